@@ -1,0 +1,5 @@
+add_library(example_device STATIC common/device.c)
+target_include_directories(example_device PUBLIC common)
+target_link_libraries(example_device PUBLIC gpulap::gpulap)
+
+add_subdirectory(raytracer)

@@ -1,0 +1,63 @@
+/* Statuses, errors, memory and logging: what every other header shares. */
+#ifndef GPULAP_BASE_H
+#define GPULAP_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define GPULAP_VERSION "0.1.0"
+
+#ifdef __GNUC__
+#define GPULAP_API __attribute__((visibility("default")))
+#else
+#define GPULAP_API
+#endif
+
+/* Every time in the API is in nanoseconds. */
+#define GPULAP_MILLISECOND INT64_C(1000000)
+#define GPULAP_SECOND INT64_C(1000000000)
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum gpulap_status {
+    GPULAP_OK,
+    GPULAP_ERROR_ARGUMENT,    /* A null, unknown or out-of-range argument. */
+    GPULAP_ERROR_MEMORY,      /* The allocator refused, or a thread could not start. */
+    GPULAP_ERROR_LIMIT,       /* Past a limit in docs/library.md. */
+    GPULAP_ERROR_UNBALANCED,  /* An end without its begin, or a scope outside its pass. */
+    GPULAP_ERROR_TIMEOUT,     /* The time limit passed first. */
+    GPULAP_ERROR_DEVICE_LOST, /* The device is lost or destroyed. */
+    GPULAP_ERROR_FILE,        /* A recording could not be opened, written or read. */
+    GPULAP_ERROR_REENTERED    /* A wait from inside a callback that it would wait for. */
+} gpulap_status;
+
+/* Why a call failed, for people. The caller owns it. */
+typedef struct gpulap_error {
+    gpulap_status status;
+    char message[508];
+} gpulap_error;
+
+/* Works as realloc does, except that size 0 frees and returns NULL. Called from any thread.
+ * All zeros selects the C library's. */
+typedef struct gpulap_allocator {
+    void *(*reallocate)(void *user, void *block, size_t size);
+    void *user;
+} gpulap_allocator;
+
+/* Hears of fallbacks, limits and misuse, each kind once. Called from any thread, and must not
+ * call gpulap. The message lasts for the call. All zeros is silent. */
+typedef struct gpulap_logger {
+    void (*write)(void *user, const char *message);
+    void *user;
+} gpulap_logger;
+
+/* A static description. Any thread. */
+GPULAP_API const char *gpulap_status_text(gpulap_status status);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

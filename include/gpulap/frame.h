@@ -1,0 +1,134 @@
+/* What the profiler measured in one frame. The library owns these structs and may append fields
+ * to them, so reach spans and counters through the functions here. None of those blocks, and any
+ * thread may call them. */
+#ifndef GPULAP_FRAME_H
+#define GPULAP_FRAME_H
+
+#include "base.h"
+
+/* Stands for a time that was not measured. */
+#define GPULAP_NO_TIME INT64_C(-1)
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum gpulap_detail {
+    GPULAP_DETAIL_SPANS, /* Stamps at both ends of each pass. */
+    GPULAP_DETAIL_LAPS,  /* Stamps at ends only: time since the previous pass finished. */
+    GPULAP_DETAIL_FRAME, /* Stamps around each encoder; laps where the device has none. */
+    GPULAP_DETAIL_FENCE  /* No stamps: from each submit until it is seen done. */
+} gpulap_detail;
+
+typedef enum gpulap_kind {
+    GPULAP_KIND_COMPUTE,
+    GPULAP_KIND_RENDER,
+    GPULAP_KIND_COPY,
+    GPULAP_KIND_GROUP,
+    GPULAP_KIND_DISPATCHES, /* Inside a compute pass. */
+    GPULAP_KIND_DRAWS,      /* Inside a render pass. */
+    GPULAP_KIND_CPU,
+    GPULAP_KIND_ENCODER, /* Made by the frame detail. */
+    GPULAP_KIND_SUBMIT   /* Made by the fence detail. */
+} gpulap_kind;
+
+/* How a GPU time was got. */
+typedef enum gpulap_source {
+    GPULAP_SOURCE_NONE,
+    GPULAP_SOURCE_PASS_STAMPS,
+    GPULAP_SOURCE_ENCODER_STAMPS,
+    GPULAP_SOURCE_IN_PASS_STAMPS, /* These disturb the work that they time. */
+    GPULAP_SOURCE_LAP,            /* Includes the gap before the pass. */
+    GPULAP_SOURCE_CHILDREN,       /* From a group's first begin to its last end. */
+    GPULAP_SOURCE_FENCE           /* An estimate from the CPU clock. */
+} gpulap_source;
+
+/* Why there is no GPU time. gpulap_reason_text explains each. */
+typedef enum gpulap_reason {
+    GPULAP_MEASURED,
+    GPULAP_REASON_CPU_ONLY,
+    GPULAP_REASON_DETAIL,
+    GPULAP_REASON_NO_TIMESTAMPS,
+    GPULAP_REASON_NO_TICK_PERIOD,
+    GPULAP_REASON_NO_ENCODER_STAMPS,
+    GPULAP_REASON_NO_IN_PASS_STAMPS,
+    GPULAP_REASON_OWN_STAMPS,
+    GPULAP_REASON_NO_SLOTS,
+    GPULAP_REASON_DROPPED,
+    GPULAP_REASON_ZERO_STAMPS,
+    GPULAP_REASON_MISSING_STAMP,
+    GPULAP_REASON_BACKWARDS,
+    GPULAP_REASON_STALE,
+    GPULAP_REASON_IMPLAUSIBLE,
+    GPULAP_REASON_BELOW_RESOLUTION,
+    GPULAP_REASON_BELOW_FENCE_FLOOR,
+    GPULAP_REASON_OVERLAPPED,
+    GPULAP_REASON_UNCLOSED,
+    GPULAP_REASON_INCOMPLETE,
+    GPULAP_REASON_NO_WORK,
+    GPULAP_REASON_READBACK_FAILED,
+    GPULAP_REASON_DEVICE_LOST,
+    GPULAP_REASON_UNFINISHED
+} gpulap_reason;
+
+/* A duration. From timestamps all three fields are equal. From a fence, ns is an estimate halfway
+ * between the bounds. When ns is GPULAP_NO_TIME, so are the bounds, unless they are known. */
+typedef struct gpulap_time {
+    int64_t ns, low_ns, high_ns;
+} gpulap_time;
+
+typedef struct gpulap_span {
+    const char *name; /* UTF-8. Lasts as long as the profiler. */
+    gpulap_kind kind;
+    int32_t parent;  /* Index of the enclosing span in this frame, always lower; or -1. */
+    uint32_t thread; /* The thread that began it, numbered from 1. */
+    uint32_t submit; /* Which of the frame's submits carried it, from 1; 0 for a CPU scope. */
+    gpulap_source source;
+    gpulap_reason reason; /* GPULAP_MEASURED exactly when gpu.ns is a time. */
+    gpulap_time gpu;
+    int64_t gpu_begin_ns;          /* On the GPU's clock; valid when gpu.high_ns is a time. */
+    int64_t cpu_begin_ns;          /* Since the profiler was made. Not on the GPU's clock. */
+    int64_t cpu_ns;                /* Time to encode or run it, or GPULAP_NO_TIME. */
+    uint64_t begin_tick, end_tick; /* As the device gave them, valid or not; else 0. */
+} gpulap_span;
+
+typedef struct gpulap_counter {
+    const char *name; /* UTF-8. Lasts as long as the profiler. */
+    double value;     /* All that was counted in the frame. */
+} gpulap_counter;
+
+typedef struct gpulap_frame {
+    uint64_t number; /* From 0. Frames arrive in order; a gap means dropped frames. */
+    gpulap_detail detail;
+    gpulap_reason reason; /* Unless GPULAP_MEASURED, the GPU figures below are GPULAP_NO_TIME. */
+    gpulap_time gpu;      /* Frame time: how long the frame's submits occupied the GPU. Gaps inside
+                             a submit count; idle time between submits does not. */
+    int64_t sum_ns;       /* Passes added up, so overlap counts twice. None from a fence. */
+    int64_t busy_ns;      /* Time with at least one pass running. None from a fence. */
+    int64_t span_ns;      /* From first begin to last end. None from a fence. */
+    double max_fps;       /* One second over gpu.high_ns, or NaN. From a fence: at least this. */
+    int64_t cpu_begin_ns; /* When the previous frame ended. */
+    int64_t cpu_ns;       /* From then until this one ended. */
+    size_t span_count, counter_count;
+} gpulap_frame;
+
+/* These last as long as the frame. NULL past the end. */
+GPULAP_API const gpulap_span *gpulap_frame_span(const gpulap_frame *frame, size_t index);
+GPULAP_API const gpulap_counter *gpulap_frame_counter(const gpulap_frame *frame, size_t index);
+
+/* Static names, as recordings and reports spell them. NULL for a value past the last. */
+GPULAP_API const char *gpulap_detail_name(gpulap_detail detail);
+GPULAP_API const char *gpulap_kind_name(gpulap_kind kind);
+GPULAP_API const char *gpulap_source_name(gpulap_source source);
+GPULAP_API const char *gpulap_reason_name(gpulap_reason reason);
+
+/* A static phrase to show in place of a time. NULL for a value past the last. */
+GPULAP_API const char *gpulap_reason_text(gpulap_reason reason);
+
+/* The detail with this name. Returns false, leaving *detail alone, if there is none. */
+GPULAP_API bool gpulap_detail_from_name(const char *name, gpulap_detail *detail);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,87 @@
+/* Statistics over many frames, for a live display. The library owns these structs and may append
+ * fields to them, so reach scopes and counters through the functions here. None of those blocks. */
+#ifndef GPULAP_SUMMARY_H
+#define GPULAP_SUMMARY_H
+
+#include "frame.h"
+
+#define GPULAP_HISTOGRAM_BINS 8
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What was timed, how, and what was lost on the way. */
+typedef struct gpulap_info {
+    const char *device, *driver, *backend; /* UTF-8; empty when unknown. */
+    bool software;                         /* If so, its times say nothing about a GPU. */
+    bool late_resolve;                     /* Stamps are fetched only after their work is done. */
+    bool device_lost;
+    gpulap_detail requested, detail;
+    gpulap_reason fallback;      /* Why detail is not the one requested, or GPULAP_MEASURED. */
+    double tick_ns;              /* Length of a tick; NaN when unknown. */
+    int64_t resolution_ns;       /* The step that the GPU clock moves in, or GPULAP_NO_TIME. */
+    gpulap_time fence_floor;     /* An empty submit's round trip, which fence times include. */
+    uint64_t frames_skipped;     /* Left out whole: results or the recording fell too far behind. */
+    uint64_t spans_skipped;      /* Left out: past a limit, or out of memory. */
+    uint64_t names_merged;       /* Scopes given one shared name: too many distinct ones. */
+    uint64_t encoders_abandoned; /* Neither submitted nor discarded through gpulap. */
+    uint64_t clock_jumps;        /* Times that the GPU clock reset or leapt. */
+} gpulap_info;
+
+/* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */
+typedef struct gpulap_stats {
+    uint64_t count;
+    gpulap_time p50, p95;
+    int64_t min_ns, max_ns; /* min_ns is GPULAP_NO_TIME when it was too short to measure. */
+    int64_t latest_ns, total_ns;
+    uint64_t histogram[GPULAP_HISTOGRAM_BINS]; /* Equal steps from the least value to p95, and all
+                                                  above p95 in the last bin. */
+} gpulap_stats;
+
+/* All calls of one name and kind under one parent. */
+typedef struct gpulap_scope_summary {
+    const char *name;
+    gpulap_kind kind;
+    int32_t parent; /* Index of the enclosing scope, always lower; or -1. */
+    uint32_t depth;
+    gpulap_source source;
+    gpulap_reason reason; /* The commonest cause of unmeasured calls, or GPULAP_MEASURED. */
+    uint64_t calls;       /* Since the start, as are unmeasured and share. */
+    uint64_t unmeasured;
+    double share; /* Of frame time, as a fraction, over the frames that have one; or NaN. */
+    gpulap_stats gpu, cpu;
+} gpulap_scope_summary;
+
+typedef struct gpulap_counter_summary {
+    const char *name;
+    uint64_t count; /* Frames in which it was counted. */
+    double latest, p50, p95, total;
+} gpulap_counter_summary;
+
+typedef struct gpulap_summary {
+    const gpulap_info *info;
+    uint64_t frames_seen;    /* Since the start. Frames still on the GPU are not yet seen. */
+    uint64_t frames_timed;   /* Those with a frame time. */
+    uint64_t frames_dropped; /* Those without one because results fell behind. */
+    gpulap_reason reason;    /* The commonest cause of untimed frames, or GPULAP_MEASURED. */
+    gpulap_stats gpu, sum, busy, span, cpu; /* Of the like-named figures in gpulap_frame. */
+    double max_fps;                         /* One second over gpu.p50.high_ns, or NaN. */
+    size_t scope_count, counter_count;
+} gpulap_summary;
+
+/* Scopes come in tree order, siblings and counters as first seen. Each lasts as long as the
+ * summary. NULL past the end. */
+GPULAP_API const gpulap_scope_summary *gpulap_summary_scope(const gpulap_summary *summary,
+                                                            size_t index);
+GPULAP_API const gpulap_counter_summary *gpulap_summary_counter(const gpulap_summary *summary,
+                                                                size_t index);
+
+/* The first scope with this name, or NULL. */
+GPULAP_API const gpulap_scope_summary *gpulap_summary_find(const gpulap_summary *summary,
+                                                           const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
