@@ -1,0 +1,20 @@
+# The half that needs no WebGPU. The command and the fake-backend tests link only this.
+add_library(gpulap-core OBJECT
+  base/error.c base/memory.c base/names.c base/platform_posix.c
+  timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c timeline/totals.c
+  timeline/words.c
+  inspector/findings.c inspector/inspector.c inspector/summary.c
+  recording/events.c recording/lanes.c recording/output.c recording/writer.c
+  profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/encoders.c
+  profiler/fence.c profiler/frames.c profiler/pool.c profiler/profiler.c profiler/scopes.c
+  profiler/signal.c profiler/submit.c)
+target_include_directories(gpulap-core PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
+target_link_libraries(gpulap-core PUBLIC Threads::Threads m)
+
+add_library(gpulap webgpu/backend.c webgpu/wrappers.c)
+add_library(gpulap::gpulap ALIAS gpulap)
+target_include_directories(gpulap PUBLIC "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(gpulap PUBLIC gpulap::wgpu PRIVATE gpulap-core)
+set_target_properties(gpulap PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")

@@ -1,0 +1,105 @@
+#include "base/names.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+typedef struct lap_name {
+    uint32_t hash, length;
+    char *clean;  /* Follows the given bytes. */
+    char given[]; /* Kept so that a lookup need not clean its text first. */
+} lap_name;
+
+static const char overflow_name[] = "(too many names)";
+
+void lap_names_init(lap_names *names, const gpulap_allocator *allocator) {
+    names->allocator = allocator;
+    lap_mutex_init(&names->adding);
+}
+
+void lap_names_free(lap_names *names) {
+    for (size_t slot = 0; slot < LAP_COUNT(names->table); slot++)
+        lap_free(names->allocator, atomic_load_explicit(&names->table[slot], memory_order_relaxed));
+    lap_mutex_free(&names->adding);
+}
+
+/* The length of the well-formed character at the start of the text, or 0. */
+static size_t character_length(const unsigned char *text, size_t available) {
+    if (text[0] < 0x80)
+        return 1;
+    size_t length = text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : 2;
+    if (text[0] < 0xC2 || text[0] > 0xF4 || length > available)
+        return 0;
+    uint32_t code = text[0] & (0x7FU >> length);
+    for (size_t at = 1; at < length; at++) {
+        if ((text[at] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (text[at] & 0x3F);
+    }
+    bool overlong = code < (length == 4 ? 0x10000U : length == 3 ? 0x800U : 0x80U);
+    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return overlong || surrogate || code > 0x10FFFF ? 0 : length;
+}
+
+/* Replaces what is not UTF-8 with U+FFFD, and cuts between characters. */
+static size_t clean_text(const char *text, size_t length, char *clean) {
+    size_t written = 0;
+    for (size_t at = 0; at < length;) {
+        size_t valid = character_length((const unsigned char *)text + at, length - at);
+        size_t size = valid ? valid : 3;
+        if (written + size > LAP_MAX_NAME_BYTES)
+            break;
+        memcpy(clean + written, valid ? text + at : "\xEF\xBF\xBD", size);
+        written += size;
+        at += valid ? valid : 1;
+    }
+    return written;
+}
+
+/* The name's entry, or NULL with *slot at the place for it. */
+static inline lap_name *find(lap_names *names, const char *text, uint32_t length, uint32_t hash,
+                             size_t *slot) {
+    for (*slot = hash;; ++*slot) {
+        *slot %= LAP_COUNT(names->table);
+        lap_name *name = atomic_load_explicit(&names->table[*slot], memory_order_acquire);
+        if (!name ||
+            (name->hash == hash && name->length == length && !memcmp(name->given, text, length)))
+            return name;
+    }
+}
+
+static lap_name *add(lap_names *names, const char *text, uint32_t length, uint32_t hash) {
+    char clean[LAP_MAX_NAME_BYTES];
+    size_t clean_length = clean_text(text, length, clean), slot;
+    lap_lock(&names->adding);
+    lap_name *name = find(names, text, length, hash, &slot);
+    if (!name && names->count < LAP_MAX_NAMES) {
+        name = lap_allocate(names->allocator, sizeof *name + length + clean_length + 1);
+        if (name) {
+            name->hash = hash;
+            name->length = length;
+            memcpy(name->given, text, length);
+            name->clean = memcpy(name->given + length, clean, clean_length);
+            atomic_store_explicit(&names->table[slot], name, memory_order_release);
+            names->count++;
+        }
+    }
+    lap_unlock(&names->adding);
+    return name;
+}
+
+const char *lap_intern(lap_names *names, const char *text, size_t length) {
+    if (!text)
+        text = "";
+    uint32_t hash = 2166136261U, used = 0;
+    for (size_t limit = LAP_MIN(length, LAP_MAX_NAME_BYTES); used < limit && text[used]; used++)
+        hash = (hash ^ (unsigned char)text[used]) * 16777619U;
+    size_t slot;
+    lap_name *name = find(names, text, used, hash, &slot);
+    if (!name)
+        name = add(names, text, used, hash);
+    if (name)
+        return name->clean;
+    names->merged++;
+    return overflow_name;
+}

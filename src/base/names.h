@@ -1,0 +1,31 @@
+/* Interned names. Equal names share one pointer, so the rest of gpulap compares pointers. */
+#ifndef LAP_NAMES_H
+#define LAP_NAMES_H
+
+#include "base/platform.h"
+
+#include <gpulap/base.h>
+#include <stdatomic.h>
+
+enum {
+    LAP_MAX_NAME_BYTES = 255,
+    LAP_MAX_NAMES = 16384
+};
+
+typedef struct lap_names {
+    const gpulap_allocator *allocator;
+    lap_mutex adding; /* Finding a known name takes no lock. */
+    size_t count;
+    _Atomic uint64_t merged; /* Requests answered with the overflow name. */
+    _Atomic(struct lap_name *) table[2 * LAP_MAX_NAMES];
+} lap_names;
+
+/* *names must be zeroed. */
+void lap_names_init(lap_names *names, const gpulap_allocator *allocator);
+void lap_names_free(lap_names *names);
+
+/* Valid UTF-8, cut to the limit; never NULL. The text ends at `length` or at a NUL, whichever comes
+ * first, so SIZE_MAX suits a C string. Any thread. */
+const char *lap_intern(lap_names *names, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,55 @@
+/* The clock, files and threads: all that the library asks of the operating system. */
+#ifndef LAP_PLATFORM_H
+#define LAP_PLATFORM_H
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* Monotonic nanoseconds. */
+int64_t lap_now(void);
+void lap_sleep(int64_t ns);
+
+/* Numbers threads from 1, in order of first asking. */
+uint32_t lap_thread_number(void);
+
+/* Unbuffered and not inherited, so that a child process cannot add to it. */
+FILE *lap_create_file(const char *path);
+
+typedef pthread_mutex_t lap_mutex;
+#define LAP_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
+
+static inline void lap_mutex_init(lap_mutex *mutex) {
+    pthread_mutex_init(mutex, NULL);
+}
+static inline void lap_mutex_free(lap_mutex *mutex) {
+    pthread_mutex_destroy(mutex);
+}
+static inline void lap_lock(lap_mutex *mutex) {
+    pthread_mutex_lock(mutex);
+}
+static inline bool lap_try_lock(lap_mutex *mutex) {
+    return pthread_mutex_trylock(mutex) == 0;
+}
+static inline void lap_unlock(lap_mutex *mutex) {
+    pthread_mutex_unlock(mutex);
+}
+
+/* A thread that calls `work` at once, at intervals, and when stopped. It takes no signals: the
+ * program's handlers stay on the program's threads, and a closed pipe is only a failed write. */
+typedef struct lap_worker {
+    pthread_t thread;
+    lap_mutex mutex;
+    pthread_cond_t wake;
+    bool stopping;
+    int64_t interval_ns;
+    void (*work)(void *user, bool last);
+    void *user;
+} lap_worker;
+
+bool lap_worker_start(lap_worker *worker, int64_t interval_ns, void (*work)(void *, bool),
+                      void *user);
+void lap_worker_stop(lap_worker *worker);
+
+#endif

@@ -1,0 +1,140 @@
+#include "inspector/inspector.h"
+
+lap_inspector *lap_inspector_create(size_t window, const gpulap_allocator *allocator) {
+    lap_inspector *inspector = lap_allocate(allocator, sizeof *inspector);
+    lap_row *root = inspector ? LAP_PUSH(allocator, inspector->rows) : NULL;
+    if (!root) {
+        lap_free(allocator, inspector);
+        return NULL;
+    }
+    *root = (lap_row){0};
+    inspector->sampling = (lap_sampling){.allocator = allocator, .window = window};
+    return inspector;
+}
+
+void lap_inspector_destroy(lap_inspector *inspector) {
+    if (!inspector)
+        return;
+    const gpulap_allocator *allocator = inspector->sampling.allocator;
+    for (size_t index = 0; index < inspector->rows.count; index++) {
+        lap_series_free(&inspector->rows.items[index].gpu.series, allocator);
+        lap_series_free(&inspector->rows.items[index].cpu, allocator);
+    }
+    for (size_t index = 0; index < inspector->counters.count; index++)
+        lap_series_free(&inspector->counters.items[index].series, allocator);
+    lap_series *series[] = {&inspector->frames.series, &inspector->sum, &inspector->busy,
+                            &inspector->span, &inspector->cpu};
+    for (size_t index = 0; index < LAP_COUNT(series); index++)
+        lap_series_free(series[index], allocator);
+    void *blocks[] = {inspector->rows.items,
+                      inspector->counters.items,
+                      inspector->span_rows.items,
+                      inspector->sampling.scratch.items,
+                      inspector->summary.scopes.items,
+                      inspector->summary.counters.items,
+                      inspector};
+    for (size_t index = 0; index < LAP_COUNT(blocks); index++)
+        lap_free(allocator, blocks[index]);
+}
+
+static bool is_row_of(const lap_row *row, const gpulap_span *span, uint32_t parent) {
+    return row->name == span->name && row->kind == span->kind && row->parent == parent;
+}
+
+/* Adds the row if it is new. 0 if there is no room. */
+static uint32_t find_row(lap_inspector *inspector, const gpulap_span *span, uint32_t parent) {
+    uint64_t hash = ((uintptr_t)span->name + parent * UINT64_C(0x10001)) * 0x9E3779B97F4A7C15U;
+    uint32_t *bucket = &inspector->buckets[(hash >> 40) % LAP_COUNT(inspector->buckets)];
+    for (uint32_t row = *bucket; row; row = inspector->rows.items[row].same_bucket)
+        if (is_row_of(&inspector->rows.items[row], span, parent))
+            return row;
+
+    uint32_t added = (uint32_t)inspector->rows.count;
+    if (added > LAP_MAX_ROWS ||
+        !LAP_RESERVE(inspector->sampling.allocator, inspector->rows, (size_t)added + 1))
+        return 0;
+    inspector->rows.count++;
+    lap_row *rows = inspector->rows.items;
+    rows[added] =
+        (lap_row){.name = span->name, .kind = span->kind, .parent = parent, .same_bucket = *bucket};
+    *bucket = added;
+    if (rows[parent].last_child)
+        rows[rows[parent].last_child].next_sibling = added;
+    else
+        rows[parent].first_child = added;
+    rows[parent].last_child = added;
+    return added;
+}
+
+static void add_timing(lap_timings *timings, lap_sampling *sampling, gpulap_time time,
+                       gpulap_reason reason, bool framed) {
+    timings->reasons[reason]++;
+    if (reason == GPULAP_REASON_CPU_ONLY)
+        return;
+    lap_series_add_time(&timings->series, sampling, time, reason);
+    if (framed && reason == GPULAP_MEASURED)
+        timings->framed_ns += (double)time.ns;
+}
+
+static void add_spans(lap_inspector *inspector, const lap_frame *frame) {
+    lap_sampling *sampling = &inspector->sampling;
+    if (!LAP_RESERVE(sampling->allocator, inspector->span_rows, frame->spans.count)) {
+        inspector->spans_without_row += frame->spans.count;
+        return;
+    }
+    uint32_t previous = 0, *span_rows = inspector->span_rows.items;
+    for (size_t index = 0; index < frame->spans.count; index++) {
+        const gpulap_span *span = &frame->spans.items[index];
+        uint32_t parent = span->parent < 0 ? 0 : span_rows[span->parent];
+        uint32_t found = inspector->rows.items[previous].followed_by;
+        if (span->parent >= 0 && parent == 0)
+            found = 0;
+        else if (!is_row_of(&inspector->rows.items[found], span, parent))
+            found = find_row(inspector, span, parent);
+        previous = span_rows[index] = inspector->rows.items[previous].followed_by = found;
+        if (found == 0) {
+            inspector->spans_without_row++;
+            continue;
+        }
+        lap_row *row = &inspector->rows.items[found];
+        if (span->source != GPULAP_SOURCE_NONE)
+            row->source = span->source;
+        add_timing(&row->gpu, sampling, span->gpu, span->reason,
+                   frame->view.reason == GPULAP_MEASURED);
+        lap_series_add_time(&row->cpu, sampling, lap_exactly(span->cpu_ns), GPULAP_MEASURED);
+    }
+}
+
+static void add_counters(lap_inspector *inspector, const lap_frame *frame) {
+    size_t at = 0;
+    for (size_t index = 0; index < frame->counters.count; index++) {
+        gpulap_counter counter = frame->counters.items[index];
+        /* Counters mostly come in the same order, so the search goes on from the last one. */
+        size_t rows = inspector->counters.count, tried = 0;
+        for (; tried < rows && inspector->counters.items[at].name != counter.name; tried++)
+            at = (at + 1) % rows;
+        if (tried == rows) {
+            void *added = LAP_PUSH(inspector->sampling.allocator, inspector->counters);
+            if (!added) {
+                inspector->sampling.out_of_memory = true;
+                return;
+            }
+            at = rows;
+            inspector->counters.items[at] = (lap_counter_row){.name = counter.name};
+        }
+        lap_series_add(&inspector->counters.items[at].series, &inspector->sampling, counter.value,
+                       counter.value);
+    }
+}
+
+void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
+    lap_sampling *sampling = &inspector->sampling;
+    const gpulap_frame *view = &frame->view;
+    add_timing(&inspector->frames, sampling, view->gpu, view->reason, true);
+    lap_series_add_time(&inspector->cpu, sampling, lap_exactly(view->cpu_ns), GPULAP_MEASURED);
+    lap_series_add_time(&inspector->sum, sampling, lap_exactly(view->sum_ns), view->reason);
+    lap_series_add_time(&inspector->busy, sampling, lap_exactly(view->busy_ns), view->reason);
+    lap_series_add_time(&inspector->span, sampling, lap_exactly(view->span_ns), view->reason);
+    add_spans(inspector, frame);
+    add_counters(inspector, frame);
+}

@@ -1,0 +1,64 @@
+/* Summarises a stream of frames, live or recorded. Not thread-safe. */
+#ifndef LAP_INSPECTOR_H
+#define LAP_INSPECTOR_H
+
+#include "timeline/series.h"
+
+enum {
+    LAP_MAX_ROWS = 1 << 16
+};
+
+/* Times, and a tally of what became of every call. */
+typedef struct lap_timings {
+    lap_series series;
+    uint64_t reasons[LAP_REASON_COUNT];
+    double framed_ns; /* The part that fell in frames with a frame time. */
+} lap_timings;
+
+/* Links are row indices. Row 0 is the root, so 0 also means none. */
+typedef struct lap_row {
+    const char *name;
+    gpulap_kind kind;
+    gpulap_source source;
+    uint32_t parent, first_child, last_child, next_sibling;
+    uint32_t same_bucket;
+    uint32_t followed_by; /* The row that came next last time, and most likely will again. */
+    lap_series cpu;
+    lap_timings gpu;
+} lap_row;
+
+typedef struct lap_counter_row {
+    const char *name;
+    lap_series series;
+} lap_counter_row;
+
+typedef struct lap_summary {
+    gpulap_summary view; /* First, so that the public accessors can find the rest. */
+    gpulap_info info;
+    LAP_ARRAY(gpulap_scope_summary) scopes;
+    LAP_ARRAY(gpulap_counter_summary) counters;
+} lap_summary;
+
+typedef struct lap_inspector {
+    lap_sampling sampling;
+    lap_timings frames;
+    lap_series sum, busy, span, cpu;
+    LAP_ARRAY(lap_row) rows;
+    LAP_ARRAY(lap_counter_row) counters;
+    LAP_ARRAY(uint32_t) span_rows;
+    uint32_t buckets[4096];
+    uint64_t spans_without_row;
+    lap_summary summary;
+} lap_inspector;
+
+/* Window 0 keeps every sample. NULL when out of memory. The allocator is borrowed. */
+lap_inspector *lap_inspector_create(size_t window, const gpulap_allocator *allocator);
+void lap_inspector_destroy(lap_inspector *inspector);
+
+/* The frame's names must be interned, and outlive the inspector. */
+void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame);
+
+/* Valid until the next call. NULL when out of memory. */
+const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpulap_info *info);
+
+#endif

@@ -1,0 +1,105 @@
+/* Turns an inspector's rows into the public summary. */
+#include "inspector/inspector.h"
+
+#include <math.h>
+#include <string.h>
+
+static uint64_t calls_of(const lap_timings *timings) {
+    uint64_t calls = 0;
+    for (size_t reason = 0; reason < LAP_REASON_COUNT; reason++)
+        calls += timings->reasons[reason];
+    return calls;
+}
+
+static gpulap_reason commonest_reason(const lap_timings *timings) {
+    gpulap_reason commonest = GPULAP_MEASURED;
+    uint64_t most = 0;
+    for (size_t reason = GPULAP_MEASURED + 1; reason < LAP_REASON_COUNT; reason++) {
+        if (timings->reasons[reason] > most) {
+            most = timings->reasons[reason];
+            commonest = (gpulap_reason)reason;
+        }
+    }
+    return commonest;
+}
+
+static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent, uint32_t depth) {
+    const lap_row *rows = inspector->rows.items;
+    double frames_ns = inspector->frames.framed_ns;
+    for (uint32_t child = rows[of].first_child; child; child = rows[child].next_sibling) {
+        const lap_row *row = &rows[child];
+        size_t index = inspector->summary.scopes.count++;
+        gpulap_scope_summary *scope = &inspector->summary.scopes.items[index];
+        *scope = (gpulap_scope_summary){
+            .name = row->name,
+            .kind = row->kind,
+            .parent = parent,
+            .depth = depth,
+            .source = row->source,
+            .reason = commonest_reason(&row->gpu),
+            .calls = calls_of(&row->gpu),
+            .gpu = lap_series_stats(&row->gpu.series, &inspector->sampling),
+            .cpu = lap_series_stats(&row->cpu, &inspector->sampling),
+        };
+        scope->unmeasured = scope->calls - row->gpu.reasons[GPULAP_MEASURED];
+        bool has_share = scope->gpu.count && row->gpu.framed_ns > 0 && frames_ns > 0;
+        scope->share = has_share ? row->gpu.framed_ns / frames_ns : NAN;
+        list_children(inspector, child, (int32_t)index, depth + 1);
+    }
+}
+
+const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpulap_info *info) {
+    lap_summary *summary = &inspector->summary;
+    lap_sampling *sampling = &inspector->sampling;
+    if (!LAP_RESERVE(sampling->allocator, summary->scopes, inspector->rows.count) ||
+        !LAP_RESERVE(sampling->allocator, summary->counters, inspector->counters.count))
+        return NULL;
+    summary->info = *info;
+    summary->info.spans_skipped += inspector->spans_without_row;
+    summary->scopes.count = 0;
+    list_children(inspector, 0, -1, 0);
+    for (size_t index = 0; index < inspector->counters.count; index++) {
+        const lap_counter_row *row = &inspector->counters.items[index];
+        summary->counters.items[index] = lap_series_counts(&row->series, sampling);
+        summary->counters.items[index].name = row->name;
+    }
+
+    lap_timings frames = inspector->frames;
+    frames.reasons[GPULAP_REASON_DROPPED] += info->frames_skipped;
+    summary->view = (gpulap_summary){
+        .info = &summary->info,
+        .frames_seen = calls_of(&frames),
+        .frames_timed = frames.reasons[GPULAP_MEASURED],
+        .frames_dropped = frames.reasons[GPULAP_REASON_DROPPED],
+        .reason = commonest_reason(&frames),
+        .gpu = lap_series_stats(&frames.series, sampling),
+        .sum = lap_series_stats(&inspector->sum, sampling),
+        .busy = lap_series_stats(&inspector->busy, sampling),
+        .span = lap_series_stats(&inspector->span, sampling),
+        .cpu = lap_series_stats(&inspector->cpu, sampling),
+        .scope_count = summary->scopes.count,
+        .counter_count = inspector->counters.count,
+    };
+    summary->view.max_fps = lap_max_fps(summary->view.gpu.p50);
+    return &summary->view;
+}
+
+const gpulap_scope_summary *gpulap_summary_scope(const gpulap_summary *summary, size_t index) {
+    return summary && index < summary->scope_count
+               ? &((const lap_summary *)summary)->scopes.items[index]
+               : NULL;
+}
+
+const gpulap_counter_summary *gpulap_summary_counter(const gpulap_summary *summary, size_t index) {
+    return summary && index < summary->counter_count
+               ? &((const lap_summary *)summary)->counters.items[index]
+               : NULL;
+}
+
+const gpulap_scope_summary *gpulap_summary_find(const gpulap_summary *summary, const char *name) {
+    const gpulap_scope_summary *scope;
+    for (size_t index = 0; name && (scope = gpulap_summary_scope(summary, index)); index++)
+        if (strcmp(scope->name, name) == 0)
+            return scope;
+    return NULL;
+}

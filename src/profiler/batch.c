@@ -1,0 +1,94 @@
+#include "profiler/profiler.h"
+
+lap_batch *lap_batch_take(gpulap_profiler *profiler) {
+    lap_batch *batch = profiler->free_batches;
+    if (batch)
+        profiler->free_batches = batch->next;
+    else
+        batch = lap_allocate(&profiler->options.allocator, sizeof *batch);
+    if (!batch)
+        return NULL;
+    *batch = (lap_batch){.spans = batch->spans,
+                         .positions = batch->positions,
+                         .pages = batch->pages,
+                         .open = -1,
+                         .lap_end = LAP_NO_SLOT,
+                         .holds_pages = true};
+    batch->spans.count = batch->positions.count = batch->pages.count = 0;
+    return batch;
+}
+
+void lap_batch_return_pages(gpulap_profiler *profiler, lap_batch *batch) {
+    for (size_t index = 0; batch->holds_pages && index < batch->pages.count; index++)
+        lap_return_page(&profiler->pool, batch->pages.items[index].page);
+    batch->holds_pages = false;
+}
+
+void lap_batch_return(gpulap_profiler *profiler, lap_batch *batch) {
+    lap_batch_return_pages(profiler, batch);
+    if (batch->readback)
+        lap_return_readback(&profiler->pool, batch->readback);
+    batch->next = profiler->free_batches;
+    profiler->free_batches = batch;
+}
+
+void lap_batch_free(gpulap_profiler *profiler, lap_batch *batch) {
+    const gpulap_allocator *allocator = &profiler->options.allocator;
+    lap_free(allocator, batch->spans.items);
+    lap_free(allocator, batch->positions.items);
+    lap_free(allocator, batch->pages.items);
+    lap_free(allocator, batch);
+}
+
+uint32_t lap_batch_take_slots(gpulap_profiler *profiler, lap_batch *batch, uint32_t count) {
+    size_t pages = batch->pages.count;
+    if (pages == 0 || batch->pages.items[pages - 1].used + count > LAP_PAGE_SLOTS) {
+        if (!LAP_RESERVE(&profiler->options.allocator, batch->pages, pages + 1))
+            return LAP_NO_SLOT;
+        lap_lock(&profiler->mutex);
+        lap_page *page = lap_take_page(&profiler->pool);
+        lap_unlock(&profiler->mutex);
+        if (!page) {
+            lap_log_once(profiler, LAP_LOG_SLOTS);
+            return LAP_NO_SLOT;
+        }
+        batch->pages.items[batch->pages.count++] = (lap_page_use){page, 0};
+    }
+    uint32_t position = lap_batch_extent(batch);
+    batch->pages.items[batch->pages.count - 1].used += count;
+    return position;
+}
+
+uint32_t lap_batch_extent(const lap_batch *batch) {
+    uint32_t pages = (uint32_t)batch->pages.count;
+    return pages ? (pages - 1) * LAP_PAGE_SLOTS + batch->pages.items[pages - 1].used : 0;
+}
+
+void lap_batch_resolve(lap_backend *backend, const lap_batch *batch, void *encoder) {
+    const lap_page_use *pages = batch->pages.items;
+    const lap_readback *readback = batch->readback;
+    for (uint32_t first = 0, next; first < batch->pages.count; first = next) {
+        const lap_page *page = pages[first].page;
+        uint32_t slots = pages[first].used;
+        for (next = first + 1; next < batch->pages.count && pages[next].page->set == page->set &&
+                               pages[next].page->first == page->first + slots;
+             next++)
+            slots += pages[next].used;
+        backend->call->resolve(backend, encoder, page->set, page->first, slots,
+                               readback->resolve_buffer, first * LAP_PAGE_SLOTS * sizeof(uint64_t));
+    }
+    backend->call->copy(backend, encoder, readback->resolve_buffer, readback->map_buffer,
+                        lap_batch_extent(batch) * sizeof(uint64_t));
+}
+
+void lap_batch_map(lap_backend *backend, const lap_batch *batch) {
+    lap_signal_arm(batch->readback->signal);
+    backend->call->map(backend, batch->readback->map_buffer,
+                       lap_batch_extent(batch) * sizeof(uint64_t), batch->readback->signal);
+}
+
+void lap_give_up(gpulap_span *spans, size_t count, gpulap_reason reason) {
+    for (size_t index = 0; index < count; index++)
+        if (spans[index].source != GPULAP_SOURCE_NONE)
+            lap_leave_untimed(&spans[index], reason);
+}

@@ -1,0 +1,84 @@
+/* One encoder's spans and stamps, from its first scope until its results are in. */
+#ifndef LAP_BATCH_H
+#define LAP_BATCH_H
+
+#include "profiler/hooks.h"
+#include "profiler/pool.h"
+#include "timeline/frame.h"
+
+/* Where a span's stamps are among the batch's: page index × LAP_PAGE_SLOTS + slot in the page. */
+typedef struct lap_positions {
+    uint32_t begin, end;
+} lap_positions;
+
+/* Slots are written in order, so the written ones are the first `used` of each page. */
+typedef struct lap_page_use {
+    lap_page *page;
+    uint32_t used;
+} lap_page_use;
+
+typedef enum lap_stage {
+    LAP_AWAITING_FENCE,  /* Stands for a submit at the fence detail, and has no stamps. */
+    LAP_AWAITING_WORK,   /* To be resolved once its work is done. */
+    LAP_AWAITING_STAMPS, /* Being mapped. */
+} lap_stage;
+
+typedef struct lap_batch {
+    /* These keep their memory from one use to the next. */
+    lap_spans spans;
+    LAP_ARRAY(lap_positions) positions;
+    LAP_ARRAY(lap_page_use) pages;
+    struct lap_batch *next;
+
+    gpulap_detail detail;
+    gpulap_reason unstamped; /* Why it may take no stamps, or GPULAP_MEASURED. */
+    int32_t open;            /* The innermost open span, or -1. */
+    uint32_t depth;
+    uint32_t unrecorded_depth; /* Scopes that are open but got no span. */
+    uint64_t unrecorded;
+    uint32_t lap_end;  /* The position at which the next lap begins, or LAP_NO_SLOT. */
+    const char *label; /* Its command buffer's, or NULL. */
+    lap_readback *readback;
+    bool finished, late, holds_pages;
+
+    /* From its submit on. Its spans have then moved to the frame. */
+    lap_stage stage;
+    struct lap_pending_frame *frame;
+    size_t first_span;
+    lap_interval submitted; /* When the call began and returned. */
+    bool raced;             /* Another submit was under way, so their order is unknown. */
+    gpulap_ticket ticket;
+} lap_batch;
+
+/* These two need the profiler's lock. NULL when out of memory. */
+lap_batch *lap_batch_take(gpulap_profiler *profiler);
+void lap_batch_return(gpulap_profiler *profiler, lap_batch *batch);
+
+/* With the profiler's lock. */
+void lap_batch_return_pages(gpulap_profiler *profiler, lap_batch *batch);
+void lap_batch_free(gpulap_profiler *profiler, lap_batch *batch);
+
+/* The position of the first of `count` neighbouring slots, all of which the caller must have
+ * written; or LAP_NO_SLOT. Without the profiler's lock. */
+uint32_t lap_batch_take_slots(gpulap_profiler *profiler, lap_batch *batch, uint32_t count);
+
+static inline lap_page *lap_batch_page(const lap_batch *batch, uint32_t position) {
+    return batch->pages.items[position / LAP_PAGE_SLOTS].page;
+}
+
+static inline uint32_t lap_batch_slot(const lap_batch *batch, uint32_t position) {
+    return lap_batch_page(batch, position)->first + position % LAP_PAGE_SLOTS;
+}
+
+/* One more than the last position in use. */
+uint32_t lap_batch_extent(const lap_batch *batch);
+
+/* Encodes the way from the written slots, and no others, to the batch's readback buffer. */
+void lap_batch_resolve(lap_backend *backend, const lap_batch *batch, void *encoder);
+
+void lap_batch_map(lap_backend *backend, const lap_batch *batch);
+
+/* For the spans that were waiting for a time. */
+void lap_give_up(gpulap_span *spans, size_t count, gpulap_reason reason);
+
+#endif

@@ -1,0 +1,142 @@
+#include "profiler/profiler.h"
+
+#include "timeline/sort.h"
+
+#include <math.h>
+
+void lap_cpu_logs_init(gpulap_profiler *profiler) {
+    for (size_t index = 0; index < LAP_CPU_LOGS; index++)
+        lap_mutex_init(&profiler->cpu_logs[index].mutex);
+}
+
+void lap_cpu_logs_free(gpulap_profiler *profiler) {
+    for (lap_cpu_log *log = profiler->cpu_logs; log < profiler->cpu_logs + LAP_CPU_LOGS; log++) {
+        lap_mutex_free(&log->mutex);
+        lap_free(&profiler->options.allocator, log->records.items);
+        lap_free(&profiler->options.allocator, log->counters.items);
+    }
+}
+
+static lap_cpu_log *lock_log(gpulap_profiler *profiler, uint32_t thread) {
+    uint64_t bit = UINT64_C(1) << thread % LAP_CPU_LOGS;
+    if (!(profiler->cpu_logs_used & bit))
+        profiler->cpu_logs_used |= bit;
+    lap_cpu_log *log = &profiler->cpu_logs[thread % LAP_CPU_LOGS];
+    lap_lock(&log->mutex);
+    return log;
+}
+
+gpulap_cpu_scope gpulap_begin_cpu(gpulap_profiler *profiler, const char *name) {
+    gpulap_cpu_scope scope = {0};
+    if (profiler) {
+        scope.name = lap_name(profiler, (lap_label){name, SIZE_MAX});
+        scope.begin_ns = lap_elapsed(profiler);
+    }
+    return scope;
+}
+
+void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope) {
+    if (!profiler || !scope.name)
+        return;
+    int64_t end_ns = lap_elapsed(profiler);
+    uint32_t thread = lap_thread_number();
+    lap_cpu_log *log = lock_log(profiler, thread);
+    lap_cpu_record *record = log->records.count < LAP_MAX_FRAME_SPANS
+                                 ? LAP_PUSH(&profiler->options.allocator, log->records)
+                                 : NULL;
+    if (record)
+        *record = (lap_cpu_record){
+            .name = scope.name, .begin_ns = scope.begin_ns, .end_ns = end_ns, .thread = thread};
+    else
+        log->unrecorded++;
+    lap_unlock(&log->mutex);
+}
+
+gpulap_status gpulap_count(gpulap_profiler *profiler, const char *name, double amount) {
+    if (!profiler)
+        return GPULAP_OK;
+    if (!name || !isfinite(amount) || amount < 0)
+        return GPULAP_ERROR_ARGUMENT;
+    gpulap_counter counter = {lap_name(profiler, (lap_label){name, SIZE_MAX}), amount};
+    lap_cpu_log *log = lock_log(profiler, lap_thread_number());
+    bool added = lap_add_count(&log->counters, counter, &profiler->options.allocator);
+    lap_unlock(&log->mutex);
+    return added ? GPULAP_OK : GPULAP_ERROR_MEMORY;
+}
+
+static bool ended_before(const void *first, const void *second) {
+    const lap_cpu_record *a = first, *b = second;
+    return a->thread != b->thread ? a->thread < b->thread : a->end_ns < b->end_ns;
+}
+
+/* `outer` ended no sooner than `inner`. */
+static bool encloses(const lap_cpu_record *outer, const lap_cpu_record *inner) {
+    return outer->thread == inner->thread && outer->begin_ns <= inner->begin_ns &&
+           outer->depth + 1 < LAP_MAX_DEPTH;
+}
+
+/* Records are in the order that they ended: children first. Spans go parents first, which puts
+ * each after its ancestors and after everything that ended before its first descendant. */
+static void nest(lap_cpu_record *records, size_t count, lap_spans *spans) {
+    lap_sort(records, count, sizeof *records, ended_before);
+    int32_t outer = -1;
+    for (uint32_t index = (uint32_t)count; index-- > 0;) {
+        while (outer >= 0 && !encloses(&records[outer], &records[index]))
+            outer = records[outer].parent;
+        records[index].parent = outer;
+        records[index].depth = outer < 0 ? 0 : records[outer].depth + 1;
+        records[index].first_descendant = index;
+        outer = (int32_t)index;
+    }
+    for (const lap_cpu_record *record = records; record < records + count; record++) {
+        int32_t parent_span = -1;
+        if (record->parent >= 0) {
+            /* Hands the subtree's start up the whole line, before any sibling needs it. */
+            for (int32_t up = record->parent;
+                 up >= 0 && records[up].first_descendant > record->first_descendant;
+                 up = records[up].parent)
+                records[up].first_descendant = record->first_descendant;
+            const lap_cpu_record *parent = &records[record->parent];
+            parent_span = (int32_t)(spans->count + parent->first_descendant + parent->depth);
+        }
+        spans->items[spans->count + record->first_descendant + record->depth] = (gpulap_span){
+            .name = record->name,
+            .kind = GPULAP_KIND_CPU,
+            .parent = parent_span,
+            .thread = record->thread,
+            .reason = GPULAP_REASON_CPU_ONLY,
+            .gpu = LAP_NO_TIME,
+            .cpu_begin_ns = record->begin_ns,
+            .cpu_ns = record->end_ns - record->begin_ns,
+        };
+    }
+    spans->count += count;
+}
+
+static void move_to_frame(gpulap_profiler *profiler, lap_cpu_log *log, lap_frame *frame) {
+    const gpulap_allocator *allocator = &profiler->options.allocator;
+    size_t count = LAP_MIN(log->records.count, LAP_MAX_FRAME_SPANS - frame->spans.count);
+    if (!LAP_RESERVE(allocator, frame->spans, frame->spans.count + count))
+        count = 0;
+    if (count > 0)
+        nest(log->records.items, count, &frame->spans);
+    uint64_t skipped = log->unrecorded + log->records.count - count;
+    for (size_t index = 0; index < log->counters.count; index++)
+        skipped += !lap_add_count(&frame->counters, log->counters.items[index], allocator);
+    profiler->info.spans_skipped += skipped;
+    if (skipped)
+        lap_log_once(profiler, LAP_LOG_SKIPPED);
+}
+
+void lap_cpu_logs_drain(gpulap_profiler *profiler, lap_frame *frame) {
+    lap_cpu_log *log = profiler->cpu_logs;
+    for (uint64_t used = profiler->cpu_logs_used; used; used >>= 1, log++) {
+        if (!(used & 1))
+            continue;
+        lap_lock(&log->mutex);
+        if (frame)
+            move_to_frame(profiler, log, frame);
+        log->records.count = log->counters.count = log->unrecorded = 0;
+        lap_unlock(&log->mutex);
+    }
+}

@@ -1,0 +1,38 @@
+/* CPU scopes and counters, kept apart by thread until the frame ends. */
+#ifndef LAP_CPU_LOG_H
+#define LAP_CPU_LOG_H
+
+#include "base/platform.h"
+#include "timeline/frame.h"
+
+#include <gpulap/profiler.h>
+
+enum {
+    LAP_CPU_LOGS = 64
+};
+
+typedef struct lap_cpu_record {
+    const char *name;
+    int64_t begin_ns, end_ns;
+    uint32_t thread;
+    /* Found when the frame ends. */
+    int32_t parent;
+    uint32_t depth, first_descendant;
+} lap_cpu_record;
+
+/* Threads share one only if their numbers are equal modulo LAP_CPU_LOGS. */
+typedef struct lap_cpu_log {
+    lap_mutex mutex;
+    LAP_ARRAY(lap_cpu_record) records;
+    lap_counters counters;
+    uint64_t unrecorded;
+    char apart[64]; /* From the cache lines of other threads' logs. */
+} lap_cpu_log;
+
+void lap_cpu_logs_init(gpulap_profiler *profiler);
+void lap_cpu_logs_free(gpulap_profiler *profiler);
+
+/* Moves all that is logged to the frame, or drops it if there is none. With the profiler's lock. */
+void lap_cpu_logs_drain(gpulap_profiler *profiler, lap_frame *frame);
+
+#endif

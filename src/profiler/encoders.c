@@ -1,0 +1,140 @@
+#include "profiler/profiler.h"
+
+enum {
+    IDLE_FRAMES = 8,
+    MAX_IDLE_ENTRIES = 128
+};
+static const int64_t max_idle_ns = 10 * GPULAP_SECOND;
+
+void lap_encoders_init(lap_encoders *encoders) {
+    for (size_t index = 0; index < LAP_MAX_ENCODERS; index++)
+        lap_mutex_init(&encoders->entries[index].mutex);
+}
+
+void lap_encoders_free(lap_encoders *encoders) {
+    for (size_t index = 0; index < LAP_MAX_ENCODERS; index++)
+        lap_mutex_free(&encoders->entries[index].mutex);
+}
+
+lap_entry *lap_find_entry(gpulap_profiler *profiler, void *handle) {
+    lap_encoders *encoders = &profiler->encoders;
+    for (size_t index = 0, extent = handle ? encoders->extent : 0; index < extent; index++) {
+        if (encoders->handles[index] != handle)
+            continue;
+        lap_entry *entry = &encoders->entries[index];
+        lap_lock(&entry->mutex);
+        if (encoders->handles[index] == handle) {
+            entry->used_in_frame = profiler->frame_number;
+            return entry;
+        }
+        lap_unlock(&entry->mutex);
+    }
+    return NULL;
+}
+
+static lap_batch *start_batch(gpulap_profiler *profiler) {
+    lap_batch *batch = lap_batch_take(profiler);
+    if (!batch)
+        return NULL;
+    batch->detail = profiler->info.detail;
+    if (batch->detail == GPULAP_DETAIL_FENCE)
+        batch->unstamped = profiler->info.requested == GPULAP_DETAIL_FENCE
+                               ? GPULAP_REASON_DETAIL
+                               : GPULAP_REASON_NO_TIMESTAMPS;
+    else if (lap_completion_device_lost(profiler->completion))
+        batch->unstamped = GPULAP_REASON_DEVICE_LOST;
+    else if (profiler->current)
+        batch->readback = lap_take_readback(&profiler->pool);
+    if (batch->unstamped == GPULAP_MEASURED && !batch->readback)
+        batch->unstamped = GPULAP_REASON_DROPPED;
+    return batch;
+}
+
+lap_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder) {
+    lap_encoders *encoders = &profiler->encoders;
+    lap_lock(&profiler->mutex);
+    size_t index = 0;
+    while (index < LAP_MAX_ENCODERS && encoders->handles[index])
+        index++;
+    lap_batch *batch = encoder && index < LAP_MAX_ENCODERS ? start_batch(profiler) : NULL;
+    if (batch) {
+        profiler->backend->call->retain(profiler->backend, LAP_ENCODER, encoder);
+        encoders->handles[index] = encoder;
+        encoders->extent = LAP_MAX(encoders->extent, index + 1);
+    } else {
+        lap_skip_spans(profiler, 1);
+    }
+    lap_unlock(&profiler->mutex);
+    if (!batch)
+        return NULL;
+    lap_entry *entry = &encoders->entries[index];
+    lap_lock(&entry->mutex);
+    entry->batch = batch;
+    entry->used_in_frame = profiler->frame_number;
+    return entry;
+}
+
+static _Atomic(void *) *handle_of(gpulap_profiler *profiler, const lap_entry *entry) {
+    return &profiler->encoders.handles[entry - profiler->encoders.entries];
+}
+
+void lap_rekey_entry(gpulap_profiler *profiler, lap_entry *entry, void *commands) {
+    lap_backend *backend = profiler->backend;
+    backend->call->retain(backend, LAP_COMMANDS, commands);
+    void *encoder = atomic_exchange(handle_of(profiler, entry), commands);
+    entry->batch->finished = true;
+    lap_unlock(&entry->mutex);
+    backend->call->release(backend, LAP_ENCODER, encoder);
+}
+
+lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_entry *entry) {
+    lap_batch *batch = entry->batch;
+    entry->batch = NULL;
+    void *handle = atomic_exchange(handle_of(profiler, entry), NULL);
+    lap_unlock(&entry->mutex);
+    profiler->backend->call->release(profiler->backend,
+                                     batch->finished ? LAP_COMMANDS : LAP_ENCODER, handle);
+    return batch;
+}
+
+/* A finished one might yet be submitted behind gpulap's back. It would then write to its readback
+ * buffer, which is fatal if that is mapped for another's use. */
+static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
+    lap_batch *batch = lap_remove_entry(profiler, entry);
+    lap_lock(&profiler->mutex);
+    if (batch->readback && batch->finished)
+        lap_empty_readback(&profiler->pool, batch->readback);
+    lap_batch_return(profiler, batch);
+    profiler->info.encoders_abandoned += abandoned;
+    lap_unlock(&profiler->mutex);
+    if (abandoned)
+        lap_log_once(profiler, LAP_LOG_ABANDONED);
+}
+
+void lap_discard(gpulap_profiler *profiler, void *encoder_or_commands) {
+    lap_entry *entry = lap_find_entry(profiler, encoder_or_commands);
+    if (entry)
+        drop(profiler, entry, false);
+}
+
+void lap_abandon_entries(gpulap_profiler *profiler, bool all) {
+    lap_encoders *encoders = &profiler->encoders;
+    size_t allowed = LAP_MIN(MAX_IDLE_ENTRIES, profiler->options.max_readbacks / 2);
+    for (size_t index = 0, extent = encoders->extent; index < extent; index++) {
+        lap_entry *entry = &encoders->entries[index];
+        if (!encoders->handles[index] || !lap_try_lock(&entry->mutex))
+            continue;
+        uint64_t idle_frames = profiler->frame_number - entry->used_in_frame;
+        int64_t now = lap_elapsed(profiler);
+        if (idle_frames < IDLE_FRAMES)
+            entry->idle_since_ns = now;
+        bool idle = entry->batch && idle_frames >= IDLE_FRAMES;
+        bool expired = idle && (allowed == 0 || now - entry->idle_since_ns > max_idle_ns);
+        if (expired || (all && entry->batch)) {
+            drop(profiler, entry, true);
+        } else {
+            allowed -= idle;
+            lap_unlock(&entry->mutex);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+/* Ends frames, and delivers each, in order, once it waits for nothing. */
+#include "profiler/profiler.h"
+
+enum {
+    MAX_ENDED_FRAMES = 1024
+};
+
+void lap_start_frame(gpulap_profiler *profiler) {
+    if (profiler->give_up_stamps != GPULAP_MEASURED && !profiler->clock.started)
+        lap_use_fences(profiler, profiler->give_up_stamps);
+    profiler->current = NULL;
+    if (profiler->ended_count == MAX_ENDED_FRAMES)
+        return;
+    lap_pending_frame *pending = profiler->free_frames;
+    if (pending)
+        profiler->free_frames = pending->next;
+    else
+        pending = lap_allocate(&profiler->options.allocator, sizeof *pending);
+    if (!pending)
+        return;
+    *pending = (lap_pending_frame){.frame = {.view = {.number = profiler->frame_number,
+                                                      .detail = profiler->info.detail,
+                                                      .cpu_begin_ns = profiler->frame_began_ns},
+                                             .spans = pending->frame.spans,
+                                             .counters = pending->frame.counters}};
+    pending->frame.spans.count = pending->frame.counters.count = 0;
+    profiler->current = pending;
+}
+
+/* Returns whether the frame had a submit. */
+static bool end_frame(gpulap_profiler *profiler, bool even_if_empty) {
+    lap_lock(&profiler->mutex);
+    lap_pending_frame *pending = profiler->current;
+    lap_cpu_logs_drain(profiler, pending ? &pending->frame : NULL);
+    bool submitted = pending && pending->submits > 0;
+    if (even_if_empty || (pending && pending->frame.spans.count + pending->frame.counters.count)) {
+        profiler->frame_began_ns = lap_elapsed(profiler);
+        if (pending) {
+            pending->frame.view.cpu_ns =
+                profiler->frame_began_ns - pending->frame.view.cpu_begin_ns;
+            if (profiler->ended_count++)
+                profiler->last_ended->next = pending;
+            else
+                profiler->first_ended = pending;
+            profiler->last_ended = pending;
+        } else {
+            profiler->info.frames_skipped++;
+            lap_log_once(profiler, LAP_LOG_BEHIND);
+        }
+        profiler->frame_number++;
+        lap_start_frame(profiler);
+    }
+    lap_unlock(&profiler->mutex);
+    return submitted;
+}
+
+static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
+                    const gpulap_info *info) {
+    lap_frame *frame = &pending->frame;
+    lap_frame_total(frame, !pending->resolved_early, &profiler->scratch,
+                    &profiler->options.allocator);
+    lap_lock(&profiler->inspector_mutex);
+    lap_inspector_add(profiler->inspector, frame);
+    lap_unlock(&profiler->inspector_mutex);
+    if (profiler->writer)
+        lap_writer_add(profiler->writer, frame, info);
+    if (profiler->options.on_frame)
+        profiler->options.on_frame(profiler->options.user, &frame->view);
+}
+
+/* Returns the number of the first frame that is not yet delivered. */
+static uint64_t deliver(gpulap_profiler *profiler) {
+    uint32_t nobody = 0;
+    bool ours =
+        atomic_compare_exchange_strong(&profiler->delivering_thread, &nobody, lap_thread_number());
+    lap_lock(&profiler->mutex);
+    lap_pending_frame *pending;
+    while ((pending = profiler->first_ended) && ours && pending->waiting == 0) {
+        gpulap_info info = lap_current_info(profiler);
+        lap_unlock(&profiler->mutex);
+        publish(profiler, pending, &info);
+        lap_lock(&profiler->mutex);
+        profiler->first_ended = pending->next;
+        profiler->ended_count--;
+        pending->next = profiler->free_frames;
+        profiler->free_frames = pending;
+    }
+    uint64_t undelivered = pending ? pending->frame.view.number : profiler->frame_number;
+    lap_unlock(&profiler->mutex);
+    if (ours)
+        profiler->delivering_thread = 0;
+    return undelivered;
+}
+
+static uint64_t advance(gpulap_profiler *profiler, bool poll) {
+    if (poll)
+        lap_fence_polled(profiler, lap_completion_poll(profiler->completion));
+    lap_collect(profiler, false);
+    return deliver(profiler);
+}
+
+void gpulap_end_frame(gpulap_profiler *profiler) {
+    if (!profiler)
+        return;
+    bool polled = end_frame(profiler, true) && profiler->backend->submit_checks_device;
+    lap_abandon_entries(profiler, false);
+    advance(profiler, !polled || profiler->fenced);
+}
+
+void gpulap_poll(gpulap_profiler *profiler) {
+    if (profiler)
+        advance(profiler, true);
+}
+
+gpulap_status gpulap_flush(gpulap_profiler *profiler, int64_t timeout_ns) {
+    if (!profiler)
+        return GPULAP_OK;
+    if (profiler->delivering_thread == lap_thread_number())
+        return GPULAP_ERROR_REENTERED;
+    int64_t began = profiler->backend->now();
+    uint64_t ended = profiler->frame_number;
+    while (advance(profiler, true) < ended)
+        if (!lap_pause(profiler->backend, began, timeout_ns, profiler->fenced))
+            return GPULAP_ERROR_TIMEOUT;
+    return lap_completion_device_lost(profiler->completion) ? GPULAP_ERROR_DEVICE_LOST : GPULAP_OK;
+}
+
+gpulap_status lap_finish_frames(gpulap_profiler *profiler, int64_t timeout_ns) {
+    end_frame(profiler, false);
+    gpulap_status status = gpulap_flush(profiler, timeout_ns);
+    /* Callbacks that ran in the flush may have begun another frame. */
+    end_frame(profiler, false);
+    lap_collect_nothing_more(profiler);
+    deliver(profiler);
+    lap_abandon_entries(profiler, true);
+    return status;
+}

@@ -1,0 +1,44 @@
+/* What a wrapper around some WebGPU API calls. Any thread; one at a time for each encoder. */
+#ifndef LAP_HOOKS_H
+#define LAP_HOOKS_H
+
+#include "profiler/backend.h"
+
+#include <gpulap/profiler.h>
+
+#define LAP_NO_SLOT UINT32_MAX
+
+/* Text that ends at `length` or at a NUL. NULL is empty. */
+typedef struct lap_label {
+    const char *text;
+    size_t length;
+} lap_label;
+
+/* The timestamp writes to give a pass; none if the set is NULL. `begin` may be LAP_NO_SLOT. */
+typedef struct lap_pass_stamps {
+    void *set;
+    uint32_t begin, end;
+} lap_pass_stamps;
+
+/* Owns the backend from here on, even on failure. */
+gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options options,
+                                     gpulap_error *error);
+
+/* Before the pass begins. The caller must then begin it, with these stamps. */
+lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_kind kind,
+                               lap_label label, bool has_own_stamps);
+/* After the pass has ended. Optional. */
+void lap_end_pass(gpulap_profiler *profiler, void *encoder);
+
+/* A group or copy, with a NULL pass; or dispatches or draws. */
+gpulap_status lap_begin_scope(gpulap_profiler *profiler, void *encoder, void *pass,
+                              gpulap_kind kind, lap_label label);
+gpulap_status lap_end_scope(gpulap_profiler *profiler, void *encoder, void *pass, gpulap_kind kind);
+
+/* These make the backend's call of the same name. `commands` is an array of handles. */
+void *lap_finish(gpulap_profiler *profiler, void *encoder, const void *descriptor, lap_label label);
+void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void *commands);
+
+void lap_discard(gpulap_profiler *profiler, void *encoder_or_commands);
+
+#endif

@@ -1,0 +1,199 @@
+/* A profiler's life: creation, choice of method, and destruction. */
+#include "profiler/profiler.h"
+
+#include "base/error.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    DEFAULT_WINDOW = 120,
+    MAX_WINDOW = 1 << 16,
+    DEFAULT_READBACKS = 1024,
+    MAX_READBACKS = 1 << 16
+};
+
+void lap_log_once(gpulap_profiler *profiler, lap_log_kind kind) {
+    static const char *const messages[] = {
+        [LAP_LOG_FENCE] = "no usable timestamps, so each submit is timed with a fence",
+        [LAP_LOG_LATE] = "stamps came back zero or stale, so they are now fetched after their work",
+        [LAP_LOG_SLOTS] = "out of query slots, so some passes go untimed",
+        [LAP_LOG_SKIPPED] = "some spans go unrecorded: past a limit, or out of memory",
+        [LAP_LOG_BEHIND] = "results have fallen behind, so some frames go untimed",
+        [LAP_LOG_ABANDONED] = "an encoder was neither submitted nor discarded through gpulap",
+        [LAP_LOG_UNBALANCED] = "a scope was left open, ended unopened, or begun outside its pass",
+    };
+    const gpulap_logger *logger = &profiler->options.logger;
+    if (logger->write && !(atomic_fetch_or(&profiler->logged, 1U << kind) & 1U << kind))
+        logger->write(logger->user, messages[kind]);
+}
+
+void lap_use_fences(gpulap_profiler *profiler, gpulap_reason why) {
+    profiler->info.detail = GPULAP_DETAIL_FENCE;
+    profiler->info.fallback = why;
+    profiler->fenced = true;
+    if (why != GPULAP_MEASURED)
+        lap_log_once(profiler, LAP_LOG_FENCE);
+}
+
+gpulap_info lap_current_info(const gpulap_profiler *profiler) {
+    gpulap_info info = profiler->info;
+    info.device_lost = lap_completion_device_lost(profiler->completion);
+    info.resolution_ns = lap_gpu_clock_resolution(&profiler->clock);
+    info.names_merged = profiler->names.merged;
+    info.clock_jumps = profiler->clock.jumps;
+    return info;
+}
+
+static void choose_method(gpulap_profiler *profiler) {
+    const lap_backend *backend = profiler->backend;
+    bool has_period = backend->tick_ns > 0 && isfinite(backend->tick_ns);
+    gpulap_info *info = &profiler->info;
+    *info = (gpulap_info){
+        .device = lap_name(profiler, (lap_label){backend->device, SIZE_MAX}),
+        .driver = lap_name(profiler, (lap_label){backend->driver, SIZE_MAX}),
+        .backend = lap_name(profiler, (lap_label){backend->api, SIZE_MAX}),
+        .software = backend->software,
+        .requested = profiler->options.detail,
+        .detail = profiler->options.detail,
+        .tick_ns = has_period ? backend->tick_ns : NAN,
+        .fence_floor = LAP_NO_TIME,
+    };
+    profiler->clock.tick_ns = info->tick_ns;
+    if (info->requested == GPULAP_DETAIL_FENCE) {
+        lap_use_fences(profiler, GPULAP_MEASURED);
+    } else if (!backend->pass_stamps) {
+        lap_use_fences(profiler, GPULAP_REASON_NO_TIMESTAMPS);
+    } else if (!has_period) {
+        lap_use_fences(profiler, GPULAP_REASON_NO_TICK_PERIOD);
+    } else if (!lap_pool_has_page(&profiler->pool)) {
+        lap_use_fences(profiler, GPULAP_REASON_NO_SLOTS);
+    } else if (info->requested == GPULAP_DETAIL_FRAME && !backend->encoder_stamps) {
+        info->detail = GPULAP_DETAIL_LAPS;
+        info->fallback = GPULAP_REASON_NO_ENCODER_STAMPS;
+    }
+}
+
+static void free_profiler(gpulap_profiler *profiler) {
+    gpulap_allocator allocator = profiler->options.allocator;
+    if (profiler->current) {
+        profiler->current->next = profiler->free_frames;
+        profiler->free_frames = profiler->current;
+    }
+    for (lap_pending_frame *frame = profiler->free_frames, *next; frame; frame = next) {
+        next = frame->next;
+        lap_frame_free(&frame->frame, &allocator);
+        lap_free(&allocator, frame);
+    }
+    for (lap_batch *batch = profiler->free_batches, *next; batch; batch = next) {
+        next = batch->next;
+        lap_batch_free(profiler, batch);
+    }
+    lap_pool_free(&profiler->pool);
+    lap_completion_lend(profiler->completion, false);
+    gpulap_completion_destroy(profiler->completion);
+    lap_inspector_destroy(profiler->inspector);
+    lap_free(&allocator, profiler->scratch.items);
+    lap_cpu_logs_free(profiler);
+    lap_encoders_free(&profiler->encoders);
+    lap_names_free(&profiler->names);
+    lap_mutex_free(&profiler->inspector_mutex);
+    lap_mutex_free(&profiler->mutex);
+    lap_free(&allocator, profiler);
+}
+
+static bool settle_options(gpulap_options *options, gpulap_error *error) {
+    options->window = options->window ? options->window : DEFAULT_WINDOW;
+    options->max_readbacks = options->max_readbacks ? options->max_readbacks : DEFAULT_READBACKS;
+    if (!gpulap_detail_name(options->detail))
+        lap_fail(error, GPULAP_ERROR_ARGUMENT, "%d is not a gpulap_detail", options->detail);
+    else if (options->window > MAX_WINDOW)
+        lap_fail(error, GPULAP_ERROR_LIMIT, "window is above %d", MAX_WINDOW);
+    else if (options->max_readbacks > MAX_READBACKS)
+        lap_fail(error, GPULAP_ERROR_LIMIT, "max_readbacks is above %d", MAX_READBACKS);
+    else
+        return true;
+    return false;
+}
+
+static bool start(gpulap_profiler *profiler, gpulap_error *error) {
+    const gpulap_options *options = &profiler->options;
+    lap_mutex_init(&profiler->mutex);
+    lap_mutex_init(&profiler->inspector_mutex);
+    lap_names_init(&profiler->names, &options->allocator);
+    lap_encoders_init(&profiler->encoders);
+    lap_cpu_logs_init(profiler);
+    profiler->inspector = lap_inspector_create(options->window, &options->allocator);
+    if (!lap_pool_init(&profiler->pool, profiler->backend, &options->allocator,
+                       options->max_readbacks) ||
+        !profiler->inspector) {
+        lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+        return false;
+    }
+    choose_method(profiler);
+    if (options->recording) {
+        gpulap_info info = lap_current_info(profiler);
+        profiler->writer = lap_writer_open(options->recording, &info, &options->allocator, error);
+        if (!profiler->writer)
+            return false;
+    }
+    profiler->epoch_ns = profiler->backend->now();
+    lap_start_frame(profiler);
+    return true;
+}
+
+gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options options,
+                                     gpulap_error *error) {
+    gpulap_completion *completion = lap_completion_create(
+        backend, (gpulap_completion_options){.allocator = options.allocator}, error);
+    if (!completion || !settle_options(&options, error)) {
+        gpulap_completion_destroy(completion);
+        return NULL;
+    }
+    gpulap_profiler *profiler = lap_allocate(&options.allocator, sizeof *profiler);
+    if (!profiler) {
+        gpulap_completion_destroy(completion);
+        return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+    }
+    profiler->backend = backend;
+    profiler->completion = completion;
+    profiler->options = options;
+    lap_completion_lend(completion, true);
+    if (start(profiler, error))
+        return profiler;
+    free_profiler(profiler);
+    return NULL;
+}
+
+gpulap_completion *gpulap_profiler_completion(gpulap_profiler *profiler) {
+    return profiler ? profiler->completion : NULL;
+}
+
+const gpulap_summary *gpulap_live(gpulap_profiler *profiler) {
+    if (!profiler)
+        return NULL;
+    lap_lock(&profiler->mutex);
+    gpulap_info info = lap_current_info(profiler);
+    lap_unlock(&profiler->mutex);
+    lap_lock(&profiler->inspector_mutex);
+    const gpulap_summary *summary = lap_inspector_summary(profiler->inspector, &info);
+    lap_unlock(&profiler->inspector_mutex);
+    return summary;
+}
+
+gpulap_status gpulap_destroy(gpulap_profiler *profiler, int64_t timeout_ns) {
+    if (!profiler)
+        return GPULAP_OK;
+    if (profiler->delivering_thread == lap_thread_number())
+        return GPULAP_ERROR_REENTERED;
+    gpulap_status status = lap_finish_frames(profiler, timeout_ns);
+    gpulap_info info = lap_current_info(profiler);
+    int failure = profiler->writer ? lap_writer_close(profiler->writer, &info) : 0;
+    if (failure && profiler->options.logger.write) {
+        gpulap_error error;
+        lap_fail(&error, GPULAP_ERROR_FILE, "the recording is cut short: %s", strerror(failure));
+        profiler->options.logger.write(profiler->options.logger.user, error.message);
+    }
+    free_profiler(profiler);
+    return failure ? GPULAP_ERROR_FILE : status;
+}

@@ -1,0 +1,99 @@
+/* The profiler's state, shared by its parts.
+ *
+ * scopes.c records spans into an encoder's batch; submit.c moves them to the current frame;
+ * collect.c fills in their times; frames.c delivers each frame once it waits for nothing.
+ *
+ * Locks are taken in this order: an encoder's entry, the profiler, then a CPU log or the
+ * completion. None is held while the program's callbacks can run. */
+#ifndef LAP_PROFILER_H
+#define LAP_PROFILER_H
+
+#include "base/names.h"
+#include "inspector/inspector.h"
+#include "profiler/completion.h"
+#include "profiler/cpu_log.h"
+#include "profiler/encoders.h"
+#include "profiler/fence.h"
+#include "recording/writer.h"
+#include "timeline/gpu_clock.h"
+
+typedef struct lap_pending_frame {
+    lap_frame frame;
+    uint32_t submits;
+    size_t waiting; /* Its batches in flight. */
+    bool resolved_early, has_stamps;
+    struct lap_pending_frame *next;
+} lap_pending_frame;
+
+typedef enum lap_log_kind {
+    LAP_LOG_FENCE,
+    LAP_LOG_LATE,
+    LAP_LOG_SLOTS,
+    LAP_LOG_SKIPPED,
+    LAP_LOG_BEHIND,
+    LAP_LOG_ABANDONED,
+    LAP_LOG_UNBALANCED
+} lap_log_kind;
+
+struct gpulap_profiler {
+    lap_backend *backend;
+    gpulap_completion *completion;
+    gpulap_options options;
+    int64_t epoch_ns;
+    _Atomic uint64_t frame_number, cpu_logs_used;
+    _Atomic bool fenced; /* info.detail is the fence, for reading without the lock. */
+    _Atomic uint32_t logged, submits_begun, submits_ended;
+
+    /* One thread at a time collects, and one delivers. Others, and callbacks, pass by. */
+    _Atomic bool collecting;
+    _Atomic uint32_t delivering_thread;
+    lap_intervals scratch;
+    lap_writer *writer;
+
+    lap_mutex inspector_mutex;
+    lap_inspector *inspector;
+
+    lap_mutex mutex; /* Guards the fields down to the next blank line. */
+    gpulap_info info;
+    lap_pool pool;
+    lap_gpu_clock clock;
+    lap_fence fence;
+    uint64_t barren_frames, last_barren_frame; /* Frames that gave no good stamp, ever. */
+    gpulap_reason give_up_stamps;
+    lap_batch *first_in_flight, *last_in_flight, *free_batches;
+    lap_pending_frame *current; /* NULL while a frame is being skipped. */
+    lap_pending_frame *first_ended, *last_ended, *free_frames;
+    size_t ended_count;
+    int64_t frame_began_ns;
+
+    lap_cpu_log cpu_logs[LAP_CPU_LOGS];
+    lap_encoders encoders;
+    lap_names names;
+};
+
+static inline int64_t lap_elapsed(const gpulap_profiler *profiler) {
+    return profiler->backend->now() - profiler->epoch_ns;
+}
+
+static inline const char *lap_name(gpulap_profiler *profiler, lap_label label) {
+    return lap_intern(&profiler->names, label.text, label.length);
+}
+
+void lap_log_once(gpulap_profiler *profiler, lap_log_kind kind);
+
+/* These four need the lock. */
+void lap_use_fences(gpulap_profiler *profiler, gpulap_reason why);
+gpulap_info lap_current_info(const gpulap_profiler *profiler);
+void lap_start_frame(gpulap_profiler *profiler);
+/* Counts GPU spans that went unrecorded, and leaves the current frame without a total. */
+void lap_skip_spans(gpulap_profiler *profiler, uint64_t count);
+
+/* Takes in whatever results have come. `alive` spares asking the device whether it is lost. */
+void lap_collect(gpulap_profiler *profiler, bool alive);
+/* Gives up on everything in flight. */
+void lap_collect_nothing_more(gpulap_profiler *profiler);
+
+/* Ends the last frame, flushes, and delivers whatever is left. */
+gpulap_status lap_finish_frames(gpulap_profiler *profiler, int64_t timeout_ns);
+
+#endif

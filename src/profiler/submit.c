@@ -1,0 +1,181 @@
+/* A submit moves its encoders' spans into the current frame, and asks for their results. */
+#include "profiler/profiler.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    /* Past this, submits without a label share a name, so that they cannot use up all names. */
+    NUMBERED_SUBMITS = 64
+};
+
+typedef struct submission {
+    lap_batch *batches; /* In the order submitted. */
+    lap_interval called;
+    bool raced;
+    gpulap_ticket ticket;
+} submission;
+
+void lap_skip_spans(gpulap_profiler *profiler, uint64_t count) {
+    profiler->info.spans_skipped += count;
+    if (profiler->current)
+        profiler->current->frame.view.reason = GPULAP_REASON_INCOMPLETE;
+    lap_log_once(profiler, LAP_LOG_SKIPPED);
+}
+
+static lap_batch *take_batches(gpulap_profiler *profiler, size_t count, const void *commands) {
+    lap_batch *first = NULL, **link = &first;
+    for (size_t index = 0; commands && index < count; index++) {
+        void *handle;
+        memcpy(&handle, (const char *)commands + index * sizeof handle, sizeof handle);
+        lap_entry *entry = lap_find_entry(profiler, handle);
+        if (entry) {
+            *link = lap_remove_entry(profiler, entry);
+            link = &(*link)->next;
+        }
+    }
+    return first;
+}
+
+static bool make_room(gpulap_profiler *profiler, size_t count) {
+    lap_spans *spans = &profiler->current->frame.spans;
+    if (spans->count + count <= LAP_MAX_FRAME_SPANS &&
+        LAP_RESERVE(&profiler->options.allocator, *spans, spans->count + count))
+        return true;
+    lap_skip_spans(profiler, count);
+    return false;
+}
+
+static void put_in_flight(gpulap_profiler *profiler, lap_batch *batch, const submission *submit,
+                          lap_stage stage) {
+    batch->stage = stage;
+    batch->frame = profiler->current;
+    batch->submitted = submit->called;
+    batch->raced = submit->raced;
+    batch->ticket = submit->ticket;
+    batch->next = NULL;
+    batch->frame->waiting++;
+    if (profiler->first_in_flight)
+        profiler->last_in_flight->next = batch;
+    else
+        profiler->first_in_flight = batch;
+    profiler->last_in_flight = batch;
+}
+
+static const char *name_submit(gpulap_profiler *profiler, const submission *submit) {
+    for (const lap_batch *batch = submit->batches; batch; batch = batch->next)
+        if (batch->label)
+            return batch->label;
+    char name[32] = "later submits";
+    if (profiler->current->submits <= NUMBERED_SUBMITS)
+        snprintf(name, sizeof name, "submit %u", (unsigned)profiler->current->submits);
+    return lap_name(profiler, (lap_label){name, SIZE_MAX});
+}
+
+/* Returns the index of the submit's own span, or -1. */
+static int32_t add_fence(gpulap_profiler *profiler, const submission *submit) {
+    lap_batch *batch = submit->ticket && make_room(profiler, 1) ? lap_batch_take(profiler) : NULL;
+    lap_frame *frame = &profiler->current->frame;
+    if (!batch) {
+        frame->view.reason = GPULAP_REASON_INCOMPLETE;
+        return -1;
+    }
+    batch->first_span = frame->spans.count;
+    frame->spans.items[frame->spans.count++] = (gpulap_span){
+        .name = name_submit(profiler, submit),
+        .kind = GPULAP_KIND_SUBMIT,
+        .parent = -1,
+        .thread = lap_thread_number(),
+        .submit = profiler->current->submits,
+        .source = GPULAP_SOURCE_FENCE,
+        .reason = GPULAP_REASON_UNFINISHED,
+        .gpu = LAP_NO_TIME,
+        .cpu_begin_ns = submit->called.begin - profiler->epoch_ns,
+        .cpu_ns = submit->called.end - submit->called.begin,
+    };
+    put_in_flight(profiler, batch, submit, LAP_AWAITING_FENCE);
+    return (int32_t)batch->first_span;
+}
+
+static void move_spans(lap_batch *batch, lap_pending_frame *to, int32_t root) {
+    lap_spans *spans = &to->frame.spans;
+    batch->first_span = spans->count;
+    for (size_t index = 0; index < batch->spans.count; index++) {
+        gpulap_span *span = &spans->items[spans->count++];
+        *span = batch->spans.items[index];
+        span->parent = span->parent < 0 ? root : span->parent + (int32_t)batch->first_span;
+        span->submit = to->submits;
+        /* An unrecorded pass may have been in any group. */
+        if (batch->unrecorded && span->reason == GPULAP_REASON_NO_WORK)
+            span->reason = GPULAP_REASON_INCOMPLETE;
+    }
+}
+
+static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submission *submit,
+                      int32_t root) {
+    if (batch->unrecorded)
+        lap_skip_spans(profiler, batch->unrecorded);
+    if (batch->unstamped == GPULAP_REASON_DROPPED)
+        lap_log_once(profiler, LAP_LOG_BEHIND);
+    bool lost = lap_completion_device_lost(profiler->completion);
+    if (lost)
+        lap_give_up(batch->spans.items, batch->spans.count, GPULAP_REASON_DEVICE_LOST);
+    bool kept = profiler->current && make_room(profiler, batch->spans.count);
+    if (kept)
+        move_spans(batch, profiler->current, root);
+    if (!kept || lost || !batch->readback) {
+        lap_batch_return(profiler, batch);
+    } else if (batch->late) {
+        put_in_flight(profiler, batch, submit, LAP_AWAITING_WORK);
+    } else {
+        /* Its resolve is now ahead of any later use of its slots. */
+        lap_batch_return_pages(profiler, batch);
+        profiler->current->resolved_early = true;
+        put_in_flight(profiler, batch, submit, LAP_AWAITING_STAMPS);
+        lap_batch_map(profiler->backend, batch);
+    }
+}
+
+static void add_submission(gpulap_profiler *profiler, const submission *submit) {
+    int32_t root = -1;
+    lap_lock(&profiler->mutex);
+    if (profiler->current) {
+        profiler->current->submits++;
+        if (profiler->fenced)
+            root = add_fence(profiler, submit);
+    }
+    for (lap_batch *batch = submit->batches, *next; batch; batch = next) {
+        next = batch->next;
+        add_batch(profiler, batch, submit, root);
+    }
+    lap_unlock(&profiler->mutex);
+}
+
+void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void *commands) {
+    lap_backend *backend = profiler->backend;
+    submission submit = {.batches = take_batches(profiler, count, commands)};
+    bool fenced = profiler->fenced, needs_ticket = fenced;
+    for (lap_batch *batch = submit.batches; batch; batch = batch->next)
+        needs_ticket |= batch->late;
+    if (fenced)
+        lap_fence_before_submit(profiler);
+
+    uint32_t ended = profiler->submits_ended;
+    profiler->submits_begun++;
+    submit.called.begin = backend->now();
+    backend->call->submit(backend, queue, count, commands);
+    submit.called.end = backend->now();
+    if (needs_ticket)
+        submit.ticket = gpulap_take_ticket(profiler->completion);
+    submit.raced = profiler->submits_begun != ended + 1;
+    add_submission(profiler, &submit);
+    profiler->submits_ended++;
+
+    if (needs_ticket && backend->submit_checks_device)
+        lap_completion_catch_up(profiler->completion);
+    lap_collect(profiler, backend->submit_checks_device);
+    if (fenced && profiler->options.fence_wait) {
+        lap_fence_wait(profiler, submit.ticket);
+        lap_collect(profiler, false);
+    }
+}

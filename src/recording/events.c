@@ -1,0 +1,201 @@
+#include "recording/events.h"
+
+#include "recording/format.h"
+#include "timeline/sort.h"
+
+#include <errno.h>
+#include <math.h>
+
+static void put_ns(lap_output *out, const char *before, int64_t ns) {
+    if (ns != GPULAP_NO_TIME)
+        lap_put_unsigned(out, before, (uint64_t)ns);
+}
+
+static void put_flag(lap_output *out, const char *before, bool flag) {
+    lap_put(out, before);
+    lap_put(out, flag ? "true" : "false");
+}
+
+static void put_reason(lap_output *out, const char *before, gpulap_reason reason) {
+    if (reason != GPULAP_MEASURED)
+        lap_put_string(out, before, gpulap_reason_name(reason));
+}
+
+/* The part of the info that can change as a program runs. */
+static void put_state(lap_events *events, const gpulap_info *info) {
+    lap_output *out = &events->output;
+    lap_put_string(out, "\"detail\":", gpulap_detail_name(info->detail));
+    put_reason(out, ",\"fallback\":", info->fallback);
+    put_flag(out, ",\"late_resolve\":", info->late_resolve);
+    put_flag(out, ",\"device_lost\":", info->device_lost);
+    put_ns(out, ",\"resolution_ns\":", info->resolution_ns);
+    put_ns(out, ",\"floor_low_ns\":", info->fence_floor.low_ns);
+    put_ns(out, ",\"floor_high_ns\":", info->fence_floor.high_ns);
+#define PUT_COUNT(field) lap_put_unsigned(out, ",\"" #field "\":", info->field);
+    LAP_LOSS_COUNTS(PUT_COUNT)
+    events->written = *info;
+}
+
+static bool same_state(const gpulap_info *a, const gpulap_info *b) {
+#define SAME_COUNT(field) &&a->field == b->field
+    return a->detail == b->detail && a->late_resolve == b->late_resolve &&
+           a->device_lost == b->device_lost && a->resolution_ns == b->resolution_ns &&
+           a->fence_floor.ns == b->fence_floor.ns LAP_LOSS_COUNTS(SAME_COUNT);
+}
+
+void lap_put_header(lap_events *events, const gpulap_info *info) {
+    lap_output *out = &events->output;
+    lap_put_unsigned(out, "[\n{\"name\":\"gpulap\",\"ph\":\"M\",\"pid\":1,\"args\":{\"version\":",
+                     LAP_FORMAT_VERSION);
+    lap_put_string(out, ",\"written_by\":", GPULAP_VERSION);
+    lap_put_string(out, ",\"device\":", info->device);
+    lap_put_string(out, ",\"driver\":", info->driver);
+    lap_put_string(out, ",\"backend\":", info->backend);
+    put_flag(out, ",\"software\":", info->software);
+    if (!isnan(info->tick_ns))
+        lap_put_real(out, ",\"tick_ns\":", info->tick_ns);
+    lap_put_string(out, ",\"requested\":", gpulap_detail_name(info->requested));
+    lap_put(out, ",");
+    put_state(events, info);
+    lap_put(out, "}},\n"
+                 "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":1,\"args\":{\"name\":\"CPU\"}},\n"
+                 "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":2,"
+                 "\"args\":{\"name\":\"GPU (its own clock)\"}},\n"
+                 "{\"name\":\"thread_name\",\"ph\":\"M\",\"pid\":1,\"tid\":0,"
+                 "\"args\":{\"name\":\"frames\"}},\n");
+}
+
+void lap_put_end(lap_events *events, const gpulap_info *info) {
+    lap_put(&events->output, "{\"name\":\"gpulap_end\",\"ph\":\"M\",\"pid\":1,\"args\":{");
+    put_state(events, info);
+    lap_put(&events->output, "}}\n]\n");
+}
+
+/* A span is drawn once: on the GPU's track if it has a place there, else on its thread's. */
+static lap_interval drawn_interval(const gpulap_span *span) {
+    if (lap_is_placed(span))
+        return (lap_interval){span->gpu_begin_ns, span->gpu_begin_ns + span->gpu.high_ns};
+    return (lap_interval){span->cpu_begin_ns, span->cpu_begin_ns + LAP_MAX(span->cpu_ns, 0)};
+}
+
+static bool drawn_before(const void *first, const void *second) {
+    const lap_placement *a = first, *b = second;
+    return a->interval.begin != b->interval.begin ? a->interval.begin < b->interval.begin
+                                                  : a->interval.end > b->interval.end;
+}
+
+static bool listed_before(const void *first, const void *second) {
+    return ((const lap_placement *)first)->span < ((const lap_placement *)second)->span;
+}
+
+static void put_lane_name(lap_output *out, uint32_t lane, uint32_t owner) {
+    lap_put_unsigned(out, "{\"name\":\"thread_name\",\"ph\":\"M\",\"pid\":",
+                     owner ? LAP_CPU_PROCESS : LAP_GPU_PROCESS);
+    lap_put_unsigned(out, ",\"tid\":", lane);
+    if (owner)
+        lap_put_unsigned(out, ",\"args\":{\"name\":\"thread ", owner);
+    else
+        lap_put(out, ",\"args\":{\"name\":\"queue");
+    lap_put(out, "\"}},\n");
+}
+
+static void choose_lanes(lap_events *events, const lap_spans *spans) {
+    lap_placement *placements = events->placements.items;
+    for (uint32_t index = 0; index < spans->count; index++)
+        placements[index] = (lap_placement){drawn_interval(&spans->items[index]), index, 0};
+    lap_sort(placements, spans->count, sizeof *placements, drawn_before);
+    for (size_t index = 0; index < spans->count; index++) {
+        const gpulap_span *span = &spans->items[placements[index].span];
+        uint32_t owner = lap_is_placed(span) ? 0 : span->thread, known = events->lanes.opened;
+        placements[index].lane = lap_choose_lane(&events->lanes, owner, placements[index].interval);
+        if (placements[index].lane > known)
+            put_lane_name(&events->output, placements[index].lane, owner);
+    }
+    lap_sort(placements, spans->count, sizeof *placements, listed_before);
+}
+
+static void put_gpu_time(lap_output *out, gpulap_time time, gpulap_reason reason) {
+    put_ns(out, ",\"gpu_ns\":", time.ns);
+    if (time.low_ns != time.high_ns) {
+        put_ns(out, ",\"low_ns\":", time.low_ns);
+        put_ns(out, ",\"high_ns\":", time.high_ns);
+    }
+    put_reason(out, ",\"reason\":", reason);
+}
+
+static void put_span(lap_output *out, const gpulap_span *span, lap_placement at, uint64_t frame) {
+    bool placed = lap_is_placed(span), lasts = placed || span->cpu_ns != GPULAP_NO_TIME;
+    lap_put_string(out, "{\"name\":", span->name);
+    lap_put_string(out, ",\"cat\":", gpulap_kind_name(span->kind));
+    lap_put_unsigned(out, lasts ? ",\"ph\":\"X\",\"pid\":" : ",\"ph\":\"i\",\"pid\":",
+                     placed ? LAP_GPU_PROCESS : LAP_CPU_PROCESS);
+    lap_put_unsigned(out, ",\"tid\":", at.lane);
+    lap_put_microseconds(out, ",\"ts\":", at.interval.begin);
+    if (lasts)
+        lap_put_microseconds(out, ",\"dur\":", at.interval.end - at.interval.begin);
+    lap_put_unsigned(out, ",\"args\":{\"frame\":", frame);
+    if (span->parent >= 0)
+        lap_put_unsigned(out, ",\"parent\":", (uint64_t)span->parent);
+    lap_put_unsigned(out, ",\"thread\":", span->thread);
+    if (span->submit)
+        lap_put_unsigned(out, ",\"submit\":", span->submit);
+    if (placed) {
+        lap_put_string(out, ",\"source\":", gpulap_source_name(span->source));
+        put_ns(out, ",\"cpu_begin_ns\":", span->cpu_begin_ns);
+    }
+    put_ns(out, ",\"cpu_ns\":", span->cpu_ns);
+    put_gpu_time(out, span->gpu, span->reason);
+    if (span->begin_tick || span->end_tick) {
+        /* A string, since tools that hold numbers as doubles would round them. */
+        lap_put_unsigned(out, ",\"ticks\":\"", span->begin_tick);
+        lap_put_unsigned(out, " ", span->end_tick);
+        lap_put(out, "\"");
+    }
+    lap_put(out, "}},\n");
+}
+
+static void put_counter(lap_output *out, const gpulap_counter *counter, const gpulap_frame *frame) {
+    lap_put_string(out, "{\"name\":", counter->name);
+    lap_put_microseconds(
+        out, ",\"cat\":\"counter\",\"ph\":\"C\",\"pid\":1,\"ts\":", frame->cpu_begin_ns);
+    lap_put_real(out, ",\"args\":{\"value\":", counter->value);
+    lap_put(out, "}},\n");
+}
+
+/* It follows its spans and counters, so a reader that meets it has the whole frame. */
+static void put_frame_event(lap_output *out, const gpulap_frame *frame) {
+    lap_put_microseconds(
+        out, "{\"name\":\"frame\",\"cat\":\"frame\",\"ph\":\"X\",\"pid\":1,\"tid\":0,\"ts\":",
+        frame->cpu_begin_ns);
+    lap_put_microseconds(out, ",\"dur\":", frame->cpu_ns);
+    lap_put_unsigned(out, ",\"args\":{\"frame\":", frame->number);
+    lap_put_unsigned(out, ",\"spans\":", frame->span_count);
+    lap_put_string(out, ",\"detail\":", gpulap_detail_name(frame->detail));
+    put_ns(out, ",\"cpu_ns\":", frame->cpu_ns);
+    put_gpu_time(out, frame->gpu, frame->reason);
+    put_ns(out, ",\"sum_ns\":", frame->sum_ns);
+    put_ns(out, ",\"busy_ns\":", frame->busy_ns);
+    put_ns(out, ",\"span_ns\":", frame->span_ns);
+    lap_put(out, "}},\n");
+}
+
+void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info *info) {
+    lap_output *out = &events->output;
+    if (!LAP_RESERVE(events->allocator, events->placements, frame->spans.count)) {
+        lap_output_flush(out);
+        out->failure = ENOMEM;
+        return;
+    }
+    if (!same_state(&events->written, info)) {
+        lap_put(out, "{\"name\":\"gpulap_state\",\"ph\":\"M\",\"pid\":1,\"args\":{");
+        put_state(events, info);
+        lap_put(out, "}},\n");
+    }
+    choose_lanes(events, &frame->spans);
+    for (size_t index = 0; index < frame->spans.count; index++)
+        put_span(out, &frame->spans.items[index], events->placements.items[index],
+                 frame->view.number);
+    for (size_t index = 0; index < frame->counters.count; index++)
+        put_counter(out, &frame->counters.items[index], &frame->view);
+    put_frame_event(out, &frame->view);
+}

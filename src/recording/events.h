@@ -1,0 +1,27 @@
+/* Frames as Trace Event JSON, one event a line. */
+#ifndef LAP_EVENTS_H
+#define LAP_EVENTS_H
+
+#include "recording/lanes.h"
+#include "recording/output.h"
+
+#include <gpulap/summary.h>
+
+typedef struct lap_placement {
+    lap_interval interval;
+    uint32_t span, lane;
+} lap_placement;
+
+typedef struct lap_events {
+    const gpulap_allocator *allocator;
+    gpulap_info written; /* As the recording last stated it. */
+    lap_lanes lanes;
+    LAP_ARRAY(lap_placement) placements;
+    lap_output output;
+} lap_events;
+
+void lap_put_header(lap_events *events, const gpulap_info *info);
+void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info *info);
+void lap_put_end(lap_events *events, const gpulap_info *info);
+
+#endif

@@ -1,0 +1,144 @@
+#include "recording/writer.h"
+
+#include "base/error.h"
+#include "base/platform.h"
+#include "recording/events.h"
+
+#include <errno.h>
+
+enum {
+    /* The writer looks for work, since waking it would cost every frame a system call. */
+    INTERVAL_NS = 20 * GPULAP_MILLISECOND,
+    /* Room enough that the backlog's ordinary ebb and flow allocates nothing. */
+    USUAL_FRAMES = 1 << 11,
+    USUAL_SPANS = 1 << 15,
+    MAX_FRAMES = 1 << 16,
+    MAX_ITEMS = LAP_MAX_FRAME_SPANS
+};
+
+typedef struct queued_frame {
+    gpulap_frame view;
+    gpulap_info info;
+} queued_frame;
+
+typedef struct backlog {
+    LAP_ARRAY(queued_frame) frames;
+    lap_spans spans;
+    lap_counters counters;
+} backlog;
+
+struct lap_writer {
+    lap_worker worker;
+    lap_mutex mutex; /* Guards `filling`, and is never held during a write. */
+    backlog filling, draining;
+    uint64_t frames_skipped;
+    gpulap_info final_info;
+    lap_events events;
+};
+
+static bool make_room(backlog *queue, const gpulap_allocator *allocator, size_t frames,
+                      size_t spans, size_t counters) {
+    return frames <= MAX_FRAMES && spans <= MAX_ITEMS && counters <= MAX_ITEMS &&
+           LAP_RESERVE(allocator, queue->frames, frames) &&
+           LAP_RESERVE(allocator, queue->spans, spans) &&
+           LAP_RESERVE(allocator, queue->counters, counters);
+}
+
+static void drain(void *user, bool last) {
+    lap_writer *writer = user;
+    lap_lock(&writer->mutex);
+    backlog full = writer->filling;
+    writer->filling = writer->draining;
+    lap_unlock(&writer->mutex);
+
+    lap_frame frame = {.spans.items = full.spans.items, .counters.items = full.counters.items};
+    for (size_t index = 0; index < full.frames.count && !writer->events.output.failure; index++) {
+        frame.view = full.frames.items[index].view;
+        frame.spans.count = frame.view.span_count;
+        frame.counters.count = frame.view.counter_count;
+        lap_put_frame(&writer->events, &frame, &full.frames.items[index].info);
+        frame.spans.items += frame.spans.count;
+        frame.counters.items += frame.counters.count;
+    }
+    if (last)
+        lap_put_end(&writer->events, &writer->final_info);
+    lap_output_flush(&writer->events.output);
+    full.frames.count = full.spans.count = full.counters.count = 0;
+    writer->draining = full;
+}
+
+static void free_backlog(backlog *queue, const gpulap_allocator *allocator) {
+    lap_free(allocator, queue->frames.items);
+    lap_free(allocator, queue->spans.items);
+    lap_free(allocator, queue->counters.items);
+}
+
+static int free_writer(lap_writer *writer) {
+    const gpulap_allocator *allocator = writer->events.allocator;
+    int failure = writer->events.output.failure;
+    if (writer->events.output.file && fclose(writer->events.output.file) != 0 && !failure)
+        failure = errno;
+    free_backlog(&writer->filling, allocator);
+    free_backlog(&writer->draining, allocator);
+    lap_free(allocator, writer->events.placements.items);
+    lap_mutex_free(&writer->mutex);
+    lap_free(allocator, writer);
+    return failure;
+}
+
+lap_writer *lap_writer_open(const char *path, const gpulap_info *info,
+                            const gpulap_allocator *allocator, gpulap_error *error) {
+    lap_writer *writer = lap_allocate(allocator, sizeof *writer);
+    if (!writer)
+        return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+    writer->events.allocator = allocator;
+    lap_mutex_init(&writer->mutex);
+    if (!make_room(&writer->filling, allocator, USUAL_FRAMES, USUAL_SPANS, USUAL_SPANS) ||
+        !make_room(&writer->draining, allocator, USUAL_FRAMES, USUAL_SPANS, USUAL_SPANS) ||
+        !LAP_RESERVE(allocator, writer->events.placements, USUAL_SPANS)) {
+        free_writer(writer);
+        return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+    }
+    writer->events.output.file = lap_create_file(path);
+    if (!writer->events.output.file) {
+        lap_fail(error, GPULAP_ERROR_FILE, "cannot create the recording '%.300s': %s", path,
+                 strerror(errno));
+        free_writer(writer);
+        return NULL;
+    }
+    lap_put_header(&writer->events, info);
+    if (!lap_worker_start(&writer->worker, INTERVAL_NS, drain, writer)) {
+        free_writer(writer);
+        return lap_fail(error, GPULAP_ERROR_MEMORY, "cannot start the recording's thread");
+    }
+    return writer;
+}
+
+static gpulap_info with_own_losses(const lap_writer *writer, gpulap_info info) {
+    info.frames_skipped += writer->frames_skipped;
+    return info;
+}
+
+void lap_writer_add(lap_writer *writer, const lap_frame *frame, const gpulap_info *info) {
+    backlog *queue = &writer->filling;
+    lap_lock(&writer->mutex);
+    if (make_room(queue, writer->events.allocator, queue->frames.count + 1,
+                  queue->spans.count + frame->spans.count,
+                  queue->counters.count + frame->counters.count)) {
+        queue->frames.items[queue->frames.count++] =
+            (queued_frame){frame->view, with_own_losses(writer, *info)};
+        for (size_t index = 0; index < frame->spans.count; index++)
+            queue->spans.items[queue->spans.count++] = frame->spans.items[index];
+        for (size_t index = 0; index < frame->counters.count; index++)
+            queue->counters.items[queue->counters.count++] = frame->counters.items[index];
+    } else {
+        writer->frames_skipped++;
+    }
+    lap_unlock(&writer->mutex);
+}
+
+int lap_writer_close(lap_writer *writer, const gpulap_info *info) {
+    writer->final_info = with_own_losses(writer, *info);
+    lap_worker_stop(&writer->worker);
+    return free_writer(writer);
+}

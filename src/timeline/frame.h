@@ -1,0 +1,77 @@
+/* A frame with its storage, and the figures that its spans add up to. */
+#ifndef LAP_FRAME_H
+#define LAP_FRAME_H
+
+#include "base/memory.h"
+
+#include <gpulap/frame.h>
+
+enum {
+    LAP_MAX_FRAME_SPANS = 1 << 20,
+    LAP_MAX_DEPTH = 64,
+    /* From a recording made by a later release, whose reason this one cannot name. */
+    LAP_REASON_UNKNOWN = GPULAP_REASON_UNFINISHED + 1,
+    LAP_REASON_COUNT
+};
+
+typedef LAP_ARRAY(gpulap_span) lap_spans;
+typedef LAP_ARRAY(gpulap_counter) lap_counters;
+
+typedef struct lap_frame {
+    gpulap_frame view; /* First, so that the public accessors can find the rest. */
+    lap_spans spans;
+    lap_counters counters;
+} lap_frame;
+
+typedef struct lap_interval {
+    int64_t begin, end;
+} lap_interval;
+typedef LAP_ARRAY(lap_interval) lap_intervals;
+
+static inline gpulap_time lap_exactly(int64_t ns) {
+    return (gpulap_time){ns, ns, ns};
+}
+
+static inline gpulap_time lap_between(int64_t low_ns, int64_t high_ns) {
+    return (gpulap_time){low_ns + (high_ns - low_ns) / 2, low_ns, high_ns};
+}
+
+#define LAP_NO_TIME lap_exactly(GPULAP_NO_TIME)
+
+/* Whether the span has a place on the GPU's clock, which one too short to measure still does. */
+static inline bool lap_is_placed(const gpulap_span *span) {
+    return span->gpu.high_ns != GPULAP_NO_TIME;
+}
+
+static inline bool lap_is_too_short(gpulap_reason reason) {
+    return reason == GPULAP_REASON_BELOW_RESOLUTION || reason == GPULAP_REASON_BELOW_FENCE_FLOOR;
+}
+
+static inline void lap_leave_untimed(gpulap_span *span, gpulap_reason reason) {
+    span->reason = reason;
+    span->source = GPULAP_SOURCE_NONE;
+    span->gpu = LAP_NO_TIME;
+}
+
+/* Gives a span its time from stamps. Stamps that are equal show only that it was short. */
+static inline void lap_place(gpulap_span *span, int64_t begin_ns, int64_t ns) {
+    span->gpu_begin_ns = begin_ns;
+    span->gpu = (gpulap_time){ns > 0 ? ns : GPULAP_NO_TIME, ns, ns};
+    span->reason = ns > 0 ? GPULAP_MEASURED : GPULAP_REASON_BELOW_RESOLUTION;
+}
+
+/* Fills in the groups and the frame's GPU figures. A reason that the frame already has stays.
+ * Zero stamps are taken for an empty pass only if zeros_are_empty; else work may be missing. */
+void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scratch,
+                     const gpulap_allocator *allocator);
+
+/* Frames a second at this frame time, or NaN. */
+double lap_max_fps(gpulap_time frame_time);
+
+/* Adds to the counter of this interned name. False when out of memory. */
+bool lap_add_count(lap_counters *counters, gpulap_counter amount,
+                   const gpulap_allocator *allocator);
+
+void lap_frame_free(lap_frame *frame, const gpulap_allocator *allocator);
+
+#endif

@@ -1,0 +1,27 @@
+/* Which stamps to believe, and where they fall on one continuous GPU timeline. */
+#ifndef LAP_GPU_CLOCK_H
+#define LAP_GPU_CLOCK_H
+
+#include "timeline/frame.h"
+
+typedef struct lap_gpu_clock {
+    double tick_ns;
+    bool started;       /* Some stamp has been believed. */
+    uint64_t origin;    /* A tick, which falls at... */
+    int64_t origin_ns;  /* ...this point of the timeline. */
+    int64_t last_ns;    /* Where the previous encoder was placed... */
+    lap_interval last;  /* ...and the CPU times between which it ran. */
+    uint64_t step;      /* The greatest common divisor of the distances between ticks. */
+    uint32_t distances; /* How many went into it, counted until that is enough. */
+    bool stood_still;   /* Some work began and ended on one tick. */
+    uint64_t jumps;
+} lap_gpu_clock;
+
+/* Times the spans of one encoder that have a source, from their ticks. The work ran within `cpu`,
+ * on the CPU's clock. Returns whether the GPU's clock jumped since the previous encoder. */
+bool lap_gpu_clock_time(lap_gpu_clock *clock, gpulap_span *spans, size_t count, lap_interval cpu);
+
+/* The clock's step, or GPULAP_NO_TIME until the ticks have shown it. */
+int64_t lap_gpu_clock_resolution(const lap_gpu_clock *clock);
+
+#endif

@@ -1,0 +1,151 @@
+#include "timeline/series.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+void lap_series_add_slowly(lap_series *series, lap_sampling *sampling, double low, double high) {
+    size_t count = series->highs.count;
+    if (isnan(high) && (sampling->window == 0 || count == 0))
+        return;
+    bool full = sampling->window != 0 && count == sampling->window;
+    bool bounded = series->lows.count != 0 || low < high;
+    /* A window is allocated whole, so that filling it allocates nothing more. */
+    size_t needed = sampling->window ? sampling->window : count + 1;
+    if (!LAP_RESERVE(sampling->allocator, series->highs, needed) ||
+        (bounded && !LAP_RESERVE(sampling->allocator, series->lows, needed))) {
+        sampling->out_of_memory = true;
+        return;
+    }
+    size_t at = full ? series->next : series->highs.count++;
+    if (full)
+        series->next = (at + 1) % count;
+    series->highs.items[at] = high;
+    if (bounded) {
+        if (series->lows.count == 0)
+            memcpy(series->lows.items, series->highs.items, count * sizeof(double));
+        series->lows.items[at] = low;
+        series->lows.count = series->highs.count;
+    }
+}
+
+void lap_series_add_time(lap_series *series, lap_sampling *sampling, gpulap_time time,
+                         gpulap_reason reason) {
+    if (time.ns != GPULAP_NO_TIME)
+        lap_series_add(series, sampling, (double)time.low_ns, (double)time.high_ns);
+    else if (lap_is_too_short(reason))
+        lap_series_add(series, sampling, 0, 0);
+    else
+        lap_series_add(series, sampling, NAN, NAN);
+}
+
+/* Quickselect. The pivots are pseudo-random, so that no natural order of samples is slow. */
+double lap_percentile(double *values, size_t count, unsigned percent) {
+    ptrdiff_t rank = (ptrdiff_t)((count * percent + 99) / 100) - 1;
+    ptrdiff_t first = 0, last = (ptrdiff_t)count - 1;
+    for (uint64_t random = count; first < last;) {
+        random = random * 6364136223846793005U + 1;
+        double pivot = values[first + (ptrdiff_t)((random >> 24) % (uint64_t)(last - first + 1))];
+        ptrdiff_t left = first, right = last;
+        while (left <= right) {
+            while (values[left] < pivot)
+                left++;
+            while (values[right] > pivot)
+                right--;
+            if (left <= right) {
+                double kept = values[left];
+                values[left++] = values[right];
+                values[right--] = kept;
+            }
+        }
+        if (rank <= right)
+            last = right;
+        else if (rank >= left)
+            first = left;
+        else
+            break;
+    }
+    return values[rank];
+}
+
+typedef struct figures {
+    size_t count;
+    double p50, p95, total, latest;
+} figures;
+
+/* Leaves the measured values in the scratch array. */
+static figures figures_of(const lap_values *values, size_t next, lap_sampling *sampling) {
+    figures result = {.p50 = NAN, .p95 = NAN, .latest = NAN};
+    if (!LAP_RESERVE(sampling->allocator, sampling->scratch,
+                     LAP_MAX(values->count, sampling->window))) {
+        sampling->out_of_memory = true;
+        return result;
+    }
+    for (size_t index = 0; index < values->count; index++) {
+        if (!isnan(values->items[index])) {
+            sampling->scratch.items[result.count++] = values->items[index];
+            result.total += values->items[index];
+        }
+    }
+    if (result.count != 0) {
+        result.latest = values->items[(next ? next : values->count) - 1];
+        result.p50 = lap_percentile(sampling->scratch.items, result.count, 50);
+        result.p95 = lap_percentile(sampling->scratch.items, result.count, 95);
+    }
+    return result;
+}
+
+static int64_t whole(double ns) {
+    return llround(fmin(ns, 0x1p62));
+}
+
+static void fill_histogram(gpulap_stats *stats, const lap_series *series) {
+    const lap_values *lows = series->lows.count ? &series->lows : &series->highs;
+    double least = INFINITY, most = 0;
+    for (size_t index = 0; index < lows->count; index++) {
+        double middle = (lows->items[index] + series->highs.items[index]) / 2;
+        least = middle < least ? middle : least;
+        most = middle > most ? middle : most;
+    }
+    stats->min_ns = least > 0 ? whole(floor(least)) : GPULAP_NO_TIME;
+    stats->max_ns = whole(floor(most));
+    double top = (double)stats->p95.ns, steps = GPULAP_HISTOGRAM_BINS - 1;
+    for (size_t index = 0; index < lows->count; index++) {
+        double middle = (lows->items[index] + series->highs.items[index]) / 2;
+        if (middle >= top + 1)
+            stats->histogram[GPULAP_HISTOGRAM_BINS - 1]++;
+        else if (!isnan(middle))
+            stats->histogram[(size_t)((middle - least) / (top + 1 - least) * steps)]++;
+    }
+}
+
+gpulap_stats lap_series_stats(const lap_series *series, lap_sampling *sampling) {
+    gpulap_stats stats = {.p50 = LAP_NO_TIME, .p95 = LAP_NO_TIME};
+    stats.min_ns = stats.max_ns = stats.latest_ns = stats.total_ns = GPULAP_NO_TIME;
+    figures high = figures_of(&series->highs, series->next, sampling);
+    if (high.count == 0 || high.p50 == 0)
+        return stats;
+    figures low = series->lows.count ? figures_of(&series->lows, series->next, sampling) : high;
+    stats.count = high.count;
+    stats.p50 = lap_between(whole(low.p50), whole(high.p50));
+    stats.p95 = lap_between(whole(low.p95), whole(high.p95));
+    stats.total_ns = lap_between(whole(low.total), whole(high.total)).ns;
+    if (high.latest > 0)
+        stats.latest_ns = lap_between(whole(low.latest), whole(high.latest)).ns;
+    fill_histogram(&stats, series);
+    return stats;
+}
+
+gpulap_counter_summary lap_series_counts(const lap_series *series, lap_sampling *sampling) {
+    figures all = figures_of(&series->highs, series->next, sampling);
+    return (gpulap_counter_summary){.count = all.count,
+                                    .latest = all.latest,
+                                    .p50 = all.p50,
+                                    .p95 = all.p95,
+                                    .total = fmin(all.total, DBL_MAX)};
+}
+
+void lap_series_free(lap_series *series, const gpulap_allocator *allocator) {
+    lap_free(allocator, series->highs.items);
+    lap_free(allocator, series->lows.items);
+}

@@ -1,0 +1,53 @@
+/* A run of samples, all of them or a rolling window, and its statistics. */
+#ifndef LAP_SERIES_H
+#define LAP_SERIES_H
+
+#include "timeline/frame.h"
+
+#include <gpulap/summary.h>
+
+typedef LAP_ARRAY(double) lap_values;
+
+/* Starts empty when zeroed. */
+typedef struct lap_series {
+    lap_values highs; /* NaN for a call that went unmeasured; 0 for one too short to measure. */
+    lap_values lows;  /* Stays empty until some sample's bounds differ. */
+    size_t next;      /* Where a full window is overwritten. */
+} lap_series;
+
+/* What the series of one inspector share. */
+typedef struct lap_sampling {
+    const gpulap_allocator *allocator;
+    size_t window; /* 0 keeps every sample. */
+    lap_values scratch;
+    bool out_of_memory; /* Some sample was lost, or some figure withheld. */
+} lap_sampling;
+
+void lap_series_add_slowly(lap_series *series, lap_sampling *sampling, double low, double high);
+
+/* A NaN ages a rolling window, so that it never shows times from long ago as current. */
+static inline void lap_series_add(lap_series *series, lap_sampling *sampling, double low,
+                                  double high) {
+    if (series->highs.count != sampling->window || sampling->window == 0 || series->lows.count ||
+        low < high) {
+        lap_series_add_slowly(series, sampling, low, high);
+        return;
+    }
+    series->highs.items[series->next] = high;
+    series->next = series->next + 1 == sampling->window ? 0 : series->next + 1;
+}
+
+/* A time too short to measure ranks below all others: leaving it out would flatter the rest. If the
+ * median is one, there are no statistics. */
+void lap_series_add_time(lap_series *series, lap_sampling *sampling, gpulap_time time,
+                         gpulap_reason reason);
+
+gpulap_stats lap_series_stats(const lap_series *series, lap_sampling *sampling);
+gpulap_counter_summary lap_series_counts(const lap_series *series, lap_sampling *sampling);
+
+void lap_series_free(lap_series *series, const gpulap_allocator *allocator);
+
+/* By nearest rank. Reorders the values, of which there must be some. */
+double lap_percentile(double *values, size_t count, unsigned percent);
+
+#endif

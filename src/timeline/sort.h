@@ -1,0 +1,11 @@
+/* Sorting for the frame loop, where qsort will not do: glibc's allocates. */
+#ifndef LAP_SORT_H
+#define LAP_SORT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* In place and not stable. One pass over items that are in order already, as most are. */
+void lap_sort(void *items, size_t count, size_t size, bool (*before)(const void *, const void *));
+
+#endif

@@ -1,0 +1,72 @@
+/* The names that recordings and reports use. Released names never change. */
+#include "timeline/frame.h"
+
+#include <string.h>
+
+#define WORD(table, value) ((size_t)(value) < LAP_COUNT(table) ? (table)[value] : NULL)
+
+static const char *const details[] = {"spans", "laps", "frame", "fence"};
+static const char *const kinds[] = {"compute", "render", "copy",    "group", "dispatches",
+                                    "draws",   "cpu",    "encoder", "submit"};
+static const char *const sources[] = {"none", "pass",     "encoder", "in-pass",
+                                      "lap",  "children", "fence"};
+
+static const char *const reasons[LAP_REASON_COUNT][2] = {
+    [GPULAP_MEASURED] = {"measured", "measured"},
+    [GPULAP_REASON_CPU_ONLY] = {"cpu-only", "runs on the CPU"},
+    [GPULAP_REASON_DETAIL] = {"detail", "not timed at this detail"},
+    [GPULAP_REASON_NO_TIMESTAMPS] = {"no-timestamps", "the device has no timestamps"},
+    [GPULAP_REASON_NO_TICK_PERIOD] = {"no-tick-period", "the length of a tick is unknown"},
+    [GPULAP_REASON_NO_ENCODER_STAMPS] = {"no-encoder-stamps",
+                                         "the device has no stamps between passes"},
+    [GPULAP_REASON_NO_IN_PASS_STAMPS] = {"no-in-pass-stamps",
+                                         "the device has no stamps inside passes"},
+    [GPULAP_REASON_OWN_STAMPS] = {"own-stamps", "the pass has timestamp writes of its own"},
+    [GPULAP_REASON_NO_SLOTS] = {"no-slots", "no query slots to be had"},
+    [GPULAP_REASON_DROPPED] = {"dropped", "dropped: earlier results were still unread"},
+    [GPULAP_REASON_ZERO_STAMPS] = {"zero-stamps", "stamps read zero, as an empty pass's can"},
+    [GPULAP_REASON_MISSING_STAMP] = {"missing-stamp", "one of the two stamps is missing"},
+    [GPULAP_REASON_BACKWARDS] = {"backwards", "the stamps run backwards"},
+    [GPULAP_REASON_STALE] = {"stale", "the stamps are left over from earlier work"},
+    [GPULAP_REASON_IMPLAUSIBLE] = {"implausible", "the CPU clock contradicts the stamps"},
+    [GPULAP_REASON_BELOW_RESOLUTION] = {"below-resolution", "shorter than one step of the clock"},
+    [GPULAP_REASON_BELOW_FENCE_FLOOR] = {"below-fence-floor", "too close to the fence floor"},
+    [GPULAP_REASON_OVERLAPPED] = {"overlapped", "finished within an earlier pass's lap"},
+    [GPULAP_REASON_UNCLOSED] = {"unclosed", "the scope was never ended"},
+    [GPULAP_REASON_INCOMPLETE] = {"incomplete", "part of it went untimed"},
+    [GPULAP_REASON_NO_WORK] = {"no-work", "holds no GPU work that gpulap saw"},
+    [GPULAP_REASON_READBACK_FAILED] = {"readback-failed", "the stamps could not be read back"},
+    [GPULAP_REASON_DEVICE_LOST] = {"device-lost", "the device was lost"},
+    [GPULAP_REASON_UNFINISHED] = {"unfinished", "still running when profiling ended"},
+    [LAP_REASON_UNKNOWN] = {"unknown", "a reason that only a newer gpulap knows"},
+};
+
+const char *gpulap_detail_name(gpulap_detail detail) {
+    return WORD(details, detail);
+}
+
+const char *gpulap_kind_name(gpulap_kind kind) {
+    return WORD(kinds, kind);
+}
+
+const char *gpulap_source_name(gpulap_source source) {
+    return WORD(sources, source);
+}
+
+const char *gpulap_reason_name(gpulap_reason reason) {
+    return (size_t)reason < LAP_COUNT(reasons) ? reasons[reason][0] : NULL;
+}
+
+const char *gpulap_reason_text(gpulap_reason reason) {
+    return (size_t)reason < LAP_COUNT(reasons) ? reasons[reason][1] : NULL;
+}
+
+bool gpulap_detail_from_name(const char *name, gpulap_detail *detail) {
+    for (size_t index = 0; name && detail && index < LAP_COUNT(details); index++) {
+        if (strcmp(name, details[index]) == 0) {
+            *detail = (gpulap_detail)index;
+            return true;
+        }
+    }
+    return false;
+}

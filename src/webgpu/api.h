@@ -1,0 +1,62 @@
+/* The WebGPU functions that the backend calls, as a table, so that it need not link them. */
+#ifndef LAP_API_H
+#define LAP_API_H
+
+#include <gpulap/webgpu.h>
+#include <wgpu.h>
+
+#define LAP_STANDARD_FUNCTIONS(X)                                                                  \
+    X(AdapterGetInfo)                                                                              \
+    X(AdapterInfoFreeMembers)                                                                      \
+    X(BufferGetConstMappedRange)                                                                   \
+    X(BufferMapAsync)                                                                              \
+    X(BufferRelease)                                                                               \
+    X(BufferUnmap)                                                                                 \
+    X(CommandBufferAddRef)                                                                         \
+    X(CommandBufferRelease)                                                                        \
+    X(CommandEncoderAddRef)                                                                        \
+    X(CommandEncoderClearBuffer)                                                                   \
+    X(CommandEncoderCopyBufferToBuffer)                                                            \
+    X(CommandEncoderFinish)                                                                        \
+    X(CommandEncoderRelease)                                                                       \
+    X(CommandEncoderResolveQuerySet)                                                               \
+    X(CommandEncoderWriteTimestamp)                                                                \
+    X(DeviceAddRef)                                                                                \
+    X(DeviceCreateBuffer)                                                                          \
+    X(DeviceCreateCommandEncoder)                                                                  \
+    X(DeviceCreateQuerySet)                                                                        \
+    X(DeviceGetQueue)                                                                              \
+    X(DeviceHasFeature)                                                                            \
+    X(DevicePopErrorScope)                                                                         \
+    X(DevicePushErrorScope)                                                                        \
+    X(DeviceRelease)                                                                               \
+    X(QuerySetRelease)                                                                             \
+    X(QueueOnSubmittedWorkDone)                                                                    \
+    X(QueueRelease)                                                                                \
+    X(QueueSubmit)                                                                                 \
+    X(QueueWriteBuffer)
+
+/* wgpu.h gives these no pointer types. */
+#define LAP_NATIVE_FUNCTIONS(X)                                                                    \
+    X(ComputePassEncoderWriteTimestamp)                                                            \
+    X(RenderPassEncoderWriteTimestamp)                                                             \
+    X(DevicePoll)                                                                                  \
+    X(QueueGetTimestampPeriod)
+
+typedef struct lap_api {
+#define LAP_API_FIELD(name) WGPUProc##name name;
+    LAP_STANDARD_FUNCTIONS(LAP_API_FIELD)
+    void (*ComputePassEncoderWriteTimestamp)(WGPUComputePassEncoder, WGPUQuerySet, uint32_t);
+    void (*RenderPassEncoderWriteTimestamp)(WGPURenderPassEncoder, WGPUQuerySet, uint32_t);
+    WGPUBool (*DevicePoll)(WGPUDevice, WGPUBool, const WGPUSubmissionIndex *);
+    float (*QueueGetTimestampPeriod)(WGPUQueue);
+} lap_api;
+
+#define LAP_FEATURE_ENCODER_STAMPS ((WGPUFeatureName)WGPUNativeFeature_TimestampQueryInsideEncoders)
+#define LAP_FEATURE_IN_PASS_STAMPS ((WGPUFeatureName)WGPUNativeFeature_TimestampQueryInsidePasses)
+
+/* The table must outlive the backend. The adapter may be NULL. */
+struct lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDevice device,
+                                       gpulap_allocator allocator, gpulap_error *error);
+
+#endif
