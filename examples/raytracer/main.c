@@ -1,0 +1,65 @@
+/* gpulap demo: a ray tracer that times itself. loop.c, tracer.c and display.c use the profiler. */
+#include "loop.h"
+#include "mesh.h"
+#include "message.h"
+#include "outputs.h"
+#include "showcase.h"
+#include "snapshot.h"
+#include "table.h"
+
+#include <locale.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool prepare(stage *set, scene *world, options *chosen) {
+    if (!stage_open(set, world, chosen->headless))
+        return false;
+    options_add_defaults(chosen, set->gpu.software, stage_has_window(set));
+    if (!stage_resize(set, chosen->size))
+        return false;
+    say("%s: %zu triangle%s at %ux%u on %s%s", chosen->mesh ? chosen->mesh : "Generated scene",
+        world->triangle_count, world->triangle_count == 1 ? "" : "s", chosen->size.width,
+        chosen->size.height, set->gpu.name, set->gpu.software ? ", a software device" : "");
+    return true;
+}
+
+static bool record(stage *set, const options *chosen, const char *recording) {
+    if (stage_has_window(set))
+        window_show(&set->pane, chosen->size);
+    return loop_run(set, chosen->frames, chosen->detail, recording) &&
+           (!chosen->png ||
+            snapshot_save(&set->gpu, tracer_picture(set->rays), set->size, chosen->png));
+}
+
+static int run(scene *world, options *chosen) {
+    stage set;
+    bool ready = prepare(&set, world, chosen);
+    /* From here a signal would leave a file unfinished, or a temporary one behind. */
+    loop_catch_signals();
+    char temporary[PATH_MAX];
+    bool temporary_made = ready && !chosen->recording && outputs_make_temporary(temporary);
+    const char *recording = temporary_made ? temporary : chosen->recording;
+    bool recorded = ready && recording && record(&set, chosen, recording);
+    stage_close(&set);
+    int status = recorded ? table_print(recording) : EXIT_FAILURE;
+    if (temporary_made)
+        unlink(temporary);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    setlocale(LC_CTYPE, ""); /* Decides which characters of a file name can be shown. */
+    options chosen;
+    if (!options_parse(&chosen, argc, argv))
+        return EXIT_USAGE;
+    if (chosen.help) {
+        options_print_help();
+        return EXIT_SUCCESS;
+    }
+    scene world = {0};
+    bool loaded = outputs_check(&chosen) &&
+                  (chosen.mesh ? mesh_load(&world, chosen.mesh) : showcase_generate(&world));
+    int status = loaded ? run(&world, &chosen) : EXIT_FAILURE;
+    scene_free(&world);
+    return status;
+}

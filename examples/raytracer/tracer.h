@@ -1,0 +1,25 @@
+/* The compute passes, which turn geometry into a finished picture. */
+#ifndef DEMO_TRACER_H
+#define DEMO_TRACER_H
+
+#include "camera.h"
+#include "geometry.h"
+
+typedef struct tracer tracer;
+
+/* Borrows the device and geometry. Complains and returns NULL on failure. */
+tracer *tracer_create(const example_device *gpu, const geometry *buffers);
+
+/* Starts a new picture, or complains. Call it before the first frame. */
+bool tracer_resize(tracer *rays, extent size);
+
+/* Submits one frame. While the camera has not moved, the picture is the mean of all frames. */
+void tracer_submit(tracer *rays, gpulap_profiler *profiler, const camera *view, bool moving);
+
+/* RGBA8 that holds sRGB values. Borrowed until the next resize. */
+const image *tracer_picture(const tracer *rays);
+
+/* NULL is ignored. */
+void tracer_destroy(tracer *rays);
+
+#endif
