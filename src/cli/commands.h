@@ -1,0 +1,11 @@
+/* The commands. Each takes its own name as argv[0], and returns the exit status. */
+#ifndef LAP_COMMANDS_H
+#define LAP_COMMANDS_H
+
+enum {
+    LAP_EXIT_USAGE = 2
+};
+
+int lap_demo_command(int argc, char **argv);
+
+#endif

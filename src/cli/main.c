@@ -1,0 +1,46 @@
+#include "base/memory.h"
+#include "cli/commands.h"
+#include "cli/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *purpose;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+    {"demo", "run a ray tracer and time its passes", lap_demo_command},
+};
+
+static int print_help(FILE *file, int status) {
+    fputs("Usage: gpulap COMMAND [OPTION]...\nTime WebGPU work, pass by pass.\n\n", file);
+    for (size_t index = 0; index < LAP_COUNT(commands); index++)
+        fprintf(file, "  %-8s %s\n", commands[index].name, commands[index].purpose);
+    fputs("\ngpulap COMMAND --help lists its options; gpulap --version names this release.\n", file);
+    return status;
+}
+
+static int run(int argc, char **argv) {
+    if (argc < 2)
+        return print_help(stderr, LAP_EXIT_USAGE);
+    const char *word = argv[1];
+    if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help"))
+        return print_help(stdout, EXIT_SUCCESS);
+    if (!strcmp(word, "--version")) {
+        puts("gpulap " GPULAP_VERSION);
+        return EXIT_SUCCESS;
+    }
+    for (size_t index = 0; index < LAP_COUNT(commands); index++)
+        if (!strcmp(word, commands[index].name))
+            return commands[index].run(argc - 1, argv + 1);
+    return lap_complain(LAP_EXIT_USAGE, "unknown command '%s'; try gpulap --help", word);
+}
+
+int main(int argc, char **argv) {
+    lap_text_init();
+    int status = run(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return lap_complain(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
+    return status;
+}

@@ -1,0 +1,63 @@
+#include "cli/text.h"
+
+#include "cli/commands.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <locale.h>
+#include <stdarg.h>
+#include <string.h>
+#include <wchar.h>
+
+void lap_text_init(void) {
+    /* Recordings are UTF-8 whatever the user's locale is, and so is all output. */
+    setlocale(LC_CTYPE, "C.UTF-8");
+}
+
+static bool reorders_text(wchar_t character) {
+    return (character >= 0x202A && character <= 0x202E) ||
+           (character >= 0x2066 && character <= 0x2069);
+}
+
+size_t lap_print_text(FILE *file, const char *text) {
+    size_t columns = 0;
+    for (const char *end = text + strlen(text); text < end;) {
+        wchar_t character;
+        size_t length = mbrtowc(&character, text, (size_t)(end - text), &(mbstate_t){0});
+        bool valid = length <= MB_LEN_MAX;
+        int width = valid && !reorders_text(character) ? wcwidth(character) : -1;
+        char shown[MB_LEN_MAX + 1];
+        if (width >= 0)
+            snprintf(shown, sizeof shown, "%.*s", (int)length, text);
+        else if (valid && length > 1)
+            width = snprintf(shown, sizeof shown, "\\u{%x}", (unsigned)character);
+        else
+            width = snprintf(shown, sizeof shown, "\\x%02x", (unsigned char)*text);
+        if (file)
+            fputs(shown, file);
+        columns += (size_t)width;
+        text += valid ? length : 1;
+    }
+    return columns;
+}
+
+int lap_complain(int status, const char *format, ...) {
+    char message[PATH_MAX + 1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fputs("gpulap: ", stderr);
+    lap_print_text(stderr, message);
+    fputc('\n', stderr);
+    return status;
+}
+
+int lap_refuse_option(int option, char **argv) {
+    const char *word = argv[optind - 1];
+    if (option == ':')
+        return lap_complain(LAP_EXIT_USAGE, "%s needs a value", word);
+    char letter[] = {'-', (char)optopt, '\0'};
+    return lap_complain(LAP_EXIT_USAGE, "unknown option '%s'; try gpulap %s --help",
+                        optopt != 0 && optopt <= UCHAR_MAX ? letter : word, argv[0]);
+}

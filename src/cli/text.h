@@ -1,0 +1,22 @@
+/* Text for a terminal. Labels and file names come from outside, and must stay text. */
+#ifndef LAP_TEXT_H
+#define LAP_TEXT_H
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+/* Call once, before the rest. */
+void lap_text_init(void);
+
+/* Prints UTF-8, with what is invalid, or would steer the terminal, shown as an escape. Returns the
+ * columns taken. A NULL file only measures. */
+size_t lap_print_text(FILE *file, const char *text);
+
+/* Prints "gpulap: ", the message and a newline on stderr. Returns `status`. */
+LAP_PRINTF(2) int lap_complain(int status, const char *format, ...);
+
+/* Complains of what getopt_long, given a leading colon, has just refused. */
+int lap_refuse_option(int option, char **argv);
+
+#endif
