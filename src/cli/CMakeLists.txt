@@ -1,4 +1,9 @@
-add_executable(gpulap-cli main.c demo.c text.c)
-target_link_libraries(gpulap-cli PRIVATE gpulap-core)
+pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
+
+add_library(gpulap-reader STATIC ../recording/event_stream.c ../recording/reader.c)
+target_link_libraries(gpulap-reader PUBLIC gpulap-core PkgConfig::yajl)
+
+add_executable(gpulap-cli demo.c main.c report.c report_csv.c report_json.c report_table.c text.c)
+target_link_libraries(gpulap-cli PRIVATE gpulap-reader)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -7,5 +7,6 @@ enum {
 };
 
 int lap_demo_command(int argc, char **argv);
+int lap_report_command(int argc, char **argv);
 
 #endif

@@ -10,6 +10,7 @@ static const struct {
     const char *name, *purpose;
     int (*run)(int argc, char **argv);
 } commands[] = {
+    {"report", "summarise a recording as a table, JSON or CSV", lap_report_command},
     {"demo", "run a ray tracer and time its passes", lap_demo_command},
 };
 
@@ -17,7 +18,8 @@ static int print_help(FILE *file, int status) {
     fputs("Usage: gpulap COMMAND [OPTION]...\nTime WebGPU work, pass by pass.\n\n", file);
     for (size_t index = 0; index < LAP_COUNT(commands); index++)
         fprintf(file, "  %-8s %s\n", commands[index].name, commands[index].purpose);
-    fputs("\ngpulap COMMAND --help lists its options; gpulap --version names this release.\n", file);
+    fputs("\ngpulap COMMAND --help lists its options; gpulap --version names this release.\n",
+          file);
     return status;
 }
 

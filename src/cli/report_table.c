@@ -1,0 +1,253 @@
+/* The report for people. */
+#include "cli/report.h"
+#include "cli/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_NAME_COLUMNS = 44, /* A longer name gets a line of its own. */
+    NOTE_COLUMNS = 96
+};
+
+enum {
+    KIND,
+    SHARE,
+    CALLS,
+    P50,
+    P95,
+    SPREAD,
+    CELLS
+};
+
+static const char dash[] = "—";
+
+typedef struct table_row {
+    const char *name;
+    size_t indent;
+    char cells[CELLS][72];
+    char note[160];
+} table_row;
+
+/* The rows are laid out twice: with no file to find the widths, and then to print. */
+typedef struct table {
+    FILE *file;
+    size_t name_width, widths[CELLS];
+} table;
+
+#define SET(text, ...) snprintf(text, sizeof(text), __VA_ARGS__)
+
+static void put_row(table *out, const table_row *row) {
+    size_t used = row->indent + lap_print_text(NULL, row->name);
+    if (!out->file) {
+        if (used <= MAX_NAME_COLUMNS)
+            out->name_width = LAP_MAX(out->name_width, used);
+        for (size_t cell = 0; cell < CELLS; cell++)
+            out->widths[cell] = LAP_MAX(out->widths[cell], lap_print_text(NULL, row->cells[cell]));
+        return;
+    }
+    fprintf(out->file, "%*s", (int)row->indent, "");
+    lap_print_text(out->file, row->name);
+    if (used > out->name_width) {
+        fputc('\n', out->file);
+        used = 0;
+    }
+    /* Spaces are owed until something follows them, so that no line ends in any. */
+    size_t owed = out->name_width - used;
+    for (size_t cell = 0; cell < CELLS; cell++) {
+        const char *text = row->cells[cell];
+        size_t spare = out->widths[cell] - lap_print_text(NULL, text);
+        bool left = cell == KIND || cell == SPREAD;
+        owed += 2 + (left ? 0 : spare);
+        if (*text) {
+            fprintf(out->file, "%*s%s", (int)owed, "", text);
+            owed = 0;
+        }
+        owed += left ? spare : 0;
+    }
+    if (*row->note)
+        fprintf(out->file, "%*s%s", (int)owed + 2, "", row->note);
+    fputc('\n', out->file);
+}
+
+static void put_heading(table *out, table_row heading) {
+    if (out->file)
+        fputc('\n', out->file);
+    put_row(out, &heading);
+}
+
+static void set_time(table_row *row, size_t cell, gpulap_time time) {
+    lap_duration_text low = lap_duration(time.low_ns), high = lap_duration(time.high_ns);
+    if (time.ns == GPULAP_NO_TIME) {
+        SET(row->cells[cell], "%s", dash);
+    } else if (time.low_ns == time.high_ns) {
+        SET(row->cells[cell], "%s", high.text);
+    } else if (strcmp(low.text, high.text) == 0) {
+        SET(row->cells[cell], "~%s", high.text);
+    } else if (time.low_ns == 0) {
+        SET(row->cells[cell], "≤ %s", high.text);
+    } else {
+        char *unit = strchr(low.text, ' ');
+        if (strcmp(unit, strchr(high.text, ' ')) == 0)
+            *unit = '\0';
+        SET(row->cells[cell], "%s–%s", low.text, high.text);
+    }
+}
+
+static void set_stats(table_row *row, const gpulap_stats *stats) {
+    static const char *const bars[] = {"·", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    set_time(row, P50, stats->p50);
+    set_time(row, P95, stats->p95);
+    uint64_t tallest = 0;
+    for (size_t bin = 0; bin < GPULAP_HISTOGRAM_BINS; bin++)
+        tallest = LAP_MAX(tallest, stats->histogram[bin]);
+    char *end = row->cells[SPREAD];
+    for (size_t bin = 0; tallest && bin < GPULAP_HISTOGRAM_BINS; bin++)
+        end = stpcpy(end, bars[(stats->histogram[bin] * 8 + tallest - 1) / tallest]);
+}
+
+static table_row scope_row(const gpulap_scope_summary *scope, const gpulap_stats *stats) {
+    table_row row = {.name = *scope->name ? scope->name : "(no label)",
+                     .indent = 2 * (size_t)scope->depth};
+    SET(row.cells[KIND], "%s", gpulap_kind_name(scope->kind));
+    SET(row.cells[CALLS], "%" PRIu64, scope->calls);
+    set_stats(&row, stats);
+    return row;
+}
+
+static void put_gpu_scope(table *out, const gpulap_scope_summary *scope) {
+    table_row row = scope_row(scope, &scope->gpu);
+    if (isnan(scope->share))
+        SET(row.cells[SHARE], "%s", dash);
+    else if (scope->share < 0.0005)
+        SET(row.cells[SHARE], "<0.1%%");
+    else
+        SET(row.cells[SHARE], "%s%.1f%%", lap_is_estimate(&scope->gpu) ? "~" : "",
+            100 * scope->share);
+    const char *why = gpulap_reason_text(scope->reason);
+    bool disturbs = scope->source == GPULAP_SOURCE_IN_PASS_STAMPS;
+    if (scope->gpu.count == 0 && scope->cpu.count && scope->kind == GPULAP_KIND_COPY)
+        SET(row.note, "%s; CPU p50 %s", why, lap_duration(scope->cpu.p50.ns).text);
+    else if (scope->gpu.count == 0)
+        SET(row.note, "%s", why);
+    else if (scope->unmeasured)
+        SET(row.note, "%s%" PRIu64 " untimed: %s", disturbs ? "disturbs the work; " : "",
+            scope->unmeasured, why);
+    else if (disturbs)
+        SET(row.note, "disturbs the work");
+    put_row(out, &row);
+}
+
+static void put_scopes(table *out, const gpulap_summary *summary, bool cpu) {
+    table_row heading = {.name = cpu ? "CPU" : "GPU",
+                         .cells = {"kind", "share", "calls", "p50", "p95", "histogram"}};
+    if (cpu)
+        *heading.cells[SHARE] = '\0';
+    const gpulap_scope_summary *scope;
+    for (size_t index = 0, listed = 0; (scope = gpulap_summary_scope(summary, index)); index++) {
+        if ((scope->kind == GPULAP_KIND_CPU) != cpu)
+            continue;
+        if (listed++ == 0)
+            put_heading(out, heading);
+        if (cpu) {
+            table_row row = scope_row(scope, &scope->cpu);
+            put_row(out, &row);
+        } else {
+            put_gpu_scope(out, scope);
+        }
+    }
+}
+
+static void put_frame_figures(table *out, const gpulap_summary *summary) {
+    const struct {
+        const char *name;
+        const gpulap_stats *stats;
+    } figures[] = {{"frame time", &summary->gpu},
+                   {"sum of passes", &summary->sum},
+                   {"busy", &summary->busy},
+                   {"span", &summary->span},
+                   {"CPU frame to frame", &summary->cpu}};
+    put_heading(
+        out, (table_row){.name = "Frame", .cells = {"", "", "frames", "p50", "p95", "histogram"}});
+    for (size_t index = 0; index < LAP_COUNT(figures); index++) {
+        table_row row = {.name = figures[index].name};
+        if (index != 0 && figures[index].stats->count == 0)
+            continue;
+        SET(row.cells[CALLS], "%" PRIu64, figures[index].stats->count);
+        set_stats(&row, figures[index].stats);
+        if (figures[index].stats->count == 0)
+            SET(row.note, "%s", gpulap_reason_text(summary->reason));
+        put_row(out, &row);
+    }
+}
+
+static void put_counters(table *out, const gpulap_summary *summary) {
+    if (summary->counter_count)
+        put_heading(out, (table_row){.name = "Counter", .cells = {"", "", "frames", "p50", "p95"}});
+    const gpulap_counter_summary *counter;
+    for (size_t index = 0; (counter = gpulap_summary_counter(summary, index)); index++) {
+        table_row row = {.name = *counter->name ? counter->name : "(no label)"};
+        SET(row.cells[CALLS], "%" PRIu64, counter->count);
+        SET(row.cells[P50], "%.10g", counter->p50);
+        SET(row.cells[P95], "%.10g", counter->p95);
+        SET(row.note, "total %.15g", counter->total);
+        put_row(out, &row);
+    }
+}
+
+static void print_headline(FILE *file, const lap_report *report) {
+    const gpulap_summary *summary = report->summary;
+    const gpulap_info *info = summary->info;
+    lap_print_text(file, *info->device ? info->device : "Unnamed device");
+    fputs(*info->backend ? ", " : "", file);
+    lap_print_text(file, info->backend);
+    fputs(info->software ? ", a software device\n" : "\n", file);
+
+    fprintf(file, "%" PRIu64 " frame%s%s, %" PRIu64 " timed by %s (detail %s)",
+            summary->frames_seen, summary->frames_seen == 1 ? "" : "s",
+            report->complete ? "" : " (truncated)", summary->frames_timed,
+            info->detail == GPULAP_DETAIL_FENCE ? "fence" : "timestamps",
+            gpulap_detail_name(info->detail));
+    if (summary->frames_timed != summary->frames_seen)
+        fprintf(file, "; %" PRIu64 " not: %s", summary->frames_seen - summary->frames_timed,
+                gpulap_reason_text(summary->reason));
+    fputc('\n', file);
+
+    if (!isnan(summary->max_fps)) {
+        table_row row;
+        set_time(&row, P50, summary->gpu.p50);
+        /* Rounded down, so that "at least" stays true. */
+        double scale = summary->max_fps >= 100 ? 1 : pow(10, 2 - floor(log10(summary->max_fps)));
+        fprintf(file, "GPU %s a frame (p50): maximum FPS %s%.10g\n", row.cells[P50],
+                lap_is_estimate(&summary->gpu) ? "at least " : "",
+                floor(summary->max_fps * scale + 1e-9) / scale);
+    }
+}
+
+static void print_note(FILE *file, const char *text) {
+    for (const char *lead = "* "; *text; lead = "  ") {
+        size_t length = strlen(text);
+        if (length > NOTE_COLUMNS)
+            for (length = NOTE_COLUMNS; length > 1 && text[length] != ' ';)
+                length--;
+        fprintf(file, "%s%.*s\n", lead, (int)length, text);
+        text += length + (text[length] == ' ');
+    }
+}
+
+void lap_print_table(FILE *file, const lap_report *report) {
+    const gpulap_summary *summary = report->summary;
+    print_headline(file, report);
+    table out = {0};
+    for (int pass = 0; pass < 2 && summary->frames_seen; pass++, out.file = file) {
+        put_scopes(&out, summary, false);
+        put_frame_figures(&out, summary);
+        put_scopes(&out, summary, true);
+        put_counters(&out, summary);
+    }
+    if (report->findings.count)
+        fputc('\n', file);
+    for (size_t index = 0; index < report->findings.count; index++)
+        print_note(file, report->findings.items[index].message);
+}

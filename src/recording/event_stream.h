@@ -1,0 +1,49 @@
+/* Trace Event JSON as a stream of events, however it was formatted. Only the command links it. */
+#ifndef LAP_EVENT_STREAM_H
+#define LAP_EVENT_STREAM_H
+
+#include "base/names.h"
+#include "recording/format.h"
+
+#include <stdio.h>
+
+/* The members that gpulap reads: of an event, and of its args. */
+#define LAP_EVENT_KEYS(X) X(name) X(cat) X(ph)
+/* clang-format off */
+#define LAP_ARGUMENT_KEYS(X) \
+    X(frame) X(parent) X(source) X(cpu_ns) X(gpu_ns) X(low_ns) X(high_ns) X(reason) X(value) \
+    X(spans) X(sum_ns) X(busy_ns) X(span_ns) X(detail) X(version) X(device) X(driver) X(backend) \
+    X(software) X(tick_ns) X(requested) X(fallback) X(late_resolve) X(device_lost) \
+    X(resolution_ns) X(floor_low_ns) X(floor_high_ns) LAP_LOSS_COUNTS(X)
+/* clang-format on */
+
+#define LAP_DECLARE_KEY(key) LAP_KEY_##key,
+typedef enum lap_key {
+    LAP_EVENT_KEYS(LAP_DECLARE_KEY) LAP_ARGUMENT_KEYS(LAP_DECLARE_KEY) LAP_KEY_COUNT
+} lap_key;
+
+typedef enum lap_value_type {
+    LAP_ABSENT, /* Or null. */
+    LAP_NUMBER,
+    LAP_TEXT,
+    LAP_FLAG,
+    LAP_NESTED
+} lap_value_type;
+
+typedef struct lap_event {
+    unsigned char types[LAP_KEY_COUNT];
+    double numbers[LAP_KEY_COUNT];                     /* Flags too. */
+    char texts[LAP_KEY_COUNT][LAP_MAX_NAME_BYTES + 1]; /* Cut to fit; maybe not UTF-8. */
+} lap_event;
+
+const char *lap_key_name(lap_key key);
+
+/* Returns false, having filled in the error, to stop the reading. */
+typedef bool (*lap_event_handler)(void *user, const lap_event *event, gpulap_error *error);
+
+/* Reads a list of events, bare or as "traceEvents". A file that stops short is no error: *whole
+ * says whether the JSON was closed. An error after the first event is given its line number. */
+bool lap_stream_events(FILE *file, lap_event_handler handle, void *user, bool *whole,
+                       gpulap_error *error);
+
+#endif

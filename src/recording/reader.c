@@ -1,0 +1,300 @@
+#include "recording/reader.h"
+
+#include "base/error.h"
+#include "recording/event_stream.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* Well above what the profiler writes, and low enough for a summary to recurse over. */
+enum {
+    MAX_SPAN_DEPTH = 256
+};
+
+static const gpulap_allocator heap = {0};
+
+typedef struct reading {
+    lap_recording *recording;
+    lap_frame_handler handle;
+    void *user;
+    bool begun, ended;
+    uint64_t frames;
+    lap_frame frame;
+    LAP_ARRAY(uint16_t) depths;
+    /* The event in hand. The first fault in it is kept, and later reads give harmless values. */
+    const lap_event *event;
+    gpulap_error *error;
+} reading;
+
+static bool failed(const reading *reader) {
+    return reader->error->status != GPULAP_OK;
+}
+
+static void require(reading *reader, bool holds, lap_key key, const char *fault) {
+    if (!holds && !failed(reader))
+        lap_fail(reader->error, GPULAP_ERROR_FILE, "\"%s\" %s", lap_key_name(key), fault);
+}
+
+static bool has(const reading *reader, lap_key key) {
+    return reader->event->types[key] != LAP_ABSENT;
+}
+
+static bool text_is(const lap_event *event, lap_key key, const char *text) {
+    return event->types[key] == LAP_TEXT && strcmp(event->texts[key], text) == 0;
+}
+
+static const char *text_of(reading *reader, lap_key key) {
+    bool valid = reader->event->types[key] == LAP_TEXT;
+    require(reader, valid, key, has(reader, key) ? "must be a string" : "is missing");
+    return valid ? reader->event->texts[key] : "";
+}
+
+static bool flag_of(reading *reader, lap_key key) {
+    bool valid = reader->event->types[key] == LAP_FLAG;
+    require(reader, valid || !has(reader, key), key, "must be true or false");
+    return valid && reader->event->numbers[key] != 0;
+}
+
+static double amount_of(reading *reader, lap_key key) {
+    double number = reader->event->numbers[key];
+    bool valid = reader->event->types[key] == LAP_NUMBER && isfinite(number) && number >= 0;
+    require(reader, valid, key, has(reader, key) ? "must be a number, 0 or more" : "is missing");
+    return valid ? number : 0;
+}
+
+static int64_t count_of(reading *reader, lap_key key) {
+    double number = amount_of(reader, key);
+    bool valid = number <= 0x1p62 && number == (double)(int64_t)number;
+    require(reader, valid, key, "must be a whole number, up to 2^62");
+    return valid ? (int64_t)number : 0;
+}
+
+static int64_t time_of(reading *reader, lap_key key) {
+    return has(reader, key) ? count_of(reader, key) : GPULAP_NO_TIME;
+}
+
+static gpulap_time bounds_of(reading *reader, lap_key low_key, lap_key high_key) {
+    int64_t low = count_of(reader, low_key), high = count_of(reader, high_key);
+    require(reader, low <= high, low_key, "is above its upper bound");
+    return lap_between(low, high);
+}
+
+static gpulap_reason reason_of(reading *reader, lap_key key) {
+    if (!has(reader, key))
+        return GPULAP_MEASURED;
+    const char *name = text_of(reader, key);
+    gpulap_reason reason = GPULAP_MEASURED;
+    while ((int)reason != LAP_REASON_UNKNOWN && strcmp(name, gpulap_reason_name(reason)) != 0)
+        reason++;
+    return reason;
+}
+
+static gpulap_detail detail_of(reading *reader, lap_key key) {
+    gpulap_detail detail = GPULAP_DETAIL_SPANS;
+    require(reader, gpulap_detail_from_name(text_of(reader, key), &detail), key,
+            "is unknown to this gpulap");
+    return detail;
+}
+
+static gpulap_source source_of(reading *reader) {
+    if (!has(reader, LAP_KEY_source))
+        return GPULAP_SOURCE_NONE;
+    for (gpulap_source source = 0; gpulap_source_name(source); source++)
+        if (text_is(reader->event, LAP_KEY_source, gpulap_source_name(source)))
+            return source;
+    require(reader, false, LAP_KEY_source, "is unknown to this gpulap");
+    return GPULAP_SOURCE_NONE;
+}
+
+static gpulap_time gpu_time_of(reading *reader, gpulap_reason reason) {
+    int64_t ns = time_of(reader, LAP_KEY_gpu_ns);
+    require(reader, reason == GPULAP_MEASURED ? ns > 0 : ns == GPULAP_NO_TIME, LAP_KEY_gpu_ns,
+            "must be above 0, or else absent with a reason");
+    gpulap_time time = has(reader, LAP_KEY_low_ns) || has(reader, LAP_KEY_high_ns)
+                           ? bounds_of(reader, LAP_KEY_low_ns, LAP_KEY_high_ns)
+                           : lap_exactly(ns);
+    require(reader, ns == GPULAP_NO_TIME || (time.low_ns <= ns && ns <= time.high_ns),
+            LAP_KEY_gpu_ns, "is outside its bounds");
+    time.ns = ns;
+    return time;
+}
+
+static void read_state(reading *reader) {
+    gpulap_info *info = &reader->recording->info;
+    info->detail = detail_of(reader, LAP_KEY_detail);
+    info->fallback = reason_of(reader, LAP_KEY_fallback);
+    info->late_resolve = flag_of(reader, LAP_KEY_late_resolve);
+    info->device_lost = flag_of(reader, LAP_KEY_device_lost);
+    info->resolution_ns = time_of(reader, LAP_KEY_resolution_ns);
+    info->fence_floor = has(reader, LAP_KEY_floor_high_ns)
+                            ? bounds_of(reader, LAP_KEY_floor_low_ns, LAP_KEY_floor_high_ns)
+                            : LAP_NO_TIME;
+#define READ_COUNT(field) info->field = (uint64_t)count_of(reader, LAP_KEY_##field);
+    LAP_LOSS_COUNTS(READ_COUNT)
+}
+
+static void read_header(reading *reader) {
+    int64_t version = count_of(reader, LAP_KEY_version);
+    require(reader, version > 0, LAP_KEY_version, "must be above 0");
+    if (version > LAP_FORMAT_VERSION)
+        lap_fail(reader->error, GPULAP_ERROR_FILE,
+                 "its format is version %" PRId64 ", and this gpulap reads up to version %d; use a "
+                 "newer gpulap",
+                 version, LAP_FORMAT_VERSION);
+    gpulap_info *info = &reader->recording->info;
+    lap_names *names = &reader->recording->device_names;
+    info->device = lap_intern(names, text_of(reader, LAP_KEY_device), SIZE_MAX);
+    info->driver = lap_intern(names, text_of(reader, LAP_KEY_driver), SIZE_MAX);
+    info->backend = lap_intern(names, text_of(reader, LAP_KEY_backend), SIZE_MAX);
+    info->software = flag_of(reader, LAP_KEY_software);
+    info->tick_ns = has(reader, LAP_KEY_tick_ns) ? amount_of(reader, LAP_KEY_tick_ns) : NAN;
+    info->requested = detail_of(reader, LAP_KEY_requested);
+    read_state(reader);
+    reader->begun = true;
+}
+
+static const char *name_of(reading *reader) {
+    return lap_intern(&reader->recording->names, text_of(reader, LAP_KEY_name), SIZE_MAX);
+}
+
+/* Whether a frame that holds `count` spans or counters has been given room for another. */
+static bool has_room(reading *reader, size_t count, bool reserved) {
+    if (count >= LAP_MAX_FRAME_SPANS)
+        lap_fail(reader->error, GPULAP_ERROR_LIMIT, "a frame has over %d spans or counters",
+                 LAP_MAX_FRAME_SPANS);
+    else if (!reserved)
+        lap_fail(reader->error, GPULAP_ERROR_MEMORY, "out of memory");
+    return !failed(reader);
+}
+
+/* The first event of a frame sets its number, and the others must agree. */
+static void check_frame_number(reading *reader) {
+    uint64_t number = (uint64_t)count_of(reader, LAP_KEY_frame);
+    gpulap_frame *view = &reader->frame.view;
+    bool in_order = reader->frame.spans.count ? number == view->number
+                                              : reader->frames == 0 || number > view->number;
+    require(reader, in_order, LAP_KEY_frame,
+            "is out of order: events were moved, repeated or removed");
+    view->number = number;
+}
+
+static void read_span(reading *reader, gpulap_kind kind) {
+    lap_spans *spans = &reader->frame.spans;
+    size_t index = spans->count;
+    check_frame_number(reader);
+    int64_t parent = has(reader, LAP_KEY_parent) ? count_of(reader, LAP_KEY_parent) : -1;
+    require(reader, parent < (int64_t)index, LAP_KEY_parent, "is not an earlier span of its frame");
+    if (!has_room(reader, index,
+                  LAP_RESERVE(&heap, *spans, index + 1) &&
+                      LAP_RESERVE(&heap, reader->depths, index + 1)))
+        return;
+    uint16_t *depths = reader->depths.items;
+    depths[index] = parent < 0 ? 0 : (uint16_t)(depths[parent] + 1);
+    require(reader, depths[index] < MAX_SPAN_DEPTH, LAP_KEY_parent, "nests over 256 spans deep");
+    gpulap_span *span = &spans->items[spans->count++];
+    *span = (gpulap_span){.name = name_of(reader), .kind = kind, .parent = (int32_t)parent};
+    span->source = source_of(reader);
+    span->reason = reason_of(reader, LAP_KEY_reason);
+    span->gpu = gpu_time_of(reader, span->reason);
+    span->cpu_ns = time_of(reader, LAP_KEY_cpu_ns);
+}
+
+static void read_counter(reading *reader) {
+    lap_counters *counters = &reader->frame.counters;
+    if (has_room(reader, counters->count, LAP_RESERVE(&heap, *counters, counters->count + 1)))
+        counters->items[counters->count++] =
+            (gpulap_counter){name_of(reader), amount_of(reader, LAP_KEY_value)};
+}
+
+static void read_frame(reading *reader) {
+    lap_frame *frame = &reader->frame;
+    gpulap_frame *view = &frame->view;
+    check_frame_number(reader);
+    view->span_count = frame->spans.count;
+    view->counter_count = frame->counters.count;
+    require(reader, count_of(reader, LAP_KEY_spans) == (int64_t)view->span_count, LAP_KEY_spans,
+            "is not the number of spans before it: events were moved, repeated or removed");
+    view->detail = detail_of(reader, LAP_KEY_detail);
+    view->reason = reason_of(reader, LAP_KEY_reason);
+    view->gpu = gpu_time_of(reader, view->reason);
+    view->max_fps = lap_max_fps(view->gpu);
+    view->cpu_ns = time_of(reader, LAP_KEY_cpu_ns);
+    view->sum_ns = time_of(reader, LAP_KEY_sum_ns);
+    view->busy_ns = time_of(reader, LAP_KEY_busy_ns);
+    view->span_ns = time_of(reader, LAP_KEY_span_ns);
+    if (!failed(reader))
+        reader->handle(reader->user, frame);
+    reader->frames++;
+    frame->spans.count = frame->counters.count = 0;
+}
+
+static void read_metadata(reading *reader) {
+    bool end = text_is(reader->event, LAP_KEY_name, "gpulap_end");
+    if (end || text_is(reader->event, LAP_KEY_name, "gpulap_state"))
+        read_state(reader);
+    else if (text_is(reader->event, LAP_KEY_name, "gpulap"))
+        lap_fail(reader->error, GPULAP_ERROR_FILE, "a second recording begins; keep one a file");
+    reader->ended |= end;
+}
+
+/* Events that are not gpulap's pass unread, so a recording can be annotated. */
+static bool read_event(void *user, const lap_event *event, gpulap_error *error) {
+    reading *reader = user;
+    reader->event = event;
+    bool metadata = text_is(event, LAP_KEY_ph, "M");
+    if (!reader->begun) {
+        if (metadata && text_is(event, LAP_KEY_name, "gpulap"))
+            read_header(reader);
+        else
+            lap_fail(error, GPULAP_ERROR_FILE, "%s",
+                     has(reader, LAP_KEY_ph)
+                         ? "it is a trace, but not gpulap's: its first event is no gpulap header"
+                         : "it is JSON, but not a list of trace events");
+    } else if (metadata) {
+        read_metadata(reader);
+    } else if (text_is(event, LAP_KEY_cat, "frame")) {
+        read_frame(reader);
+    } else if (text_is(event, LAP_KEY_cat, "counter")) {
+        read_counter(reader);
+    } else {
+        gpulap_kind kind = 0;
+        while (gpulap_kind_name(kind) && !text_is(event, LAP_KEY_cat, gpulap_kind_name(kind)))
+            kind++;
+        if (gpulap_kind_name(kind))
+            read_span(reader, kind);
+    }
+    return !failed(reader);
+}
+
+lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *user,
+                                  gpulap_error *error) {
+    lap_recording *recording = lap_allocate(&heap, sizeof *recording);
+    if (!recording)
+        return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+    lap_names_init(&recording->names, &heap);
+    lap_names_init(&recording->device_names, &heap);
+    error->status = GPULAP_OK;
+    reading reader = {.recording = recording, .handle = handle, .user = user, .error = error};
+    bool whole;
+    if (lap_stream_events(file, read_event, &reader, &whole, error) && !reader.begun)
+        lap_fail(error, GPULAP_ERROR_FILE, "%s",
+                 whole ? "its list of events is empty" : "it is cut off before its first event");
+    lap_frame_free(&reader.frame, &heap);
+    lap_free(&heap, reader.depths.items);
+    if (failed(&reader)) {
+        lap_recording_free(recording);
+        return NULL;
+    }
+    recording->complete = whole && reader.ended && reader.frame.spans.count == 0;
+    recording->info.names_merged = LAP_MAX(recording->info.names_merged, recording->names.merged);
+    return recording;
+}
+
+void lap_recording_free(lap_recording *recording) {
+    if (!recording)
+        return;
+    lap_names_free(&recording->names);
+    lap_names_free(&recording->device_names);
+    lap_free(&heap, recording);
+}

@@ -1,0 +1,27 @@
+/* Reads a recording back as frames. Only the command links it. */
+#ifndef LAP_READER_H
+#define LAP_READER_H
+
+#include "base/names.h"
+#include "timeline/frame.h"
+
+#include <gpulap/summary.h>
+#include <stdio.h>
+
+/* What outlasts the frames. */
+typedef struct lap_recording {
+    gpulap_info info;
+    bool complete;
+    lap_names names, device_names;
+} lap_recording;
+
+/* The frame lasts for the call. It holds durations, but no begin times, threads or ticks. */
+typedef void (*lap_frame_handler)(void *user, const lap_frame *frame);
+
+/* Hands over each whole frame, in order. NULL, with the cause in *error, if the file is not a
+ * recording or is damaged before its end. Names last until lap_recording_free. */
+lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *user,
+                                  gpulap_error *error);
+void lap_recording_free(lap_recording *recording);
+
+#endif
