@@ -255,6 +255,10 @@ static bool parse(event_stream *stream, yajl_handle parser, FILE *file) {
         at = status == yajl_status_ok ? length : at + yajl_get_bytes_consumed(parser);
         count_lines(stream, chunk, chunk + at);
         if (status == yajl_status_error) {
+            /* Trace Event JSON allows a comma before the bracket that ends the list. */
+            if (at != 0 && chunk[at - 1] == ']' && stream->list_depth &&
+                stream->depth == stream->list_depth)
+                stream->depth = 0;
             if (stream->events && only_padding_follows(stream, file, at, length))
                 return true;
             refuse_syntax(stream, parser);

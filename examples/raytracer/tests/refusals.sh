@@ -26,7 +26,7 @@ bad_mesh() {
 bad_mesh 'is empty' ''
 bad_mesh 'as a mesh' '\x01\x02\xff\xfe this is no model at all \x00\x7f\n'
 bad_mesh 'as a mesh' 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n'
-bad_mesh 'no triangles' 'v 0 0 0\nv 1 0 0\nv 0 1 0\n'
+bad_mesh 'no faces' 'v 0 0 0\nv 1 0 0\nv 0 1 0\n'
 bad_mesh 'no triangles' 'v 0 0 0\nv 1 0 0\nv 0 1 0\nl 1 2 3\np 1\n'
 bad_mesh 'not a number' 'v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n'
 bad_mesh 'infinite' 'v 1e60 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n'

@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# What the table, JSON and CSV say.
+# shellcheck source=tests/command/common.sh
+source "$(dirname "$0")/common.sh"
+
+report --json
+holds '.v == 1 and .complete and .source == "timestamps" and .graphs == []'
+holds '.frames | .seen == 4 and .timed == 3 and .dropped == 0 and .reason == "backwards"'
+holds '.frames | .gpu.p50_ns == 300000 and .gpu.p95_ns == 400000 and (.max_fps | floor) == 3333'
+holds '[.scopes[] | [.name, .kind, .calls, .parent]] == [["post", "group", 4, null],
+    ["blur", "compute", 4, 0], ["tone map", "render", 4, null], ["upload", "copy", 4, null],
+    ["update", "cpu", 4, null]]'
+holds '.scopes[1].gpu | [.count, .p50_ns, .p95_ns, .total_ns] == [4, 200000, 400000, 1000000]'
+holds '.scopes[1].share * 3 | . > 1.9999 and . < 2.0001'
+holds '.scopes[2] | .gpu.count == 3 and .unmeasured == 1 and .reason == "backwards"'
+holds '.scopes[3] | .gpu == null and .share == null and .cpu.p50_ns == 2000'
+holds '.scopes[4] | .gpu == null and .cpu.p50_ns == 51000 and .cpu.total_ns == 206000'
+holds '.counters == [{name: "particles", count: 4, p50: 10.5, p95: 30.5, total: 62}]'
+holds '[.findings[].id] == ["backwards"]'
+
+report
+shows '^4 frames, 3 timed by timestamps .*1 not: the stamps run backwards'
+shows '^GPU 300 µs a frame .*maximum FPS 3333$'
+shows '^  blur +compute +66\.7% +4 +200 µs +400 µs +█·█·█·█·$'
+shows '^tone map .* 1 untimed: the stamps run backwards$'
+shows '^upload +copy +— +4 +— +— +the device has no stamps between passes; CPU p50 2\.00 µs$'
+shows '^update +cpu +4 +51\.0 µs +53\.0 µs'
+shows '^particles +4 +10\.5 +30\.5 +total 62$'
+mv out table
+LC_ALL=C report
+cmp -s out table || fail "the table depends on the locale"
+
+report --csv
+shows '^name,kind,parent,depth,calls,share,gpu_count,gpu_p50_ns,'
+shows '^blur,compute,post,1,4,0\.666667,4,200000,400000,1000000,4,4000,4000,16000,,,,,pass,$'
+shows '^upload,copy,,0,4,,0,,,,4,2000,2000,8000,,,,,none,no-encoder-stamps$'
+grep -q backwards err || fail "CSV came without its notes"
+
+# Fence times are estimates, with their bounds.
+edit_events 'if .args.detail then .args.detail = "fence" else . end | if .args.gpu_ns
+    then .args += {low_ns: (.args.gpu_ns - 20000), high_ns: (.args.gpu_ns + 20000)} else . end'
+report --json edited.json
+holds '.source == "fence" and (.frames.max_fps | round) == 3125'
+holds '.scopes[1].gpu | .estimate and [.p50_low_ns, .p50_high_ns] == [180000, 220000]'
+report edited.json
+shows '^  blur +compute +~66\.7% +4 +180–220 µs +380–420 µs'
+shows 'maximum FPS at least 3125$'
+report --csv edited.json
+shows ',180000,220000,380000,420000,'
+
+edit_events 'if .name == "gpulap" then .args.software = true
+    elif .name == "blur" then .cat = "dispatches" | .args.source = "in-pass"
+    elif .name == "upload" then .args.reason = "from-a-later-release" else . end'
+report edited.json
+shows '^Example GPU, Vulkan, a software device$'
+shows '^  blur .* disturbs the work$'
+shows '^upload .* only a newer gpulap knows'
+
+# Labels stay text.
+label='=SUM(1,\"2\")\u001b[2J\n\u009b\u202e日本'
+edit_events "if .name == \"blur\" then .name = \"$label\"
+    elif .name == \"gpulap\" then .args.device = \"$label\" else . end"
+report --json edited.json
+holds ".scopes[1].name == \"$label\""
+report edited.json
+grep -Fq '  =SUM(1,"2")\x1b[2J\x0a\u{9b}\u{202e}日本  compute' out || fail "the label is not escaped"
+! grep -q $'\e' out || fail "an escape reached the terminal"
+report --csv edited.json
+shows "^\"'=SUM\\(1,\"\"2\"\"\\)"
+
+# A program that ended before its first frame.
+edit_events 'select(.ph == "M")'
+report --json edited.json
+holds '.complete and .frames.seen == 0 and .frames.gpu == null and .frames.max_fps == null'
+report edited.json
+shows '^0 frames'
