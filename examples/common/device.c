@@ -33,17 +33,17 @@ static void on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringVie
 }
 
 bool example_open_instance(example_device *gpu) {
-    /* Mesa prints errors without it, even when nothing is shown. */
-    setenv("XDG_RUNTIME_DIR", "/nonexistent", 0);
+    /* Mesa looks for Wayland even when nothing is shown, and prints errors if it has nowhere to
+     * look. A made-up XDG_RUNTIME_DIR would crash the builds that keep their memory there. */
+    if (!getenv("XDG_RUNTIME_DIR"))
+        setenv("WAYLAND_DISPLAY", "/nonexistent", 0);
     *gpu = (example_device){.instance = wgpuCreateInstance(NULL)};
     if (!gpu->instance)
         fputs("WebGPU did not start.\n", stderr);
     return gpu->instance != NULL;
 }
 
-bool example_open_adapter(example_device *gpu, WGPUSurface surface) {
-    WGPURequestAdapterOptions options = {.powerPreference = WGPUPowerPreference_HighPerformance,
-                                         .compatibleSurface = surface};
+static bool open_adapter(example_device *gpu, WGPURequestAdapterOptions options) {
     WGPURequestAdapterCallbackInfo callback = {
         .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_adapter, .userdata1 = gpu};
     wgpuInstanceRequestAdapter(gpu->instance, &options, callback);
@@ -55,6 +55,17 @@ bool example_open_adapter(example_device *gpu, WGPUSurface surface) {
     gpu->software = info.adapterType == WGPUAdapterType_CPU;
     wgpuAdapterInfoFreeMembers(info);
     return true;
+}
+
+bool example_open_adapter(example_device *gpu, WGPUSurface surface) {
+    return open_adapter(
+        gpu, (WGPURequestAdapterOptions){.powerPreference = WGPUPowerPreference_HighPerformance,
+                                         .compatibleSurface = surface});
+}
+
+bool example_open_software_adapter(example_device *gpu) {
+    return open_adapter(gpu, (WGPURequestAdapterOptions){.forceFallbackAdapter = true,
+                                                         .backendType = WGPUBackendType_Vulkan});
 }
 
 bool example_open_device(example_device *gpu, WGPUDeviceDescriptor descriptor) {

@@ -20,6 +20,9 @@ bool example_open_instance(example_device *gpu);
 /* Takes the fastest adapter, one that can present to the surface if there is one. */
 bool example_open_adapter(example_device *gpu, WGPUSurface surface);
 
+/* Takes lavapipe, even beside a GPU. */
+bool example_open_software_adapter(example_device *gpu);
+
 /* The descriptor's error callback is replaced. *gpu must not move afterwards. */
 bool example_open_device(example_device *gpu, WGPUDeviceDescriptor descriptor);
 

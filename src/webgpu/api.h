@@ -15,12 +15,15 @@
     X(CommandBufferAddRef)                                                                         \
     X(CommandBufferRelease)                                                                        \
     X(CommandEncoderAddRef)                                                                        \
+    X(CommandEncoderBeginComputePass)                                                              \
     X(CommandEncoderClearBuffer)                                                                   \
     X(CommandEncoderCopyBufferToBuffer)                                                            \
     X(CommandEncoderFinish)                                                                        \
     X(CommandEncoderRelease)                                                                       \
     X(CommandEncoderResolveQuerySet)                                                               \
     X(CommandEncoderWriteTimestamp)                                                                \
+    X(ComputePassEncoderEnd)                                                                       \
+    X(ComputePassEncoderRelease)                                                                   \
     X(DeviceAddRef)                                                                                \
     X(DeviceCreateBuffer)                                                                          \
     X(DeviceCreateCommandEncoder)                                                                  \
@@ -54,9 +57,5 @@ typedef struct lap_api {
 
 #define LAP_FEATURE_ENCODER_STAMPS ((WGPUFeatureName)WGPUNativeFeature_TimestampQueryInsideEncoders)
 #define LAP_FEATURE_IN_PASS_STAMPS ((WGPUFeatureName)WGPUNativeFeature_TimestampQueryInsidePasses)
-
-/* The table must outlive the backend. The adapter may be NULL. */
-struct lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDevice device,
-                                       gpulap_allocator allocator, gpulap_error *error);
 
 #endif

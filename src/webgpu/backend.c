@@ -1,27 +1,16 @@
 /* The profiler's backend on wgpu-native 27. */
-#include "profiler/backend.h"
+#include "webgpu/backend.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/platform.h"
-#include "webgpu/api.h"
-
-typedef struct webgpu_backend {
-    lap_backend base;
-    const lap_api *api;
-    gpulap_allocator allocator;
-    WGPUDevice device;
-    WGPUQueue queue;
-    WGPUBuffer canary; /* Written to, with no bytes, to learn whether the device is lost. */
-} webgpu_backend;
+#include "webgpu/llvmpipe.h"
 
 /* Error scopes belong to the device, not to a thread, so two of ours must not interleave. */
 static lap_mutex error_scopes = LAP_MUTEX_INITIALIZER;
 
-static const WGPUStringView own_label = {"gpulap", WGPU_STRLEN};
-
-static webgpu_backend *self(lap_backend *backend) {
-    return (webgpu_backend *)backend;
+static lap_webgpu *self(lap_backend *backend) {
+    return (lap_webgpu *)backend;
 }
 
 static void on_scope_popped(WGPUPopErrorScopeStatus status, WGPUErrorType type,
@@ -31,14 +20,14 @@ static void on_scope_popped(WGPUPopErrorScopeStatus status, WGPUErrorType type,
         *(bool *)clean = false;
 }
 
-static void catch_errors(const webgpu_backend *gpu) {
+static void catch_errors(const lap_webgpu *gpu) {
     lap_lock(&error_scopes);
     gpu->api->DevicePushErrorScope(gpu->device, WGPUErrorFilter_Validation);
     gpu->api->DevicePushErrorScope(gpu->device, WGPUErrorFilter_OutOfMemory);
 }
 
 /* wgpu-native answers before the pop returns. */
-static bool caught_nothing(const webgpu_backend *gpu) {
+static bool caught_nothing(const lap_webgpu *gpu) {
     bool clean = true;
     WGPUPopErrorScopeCallbackInfo callback = {.mode = WGPUCallbackMode_AllowSpontaneous,
                                               .callback = on_scope_popped,
@@ -70,14 +59,14 @@ static void release(lap_backend *backend, lap_object type, void *object) {
 }
 
 static void *create(lap_backend *backend, lap_object type, uint32_t size) {
-    const webgpu_backend *gpu = self(backend);
+    const lap_webgpu *gpu = self(backend);
     if (type == LAP_ENCODER)
         return gpu->api->DeviceCreateCommandEncoder(
-            gpu->device, &(WGPUCommandEncoderDescriptor){.label = own_label});
+            gpu->device, &(WGPUCommandEncoderDescriptor){.label = LAP_OWN_LABEL});
     WGPUQuerySetDescriptor set = {
-        .label = own_label, .type = WGPUQueryType_Timestamp, .count = size};
+        .label = LAP_OWN_LABEL, .type = WGPUQueryType_Timestamp, .count = size};
     WGPUBufferDescriptor buffer = {
-        .label = own_label,
+        .label = LAP_OWN_LABEL,
         .usage = type == LAP_MAP_BUFFER ? WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst
                                         : WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc,
         .size = size};
@@ -99,6 +88,7 @@ static void stamp(lap_backend *backend, lap_object type, void *target, void *set
         api->RenderPassEncoderWriteTimestamp(target, set, slot);
     else
         api->CommandEncoderWriteTimestamp(target, set, slot);
+    lap_llvmpipe_settle(self(backend), type, target);
 }
 
 static void resolve(lap_backend *backend, void *encoder, void *set, uint32_t first, uint32_t count,
@@ -128,7 +118,10 @@ static void map(lap_backend *backend, void *buffer, uint32_t bytes, lap_signal *
 }
 
 static const void *mapped(lap_backend *backend, void *buffer, uint32_t bytes) {
-    return self(backend)->api->BufferGetConstMappedRange(buffer, 0, bytes);
+    const void *ticks = self(backend)->api->BufferGetConstMappedRange(buffer, 0, bytes);
+    if (ticks && bytes >= sizeof(uint64_t))
+        lap_llvmpipe_see_stamps(self(backend), ticks);
+    return ticks;
 }
 
 static void unmap(lap_backend *backend, void *buffer) {
@@ -162,10 +155,10 @@ static bool poll_device(lap_backend *backend) {
  * tries something that only a lost device refuses. It tries again, since the scope can catch
  * another thread's error. */
 static bool alive(lap_backend *backend) {
-    const webgpu_backend *gpu = self(backend);
-    for (int tries = 0; gpu->canary && tries < 3; tries++) {
+    const lap_webgpu *gpu = self(backend);
+    for (int tries = 0; gpu->scratch && tries < 3; tries++) {
         catch_errors(gpu);
-        gpu->api->QueueWriteBuffer(gpu->queue, gpu->canary, 0, "", 0);
+        gpu->api->QueueWriteBuffer(gpu->queue, gpu->scratch, 0, "", 0);
         if (caught_nothing(gpu))
             return true;
     }
@@ -173,10 +166,10 @@ static bool alive(lap_backend *backend) {
 }
 
 static void destroy(lap_backend *backend) {
-    webgpu_backend gpu = *self(backend);
+    lap_webgpu gpu = *self(backend);
     lap_free(&gpu.allocator, backend);
-    if (gpu.canary)
-        gpu.api->BufferRelease(gpu.canary);
+    if (gpu.scratch)
+        gpu.api->BufferRelease(gpu.scratch);
     gpu.api->QueueRelease(gpu.queue);
     gpu.api->DeviceRelease(gpu.device);
 }
@@ -185,7 +178,7 @@ static void copy_text(char *to, size_t size, WGPUStringView text) {
     snprintf(to, size, "%.*s", (int)LAP_MIN(text.length, size), text.data ? text.data : "");
 }
 
-static void describe_adapter(webgpu_backend *gpu, WGPUAdapter adapter) {
+static void describe_adapter(lap_webgpu *gpu, WGPUAdapter adapter) {
     static const char *const apis[] = {
         [WGPUBackendType_D3D11] = "D3D11",   [WGPUBackendType_D3D12] = "D3D12",
         [WGPUBackendType_Metal] = "Metal",   [WGPUBackendType_Vulkan] = "Vulkan",
@@ -218,12 +211,12 @@ lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDev
                                                       .destroy = destroy};
     if (!device)
         return lap_fail(error, GPULAP_ERROR_ARGUMENT, "the device is NULL");
-    webgpu_backend *gpu = lap_allocate(&allocator, sizeof *gpu);
+    lap_webgpu *gpu = lap_allocate(&allocator, sizeof *gpu);
     if (!gpu)
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     api->DeviceAddRef(device);
     WGPUQueue queue = api->DeviceGetQueue(device);
-    *gpu = (webgpu_backend){
+    *gpu = (lap_webgpu){
         .base = {.call = &operations,
                  .now = lap_now,
                  .sleep = lap_sleep,
@@ -235,10 +228,12 @@ lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDev
         .api = api,
         .allocator = allocator,
         .device = device,
-        .queue = queue};
+        .queue = queue,
+        .created_ns = lap_now()};
     if (adapter)
         describe_adapter(gpu, adapter);
-    gpu->canary = create(&gpu->base, LAP_MAP_BUFFER, 4);
+    lap_llvmpipe_identify(gpu);
+    gpu->scratch = create(&gpu->base, LAP_MAP_BUFFER, LAP_SCRATCH_BYTES);
     if (alive(&gpu->base))
         return &gpu->base;
     destroy(&gpu->base);

@@ -1,9 +1,8 @@
 /* The public calls that take WebGPU objects, linked straight to the program's WebGPU. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "profiler/completion.h"
-#include "profiler/hooks.h"
-#include "webgpu/api.h"
+#include "profiler/profiler.h"
+#include "webgpu/llvmpipe.h"
 
 #define LINKED(name) .name = wgpu##name,
 static const lap_api linked = {LAP_STANDARD_FUNCTIONS(LINKED) LAP_NATIVE_FUNCTIONS(LINKED)};
@@ -58,14 +57,29 @@ static lap_label label_of(WGPUStringView text) {
 
 _Static_assert(LAP_NO_SLOT == WGPU_QUERY_SET_INDEX_UNDEFINED, "slots are passed on as they are");
 
+static lap_pass_stamps begin_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
+                                  gpulap_kind kind, WGPUStringView label, bool has_own_stamps) {
+    lap_pass_stamps stamps =
+        lap_begin_pass(profiler, encoder, kind, label_of(label), has_own_stamps);
+    if (profiler->fenced)
+        return stamps;
+    return lap_llvmpipe_before_pass((lap_webgpu *)profiler->backend, encoder, stamps);
+}
+
+/* For a pass's end stamp, ahead of work that has no begin stamp to settle it. */
+static void settle(gpulap_profiler *profiler, WGPUCommandEncoder encoder) {
+    if (profiler && encoder && !profiler->fenced)
+        lap_llvmpipe_settle((lap_webgpu *)profiler->backend, LAP_ENCODER, encoder);
+}
+
 WGPUComputePassEncoder gpulap_begin_compute_pass(gpulap_profiler *profiler,
                                                  WGPUCommandEncoder encoder,
                                                  const WGPUComputePassDescriptor *descriptor) {
     if (!profiler)
         return wgpuCommandEncoderBeginComputePass(encoder, descriptor);
     WGPUComputePassDescriptor copy = descriptor ? *descriptor : (WGPUComputePassDescriptor){0};
-    lap_pass_stamps stamps = lap_begin_pass(profiler, encoder, GPULAP_KIND_COMPUTE,
-                                            label_of(copy.label), copy.timestampWrites != NULL);
+    lap_pass_stamps stamps = begin_pass(profiler, encoder, GPULAP_KIND_COMPUTE, copy.label,
+                                        copy.timestampWrites != NULL);
     WGPUComputePassTimestampWrites writes = {stamps.set, stamps.begin, stamps.end};
     if (stamps.set)
         copy.timestampWrites = &writes;
@@ -78,8 +92,8 @@ WGPURenderPassEncoder gpulap_begin_render_pass(gpulap_profiler *profiler,
     if (!profiler || !descriptor)
         return wgpuCommandEncoderBeginRenderPass(encoder, descriptor);
     WGPURenderPassDescriptor copy = *descriptor;
-    lap_pass_stamps stamps = lap_begin_pass(profiler, encoder, GPULAP_KIND_RENDER,
-                                            label_of(copy.label), copy.timestampWrites != NULL);
+    lap_pass_stamps stamps =
+        begin_pass(profiler, encoder, GPULAP_KIND_RENDER, copy.label, copy.timestampWrites != NULL);
     WGPURenderPassTimestampWrites writes = {stamps.set, stamps.begin, stamps.end};
     if (stamps.set)
         copy.timestampWrites = &writes;
@@ -91,6 +105,7 @@ void gpulap_end_compute_pass(gpulap_profiler *profiler, WGPUCommandEncoder encod
     wgpuComputePassEncoderEnd(pass);
     if (profiler)
         lap_end_pass(profiler, encoder);
+    settle(profiler, encoder);
 }
 
 void gpulap_end_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
@@ -98,6 +113,7 @@ void gpulap_end_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encode
     wgpuRenderPassEncoderEnd(pass);
     if (profiler)
         lap_end_pass(profiler, encoder);
+    settle(profiler, encoder);
 }
 
 static gpulap_status begin(gpulap_profiler *profiler, void *encoder, void *pass, gpulap_kind kind,
@@ -121,6 +137,7 @@ gpulap_status gpulap_end_group(gpulap_profiler *profiler, WGPUCommandEncoder enc
 
 gpulap_status gpulap_begin_copy(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                                 const char *name) {
+    settle(profiler, encoder);
     return begin(profiler, encoder, NULL, GPULAP_KIND_COPY, name);
 }
 

@@ -1,0 +1,35 @@
+/* The backend's state, shared by the files in this folder. */
+#ifndef LAP_WEBGPU_BACKEND_H
+#define LAP_WEBGPU_BACKEND_H
+
+#include "profiler/backend.h"
+#include "webgpu/api.h"
+
+#define LAP_OWN_LABEL ((WGPUStringView){"gpulap", WGPU_STRLEN})
+
+enum {
+    LAP_SCRATCH_BYTES = 4
+};
+
+typedef enum lap_llvmpipe {
+    LAP_NOT_LLVMPIPE,
+    LAP_MAYBE_LLVMPIPE,
+    LAP_IS_LLVMPIPE
+} lap_llvmpipe;
+
+typedef struct lap_webgpu {
+    lap_backend base;
+    const lap_api *api;
+    gpulap_allocator allocator;
+    WGPUDevice device;
+    WGPUQueue queue;
+    WGPUBuffer scratch; /* Written to for the side effects, and never read. */
+    int64_t created_ns;
+    _Atomic(lap_llvmpipe) llvmpipe;
+} lap_webgpu;
+
+/* The table must outlive the backend. The adapter may be NULL. */
+lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDevice device,
+                                gpulap_allocator allocator, gpulap_error *error);
+
+#endif
