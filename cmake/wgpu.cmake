@@ -19,8 +19,19 @@ if(NOT wgpu_pass_writes OR NOT wgpu_period)
   message(FATAL_ERROR "The headers in ${wgpu_headers} are not those of wgpu-native 27.")
 endif()
 
-add_library(gpulap::wgpu UNKNOWN IMPORTED GLOBAL)
+# A copy makes the build movable, and keeps the prefix off the library search path: conda's has a
+# C++ runtime there, which may be too old for the system's drivers. A parent project gets no copy,
+# since it may link the original too.
+if(PROJECT_IS_TOP_LEVEL AND wgpu_library MATCHES "\\.so$")
+  set(wgpu_location "${PROJECT_BINARY_DIR}/lib/libwgpu_native.so")
+  configure_file("${wgpu_library}" "${wgpu_location}" COPYONLY)
+  add_library(gpulap::wgpu SHARED IMPORTED GLOBAL)
+else()
+  set(wgpu_location "${wgpu_library}")
+  add_library(gpulap::wgpu UNKNOWN IMPORTED GLOBAL)
+endif()
 set_target_properties(gpulap::wgpu PROPERTIES
-  IMPORTED_LOCATION "${wgpu_library}"
+  IMPORTED_LOCATION "${wgpu_location}"
+  IMPORTED_NO_SONAME TRUE
   INTERFACE_INCLUDE_DIRECTORIES "${wgpu_headers}"
   INTERFACE_LINK_LIBRARIES "${CMAKE_DL_LIBS}")

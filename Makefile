@@ -1,0 +1,34 @@
+# A thin front for CMake. Each target sets up whatever it needs.
+#   ARGS         passed to the demo, to ctest or to the benchmarks
+#   CMAKE_ARGS   passed to CMake when it configures
+# The two scripts describe the variables that steer the set-up.
+BUILD_DIR = build
+JOBS = $(shell getconf _NPROCESSORS_ONLN)
+
+# $(call build,PACKAGE GROUPS,CMAKE TARGETS)
+define build
+@scripts/install-packages.sh build $(1)
+@wgpu=$$(scripts/get-wgpu.sh "$(BUILD_DIR)/wgpu") && cmake -S . -B "$(BUILD_DIR)" \
+	--log-level=WARNING -DCMAKE_TARGET_MESSAGES=OFF -DWGPU_ROOT="$$wgpu" $(CMAKE_ARGS)
+@MAKEFLAGS=--no-print-directory cmake --build "$(BUILD_DIR)" --parallel $(JOBS) --target $(2)
+endef
+
+.PHONY: all demo test bench clean
+.NOTPARALLEL:
+
+all:
+	$(call build,,gpulap-cli gpulap-demo)
+
+demo: all
+	@"$(BUILD_DIR)/bin/gpulap" demo $(ARGS)
+
+test:
+	$(call build,test,all)
+	@MAKEFLAGS= ctest --test-dir "$(BUILD_DIR)" --output-on-failure --no-tests=error $(ARGS)
+
+bench:
+	$(call build,bench,all)
+	@bench/run.sh "$(BUILD_DIR)" $(ARGS)
+
+clean:
+	rm -rf -- "$(BUILD_DIR)"

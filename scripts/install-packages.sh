@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Usage: install-packages.sh GROUP...
+# Installs the Debian or Ubuntu packages that these groups lack. Set GPULAP_NO_INSTALL=1 if you
+# provide them in some other way.
+set -euo pipefail
+
+say() {
+    echo "gpulap: $*" >&2
+}
+
+wanted=()
+for group; do
+    case $group in
+    build) # build-essential also brings the sanitizers' runtimes.
+        wanted+=(build-essential cmake pkg-config libyajl-dev libassimp-dev libstb-dev libglfw3-dev
+            libvulkan1 mesa-vulkan-drivers) ;;
+    test) wanted+=(libcmocka-dev jq unzip xvfb xauth xdotool imagemagick vulkan-validationlayers) ;;
+    bench) wanted+=(libcmocka-dev jq time) ;;
+    lint) wanted+=(git clang-format clang-tidy shellcheck) ;;
+    curl) wanted+=(curl ca-certificates) ;;
+    unzip) wanted+=(unzip) ;;
+    *)
+        say "there is no package group '$group'"
+        exit 2
+        ;;
+    esac
+done
+
+[[ -z ${GPULAP_NO_INSTALL:-} ]] || exit 0
+if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+    say "this is not Debian or Ubuntu, so please install your system's equivalents of: ${wanted[*]}"
+    exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+    states=$(dpkg-query --show --showformat=' ${db:Status-Status} ' "$package" 2>/dev/null) || true
+    [[ $states == *' installed '* ]] || missing+=("$package")
+done
+((${#missing[@]})) || exit 0
+
+give_up() {
+    say "$1. As root, run: apt-get install ${missing[*]}"
+    say "or set GPULAP_NO_INSTALL=1 to go on without them."
+    exit 1
+}
+
+apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+if (($(id -u) != 0)); then
+    command -v sudo >/dev/null || give_up "packages are missing, and there is no sudo"
+    apt=(sudo "${apt[@]}")
+fi
+
+say "installing ${missing[*]}"
+# One broken source fails the update, though the others may have all that is needed.
+"${apt[@]}" update >&2 || true
+"${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 ||
+    give_up "the installation failed"

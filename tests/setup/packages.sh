@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# scripts/install-packages.sh, on mock systems.
+# shellcheck source-path=SCRIPTDIR disable=SC2016 # A mock's code is expanded when it runs.
+source "$(dirname "$0")/common.sh"
+
+install_packages() {
+    run_script install-packages.sh "$@"
+}
+
+succeeds install_packages build
+has err 'not Debian or Ubuntu.*cmake'
+refused "no package group 'other'" install_packages other
+
+mock id 'echo 0'
+mock apt-get '[[ $DEBIAN_FRONTEND == noninteractive ]]'
+mock dpkg-query 'echo " installed "'
+succeeds install_packages build test bench lint
+lacks calls apt-get
+lacks err .
+
+mock dpkg-query 'case ${*: -1} in
+    cmake) exit 1 ;;
+    libstb-dev) echo " config-files " ;;
+    xvfb) echo " not-installed " ;;
+    *) echo " installed " ;;
+esac'
+succeeds install_packages build
+has err 'installing cmake libstb-dev$'
+has calls '^apt-get .* install -y --no-install-recommends cmake libstb-dev$'
+succeeds install_packages test
+has calls 'recommends xvfb$'
+GPULAP_NO_INSTALL=1 succeeds install_packages build
+lacks calls .
+
+mock id 'echo 1000'
+refused 'no sudo. As root, run: apt-get install cmake libstb-dev$' install_packages build
+lacks calls apt-get
+mock sudo '"$@"'
+succeeds install_packages build
+has calls '^sudo .* install .* cmake libstb-dev$'
+
+mock apt-get '[[ $* != *update ]]'
+succeeds install_packages build
+mock apt-get 'exit 100'
+refused 'installation failed' install_packages build
