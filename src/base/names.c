@@ -6,8 +6,9 @@
 
 typedef struct lap_name {
     uint32_t hash, length;
-    char *clean;  /* Follows the given bytes. */
-    char given[]; /* Kept so that a lookup need not clean its text first. */
+    uint32_t number;
+    const char *clean; /* The given text, or that of another entry if this needed cleaning. */
+    char given[];      /* Kept so that a lookup need not clean its text first. */
 } lap_name;
 
 static const char overflow_name[] = "(too many names)";
@@ -47,7 +48,8 @@ static size_t clean_text(const char *text, size_t length, char *clean) {
     for (size_t at = 0; at < length;) {
         size_t valid = character_length((const unsigned char *)text + at, length - at);
         size_t size = valid ? valid : 3;
-        if (written + size > LAP_MAX_NAME_BYTES)
+        /* Near the limit, what looks invalid may be a four-byte character that the limit cut. */
+        if (written + (valid ? valid : 4) > LAP_MAX_NAME_BYTES)
             break;
         memcpy(clean + written, valid ? text + at : "\xEF\xBF\xBD", size);
         written += size;
@@ -68,24 +70,31 @@ static inline lap_name *find(lap_names *names, const char *text, uint32_t length
     }
 }
 
-static lap_name *add(lap_names *names, const char *text, uint32_t length, uint32_t hash) {
+static const char *add(lap_names *names, const char *text, uint32_t length, uint32_t hash) {
     char clean[LAP_MAX_NAME_BYTES];
     size_t clean_length = clean_text(text, length, clean), slot;
+    bool is_clean = clean_length == length && !memcmp(clean, text, length);
+    const char *cleaned = is_clean ? NULL : lap_intern(names, clean, clean_length);
+    if (cleaned == overflow_name)
+        return cleaned;
     lap_lock(&names->adding);
     lap_name *name = find(names, text, length, hash, &slot);
     if (!name && names->count < LAP_MAX_NAMES) {
-        name = lap_allocate(names->allocator, sizeof *name + length + clean_length + 1);
+        name = lap_allocate(names->allocator, sizeof *name + length + 1);
         if (name) {
             name->hash = hash;
             name->length = length;
+            name->number = (uint32_t)names->count++;
             memcpy(name->given, text, length);
-            name->clean = memcpy(name->given + length, clean, clean_length);
+            name->clean = is_clean ? name->given : cleaned;
             atomic_store_explicit(&names->table[slot], name, memory_order_release);
-            names->count++;
         }
     }
     lap_unlock(&names->adding);
-    return name;
+    if (name || cleaned)
+        return name ? name->clean : cleaned;
+    names->merged++;
+    return overflow_name;
 }
 
 const char *lap_intern(lap_names *names, const char *text, size_t length) {
@@ -95,11 +104,15 @@ const char *lap_intern(lap_names *names, const char *text, size_t length) {
     for (size_t limit = LAP_MIN(length, LAP_MAX_NAME_BYTES); used < limit && text[used]; used++)
         hash = (hash ^ (unsigned char)text[used]) * 16777619U;
     size_t slot;
-    lap_name *name = find(names, text, used, hash, &slot);
-    if (!name)
-        name = add(names, text, used, hash);
-    if (name)
-        return name->clean;
-    names->merged++;
-    return overflow_name;
+    const lap_name *name = find(names, text, used, hash, &slot);
+    return name ? name->clean : add(names, text, used, hash);
+}
+
+uint32_t lap_name_number(const char *interned) {
+    if (interned == overflow_name)
+        return LAP_MAX_NAMES;
+    uint32_t number;
+    memcpy(&number, interned - offsetof(lap_name, given) + offsetof(lap_name, number),
+           sizeof number);
+    return number;
 }

@@ -28,4 +28,7 @@ void lap_names_free(lap_names *names);
  * first, so SIZE_MAX suits a C string. Any thread. */
 const char *lap_intern(lap_names *names, const char *text, size_t length);
 
+/* Below LAP_MAX_NAMES, and the name's alone; or LAP_MAX_NAMES if the name found no room. */
+uint32_t lap_name_number(const char *interned);
+
 #endif

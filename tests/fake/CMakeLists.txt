@@ -1,0 +1,12 @@
+add_library(fake STATIC commands.c device.c harness.c objects.c program.c)
+target_link_libraries(fake PUBLIC gpulap-core PkgConfig::cmocka)
+
+add_custom_target(fake-tests)
+foreach(name callbacks completion cpu details encoders fence field_faults limits loss memory model
+    recording scopes stamps statistics strictness threads)
+  add_executable(test_fake_${name} test_${name}.c)
+  target_link_libraries(test_fake_${name} PRIVATE fake)
+  add_dependencies(fake-tests test_fake_${name})
+  add_test(NAME fake_${name} COMMAND test_fake_${name})
+  set_tests_properties(fake_${name} PROPERTIES LABELS fake TIMEOUT 120)
+endforeach()
