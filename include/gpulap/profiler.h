@@ -43,7 +43,8 @@ typedef struct gpulap_cpu_scope {
 GPULAP_API gpulap_cpu_scope gpulap_begin_cpu(gpulap_profiler *profiler, const char *name);
 GPULAP_API void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope);
 
-/* Adds a finite, non-negative amount to this frame's counter. */
+/* Adds a finite, non-negative amount to this frame's counter. A name for which there is no room is
+ * refused with GPULAP_ERROR_LIMIT. */
 GPULAP_API gpulap_status gpulap_count(gpulap_profiler *profiler, const char *name, double amount);
 
 /* Ends a frame, which holds what was submitted since the last, and delivers earlier frames whose

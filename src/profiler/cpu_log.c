@@ -2,6 +2,7 @@
 
 #include "timeline/sort.h"
 
+#include <float.h>
 #include <math.h>
 
 void lap_cpu_logs_init(gpulap_profiler *profiler) {
@@ -14,6 +15,7 @@ void lap_cpu_logs_free(gpulap_profiler *profiler) {
         lap_mutex_free(&log->mutex);
         lap_free(&profiler->options.allocator, log->records.items);
         lap_free(&profiler->options.allocator, log->counters.items);
+        lap_free(&profiler->options.allocator, log->places);
     }
 }
 
@@ -52,14 +54,35 @@ void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope) {
     lap_unlock(&log->mutex);
 }
 
+static bool add_count(lap_counters *counters, lap_counter_places *places, gpulap_counter amount,
+                      const gpulap_allocator *allocator) {
+    uint16_t *place = &places->of[lap_name_number(amount.name)];
+    if (*place < counters->count && counters->items[*place].name == amount.name) {
+        double *value = &counters->items[*place].value;
+        *value = fmin(*value + amount.value, DBL_MAX);
+        return true;
+    }
+    if (!LAP_RESERVE(allocator, *counters, counters->count + 1))
+        return false;
+    *place = (uint16_t)counters->count++;
+    counters->items[*place] = amount;
+    return true;
+}
+
 gpulap_status gpulap_count(gpulap_profiler *profiler, const char *name, double amount) {
     if (!profiler)
         return GPULAP_OK;
     if (!name || !isfinite(amount) || amount < 0)
         return GPULAP_ERROR_ARGUMENT;
     gpulap_counter counter = {lap_name(profiler, (lap_label){name, SIZE_MAX}), amount};
+    /* Under the one shared name, unlike things would add up. */
+    if (lap_name_number(counter.name) == LAP_MAX_NAMES)
+        return GPULAP_ERROR_LIMIT;
+    const gpulap_allocator *allocator = &profiler->options.allocator;
     lap_cpu_log *log = lock_log(profiler, lap_thread_number());
-    bool added = lap_add_count(&log->counters, counter, &profiler->options.allocator);
+    if (!log->places)
+        log->places = lap_allocate(allocator, sizeof *log->places);
+    bool added = log->places && add_count(&log->counters, log->places, counter, allocator);
     lap_unlock(&log->mutex);
     return added ? GPULAP_OK : GPULAP_ERROR_MEMORY;
 }
@@ -122,7 +145,8 @@ static void move_to_frame(gpulap_profiler *profiler, lap_cpu_log *log, lap_frame
         nest(log->records.items, count, &frame->spans);
     uint64_t skipped = log->unrecorded + log->records.count - count;
     for (size_t index = 0; index < log->counters.count; index++)
-        skipped += !lap_add_count(&frame->counters, log->counters.items[index], allocator);
+        skipped += !add_count(&frame->counters, &profiler->counter_places,
+                              log->counters.items[index], allocator);
     profiler->info.spans_skipped += skipped;
     if (skipped)
         lap_log_once(profiler, LAP_LOG_SKIPPED);

@@ -2,7 +2,7 @@
 #ifndef LAP_CPU_LOG_H
 #define LAP_CPU_LOG_H
 
-#include "base/platform.h"
+#include "base/names.h"
 #include "timeline/frame.h"
 
 #include <gpulap/profiler.h>
@@ -20,11 +20,18 @@ typedef struct lap_cpu_record {
     uint32_t depth, first_descendant;
 } lap_cpu_record;
 
+/* Where each name's counter is in a list, by the name's number. An entry holds only if the list has
+ * that name there, so emptying the list empties this too. */
+typedef struct lap_counter_places {
+    uint16_t of[LAP_MAX_NAMES];
+} lap_counter_places;
+
 /* Threads share one only if their numbers are equal modulo LAP_CPU_LOGS. */
 typedef struct lap_cpu_log {
     lap_mutex mutex;
     LAP_ARRAY(lap_cpu_record) records;
     lap_counters counters;
+    lap_counter_places *places;
     uint64_t unrecorded;
     char apart[64]; /* From the cache lines of other threads' logs. */
 } lap_cpu_log;

@@ -65,6 +65,7 @@ struct gpulap_profiler {
     lap_pending_frame *first_ended, *last_ended, *free_frames;
     size_t ended_count;
     int64_t frame_began_ns;
+    lap_counter_places counter_places; /* Of the current frame. */
 
     lap_cpu_log cpu_logs[LAP_CPU_LOGS];
     lap_encoders encoders;

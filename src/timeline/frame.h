@@ -68,10 +68,6 @@ void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scra
 /* Frames a second at this frame time, or NaN. */
 double lap_max_fps(gpulap_time frame_time);
 
-/* Adds to the counter of this interned name. False when out of memory. */
-bool lap_add_count(lap_counters *counters, gpulap_counter amount,
-                   const gpulap_allocator *allocator);
-
 void lap_frame_free(lap_frame *frame, const gpulap_allocator *allocator);
 
 #endif
