@@ -26,7 +26,7 @@ typedef enum gpulap_work {
 } gpulap_work;
 
 typedef enum gpulap_notice {
-    GPULAP_NOTICE_WORK_DONE, /* The queue's own; gives way to a readback if it fails. */
+    GPULAP_NOTICE_WORK_DONE, /* The queue's own; a readback takes over if it fails or stops. */
     GPULAP_NOTICE_READBACK   /* A four-byte buffer, written after the work and then mapped. */
 } gpulap_notice;
 
@@ -48,8 +48,8 @@ GPULAP_API gpulap_work gpulap_test(gpulap_completion *completion, gpulap_ticket 
 GPULAP_API gpulap_work gpulap_wait(gpulap_completion *completion, gpulap_ticket ticket,
                                    int64_t timeout_ns);
 
-/* Has a later poll run the callback, once, when the ticket is no longer pending. The callback may
- * call anything but gpulap_completion_destroy. */
+/* Has a later poll run the callback, once, when the ticket is no longer pending. Callbacks run one
+ * at a time, and may call anything but gpulap_completion_destroy and gpulap_destroy. */
 GPULAP_API gpulap_status gpulap_when_done(gpulap_completion *completion, gpulap_ticket ticket,
                                           gpulap_work_callback callback, void *user);
 

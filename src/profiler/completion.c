@@ -12,14 +12,14 @@ enum {
     MARKER_BYTES = 4,
     /* How often to ask a device that answers nothing whether it is lost. */
     LOSS_CHECK_NS = 100 * GPULAP_MILLISECOND,
-    /* How long to wait for the first work-done notice ever, before trying a readback too. */
+    /* How long to wait for a work-done notice before trying a readback too. */
     PATIENCE_NS = GPULAP_SECOND
 };
 
 typedef struct marker {
     gpulap_ticket through;
-    bool prompt; /* Asked for with its ticket, so it covers no later work. */
-    int64_t asked_ns;
+    bool prompt;              /* Asked for with its ticket, so it covers no later work. */
+    _Atomic int64_t asked_ns; /* INT64_MAX until the device has the request. */
     lap_signal *signal;
     void *buffer;
 } marker;
@@ -46,10 +46,12 @@ struct gpulap_completion {
     lap_mutex mutex; /* Guards the rest. */
     gpulap_notice notice;
     gpulap_ticket issued, covered, done;
-    int64_t polled_ns; /* When the latest poll began. */
+    int64_t polled_ns;  /* When the latest poll began. */
+    int64_t doubted_ns; /* When a readback last checked on a silent work-done. */
     marker_ring rings[2];
-    LAP_ARRAY(waiter) waiters; /* In ticket order, from first_waiter on. */
+    LAP_ARRAY(waiter) waiters; /* From first_waiter on: the ready, then the rest by ticket. */
     size_t first_waiter;
+    bool running_waiters, closed;
     marker markers[WORK_DONE_MARKERS + READBACK_MARKERS];
     lap_interval finishes[REMEMBERED_TICKETS];
 };
@@ -135,14 +137,17 @@ static void ask_and_unlock(gpulap_completion *completion, gpulap_notice notice, 
         mark = &ring->markers[ring->asked++ % ring->capacity];
         mark->through = completion->covered = completion->issued;
         mark->prompt = prompt;
-        mark->asked_ns = completion->backend->now();
+        mark->asked_ns = INT64_MAX;
         lap_signal_arm(mark->signal);
     }
     lap_unlock(&completion->mutex);
-    if (mark && notice == GPULAP_NOTICE_READBACK)
+    if (!mark)
+        return;
+    if (notice == GPULAP_NOTICE_READBACK)
         ask_by_readback(completion, mark);
-    else if (mark)
+    else
         completion->backend->call->work_done(completion->backend, mark->signal);
+    mark->asked_ns = completion->backend->now();
 }
 
 gpulap_ticket gpulap_take_ticket(gpulap_completion *completion) {
@@ -164,17 +169,28 @@ static void finish_tickets(gpulap_completion *completion, const marker *mark) {
     }
 }
 
+/* Tickets that are still pending get a new marker at the next poll. */
+static void ask_again_by_readback(gpulap_completion *completion) {
+    completion->notice = GPULAP_NOTICE_READBACK;
+    completion->covered = completion->done;
+}
+
+static bool work_done_is_behind(const gpulap_completion *completion, const marker *readback) {
+    const marker *first = oldest(&completion->rings[GPULAP_NOTICE_WORK_DONE]);
+    return completion->notice == GPULAP_NOTICE_WORK_DONE && first &&
+           first->through <= readback->through && first->signal->answer == LAP_WAITING;
+}
+
 static void retire(gpulap_completion *completion, gpulap_notice notice, const marker *mark) {
-    if (mark->signal->answer == LAP_FAILED) {
-        completion->notice = GPULAP_NOTICE_READBACK;
-        completion->covered = completion->done;
-    } else {
+    if (mark->signal->answer == LAP_SUCCEEDED) {
+        finish_tickets(completion, mark);
         if (notice == GPULAP_NOTICE_READBACK) {
             completion->backend->call->unmap(completion->backend, mark->buffer);
-            if (completion->rings[GPULAP_NOTICE_WORK_DONE].retired == 0)
-                completion->notice = GPULAP_NOTICE_READBACK;
+            if (work_done_is_behind(completion, mark))
+                ask_again_by_readback(completion);
         }
-        finish_tickets(completion, mark);
+    } else if (notice == completion->notice || notice == GPULAP_NOTICE_WORK_DONE) {
+        ask_again_by_readback(completion);
     }
     completion->rings[notice].retired++;
 }
@@ -213,29 +229,36 @@ static gpulap_work state_of(const gpulap_completion *completion, gpulap_ticket t
     return completion->lost ? GPULAP_WORK_LOST : GPULAP_WORK_PENDING;
 }
 
-/* Those that a callback adds wait for the next poll, so that this ends. */
-static void run_waiters(gpulap_completion *completion, bool closing) {
+static bool is_ready(const gpulap_completion *completion, const waiter *waiting) {
+    return completion->closed || state_of(completion, waiting->ticket) != GPULAP_WORK_PENDING;
+}
+
+/* Those that a callback adds wait for the next poll, so that this ends. A callback's own poll
+ * passes by, or a long list would nest as deep as it is long. */
+static void run_waiters(gpulap_completion *completion) {
     lap_lock(&completion->mutex);
-    size_t budget = completion->waiters.count - completion->first_waiter;
-    while (budget-- > 0 && completion->first_waiter < completion->waiters.count) {
-        waiter next = completion->waiters.items[completion->first_waiter];
+    size_t ready = 0, first = completion->first_waiter;
+    while (!completion->running_waiters && first + ready < completion->waiters.count &&
+           is_ready(completion, &completion->waiters.items[first + ready]))
+        ready++;
+    while (ready-- > 0) {
+        waiter next = completion->waiters.items[completion->first_waiter++];
         gpulap_work work = state_of(completion, next.ticket);
-        if (work == GPULAP_WORK_PENDING && !closing)
-            break;
-        completion->first_waiter++;
+        completion->running_waiters = true;
         lap_unlock(&completion->mutex);
         next.callback(next.user, next.ticket,
                       work == GPULAP_WORK_PENDING ? GPULAP_WORK_UNKNOWN : work);
         lap_lock(&completion->mutex);
+        completion->running_waiters = false;
     }
     lap_unlock(&completion->mutex);
 }
 
 static bool work_done_is_silent(const gpulap_completion *completion, int64_t now) {
-    const marker_ring *ring = &completion->rings[GPULAP_NOTICE_WORK_DONE];
-    return completion->notice == GPULAP_NOTICE_WORK_DONE && ring->retired == 0 && oldest(ring) &&
-           now - oldest(ring)->asked_ns > PATIENCE_NS &&
-           completion->rings[GPULAP_NOTICE_READBACK].asked == 0;
+    const marker *first = oldest(&completion->rings[GPULAP_NOTICE_WORK_DONE]);
+    return completion->notice == GPULAP_NOTICE_WORK_DONE && first &&
+           !oldest(&completion->rings[GPULAP_NOTICE_READBACK]) &&
+           now - PATIENCE_NS > LAP_MAX(first->asked_ns, completion->doubted_ns);
 }
 
 bool lap_completion_poll(gpulap_completion *completion) {
@@ -248,14 +271,24 @@ bool lap_completion_poll(gpulap_completion *completion) {
     lap_lock(&completion->mutex);
     retire_answered(completion, INT64_MIN);
     completion->polled_ns = LAP_MAX(completion->polled_ns, began);
-    if (work_done_is_silent(completion, began))
+    if (work_done_is_silent(completion, began)) {
+        completion->doubted_ns = began;
         ask_and_unlock(completion, GPULAP_NOTICE_READBACK, false);
-    else if (LAP_MAX(completion->covered, completion->done) < completion->issued)
+    } else if (LAP_MAX(completion->covered, completion->done) < completion->issued) {
         ask_and_unlock(completion, completion->notice, false);
-    else
+    } else {
         lap_unlock(&completion->mutex);
-    run_waiters(completion, false);
+    }
+    run_waiters(completion);
     return empty;
+}
+
+bool lap_completion_needs_polls(gpulap_completion *completion) {
+    lap_lock(&completion->mutex);
+    bool needed = completion->done < completion->issued ||
+                  completion->first_waiter < completion->waiters.count;
+    lap_unlock(&completion->mutex);
+    return needed;
 }
 
 gpulap_work lap_completion_peek(gpulap_completion *completion, gpulap_ticket ticket,
@@ -316,7 +349,8 @@ static bool add_waiter(gpulap_completion *completion, waiter added) {
     if (!place)
         return false;
     const waiter *first = &completion->waiters.items[completion->first_waiter];
-    for (; place > first && place[-1].ticket > added.ticket; place--)
+    for (; place > first && place[-1].ticket > added.ticket && !is_ready(completion, place - 1);
+         place--)
         *place = place[-1];
     *place = added;
     return true;
@@ -328,7 +362,7 @@ gpulap_status gpulap_when_done(gpulap_completion *completion, gpulap_ticket tick
         return GPULAP_ERROR_ARGUMENT;
     gpulap_status status = GPULAP_ERROR_ARGUMENT;
     lap_lock(&completion->mutex);
-    if (ticket <= completion->issued && completion->signals)
+    if (ticket <= completion->issued && !completion->closed)
         status = add_waiter(completion, (waiter){ticket, callback, user}) ? GPULAP_OK
                                                                           : GPULAP_ERROR_MEMORY;
     lap_unlock(&completion->mutex);
@@ -362,21 +396,23 @@ gpulap_notice gpulap_completion_notice(gpulap_completion *completion) {
     return notice;
 }
 
+void lap_completion_close(gpulap_completion *completion) {
+    if (completion->first_waiter < completion->waiters.count)
+        lap_completion_poll(completion);
+    completion->closed = true;
+    run_waiters(completion);
+}
+
 void gpulap_completion_destroy(gpulap_completion *completion) {
     if (!completion || completion->lent)
         return;
-    if (completion->first_waiter < completion->waiters.count)
-        lap_completion_poll(completion);
-    lap_signals *signals = completion->signals;
-    completion->signals = NULL; /* From here, a callback can add no other. */
-    run_waiters(completion, true);
-
+    lap_completion_close(completion);
     lap_backend *backend = completion->backend;
     for (size_t index = 0; index < LAP_COUNT(completion->markers); index++)
         if (completion->markers[index].buffer)
             backend->call->release(backend, LAP_MAP_BUFFER, completion->markers[index].buffer);
     backend->call->destroy(backend);
-    lap_signals_release(signals);
+    lap_signals_release(completion->signals);
     lap_mutex_free(&completion->mutex);
     gpulap_allocator allocator = completion->allocator;
     lap_free(&allocator, completion->waiters.items);

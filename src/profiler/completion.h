@@ -17,6 +17,12 @@ void lap_completion_lend(gpulap_completion *completion, bool lent);
 /* Returns whether the queue is empty. */
 bool lap_completion_poll(gpulap_completion *completion);
 
+/* Whether any ticket or callback is outstanding. */
+bool lap_completion_needs_polls(gpulap_completion *completion);
+
+/* Runs the remaining callbacks, and refuses more. No other call may be in progress. */
+void lap_completion_close(gpulap_completion *completion);
+
 /* Takes in the answers that have come, without polling, from a device known to be alive. */
 void lap_completion_catch_up(gpulap_completion *completion);
 

@@ -104,7 +104,8 @@ void gpulap_end_frame(gpulap_profiler *profiler) {
         return;
     bool polled = end_frame(profiler, true) && profiler->backend->submit_checks_device;
     lap_abandon_entries(profiler, false);
-    advance(profiler, !polled || profiler->fenced);
+    advance(profiler,
+            !polled || profiler->fenced || lap_completion_needs_polls(profiler->completion));
 }
 
 void gpulap_poll(gpulap_profiler *profiler) {
