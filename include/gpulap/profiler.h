@@ -20,7 +20,7 @@ typedef struct gpulap_options {
     gpulap_detail detail;
 
     /* Gets each frame, in order, from inside gpulap_end_frame, gpulap_poll, gpulap_flush or
-     * gpulap_destroy. The frame lasts for the call. */
+     * gpulap_destroy. The frame lasts for the call. It may call anything but those last two. */
     void (*on_frame)(void *user, const gpulap_frame *frame);
     void *user;
 

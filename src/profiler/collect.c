@@ -197,18 +197,19 @@ static bool step(gpulap_profiler *profiler, bool *alive) {
         retire_first(profiler);
     } else {
         resolve_late(profiler, unresolved);
+        *alive = false; /* Its submit ran callbacks, which may have destroyed the device. */
     }
     return true;
 }
 
 void lap_collect(gpulap_profiler *profiler, bool alive) {
-    if (atomic_exchange(&profiler->collecting, true))
+    if (!lap_take_role(&profiler->collecting_thread))
         return;
     lap_lock(&profiler->mutex);
     while (step(profiler, &alive)) {
     }
     lap_unlock(&profiler->mutex);
-    profiler->collecting = false;
+    profiler->collecting_thread = 0;
 }
 
 void lap_collect_nothing_more(gpulap_profiler *profiler) {

@@ -68,22 +68,27 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
         profiler->options.on_frame(profiler->options.user, &frame->view);
 }
 
-/* Returns the number of the first frame that is not yet delivered. */
+static void recycle_first(gpulap_profiler *profiler) {
+    lap_pending_frame *pending = profiler->first_ended;
+    profiler->first_ended = pending->next;
+    profiler->ended_count--;
+    pending->next = profiler->free_frames;
+    profiler->free_frames = pending;
+}
+
+/* Returns the number of the first frame that is not yet delivered. Frames that on_frame ends wait
+ * for the next call, so that this ends. */
 static uint64_t deliver(gpulap_profiler *profiler) {
-    uint32_t nobody = 0;
-    bool ours =
-        atomic_compare_exchange_strong(&profiler->delivering_thread, &nobody, lap_thread_number());
+    bool ours = lap_take_role(&profiler->delivering_thread);
     lap_lock(&profiler->mutex);
+    size_t budget = ours ? profiler->ended_count : 0;
     lap_pending_frame *pending;
-    while ((pending = profiler->first_ended) && ours && pending->waiting == 0) {
+    while ((pending = profiler->first_ended) && budget-- > 0 && pending->waiting == 0) {
         gpulap_info info = lap_current_info(profiler);
         lap_unlock(&profiler->mutex);
         publish(profiler, pending, &info);
         lap_lock(&profiler->mutex);
-        profiler->first_ended = pending->next;
-        profiler->ended_count--;
-        pending->next = profiler->free_frames;
-        profiler->free_frames = pending;
+        recycle_first(profiler);
     }
     uint64_t undelivered = pending ? pending->frame.view.number : profiler->frame_number;
     lap_unlock(&profiler->mutex);
@@ -116,7 +121,7 @@ void gpulap_poll(gpulap_profiler *profiler) {
 gpulap_status gpulap_flush(gpulap_profiler *profiler, int64_t timeout_ns) {
     if (!profiler)
         return GPULAP_OK;
-    if (profiler->delivering_thread == lap_thread_number())
+    if (lap_reentered(profiler))
         return GPULAP_ERROR_REENTERED;
     int64_t began = profiler->backend->now();
     uint64_t ended = profiler->frame_number;
@@ -129,10 +134,15 @@ gpulap_status gpulap_flush(gpulap_profiler *profiler, int64_t timeout_ns) {
 gpulap_status lap_finish_frames(gpulap_profiler *profiler, int64_t timeout_ns) {
     end_frame(profiler, false);
     gpulap_status status = gpulap_flush(profiler, timeout_ns);
-    /* Callbacks that ran in the flush may have begun another frame. */
+    lap_completion_close(profiler->completion);
+    /* Callbacks may have begun another frame. */
     end_frame(profiler, false);
     lap_collect_nothing_more(profiler);
     deliver(profiler);
+    /* What on_frame recorded just now is let go, or there might be no end. */
+    lap_collect_nothing_more(profiler);
+    while (profiler->first_ended)
+        recycle_first(profiler);
     lap_abandon_entries(profiler, true);
     return status;
 }

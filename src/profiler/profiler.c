@@ -184,7 +184,7 @@ const gpulap_summary *gpulap_live(gpulap_profiler *profiler) {
 gpulap_status gpulap_destroy(gpulap_profiler *profiler, int64_t timeout_ns) {
     if (!profiler)
         return GPULAP_OK;
-    if (profiler->delivering_thread == lap_thread_number())
+    if (lap_reentered(profiler))
         return GPULAP_ERROR_REENTERED;
     gpulap_status status = lap_finish_frames(profiler, timeout_ns);
     gpulap_info info = lap_current_info(profiler);

@@ -45,8 +45,7 @@ struct gpulap_profiler {
     _Atomic uint32_t logged, submits_begun, submits_ended;
 
     /* One thread at a time collects, and one delivers. Others, and callbacks, pass by. */
-    _Atomic bool collecting;
-    _Atomic uint32_t delivering_thread;
+    _Atomic uint32_t collecting_thread, delivering_thread;
     lap_intervals scratch;
     lap_writer *writer;
 
@@ -78,6 +77,18 @@ static inline int64_t lap_elapsed(const gpulap_profiler *profiler) {
 
 static inline const char *lap_name(gpulap_profiler *profiler, lap_label label) {
     return lap_intern(&profiler->names, label.text, label.length);
+}
+
+/* Returns whether the role was free, and is now this thread's. */
+static inline bool lap_take_role(_Atomic uint32_t *role) {
+    uint32_t nobody = 0;
+    return atomic_compare_exchange_strong(role, &nobody, lap_thread_number());
+}
+
+/* Whether this is a callback from the very work that a flush would wait for. */
+static inline bool lap_reentered(const gpulap_profiler *profiler) {
+    uint32_t thread = lap_thread_number();
+    return profiler->collecting_thread == thread || profiler->delivering_thread == thread;
 }
 
 void lap_log_once(gpulap_profiler *profiler, lap_log_kind kind);
