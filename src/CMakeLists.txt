@@ -6,8 +6,8 @@ add_library(gpulap-core OBJECT
   inspector/findings.c inspector/inspector.c inspector/summary.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/encoders.c
-  profiler/fence.c profiler/frames.c profiler/pool.c profiler/profiler.c profiler/scopes.c
-  profiler/signal.c profiler/submit.c)
+  profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c
+  profiler/scopes.c profiler/signal.c profiler/submit.c)
 target_include_directories(gpulap-core PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_link_libraries(gpulap-core PUBLIC Threads::Threads m)
 

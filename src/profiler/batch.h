@@ -42,6 +42,7 @@ typedef struct lap_batch {
     bool finished, late, holds_pages;
 
     /* From its submit on. Its spans have then moved to the frame. */
+    uint64_t number; /* From 1, in the order that batches are submitted or dropped. */
     lap_stage stage;
     struct lap_pending_frame *frame;
     size_t first_span;

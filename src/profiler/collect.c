@@ -1,8 +1,6 @@
 /* Turns the device's answers into times, in the order of submission. */
 #include "profiler/profiler.h"
 
-#include <string.h>
-
 enum {
     /* Frames without one good stamp, resolved late, before stamps are given up for fences. */
     BARREN_FRAMES = 8,
@@ -24,39 +22,6 @@ static void retire_first(gpulap_profiler *profiler) {
     profiler->first_in_flight = batch->next;
     batch->frame->waiting--;
     lap_batch_return(profiler, batch);
-}
-
-static uint64_t tick_at(const void *ticks, uint32_t position) {
-    uint64_t tick;
-    memcpy(&tick, (const char *)ticks + position * sizeof tick, sizeof tick);
-    return tick;
-}
-
-/* A rejected submit leaves the buffer as it was; a skipped stamp leaves its slot as it was. */
-static bool is_stale(const lap_batch *batch, const void *ticks, uint32_t position) {
-    uint64_t tick = tick_at(ticks, position);
-    return tick != 0 && tick != UINT64_MAX &&
-           (tick == batch->readback->seen[position] ||
-            tick == lap_batch_page(batch, position)->seen[position % LAP_PAGE_SLOTS]);
-}
-
-static void take_ticks(const lap_batch *batch, const void *ticks) {
-    for (size_t index = 0; index < batch->spans.count; index++) {
-        gpulap_span *span = &spans_of(batch)[index];
-        lap_positions at = batch->positions.items[index];
-        if (span->source == GPULAP_SOURCE_NONE)
-            continue;
-        span->begin_tick = tick_at(ticks, at.begin);
-        span->end_tick = tick_at(ticks, at.end);
-        if (is_stale(batch, ticks, at.begin) || is_stale(batch, ticks, at.end))
-            lap_leave_untimed(span, GPULAP_REASON_STALE);
-    }
-    for (uint32_t position = 0, extent = lap_batch_extent(batch); position < extent; position++) {
-        uint64_t tick = tick_at(ticks, position);
-        if (tick != 0 && tick != batch->readback->seen[position])
-            lap_batch_page(batch, position)->seen[position % LAP_PAGE_SLOTS] = tick;
-        batch->readback->seen[position] = tick;
-    }
 }
 
 /* Some drivers resolve a stamp before they have written it. Waiting for the work cures that; if
@@ -94,18 +59,19 @@ static void read_stamps(gpulap_profiler *profiler, lap_batch *batch) {
                                                     lap_batch_extent(batch) * sizeof(uint64_t))
                             : NULL;
     if (ticks) {
-        take_ticks(batch, ticks);
+        lap_take_ticks(profiler, batch, spans_of(batch), ticks);
         backend->call->unmap(backend, readback->map_buffer);
         lap_interval ran = {batch->submitted.begin - profiler->epoch_ns,
                             readback->signal->answered_ns - profiler->epoch_ns};
         bool jumped =
             lap_gpu_clock_time(&profiler->clock, spans_of(batch), batch->spans.count, ran);
+        lap_note_landmark(profiler, batch, spans_of(batch));
         if (jumped && batch->frame->has_stamps)
             batch->frame->frame.view.reason = GPULAP_REASON_IMPLAUSIBLE;
         batch->frame->has_stamps = true;
     } else {
         fail(batch, GPULAP_REASON_READBACK_FAILED);
-        lap_empty_readback(&profiler->pool, readback);
+        lap_leave_unread(profiler, batch);
         if (answer == LAP_WAITING)
             batch->readback = NULL; /* Its signal may yet be answered, so it serves no other. */
     }

@@ -102,8 +102,8 @@ lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_entry *entry) {
 static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
     lap_batch *batch = lap_remove_entry(profiler, entry);
     lap_lock(&profiler->mutex);
-    if (batch->readback && batch->finished)
-        lap_empty_readback(&profiler->pool, batch->readback);
+    batch->number = ++profiler->batches_numbered;
+    lap_leave_unread(profiler, batch);
     lap_batch_return(profiler, batch);
     profiler->info.encoders_abandoned += abandoned;
     lap_unlock(&profiler->mutex);

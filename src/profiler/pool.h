@@ -14,19 +14,22 @@ enum {
     LAP_MAX_SETS = 16
 };
 
-/* `seen` is what was last read from each slot or buffer position. A device that failed to write a
- * new stamp gives that again. */
+typedef struct lap_slot {
+    uint64_t seen;      /* What was last read from it. */
+    uint64_t unread_by; /* The number of a batch that may have written it since, or 0. */
+} lap_slot;
+
 typedef struct lap_page {
     void *set;
     uint32_t first;
     struct lap_page *next;
-    uint64_t seen[LAP_PAGE_SLOTS];
+    lap_slot slots[LAP_PAGE_SLOTS];
 } lap_page;
 
 typedef struct lap_readback {
     void *resolve_buffer, *map_buffer;
     uint32_t slots;
-    uint64_t *seen;
+    uint64_t *seen; /* What was last read from each position. */
     lap_signal *signal;
     struct lap_readback *next;
 } lap_readback;

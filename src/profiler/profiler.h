@@ -14,6 +14,7 @@
 #include "profiler/cpu_log.h"
 #include "profiler/encoders.h"
 #include "profiler/fence.h"
+#include "profiler/freshness.h"
 #include "recording/writer.h"
 #include "timeline/gpu_clock.h"
 
@@ -57,6 +58,8 @@ struct gpulap_profiler {
     lap_pool pool;
     lap_gpu_clock clock;
     lap_fence fence;
+    uint64_t batches_numbered;
+    lap_landmark landmark;
     uint64_t barren_frames, last_barren_frame; /* Frames that gave no good stamp, ever. */
     gpulap_reason give_up_stamps;
     lap_batch *first_in_flight, *last_in_flight, *free_batches;

@@ -123,7 +123,9 @@ static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submiss
     bool kept = profiler->current && make_room(profiler, batch->spans.count);
     if (kept)
         move_spans(batch, profiler->current, root);
+    batch->number = ++profiler->batches_numbered;
     if (!kept || lost || !batch->readback) {
+        lap_leave_unread(profiler, batch);
         lap_batch_return(profiler, batch);
     } else if (batch->late) {
         put_in_flight(profiler, batch, submit, LAP_AWAITING_WORK);
