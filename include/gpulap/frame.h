@@ -81,7 +81,7 @@ typedef struct gpulap_span {
     const char *name; /* UTF-8. Lasts as long as the profiler. */
     gpulap_kind kind;
     int32_t parent;  /* Index of the enclosing span in this frame, always lower; or -1. */
-    uint32_t thread; /* The thread that began it, numbered from 1. */
+    uint32_t thread; /* The thread that began it (a CPU scope: that ended it), from 1. */
     uint32_t submit; /* Which of the frame's submits carried it, from 1; 0 for a CPU scope. */
     gpulap_source source;
     gpulap_reason reason; /* GPULAP_MEASURED exactly when gpu.ns is a time. */

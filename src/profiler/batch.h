@@ -35,6 +35,7 @@ typedef struct lap_batch {
     int32_t open;            /* The innermost open span, or -1. */
     uint32_t depth;
     uint32_t unrecorded_depth; /* Scopes that are open but got no span. */
+    bool in_unrecorded_pass;
     uint64_t unrecorded;
     uint32_t lap_end;  /* The position at which the next lap begins, or LAP_NO_SLOT. */
     const char *label; /* Its command buffer's, or NULL. */

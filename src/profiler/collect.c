@@ -24,6 +24,16 @@ static void retire_first(gpulap_profiler *profiler) {
     lap_batch_return(profiler, batch);
 }
 
+void lap_note_barren_frame(gpulap_profiler *profiler, const lap_pending_frame *pending,
+                           gpulap_reason fault) {
+    uint64_t frame = pending->frame.view.number + 1;
+    if (profiler->clock.started || frame <= profiler->last_barren_frame)
+        return;
+    profiler->last_barren_frame = frame;
+    if (++profiler->barren_frames >= BARREN_FRAMES)
+        profiler->give_up_stamps = fault;
+}
+
 /* Some drivers resolve a stamp before they have written it. Waiting for the work cures that; if
  * the stamps are no good even then, fences are. */
 static void review_method(gpulap_profiler *profiler, const lap_batch *batch) {
@@ -38,15 +48,11 @@ static void review_method(gpulap_profiler *profiler, const lap_batch *batch) {
             reason == GPULAP_REASON_READBACK_FAILED)
             fault = reason;
     }
-    uint64_t frame = batch->frame->frame.view.number + 1;
     if (unwritten && !batch->late) {
         profiler->info.late_resolve = true;
         lap_log_once(profiler, LAP_LOG_LATE);
-    } else if (fault != GPULAP_MEASURED && !profiler->clock.started &&
-               frame != profiler->last_barren_frame) {
-        profiler->last_barren_frame = frame;
-        if (++profiler->barren_frames >= BARREN_FRAMES)
-            profiler->give_up_stamps = fault;
+    } else if (fault != GPULAP_MEASURED) {
+        lap_note_barren_frame(profiler, batch->frame, fault);
     }
 }
 

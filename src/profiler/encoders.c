@@ -38,9 +38,8 @@ static lap_batch *start_batch(gpulap_profiler *profiler) {
         return NULL;
     batch->detail = profiler->info.detail;
     if (batch->detail == GPULAP_DETAIL_FENCE)
-        batch->unstamped = profiler->info.requested == GPULAP_DETAIL_FENCE
-                               ? GPULAP_REASON_DETAIL
-                               : GPULAP_REASON_NO_TIMESTAMPS;
+        batch->unstamped = profiler->info.fallback == GPULAP_MEASURED ? GPULAP_REASON_DETAIL
+                                                                      : profiler->info.fallback;
     else if (lap_completion_device_lost(profiler->completion))
         batch->unstamped = GPULAP_REASON_DEVICE_LOST;
     else if (profiler->current)

@@ -96,12 +96,15 @@ static inline bool lap_reentered(const gpulap_profiler *profiler) {
 
 void lap_log_once(gpulap_profiler *profiler, lap_log_kind kind);
 
-/* These four need the lock. */
+/* These need the lock. */
 void lap_use_fences(gpulap_profiler *profiler, gpulap_reason why);
 gpulap_info lap_current_info(const gpulap_profiler *profiler);
 void lap_start_frame(gpulap_profiler *profiler);
 /* Counts GPU spans that went unrecorded, and leaves the current frame without a total. */
 void lap_skip_spans(gpulap_profiler *profiler, uint64_t count);
+/* Counts toward giving stamps up for fences, unless some stamp has been good. */
+void lap_note_barren_frame(gpulap_profiler *profiler, const lap_pending_frame *pending,
+                           gpulap_reason fault);
 
 /* Takes in whatever results have come. `alive` spares asking the device whether it is lost. */
 void lap_collect(gpulap_profiler *profiler, bool alive);

@@ -116,6 +116,7 @@ static void abandon_span(const recorder *to) {
 
 /* Any call on the encoder shows that its pass has ended, though not when, unless `just_now`. */
 static void leave_pass(const recorder *to, bool just_now) {
+    to->batch->in_unrecorded_pass = false;
     gpulap_span *span;
     while ((span = innermost(to->batch)) && is_inside_pass(span->kind)) {
         to->batch->unrecorded_depth = 0;
@@ -189,7 +190,8 @@ lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_
     leave_pass(&to, false);
     leave_copy(&to);
     bool device_can = !has_own_stamps || profiler->backend->encoder_stamps;
-    if (open_span(&to, kind, label) && may_stamp(&to, device_can, GPULAP_REASON_OWN_STAMPS)) {
+    to.batch->in_unrecorded_pass = !open_span(&to, kind, label);
+    if (!to.batch->in_unrecorded_pass && may_stamp(&to, device_can, GPULAP_REASON_OWN_STAMPS)) {
         if (has_own_stamps)
             stamp_begin(&to, NULL, GPULAP_SOURCE_ENCODER_STAMPS);
         else
@@ -219,10 +221,14 @@ static gpulap_status begin_scope(const recorder *to, void *pass, gpulap_kind kin
     const lap_backend *backend = to->profiler->backend;
     const gpulap_span *outer = innermost(to->batch);
     gpulap_kind pass_kind = kind == GPULAP_KIND_DRAWS ? GPULAP_KIND_RENDER : GPULAP_KIND_COMPUTE;
-    if (!pass)
+    if (!pass) {
         leave_pass(to, false);
-    else if (!outer || (outer->kind != pass_kind && outer->kind != kind))
+    } else if (to->batch->in_unrecorded_pass) {
+        to->batch->unrecorded++;
+        return GPULAP_ERROR_LIMIT;
+    } else if (!outer || (outer->kind != pass_kind && outer->kind != kind)) {
         return unbalanced(to->profiler);
+    }
 
     if (!open_span(to, kind, label)) {
         to->batch->unrecorded_depth++;
@@ -251,6 +257,17 @@ gpulap_status lap_begin_scope(gpulap_profiler *profiler, void *encoder, void *pa
     return status;
 }
 
+static gpulap_status end_scope(const recorder *to, void *pass, gpulap_kind kind) {
+    const gpulap_span *span = innermost(to->batch);
+    if (to->batch->unrecorded_depth)
+        to->batch->unrecorded_depth--;
+    else if (span && span->kind == kind)
+        close_span(to, pass);
+    else
+        return unbalanced(to->profiler);
+    return GPULAP_OK;
+}
+
 gpulap_status lap_end_scope(gpulap_profiler *profiler, void *encoder, void *pass,
                             gpulap_kind kind) {
     if (!encoder || is_inside_pass(kind) != (pass != NULL))
@@ -262,13 +279,7 @@ gpulap_status lap_end_scope(gpulap_profiler *profiler, void *encoder, void *pass
         leave_pass(&to, false);
     if (kind == GPULAP_KIND_GROUP)
         leave_copy(&to);
-    gpulap_status status = GPULAP_OK;
-    if (to.batch->unrecorded_depth)
-        to.batch->unrecorded_depth--;
-    else if (innermost(to.batch) && innermost(to.batch)->kind == kind)
-        close_span(&to, pass);
-    else
-        status = unbalanced(profiler);
+    gpulap_status status = to.batch->in_unrecorded_pass ? GPULAP_OK : end_scope(&to, pass, kind);
     stop(&to);
     return status;
 }
@@ -297,9 +308,7 @@ static void arrange_readback(const recorder *to) {
         batch->readback = NULL;
     }
     lap_unlock(&profiler->mutex);
-    if (!batch->readback)
-        lap_give_up(batch->spans.items, batch->spans.count, GPULAP_REASON_READBACK_FAILED);
-    else if (!batch->late)
+    if (batch->readback && !batch->late)
         lap_batch_resolve(profiler->backend, batch, to->encoder);
 }
 

@@ -111,6 +111,10 @@ static void move_spans(lap_batch *batch, lap_pending_frame *to, int32_t root) {
     }
 }
 
+static bool was_refused_buffers(const lap_batch *batch) {
+    return !batch->readback && batch->pages.count > 0;
+}
+
 static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submission *submit,
                       int32_t root) {
     if (batch->unrecorded)
@@ -118,8 +122,12 @@ static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submiss
     if (batch->unstamped == GPULAP_REASON_DROPPED)
         lap_log_once(profiler, LAP_LOG_BEHIND);
     bool lost = lap_completion_device_lost(profiler->completion);
-    if (lost)
+    if (lost) {
         lap_give_up(batch->spans.items, batch->spans.count, GPULAP_REASON_DEVICE_LOST);
+    } else if (profiler->current && was_refused_buffers(batch)) {
+        lap_give_up(batch->spans.items, batch->spans.count, GPULAP_REASON_READBACK_FAILED);
+        lap_note_barren_frame(profiler, profiler->current, GPULAP_REASON_READBACK_FAILED);
+    }
     bool kept = profiler->current && make_room(profiler, batch->spans.count);
     if (kept)
         move_spans(batch, profiler->current, root);
@@ -157,8 +165,12 @@ void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void
     lap_backend *backend = profiler->backend;
     submission submit = {.batches = take_batches(profiler, count, commands)};
     bool fenced = profiler->fenced, needs_ticket = fenced;
-    for (lap_batch *batch = submit.batches; batch; batch = batch->next)
+    for (lap_batch *batch = submit.batches; batch; batch = batch->next) {
         needs_ticket |= batch->late;
+        /* A refusal may be the first sign of loss. */
+        if (was_refused_buffers(batch))
+            lap_completion_device_alive(profiler->completion);
+    }
     if (fenced)
         lap_fence_before_submit(profiler);
 

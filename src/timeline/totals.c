@@ -66,7 +66,7 @@ static gpulap_reason why_untimed(const lap_frame *frame, bool zeros_are_empty) {
     gpulap_reason reason = GPULAP_REASON_NO_WORK, hole = GPULAP_MEASURED;
     for (size_t index = 0; index < frame->spans.count; index++) {
         const gpulap_span *span = &frame->spans.items[index];
-        if (!counts_toward(&frame->view, span))
+        if (!counts_toward(&frame->view, span) || span->reason == GPULAP_REASON_DETAIL)
             continue;
         if (leaves_hole(span, zeros_are_empty) &&
             (hole == GPULAP_MEASURED || span->reason == GPULAP_REASON_DROPPED))
