@@ -48,7 +48,7 @@ typedef struct lap_batch {
     struct lap_pending_frame *frame;
     size_t first_span;
     lap_interval submitted; /* When the call began and returned. */
-    bool raced;             /* Another submit was under way, so their order is unknown. */
+    bool start_unknown;     /* Another submit was under way, or the one before has no fence. */
     gpulap_ticket ticket;
 } lap_batch;
 

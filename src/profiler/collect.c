@@ -130,10 +130,10 @@ static void resolve_late(gpulap_profiler *profiler, lap_batch *batch) {
 static bool read_fence(gpulap_profiler *profiler, const lap_batch *batch) {
     lap_interval finish;
     gpulap_work work = lap_completion_peek(profiler->completion, batch->ticket, &finish);
-    if (work == GPULAP_WORK_DONE && finish.end)
+    if (work == GPULAP_WORK_DONE)
         lap_fence_time(profiler, batch, finish, spans_of(batch));
     else if (work != GPULAP_WORK_PENDING)
-        fail(batch, work == GPULAP_WORK_DONE ? GPULAP_REASON_DROPPED : GPULAP_REASON_DEVICE_LOST);
+        fail(batch, GPULAP_REASON_DEVICE_LOST);
     return work != GPULAP_WORK_PENDING;
 }
 

@@ -76,9 +76,14 @@ void lap_fence_time(gpulap_profiler *profiler, const lap_batch *batch, lap_inter
                     gpulap_span *span) {
     read_probe(profiler);
     lap_interval *previous = &profiler->fence.previous_finish;
+    if (!finish.end) {
+        previous->end = profiler->backend->now();
+        lap_leave_untimed(span, GPULAP_REASON_DROPPED);
+        return;
+    }
     lap_interval start = {LAP_MAX(batch->submitted.begin, previous->begin),
                           LAP_MAX(batch->submitted.end, previous->end)};
-    if (batch->raced)
+    if (batch->start_unknown)
         start = (lap_interval){batch->submitted.begin, finish.end};
     *previous =
         (lap_interval){LAP_MAX(previous->begin, finish.begin), LAP_MAX(previous->end, finish.end)};

@@ -6,6 +6,7 @@
 
 typedef struct lap_fence {
     lap_interval previous_finish; /* Of the submit before, which the next cannot start ahead of. */
+    bool previous_unfenced;
     /* Empty submits to an idle queue measure the floor. */
     unsigned probes;
     bool probing;
@@ -20,7 +21,8 @@ void lap_fence_polled(gpulap_profiler *profiler, bool queue_empty);
 void lap_fence_before_submit(gpulap_profiler *profiler);
 bool lap_fence_wait(gpulap_profiler *profiler, gpulap_ticket ticket);
 
-/* Times the span of a submit that finished between these backend times. With the lock. */
+/* Times the span of a submit that finished between these backend times, which are 0 if they are
+ * forgotten. With the lock. */
 void lap_fence_time(gpulap_profiler *profiler, const lap_batch *batch, lap_interval finish,
                     gpulap_span *span);
 

@@ -51,7 +51,7 @@ static void put_in_flight(gpulap_profiler *profiler, lap_batch *batch, const sub
     batch->stage = stage;
     batch->frame = profiler->current;
     batch->submitted = submit->called;
-    batch->raced = submit->raced;
+    batch->start_unknown = submit->raced || profiler->fence.previous_unfenced;
     batch->ticket = submit->ticket;
     batch->next = NULL;
     batch->frame->waiting++;
@@ -154,6 +154,7 @@ static void add_submission(gpulap_profiler *profiler, const submission *submit) 
         if (profiler->fenced)
             root = add_fence(profiler, submit);
     }
+    profiler->fence.previous_unfenced = root < 0;
     for (lap_batch *batch = submit->batches, *next; batch; batch = next) {
         next = batch->next;
         add_batch(profiler, batch, submit, root);
