@@ -30,6 +30,7 @@ typedef struct lap_batch {
     LAP_ARRAY(lap_page_use) pages;
     struct lap_batch *next;
 
+    uint64_t number; /* Rises from 1 as batches begin, and is given anew at the submit. */
     gpulap_detail detail;
     gpulap_reason unstamped; /* Why it may take no stamps, or GPULAP_MEASURED. */
     int32_t open;            /* The innermost open span, or -1. */
@@ -43,7 +44,6 @@ typedef struct lap_batch {
     bool finished, late, holds_pages;
 
     /* From its submit on. Its spans have then moved to the frame. */
-    uint64_t number; /* From 1, in the order that batches are submitted or dropped. */
     lap_stage stage;
     struct lap_pending_frame *frame;
     size_t first_span;

@@ -36,6 +36,7 @@ static lap_batch *start_batch(gpulap_profiler *profiler) {
     lap_batch *batch = lap_batch_take(profiler);
     if (!batch)
         return NULL;
+    batch->number = ++profiler->batches_numbered;
     batch->detail = profiler->info.detail;
     if (batch->detail == GPULAP_DETAIL_FENCE)
         batch->unstamped = profiler->info.fallback == GPULAP_MEASURED ? GPULAP_REASON_DETAIL
@@ -101,8 +102,10 @@ lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_entry *entry) {
 static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
     lap_batch *batch = lap_remove_entry(profiler, entry);
     lap_lock(&profiler->mutex);
-    batch->number = ++profiler->batches_numbered;
-    lap_leave_unread(profiler, batch);
+    if (abandoned)
+        lap_leave_unread(profiler, batch);
+    else if (batch->readback && batch->finished)
+        lap_empty_readback(&profiler->pool, batch->readback);
     lap_batch_return(profiler, batch);
     profiler->info.encoders_abandoned += abandoned;
     lap_unlock(&profiler->mutex);

@@ -23,7 +23,7 @@ static bool is_stale(const gpulap_profiler *profiler, const lap_batch *batch, ui
         return false;
     if (tick == batch->readback->seen[position] || tick == slot->seen)
         return true;
-    if (!slot->unread_by || slot->unread_by > batch->number)
+    if (!slot->unread_by)
         return false;
     bool resolved_too_soon = !batch->late && profiler->info.late_resolve;
     return resolved_too_soon || profiler->landmark.batch < slot->unread_by ||
