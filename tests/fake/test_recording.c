@@ -1,0 +1,48 @@
+/* The recording option, as far as the profiler answers for it. */
+#include "harness.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static size_t lines_with(const char *path, const char *text) {
+    FILE *file = fopen(path, "r");
+    size_t count = 0;
+    for (char line[1024]; file && fgets(line, sizeof line, file);)
+        count += strstr(line, text) != NULL;
+    if (file)
+        fclose(file);
+    return count;
+}
+
+TEST(recording_holds_every_frame_once_destroy_returns) {
+    char path[] = "recording-XXXXXX";
+    assert_int_equal(close(mkstemp(path)), 0);
+    start((gpulap_options){.recording = path});
+    run_frames(50, 123456);
+    run_pass("a \"quoted\"\nname", GPULAP_SECOND);
+    assert_int_equal(stop(0), GPULAP_ERROR_TIMEOUT);
+    assert_int_equal(lines_with(path, "\"device\":\"fake\""), 1);
+    assert_int_equal(lines_with(path, "\"name\":\"work\""), 50);
+    assert_int_equal(lines_with(path, "\"gpu_ns\":123456"), 2 * 50);
+    assert_int_equal(lines_with(path, "a \\\"quoted\\\"\\u000aname"), 1);
+    assert_int_equal(lines_with(path, "\"reason\":\"unfinished\""), 2);
+    assert_int_equal(lines_with(path, "gpulap_end"), 1);
+    remove(path);
+}
+
+TEST(unwritable_path_is_named) {
+    gpulap_error error;
+    assert_int_equal(try_start((gpulap_options){.recording = "no/such/folder.json"}, &error),
+                     GPULAP_ERROR_FILE);
+    assert_non_null(strstr(error.message, "no/such/folder.json"));
+}
+
+TEST(full_disk_spoils_only_the_recording) {
+    if (access("/dev/full", W_OK) != 0)
+        skip();
+    start((gpulap_options){.recording = "/dev/full"});
+    run_frames(50, MS);
+    assert_int_equal(live()->frames_timed, 50);
+    assert_int_equal(stop(0), GPULAP_ERROR_FILE);
+    assert_int_equal(seen.messages, 1);
+}
