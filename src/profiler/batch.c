@@ -75,7 +75,7 @@ void lap_batch_resolve(lap_backend *backend, const lap_batch *batch, void *encod
              next++)
             slots += pages[next].used;
         backend->call->resolve(backend, encoder, page->set, page->first, slots,
-                               readback->resolve_buffer, first * LAP_PAGE_SLOTS * sizeof(uint64_t));
+                               readback->resolve_buffer, sizeof(uint64_t) * LAP_PAGE_SLOTS * first);
     }
     backend->call->copy(backend, encoder, readback->resolve_buffer, readback->map_buffer,
                         lap_batch_extent(batch) * sizeof(uint64_t));

@@ -15,8 +15,9 @@ static command stamp_of(object *set, uint32_t index) {
                  : (command){.type = WORK};
 }
 
-void *fake_begin_pass(void *handle, lap_object type, void *set, uint32_t begin, uint32_t end) {
-    object *encoder = handle;
+void *fake_begin_pass(void *encoder_handle, lap_object type, void *set, uint32_t begin,
+                      uint32_t end) {
+    object *encoder = encoder_handle;
     is_open(encoder);
     require(!set || begin != end, "timestamp writes with no index, or equal ones");
     encoder->pass_begin = encoder->commands.count;
@@ -28,16 +29,16 @@ void *fake_begin_pass(void *handle, lap_object type, void *set, uint32_t begin, 
     return encoder->partner;
 }
 
-void fake_force_ticks(void *handle, uint64_t begin, uint64_t end) {
-    object *encoder = handle;
+void fake_force_ticks(void *encoder_handle, uint64_t begin, uint64_t end) {
+    object *encoder = encoder_handle;
     command *first = &encoder->commands.items[encoder->pass_begin];
     first->forced = encoder->pass_end.forced = true;
     first->tick = begin;
     encoder->pass_end.tick = end;
 }
 
-void fake_end_pass(void *handle) {
-    object *encoder = handle;
+void fake_end_pass(void *encoder_handle) {
+    object *encoder = encoder_handle;
     *PUSH(encoder->commands) = encoder->pass_end;
     fake_release(encoder->partner);
     encoder->partner = NULL;
@@ -81,9 +82,9 @@ void encode_copy(lap_backend *backend, void *encoder, void *source, void *destin
         *PUSH(((object *)encoder)->commands) = copy;
 }
 
-void *finish_encoder(lap_backend *backend, void *handle, const void *descriptor) {
+void *finish_encoder(lap_backend *backend, void *encoder_handle, const void *descriptor) {
     (void)backend, (void)descriptor;
-    object *encoder = handle, *commands = new_object(LAP_COMMANDS, 0);
+    object *encoder = encoder_handle, *commands = new_object(LAP_COMMANDS, 0);
     if (is_open(encoder)) {
         commands->commands = encoder->commands;
         encoder->commands.items = NULL;

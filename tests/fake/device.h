@@ -56,7 +56,7 @@ uint64_t fake_tick(int64_t ns);
 /* The program's side. */
 void *fake_encoder(void);
 void fake_release(void *encoder_or_commands);
-size_t fake_references(const void *object);
+size_t fake_references(const void *encoder_or_commands);
 
 /* The set may be NULL, and either slot UINT32_MAX. Returns the pass. */
 void *fake_begin_pass(void *encoder, lap_object type, void *set, uint32_t begin, uint32_t end);

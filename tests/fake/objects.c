@@ -75,8 +75,8 @@ void fake_release(void *encoder_or_commands) {
     release_object(NULL, ((object *)encoder_or_commands)->type, encoder_or_commands);
 }
 
-size_t fake_references(const void *handle) {
-    return ((const object *)handle)->references;
+size_t fake_references(const void *encoder_or_commands) {
+    return ((const object *)encoder_or_commands)->references;
 }
 
 void free_objects(void) {
