@@ -19,6 +19,7 @@ enum {
 typedef struct marker {
     gpulap_ticket through;
     bool prompt;              /* Asked for with its ticket, so it covers no later work. */
+    bool heeded;              /* Its answer is taken in, perhaps ahead of an older marker's. */
     _Atomic int64_t asked_ns; /* INT64_MAX until the device has the request. */
     lap_signal *signal;
     void *buffer;
@@ -137,6 +138,7 @@ static void ask_and_unlock(gpulap_completion *completion, gpulap_notice notice, 
         mark = &ring->markers[ring->asked++ % ring->capacity];
         mark->through = completion->covered = completion->issued;
         mark->prompt = prompt;
+        mark->heeded = false;
         mark->asked_ns = INT64_MAX;
         lap_signal_arm(mark->signal);
     }
@@ -181,7 +183,7 @@ static bool work_done_is_behind(const gpulap_completion *completion, const marke
            first->through <= readback->through && first->signal->answer == LAP_WAITING;
 }
 
-static void retire(gpulap_completion *completion, gpulap_notice notice, const marker *mark) {
+static void retire(gpulap_completion *completion, gpulap_notice notice, marker *mark) {
     if (mark->signal->answer == LAP_SUCCEEDED) {
         finish_tickets(completion, mark);
         if (notice == GPULAP_NOTICE_READBACK) {
@@ -192,7 +194,23 @@ static void retire(gpulap_completion *completion, gpulap_notice notice, const ma
     } else if (notice == completion->notice || notice == GPULAP_NOTICE_WORK_DONE) {
         ask_again_by_readback(completion);
     }
-    completion->rings[notice].retired++;
+    mark->heeded = true;
+    marker_ring *ring = &completion->rings[notice];
+    while ((mark = oldest(ring)) && mark->heeded)
+        ring->retired++;
+}
+
+/* Work-done answers in order. A map need not, and an older one may not even be asked for yet. */
+static marker *next_answered(const gpulap_completion *completion, gpulap_notice notice) {
+    const marker_ring *ring = &completion->rings[notice];
+    for (uint64_t at = ring->retired; at < ring->asked; at++) {
+        marker *mark = &ring->markers[at % ring->capacity];
+        if (!mark->heeded && mark->signal->answer != LAP_WAITING)
+            return mark;
+        if (notice == GPULAP_NOTICE_WORK_DONE)
+            break;
+    }
+    return NULL;
 }
 
 /* Work-done also fires on a lost device, so an answer counts only if the device outlived it.
@@ -200,8 +218,7 @@ static void retire(gpulap_completion *completion, gpulap_notice notice, const ma
 static void retire_answered(gpulap_completion *completion, int64_t alive_ns) {
     for (gpulap_notice notice = 0; notice < LAP_COUNT(completion->rings); notice++) {
         marker *mark;
-        while (!completion->lost && (mark = oldest(&completion->rings[notice])) &&
-               mark->signal->answer != LAP_WAITING) {
+        while (!completion->lost && (mark = next_answered(completion, notice))) {
             if (mark->signal->answered_ns <= alive_ns) {
                 retire(completion, notice, mark);
             } else {

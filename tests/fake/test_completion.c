@@ -208,6 +208,21 @@ TEST(failed_readback_is_tried_again) {
     gpulap_completion_destroy(completion);
 }
 
+static void wait_inside_submit(void) {
+    fake.callback = NULL;
+    heard.work = gpulap_wait(completion, gpulap_take_ticket(completion), GPULAP_SECOND);
+}
+
+TEST(device_callback_may_wait_while_a_readback_is_being_asked_for) {
+    create(GPULAP_NOTICE_READBACK);
+    fake_submit_work(MS);
+    fake.callback = wait_inside_submit;
+    gpulap_ticket interrupted = gpulap_take_ticket(completion);
+    assert_int_equal(heard.work, GPULAP_WORK_DONE);
+    assert_int_equal(gpulap_test(completion, interrupted), GPULAP_WORK_DONE);
+    gpulap_completion_destroy(completion);
+}
+
 TEST(borrowed_completion_survives_destroy) {
     start((gpulap_options){0});
     completion = gpulap_profiler_completion(profiler);
