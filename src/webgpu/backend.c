@@ -6,7 +6,8 @@
 #include "base/platform.h"
 #include "webgpu/llvmpipe.h"
 
-/* Error scopes belong to the device, not to a thread, so two of ours must not interleave. */
+/* Error scopes belong to the device, not to a thread, so two of ours must not interleave. No call
+ * made under this lock can run the program's callbacks. */
 static lap_mutex error_scopes = LAP_MUTEX_INITIALIZER;
 
 static lap_webgpu *self(lap_backend *backend) {
@@ -36,6 +37,20 @@ static bool caught_nothing(const lap_webgpu *gpu) {
     gpu->api->DevicePopErrorScope(gpu->device, callback);
     lap_unlock(&error_scopes);
     return clean;
+}
+
+/* wgpu-native neither says that a device was destroyed nor fails its work-done callbacks, so this
+ * tries something that only a lost device refuses. It tries again, since the scope can catch
+ * another thread's error. */
+static bool alive(lap_backend *backend) {
+    const lap_webgpu *gpu = self(backend);
+    for (int tries = 0; gpu->scratch && tries < 3; tries++) {
+        catch_errors(gpu);
+        gpu->api->QueueWriteBuffer(gpu->queue, gpu->scratch, 0, "", 0);
+        if (caught_nothing(gpu))
+            return true;
+    }
+    return false;
 }
 
 static void retain(lap_backend *backend, lap_object type, void *object) {
@@ -111,13 +126,19 @@ static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *s
     lap_signal_answer(signal, status == WGPUMapAsyncStatus_Success, lap_now());
 }
 
+/* Any submit can run a callback that destroys the device, so these three take no one's word that it
+ * is alive. If it is not, a map or an unmap is an error, and a read aborts. */
 static void map(lap_backend *backend, void *buffer, uint32_t bytes, lap_signal *signal) {
     WGPUBufferMapCallbackInfo callback = {
         .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_mapped, .userdata1 = signal};
+    catch_errors(self(backend));
     self(backend)->api->BufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes, callback);
+    caught_nothing(self(backend));
 }
 
 static const void *mapped(lap_backend *backend, void *buffer, uint32_t bytes) {
+    if (!alive(backend))
+        return NULL;
     const void *ticks = self(backend)->api->BufferGetConstMappedRange(buffer, 0, bytes);
     if (ticks && bytes >= sizeof(uint64_t))
         lap_llvmpipe_see_stamps(self(backend), ticks);
@@ -125,7 +146,9 @@ static const void *mapped(lap_backend *backend, void *buffer, uint32_t bytes) {
 }
 
 static void unmap(lap_backend *backend, void *buffer) {
+    catch_errors(self(backend));
     self(backend)->api->BufferUnmap(buffer);
+    caught_nothing(self(backend));
 }
 
 static void on_work_done(WGPUQueueWorkDoneStatus status, void *signal, void *unused) {
@@ -149,20 +172,6 @@ static void submit(lap_backend *backend, void *queue, size_t count, const void *
 
 static bool poll_device(lap_backend *backend) {
     return self(backend)->api->DevicePoll(self(backend)->device, false, NULL);
-}
-
-/* wgpu-native neither says that a device was destroyed nor fails its work-done callbacks, so this
- * tries something that only a lost device refuses. It tries again, since the scope can catch
- * another thread's error. */
-static bool alive(lap_backend *backend) {
-    const lap_webgpu *gpu = self(backend);
-    for (int tries = 0; gpu->scratch && tries < 3; tries++) {
-        catch_errors(gpu);
-        gpu->api->QueueWriteBuffer(gpu->queue, gpu->scratch, 0, "", 0);
-        if (caught_nothing(gpu))
-            return true;
-    }
-    return false;
 }
 
 static void destroy(lap_backend *backend) {
