@@ -1,11 +1,32 @@
 add_library(device_rig STATIC rig.c work.c)
 target_link_libraries(device_rig PUBLIC example_device PkgConfig::cmocka Threads::Threads)
 
-foreach(name attribution)
+foreach(name attribution completion details encoders request teardown transparency)
   add_executable(test_device_${name} test_${name}.c)
   target_link_libraries(test_device_${name} PRIVATE device_rig)
   add_test(NAME device_${name} COMMAND test_device_${name})
 endforeach()
+
+set(snippet "${CMAKE_CURRENT_BINARY_DIR}/readme_snippet.c")
+add_custom_command(OUTPUT "${snippet}"
+  COMMAND sed -n -e "/^```c$/,$ {" -e "/^```$/q" -e "/^```c$/d" -e "w ${snippet}" -e "}"
+          "${PROJECT_SOURCE_DIR}/README.md"
+  DEPENDS "${PROJECT_SOURCE_DIR}/README.md"
+  VERBATIM)
+set_source_files_properties("${snippet}" PROPERTIES
+  COMPILE_OPTIONS "-include;${CMAKE_CURRENT_SOURCE_DIR}/readme_host.h")
+add_executable(readme_program readme_host.c "${snippet}")
+target_link_libraries(readme_program PRIVATE device_rig)
+add_test(NAME device_readme COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/readme.sh"
+  "${snippet}" $<TARGET_FILE:readme_program> $<TARGET_FILE:gpulap-cli>)
+
+add_executable(validated_program validated.c)
+target_link_libraries(validated_program PRIVATE device_rig)
+add_test(NAME device_validation
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/validation.sh" $<TARGET_FILE:validated_program>)
+
+add_test(NAME device_interface COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/interface.sh"
+  "${PROJECT_SOURCE_DIR}" "${wgpu_prefix}" "${wgpu_headers}")
 
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS device TIMEOUT 300)

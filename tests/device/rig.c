@@ -70,10 +70,7 @@ static void make_render_work(test_rig *rig, WGPUShaderModule shader) {
 static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUStringView message,
                     void *user, void *unused) {
     (void)device, (void)reason, (void)message, (void)unused;
-    test_rig *rig = user;
-    rig->losses++;
-    if (rig->on_lost)
-        rig->on_lost(rig);
+    ((test_rig *)user)->losses++;
 }
 
 static void forget_frames(test_rig *rig) {
@@ -152,7 +149,7 @@ static void keep_frame(void *user, const gpulap_frame *frame) {
 static void profile(test_rig *rig, WGPUAdapter adapter, gpulap_options options) {
     assert_int_equal(rig_destroy_profiler(rig, PATIENCE), GPULAP_OK);
     forget_frames(rig);
-    options.on_frame = options.on_frame ? options.on_frame : keep_frame;
+    options.on_frame = keep_frame;
     options.user = rig;
     gpulap_error error;
     rig->lap = gpulap_create(adapter, rig->gpu.device, &options, &error);
@@ -188,4 +185,11 @@ const gpulap_span *span_named(const kept_frame *frame, const char *name) {
             return &frame->spans[index];
     fail_msg("no span is named '%s'", name);
     abort();
+}
+
+void assert_timed(const kept_frame *frame, const char *name, gpulap_source source) {
+    const gpulap_span *span = span_named(frame, name);
+    assert_int_equal(span->reason, GPULAP_MEASURED);
+    assert_int_equal(span->source, source);
+    assert_true(span->gpu.ns > 0);
 }

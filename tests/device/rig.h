@@ -40,9 +40,7 @@ typedef struct test_rig {
     WGPUBindGroup bindings[RIG_BUFFERS];
     WGPUTexture target;
     WGPUTextureView target_view;
-    /* The program's device-lost callback counts its calls, and passes each on to this. */
-    void (*on_lost)(struct test_rig *rig);
-    unsigned losses;
+    unsigned losses; /* Calls of the device-lost callback. */
 
     gpulap_profiler *lap;
     kept_frame frames[RIG_MAX_FRAMES];
@@ -69,5 +67,6 @@ gpulap_status rig_destroy_profiler(test_rig *rig, int64_t timeout_ns);
 const kept_frame *rig_end_frame(test_rig *rig);
 /* The first with this name, which must exist. */
 const gpulap_span *span_named(const kept_frame *frame, const char *name);
+void assert_timed(const kept_frame *frame, const char *name, gpulap_source source);
 
 #endif
