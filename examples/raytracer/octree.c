@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    LEAF_TRIANGLES = 4,
+    LEAF_TRIANGLES = 8,
     MAX_TRIANGLES = 1 << 26, /* So that any index fits in a link. */
     BOX_MARGIN = 2,          /* Cells. Covers the rounding in the shader's box test. */
     GRID_BORDER = 8,

@@ -12,7 +12,7 @@ typedef struct defaults {
     uint32_t frames;
 } defaults;
 
-static const defaults ON_GPU = {{1280, 720}, 240}, IN_SOFTWARE = {{640, 360}, 16};
+static const defaults ON_GPU = {{1280, 720}, 240}, IN_SOFTWARE = {{640, 360}, 32};
 
 void options_print_help(void) {
     printf("Usage: gpulap demo [OPTION]...\n"

@@ -76,21 +76,26 @@ typedef enum pass_id {
 static const struct {
     const char *label, *entry_point;
     uint32_t bindings;
+    extent halved; /* 1 along each axis where a thread serves two pixels, as in rays.wgsl. */
 } PASSES[PASS_COUNT] = {
-    [PRIMARY_PASS] = {"primary rays", "trace_primary", TRACES | USES(SHADING) | WRITES(SURFACES)},
-    [SHADOW_PASS] = {"shadows", "trace_shadows", TRACES | READS(SURFACES) | WRITES(SUNLIGHT)},
+    [PRIMARY_PASS] = {"primary rays", "trace_primary",
+                      .bindings = TRACES | USES(SHADING) | WRITES(SURFACES)},
+    [SHADOW_PASS] = {"shadows", "trace_shadows",
+                     .bindings = TRACES | READS(SURFACES) | WRITES(SUNLIGHT)},
     [OCCLUSION_PASS] = {"occlusion", "trace_occlusion",
-                        TRACES | USES(SHADING) | USES(MATERIALS) | READS(SURFACES) |
-                            WRITES(SKYLIGHT)},
+                        .bindings = TRACES | USES(SHADING) | USES(MATERIALS) | READS(SURFACES) |
+                                    WRITES(SKYLIGHT),
+                        .halved = {1, 1}},
     [REFLECTION_PASS] = {"reflections", "trace_reflections",
-                         TRACES | USES(SHADING) | USES(MATERIALS) | READS(SURFACES) |
-                             WRITES(REFLECTIONS)},
+                         .bindings = TRACES | USES(SHADING) | USES(MATERIALS) | READS(SURFACES) |
+                                     WRITES(REFLECTIONS),
+                         .halved = {1, 0}},
     [SHADE_PASS] = {"shade", "shade",
-                    USES(FRAME) | USES(MATERIALS) | READS(SURFACES) | READS(SUNLIGHT) |
-                        READS(SKYLIGHT) | READS(REFLECTIONS) | WRITES(RADIANCE)},
+                    .bindings = USES(FRAME) | USES(MATERIALS) | READS(SURFACES) | READS(SUNLIGHT) |
+                                READS(SKYLIGHT) | READS(REFLECTIONS) | WRITES(RADIANCE)},
     [ACCUMULATE_PASS] = {"accumulate", "accumulate",
-                         USES(FRAME) | READS(SURFACES) | READS(RADIANCE) | READS(OLD_MEAN) |
-                             WRITES(NEW_MEAN) | WRITES(PICTURE)},
+                         .bindings = USES(FRAME) | READS(SURFACES) | READS(RADIANCE) |
+                                     READS(OLD_MEAN) | WRITES(NEW_MEAN) | WRITES(PICTURE)},
 };
 
 struct tracer {
@@ -192,8 +197,10 @@ static void encode_pass(const tracer *rays, gpulap_profiler *profiler, WGPUComma
     wgpuComputePassEncoderSetPipeline(pass, rays->pipelines[id]);
     wgpuComputePassEncoderSetBindGroup(pass, 0, rays->bind_groups[id][rays->frame.number % 2], 0,
                                        NULL);
-    wgpuComputePassEncoderDispatchWorkgroups(pass, (rays->frame.size.width + TILE - 1) / TILE,
-                                             (rays->frame.size.height + TILE - 1) / TILE, 1);
+    extent tile = {TILE << PASSES[id].halved.width, TILE << PASSES[id].halved.height};
+    wgpuComputePassEncoderDispatchWorkgroups(
+        pass, (rays->frame.size.width + tile.width - 1) / tile.width,
+        (rays->frame.size.height + tile.height - 1) / tile.height, 1);
     gpulap_end_compute_pass(profiler, encoder, pass);
     wgpuComputePassEncoderRelease(pass);
 }

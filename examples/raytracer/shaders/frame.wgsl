@@ -31,10 +31,10 @@ fn even_point(index: u32, start: vec2u) -> vec2f {
     return vec2f((start + index * vec2u(0xc13fa9a9u, 0x91e10da5u)) >> vec2u(8u)) / 16777216.0;
 }
 
-// This frame's point for a pixel. Neighbours start far apart, which makes the noise fine-grained.
-fn pixel_point(pixel: vec2u) -> vec2f {
+// A pixel's nth point. Neighbours start far apart, which makes the noise fine-grained.
+fn pixel_point(pixel: vec2u, index: u32) -> vec2f {
     let start = pixel.x * vec2u(0x9e3779b9u, 0xc13fa9a9u) + pixel.y * vec2u(0x6a09e667u, 0x3c6ef372u);
-    return even_point(frame.number, start);
+    return even_point(index, start);
 }
 
 // A point on the unit disc, at right angles to a unit axis.

@@ -9,6 +9,10 @@
 // Occlusion rays scatter, which makes them the dearest, so they are short.
 const OCCLUSION_REACH = 1.1;
 
+// The dearer rays serve a block of pixels, one a frame. tracer.c repeats these sizes.
+const OCCLUSION_BLOCK = vec2u(2u, 2u);
+const REFLECTION_BLOCK = vec2u(2u, 1u);
+
 fn surface_at(pixel: vec2u) -> Surface {
     return unpack_surface(textureLoad(surfaces, pixel, 0));
 }
@@ -22,12 +26,39 @@ fn sunlight_on(surface: Surface, point: vec2f) -> f32 {
     return f32(any_hit(surface.position, direction, HORIZON).triangle == NO_TRIANGLE);
 }
 
+// A thread's pixel, in the block of pixels that take turns at its ray.
+struct Turn {
+    corner: vec2u,
+    pixel: vec2u,
+    point: vec2f,
+}
+
+// Rows go bottom up. The cheap sky then comes last, and fills the wait for the longest rays.
+fn take_turn(id: vec3u, block: vec2u) -> Turn {
+    let blocks = (frame.size + block - 1u) / block;
+    let corner = vec2u(id.x, blocks.y - 1u - id.y) * block;
+    let turn = frame.number + id.y;
+    let pixel = min(corner + vec2u(turn, turn / block.x) % block, frame.size - 1u);
+    return Turn(corner, pixel, pixel_point(pixel, frame.number / (block.x * block.y)));
+}
+
+// The others of the block keep their last answers. In the first frame they have none, and share.
+fn answered_pixel(turn: Turn, block: vec2u, index: u32) -> vec2u {
+    let place = vec2u(index, index / block.x) % block;
+    return select(turn.pixel, min(turn.corner + place, frame.size - 1u), frame.number == 0u);
+}
+
+fn answer_count(block: vec2u) -> u32 {
+    return select(1u, block.x * block.y, frame.number == 0u);
+}
+
 @compute @workgroup_size(TILE, TILE)
 fn trace_primary(@builtin(global_invocation_id) id: vec3u) {
     if outside_picture(id.xy) {
         return;
     }
-    textureStore(surfaces_out, id.xy, pack_surface(find_surface(frame.view.eye, camera_ray(id.xy))));
+    let pixel = take_turn(id, vec2u(1u)).pixel;
+    textureStore(surfaces_out, pixel, pack_surface(find_surface(frame.view.eye, camera_ray(pixel))));
 }
 
 @compute @workgroup_size(TILE, TILE)
@@ -35,17 +66,18 @@ fn trace_shadows(@builtin(global_invocation_id) id: vec3u) {
     if outside_picture(id.xy) {
         return;
     }
-    textureStore(sunlight_out, id.xy, vec4f(sunlight_on(surface_at(id.xy), pixel_point(id.xy))));
+    let turn = take_turn(id, vec2u(1u));
+    textureStore(sunlight_out, turn.pixel, vec4f(sunlight_on(surface_at(turn.pixel), turn.point)));
 }
 
 @compute @workgroup_size(TILE, TILE)
 fn trace_occlusion(@builtin(global_invocation_id) id: vec3u) {
-    if outside_picture(id.xy) {
+    if outside_picture(id.xy * OCCLUSION_BLOCK) {
         return;
     }
-    let surface = surface_at(id.xy);
-    let point = pixel_point(id.xy);
-    let direction = disc_point(surface.normal, point) + sqrt(1.0 - point.x) * surface.normal;
+    let turn = take_turn(id, OCCLUSION_BLOCK);
+    let surface = surface_at(turn.pixel);
+    let direction = disc_point(surface.normal, turn.point) + sqrt(1.0 - turn.point.x) * surface.normal;
     let reach = min(OCCLUSION_REACH, distance_to_floor(surface.position, direction));
     let hit = any_hit(surface.position, direction, reach);
     // Whatever is in the way lends a little of its colour.
@@ -53,23 +85,27 @@ fn trace_occlusion(@builtin(global_invocation_id) id: vec3u) {
     if hit.triangle != NO_TRIANGLE {
         skylight = 0.4 * materials[shading[hit.triangle].w].colour;
     }
-    textureStore(skylight_out, id.xy, vec4f(skylight, 1.0));
+    for (var i = 0u; i < answer_count(OCCLUSION_BLOCK); i++) {
+        textureStore(skylight_out, answered_pixel(turn, OCCLUSION_BLOCK, i), vec4f(skylight, 1.0));
+    }
 }
 
 @compute @workgroup_size(TILE, TILE)
 fn trace_reflections(@builtin(global_invocation_id) id: vec3u) {
-    if outside_picture(id.xy) {
+    if outside_picture(id.xy * REFLECTION_BLOCK) {
         return;
     }
-    let surface = surface_at(id.xy);
+    let turn = take_turn(id, REFLECTION_BLOCK);
+    let surface = surface_at(turn.pixel);
     var mirrored = vec3f();
     if surface.material != SKY {
-        let point = pixel_point(id.xy);
-        let ideal = reflect(camera_ray(id.xy), surface.normal);
-        let direction = normalize(ideal + material_of(surface).roughness * disc_point(ideal, point));
+        let ideal = reflect(camera_ray(turn.pixel), surface.normal);
+        let direction = normalize(ideal + material_of(surface).roughness * disc_point(ideal, turn.point));
         let seen = find_surface(surface.position, direction);
         let beyond = backdrop_radiance(seen.position, reflect(direction, seen.normal));
-        mirrored = radiance(seen, direction, sunlight_on(seen, point.yx), vec3f(0.8), beyond);
+        mirrored = radiance(seen, direction, sunlight_on(seen, turn.point.yx), vec3f(0.8), beyond);
     }
-    textureStore(reflections_out, id.xy, vec4f(mirrored, 1.0));
+    for (var i = 0u; i < answer_count(REFLECTION_BLOCK); i++) {
+        textureStore(reflections_out, answered_pixel(turn, REFLECTION_BLOCK, i), vec4f(mirrored, 1.0));
+    }
 }
