@@ -11,6 +11,9 @@ khronos_validation.report_flags = error,warn,info
 END
 export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_SETTINGS_PATH=$PWD/vk_layer_settings.txt
 
+# The layers leak, and other tests check this same work for leaks.
+export ASAN_OPTIONS=detect_leaks=0
+
 "$1" >bare
 "$1" --profile >profiled
 for run in bare profiled; do
