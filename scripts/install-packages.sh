@@ -13,7 +13,7 @@ for group; do
     case $group in
     build) # build-essential also brings the sanitizers' runtimes.
         wanted+=(build-essential cmake pkg-config libyajl-dev libassimp-dev libstb-dev libglfw3-dev
-            libvulkan1 mesa-vulkan-drivers) ;;
+            libxrandr-dev libvulkan1 mesa-vulkan-drivers) ;;
     test) wanted+=(libcmocka-dev jq unzip xvfb xauth xdotool imagemagick vulkan-validationlayers) ;;
     bench) wanted+=(libcmocka-dev jq time) ;;
     lint) wanted+=(git clang-format clang-tidy shellcheck) ;;
