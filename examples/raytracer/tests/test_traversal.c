@@ -247,7 +247,7 @@ static bool uploads_within(uint64_t buffer_limit, scene world) {
 static void scenes_past_the_device_limit_are_refused(void **state) {
     (void)state;
     assert_false(uploads_within(100000, sample_soup())); /* Too small for the triangles. */
-    assert_false(uploads_within(150000, sample_soup())); /* Too small for the nodes. */
+    assert_false(uploads_within(100, sample_single()));  /* Too small for the nodes. */
     assert_true(uploads_within(1000000, sample_soup()));
 }
 
