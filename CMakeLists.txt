@@ -29,7 +29,6 @@ endif()
 find_package(Threads REQUIRED)
 include(cmake/wgpu.cmake)
 add_subdirectory(src)
-target_sources(gpulap PRIVATE src/webgpu/llvmpipe.c)
 
 if(GPULAP_TOOLS)
   enable_testing()

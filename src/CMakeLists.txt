@@ -5,16 +5,22 @@ add_library(gpulap-core OBJECT
   timeline/words.c
   inspector/findings.c inspector/inspector.c inspector/summary.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
-  profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/encoders.c
+  profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c
   profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c
-  profiler/scopes.c profiler/signal.c profiler/submit.c)
+  profiler/sampler.c profiler/scopes.c profiler/signal.c profiler/submit.c)
 target_include_directories(gpulap-core PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_link_libraries(gpulap-core PUBLIC Threads::Threads m)
 
-add_library(gpulap webgpu/backend.c webgpu/wrappers.c)
+# The backend, which reaches WebGPU through a table: the capture library links none.
+add_library(gpulap-backend OBJECT webgpu/backend.c webgpu/calls.c webgpu/llvmpipe.c)
+target_include_directories(gpulap-backend SYSTEM PUBLIC
+  $<TARGET_PROPERTY:gpulap::wgpu,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(gpulap-backend PUBLIC gpulap-core)
+
+add_library(gpulap webgpu/wrappers.c)
 add_library(gpulap::gpulap ALIAS gpulap)
 target_include_directories(gpulap PUBLIC "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(gpulap PUBLIC gpulap::wgpu PRIVATE gpulap-core)
+target_link_libraries(gpulap PUBLIC gpulap::wgpu PRIVATE gpulap-backend gpulap-core)
 set_target_properties(gpulap PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")

@@ -68,7 +68,9 @@ typedef enum gpulap_reason {
     GPULAP_REASON_NO_WORK,
     GPULAP_REASON_READBACK_FAILED,
     GPULAP_REASON_DEVICE_LOST,
-    GPULAP_REASON_UNFINISHED
+    GPULAP_REASON_UNFINISHED,
+    GPULAP_REASON_NOT_SAMPLED,
+    GPULAP_REASON_OVER_BUDGET
 } gpulap_reason;
 
 /* A duration. From timestamps all three fields are equal. From a fence, ns is an estimate halfway
@@ -98,7 +100,7 @@ typedef struct gpulap_counter {
 } gpulap_counter;
 
 typedef struct gpulap_frame {
-    uint64_t number; /* From 0. Frames arrive in order; a gap means dropped frames. */
+    uint64_t number; /* From 0. Frames arrive in order; a gap is frames dropped or unsampled. */
     gpulap_detail detail;
     gpulap_reason reason; /* Unless GPULAP_MEASURED, the GPU figures below are GPULAP_NO_TIME. */
     gpulap_time gpu;      /* Frame time: how long the frame's submits occupied the GPU. Gaps inside

@@ -30,6 +30,12 @@ typedef struct gpulap_options {
                                gives narrow bounds, and stops the CPU running ahead of the GPU. */
     gpulap_allocator allocator;
     gpulap_logger logger;
+
+    /* Frames that these leave out take no stamps, and are counted but not delivered. */
+    uint32_t every;  /* Times one frame, picked at random, in each run of this many. */
+    double overhead; /* A share of wall time, such as 0.01, that timing is estimated to stay within.
+                        Sets `every` as the program runs, and may turn spans into laps. */
+    bool keep_detail; /* Stops `overhead` from changing the detail. */
 } gpulap_options;
 
 /* A begun CPU scope. A plain value: pass it to gpulap_end_cpu, or forget it. */

@@ -27,6 +27,10 @@ typedef struct gpulap_info {
     uint64_t names_merged;       /* Scopes given one shared name: too many distinct ones. */
     uint64_t encoders_abandoned; /* Neither submitted nor discarded through gpulap. */
     uint64_t clock_jumps;        /* Times that the GPU clock reset or leapt. */
+    uint64_t frames_unsampled;   /* Left out by the every and overhead options. */
+    uint32_t every;              /* One frame in this many is now timed; 0 until that is chosen. */
+    double overhead_budget;      /* As in the options. */
+    double overhead_low, overhead_high; /* With a budget, an estimate of the cost so far; or NaN. */
 } gpulap_info;
 
 /* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */

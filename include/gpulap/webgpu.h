@@ -103,6 +103,10 @@ GPULAP_API WGPUCommandBuffer gpulap_finish(gpulap_profiler *profiler, WGPUComman
 GPULAP_API void gpulap_submit(gpulap_profiler *profiler, WGPUQueue queue, size_t count,
                               const WGPUCommandBuffer *commands);
 
+/* The same, for wgpu-native's wgpuQueueSubmitForIndex. */
+GPULAP_API uint64_t gpulap_submit_for_index(gpulap_profiler *profiler, WGPUQueue queue,
+                                            size_t count, const WGPUCommandBuffer *commands);
+
 /* gpulap_finish, then gpulap_submit. The caller still releases the encoder. */
 GPULAP_API void gpulap_finish_and_submit(gpulap_profiler *profiler, WGPUQueue queue,
                                          WGPUCommandEncoder encoder);

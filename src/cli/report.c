@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/text.h"
+#include "recording/format.h"
 #include "recording/reader.h"
 
 #include <errno.h>
@@ -18,40 +19,68 @@ static const char help[] =
     "      --csv    a row for each scope; notes go to standard error\n"
     "  -h, --help   show this help\n";
 
-static void inspect(void *inspector, const lap_frame *frame) {
-    lap_inspector_add(inspector, frame);
+static const gpulap_allocator heap = {0};
+
+typedef struct inspection {
+    lap_inspector *inspectors[LAP_MAX_PARTS];
+    bool out_of_memory;
+} inspection;
+
+static lap_inspector *inspector_of(inspection *all, size_t part) {
+    if (!all->inspectors[part])
+        all->inspectors[part] = lap_inspector_create(0, &heap);
+    all->out_of_memory |= !all->inspectors[part];
+    return all->out_of_memory ? NULL : all->inspectors[part];
 }
 
-static bool summarise(FILE *file, lap_inspector *inspector, lap_report_printer print,
-                      gpulap_error *error) {
-    lap_recording *recording = lap_read_recording(file, inspect, inspector, error);
-    if (!recording)
+static void inspect(void *all, size_t part, const lap_frame *frame) {
+    lap_inspector *inspector = inspector_of(all, part);
+    if (inspector)
+        lap_inspector_add(inspector, frame);
+}
+
+static bool summarise_part(lap_part_report *report, const lap_part *part,
+                           lap_inspector *inspector) {
+    report->program = part->program;
+    report->complete = part->complete;
+    report->summary = inspector ? lap_inspector_summary(inspector, &part->info) : NULL;
+    if (!report->summary || inspector->sampling.out_of_memory)
         return false;
-    lap_report report = {.summary = lap_inspector_summary(inspector, &recording->info),
-                         .complete = recording->complete};
-    bool summarised = report.summary && !inspector->sampling.out_of_memory;
-    if (summarised) {
-        lap_find(&report.findings, inspector, report.summary, report.complete);
-        print(stdout, &report);
-    }
-    lap_recording_free(recording);
-    return summarised || lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+    lap_find(&report->findings, inspector, report->summary, part->complete);
+    return true;
 }
 
-static int report_on(const char *path, lap_report_printer print) {
+static bool summarise(const lap_recording *recording, inspection *all, lap_report_printer print,
+                      FILE *output) {
+    size_t count = recording->parts.count;
+    lap_part_report *parts = calloc(count, sizeof *parts);
+    bool summarised = parts != NULL;
+    for (size_t part = 0; summarised && part < count; part++)
+        summarised =
+            summarise_part(&parts[part], &recording->parts.items[part], inspector_of(all, part));
+    if (summarised)
+        print(output, &(lap_report){parts, count});
+    free(parts);
+    return summarised;
+}
+
+bool lap_report_on(const char *path, lap_report_printer print, FILE *output) {
     bool piped = strcmp(path, "-") == 0;
     FILE *file = piped ? stdin : fopen(path, "rb");
     if (!file)
-        return lap_complain(EXIT_FAILURE, "cannot read %s: %s", path, strerror(errno));
-    gpulap_error error = {.message = "out of memory"};
-    const gpulap_allocator heap = {0};
-    lap_inspector *inspector = lap_inspector_create(0, &heap);
-    bool printed = inspector && summarise(file, inspector, print, &error);
-    lap_inspector_destroy(inspector);
+        return lap_complain(false, "cannot read %s: %s", path, strerror(errno));
+    inspection all = {0};
+    gpulap_error error = {0};
+    lap_recording *recording = lap_read_recording(file, inspect, &all, &error);
     fclose(file);
-    return printed ? EXIT_SUCCESS
-                   : lap_complain(EXIT_FAILURE, "cannot read %s: %s",
-                                  piped ? "standard input" : path, error.message);
+    bool printed = recording && summarise(recording, &all, print, output);
+    if (!printed)
+        lap_complain(false, "cannot read %s: %s", piped ? "standard input" : path,
+                     recording ? "out of memory" : error.message);
+    for (size_t part = 0; part < LAP_MAX_PARTS; part++)
+        lap_inspector_destroy(all.inspectors[part]);
+    lap_recording_free(recording);
+    return printed;
 }
 
 int lap_report_command(int argc, char **argv) {
@@ -79,5 +108,6 @@ int lap_report_command(int argc, char **argv) {
     }
     if (argc - optind > 1)
         return lap_complain(LAP_EXIT_USAGE, "report takes one recording, not %d", argc - optind);
-    return report_on(optind < argc ? argv[optind] : "gpulap.json", print);
+    const char *path = optind < argc ? argv[optind] : "gpulap.json";
+    return lap_report_on(path, print, stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -43,8 +43,8 @@ static void put_stats(FILE *file, const gpulap_stats *stats) {
     put_time(file, stats->total_ns);
 }
 
-static void put_scope(FILE *file, const gpulap_summary *summary,
-                      const gpulap_scope_summary *scope) {
+static void put_scope(FILE *file, const gpulap_summary *summary, const gpulap_scope_summary *scope,
+                      size_t part) {
     put_name(file, scope->name);
     fprintf(file, ",%s,", gpulap_kind_name(scope->kind));
     if (scope->parent >= 0)
@@ -60,19 +60,22 @@ static void put_scope(FILE *file, const gpulap_summary *summary,
         put_time(file, time.low_ns);
         put_time(file, time.high_ns);
     }
-    fprintf(file, ",%s,%s\n", gpulap_source_name(scope->source),
-            scope->reason == GPULAP_MEASURED ? "" : gpulap_reason_name(scope->reason));
+    fprintf(file, ",%s,%s,%zu\n", gpulap_source_name(scope->source),
+            scope->reason == GPULAP_MEASURED ? "" : gpulap_reason_name(scope->reason), part);
 }
 
 void lap_print_csv(FILE *file, const lap_report *report) {
     fputs("name,kind,parent,depth,calls,share,gpu_count,gpu_p50_ns,gpu_p95_ns,gpu_total_ns,"
           "cpu_count,cpu_p50_ns,cpu_p95_ns,cpu_total_ns,"
-          "gpu_p50_low_ns,gpu_p50_high_ns,gpu_p95_low_ns,gpu_p95_high_ns,source,reason\n",
+          "gpu_p50_low_ns,gpu_p50_high_ns,gpu_p95_low_ns,gpu_p95_high_ns,source,reason,part\n",
           file);
-    const gpulap_scope_summary *scope;
-    for (size_t index = 0; (scope = gpulap_summary_scope(report->summary, index)); index++)
-        put_scope(file, report->summary, scope);
-    fflush(file);
-    for (size_t index = 0; index < report->findings.count; index++)
-        lap_complain(0, "%s", report->findings.items[index].message);
+    for (size_t part = 0; part < report->part_count; part++) {
+        const gpulap_summary *summary = report->parts[part].summary;
+        const lap_findings *findings = &report->parts[part].findings;
+        for (size_t index = 0; index < summary->scope_count; index++)
+            put_scope(file, summary, gpulap_summary_scope(summary, index), part);
+        fflush(file);
+        for (size_t index = 0; index < findings->count; index++)
+            lap_complain(0, "%s", findings->items[index].message);
+    }
 }

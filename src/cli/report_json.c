@@ -84,7 +84,6 @@ static void put_stats(yajl_gen json, const char *key, const gpulap_stats *stats)
 }
 
 static void put_info(yajl_gen json, const gpulap_info *info) {
-    put_text(json, "source", info->detail == GPULAP_DETAIL_FENCE ? "fence" : "timestamps");
     put_text(json, "detail", gpulap_detail_name(info->detail));
     put_text(json, "requested_detail", gpulap_detail_name(info->requested));
     put_reason(json, "fallback", info->fallback);
@@ -99,72 +98,123 @@ static void put_info(yajl_gen json, const gpulap_info *info) {
     put_whole(json, "fence_floor_low_ns", info->fence_floor.low_ns);
     put_whole(json, "fence_floor_high_ns", info->fence_floor.high_ns);
     yajl_gen_map_close(json);
+    open_object(json, "sampling");
+    put_whole(json, "every", info->every ? (int64_t)info->every : -1);
+    put_real(json, "overhead_budget", info->overhead_budget > 0 ? info->overhead_budget : NAN);
+    put_real(json, "overhead_estimate_low", info->overhead_low);
+    put_real(json, "overhead_estimate_high", info->overhead_high);
+    yajl_gen_map_close(json);
     open_object(json, "losses");
 #define PUT_COUNT(field) put_whole(json, #field, (int64_t)info->field);
     LAP_LOSS_COUNTS(PUT_COUNT)
     yajl_gen_map_close(json);
 }
 
-static void put_frames(yajl_gen json, const lap_report *report) {
-    const gpulap_summary *summary = report->summary;
-    open_object(json, "frames");
-    put_whole(json, "seen", (int64_t)summary->frames_seen);
-    put_whole(json, "timed", (int64_t)summary->frames_timed);
-    put_whole(json, "dropped", (int64_t)summary->frames_dropped);
+static void put_frame_figures(yajl_gen json, const lap_part_report *part) {
+    const gpulap_summary *summary = part->summary;
+    put_text(json, "rule", lap_boundary_name(part->findings.rule));
     put_reason(json, "reason", summary->reason);
     put_real(json, "max_fps", summary->max_fps);
-    put_whole(json, "warm_up", (int64_t)report->findings.warm_up_frames);
-    put_whole(json, "settled_p50_ns", report->findings.settled_p50_ns);
+    put_whole(json, "warm_up", (int64_t)part->findings.warm_up_frames);
+    put_whole(json, "settled_p50_ns", part->findings.settled_p50_ns);
     put_stats(json, "gpu", &summary->gpu);
     put_stats(json, "sum", &summary->sum);
     put_stats(json, "busy", &summary->busy);
     put_stats(json, "span", &summary->span);
     put_stats(json, "cpu", &summary->cpu);
+}
+
+/* Several parts have counts and flags in common. Their other figures do not add up. */
+static void put_overview(yajl_gen json, const lap_part_report *parts, size_t count) {
+    uint64_t seen = 0, timed = 0, dropped = 0;
+    bool complete = true, fenced = false;
+    for (const lap_part_report *part = parts; part < parts + count; part++) {
+        seen += part->summary->frames_seen;
+        timed += part->summary->frames_timed;
+        dropped += part->summary->frames_dropped;
+        complete &= part->complete;
+        fenced |= part->summary->info->detail == GPULAP_DETAIL_FENCE;
+    }
+    put_flag(json, "complete", complete);
+    put_text(json, "source", fenced ? "fence" : "timestamps");
+    if (count == 1) {
+        put_text(json, "program", *parts->program ? parts->program : NULL);
+        put_info(json, parts->summary->info);
+    }
+    open_object(json, "frames");
+    put_whole(json, "seen", (int64_t)seen);
+    put_whole(json, "timed", (int64_t)timed);
+    put_whole(json, "dropped", (int64_t)dropped);
+    if (count == 1)
+        put_frame_figures(json, parts);
     yajl_gen_map_close(json);
 }
 
-static void put_scopes(yajl_gen json, const gpulap_summary *summary) {
+static void open_item(yajl_gen json, size_t part, const char *key, const char *text) {
+    yajl_gen_map_open(json);
+    put_text(json, key, text);
+    put_whole(json, "part", (int64_t)part);
+}
+
+static void put_scopes(yajl_gen json, const lap_report *report) {
     open_list(json, "scopes");
-    const gpulap_scope_summary *scope;
-    for (size_t index = 0; (scope = gpulap_summary_scope(summary, index)); index++) {
-        yajl_gen_map_open(json);
-        put_text(json, "name", scope->name);
-        put_text(json, "kind", gpulap_kind_name(scope->kind));
-        put_whole(json, "parent", scope->parent);
-        put_whole(json, "calls", (int64_t)scope->calls);
-        put_whole(json, "unmeasured", (int64_t)scope->unmeasured);
-        put_reason(json, "reason", scope->reason);
-        put_text(json, "source", gpulap_source_name(scope->source));
-        put_flag(json, "disturbs", scope->source == GPULAP_SOURCE_IN_PASS_STAMPS);
-        put_real(json, "share", scope->share);
-        put_stats(json, "gpu", &scope->gpu);
-        put_stats(json, "cpu", &scope->cpu);
-        yajl_gen_map_close(json);
+    for (size_t part = 0, listed = 0; part < report->part_count; part++) {
+        const gpulap_summary *summary = report->parts[part].summary;
+        const gpulap_scope_summary *scope;
+        for (size_t index = 0; (scope = gpulap_summary_scope(summary, index)); index++) {
+            open_item(json, part, "name", scope->name);
+            put_text(json, "kind", gpulap_kind_name(scope->kind));
+            put_whole(json, "parent", scope->parent < 0 ? -1 : (int64_t)listed + scope->parent);
+            put_whole(json, "calls", (int64_t)scope->calls);
+            put_whole(json, "unmeasured", (int64_t)scope->unmeasured);
+            put_reason(json, "reason", scope->reason);
+            put_text(json, "source", gpulap_source_name(scope->source));
+            put_flag(json, "disturbs", scope->source == GPULAP_SOURCE_IN_PASS_STAMPS);
+            put_real(json, "share", scope->share);
+            put_stats(json, "gpu", &scope->gpu);
+            put_stats(json, "cpu", &scope->cpu);
+            yajl_gen_map_close(json);
+        }
+        listed += summary->scope_count;
     }
     yajl_gen_array_close(json);
 }
 
-static void put_counters(yajl_gen json, const gpulap_summary *summary) {
+static void put_counters(yajl_gen json, const lap_report *report) {
     open_list(json, "counters");
-    const gpulap_counter_summary *counter;
-    for (size_t index = 0; (counter = gpulap_summary_counter(summary, index)); index++) {
-        yajl_gen_map_open(json);
-        put_text(json, "name", counter->name);
-        put_whole(json, "count", (int64_t)counter->count);
-        put_real(json, "p50", counter->p50);
-        put_real(json, "p95", counter->p95);
-        put_real(json, "total", counter->total);
-        yajl_gen_map_close(json);
+    for (size_t part = 0; part < report->part_count; part++) {
+        const gpulap_summary *summary = report->parts[part].summary;
+        const gpulap_counter_summary *counter;
+        for (size_t index = 0; (counter = gpulap_summary_counter(summary, index)); index++) {
+            open_item(json, part, "name", counter->name);
+            put_whole(json, "count", (int64_t)counter->count);
+            put_real(json, "p50", counter->p50);
+            put_real(json, "p95", counter->p95);
+            put_real(json, "total", counter->total);
+            yajl_gen_map_close(json);
+        }
     }
     yajl_gen_array_close(json);
 }
 
-static void put_findings(yajl_gen json, const lap_findings *findings) {
+static void put_findings(yajl_gen json, const lap_report *report) {
     open_list(json, "findings");
-    for (size_t index = 0; index < findings->count; index++) {
+    for (size_t part = 0; part < report->part_count; part++) {
+        const lap_findings *findings = &report->parts[part].findings;
+        for (size_t index = 0; index < findings->count; index++) {
+            open_item(json, part, "id", findings->items[index].id);
+            put_text(json, "message", findings->items[index].message);
+            yajl_gen_map_close(json);
+        }
+    }
+    yajl_gen_array_close(json);
+}
+
+static void put_parts(yajl_gen json, const lap_report *report) {
+    open_list(json, "parts");
+    for (size_t part = 0; part < report->part_count; part++) {
         yajl_gen_map_open(json);
-        put_text(json, "id", findings->items[index].id);
-        put_text(json, "message", findings->items[index].message);
+        put_overview(json, &report->parts[part], 1);
         yajl_gen_map_close(json);
     }
     yajl_gen_array_close(json);
@@ -181,14 +231,13 @@ void lap_print_json(FILE *file, const lap_report *report) {
     yajl_gen_config(json, yajl_gen_indent_string, "  ");
     yajl_gen_map_open(json);
     put_whole(json, "v", 1);
-    put_flag(json, "complete", report->complete);
-    put_info(json, report->summary->info);
-    put_frames(json, report);
-    put_scopes(json, report->summary);
-    put_counters(json, report->summary);
+    put_overview(json, report->parts, report->part_count);
+    put_scopes(json, report);
+    put_counters(json, report);
     open_list(json, "graphs");
     yajl_gen_array_close(json);
-    put_findings(json, &report->findings);
+    put_findings(json, report);
+    put_parts(json, report);
     yajl_gen_map_close(json);
     yajl_gen_free(json);
 }

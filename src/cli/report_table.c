@@ -196,9 +196,11 @@ static void put_counters(table *out, const gpulap_summary *summary) {
     }
 }
 
-static void print_headline(FILE *file, const lap_report *report) {
+static void print_headline(FILE *file, const lap_part_report *report) {
     const gpulap_summary *summary = report->summary;
     const gpulap_info *info = summary->info;
+    lap_print_text(file, report->program);
+    fputs(*report->program ? " on " : "", file);
     lap_print_text(file, *info->device ? info->device : "Unnamed device");
     fputs(*info->backend ? ", " : "", file);
     lap_print_text(file, info->backend);
@@ -209,9 +211,11 @@ static void print_headline(FILE *file, const lap_report *report) {
             report->complete ? "" : " (truncated)", summary->frames_timed,
             info->detail == GPULAP_DETAIL_FENCE ? "fence" : "timestamps",
             gpulap_detail_name(info->detail));
-    if (summary->frames_timed != summary->frames_seen)
-        fprintf(file, "; %" PRIu64 " not: %s", summary->frames_seen - summary->frames_timed,
-                gpulap_reason_text(summary->reason));
+    uint64_t failed = summary->frames_seen - summary->frames_timed - info->frames_unsampled;
+    if (failed)
+        fprintf(file, "; %" PRIu64 " not: %s", failed, gpulap_reason_text(summary->reason));
+    if (report->findings.rule != LAP_BY_CALL)
+        fprintf(file, "; a frame ends at %s", lap_boundary_text(report->findings.rule));
     fputc('\n', file);
 
     if (!isnan(summary->max_fps)) {
@@ -236,7 +240,7 @@ static void print_note(FILE *file, const char *text) {
     }
 }
 
-void lap_print_table(FILE *file, const lap_report *report) {
+static void print_part(FILE *file, const lap_part_report *report) {
     const gpulap_summary *summary = report->summary;
     print_headline(file, report);
     table out = {0};
@@ -250,4 +254,12 @@ void lap_print_table(FILE *file, const lap_report *report) {
         fputc('\n', file);
     for (size_t index = 0; index < report->findings.count; index++)
         print_note(file, report->findings.items[index].message);
+}
+
+void lap_print_table(FILE *file, const lap_report *report) {
+    for (size_t part = 0; part < report->part_count; part++) {
+        if (report->part_count > 1)
+            fprintf(file, "%sPart %zu of %zu: ", part ? "\n\n" : "", part + 1, report->part_count);
+        print_part(file, &report->parts[part]);
+    }
 }

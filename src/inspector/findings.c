@@ -64,6 +64,47 @@ static void find_method(lap_findings *findings, const gpulap_info *info) {
     }
 }
 
+static void find_rule(lap_findings *findings, const uint64_t *ended_by) {
+    /* The last frame ends with the program whatever the rule is. */
+    lap_boundary rule = ended_by[LAP_BY_EXIT] ? LAP_BY_EXIT : LAP_BY_CALL;
+    uint64_t most = 0, all = 0;
+    for (lap_boundary boundary = LAP_BY_CALL; boundary < LAP_BY_EXIT; boundary++) {
+        all += ended_by[boundary];
+        if (ended_by[boundary] > most)
+            most = ended_by[rule = boundary];
+    }
+    findings->rule = rule;
+    if (most != all)
+        add(findings, "frame-rule",
+            "%" PRIu64 " frame%s ended at something other than %s, and may not be like the rest. "
+            "--frame-on fixes the rule.",
+            all - most, plural(all - most), lap_boundary_text(rule));
+    else if (rule == LAP_BY_SUBMIT)
+        add(findings, "frame-rule",
+            "Each submit counts as a frame. If a real frame takes several, maximum FPS is too "
+            "high.");
+}
+
+static void find_sampling(lap_findings *findings, const gpulap_summary *summary) {
+    const gpulap_info *info = summary->info;
+    if (info->overhead_budget > 0 && info->overhead_high > 0)
+        add(findings, "overhead",
+            "Overhead is an estimate: %.2g%% to %.2g%%, against a budget of %.3g%%, now at one "
+            "frame "
+            "in %" PRIu32 ". It prices the stamps taken at what they cost on an NVIDIA H100; it is "
+            "not measured on this device.",
+            100 * info->overhead_low, 100 * info->overhead_high, 100 * info->overhead_budget,
+            info->every);
+    else if (info->overhead_budget > 0 && summary->frames_timed == 0)
+        add(findings, "overhead", "A budget watches up to 8 frames before it times one.");
+    if (info->frames_unsampled)
+        add(findings, "sampled",
+            "%" PRIu64 " of %" PRIu64 " frames (%.3g%%) were timed. Calls and totals cover only "
+            "those, and a rare slow frame may be missed.",
+            summary->frames_timed, summary->frames_seen,
+            100 * (double)summary->frames_timed / (double)summary->frames_seen);
+}
+
 static void find_losses(lap_findings *findings, const gpulap_summary *summary) {
     const gpulap_info *info = summary->info;
     const struct {
@@ -167,9 +208,12 @@ void lap_find(lap_findings *findings, lap_inspector *inspector, const gpulap_sum
     *findings = (lap_findings){.settled_p50_ns = GPULAP_NO_TIME};
     if (!complete)
         add(findings, "truncated",
-            "The recording is truncated: its program is still running, or ended without "
+            "The recording is truncated: its program is still running, or ended abruptly or "
+            "without "
             "gpulap_destroy, or the file was cut. This covers its whole frames.");
     find_method(findings, summary->info);
+    find_rule(findings, inspector->ended_by);
+    find_sampling(findings, summary);
     find_losses(findings, summary);
     find_bad_samples(findings, inspector);
     find_coarse_clock(findings, summary);

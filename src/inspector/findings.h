@@ -12,6 +12,7 @@ typedef struct lap_finding {
 typedef struct lap_findings {
     lap_finding items[24 + LAP_REASON_COUNT];
     size_t count;
+    lap_boundary rule;       /* What ended most frames. */
     uint64_t warm_up_frames; /* Timed frames before frame time settled; 0 if it began settled. */
     int64_t settled_p50_ns;  /* Frame time without them, or GPULAP_NO_TIME. */
 } lap_findings;

@@ -130,11 +130,15 @@ static void add_counters(lap_inspector *inspector, const lap_frame *frame) {
 void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     lap_sampling *sampling = &inspector->sampling;
     const gpulap_frame *view = &frame->view;
+    add_spans(inspector, frame);
+    /* What a program does on the CPU after its last frame is no frame. */
+    if (frame->ended_by == LAP_BY_EXIT && view->reason == GPULAP_REASON_NO_WORK)
+        return;
+    inspector->ended_by[frame->ended_by]++;
     add_timing(&inspector->frames, sampling, view->gpu, view->reason, true);
     lap_series_add_time(&inspector->cpu, sampling, lap_exactly(view->cpu_ns), GPULAP_MEASURED);
     lap_series_add_time(&inspector->sum, sampling, lap_exactly(view->sum_ns), view->reason);
     lap_series_add_time(&inspector->busy, sampling, lap_exactly(view->busy_ns), view->reason);
     lap_series_add_time(&inspector->span, sampling, lap_exactly(view->span_ns), view->reason);
-    add_spans(inspector, frame);
     add_counters(inspector, frame);
 }

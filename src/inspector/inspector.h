@@ -48,6 +48,7 @@ typedef struct lap_inspector {
     LAP_ARRAY(uint32_t) span_rows;
     uint32_t buckets[4096];
     uint64_t spans_without_row;
+    uint64_t ended_by[LAP_BOUNDARY_COUNT];
     lap_summary summary;
 } lap_inspector;
 

@@ -66,12 +66,14 @@ const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpul
 
     lap_timings frames = inspector->frames;
     frames.reasons[GPULAP_REASON_DROPPED] += info->frames_skipped;
+    gpulap_reason fault = commonest_reason(&frames);
+    frames.reasons[GPULAP_REASON_NOT_SAMPLED] += info->frames_unsampled;
     summary->view = (gpulap_summary){
         .info = &summary->info,
         .frames_seen = calls_of(&frames),
         .frames_timed = frames.reasons[GPULAP_MEASURED],
         .frames_dropped = frames.reasons[GPULAP_REASON_DROPPED],
-        .reason = commonest_reason(&frames),
+        .reason = fault != GPULAP_MEASURED ? fault : commonest_reason(&frames),
         .gpu = lap_series_stats(&frames.series, sampling),
         .sum = lap_series_stats(&inspector->sum, sampling),
         .busy = lap_series_stats(&inspector->busy, sampling),

@@ -38,7 +38,8 @@ typedef struct lap_backend_operations {
 
     /* These four can run the program's callbacks, which can call gpulap: hold no lock. */
     void *(*finish)(lap_backend *, void *encoder, const void *descriptor);
-    void (*submit)(lap_backend *, void *queue_or_null, size_t count, const void *commands);
+    void (*submit)(lap_backend *, void *queue_or_null, size_t count, const void *commands,
+                   uint64_t *index_or_null);
     bool (*poll)(lap_backend *); /* Returns whether the queue is empty. */
     bool (*alive)(lap_backend *);
 
@@ -61,7 +62,7 @@ struct lap_backend {
 /* Finishes, submits and releases an encoder of gpulap's own. */
 static inline void lap_submit_own(lap_backend *backend, void *encoder) {
     void *commands = backend->call->finish(backend, encoder, NULL);
-    backend->call->submit(backend, NULL, 1, &commands);
+    backend->call->submit(backend, NULL, 1, &commands, NULL);
     backend->call->release(backend, LAP_COMMANDS, commands);
     backend->call->release(backend, LAP_ENCODER, encoder);
 }

@@ -38,7 +38,9 @@ static lap_batch *start_batch(gpulap_profiler *profiler) {
         return NULL;
     batch->number = ++profiler->batches_numbered;
     batch->detail = profiler->info.detail;
-    if (batch->detail == GPULAP_DETAIL_FENCE)
+    if (!profiler->timing)
+        batch->unstamped = GPULAP_REASON_NOT_SAMPLED;
+    else if (batch->detail == GPULAP_DETAIL_FENCE)
         batch->unstamped = profiler->info.fallback == GPULAP_MEASURED ? GPULAP_REASON_DETAIL
                                                                       : profiler->info.fallback;
     else if (lap_completion_device_lost(profiler->completion))

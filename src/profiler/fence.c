@@ -39,7 +39,7 @@ static gpulap_ticket probe(gpulap_profiler *profiler, bool queue_empty) {
 
     lap_backend *backend = profiler->backend;
     lap_interval submitted = {.begin = backend->now()};
-    backend->call->submit(backend, NULL, 0, NULL);
+    backend->call->submit(backend, NULL, 0, NULL, NULL);
     submitted.end = backend->now();
     gpulap_ticket ticket = gpulap_take_ticket(profiler->completion);
     lap_lock(&profiler->mutex);
@@ -62,6 +62,11 @@ bool lap_fence_wait(gpulap_profiler *profiler, gpulap_ticket ticket) {
 void lap_fence_before_submit(gpulap_profiler *profiler) {
     gpulap_completion *completion = profiler->completion;
     bool empty = lap_completion_poll(completion);
+    if (empty) {
+        lap_lock(&profiler->mutex);
+        profiler->fence.previous_unfenced = false;
+        lap_unlock(&profiler->mutex);
+    }
     lap_fence_polled(profiler, empty);
     if (!profiler->options.fence_wait)
         return;

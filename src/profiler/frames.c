@@ -8,8 +8,15 @@ enum {
 void lap_start_frame(gpulap_profiler *profiler) {
     if (profiler->give_up_stamps != GPULAP_MEASURED && !profiler->clock.started)
         lap_use_fences(profiler, profiler->give_up_stamps);
+    if (profiler->fenced) {
+        profiler->sampler.detail = GPULAP_DETAIL_FENCE;
+    } else if (profiler->sampler.detail != profiler->info.detail) {
+        profiler->info.detail = profiler->sampler.detail;
+        profiler->info.fallback = GPULAP_REASON_OVER_BUDGET;
+    }
     profiler->current = NULL;
-    if (profiler->ended_count == MAX_ENDED_FRAMES)
+    profiler->timing = profiler->sampler.turn == LAP_TURN_TIMED || profiler->piece == LAP_PIECE;
+    if (!profiler->timing || profiler->ended_count == MAX_ENDED_FRAMES)
         return;
     lap_pending_frame *pending = profiler->free_frames;
     if (pending)
@@ -27,26 +34,39 @@ void lap_start_frame(gpulap_profiler *profiler) {
     profiler->current = pending;
 }
 
-/* Returns whether the frame had a submit. */
-static bool end_frame(gpulap_profiler *profiler, bool even_if_empty) {
+static void queue_for_delivery(gpulap_profiler *profiler, lap_boundary ended_by) {
+    lap_pending_frame *pending = profiler->current;
+    pending->frame.view.cpu_ns = profiler->frame_began_ns - pending->frame.view.cpu_begin_ns;
+    pending->frame.ended_by = ended_by;
+    pending->frame.piece = profiler->piece;
+    pending->frame.unwanted = profiler->sampler.turn != LAP_TURN_TIMED;
+    if (profiler->ended_count++)
+        profiler->last_ended->next = pending;
+    else
+        profiler->first_ended = pending;
+    profiler->last_ended = pending;
+}
+
+bool lap_end_frame(gpulap_profiler *profiler, lap_boundary ended_by) {
     lap_lock(&profiler->mutex);
     lap_pending_frame *pending = profiler->current;
     lap_cpu_logs_drain(profiler, pending ? &pending->frame : NULL);
-    bool submitted = pending && pending->submits > 0;
-    if (even_if_empty || (pending && pending->frame.spans.count + pending->frame.counters.count)) {
+    bool submitted = profiler->submitted;
+    if (ended_by != LAP_BY_EXIT || profiler->load.passes > 0 ||
+        (pending && pending->frame.spans.count + pending->frame.counters.count)) {
         profiler->frame_began_ns = lap_elapsed(profiler);
         if (pending) {
-            pending->frame.view.cpu_ns =
-                profiler->frame_began_ns - pending->frame.view.cpu_begin_ns;
-            if (profiler->ended_count++)
-                profiler->last_ended->next = pending;
-            else
-                profiler->first_ended = pending;
-            profiler->last_ended = pending;
-        } else {
+            queue_for_delivery(profiler, profiler->driven ? ended_by : LAP_BY_CALL);
+        } else if (profiler->timing) {
             profiler->info.frames_skipped++;
             lap_log_once(profiler, LAP_LOG_BEHIND);
         }
+        lap_sampler_advance(&profiler->sampler, profiler->load, pending && pending->spoiled,
+                            profiler->frame_began_ns);
+        profiler->load = (lap_load){0};
+        profiler->submitted = false;
+        if (profiler->piece == LAP_LAST_PIECE)
+            profiler->piece = LAP_WHOLE;
         profiler->frame_number++;
         lap_start_frame(profiler);
     }
@@ -57,8 +77,14 @@ static bool end_frame(gpulap_profiler *profiler, bool even_if_empty) {
 static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
                     const gpulap_info *info) {
     lap_frame *frame = &pending->frame;
+    if (pending->spoiled)
+        return;
     lap_frame_total(frame, !pending->resolved_early, &profiler->scratch,
                     &profiler->options.allocator);
+    if (profiler->sink.add)
+        profiler->sink.add(profiler->sink.user, frame, info);
+    if (profiler->driven)
+        return;
     lap_lock(&profiler->inspector_mutex);
     lap_inspector_add(profiler->inspector, frame);
     lap_unlock(&profiler->inspector_mutex);
@@ -76,9 +102,8 @@ static void recycle_first(gpulap_profiler *profiler) {
     profiler->free_frames = pending;
 }
 
-/* Returns the number of the first frame that is not yet delivered. Frames that on_frame ends wait
- * for the next call, so that this ends. */
-static uint64_t deliver(gpulap_profiler *profiler) {
+/* Frames that on_frame ends wait for the next call, so that this ends. */
+uint64_t lap_deliver(gpulap_profiler *profiler) {
     bool ours = lap_take_role(&profiler->delivering_thread);
     lap_lock(&profiler->mutex);
     size_t budget = ours ? profiler->ended_count : 0;
@@ -101,16 +126,16 @@ static uint64_t advance(gpulap_profiler *profiler, bool poll) {
     if (poll)
         lap_fence_polled(profiler, lap_completion_poll(profiler->completion));
     lap_collect(profiler, false);
-    return deliver(profiler);
+    return lap_deliver(profiler);
 }
 
 void gpulap_end_frame(gpulap_profiler *profiler) {
     if (!profiler)
         return;
-    bool polled = end_frame(profiler, true) && profiler->backend->submit_checks_device;
+    bool polled = lap_end_frame(profiler, LAP_BY_CALL) && profiler->backend->submit_checks_device;
     lap_abandon_entries(profiler, false);
-    advance(profiler,
-            !polled || profiler->fenced || lap_completion_needs_polls(profiler->completion));
+    advance(profiler, !polled || (profiler->fenced && profiler->timing) ||
+                          lap_completion_needs_polls(profiler->completion));
 }
 
 void gpulap_poll(gpulap_profiler *profiler) {
@@ -132,13 +157,13 @@ gpulap_status gpulap_flush(gpulap_profiler *profiler, int64_t timeout_ns) {
 }
 
 gpulap_status lap_finish_frames(gpulap_profiler *profiler, int64_t timeout_ns) {
-    end_frame(profiler, false);
+    lap_end_frame(profiler, LAP_BY_EXIT);
     gpulap_status status = gpulap_flush(profiler, timeout_ns);
     lap_completion_close(profiler->completion);
     /* Callbacks may have begun another frame. */
-    end_frame(profiler, false);
+    lap_end_frame(profiler, LAP_BY_EXIT);
     lap_collect_nothing_more(profiler);
-    deliver(profiler);
+    lap_deliver(profiler);
     /* What on_frame recorded just now is let go, or there might be no end. */
     lap_collect_nothing_more(profiler);
     while (profiler->first_ended)

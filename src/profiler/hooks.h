@@ -27,6 +27,8 @@ gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options option
 /* Before the pass begins. The caller must then begin it, with these stamps. */
 lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_kind kind,
                                lap_label label, bool has_own_stamps);
+/* Renames the open pass. A name that says little by itself can go with its enclosing group's. */
+void lap_name_pass(gpulap_profiler *profiler, void *encoder, const char *name, bool with_group);
 /* After the pass has ended. Optional. */
 void lap_end_pass(gpulap_profiler *profiler, void *encoder);
 
@@ -37,7 +39,8 @@ gpulap_status lap_end_scope(gpulap_profiler *profiler, void *encoder, void *pass
 
 /* These make the backend's call of the same name. `commands` is an array of handles. */
 void *lap_finish(gpulap_profiler *profiler, void *encoder, const void *descriptor, lap_label label);
-void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void *commands);
+void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void *commands,
+                uint64_t *index);
 
 void lap_discard(gpulap_profiler *profiler, void *encoder_or_commands);
 

@@ -42,6 +42,7 @@ gpulap_info lap_current_info(const gpulap_profiler *profiler) {
     info.resolution_ns = lap_gpu_clock_resolution(&profiler->clock);
     info.names_merged = profiler->names.merged;
     info.clock_jumps = profiler->clock.jumps;
+    lap_sampler_describe(&profiler->sampler, &info);
     return info;
 }
 
@@ -111,6 +112,8 @@ static bool settle_options(gpulap_options *options, gpulap_error *error) {
         lap_fail(error, GPULAP_ERROR_LIMIT, "window is above %d", MAX_WINDOW);
     else if (options->max_readbacks > MAX_READBACKS)
         lap_fail(error, GPULAP_ERROR_LIMIT, "max_readbacks is above %d", MAX_READBACKS);
+    else if (!(options->overhead >= 0 && options->overhead <= 1))
+        lap_fail(error, GPULAP_ERROR_ARGUMENT, "overhead must be from 0 to 1: 0.01 is one percent");
     else
         return true;
     return false;
@@ -131,6 +134,7 @@ static bool start(gpulap_profiler *profiler, gpulap_error *error) {
         return false;
     }
     choose_method(profiler);
+    profiler->sampler = lap_sampler_start(options, profiler->info.detail, (lap_window){0}, 0);
     if (options->recording) {
         gpulap_info info = lap_current_info(profiler);
         profiler->writer = lap_writer_open(options->recording, &info, &options->allocator, error);
@@ -188,6 +192,8 @@ gpulap_status gpulap_destroy(gpulap_profiler *profiler, int64_t timeout_ns) {
         return GPULAP_ERROR_REENTERED;
     gpulap_status status = lap_finish_frames(profiler, timeout_ns);
     gpulap_info info = lap_current_info(profiler);
+    if (profiler->sink.settle)
+        profiler->sink.settle(profiler->sink.user, &info, true);
     int failure = profiler->writer ? lap_writer_close(profiler->writer, &info) : 0;
     if (failure && profiler->options.logger.write) {
         gpulap_error error;

@@ -12,6 +12,7 @@
 #include "inspector/inspector.h"
 #include "profiler/completion.h"
 #include "profiler/cpu_log.h"
+#include "profiler/driving.h"
 #include "profiler/encoders.h"
 #include "profiler/fence.h"
 #include "profiler/freshness.h"
@@ -23,6 +24,7 @@ typedef struct lap_pending_frame {
     uint32_t submits;
     size_t waiting; /* Its batches in flight. */
     bool resolved_early, has_stamps;
+    bool spoiled; /* It holds work that was encoded in an unsampled frame. */
     struct lap_pending_frame *next;
 } lap_pending_frame;
 
@@ -43,12 +45,15 @@ struct gpulap_profiler {
     int64_t epoch_ns;
     _Atomic uint64_t frame_number, cpu_logs_used;
     _Atomic bool fenced; /* info.detail is the fence, for reading without the lock. */
+    _Atomic bool timing; /* The open frame is to be timed. */
     _Atomic uint32_t logged, submits_begun, submits_ended;
 
     /* One thread at a time collects, and one delivers. Others, and callbacks, pass by. */
     _Atomic uint32_t collecting_thread, delivering_thread;
     lap_intervals scratch;
     lap_writer *writer;
+    lap_sink sink;
+    bool driven, window_settled;
 
     lap_mutex inspector_mutex;
     lap_inspector *inspector;
@@ -63,10 +68,14 @@ struct gpulap_profiler {
     uint64_t barren_frames, last_barren_frame; /* Frames that gave no good stamp, ever. */
     gpulap_reason give_up_stamps;
     lap_batch *first_in_flight, *last_in_flight, *free_batches;
-    lap_pending_frame *current; /* NULL while a frame is being skipped. */
+    lap_pending_frame *current; /* NULL while a frame is skipped or unsampled. */
     lap_pending_frame *first_ended, *last_ended, *free_frames;
     size_t ended_count;
     int64_t frame_began_ns;
+    lap_sampler sampler;
+    lap_load load; /* Of the open frame, as are the next two. */
+    bool submitted;
+    lap_piece piece;
     lap_counter_places counter_places; /* Of the current frame. */
 
     lap_cpu_log cpu_logs[LAP_CPU_LOGS];
@@ -110,6 +119,9 @@ void lap_note_barren_frame(gpulap_profiler *profiler, const lap_pending_frame *p
 void lap_collect(gpulap_profiler *profiler, bool alive);
 /* Gives up on everything in flight. */
 void lap_collect_nothing_more(gpulap_profiler *profiler);
+
+/* Returns the number of the first frame that is not yet delivered. */
+uint64_t lap_deliver(gpulap_profiler *profiler);
 
 /* Ends the last frame, flushes, and delivers whatever is left. */
 gpulap_status lap_finish_frames(gpulap_profiler *profiler, int64_t timeout_ns);

@@ -21,6 +21,11 @@ static gpulap_span *innermost(const lap_batch *batch) {
     return batch->open < 0 ? NULL : &batch->spans.items[batch->open];
 }
 
+/* Such a batch holds no spans. It is there to count passes, and to spoil a frame that it joins. */
+static bool is_unsampled(const recorder *to) {
+    return to->batch->unstamped == GPULAP_REASON_NOT_SAMPLED;
+}
+
 static gpulap_span *open_span(const recorder *to, gpulap_kind kind, lap_label label) {
     const gpulap_allocator *allocator = &to->profiler->options.allocator;
     lap_batch *batch = to->batch;
@@ -152,7 +157,7 @@ static bool start(recorder *to, gpulap_profiler *profiler, void *encoder, bool a
     if (!entry)
         return false;
     *to = (recorder){profiler, entry, entry->batch, encoder};
-    if (adding && to->batch->detail == GPULAP_DETAIL_FRAME &&
+    if (adding && to->batch->detail == GPULAP_DETAIL_FRAME && !is_unsampled(to) &&
         open_span(to, GPULAP_KIND_ENCODER, (lap_label){0}) && may_stamp(to, true, GPULAP_MEASURED))
         stamp_begin(to, NULL, GPULAP_SOURCE_ENCODER_STAMPS);
     return true;
@@ -187,6 +192,11 @@ lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_
     recorder to;
     if (!start(&to, profiler, encoder, true))
         return stamps;
+    to.batch->passes++;
+    if (is_unsampled(&to)) {
+        stop(&to);
+        return stamps;
+    }
     leave_pass(&to, false);
     leave_copy(&to);
     bool device_can = !has_own_stamps || profiler->backend->encoder_stamps;
@@ -209,6 +219,23 @@ void lap_end_pass(gpulap_profiler *profiler, void *encoder) {
         leave_pass(&to, true);
         stop(&to);
     }
+}
+
+void lap_name_pass(gpulap_profiler *profiler, void *encoder, const char *name, bool with_group) {
+    recorder to;
+    if (!start(&to, profiler, encoder, false))
+        return;
+    gpulap_span *span = innermost(to.batch);
+    if (span && is_pass(span->kind)) {
+        const gpulap_span *outer = span->parent < 0 ? NULL : &to.batch->spans.items[span->parent];
+        char longer[2 * LAP_MAX_NAME_BYTES];
+        if (with_group && outer && outer->kind == GPULAP_KIND_GROUP) {
+            snprintf(longer, sizeof longer, "%s (%s)", outer->name, name);
+            name = longer;
+        }
+        span->name = lap_name(profiler, (lap_label){name, SIZE_MAX});
+    }
+    stop(&to);
 }
 
 static gpulap_status unbalanced(gpulap_profiler *profiler) {
@@ -252,7 +279,7 @@ gpulap_status lap_begin_scope(gpulap_profiler *profiler, void *encoder, void *pa
     if (!start(&to, profiler, encoder, !pass))
         return pass ? unbalanced(profiler) : GPULAP_ERROR_LIMIT;
     leave_copy(&to);
-    gpulap_status status = begin_scope(&to, pass, kind, label);
+    gpulap_status status = is_unsampled(&to) ? GPULAP_OK : begin_scope(&to, pass, kind, label);
     stop(&to);
     return status;
 }
@@ -279,7 +306,8 @@ gpulap_status lap_end_scope(gpulap_profiler *profiler, void *encoder, void *pass
         leave_pass(&to, false);
     if (kind == GPULAP_KIND_GROUP)
         leave_copy(&to);
-    gpulap_status status = to.batch->in_unrecorded_pass ? GPULAP_OK : end_scope(&to, pass, kind);
+    gpulap_status status =
+        to.batch->in_unrecorded_pass || is_unsampled(&to) ? GPULAP_OK : end_scope(&to, pass, kind);
     stop(&to);
     return status;
 }

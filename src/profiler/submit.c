@@ -117,6 +117,10 @@ static bool was_refused_buffers(const lap_batch *batch) {
 
 static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submission *submit,
                       int32_t root) {
+    profiler->load.passes += batch->passes;
+    profiler->load.encoders++;
+    if (profiler->current && batch->unstamped == GPULAP_REASON_NOT_SAMPLED)
+        profiler->current->spoiled = true;
     if (batch->unrecorded)
         lap_skip_spans(profiler, batch->unrecorded);
     if (batch->unstamped == GPULAP_REASON_DROPPED)
@@ -149,6 +153,7 @@ static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submiss
 static void add_submission(gpulap_profiler *profiler, const submission *submit) {
     int32_t root = -1;
     lap_lock(&profiler->mutex);
+    profiler->submitted = true;
     if (profiler->current) {
         profiler->current->submits++;
         if (profiler->fenced)
@@ -162,10 +167,11 @@ static void add_submission(gpulap_profiler *profiler, const submission *submit) 
     lap_unlock(&profiler->mutex);
 }
 
-void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void *commands) {
+void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void *commands,
+                uint64_t *index) {
     lap_backend *backend = profiler->backend;
     submission submit = {.batches = take_batches(profiler, count, commands)};
-    bool fenced = profiler->fenced, needs_ticket = fenced;
+    bool fenced = profiler->fenced && profiler->timing, needs_ticket = fenced;
     for (lap_batch *batch = submit.batches; batch; batch = batch->next) {
         needs_ticket |= batch->late;
         /* A refusal may be the first sign of loss. */
@@ -178,7 +184,7 @@ void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void
     uint32_t ended = profiler->submits_ended;
     profiler->submits_begun++;
     submit.called.begin = backend->now();
-    backend->call->submit(backend, queue, count, commands);
+    backend->call->submit(backend, queue, count, commands, index);
     submit.called.end = backend->now();
     if (needs_ticket)
         submit.ticket = gpulap_take_ticket(profiler->completion);

@@ -8,13 +8,14 @@
 #include <stdio.h>
 
 /* The members that gpulap reads: of an event, and of its args. */
-#define LAP_EVENT_KEYS(X) X(name) X(cat) X(ph)
+#define LAP_EVENT_KEYS(X) X(name) X(cat) X(pid) X(ph)
 /* clang-format off */
 #define LAP_ARGUMENT_KEYS(X) \
     X(frame) X(parent) X(source) X(cpu_ns) X(gpu_ns) X(low_ns) X(high_ns) X(reason) X(value) \
     X(spans) X(sum_ns) X(busy_ns) X(span_ns) X(detail) X(version) X(device) X(driver) X(backend) \
     X(software) X(tick_ns) X(requested) X(fallback) X(late_resolve) X(device_lost) \
-    X(resolution_ns) X(floor_low_ns) X(floor_high_ns) LAP_LOSS_COUNTS(X)
+    X(resolution_ns) X(floor_low_ns) X(floor_high_ns) X(program) X(ended_by) X(every) \
+    X(overhead_budget) X(overhead_low) X(overhead_high) LAP_LOSS_COUNTS(X)
 /* clang-format on */
 
 #define LAP_DECLARE_KEY(key) LAP_KEY_##key,

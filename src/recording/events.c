@@ -31,6 +31,11 @@ static void put_state(lap_events *events, const gpulap_info *info) {
     put_ns(out, ",\"resolution_ns\":", info->resolution_ns);
     put_ns(out, ",\"floor_low_ns\":", info->fence_floor.low_ns);
     put_ns(out, ",\"floor_high_ns\":", info->fence_floor.high_ns);
+    lap_put_unsigned(out, ",\"every\":", info->every);
+    if (info->overhead_high > 0) {
+        lap_put_real(out, ",\"overhead_low\":", info->overhead_low);
+        lap_put_real(out, ",\"overhead_high\":", info->overhead_high);
+    }
 #define PUT_COUNT(field) lap_put_unsigned(out, ",\"" #field "\":", info->field);
     LAP_LOSS_COUNTS(PUT_COUNT)
     events->written = *info;
@@ -43,32 +48,55 @@ static bool same_state(const gpulap_info *a, const gpulap_info *b) {
            a->fence_floor.ns == b->fence_floor.ns LAP_LOSS_COUNTS(SAME_COUNT);
 }
 
-void lap_put_header(lap_events *events, const gpulap_info *info) {
+/* Leaves its args open. */
+static void begin_metadata(lap_output *out, const char *name, uint64_t process) {
+    lap_put_string(out, "{\"name\":", name);
+    lap_put_unsigned(out, ",\"ph\":\"M\",\"pid\":", process);
+    lap_put(out, ",\"args\":{");
+}
+
+static void put_process_name(lap_output *out, uint64_t process, const char *name) {
+    begin_metadata(out, "process_name", process);
+    lap_put_string(out, "\"name\":", name);
+    lap_put(out, "}},\n");
+}
+
+static void put_thread_name(lap_output *out, uint64_t process, uint32_t lane, const char *name) {
+    lap_put_unsigned(out, "{\"name\":\"thread_name\",\"ph\":\"M\",\"pid\":", process);
+    lap_put_unsigned(out, ",\"tid\":", lane);
+    lap_put_string(out, ",\"args\":{\"name\":", name);
+    lap_put(out, "}},\n");
+}
+
+void lap_put_header(lap_events *events, const gpulap_info *info, const char *program) {
     lap_output *out = &events->output;
-    lap_put_unsigned(out, "[\n{\"name\":\"gpulap\",\"ph\":\"M\",\"pid\":1,\"args\":{\"version\":",
-                     LAP_FORMAT_VERSION);
+    lap_put(out, events->part == 0 ? "[\n" : "");
+    begin_metadata(out, "gpulap", LAP_CPU_PROCESS(events->part));
+    lap_put_unsigned(out, "\"version\":", LAP_FORMAT_VERSION);
     lap_put_string(out, ",\"written_by\":", GPULAP_VERSION);
+    if (program)
+        lap_put_string(out, ",\"program\":", program);
     lap_put_string(out, ",\"device\":", info->device);
     lap_put_string(out, ",\"driver\":", info->driver);
     lap_put_string(out, ",\"backend\":", info->backend);
     put_flag(out, ",\"software\":", info->software);
     if (!isnan(info->tick_ns))
         lap_put_real(out, ",\"tick_ns\":", info->tick_ns);
+    if (info->overhead_budget > 0)
+        lap_put_real(out, ",\"overhead_budget\":", info->overhead_budget);
     lap_put_string(out, ",\"requested\":", gpulap_detail_name(info->requested));
     lap_put(out, ",");
     put_state(events, info);
-    lap_put(out, "}},\n"
-                 "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":1,\"args\":{\"name\":\"CPU\"}},\n"
-                 "{\"name\":\"process_name\",\"ph\":\"M\",\"pid\":2,"
-                 "\"args\":{\"name\":\"GPU (its own clock)\"}},\n"
-                 "{\"name\":\"thread_name\",\"ph\":\"M\",\"pid\":1,\"tid\":0,"
-                 "\"args\":{\"name\":\"frames\"}},\n");
+    lap_put(out, "}},\n");
+    put_process_name(out, LAP_CPU_PROCESS(events->part), "CPU");
+    put_process_name(out, LAP_GPU_PROCESS(events->part), "GPU (its own clock)");
+    put_thread_name(out, LAP_CPU_PROCESS(events->part), 0, "frames");
 }
 
-void lap_put_end(lap_events *events, const gpulap_info *info) {
-    lap_put(&events->output, "{\"name\":\"gpulap_end\",\"ph\":\"M\",\"pid\":1,\"args\":{");
+void lap_put_end(lap_events *events, const gpulap_info *info, bool closes_list) {
+    begin_metadata(&events->output, "gpulap_end", LAP_CPU_PROCESS(events->part));
     put_state(events, info);
-    lap_put(&events->output, "}}\n]\n");
+    lap_put(&events->output, closes_list ? "}}\n]\n" : "}},\n");
 }
 
 /* A span is drawn once: on the GPU's track if it has a place there, else on its thread's. */
@@ -88,15 +116,13 @@ static bool listed_before(const void *first, const void *second) {
     return ((const lap_placement *)first)->span < ((const lap_placement *)second)->span;
 }
 
-static void put_lane_name(lap_output *out, uint32_t lane, uint32_t owner) {
-    lap_put_unsigned(out, "{\"name\":\"thread_name\",\"ph\":\"M\",\"pid\":",
-                     owner ? LAP_CPU_PROCESS : LAP_GPU_PROCESS);
-    lap_put_unsigned(out, ",\"tid\":", lane);
+static void put_lane_name(lap_events *events, uint32_t lane, uint32_t owner) {
+    char name[32] = "queue";
     if (owner)
-        lap_put_unsigned(out, ",\"args\":{\"name\":\"thread ", owner);
-    else
-        lap_put(out, ",\"args\":{\"name\":\"queue");
-    lap_put(out, "\"}},\n");
+        snprintf(name, sizeof name, "thread %u", (unsigned)owner);
+    put_thread_name(&events->output,
+                    owner ? LAP_CPU_PROCESS(events->part) : LAP_GPU_PROCESS(events->part), lane,
+                    name);
 }
 
 static void choose_lanes(lap_events *events, const lap_spans *spans) {
@@ -109,7 +135,7 @@ static void choose_lanes(lap_events *events, const lap_spans *spans) {
         uint32_t owner = lap_is_placed(span) ? 0 : span->thread, known = events->lanes.opened;
         placements[index].lane = lap_choose_lane(&events->lanes, owner, placements[index].interval);
         if (placements[index].lane > known)
-            put_lane_name(&events->output, placements[index].lane, owner);
+            put_lane_name(events, placements[index].lane, owner);
     }
     lap_sort(placements, spans->count, sizeof *placements, listed_before);
 }
@@ -123,12 +149,14 @@ static void put_gpu_time(lap_output *out, gpulap_time time, gpulap_reason reason
     put_reason(out, ",\"reason\":", reason);
 }
 
-static void put_span(lap_output *out, const gpulap_span *span, lap_placement at, uint64_t frame) {
+static void put_span(lap_events *events, const gpulap_span *span, lap_placement at,
+                     uint64_t frame) {
+    lap_output *out = &events->output;
     bool placed = lap_is_placed(span), lasts = placed || span->cpu_ns != GPULAP_NO_TIME;
     lap_put_string(out, "{\"name\":", span->name);
     lap_put_string(out, ",\"cat\":", gpulap_kind_name(span->kind));
     lap_put_unsigned(out, lasts ? ",\"ph\":\"X\",\"pid\":" : ",\"ph\":\"i\",\"pid\":",
-                     placed ? LAP_GPU_PROCESS : LAP_CPU_PROCESS);
+                     placed ? LAP_GPU_PROCESS(events->part) : LAP_CPU_PROCESS(events->part));
     lap_put_unsigned(out, ",\"tid\":", at.lane);
     lap_put_microseconds(out, ",\"ts\":", at.interval.begin);
     if (lasts)
@@ -154,23 +182,28 @@ static void put_span(lap_output *out, const gpulap_span *span, lap_placement at,
     lap_put(out, "}},\n");
 }
 
-static void put_counter(lap_output *out, const gpulap_counter *counter, const gpulap_frame *frame) {
+static void put_counter(lap_events *events, const gpulap_counter *counter, int64_t at_ns) {
+    lap_output *out = &events->output;
     lap_put_string(out, "{\"name\":", counter->name);
-    lap_put_microseconds(
-        out, ",\"cat\":\"counter\",\"ph\":\"C\",\"pid\":1,\"ts\":", frame->cpu_begin_ns);
+    lap_put_unsigned(out,
+                     ",\"cat\":\"counter\",\"ph\":\"C\",\"pid\":", LAP_CPU_PROCESS(events->part));
+    lap_put_microseconds(out, ",\"ts\":", at_ns);
     lap_put_real(out, ",\"args\":{\"value\":", counter->value);
     lap_put(out, "}},\n");
 }
 
 /* It follows its spans and counters, so a reader that meets it has the whole frame. */
-static void put_frame_event(lap_output *out, const gpulap_frame *frame) {
-    lap_put_microseconds(
-        out, "{\"name\":\"frame\",\"cat\":\"frame\",\"ph\":\"X\",\"pid\":1,\"tid\":0,\"ts\":",
-        frame->cpu_begin_ns);
+static void put_frame_event(lap_events *events, const gpulap_frame *frame, lap_boundary ended_by) {
+    lap_output *out = &events->output;
+    lap_put_unsigned(out, "{\"name\":\"frame\",\"cat\":\"frame\",\"ph\":\"X\",\"pid\":",
+                     LAP_CPU_PROCESS(events->part));
+    lap_put_microseconds(out, ",\"tid\":0,\"ts\":", frame->cpu_begin_ns);
     lap_put_microseconds(out, ",\"dur\":", frame->cpu_ns);
     lap_put_unsigned(out, ",\"args\":{\"frame\":", frame->number);
     lap_put_unsigned(out, ",\"spans\":", frame->span_count);
     lap_put_string(out, ",\"detail\":", gpulap_detail_name(frame->detail));
+    if (ended_by != LAP_BY_CALL)
+        lap_put_string(out, ",\"ended_by\":", lap_boundary_name(ended_by));
     put_ns(out, ",\"cpu_ns\":", frame->cpu_ns);
     put_gpu_time(out, frame->gpu, frame->reason);
     put_ns(out, ",\"sum_ns\":", frame->sum_ns);
@@ -187,15 +220,15 @@ void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info
         return;
     }
     if (!same_state(&events->written, info)) {
-        lap_put(out, "{\"name\":\"gpulap_state\",\"ph\":\"M\",\"pid\":1,\"args\":{");
+        begin_metadata(out, "gpulap_state", LAP_CPU_PROCESS(events->part));
         put_state(events, info);
         lap_put(out, "}},\n");
     }
     choose_lanes(events, &frame->spans);
     for (size_t index = 0; index < frame->spans.count; index++)
-        put_span(out, &frame->spans.items[index], events->placements.items[index],
+        put_span(events, &frame->spans.items[index], events->placements.items[index],
                  frame->view.number);
     for (size_t index = 0; index < frame->counters.count; index++)
-        put_counter(out, &frame->counters.items[index], &frame->view);
-    put_frame_event(out, &frame->view);
+        put_counter(events, &frame->counters.items[index], frame->view.cpu_begin_ns);
+    put_frame_event(events, &frame->view, frame->ended_by);
 }

@@ -14,14 +14,16 @@ typedef struct lap_placement {
 
 typedef struct lap_events {
     const gpulap_allocator *allocator;
+    uint32_t part;
     gpulap_info written; /* As the recording last stated it. */
     lap_lanes lanes;
     LAP_ARRAY(lap_placement) placements;
     lap_output output;
 } lap_events;
 
-void lap_put_header(lap_events *events, const gpulap_info *info);
+/* Part 0 opens the list. The program may be NULL. */
+void lap_put_header(lap_events *events, const gpulap_info *info, const char *program);
 void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info *info);
-void lap_put_end(lap_events *events, const gpulap_info *info);
+void lap_put_end(lap_events *events, const gpulap_info *info, bool closes_list);
 
 #endif

@@ -2,14 +2,20 @@
 #ifndef LAP_FORMAT_H
 #define LAP_FORMAT_H
 
+#include <stdint.h>
+
 enum {
     LAP_FORMAT_VERSION = 1,
-    LAP_CPU_PROCESS = 1,
-    LAP_GPU_PROCESS = 2
+    LAP_MAX_PARTS = 4096
 };
+
+/* A recording has a part for each device, and shows each part as two processes. */
+#define LAP_CPU_PROCESS(part) (2 * (uint64_t)(part) + 1)
+#define LAP_GPU_PROCESS(part) (2 * (uint64_t)(part) + 2)
 
 /* The counts in gpulap_info, which the recording and the report spell as the struct does. */
 #define LAP_LOSS_COUNTS(X)                                                                         \
-    X(frames_skipped) X(spans_skipped) X(names_merged) X(encoders_abandoned) X(clock_jumps)
+    X(frames_skipped)                                                                              \
+    X(spans_skipped) X(names_merged) X(encoders_abandoned) X(clock_jumps) X(frames_unsampled)
 
 #endif

@@ -18,8 +18,6 @@ typedef struct reading {
     lap_recording *recording;
     lap_frame_handler handle;
     void *user;
-    bool begun, ended;
-    uint64_t frames;
     lap_frame frame;
     LAP_ARRAY(uint16_t) depths;
     /* The event in hand. The first fault in it is kept, and later reads give harmless values. */
@@ -120,8 +118,21 @@ static gpulap_time gpu_time_of(reading *reader, gpulap_reason reason) {
     return time;
 }
 
-static void read_state(reading *reader) {
-    gpulap_info *info = &reader->recording->info;
+static double amount_or(reading *reader, lap_key key, double otherwise) {
+    return has(reader, key) ? amount_of(reader, key) : otherwise;
+}
+
+static lap_part *part_of(reading *reader) {
+    size_t part = (size_t)count_of(reader, LAP_KEY_pid) / 2;
+    bool known = part < reader->recording->parts.count;
+    require(reader, known, LAP_KEY_pid, "has had no gpulap header");
+    return &reader->recording->parts.items[known ? part : 0];
+}
+
+static void read_state(reading *reader, gpulap_info *info) {
+    info->every = (uint32_t)count_of(reader, LAP_KEY_every);
+    info->overhead_low = amount_or(reader, LAP_KEY_overhead_low, NAN);
+    info->overhead_high = amount_or(reader, LAP_KEY_overhead_high, NAN);
     info->detail = detail_of(reader, LAP_KEY_detail);
     info->fallback = reason_of(reader, LAP_KEY_fallback);
     info->late_resolve = flag_of(reader, LAP_KEY_late_resolve);
@@ -134,6 +145,22 @@ static void read_state(reading *reader) {
     LAP_LOSS_COUNTS(READ_COUNT)
 }
 
+static lap_part *add_part(reading *reader) {
+    size_t count = reader->recording->parts.count;
+    if (failed(reader))
+        return NULL;
+    if ((uint64_t)count_of(reader, LAP_KEY_pid) != LAP_CPU_PROCESS(count) && count > 0)
+        return lap_fail(reader->error, GPULAP_ERROR_FILE,
+                        "a second recording begins; keep one in each file");
+    if (count == LAP_MAX_PARTS)
+        return lap_fail(reader->error, GPULAP_ERROR_LIMIT, "it has over %d parts", LAP_MAX_PARTS);
+    lap_part *part = LAP_PUSH(&heap, reader->recording->parts);
+    if (!part)
+        return lap_fail(reader->error, GPULAP_ERROR_MEMORY, "out of memory");
+    *part = (lap_part){0};
+    return part;
+}
+
 static void read_header(reading *reader) {
     int64_t version = count_of(reader, LAP_KEY_version);
     require(reader, version > 0, LAP_KEY_version, "must be above 0");
@@ -142,16 +169,21 @@ static void read_header(reading *reader) {
                  "its format is version %" PRId64 ", and this gpulap reads up to version %d; use a "
                  "newer gpulap",
                  version, LAP_FORMAT_VERSION);
-    gpulap_info *info = &reader->recording->info;
+    lap_part *part = add_part(reader);
+    if (!part)
+        return;
+    gpulap_info *info = &part->info;
     lap_names *names = &reader->recording->device_names;
+    part->program = lap_intern(
+        names, has(reader, LAP_KEY_program) ? text_of(reader, LAP_KEY_program) : "", SIZE_MAX);
+    info->overhead_budget = amount_or(reader, LAP_KEY_overhead_budget, 0);
     info->device = lap_intern(names, text_of(reader, LAP_KEY_device), SIZE_MAX);
     info->driver = lap_intern(names, text_of(reader, LAP_KEY_driver), SIZE_MAX);
     info->backend = lap_intern(names, text_of(reader, LAP_KEY_backend), SIZE_MAX);
     info->software = flag_of(reader, LAP_KEY_software);
-    info->tick_ns = has(reader, LAP_KEY_tick_ns) ? amount_of(reader, LAP_KEY_tick_ns) : NAN;
+    info->tick_ns = amount_or(reader, LAP_KEY_tick_ns, NAN);
     info->requested = detail_of(reader, LAP_KEY_requested);
-    read_state(reader);
-    reader->begun = true;
+    read_state(reader, info);
 }
 
 static const char *name_of(reading *reader) {
@@ -169,20 +201,18 @@ static bool has_room(reading *reader, size_t count, bool reserved) {
 }
 
 /* The first event of a frame sets its number, and the others must agree. */
-static void check_frame_number(reading *reader) {
+static void check_frame_number(reading *reader, uint64_t least) {
     uint64_t number = (uint64_t)count_of(reader, LAP_KEY_frame);
     gpulap_frame *view = &reader->frame.view;
-    bool in_order = reader->frame.spans.count ? number == view->number
-                                              : reader->frames == 0 || number > view->number;
-    require(reader, in_order, LAP_KEY_frame,
-            "is out of order: events were moved, repeated or removed");
+    require(reader, number >= least && (reader->frame.spans.count == 0 || number == view->number),
+            LAP_KEY_frame, "is out of order: events were moved, repeated or removed");
     view->number = number;
 }
 
 static void read_span(reading *reader, gpulap_kind kind) {
     lap_spans *spans = &reader->frame.spans;
     size_t index = spans->count;
-    check_frame_number(reader);
+    check_frame_number(reader, 0);
     int64_t parent = has(reader, LAP_KEY_parent) ? count_of(reader, LAP_KEY_parent) : -1;
     require(reader, parent < (int64_t)index, LAP_KEY_parent, "is not an earlier span of its frame");
     if (!has_room(reader, index,
@@ -210,7 +240,15 @@ static void read_counter(reading *reader) {
 static void read_frame(reading *reader) {
     lap_frame *frame = &reader->frame;
     gpulap_frame *view = &frame->view;
-    check_frame_number(reader);
+    lap_part *part = part_of(reader);
+    check_frame_number(reader, part->next_frame);
+    part->next_frame = view->number + 1;
+    part->complete = false;
+    frame->ended_by = has(reader, LAP_KEY_ended_by)
+                          ? lap_boundary_named(text_of(reader, LAP_KEY_ended_by))
+                          : LAP_BY_CALL;
+    require(reader, frame->ended_by != LAP_BOUNDARY_COUNT, LAP_KEY_ended_by,
+            "is unknown to this gpulap");
     view->span_count = frame->spans.count;
     view->counter_count = frame->counters.count;
     require(reader, count_of(reader, LAP_KEY_spans) == (int64_t)view->span_count, LAP_KEY_spans,
@@ -224,18 +262,19 @@ static void read_frame(reading *reader) {
     view->busy_ns = time_of(reader, LAP_KEY_busy_ns);
     view->span_ns = time_of(reader, LAP_KEY_span_ns);
     if (!failed(reader))
-        reader->handle(reader->user, frame);
-    reader->frames++;
+        reader->handle(reader->user, (size_t)(part - reader->recording->parts.items), frame);
     frame->spans.count = frame->counters.count = 0;
 }
 
 static void read_metadata(reading *reader) {
     bool end = text_is(reader->event, LAP_KEY_name, "gpulap_end");
-    if (end || text_is(reader->event, LAP_KEY_name, "gpulap_state"))
-        read_state(reader);
-    else if (text_is(reader->event, LAP_KEY_name, "gpulap"))
-        lap_fail(reader->error, GPULAP_ERROR_FILE, "a second recording begins; keep one a file");
-    reader->ended |= end;
+    if (end || text_is(reader->event, LAP_KEY_name, "gpulap_state")) {
+        lap_part *part = part_of(reader);
+        read_state(reader, &part->info);
+        part->complete = end && reader->frame.spans.count == 0;
+    } else if (text_is(reader->event, LAP_KEY_name, "gpulap")) {
+        read_header(reader);
+    }
 }
 
 /* Events that are not gpulap's pass unread, so a recording can be annotated. */
@@ -243,7 +282,7 @@ static bool read_event(void *user, const lap_event *event, gpulap_error *error) 
     reading *reader = user;
     reader->event = event;
     bool metadata = text_is(event, LAP_KEY_ph, "M");
-    if (!reader->begun) {
+    if (reader->recording->parts.count == 0) {
         if (metadata && text_is(event, LAP_KEY_name, "gpulap"))
             read_header(reader);
         else
@@ -277,7 +316,7 @@ lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *us
     error->status = GPULAP_OK;
     reading reader = {.recording = recording, .handle = handle, .user = user, .error = error};
     bool whole;
-    if (lap_stream_events(file, read_event, &reader, &whole, error) && !reader.begun)
+    if (lap_stream_events(file, read_event, &reader, &whole, error) && recording->parts.count == 0)
         lap_fail(error, GPULAP_ERROR_FILE, "%s",
                  whole ? "its list of events is empty" : "it is cut off before its first event");
     lap_frame_free(&reader.frame, &heap);
@@ -286,8 +325,11 @@ lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *us
         lap_recording_free(recording);
         return NULL;
     }
-    recording->complete = whole && reader.ended && reader.frame.spans.count == 0;
-    recording->info.names_merged = LAP_MAX(recording->info.names_merged, recording->names.merged);
+    for (size_t index = 0; index < recording->parts.count; index++) {
+        lap_part *part = &recording->parts.items[index];
+        part->complete &= whole;
+        part->info.names_merged = LAP_MAX(part->info.names_merged, recording->names.merged);
+    }
     return recording;
 }
 
@@ -296,5 +338,6 @@ void lap_recording_free(lap_recording *recording) {
         return;
     lap_names_free(&recording->names);
     lap_names_free(&recording->device_names);
+    lap_free(&heap, recording->parts.items);
     lap_free(&heap, recording);
 }

@@ -8,15 +8,22 @@
 #include <gpulap/summary.h>
 #include <stdio.h>
 
+/* One device of one program. */
+typedef struct lap_part {
+    gpulap_info info;
+    const char *program; /* Empty unless gpulap record wrote it. */
+    bool complete;
+    uint64_t next_frame;
+} lap_part;
+
 /* What outlasts the frames. */
 typedef struct lap_recording {
-    gpulap_info info;
-    bool complete;
+    LAP_ARRAY(lap_part) parts; /* At least one. */
     lap_names names, device_names;
 } lap_recording;
 
 /* The frame lasts for the call. It holds durations, but no begin times, threads or ticks. */
-typedef void (*lap_frame_handler)(void *user, const lap_frame *frame);
+typedef void (*lap_frame_handler)(void *user, size_t part, const lap_frame *frame);
 
 /* Hands over each whole frame, in order. NULL, with the cause in *error, if the file is not a
  * recording or is damaged before its end. Names last until lap_recording_free. */

@@ -61,7 +61,7 @@ static void drain(void *user, bool last) {
         frame.counters.items += frame.counters.count;
     }
     if (last)
-        lap_put_end(&writer->events, &writer->final_info);
+        lap_put_end(&writer->events, &writer->final_info, true);
     lap_output_flush(&writer->events.output);
     full.frames.count = full.spans.count = full.counters.count = 0;
     writer->draining = full;
@@ -106,7 +106,7 @@ lap_writer *lap_writer_open(const char *path, const gpulap_info *info,
         free_writer(writer);
         return NULL;
     }
-    lap_put_header(&writer->events, info);
+    lap_put_header(&writer->events, info, NULL);
     if (!lap_worker_start(&writer->worker, INTERVAL_NS, drain, writer)) {
         free_writer(writer);
         return lap_fail(error, GPULAP_ERROR_MEMORY, "cannot start the recording's thread");

@@ -10,17 +10,44 @@ enum {
     LAP_MAX_FRAME_SPANS = 1 << 20,
     LAP_MAX_DEPTH = 64,
     /* From a recording made by a later release, whose reason this one cannot name. */
-    LAP_REASON_UNKNOWN = GPULAP_REASON_UNFINISHED + 1,
+    LAP_REASON_UNKNOWN = GPULAP_REASON_OVER_BUDGET + 1,
     LAP_REASON_COUNT
 };
 
 typedef LAP_ARRAY(gpulap_span) lap_spans;
 typedef LAP_ARRAY(gpulap_counter) lap_counters;
 
+/* What ended a frame. */
+typedef enum lap_boundary {
+    LAP_BY_CALL, /* The program's, to gpulap_end_frame. */
+    LAP_BY_PRESENT,
+    LAP_BY_WAIT,
+    LAP_BY_READBACK,
+    LAP_BY_SUBMIT,
+    LAP_BY_SIZE,
+    LAP_BY_EXIT,
+    LAP_BOUNDARY_COUNT
+} lap_boundary;
+
+const char *lap_boundary_name(lap_boundary boundary);
+const char *lap_boundary_text(lap_boundary boundary);
+/* LAP_BOUNDARY_COUNT if there is none of this name. */
+lap_boundary lap_boundary_named(const char *name);
+
+/* Until a watched program shows where its frames end, each submit is delivered as a piece. */
+typedef enum lap_piece {
+    LAP_WHOLE,
+    LAP_PIECE,
+    LAP_LAST_PIECE /* It and the pieces before it are one frame. Without it, each is a frame. */
+} lap_piece;
+
 typedef struct lap_frame {
     gpulap_frame view; /* First, so that the public accessors can find the rest. */
     lap_spans spans;
     lap_counters counters;
+    lap_boundary ended_by;
+    lap_piece piece;
+    bool unwanted; /* A piece that, were it the whole frame, would not have been timed. */
 } lap_frame;
 
 typedef struct lap_interval {

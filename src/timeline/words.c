@@ -38,8 +38,35 @@ static const char *const reasons[LAP_REASON_COUNT][2] = {
     [GPULAP_REASON_READBACK_FAILED] = {"readback-failed", "the stamps could not be read back"},
     [GPULAP_REASON_DEVICE_LOST] = {"device-lost", "the device was lost"},
     [GPULAP_REASON_UNFINISHED] = {"unfinished", "still running when profiling ended"},
+    [GPULAP_REASON_NOT_SAMPLED] = {"not-sampled", "left out by sampling"},
+    [GPULAP_REASON_OVER_BUDGET] = {"over-budget", "that would cost more than the budget allows"},
     [LAP_REASON_UNKNOWN] = {"unknown", "a reason that only a newer gpulap knows"},
 };
+
+static const char *const boundaries[LAP_BOUNDARY_COUNT][2] = {
+    [LAP_BY_CALL] = {"call", "gpulap_end_frame"},
+    [LAP_BY_PRESENT] = {"present", "a present"},
+    [LAP_BY_WAIT] = {"wait", "a blocking wait"},
+    [LAP_BY_READBACK] = {"readback", "a readback"},
+    [LAP_BY_SUBMIT] = {"submit", "a submit"},
+    [LAP_BY_SIZE] = {"size", "the limit on a frame's size"},
+    [LAP_BY_EXIT] = {"exit", "the program's end"},
+};
+
+const char *lap_boundary_name(lap_boundary boundary) {
+    return boundaries[boundary][0];
+}
+
+const char *lap_boundary_text(lap_boundary boundary) {
+    return boundaries[boundary][1];
+}
+
+lap_boundary lap_boundary_named(const char *name) {
+    lap_boundary boundary = LAP_BY_CALL;
+    while (boundary != LAP_BOUNDARY_COUNT && strcmp(name, lap_boundary_name(boundary)) != 0)
+        boundary++;
+    return boundary;
+}
 
 const char *gpulap_detail_name(gpulap_detail detail) {
     return WORD(details, detail);

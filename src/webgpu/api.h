@@ -7,6 +7,7 @@
 
 #define LAP_STANDARD_FUNCTIONS(X)                                                                  \
     X(AdapterGetInfo)                                                                              \
+    X(AdapterHasFeature)                                                                           \
     X(AdapterInfoFreeMembers)                                                                      \
     X(BufferGetConstMappedRange)                                                                   \
     X(BufferMapAsync)                                                                              \
@@ -16,6 +17,7 @@
     X(CommandBufferRelease)                                                                        \
     X(CommandEncoderAddRef)                                                                        \
     X(CommandEncoderBeginComputePass)                                                              \
+    X(CommandEncoderBeginRenderPass)                                                               \
     X(CommandEncoderClearBuffer)                                                                   \
     X(CommandEncoderCopyBufferToBuffer)                                                            \
     X(CommandEncoderFinish)                                                                        \
@@ -44,7 +46,8 @@
     X(ComputePassEncoderWriteTimestamp)                                                            \
     X(RenderPassEncoderWriteTimestamp)                                                             \
     X(DevicePoll)                                                                                  \
-    X(QueueGetTimestampPeriod)
+    X(QueueGetTimestampPeriod)                                                                     \
+    X(QueueSubmitForIndex)
 
 typedef struct lap_api {
 #define LAP_API_FIELD(name) WGPUProc##name name;
@@ -53,6 +56,7 @@ typedef struct lap_api {
     void (*RenderPassEncoderWriteTimestamp)(WGPURenderPassEncoder, WGPUQuerySet, uint32_t);
     WGPUBool (*DevicePoll)(WGPUDevice, WGPUBool, const WGPUSubmissionIndex *);
     float (*QueueGetTimestampPeriod)(WGPUQueue);
+    WGPUSubmissionIndex (*QueueSubmitForIndex)(WGPUQueue, size_t, const WGPUCommandBuffer *);
 } lap_api;
 
 #define LAP_FEATURE_ENCODER_STAMPS ((WGPUFeatureName)WGPUNativeFeature_TimestampQueryInsideEncoders)

@@ -126,18 +126,28 @@ static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *s
     lap_signal_answer(signal, status == WGPUMapAsyncStatus_Success, lap_now());
 }
 
-/* Any submit can run a callback that destroys the device, so these three take no one's word that it
- * is alive. If it is not, a map or an unmap is an error, and a read aborts. */
+/* Any submit can run a callback that destroys the device. A map or an unmap is then an error, which
+ * the program must not hear of, and a read aborts. */
+static void begin_guard(const lap_webgpu *gpu) {
+    if (!gpu->hears_of_destroy)
+        catch_errors(gpu);
+}
+
+static void end_guard(const lap_webgpu *gpu) {
+    if (!gpu->hears_of_destroy)
+        caught_nothing(gpu);
+}
+
 static void map(lap_backend *backend, void *buffer, uint32_t bytes, lap_signal *signal) {
     WGPUBufferMapCallbackInfo callback = {
         .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_mapped, .userdata1 = signal};
-    catch_errors(self(backend));
+    begin_guard(self(backend));
     self(backend)->api->BufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes, callback);
-    caught_nothing(self(backend));
+    end_guard(self(backend));
 }
 
 static const void *mapped(lap_backend *backend, void *buffer, uint32_t bytes) {
-    if (!alive(backend))
+    if (!self(backend)->hears_of_destroy && !alive(backend))
         return NULL;
     const void *ticks = self(backend)->api->BufferGetConstMappedRange(buffer, 0, bytes);
     if (ticks && bytes >= sizeof(uint64_t))
@@ -146,9 +156,9 @@ static const void *mapped(lap_backend *backend, void *buffer, uint32_t bytes) {
 }
 
 static void unmap(lap_backend *backend, void *buffer) {
-    catch_errors(self(backend));
+    begin_guard(self(backend));
     self(backend)->api->BufferUnmap(buffer);
-    caught_nothing(self(backend));
+    end_guard(self(backend));
 }
 
 static void on_work_done(WGPUQueueWorkDoneStatus status, void *signal, void *unused) {
@@ -166,8 +176,13 @@ static void *finish(lap_backend *backend, void *encoder, const void *descriptor)
     return self(backend)->api->CommandEncoderFinish(encoder, descriptor);
 }
 
-static void submit(lap_backend *backend, void *queue, size_t count, const void *commands) {
-    self(backend)->api->QueueSubmit(queue ? queue : self(backend)->queue, count, commands);
+static void submit(lap_backend *backend, void *queue, size_t count, const void *commands,
+                   uint64_t *index) {
+    const lap_webgpu *gpu = self(backend);
+    if (index)
+        *index = gpu->api->QueueSubmitForIndex(queue, count, commands);
+    else
+        gpu->api->QueueSubmit(queue ? queue : gpu->queue, count, commands);
 }
 
 static bool poll_device(lap_backend *backend) {

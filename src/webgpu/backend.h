@@ -23,7 +23,8 @@ typedef struct lap_webgpu {
     gpulap_allocator allocator;
     WGPUDevice device;
     WGPUQueue queue;
-    WGPUBuffer scratch; /* Written to for the side effects, and never read. */
+    WGPUBuffer scratch;    /* Written to for the side effects, and never read. */
+    bool hears_of_destroy; /* The profiler is told before the device is destroyed. */
     int64_t created_ns;
     _Atomic(lap_llvmpipe) llvmpipe;
 } lap_webgpu;

@@ -1,34 +1,18 @@
 /* The public calls that take WebGPU objects, linked straight to the program's WebGPU. */
 #include "base/error.h"
-#include "base/memory.h"
-#include "profiler/profiler.h"
-#include "webgpu/llvmpipe.h"
+#include "capture/adoption.h"
+#include "profiler/completion.h"
+#include "webgpu/backend.h"
+#include "webgpu/calls.h"
+
+#pragma weak gpulap_capture_adopt
 
 #define LINKED(name) .name = wgpu##name,
 static const lap_api linked = {LAP_STANDARD_FUNCTIONS(LINKED) LAP_NATIVE_FUNCTIONS(LINKED)};
 
 gpulap_status gpulap_request_timestamps(WGPUAdapter adapter, WGPUDeviceDescriptor *descriptor,
                                         gpulap_features *storage) {
-    static const WGPUFeatureName wanted[] = {
-        WGPUFeatureName_TimestampQuery, LAP_FEATURE_ENCODER_STAMPS, LAP_FEATURE_IN_PASS_STAMPS};
-    if (!adapter || !descriptor || !storage ||
-        (descriptor->requiredFeatureCount && !descriptor->requiredFeatures))
-        return GPULAP_ERROR_ARGUMENT;
-    size_t count = descriptor->requiredFeatureCount;
-    if (count > LAP_COUNT(storage->names) - LAP_COUNT(wanted))
-        return GPULAP_ERROR_LIMIT;
-    for (size_t index = 0; index < count; index++)
-        storage->names[index] = descriptor->requiredFeatures[index];
-    for (size_t want = 0; want < LAP_COUNT(wanted); want++) {
-        size_t at = 0;
-        while (at < count && storage->names[at] != wanted[want])
-            at++;
-        if (at == count && wgpuAdapterHasFeature(adapter, wanted[want]))
-            storage->names[count++] = wanted[want];
-    }
-    descriptor->requiredFeatures = storage->names;
-    descriptor->requiredFeatureCount = count;
-    return GPULAP_OK;
+    return lap_add_timestamp_features(&linked, adapter, descriptor, storage);
 }
 
 gpulap_profiler *gpulap_create_sized(WGPUAdapter adapter, WGPUDevice device,
@@ -38,7 +22,11 @@ gpulap_profiler *gpulap_create_sized(WGPUAdapter adapter, WGPUDevice device,
     if (!lap_take_options(&ours, sizeof ours, options, size, error))
         return NULL;
     lap_backend *backend = lap_webgpu_backend(&linked, adapter, device, ours.allocator, error);
-    return backend ? lap_profiler_create(backend, ours, error) : NULL;
+    gpulap_profiler *profiler = backend ? lap_profiler_create(backend, ours, error) : NULL;
+    lap_sink sink;
+    if (profiler && gpulap_capture_adopt && gpulap_capture_adopt(device, LAP_BUILD, &sink))
+        lap_set_sink(profiler, sink);
+    return profiler;
 }
 
 gpulap_completion *gpulap_completion_create_sized(WGPUDevice device,
@@ -51,53 +39,18 @@ gpulap_completion *gpulap_completion_create_sized(WGPUDevice device,
     return backend ? lap_completion_create(backend, ours, error) : NULL;
 }
 
-static lap_label label_of(WGPUStringView text) {
-    return (lap_label){text.data, text.length};
-}
-
-_Static_assert(LAP_NO_SLOT == WGPU_QUERY_SET_INDEX_UNDEFINED, "slots are passed on as they are");
-
-static lap_pass_stamps begin_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
-                                  gpulap_kind kind, WGPUStringView label, bool has_own_stamps) {
-    lap_pass_stamps stamps =
-        lap_begin_pass(profiler, encoder, kind, label_of(label), has_own_stamps);
-    if (profiler->fenced)
-        return stamps;
-    return lap_llvmpipe_before_pass((lap_webgpu *)profiler->backend, encoder, stamps);
-}
-
-/* For a pass's end stamp, ahead of work that has no begin stamp to settle it. */
-static void settle(gpulap_profiler *profiler, WGPUCommandEncoder encoder) {
-    if (profiler && encoder && !profiler->fenced)
-        lap_llvmpipe_settle((lap_webgpu *)profiler->backend, LAP_ENCODER, encoder);
-}
-
 WGPUComputePassEncoder gpulap_begin_compute_pass(gpulap_profiler *profiler,
                                                  WGPUCommandEncoder encoder,
                                                  const WGPUComputePassDescriptor *descriptor) {
-    if (!profiler)
-        return wgpuCommandEncoderBeginComputePass(encoder, descriptor);
-    WGPUComputePassDescriptor copy = descriptor ? *descriptor : (WGPUComputePassDescriptor){0};
-    lap_pass_stamps stamps = begin_pass(profiler, encoder, GPULAP_KIND_COMPUTE, copy.label,
-                                        copy.timestampWrites != NULL);
-    WGPUComputePassTimestampWrites writes = {stamps.set, stamps.begin, stamps.end};
-    if (stamps.set)
-        copy.timestampWrites = &writes;
-    return wgpuCommandEncoderBeginComputePass(encoder, &copy);
+    return profiler ? lap_begin_compute_pass(profiler, encoder, descriptor)
+                    : wgpuCommandEncoderBeginComputePass(encoder, descriptor);
 }
 
 WGPURenderPassEncoder gpulap_begin_render_pass(gpulap_profiler *profiler,
                                                WGPUCommandEncoder encoder,
                                                const WGPURenderPassDescriptor *descriptor) {
-    if (!profiler || !descriptor)
-        return wgpuCommandEncoderBeginRenderPass(encoder, descriptor);
-    WGPURenderPassDescriptor copy = *descriptor;
-    lap_pass_stamps stamps =
-        begin_pass(profiler, encoder, GPULAP_KIND_RENDER, copy.label, copy.timestampWrites != NULL);
-    WGPURenderPassTimestampWrites writes = {stamps.set, stamps.begin, stamps.end};
-    if (stamps.set)
-        copy.timestampWrites = &writes;
-    return wgpuCommandEncoderBeginRenderPass(encoder, &copy);
+    return profiler && descriptor ? lap_begin_render_pass(profiler, encoder, descriptor)
+                                  : wgpuCommandEncoderBeginRenderPass(encoder, descriptor);
 }
 
 void gpulap_end_compute_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
@@ -105,7 +58,7 @@ void gpulap_end_compute_pass(gpulap_profiler *profiler, WGPUCommandEncoder encod
     wgpuComputePassEncoderEnd(pass);
     if (profiler)
         lap_end_pass(profiler, encoder);
-    settle(profiler, encoder);
+    lap_settle_stamps(profiler, encoder);
 }
 
 void gpulap_end_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
@@ -113,7 +66,7 @@ void gpulap_end_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encode
     wgpuRenderPassEncoderEnd(pass);
     if (profiler)
         lap_end_pass(profiler, encoder);
-    settle(profiler, encoder);
+    lap_settle_stamps(profiler, encoder);
 }
 
 static gpulap_status begin(gpulap_profiler *profiler, void *encoder, void *pass, gpulap_kind kind,
@@ -137,7 +90,7 @@ gpulap_status gpulap_end_group(gpulap_profiler *profiler, WGPUCommandEncoder enc
 
 gpulap_status gpulap_begin_copy(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                                 const char *name) {
-    settle(profiler, encoder);
+    lap_settle_stamps(profiler, encoder);
     return begin(profiler, encoder, NULL, GPULAP_KIND_COPY, name);
 }
 
@@ -170,15 +123,24 @@ WGPUCommandBuffer gpulap_finish(gpulap_profiler *profiler, WGPUCommandEncoder en
     if (!profiler)
         return wgpuCommandEncoderFinish(encoder, descriptor);
     return lap_finish(profiler, encoder, descriptor,
-                      descriptor ? label_of(descriptor->label) : (lap_label){0});
+                      descriptor ? lap_label_of(descriptor->label) : (lap_label){0});
 }
 
 void gpulap_submit(gpulap_profiler *profiler, WGPUQueue queue, size_t count,
                    const WGPUCommandBuffer *commands) {
     if (profiler)
-        lap_submit(profiler, queue, count, commands);
+        lap_submit(profiler, queue, count, commands, NULL);
     else
         wgpuQueueSubmit(queue, count, commands);
+}
+
+uint64_t gpulap_submit_for_index(gpulap_profiler *profiler, WGPUQueue queue, size_t count,
+                                 const WGPUCommandBuffer *commands) {
+    if (!profiler)
+        return wgpuQueueSubmitForIndex(queue, count, commands);
+    uint64_t index = 0;
+    lap_submit(profiler, queue, count, commands, &index);
+    return index;
 }
 
 void gpulap_finish_and_submit(gpulap_profiler *profiler, WGPUQueue queue,

@@ -49,7 +49,7 @@ unreadable 'line 33: more follows the end' cat - gpulap.json
 unreadable 'a second recording begins' jq '. + .'
 unreadable 'line 11: the JSON is damaged' sed '11s/:/;/'
 unreadable 'line 8: "spans" is not the number' sed 5d
-unreadable 'line 17: "frame" is out of order' sed '17,23s/"frame":2/"frame":1/'
+unreadable 'line 23: "frame" is out of order' sed '17,23s/"frame":2/"frame":1/'
 unreadable 'line 4: "gpu_ns" must be a number' sed '4s/"gpu_ns":/&-/'
 unreadable '"gpu_ns" must be above 0' jq '.[2].args.gpu_ns = 0'
 unreadable '"gpu_ns" must be a whole number' jq '.[2].args.gpu_ns = 1e300'

@@ -15,7 +15,7 @@ holds '.scopes[1].share * 3 | . > 1.9999 and . < 2.0001'
 holds '.scopes[2] | .gpu.count == 3 and .unmeasured == 1 and .reason == "backwards"'
 holds '.scopes[3] | .gpu == null and .share == null and .cpu.p50_ns == 2000'
 holds '.scopes[4] | .gpu == null and .cpu.p50_ns == 51000 and .cpu.total_ns == 206000'
-holds '.counters == [{name: "particles", count: 4, p50: 10.5, p95: 30.5, total: 62}]'
+holds '.counters == [{name: "particles", part: 0, count: 4, p50: 10.5, p95: 30.5, total: 62}]'
 holds '[.findings[].id] == ["backwards"]'
 
 report
@@ -32,8 +32,8 @@ cmp -s out table || fail "the table depends on the locale"
 
 report --csv
 shows '^name,kind,parent,depth,calls,share,gpu_count,gpu_p50_ns,'
-shows '^blur,compute,post,1,4,0\.666667,4,200000,400000,1000000,4,4000,4000,16000,,,,,pass,$'
-shows '^upload,copy,,0,4,,0,,,,4,2000,2000,8000,,,,,none,no-encoder-stamps$'
+shows '^blur,compute,post,1,4,0\.666667,4,200000,400000,1000000,4,4000,4000,16000,,,,,pass,,0$'
+shows '^upload,copy,,0,4,,0,,,,4,2000,2000,8000,,,,,none,no-encoder-stamps,0$'
 grep -q backwards err || fail "CSV came without its notes"
 
 # Fence times are estimates, with their bounds.

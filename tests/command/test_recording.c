@@ -76,19 +76,20 @@ static void invent(sample *made) {
         .device = "d", .driver = "", .backend = "", .tick_ns = 83.333, .fence_floor = LAP_NO_TIME};
     events = (lap_events){.allocator = &heap};
     events.output.file = open_memstream(&made->text, &made->length);
-    lap_put_header(&events, &info);
+    lap_put_header(&events, &info, NULL);
     for (size_t number = 0; number < FRAMES; number++) {
         invent_frame(made, number);
         lap_put_frame(&events, &made->frames[number], &info);
         made->frame_ends[number] = events.output.used - strlen(",\n");
     }
-    lap_put_end(&events, &info);
+    lap_put_end(&events, &info, true);
     lap_output_flush(&events.output);
     fclose(events.output.file);
     lap_free(&heap, events.placements.items);
 }
 
-static void expect_next_frame(void *user, const lap_frame *frame) {
+static void expect_next_frame(void *user, size_t part, const lap_frame *frame) {
+    assert_int_equal(part, 0);
     sample *made = user;
     assert_in_range(made->frames_read, 0, FRAMES - 1);
     const lap_frame *written = &made->frames[made->frames_read++];
@@ -127,7 +128,8 @@ static void what_is_written_is_read(void **state) {
         sample made = {0};
         invent(&made);
         lap_recording *recording = read_text(made.text, made.length, expect_next_frame, &made);
-        assert_true(recording && recording->complete && recording->info.tick_ns == 83.333);
+        assert_true(recording && recording->parts.items->complete &&
+                    recording->parts.items->info.tick_ns == 83.333);
         assert_int_equal(made.frames_read, FRAMES);
         lap_recording_free(recording);
         free(made.text);
@@ -143,7 +145,7 @@ static void a_cut_at_any_byte_keeps_the_whole_frames(void **state) {
         whole += whole < FRAMES && length == made.frame_ends[whole];
         made.frames_read = 0;
         lap_recording *recording = read_text(made.text, length, expect_next_frame, &made);
-        assert_true(recording && !recording->complete);
+        assert_true(recording && !recording->parts.items->complete);
         assert_int_equal(made.frames_read, whole);
         lap_recording_free(recording);
     }
@@ -151,7 +153,8 @@ static void a_cut_at_any_byte_keeps_the_whole_frames(void **state) {
     free(made.text);
 }
 
-static void inspect(void *inspector, const lap_frame *frame) {
+static void inspect(void *inspector, size_t part, const lap_frame *frame) {
+    (void)part;
     lap_inspector_add(inspector, frame);
 }
 
@@ -167,7 +170,7 @@ static void damage_is_refused_or_gives_a_sound_summary(void **state) {
         lap_recording *recording = read_text(made.text, made.length, inspect, inspector);
         refused += !recording;
         const gpulap_summary *summary =
-            recording ? lap_inspector_summary(inspector, &recording->info) : NULL;
+            recording ? lap_inspector_summary(inspector, &recording->parts.items->info) : NULL;
         const gpulap_scope_summary *scope;
         for (size_t index = 0; (scope = gpulap_summary_scope(summary, index)); index++) {
             assert_true(scope->gpu.count <= scope->calls && scope->parent < (int32_t)index);

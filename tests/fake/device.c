@@ -115,7 +115,9 @@ static void run_callback(void) {
     }
 }
 
-static void submit(lap_backend *backend, void *queue, size_t count, const void *commands) {
+static void submit(lap_backend *backend, void *queue, size_t count, const void *commands,
+                   uint64_t *index_or_null) {
+    (void)index_or_null;
     lap_lock(&device_mutex);
     int64_t now = fake_now();
     require(!fake.lost || (queue && !backend->submit_checks_device), "a submit after loss");
@@ -156,7 +158,7 @@ void fake_submit_work(int64_t ns) {
     void *encoder = fake_encoder();
     fake_work(encoder, ns, NULL);
     void *commands = finish_encoder(&fake.backend, encoder, NULL);
-    submit(&fake.backend, &fake, 1, &commands);
+    submit(&fake.backend, &fake, 1, &commands, NULL);
     fake_release(commands);
     fake_release(encoder);
 }

@@ -148,7 +148,7 @@ void *finish(void *encoder, const char *name) {
 }
 
 void submit_commands(size_t count, void *const *commands) {
-    lap_submit(profiler, &fake, count, commands);
+    lap_submit(profiler, &fake, count, commands, NULL);
     for (size_t index = 0; index < count; index++)
         fake_release(commands[index]);
 }

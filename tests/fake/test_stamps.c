@@ -47,7 +47,7 @@ static void leave_by_submit_behind_its_back(void) {
     void *encoder = fake_encoder();
     compute(encoder, "work", 3 * MS);
     void *commands = finish(encoder, NULL);
-    fake.backend.call->submit(&fake.backend, &fake, 1, &commands);
+    fake.backend.call->submit(&fake.backend, &fake, 1, &commands, NULL);
     fake_release(commands);
     while (live()->info->encoders_abandoned == 0)
         end_frame();

@@ -1,0 +1,15 @@
+/* How the library, in a program that times itself, takes a device over from gpulap record. */
+#ifndef LAP_ADOPTION_H
+#define LAP_ADOPTION_H
+
+#include "profiler/driving.h"
+
+/* The library, the capture library and the command pass structs to each other, and may have been
+ * built apart. */
+#define LAP_BUILD GPULAP_VERSION
+
+/* The capture library defines it. It stops timing the device and, if the builds agree, returns true
+ * and a sink for the caller's frames. */
+GPULAP_API bool gpulap_capture_adopt(void *device, const char *build, lap_sink *sink);
+
+#endif

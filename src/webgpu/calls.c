@@ -1,0 +1,75 @@
+#include "webgpu/calls.h"
+
+#include "profiler/profiler.h"
+#include "webgpu/llvmpipe.h"
+
+_Static_assert(LAP_NO_SLOT == WGPU_QUERY_SET_INDEX_UNDEFINED, "slots are passed on as they are");
+
+gpulap_status lap_add_timestamp_features(const lap_api *api, WGPUAdapter adapter,
+                                         WGPUDeviceDescriptor *descriptor,
+                                         gpulap_features *storage) {
+    static const WGPUFeatureName wanted[] = {
+        WGPUFeatureName_TimestampQuery, LAP_FEATURE_ENCODER_STAMPS, LAP_FEATURE_IN_PASS_STAMPS};
+    if (!adapter || !descriptor || !storage ||
+        (descriptor->requiredFeatureCount && !descriptor->requiredFeatures))
+        return GPULAP_ERROR_ARGUMENT;
+    size_t count = descriptor->requiredFeatureCount;
+    if (count > LAP_COUNT(storage->names) - LAP_COUNT(wanted))
+        return GPULAP_ERROR_LIMIT;
+    for (size_t index = 0; index < count; index++)
+        storage->names[index] = descriptor->requiredFeatures[index];
+    for (size_t want = 0; want < LAP_COUNT(wanted); want++) {
+        size_t at = 0;
+        while (at < count && storage->names[at] != wanted[want])
+            at++;
+        if (at == count && api->AdapterHasFeature(adapter, wanted[want]))
+            storage->names[count++] = wanted[want];
+    }
+    descriptor->requiredFeatures = storage->names;
+    descriptor->requiredFeatureCount = count;
+    return GPULAP_OK;
+}
+
+static lap_webgpu *backend_of(const gpulap_profiler *profiler) {
+    return (lap_webgpu *)profiler->backend;
+}
+
+static bool takes_stamps(const gpulap_profiler *profiler) {
+    return profiler->timing && !profiler->fenced;
+}
+
+static lap_pass_stamps begin_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
+                                  gpulap_kind kind, WGPUStringView label, bool has_own_stamps) {
+    lap_pass_stamps stamps =
+        lap_begin_pass(profiler, encoder, kind, lap_label_of(label), has_own_stamps);
+    return stamps.set || takes_stamps(profiler)
+               ? lap_llvmpipe_before_pass(backend_of(profiler), encoder, stamps)
+               : stamps;
+}
+
+WGPUComputePassEncoder lap_begin_compute_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
+                                              const WGPUComputePassDescriptor *descriptor) {
+    WGPUComputePassDescriptor copy = descriptor ? *descriptor : (WGPUComputePassDescriptor){0};
+    lap_pass_stamps stamps = begin_pass(profiler, encoder, GPULAP_KIND_COMPUTE, copy.label,
+                                        copy.timestampWrites != NULL);
+    WGPUComputePassTimestampWrites writes = {stamps.set, stamps.begin, stamps.end};
+    if (stamps.set)
+        copy.timestampWrites = &writes;
+    return backend_of(profiler)->api->CommandEncoderBeginComputePass(encoder, &copy);
+}
+
+WGPURenderPassEncoder lap_begin_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
+                                            const WGPURenderPassDescriptor *descriptor) {
+    WGPURenderPassDescriptor copy = *descriptor;
+    lap_pass_stamps stamps =
+        begin_pass(profiler, encoder, GPULAP_KIND_RENDER, copy.label, copy.timestampWrites != NULL);
+    WGPURenderPassTimestampWrites writes = {stamps.set, stamps.begin, stamps.end};
+    if (stamps.set)
+        copy.timestampWrites = &writes;
+    return backend_of(profiler)->api->CommandEncoderBeginRenderPass(encoder, &copy);
+}
+
+void lap_settle_stamps(gpulap_profiler *profiler, WGPUCommandEncoder encoder) {
+    if (profiler && encoder && takes_stamps(profiler))
+        lap_llvmpipe_settle(backend_of(profiler), LAP_ENCODER, encoder);
+}
