@@ -1,0 +1,147 @@
+#!/usr/bin/env bash
+# Usage: bench/run.sh BUILD_DIR [PART]...
+# The parts are steady, frames, demo and report; all by default. docs/performance.md has the method.
+# BENCH_MESH names a model for the demo. BENCH_TRIAL=1 only checks that each part runs.
+set -euo pipefail
+export LC_ALL=C
+
+build=$(realpath "${1:?name the build folder}")
+shift
+gpulap=$build/bin/gpulap
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+rounds=${BENCH_ROUNDS:-11} seconds=0.6 steady_frames=2000 report_spans=1000000 demo_options=()
+if [[ ${BENCH_TRIAL:-} ]]; then
+    rounds=1 seconds=0.02 steady_frames=20 report_spans=1000 demo_options=(--size 64x36 --frames 2)
+    echo "A trial run: its figures mean nothing."
+fi
+
+"$gpulap" demo --headless --size 64x36 --frames 4 -o "$scratch/sample.json" >/dev/null
+"$gpulap" report --json "$scratch/sample.json" >"$scratch/device.json"
+jq -r '.device | "Device: \(.name), \(.driver), \(.backend)"' "$scratch/device.json"
+echo "CPU:$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), $(nproc) cores"
+software=$(jq .device.software "$scratch/device.json")
+
+calculate() {
+    awk "BEGIN { printf \"$1\", $2 }"
+}
+
+# The least, the median and the greatest of the numbers in a file.
+spread() {
+    sort -g "$1" | awk '{ sorted[NR] = $1 } END { print sorted[1], sorted[int((NR + 1) / 2)], $1 }'
+}
+
+median() {
+    spread "$1" | cut -d' ' -f2
+}
+
+part_steady() {
+    "$build/bench/bench-steady" "$steady_frames" "$scratch/steady.json"
+}
+
+frame_microseconds() {
+    "$build/bench/bench-frames" "$1" "$2" "$seconds" "$scratch/frames.json"
+}
+
+# compare_methods LOAD STEPS METHOD...: a process for each run, in a new order each round.
+compare_methods() {
+    local load=$1 steps=$2 round method least middle most baseline
+    shift 2
+    for ((round = 0; round < rounds; round++)); do
+        for method in $(shuf -e none "$@"); do
+            frame_microseconds "$method" "$steps" >>"$scratch/$load.$method"
+        done
+    done
+    baseline=$(median "$scratch/$load.none")
+    echo "The $load frame ($steps steps), against a never-stamped process; median of $rounds"
+    for method in none "$@"; do
+        read -r least middle most < <(spread "$scratch/$load.$method")
+        printf '  %s  %-12s %8.1f µs  (%.1f to %.1f)\n' \
+            "$(calculate %.3f "$middle / $baseline")" "$method" "$middle" "$least" "$most"
+    done
+}
+
+part_frames() {
+    if [[ $software == true && ! ${BENCH_TRIAL:-} ]]; then
+        echo "Frame costs: skipped. A software device's times say nothing about a GPU."
+        return
+    fi
+    local methods=(hand-spans spans hand-laps laps frame hand-wait) steps=2000 took
+    compare_methods light 4 "${methods[@]}"
+    echo "  Target: spans and laps within 0.03 of hand-spans and hand-laps."
+    # Finds the steps that make a frame of 8.7 ms on this device.
+    for _ in 1 2; do
+        took=$(frame_microseconds none "$steps")
+        steps=$(calculate %d "1 + $steps * 8700 / $took")
+    done
+    compare_methods heavy "$steps" "${methods[@]}"
+    echo "  Target: spans and laps at most 1.02."
+}
+
+# timed FILE COMMAND...: adds a line of seconds to FILE, and one of peak KiB to FILE.memory.
+timed() {
+    local began=$EPOCHREALTIME
+    command time --format %M --append --output "$1.memory" "${@:2}" >"$scratch/output"
+    calculate '%f\n' "$EPOCHREALTIME - $began" >>"$1"
+}
+
+part_demo() {
+    local demo=("$gpulap" demo --headless ${BENCH_MESH:+--mesh "$BENCH_MESH"} "${demo_options[@]}")
+    if [[ $software == true ]]; then
+        timed "$scratch/demo" "${demo[@]}"
+        printf 'Demo at its default size: %.1f s (target on a software device: 20)\n' \
+            "$(median "$scratch/demo")"
+    else
+        "${demo[@]}" --size 1920x1080
+        echo "Target on an H100: maximum FPS over 1,000 for a model of 20,000 triangles."
+    fi
+}
+
+# Repeats the sample's last frame, under new numbers, until the recording has enough spans.
+long_recording() {
+    awk -v wanted="$report_spans" '
+        /"gpulap_end"/ {
+            for (frame = 0; frame * spans < wanted; frame++)
+                for (line = 1; line <= lines; line++)
+                    print before[line] (after[line] ? frame after[line] : "")
+        }
+        !/"cat"/ { print; next }
+        whole { lines = spans = whole = 0 }
+        {
+            numbered = match($0, /"frame":[0-9]+/)
+            before[++lines] = numbered ? substr($0, 1, RSTART + 7) : $0
+            after[lines] = numbered ? substr($0, RSTART + RLENGTH) : ""
+            whole = /"cat":"frame"/
+            spans += numbered && !whole
+        }' "$scratch/sample.json"
+}
+
+part_report() {
+    local long=$scratch/long.json spans ours theirs
+    long_recording >"$long"
+    for _ in 1 2 3; do
+        timed "$scratch/jq" jq length "$long"
+        timed "$scratch/report" "$gpulap" report "$long"
+    done
+    spans=$("$gpulap" report --json "$long" | jq '[.scopes[].calls] | add')
+    ((spans >= report_spans))
+    ours=$(median "$scratch/report") theirs=$(median "$scratch/jq")
+    printf 'Report on %d spans, %d MB (target: 3 times as fast as jq, in under 100 MB)\n' \
+        "$spans" $(($(stat -c %s "$long") / 1000000))
+    printf '  %s times as fast as %s length: %.2f s against %.2f s, in %d MB\n' \
+        "$(calculate %.1f "$theirs / $ours")" "$(jq --version)" "$ours" "$theirs" \
+        $(($(median "$scratch/report.memory") * 1024 / 1000000))
+}
+
+(($#)) || set -- steady frames demo report
+for part; do
+    echo
+    case $part in
+    steady) part_steady ;;
+    frames) part_frames ;;
+    demo) part_demo ;;
+    report) part_report ;;
+    *) echo "No such part: $part" >&2 && exit 2 ;;
+    esac
+done
