@@ -17,7 +17,7 @@ endef
 .NOTPARALLEL:
 
 all:
-	$(call build,,gpulap-cli gpulap-demo)
+	$(call build,,gpulap-cli gpulap-demo gpulap-capture plain)
 
 demo: all
 	@"$(BUILD_DIR)/bin/gpulap" demo $(ARGS)

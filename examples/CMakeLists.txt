@@ -3,3 +3,6 @@ target_include_directories(example_device PUBLIC common)
 target_link_libraries(example_device PUBLIC gpulap::gpulap)
 
 add_subdirectory(raytracer)
+
+add_executable(plain plain/main.c)
+target_link_libraries(plain PRIVATE gpulap::wgpu)

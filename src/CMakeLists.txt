@@ -24,3 +24,7 @@ target_link_libraries(gpulap PUBLIC gpulap::wgpu PRIVATE gpulap-backend gpulap-c
 set_target_properties(gpulap PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_subdirectory(capture EXCLUDE_FROM_ALL)
+endif()

@@ -1,4 +1,5 @@
 add_subdirectory(command)
 add_subdirectory(device)
 add_subdirectory(fake)
+add_subdirectory(record)
 add_subdirectory(setup)

@@ -127,7 +127,7 @@ bool octree_build(octree *tree, scene *world) {
         grow(&build, 0, (uint32_t)count);
         tree->nodes = malloc(8 * sizeof *tree->nodes * tree->grid.node_count);
     }
-    for (int heading = 0; tree->nodes && heading < 8; heading++)
+    for (int heading = 0; build.branches && tree->nodes && heading < 8; heading++)
         lay_out(&build, &build.branches[0], heading, heading * tree->grid.node_count);
     free(build.branches);
     return tree->nodes || FAIL("out of memory for an octree of %zu triangles", count);

@@ -3,7 +3,10 @@
  * Any thread may call these functions, one thread at a time for each encoder, and none blocks
  * unless it says so. Those that stand in for a WebGPU call always make that call, with the same
  * ownership, even when the profiler is NULL or cannot time it. The rest do nothing with a NULL
- * profiler. Encoders and queues must come from the profiler's device. Names are copied. */
+ * profiler. Encoders and queues must come from the profiler's device. Names are copied.
+ *
+ * wgpu-native holds a lock during its error and device-lost callbacks. From those, call nothing but
+ * gpulap_completion_lose_device. */
 #ifndef GPULAP_WEBGPU_H
 #define GPULAP_WEBGPU_H
 

@@ -7,6 +7,7 @@ enum {
 };
 
 int lap_demo_command(int argc, char **argv);
+int lap_record_command(int argc, char **argv);
 int lap_report_command(int argc, char **argv);
 
 #endif

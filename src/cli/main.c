@@ -10,6 +10,7 @@ static const struct {
     const char *name, *purpose;
     int (*run)(int argc, char **argv);
 } commands[] = {
+    {"record", "run a WebGPU program as it is, and time its passes", lap_record_command},
     {"report", "summarise a recording as a table, JSON or CSV", lap_report_command},
     {"demo", "run a ray tracer and time its passes", lap_demo_command},
 };

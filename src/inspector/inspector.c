@@ -131,8 +131,7 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     lap_sampling *sampling = &inspector->sampling;
     const gpulap_frame *view = &frame->view;
     add_spans(inspector, frame);
-    /* What a program does on the CPU after its last frame is no frame. */
-    if (frame->ended_by == LAP_BY_EXIT && view->reason == GPULAP_REASON_NO_WORK)
+    if (lap_is_tail(frame))
         return;
     inspector->ended_by[frame->ended_by]++;
     add_timing(&inspector->frames, sampling, view->gpu, view->reason, true);

@@ -30,7 +30,11 @@ bool lap_is_timing(const gpulap_profiler *profiler);
  * an exit may be nothing, and is then no frame. */
 bool lap_end_frame(gpulap_profiler *profiler, lap_boundary ended_by);
 
-/* Delivers what has come, after a poll or submit of the program's has returned. */
+/* Delivers the frames that are ready. Returns the number of the first that is not. */
+uint64_t lap_deliver(gpulap_profiler *profiler);
+
+/* Also takes in the results that have come, after a poll or submit of the program's has returned.
+ */
 void lap_catch_up(gpulap_profiler *profiler);
 
 /* Before a wait for the whole queue. At the fence detail it blocks, to see the work finish. */

@@ -153,7 +153,7 @@ gpulap_status gpulap_flush(gpulap_profiler *profiler, int64_t timeout_ns) {
     while (advance(profiler, true) < ended)
         if (!lap_pause(profiler->backend, began, timeout_ns, profiler->fenced))
             return GPULAP_ERROR_TIMEOUT;
-    return lap_completion_device_lost(profiler->completion) ? GPULAP_ERROR_DEVICE_LOST : GPULAP_OK;
+    return lap_completion_device_alive(profiler->completion) ? GPULAP_OK : GPULAP_ERROR_DEVICE_LOST;
 }
 
 gpulap_status lap_finish_frames(gpulap_profiler *profiler, int64_t timeout_ns) {

@@ -27,6 +27,8 @@ gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options option
 /* Before the pass begins. The caller must then begin it, with these stamps. */
 lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_kind kind,
                                lap_label label, bool has_own_stamps);
+/* False for one that was begun in an unsampled frame, whose passes need no names. */
+bool lap_records_encoder(gpulap_profiler *profiler, void *encoder);
 /* Renames the open pass. A name that says little by itself can go with its enclosing group's. */
 void lap_name_pass(gpulap_profiler *profiler, void *encoder, const char *name, bool with_group);
 /* After the pass has ended. Optional. */

@@ -120,9 +120,6 @@ void lap_collect(gpulap_profiler *profiler, bool alive);
 /* Gives up on everything in flight. */
 void lap_collect_nothing_more(gpulap_profiler *profiler);
 
-/* Returns the number of the first frame that is not yet delivered. */
-uint64_t lap_deliver(gpulap_profiler *profiler);
-
 /* Ends the last frame, flushes, and delivers whatever is left. */
 gpulap_status lap_finish_frames(gpulap_profiler *profiler, int64_t timeout_ns);
 

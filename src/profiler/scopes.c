@@ -221,6 +221,15 @@ void lap_end_pass(gpulap_profiler *profiler, void *encoder) {
     }
 }
 
+bool lap_records_encoder(gpulap_profiler *profiler, void *encoder) {
+    recorder to;
+    if (!start(&to, profiler, encoder, false))
+        return false;
+    bool records = !is_unsampled(&to);
+    stop(&to);
+    return records;
+}
+
 void lap_name_pass(gpulap_profiler *profiler, void *encoder, const char *name, bool with_group) {
     recorder to;
     if (!start(&to, profiler, encoder, false))

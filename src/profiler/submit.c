@@ -1,13 +1,7 @@
 /* A submit moves its encoders' spans into the current frame, and asks for their results. */
 #include "profiler/profiler.h"
 
-#include <stdio.h>
 #include <string.h>
-
-enum {
-    /* Past this, submits without a label share a name, so that they cannot use up all names. */
-    NUMBERED_SUBMITS = 64
-};
 
 typedef struct submission {
     lap_batch *batches; /* In the order submitted. */
@@ -66,10 +60,7 @@ static const char *name_submit(gpulap_profiler *profiler, const submission *subm
     for (const lap_batch *batch = submit->batches; batch; batch = batch->next)
         if (batch->label)
             return batch->label;
-    char name[32] = "later submits";
-    if (profiler->current->submits <= NUMBERED_SUBMITS)
-        snprintf(name, sizeof name, "submit %u", (unsigned)profiler->current->submits);
-    return lap_name(profiler, (lap_label){name, SIZE_MAX});
+    return lap_intern(&profiler->names, lap_name_submit(profiler->current->submits).text, SIZE_MAX);
 }
 
 /* Returns the index of the submit's own span, or -1. */
@@ -178,13 +169,18 @@ void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void
         if (was_refused_buffers(batch))
             lap_completion_device_alive(profiler->completion);
     }
+    /* Its poll can run a callback that destroys the device. The submit would then abort the
+     * program, though without gpulap it would have come first. */
+    bool overtaken = fenced && lap_completion_device_alive(profiler->completion);
     if (fenced)
         lap_fence_before_submit(profiler);
+    overtaken = overtaken && !lap_completion_device_alive(profiler->completion);
 
     uint32_t ended = profiler->submits_ended;
     profiler->submits_begun++;
     submit.called.begin = backend->now();
-    backend->call->submit(backend, queue, count, commands, index);
+    if (!overtaken)
+        backend->call->submit(backend, queue, count, commands, index);
     submit.called.end = backend->now();
     if (needs_ticket)
         submit.ticket = gpulap_take_ticket(profiler->completion);

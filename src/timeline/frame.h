@@ -92,6 +92,16 @@ static inline void lap_place(gpulap_span *span, int64_t begin_ns, int64_t ns) {
 void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scratch,
                      const gpulap_allocator *allocator);
 
+/* What a watched program did after its last pass is no frame. */
+bool lap_is_tail(const lap_frame *frame);
+
+/* The name of a frame's nth submit, if it has no label. */
+typedef struct lap_submit_name {
+    char text[24];
+} lap_submit_name;
+lap_submit_name lap_name_submit(uint32_t submit);
+bool lap_is_submit_name(const char *name);
+
 /* Frames a second at this frame time, or NaN. */
 double lap_max_fps(gpulap_time frame_time);
 

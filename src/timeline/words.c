@@ -1,6 +1,7 @@
 /* The names that recordings and reports use. Released names never change. */
 #include "timeline/frame.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define WORD(table, value) ((size_t)(value) < LAP_COUNT(table) ? (table)[value] : NULL)
@@ -66,6 +67,22 @@ lap_boundary lap_boundary_named(const char *name) {
     while (boundary != LAP_BOUNDARY_COUNT && strcmp(name, lap_boundary_name(boundary)) != 0)
         boundary++;
     return boundary;
+}
+
+static const char numbered_submit[] = "submit ";
+
+lap_submit_name lap_name_submit(uint32_t submit) {
+    /* Later ones share a name, so that they cannot use up all names. */
+    lap_submit_name name = {"later submits"};
+    if (submit <= 64)
+        snprintf(name.text, sizeof name.text, "%s%u", numbered_submit, (unsigned)submit);
+    return name;
+}
+
+bool lap_is_submit_name(const char *name) {
+    size_t stem = strlen(numbered_submit);
+    return strncmp(name, numbered_submit, stem) == 0 &&
+           !name[stem + strspn(name + stem, "0123456789")];
 }
 
 const char *gpulap_detail_name(gpulap_detail detail) {

@@ -39,7 +39,8 @@
     X(QueueOnSubmittedWorkDone)                                                                    \
     X(QueueRelease)                                                                                \
     X(QueueSubmit)                                                                                 \
-    X(QueueWriteBuffer)
+    X(QueueWriteBuffer)                                                                            \
+    X(SupportedFeaturesFreeMembers)
 
 /* wgpu.h gives these no pointer types. */
 #define LAP_NATIVE_FUNCTIONS(X)                                                                    \

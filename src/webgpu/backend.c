@@ -44,6 +44,8 @@ static bool caught_nothing(const lap_webgpu *gpu) {
  * another thread's error. */
 static bool alive(lap_backend *backend) {
     const lap_webgpu *gpu = self(backend);
+    if (gpu->hears_of_destroy)
+        return true;
     for (int tries = 0; gpu->scratch && tries < 3; tries++) {
         catch_errors(gpu);
         gpu->api->QueueWriteBuffer(gpu->queue, gpu->scratch, 0, "", 0);
@@ -147,7 +149,7 @@ static void map(lap_backend *backend, void *buffer, uint32_t bytes, lap_signal *
 }
 
 static const void *mapped(lap_backend *backend, void *buffer, uint32_t bytes) {
-    if (!self(backend)->hears_of_destroy && !alive(backend))
+    if (!alive(backend))
         return NULL;
     const void *ticks = self(backend)->api->BufferGetConstMappedRange(buffer, 0, bytes);
     if (ticks && bytes >= sizeof(uint64_t))

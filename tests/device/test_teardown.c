@@ -157,11 +157,10 @@ int main(void) {
         RIG_TEST(an_encoder_outlives_the_profiler),
         RIG_TEST(a_callback_runs_whole_frames),
         RIG_TEST(a_callback_destroys_the_profiler),
+        RIG_TEST(a_callback_destroys_the_device),
     };
-    const struct CMUnitTest readback_tests[] = {RIG_TEST(a_callback_destroys_the_device)};
     detail = GPULAP_DETAIL_SPANS;
-    int failures = cmocka_run_group_tests_name("spans", tests, NULL, NULL) +
-                   cmocka_run_group_tests(readback_tests, NULL, NULL);
+    int failures = cmocka_run_group_tests_name("spans", tests, NULL, NULL);
     detail = GPULAP_DETAIL_FENCE;
     return failures + cmocka_run_group_tests_name("fence", tests, NULL, NULL);
 }

@@ -1,0 +1,234 @@
+/* A device's life: its request, the features that it seems to have, and its end. */
+#include "capture/device.h"
+
+#include "capture/callbacks.h"
+#include "capture/channel.h"
+#include "capture/session.h"
+#include "webgpu/backend.h"
+#include "webgpu/calls.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const int64_t flush_ns = 2 * GPULAP_SECOND;
+
+static _Atomic(lap_device *) newest;
+
+lap_device *lap_devices(void) {
+    return newest;
+}
+
+lap_device *lap_enter(lap_device *device) {
+    uint32_t users = device && !device->retired ? device->users : 0;
+    while (users != 0 && !atomic_compare_exchange_weak(&device->users, &users, users + 1)) {
+    }
+    return users != 0 ? device : NULL;
+}
+
+void lap_leave(lap_device *device) {
+    if (!device || --device->users != 0 || device->process != getpid())
+        return;
+    lap_hold_callbacks(true);
+    gpulap_destroy(device->profiler, flush_ns);
+    lap_hold_callbacks(false);
+}
+
+static void retire(lap_device *device) {
+    if (device && !atomic_exchange(&device->retired, true))
+        lap_leave(device);
+}
+
+lap_call lap_begin_call(const void *handle, const char *name) {
+    lap_call call = {.device = lap_enter(lap_device_of(handle))};
+    if (call.device) {
+        lap_move_on(&call.device->framing);
+        if (lap_is_timing(call.device->profiler))
+            call.scope = gpulap_begin_cpu(call.device->profiler, name);
+    }
+    return call;
+}
+
+void lap_end_call_scope(lap_call *call) {
+    if (call->scope.name)
+        gpulap_end_cpu(call->device->profiler, call->scope);
+    call->scope.name = NULL;
+}
+
+void lap_end_call(lap_call call) {
+    lap_end_call_scope(&call);
+    lap_leave(call.device);
+}
+
+void lap_count(lap_device *entered, const char *name, double amount) {
+    if (entered && amount > 0 && lap_is_timing(entered->profiler))
+        gpulap_count(entered->profiler, name, amount);
+}
+
+static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice handle) {
+    const lap_settings *settings = lap_session_settings();
+    gpulap_options options = {.detail = settings->detail,
+                              .every = settings->every,
+                              .overhead = settings->overhead,
+                              .keep_detail = settings->keep_detail};
+    gpulap_error error;
+    lap_backend *backend =
+        lap_webgpu_backend(&lap_real_api, adapter, handle, options.allocator, &error);
+    if (backend) {
+        ((lap_webgpu *)backend)->hears_of_destroy = true;
+        device->profiler = lap_profiler_create(backend, options, &error);
+    }
+    if (!device->profiler) {
+        lap_note_message("a device went untimed: %s", error.message);
+        return false;
+    }
+    if (!lap_session_open_channel(&device->sink)) {
+        gpulap_destroy(device->profiler, 0);
+        return false;
+    }
+    lap_set_sink(device->profiler, device->sink);
+    lap_framing_start(&device->framing, device->profiler, settings);
+    return true;
+}
+
+typedef struct request {
+    WGPUAdapter adapter;
+    WGPURequestDeviceCallbackInfo theirs;
+    const WGPUFeatureName *added_features;
+    size_t added_count;
+    bool refused; /* With the added features, so that it is to be made again without. */
+} request;
+
+static void watch(const request *asked, WGPUDevice handle) {
+    lap_note(LAP_NOTE_DEVICE, "");
+    lap_device *device = calloc(1, sizeof *device);
+    if (!lap_add_object(handle, device)) {
+        free(device);
+        return;
+    }
+    device->process = getpid();
+    lap_mutex_init(&device->ordinals.mutex);
+    for (; device->added_count < asked->added_count; device->added_count++)
+        device->added_features[device->added_count] = asked->added_features[device->added_count];
+    device->retired = !start_profiler(device, asked->adapter, handle);
+    device->users = !device->retired;
+    while (!atomic_compare_exchange_weak(&newest, &device->next, device)) {
+    }
+    lap_arrange_exit();
+}
+
+static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
+                      void *user, void *unused) {
+    (void)unused;
+    request *asked = user;
+    asked->refused = status != WGPURequestDeviceStatus_Success && asked->added_count > 0;
+    if (status == WGPURequestDeviceStatus_Success)
+        watch(asked, device);
+    if (!asked->refused)
+        asked->theirs.callback(status, device, message, asked->theirs.userdata1,
+                               asked->theirs.userdata2);
+}
+
+/* It is hooked so that the first call of any program is seen. */
+WGPUInstance lap_on_CreateInstance(const WGPUInstanceDescriptor *descriptor) {
+    return lap_real.CreateInstance(descriptor);
+}
+
+/* wgpu-native answers before the request returns. */
+WGPUFuture lap_on_AdapterRequestDevice(WGPUAdapter adapter, const WGPUDeviceDescriptor *descriptor,
+                                       WGPURequestDeviceCallbackInfo callback) {
+    if (!callback.callback)
+        return lap_real.AdapterRequestDevice(adapter, descriptor, callback);
+    request asked = {.adapter = adapter, .theirs = callback};
+    callback.callback = on_device;
+    callback.userdata1 = &asked;
+
+    WGPUDeviceDescriptor extended = descriptor ? *descriptor : (WGPUDeviceDescriptor){0};
+    size_t own = extended.requiredFeatureCount;
+    gpulap_features features;
+    if (lap_session_settings()->detail != GPULAP_DETAIL_FENCE &&
+        lap_add_timestamp_features(&lap_real_api, adapter, &extended, &features) == GPULAP_OK) {
+        asked.added_features = features.names + own;
+        asked.added_count = extended.requiredFeatureCount - own;
+        WGPUFuture future = lap_real.AdapterRequestDevice(adapter, &extended, callback);
+        if (!asked.refused)
+            return future;
+        asked.added_count = 0;
+    }
+    return lap_real.AdapterRequestDevice(adapter, descriptor, callback);
+}
+
+static bool was_added(WGPUDevice handle, WGPUFeatureName feature) {
+    const lap_device *device = lap_device_of(handle);
+    for (size_t index = 0; device && index < device->added_count; index++)
+        if (device->added_features[index] == feature)
+            return true;
+    return false;
+}
+
+WGPUBool lap_on_DeviceHasFeature(WGPUDevice device, WGPUFeatureName feature) {
+    return lap_real.DeviceHasFeature(device, feature) && !was_added(device, feature);
+}
+
+/* The list is shortened in place. wgpu-native frees it with the C library's free, which needs no
+ * size, unless its count is 0: an emptied list is therefore freed here. */
+void lap_on_DeviceGetFeatures(WGPUDevice device, WGPUSupportedFeatures *features) {
+    lap_real.DeviceGetFeatures(device, features);
+    WGPUFeatureName *names = (WGPUFeatureName *)features->features;
+    size_t kept = 0;
+    for (size_t index = 0; index < features->featureCount; index++)
+        if (!was_added(device, names[index]))
+            names[kept++] = names[index];
+    if (kept == 0)
+        lap_real_api.SupportedFeaturesFreeMembers(*features);
+    features->featureCount = kept;
+}
+
+/* A program that lacks the feature must still be refused, so it asks for too many queries. */
+WGPUQuerySet lap_on_DeviceCreateQuerySet(WGPUDevice device,
+                                         const WGPUQuerySetDescriptor *descriptor) {
+    if (!descriptor || descriptor->type != WGPUQueryType_Timestamp ||
+        !was_added(device, WGPUFeatureName_TimestampQuery))
+        return lap_real.DeviceCreateQuerySet(device, descriptor);
+    WGPUQuerySetDescriptor invalid = *descriptor;
+    invalid.count = UINT32_MAX;
+    return lap_real.DeviceCreateQuerySet(device, &invalid);
+}
+
+LAP_HOOK_ADD_REF(Device)
+
+void lap_on_DeviceRelease(WGPUDevice device) {
+    lap_facts last;
+    if (lap_release_object(device, &last)) {
+        retire(last.device);
+        /* The last release waits for the queue, and runs every callback. */
+        lap_run_held_callbacks();
+    }
+    lap_real.DeviceRelease(device);
+}
+
+void lap_on_DeviceDestroy(WGPUDevice handle) {
+    lap_device *device = lap_enter(lap_device_of(handle));
+    if (device) {
+        retire(device);
+        /* Another hook is under way, and would go on to read buffers that are gone. */
+        if (device->users > 1)
+            gpulap_completion_lose_device(gpulap_profiler_completion(device->profiler));
+        lap_leave(device);
+    }
+    lap_real.DeviceDestroy(handle);
+}
+
+bool gpulap_capture_adopt(void *handle, const char *build, lap_sink *sink) {
+    lap_device *device = lap_device_of(handle);
+    if (!device)
+        return false;
+    retire(device);
+    bool same_build = strcmp(build, LAP_BUILD) == 0;
+    lap_note_message(same_build
+                         ? "it times itself with the gpulap library, so its own frames, names "
+                           "and options stand, and no pass is timed twice."
+                         : "it times itself with another release of the gpulap library, and "
+                           "was left to. Read its own recording.");
+    return same_build && lap_session_open_channel(sink);
+}

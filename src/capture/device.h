@@ -1,0 +1,58 @@
+/* A watched device. Its profiler lasts until the program lets the device go and no hook is using
+ * it. The struct is never freed, since the program's other objects may outlive the device. */
+#ifndef LAP_DEVICE_H
+#define LAP_DEVICE_H
+
+#include "capture/framing.h"
+#include "capture/objects.h"
+
+#include <sys/types.h>
+
+typedef struct lap_device {
+    gpulap_profiler *profiler;
+    _Atomic uint32_t users; /* Hooks, and one for the program until it retires the device. */
+    _Atomic bool retired, has_submitted;
+    pid_t process;
+    lap_sink sink;
+    lap_framing framing;
+    lap_ordinals ordinals;
+    WGPUFeatureName added_features[8];
+    size_t added_count;
+    struct lap_device *next;
+} lap_device;
+
+/* The newest; the rest follow by `next`. */
+lap_device *lap_devices(void);
+
+/* Returns the device if it is still being timed, and the caller must then leave it; else NULL. Both
+ * accept NULL. */
+lap_device *lap_enter(lap_device *device);
+void lap_leave(lap_device *device);
+
+/* The device of a watched object, or NULL. */
+static inline lap_device *lap_device_of(const void *handle) {
+    const lap_facts *facts = lap_find_object(handle);
+    return facts ? facts->device : NULL;
+}
+
+/* As lap_enter, unless the program is misusing the encoder. Its error must then stay as it is. */
+lap_device *lap_enter_encoder(const lap_facts *encoder);
+
+/* A call to show on the CPU track. It enters the object's device, if there is one. */
+typedef struct lap_call {
+    lap_device *device;
+    gpulap_cpu_scope scope;
+} lap_call;
+
+lap_call lap_begin_call(const void *handle, const char *name);
+/* Ends the scope alone, for a hook that has more to do before it leaves. */
+void lap_end_call_scope(lap_call *call);
+void lap_end_call(lap_call call);
+
+/* Adds to a counter of the open frame. Accepts NULL. */
+void lap_count(lap_device *entered, const char *name, double amount);
+
+/* Makes sure that the last frames are read when the program exits. */
+void lap_arrange_exit(void);
+
+#endif

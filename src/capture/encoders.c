@@ -1,0 +1,107 @@
+/* Hooks for command encoders and command buffers. */
+#include "capture/device.h"
+#include "webgpu/calls.h"
+
+LAP_HOOK_ADD_REF(CommandEncoder)
+LAP_HOOK_ADD_REF(CommandBuffer)
+
+WGPUCommandEncoder
+lap_on_DeviceCreateCommandEncoder(WGPUDevice handle,
+                                  const WGPUCommandEncoderDescriptor *descriptor) {
+    WGPUCommandEncoder encoder = lap_real.DeviceCreateCommandEncoder(handle, descriptor);
+    lap_device *device = lap_enter(lap_device_of(handle));
+    if (device)
+        lap_move_on(&device->framing);
+    lap_facts *facts = lap_add_object(encoder, device);
+    if (facts && descriptor)
+        facts->name = lap_guess_from(descriptor->label, LAP_RANK_GROUP);
+    lap_leave(device);
+    return encoder;
+}
+
+static void discard_if_last(void *handle) {
+    lap_facts last;
+    if (lap_release_object(handle, &last) && lap_enter(last.device)) {
+        lap_discard(last.device->profiler, handle);
+        lap_leave(last.device);
+    }
+}
+
+void lap_on_CommandEncoderRelease(WGPUCommandEncoder encoder) {
+    discard_if_last(encoder);
+    lap_real.CommandEncoderRelease(encoder);
+}
+
+void lap_on_CommandBufferRelease(WGPUCommandBuffer commands) {
+    discard_if_last(commands);
+    lap_real.CommandBufferRelease(commands);
+}
+
+lap_device *lap_enter_encoder(const lap_facts *encoder) {
+    bool usable = encoder && !encoder->encoder.in_pass && !encoder->encoder.finished;
+    return usable ? lap_enter(encoder->device) : NULL;
+}
+
+void lap_on_CommandEncoderPushDebugGroup(WGPUCommandEncoder encoder, WGPUStringView label) {
+    lap_device *device = lap_enter_encoder(lap_find_object(encoder));
+    if (device)
+        lap_begin_scope(device->profiler, encoder, NULL, GPULAP_KIND_GROUP, lap_label_of(label));
+    lap_leave(device);
+    lap_real.CommandEncoderPushDebugGroup(encoder, label);
+}
+
+void lap_on_CommandEncoderPopDebugGroup(WGPUCommandEncoder encoder) {
+    lap_device *device = lap_enter_encoder(lap_find_object(encoder));
+    if (device)
+        lap_end_scope(device->profiler, encoder, NULL, GPULAP_KIND_GROUP);
+    lap_leave(device);
+    lap_real.CommandEncoderPopDebugGroup(encoder);
+}
+
+WGPUCommandBuffer lap_on_CommandEncoderFinish(WGPUCommandEncoder encoder,
+                                              const WGPUCommandBufferDescriptor *descriptor) {
+    lap_facts *facts = lap_find_object(encoder);
+    lap_device *device = lap_enter_encoder(facts);
+    if (!facts || !device)
+        return lap_real.CommandEncoderFinish(encoder, descriptor);
+    facts->encoder.finished = true;
+    lap_work_counts counts = facts->counts;
+    lap_guess label =
+        lap_guess_from(descriptor ? descriptor->label : (WGPUStringView){0}, LAP_RANK_GROUP);
+    WGPUCommandBuffer commands = lap_finish(
+        device->profiler, encoder, descriptor,
+        (lap_label){label.rank != LAP_RANK_NONE ? label.text : facts->name.text, SIZE_MAX});
+    facts = lap_add_object(commands, device);
+    if (facts)
+        facts->counts = counts;
+    lap_leave(device);
+    return commands;
+}
+
+/* Each copy shows as the time taken to encode it. */
+#define HOOK_COPY(function, shown_as, parameters, ...)                                             \
+    void lap_on_CommandEncoder##function parameters {                                              \
+        lap_call call = lap_begin_call(encoder, shown_as);                                         \
+        lap_real.CommandEncoder##function(encoder, __VA_ARGS__);                                   \
+        lap_end_call(call);                                                                        \
+    }
+
+HOOK_COPY(ClearBuffer, "clearBuffer",
+          (WGPUCommandEncoder encoder, WGPUBuffer buffer, uint64_t offset, uint64_t size), buffer,
+          offset, size)
+HOOK_COPY(CopyBufferToBuffer, "copyBufferToBuffer",
+          (WGPUCommandEncoder encoder, WGPUBuffer from, uint64_t from_offset, WGPUBuffer to,
+           uint64_t to_offset, uint64_t size),
+          from, from_offset, to, to_offset, size)
+HOOK_COPY(CopyBufferToTexture, "copyBufferToTexture",
+          (WGPUCommandEncoder encoder, const WGPUTexelCopyBufferInfo *from,
+           const WGPUTexelCopyTextureInfo *to, const WGPUExtent3D *size),
+          from, to, size)
+HOOK_COPY(CopyTextureToBuffer, "copyTextureToBuffer",
+          (WGPUCommandEncoder encoder, const WGPUTexelCopyTextureInfo *from,
+           const WGPUTexelCopyBufferInfo *to, const WGPUExtent3D *size),
+          from, to, size)
+HOOK_COPY(CopyTextureToTexture, "copyTextureToTexture",
+          (WGPUCommandEncoder encoder, const WGPUTexelCopyTextureInfo *from,
+           const WGPUTexelCopyTextureInfo *to, const WGPUExtent3D *size),
+          from, to, size)

@@ -1,0 +1,76 @@
+/* Reads the last frames of a program that exits with devices still open. */
+#include "capture/callbacks.h"
+#include "capture/device.h"
+
+#include <semaphore.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    FLUSH_SECONDS = 2
+};
+
+/* The C library's hook for thread_local destructors. */
+int lap_at_thread_exit(void (*run)(void *), void *argument,
+                       void *library) __asm__("__cxa_thread_atexit_impl");
+
+static sem_t flushed;
+
+static void *flush_devices(void *unused) {
+    lap_hold_callbacks(true);
+    int64_t deadline = lap_now() + FLUSH_SECONDS * GPULAP_SECOND;
+    for (lap_device *device = lap_devices(); device; device = device->next) {
+        if (device->process == getpid() && lap_enter(device)) {
+            lap_move_on(&device->framing);
+            lap_settle(device->profiler, deadline - lap_now());
+            lap_leave(device);
+        }
+    }
+    sem_post(&flushed);
+    return unused;
+}
+
+/* On a thread of its own, since exit may have been called from a callback or a signal handler, with
+ * WebGPU's locks held. That thread is then left behind. */
+static void flush_with_limit(void) {
+    static _Atomic pid_t flushed_process;
+    bool open = false;
+    for (lap_device *device = lap_devices(); device; device = device->next)
+        open |= device->process == getpid() && !device->retired;
+    if (!open || atomic_exchange(&flushed_process, getpid()) == getpid())
+        return;
+    sigset_t all, before;
+    sigfillset(&all);
+    sem_init(&flushed, 0, 0);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, flush_devices, NULL) == 0) {
+        struct timespec limit;
+        clock_gettime(CLOCK_REALTIME, &limit);
+        limit.tv_sec += FLUSH_SECONDS + 1;
+        if (sem_timedwait(&flushed, &limit) == 0)
+            pthread_join(thread, NULL);
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void on_main_thread_exit(void *unused) {
+    (void)unused;
+    flush_with_limit();
+}
+
+/* A driver's own exit handlers leave it unfit for use, and it may add them at any time. The exiting
+ * thread's destructors run before them all. */
+__attribute__((constructor)) static void arrange_main_thread_exit(void) {
+    if (getenv(LAP_FOLDER_VARIABLE) && gettid() == getpid())
+        lap_at_thread_exit(on_main_thread_exit, NULL, &flushed);
+}
+
+void lap_arrange_exit(void) {
+    /* For an exit from another thread. */
+    static _Atomic bool arranged;
+    if (!atomic_exchange(&arranged, true))
+        atexit(flush_with_limit);
+}

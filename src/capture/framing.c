@@ -1,0 +1,110 @@
+#include "capture/framing.h"
+
+enum {
+    /* After this many submits with no better end in sight, or fewer over a long time, each submit
+     * is taken for a frame. */
+    PATIENT_SUBMITS = 1000,
+    SLOW_SUBMITS = 32,
+    /* A frame is cut here whatever the rule, since it is held in memory until it ends. */
+    MAX_PASSES = 35000
+};
+static const int64_t slow_ns = 2 * GPULAP_SECOND;
+
+void lap_framing_start(lap_framing *framing, gpulap_profiler *profiler,
+                       const lap_settings *settings) {
+    framing->profiler = profiler;
+    framing->chosen = settings->frame_on;
+    framing->undecided = settings->frame_on == LAP_BY_CALL;
+    lap_mutex_init(&framing->mutex);
+    lap_drive(profiler, settings->window, framing->undecided);
+}
+
+static void end_frame(lap_framing *framing, lap_boundary ended_by) {
+    if (framing->undecided)
+        lap_end_pieces(framing->profiler, ended_by != LAP_BY_SUBMIT);
+    lap_end_frame(framing->profiler, ended_by);
+    framing->undecided = framing->read_back = false;
+    framing->by_submit = ended_by == LAP_BY_SUBMIT;
+    framing->submits = framing->passes = 0;
+}
+
+/* Left to itself, it makes no frame of uploads or copies alone. */
+static bool ends_frame(lap_framing *framing, lap_boundary boundary) {
+    if (framing->chosen != LAP_BY_CALL)
+        return boundary == framing->chosen && framing->submits > 0;
+    if (boundary == LAP_BY_PRESENT)
+        framing->has_surface = true;
+    else if (framing->has_surface)
+        return false;
+    /* There is a better rule than submits after all. */
+    framing->by_submit = false;
+    return framing->passes > 0;
+}
+
+static void saw(lap_framing *framing, lap_boundary boundary) {
+    lap_lock(&framing->mutex);
+    bool ends = ends_frame(framing, boundary);
+    if (ends && boundary == LAP_BY_READBACK)
+        framing->read_back = true;
+    else if (ends)
+        end_frame(framing, boundary);
+    lap_unlock(&framing->mutex);
+}
+
+void lap_saw_surface(lap_framing *framing) {
+    lap_lock(&framing->mutex);
+    framing->has_surface = true;
+    framing->by_submit = false;
+    lap_unlock(&framing->mutex);
+}
+
+void lap_saw_present(lap_framing *framing) {
+    saw(framing, LAP_BY_PRESENT);
+}
+
+void lap_saw_wait(lap_framing *framing) {
+    saw(framing, LAP_BY_WAIT);
+}
+
+void lap_saw_readback(lap_framing *framing) {
+    saw(framing, LAP_BY_READBACK);
+}
+
+void lap_move_on(lap_framing *framing) {
+    if (!framing->read_back)
+        return;
+    lap_lock(&framing->mutex);
+    if (framing->read_back)
+        end_frame(framing, LAP_BY_READBACK);
+    lap_unlock(&framing->mutex);
+}
+
+static bool has_lost_patience(const lap_framing *framing) {
+    return framing->submits >= PATIENT_SUBMITS ||
+           (framing->submits >= SLOW_SUBMITS && lap_now() - framing->first_submit_ns > slow_ns);
+}
+
+void lap_saw_submit(lap_framing *framing, uint32_t passes) {
+    lap_lock(&framing->mutex);
+    bool automatic = framing->chosen == LAP_BY_CALL;
+    if (automatic && passes == 0) {
+        lap_unlock(&framing->mutex);
+        return;
+    }
+    if (framing->submits++ == 0)
+        framing->first_submit_ns = lap_now();
+    framing->passes += passes;
+    bool too_large = framing->passes >= MAX_PASSES;
+    if (framing->chosen == LAP_BY_SUBMIT || framing->by_submit) {
+        end_frame(framing, LAP_BY_SUBMIT);
+    } else if (automatic && (has_lost_patience(framing) || (too_large && framing->submits > 1))) {
+        end_frame(framing, framing->undecided ? LAP_BY_SUBMIT : LAP_BY_SIZE);
+        framing->by_submit = true;
+        framing->has_surface = false;
+    } else if (framing->undecided) {
+        lap_end_frame(framing->profiler, LAP_BY_SUBMIT);
+    } else if (too_large) {
+        end_frame(framing, LAP_BY_SIZE);
+    }
+    lap_unlock(&framing->mutex);
+}

@@ -1,0 +1,59 @@
+/* The WebGPU functions that capture stands in for. For each wgpuName there is a hook,
+ * lap_on_Name, and the program's own function is lap_real.Name. The build reads these lists too. */
+#ifndef LAP_FUNCTIONS_H
+#define LAP_FUNCTIONS_H
+
+#include "webgpu/api.h"
+
+/* clang-format off */
+#define LAP_HOOKED_FUNCTIONS(X) \
+    X(CreateInstance) X(InstanceProcessEvents) X(AdapterRequestDevice) \
+    X(DeviceAddRef) X(DeviceRelease) X(DeviceDestroy) X(DeviceGetFeatures) X(DeviceHasFeature) \
+    X(DeviceGetQueue) X(DevicePoll) X(DeviceCreateQuerySet) X(DeviceCreateBuffer) \
+    X(DeviceCreateTexture) X(DeviceCreateShaderModule) X(DeviceCreateComputePipeline) \
+    X(DeviceCreateRenderPipeline) X(DeviceCreateCommandEncoder) X(DeviceCreateRenderBundleEncoder) \
+    X(QueueAddRef) X(QueueRelease) X(QueueSubmit) X(QueueSubmitForIndex) X(QueueWriteBuffer) \
+    X(QueueWriteTexture) X(QueueOnSubmittedWorkDone) \
+    X(BufferAddRef) X(BufferRelease) X(BufferMapAsync) X(BufferUnmap) X(BufferDestroy) \
+    X(TextureAddRef) X(TextureRelease) X(TextureCreateView) \
+    X(TextureViewAddRef) X(TextureViewRelease) X(ShaderModuleAddRef) X(ShaderModuleRelease) \
+    X(ComputePipelineAddRef) X(ComputePipelineRelease) \
+    X(RenderPipelineAddRef) X(RenderPipelineRelease) \
+    X(SurfaceAddRef) X(SurfaceRelease) X(SurfaceConfigure) X(SurfaceGetCurrentTexture) \
+    X(SurfacePresent) \
+    X(CommandEncoderAddRef) X(CommandEncoderRelease) X(CommandEncoderFinish) \
+    X(CommandEncoderPushDebugGroup) X(CommandEncoderPopDebugGroup) \
+    X(CommandEncoderBeginComputePass) X(CommandEncoderBeginRenderPass) \
+    X(CommandEncoderClearBuffer) X(CommandEncoderCopyBufferToBuffer) \
+    X(CommandEncoderCopyBufferToTexture) X(CommandEncoderCopyTextureToBuffer) \
+    X(CommandEncoderCopyTextureToTexture) X(CommandBufferAddRef) X(CommandBufferRelease) \
+    X(ComputePassEncoderAddRef) X(ComputePassEncoderRelease) X(ComputePassEncoderEnd) \
+    X(ComputePassEncoderSetPipeline) \
+    X(ComputePassEncoderPushDebugGroup) X(ComputePassEncoderPopDebugGroup) \
+    X(ComputePassEncoderDispatchWorkgroups) X(ComputePassEncoderDispatchWorkgroupsIndirect) \
+    X(RenderPassEncoderAddRef) X(RenderPassEncoderRelease) X(RenderPassEncoderEnd) \
+    X(RenderPassEncoderSetPipeline) X(RenderPassEncoderExecuteBundles) \
+    X(RenderPassEncoderPushDebugGroup) X(RenderPassEncoderPopDebugGroup) \
+    X(RenderPassEncoderDraw) X(RenderPassEncoderDrawIndexed) \
+    X(RenderPassEncoderDrawIndirect) X(RenderPassEncoderDrawIndexedIndirect) \
+    X(RenderPassEncoderMultiDrawIndirect) X(RenderPassEncoderMultiDrawIndexedIndirect) \
+    X(RenderPassEncoderMultiDrawIndirectCount) X(RenderPassEncoderMultiDrawIndexedIndirectCount) \
+    X(RenderBundleEncoderAddRef) X(RenderBundleEncoderRelease) X(RenderBundleEncoderFinish) \
+    X(RenderBundleEncoderDraw) X(RenderBundleEncoderDrawIndexed) \
+    X(RenderBundleEncoderDrawIndirect) X(RenderBundleEncoderDrawIndexedIndirect) \
+    X(RenderBundleAddRef) X(RenderBundleRelease)
+/* clang-format on */
+
+typedef struct lap_functions {
+#define LAP_DECLARE_POINTER(name) __typeof__(wgpu##name) *name; /* NOLINT(*-macro-parentheses) */
+    LAP_HOOKED_FUNCTIONS(LAP_DECLARE_POINTER)
+} lap_functions;
+
+#define LAP_DECLARE_HOOK(name) __typeof__(wgpu##name) lap_on_##name;
+LAP_HOOKED_FUNCTIONS(LAP_DECLARE_HOOK)
+
+/* Both are filled in before any hook runs. The second is the backend's. */
+extern lap_functions lap_real;
+extern lap_api lap_real_api;
+
+#endif

@@ -1,0 +1,77 @@
+/* A hash table whose entries are reused in place and never freed, so that readers need no lock. */
+#include "capture/objects.h"
+
+#include <stdlib.h>
+
+enum {
+    BUCKET_BITS = 12
+};
+
+typedef struct entry {
+    _Atomic(const void *) handle; /* NULL when free. */
+    struct entry *next;
+    _Atomic uint32_t references;
+    lap_facts facts;
+} entry;
+
+static _Atomic(entry *) buckets[1 << BUCKET_BITS];
+
+static _Atomic(entry *) *bucket_of(const void *handle) {
+    return &buckets[(uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15) >> (64 - BUCKET_BITS)];
+}
+
+static entry *find(const void *handle) {
+    entry *found = handle ? *bucket_of(handle) : NULL;
+    while (found && found->handle != handle)
+        found = found->next;
+    return found;
+}
+
+static entry *claim(const void *handle) {
+    _Atomic(entry *) *bucket = bucket_of(handle);
+    for (entry *old = *bucket; old; old = old->next) {
+        const void *none = NULL;
+        if (!old->handle && atomic_compare_exchange_strong(&old->handle, &none, handle))
+            return old;
+    }
+    entry *added = calloc(1, sizeof *added);
+    if (!added)
+        return NULL;
+    added->handle = handle;
+    while (!atomic_compare_exchange_weak(bucket, &added->next, added)) {
+    }
+    return added;
+}
+
+lap_facts *lap_add_object(void *handle, struct lap_device *device) {
+    /* A known address is of an object that was released by a call that capture did not see. */
+    entry *added = find(handle);
+    if (added && !device)
+        added->handle = NULL;
+    if (!handle || !device || !(added = added ? added : claim(handle)))
+        return NULL;
+    atomic_store_explicit(&added->references, 1, memory_order_relaxed);
+    added->facts = (lap_facts){.device = device};
+    return &added->facts;
+}
+
+lap_facts *lap_find_object(const void *handle) {
+    entry *found = find(handle);
+    return found ? &found->facts : NULL;
+}
+
+void lap_retain_object(const void *handle) {
+    entry *found = find(handle);
+    if (found)
+        found->references++;
+}
+
+bool lap_release_object(const void *handle, lap_facts *last) {
+    entry *found = find(handle);
+    if (!found || --found->references != 0)
+        return false;
+    if (last)
+        *last = found->facts;
+    atomic_store_explicit(&found->handle, NULL, memory_order_release);
+    return true;
+}

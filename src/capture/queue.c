@@ -1,0 +1,149 @@
+/* Hooks for what drives a frame: writes, submits, polls and presents. */
+#include "capture/callbacks.h"
+#include "capture/channel.h"
+#include "capture/device.h"
+#include "capture/session.h"
+#include "profiler/hooks.h"
+
+LAP_HOOK_REFERENCES(Queue)
+LAP_HOOK_REFERENCES(Surface)
+
+WGPUQueue lap_on_DeviceGetQueue(WGPUDevice device) {
+    WGPUQueue queue = lap_real.DeviceGetQueue(device);
+    if (lap_device_of(queue) == lap_device_of(device))
+        lap_retain_object(queue);
+    else
+        lap_add_object(queue, lap_device_of(device));
+    return queue;
+}
+
+static const char uploaded_bytes[] = "uploaded bytes";
+
+void lap_on_QueueWriteBuffer(WGPUQueue queue, WGPUBuffer buffer, uint64_t offset, const void *data,
+                             size_t size) {
+    lap_call call = lap_begin_call(queue, "writeBuffer");
+    lap_real.QueueWriteBuffer(queue, buffer, offset, data, size);
+    lap_count(call.device, uploaded_bytes, (double)size);
+    lap_end_call(call);
+}
+
+void lap_on_QueueWriteTexture(WGPUQueue queue, const WGPUTexelCopyTextureInfo *to, const void *data,
+                              size_t size, const WGPUTexelCopyBufferLayout *layout,
+                              const WGPUExtent3D *extent) {
+    lap_call call = lap_begin_call(queue, "writeTexture");
+    lap_real.QueueWriteTexture(queue, to, data, size, layout, extent);
+    lap_count(call.device, uploaded_bytes, (double)size - (double)layout->offset);
+    lap_end_call(call);
+}
+
+WGPUFuture lap_on_QueueOnSubmittedWorkDone(WGPUQueue queue,
+                                           WGPUQueueWorkDoneCallbackInfo callback) {
+    return lap_real.QueueOnSubmittedWorkDone(queue, lap_wrap_work_callback(callback));
+}
+
+/* Returns false, having done nothing, if the queue is not being timed. */
+static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *commands,
+                   uint64_t *index) {
+    lap_run_held_callbacks();
+    lap_call call = lap_begin_call(queue, "submit");
+    lap_device *device = call.device;
+    if (!device)
+        return false;
+    lap_work_counts all = {0};
+    for (size_t at = 0; commands && at < count; at++) {
+        const lap_facts *facts = lap_find_object(commands[at]);
+        lap_work_counts more = facts ? facts->counts : (lap_work_counts){0};
+        all = (lap_work_counts){all.passes + more.passes, all.dispatches + more.dispatches,
+                                all.draws + more.draws};
+    }
+    if (all.passes && !device->has_submitted && !atomic_exchange(&device->has_submitted, true))
+        lap_note(LAP_NOTE_PASSES, "");
+    lap_count(device, "dispatches", all.dispatches);
+    lap_count(device, "draws", all.draws);
+    lap_submit(device->profiler, queue, count, commands, index);
+    lap_end_call_scope(&call);
+    if (!lap_channel_is_heard(device->sink))
+        lap_close_window(device->profiler);
+    lap_saw_submit(&device->framing, all.passes);
+    lap_catch_up(device->profiler);
+    lap_leave(device);
+    return true;
+}
+
+void lap_on_QueueSubmit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *commands) {
+    if (!submit(queue, count, commands, NULL))
+        lap_real.QueueSubmit(queue, count, commands);
+}
+
+WGPUSubmissionIndex lap_on_QueueSubmitForIndex(WGPUQueue queue, size_t count,
+                                               const WGPUCommandBuffer *commands) {
+    uint64_t index = 0;
+    return submit(queue, count, commands, &index)
+               ? index
+               : lap_real.QueueSubmitForIndex(queue, count, commands);
+}
+
+static void leave_after_poll(lap_device *entered) {
+    if (entered) {
+        lap_move_on(&entered->framing);
+        lap_catch_up(entered->profiler);
+    }
+    lap_leave(entered);
+}
+
+WGPUBool lap_on_DevicePoll(WGPUDevice handle, WGPUBool wait, const WGPUSubmissionIndex *index) {
+    lap_run_held_callbacks();
+    lap_call call = {.device = lap_enter(lap_device_of(handle))};
+    bool watched_wait = wait && call.device;
+    if (watched_wait && lap_is_timing(call.device->profiler))
+        call.scope = gpulap_begin_cpu(call.device->profiler, "blocking wait");
+    if (watched_wait && !index)
+        lap_watch_queue(call.device->profiler);
+    WGPUBool empty = lap_real.DevicePoll(handle, wait, index);
+    lap_end_call_scope(&call);
+    if (watched_wait)
+        lap_saw_wait(&call.device->framing);
+    leave_after_poll(call.device);
+    return empty;
+}
+
+void lap_on_InstanceProcessEvents(WGPUInstance instance) {
+    lap_run_held_callbacks();
+    lap_real.InstanceProcessEvents(instance);
+    for (lap_device *device = lap_devices(); device; device = device->next)
+        leave_after_poll(lap_enter(device));
+}
+
+void lap_on_SurfaceConfigure(WGPUSurface surface, const WGPUSurfaceConfiguration *configuration) {
+    lap_real.SurfaceConfigure(surface, configuration);
+    lap_device *device = lap_enter(lap_device_of(configuration->device));
+    lap_facts *known = lap_find_object(surface);
+    if (known && device)
+        known->device = device;
+    else
+        lap_add_object(surface, device);
+    if (device)
+        lap_saw_surface(&device->framing);
+    lap_leave(device);
+}
+
+void lap_on_SurfaceGetCurrentTexture(WGPUSurface surface, WGPUSurfaceTexture *current) {
+    lap_call call = lap_begin_call(surface, "getCurrentTexture");
+    lap_real.SurfaceGetCurrentTexture(surface, current);
+    lap_end_call(call);
+    lap_facts *facts = lap_add_object(current->texture, call.device);
+    if (facts)
+        facts->name = (lap_guess){LAP_RANK_SURFACE, "surface"};
+}
+
+WGPUStatus lap_on_SurfacePresent(WGPUSurface surface) {
+    lap_call call = lap_begin_call(surface, "present");
+    WGPUStatus status = lap_real.SurfacePresent(surface);
+    lap_end_call_scope(&call);
+    if (call.device) {
+        lap_saw_present(&call.device->framing);
+        lap_deliver(call.device->profiler);
+    }
+    lap_leave(call.device);
+    return status;
+}

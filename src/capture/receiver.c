@@ -1,0 +1,101 @@
+/* A faulty program can write over its ring, so whatever is used as an index is checked. */
+#include "capture/channel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const gpulap_allocator heap = {0};
+
+bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *names) {
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    void *ring = mmap(NULL, sizeof(lap_ring), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    int failure = errno;
+    close(file);
+    errno = failure;
+    *receiver = (lap_receiver){.ring = ring, .names = names};
+    return ring != MAP_FAILED;
+}
+
+void lap_receiver_close(lap_receiver *receiver) {
+    receiver->ring->unheard = true;
+    munmap(receiver->ring, sizeof *receiver->ring);
+    lap_frame_free(&receiver->frame, &heap);
+}
+
+bool lap_sender_has_gone(const lap_receiver *receiver) {
+    const lap_ring *ring = receiver->ring;
+    return ring->closed || (kill(ring->process, 0) != 0 && errno == ESRCH &&
+                            ring->process_space == lap_process_space());
+}
+
+static void take(const lap_ring *ring, uint64_t *at, void *bytes, size_t count) {
+    size_t start = *at % LAP_RING_BYTES, first = LAP_MIN(count, LAP_RING_BYTES - start);
+    memcpy(bytes, ring->bytes + start, first);
+    memcpy((char *)bytes + first, ring->bytes, count - first);
+    *at += count;
+}
+
+static const char *take_name(const lap_receiver *receiver, uint64_t *at) {
+    unsigned char length;
+    char name[UINT8_MAX];
+    take(receiver->ring, at, &length, 1);
+    take(receiver->ring, at, name, length);
+    return lap_intern(receiver->names, name, length);
+}
+
+static bool take_frame(lap_receiver *receiver, uint64_t *at, const lap_frame *sent) {
+    lap_frame *frame = &receiver->frame;
+    gpulap_frame view = sent->view;
+    if (view.span_count > LAP_MAX_SENT_SPANS || view.counter_count > LAP_MAX_SENT_COUNTERS ||
+        !LAP_RESERVE(&heap, frame->spans, view.span_count) ||
+        !LAP_RESERVE(&heap, frame->counters, view.counter_count))
+        return false;
+    *frame = (lap_frame){view,           frame->spans, frame->counters,
+                         sent->ended_by, sent->piece,  sent->unwanted};
+    frame->spans.count = view.span_count;
+    frame->counters.count = view.counter_count;
+    bool sound = gpulap_detail_name(view.detail) && gpulap_reason_name(view.reason) &&
+                 (unsigned)frame->ended_by < LAP_BOUNDARY_COUNT;
+    for (size_t index = 0; index < view.span_count; index++) {
+        gpulap_span *span = &frame->spans.items[index];
+        take(receiver->ring, at, span, sizeof *span);
+        span->name = take_name(receiver, at);
+        sound &= gpulap_kind_name(span->kind) && gpulap_source_name(span->source) &&
+                 gpulap_reason_name(span->reason) && span->parent < (int32_t)index;
+    }
+    for (size_t index = 0; index < view.counter_count; index++) {
+        gpulap_counter *counter = &frame->counters.items[index];
+        take(receiver->ring, at, counter, sizeof *counter);
+        counter->name = take_name(receiver, at);
+    }
+    return sound;
+}
+
+bool lap_receive(lap_receiver *receiver) {
+    lap_ring *ring = receiver->ring;
+    uint64_t start = ring->read, at = start, written = ring->written;
+    if (start == written || receiver->damaged)
+        return false;
+    lap_message message;
+    take(ring, &at, &message, sizeof message);
+    gpulap_info *info = &message.info;
+    receiver->damaged = !gpulap_detail_name(info->detail) || !gpulap_detail_name(info->requested) ||
+                        !gpulap_reason_name(info->fallback) ||
+                        !take_frame(receiver, &at, &message.frame) || at != start + message.bytes ||
+                        at > written;
+    if (receiver->damaged)
+        return false;
+    ring->read = at;
+    info->device = lap_intern(receiver->names, ring->device, sizeof ring->device);
+    info->driver = lap_intern(receiver->names, ring->driver, sizeof ring->driver);
+    info->backend = lap_intern(receiver->names, ring->backend, sizeof ring->backend);
+    receiver->info = *info;
+    receiver->settles = message.settles;
+    return true;
+}

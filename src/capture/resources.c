@@ -1,0 +1,146 @@
+/* Hooks for the objects that passes get their names from, and for buffers. */
+#include "capture/callbacks.h"
+#include "capture/device.h"
+
+LAP_HOOK_REFERENCES(Texture)
+LAP_HOOK_REFERENCES(TextureView)
+LAP_HOOK_REFERENCES(ShaderModule)
+LAP_HOOK_ADD_REF(ComputePipeline)
+LAP_HOOK_ADD_REF(RenderPipeline)
+LAP_HOOK_ADD_REF(Buffer)
+
+WGPUTexture lap_on_DeviceCreateTexture(WGPUDevice device, const WGPUTextureDescriptor *descriptor) {
+    WGPUTexture texture = lap_real.DeviceCreateTexture(device, descriptor);
+    bool attachable = descriptor->usage & WGPUTextureUsage_RenderAttachment;
+    lap_facts *facts = lap_add_object(texture, attachable ? lap_device_of(device) : NULL);
+    if (facts)
+        facts->name = lap_guess_for_texture(descriptor);
+    return texture;
+}
+
+WGPUTextureView lap_on_TextureCreateView(WGPUTexture texture,
+                                         const WGPUTextureViewDescriptor *descriptor) {
+    WGPUTextureView view = lap_real.TextureCreateView(texture, descriptor);
+    const lap_facts *whole = lap_find_object(texture);
+    lap_facts *facts = lap_add_object(view, whole ? whole->device : NULL);
+    if (whole && facts) {
+        lap_guess own =
+            lap_guess_from(descriptor ? descriptor->label : (WGPUStringView){0}, LAP_RANK_TARGET);
+        facts->name = own.rank > whole->name.rank ? own : whole->name;
+    }
+    return view;
+}
+
+WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
+                                                 const WGPUShaderModuleDescriptor *descriptor) {
+    lap_call call = lap_begin_call(device, "createShaderModule");
+    WGPUShaderModule module = lap_real.DeviceCreateShaderModule(device, descriptor);
+    lap_end_call(call);
+    lap_facts *facts = lap_add_object(module, call.device);
+    if (facts) {
+        facts->name = lap_guess_from(descriptor->label, LAP_RANK_SHADER);
+        facts->shader = lap_read_shader(descriptor);
+    }
+    return module;
+}
+
+static void name_pipeline(void *pipeline, lap_device *device, WGPUStringView label,
+                          WGPUShaderModule module, WGPUStringView entry_point,
+                          WGPUShaderStage stage) {
+    lap_facts *facts = lap_add_object(pipeline, device);
+    if (!facts)
+        return;
+    const lap_facts *found = lap_find_object(module), unknown = {0};
+    const lap_facts *shader = found ? found : &unknown;
+    lap_guess entry = lap_guess_for_entry_point(entry_point);
+    if (entry.rank == LAP_RANK_NONE && stage != WGPUShaderStage_Vertex)
+        entry = stage == WGPUShaderStage_Compute ? shader->shader.compute : shader->shader.fragment;
+    facts->name = lap_guess_for_pipeline(label, entry, shader->name);
+    facts->ordinal = lap_take_ordinal(&device->ordinals, &facts->name);
+}
+
+WGPUComputePipeline
+lap_on_DeviceCreateComputePipeline(WGPUDevice device,
+                                   const WGPUComputePipelineDescriptor *descriptor) {
+    lap_call call = lap_begin_call(device, "createComputePipeline");
+    WGPUComputePipeline pipeline = lap_real.DeviceCreateComputePipeline(device, descriptor);
+    lap_end_call(call);
+    name_pipeline(pipeline, call.device, descriptor->label, descriptor->compute.module,
+                  descriptor->compute.entryPoint, WGPUShaderStage_Compute);
+    return pipeline;
+}
+
+WGPURenderPipeline
+lap_on_DeviceCreateRenderPipeline(WGPUDevice device,
+                                  const WGPURenderPipelineDescriptor *descriptor) {
+    lap_call call = lap_begin_call(device, "createRenderPipeline");
+    WGPURenderPipeline pipeline = lap_real.DeviceCreateRenderPipeline(device, descriptor);
+    lap_end_call(call);
+    const WGPUFragmentState *fragment = descriptor->fragment;
+    if (fragment)
+        name_pipeline(pipeline, call.device, descriptor->label, fragment->module,
+                      fragment->entryPoint, WGPUShaderStage_Fragment);
+    else
+        name_pipeline(pipeline, call.device, descriptor->label, descriptor->vertex.module,
+                      descriptor->vertex.entryPoint, WGPUShaderStage_Vertex);
+    return pipeline;
+}
+
+static void release_pipeline(const void *pipeline) {
+    lap_facts last;
+    if (lap_release_object(pipeline, &last))
+        lap_return_ordinal(&last.device->ordinals, last.ordinal);
+}
+
+void lap_on_ComputePipelineRelease(WGPUComputePipeline pipeline) {
+    release_pipeline(pipeline);
+    lap_real.ComputePipelineRelease(pipeline);
+}
+
+void lap_on_RenderPipelineRelease(WGPURenderPipeline pipeline) {
+    release_pipeline(pipeline);
+    lap_real.RenderPipelineRelease(pipeline);
+}
+
+static const char mapped_bytes[] = "bytes mapped for writing";
+
+WGPUBuffer lap_on_DeviceCreateBuffer(WGPUDevice handle, const WGPUBufferDescriptor *descriptor) {
+    WGPUBuffer buffer = lap_real.DeviceCreateBuffer(handle, descriptor);
+    lap_device *device = lap_enter(lap_device_of(handle));
+    bool mappable = descriptor->usage & (WGPUBufferUsage_MapRead | WGPUBufferUsage_MapWrite);
+    lap_facts *facts = lap_add_object(buffer, mappable ? device : NULL);
+    if (facts)
+        facts->buffer_size = descriptor->size;
+    lap_count(device, mapped_bytes, descriptor->mappedAtCreation ? (double)descriptor->size : 0);
+    lap_leave(device);
+    return buffer;
+}
+
+WGPUFuture lap_on_BufferMapAsync(WGPUBuffer buffer, WGPUMapMode mode, size_t offset, size_t size,
+                                 WGPUBufferMapCallbackInfo callback) {
+    const lap_facts *facts = lap_find_object(buffer);
+    lap_device *device = lap_enter(facts ? facts->device : NULL);
+    if (facts && device && mode == WGPUMapMode_Read)
+        lap_saw_readback(&device->framing);
+    else if (facts && offset <= facts->buffer_size)
+        lap_count(device, mapped_bytes, (double)LAP_MIN(size, facts->buffer_size - offset));
+    lap_leave(device);
+    return lap_real.BufferMapAsync(buffer, mode, offset, size,
+                                   lap_wrap_map_callback(callback, buffer));
+}
+
+void lap_on_BufferUnmap(WGPUBuffer buffer) {
+    lap_real.BufferUnmap(buffer);
+    lap_abort_held_map(buffer);
+}
+
+void lap_on_BufferDestroy(WGPUBuffer buffer) {
+    lap_real.BufferDestroy(buffer);
+    lap_abort_held_map(buffer);
+}
+
+void lap_on_BufferRelease(WGPUBuffer buffer) {
+    if (lap_release_object(buffer, NULL))
+        lap_abort_held_map(buffer);
+    lap_real.BufferRelease(buffer);
+}

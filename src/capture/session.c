@@ -1,0 +1,78 @@
+#include "capture/session.h"
+
+#include "capture/channel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static char folder[PATH_MAX];
+static lap_settings settings;
+static bool has_settings;
+
+/* Kept from the first use, since a program may clear its environment. */
+static void find_folder(void) {
+    const char *named = getenv(LAP_FOLDER_VARIABLE);
+    snprintf(folder, sizeof folder, "%s", named ? named : "");
+}
+
+static int open_in_folder(const char *name, int flags) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_folder);
+    char path[PATH_MAX + 32];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    return *folder ? open(path, flags | O_CLOEXEC) : -1;
+}
+
+void lap_note(lap_note_kind kind, const char *text) {
+    int kept = errno, file = open_in_folder(LAP_NOTES_FILE, O_WRONLY | O_APPEND);
+    if (file >= 0) {
+        /* One write, so that notes from several processes do not mix. */
+        char note[PATH_MAX + 2];
+        snprintf(note, sizeof note, "%c%s", kind, text);
+        ssize_t unchecked = write(file, note, strlen(note) + 1);
+        (void)unchecked;
+        close(file);
+    }
+    errno = kept;
+}
+
+void lap_note_message(const char *format, ...) {
+    char message[1024];
+    int used = snprintf(message, sizeof message, "%.200s: ", program_invocation_short_name);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message + used, sizeof message - (size_t)used, format, arguments);
+    va_end(arguments);
+    lap_note(LAP_NOTE_MESSAGE, message);
+}
+
+static void read_settings(void) {
+    int file = open_in_folder(LAP_SETTINGS_FILE, O_RDONLY);
+    if (file < 0)
+        return;
+    has_settings = read(file, &settings, sizeof settings) == sizeof settings &&
+                   strncmp(settings.build, LAP_BUILD, sizeof settings.build) == 0;
+    close(file);
+    if (!has_settings)
+        lap_note_message("it has the capture library of gpulap " LAP_BUILD
+                         ", and was left untouched. Link it again with this gpulap's.");
+}
+
+const lap_settings *lap_session_settings(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_settings);
+    return has_settings ? &settings : NULL;
+}
+
+bool lap_session_open_channel(lap_sink *sink) {
+    bool opened = lap_channel_open(folder, program_invocation_short_name, sink);
+    if (!opened)
+        lap_note_message("a device went untimed: cannot make a file in %s: %s", folder,
+                         strerror(errno));
+    return opened;
+}

@@ -1,0 +1,18 @@
+/* This process's side of the folder that gpulap record made. Any thread. */
+#ifndef LAP_SESSION_H
+#define LAP_SESSION_H
+
+#include "base/error.h"
+#include "capture/settings.h"
+
+/* NULL unless the program runs under a gpulap record of this build. */
+const lap_settings *lap_session_settings(void);
+
+/* These do nothing outside gpulap record. A message names the program. */
+void lap_note(lap_note_kind kind, const char *text);
+LAP_PRINTF(1) void lap_note_message(const char *format, ...);
+
+/* Notes why, if it fails. */
+bool lap_session_open_channel(lap_sink *sink);
+
+#endif

@@ -1,0 +1,33 @@
+/* What gpulap record and the capture library share: a folder, named in the environment, that holds
+ * the settings, the channels, and notes on what each program did. */
+#ifndef LAP_SETTINGS_H
+#define LAP_SETTINGS_H
+
+#include "capture/adoption.h"
+
+#define LAP_FOLDER_VARIABLE "GPULAP_RECORD"
+#define LAP_SETTINGS_FILE "settings"
+#define LAP_NOTES_FILE "notes"
+
+typedef struct lap_settings {
+    char build[32];
+    gpulap_detail detail;
+    bool keep_detail;
+    uint32_t every;
+    double overhead;
+    lap_window window;
+    lap_boundary frame_on; /* LAP_BY_CALL leaves it to be found out. */
+} lap_settings;
+
+/* A note is one of these letters, some text, and a NUL. Every build keeps to this. */
+typedef enum lap_note_kind {
+    LAP_NOTE_PROGRAM = 'p', /* The path of one that started. */
+    LAP_NOTE_LINKED = 'l',  /* It started with a WebGPU library. */
+    LAP_NOTE_OPENED = 'o',  /* The path of one that it opened later, and never called by name. */
+    LAP_NOTE_CALLED = 'c',
+    LAP_NOTE_DEVICE = 'd',
+    LAP_NOTE_PASSES = 's', /* Some were submitted. */
+    LAP_NOTE_MESSAGE = 'm' /* For the user. */
+} lap_note_kind;
+
+#endif

@@ -1,0 +1,11 @@
+/* The programs and libraries that are built with the command, and lie beside it. */
+#ifndef LAP_HELPERS_H
+#define LAP_HELPERS_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* `relative` starts at the folder above the command's own. Complains if it is not there. */
+bool lap_find_helper(const char *relative, char path[PATH_MAX]);
+
+#endif

@@ -1,0 +1,182 @@
+#include "cli/record/collector.h"
+
+#include "cli/record/folder.h"
+#include "cli/record/pieces.h"
+#include "recording/events.h"
+#include "recording/format.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    LIVE_WINDOW = 120
+};
+
+static const gpulap_allocator heap = {0};
+
+/* One device's frames, on their way from its channel to its part of the recording. */
+typedef struct lap_source {
+    lap_collector *collector;
+    lap_receiver receiver;
+    lap_pieces pieces;
+    lap_inspector *live;
+    const char *program;
+    bool begun;
+    lap_events events;
+} lap_source;
+
+static void fail(lap_collector *collector, int failure) {
+    if (!collector->failure)
+        collector->failure = failure;
+}
+
+void lap_collector_start(lap_collector *collector) {
+    lap_names_init(&collector->names, &heap);
+}
+
+/* A new file, not the old one emptied: a program that times itself may have that open. */
+static FILE *replace_file(const char *path) {
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        unlink(real);
+    return lap_create_file(path);
+}
+
+static bool begin_part(lap_source *source) {
+    lap_collector *collector = source->collector;
+    collector->too_many_parts |= !source->begun && collector->parts == LAP_MAX_PARTS;
+    if (source->begun || collector->failure || collector->parts == LAP_MAX_PARTS)
+        return source->begun && !collector->failure;
+    if (!collector->file && !(collector->file = replace_file(collector->path))) {
+        fail(collector, errno);
+        return false;
+    }
+    source->begun = true;
+    source->program =
+        lap_intern(&collector->names, source->receiver.ring->program, LAP_MAX_NAME_BYTES);
+    source->events.output.file = collector->file;
+    source->events.part = collector->parts++;
+    lap_put_header(&source->events, &source->receiver.info, source->program);
+    return true;
+}
+
+static void record_frame(void *user, const lap_frame *frame) {
+    lap_source *source = user;
+    if (!begin_part(source))
+        return;
+    lap_put_frame(&source->events, frame, &source->receiver.info);
+    if (source->live) {
+        lap_inspector_add(source->live, frame);
+        source->collector->latest = source;
+    }
+}
+
+/* Before another source writes, so that their events do not mix. */
+static void flush(lap_source *source) {
+    if (source->begun)
+        lap_output_flush(&source->events.output);
+    fail(source->collector, source->events.output.failure);
+}
+
+static void drain(lap_source *source) {
+    lap_receiver *receiver = &source->receiver;
+    /* No more than is there now: a fast sender must not keep the command from its other work. */
+    uint64_t end = receiver->ring->written;
+    while (receiver->ring->read < end && lap_receive(receiver)) {
+        if (receiver->settles) {
+            lap_release_pieces(&source->pieces);
+            if (begin_part(source))
+                lap_put_end(&source->events, &receiver->info, false);
+        } else if (!lap_take_piece(&source->pieces, &receiver->frame)) {
+            fail(source->collector, ENOMEM);
+        }
+    }
+    flush(source);
+    source->collector->damaged |= receiver->damaged;
+    receiver->ring->unheard = source->collector->failure || receiver->damaged;
+}
+
+static void close_source(lap_source *source) {
+    lap_release_pieces(&source->pieces);
+    flush(source);
+    if (source->collector->latest == source)
+        source->collector->latest = NULL;
+    lap_receiver_close(&source->receiver);
+    lap_inspector_destroy(source->live);
+    lap_free(&heap, source->events.placements.items);
+    free(source);
+}
+
+static void open_source(lap_collector *collector, const char *path) {
+    lap_source *source = calloc(1, sizeof *source);
+    if (source && LAP_RESERVE(&heap, collector->sources, collector->sources.count + 1) &&
+        lap_receiver_open(&source->receiver, path, &collector->names)) {
+        source->collector = collector;
+        source->pieces =
+            (lap_pieces){.handle = record_frame, .user = source, .names = &collector->names};
+        source->events.allocator = &heap;
+        source->live =
+            collector->keeps_live_figures ? lap_inspector_create(LIVE_WINDOW, &heap) : NULL;
+        collector->sources.items[collector->sources.count++] = source;
+    } else {
+        fail(collector, errno);
+        free(source);
+    }
+    unlink(path);
+}
+
+static int is_channel(const struct dirent *entry) {
+    return strncmp(entry->d_name, LAP_CHANNEL_PREFIX, strlen(LAP_CHANNEL_PREFIX)) == 0;
+}
+
+void lap_collect_sent(lap_collector *collector) {
+    struct dirent **entries = NULL;
+    int count = scandir(collector->folder, &entries, is_channel, alphasort);
+    for (int index = 0; index < count; index++) {
+        open_source(collector, lap_path_in(collector->folder, entries[index]->d_name).text);
+        free(entries[index]);
+    }
+    free(entries);
+    size_t kept = 0;
+    for (size_t index = 0; index < collector->sources.count; index++) {
+        lap_source *source = collector->sources.items[index];
+        bool ended = lap_sender_has_gone(&source->receiver);
+        drain(source);
+        if (ended)
+            close_source(source);
+        else
+            collector->sources.items[kept++] = source;
+    }
+    collector->sources.count = kept;
+}
+
+bool lap_live_report(lap_collector *collector, lap_part_report *report) {
+    lap_source *source = collector->latest;
+    if (!source)
+        return false;
+    *report = (lap_part_report){.program = source->program, .complete = true};
+    report->summary = lap_inspector_summary(source->live, &source->receiver.info);
+    return report->summary != NULL;
+}
+
+void lap_collector_finish(lap_collector *collector, int wait_status) {
+    lap_collect_sent(collector);
+    for (size_t index = 0; index < collector->sources.count; index++)
+        close_source(collector->sources.items[index]);
+    lap_free(&heap, collector->sources.items);
+    lap_names_free(&collector->names);
+    if (!collector->file)
+        return;
+    bool signalled = WIFSIGNALED(wait_status);
+    if (!collector->failure &&
+        fprintf(collector->file,
+                "{\"name\":\"gpulap_exit\",\"ph\":\"M\",\"pid\":1,\"args\":{\"%s\":%d}}\n]\n",
+                signalled ? "signal" : "status",
+                signalled ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status)) < 0)
+        fail(collector, errno);
+    if (fclose(collector->file) != 0)
+        fail(collector, errno);
+}

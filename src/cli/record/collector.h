@@ -1,0 +1,33 @@
+/* Gathers the frames of every watched device into one recording. */
+#ifndef LAP_RECORD_COLLECTOR_H
+#define LAP_RECORD_COLLECTOR_H
+
+#include "capture/channel.h"
+#include "cli/report.h"
+
+typedef struct lap_collector {
+    const char *folder, *path;
+    bool keeps_live_figures;
+    FILE *file;     /* Made when the first part begins. */
+    uint32_t parts; /* Begun so far. */
+    int failure;    /* The errno of the first failure to record. */
+    bool damaged, too_many_parts;
+    LAP_ARRAY(struct lap_source *) sources;
+    struct lap_source *latest;
+    lap_names names;
+} lap_collector;
+
+/* *collector must be zeroed, but for the first three. */
+void lap_collector_start(lap_collector *collector);
+
+/* Writes out all that has been sent. */
+void lap_collect_sent(lap_collector *collector);
+
+/* Rolling figures of the device that sent last, until the next call here. False if there are none.
+ */
+bool lap_live_report(lap_collector *collector, lap_part_report *report);
+
+/* Ends the recording with how the program ended, as waitpid gives it, and frees the rest. */
+void lap_collector_finish(lap_collector *collector, int wait_status);
+
+#endif

@@ -1,0 +1,10 @@
+/* Reads the notes that watched programs left. */
+#ifndef LAP_RECORD_DIAGNOSIS_H
+#define LAP_RECORD_DIAGNOSIS_H
+
+#include <stdbool.h>
+
+/* Prints their messages on standard error and, if nothing was captured, why and what to do. */
+void lap_explain(const char *folder, bool captured);
+
+#endif

@@ -1,0 +1,76 @@
+#include "cli/record/folder.h"
+
+#include "cli/helpers.h"
+#include "cli/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The loader splits its list of libraries at these, and has no way to quote them. */
+static const char preload_separators[] = " :$";
+
+lap_path lap_path_in(const char *folder, const char *name) {
+    lap_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
+    return path;
+}
+
+static bool write_file(lap_path path, const void *bytes, size_t count) {
+    FILE *file = fopen(path.text, "wb");
+    bool written = file && fwrite(bytes, 1, count, file) == count;
+    return file && fclose(file) == 0 && written;
+}
+
+/* Both lists take a colon. */
+static bool add_to_variable(const char *name, const char *item) {
+    const char *old = getenv(name);
+    char *list;
+    if (asprintf(&list, "%s%s%s", old ? old : "", old && *old ? ":" : "", item) < 0)
+        return false;
+    bool set = setenv(name, list, 1) == 0;
+    free(list);
+    return set;
+}
+
+static bool fill(const char *folder, const lap_settings *settings, const char *library) {
+    lap_path link = lap_path_in(folder, "libgpulap-preload.so");
+    if (strpbrk(library, preload_separators)) {
+        if (symlink(library, link.text) != 0)
+            return false;
+        library = link.text;
+    }
+    return write_file(lap_path_in(folder, LAP_SETTINGS_FILE), settings, sizeof *settings) &&
+           write_file(lap_path_in(folder, LAP_NOTES_FILE), "", 0) &&
+           setenv(LAP_FOLDER_VARIABLE, folder, 1) == 0 && add_to_variable("LD_PRELOAD", library) &&
+           /* A program built with AddressSanitizer would otherwise refuse to start. */
+           add_to_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
+}
+
+bool lap_make_folder(char folder[PATH_MAX], const lap_settings *settings) {
+    char library[PATH_MAX];
+    if (!lap_find_helper("lib/gpulap/libgpulap-preload.so", library))
+        return false;
+    const char *parent = getenv("TMPDIR");
+    if (!parent || *parent != '/' || strpbrk(parent, preload_separators))
+        parent = "/tmp";
+    snprintf(folder, PATH_MAX, "%s/gpulap-XXXXXX", parent);
+    bool made = mkdtemp(folder) != NULL;
+    if (made && fill(folder, settings, library))
+        return true;
+    lap_complain(false, "cannot make a temporary folder in %s: %s", parent, strerror(errno));
+    if (made)
+        lap_remove_folder(folder);
+    return false;
+}
+
+void lap_remove_folder(const char *folder) {
+    DIR *listing = opendir(folder);
+    for (struct dirent *entry; listing && (entry = readdir(listing));)
+        unlinkat(dirfd(listing), entry->d_name, 0);
+    if (listing)
+        closedir(listing);
+    rmdir(folder);
+}
