@@ -100,11 +100,21 @@ static const char *add(lap_names *names, const char *text, uint32_t length, uint
 const char *lap_intern(lap_names *names, const char *text, size_t length) {
     if (!text)
         text = "";
+    _Atomic(const lap_name *) *guess =
+        &names->by_address[((uintptr_t)text * UINT64_C(0x9E3779B97F4A7C15) >> 40) %
+                           LAP_COUNT(names->by_address)];
+    const lap_name *name =
+        length == SIZE_MAX ? atomic_load_explicit(guess, memory_order_acquire) : NULL;
+    if (name && strcmp(name->given, text) == 0)
+        return name->clean;
+
     uint32_t hash = 2166136261U, used = 0;
     for (size_t limit = LAP_MIN(length, LAP_MAX_NAME_BYTES); used < limit && text[used]; used++)
         hash = (hash ^ (unsigned char)text[used]) * 16777619U;
     size_t slot;
-    const lap_name *name = find(names, text, used, hash, &slot);
+    name = find(names, text, used, hash, &slot);
+    if (name && length == SIZE_MAX)
+        atomic_store_explicit(guess, name, memory_order_release);
     return name ? name->clean : add(names, text, used, hash);
 }
 

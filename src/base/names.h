@@ -17,6 +17,7 @@ typedef struct lap_names {
     lap_mutex adding; /* Finding a known name takes no lock. */
     size_t count;
     _Atomic uint64_t merged; /* Requests answered with the overflow name. */
+    _Atomic(const struct lap_name *) by_address[1024]; /* Guesses, which spare hashing the text. */
     _Atomic(struct lap_name *) table[2 * LAP_MAX_NAMES];
 } lap_names;
 
