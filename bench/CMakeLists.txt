@@ -1,10 +1,9 @@
-add_library(bench_workload STATIC workload.c)
+add_library(bench_workload STATIC by_hand.c workload.c)
 target_link_libraries(bench_workload PUBLIC example_device)
 
-add_executable(bench-frames by_hand.c frames.c)
-add_executable(bench-steady steady.c)
-foreach(program bench-frames bench-steady)
-  target_link_libraries(${program} PRIVATE bench_workload)
+foreach(name agreement frames steady)
+  add_executable(bench-${name} ${name}.c)
+  target_link_libraries(bench-${name} PRIVATE bench_workload)
 endforeach()
 # It counts the library's waits by standing in for these.
 target_link_options(bench-steady PRIVATE LINKER:--wrap=nanosleep,--wrap=wgpuDevicePoll)

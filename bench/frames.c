@@ -8,7 +8,7 @@
 
 static const char usage[] =
     "Usage: bench-frames METHOD STEPS SECONDS RECORDING\n"
-    "METHOD is none, hand-spans, hand-laps, hand-wait, or one of gpulap's details.\n";
+    "METHOD is none, hand-spans, hand-laps, hand-wait, budget (1%), or one of gpulap's details.\n";
 
 typedef struct frame_loop {
     example_device gpu;
@@ -55,8 +55,9 @@ static double seconds_a_frame(frame_loop *loop, double seconds) {
 }
 
 static bool start_method(frame_loop *loop, const char *method, const char *recording) {
-    gpulap_options options = {.recording = recording};
-    if (gpulap_detail_from_name(method, &options.detail)) {
+    gpulap_options options = {.recording = recording,
+                              .overhead = strcmp(method, "budget") == 0 ? 0.01 : 0};
+    if (options.overhead > 0 || gpulap_detail_from_name(method, &options.detail)) {
         loop->profiler = gpulap_create(loop->gpu.adapter, loop->gpu.device, &options, NULL);
         return loop->profiler != NULL;
     }
@@ -73,6 +74,8 @@ static bool timed_every_frame(frame_loop *loop) {
         return loop->hand.frames_read == loop->frames && loop->hand.ticks[FRAME_PASSES] != 0;
     gpulap_flush(loop->profiler, 10 * GPULAP_SECOND);
     const gpulap_summary *live = gpulap_live(loop->profiler);
+    if (live && live->info->overhead_budget > 0)
+        return live->frames_timed + live->info->frames_unsampled == loop->frames;
     return !live || (live->frames_timed == loop->frames && !live->info->late_resolve &&
                      live->info->detail == live->info->requested);
 }

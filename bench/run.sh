@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # Usage: bench/run.sh BUILD_DIR [PART]...
-# The parts are steady, frames, demo and report; all by default. docs/performance.md has the method.
-# BENCH_MESH names a model for the demo. BENCH_TRIAL=1 only checks that each part runs.
+# The parts are steady, frames, agreement, memory, demo and report; all by default.
+# docs/performance.md has the method.
+# BENCH_MESH names a model for the demo, BENCH_METHODS the ways to time frames, and BENCH_ROUNDS
+# how often to run each. BENCH_TRIAL=1 only checks that each part runs.
 set -euo pipefail
 export LC_ALL=C
 
@@ -11,9 +13,11 @@ gpulap=$build/bin/gpulap
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-rounds=${BENCH_ROUNDS:-11} seconds=0.6 steady_frames=2000 report_spans=1000000 demo_options=()
+rounds=${BENCH_ROUNDS:-11} seconds=0.6 steady_frames=2000 memory_frames=10000 report_spans=1000000
+demo_options=()
 if [[ ${BENCH_TRIAL:-} ]]; then
-    rounds=1 seconds=0.02 steady_frames=20 report_spans=1000 demo_options=(--size 64x36 --frames 2)
+    rounds=1 seconds=0.02 steady_frames=20 memory_frames=1 report_spans=1000
+    demo_options=(--size 64x36 --frames 2)
     echo "A trial run: its figures mean nothing."
 fi
 
@@ -36,12 +40,39 @@ median() {
     spread "$1" | cut -d' ' -f2
 }
 
+# Leaves the report in recorded.json. A run that lost frames would look cheap, so it fails.
+record() {
+    rm -f "$scratch/record.json"
+    "$gpulap" record -o "$scratch/record.json" "$@" 2>"$scratch/table" &&
+        "$gpulap" report --json "$scratch/record.json" >"$scratch/recorded.json" &&
+        jq -e '.complete and .frames.timed + .losses.frames_unsampled == .frames.seen' \
+            "$scratch/recorded.json" >/dev/null && return
+    cat "$scratch/table" >&2
+    return 1
+}
+
+needs_gpu() {
+    [[ $software == false || ${BENCH_TRIAL:-} ]] && return
+    echo "$1: skipped. A software device says nothing about a GPU."
+    return 1
+}
+
 part_steady() {
     "$build/bench/bench-steady" "$steady_frames" "$scratch/steady.json"
 }
 
 frame_microseconds() {
-    "$build/bench/bench-frames" "$1" "$2" "$seconds" "$scratch/frames.json"
+    local run=("$2" "$seconds" "$scratch/frames.json") options
+    case $1 in
+    record-spans | record-laps) options=(--detail "${1#record-}") ;;
+    record-every) options=(--every 64) ;;
+    record-budget) options=(--overhead 1%) ;;
+    *)
+        "$build/bench/bench-frames" "$1" "${run[@]}"
+        return
+        ;;
+    esac
+    record "${options[@]}" -- "$build/bench/bench-frames" none "${run[@]}"
 }
 
 # compare_methods LOAD STEPS METHOD...: a process for each run, in a new order each round.
@@ -57,26 +88,50 @@ compare_methods() {
     echo "The $load frame ($steps steps), against a never-stamped process; median of $rounds"
     for method in none "$@"; do
         read -r least middle most < <(spread "$scratch/$load.$method")
-        printf '  %s  %-12s %8.1f µs  (%.1f to %.1f)\n' \
+        printf '  %s  %-13s %8.1f µs  (%.1f to %.1f)\n' \
             "$(calculate %.3f "$middle / $baseline")" "$method" "$middle" "$least" "$most"
     done
 }
 
 part_frames() {
-    if [[ $software == true && ! ${BENCH_TRIAL:-} ]]; then
-        echo "Frame costs: skipped. A software device's times say nothing about a GPU."
-        return
-    fi
-    local methods=(hand-spans spans hand-laps laps frame hand-wait) steps=2000 took
+    needs_gpu "Frame costs" || return 0
+    local all="hand-spans spans record-spans hand-laps laps record-laps frame hand-wait"
+    local methods steps=2000 took
+    read -ra methods <<<"${BENCH_METHODS:-$all record-every budget record-budget}"
     compare_methods light 4 "${methods[@]}"
-    echo "  Target: spans and laps within 0.03 of hand-spans and hand-laps."
+    echo "  Targets: gpulap within 0.03 of hand-placed, record within 0.03 of that, a budget 1.02."
     # Finds the steps that make a frame of 8.7 ms on this device.
     for _ in 1 2; do
         took=$(frame_microseconds none "$steps")
         steps=$(calculate %d "1 + $steps * 8700 / $took")
     done
     compare_methods heavy "$steps" "${methods[@]}"
-    echo "  Target: spans and laps at most 1.02."
+    echo "  Targets: spans and laps at most 1.02, a budget 1.01."
+}
+
+part_agreement() {
+    needs_gpu "Agreement with hand-placed stamps" || return 0
+    local name by_hand recorded
+    echo "Passes of 1 : 2 : 4 work, recorded against stamped by hand (target: within 1%)"
+    "$build/bench/bench-agreement" hand >"$scratch/hand"
+    record -- "$build/bench/bench-agreement"
+    while read -r name by_hand; do
+        recorded=$(jq ".scopes[] | select(.name == \"$name\").gpu.p50_ns" "$scratch/recorded.json")
+        echo "  $(calculate %.4f "$recorded / $by_hand")  $name: $recorded ns against $by_hand ns"
+    done <"$scratch/hand"
+}
+
+part_memory() {
+    needs_gpu "Memory of a long recording" || return 0
+    local frames
+    echo "Peak memory while recording the plain example (target: flat)"
+    for frames in "$memory_frames" $((10 * memory_frames)); do
+        # shellcheck disable=SC2016 # The inner shell expands these, and its parent is the command.
+        record -- sh -c 'env time --format %M --output "$1" "$2" "$3" >/dev/null &&
+            awk "/VmHWM/ { print \$2 }" /proc/$PPID/status >>"$1"' \
+            sh "$scratch/peaks" "$build/examples/plain" "$frames"
+        xargs printf "  $frames frames: the program %d KiB, gpulap record %d KiB\n" <"$scratch/peaks"
+    done
 }
 
 # timed FILE COMMAND...: adds a line of seconds to FILE, and one of peak KiB to FILE.memory.
@@ -134,12 +189,14 @@ part_report() {
         $(($(median "$scratch/report.memory") * 1024 / 1000000))
 }
 
-(($#)) || set -- steady frames demo report
+(($#)) || set -- steady frames agreement memory demo report
 for part; do
     echo
     case $part in
     steady) part_steady ;;
     frames) part_frames ;;
+    agreement) part_agreement ;;
+    memory) part_memory ;;
     demo) part_demo ;;
     report) part_report ;;
     *) echo "No such part: $part" >&2 && exit 2 ;;

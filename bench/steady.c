@@ -87,13 +87,8 @@ static bool count_steady_frames(const example_device *gpu, const char *recording
     return timed;
 }
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median_ns(double *seconds) {
-    qsort(seconds, SCOPE_ROUNDS, sizeof *seconds, by_value);
-    return 1e9 * seconds[SCOPE_ROUNDS / 2] / FRAME_SCOPES;
+    return 1e9 * median(seconds, SCOPE_ROUNDS) / FRAME_SCOPES;
 }
 
 static void time_cpu_scope(const example_device *gpu) {

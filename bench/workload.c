@@ -1,6 +1,7 @@
 #include "workload.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <time.h>
 
 static const char shader[] = "@group(0) @binding(0) var<storage, read_write> cells: array<u32>;\n"
@@ -58,4 +59,13 @@ double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, by_value);
+    return values[(count - 1) / 2];
 }

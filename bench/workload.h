@@ -27,4 +27,7 @@ WGPUStringView pass_label(unsigned pass);
 
 double seconds_now(void);
 
+/* Sorts the values. */
+double median(double *values, size_t count);
+
 #endif
