@@ -103,7 +103,12 @@ fn trace_reflections(@builtin(global_invocation_id) id: vec3u) {
         let direction = normalize(ideal + material_of(surface).roughness * disc_point(ideal, turn.point));
         let seen = find_surface(surface.position, direction);
         let beyond = backdrop_radiance(seen.position, reflect(direction, seen.normal));
-        mirrored = radiance(seen, direction, sunlight_on(seen, turn.point.yx), vec3f(0.8), beyond);
+        // A glaze reflects too faintly for shadows to show in it.
+        var sunlight = 1.0;
+        if material_of(surface).metal > 0.0 {
+            sunlight = sunlight_on(seen, turn.point.yx);
+        }
+        mirrored = radiance(seen, direction, sunlight, vec3f(0.8), beyond);
     }
     for (var i = 0u; i < answer_count(REFLECTION_BLOCK); i++) {
         textureStore(reflections_out, answered_pixel(turn, REFLECTION_BLOCK, i), vec4f(mirrored, 1.0));
