@@ -1,9 +1,10 @@
 # The half that needs no WebGPU. The command and the fake-backend tests link only this.
 add_library(gpulap-core OBJECT
   base/error.c base/memory.c base/names.c base/platform_posix.c
-  timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c timeline/totals.c
-  timeline/words.c
-  inspector/findings.c inspector/inspector.c inspector/summary.c
+  timeline/correlation.c timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c
+  timeline/totals.c timeline/words.c
+  inspector/bottlenecks.c inspector/doubts.c inspector/drift.c inspector/findings.c
+  inspector/hitches.c inspector/inspector.c inspector/summary.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c
   profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c

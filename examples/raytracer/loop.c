@@ -97,7 +97,7 @@ static bool try_frame(loop *run) {
     /* A scope that is never ended leaves no trace, so a skipped frame is not recorded. */
     if (!target.view)
         return true;
-    gpulap_end_cpu(profiler, waiting);
+    gpulap_end_activity(profiler, waiting, GPULAP_ACTIVITY_WAIT);
 
     gpulap_cpu_scope encoding = gpulap_begin_cpu(profiler, "encode and submit");
     submit_frame(run, target.view);
@@ -106,7 +106,7 @@ static bool try_frame(loop *run) {
     if (stage_has_window(run->set)) {
         gpulap_cpu_scope presenting = gpulap_begin_cpu(profiler, "present");
         window_present(&run->set->pane, &target);
-        gpulap_end_cpu(profiler, presenting);
+        gpulap_end_activity(profiler, presenting, GPULAP_ACTIVITY_WAIT);
     }
     gpulap_end_frame(profiler);
     run->frames++;

@@ -32,6 +32,15 @@ typedef enum gpulap_kind {
     GPULAP_KIND_SUBMIT   /* Made by the fence detail. */
 } gpulap_kind;
 
+/* What a CPU scope does, where that helps to explain a slow frame. */
+typedef enum gpulap_activity {
+    GPULAP_ACTIVITY_OTHER,
+    GPULAP_ACTIVITY_PIPELINE, /* Builds a pipeline or a shader. */
+    GPULAP_ACTIVITY_UPLOAD,
+    GPULAP_ACTIVITY_WAIT, /* For the display, or for an earlier frame. */
+    GPULAP_ACTIVITY_STALL /* Waits for everything submitted, so that the GPU runs dry. */
+} gpulap_activity;
+
 /* How a GPU time was got. */
 typedef enum gpulap_source {
     GPULAP_SOURCE_NONE,
@@ -79,6 +88,12 @@ typedef struct gpulap_time {
     int64_t ns, low_ns, high_ns;
 } gpulap_time;
 
+/* An estimate: a time on the GPU's clock, plus offset_ns, is that time on the CPU's, to within
+ * uncertainty_ns and one step of the GPU's clock. Without one, uncertainty_ns is GPULAP_NO_TIME. */
+typedef struct gpulap_clock_offset {
+    int64_t offset_ns, uncertainty_ns;
+} gpulap_clock_offset;
+
 typedef struct gpulap_span {
     const char *name; /* UTF-8. Lasts as long as the profiler. */
     gpulap_kind kind;
@@ -92,6 +107,7 @@ typedef struct gpulap_span {
     int64_t cpu_begin_ns;          /* Since the profiler was made. Not on the GPU's clock. */
     int64_t cpu_ns;                /* Time to encode or run it, or GPULAP_NO_TIME. */
     uint64_t begin_tick, end_tick; /* As the device gave them, valid or not; else 0. */
+    gpulap_activity activity;
 } gpulap_span;
 
 typedef struct gpulap_counter {
@@ -112,6 +128,9 @@ typedef struct gpulap_frame {
     int64_t cpu_begin_ns; /* When the previous frame ended. */
     int64_t cpu_ns;       /* From then until this one ended. */
     size_t span_count, counter_count;
+    int64_t
+        longest_submit_ns; /* From a fence, the least that it can have taken. Or GPULAP_NO_TIME. */
+    gpulap_clock_offset clock;
 } gpulap_frame;
 
 /* These last as long as the frame. NULL past the end. */
@@ -121,6 +140,7 @@ GPULAP_API const gpulap_counter *gpulap_frame_counter(const gpulap_frame *frame,
 /* Static names, as recordings and reports spell them. NULL for a value past the last. */
 GPULAP_API const char *gpulap_detail_name(gpulap_detail detail);
 GPULAP_API const char *gpulap_kind_name(gpulap_kind kind);
+GPULAP_API const char *gpulap_activity_name(gpulap_activity activity);
 GPULAP_API const char *gpulap_source_name(gpulap_source source);
 GPULAP_API const char *gpulap_reason_name(gpulap_reason reason);
 

@@ -6,7 +6,10 @@
 #define GPULAP_PROFILER_H
 
 #include "completion.h"
-#include "summary.h"
+#include "findings.h"
+
+/* The counter that hitches are explained by. */
+#define GPULAP_UPLOADED_BYTES "uploaded bytes"
 
 #ifdef __cplusplus
 extern "C" {
@@ -31,7 +34,8 @@ typedef struct gpulap_options {
     gpulap_allocator allocator;
     gpulap_logger logger;
 
-    /* Frames that these leave out take no stamps, and are counted but not delivered. */
+    /* Frames that these leave out take no stamps, and do not reach on_frame. Their intervals,
+     * pipeline builds and uploaded bytes are kept. */
     uint32_t every;  /* Times one frame, picked at random, in each run of this many. */
     double overhead; /* A share of wall time, such as 0.01, that timing is estimated to stay within.
                         Sets `every` as the program runs, and may turn spans into laps. */
@@ -48,6 +52,10 @@ typedef struct gpulap_cpu_scope {
  * scopes of that frame and thread that contain it. */
 GPULAP_API gpulap_cpu_scope gpulap_begin_cpu(gpulap_profiler *profiler, const char *name);
 GPULAP_API void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope);
+
+/* Ends a scope as gpulap_end_cpu does, and says what it did, for the findings. */
+GPULAP_API void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
+                                    gpulap_activity activity);
 
 /* Adds a finite, non-negative amount to this frame's counter. A name for which there is no room is
  * refused with GPULAP_ERROR_LIMIT. */

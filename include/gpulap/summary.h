@@ -55,6 +55,7 @@ typedef struct gpulap_scope_summary {
     uint64_t unmeasured;
     double share; /* Of frame time, as a fraction, over the frames that have one; or NaN. */
     gpulap_stats gpu, cpu;
+    gpulap_activity activity;
 } gpulap_scope_summary;
 
 typedef struct gpulap_counter_summary {
@@ -72,6 +73,8 @@ typedef struct gpulap_summary {
     gpulap_stats gpu, sum, busy, span, cpu; /* Of the like-named figures in gpulap_frame. */
     double max_fps;                         /* One second over gpu.p50.high_ns, or NaN. */
     size_t scope_count, counter_count;
+    size_t finding_count, hitch_count; /* See gpulap/findings.h. */
+    gpulap_clock_offset clock;         /* The latest. */
 } gpulap_summary;
 
 /* Scopes come in tree order, siblings and counters as first seen. Each lasts as long as the

@@ -39,11 +39,11 @@ static void retire(lap_device *device) {
         lap_leave(device);
 }
 
-lap_call lap_begin_call(const void *handle, const char *name) {
-    lap_call call = {.device = lap_enter(lap_device_of(handle))};
+lap_call lap_begin_call(const void *handle, const char *name, gpulap_activity activity) {
+    lap_call call = {.device = lap_enter(lap_device_of(handle)), .activity = activity};
     if (call.device) {
         lap_move_on(&call.device->framing);
-        if (lap_is_timing(call.device->profiler))
+        if (activity == GPULAP_ACTIVITY_PIPELINE || lap_is_timing(call.device->profiler))
             call.scope = gpulap_begin_cpu(call.device->profiler, name);
     }
     return call;
@@ -51,7 +51,7 @@ lap_call lap_begin_call(const void *handle, const char *name) {
 
 void lap_end_call_scope(lap_call *call) {
     if (call->scope.name)
-        gpulap_end_cpu(call->device->profiler, call->scope);
+        gpulap_end_activity(call->device->profiler, call->scope, call->activity);
     call->scope.name = NULL;
 }
 
@@ -61,7 +61,7 @@ void lap_end_call(lap_call call) {
 }
 
 void lap_count(lap_device *entered, const char *name, double amount) {
-    if (entered && amount > 0 && lap_is_timing(entered->profiler))
+    if (entered && amount > 0)
         gpulap_count(entered->profiler, name, amount);
 }
 

@@ -12,6 +12,7 @@ typedef struct lap_device {
     gpulap_profiler *profiler;
     _Atomic uint32_t users; /* Hooks, and one for the program until it retires the device. */
     _Atomic bool retired, has_submitted;
+    _Atomic uint64_t latest_index; /* The last submit's, or UINT64_MAX if that is unknown. */
     pid_t process;
     lap_sink sink;
     lap_framing framing;
@@ -42,9 +43,10 @@ lap_device *lap_enter_encoder(const lap_facts *encoder);
 typedef struct lap_call {
     lap_device *device;
     gpulap_cpu_scope scope;
+    gpulap_activity activity;
 } lap_call;
 
-lap_call lap_begin_call(const void *handle, const char *name);
+lap_call lap_begin_call(const void *handle, const char *name, gpulap_activity activity);
 /* Ends the scope alone, for a hook that has more to do before it leaves. */
 void lap_end_call_scope(lap_call *call);
 void lap_end_call(lap_call call);

@@ -81,7 +81,7 @@ WGPUCommandBuffer lap_on_CommandEncoderFinish(WGPUCommandEncoder encoder,
 /* Each copy shows as the time taken to encode it. */
 #define HOOK_COPY(function, shown_as, parameters, ...)                                             \
     void lap_on_CommandEncoder##function parameters {                                              \
-        lap_call call = lap_begin_call(encoder, shown_as);                                         \
+        lap_call call = lap_begin_call(encoder, shown_as, GPULAP_ACTIVITY_OTHER);                  \
         lap_real.CommandEncoder##function(encoder, __VA_ARGS__);                                   \
         lap_end_call(call);                                                                        \
     }

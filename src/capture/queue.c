@@ -17,22 +17,20 @@ WGPUQueue lap_on_DeviceGetQueue(WGPUDevice device) {
     return queue;
 }
 
-static const char uploaded_bytes[] = "uploaded bytes";
-
 void lap_on_QueueWriteBuffer(WGPUQueue queue, WGPUBuffer buffer, uint64_t offset, const void *data,
                              size_t size) {
-    lap_call call = lap_begin_call(queue, "writeBuffer");
+    lap_call call = lap_begin_call(queue, "writeBuffer", GPULAP_ACTIVITY_UPLOAD);
     lap_real.QueueWriteBuffer(queue, buffer, offset, data, size);
-    lap_count(call.device, uploaded_bytes, (double)size);
+    lap_count(call.device, GPULAP_UPLOADED_BYTES, (double)size);
     lap_end_call(call);
 }
 
 void lap_on_QueueWriteTexture(WGPUQueue queue, const WGPUTexelCopyTextureInfo *to, const void *data,
                               size_t size, const WGPUTexelCopyBufferLayout *layout,
                               const WGPUExtent3D *extent) {
-    lap_call call = lap_begin_call(queue, "writeTexture");
+    lap_call call = lap_begin_call(queue, "writeTexture", GPULAP_ACTIVITY_UPLOAD);
     lap_real.QueueWriteTexture(queue, to, data, size, layout, extent);
-    lap_count(call.device, uploaded_bytes, (double)size - (double)layout->offset);
+    lap_count(call.device, GPULAP_UPLOADED_BYTES, (double)size - (double)layout->offset);
     lap_end_call(call);
 }
 
@@ -45,7 +43,7 @@ WGPUFuture lap_on_QueueOnSubmittedWorkDone(WGPUQueue queue,
 static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *commands,
                    uint64_t *index) {
     lap_run_held_callbacks();
-    lap_call call = lap_begin_call(queue, "submit");
+    lap_call call = lap_begin_call(queue, "submit", GPULAP_ACTIVITY_OTHER);
     lap_device *device = call.device;
     if (!device)
         return false;
@@ -62,6 +60,7 @@ static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *comma
     lap_count(device, "draws", all.draws);
     lap_submit(device->profiler, queue, count, commands, index);
     lap_end_call_scope(&call);
+    device->latest_index = index ? *index : UINT64_MAX;
     if (!lap_channel_is_heard(device->sink))
         lap_close_window(device->profiler);
     lap_saw_submit(&device->framing, all.passes);
@@ -97,7 +96,9 @@ WGPUBool lap_on_DevicePoll(WGPUDevice handle, WGPUBool wait, const WGPUSubmissio
     bool watched_wait = wait && call.device;
     if (watched_wait && lap_is_timing(call.device->profiler))
         call.scope = gpulap_begin_cpu(call.device->profiler, "blocking wait");
-    if (watched_wait && !index)
+    bool for_everything = watched_wait && (!index || *index >= call.device->latest_index);
+    call.activity = for_everything ? GPULAP_ACTIVITY_STALL : GPULAP_ACTIVITY_WAIT;
+    if (for_everything)
         lap_watch_queue(call.device->profiler);
     WGPUBool empty = lap_real.DevicePoll(handle, wait, index);
     lap_end_call_scope(&call);
@@ -128,7 +129,7 @@ void lap_on_SurfaceConfigure(WGPUSurface surface, const WGPUSurfaceConfiguration
 }
 
 void lap_on_SurfaceGetCurrentTexture(WGPUSurface surface, WGPUSurfaceTexture *current) {
-    lap_call call = lap_begin_call(surface, "getCurrentTexture");
+    lap_call call = lap_begin_call(surface, "getCurrentTexture", GPULAP_ACTIVITY_WAIT);
     lap_real.SurfaceGetCurrentTexture(surface, current);
     lap_end_call(call);
     lap_facts *facts = lap_add_object(current->texture, call.device);
@@ -137,7 +138,7 @@ void lap_on_SurfaceGetCurrentTexture(WGPUSurface surface, WGPUSurfaceTexture *cu
 }
 
 WGPUStatus lap_on_SurfacePresent(WGPUSurface surface) {
-    lap_call call = lap_begin_call(surface, "present");
+    lap_call call = lap_begin_call(surface, "present", GPULAP_ACTIVITY_WAIT);
     WGPUStatus status = lap_real.SurfacePresent(surface);
     lap_end_call_scope(&call);
     if (call.device) {

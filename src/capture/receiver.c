@@ -56,8 +56,10 @@ static bool take_frame(lap_receiver *receiver, uint64_t *at, const lap_frame *se
         !LAP_RESERVE(&heap, frame->spans, view.span_count) ||
         !LAP_RESERVE(&heap, frame->counters, view.counter_count))
         return false;
-    *frame = (lap_frame){view,           frame->spans, frame->counters,
-                         sent->ended_by, sent->piece,  sent->unwanted};
+    lap_frame taken = *sent;
+    taken.spans = frame->spans;
+    taken.counters = frame->counters;
+    *frame = taken;
     frame->spans.count = view.span_count;
     frame->counters.count = view.counter_count;
     bool sound = gpulap_detail_name(view.detail) && gpulap_reason_name(view.reason) &&
@@ -67,7 +69,8 @@ static bool take_frame(lap_receiver *receiver, uint64_t *at, const lap_frame *se
         take(receiver->ring, at, span, sizeof *span);
         span->name = take_name(receiver, at);
         sound &= gpulap_kind_name(span->kind) && gpulap_source_name(span->source) &&
-                 gpulap_reason_name(span->reason) && span->parent < (int32_t)index;
+                 gpulap_reason_name(span->reason) && gpulap_activity_name(span->activity) &&
+                 span->parent < (int32_t)index;
     }
     for (size_t index = 0; index < view.counter_count; index++) {
         gpulap_counter *counter = &frame->counters.items[index];

@@ -33,7 +33,7 @@ WGPUTextureView lap_on_TextureCreateView(WGPUTexture texture,
 
 WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
                                                  const WGPUShaderModuleDescriptor *descriptor) {
-    lap_call call = lap_begin_call(device, "createShaderModule");
+    lap_call call = lap_begin_call(device, "createShaderModule", GPULAP_ACTIVITY_PIPELINE);
     WGPUShaderModule module = lap_real.DeviceCreateShaderModule(device, descriptor);
     lap_end_call(call);
     lap_facts *facts = lap_add_object(module, call.device);
@@ -44,28 +44,34 @@ WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
     return module;
 }
 
-static void name_pipeline(void *pipeline, lap_device *device, WGPUStringView label,
+/* Ends the call, under the name that it gives. */
+static void name_pipeline(void *pipeline, lap_call call, WGPUStringView label,
                           WGPUShaderModule module, WGPUStringView entry_point,
                           WGPUShaderStage stage) {
-    lap_facts *facts = lap_add_object(pipeline, device);
-    if (!facts)
+    lap_facts *facts = lap_add_object(pipeline, call.device);
+    if (!facts) {
+        lap_end_call(call);
         return;
+    }
     const lap_facts *found = lap_find_object(module), unknown = {0};
     const lap_facts *shader = found ? found : &unknown;
     lap_guess entry = lap_guess_for_entry_point(entry_point);
     if (entry.rank == LAP_RANK_NONE && stage != WGPUShaderStage_Vertex)
         entry = stage == WGPUShaderStage_Compute ? shader->shader.compute : shader->shader.fragment;
     facts->name = lap_guess_for_pipeline(label, entry, shader->name);
-    facts->ordinal = lap_take_ordinal(&device->ordinals, &facts->name);
+    facts->ordinal = lap_take_ordinal(&call.device->ordinals, &facts->name);
+    char longer[64 + sizeof facts->name.text];
+    snprintf(longer, sizeof longer, "%.32s %s", call.scope.name, facts->name.text);
+    call.scope.name = gpulap_begin_cpu(call.device->profiler, longer).name;
+    lap_end_call(call);
 }
 
 WGPUComputePipeline
 lap_on_DeviceCreateComputePipeline(WGPUDevice device,
                                    const WGPUComputePipelineDescriptor *descriptor) {
-    lap_call call = lap_begin_call(device, "createComputePipeline");
+    lap_call call = lap_begin_call(device, "createComputePipeline", GPULAP_ACTIVITY_PIPELINE);
     WGPUComputePipeline pipeline = lap_real.DeviceCreateComputePipeline(device, descriptor);
-    lap_end_call(call);
-    name_pipeline(pipeline, call.device, descriptor->label, descriptor->compute.module,
+    name_pipeline(pipeline, call, descriptor->label, descriptor->compute.module,
                   descriptor->compute.entryPoint, WGPUShaderStage_Compute);
     return pipeline;
 }
@@ -73,15 +79,14 @@ lap_on_DeviceCreateComputePipeline(WGPUDevice device,
 WGPURenderPipeline
 lap_on_DeviceCreateRenderPipeline(WGPUDevice device,
                                   const WGPURenderPipelineDescriptor *descriptor) {
-    lap_call call = lap_begin_call(device, "createRenderPipeline");
+    lap_call call = lap_begin_call(device, "createRenderPipeline", GPULAP_ACTIVITY_PIPELINE);
     WGPURenderPipeline pipeline = lap_real.DeviceCreateRenderPipeline(device, descriptor);
-    lap_end_call(call);
     const WGPUFragmentState *fragment = descriptor->fragment;
     if (fragment)
-        name_pipeline(pipeline, call.device, descriptor->label, fragment->module,
-                      fragment->entryPoint, WGPUShaderStage_Fragment);
+        name_pipeline(pipeline, call, descriptor->label, fragment->module, fragment->entryPoint,
+                      WGPUShaderStage_Fragment);
     else
-        name_pipeline(pipeline, call.device, descriptor->label, descriptor->vertex.module,
+        name_pipeline(pipeline, call, descriptor->label, descriptor->vertex.module,
                       descriptor->vertex.entryPoint, WGPUShaderStage_Vertex);
     return pipeline;
 }

@@ -21,6 +21,13 @@ static const char help[] =
 
 static const gpulap_allocator heap = {0};
 
+lap_message_text lap_finding_message(const gpulap_finding *finding) {
+    lap_message_text message;
+    snprintf(message.text, sizeof message.text, "%s %s %s", finding->symptom, finding->evidence,
+             finding->next_step);
+    return message;
+}
+
 typedef struct inspection {
     lap_inspector *inspectors[LAP_MAX_PARTS];
     bool out_of_memory;
@@ -43,11 +50,11 @@ static bool summarise_part(lap_part_report *report, const lap_part *part,
                            lap_inspector *inspector) {
     report->program = part->program;
     report->complete = part->complete;
-    report->summary = inspector ? lap_inspector_summary(inspector, &part->info) : NULL;
-    if (!report->summary || inspector->sampling.out_of_memory)
+    if (!inspector)
         return false;
-    lap_find(&report->findings, inspector, report->summary, part->complete);
-    return true;
+    inspector->truncated = !part->complete;
+    report->summary = lap_inspector_summary(inspector, &part->info);
+    return report->summary && !inspector->sampling.out_of_memory;
 }
 
 static bool summarise(const lap_recording *recording, inspection *all, lap_report_printer print,

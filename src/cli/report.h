@@ -2,7 +2,7 @@
 #ifndef LAP_REPORT_H
 #define LAP_REPORT_H
 
-#include "inspector/findings.h"
+#include "inspector/inspector.h"
 
 #include <stdio.h>
 
@@ -10,7 +10,6 @@
 typedef struct lap_part_report {
     const char *program;
     const gpulap_summary *summary;
-    lap_findings findings;
     bool complete;
 } lap_part_report;
 
@@ -27,6 +26,12 @@ void lap_print_csv(FILE *file, const lap_report *report);
 
 /* Reads the recording, "-" being standard input, and prints it or complains. Returns which. */
 bool lap_report_on(const char *path, lap_report_printer print, FILE *output);
+
+/* Its symptom, evidence and next step, one after another. */
+typedef struct lap_message_text {
+    char text[1280];
+} lap_message_text;
+lap_message_text lap_finding_message(const gpulap_finding *finding);
 
 static inline bool lap_is_estimate(const gpulap_stats *stats) {
     return stats->p50.low_ns != stats->p50.high_ns || stats->p95.low_ns != stats->p95.high_ns;

@@ -71,11 +71,10 @@ void lap_print_csv(FILE *file, const lap_report *report) {
           file);
     for (size_t part = 0; part < report->part_count; part++) {
         const gpulap_summary *summary = report->parts[part].summary;
-        const lap_findings *findings = &report->parts[part].findings;
         for (size_t index = 0; index < summary->scope_count; index++)
             put_scope(file, summary, gpulap_summary_scope(summary, index), part);
         fflush(file);
-        for (size_t index = 0; index < findings->count; index++)
-            lap_complain(0, "%s", findings->items[index].message);
+        for (size_t index = 0; index < summary->finding_count; index++)
+            lap_complain(0, "%s", lap_finding_message(gpulap_summary_finding(summary, index)).text);
     }
 }

@@ -31,7 +31,7 @@ static void put_real(yajl_gen json, const char *key, double value) {
     put_string(json, key);
     /* YAJL's own form shows 0.1 with 20 digits. Rounding to 15 is safe short of the very top. */
     char digits[32];
-    int length = snprintf(digits, sizeof digits, "%.*g", value < 1e15 ? 15 : 17, value);
+    int length = snprintf(digits, sizeof digits, "%.*g", fabs(value) < 1e15 ? 15 : 17, value);
     if (isfinite(value))
         yajl_gen_number(json, digits, (size_t)length);
     else
@@ -112,11 +112,14 @@ static void put_info(yajl_gen json, const gpulap_info *info) {
 
 static void put_frame_figures(yajl_gen json, const lap_part_report *part) {
     const gpulap_summary *summary = part->summary;
-    put_text(json, "rule", lap_boundary_name(part->findings.rule));
+    put_text(json, "rule", lap_boundary_name(lap_whole_summary(summary)->rule));
     put_reason(json, "reason", summary->reason);
     put_real(json, "max_fps", summary->max_fps);
-    put_whole(json, "warm_up", (int64_t)part->findings.warm_up_frames);
-    put_whole(json, "settled_p50_ns", part->findings.settled_p50_ns);
+    put_whole(json, "warm_up", (int64_t)lap_whole_summary(summary)->warm_up_frames);
+    put_whole(json, "settled_p50_ns", lap_whole_summary(summary)->settled_p50_ns);
+    bool correlated = summary->clock.uncertainty_ns != GPULAP_NO_TIME;
+    put_real(json, "clock_offset_ns", correlated ? (double)summary->clock.offset_ns : NAN);
+    put_whole(json, "clock_uncertainty_ns", summary->clock.uncertainty_ns);
     put_stats(json, "gpu", &summary->gpu);
     put_stats(json, "sum", &summary->sum);
     put_stats(json, "busy", &summary->busy);
@@ -169,6 +172,7 @@ static void put_scopes(yajl_gen json, const lap_report *report) {
             put_whole(json, "unmeasured", (int64_t)scope->unmeasured);
             put_reason(json, "reason", scope->reason);
             put_text(json, "source", gpulap_source_name(scope->source));
+            put_text(json, "activity", gpulap_activity_name(scope->activity));
             put_flag(json, "disturbs", scope->source == GPULAP_SOURCE_IN_PASS_STAMPS);
             put_real(json, "share", scope->share);
             put_stats(json, "gpu", &scope->gpu);
@@ -200,10 +204,41 @@ static void put_counters(yajl_gen json, const lap_report *report) {
 static void put_findings(yajl_gen json, const lap_report *report) {
     open_list(json, "findings");
     for (size_t part = 0; part < report->part_count; part++) {
-        const lap_findings *findings = &report->parts[part].findings;
-        for (size_t index = 0; index < findings->count; index++) {
-            open_item(json, part, "id", findings->items[index].id);
-            put_text(json, "message", findings->items[index].message);
+        const gpulap_finding *finding;
+        for (size_t index = 0;
+             (finding = gpulap_summary_finding(report->parts[part].summary, index)); index++) {
+            open_item(json, part, "id", finding->id);
+            put_text(json, "message", lap_finding_message(finding).text);
+            put_text(json, "symptom", finding->symptom);
+            put_text(json, "evidence", finding->evidence);
+            put_text(json, "next_step", finding->next_step);
+            yajl_gen_map_close(json);
+        }
+    }
+    yajl_gen_array_close(json);
+}
+
+static void put_hitches(yajl_gen json, const lap_report *report) {
+    open_list(json, "hitches");
+    for (size_t part = 0; part < report->part_count; part++) {
+        const gpulap_hitch *hitch;
+        for (size_t index = 0; (hitch = gpulap_summary_hitch(report->parts[part].summary, index));
+             index++) {
+            yajl_gen_map_open(json);
+            put_whole(json, "frame", (int64_t)hitch->frame);
+            put_whole(json, "part", (int64_t)part);
+            put_whole(json, "interval_ns", hitch->interval_ns);
+            put_whole(json, "usual_ns", hitch->usual_ns);
+            put_whole(json, "pipeline_count", (int64_t)hitch->pipeline_count);
+            open_list(json, "pipelines");
+            for (size_t at = 0; at < GPULAP_HITCH_PIPELINES && hitch->pipelines[at]; at++)
+                put_string(json, hitch->pipelines[at]);
+            yajl_gen_array_close(json);
+            put_real(json, "uploaded_bytes", hitch->uploaded_bytes);
+            put_whole(json, "pipeline_ns", hitch->pipeline_ns);
+            put_whole(json, "upload_ns", hitch->upload_ns);
+            put_whole(json, "extra_gpu_ns", hitch->extra_gpu_ns);
+            put_whole(json, "unexplained_ns", hitch->unexplained_ns);
             yajl_gen_map_close(json);
         }
     }
@@ -237,6 +272,7 @@ void lap_print_json(FILE *file, const lap_report *report) {
     open_list(json, "graphs");
     yajl_gen_array_close(json);
     put_findings(json, report);
+    put_hitches(json, report);
     put_parts(json, report);
     yajl_gen_map_close(json);
     yajl_gen_free(json);

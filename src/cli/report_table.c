@@ -8,7 +8,10 @@
 
 enum {
     MAX_NAME_COLUMNS = 44, /* A longer name gets a line of its own. */
-    NOTE_COLUMNS = 96
+    NOTE_COLUMNS = 96,
+    HITCH_COLUMNS = 11,
+    SHOWN_HITCHES = 5,
+    SHOWN_BUILDS = 8
 };
 
 enum {
@@ -78,7 +81,7 @@ static void put_heading(table *out, table_row heading) {
 }
 
 static void set_time(table_row *row, size_t cell, gpulap_time time) {
-    lap_duration_text low = lap_duration(time.low_ns), high = lap_duration(time.high_ns);
+    lap_amount low = lap_duration(time.low_ns), high = lap_duration(time.high_ns);
     if (time.ns == GPULAP_NO_TIME) {
         SET(row->cells[cell], "%s", dash);
     } else if (time.low_ns == time.high_ns) {
@@ -145,11 +148,14 @@ static void put_scopes(table *out, const gpulap_summary *summary, bool cpu) {
     if (cpu)
         *heading.cells[SHARE] = '\0';
     const gpulap_scope_summary *scope;
+    size_t builds = 0;
     for (size_t index = 0, listed = 0; (scope = gpulap_summary_scope(summary, index)); index++) {
         if ((scope->kind == GPULAP_KIND_CPU) != cpu)
             continue;
         if (listed++ == 0)
             put_heading(out, heading);
+        if (scope->activity == GPULAP_ACTIVITY_PIPELINE && ++builds > SHOWN_BUILDS)
+            continue;
         if (cpu) {
             table_row row = scope_row(scope, &scope->cpu);
             put_row(out, &row);
@@ -157,6 +163,8 @@ static void put_scopes(table *out, const gpulap_summary *summary, bool cpu) {
             put_gpu_scope(out, scope);
         }
     }
+    if (builds > SHOWN_BUILDS && out->file)
+        fprintf(out->file, "--json lists %zu more pipelines.\n", builds - SHOWN_BUILDS);
 }
 
 static void put_frame_figures(table *out, const gpulap_summary *summary) {
@@ -214,8 +222,8 @@ static void print_headline(FILE *file, const lap_part_report *report) {
     uint64_t failed = summary->frames_seen - summary->frames_timed - info->frames_unsampled;
     if (failed)
         fprintf(file, "; %" PRIu64 " not: %s", failed, gpulap_reason_text(summary->reason));
-    if (report->findings.rule != LAP_BY_CALL)
-        fprintf(file, "; a frame ends at %s", lap_boundary_text(report->findings.rule));
+    if (lap_whole_summary(summary)->rule != LAP_BY_CALL)
+        fprintf(file, "; a frame ends at %s", lap_boundary_text(lap_whole_summary(summary)->rule));
     fputc('\n', file);
 
     if (!isnan(summary->max_fps)) {
@@ -235,9 +243,47 @@ static void print_note(FILE *file, const char *text) {
         if (length > NOTE_COLUMNS)
             for (length = NOTE_COLUMNS; length > 1 && text[length] != ' ';)
                 length--;
-        fprintf(file, "%s%.*s\n", lead, (int)length, text);
+        /* A word that is too long goes whole. */
+        length += strcspn(text + length, " ");
+        lap_message_text line;
+        snprintf(line.text, sizeof line.text, "%s%.*s", lead, (int)length, text);
+        lap_print_text(file, line.text);
+        fputc('\n', file);
         text += length + (text[length] == ' ');
     }
+}
+
+static lap_amount duration_or_dash(int64_t ns) {
+    return ns == GPULAP_NO_TIME ? (lap_amount){"—"} : lap_duration(ns);
+}
+
+static void print_right(FILE *file, lap_amount amount) {
+    fprintf(file, "%*s%s",
+            (int)(HITCH_COLUMNS - LAP_MIN(lap_print_text(NULL, amount.text), HITCH_COLUMNS - 1)),
+            "", amount.text);
+}
+
+static void print_hitches(FILE *file, const gpulap_summary *summary) {
+    if (summary->hitch_count)
+        fputs("\nHitch in frame       took  pipelines    uploads  extra GPU  no reason   uploaded  "
+              "built\n",
+              file);
+    for (size_t index = 0; index < LAP_MIN(summary->hitch_count, SHOWN_HITCHES); index++) {
+        const gpulap_hitch *hitch = gpulap_summary_hitch(summary, index);
+        const int64_t times[] = {hitch->interval_ns, hitch->pipeline_ns, hitch->upload_ns,
+                                 hitch->extra_gpu_ns, hitch->unexplained_ns};
+        fprintf(file, "%-14" PRIu64, hitch->frame);
+        for (size_t time = 0; time < LAP_COUNT(times); time++)
+            print_right(file, duration_or_dash(times[time]));
+        print_right(file, lap_bytes(hitch->uploaded_bytes));
+        for (size_t at = 0; at < GPULAP_HITCH_PIPELINES && hitch->pipelines[at]; at++) {
+            fputs(at ? ", " : "  ", file);
+            lap_print_text(file, hitch->pipelines[at]);
+        }
+        fputc('\n', file);
+    }
+    if (summary->hitch_count > SHOWN_HITCHES)
+        fprintf(file, "--json lists %zu more.\n", summary->hitch_count - SHOWN_HITCHES);
 }
 
 static void print_part(FILE *file, const lap_part_report *report) {
@@ -250,10 +296,11 @@ static void print_part(FILE *file, const lap_part_report *report) {
         put_scopes(&out, summary, true);
         put_counters(&out, summary);
     }
-    if (report->findings.count)
+    print_hitches(file, summary);
+    if (summary->finding_count)
         fputc('\n', file);
-    for (size_t index = 0; index < report->findings.count; index++)
-        print_note(file, report->findings.items[index].message);
+    for (size_t index = 0; index < summary->finding_count; index++)
+        print_note(file, lap_finding_message(gpulap_summary_finding(summary, index)).text);
 }
 
 void lap_print_table(FILE *file, const lap_report *report) {

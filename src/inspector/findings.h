@@ -1,30 +1,45 @@
-/* What a reader of a summary should know before trusting it. */
+/* Makes findings. Each file that looks for some has one function here. */
 #ifndef LAP_FINDINGS_H
 #define LAP_FINDINGS_H
 
-#include "inspector/inspector.h"
+#include "base/error.h"
+#include "timeline/series.h"
+
+#include <gpulap/findings.h>
 
 typedef struct lap_finding {
-    const char *id; /* Static, and stable between releases. */
-    char message[320];
+    gpulap_finding view; /* Its evidence is set when the list is whole, and so will not move. */
+    char evidence[768];
 } lap_finding;
 
 typedef struct lap_findings {
-    lap_finding items[24 + LAP_REASON_COUNT];
-    size_t count;
-    lap_boundary rule;       /* What ended most frames. */
-    uint64_t warm_up_frames; /* Timed frames before frame time settled; 0 if it began settled. */
-    int64_t settled_p50_ns;  /* Frame time without them, or GPULAP_NO_TIME. */
+    lap_sampling *sampling;
+    LAP_ARRAY(lap_finding) list;
 } lap_findings;
 
-/* The inspector must keep every sample, and have made the summary. */
-void lap_find(lap_findings *findings, lap_inspector *inspector, const gpulap_summary *summary,
-              bool complete);
+/* The words that go with an id. Symptom and next step are static. */
+typedef struct lap_diagnosis {
+    const char *id, *symptom, *next_step;
+} lap_diagnosis;
 
-/* Three significant digits and a unit. */
-typedef struct lap_duration_text {
+LAP_PRINTF(3)
+void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char *evidence, ...);
+
+struct lap_inspector;
+void lap_find_doubts(struct lap_inspector *inspector);
+void lap_find_drift(struct lap_inspector *inspector);
+void lap_find_bottlenecks(struct lap_inspector *inspector);
+void lap_find_hitches(struct lap_inspector *inspector);
+
+static inline const char *lap_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* Each has three significant digits and a unit. */
+typedef struct lap_amount {
     char text[32];
-} lap_duration_text;
-lap_duration_text lap_duration(int64_t ns);
+} lap_amount;
+lap_amount lap_duration(int64_t ns);
+lap_amount lap_bytes(double bytes);
 
 #endif

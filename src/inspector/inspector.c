@@ -9,6 +9,8 @@ lap_inspector *lap_inspector_create(size_t window, const gpulap_allocator *alloc
     }
     *root = (lap_row){0};
     inspector->sampling = (lap_sampling){.allocator = allocator, .window = window};
+    inspector->summary.findings.sampling = &inspector->sampling;
+    inspector->clock = LAP_NO_OFFSET;
     return inspector;
 }
 
@@ -23,7 +25,8 @@ void lap_inspector_destroy(lap_inspector *inspector) {
     for (size_t index = 0; index < inspector->counters.count; index++)
         lap_series_free(&inspector->counters.items[index].series, allocator);
     lap_series *series[] = {&inspector->frames.series, &inspector->sum, &inspector->busy,
-                            &inspector->span, &inspector->cpu};
+                            &inspector->span,          &inspector->cpu, &inspector->waits,
+                            &inspector->stalls};
     for (size_t index = 0; index < LAP_COUNT(series); index++)
         lap_series_free(series[index], allocator);
     void *blocks[] = {inspector->rows.items,
@@ -32,6 +35,7 @@ void lap_inspector_destroy(lap_inspector *inspector) {
                       inspector->sampling.scratch.items,
                       inspector->summary.scopes.items,
                       inspector->summary.counters.items,
+                      inspector->summary.findings.list.items,
                       inspector};
     for (size_t index = 0; index < LAP_COUNT(blocks); index++)
         lap_free(allocator, blocks[index]);
@@ -99,6 +103,7 @@ static void add_spans(lap_inspector *inspector, const lap_frame *frame) {
         lap_row *row = &inspector->rows.items[found];
         if (span->source != GPULAP_SOURCE_NONE)
             row->source = span->source;
+        row->activity = span->activity;
         add_timing(&row->gpu, sampling, span->gpu, span->reason,
                    frame->view.reason == GPULAP_MEASURED);
         lap_series_add_time(&row->cpu, sampling, lap_exactly(span->cpu_ns), GPULAP_MEASURED);
@@ -127,17 +132,49 @@ static void add_counters(lap_inspector *inspector, const lap_frame *frame) {
     }
 }
 
-void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
+static void note_long_submit(lap_inspector *inspector, const gpulap_frame *view) {
+    if (view->longest_submit_ns <= 300 * GPULAP_MILLISECOND)
+        return;
+    inspector->long_submits.frames++;
+    if (view->longest_submit_ns > inspector->long_submits.longest_ns) {
+        inspector->long_submits.longest_ns = view->longest_submit_ns;
+        inspector->long_submits.longest_frame = view->number;
+    }
+}
+
+static void add_sampled(lap_inspector *inspector, const gpulap_frame *view,
+                        const lap_activities *activities) {
     lap_sampling *sampling = &inspector->sampling;
+    add_timing(&inspector->frames, sampling, view->gpu, view->reason, true);
+    const struct {
+        lap_series *series;
+        int64_t ns;
+    } figures[] = {{&inspector->sum, view->sum_ns},
+                   {&inspector->busy, view->busy_ns},
+                   {&inspector->span, view->span_ns},
+                   {&inspector->waits, activities->ns[GPULAP_ACTIVITY_WAIT]},
+                   {&inspector->stalls, activities->ns[GPULAP_ACTIVITY_STALL]}};
+    for (size_t index = 0; index < LAP_COUNT(figures); index++)
+        lap_series_add_time(figures[index].series, sampling, lap_exactly(figures[index].ns),
+                            view->reason);
+    note_long_submit(inspector, view);
+    if (view->clock.uncertainty_ns != GPULAP_NO_TIME)
+        inspector->clock = view->clock;
+}
+
+void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     const gpulap_frame *view = &frame->view;
     add_spans(inspector, frame);
     if (lap_is_tail(frame))
         return;
     inspector->ended_by[frame->ended_by]++;
-    add_timing(&inspector->frames, sampling, view->gpu, view->reason, true);
-    lap_series_add_time(&inspector->cpu, sampling, lap_exactly(view->cpu_ns), GPULAP_MEASURED);
-    lap_series_add_time(&inspector->sum, sampling, lap_exactly(view->sum_ns), view->reason);
-    lap_series_add_time(&inspector->busy, sampling, lap_exactly(view->busy_ns), view->reason);
-    lap_series_add_time(&inspector->span, sampling, lap_exactly(view->span_ns), view->reason);
+    lap_series_add_time(&inspector->cpu, &inspector->sampling, lap_exactly(view->cpu_ns),
+                        GPULAP_MEASURED);
     add_counters(inspector, frame);
+    lap_activities activities = lap_activities_of(frame);
+    lap_hitches_add(&inspector->hitches, frame, &activities, inspector->sampling.window);
+    if (view->reason == GPULAP_REASON_NOT_SAMPLED)
+        inspector->unsampled_frames++;
+    else
+        add_sampled(inspector, view, &activities);
 }

@@ -2,7 +2,8 @@
 #ifndef LAP_INSPECTOR_H
 #define LAP_INSPECTOR_H
 
-#include "timeline/series.h"
+#include "inspector/findings.h"
+#include "inspector/hitches.h"
 
 enum {
     LAP_MAX_ROWS = 1 << 16
@@ -20,6 +21,7 @@ typedef struct lap_row {
     const char *name;
     gpulap_kind kind;
     gpulap_source source;
+    gpulap_activity activity;
     uint32_t parent, first_child, last_child, next_sibling;
     uint32_t same_bucket;
     uint32_t followed_by; /* The row that came next last time, and most likely will again. */
@@ -37,6 +39,11 @@ typedef struct lap_summary {
     gpulap_info info;
     LAP_ARRAY(gpulap_scope_summary) scopes;
     LAP_ARRAY(gpulap_counter_summary) counters;
+    lap_findings findings;
+    const gpulap_hitch *hitches;
+    lap_boundary rule;       /* What ended most frames. */
+    uint64_t warm_up_frames; /* Timed frames before frame time settled; 0 if it began settled. */
+    int64_t settled_p50_ns;  /* Frame time without them, or GPULAP_NO_TIME. */
 } lap_summary;
 
 typedef struct lap_inspector {
@@ -47,10 +54,23 @@ typedef struct lap_inspector {
     LAP_ARRAY(lap_counter_row) counters;
     LAP_ARRAY(uint32_t) span_rows;
     uint32_t buckets[4096];
-    uint64_t spans_without_row;
+    uint64_t spans_without_row, unsampled_frames;
     uint64_t ended_by[LAP_BOUNDARY_COUNT];
+    lap_series waits, stalls; /* Each sampled frame's time in them. */
+    struct {
+        uint64_t frames, longest_frame;
+        int64_t longest_ns;
+    } long_submits;
+    gpulap_clock_offset clock;
+    lap_hitches hitches;
+    bool truncated; /* For its owner to set. */
     lap_summary summary;
 } lap_inspector;
+
+/* Every gpulap_summary is the view of one of these. */
+static inline const lap_summary *lap_whole_summary(const gpulap_summary *summary) {
+    return (const lap_summary *)summary;
+}
 
 /* Window 0 keeps every sample. NULL when out of memory. The allocator is borrowed. */
 lap_inspector *lap_inspector_create(size_t window, const gpulap_allocator *allocator);

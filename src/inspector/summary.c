@@ -4,6 +4,11 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    /* Room enough that a finding coming and going allocates nothing. */
+    USUAL_FINDINGS = 16
+};
+
 static uint64_t calls_of(const lap_timings *timings) {
     uint64_t calls = 0;
     for (size_t reason = 0; reason < LAP_REASON_COUNT; reason++)
@@ -36,6 +41,7 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
             .parent = parent,
             .depth = depth,
             .source = row->source,
+            .activity = row->activity,
             .reason = commonest_reason(&row->gpu),
             .calls = calls_of(&row->gpu),
             .gpu = lap_series_stats(&row->gpu.series, &inspector->sampling),
@@ -48,14 +54,30 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
     }
 }
 
+static void add_findings(lap_inspector *inspector) {
+    lap_summary *summary = &inspector->summary;
+    summary->findings.list.count = 0;
+    lap_find_doubts(inspector);
+    lap_find_drift(inspector);
+    lap_find_bottlenecks(inspector);
+    lap_find_hitches(inspector);
+    for (size_t index = 0; index < summary->findings.list.count; index++)
+        summary->findings.list.items[index].view.evidence =
+            summary->findings.list.items[index].evidence;
+    summary->view.finding_count = summary->findings.list.count;
+    summary->hitches = inspector->hitches.found;
+}
+
 const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpulap_info *info) {
     lap_summary *summary = &inspector->summary;
     lap_sampling *sampling = &inspector->sampling;
     if (!LAP_RESERVE(sampling->allocator, summary->scopes, inspector->rows.count) ||
-        !LAP_RESERVE(sampling->allocator, summary->counters, inspector->counters.count))
+        !LAP_RESERVE(sampling->allocator, summary->counters, inspector->counters.count) ||
+        !LAP_RESERVE(sampling->allocator, summary->findings.list, USUAL_FINDINGS))
         return NULL;
     summary->info = *info;
     summary->info.spans_skipped += inspector->spans_without_row;
+    summary->info.frames_unsampled = LAP_MAX(info->frames_unsampled, inspector->unsampled_frames);
     summary->scopes.count = 0;
     list_children(inspector, 0, -1, 0);
     for (size_t index = 0; index < inspector->counters.count; index++) {
@@ -67,7 +89,7 @@ const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpul
     lap_timings frames = inspector->frames;
     frames.reasons[GPULAP_REASON_DROPPED] += info->frames_skipped;
     gpulap_reason fault = commonest_reason(&frames);
-    frames.reasons[GPULAP_REASON_NOT_SAMPLED] += info->frames_unsampled;
+    frames.reasons[GPULAP_REASON_NOT_SAMPLED] += summary->info.frames_unsampled;
     summary->view = (gpulap_summary){
         .info = &summary->info,
         .frames_seen = calls_of(&frames),
@@ -81,20 +103,22 @@ const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpul
         .cpu = lap_series_stats(&inspector->cpu, sampling),
         .scope_count = summary->scopes.count,
         .counter_count = inspector->counters.count,
+        .clock = inspector->clock,
     };
     summary->view.max_fps = lap_max_fps(summary->view.gpu.p50);
+    add_findings(inspector);
     return &summary->view;
 }
 
 const gpulap_scope_summary *gpulap_summary_scope(const gpulap_summary *summary, size_t index) {
     return summary && index < summary->scope_count
-               ? &((const lap_summary *)summary)->scopes.items[index]
+               ? &lap_whole_summary(summary)->scopes.items[index]
                : NULL;
 }
 
 const gpulap_counter_summary *gpulap_summary_counter(const gpulap_summary *summary, size_t index) {
     return summary && index < summary->counter_count
-               ? &((const lap_summary *)summary)->counters.items[index]
+               ? &lap_whole_summary(summary)->counters.items[index]
                : NULL;
 }
 
@@ -103,5 +127,24 @@ const gpulap_scope_summary *gpulap_summary_find(const gpulap_summary *summary, c
     for (size_t index = 0; name && (scope = gpulap_summary_scope(summary, index)); index++)
         if (strcmp(scope->name, name) == 0)
             return scope;
+    return NULL;
+}
+
+const gpulap_finding *gpulap_summary_finding(const gpulap_summary *summary, size_t index) {
+    return summary && index < summary->finding_count
+               ? &lap_whole_summary(summary)->findings.list.items[index].view
+               : NULL;
+}
+
+const gpulap_hitch *gpulap_summary_hitch(const gpulap_summary *summary, size_t index) {
+    return summary && index < summary->hitch_count ? &lap_whole_summary(summary)->hitches[index]
+                                                   : NULL;
+}
+
+const gpulap_finding *gpulap_summary_finds(const gpulap_summary *summary, const char *id) {
+    const gpulap_finding *finding;
+    for (size_t index = 0; id && (finding = gpulap_summary_finding(summary, index)); index++)
+        if (strcmp(finding->id, id) == 0)
+            return finding;
     return NULL;
 }

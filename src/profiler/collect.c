@@ -56,6 +56,19 @@ static void review_method(gpulap_profiler *profiler, const lap_batch *batch) {
     }
 }
 
+static void correlate(gpulap_profiler *profiler, const lap_batch *batch, lap_interval cpu) {
+    lap_interval gpu = {INT64_MAX, INT64_MIN};
+    for (const gpulap_span *span = spans_of(batch); span < spans_of(batch) + batch->spans.count;
+         span++)
+        if (lap_is_placed(span))
+            gpu = (lap_interval){LAP_MIN(gpu.begin, span->gpu_begin_ns),
+                                 LAP_MAX(gpu.end, span->gpu_begin_ns + span->gpu.high_ns)};
+    gpulap_clock_offset offset =
+        gpu.begin <= gpu.end ? lap_correlate(&profiler->correlation, cpu, gpu) : LAP_NO_OFFSET;
+    if (offset.uncertainty_ns != GPULAP_NO_TIME)
+        batch->frame->frame.view.clock = offset;
+}
+
 static void read_stamps(gpulap_profiler *profiler, lap_batch *batch) {
     lap_backend *backend = profiler->backend;
     lap_readback *readback = batch->readback;
@@ -72,6 +85,8 @@ static void read_stamps(gpulap_profiler *profiler, lap_batch *batch) {
         bool jumped =
             lap_gpu_clock_time(&profiler->clock, spans_of(batch), batch->spans.count, ran);
         lap_note_landmark(profiler, batch, spans_of(batch));
+        profiler->correlation.stored &= !jumped;
+        correlate(profiler, batch, ran);
         if (jumped && batch->frame->has_stamps)
             batch->frame->frame.view.reason = GPULAP_REASON_IMPLAUSIBLE;
         batch->frame->has_stamps = true;

@@ -38,8 +38,15 @@ gpulap_cpu_scope gpulap_begin_cpu(gpulap_profiler *profiler, const char *name) {
 }
 
 void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope) {
-    if (!profiler || !scope.name)
+    gpulap_end_activity(profiler, scope, GPULAP_ACTIVITY_OTHER);
+}
+
+void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
+                         gpulap_activity activity) {
+    if (!profiler || !scope.name || (!profiler->timing && activity != GPULAP_ACTIVITY_PIPELINE))
         return;
+    if ((unsigned)activity > GPULAP_ACTIVITY_STALL)
+        activity = GPULAP_ACTIVITY_OTHER;
     int64_t end_ns = lap_elapsed(profiler);
     uint32_t thread = lap_thread_number();
     lap_cpu_log *log = lock_log(profiler, thread);
@@ -47,8 +54,11 @@ void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope) {
                                  ? LAP_PUSH(&profiler->options.allocator, log->records)
                                  : NULL;
     if (record)
-        *record = (lap_cpu_record){
-            .name = scope.name, .begin_ns = scope.begin_ns, .end_ns = end_ns, .thread = thread};
+        *record = (lap_cpu_record){.name = scope.name,
+                                   .begin_ns = scope.begin_ns,
+                                   .end_ns = end_ns,
+                                   .thread = thread,
+                                   .activity = activity};
     else
         log->unrecorded++;
     lap_unlock(&log->mutex);
@@ -125,6 +135,7 @@ static void nest(lap_cpu_record *records, size_t count, lap_spans *spans) {
         spans->items[spans->count + record->first_descendant + record->depth] = (gpulap_span){
             .name = record->name,
             .kind = GPULAP_KIND_CPU,
+            .activity = record->activity,
             .parent = parent_span,
             .thread = record->thread,
             .reason = GPULAP_REASON_CPU_ONLY,

@@ -15,6 +15,7 @@ typedef struct lap_cpu_record {
     const char *name;
     int64_t begin_ns, end_ns;
     uint32_t thread;
+    gpulap_activity activity;
     /* Found when the frame ends. */
     int32_t parent;
     uint32_t depth, first_descendant;

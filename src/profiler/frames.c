@@ -5,6 +5,27 @@ enum {
     MAX_ENDED_FRAMES = 1024
 };
 
+/* NULL when too many wait for delivery, or out of memory. */
+static lap_pending_frame *take_frame(gpulap_profiler *profiler) {
+    if (profiler->ended_count == MAX_ENDED_FRAMES)
+        return NULL;
+    lap_pending_frame *pending = profiler->free_frames;
+    if (pending)
+        profiler->free_frames = pending->next;
+    else
+        pending = lap_allocate(&profiler->options.allocator, sizeof *pending);
+    if (!pending)
+        return NULL;
+    *pending = (lap_pending_frame){.frame = {.view = {.number = profiler->frame_number,
+                                                      .detail = profiler->info.detail,
+                                                      .cpu_begin_ns = profiler->frame_began_ns,
+                                                      .clock = LAP_NO_OFFSET},
+                                             .spans = pending->frame.spans,
+                                             .counters = pending->frame.counters}};
+    pending->frame.spans.count = pending->frame.counters.count = 0;
+    return pending;
+}
+
 void lap_start_frame(gpulap_profiler *profiler) {
     if (profiler->give_up_stamps != GPULAP_MEASURED && !profiler->clock.started)
         lap_use_fences(profiler, profiler->give_up_stamps);
@@ -14,32 +35,18 @@ void lap_start_frame(gpulap_profiler *profiler) {
         profiler->info.detail = profiler->sampler.detail;
         profiler->info.fallback = GPULAP_REASON_OVER_BUDGET;
     }
-    profiler->current = NULL;
     profiler->timing = profiler->sampler.turn == LAP_TURN_TIMED || profiler->piece == LAP_PIECE;
-    if (!profiler->timing || profiler->ended_count == MAX_ENDED_FRAMES)
-        return;
-    lap_pending_frame *pending = profiler->free_frames;
-    if (pending)
-        profiler->free_frames = pending->next;
-    else
-        pending = lap_allocate(&profiler->options.allocator, sizeof *pending);
-    if (!pending)
-        return;
-    *pending = (lap_pending_frame){.frame = {.view = {.number = profiler->frame_number,
-                                                      .detail = profiler->info.detail,
-                                                      .cpu_begin_ns = profiler->frame_began_ns},
-                                             .spans = pending->frame.spans,
-                                             .counters = pending->frame.counters}};
-    pending->frame.spans.count = pending->frame.counters.count = 0;
-    profiler->current = pending;
+    profiler->current = profiler->timing ? take_frame(profiler) : NULL;
 }
 
-static void queue_for_delivery(gpulap_profiler *profiler, lap_boundary ended_by) {
-    lap_pending_frame *pending = profiler->current;
+static void queue_for_delivery(gpulap_profiler *profiler, lap_pending_frame *pending,
+                               lap_boundary ended_by) {
+    lap_turn turn = profiler->sampler.turn;
     pending->frame.view.cpu_ns = profiler->frame_began_ns - pending->frame.view.cpu_begin_ns;
-    pending->frame.ended_by = ended_by;
+    pending->frame.ended_by = profiler->driven ? ended_by : LAP_BY_CALL;
     pending->frame.piece = profiler->piece;
-    pending->frame.unwanted = profiler->sampler.turn != LAP_TURN_TIMED;
+    pending->frame.unwanted = turn == LAP_TURN_EARLY || turn == LAP_TURN_OVER;
+    pending->frame.unsampled = turn == LAP_TURN_UNSAMPLED || pending->spoiled;
     if (profiler->ended_count++)
         profiler->last_ended->next = pending;
     else
@@ -49,14 +56,17 @@ static void queue_for_delivery(gpulap_profiler *profiler, lap_boundary ended_by)
 
 bool lap_end_frame(gpulap_profiler *profiler, lap_boundary ended_by) {
     lap_lock(&profiler->mutex);
-    lap_pending_frame *pending = profiler->current;
+    /* An unsampled frame takes no work, but its interval is kept. */
+    bool bare = !profiler->timing && profiler->sampler.turn == LAP_TURN_UNSAMPLED &&
+                ended_by != LAP_BY_EXIT;
+    lap_pending_frame *pending = bare ? take_frame(profiler) : profiler->current;
     lap_cpu_logs_drain(profiler, pending ? &pending->frame : NULL);
     bool submitted = profiler->submitted;
     if (ended_by != LAP_BY_EXIT || profiler->load.passes > 0 ||
         (pending && pending->frame.spans.count + pending->frame.counters.count)) {
         profiler->frame_began_ns = lap_elapsed(profiler);
         if (pending) {
-            queue_for_delivery(profiler, profiler->driven ? ended_by : LAP_BY_CALL);
+            queue_for_delivery(profiler, pending, ended_by);
         } else if (profiler->timing) {
             profiler->info.frames_skipped++;
             lap_log_once(profiler, LAP_LOG_BEHIND);
@@ -77,10 +87,12 @@ bool lap_end_frame(gpulap_profiler *profiler, lap_boundary ended_by) {
 static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
                     const gpulap_info *info) {
     lap_frame *frame = &pending->frame;
-    if (pending->spoiled)
-        return;
-    lap_frame_total(frame, !pending->resolved_early, &profiler->scratch,
-                    &profiler->options.allocator);
+    bool bare = frame->unsampled && frame->piece == LAP_WHOLE;
+    if (bare)
+        lap_strip_frame(frame);
+    else
+        lap_frame_total(frame, !pending->resolved_early, &profiler->scratch,
+                        &profiler->options.allocator);
     if (profiler->sink.add)
         profiler->sink.add(profiler->sink.user, frame, info);
     if (profiler->driven)
@@ -90,7 +102,7 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
     lap_unlock(&profiler->inspector_mutex);
     if (profiler->writer)
         lap_writer_add(profiler->writer, frame, info);
-    if (profiler->options.on_frame)
+    if (profiler->options.on_frame && !bare)
         profiler->options.on_frame(profiler->options.user, &frame->view);
 }
 

@@ -17,6 +17,7 @@
 #include "profiler/fence.h"
 #include "profiler/freshness.h"
 #include "recording/writer.h"
+#include "timeline/correlation.h"
 #include "timeline/gpu_clock.h"
 
 typedef struct lap_pending_frame {
@@ -62,6 +63,7 @@ struct gpulap_profiler {
     gpulap_info info;
     lap_pool pool;
     lap_gpu_clock clock;
+    lap_correlation correlation;
     lap_fence fence;
     uint64_t batches_numbered;
     lap_landmark landmark;

@@ -15,7 +15,8 @@
     X(spans) X(sum_ns) X(busy_ns) X(span_ns) X(detail) X(version) X(device) X(driver) X(backend) \
     X(software) X(tick_ns) X(requested) X(fallback) X(late_resolve) X(device_lost) \
     X(resolution_ns) X(floor_low_ns) X(floor_high_ns) X(program) X(ended_by) X(every) \
-    X(overhead_budget) X(overhead_low) X(overhead_high) LAP_LOSS_COUNTS(X)
+    X(overhead_budget) X(overhead_low) X(overhead_high) X(activity) X(longest_submit_ns) \
+    X(offset_ns) X(uncertainty_ns) LAP_LOSS_COUNTS(X)
 /* clang-format on */
 
 #define LAP_DECLARE_KEY(key) LAP_KEY_##key,

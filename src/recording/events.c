@@ -171,6 +171,8 @@ static void put_span(lap_events *events, const gpulap_span *span, lap_placement 
         lap_put_string(out, ",\"source\":", gpulap_source_name(span->source));
         put_ns(out, ",\"cpu_begin_ns\":", span->cpu_begin_ns);
     }
+    if (span->activity != GPULAP_ACTIVITY_OTHER)
+        lap_put_string(out, ",\"activity\":", gpulap_activity_name(span->activity));
     put_ns(out, ",\"cpu_ns\":", span->cpu_ns);
     put_gpu_time(out, span->gpu, span->reason);
     if (span->begin_tick || span->end_tick) {
@@ -209,6 +211,11 @@ static void put_frame_event(lap_events *events, const gpulap_frame *frame, lap_b
     put_ns(out, ",\"sum_ns\":", frame->sum_ns);
     put_ns(out, ",\"busy_ns\":", frame->busy_ns);
     put_ns(out, ",\"span_ns\":", frame->span_ns);
+    put_ns(out, ",\"longest_submit_ns\":", frame->longest_submit_ns);
+    if (frame->clock.uncertainty_ns != GPULAP_NO_TIME) {
+        lap_put_real(out, ",\"offset_ns\":", (double)frame->clock.offset_ns);
+        put_ns(out, ",\"uncertainty_ns\":", frame->clock.uncertainty_ns);
+    }
     lap_put(out, "}},\n");
 }
 
@@ -219,7 +226,8 @@ void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info
         out->failure = ENOMEM;
         return;
     }
-    if (!same_state(&events->written, info)) {
+    /* Only a count changes between unsampled frames, and it can wait. */
+    if (frame->view.reason != GPULAP_REASON_NOT_SAMPLED && !same_state(&events->written, info)) {
         begin_metadata(out, "gpulap_state", LAP_CPU_PROCESS(events->part));
         put_state(events, info);
         lap_put(out, "}},\n");

@@ -105,6 +105,26 @@ static gpulap_source source_of(reading *reader) {
     return GPULAP_SOURCE_NONE;
 }
 
+/* One that is unknown explains nothing, and does no harm. */
+static gpulap_activity activity_of(const reading *reader) {
+    gpulap_activity activity =
+        has(reader, LAP_KEY_activity) ? GPULAP_ACTIVITY_STALL : GPULAP_ACTIVITY_OTHER;
+    while (activity != GPULAP_ACTIVITY_OTHER &&
+           !text_is(reader->event, LAP_KEY_activity, gpulap_activity_name(activity)))
+        activity--;
+    return activity;
+}
+
+static gpulap_clock_offset offset_of(reading *reader) {
+    if (!has(reader, LAP_KEY_offset_ns))
+        return LAP_NO_OFFSET;
+    double offset = reader->event->numbers[LAP_KEY_offset_ns];
+    bool valid = reader->event->types[LAP_KEY_offset_ns] == LAP_NUMBER && fabs(offset) <= 0x1p62;
+    require(reader, valid, LAP_KEY_offset_ns, "must be a number, within 2^62");
+    return (gpulap_clock_offset){valid ? (int64_t)offset : 0,
+                                 count_of(reader, LAP_KEY_uncertainty_ns)};
+}
+
 static gpulap_time gpu_time_of(reading *reader, gpulap_reason reason) {
     int64_t ns = time_of(reader, LAP_KEY_gpu_ns);
     require(reader, reason == GPULAP_MEASURED ? ns > 0 : ns == GPULAP_NO_TIME, LAP_KEY_gpu_ns,
@@ -225,6 +245,7 @@ static void read_span(reading *reader, gpulap_kind kind) {
     gpulap_span *span = &spans->items[spans->count++];
     *span = (gpulap_span){.name = name_of(reader), .kind = kind, .parent = (int32_t)parent};
     span->source = source_of(reader);
+    span->activity = activity_of(reader);
     span->reason = reason_of(reader, LAP_KEY_reason);
     span->gpu = gpu_time_of(reader, span->reason);
     span->cpu_ns = time_of(reader, LAP_KEY_cpu_ns);
@@ -261,6 +282,8 @@ static void read_frame(reading *reader) {
     view->sum_ns = time_of(reader, LAP_KEY_sum_ns);
     view->busy_ns = time_of(reader, LAP_KEY_busy_ns);
     view->span_ns = time_of(reader, LAP_KEY_span_ns);
+    view->longest_submit_ns = time_of(reader, LAP_KEY_longest_submit_ns);
+    view->clock = offset_of(reader);
     if (!failed(reader))
         reader->handle(reader->user, (size_t)(part - reader->recording->parts.items), frame);
     frame->spans.count = frame->counters.count = 0;

@@ -1,6 +1,8 @@
 #include "timeline/frame.h"
 
+#include <gpulap/profiler.h>
 #include <math.h>
+#include <string.h>
 
 const gpulap_span *gpulap_frame_span(const gpulap_frame *frame, size_t index) {
     return frame && index < frame->span_count ? &((const lap_frame *)frame)->spans.items[index]
@@ -11,6 +13,51 @@ const gpulap_counter *gpulap_frame_counter(const gpulap_frame *frame, size_t ind
     return frame && index < frame->counter_count
                ? &((const lap_frame *)frame)->counters.items[index]
                : NULL;
+}
+
+static bool is_upload(const gpulap_counter *counter) {
+    return strcmp(counter->name, GPULAP_UPLOADED_BYTES) == 0;
+}
+
+void lap_strip_frame(lap_frame *frame) {
+    gpulap_frame *view = &frame->view;
+    view->span_count = view->counter_count = 0;
+    for (size_t index = 0; index < frame->spans.count; index++) {
+        gpulap_span span = frame->spans.items[index];
+        span.parent = -1;
+        if (span.activity == GPULAP_ACTIVITY_PIPELINE)
+            frame->spans.items[view->span_count++] = span;
+    }
+    for (size_t index = 0; index < frame->counters.count; index++)
+        if (is_upload(&frame->counters.items[index]))
+            frame->counters.items[view->counter_count++] = frame->counters.items[index];
+    frame->spans.count = view->span_count;
+    frame->counters.count = view->counter_count;
+    view->reason = GPULAP_REASON_NOT_SAMPLED;
+    view->gpu = LAP_NO_TIME;
+    view->sum_ns = view->busy_ns = view->span_ns = view->longest_submit_ns = GPULAP_NO_TIME;
+    view->max_fps = NAN;
+    view->clock = LAP_NO_OFFSET;
+}
+
+lap_activities lap_activities_of(const lap_frame *frame) {
+    lap_activities all = {0};
+    const gpulap_span *spans = frame->spans.items;
+    for (size_t index = 0; index < frame->spans.count; index++) {
+        const gpulap_span *span = &spans[index];
+        if (span->activity == GPULAP_ACTIVITY_OTHER)
+            continue;
+        all.pipelines += span->activity == GPULAP_ACTIVITY_PIPELINE;
+        /* Several threads can build at once, but no more than the frame's length is lost to them.
+         */
+        int64_t *total = &all.ns[span->activity];
+        if (span->parent < 0 || spans[span->parent].activity == GPULAP_ACTIVITY_OTHER)
+            *total += LAP_MAX(0, LAP_MIN(span->cpu_ns, frame->view.cpu_ns - *total));
+    }
+    for (size_t index = 0; index < frame->counters.count; index++)
+        if (is_upload(&frame->counters.items[index]))
+            all.uploaded_bytes = frame->counters.items[index].value;
+    return all;
 }
 
 bool lap_is_tail(const lap_frame *frame) {

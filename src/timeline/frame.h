@@ -47,7 +47,9 @@ typedef struct lap_frame {
     lap_counters counters;
     lap_boundary ended_by;
     lap_piece piece;
-    bool unwanted; /* A piece that, were it the whole frame, would not have been timed. */
+    /* What a piece would have been, were it the whole frame. */
+    bool unwanted; /* Outside the window. */
+    bool unsampled;
 } lap_frame;
 
 typedef struct lap_interval {
@@ -64,6 +66,7 @@ static inline gpulap_time lap_between(int64_t low_ns, int64_t high_ns) {
 }
 
 #define LAP_NO_TIME lap_exactly(GPULAP_NO_TIME)
+#define LAP_NO_OFFSET ((gpulap_clock_offset){0, GPULAP_NO_TIME})
 
 /* Whether the span has a place on the GPU's clock, which one too short to measure still does. */
 static inline bool lap_is_placed(const gpulap_span *span) {
@@ -91,6 +94,16 @@ static inline void lap_place(gpulap_span *span, int64_t begin_ns, int64_t ns) {
  * Zero stamps are taken for an empty pass only if zeros_are_empty; else work may be missing. */
 void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scratch,
                      const gpulap_allocator *allocator);
+
+/* Leaves only what is kept of an unsampled frame. */
+void lap_strip_frame(lap_frame *frame);
+
+typedef struct lap_activities {
+    int64_t ns[GPULAP_ACTIVITY_STALL + 1];
+    uint64_t pipelines;
+    double uploaded_bytes;
+} lap_activities;
+lap_activities lap_activities_of(const lap_frame *frame);
 
 /* What a watched program did after its last pass is no frame. */
 bool lap_is_tail(const lap_frame *frame);

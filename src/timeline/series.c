@@ -39,33 +39,47 @@ void lap_series_add_time(lap_series *series, lap_sampling *sampling, gpulap_time
         lap_series_add(series, sampling, NAN, NAN);
 }
 
-/* Quickselect. The pivots are pseudo-random, so that no natural order of samples is slow. */
-double lap_percentile(double *values, size_t count, unsigned percent) {
-    ptrdiff_t rank = (ptrdiff_t)((count * percent + 99) / 100) - 1;
-    ptrdiff_t first = 0, last = (ptrdiff_t)count - 1;
-    for (uint64_t random = count; first < last;) {
+/* Quickselect, by nearest rank, with no branch on the values, which would be mispredicted. The
+ * pivots are pseudo-random, so that no natural order of samples is slow. `spare` may be `values`.
+ */
+static double percentile(const double *values, size_t count, unsigned percent, double *spare) {
+    size_t rank = (count * percent + 99) / 100 - 1;
+    for (uint64_t random = count;; values = spare) {
         random = random * 6364136223846793005U + 1;
-        double pivot = values[first + (ptrdiff_t)((random >> 24) % (uint64_t)(last - first + 1))];
-        ptrdiff_t left = first, right = last;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                double kept = values[left];
-                values[left++] = values[right];
-                values[right--] = kept;
-            }
+        double pivot = values[(random >> 32) * count >> 32];
+        size_t below = 0, above = 0, kept = 0;
+        for (size_t index = 0; index < count; index++) {
+            below += values[index] < pivot;
+            above += values[index] > pivot;
         }
-        if (rank <= right)
-            last = right;
-        else if (rank >= left)
-            first = left;
-        else
-            break;
+        if (rank >= below && rank < count - above)
+            return pivot;
+        double side = rank < below ? -1 : 1;
+        for (size_t index = 0; index < count; index++) {
+            double value = spare[kept] = values[index];
+            kept += side * value > side * pivot;
+        }
+        rank -= rank < below ? 0 : count - above;
+        count = kept;
     }
-    return values[rank];
+}
+
+/* Room for the values, and as many again. */
+static double *scratch_for(const lap_values *values, lap_sampling *sampling) {
+    if (LAP_RESERVE(sampling->allocator, sampling->scratch,
+                    2 * LAP_MAX(values->count, sampling->window)))
+        return sampling->scratch.items;
+    sampling->out_of_memory = true;
+    return NULL;
+}
+
+double lap_series_part(const lap_series *series, lap_sampling *sampling, size_t first, size_t end,
+                       unsigned percent) {
+    double *measured = scratch_for(&series->highs, sampling);
+    size_t count = 0;
+    for (size_t age = first; measured && age < end; age++)
+        count += !isnan(measured[count] = lap_series_at(series, age));
+    return count ? percentile(measured, count, percent, measured) : NAN;
 }
 
 typedef struct figures {
@@ -73,24 +87,19 @@ typedef struct figures {
     double p50, p95, total, latest;
 } figures;
 
-/* Leaves the measured values in the scratch array. */
 static figures figures_of(const lap_values *values, size_t next, lap_sampling *sampling) {
     figures result = {.p50 = NAN, .p95 = NAN, .latest = NAN};
-    if (!LAP_RESERVE(sampling->allocator, sampling->scratch,
-                     LAP_MAX(values->count, sampling->window))) {
-        sampling->out_of_memory = true;
-        return result;
-    }
-    for (size_t index = 0; index < values->count; index++) {
+    double *measured = scratch_for(values, sampling);
+    for (size_t index = 0; measured && index < values->count; index++) {
         if (!isnan(values->items[index])) {
-            sampling->scratch.items[result.count++] = values->items[index];
+            measured[result.count++] = values->items[index];
             result.total += values->items[index];
         }
     }
     if (result.count != 0) {
         result.latest = values->items[(next ? next : values->count) - 1];
-        result.p50 = lap_percentile(sampling->scratch.items, result.count, 50);
-        result.p95 = lap_percentile(sampling->scratch.items, result.count, 95);
+        result.p50 = percentile(measured, result.count, 50, measured + result.count);
+        result.p95 = percentile(measured, result.count, 95, measured);
     }
     return result;
 }

@@ -47,7 +47,14 @@ gpulap_counter_summary lap_series_counts(const lap_series *series, lap_sampling 
 
 void lap_series_free(lap_series *series, const gpulap_allocator *allocator);
 
-/* By nearest rank. Reorders the values, of which there must be some. */
-double lap_percentile(double *values, size_t count, unsigned percent);
+/* Upper bounds, by age: 0 is the oldest kept. */
+static inline double lap_series_at(const lap_series *series, size_t age) {
+    return series->highs.items[(series->next + age) % series->highs.count];
+}
+
+/* A percentile, by nearest rank, of the measured values from age `first` to before `end`; or NaN.
+ */
+double lap_series_part(const lap_series *series, lap_sampling *sampling, size_t first, size_t end,
+                       unsigned percent);
 
 #endif

@@ -139,6 +139,21 @@ static void total_fences(lap_frame *frame, lap_intervals *scratch) {
     frame->view.gpu = lap_between(low, union_length(scratch));
 }
 
+/* Even a frame with a hole in it shows this much. */
+static int64_t longest_submit(const lap_frame *frame, lap_intervals *scratch) {
+    int64_t longest = GPULAP_NO_TIME;
+    if (frame->view.detail == GPULAP_DETAIL_FENCE) {
+        for (size_t index = 0; index < frame->spans.count; index++)
+            if (frame->spans.items[index].kind == GPULAP_KIND_SUBMIT)
+                longest = LAP_MAX(longest, frame->spans.items[index].gpu.low_ns);
+    } else {
+        gather(frame, true, scratch);
+        for (size_t index = 0; index < scratch->count; index++)
+            longest = LAP_MAX(longest, scratch->items[index].end - scratch->items[index].begin);
+    }
+    return longest > 0 ? longest : GPULAP_NO_TIME;
+}
+
 void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scratch,
                      const gpulap_allocator *allocator) {
     gpulap_frame *view = &frame->view;
@@ -149,8 +164,10 @@ void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scra
     total_groups(frame, zeros_are_empty);
     if (view->reason == GPULAP_MEASURED)
         view->reason = why_untimed(frame, zeros_are_empty);
+    bool has_room = LAP_RESERVE(allocator, *scratch, frame->spans.count);
+    view->longest_submit_ns = has_room ? longest_submit(frame, scratch) : GPULAP_NO_TIME;
     if (view->reason == GPULAP_MEASURED) {
-        if (!LAP_RESERVE(allocator, *scratch, frame->spans.count))
+        if (!has_room)
             view->reason = GPULAP_REASON_INCOMPLETE;
         else if (view->detail == GPULAP_DETAIL_FENCE)
             total_fences(frame, scratch);

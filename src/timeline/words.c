@@ -9,6 +9,7 @@
 static const char *const details[] = {"spans", "laps", "frame", "fence"};
 static const char *const kinds[] = {"compute", "render", "copy",    "group", "dispatches",
                                     "draws",   "cpu",    "encoder", "submit"};
+static const char *const activities[] = {"other", "pipeline", "upload", "wait", "stall"};
 static const char *const sources[] = {"none", "pass",     "encoder", "in-pass",
                                       "lap",  "children", "fence"};
 
@@ -91,6 +92,10 @@ const char *gpulap_detail_name(gpulap_detail detail) {
 
 const char *gpulap_kind_name(gpulap_kind kind) {
     return WORD(kinds, kind);
+}
+
+const char *gpulap_activity_name(gpulap_activity activity) {
+    return WORD(activities, activity);
 }
 
 const char *gpulap_source_name(gpulap_source source) {

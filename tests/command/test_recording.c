@@ -1,5 +1,5 @@
 /* Seeded properties of the writer and the reader together. */
-#include "inspector/findings.h"
+#include "inspector/inspector.h"
 #include "recording/events.h"
 #include "recording/reader.h"
 
@@ -54,6 +54,7 @@ static void invent_frame(sample *made, size_t number) {
         gpulap_span *span = &frame->spans.items[index];
         *span = (gpulap_span){.name = random_name(), .thread = 1};
         span->kind = (gpulap_kind)below(GPULAP_KIND_SUBMIT + 1);
+        span->activity = (gpulap_activity)below(GPULAP_ACTIVITY_STALL + 1);
         span->parent = (int32_t)below(index + 1) - 1;
         span->gpu = random_time(&span->reason);
         span->gpu_begin_ns = (int64_t)below(1000000) - 1000;
@@ -64,8 +65,12 @@ static void invent_frame(sample *made, size_t number) {
     made->counters[number].name = random_name();
     made->counters[number].value = ldexp(1.0 / 3, (int)below(200) - 100);
     frame->counters = (lap_counters){&made->counters[number], below(2), 1};
-    frame->view =
-        (gpulap_frame){.number = 2 * number, .sum_ns = 9, .busy_ns = 6, .span_ns = 8, .cpu_ns = 20};
+    frame->view = (gpulap_frame){.number = 2 * number,
+                                 .sum_ns = 9,
+                                 .busy_ns = 6,
+                                 .span_ns = 8,
+                                 .cpu_ns = 20,
+                                 .clock = {-5, 3}};
     frame->view.span_count = frame->spans.count;
     frame->view.gpu = random_time(&frame->view.reason);
 }
@@ -97,11 +102,13 @@ static void expect_next_frame(void *user, size_t part, const lap_frame *frame) {
     assert_int_equal(frame->view.reason, written->view.reason);
     assert_memory_equal(&frame->view.gpu, &written->view.gpu, sizeof(gpulap_time));
     assert_true(frame->view.sum_ns == 9 && frame->view.busy_ns == 6 && frame->view.span_ns == 8);
+    assert_true(frame->view.clock.offset_ns == -5 && frame->view.clock.uncertainty_ns == 3);
     assert_int_equal(frame->view.span_count, written->spans.count);
     for (size_t index = 0; index < written->spans.count; index++) {
         const gpulap_span *span = &frame->spans.items[index], *as = &written->spans.items[index];
         assert_string_equal(span->name, as->name);
-        assert_true(span->kind == as->kind && span->parent == as->parent);
+        assert_true(span->kind == as->kind && span->parent == as->parent &&
+                    span->activity == as->activity);
         assert_true(span->reason == as->reason && span->source == as->source);
         assert_memory_equal(&span->gpu, &as->gpu, sizeof(gpulap_time));
         assert_int_equal(span->cpu_ns, as->cpu_ns);

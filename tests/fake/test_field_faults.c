@@ -1,8 +1,6 @@
 /* Faults met on other people's GPUs, each with the numbers of its report. */
 #include "harness.h"
 
-#include "inspector/findings.h"
-
 static void run_ticks(const char *name, uint64_t begin, uint64_t end) {
     void *encoder = fake_encoder();
     compute_with_ticks(encoder, name, begin, end);
@@ -233,29 +231,17 @@ TEST(work_near_the_fence_floor_is_unresolved) {
     }
 }
 
-static lap_inspector *inspector;
-
-static void inspect(const gpulap_frame *delivered) {
-    lap_inspector_add(inspector, (const lap_frame *)delivered);
-}
-
 TEST(clock_ramp_is_flagged_and_its_warm_up_excluded) {
     const int64_t times[] = {4, 4, 3, 2, 2, 2};
-    inspector = lap_inspector_create(0, &counted_allocator);
-    seen.on_frame = inspect;
     start((gpulap_options){0});
     for (size_t index = 0; index < LAP_COUNT(times); index++)
         run_frames(1, times[index] * MS);
     flush();
-    lap_findings findings;
-    lap_find(&findings, inspector, lap_inspector_summary(inspector, live()->info), true);
-    lap_inspector_destroy(inspector);
-    size_t drifts = 0;
-    for (size_t index = 0; index < findings.count; index++)
-        drifts += strcmp(findings.items[index].id, "clock-drift") == 0;
-    assert_int_equal(drifts, 1);
-    assert_int_equal(findings.warm_up_frames, 3);
-    assert_int_equal(findings.settled_p50_ns, 2 * MS);
+    const gpulap_finding *drift = gpulap_summary_finds(live(), "clock-drift");
+    assert_non_null(drift);
+    assert_string_equal(
+        drift->evidence,
+        "They were 3, starting at 4.00 ms. Without them, frame time p50 is 2.00 ms.");
 }
 
 static void run_copy_and_draws(void) {

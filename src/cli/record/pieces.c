@@ -39,10 +39,16 @@ static void free_held(lap_pieces *pieces) {
     memset(&pieces->held, 0, sizeof pieces->held);
 }
 
+static void hand_on(const lap_pieces *pieces, lap_frame *frame) {
+    if (frame->unsampled)
+        lap_strip_frame(frame);
+    if (!frame->unwanted)
+        pieces->handle(pieces->user, frame);
+}
+
 void lap_release_pieces(lap_pieces *pieces) {
     for (size_t index = 0; index < pieces->held.count; index++)
-        if (!pieces->held.items[index].unwanted)
-            pieces->handle(pieces->user, &pieces->held.items[index]);
+        hand_on(pieces, &pieces->held.items[index]);
     free_held(pieces);
 }
 
@@ -65,12 +71,17 @@ static bool hides_hole(const lap_frame *piece) {
 
 static bool join(lap_pieces *pieces) {
     const lap_frame *held = pieces->held.items, *last = held + pieces->held.count - 1;
-    lap_frame whole = {.view = last->view, .ended_by = last->ended_by};
+    lap_frame whole = {.view = last->view,
+                       .ended_by = last->ended_by,
+                       .unwanted = last->unwanted,
+                       .unsampled = last->unsampled};
     bool appended = true, has_hole = last->view.number + 1 != pieces->held.count,
          zeros_are_empty = true;
     for (const lap_frame *piece = held; piece <= last; piece++) {
         bool fits = whole.spans.count + piece->spans.count <= LAP_MAX_FRAME_SPANS;
         appended = appended && (!fits || append(&whole, piece));
+        if (piece->view.clock.uncertainty_ns != GPULAP_NO_TIME)
+            whole.view.clock = piece->view.clock;
         has_hole |= !fits || hides_hole(piece);
         zeros_are_empty &= piece->view.reason != GPULAP_REASON_ZERO_STAMPS;
     }
@@ -82,8 +93,8 @@ static bool join(lap_pieces *pieces) {
     whole.view.reason = has_hole ? GPULAP_REASON_INCOMPLETE : GPULAP_MEASURED;
     lap_intervals scratch = {0};
     lap_frame_total(&whole, zeros_are_empty, &scratch, &heap);
-    if (appended && !last->unwanted)
-        pieces->handle(pieces->user, &whole);
+    if (appended)
+        hand_on(pieces, &whole);
     lap_free(&heap, scratch.items);
     lap_frame_free(&whole, &heap);
     free_held(pieces);
@@ -95,8 +106,7 @@ bool lap_take_piece(lap_pieces *pieces, const lap_frame *frame) {
     if (frame->piece == LAP_WHOLE) {
         lap_release_pieces(pieces);
         copy.view.number -= pieces->joined;
-        if (!frame->unwanted)
-            pieces->handle(pieces->user, &copy);
+        hand_on(pieces, &copy);
         return true;
     }
     lap_frame *held = LAP_PUSH(&heap, pieces->held);

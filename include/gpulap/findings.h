@@ -1,0 +1,45 @@
+/* What a summary shows to be wrong, or worth knowing before trusting it. The library owns these
+ * structs and may append fields. Each lasts as long as its summary. None of this blocks. */
+#ifndef GPULAP_FINDINGS_H
+#define GPULAP_FINDINGS_H
+
+#include "summary.h"
+
+#define GPULAP_HITCH_PIPELINES 8
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The texts are UTF-8 sentences, and may quote the program's labels. */
+typedef struct gpulap_finding {
+    const char *id; /* Static, and the same in every release. */
+    const char *symptom, *evidence, *next_step;
+} gpulap_finding;
+
+/* A frame that took far longer than most, and what happened in it and in the two before it: a
+ * driver may put a pipeline's real build off until its first use. */
+typedef struct gpulap_hitch {
+    uint64_t frame;
+    int64_t interval_ns, usual_ns;
+    uint64_t pipeline_count;
+    const char *pipelines[GPULAP_HITCH_PIPELINES]; /* The names of the first few; then NULL. */
+    double uploaded_bytes;
+    /* The parts of the excess, each counted in the frame itself. A frame that sampling left out has
+     * GPULAP_NO_TIME for the second and third. */
+    int64_t pipeline_ns, upload_ns, extra_gpu_ns, unexplained_ns;
+} gpulap_hitch;
+
+/* NULL past the end. Hitches come longest first. */
+GPULAP_API const gpulap_finding *gpulap_summary_finding(const gpulap_summary *summary,
+                                                        size_t index);
+GPULAP_API const gpulap_hitch *gpulap_summary_hitch(const gpulap_summary *summary, size_t index);
+
+/* The first finding with this id, or NULL. */
+GPULAP_API const gpulap_finding *gpulap_summary_finds(const gpulap_summary *summary,
+                                                      const char *id);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

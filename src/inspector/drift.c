@@ -1,0 +1,48 @@
+/* Warm-up is a leading run of frames clearly slower than the second half of the run. Drift is a
+ * shift between the first and last thirds of the rest. */
+#include "inspector/inspector.h"
+
+#include <math.h>
+
+void lap_find_drift(lap_inspector *inspector) {
+    static const lap_diagnosis drift =
+                                   {"clock-drift", "Frame time drifted.",
+                                    "If the work was the same, the GPU's clock or load changed: "
+                                    "fix its clocks, or compare like parts of the run."},
+                               warming = {"clock-drift", "The first frames were slower.",
+                                          "Take that for warm-up, not a speed-up, and skip them."};
+    lap_summary *summary = &inspector->summary;
+    lap_sampling *sampling = &inspector->sampling;
+    const lap_series *times = &inspector->frames.series;
+    size_t count = times->highs.count, half = count / 2, warm_up = 0;
+    summary->warm_up_frames = 0;
+    summary->settled_p50_ns = GPULAP_NO_TIME;
+    /* Fence bounds move with the program's polling, which would pass for drift. */
+    if (summary->view.gpu.count < 6 || times->lows.count)
+        return;
+    double level = lap_series_part(times, sampling, half, count, 50);
+    double spread = lap_series_part(times, sampling, half, count, 75) -
+                    lap_series_part(times, sampling, half, count, 25);
+    double clear = fmax(0.1 * level, 3 * spread);
+    bool from_start = summary->view.frames_timed <= count;
+    while (from_start && warm_up < half && lap_series_at(times, warm_up) > level + clear)
+        warm_up++;
+    size_t third = (count - warm_up) / 3;
+    double settled = lap_series_part(times, sampling, warm_up, count, 50);
+    double early = lap_series_part(times, sampling, warm_up, warm_up + third, 50);
+    double late = lap_series_part(times, sampling, count - third, count, 50);
+    if (third >= 5 && early > 0 && late > 0 && fabs(early - late) > clear) {
+        lap_add_finding(&summary->findings, drift,
+                        "It moved from %s to %s, and the percentiles mix both.",
+                        lap_duration(llround(early)).text, lap_duration(llround(late)).text);
+    } else if (settled > 0) {
+        summary->warm_up_frames = warm_up;
+        summary->settled_p50_ns = llround(settled);
+        /* One slow first frame is normal, and moves no median. */
+        if (warm_up >= 2)
+            lap_add_finding(&summary->findings, warming,
+                            "They were %zu, starting at %s. Without them, frame time p50 is %s.",
+                            warm_up, lap_duration(llround(lap_series_at(times, 0))).text,
+                            lap_duration(summary->settled_p50_ns).text);
+    }
+}

@@ -1,0 +1,171 @@
+/* Each finding has a workload that triggers it, and a healthy twin that does not. */
+#include "harness.h"
+
+static bool finds(const char *id) {
+    return gpulap_summary_finds(live(), id) != NULL;
+}
+
+static void expect_evidence(const char *id, const char *text) {
+    const gpulap_finding *finding = gpulap_summary_finds(live(), id);
+    assert_true(finding && *finding->symptom && *finding->next_step);
+    if (finding && !strstr(finding->evidence, text))
+        fail_msg("'%s' is not in: %s", text, finding->evidence);
+}
+
+static void spend(const char *name, gpulap_activity activity, int64_t ns) {
+    gpulap_cpu_scope scope = gpulap_begin_cpu(profiler, name);
+    fake_advance(ns);
+    gpulap_end_activity(profiler, scope, activity);
+}
+
+/* Frames of 16 ms, of which the CPU spends so much in this activity. */
+static void run_loop(int64_t gpu_ns, gpulap_activity activity, int64_t activity_ns) {
+    start((gpulap_options){0});
+    for (int number = 0; number < 30; number++) {
+        run_pass("work", gpu_ns);
+        spend("activity", activity, activity_ns);
+        fake_advance(FRAME_NS - activity_ns);
+        gpulap_end_frame(profiler);
+    }
+    flush();
+}
+
+TEST(a_balanced_loop_has_no_finding) {
+    run_loop(12 * MS, GPULAP_ACTIVITY_WAIT, 8 * MS);
+    assert_int_equal(live()->finding_count, 0);
+    assert_null(gpulap_summary_finding(live(), 0));
+}
+
+TEST(gpu_bound) {
+    run_loop(15500 * US, GPULAP_ACTIVITY_WAIT, 14 * MS);
+    expect_evidence("gpu-bound", "works for 15.5 ms a frame, and frames come every 16.0 ms");
+    assert_int_equal(live()->finding_count, 1);
+}
+
+TEST(cpu_bound_unless_it_is_waiting_for_the_display) {
+    run_loop(4 * MS, GPULAP_ACTIVITY_OTHER, 14 * MS);
+    expect_evidence("cpu-bound", "the GPU works for 25%");
+    next_case();
+    run_loop(4 * MS, GPULAP_ACTIVITY_WAIT, 14 * MS);
+    assert_int_equal(live()->finding_count, 0);
+}
+
+TEST(a_wait_for_the_whole_queue_each_frame) {
+    run_loop(8 * MS, GPULAP_ACTIVITY_STALL, 8 * MS);
+    expect_evidence("blocking-wait", "take 8.00 ms a frame");
+    assert_false(finds("cpu-bound"));
+    next_case();
+    start((gpulap_options){0});
+    spend("loading", GPULAP_ACTIVITY_STALL, MS);
+    run_frames(30, 12 * MS);
+    assert_false(finds("blocking-wait"));
+}
+
+TEST(idle_gaps) {
+    for (int64_t gap = 0; gap <= 5 * MS; gap += 5 * MS, next_case()) {
+        start((gpulap_options){0});
+        for (int number = 0; number < 20; number++) {
+            run_pass("first", 2 * MS);
+            fake_advance(2 * MS + gap);
+            run_pass("second", 2 * MS);
+            end_frame();
+        }
+        flush();
+        assert_int_equal(finds("idle-gaps"), gap > 0);
+        if (gap)
+            expect_evidence("idle-gaps", "5.00 ms of the 9.00 ms");
+    }
+}
+
+TEST(a_long_submit_but_not_the_same_work_in_two) {
+    for (int submits = 1; submits <= 2; submits++, next_case()) {
+        start((gpulap_options){0});
+        run_frames(3, MS);
+        for (int part = 0; part < submits; part++)
+            run_pass("heavy", 400 * MS / submits);
+        end_and_flush();
+        assert_int_equal(finds("long-submit"), submits == 1);
+        if (submits == 1)
+            expect_evidence("long-submit", "took 400 ms, in frame 3");
+    }
+}
+
+TEST(passes_below_the_clocks_resolution) {
+    for (int64_t work = 20 * US; work <= 2 * MS; work *= 100, next_case()) {
+        fake.step_ns = 65536;
+        start((gpulap_options){0});
+        run_frames(40, work);
+        assert_int_equal(finds("coarse-clock"), work < MS);
+        if (work < MS)
+            expect_evidence("coarse-clock", "steps of 65.5 µs");
+    }
+}
+
+TEST(a_drifting_clock_even_after_the_window_has_turned_over) {
+    for (int64_t step = 0; step <= 50 * US; step += 50 * US, next_case()) {
+        start((gpulap_options){.window = 60});
+        for (int number = 0; number < 100; number++)
+            run_frames(1, 6 * MS + number % 3 * 20 * US + (number >= 62 ? 40 * step : 0));
+        flush();
+        assert_int_equal(finds("clock-drift"), step > 0);
+        if (step)
+            expect_evidence("clock-drift", "from 6.02 ms to 8.02 ms");
+    }
+}
+
+static void run_hitch(void) {
+    gpulap_count(profiler, GPULAP_UPLOADED_BYTES, 1e6);
+    spend("new material", GPULAP_ACTIVITY_PIPELINE, MS);
+    run_frames(1, MS);
+    spend("its shadow", GPULAP_ACTIVITY_PIPELINE, 30 * MS);
+    spend("texture", GPULAP_ACTIVITY_UPLOAD, 10 * MS);
+    gpulap_count(profiler, GPULAP_UPLOADED_BYTES, 4e6);
+    fake_advance(20 * MS);
+    run_frames(1, MS);
+}
+
+TEST(a_hitch_lists_what_was_around_it_whether_or_not_it_was_sampled) {
+    for (uint32_t every = 1; every <= 1000; every *= 1000, next_case()) {
+        start((gpulap_options){.every = every});
+        spend("at the start", GPULAP_ACTIVITY_PIPELINE, 500 * MS);
+        run_frames(20, MS);
+        assert_false(finds("hitch"));
+        run_hitch();
+        run_frames(20, MS);
+        flush();
+        assert_true(live()->cpu.count == 42 && live()->hitch_count == 1);
+        const gpulap_hitch *hitch = gpulap_summary_hitch(live(), 0);
+        assert_true(hitch->frame == 21 && hitch->pipeline_count == 2 &&
+                    hitch->uploaded_bytes == 5e6);
+        assert_string_equal(hitch->pipelines[0], "its shadow");
+        assert_string_equal(hitch->pipelines[1], "new material");
+        assert_null(hitch->pipelines[2]);
+        assert_int_equal(hitch->pipeline_ns / MS, 30);
+        assert_int_equal(every == 1 ? hitch->upload_ns / MS : hitch->upload_ns,
+                         every == 1 ? 10 : GPULAP_NO_TIME);
+        assert_int_equal((hitch->unexplained_ns + MS / 2) / MS, every == 1 ? 20 : 30);
+        expect_evidence("hitch", "'its shadow'");
+    }
+}
+
+TEST(a_hitch_on_the_gpu_is_explained_and_in_time_forgotten) {
+    start((gpulap_options){.window = 40});
+    run_frames(20, 15 * MS);
+    run_pass("heavy", 65 * MS);
+    fake_advance(50 * MS);
+    end_frame();
+    run_frames(10, 15 * MS);
+    const gpulap_hitch *hitch = gpulap_summary_hitch(live(), 0);
+    assert_true(hitch && hitch->extra_gpu_ns > 49 * MS && hitch->unexplained_ns < MS);
+    run_frames(40, 15 * MS);
+    assert_false(finds("hitch"));
+}
+
+TEST(a_heavy_frame_that_comes_round_often_is_no_hitch) {
+    start((gpulap_options){0});
+    for (int number = 0; number < 60; number++) {
+        fake_advance(number % 3 == 0 ? 2 * FRAME_NS : 0);
+        run_frames(1, MS);
+    }
+    assert_false(finds("hitch"));
+}
