@@ -18,7 +18,7 @@ static double percent(int64_t part, int64_t whole) {
     return 100 * (double)part / (double)whole;
 }
 
-static void find_bound(lap_inspector *inspector, int64_t waiting) {
+static void find_bound(lap_inspector *inspector, int64_t interval, int64_t waiting) {
     static const lap_diagnosis
         gpu_bound = {"gpu-bound", "The GPU is the limit.",
                      "Start with the passes that have the largest share."},
@@ -27,7 +27,7 @@ static void find_bound(lap_inspector *inspector, int64_t waiting) {
                      "Profile the CPU side; faster shaders will not help."};
     const gpulap_summary *summary = &inspector->summary.view;
     gpulap_time gpu = summary->gpu.p50;
-    int64_t interval = summary->cpu.p50.ns, working = interval - waiting;
+    int64_t working = interval - waiting;
     /* A CPU that runs ahead unchecked has short intervals, and is not the limit. */
     if (percent(gpu.low_ns, interval) >= 90)
         lap_add_finding(&inspector->summary.findings, gpu_bound,
@@ -72,16 +72,17 @@ void lap_find_bottlenecks(lap_inspector *inspector) {
                         summary->info->detail == GPULAP_DETAIL_FENCE ? "at least " : "",
                         lap_duration(inspector->long_submits.longest_ns).text,
                         inspector->long_submits.longest_frame);
-    if (inspector->stalls.highs.count < ENOUGH_FRAMES || summary->cpu.count == 0)
+    int64_t interval = median_of(inspector, &inspector->sampled_cpu);
+    if (inspector->stalls.highs.count < ENOUGH_FRAMES || interval == 0)
         return;
     int64_t stalled = median_of(inspector, &inspector->stalls);
     if (lap_series_part(&inspector->stalls, &inspector->sampling, 0, inspector->stalls.highs.count,
                         20) > 0)
         lap_add_finding(findings, stall, "The waits take %s a frame, and frames come every %s.",
-                        lap_duration(stalled).text, lap_duration(summary->cpu.p50.ns).text);
+                        lap_duration(stalled).text, lap_duration(interval).text);
     if (summary->gpu.count < ENOUGH_FRAMES)
         return;
-    find_bound(inspector,
-               LAP_MIN(stalled + median_of(inspector, &inspector->waits), summary->cpu.p50.ns));
+    find_bound(inspector, interval,
+               LAP_MIN(stalled + median_of(inspector, &inspector->waits), interval));
     find_gaps(inspector);
 }

@@ -24,9 +24,9 @@ void lap_inspector_destroy(lap_inspector *inspector) {
     }
     for (size_t index = 0; index < inspector->counters.count; index++)
         lap_series_free(&inspector->counters.items[index].series, allocator);
-    lap_series *series[] = {&inspector->frames.series, &inspector->sum, &inspector->busy,
-                            &inspector->span,          &inspector->cpu, &inspector->waits,
-                            &inspector->stalls};
+    lap_series *series[] = {&inspector->frames.series, &inspector->sum,        &inspector->busy,
+                            &inspector->span,          &inspector->cpu,        &inspector->waits,
+                            &inspector->stalls,        &inspector->sampled_cpu};
     for (size_t index = 0; index < LAP_COUNT(series); index++)
         lap_series_free(series[index], allocator);
     void *blocks[] = {inspector->rows.items,
@@ -152,6 +152,7 @@ static void add_sampled(lap_inspector *inspector, const gpulap_frame *view,
     } figures[] = {{&inspector->sum, view->sum_ns},
                    {&inspector->busy, view->busy_ns},
                    {&inspector->span, view->span_ns},
+                   {&inspector->sampled_cpu, view->cpu_ns},
                    {&inspector->waits, activities->ns[GPULAP_ACTIVITY_WAIT]},
                    {&inspector->stalls, activities->ns[GPULAP_ACTIVITY_STALL]}};
     for (size_t index = 0; index < LAP_COUNT(figures); index++)

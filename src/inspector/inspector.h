@@ -56,7 +56,7 @@ typedef struct lap_inspector {
     uint32_t buckets[4096];
     uint64_t spans_without_row, unsampled_frames;
     uint64_t ended_by[LAP_BOUNDARY_COUNT];
-    lap_series waits, stalls; /* Each sampled frame's time in them. */
+    lap_series sampled_cpu, waits, stalls; /* Of the frames that were sampled. */
     struct {
         uint64_t frames, longest_frame;
         int64_t longest_ns;
