@@ -1,6 +1,6 @@
 add_library(gpulap-hooks OBJECT
   binding.c callbacks.c device.c encoders.c exit.c framing.c naming.c objects.c passes.c queue.c
-  resources.c sender.c session.c)
+  resources.c sender.c session.c wgsl.c)
 target_compile_definitions(gpulap-hooks PUBLIC _GNU_SOURCE)
 target_link_libraries(gpulap-hooks PUBLIC gpulap-backend)
 
@@ -22,7 +22,8 @@ file(READ functions.h functions)
 string(REGEX MATCHALL "X\\([A-Za-z]+\\)" wraps "${functions}")
 list(TRANSFORM wraps REPLACE "X\\((.*)\\)" "-Wl,--wrap=wgpu\\1\n")
 set(wrap_options "${PROJECT_BINARY_DIR}/lib/gpulap-capture.options")
-file(WRITE "${wrap_options}" ${wraps})
+file(WRITE "${wrap_options}" ${wraps} "-Wl,--wrap=exit\n")
 target_link_options(gpulap-capture INTERFACE "@${wrap_options}")
 target_link_libraries(gpulap-capture INTERFACE gpulap::wgpu)
-set_target_properties(gpulap-capture PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set_target_properties(gpulap-capture PROPERTIES
+  ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")

@@ -76,5 +76,6 @@ lap_function lap_bind(_Atomic(lap_function) *target) {
         watching = lap_take_charge() && lap_session_settings() && knows_abi();
     decided = true;
     lap_unlock(&mutex);
-    return *target = watching ? hooks[index] : real;
+    *target = watching ? hooks[index] : real;
+    return *target;
 }

@@ -4,39 +4,49 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct callback {
+    const struct lap_device *device;
     WGPUBuffer buffer; /* NULL for work done. */
     WGPUBufferMapCallbackInfo map;
     WGPUQueueWorkDoneCallbackInfo work;
     WGPUMapAsyncStatus map_status;
     WGPUQueueWorkDoneStatus work_status;
+    char *held_message;
     struct callback *next;
 } callback;
 
-static _Thread_local bool holding;
+static _Thread_local unsigned holding;
 static lap_mutex mutex = LAP_MUTEX_INITIALIZER;
 static callback *first_held;
 static _Atomic size_t held_count;
 
-void lap_hold_callbacks(bool hold) {
-    holding = hold;
+void lap_begin_holding(void) {
+    holding++;
+}
+
+void lap_end_holding(void) {
+    holding--;
 }
 
 static void run(callback *due, WGPUStringView message) {
-    callback copy = *due;
-    free(due);
-    if (copy.buffer)
-        copy.map.callback(copy.map_status, message, copy.map.userdata1, copy.map.userdata2);
+    if (due->buffer)
+        due->map.callback(due->map_status, message, due->map.userdata1, due->map.userdata2);
     else
-        copy.work.callback(copy.work_status, copy.work.userdata1, copy.work.userdata2);
+        due->work.callback(due->work_status, due->work.userdata1, due->work.userdata2);
+    free(due->held_message);
+    free(due);
 }
 
 static void run_or_hold(callback *due, WGPUStringView message) {
     if (!holding) {
+        /* Those that are held fell due before it. */
+        lap_run_held_callbacks(due->device);
         run(due, message);
         return;
     }
+    due->held_message = message.data ? strndup(message.data, message.length) : NULL;
     lap_lock(&mutex);
     callback **end = &first_held;
     while (*end)
@@ -58,33 +68,36 @@ static void on_work_done(WGPUQueueWorkDoneStatus status, void *due, void *unused
     run_or_hold(due, (WGPUStringView){0});
 }
 
-WGPUBufferMapCallbackInfo lap_wrap_map_callback(WGPUBufferMapCallbackInfo info, WGPUBuffer buffer) {
-    callback *wrapped = info.callback && buffer ? malloc(sizeof *wrapped) : NULL;
+WGPUBufferMapCallbackInfo lap_wrap_map_callback(WGPUBufferMapCallbackInfo info,
+                                                const struct lap_device *device,
+                                                WGPUBuffer buffer) {
+    callback *wrapped = info.callback && device ? malloc(sizeof *wrapped) : NULL;
     if (wrapped) {
-        *wrapped = (callback){.buffer = buffer, .map = info};
+        *wrapped = (callback){.device = device, .buffer = buffer, .map = info};
         info.callback = on_mapped;
         info.userdata1 = wrapped;
     }
     return info;
 }
 
-WGPUQueueWorkDoneCallbackInfo lap_wrap_work_callback(WGPUQueueWorkDoneCallbackInfo info) {
-    callback *wrapped = info.callback ? malloc(sizeof *wrapped) : NULL;
+WGPUQueueWorkDoneCallbackInfo lap_wrap_work_callback(WGPUQueueWorkDoneCallbackInfo info,
+                                                     const struct lap_device *device) {
+    callback *wrapped = info.callback && device ? malloc(sizeof *wrapped) : NULL;
     if (wrapped) {
-        *wrapped = (callback){.work = info};
+        *wrapped = (callback){.device = device, .work = info};
         info.callback = on_work_done;
         info.userdata1 = wrapped;
     }
     return info;
 }
 
-/* The buffer's, or with NULL the oldest. */
-static callback *take_held(WGPUBuffer buffer) {
-    if (held_count == 0)
+/* The oldest of a device, or of a buffer. */
+static callback *take_held(const void *owner) {
+    if (held_count == 0 || !owner)
         return NULL;
     lap_lock(&mutex);
     callback **link = &first_held;
-    while (*link && buffer && (*link)->buffer != buffer)
+    while (*link && owner != (*link)->device && owner != (*link)->buffer)
         link = &(*link)->next;
     callback *taken = *link;
     if (taken) {
@@ -95,15 +108,20 @@ static callback *take_held(WGPUBuffer buffer) {
     return taken;
 }
 
-void lap_run_held_callbacks(void) {
-    for (callback *due; (due = take_held(NULL));)
-        run(due, (WGPUStringView){"", 0});
+static WGPUStringView view_of(const char *text) {
+    return (WGPUStringView){text, text ? strlen(text) : 0};
+}
+
+void lap_run_held_callbacks(const struct lap_device *device) {
+    for (callback *due; (due = take_held(device));)
+        run(due, view_of(due->held_message));
 }
 
 void lap_abort_held_map(WGPUBuffer buffer) {
-    callback *due = buffer ? take_held(buffer) : NULL;
+    callback *due = take_held(buffer);
     if (due) {
+        /* As wgpu-native words it. */
         due->map_status = WGPUMapAsyncStatus_Aborted;
-        run(due, (WGPUStringView){"Buffer map aborted", WGPU_STRLEN});
+        run(due, view_of("Validation Error\n\nCaused by:\n  Buffer map aborted\n"));
     }
 }

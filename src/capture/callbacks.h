@@ -5,14 +5,20 @@
 
 #include "capture/functions.h"
 
-/* For this thread. */
-void lap_hold_callbacks(bool hold);
+struct lap_device;
 
-/* These give what to pass to WebGPU in place of the program's. */
-WGPUBufferMapCallbackInfo lap_wrap_map_callback(WGPUBufferMapCallbackInfo info, WGPUBuffer buffer);
-WGPUQueueWorkDoneCallbackInfo lap_wrap_work_callback(WGPUQueueWorkDoneCallbackInfo info);
+/* For this thread. They nest. */
+void lap_begin_holding(void);
+void lap_end_holding(void);
 
-void lap_run_held_callbacks(void);
+/* These give what to pass to WebGPU in place of the program's. The device may be NULL. */
+WGPUBufferMapCallbackInfo lap_wrap_map_callback(WGPUBufferMapCallbackInfo info,
+                                                const struct lap_device *device, WGPUBuffer buffer);
+WGPUQueueWorkDoneCallbackInfo lap_wrap_work_callback(WGPUQueueWorkDoneCallbackInfo info,
+                                                     const struct lap_device *device);
+
+/* Follows each call that runs the device's callbacks. Accepts NULL. */
+void lap_run_held_callbacks(const struct lap_device *device);
 
 /* The program gives up on a map that, for all it knows, is still pending. */
 void lap_abort_held_map(WGPUBuffer buffer);

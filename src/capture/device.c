@@ -9,7 +9,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const int64_t flush_ns = 2 * GPULAP_SECOND;
 
@@ -27,11 +26,11 @@ lap_device *lap_enter(lap_device *device) {
 }
 
 void lap_leave(lap_device *device) {
-    if (!device || --device->users != 0 || device->process != getpid())
+    if (!device || --device->users != 0)
         return;
-    lap_hold_callbacks(true);
+    lap_begin_holding();
     gpulap_destroy(device->profiler, flush_ns);
-    lap_hold_callbacks(false);
+    lap_end_holding();
 }
 
 static void retire(lap_device *device) {
@@ -99,6 +98,12 @@ typedef struct request {
     bool refused; /* With the added features, so that it is to be made again without. */
 } request;
 
+/* A child has copies of its parent's devices, whose frames are not its to send. */
+static void disown_devices(void) {
+    for (lap_device *device = newest; device; device = device->next)
+        device->retired = true;
+}
+
 static void watch(const request *asked, WGPUDevice handle) {
     lap_note(LAP_NOTE_DEVICE, "");
     lap_device *device = calloc(1, sizeof *device);
@@ -106,7 +111,6 @@ static void watch(const request *asked, WGPUDevice handle) {
         free(device);
         return;
     }
-    device->process = getpid();
     lap_mutex_init(&device->ordinals.mutex);
     for (; device->added_count < asked->added_count; device->added_count++)
         device->added_features[device->added_count] = asked->added_features[device->added_count];
@@ -114,7 +118,8 @@ static void watch(const request *asked, WGPUDevice handle) {
     device->users = !device->retired;
     while (!atomic_compare_exchange_weak(&newest, &device->next, device)) {
     }
-    lap_arrange_exit();
+    if (!device->next)
+        pthread_atfork(NULL, NULL, disown_devices);
 }
 
 static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
@@ -200,9 +205,12 @@ LAP_HOOK_ADD_REF(Device)
 void lap_on_DeviceRelease(WGPUDevice device) {
     lap_facts last;
     if (lap_release_object(device, &last)) {
+        /* The last release waits for the queue and runs every callback, but the profiler has a
+         * reference too, which another hook may keep for a while. */
+        if (!last.device->retired)
+            lap_real.DevicePoll(device, true, NULL);
         retire(last.device);
-        /* The last release waits for the queue, and runs every callback. */
-        lap_run_held_callbacks();
+        lap_run_held_callbacks(last.device);
     }
     lap_real.DeviceRelease(device);
 }
@@ -210,6 +218,7 @@ void lap_on_DeviceRelease(WGPUDevice device) {
 void lap_on_DeviceDestroy(WGPUDevice handle) {
     lap_device *device = lap_enter(lap_device_of(handle));
     if (device) {
+        device->destroyed = true;
         retire(device);
         /* Another hook is under way, and would go on to read buffers that are gone. */
         if (device->users > 1)

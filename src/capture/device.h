@@ -6,14 +6,11 @@
 #include "capture/framing.h"
 #include "capture/objects.h"
 
-#include <sys/types.h>
-
 typedef struct lap_device {
     gpulap_profiler *profiler;
     _Atomic uint32_t users; /* Hooks, and one for the program until it retires the device. */
-    _Atomic bool retired, has_submitted;
+    _Atomic bool retired, destroyed, has_submitted;
     _Atomic uint64_t latest_index; /* The last submit's, or UINT64_MAX if that is unknown. */
-    pid_t process;
     lap_sink sink;
     lap_framing framing;
     lap_ordinals ordinals;
@@ -53,8 +50,5 @@ void lap_end_call(lap_call call);
 
 /* Adds to a counter of the open frame. Accepts NULL. */
 void lap_count(lap_device *entered, const char *name, double amount);
-
-/* Makes sure that the last frames are read when the program exits. */
-void lap_arrange_exit(void);
 
 #endif

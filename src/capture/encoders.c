@@ -62,9 +62,11 @@ WGPUCommandBuffer lap_on_CommandEncoderFinish(WGPUCommandEncoder encoder,
                                               const WGPUCommandBufferDescriptor *descriptor) {
     lap_facts *facts = lap_find_object(encoder);
     lap_device *device = lap_enter_encoder(facts);
+    /* A finish that fails ends the encoder too. */
+    if (facts)
+        facts->encoder.finished = true;
     if (!facts || !device)
         return lap_real.CommandEncoderFinish(encoder, descriptor);
-    facts->encoder.finished = true;
     lap_work_counts counts = facts->counts;
     lap_guess label =
         lap_guess_from(descriptor ? descriptor->label : (WGPUStringView){0}, LAP_RANK_GROUP);

@@ -1,4 +1,5 @@
-/* Reads the last frames of a program that exits with devices still open. */
+#include "capture/exit.h"
+
 #include "capture/callbacks.h"
 #include "capture/device.h"
 
@@ -19,11 +20,11 @@ int lap_at_thread_exit(void (*run)(void *), void *argument,
 static sem_t flushed;
 
 static void *flush_devices(void *unused) {
-    lap_hold_callbacks(true);
+    lap_begin_holding();
     int64_t deadline = lap_now() + FLUSH_SECONDS * GPULAP_SECOND;
     for (lap_device *device = lap_devices(); device; device = device->next) {
-        if (device->process == getpid() && lap_enter(device)) {
-            lap_move_on(&device->framing);
+        if (lap_enter(device)) {
+            lap_saw_exit(&device->framing);
             lap_settle(device->profiler, deadline - lap_now());
             lap_leave(device);
         }
@@ -34,11 +35,11 @@ static void *flush_devices(void *unused) {
 
 /* On a thread of its own, since exit may have been called from a callback or a signal handler, with
  * WebGPU's locks held. That thread is then left behind. */
-static void flush_with_limit(void) {
+void lap_flush_for_exit(void) {
     static _Atomic pid_t flushed_process;
     bool open = false;
     for (lap_device *device = lap_devices(); device; device = device->next)
-        open |= device->process == getpid() && !device->retired;
+        open |= !device->retired;
     if (!open || atomic_exchange(&flushed_process, getpid()) == getpid())
         return;
     sigset_t all, before;
@@ -58,19 +59,12 @@ static void flush_with_limit(void) {
 
 static void on_main_thread_exit(void *unused) {
     (void)unused;
-    flush_with_limit();
+    lap_flush_for_exit();
 }
 
-/* A driver's own exit handlers leave it unfit for use, and it may add them at any time. The exiting
- * thread's destructors run before them all. */
+/* A return from main goes by no exit that can be hooked, but the thread's destructors run before
+ * all exit handlers. */
 __attribute__((constructor)) static void arrange_main_thread_exit(void) {
     if (getenv(LAP_FOLDER_VARIABLE) && gettid() == getpid())
         lap_at_thread_exit(on_main_thread_exit, NULL, &flushed);
-}
-
-void lap_arrange_exit(void) {
-    /* For an exit from another thread. */
-    static _Atomic bool arranged;
-    if (!atomic_exchange(&arranged, true))
-        atexit(flush_with_limit);
 }

@@ -23,7 +23,8 @@ static void end_frame(lap_framing *framing, lap_boundary ended_by) {
     if (framing->undecided)
         lap_end_pieces(framing->profiler, ended_by != LAP_BY_SUBMIT);
     lap_end_frame(framing->profiler, ended_by);
-    framing->undecided = framing->read_back = false;
+    framing->undecided = false;
+    framing->read_back = false;
     framing->by_submit = ended_by == LAP_BY_SUBMIT;
     framing->submits = framing->passes = 0;
 }
@@ -76,6 +77,18 @@ void lap_move_on(lap_framing *framing) {
     lap_lock(&framing->mutex);
     if (framing->read_back)
         end_frame(framing, LAP_BY_READBACK);
+    lap_unlock(&framing->mutex);
+}
+
+void lap_saw_exit(lap_framing *framing) {
+    lap_move_on(framing);
+    lap_lock(&framing->mutex);
+    if (framing->undecided) {
+        lap_end_pieces(framing->profiler, false);
+        framing->by_submit = true;
+    }
+    framing->undecided = false;
+    framing->submits = framing->passes = 0;
     lap_unlock(&framing->mutex);
 }
 

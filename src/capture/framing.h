@@ -26,6 +26,8 @@ void lap_saw_present(lap_framing *framing);
 void lap_saw_wait(lap_framing *framing);
 void lap_saw_readback(lap_framing *framing);
 void lap_saw_submit(lap_framing *framing, uint32_t passes);
+/* The caller then ends the open frame. Exit handlers may go on to make more. */
+void lap_saw_exit(lap_framing *framing);
 
 /* Before new work, or after a poll: ends a frame that was read back. */
 void lap_move_on(lap_framing *framing);

@@ -19,8 +19,7 @@
     X(TextureViewAddRef) X(TextureViewRelease) X(ShaderModuleAddRef) X(ShaderModuleRelease) \
     X(ComputePipelineAddRef) X(ComputePipelineRelease) \
     X(RenderPipelineAddRef) X(RenderPipelineRelease) \
-    X(SurfaceAddRef) X(SurfaceRelease) X(SurfaceConfigure) X(SurfaceGetCurrentTexture) \
-    X(SurfacePresent) \
+    X(SurfaceConfigure) X(SurfaceGetCurrentTexture) X(SurfacePresent) \
     X(CommandEncoderAddRef) X(CommandEncoderRelease) X(CommandEncoderFinish) \
     X(CommandEncoderPushDebugGroup) X(CommandEncoderPopDebugGroup) \
     X(CommandEncoderBeginComputePass) X(CommandEncoderBeginRenderPass) \

@@ -3,6 +3,7 @@
 #define LAP_ENTRY_PREFIX "__wrap_wgpu"
 #include "base/memory.h"
 #include "capture/entry_points.h"
+#include "capture/exit.h"
 #include "capture/session.h"
 
 #include <string.h>
@@ -32,4 +33,12 @@ bool lap_take_charge(void) {
         gpulap_capture_stand_down();
     lap_note(LAP_NOTE_CALLED, "");
     return true;
+}
+
+void lap_real_exit(int status) __asm__("__real_exit");
+void lap_on_exit(int status) __asm__("__wrap_exit");
+
+void lap_on_exit(int status) {
+    lap_flush_for_exit();
+    lap_real_exit(status);
 }

@@ -1,5 +1,7 @@
 #include "capture/naming.h"
 
+#include "capture/wgsl.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -87,21 +89,6 @@ lap_guess lap_guess_for_entry_point(WGPUStringView name) {
     return guess;
 }
 
-static lap_guess only_entry_point(WGPUStringView code, const char *attribute) {
-    const char *end = code.data + length_of(code);
-    size_t size = strlen(attribute);
-    const char *at = memmem(code.data, (size_t)(end - code.data), attribute, size);
-    if (!at || memmem(at + size, (size_t)(end - at) - size, attribute, size) ||
-        !(at = memmem(at, (size_t)(end - at), "fn ", 3)))
-        return (lap_guess){0};
-    const char *name = at + 3;
-    while (name < end && isspace((unsigned char)*name))
-        name++;
-    for (at = name; at < end && *at != '(' && !isspace((unsigned char)*at);)
-        at++;
-    return lap_guess_for_entry_point((WGPUStringView){name, (size_t)(at - name)});
-}
-
 lap_shader_clues lap_read_shader(const WGPUShaderModuleDescriptor *descriptor) {
     const WGPUChainedStruct *link = descriptor->nextInChain;
     while (link && link->sType != WGPUSType_ShaderSourceWGSL)
@@ -109,8 +96,9 @@ lap_shader_clues lap_read_shader(const WGPUShaderModuleDescriptor *descriptor) {
     WGPUStringView code = link ? ((const WGPUShaderSourceWGSL *)link)->code : (WGPUStringView){0};
     if (!code.data)
         return (lap_shader_clues){0};
-    return (lap_shader_clues){only_entry_point(code, "@compute"),
-                              only_entry_point(code, "@fragment")};
+    code.length = length_of(code);
+    return (lap_shader_clues){lap_guess_for_entry_point(lap_only_entry_point(code, "compute")),
+                              lap_guess_for_entry_point(lap_only_entry_point(code, "fragment"))};
 }
 
 /* Engines end labels with a counter. One digit is more likely a part of the name. */

@@ -2,6 +2,7 @@
  * nothing was captured. */
 #define LAP_ENTRY_PREFIX "wgpu"
 #include "capture/entry_points.h"
+#include "capture/exit.h"
 #include "capture/session.h"
 
 #include <dlfcn.h>
@@ -116,4 +117,10 @@ GPULAP_API int
 dlclose(void *library) { /* NOLINT(readability-inconsistent-declaration-parameter-name) */
     note_webgpu(LAP_NOTE_OPENED);
     return close_library(library);
+}
+
+GPULAP_API void exit(int status) { /* NOLINT(readability-inconsistent-declaration-parameter-name) */
+    lap_flush_for_exit();
+    ((void (*)(int))as_function(dlsym(RTLD_NEXT, "exit")))(status);
+    __builtin_unreachable();
 }

@@ -6,7 +6,6 @@
 #include "profiler/hooks.h"
 
 LAP_HOOK_REFERENCES(Queue)
-LAP_HOOK_REFERENCES(Surface)
 
 WGPUQueue lap_on_DeviceGetQueue(WGPUDevice device) {
     WGPUQueue queue = lap_real.DeviceGetQueue(device);
@@ -36,13 +35,13 @@ void lap_on_QueueWriteTexture(WGPUQueue queue, const WGPUTexelCopyTextureInfo *t
 
 WGPUFuture lap_on_QueueOnSubmittedWorkDone(WGPUQueue queue,
                                            WGPUQueueWorkDoneCallbackInfo callback) {
-    return lap_real.QueueOnSubmittedWorkDone(queue, lap_wrap_work_callback(callback));
+    return lap_real.QueueOnSubmittedWorkDone(
+        queue, lap_wrap_work_callback(callback, lap_device_of(queue)));
 }
 
 /* Returns false, having done nothing, if the queue is not being timed. */
 static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *commands,
                    uint64_t *index) {
-    lap_run_held_callbacks();
     lap_call call = lap_begin_call(queue, "submit", GPULAP_ACTIVITY_OTHER);
     lap_device *device = call.device;
     if (!device)
@@ -54,11 +53,19 @@ static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *comma
         all = (lap_work_counts){all.passes + more.passes, all.dispatches + more.dispatches,
                                 all.draws + more.draws};
     }
-    if (all.passes && !device->has_submitted && !atomic_exchange(&device->has_submitted, true))
+    if (all.passes && !device->has_submitted && !atomic_exchange(&device->has_submitted, true)) {
         lap_note(LAP_NOTE_PASSES, "");
+        lap_end_set_up(device->profiler);
+    }
     lap_count(device, "dispatches", all.dispatches);
     lap_count(device, "draws", all.draws);
+    /* A fence polls first, but the callbacks that a submit runs must follow its work. */
+    bool polls_first = lap_is_fencing(device->profiler);
+    if (polls_first)
+        lap_begin_holding();
     lap_submit(device->profiler, queue, count, commands, index);
+    if (polls_first)
+        lap_end_holding();
     lap_end_call_scope(&call);
     device->latest_index = index ? *index : UINT64_MAX;
     if (!lap_channel_is_heard(device->sink))
@@ -70,16 +77,20 @@ static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *comma
 }
 
 void lap_on_QueueSubmit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *commands) {
+    const lap_device *device = lap_device_of(queue);
     if (!submit(queue, count, commands, NULL))
         lap_real.QueueSubmit(queue, count, commands);
+    lap_run_held_callbacks(device);
 }
 
 WGPUSubmissionIndex lap_on_QueueSubmitForIndex(WGPUQueue queue, size_t count,
                                                const WGPUCommandBuffer *commands) {
+    const lap_device *device = lap_device_of(queue);
     uint64_t index = 0;
-    return submit(queue, count, commands, &index)
-               ? index
-               : lap_real.QueueSubmitForIndex(queue, count, commands);
+    if (!submit(queue, count, commands, &index))
+        index = lap_real.QueueSubmitForIndex(queue, count, commands);
+    lap_run_held_callbacks(device);
+    return index;
 }
 
 static void leave_after_poll(lap_device *entered) {
@@ -91,8 +102,8 @@ static void leave_after_poll(lap_device *entered) {
 }
 
 WGPUBool lap_on_DevicePoll(WGPUDevice handle, WGPUBool wait, const WGPUSubmissionIndex *index) {
-    lap_run_held_callbacks();
-    lap_call call = {.device = lap_enter(lap_device_of(handle))};
+    lap_device *device = lap_device_of(handle);
+    lap_call call = {.device = lap_enter(device)};
     bool watched_wait = wait && call.device;
     if (watched_wait && lap_is_timing(call.device->profiler))
         call.scope = gpulap_begin_cpu(call.device->profiler, "blocking wait");
@@ -101,6 +112,7 @@ WGPUBool lap_on_DevicePoll(WGPUDevice handle, WGPUBool wait, const WGPUSubmissio
     if (for_everything)
         lap_watch_queue(call.device->profiler);
     WGPUBool empty = lap_real.DevicePoll(handle, wait, index);
+    lap_run_held_callbacks(device);
     lap_end_call_scope(&call);
     if (watched_wait)
         lap_saw_wait(&call.device->framing);
@@ -109,20 +121,18 @@ WGPUBool lap_on_DevicePoll(WGPUDevice handle, WGPUBool wait, const WGPUSubmissio
 }
 
 void lap_on_InstanceProcessEvents(WGPUInstance instance) {
-    lap_run_held_callbacks();
     lap_real.InstanceProcessEvents(instance);
-    for (lap_device *device = lap_devices(); device; device = device->next)
+    for (lap_device *device = lap_devices(); device; device = device->next) {
+        lap_run_held_callbacks(device);
         leave_after_poll(lap_enter(device));
+    }
 }
 
 void lap_on_SurfaceConfigure(WGPUSurface surface, const WGPUSurfaceConfiguration *configuration) {
     lap_real.SurfaceConfigure(surface, configuration);
     lap_device *device = lap_enter(lap_device_of(configuration->device));
-    lap_facts *known = lap_find_object(surface);
-    if (known && device)
-        known->device = device;
-    else
-        lap_add_object(surface, device);
+    /* It is never forgotten, since the references taken before now are not known. */
+    lap_add_object(surface, device);
     if (device)
         lap_saw_surface(&device->framing);
     lap_leave(device);

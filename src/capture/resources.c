@@ -116,7 +116,10 @@ WGPUBuffer lap_on_DeviceCreateBuffer(WGPUDevice handle, const WGPUBufferDescript
     lap_facts *facts = lap_add_object(buffer, mappable ? device : NULL);
     if (facts)
         facts->buffer_size = descriptor->size;
-    lap_count(device, mapped_bytes, descriptor->mappedAtCreation ? (double)descriptor->size : 0);
+    if (device && descriptor->mappedAtCreation) {
+        lap_move_on(&device->framing);
+        lap_count(device, mapped_bytes, (double)descriptor->size);
+    }
     lap_leave(device);
     return buffer;
 }
@@ -124,19 +127,22 @@ WGPUBuffer lap_on_DeviceCreateBuffer(WGPUDevice handle, const WGPUBufferDescript
 WGPUFuture lap_on_BufferMapAsync(WGPUBuffer buffer, WGPUMapMode mode, size_t offset, size_t size,
                                  WGPUBufferMapCallbackInfo callback) {
     const lap_facts *facts = lap_find_object(buffer);
-    lap_device *device = lap_enter(facts ? facts->device : NULL);
+    lap_device *owner = facts ? facts->device : NULL, *device = lap_enter(owner);
     if (facts && device && mode == WGPUMapMode_Read)
         lap_saw_readback(&device->framing);
     else if (facts && offset <= facts->buffer_size)
         lap_count(device, mapped_bytes, (double)LAP_MIN(size, facts->buffer_size - offset));
     lap_leave(device);
     return lap_real.BufferMapAsync(buffer, mode, offset, size,
-                                   lap_wrap_map_callback(callback, buffer));
+                                   lap_wrap_map_callback(callback, owner, buffer));
 }
 
 void lap_on_BufferUnmap(WGPUBuffer buffer) {
+    const lap_device *device = lap_device_of(buffer);
     lap_real.BufferUnmap(buffer);
-    lap_abort_held_map(buffer);
+    /* A destroyed device refuses the unmap. */
+    if (device && !device->destroyed)
+        lap_abort_held_map(buffer);
 }
 
 void lap_on_BufferDestroy(WGPUBuffer buffer) {

@@ -1,5 +1,7 @@
 #include "capture/channel.h"
 
+#include "capture/file_limit.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -13,7 +15,6 @@ typedef struct sender {
     lap_ring *ring;
     uint64_t at;
     uint64_t frames_skipped, spans_skipped;
-    bool has_work;
 } sender;
 
 /* A frame leaves this much free, so that there is always room to settle. */
@@ -66,10 +67,6 @@ static bool send_message(sender *to, lap_message *message, const lap_frame *fram
 
 static void add(void *user, const lap_frame *frame, const gpulap_info *info) {
     sender *to = user;
-    /* A device that was only looked at is not worth a part of the recording. */
-    to->has_work |= !lap_is_tail(frame);
-    if (!to->has_work)
-        return;
     lap_message message = {.info = *info, .frame = *frame};
     gpulap_frame *view = &message.frame.view;
     view->span_count = LAP_MIN(view->span_count, LAP_MAX_SENT_SPANS);
@@ -83,8 +80,7 @@ static void settle(void *user, const gpulap_info *info, bool last) {
     sender *to = user;
     /* A forked child shares the ring, and must leave it alone. */
     if (to->ring->process == getpid()) {
-        if (to->has_work || info->frames_unsampled)
-            send_message(to, &(lap_message){.settles = true, .info = *info}, NULL);
+        send_message(to, &(lap_message){.settles = true, .info = *info}, NULL);
         to->ring->closed = last;
     }
     if (last) {
@@ -102,13 +98,16 @@ static lap_ring *map_new_file(char *path) {
     int file = mkostemp(path, O_CLOEXEC);
     if (file < 0)
         return NULL;
-    int failure = posix_fallocate(file, 0, sizeof(lap_ring));
+    int failure =
+        lap_file_may_reach(sizeof(lap_ring)) ? posix_fallocate(file, 0, sizeof(lap_ring)) : EFBIG;
     void *ring = failure
                      ? MAP_FAILED
                      : mmap(NULL, sizeof(lap_ring), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (ring == MAP_FAILED && !failure)
         failure = errno;
     close(file);
+    if (failure)
+        unlink(path);
     errno = failure;
     /* Touching every page now keeps the faults out of frames. */
     return failure ? NULL : memset(ring, 0, sizeof(lap_ring));

@@ -1,6 +1,7 @@
 #include "capture/session.h"
 
 #include "capture/channel.h"
+#include "capture/file_limit.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -34,7 +35,9 @@ void lap_note(lap_note_kind kind, const char *text) {
         /* One write, so that notes from several processes do not mix. */
         char note[PATH_MAX + 2];
         snprintf(note, sizeof note, "%c%s", kind, text);
-        ssize_t unchecked = write(file, note, strlen(note) + 1);
+        size_t size = strlen(note) + 1;
+        bool fits = lap_file_may_reach(lseek(file, 0, SEEK_END) + size);
+        ssize_t unchecked = fits ? write(file, note, size) : 0;
         (void)unchecked;
         close(file);
     }

@@ -5,10 +5,10 @@ target_link_libraries(gpulap-reader PUBLIC gpulap-core PkgConfig::yajl)
 
 add_executable(gpulap-cli
   demo.c helpers.c main.c report.c report_csv.c report_json.c report_table.c text.c
-  record/child.c record/collector.c record/diagnosis.c record/folder.c record/live.c
-  record/options.c record/pieces.c record/record.c ../capture/receiver.c)
+  record/child.c record/collector.c record/destination.c record/diagnosis.c record/folder.c
+  record/live.c record/options.c record/pieces.c record/record.c ../capture/receiver.c)
 target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)
-add_dependencies(gpulap-cli gpulap-preload)
+add_dependencies(gpulap-cli gpulap-preload gpulap-capture)
 target_link_libraries(gpulap-cli PRIVATE gpulap-reader)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -4,14 +4,15 @@ void lap_set_sink(gpulap_profiler *profiler, lap_sink sink) {
     profiler->sink = sink;
 }
 
-static void restart_sampler(gpulap_profiler *profiler, lap_window window) {
-    profiler->sampler = lap_sampler_start(&profiler->options, profiler->info.detail, window, 0);
+static void restart_sampler(gpulap_profiler *profiler, lap_window window, int64_t began_ns) {
+    profiler->sampler =
+        lap_sampler_start(&profiler->options, profiler->info.detail, window, began_ns);
 }
 
 void lap_drive(gpulap_profiler *profiler, lap_window window, bool in_pieces) {
     profiler->driven = true;
     profiler->piece = in_pieces ? LAP_PIECE : LAP_WHOLE;
-    restart_sampler(profiler, window);
+    restart_sampler(profiler, window, 0);
     if (profiler->current) {
         profiler->current->next = profiler->free_frames;
         profiler->free_frames = profiler->current;
@@ -19,16 +20,32 @@ void lap_drive(gpulap_profiler *profiler, lap_window window, bool in_pieces) {
     lap_start_frame(profiler);
 }
 
+void lap_end_set_up(gpulap_profiler *profiler) {
+    lap_lock(&profiler->mutex);
+    if (profiler->sampler.frame == 0)
+        restart_sampler(profiler, profiler->sampler.window, lap_elapsed(profiler));
+    lap_unlock(&profiler->mutex);
+}
+
 void lap_end_pieces(gpulap_profiler *profiler, bool joined) {
     lap_lock(&profiler->mutex);
     profiler->piece = joined ? LAP_LAST_PIECE : LAP_WHOLE;
+    /* What a budget made of the pieces does not hold for whole frames. */
+    if (joined && profiler->info.fallback == GPULAP_REASON_OVER_BUDGET) {
+        profiler->info.detail = profiler->info.requested;
+        profiler->info.fallback = GPULAP_MEASURED;
+    }
     if (joined)
-        restart_sampler(profiler, profiler->sampler.window);
+        restart_sampler(profiler, profiler->sampler.window, profiler->sampler.window_began_ns);
     lap_unlock(&profiler->mutex);
 }
 
 bool lap_is_timing(const gpulap_profiler *profiler) {
     return profiler->timing;
+}
+
+bool lap_is_fencing(const gpulap_profiler *profiler) {
+    return profiler->fenced && profiler->timing;
 }
 
 void lap_close_window(gpulap_profiler *profiler) {
@@ -37,14 +54,14 @@ void lap_close_window(gpulap_profiler *profiler) {
     lap_unlock(&profiler->mutex);
 }
 
-/* Unless `always`, only once: when a window is over and its last frame has been delivered. */
-static void settle_sink(gpulap_profiler *profiler, bool always) {
+/* Once the run may end here, and each time that its last frame has been delivered. */
+static void settle_sink(gpulap_profiler *profiler) {
     if (!lap_take_role(&profiler->delivering_thread))
         return;
     lap_lock(&profiler->mutex);
     bool over = profiler->sampler.turn == LAP_TURN_OVER && !profiler->current;
-    bool due = !profiler->first_ended && (always || (over && !profiler->window_settled));
-    profiler->window_settled |= due && over;
+    bool due = (over || profiler->exiting) && !profiler->first_ended && !profiler->settled;
+    profiler->settled |= due;
     gpulap_info info = due ? lap_current_info(profiler) : (gpulap_info){0};
     lap_unlock(&profiler->mutex);
     if (due)
@@ -59,17 +76,18 @@ void lap_catch_up(gpulap_profiler *profiler) {
     lap_completion_catch_up(profiler->completion);
     lap_collect(profiler, true);
     lap_deliver(profiler);
-    if (!profiler->timing)
-        settle_sink(profiler, false);
+    if (!profiler->timing || profiler->exiting)
+        settle_sink(profiler);
 }
 
 void lap_watch_queue(gpulap_profiler *profiler) {
-    if (profiler->fenced && profiler->timing && !lap_reentered(profiler))
+    if (lap_is_fencing(profiler) && !lap_reentered(profiler))
         lap_fence_wait(profiler, gpulap_take_ticket(profiler->completion));
 }
 
 void lap_settle(gpulap_profiler *profiler, int64_t timeout_ns) {
     lap_end_frame(profiler, LAP_BY_EXIT);
     gpulap_flush(profiler, timeout_ns);
-    settle_sink(profiler, true);
+    profiler->exiting = true;
+    settle_sink(profiler);
 }

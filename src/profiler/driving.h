@@ -19,12 +19,16 @@ void lap_set_sink(gpulap_profiler *profiler, lap_sink sink);
 /* With `in_pieces`, each frame is timed and marked as a piece, which a later one may claim. */
 void lap_drive(gpulap_profiler *profiler, lap_window window, bool in_pieces);
 
+/* At the first pass. The time until then counts toward neither a window's duration nor a budget. */
+void lap_end_set_up(gpulap_profiler *profiler);
+
 /* Ends the marking of pieces. If `joined`, they were all parts of the frame now open, which is then
  * frame 0; otherwise each was a frame. */
 void lap_end_pieces(gpulap_profiler *profiler, bool joined);
 
-/* Whether the open frame is being timed. */
+/* Whether the open frame is being timed; and whether by fences, for which a submit polls. */
 bool lap_is_timing(const gpulap_profiler *profiler);
+bool lap_is_fencing(const gpulap_profiler *profiler);
 
 /* Runs no callback, and delivers nothing. Returns whether the frame had a submit. What is left at
  * an exit may be nothing, and is then no frame. */
@@ -40,7 +44,8 @@ void lap_catch_up(gpulap_profiler *profiler);
 /* Before a wait for the whole queue. At the fence detail it blocks, to see the work finish. */
 void lap_watch_queue(gpulap_profiler *profiler);
 
-/* Ends the open frame, blocks as gpulap_flush does, and settles the sink if that succeeds. */
+/* At an exit: ends the open frame, and blocks as gpulap_flush does. From here on the sink is
+ * settled whenever no frame is outstanding. */
 void lap_settle(gpulap_profiler *profiler, int64_t timeout_ns);
 
 /* Times no later frame. */

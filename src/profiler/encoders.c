@@ -109,7 +109,8 @@ static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
     else if (batch->readback && batch->finished)
         lap_empty_readback(&profiler->pool, batch->readback);
     lap_batch_return(profiler, batch);
-    profiler->info.encoders_abandoned += abandoned;
+    /* A watched program's submits cannot go unseen. */
+    profiler->info.encoders_abandoned += abandoned && !profiler->driven;
     lap_unlock(&profiler->mutex);
     if (abandoned)
         lap_log_once(profiler, LAP_LOG_ABANDONED);

@@ -71,8 +71,10 @@ bool lap_end_frame(gpulap_profiler *profiler, lap_boundary ended_by) {
             profiler->info.frames_skipped++;
             lap_log_once(profiler, LAP_LOG_BEHIND);
         }
-        lap_sampler_advance(&profiler->sampler, profiler->load, pending && pending->spoiled,
-                            profiler->frame_began_ns);
+        /* What follows a watched program's last pass is no frame, sampled or not. */
+        if (!profiler->driven || ended_by != LAP_BY_EXIT || profiler->load.passes > 0)
+            lap_sampler_advance(&profiler->sampler, profiler->load, pending && pending->spoiled,
+                                profiler->frame_began_ns);
         profiler->load = (lap_load){0};
         profiler->submitted = false;
         if (profiler->piece == LAP_LAST_PIECE)
@@ -124,6 +126,7 @@ uint64_t lap_deliver(gpulap_profiler *profiler) {
         gpulap_info info = lap_current_info(profiler);
         lap_unlock(&profiler->mutex);
         publish(profiler, pending, &info);
+        profiler->settled = false;
         lap_lock(&profiler->mutex);
         recycle_first(profiler);
     }

@@ -54,7 +54,8 @@ struct gpulap_profiler {
     lap_intervals scratch;
     lap_writer *writer;
     lap_sink sink;
-    bool driven, window_settled;
+    bool driven, settled; /* Nothing was delivered since the sink was last settled. */
+    _Atomic bool exiting;
 
     lap_mutex inspector_mutex;
     lap_inspector *inspector;

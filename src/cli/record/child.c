@@ -18,7 +18,8 @@ enum {
 };
 
 int lap_start_child(lap_child *child, char **command) {
-    static const int watched[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
+    static const int watched[] = {SIGCHLD, SIGINT,  SIGQUIT, SIGTERM,
+                                  SIGHUP,  SIGUSR1, SIGUSR2, SIGTSTP};
     sigset_t before;
     sigemptyset(&child->watched);
     for (size_t index = 0; index < LAP_COUNT(watched); index++)
@@ -59,7 +60,21 @@ bool lap_child_ended(lap_child *child, int64_t timeout_ns) {
                   !(number == SIGHUP && getsid(0) == getpid());
     if (number > 0 && number != SIGCHLD && !shared && received.si_pid != child->process)
         kill(child->process, number);
+    child->suspending = number == SIGTSTP;
+    child->passed_stop_on = child->suspending && !shared;
     return waitpid(child->process, &child->status, WNOHANG) != 0;
+}
+
+void lap_suspend(const lap_child *child) {
+    sigset_t stop;
+    sigemptyset(&stop);
+    sigaddset(&stop, SIGTSTP);
+    raise(SIGTSTP);
+    sigprocmask(SIG_UNBLOCK, &stop, NULL);
+    sigprocmask(SIG_BLOCK, &stop, NULL);
+    /* Whoever stopped the command alone will continue it alone. */
+    if (child->passed_stop_on)
+        kill(child->process, SIGCONT);
 }
 
 void lap_stop_passing_signals(const lap_child *child) {

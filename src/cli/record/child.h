@@ -9,6 +9,8 @@
 typedef struct lap_child {
     pid_t process;
     sigset_t watched;
+    bool suspending; /* The command was asked to stop for now, as by Ctrl-Z. */
+    bool passed_stop_on;
     int status; /* As waitpid gives it, once it has ended. */
 } lap_child;
 
@@ -17,6 +19,9 @@ int lap_start_child(lap_child *child, char **command);
 
 /* Waits up to this long. Returns whether it has ended. */
 bool lap_child_ended(lap_child *child, int64_t timeout_ns);
+
+/* Stops the command, as it was asked to, and returns when it is continued. */
+void lap_suspend(const lap_child *child);
 
 /* Lets signals end the command again. */
 void lap_stop_passing_signals(const lap_child *child);

@@ -37,20 +37,12 @@ void lap_collector_start(lap_collector *collector) {
     lap_names_init(&collector->names, &heap);
 }
 
-/* A new file, not the old one emptied: a program that times itself may have that open. */
-static FILE *replace_file(const char *path) {
-    char real[PATH_MAX];
-    if (realpath(path, real))
-        unlink(real);
-    return lap_create_file(path);
-}
-
 static bool begin_part(lap_source *source) {
     lap_collector *collector = source->collector;
     collector->too_many_parts |= !source->begun && collector->parts == LAP_MAX_PARTS;
     if (source->begun || collector->failure || collector->parts == LAP_MAX_PARTS)
         return source->begun && !collector->failure;
-    if (!collector->file && !(collector->file = replace_file(collector->path))) {
+    if (!collector->file && !(collector->file = lap_create_file(collector->destination.partial))) {
         fail(collector, errno);
         return false;
     }
@@ -65,7 +57,8 @@ static bool begin_part(lap_source *source) {
 
 static void record_frame(void *user, const lap_frame *frame) {
     lap_source *source = user;
-    if (!begin_part(source))
+    /* A device with no frame is not worth a part of the recording. */
+    if ((!source->begun && lap_is_tail(frame)) || !begin_part(source))
         return;
     lap_put_frame(&source->events, frame, &source->receiver.info);
     if (source->live) {
@@ -88,7 +81,7 @@ static void drain(lap_source *source) {
     while (receiver->ring->read < end && lap_receive(receiver)) {
         if (receiver->settles) {
             lap_release_pieces(&source->pieces);
-            if (begin_part(source))
+            if ((source->begun || receiver->info.frames_unsampled) && begin_part(source))
                 lap_put_end(&source->events, &receiver->info, false);
         } else if (!lap_take_piece(&source->pieces, &receiver->frame)) {
             fail(source->collector, ENOMEM);
@@ -179,4 +172,9 @@ void lap_collector_finish(lap_collector *collector, int wait_status) {
         fail(collector, errno);
     if (fclose(collector->file) != 0)
         fail(collector, errno);
+    const lap_destination *to = &collector->destination;
+    bool moved = rename(to->partial, to->final) == 0;
+    if (!moved)
+        fail(collector, errno);
+    collector->written = moved ? to->final : to->partial;
 }

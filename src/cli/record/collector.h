@@ -3,14 +3,17 @@
 #define LAP_RECORD_COLLECTOR_H
 
 #include "capture/channel.h"
+#include "cli/record/destination.h"
 #include "cli/report.h"
 
 typedef struct lap_collector {
-    const char *folder, *path;
+    const char *folder;
+    lap_destination destination;
     bool keeps_live_figures;
-    FILE *file;     /* Made when the first part begins. */
-    uint32_t parts; /* Begun so far. */
-    int failure;    /* The errno of the first failure to record. */
+    FILE *file;          /* Made when the first part begins. */
+    const char *written; /* Its path, at the end. */
+    uint32_t parts;      /* Begun so far. */
+    int failure;         /* The errno of the first failure to record. */
     bool damaged, too_many_parts;
     LAP_ARRAY(struct lap_source *) sources;
     struct lap_source *latest;

@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 /* The loader splits its list of libraries at these, and has no way to quote them. */
-static const char preload_separators[] = " :$";
+static bool needs_link(const char *path) {
+    return strpbrk(path, " :$") != NULL;
+}
 
 lap_path lap_path_in(const char *folder, const char *name) {
     lap_path path;
@@ -37,7 +39,7 @@ static bool add_to_variable(const char *name, const char *item) {
 
 static bool fill(const char *folder, const lap_settings *settings, const char *library) {
     lap_path link = lap_path_in(folder, "libgpulap-preload.so");
-    if (strpbrk(library, preload_separators)) {
+    if (needs_link(library)) {
         if (symlink(library, link.text) != 0)
             return false;
         library = link.text;
@@ -54,7 +56,7 @@ bool lap_make_folder(char folder[PATH_MAX], const lap_settings *settings) {
     if (!lap_find_helper("lib/gpulap/libgpulap-preload.so", library))
         return false;
     const char *parent = getenv("TMPDIR");
-    if (!parent || *parent != '/' || strpbrk(parent, preload_separators))
+    if (!parent || *parent != '/' || (needs_link(library) && needs_link(parent)))
         parent = "/tmp";
     snprintf(folder, PATH_MAX, "%s/gpulap-XXXXXX", parent);
     bool made = mkdtemp(folder) != NULL;
@@ -68,9 +70,13 @@ bool lap_make_folder(char folder[PATH_MAX], const lap_settings *settings) {
 
 void lap_remove_folder(const char *folder) {
     DIR *listing = opendir(folder);
-    for (struct dirent *entry; listing && (entry = readdir(listing));)
-        unlinkat(dirfd(listing), entry->d_name, 0);
-    if (listing)
-        closedir(listing);
-    rmdir(folder);
+    if (!listing)
+        return;
+    /* A program that is still running may add a file meanwhile. */
+    for (int tries = 0; rmdir(folder) != 0 && tries < 10; tries++) {
+        rewinddir(listing);
+        for (struct dirent *entry; (entry = readdir(listing));)
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    }
+    closedir(listing);
 }

@@ -56,12 +56,13 @@ static void draw(lap_live *live, FILE *out, const char *table, int screen_rows) 
     fputs(WRAP RESTORE_CURSOR, out);
 }
 
-/* Its height, or 0 if standard error is no terminal that can be drawn on. */
+/* Its height, or 0 if standard error is no terminal that can be drawn on, or is another job's. */
 static int terminal_rows(void) {
     struct winsize size;
     const char *type = getenv("TERM");
     bool usable = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 &&
-                  size.ws_row > 2 * ROWS_FOR_PROGRAM && !(type && strcmp(type, "dumb") == 0);
+                  size.ws_row > 2 * ROWS_FOR_PROGRAM && !(type && strcmp(type, "dumb") == 0) &&
+                  tcgetpgrp(STDERR_FILENO) == getpgrp();
     return usable ? size.ws_row : 0;
 }
 

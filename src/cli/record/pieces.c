@@ -7,27 +7,29 @@
 static const gpulap_allocator heap = {0};
 
 static bool append(lap_frame *to, const lap_frame *piece) {
-    if (!LAP_RESERVE(&heap, to->spans, to->spans.count + piece->spans.count) ||
-        !LAP_RESERVE(&heap, to->counters, to->counters.count + piece->counters.count))
-        return false;
     size_t first = to->spans.count;
     uint32_t submits = 0;
     for (size_t index = 0; index < first; index++)
         submits = LAP_MAX(submits, to->spans.items[index].submit);
     for (size_t index = 0; index < piece->spans.count; index++) {
-        gpulap_span span = piece->spans.items[index];
-        span.parent += span.parent < 0 ? 0 : (int32_t)first;
-        span.submit += span.submit ? submits : 0;
-        to->spans.items[to->spans.count++] = span;
+        gpulap_span *span = LAP_PUSH(&heap, to->spans);
+        if (!span)
+            return false;
+        *span = piece->spans.items[index];
+        span->parent += span->parent < 0 ? 0 : (int32_t)first;
+        span->submit += span->submit ? submits : 0;
     }
     for (size_t index = 0; index < piece->counters.count; index++) {
         gpulap_counter counter = piece->counters.items[index];
         size_t at = 0;
         while (at < to->counters.count && to->counters.items[at].name != counter.name)
             at++;
-        counter.value += at < to->counters.count ? to->counters.items[at].value : 0;
-        to->counters.items[at] = counter;
-        to->counters.count += at == to->counters.count;
+        bool known = at < to->counters.count;
+        gpulap_counter *sum = known ? &to->counters.items[at] : LAP_PUSH(&heap, to->counters);
+        if (!sum)
+            return false;
+        counter.value += known ? sum->value : 0;
+        *sum = counter;
     }
     return true;
 }

@@ -1,0 +1,32 @@
+#include "cli/record/destination.h"
+
+#include "cli/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool touch(const char *path) {
+    int file = open(path, O_WRONLY | O_CREAT, 0666);
+    return file >= 0 && close(file) == 0;
+}
+
+bool lap_choose_destination(lap_destination *destination, const char *path) {
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return lap_complain(false, "cannot write %s: it is not a regular file", path);
+    if (!touch(path) || !realpath(path, destination->final))
+        return lap_complain(false, "cannot write %s: %s", path, strerror(errno));
+    if (!exists)
+        unlink(destination->final);
+    snprintf(destination->partial, sizeof destination->partial, "%s.partial-%ld",
+             destination->final, (long)getpid());
+    if (!touch(destination->partial))
+        return lap_complain(false, "cannot write %s: %s", destination->partial, strerror(errno));
+    unlink(destination->partial);
+    return true;
+}

@@ -1,0 +1,17 @@
+/* The recording is written beside its path, and moved there at the end. The program may use that
+ * path for a recording of its own, and an earlier one stays if nothing is captured. */
+#ifndef LAP_RECORD_DESTINATION_H
+#define LAP_RECORD_DESTINATION_H
+
+#include <limits.h>
+#include <stdbool.h>
+
+typedef struct lap_destination {
+    char final[PATH_MAX]; /* With links followed. */
+    char partial[PATH_MAX + 32];
+} lap_destination;
+
+/* Checks that both can be written, and leaves no trace. Complains if not. */
+bool lap_choose_destination(lap_destination *destination, const char *path);
+
+#endif
