@@ -1,0 +1,53 @@
+pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
+add_compile_definitions(_GNU_SOURCE)
+
+add_library(record_steps OBJECT programs/devices.c programs/encoders.c programs/passes.c
+  programs/process.c programs/results.c programs/script.c)
+target_link_libraries(record_steps PUBLIC gpulap::wgpu Threads::Threads)
+add_library(record_main OBJECT programs/main.c programs/no_leak_check.c)
+
+add_executable(steps programs/window.c)
+target_link_libraries(steps PRIVATE record_main record_steps PkgConfig::x11)
+
+add_executable(steps_with_library programs/library.c)
+target_link_libraries(steps_with_library PRIVATE record_main record_steps gpulap::gpulap)
+
+add_executable(steps_with_capture programs/library.c)
+target_link_libraries(steps_with_capture PRIVATE
+  record_main record_steps gpulap::gpulap gpulap::capture)
+
+add_library(steps_plugin MODULE)
+target_link_libraries(steps_plugin PRIVATE record_steps)
+add_executable(host programs/host.c programs/no_leak_check.c)
+target_link_libraries(host PRIVATE ${CMAKE_DL_LIBS})
+
+foreach(kind versioned unversioned)
+  add_library(${kind}_abi SHARED programs/other_abi.c)
+  add_executable(${kind}_user programs/other_abi_user.c)
+  target_link_libraries(${kind}_user PRIVATE ${kind}_abi)
+endforeach()
+target_compile_definitions(unversioned_abi PRIVATE WITHOUT_VERSION)
+
+# The test of static linking links these two archives by hand, as a user would.
+add_custom_command(OUTPUT stand_in.c
+  COMMAND awk -v output=stand_in.c -f "${CMAKE_CURRENT_SOURCE_DIR}/programs/stand_in.awk"
+          "${wgpu_headers}/webgpu.h" "${wgpu_headers}/wgpu.h"
+  DEPENDS programs/stand_in.awk
+  VERBATIM)
+add_library(stand_in STATIC stand_in.c)
+target_include_directories(stand_in SYSTEM PRIVATE "${wgpu_headers}")
+target_compile_options(stand_in PRIVATE -w -O0 -fno-sanitize=all)
+add_library(steps_archive STATIC)
+target_link_libraries(steps_archive PRIVATE record_main record_steps)
+
+foreach(name callbacks command contents endings frames growth library linking live names nothing
+    processes sampling transparency work)
+  add_test(NAME record_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
+endforeach()
+add_test(NAME record_presents COMMAND xvfb-run -a "${CMAKE_CURRENT_SOURCE_DIR}/presents.sh")
+add_test(NAME record_validation COMMAND "${PROJECT_SOURCE_DIR}/tests/device/validation.sh"
+  "${CMAKE_CURRENT_SOURCE_DIR}/validated.sh")
+
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_tests_properties(${tests} PROPERTIES LABELS record TIMEOUT 300
+  ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};SANITIZE=${GPULAP_SANITIZE}")

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# When nothing is captured, the program is untouched and the message says why.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
+
+echo earlier >gpulap.json
+
+# explains PATTERN [OPTION]... -- COMMAND...
+explains() {
+    run_bare "${@:2}"
+    run "$gpulap" record "${@:2}"
+    same_as_bare
+    has err 'gpulap: nothing was captured: '
+    has err "$1"
+    [[ $(cat gpulap.json*) == earlier ]] || fail "an earlier recording was not kept as it was"
+    [[ -z $(ls -A "$TMPDIR") ]] || fail "files were left in TMPDIR"
+}
+
+explains 'no WebGPU calls were seen' -- sh -c 'echo out; echo err >&2; exit 3'
+explains 'clears LD_PRELOAD' -- env --unset=LD_PRELOAD "$steps" 'open pass submit wait'
+explains 'links WebGPU, but made no WebGPU calls' -- "$steps" say:hello
+explains 'got no device' -- "$steps" adapter
+explains 'got no device' -- "$steps" open:impossible
+explains 'submitted no compute or render pass' -- "$steps" 'open write copy submit map wait print'
+explains 'abruptly before its first results' -- "$steps" 'open pass submit raise:9'
+for frame in 'pass submit' 'pass submit pass submit wait'; do
+    for skip in 3 100; do
+        explains 'before the --skip was over' --skip $skip -- "$steps" "open 3 [ $frame ] write"
+    done
+done
+
+for fate in keep close; do
+    explains 'opened .*libwgpu_native.so with dlopen' -- \
+        "$programs/host" $fate "$build/lib/libwgpu_native.so"
+done
+
+echo 'int main(void) { return 5; }' | "$CC" -static -x c -o static -
+explains 'statically linked.*link-time capture' -- ./static
+
+cat "$(type -P true)" - <<<'wgpu_core::device' >rusty
+chmod +x rusty
+explains "rusty uses Rust's wgpu" -- ./rusty
+
+explains 'it is not wgpu-native' -- "$programs/unversioned_user"
+explains 'gives no version.*GPULAP_WGPU_VERSION=27' -- "$programs/versioned_user"
+GPULAP_WGPU_VERSION=27 explains 'lacks wgpu' -- "$programs/versioned_user"
+OTHER_VERSION=1b000400 explains 'lacks wgpu' -- "$programs/versioned_user"
+OTHER_VERSION=1d010200 explains 'version 29.1.2, whose ABI' -- "$programs/versioned_user"
+has out '^1 2 3 4 5 6 7 8 9$'
+has out '^3.5$'

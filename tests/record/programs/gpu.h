@@ -1,0 +1,43 @@
+/* What the steps of a script share. */
+#ifndef TEST_GPU_H
+#define TEST_GPU_H
+
+#include "script.h"
+
+#include <wgpu.h>
+
+typedef struct gpu_state {
+    WGPUInstance instance;
+    WGPUAdapter adapter;
+    WGPUDevice device;
+    WGPUQueue queue;
+    WGPUBuffer total; /* Each plain pass changes it, in a way that depends on their order. */
+    WGPUComputePipeline advance;
+    WGPUBindGroup bindings;
+} gpu_state;
+
+/* The device in use. */
+extern gpu_state *gpu;
+
+/* This thread's encoder, which is made when it is first needed. */
+WGPUCommandEncoder encoder(void);
+WGPUCommandEncoder take_encoder(void);
+
+/* Dispatches gpu->advance. */
+void advance_total(WGPUComputePassEncoder pass);
+WGPUShaderModule make_shader(const char *label, const char *wgsl);
+WGPUBuffer make_buffer(WGPUBufferUsage usage, uint64_t size);
+
+/* Later render passes draw to it. */
+void set_target(WGPUTexture texture);
+
+/* Empty text is no text. */
+static inline WGPUStringView text(const char *string) {
+    return (WGPUStringView){*string ? string : NULL, WGPU_STRLEN};
+}
+
+static inline void print_message(const char *what, unsigned status, WGPUStringView message) {
+    printf("%s %u: %.*s\n", what, status, (int)message.length, message.data ? message.data : "");
+}
+
+#endif
