@@ -63,18 +63,17 @@ LD_PRELOAD=$programs/libunversioned_abi.so ASAN_OPTIONS=verify_asan_link_order=0
     run "$gpulap" record printenv LD_PRELOAD
 has out 'libunversioned_abi.so:.*libgpulap-preload.so$'
 
+use_copy_in moved
 mkdir 'with space'
 export TMPDIR="$PWD/with space"
 record -- sh -c 'ls "$TMPDIR"; "$0" "$1"' "$steps" "$script"
 has out '^gpulap-'
 frames 3 wait
 
-mkdir -p 'my build'/{bin,lib/gpulap}
-cp "$gpulap" 'my build/bin'
-gpulap="$PWD/my build/bin/gpulap"
-rm gpulap.json
+rm gpulap.json moved/lib/gpulap/*
 refused 1 'cannot find .*libgpulap-preload.so' echo
-cp "$build/lib/gpulap/libgpulap-preload.so" 'my build/lib/gpulap'
+
+use_copy_in 'my build'
 for TMPDIR in "$PWD/temporary" "$TMPDIR"; do
     unchanged -- "$steps" "$script"
     frames 3 wait

@@ -77,6 +77,14 @@ record_steps() {
     lacks out '^error'
 }
 
+# Uses a copy of the command in this folder from now on, whatever the build folder is called.
+use_copy_in() {
+    mkdir -p "$1"/{bin,lib/gpulap}
+    cp "$build/bin/gpulap" "$1/bin"
+    cp "$build/lib/gpulap/libgpulap-preload.so" "$1/lib/gpulap"
+    gpulap=$PWD/$1/bin/gpulap
+}
+
 # Runs the command that follows the --, for same_as_bare to compare with.
 run_bare() {
     while [[ $1 != -- ]]; do shift; done

@@ -30,6 +30,8 @@ unchanged -- "$steps" "$five wait pass:five copy submit map sleep_ms:100
     fork fork [ poll_events ] wait"
 frames 6 wait
 
+# A path with a space is preloaded through a link, which a child left behind would miss.
+use_copy_in plain
 record -- sh -c '("$0" "$1" && "$0" "$2"; echo "ended $?") >child.out 2>child.err &
     until grep -qs ready child.out; do sleep 0.05; done' \
     "$steps" "$three say:ready until:stop [ pass submit wait sleep_ms:10 ]
@@ -42,3 +44,8 @@ eventually grep -q 'ended 0' child.out
 [[ ! -s child.err ]] || fail "the child that was left complained: $(<child.err)"
 cmp gpulap.json kept.json
 read_recording
+
+# The program never waits for the command. Frames that find the ring full are counted.
+record -- sh -c 'kill -STOP $PPID; "$0" "$1"; kill -CONT $PPID' \
+    "$steps" 'open 6 [ 20000 [ clear ] pass submit wait ]'
+holds '.complete and .frames.dropped > 0 and .frames.timed + .frames.dropped == 6'
