@@ -26,6 +26,7 @@ set_target_properties(gpulap PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
+add_subdirectory(graph)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(capture EXCLUDE_FROM_ALL)
 endif()

@@ -1,5 +1,6 @@
 add_subdirectory(command)
 add_subdirectory(device)
 add_subdirectory(fake)
+add_subdirectory(graph)
 add_subdirectory(record)
 add_subdirectory(setup)

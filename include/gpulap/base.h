@@ -31,7 +31,12 @@ typedef enum gpulap_status {
     GPULAP_ERROR_TIMEOUT,     /* The time limit passed first. */
     GPULAP_ERROR_DEVICE_LOST, /* The device is lost or destroyed. */
     GPULAP_ERROR_FILE,        /* A recording could not be opened, written or read. */
-    GPULAP_ERROR_REENTERED    /* A wait from inside a callback that it would wait for. */
+    GPULAP_ERROR_REENTERED,   /* A wait from inside a callback that it would wait for. */
+    GPULAP_ERROR_STAGE,       /* A graph is compiled already, or not yet. */
+    GPULAP_ERROR_ALIAS,       /* Two bindings overlap, and one is written. */
+    GPULAP_ERROR_ORDER,       /* A graph has a cycle, or an unknown dependency. */
+    GPULAP_ERROR_STALE_READ,  /* A node reads what was not written. */
+    GPULAP_ERROR_CALLBACK     /* A node's callback failed, or broke a rule. */
 } gpulap_status;
 
 /* Why a call failed, for people. The caller owns it. */

@@ -17,6 +17,11 @@ const char *gpulap_status_text(gpulap_status status) {
         [GPULAP_ERROR_DEVICE_LOST] = "the device is lost",
         [GPULAP_ERROR_FILE] = "the recording could not be opened, written or read",
         [GPULAP_ERROR_REENTERED] = "cannot wait inside a callback",
+        [GPULAP_ERROR_STAGE] = "the graph is compiled already, or not yet",
+        [GPULAP_ERROR_ALIAS] = "two bindings overlap, and one is written",
+        [GPULAP_ERROR_ORDER] = "the graph has a cycle, or an unknown dependency",
+        [GPULAP_ERROR_STALE_READ] = "a node reads what was not written",
+        [GPULAP_ERROR_CALLBACK] = "a node's callback failed, or broke a rule",
     };
     return (size_t)status < LAP_COUNT(texts) ? texts[status] : "unknown status";
 }

@@ -6,9 +6,7 @@
 #include "base/platform.h"
 #include "webgpu/llvmpipe.h"
 
-/* Error scopes belong to the device, not to a thread, so two of ours must not interleave. No call
- * made under this lock can run the program's callbacks. */
-static lap_mutex error_scopes = LAP_MUTEX_INITIALIZER;
+lap_mutex lap_error_scopes = LAP_MUTEX_INITIALIZER;
 
 static lap_webgpu *self(lap_backend *backend) {
     return (lap_webgpu *)backend;
@@ -22,7 +20,7 @@ static void on_scope_popped(WGPUPopErrorScopeStatus status, WGPUErrorType type,
 }
 
 static void catch_errors(const lap_webgpu *gpu) {
-    lap_lock(&error_scopes);
+    lap_lock(&lap_error_scopes);
     gpu->api->DevicePushErrorScope(gpu->device, WGPUErrorFilter_Validation);
     gpu->api->DevicePushErrorScope(gpu->device, WGPUErrorFilter_OutOfMemory);
 }
@@ -35,7 +33,7 @@ static bool caught_nothing(const lap_webgpu *gpu) {
                                               .userdata1 = &clean};
     gpu->api->DevicePopErrorScope(gpu->device, callback);
     gpu->api->DevicePopErrorScope(gpu->device, callback);
-    lap_unlock(&error_scopes);
+    lap_unlock(&lap_error_scopes);
     return clean;
 }
 

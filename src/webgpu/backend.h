@@ -2,6 +2,7 @@
 #ifndef LAP_WEBGPU_BACKEND_H
 #define LAP_WEBGPU_BACKEND_H
 
+#include "base/platform.h"
 #include "profiler/backend.h"
 #include "webgpu/api.h"
 
@@ -28,6 +29,10 @@ typedef struct lap_webgpu {
     int64_t created_ns;
     _Atomic(lap_llvmpipe) llvmpipe;
 } lap_webgpu;
+
+/* Error scopes belong to the device, not to a thread, so two of ours must not interleave. No call
+ * made under this lock can run the program's callbacks. */
+extern lap_mutex lap_error_scopes;
 
 /* The table must outlive the backend. The adapter may be NULL. */
 lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDevice device,

@@ -1,0 +1,11 @@
+# A plan can outlive its graph, inside a profiler.
+target_sources(gpulap-core PRIVATE plan.c)
+
+# The planner needs no WebGPU.
+target_sources(gpulap PRIVATE
+  bound.c culling.c cycle.c describe.c hazards.c keyed.c largest_first.c model.c order.c
+  placement.c planner.c)
+
+target_sources(gpulap PRIVATE
+  allocations.c attachments.c bindings.c buffers.c callbacks.c compile.c encode.c formats.c graph.c
+  nodes.c outcomes.c textures.c timing.c uses.c)

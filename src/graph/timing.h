@@ -1,0 +1,39 @@
+/* Every call that an encoding makes to the profiler or the clock. Nodes are the plan's indices. */
+#ifndef LAP_GRAPH_TIMING_H
+#define LAP_GRAPH_TIMING_H
+
+#include "graph/graph.h"
+
+/* Of one encoding. The encoder fills in the first group, and zeroes the rest. */
+typedef struct lap_timing {
+    gpulap_graph *graph;
+    const gpulap_encode_options *options;
+    WGPUCommandEncoder encoder;
+
+    int64_t began_ns, node_began_ns;
+} lap_timing;
+
+/* Before anything is recorded: refuses a profiler whose device is another, or is lost. */
+bool lap_timing_check(const lap_timing *timing, gpulap_error *error);
+
+/* By now the graph's encoding has every outcome, and the stale reads. An end always follows. */
+void lap_timing_begin(lap_timing *timing);
+void lap_timing_end(lap_timing *timing, bool succeeded);
+void lap_timing_stale_read(lap_timing *timing, const gpulap_stale_read *read);
+void lap_timing_skip_node(lap_timing *timing, uint32_t node);
+
+/* Whether a compute node may join the open pass. Not asked under the separate_passes option. */
+bool lap_timing_may_share(const lap_timing *timing, uint32_t node);
+
+/* `node` is the first in the pass. The ends do not release it. */
+WGPUComputePassEncoder lap_timing_begin_compute_pass(lap_timing *timing, uint32_t node);
+void lap_timing_end_compute_pass(lap_timing *timing, WGPUComputePassEncoder pass);
+WGPURenderPassEncoder lap_timing_begin_render_pass(lap_timing *timing, uint32_t node,
+                                                   const WGPURenderPassDescriptor *descriptor);
+void lap_timing_end_render_pass(lap_timing *timing, WGPURenderPassEncoder pass);
+
+/* Around a node's callback, inside its pass, which is in the context. A copy node has neither. */
+void lap_timing_begin_node(lap_timing *timing, uint32_t node, const gpulap_node_context *context);
+void lap_timing_end_node(lap_timing *timing, uint32_t node, const gpulap_node_context *context);
+
+#endif
