@@ -10,3 +10,4 @@ target_link_options(bench-steady PRIVATE LINKER:--wrap=nanosleep,--wrap=wgpuDevi
 
 add_test(NAME bench_runs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" "${PROJECT_BINARY_DIR}")
 set_tests_properties(bench_runs PROPERTIES ENVIRONMENT BENCH_TRIAL=1 LABELS device TIMEOUT 300)
+add_subdirectory(graph)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: bench/run.sh BUILD_DIR [PART]...
-# The parts are steady, frames, agreement, memory, demo and report; all by default.
+# The parts are steady, frames, agreement, memory, demo, report and graph; all by default.
 # docs/performance.md has the method.
 # BENCH_MESH names a model for the demo, BENCH_METHODS the ways to time frames, and BENCH_ROUNDS
 # how often to run each. BENCH_TRIAL=1 only checks that each part runs.
@@ -189,7 +189,7 @@ part_report() {
         $(($(median "$scratch/report.memory") * 1024 / 1000000))
 }
 
-(($#)) || set -- steady frames agreement memory demo report
+(($#)) || set -- steady frames agreement memory demo report graph
 for part; do
     echo
     case $part in
@@ -199,6 +199,7 @@ for part; do
     memory) part_memory ;;
     demo) part_demo ;;
     report) part_report ;;
+    graph) "$(dirname "$0")/graph/run.sh" "$build" ;;
     *) echo "No such part: $part" >&2 && exit 2 ;;
     esac
 done

@@ -3,6 +3,7 @@ target_include_directories(example_device PUBLIC common)
 target_link_libraries(example_device PUBLIC gpulap::gpulap)
 
 add_subdirectory(raytracer)
+add_subdirectory(compute)
 
 add_executable(plain plain/main.c)
 target_link_libraries(plain PRIVATE gpulap::wgpu)

@@ -9,10 +9,20 @@ target_link_libraries(graph_sketch PUBLIC graph_stub PkgConfig::cmocka)
 # The tests give a descriptor's first fields by position, and leave the rest at zero.
 target_compile_options(graph_sketch PUBLIC -Wno-missing-field-initializers)
 
-foreach(name encoding failures order refusals reuse)
+add_library(graph_random STATIC random_graph.c)
+target_include_directories(graph_random PUBLIC .)
+target_link_libraries(graph_random PUBLIC gpulap::gpulap)
+
+foreach(name encoding failures order random refusals reuse)
   add_executable(test_graph_${name} test_${name}.c)
-  target_link_libraries(test_graph_${name} PRIVATE graph_sketch graph_stub)
+  target_link_libraries(test_graph_${name} PRIVATE graph_sketch graph_stub graph_random)
   add_test(NAME graph_${name} COMMAND test_graph_${name})
   set_tests_properties(graph_${name} PROPERTIES LABELS graph TIMEOUT 120)
 endforeach()
 target_link_options(test_graph_failures PRIVATE LINKER:--wrap=clock_gettime)
+
+add_executable(test_graph_device test_device.c)
+target_include_directories(test_graph_device PRIVATE ../device)
+target_link_libraries(test_graph_device PRIVATE device_rig graph_random)
+add_test(NAME graph_device COMMAND test_graph_device)
+set_tests_properties(graph_device PROPERTIES LABELS "device;graph" TIMEOUT 300)
