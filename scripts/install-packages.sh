@@ -16,7 +16,7 @@ for group; do
             libxrandr-dev libvulkan1 mesa-vulkan-drivers) ;;
     test) wanted+=(libcmocka-dev jq unzip xvfb xauth xdotool imagemagick vulkan-validationlayers) ;;
     bench) wanted+=(libcmocka-dev jq time) ;;
-    lint) wanted+=(git clang-format clang-tidy shellcheck) ;;
+    lint) wanted+=(git clang-format clang-tidy shellcheck eslint) ;;
     curl) wanted+=(curl ca-certificates) ;;
     unzip) wanted+=(unzip) ;;
     *)
