@@ -60,6 +60,11 @@ fn sum_through(lane: u32, amount: u32) -> u32 {
 
 @compute @workgroup_size(BLOCK)
 fn find_matches(@builtin(global_invocation_id) id: vec3u) {
+    // wgpu-native does not zero workgroup memory.
+    if id.x % BLOCK < 2u {
+        atomicStore(&tallies[id.x % BLOCK], 0u);
+    }
+    workgroupBarrier();
     var flag = 0u;
     if id.x < RECORD_COUNT && records[id.x].key < query.key_limit {
         flag = u32(score(records[id.x].value) < query.score_limit);

@@ -5,11 +5,11 @@
 source "$(dirname "$0")/../../tests/device/common.sh"
 compute=$1 gpulap=$2
 
-# expect FILTER OPTION...: the filter sees each counter's latest value.
+# expect FILTER OPTION...: the filter sees each counter's median.
 expect() {
     "$compute" -o run.json "${@:2}" >out || fail "it failed with ${*:2}"
     "$gpulap" report --json run.json >report.json
-    jq -e ".counters | map({(.name): .latest}) | add | .demand == .matches and $1" report.json ||
+    jq -e ".counters | map({(.name): .p50}) | add | .demand == .matches and $1" report.json ||
         fail "wrong counters with ${*:2}"
 }
 
