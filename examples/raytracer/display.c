@@ -50,6 +50,7 @@ bool display_create(display *screen, const example_device *gpu, WGPUTextureForma
     WGPUVertexState cover = {.module = module, .entryPoint = example_text("cover_target")};
     *screen = (display){
         .gpu = gpu,
+        .format = target_format,
         .picture_pipeline = make_pipeline(gpu, cover, "copy_picture",
                                           (WGPUColorTargetState){.format = target_format}),
         .overlay_pipeline = make_overlay_pipeline(gpu, module, target_format),
@@ -58,51 +59,77 @@ bool display_create(display *screen, const example_device *gpu, WGPUTextureForma
     return !gpu->errors || FAIL("the device cannot compile the render passes");
 }
 
-void display_set_picture(display *screen, const image *picture, extent size) {
+static bool encode_picture(gpulap_node_context *node) {
+    const display *screen = node->user;
+    wgpuRenderPassEncoderSetPipeline(node->render, screen->picture_pipeline);
+    wgpuRenderPassEncoderSetBindGroup(node->render, 0, screen->picture, 0, NULL);
+    wgpuRenderPassEncoderDraw(node->render, 3, 1, 0, 0);
+    return true;
+}
+
+static bool encode_overlay(gpulap_node_context *node) {
+    const display *screen = node->user;
+    const uint32_t *quad_count = node->parameters;
+    wgpuRenderPassEncoderSetPipeline(node->render, screen->overlay_pipeline);
+    wgpuRenderPassEncoderSetVertexBuffer(node->render, 0, screen->quads, 0, WGPU_WHOLE_SIZE);
+    wgpuRenderPassEncoderDraw(node->render, 4, 1, 0, 0);
+    gpulap_begin_draws(node->profiler, node->encoder, node->render, "text");
+    wgpuRenderPassEncoderDraw(node->render, 4, *quad_count - 1, 0, 1);
+    gpulap_end_draws(node->profiler, node->encoder, node->render);
+    return true;
+}
+
+static bool add_pass(display *screen, const char *id, gpulap_use input,
+                     bool (*encode)(gpulap_node_context *), gpulap_error *error) {
+    /* The picture covers every pixel, so nothing needs clearing. */
+    gpulap_color_attachment color = {.view = screen->target, .load = WGPULoadOp_Load};
+    gpulap_node_descriptor node = {.id = id,
+                                   .kind = GPULAP_KIND_RENDER,
+                                   .uses = &input,
+                                   .use_count = 1,
+                                   .encode = encode,
+                                   .user = screen,
+                                   .colors = &color,
+                                   .color_count = 1};
+    return input.resource.graph && gpulap_graph_add_node(screen->graph, &node, error) == GPULAP_OK;
+}
+
+static bool build_graph(display *screen, WGPUTexture texture, gpulap_error *error) {
+    gpulap_graph *graph = screen->graph =
+        gpulap_graph_create(screen->gpu->device, &(gpulap_graph_options){.id = "display"}, error);
+    if (!graph)
+        return false;
+    gpulap_texture_descriptor target = {.id = "target",
+                                        .format = screen->format,
+                                        .width = screen->size.width,
+                                        .height = screen->size.height,
+                                        .usage = WGPUTextureUsage_RenderAttachment,
+                                        .origin = GPULAP_FRAME};
+    gpulap_texture_descriptor picture = {.id = "picture", .texture = texture};
+    gpulap_buffer_descriptor quads = {.id = "quads", .buffer = screen->quads};
+    screen->target = gpulap_graph_add_texture(graph, &target, error);
+    return screen->target.graph &&
+           add_pass(screen, "picture",
+                    (gpulap_use){gpulap_graph_add_texture(graph, &picture, error), GPULAP_SAMPLED},
+                    encode_picture, error) &&
+           add_pass(screen, "overlay",
+                    (gpulap_use){gpulap_graph_add_buffer(graph, &quads, error), GPULAP_VERTEX},
+                    encode_overlay, error) &&
+           gpulap_graph_compile(graph, NULL, error) == GPULAP_OK;
+}
+
+bool display_set_picture(display *screen, const image *picture, extent size) {
+    gpulap_graph_destroy(screen->graph);
     RELEASE(BindGroup, screen->picture);
     screen->picture = make_bind_group(
         screen->gpu, wgpuRenderPipelineGetBindGroupLayout(screen->picture_pipeline, 0),
         &(WGPUBindGroupEntry){.textureView = picture->view}, 1);
     screen->size = size;
+    gpulap_error error;
+    return build_graph(screen, picture->texture, &error) || FAIL("%s", error.message);
 }
 
-static WGPURenderPassEncoder begin_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
-                                        const char *label, WGPUTextureView target) {
-    /* The picture covers every pixel, so nothing needs clearing. */
-    WGPURenderPassColorAttachment attachment = {.view = target,
-                                                .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-                                                .loadOp = WGPULoadOp_Load,
-                                                .storeOp = WGPUStoreOp_Store};
-    WGPURenderPassDescriptor descriptor = {
-        .label = example_text(label), .colorAttachmentCount = 1, .colorAttachments = &attachment};
-    return gpulap_begin_render_pass(profiler, encoder, &descriptor);
-}
-
-static void encode_picture(const display *screen, gpulap_profiler *profiler,
-                           WGPUCommandEncoder encoder, WGPUTextureView target) {
-    WGPURenderPassEncoder pass = begin_pass(profiler, encoder, "picture", target);
-    wgpuRenderPassEncoderSetPipeline(pass, screen->picture_pipeline);
-    wgpuRenderPassEncoderSetBindGroup(pass, 0, screen->picture, 0, NULL);
-    wgpuRenderPassEncoderDraw(pass, 3, 1, 0, 0);
-    gpulap_end_render_pass(profiler, encoder, pass);
-    wgpuRenderPassEncoderRelease(pass);
-}
-
-static void encode_overlay(const display *screen, gpulap_profiler *profiler,
-                           WGPUCommandEncoder encoder, WGPUTextureView target,
-                           uint32_t quad_count) {
-    WGPURenderPassEncoder pass = begin_pass(profiler, encoder, "overlay", target);
-    wgpuRenderPassEncoderSetPipeline(pass, screen->overlay_pipeline);
-    wgpuRenderPassEncoderSetVertexBuffer(pass, 0, screen->quads, 0, WGPU_WHOLE_SIZE);
-    wgpuRenderPassEncoderDraw(pass, 4, 1, 0, 0);
-    gpulap_begin_draws(profiler, encoder, pass, "text");
-    wgpuRenderPassEncoderDraw(pass, 4, quad_count - 1, 0, 1);
-    gpulap_end_draws(profiler, encoder, pass);
-    gpulap_end_render_pass(profiler, encoder, pass);
-    wgpuRenderPassEncoderRelease(pass);
-}
-
-void display_submit(const display *screen, gpulap_profiler *profiler, WGPUTextureView target,
+bool display_submit(display *screen, gpulap_profiler *profiler, const image *target,
                     const readout *words) {
     gpulap_cpu_scope lettering = gpulap_begin_cpu(profiler, "lettering");
     quad quads[MAX_QUADS];
@@ -112,14 +139,23 @@ void display_submit(const display *screen, gpulap_profiler *profiler, WGPUTextur
     gpulap_end_cpu(profiler, lettering);
 
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(screen->gpu->device, NULL);
-    gpulap_begin_group(profiler, encoder, "display");
-    encode_picture(screen, profiler, encoder, target);
-    encode_overlay(screen, profiler, encoder, target, quad_count);
-    gpulap_end_group(profiler, encoder);
+    gpulap_binding binding = {screen->target, .texture = target->texture, .view = target->view};
+    gpulap_encode_options options = {.parameters = &quad_count,
+                                     .bindings = &binding,
+                                     .binding_count = 1,
+                                     .frame_number = screen->frames++,
+                                     .profiler = profiler};
+    gpulap_error error;
+    if (gpulap_graph_encode(screen->graph, encoder, &options, &error) != GPULAP_OK) {
+        wgpuCommandEncoderRelease(encoder);
+        return FAIL("%s", error.message);
+    }
     submit_as(screen->gpu, profiler, encoder, "drawing");
+    return true;
 }
 
 void display_release(display *screen) {
+    gpulap_graph_destroy(screen->graph);
     RELEASE(BindGroup, screen->picture);
     RELEASE(Buffer, screen->quads);
     RELEASE(RenderPipeline, screen->picture_pipeline);

@@ -74,7 +74,7 @@ static void refresh_readout(loop *run, double now) {
         window_set_title(&set->pane, &run->words);
 }
 
-static void submit_frame(loop *run, WGPUTextureView target) {
+static bool submit_frame(loop *run, const image *target) {
     stage *set = run->set;
     double now = seconds_now();
     refresh_readout(run, now);
@@ -82,10 +82,11 @@ static void submit_frame(loop *run, WGPUTextureView target) {
     bool moving = stage_has_window(set);
     double swing = moving ? SWING_RADIANS * sin(2 * PI * (now - run->began) / SWING_SECONDS) : 0;
     camera view = orbit_camera(&set->path, (float)swing);
-    tracer_submit(set->rays, run->profiler, &view, moving);
-    display_submit(&set->screen, run->profiler, target, &run->words);
+    bool submitted = tracer_submit(set->rays, run->profiler, &view, moving) &&
+                     display_submit(&set->screen, run->profiler, target, &run->words);
     run->tickets[run->frames % FRAMES_IN_FLIGHT] =
         gpulap_take_ticket(gpulap_profiler_completion(run->profiler));
+    return submitted;
 }
 
 static bool try_frame(loop *run) {
@@ -100,7 +101,7 @@ static bool try_frame(loop *run) {
     gpulap_end_activity(profiler, waiting, GPULAP_ACTIVITY_WAIT);
 
     gpulap_cpu_scope encoding = gpulap_begin_cpu(profiler, "encode and submit");
-    submit_frame(run, target.view);
+    bool submitted = submit_frame(run, &target);
     gpulap_end_cpu(profiler, encoding);
 
     if (stage_has_window(run->set)) {
@@ -110,7 +111,7 @@ static bool try_frame(loop *run) {
     }
     gpulap_end_frame(profiler);
     run->frames++;
-    return !run->set->gpu.errors || FAIL("stopped by a WebGPU error");
+    return submitted && (!run->set->gpu.errors || FAIL("stopped by a WebGPU error"));
 }
 
 static void on_log(void *unused, const char *message) {

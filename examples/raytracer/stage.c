@@ -33,9 +33,9 @@ bool stage_open(stage *set, scene *world, bool headless) {
 }
 
 bool stage_resize(stage *set, extent size) {
-    if (!tracer_resize(set->rays, size))
+    if (!tracer_resize(set->rays, size) ||
+        !display_set_picture(&set->screen, tracer_picture(set->rays), size))
         return false;
-    display_set_picture(&set->screen, tracer_picture(set->rays), size);
     if (!stage_has_window(set)) {
         image_release(&set->offscreen);
         set->offscreen = make_image(&set->gpu, "target", size, OFFSCREEN_FORMAT,

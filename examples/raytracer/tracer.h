@@ -13,8 +13,8 @@ tracer *tracer_create(const example_device *gpu, const geometry *buffers);
 /* Starts a new picture, or complains. Call it before the first frame. */
 bool tracer_resize(tracer *rays, extent size);
 
-/* Submits one frame. While the camera has not moved, the picture is the mean of all frames. */
-void tracer_submit(tracer *rays, gpulap_profiler *profiler, const camera *view, bool moving);
+/* Submits one frame, or complains. While the camera is still, the picture is the mean of all. */
+bool tracer_submit(tracer *rays, gpulap_profiler *profiler, const camera *view, bool moving);
 
 /* RGBA8 that holds sRGB values. Borrowed until the next resize. */
 const image *tracer_picture(const tracer *rays);
