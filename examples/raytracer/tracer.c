@@ -37,14 +37,14 @@ static const struct {
     WGPUTextureFormat format;
     bool transient; /* Any other is needed by a later graph, or a later frame. */
 } LAYERS[LAYER_COUNT] = {
-    [SURFACES] = {"surfaces", WGPUTextureFormat_RGBA32Uint},
-    [SUNLIGHT] = {"sunlight", WGPUTextureFormat_R32Float},
-    [SKYLIGHT] = {"skylight", WGPUTextureFormat_RGBA8Unorm},
-    [REFLECTIONS] = {"reflections", WGPUTextureFormat_RGBA16Float},
-    [RADIANCE] = {"radiance", WGPUTextureFormat_RGBA16Float, .transient = true},
-    [OLD_MEAN] = {"old mean", WGPUTextureFormat_RGBA32Float},
-    [NEW_MEAN] = {"new mean", WGPUTextureFormat_RGBA32Float},
-    [PICTURE] = {"picture", WGPUTextureFormat_RGBA8Unorm},
+    [SURFACES] = {"surfaces", .format = WGPUTextureFormat_RGBA32Uint},
+    [SUNLIGHT] = {"sunlight", .format = WGPUTextureFormat_R32Float},
+    [SKYLIGHT] = {"skylight", .format = WGPUTextureFormat_RGBA8Unorm},
+    [REFLECTIONS] = {"reflections", .format = WGPUTextureFormat_RGBA16Float},
+    [RADIANCE] = {"radiance", .format = WGPUTextureFormat_RGBA16Float, .transient = true},
+    [OLD_MEAN] = {"old mean", .format = WGPUTextureFormat_RGBA32Float},
+    [NEW_MEAN] = {"new mean", .format = WGPUTextureFormat_RGBA32Float},
+    [PICTURE] = {"picture", .format = WGPUTextureFormat_RGBA8Unorm},
 };
 
 /* The shaders' binding numbers. A layer is read at READ + its number, and written at WRITE + it. */

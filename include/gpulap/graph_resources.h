@@ -22,9 +22,9 @@ typedef struct gpulap_buffer_descriptor {
     uint64_t size; /* In bytes. A binding may be larger. */
     WGPUBufferUsage usage;
     gpulap_origin origin; /* Transient or imported. */
+    bool persistent;      /* An import whose contents are meant to outlast a skipped writer. */
     WGPUBuffer buffer;    /* The default binding, borrowed while the graph lasts. It makes the
                              buffer imported, and supplies a size or usage left at zero. */
-    bool persistent;      /* An import whose contents are meant to outlast a skipped writer. */
 } gpulap_buffer_descriptor;
 
 /* An external texture needs only its id and origin. */

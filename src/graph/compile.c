@@ -106,7 +106,8 @@ static void release_objects(gpulap_graph *graph) {
             wgpuTextureViewRelease(storage->view);
     }
     /* Released and never destroyed, since work that is yet to be submitted may use them. */
-    for (uint32_t index = 0; compiled->allocations && compiled->allocations[index]; index++) {
+    for (uint32_t index = 0;
+         compiled->plan && compiled->allocations && compiled->allocations[index]; index++) {
         if (compiled->plan->allocations[index].kind == GPULAP_BUFFER)
             wgpuBufferRelease(compiled->allocations[index]);
         else
@@ -117,7 +118,7 @@ static void release_objects(gpulap_graph *graph) {
 void lap_uncompile(gpulap_graph *graph) {
     lap_compiled *compiled = &graph->compiled;
     graph->busy = true;
-    while (compiled->nodes_compiled > 0) {
+    while (compiled->plan && compiled->nodes_compiled > 0) {
         uint32_t declared = compiled->plan->nodes[--compiled->nodes_compiled].declared;
         const lap_behavior *behavior = &graph->behaviors.items[declared];
         if (behavior->destroy)

@@ -124,9 +124,9 @@ static bool note_doubtful_read(walk *state, uint32_t resource, uint32_t write) {
 static bool note_doubtful_write(walk *state, cell *place) {
     lap_doubts *doubts = state->doubts;
     lap_doubtful_write write = {state->node, place->doubt ? place->doubt - 1 : LAP_NONE};
-    const lap_doubtful_write *last =
-        doubts->writes.count ? &doubts->writes.items[doubts->writes.count - 1] : NULL;
-    if (!last || last->node != write.node || last->previous != write.previous) {
+    size_t count = doubts->writes.count;
+    if (!count || doubts->writes.items[count - 1].node != write.node ||
+        doubts->writes.items[count - 1].previous != write.previous) {
         if (!ROOM(state, doubts->writes, "conditional writes"))
             return false;
         doubts->writes.items[doubts->writes.count++] = write;
@@ -229,7 +229,7 @@ bool lap_find_edges(lap_planning *planning, lap_doubts *doubts) {
     walk state = {.planning = planning, .model = planning->model, .doubts = doubts};
     state.grids = LAP_SCRATCH(planning, state.model->resources.count, grid);
     state.edge_from = LAP_SCRATCH(planning, planning->node_count, uint32_t);
-    bool fine = !planning->starved && make_cells(&state);
+    bool fine = !planning->starved && make_cells(&state) && ROOM(&state, state.readers, "reads");
     for (; fine && state.node < planning->node_count; state.node++) {
         fine = visit_node(&state);
         planning->first_edge[state.node + 1] = (uint32_t)planning->edges.count;

@@ -220,7 +220,8 @@ TEST(undeclared_access_is_caught) {
 
 TEST(a_read_whose_writers_were_all_skipped_is_stale) {
     gpulap_resource t = transient("t", 4), cleared = transient("cleared", 4), x = imported("x");
-    gpulap_resource cache = BUFFER("cache", .buffer = new_buffer(4, ANY_BUFFER_USAGE), true);
+    gpulap_resource cache =
+        BUFFER("cache", .buffer = new_buffer(4, ANY_BUFFER_USAGE), .persistent = true);
     ADD("clear", USES(W(cleared)));
     ADD("writer", USES(W(t), W(cleared), W(cache), W(x)), .condition = if_asked);
     ADD("careful", USES(R(t)), .condition = if_asked);

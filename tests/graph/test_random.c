@@ -2,6 +2,8 @@
 #include "random_graph.h"
 #include "sketch.h"
 
+#include <stdio.h>
+
 enum {
     SEEDS_A_STYLE = 25
 };
@@ -58,7 +60,36 @@ TEST(plans_are_safe_and_small) {
         assert_in_range(near_bound[style], SEEDS_A_STYLE / 2 + 1, SEEDS_A_STYLE);
 }
 
+/* Each search for a short-lived transient meets all the larger, long-lived ones that lie between,
+ * so that placing the largest first gives up. */
+TEST(a_graph_that_defeats_the_search_is_still_placed) {
+    enum {
+        PAIRS = 4000
+    };
+    static gpulap_resource lasting[PAIRS];
+    char id[16];
+    for (uint32_t index = 0; index < 2 * PAIRS; index++) {
+        snprintf(id, sizeof id, "%u", index);
+        gpulap_resource made = transient(id, index % 2 ? 8192 : 4 + index);
+        if (index % 2)
+            lasting[index / 2] = made;
+        ADD(id, USES(W(made)));
+    }
+    gpulap_resource largest = transient("largest", 16384);
+    ADD("write", USES(W(largest)));
+    for (uint32_t index = 0; index < PAIRS; index++) {
+        snprintf(id, sizeof id, "read %u", index);
+        ADD(id, USES(R(lasting[index]), R(largest)));
+    }
+    OK(COMPILE(.keep_order = true));
+    assert_int_equal(gpulap_graph_plan(graph)->allocation_count, PAIRS + 1);
+    check_placement(gpulap_graph_plan(graph));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {GRAPH_TEST(plans_are_safe_and_small)};
+    const struct CMUnitTest tests[] = {
+        GRAPH_TEST(plans_are_safe_and_small),
+        GRAPH_TEST(a_graph_that_defeats_the_search_is_still_placed),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
