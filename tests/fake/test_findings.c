@@ -104,7 +104,7 @@ TEST(passes_below_the_clocks_resolution) {
 TEST(a_drifting_clock_even_after_the_window_has_turned_over) {
     for (int64_t step = 0; step <= 50 * US; step += 50 * US, next_case()) {
         start((gpulap_options){.window = 60});
-        for (int number = 0; number < 100; number++)
+        for (int64_t number = 0; number < 100; number++)
             run_frames(1, 6 * MS + number % 3 * 20 * US + (number >= 62 ? 40 * step : 0));
         flush();
         assert_int_equal(finds("clock-drift"), step > 0);
