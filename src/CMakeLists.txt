@@ -4,7 +4,10 @@ add_library(gpulap-core OBJECT
   timeline/correlation.c timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c
   timeline/totals.c timeline/words.c
   inspector/bottlenecks.c inspector/doubts.c inspector/drift.c inspector/findings.c
-  inspector/hitches.c inspector/inspector.c inspector/summary.c
+  inspector/graph_findings.c inspector/graph_summary.c inspector/graph_times.c inspector/graphs.c
+  inspector/hitches.c inspector/inspector.c inspector/observers.c inspector/snapshot.c
+  inspector/summary.c graph/plan.c graph/shape.c
+  profiler/graph_hooks.c recording/plan_events.c recording/plan_fields.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c
   profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c

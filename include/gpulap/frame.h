@@ -37,8 +37,9 @@ typedef enum gpulap_activity {
     GPULAP_ACTIVITY_OTHER,
     GPULAP_ACTIVITY_PIPELINE, /* Builds a pipeline or a shader. */
     GPULAP_ACTIVITY_UPLOAD,
-    GPULAP_ACTIVITY_WAIT, /* For the display, or for an earlier frame. */
-    GPULAP_ACTIVITY_STALL /* Waits for everything submitted, so that the GPU runs dry. */
+    GPULAP_ACTIVITY_WAIT,     /* For the display, or for an earlier frame. */
+    GPULAP_ACTIVITY_STALL,    /* Waits for everything submitted, so that the GPU runs dry. */
+    GPULAP_ACTIVITY_REJECTION /* A graph refused an alias. The name is the cause. */
 } gpulap_activity;
 
 /* How a GPU time was got. */
@@ -108,6 +109,7 @@ typedef struct gpulap_span {
     int64_t cpu_ns;                /* Time to encode or run it, or GPULAP_NO_TIME. */
     uint64_t begin_tick, end_tick; /* As the device gave them, valid or not; else 0. */
     gpulap_activity activity;
+    uint32_t node; /* For a graph's node, its index in the plan plus 1; else 0. */
 } gpulap_span;
 
 typedef struct gpulap_counter {

@@ -31,6 +31,7 @@ typedef struct gpulap_info {
     uint32_t every;              /* One frame in this many is now timed; 0 until that is chosen. */
     double overhead_budget;      /* As in the options. */
     double overhead_low, overhead_high; /* With a budget, an estimate of the cost so far; or NaN. */
+    bool pass_stamps, encoder_stamps, in_pass_stamps; /* What the device can do. */
 } gpulap_info;
 
 /* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */
@@ -75,6 +76,7 @@ typedef struct gpulap_summary {
     size_t scope_count, counter_count;
     size_t finding_count, hitch_count; /* See gpulap/findings.h. */
     gpulap_clock_offset clock;         /* The latest. */
+    size_t graph_count;                /* See gpulap/inspector.h. */
 } gpulap_summary;
 
 /* Scopes come in tree order, siblings and counters as first seen. Each lasts as long as the

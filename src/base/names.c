@@ -42,8 +42,7 @@ static size_t character_length(const unsigned char *text, size_t available) {
     return overlong || surrogate || code > 0x10FFFF ? 0 : length;
 }
 
-/* Replaces what is not UTF-8 with U+FFFD, and cuts between characters. */
-static size_t clean_text(const char *text, size_t length, char *clean) {
+size_t lap_clean_text(const char *text, size_t length, char *clean) {
     size_t written = 0;
     for (size_t at = 0; at < length;) {
         size_t valid = character_length((const unsigned char *)text + at, length - at);
@@ -72,7 +71,7 @@ static inline lap_name *find(lap_names *names, const char *text, uint32_t length
 
 static const char *add(lap_names *names, const char *text, uint32_t length, uint32_t hash) {
     char clean[LAP_MAX_NAME_BYTES];
-    size_t clean_length = clean_text(text, length, clean), slot;
+    size_t clean_length = lap_clean_text(text, length, clean), slot;
     bool is_clean = clean_length == length && !memcmp(clean, text, length);
     const char *cleaned = is_clean ? NULL : lap_intern(names, clean, clean_length);
     if (cleaned == overflow_name)

@@ -21,6 +21,10 @@ typedef struct lap_names {
     _Atomic(struct lap_name *) table[2 * LAP_MAX_NAMES];
 } lap_names;
 
+/* Replaces what is not UTF-8 with U+FFFD, and cuts between characters to the limit. Returns the
+ * length, and adds no NUL. */
+size_t lap_clean_text(const char *text, size_t length, char *clean);
+
 /* *names must be zeroed. */
 void lap_names_init(lap_names *names, const gpulap_allocator *allocator);
 void lap_names_free(lap_names *names);

@@ -59,6 +59,7 @@ static bool take_frame(lap_receiver *receiver, uint64_t *at, const lap_frame *se
     lap_frame taken = *sent;
     taken.spans = frame->spans;
     taken.counters = frame->counters;
+    taken.runs = (lap_graph_runs){0};
     *frame = taken;
     frame->spans.count = view.span_count;
     frame->counters.count = view.counter_count;

@@ -1,10 +1,12 @@
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 
-add_library(gpulap-reader STATIC ../recording/event_stream.c ../recording/reader.c)
+add_library(gpulap-reader STATIC ../recording/event_stream.c 
+  ../recording/plan_reader.c ../recording/reader.c)
 target_link_libraries(gpulap-reader PUBLIC gpulap-core PkgConfig::yajl)
 
 add_executable(gpulap-cli
-  demo.c helpers.c main.c report.c report_csv.c report_json.c report_table.c text.c
+  demo.c helpers.c main.c report.c report_csv.c json.c report_json.c
+  report_json_graphs.c report_table.c text.c
   record/child.c record/collector.c record/destination.c record/diagnosis.c record/folder.c
   record/live.c record/options.c record/pieces.c record/record.c ../capture/receiver.c)
 target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)

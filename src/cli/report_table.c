@@ -150,7 +150,7 @@ static void put_scopes(table *out, const gpulap_summary *summary, bool cpu) {
     const gpulap_scope_summary *scope;
     size_t builds = 0;
     for (size_t index = 0, listed = 0; (scope = gpulap_summary_scope(summary, index)); index++) {
-        if ((scope->kind == GPULAP_KIND_CPU) != cpu)
+        if ((scope->kind == GPULAP_KIND_CPU) != cpu || scope->activity == GPULAP_ACTIVITY_REJECTION)
             continue;
         if (listed++ == 0)
             put_heading(out, heading);
@@ -286,6 +286,27 @@ static void print_hitches(FILE *file, const gpulap_summary *summary) {
         fprintf(file, "--json lists %zu more.\n", summary->hitch_count - SHOWN_HITCHES);
 }
 
+static void print_graphs(FILE *file, const gpulap_summary *summary) {
+    const gpulap_graph_summary *graph;
+    for (size_t index = 0; (graph = gpulap_summary_graph(summary, index)); index++) {
+        const gpulap_plan_memory *memory = &graph->plan->total;
+        fputs("\nGraph ", file);
+        lap_print_text(file, graph->plan->id);
+        fprintf(file, ": %zu node%s, %" PRIu64 " encoding%s, %" PRIu64 " compile%s\n",
+                graph->node_count, lap_plural(graph->node_count), graph->encodings,
+                lap_plural(graph->encodings), graph->compiles, lap_plural(graph->compiles));
+        fprintf(file, "  p50: GPU %s with nodes timed, %s undisturbed; CPU %s\n",
+                duration_or_dash(graph->span.p50_ns).text,
+                duration_or_dash(graph->undisturbed_span.p50_ns).text,
+                duration_or_dash(graph->cpu.p50_ns).text);
+        if (memory->logical_count)
+            fprintf(file, "  transients: %s in %s; no plan for this order takes under %s\n",
+                    lap_bytes((double)memory->logical_bytes).text,
+                    lap_bytes((double)memory->physical_bytes).text,
+                    lap_bytes((double)memory->lower_bound_bytes).text);
+    }
+}
+
 static void print_part(FILE *file, const lap_part_report *report) {
     const gpulap_summary *summary = report->summary;
     print_headline(file, report);
@@ -296,6 +317,7 @@ static void print_part(FILE *file, const lap_part_report *report) {
         put_scopes(&out, summary, true);
         put_counters(&out, summary);
     }
+    print_graphs(file, summary);
     print_hitches(file, summary);
     if (summary->finding_count)
         fputc('\n', file);

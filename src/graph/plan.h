@@ -8,6 +8,7 @@
 typedef struct lap_plan {
     gpulap_plan public;
     _Atomic size_t references;
+    _Atomic uint64_t shape; /* 0 until it is asked for. */
     gpulap_allocator allocator;
     gpulap_plan_node *nodes;
     gpulap_plan_resource *resources;
@@ -28,5 +29,8 @@ lap_plan *lap_plan_create(const gpulap_allocator *allocator, lap_plan_sizes size
 /* Any thread. The last release frees the block through the graph's allocator. NULL is ignored. */
 const gpulap_plan *lap_plan_retain(const gpulap_plan *plan);
 void lap_plan_release(const gpulap_plan *plan);
+
+/* A hash that is the same for two compiles of one graph. Any thread. */
+uint64_t lap_plan_shape(const gpulap_plan *plan);
 
 #endif

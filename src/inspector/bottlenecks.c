@@ -25,16 +25,16 @@ static void find_bound(lap_inspector *inspector, int64_t interval, int64_t waiti
         cpu_bound = {"cpu-bound",
                      "The CPU is the limit, unless a display or a cap paces the frames.",
                      "Profile the CPU side; faster shaders will not help."};
-    const gpulap_summary *summary = &inspector->summary.view;
+    const gpulap_summary *summary = &inspector->summary->view;
     gpulap_time gpu = summary->gpu.p50;
     int64_t working = interval - waiting;
     /* A CPU that runs ahead unchecked has short intervals, and is not the limit. */
     if (percent(gpu.low_ns, interval) >= 90)
-        lap_add_finding(&inspector->summary.findings, gpu_bound,
+        lap_add_finding(&inspector->summary->findings, gpu_bound,
                         "It works for %s a frame, and frames come every %s.",
                         lap_duration(gpu.ns).text, lap_duration(interval).text);
     else if (percent(gpu.high_ns, interval) <= 60 && percent(working, interval) >= 75)
-        lap_add_finding(&inspector->summary.findings, cpu_bound,
+        lap_add_finding(&inspector->summary->findings, cpu_bound,
                         "Frames come every %s, the GPU works for %.0f%% of that, and the CPU is "
                         "seen waiting for %.0f%%.",
                         lap_duration(interval).text, percent(gpu.high_ns, interval),
@@ -45,10 +45,10 @@ static void find_gaps(lap_inspector *inspector) {
     static const lap_diagnosis gaps = {"idle-gaps", "The GPU idles within a frame.",
                                        "Submit the work together and sooner, and look between the "
                                        "passes for copies and barriers."};
-    const gpulap_summary *summary = &inspector->summary.view;
+    const gpulap_summary *summary = &inspector->summary->view;
     int64_t span = summary->span.p50.ns, busy = summary->busy.p50.ns, idle = span - busy;
     if (summary->busy.count && idle >= LEAST_GAP_NS && percent(idle, span) >= 30)
-        lap_add_finding(&inspector->summary.findings, gaps,
+        lap_add_finding(&inspector->summary->findings, gaps,
                         "No pass runs for %s of the %s from first pass to last; %s of that lies "
                         "between submits.",
                         lap_duration(idle).text, lap_duration(span).text,
@@ -62,8 +62,8 @@ void lap_find_bottlenecks(lap_inspector *inspector) {
                  "and GPU overlap."},
         long_submit = {"long-submit", "A submit held the GPU for over 300 ms.",
                        "Split it: it freezes the desktop, and a driver may reset the device."};
-    const gpulap_summary *summary = &inspector->summary.view;
-    lap_findings *findings = &inspector->summary.findings;
+    const gpulap_summary *summary = &inspector->summary->view;
+    lap_findings *findings = &inspector->summary->findings;
     if (inspector->long_submits.frames)
         lap_add_finding(findings, long_submit,
                         "That happened in %" PRIu64

@@ -183,8 +183,8 @@ static void find_coarse_clock(lap_findings *findings, const gpulap_summary *summ
 }
 
 void lap_find_doubts(lap_inspector *inspector) {
-    lap_findings *findings = &inspector->summary.findings;
-    const gpulap_summary *summary = &inspector->summary.view;
+    lap_findings *findings = &inspector->summary->findings;
+    const gpulap_summary *summary = &inspector->summary->view;
     if (inspector->truncated)
         lap_add_finding(findings,
                         (lap_diagnosis){"truncated", "The recording is truncated.",
@@ -192,7 +192,7 @@ void lap_find_doubts(lap_inspector *inspector) {
                         "Its program is still running, or ended abruptly or without "
                         "gpulap_destroy, or the file was cut.");
     find_method(findings, summary->info);
-    find_rule(&inspector->summary, inspector->ended_by);
+    find_rule(inspector->summary, inspector->ended_by);
     find_sampling(findings, summary);
     find_losses(findings, summary);
     find_bad_samples(findings, inspector);

@@ -11,7 +11,7 @@ void lap_find_drift(lap_inspector *inspector) {
                                     "fix its clocks, or compare like parts of the run."},
                                warming = {"clock-drift", "The first frames were slower.",
                                           "Take that for warm-up, not a speed-up, and skip them."};
-    lap_summary *summary = &inspector->summary;
+    lap_summary *summary = inspector->summary;
     lap_sampling *sampling = &inspector->sampling;
     const lap_series *times = &inspector->frames.series;
     size_t count = times->highs.count, half = count / 2, warm_up = 0;

@@ -30,6 +30,7 @@ void lap_find_doubts(struct lap_inspector *inspector);
 void lap_find_drift(struct lap_inspector *inspector);
 void lap_find_bottlenecks(struct lap_inspector *inspector);
 void lap_find_hitches(struct lap_inspector *inspector);
+void lap_find_in_graphs(struct lap_inspector *inspector);
 
 static inline const char *lap_plural(uint64_t count) {
     return count == 1 ? "" : "s";

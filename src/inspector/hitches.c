@@ -109,7 +109,7 @@ void lap_find_hitches(lap_inspector *inspector) {
                                             "Build pipelines ahead, spread uploads over frames, "
                                             "and put CPU scopes around what is unexplained."};
     lap_hitches *hitches = &inspector->hitches;
-    gpulap_summary *summary = &inspector->summary.view;
+    gpulap_summary *summary = &inspector->summary->view;
     const lap_series *intervals = &inspector->cpu;
     if (summary->cpu.count < ENOUGH_FRAMES || hitches->count == 0)
         return;
@@ -121,13 +121,13 @@ void lap_find_hitches(lap_inspector *inspector) {
     size_t count = 0;
     for (; count < hitches->count && (double)hitches->longest[count].view.interval_ns > limit;
          count++)
-        hitches->found[count] = account(&hitches->longest[count], summary);
+        inspector->summary->hitches[count] = account(&hitches->longest[count], summary);
     summary->hitch_count = count;
     if (count == 0)
         return;
-    const gpulap_hitch *worst = hitches->found;
+    const gpulap_hitch *worst = inspector->summary->hitches;
     lap_add_finding(
-        &inspector->summary.findings, diagnosis,
+        &inspector->summary->findings, diagnosis,
         "There %s %s%zu. Frame %" PRIu64 " took %s, against a usual %s, with %" PRIu64
         " pipeline%s built%s%s%s and %s "
         "uploaded around it; %s is unexplained.",

@@ -23,7 +23,7 @@ typedef struct lap_hitches {
     lap_suspect longest[LAP_KEPT_HITCHES]; /* Longest first. */
     size_t count;
     uint64_t earliest;
-    gpulap_hitch found[LAP_KEPT_HITCHES];
+
 } lap_hitches;
 
 /* With a window, frames further back than that are forgotten. */

@@ -9,7 +9,7 @@ lap_inspector *lap_inspector_create(size_t window, const gpulap_allocator *alloc
     }
     *root = (lap_row){0};
     inspector->sampling = (lap_sampling){.allocator = allocator, .window = window};
-    inspector->summary.findings.sampling = &inspector->sampling;
+    inspector->graphs.sampling = &inspector->sampling;
     inspector->clock = LAP_NO_OFFSET;
     return inspector;
 }
@@ -22,20 +22,19 @@ void lap_inspector_destroy(lap_inspector *inspector) {
         lap_series_free(&inspector->rows.items[index].gpu.series, allocator);
         lap_series_free(&inspector->rows.items[index].cpu, allocator);
     }
-    for (size_t index = 0; index < inspector->counters.count; index++)
-        lap_series_free(&inspector->counters.items[index].series, allocator);
+    lap_free_counter_rows(&inspector->counters, allocator);
+    lap_unwatch(&inspector->graphs, NULL);
+    lap_summary_free(&inspector->live, allocator);
     lap_series *series[] = {&inspector->frames.series, &inspector->sum,        &inspector->busy,
                             &inspector->span,          &inspector->cpu,        &inspector->waits,
                             &inspector->stalls,        &inspector->sampled_cpu};
     for (size_t index = 0; index < LAP_COUNT(series); index++)
         lap_series_free(series[index], allocator);
     void *blocks[] = {inspector->rows.items,
-                      inspector->counters.items,
                       inspector->span_rows.items,
                       inspector->sampling.scratch.items,
-                      inspector->summary.scopes.items,
-                      inspector->summary.counters.items,
-                      inspector->summary.findings.list.items,
+                      inspector->graphs.list.items,
+                      inspector->graphs.spare.nodes.items,
                       inspector};
     for (size_t index = 0; index < LAP_COUNT(blocks); index++)
         lap_free(allocator, blocks[index]);
@@ -114,21 +113,10 @@ static void add_counters(lap_inspector *inspector, const lap_frame *frame) {
     size_t at = 0;
     for (size_t index = 0; index < frame->counters.count; index++) {
         gpulap_counter counter = frame->counters.items[index];
-        /* Counters mostly come in the same order, so the search goes on from the last one. */
-        size_t rows = inspector->counters.count, tried = 0;
-        for (; tried < rows && inspector->counters.items[at].name != counter.name; tried++)
-            at = (at + 1) % rows;
-        if (tried == rows) {
-            void *added = LAP_PUSH(inspector->sampling.allocator, inspector->counters);
-            if (!added) {
-                inspector->sampling.out_of_memory = true;
-                return;
-            }
-            at = rows;
-            inspector->counters.items[at] = (lap_counter_row){.name = counter.name};
-        }
-        lap_series_add(&inspector->counters.items[at].series, &inspector->sampling, counter.value,
-                       counter.value);
+        lap_counter_row *row =
+            lap_counter_row_of(&inspector->counters, counter.name, &at, &inspector->sampling);
+        if (row)
+            lap_series_add(&row->series, &inspector->sampling, counter.value, counter.value);
     }
 }
 
@@ -172,6 +160,7 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     lap_series_add_time(&inspector->cpu, &inspector->sampling, lap_exactly(view->cpu_ns),
                         GPULAP_MEASURED);
     add_counters(inspector, frame);
+    lap_add_runs(&inspector->graphs, frame);
     lap_activities activities = lap_activities_of(frame);
     lap_hitches_add(&inspector->hitches, frame, &activities, inspector->sampling.window);
     if (view->reason == GPULAP_REASON_NOT_SAMPLED)

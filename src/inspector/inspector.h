@@ -3,6 +3,7 @@
 #define LAP_INSPECTOR_H
 
 #include "inspector/findings.h"
+#include "inspector/graphs.h"
 #include "inspector/hitches.h"
 
 enum {
@@ -29,10 +30,11 @@ typedef struct lap_row {
     lap_timings gpu;
 } lap_row;
 
-typedef struct lap_counter_row {
-    const char *name;
-    lap_series series;
-} lap_counter_row;
+typedef struct lap_graph_summary {
+    gpulap_graph_summary view; /* First, and with a reference to its plan. */
+    const gpulap_node_summary *nodes;
+    const gpulap_counter_summary *counters;
+} lap_graph_summary;
 
 typedef struct lap_summary {
     gpulap_summary view; /* First, so that the public accessors can find the rest. */
@@ -40,7 +42,10 @@ typedef struct lap_summary {
     LAP_ARRAY(gpulap_scope_summary) scopes;
     LAP_ARRAY(gpulap_counter_summary) counters;
     lap_findings findings;
-    const gpulap_hitch *hitches;
+    gpulap_hitch hitches[LAP_KEPT_HITCHES];
+    LAP_ARRAY(lap_graph_summary) graphs;
+    LAP_ARRAY(gpulap_node_summary) nodes;
+    LAP_ARRAY(gpulap_counter_summary) graph_counters;
     lap_boundary rule;       /* What ended most frames. */
     uint64_t warm_up_frames; /* Timed frames before frame time settled; 0 if it began settled. */
     int64_t settled_p50_ns;  /* Frame time without them, or GPULAP_NO_TIME. */
@@ -51,7 +56,8 @@ typedef struct lap_inspector {
     lap_timings frames;
     lap_series sum, busy, span, cpu;
     LAP_ARRAY(lap_row) rows;
-    LAP_ARRAY(lap_counter_row) counters;
+    lap_counter_rows counters;
+    lap_graphs graphs;
     LAP_ARRAY(uint32_t) span_rows;
     uint32_t buckets[4096];
     uint64_t spans_without_row, unsampled_frames;
@@ -64,7 +70,8 @@ typedef struct lap_inspector {
     gpulap_clock_offset clock;
     lap_hitches hitches;
     bool truncated; /* For its owner to set. */
-    lap_summary summary;
+    lap_summary live;
+    lap_summary *summary; /* The one being made. */
 } lap_inspector;
 
 /* Every gpulap_summary is the view of one of these. */
@@ -81,5 +88,15 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame);
 
 /* Valid until the next call. NULL when out of memory. */
 const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpulap_info *info);
+
+/* The same into another, which starts zeroed. */
+const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_info *info,
+                                         lap_summary *summary);
+void lap_summary_free(lap_summary *summary, const gpulap_allocator *allocator);
+
+/* Parts of that. */
+gpulap_counter_summary lap_summarise_counter(const lap_counter_row *row, lap_sampling *sampling);
+bool lap_summarise_graphs(lap_inspector *inspector);
+void lap_forget_graph_summaries(lap_summary *summary);
 
 #endif

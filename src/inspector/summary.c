@@ -33,8 +33,8 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
     double frames_ns = inspector->frames.framed_ns;
     for (uint32_t child = rows[of].first_child; child; child = rows[child].next_sibling) {
         const lap_row *row = &rows[child];
-        size_t index = inspector->summary.scopes.count++;
-        gpulap_scope_summary *scope = &inspector->summary.scopes.items[index];
+        size_t index = inspector->summary->scopes.count++;
+        gpulap_scope_summary *scope = &inspector->summary->scopes.items[index];
         *scope = (gpulap_scope_summary){
             .name = row->name,
             .kind = row->kind,
@@ -55,36 +55,56 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
 }
 
 static void add_findings(lap_inspector *inspector) {
-    lap_summary *summary = &inspector->summary;
+    lap_summary *summary = inspector->summary;
+    summary->findings.sampling = &inspector->sampling;
     summary->findings.list.count = 0;
     lap_find_doubts(inspector);
     lap_find_drift(inspector);
     lap_find_bottlenecks(inspector);
     lap_find_hitches(inspector);
+    lap_find_in_graphs(inspector);
     for (size_t index = 0; index < summary->findings.list.count; index++)
         summary->findings.list.items[index].view.evidence =
             summary->findings.list.items[index].evidence;
     summary->view.finding_count = summary->findings.list.count;
-    summary->hitches = inspector->hitches.found;
+}
+
+gpulap_counter_summary lap_summarise_counter(const lap_counter_row *row, lap_sampling *sampling) {
+    gpulap_counter_summary counter = lap_series_counts(&row->series, sampling);
+    counter.name = row->name;
+    return counter;
+}
+
+void lap_summary_free(lap_summary *summary, const gpulap_allocator *allocator) {
+    lap_forget_graph_summaries(summary);
+    void *blocks[] = {summary->scopes.items,        summary->counters.items,
+                      summary->findings.list.items, summary->graphs.items,
+                      summary->nodes.items,         summary->graph_counters.items};
+    for (size_t index = 0; index < LAP_COUNT(blocks); index++)
+        lap_free(allocator, blocks[index]);
 }
 
 const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpulap_info *info) {
-    lap_summary *summary = &inspector->summary;
+    return lap_summarise_into(inspector, info, &inspector->live);
+}
+
+const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_info *info,
+                                         lap_summary *summary) {
+    inspector->summary = summary;
     lap_sampling *sampling = &inspector->sampling;
     if (!LAP_RESERVE(sampling->allocator, summary->scopes, inspector->rows.count) ||
         !LAP_RESERVE(sampling->allocator, summary->counters, inspector->counters.count) ||
-        !LAP_RESERVE(sampling->allocator, summary->findings.list, USUAL_FINDINGS))
+        !LAP_RESERVE(sampling->allocator, summary->findings.list, USUAL_FINDINGS) ||
+        !lap_summarise_graphs(inspector))
         return NULL;
     summary->info = *info;
     summary->info.spans_skipped += inspector->spans_without_row;
     summary->info.frames_unsampled = LAP_MAX(info->frames_unsampled, inspector->unsampled_frames);
     summary->scopes.count = 0;
     list_children(inspector, 0, -1, 0);
-    for (size_t index = 0; index < inspector->counters.count; index++) {
-        const lap_counter_row *row = &inspector->counters.items[index];
-        summary->counters.items[index] = lap_series_counts(&row->series, sampling);
-        summary->counters.items[index].name = row->name;
-    }
+    for (size_t index = 0; index < inspector->counters.count; index++)
+        summary->counters.items[index] =
+            lap_summarise_counter(&inspector->counters.items[index], sampling);
 
     lap_timings frames = inspector->frames;
     frames.reasons[GPULAP_REASON_DROPPED] += info->frames_skipped;
@@ -104,6 +124,7 @@ const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpul
         .scope_count = summary->scopes.count,
         .counter_count = inspector->counters.count,
         .clock = inspector->clock,
+        .graph_count = summary->graphs.count,
     };
     summary->view.max_fps = lap_max_fps(summary->view.gpu.p50);
     add_findings(inspector);

@@ -11,6 +11,8 @@ lap_batch *lap_batch_take(gpulap_profiler *profiler) {
     *batch = (lap_batch){.spans = batch->spans,
                          .positions = batch->positions,
                          .pages = batch->pages,
+                         .runs = batch->runs,
+                         .stamps_left = UINT32_MAX,
                          .open = -1,
                          .lap_end = LAP_NO_SLOT,
                          .holds_pages = true};
@@ -26,6 +28,7 @@ void lap_batch_return_pages(gpulap_profiler *profiler, lap_batch *batch) {
 
 void lap_batch_return(gpulap_profiler *profiler, lap_batch *batch) {
     lap_batch_return_pages(profiler, batch);
+    lap_empty_runs(&batch->runs);
     if (batch->readback)
         lap_return_readback(&profiler->pool, batch->readback);
     batch->next = profiler->free_batches;
@@ -37,10 +40,14 @@ void lap_batch_free(gpulap_profiler *profiler, lap_batch *batch) {
     lap_free(allocator, batch->spans.items);
     lap_free(allocator, batch->positions.items);
     lap_free(allocator, batch->pages.items);
+    lap_free(allocator, batch->runs.items);
     lap_free(allocator, batch);
 }
 
 uint32_t lap_batch_take_slots(gpulap_profiler *profiler, lap_batch *batch, uint32_t count) {
+    if (count > batch->stamps_left)
+        return LAP_NO_SLOT;
+    batch->stamps_left -= count;
     size_t pages = batch->pages.count;
     if (pages == 0 || batch->pages.items[pages - 1].used + count > LAP_PAGE_SLOTS) {
         if (!LAP_RESERVE(&profiler->options.allocator, batch->pages, pages + 1))

@@ -28,6 +28,7 @@ typedef struct lap_batch {
     lap_spans spans;
     LAP_ARRAY(lap_positions) positions;
     LAP_ARRAY(lap_page_use) pages;
+    lap_graph_runs runs;
     struct lap_batch *next;
 
     uint64_t number; /* Rises from 1 as batches begin, and is given anew at the submit. */
@@ -38,7 +39,8 @@ typedef struct lap_batch {
     uint32_t unrecorded_depth; /* Scopes that are open but got no span. */
     bool in_unrecorded_pass;
     uint64_t unrecorded;
-    uint32_t passes;   /* Recorded or not. */
+    uint32_t passes; /* Recorded or not. */
+    uint32_t stamps_left;
     uint32_t lap_end;  /* The position at which the next lap begins, or LAP_NO_SLOT. */
     const char *label; /* Its command buffer's, or NULL. */
     lap_readback *readback;

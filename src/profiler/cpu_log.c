@@ -43,9 +43,9 @@ void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope) {
 
 void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
                          gpulap_activity activity) {
-    if (!profiler || !scope.name || (!profiler->timing && activity != GPULAP_ACTIVITY_PIPELINE))
+    if (!profiler || !scope.name || (!profiler->timing && !lap_is_always_kept(activity)))
         return;
-    if ((unsigned)activity > GPULAP_ACTIVITY_STALL)
+    if ((unsigned)activity > GPULAP_ACTIVITY_REJECTION)
         activity = GPULAP_ACTIVITY_OTHER;
     int64_t end_ns = lap_elapsed(profiler);
     uint32_t thread = lap_thread_number();

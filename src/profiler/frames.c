@@ -21,7 +21,8 @@ static lap_pending_frame *take_frame(gpulap_profiler *profiler) {
                                                       .cpu_begin_ns = profiler->frame_began_ns,
                                                       .clock = LAP_NO_OFFSET},
                                              .spans = pending->frame.spans,
-                                             .counters = pending->frame.counters}};
+                                             .counters = pending->frame.counters,
+                                             .runs = pending->frame.runs}};
     pending->frame.spans.count = pending->frame.counters.count = 0;
     return pending;
 }
@@ -99,9 +100,9 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
         profiler->sink.add(profiler->sink.user, frame, info);
     if (profiler->driven)
         return;
-    lap_lock(&profiler->inspector_mutex);
-    lap_inspector_add(profiler->inspector, frame);
-    lap_unlock(&profiler->inspector_mutex);
+    lap_lock(&profiler->inspector.mutex);
+    lap_inspector_add(profiler->inspector.core, frame);
+    lap_unlock(&profiler->inspector.mutex);
     if (profiler->writer)
         lap_writer_add(profiler->writer, frame, info);
     if (profiler->options.on_frame && !bare)
@@ -110,6 +111,7 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
 
 static void recycle_first(gpulap_profiler *profiler) {
     lap_pending_frame *pending = profiler->first_ended;
+    lap_empty_runs(&pending->frame.runs);
     profiler->first_ended = pending->next;
     profiler->ended_count--;
     pending->next = profiler->free_frames;

@@ -59,6 +59,9 @@ static void choose_method(gpulap_profiler *profiler) {
         .detail = profiler->options.detail,
         .tick_ns = has_period ? backend->tick_ns : NAN,
         .fence_floor = LAP_NO_TIME,
+        .pass_stamps = backend->pass_stamps,
+        .encoder_stamps = backend->encoder_stamps,
+        .in_pass_stamps = backend->in_pass_stamps,
     };
     profiler->clock.tick_ns = info->tick_ns;
     if (info->requested == GPULAP_DETAIL_FENCE) {
@@ -93,12 +96,12 @@ static void free_profiler(gpulap_profiler *profiler) {
     lap_pool_free(&profiler->pool);
     lap_completion_lend(profiler->completion, false);
     gpulap_completion_destroy(profiler->completion);
-    lap_inspector_destroy(profiler->inspector);
+    lap_inspector_destroy(profiler->inspector.core);
     lap_free(&allocator, profiler->scratch.items);
     lap_cpu_logs_free(profiler);
     lap_encoders_free(&profiler->encoders);
     lap_names_free(&profiler->names);
-    lap_mutex_free(&profiler->inspector_mutex);
+    lap_mutex_free(&profiler->inspector.mutex);
     lap_mutex_free(&profiler->mutex);
     lap_free(&allocator, profiler);
 }
@@ -119,17 +122,26 @@ static bool settle_options(gpulap_options *options, gpulap_error *error) {
     return false;
 }
 
+static gpulap_info describe(gpulap_profiler *profiler) {
+    lap_lock(&profiler->mutex);
+    gpulap_info info = lap_current_info(profiler);
+    lap_unlock(&profiler->mutex);
+    return info;
+}
+
 static bool start(gpulap_profiler *profiler, gpulap_error *error) {
     const gpulap_options *options = &profiler->options;
     lap_mutex_init(&profiler->mutex);
-    lap_mutex_init(&profiler->inspector_mutex);
+    profiler->inspector =
+        (gpulap_inspector){.names = &profiler->names, .profiler = profiler, .describe = describe};
+    lap_mutex_init(&profiler->inspector.mutex);
     lap_names_init(&profiler->names, &options->allocator);
     lap_encoders_init(&profiler->encoders);
     lap_cpu_logs_init(profiler);
-    profiler->inspector = lap_inspector_create(options->window, &options->allocator);
+    profiler->inspector.core = lap_inspector_create(options->window, &options->allocator);
     if (!lap_pool_init(&profiler->pool, profiler->backend, &options->allocator,
                        options->max_readbacks) ||
-        !profiler->inspector) {
+        !profiler->inspector.core) {
         lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
         return false;
     }
@@ -173,16 +185,12 @@ gpulap_completion *gpulap_profiler_completion(gpulap_profiler *profiler) {
     return profiler ? profiler->completion : NULL;
 }
 
+gpulap_inspector *gpulap_profiler_inspector(gpulap_profiler *profiler) {
+    return profiler ? &profiler->inspector : NULL;
+}
+
 const gpulap_summary *gpulap_live(gpulap_profiler *profiler) {
-    if (!profiler)
-        return NULL;
-    lap_lock(&profiler->mutex);
-    gpulap_info info = lap_current_info(profiler);
-    lap_unlock(&profiler->mutex);
-    lap_lock(&profiler->inspector_mutex);
-    const gpulap_summary *summary = lap_inspector_summary(profiler->inspector, &info);
-    lap_unlock(&profiler->inspector_mutex);
-    return summary;
+    return profiler ? lap_summarise_shared(&profiler->inspector, NULL) : NULL;
 }
 
 gpulap_status gpulap_destroy(gpulap_profiler *profiler, int64_t timeout_ns) {

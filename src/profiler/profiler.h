@@ -9,7 +9,7 @@
 #define LAP_PROFILER_H
 
 #include "base/names.h"
-#include "inspector/inspector.h"
+#include "inspector/shared.h"
 #include "profiler/completion.h"
 #include "profiler/cpu_log.h"
 #include "profiler/driving.h"
@@ -57,8 +57,7 @@ struct gpulap_profiler {
     bool driven, settled; /* Nothing was delivered since the sink was last settled. */
     _Atomic bool exiting;
 
-    lap_mutex inspector_mutex;
-    lap_inspector *inspector;
+    gpulap_inspector inspector;
 
     lap_mutex mutex; /* Guards the fields down to the next blank line. */
     gpulap_info info;

@@ -102,6 +102,17 @@ static void move_spans(lap_batch *batch, lap_pending_frame *to, int32_t root) {
     }
 }
 
+/* Without room for them, the graphs' figures miss these runs, and the spans stand. */
+static void move_runs(lap_batch *batch, lap_graph_runs *to, const gpulap_allocator *allocator) {
+    if (!LAP_RESERVE(allocator, *to, to->count + batch->runs.count))
+        return;
+    for (size_t index = 0; index < batch->runs.count; index++) {
+        to->items[to->count] = batch->runs.items[index];
+        to->items[to->count++].span += (uint32_t)batch->first_span;
+    }
+    batch->runs.count = 0;
+}
+
 static bool was_refused_buffers(const lap_batch *batch) {
     return !batch->readback && batch->pages.count > 0;
 }
@@ -124,8 +135,10 @@ static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submiss
         lap_note_barren_frame(profiler, profiler->current, GPULAP_REASON_READBACK_FAILED);
     }
     bool kept = profiler->current && make_room(profiler, batch->spans.count);
-    if (kept)
+    if (kept) {
         move_spans(batch, profiler->current, root);
+        move_runs(batch, &profiler->current->frame.runs, &profiler->options.allocator);
+    }
     batch->number = ++profiler->batches_numbered;
     if (!kept || lost || !batch->readback) {
         lap_leave_unread(profiler, batch);

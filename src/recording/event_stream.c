@@ -14,7 +14,7 @@ enum {
     CHUNK_BYTES = 1 << 18,
     MAX_VALUE_MEBIBYTES = 4,
     MAX_NESTING = 64,
-    KEY_SLOTS = 256
+    KEY_SLOTS = 1024
 };
 
 /* What the next value is for, besides the members of lap_key. */
@@ -43,6 +43,14 @@ typedef struct event_stream {
 
 const char *lap_key_name(lap_key key) {
     return key_names[key];
+}
+
+lap_key lap_key_named(const char *name) {
+    lap_key key = LAP_KEY_COUNT;
+    while (key-- > 0)
+        if (*key_names[key] == *name && strcmp(key_names[key], name) == 0)
+            return key;
+    return LAP_KEY_COUNT;
 }
 
 static unsigned char *key_slot(event_stream *stream, const unsigned char *text, size_t length) {

@@ -16,7 +16,16 @@
     X(software) X(tick_ns) X(requested) X(fallback) X(late_resolve) X(device_lost) \
     X(resolution_ns) X(floor_low_ns) X(floor_high_ns) X(program) X(ended_by) X(every) \
     X(overhead_budget) X(overhead_low) X(overhead_high) X(activity) X(longest_submit_ns) \
-    X(offset_ns) X(uncertainty_ns) LAP_LOSS_COUNTS(X)
+    X(offset_ns) X(uncertainty_ns) LAP_LOSS_COUNTS(X) \
+    X(pass_stamps) X(encoder_stamps) X(in_pass_stamps) X(node) X(plan) X(id) X(nodes) \
+    X(resources) X(allocations) X(uses) X(edges) X(text_bytes) X(kind) X(group) X(condition) \
+    X(condition_id) X(publishes) X(declared) X(culled) X(resource) X(access) X(from) X(origin) \
+    X(bytes) X(first_use) X(last_use) X(allocation) X(obstacle) X(blocker) X(owner) \
+    X(transient_count) X(imported_count) X(logical_count) X(unused_count) X(physical_count) \
+    X(imported_bytes) X(logical_bytes) X(unused_bytes) X(physical_bytes) X(lower_bound_bytes) \
+    X(reuse) X(commands) X(workgroups) X(invocations) X(bytes_read) X(bytes_written) X(span) \
+    X(compile) X(compile_ns) X(times_nodes) X(passes) X(untimed_passes) X(stale_reads) \
+    X(stale_reader) X(stale_writer) X(stale_resource)
 /* clang-format on */
 
 #define LAP_DECLARE_KEY(key) LAP_KEY_##key,
@@ -39,6 +48,8 @@ typedef struct lap_event {
 } lap_event;
 
 const char *lap_key_name(lap_key key);
+/* LAP_KEY_COUNT if there is none. */
+lap_key lap_key_named(const char *name);
 
 /* Returns false, having filled in the error, to stop the reading. */
 typedef bool (*lap_event_handler)(void *user, const lap_event *event, gpulap_error *error);

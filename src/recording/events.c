@@ -80,6 +80,9 @@ void lap_put_header(lap_events *events, const gpulap_info *info, const char *pro
     lap_put_string(out, ",\"driver\":", info->driver);
     lap_put_string(out, ",\"backend\":", info->backend);
     put_flag(out, ",\"software\":", info->software);
+    put_flag(out, ",\"pass_stamps\":", info->pass_stamps);
+    put_flag(out, ",\"encoder_stamps\":", info->encoder_stamps);
+    put_flag(out, ",\"in_pass_stamps\":", info->in_pass_stamps);
     if (!isnan(info->tick_ns))
         lap_put_real(out, ",\"tick_ns\":", info->tick_ns);
     if (info->overhead_budget > 0)
@@ -165,6 +168,8 @@ static void put_span(lap_events *events, const gpulap_span *span, lap_placement 
     if (span->parent >= 0)
         lap_put_unsigned(out, ",\"parent\":", (uint64_t)span->parent);
     lap_put_unsigned(out, ",\"thread\":", span->thread);
+    if (span->node)
+        lap_put_unsigned(out, ",\"node\":", span->node - 1);
     if (span->submit)
         lap_put_unsigned(out, ",\"submit\":", span->submit);
     if (placed) {
@@ -236,6 +241,8 @@ void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info
     for (size_t index = 0; index < frame->spans.count; index++)
         put_span(events, &frame->spans.items[index], events->placements.items[index],
                  frame->view.number);
+    for (size_t index = 0; index < frame->runs.count; index++)
+        lap_put_run(out, &events->plans, &frame->runs.items[index]);
     for (size_t index = 0; index < frame->counters.count; index++)
         put_counter(events, &frame->counters.items[index], frame->view.cpu_begin_ns);
     put_frame_event(events, &frame->view, frame->ended_by);

@@ -3,7 +3,7 @@
 #define LAP_EVENTS_H
 
 #include "recording/lanes.h"
-#include "recording/output.h"
+#include "recording/plan_events.h"
 
 #include <gpulap/summary.h>
 
@@ -17,6 +17,7 @@ typedef struct lap_events {
     uint32_t part;
     gpulap_info written; /* As the recording last stated it. */
     lap_lanes lanes;
+    lap_written_plans plans;
     LAP_ARRAY(lap_placement) placements;
     lap_output output;
 } lap_events;

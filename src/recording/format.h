@@ -6,7 +6,8 @@
 
 enum {
     LAP_FORMAT_VERSION = 1,
-    LAP_MAX_PARTS = 4096
+    LAP_MAX_PARTS = 4096,
+    LAP_PLAN_SLOTS = 256 /* Plans that runs can refer to. A new one replaces the oldest. */
 };
 
 /* A recording has a part for each device, and shows each part as two processes. */

@@ -1,7 +1,7 @@
 #include "recording/reader.h"
 
 #include "base/error.h"
-#include "recording/event_stream.h"
+#include "recording/plan_reader.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,6 +20,7 @@ typedef struct reading {
     void *user;
     lap_frame frame;
     LAP_ARRAY(uint16_t) depths;
+    lap_plan_reader plans;
     /* The event in hand. The first fault in it is kept, and later reads give harmless values. */
     const lap_event *event;
     gpulap_error *error;
@@ -108,7 +109,7 @@ static gpulap_source source_of(reading *reader) {
 /* One that is unknown explains nothing, and does no harm. */
 static gpulap_activity activity_of(const reading *reader) {
     gpulap_activity activity =
-        has(reader, LAP_KEY_activity) ? GPULAP_ACTIVITY_STALL : GPULAP_ACTIVITY_OTHER;
+        has(reader, LAP_KEY_activity) ? GPULAP_ACTIVITY_REJECTION : GPULAP_ACTIVITY_OTHER;
     while (activity != GPULAP_ACTIVITY_OTHER &&
            !text_is(reader->event, LAP_KEY_activity, gpulap_activity_name(activity)))
         activity--;
@@ -201,6 +202,9 @@ static void read_header(reading *reader) {
     info->driver = lap_intern(names, text_of(reader, LAP_KEY_driver), SIZE_MAX);
     info->backend = lap_intern(names, text_of(reader, LAP_KEY_backend), SIZE_MAX);
     info->software = flag_of(reader, LAP_KEY_software);
+    info->pass_stamps = flag_of(reader, LAP_KEY_pass_stamps);
+    info->encoder_stamps = flag_of(reader, LAP_KEY_encoder_stamps);
+    info->in_pass_stamps = flag_of(reader, LAP_KEY_in_pass_stamps);
     info->tick_ns = amount_or(reader, LAP_KEY_tick_ns, NAN);
     info->requested = detail_of(reader, LAP_KEY_requested);
     read_state(reader, info);
@@ -246,6 +250,7 @@ static void read_span(reading *reader, gpulap_kind kind) {
     *span = (gpulap_span){.name = name_of(reader), .kind = kind, .parent = (int32_t)parent};
     span->source = source_of(reader);
     span->activity = activity_of(reader);
+    span->node = has(reader, LAP_KEY_node) ? (uint32_t)count_of(reader, LAP_KEY_node) + 1 : 0;
     span->reason = reason_of(reader, LAP_KEY_reason);
     span->gpu = gpu_time_of(reader, span->reason);
     span->cpu_ns = time_of(reader, LAP_KEY_cpu_ns);
@@ -287,6 +292,7 @@ static void read_frame(reading *reader) {
     if (!failed(reader))
         reader->handle(reader->user, (size_t)(part - reader->recording->parts.items), frame);
     frame->spans.count = frame->counters.count = 0;
+    lap_empty_runs(&frame->runs);
 }
 
 static void read_metadata(reading *reader) {
@@ -313,6 +319,8 @@ static bool read_event(void *user, const lap_event *event, gpulap_error *error) 
                      has(reader, LAP_KEY_ph)
                          ? "it is a trace, but not gpulap's: its first event is no gpulap header"
                          : "it is JSON, but not a list of trace events");
+    } else if (text_is(event, LAP_KEY_cat, "graph")) {
+        lap_read_graph_event(&reader->plans, event, &reader->frame, error);
     } else if (metadata) {
         read_metadata(reader);
     } else if (text_is(event, LAP_KEY_cat, "frame")) {
@@ -344,6 +352,7 @@ lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *us
                  whole ? "its list of events is empty" : "it is cut off before its first event");
     lap_frame_free(&reader.frame, &heap);
     lap_free(&heap, reader.depths.items);
+    lap_plan_reader_free(&reader.plans);
     if (failed(&reader)) {
         lap_recording_free(recording);
         return NULL;

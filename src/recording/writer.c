@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/platform.h"
+#include "graph/plan.h"
 #include "recording/events.h"
 
 #include <errno.h>
@@ -19,12 +20,14 @@ enum {
 typedef struct queued_frame {
     gpulap_frame view;
     gpulap_info info;
+    size_t run_count;
 } queued_frame;
 
 typedef struct backlog {
     LAP_ARRAY(queued_frame) frames;
     lap_spans spans;
     lap_counters counters;
+    lap_graph_runs runs;
 } backlog;
 
 struct lap_writer {
@@ -37,11 +40,12 @@ struct lap_writer {
 };
 
 static bool make_room(backlog *queue, const gpulap_allocator *allocator, size_t frames,
-                      size_t spans, size_t counters) {
+                      size_t spans, size_t counters, size_t runs) {
     return frames <= MAX_FRAMES && spans <= MAX_ITEMS && counters <= MAX_ITEMS &&
            LAP_RESERVE(allocator, queue->frames, frames) &&
            LAP_RESERVE(allocator, queue->spans, spans) &&
-           LAP_RESERVE(allocator, queue->counters, counters);
+           LAP_RESERVE(allocator, queue->counters, counters) &&
+           LAP_RESERVE(allocator, queue->runs, runs);
 }
 
 static void drain(void *user, bool last) {
@@ -51,19 +55,24 @@ static void drain(void *user, bool last) {
     writer->filling = writer->draining;
     lap_unlock(&writer->mutex);
 
-    lap_frame frame = {.spans.items = full.spans.items, .counters.items = full.counters.items};
+    lap_frame frame = {.spans.items = full.spans.items,
+                       .counters.items = full.counters.items,
+                       .runs.items = full.runs.items};
     for (size_t index = 0; index < full.frames.count && !writer->events.output.failure; index++) {
         frame.view = full.frames.items[index].view;
         frame.spans.count = frame.view.span_count;
         frame.counters.count = frame.view.counter_count;
+        frame.runs.count = full.frames.items[index].run_count;
         lap_put_frame(&writer->events, &frame, &full.frames.items[index].info);
         frame.spans.items += frame.spans.count;
         frame.counters.items += frame.counters.count;
+        frame.runs.items += frame.runs.count;
     }
     if (last)
         lap_put_end(&writer->events, &writer->final_info, true);
     lap_output_flush(&writer->events.output);
     full.frames.count = full.spans.count = full.counters.count = 0;
+    lap_empty_runs(&full.runs);
     writer->draining = full;
 }
 
@@ -71,6 +80,7 @@ static void free_backlog(backlog *queue, const gpulap_allocator *allocator) {
     lap_free(allocator, queue->frames.items);
     lap_free(allocator, queue->spans.items);
     lap_free(allocator, queue->counters.items);
+    lap_free(allocator, queue->runs.items);
 }
 
 static int free_writer(lap_writer *writer) {
@@ -93,8 +103,10 @@ lap_writer *lap_writer_open(const char *path, const gpulap_info *info,
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     writer->events.allocator = allocator;
     lap_mutex_init(&writer->mutex);
-    if (!make_room(&writer->filling, allocator, USUAL_FRAMES, USUAL_SPANS, USUAL_SPANS) ||
-        !make_room(&writer->draining, allocator, USUAL_FRAMES, USUAL_SPANS, USUAL_SPANS) ||
+    if (!make_room(&writer->filling, allocator, USUAL_FRAMES, USUAL_SPANS, USUAL_SPANS,
+                   USUAL_FRAMES) ||
+        !make_room(&writer->draining, allocator, USUAL_FRAMES, USUAL_SPANS, USUAL_SPANS,
+                   USUAL_FRAMES) ||
         !LAP_RESERVE(allocator, writer->events.placements, USUAL_SPANS)) {
         free_writer(writer);
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
@@ -124,13 +136,18 @@ void lap_writer_add(lap_writer *writer, const lap_frame *frame, const gpulap_inf
     lap_lock(&writer->mutex);
     if (make_room(queue, writer->events.allocator, queue->frames.count + 1,
                   queue->spans.count + frame->spans.count,
-                  queue->counters.count + frame->counters.count)) {
+                  queue->counters.count + frame->counters.count,
+                  queue->runs.count + frame->runs.count)) {
         queue->frames.items[queue->frames.count++] =
-            (queued_frame){frame->view, with_own_losses(writer, *info)};
+            (queued_frame){frame->view, with_own_losses(writer, *info), frame->runs.count};
         for (size_t index = 0; index < frame->spans.count; index++)
             queue->spans.items[queue->spans.count++] = frame->spans.items[index];
         for (size_t index = 0; index < frame->counters.count; index++)
             queue->counters.items[queue->counters.count++] = frame->counters.items[index];
+        for (size_t index = 0; index < frame->runs.count; index++) {
+            queue->runs.items[queue->runs.count++] = frame->runs.items[index];
+            lap_plan_retain(frame->runs.items[index].plan);
+        }
     } else {
         writer->frames_skipped++;
     }

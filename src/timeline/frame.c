@@ -1,5 +1,7 @@
 #include "timeline/frame.h"
 
+#include "graph/plan.h"
+
 #include <gpulap/profiler.h>
 #include <math.h>
 #include <string.h>
@@ -15,17 +17,23 @@ const gpulap_counter *gpulap_frame_counter(const gpulap_frame *frame, size_t ind
                : NULL;
 }
 
+void lap_empty_runs(lap_graph_runs *runs) {
+    while (runs->count > 0)
+        lap_plan_release(runs->items[--runs->count].plan);
+}
+
 static bool is_upload(const gpulap_counter *counter) {
     return strcmp(counter->name, GPULAP_UPLOADED_BYTES) == 0;
 }
 
 void lap_strip_frame(lap_frame *frame) {
     gpulap_frame *view = &frame->view;
+    lap_empty_runs(&frame->runs);
     view->span_count = view->counter_count = 0;
     for (size_t index = 0; index < frame->spans.count; index++) {
         gpulap_span span = frame->spans.items[index];
         span.parent = -1;
-        if (span.activity == GPULAP_ACTIVITY_PIPELINE)
+        if (lap_is_always_kept(span.activity))
             frame->spans.items[view->span_count++] = span;
     }
     for (size_t index = 0; index < frame->counters.count; index++)
@@ -75,4 +83,6 @@ double lap_max_fps(gpulap_time frame_time) {
 void lap_frame_free(lap_frame *frame, const gpulap_allocator *allocator) {
     lap_free(allocator, frame->spans.items);
     lap_free(allocator, frame->counters.items);
+    lap_empty_runs(&frame->runs);
+    lap_free(allocator, frame->runs.items);
 }

@@ -2,7 +2,7 @@
 #ifndef LAP_FRAME_H
 #define LAP_FRAME_H
 
-#include "base/memory.h"
+#include "timeline/graph_run.h"
 
 #include <gpulap/frame.h>
 
@@ -45,6 +45,7 @@ typedef struct lap_frame {
     gpulap_frame view; /* First, so that the public accessors can find the rest. */
     lap_spans spans;
     lap_counters counters;
+    lap_graph_runs runs;
     lap_boundary ended_by;
     lap_piece piece;
     /* What a piece would have been, were it the whole frame. */
@@ -95,11 +96,16 @@ static inline void lap_place(gpulap_span *span, int64_t begin_ns, int64_t ns) {
 void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scratch,
                      const gpulap_allocator *allocator);
 
+/* Whether such a CPU scope is kept even in an unsampled frame. */
+static inline bool lap_is_always_kept(gpulap_activity activity) {
+    return activity == GPULAP_ACTIVITY_PIPELINE || activity == GPULAP_ACTIVITY_REJECTION;
+}
+
 /* Leaves only what is kept of an unsampled frame. */
 void lap_strip_frame(lap_frame *frame);
 
 typedef struct lap_activities {
-    int64_t ns[GPULAP_ACTIVITY_STALL + 1];
+    int64_t ns[GPULAP_ACTIVITY_REJECTION + 1];
     uint64_t pipelines;
     double uploaded_bytes;
 } lap_activities;

@@ -145,6 +145,14 @@ gpulap_stats lap_series_stats(const lap_series *series, lap_sampling *sampling) 
     return stats;
 }
 
+gpulap_rolling lap_series_rolling(const lap_series *series, lap_sampling *sampling) {
+    figures all = figures_of(&series->highs, series->next, sampling);
+    if (all.count == 0 || all.p50 == 0)
+        return (gpulap_rolling){0, GPULAP_NO_TIME, GPULAP_NO_TIME, GPULAP_NO_TIME};
+    return (gpulap_rolling){all.count, all.latest > 0 ? whole(all.latest) : GPULAP_NO_TIME,
+                            whole(all.p50), whole(all.p95)};
+}
+
 gpulap_counter_summary lap_series_counts(const lap_series *series, lap_sampling *sampling) {
     figures all = figures_of(&series->highs, series->next, sampling);
     return (gpulap_counter_summary){.count = all.count,

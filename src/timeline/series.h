@@ -4,7 +4,7 @@
 
 #include "timeline/frame.h"
 
-#include <gpulap/summary.h>
+#include <gpulap/inspector.h>
 
 typedef LAP_ARRAY(double) lap_values;
 
@@ -43,6 +43,7 @@ void lap_series_add_time(lap_series *series, lap_sampling *sampling, gpulap_time
                          gpulap_reason reason);
 
 gpulap_stats lap_series_stats(const lap_series *series, lap_sampling *sampling);
+gpulap_rolling lap_series_rolling(const lap_series *series, lap_sampling *sampling);
 gpulap_counter_summary lap_series_counts(const lap_series *series, lap_sampling *sampling);
 
 void lap_series_free(lap_series *series, const gpulap_allocator *allocator);

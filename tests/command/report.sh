@@ -15,7 +15,7 @@ holds '.scopes[1].share * 3 | . > 1.9999 and . < 2.0001'
 holds '.scopes[2] | .gpu.count == 3 and .unmeasured == 1 and .reason == "backwards"'
 holds '.scopes[3] | .gpu == null and .share == null and .cpu.p50_ns == 2000'
 holds '.scopes[4] | .gpu == null and .cpu.p50_ns == 51000 and .cpu.total_ns == 206000'
-holds '.counters == [{name: "particles", part: 0, count: 4, p50: 10.5, p95: 30.5, total: 62}]'
+holds '.counters == [{name: "particles", part: 0, count: 4, latest: 30.5, p50: 10.5, p95: 30.5, total: 62}]'
 holds '[.findings[].id] == ["backwards"]'
 
 report

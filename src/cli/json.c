@@ -1,0 +1,51 @@
+#include "cli/json.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+void lap_json_string(yajl_gen json, const char *text) {
+    yajl_gen_string(json, (const unsigned char *)text, strlen(text));
+}
+
+void lap_json_text(yajl_gen json, const char *key, const char *text) {
+    lap_json_string(json, key);
+    if (text)
+        lap_json_string(json, text);
+    else
+        yajl_gen_null(json);
+}
+
+void lap_json_whole(yajl_gen json, const char *key, int64_t value) {
+    lap_json_string(json, key);
+    if (value >= 0)
+        yajl_gen_integer(json, value);
+    else
+        yajl_gen_null(json);
+}
+
+void lap_json_real(yajl_gen json, const char *key, double value) {
+    lap_json_string(json, key);
+    /* YAJL's own form shows 0.1 with 20 digits. Rounding to 15 is safe short of the very top. */
+    char digits[32];
+    int length = snprintf(digits, sizeof digits, "%.*g", fabs(value) < 1e15 ? 15 : 17, value);
+    if (isfinite(value))
+        yajl_gen_number(json, digits, (size_t)length);
+    else
+        yajl_gen_null(json);
+}
+
+void lap_json_flag(yajl_gen json, const char *key, bool flag) {
+    lap_json_string(json, key);
+    yajl_gen_bool(json, flag);
+}
+
+void lap_json_open_object(yajl_gen json, const char *key) {
+    lap_json_string(json, key);
+    yajl_gen_map_open(json);
+}
+
+void lap_json_open_list(yajl_gen json, const char *key) {
+    lap_json_string(json, key);
+    yajl_gen_array_open(json);
+}

@@ -1,0 +1,101 @@
+/* The "graphs" of the report for scripts. */
+#include "cli/report_json.h"
+#include "recording/plan_fields.h"
+
+static void put_fields(yajl_gen json, const void *object, const lap_field *fields) {
+    for (const lap_field *field = fields; field->name; field++) {
+        lap_field_value value = lap_get_field(object, field);
+        if (value.text || !value.present)
+            lap_json_text(json, field->name, value.text);
+        else if (field->type == LAP_FIELD_FLAG)
+            lap_json_flag(json, field->name, value.number != 0);
+        else if (field->type == LAP_FIELD_REAL)
+            lap_json_real(json, field->name, value.number);
+        else
+            lap_json_whole(json, field->name, (int64_t)value.number);
+    }
+}
+
+/* With a NULL key, as an item of a list. */
+static void put_object(yajl_gen json, const char *key, const void *object,
+                       const lap_field *fields) {
+    if (key)
+        lap_json_string(json, key);
+    yajl_gen_map_open(json);
+    put_fields(json, object, fields);
+    yajl_gen_map_close(json);
+}
+
+static void put_list(yajl_gen json, const char *key, const void *items, size_t count, size_t size,
+                     const lap_field *fields) {
+    lap_json_open_list(json, key);
+    for (size_t index = 0; index < count; index++)
+        put_object(json, NULL, (const char *)items + index * size, fields);
+    yajl_gen_array_close(json);
+}
+
+static void put_rolling(yajl_gen json, const char *key, gpulap_rolling times) {
+    if (times.count == 0) {
+        lap_json_text(json, key, NULL);
+        return;
+    }
+    lap_json_open_object(json, key);
+    lap_json_whole(json, "count", (int64_t)times.count);
+    lap_json_whole(json, "latest_ns", times.latest_ns);
+    lap_json_whole(json, "p50_ns", times.p50_ns);
+    lap_json_whole(json, "p95_ns", times.p95_ns);
+    yajl_gen_map_close(json);
+}
+
+static void put_nodes(yajl_gen json, const gpulap_graph_summary *graph) {
+    lap_json_open_list(json, "nodes");
+    const gpulap_plan_node *node;
+    for (size_t index = 0; (node = gpulap_plan_node_at(graph->plan, index)); index++) {
+        const gpulap_node_summary *times = gpulap_graph_summary_node(graph, index), culled = {0};
+        times = times ? times : &culled;
+        yajl_gen_map_open(json);
+        put_fields(json, node, lap_node_fields);
+        lap_json_whole(json, "skipped", (int64_t)times->skipped);
+        lap_json_reason(json, "reason", times->reason);
+        put_rolling(json, "gpu", times->gpu);
+        put_rolling(json, "cpu", times->cpu);
+        put_object(json, "workload", &node->workload, lap_workload_fields);
+        put_list(json, "uses", node->uses, node->use_count, sizeof *node->uses, lap_use_fields);
+        put_list(json, "edges", node->edges, node->edge_count, sizeof *node->edges,
+                 lap_edge_fields);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+}
+
+void lap_json_graph(yajl_gen json, const gpulap_graph_summary *graph) {
+    const gpulap_plan *plan = graph->plan;
+    lap_json_whole(json, "encodings", (int64_t)graph->encodings);
+    lap_json_whole(json, "compiles", (int64_t)graph->compiles);
+    lap_json_whole(json, "failures", (int64_t)graph->failures);
+    lap_json_reason(json, "failure", graph->failure);
+    lap_json_whole(json, "stale_reads", (int64_t)graph->stale_reads);
+    lap_json_whole(json, "timed_passes", graph->timed_passes);
+    lap_json_whole(json, "untimed_passes", graph->untimed_passes);
+    put_rolling(json, "cpu", graph->cpu);
+    put_rolling(json, "sum", graph->sum);
+    put_rolling(json, "span", graph->span);
+    put_rolling(json, "undisturbed_span", graph->undisturbed_span);
+    put_fields(json, &plan->total, lap_memory_fields);
+    put_object(json, "buffers", &plan->buffers, lap_memory_fields);
+    put_object(json, "textures", &plan->textures, lap_memory_fields);
+    put_object(json, "workload", &plan->workload, lap_workload_fields);
+    put_nodes(json, graph);
+    put_list(json, "resources", gpulap_plan_resource_at(plan, 0), plan->resource_count,
+             sizeof(gpulap_plan_resource), lap_resource_fields);
+    put_list(json, "allocations", gpulap_plan_allocation_at(plan, 0), plan->allocation_count,
+             sizeof(gpulap_plan_allocation), lap_allocation_fields);
+    lap_json_open_list(json, "counters");
+    for (size_t index = 0; index < graph->counter_count; index++) {
+        yajl_gen_map_open(json);
+        lap_json_text(json, "name", gpulap_graph_summary_counter(graph, index)->name);
+        lap_json_counter(json, gpulap_graph_summary_counter(graph, index));
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+}

@@ -1,0 +1,37 @@
+#include "graph/plan.h"
+#include "recording/plan_fields.h"
+
+static void mix(uint64_t *hash, uint64_t value) {
+    *hash = (*hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
+    *hash ^= *hash >> 32;
+}
+
+static void mix_fields(uint64_t *hash, const void *object, const lap_field *fields) {
+    for (const lap_field *field = fields; field->name; field++) {
+        lap_field_value value = lap_get_field(object, field);
+        for (const char *at = value.text; at && *at; at++)
+            mix(hash, (unsigned char)*at);
+        mix(hash, (uint64_t)value.number + 1);
+    }
+}
+
+uint64_t lap_plan_shape(const gpulap_plan *plan) {
+    lap_plan *whole = (lap_plan *)plan;
+    uint64_t hash = whole->shape;
+    if (hash != 0)
+        return hash;
+    for (const char *at = plan->id; *at; at++)
+        mix(&hash, (unsigned char)*at);
+    for (const gpulap_plan_node *node = whole->nodes; node < whole->nodes + plan->node_count;
+         node++) {
+        mix_fields(&hash, node, lap_node_fields);
+        mix_fields(&hash, &node->workload, lap_workload_fields);
+        for (size_t index = 0; index < node->use_count; index++)
+            mix_fields(&hash, &node->uses[index], lap_use_fields);
+        for (size_t index = 0; index < node->edge_count; index++)
+            mix_fields(&hash, &node->edges[index], lap_edge_fields);
+    }
+    for (size_t index = 0; index < plan->resource_count; index++)
+        mix_fields(&hash, &whole->resources[index], lap_resource_fields);
+    return whole->shape = hash | 1;
+}

@@ -1,0 +1,153 @@
+#include "inspector/graphs.h"
+
+#include "graph/plan.h"
+
+#include <stdio.h>
+#include <string.h>
+
+lap_counter_row *lap_counter_row_of(lap_counter_rows *rows, const char *name, size_t *at,
+                                    lap_sampling *sampling) {
+    for (size_t tried = 0; tried < rows->count; tried++, *at = (*at + 1) % rows->count)
+        if (rows->items[*at].name == name)
+            return &rows->items[*at];
+    lap_counter_row *added = LAP_PUSH(sampling->allocator, *rows);
+    if (added)
+        *added = (lap_counter_row){.name = name};
+    sampling->out_of_memory |= !added;
+    return added;
+}
+
+void lap_free_counter_rows(lap_counter_rows *rows, const gpulap_allocator *allocator) {
+    for (size_t index = 0; index < rows->count; index++)
+        lap_series_free(&rows->items[index].series, allocator);
+    lap_free(allocator, rows->items);
+}
+
+static void free_nodes(lap_watched *watched, const gpulap_allocator *allocator) {
+    for (size_t node = 0; node < watched->tallies.node_count; node++) {
+        lap_series_free(&watched->nodes[node].cpu, allocator);
+        lap_series_free(&watched->nodes[node].gpu, allocator);
+    }
+    lap_free(allocator, watched->nodes);
+}
+
+static void free_watched(lap_watched *watched, const gpulap_allocator *allocator) {
+    lap_series *series[] = {
+        &watched->cpu,  &watched->sum,      &watched->span,       &watched->undisturbed_span,
+        &watched->cost, &watched->compiled, &watched->node_counts};
+    for (size_t index = 0; index < LAP_COUNT(series); index++)
+        lap_series_free(series[index], allocator);
+    for (size_t index = 0; index < LAP_KEPT_TIMINGS; index++)
+        lap_free(allocator, watched->timings[index].nodes.items);
+    lap_free_counter_rows(&watched->counters, allocator);
+    free_nodes(watched, allocator);
+    lap_plan_release(watched->tallies.plan);
+    lap_free(allocator, watched);
+}
+
+/* The nodes' figures carry over a new compile only if the graph is the same. */
+static bool follow_plan(lap_watched *watched, const gpulap_plan *plan, lap_sampling *sampling) {
+    const gpulap_plan *old = watched->tallies.plan;
+    if (old == plan)
+        return true;
+    if (!old || lap_plan_shape(old) != lap_plan_shape(plan)) {
+        lap_watched_node *nodes =
+            lap_allocate(sampling->allocator, (plan->scheduled_count + 1) * sizeof *nodes);
+        sampling->out_of_memory |= !nodes;
+        if (!nodes)
+            return false;
+        free_nodes(watched, sampling->allocator);
+        watched->nodes = nodes;
+        watched->tallies.node_count = plan->scheduled_count;
+    }
+    watched->tallies.plan = lap_plan_retain(plan);
+    lap_plan_release(old);
+    return true;
+}
+
+lap_watched *lap_watched_by(const lap_graphs *graphs, uint64_t observer) {
+    for (size_t index = 0; index < graphs->list.count; index++)
+        if (graphs->list.items[index]->observer == observer)
+            return graphs->list.items[index];
+    return NULL;
+}
+
+lap_watched *lap_watch(lap_graphs *graphs, const gpulap_plan *plan, bool afresh) {
+    const gpulap_allocator *allocator = graphs->sampling->allocator;
+    size_t place = 0, count = graphs->list.count;
+    while (place < count && strcmp(graphs->list.items[place]->tallies.plan->id, plan->id) != 0)
+        place++;
+    if (place < count && !afresh)
+        return graphs->list.items[place];
+    if (place == LAP_MAX_GRAPHS)
+        return NULL;
+    lap_watched *watched = LAP_RESERVE(allocator, graphs->list, place + 1)
+                               ? lap_allocate(allocator, sizeof *watched)
+                               : NULL;
+    if (!watched || !follow_plan(watched, plan, graphs->sampling)) {
+        graphs->sampling->out_of_memory = true;
+        lap_free(allocator, watched);
+        return NULL;
+    }
+    watched->observer = ++graphs->observers;
+    if (place < count)
+        free_watched(graphs->list.items[place], allocator);
+    graphs->list.count = LAP_MAX(count, place + 1);
+    return graphs->list.items[place] = watched;
+}
+
+void lap_unwatch(lap_graphs *graphs, const lap_watched *which) {
+    size_t kept = 0;
+    for (size_t index = 0; index < graphs->list.count; index++) {
+        lap_watched *watched = graphs->list.items[index];
+        if (!which || watched == which)
+            free_watched(watched, graphs->sampling->allocator);
+        else
+            graphs->list.items[kept++] = watched;
+    }
+    graphs->list.count = kept;
+}
+
+static void add_sample(lap_graphs *graphs, lap_series *series, int64_t value) {
+    lap_series_add(series, graphs->sampling, (double)value, (double)value);
+}
+
+static void note_stale_read(lap_watched *watched, const lap_graph_run *run) {
+    const gpulap_plan_node *reader = gpulap_plan_node_at(run->plan, run->stale_reader);
+    const gpulap_plan_node *writer = gpulap_plan_node_at(run->plan, run->stale_writer);
+    const gpulap_plan_resource *resource = gpulap_plan_resource_at(run->plan, run->stale_resource);
+    if (!run->stale_reads || !reader || !writer || !resource)
+        return;
+    watched->tallies.stale_reads += run->stale_reads;
+    const char *ids[] = {reader->id, writer->id, resource->id};
+    for (size_t index = 0; index < LAP_COUNT(ids); index++)
+        snprintf(watched->stale[index], sizeof watched->stale[index], "%s", ids[index]);
+}
+
+bool lap_add_encoding(lap_graphs *graphs, lap_watched *watched, const lap_graph_run *run) {
+    if (!follow_plan(watched, run->plan, graphs->sampling))
+        return false;
+    /* The first compile is no part of the steady cost. */
+    bool compiled = watched->compile != run->compile,
+         again = compiled && watched->tallies.encodings;
+    watched->compile = run->compile;
+    watched->tallies.compiles += compiled;
+    watched->tallies.encodings++;
+    add_sample(graphs, &watched->cpu, run->cpu_ns);
+    add_sample(graphs, &watched->cost, run->cpu_ns + (again ? run->compile_ns : 0));
+    add_sample(graphs, &watched->compiled, again);
+    add_sample(graphs, &watched->node_counts, run->plan->scheduled_count);
+    if (run->times_nodes) {
+        watched->tallies.timed_passes = run->passes;
+        watched->tallies.untimed_passes = run->untimed_passes;
+    }
+    note_stale_read(watched, run);
+    return true;
+}
+
+void lap_add_node_time(lap_graphs *graphs, lap_watched *watched, uint32_t node, bool skipped,
+                       int64_t cpu_ns) {
+    watched->nodes[node].skipped += skipped;
+    if (cpu_ns != GPULAP_NO_TIME)
+        add_sample(graphs, &watched->nodes[node].cpu, cpu_ns);
+}

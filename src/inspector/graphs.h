@@ -1,0 +1,75 @@
+/* The graphs that an inspector watches. Not thread-safe. */
+#ifndef LAP_GRAPHS_H
+#define LAP_GRAPHS_H
+
+#include "base/names.h"
+#include "timeline/series.h"
+
+#include <gpulap/inspector.h>
+
+enum {
+    LAP_MAX_GRAPHS = 4096,
+    LAP_KEPT_TIMINGS = 16
+};
+
+typedef struct lap_counter_row {
+    const char *name;
+    lap_series series;
+} lap_counter_row;
+typedef LAP_ARRAY(lap_counter_row) lap_counter_rows;
+
+/* The search goes on from *at, since counters mostly come in the same order. The name is interned.
+ * NULL when out of memory. */
+lap_counter_row *lap_counter_row_of(lap_counter_rows *rows, const char *name, size_t *at,
+                                    lap_sampling *sampling);
+void lap_free_counter_rows(lap_counter_rows *rows, const gpulap_allocator *allocator);
+
+typedef struct lap_watched_node {
+    lap_series cpu, gpu;
+    uint64_t skipped;
+    gpulap_reason reason;
+} lap_watched_node;
+
+typedef struct lap_kept_timings {
+    uint64_t number;
+    gpulap_timings view;
+    LAP_ARRAY(gpulap_timing) nodes;
+} lap_kept_timings;
+
+typedef struct lap_watched {
+    uint64_t observer;
+    gpulap_graph_summary tallies; /* With a reference to the plan; without the rolling figures. */
+    uint64_t compile;
+    lap_watched_node *nodes;
+    lap_series cpu, sum, span, undisturbed_span;
+    lap_series cost, compiled, node_counts; /* Of each encoding. The cost includes a new compile. */
+    char stale[3]
+              [LAP_MAX_NAME_BYTES + 1]; /* The latest stale read's reader, writer and resource. */
+    lap_counter_rows counters;
+    lap_kept_timings timings[LAP_KEPT_TIMINGS];
+} lap_watched;
+
+typedef struct lap_graphs {
+    lap_sampling *sampling;
+    LAP_ARRAY(lap_watched *) list;
+    uint64_t observers;
+    bool recorded;
+    lap_kept_timings spare;
+} lap_graphs;
+
+/* Each returns NULL if there is none, or no room. */
+lap_watched *lap_watched_by(const lap_graphs *graphs, uint64_t observer);
+lap_watched *lap_watch(lap_graphs *graphs, const gpulap_plan *plan, bool afresh);
+
+/* With NULL, all. */
+void lap_unwatch(lap_graphs *graphs, const lap_watched *which);
+
+/* The CPU's half of a run. False if there is no room for its nodes. Follow it with their times. */
+bool lap_add_encoding(lap_graphs *graphs, lap_watched *watched, const lap_graph_run *run);
+void lap_add_node_time(lap_graphs *graphs, lap_watched *watched, uint32_t node, bool skipped,
+                       int64_t cpu_ns);
+
+/* The GPU's half of each; and the CPU's too, if the frame is from a recording. */
+void lap_add_runs(lap_graphs *graphs, const lap_frame *frame);
+
+#endif

@@ -1,0 +1,227 @@
+/* The public calls on an inspector and its observers. */
+#include "inspector/shared.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    DEFAULT_SAMPLES = 120,
+    MAX_SAMPLES = 1 << 16
+};
+
+typedef struct lone_inspector {
+    gpulap_inspector shared;
+    gpulap_allocator allocator;
+    lap_names names;
+} lone_inspector;
+
+gpulap_inspector *gpulap_inspector_create_sized(const gpulap_inspector_options *options,
+                                                size_t size, gpulap_error *error) {
+    gpulap_inspector_options ours;
+    if (!lap_take_options(&ours, sizeof ours, options, size, error))
+        return NULL;
+    if (ours.max_samples > MAX_SAMPLES)
+        return lap_fail(error, GPULAP_ERROR_LIMIT, "max_samples is above %d", MAX_SAMPLES);
+    lone_inspector *lone = lap_allocate(&ours.allocator, sizeof *lone);
+    if (lone) {
+        lone->allocator = ours.allocator;
+        lone->shared.core = lap_inspector_create(
+            ours.max_samples ? ours.max_samples : DEFAULT_SAMPLES, &lone->allocator);
+    }
+    if (!lone || !lone->shared.core) {
+        lap_free(&ours.allocator, lone);
+        return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+    }
+    lap_mutex_init(&lone->shared.mutex);
+    lap_names_init(&lone->names, &lone->allocator);
+    lone->shared.names = &lone->names;
+    return &lone->shared;
+}
+
+void gpulap_inspector_destroy(gpulap_inspector *inspector) {
+    if (!inspector || inspector->profiler)
+        return;
+    gpulap_allocator allocator = ((lone_inspector *)inspector)->allocator;
+    lap_inspector_destroy(inspector->core);
+    lap_names_free(inspector->names);
+    lap_mutex_free(&inspector->mutex);
+    lap_free(&allocator, inspector);
+}
+
+gpulap_observer gpulap_observe(gpulap_inspector *inspector, const gpulap_plan *plan) {
+    gpulap_observer observer = {0};
+    if (!inspector || !plan)
+        return observer;
+    lap_lock(&inspector->mutex);
+    const lap_watched *watched = lap_watch(&inspector->core->graphs, plan, true);
+    if (watched)
+        observer = (gpulap_observer){inspector, watched->observer};
+    lap_unlock(&inspector->mutex);
+    return observer;
+}
+
+/* Unless it returns NULL, the caller must unlock the inspector. */
+static lap_watched *lock_watched(gpulap_observer observer) {
+    if (!observer.inspector)
+        return NULL;
+    lap_lock(&observer.inspector->mutex);
+    lap_watched *watched = lap_watched_by(&observer.inspector->core->graphs, observer.number);
+    if (!watched)
+        lap_unlock(&observer.inspector->mutex);
+    return watched;
+}
+
+void gpulap_detach(gpulap_observer observer) {
+    const lap_watched *watched = lock_watched(observer);
+    if (watched) {
+        lap_unwatch(&observer.inspector->core->graphs, watched);
+        lap_unlock(&observer.inspector->mutex);
+    }
+}
+
+void gpulap_inspector_clear(gpulap_inspector *inspector) {
+    if (inspector) {
+        lap_lock(&inspector->mutex);
+        lap_unwatch(&inspector->core->graphs, NULL);
+        lap_unlock(&inspector->mutex);
+    }
+}
+
+static gpulap_status check_counters(lap_names *names, const gpulap_counter *counters, size_t count,
+                                    gpulap_error *error) {
+    for (size_t index = 0; index < count; index++) {
+        gpulap_error cause = {0};
+        if (!counters || !counters[index].name || !*counters[index].name)
+            lap_fail(&cause, GPULAP_ERROR_ARGUMENT, "counter %zu has no name", index);
+        else if (!isfinite(counters[index].value) || counters[index].value < 0)
+            lap_fail(&cause, GPULAP_ERROR_ARGUMENT,
+                     "counter '%.255s' is %g: it must be finite and not negative",
+                     counters[index].name, counters[index].value);
+        else if (lap_name_number(lap_intern(names, counters[index].name, SIZE_MAX)) ==
+                 LAP_MAX_NAMES)
+            lap_fail(&cause, GPULAP_ERROR_LIMIT, "there is no room for the name '%.255s'",
+                     counters[index].name);
+        if (error)
+            *error = cause;
+        if (cause.status != GPULAP_OK)
+            return cause.status;
+    }
+    return GPULAP_OK;
+}
+
+gpulap_status gpulap_record_counters(gpulap_observer observer, const gpulap_counter *counters,
+                                     size_t count, gpulap_error *error) {
+    gpulap_inspector *inspector = observer.inspector;
+    gpulap_status status =
+        inspector ? check_counters(inspector->names, counters, count, error) : GPULAP_OK;
+    lap_watched *watched = status == GPULAP_OK ? lock_watched(observer) : NULL;
+    if (!watched)
+        return status;
+    lap_sampling *sampling = &inspector->core->sampling;
+    char name[2 * LAP_MAX_NAME_BYTES + 2];
+    int stem = snprintf(name, sizeof name, "%.255s/", watched->tallies.plan->id);
+    for (size_t index = 0, at = 0; index < count; index++) {
+        lap_counter_row *row = lap_counter_row_of(
+            &watched->counters, lap_intern(inspector->names, counters[index].name, SIZE_MAX), &at,
+            sampling);
+        if (row)
+            lap_series_add(&row->series, sampling, counters[index].value, counters[index].value);
+        else
+            status = GPULAP_ERROR_MEMORY;
+    }
+    lap_unlock(&inspector->mutex);
+    for (size_t index = 0; inspector->profiler && index < count; index++) {
+        snprintf(name + stem, sizeof name - (size_t)stem, "%s", counters[index].name);
+        gpulap_count(inspector->profiler, name, counters[index].value);
+    }
+    if (status != GPULAP_OK)
+        lap_fail(error, status, "out of memory");
+    return status;
+}
+
+void lap_observe_run(gpulap_observer observer, lap_graph_run *run, lap_node_times nodes,
+                     gpulap_reason timed) {
+    lap_graphs *graphs = &observer.inspector->core->graphs;
+    run->observer = UINT64_MAX;
+    lap_lock(&observer.inspector->mutex);
+    lap_watched *watched = observer.number ? lap_watched_by(graphs, observer.number)
+                                           : lap_watch(graphs, run->plan, false);
+    if (watched && strcmp(watched->tallies.plan->id, run->plan->id) == 0 &&
+        lap_add_encoding(graphs, watched, run)) {
+        for (uint32_t node = 0; node < run->plan->scheduled_count; node++) {
+            int64_t cpu_ns = nodes.cpu_ns(nodes.source, node);
+            lap_add_node_time(graphs, watched, node, cpu_ns == GPULAP_NO_TIME, cpu_ns);
+        }
+        run->observer = watched->observer;
+        run->number = watched->tallies.encodings;
+        lap_kept_timings *report = &watched->timings[run->number % LAP_KEPT_TIMINGS];
+        report->number = run->number;
+        report->view = (gpulap_timings){
+            .pending = timed == GPULAP_MEASURED,
+            .whole = {.reason = timed == GPULAP_MEASURED ? GPULAP_REASON_UNFINISHED : timed,
+                      .gpu_ns = GPULAP_NO_TIME,
+                      .cpu_ns = run->cpu_ns},
+            .sum_ns = GPULAP_NO_TIME,
+            .clock = LAP_NO_OFFSET};
+    }
+    lap_unlock(&observer.inspector->mutex);
+}
+
+void lap_note_rejection(gpulap_inspector *inspector, const char *cause) {
+    if (inspector && inspector->profiler) {
+        gpulap_end_activity(inspector->profiler, gpulap_begin_cpu(inspector->profiler, cause),
+                            GPULAP_ACTIVITY_REJECTION);
+    } else if (inspector) {
+        gpulap_span span = {.name = lap_intern(inspector->names, cause, SIZE_MAX),
+                            .kind = GPULAP_KIND_CPU,
+                            .parent = -1,
+                            .reason = GPULAP_REASON_CPU_ONLY,
+                            .gpu = LAP_NO_TIME,
+                            .cpu_ns = GPULAP_NO_TIME,
+                            .activity = GPULAP_ACTIVITY_REJECTION};
+        lap_lock(&inspector->mutex);
+        lap_inspector_add(inspector->core,
+                          &(lap_frame){.spans = {&span, 1, 1}, .ended_by = LAP_BY_EXIT});
+        lap_unlock(&inspector->mutex);
+    }
+}
+
+typedef struct copied_timings {
+    gpulap_timings view;
+    gpulap_allocator allocator;
+    gpulap_timing nodes[];
+} copied_timings;
+
+const gpulap_timings *gpulap_read_timings(gpulap_observer observer, gpulap_encoding_id encoding) {
+    bool own = encoding.observer.inspector == observer.inspector &&
+               encoding.observer.number == observer.number;
+    const lap_watched *watched = own && encoding.number ? lock_watched(observer) : NULL;
+    if (!watched)
+        return NULL;
+    const lap_kept_timings *report = &watched->timings[encoding.number % LAP_KEPT_TIMINGS];
+    const gpulap_allocator *allocator = observer.inspector->core->sampling.allocator;
+    size_t bytes = report->view.node_count * sizeof(gpulap_timing);
+    copied_timings *copy =
+        report->number == encoding.number ? lap_allocate(allocator, sizeof *copy + bytes) : NULL;
+    if (copy) {
+        copy->view = report->view;
+        copy->allocator = *allocator;
+        if (bytes)
+            memcpy(copy->nodes, report->nodes.items, bytes);
+    }
+    lap_unlock(&observer.inspector->mutex);
+    return copy ? &copy->view : NULL;
+}
+
+const gpulap_timing *gpulap_timings_node(const gpulap_timings *timings, size_t index) {
+    return timings && index < timings->node_count ? &((const copied_timings *)timings)->nodes[index]
+                                                  : NULL;
+}
+
+void gpulap_free_timings(const gpulap_timings *timings) {
+    if (timings) {
+        gpulap_allocator allocator = ((const copied_timings *)timings)->allocator;
+        lap_free(&allocator, (void *)timings);
+    }
+}

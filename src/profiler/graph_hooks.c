@@ -1,0 +1,59 @@
+#include "profiler/graph_hooks.h"
+
+#include "graph/plan.h"
+#include "profiler/profiler.h"
+
+lap_stamping lap_begin_graph(gpulap_profiler *profiler, void *encoder, const char *id,
+                             uint32_t most_stamps) {
+    gpulap_status status =
+        lap_begin_scope(profiler, encoder, NULL, GPULAP_KIND_GROUP, (lap_label){id, SIZE_MAX});
+    lap_entry *entry = lap_find_entry(profiler, encoder);
+    if (!entry)
+        return (lap_stamping){GPULAP_REASON_INCOMPLETE, false};
+    lap_batch *batch = entry->batch;
+    batch->stamps_left = most_stamps;
+    lap_stamping stamping = {status != GPULAP_OK                    ? GPULAP_REASON_INCOMPLETE
+                             : batch->unstamped != GPULAP_MEASURED  ? batch->unstamped
+                             : batch->detail == GPULAP_DETAIL_FRAME ? GPULAP_REASON_DETAIL
+                                                                    : GPULAP_MEASURED,
+                             profiler->backend->in_pass_stamps};
+    lap_unlock(&entry->mutex);
+    return stamping;
+}
+
+/* NULL if the scope last begun was not recorded. */
+static gpulap_span *open_span(const lap_batch *batch) {
+    bool recorded = batch->open >= 0 && !batch->unrecorded_depth && !batch->in_unrecorded_pass;
+    return recorded ? &batch->spans.items[batch->open] : NULL;
+}
+
+bool lap_mark_node(gpulap_profiler *profiler, void *encoder, uint32_t node) {
+    lap_entry *entry = lap_find_entry(profiler, encoder);
+    if (!entry)
+        return false;
+    gpulap_span *span = open_span(entry->batch);
+    if (span)
+        span->node = node + 1;
+    bool stamped = span && span->source != GPULAP_SOURCE_NONE;
+    lap_unlock(&entry->mutex);
+    return stamped;
+}
+
+void lap_end_graph(gpulap_profiler *profiler, void *encoder, const lap_graph_run *run) {
+    lap_entry *entry = lap_find_entry(profiler, encoder);
+    if (!entry)
+        return;
+    lap_batch *batch = entry->batch;
+    batch->stamps_left = UINT32_MAX;
+    const gpulap_span *group = open_span(batch);
+    lap_graph_run *kept = run && group && group->kind == GPULAP_KIND_GROUP
+                              ? LAP_PUSH(&profiler->options.allocator, batch->runs)
+                              : NULL;
+    if (kept) {
+        *kept = *run;
+        kept->span = (uint32_t)batch->open;
+        lap_plan_retain(kept->plan);
+    }
+    lap_unlock(&entry->mutex);
+    lap_end_scope(profiler, encoder, NULL, GPULAP_KIND_GROUP);
+}
