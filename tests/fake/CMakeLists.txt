@@ -1,8 +1,9 @@
-add_library(fake STATIC commands.c device.c harness.c objects.c program.c)
+add_library(fake STATIC commands.c device.c graphs.c harness.c objects.c program.c)
 target_link_libraries(fake PUBLIC gpulap-core PkgConfig::cmocka)
 
 add_custom_target(fake-tests)
-foreach(name callbacks completion correlation cpu details encoders fence field_faults findings limits loss memory model
+foreach(name callbacks completion correlation cpu details encoders fence field_faults findings
+    graph_findings inspector limits loss memory model
     recording sampling scopes stamps statistics strictness threads)
   add_executable(test_fake_${name} test_${name}.c)
   target_link_libraries(test_fake_${name} PRIVATE fake)

@@ -41,3 +41,11 @@ void list_test(const char *name, CMUnitTestFunction test) {
 int main(void) {
     return _cmocka_run_group_tests("fake", tests, test_count, NULL, NULL) != 0;
 }
+
+void expect_finding(bool expected, const char *id, const char *evidence) {
+    const gpulap_finding *finding = gpulap_summary_finds(live(), id);
+    assert_int_equal(finding != NULL, expected);
+    if (finding &&
+        (!*finding->symptom || !*finding->next_step || !strstr(finding->evidence, evidence)))
+        fail_msg("'%s' is not in: %s", evidence, finding->evidence);
+}

@@ -25,6 +25,9 @@ void list_test(const char *name, CMUnitTestFunction test);
 /* For a test that goes through several cases: checks the last one, and begins afresh. */
 void next_case(void);
 
+/* The live summary must have this finding, with this text in its evidence; or must not have it. */
+void expect_finding(bool expected, const char *id, const char *evidence);
+
 #define assert_timed(span, expected_ns)                                                            \
     do {                                                                                           \
         assert_reason((span)->reason, GPULAP_MEASURED);                                            \

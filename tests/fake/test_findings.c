@@ -5,13 +5,6 @@ static bool finds(const char *id) {
     return gpulap_summary_finds(live(), id) != NULL;
 }
 
-static void expect_evidence(const char *id, const char *text) {
-    const gpulap_finding *finding = gpulap_summary_finds(live(), id);
-    assert_true(finding && *finding->symptom && *finding->next_step);
-    if (finding && !strstr(finding->evidence, text))
-        fail_msg("'%s' is not in: %s", text, finding->evidence);
-}
-
 static void spend(const char *name, gpulap_activity activity, int64_t ns) {
     gpulap_cpu_scope scope = gpulap_begin_cpu(profiler, name);
     fake_advance(ns);
@@ -38,13 +31,13 @@ TEST(a_balanced_loop_has_no_finding) {
 
 TEST(gpu_bound) {
     run_loop(15500 * US, GPULAP_ACTIVITY_WAIT, 14 * MS);
-    expect_evidence("gpu-bound", "works for 15.5 ms a frame, and frames come every 16.0 ms");
+    expect_finding(true, "gpu-bound", "works for 15.5 ms a frame, and frames come every 16.0 ms");
     assert_int_equal(live()->finding_count, 1);
 }
 
 TEST(cpu_bound_unless_it_is_waiting_for_the_display) {
     run_loop(4 * MS, GPULAP_ACTIVITY_OTHER, 14 * MS);
-    expect_evidence("cpu-bound", "the GPU works for 25%");
+    expect_finding(true, "cpu-bound", "the GPU works for 25%");
     next_case();
     run_loop(4 * MS, GPULAP_ACTIVITY_WAIT, 14 * MS);
     assert_int_equal(live()->finding_count, 0);
@@ -52,7 +45,7 @@ TEST(cpu_bound_unless_it_is_waiting_for_the_display) {
 
 TEST(a_wait_for_the_whole_queue_each_frame) {
     run_loop(8 * MS, GPULAP_ACTIVITY_STALL, 8 * MS);
-    expect_evidence("blocking-wait", "take 8.00 ms a frame");
+    expect_finding(true, "blocking-wait", "take 8.00 ms a frame");
     assert_false(finds("cpu-bound"));
     next_case();
     start((gpulap_options){0});
@@ -71,9 +64,7 @@ TEST(idle_gaps) {
             end_frame();
         }
         flush();
-        assert_int_equal(finds("idle-gaps"), gap > 0);
-        if (gap)
-            expect_evidence("idle-gaps", "5.00 ms of the 9.00 ms");
+        expect_finding(gap > 0, "idle-gaps", "5.00 ms of the 9.00 ms");
     }
 }
 
@@ -84,9 +75,7 @@ TEST(a_long_submit_but_not_the_same_work_in_two) {
         for (int part = 0; part < submits; part++)
             run_pass("heavy", 400 * MS / submits);
         end_and_flush();
-        assert_int_equal(finds("long-submit"), submits == 1);
-        if (submits == 1)
-            expect_evidence("long-submit", "took 400 ms, in frame 3");
+        expect_finding(submits == 1, "long-submit", "took 400 ms, in frame 3");
     }
 }
 
@@ -95,9 +84,7 @@ TEST(passes_below_the_clocks_resolution) {
         fake.step_ns = 65536;
         start((gpulap_options){0});
         run_frames(40, work);
-        assert_int_equal(finds("coarse-clock"), work < MS);
-        if (work < MS)
-            expect_evidence("coarse-clock", "steps of 65.5 µs");
+        expect_finding(work < MS, "coarse-clock", "steps of 65.5 µs");
     }
 }
 
@@ -107,9 +94,7 @@ TEST(a_drifting_clock_even_after_the_window_has_turned_over) {
         for (int64_t number = 0; number < 100; number++)
             run_frames(1, 6 * MS + number % 3 * 20 * US + (number >= 62 ? 40 * step : 0));
         flush();
-        assert_int_equal(finds("clock-drift"), step > 0);
-        if (step)
-            expect_evidence("clock-drift", "from 6.02 ms to 8.02 ms");
+        expect_finding(step > 0, "clock-drift", "from 6.02 ms to 8.02 ms");
     }
 }
 
@@ -144,7 +129,7 @@ TEST(a_hitch_lists_what_was_around_it_whether_or_not_it_was_sampled) {
         assert_int_equal(every == 1 ? hitch->upload_ns / MS : hitch->upload_ns,
                          every == 1 ? 10 : GPULAP_NO_TIME);
         assert_int_equal((hitch->unexplained_ns + MS / 2) / MS, every == 1 ? 20 : 30);
-        expect_evidence("hitch", "'its shadow'");
+        expect_finding(true, "hitch", "'its shadow'");
     }
 }
 
