@@ -9,6 +9,7 @@
 #define GPULAP_GRAPH_H
 
 #include "graph_nodes.h"
+#include "inspector.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -17,6 +18,8 @@ extern "C" {
 typedef struct gpulap_graph_options {
     const char *id; /* Default "graph". */
     gpulap_allocator allocator;
+    gpulap_inspector
+        *inspector; /* Hears of nodes refused for an alias. Borrowed until the compile. */
 } gpulap_graph_options;
 
 typedef struct gpulap_compile_options {
@@ -34,6 +37,14 @@ typedef struct gpulap_binding {
     WGPUTextureView view;
 } gpulap_binding;
 
+/* For compute nodes that share a pass. Without in-pass stamps, timing them splits it. */
+typedef enum gpulap_node_timing {
+    GPULAP_NODES_AUTOMATIC, /* Always if that splits nothing, and otherwise in half the encodings.
+                             */
+    GPULAP_NODES_ALWAYS,
+    GPULAP_NODES_NEVER
+} gpulap_node_timing;
+
 typedef struct gpulap_encode_options {
     void *parameters; /* Passed on to predicates and encode callbacks. */
     const gpulap_binding *bindings;
@@ -42,8 +53,11 @@ typedef struct gpulap_encode_options {
     WGPUDevice device;     /* The encoder's, if it is to be checked: WebGPU cannot be asked. */
     bool separate_passes;  /* Gives each compute node a pass of its own. */
     bool refuse_stale_reads;
-    bool time_cpu; /* Fills in the CPU times, at two clock reads a node. */
-    gpulap_profiler *profiler;
+    bool time_cpu; /* Fills in the CPU times, at two clock reads a node, as being watched does. */
+    gpulap_profiler *profiler; /* Times the nodes, and its inspector watches the graph. */
+    gpulap_observer observer;  /* With a profiler, optional, and from its inspector. */
+    gpulap_node_timing node_timing;
+    uint32_t max_stamps; /* Nodes past this many go untimed, and say so. */
 } gpulap_encode_options;
 
 typedef enum gpulap_outcome {
@@ -58,6 +72,7 @@ typedef struct gpulap_encoded_node {
     gpulap_kind kind;
     gpulap_outcome outcome;
     int64_t cpu_ns; /* GPULAP_NO_TIME if it was skipped or not timed. */
+    bool timestamped;
 } gpulap_encoded_node;
 
 /* A node that ran, though every node that would have written its input was skipped. The writer is
@@ -72,6 +87,8 @@ typedef struct gpulap_encoding {
     uint32_t node_count, executed, skipped, compute_passes;
     uint32_t coalesced; /* Compute nodes that joined an open pass. */
     uint32_t stale_read_count;
+    uint32_t timestamped;
+    gpulap_encoding_id id; /* For gpulap_read_timings. Its number is 0 if it was not watched. */
 } gpulap_encoding;
 
 /* Use the calls below. The sizes let options grow between releases. */

@@ -1,5 +1,5 @@
 # A plan can outlive its graph, inside a profiler.
-target_sources(gpulap-core PRIVATE plan.c)
+target_sources(gpulap-core PRIVATE plan.c shape.c)
 
 # The planner needs no WebGPU.
 target_sources(gpulap PRIVATE

@@ -1,6 +1,7 @@
 /* Recording a compiled graph on an encoder. */
 #include "graph/formats.h"
 #include "graph/timing.h"
+#include "inspector/shared.h"
 
 typedef struct recording {
     gpulap_graph *graph;
@@ -33,7 +34,7 @@ static void close_pass(recording *state) {
 
 static void record_compute(recording *state, uint32_t index, WGPUStringView id) {
     if (state->open_pass && !state->timing.options->separate_passes &&
-        lap_timing_may_share(&state->timing, index)) {
+        lap_timing_may_share(&state->timing)) {
         state->graph->encoding.coalesced++;
     } else {
         close_pass(state);
@@ -110,13 +111,11 @@ static bool record(recording *state) {
     gpulap_graph *graph = state->graph;
     lap_commit_frame(graph, state->timing.options);
     lap_timing_begin(&state->timing);
-    for (uint32_t at = 0; at < graph->encoding.stale_read_count; at++)
-        lap_timing_stale_read(&state->timing, &graph->compiled.stale_reads[at]);
     for (uint32_t index = 0; index < graph->encoding.node_count && !state->call.failed; index++) {
         const gpulap_encoded_node *node = &graph->compiled.encoded[index];
         if (node->outcome == GPULAP_SKIPPED)
-            lap_timing_skip_node(&state->timing, index);
-        else if (node->kind == GPULAP_KIND_COMPUTE)
+            continue;
+        if (node->kind == GPULAP_KIND_COMPUTE)
             record_compute(state, index, lap_text(node->id));
         else if (node->kind == GPULAP_KIND_RENDER)
             record_render(state, index, lap_text(node->id));
@@ -163,6 +162,8 @@ gpulap_status gpulap_graph_encode_sized(gpulap_graph *graph, WGPUCommandEncoder 
     graph->busy = false;
     if (recorded)
         graph->encoding.plan = &graph->compiled.plan->public;
+    else if (error->status == GPULAP_ERROR_ALIAS)
+        lap_note_rejection(lap_timing_inspector(&given), error->message);
     return lap_status(recorded, error);
 }
 

@@ -15,6 +15,7 @@ gpulap_graph *gpulap_graph_create_sized(WGPUDevice device, const gpulap_graph_op
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     graph->model.allocator = ours.allocator;
     graph->device = device;
+    graph->inspector = ours.inspector;
     wgpuDeviceAddRef(device);
     wgpuDeviceGetLimits(device, &graph->limits);
     while (!graph->number)

@@ -81,6 +81,8 @@ struct gpulap_graph {
     lap_compiled compiled;
     bool has_frame_number;
     uint64_t frame_number;
+    gpulap_inspector *inspector;
+    uint64_t random; /* Picks the encodings whose passes are split. */
 };
 
 static inline WGPUStringView lap_text(const char *text) {

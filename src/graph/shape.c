@@ -33,5 +33,6 @@ uint64_t lap_plan_shape(const gpulap_plan *plan) {
     }
     for (size_t index = 0; index < plan->resource_count; index++)
         mix_fields(&hash, &whole->resources[index], lap_resource_fields);
-    return whole->shape = hash | 1;
+    whole->shape = hash | 1;
+    return hash | 1;
 }

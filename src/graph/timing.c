@@ -1,51 +1,156 @@
 #include "graph/timing.h"
 
 #include "profiler/completion.h"
+#include "profiler/graph_hooks.h"
 #include "profiler/profiler.h"
 #include "webgpu/backend.h"
+
+#include <stdio.h>
 
 static const lap_plan *plan_of(const lap_timing *timing) {
     return timing->graph->compiled.plan;
 }
 
+gpulap_inspector *lap_timing_inspector(const gpulap_encode_options *options) {
+    return options->observer.inspector ? options->observer.inspector
+                                       : gpulap_profiler_inspector(options->profiler);
+}
+
 bool lap_timing_check(const lap_timing *timing, gpulap_error *error) {
-    const gpulap_profiler *profiler = timing->options->profiler;
-    if (profiler && ((const lap_webgpu *)profiler->backend)->device != timing->graph->device)
+    const gpulap_encode_options *options = timing->options;
+    gpulap_profiler *profiler = options->profiler;
+    if ((unsigned)options->node_timing > GPULAP_NODES_NEVER)
+        return LAP_REFUSE(error, ARGUMENT, "%d is not a gpulap_node_timing", options->node_timing);
+    if (!profiler)
+        return true;
+    if (((const lap_webgpu *)profiler->backend)->device != timing->graph->device)
         return LAP_REFUSE(error, ARGUMENT, "the profiler is for another device");
-    return !profiler || !lap_completion_device_lost(profiler->completion) ||
+    if (lap_timing_inspector(options) != gpulap_profiler_inspector(profiler))
+        return LAP_REFUSE(error, ARGUMENT, "the observer is not from the profiler's inspector");
+    return !lap_completion_device_lost(profiler->completion) ||
            LAP_REFUSE(error, DEVICE_LOST, "the device is lost");
 }
 
+/* Whether the next node to run after this one is a compute node. */
+static bool compute_follows(const gpulap_graph *graph, uint32_t node) {
+    const gpulap_encoded_node *nodes = graph->compiled.encoded;
+    while (++node < graph->encoding.node_count && nodes[node].outcome == GPULAP_SKIPPED) {
+    }
+    return node < graph->encoding.node_count && nodes[node].kind == GPULAP_KIND_COMPUTE;
+}
+
+/* Counts the compute passes that there would be with no timing. Returns whether any is shared. */
+static bool count_passes(lap_timing *timing) {
+    bool shares = false;
+    const gpulap_graph *graph = timing->graph;
+    for (uint32_t node = 0; node < graph->encoding.node_count; node++) {
+        const gpulap_encoded_node *encoded = &graph->compiled.encoded[node];
+        if (encoded->kind != GPULAP_KIND_COMPUTE || encoded->outcome == GPULAP_SKIPPED)
+            continue;
+        bool joined = !timing->options->separate_passes && compute_follows(graph, node);
+        timing->untimed_passes += !joined;
+        shares |= joined;
+    }
+    return shares;
+}
+
+static lap_node_method choose_method(lap_timing *timing, lap_stamping stamping) {
+    gpulap_node_timing wish = timing->options->node_timing;
+    if (!count_passes(timing))
+        return LAP_BY_PASS;
+    if (wish == GPULAP_NODES_NEVER)
+        return LAP_UNTIMED;
+    if (stamping.in_pass || stamping.reason != GPULAP_MEASURED)
+        return LAP_IN_PASS;
+    /* Half the encodings, and the first, in no pattern that a workload could share. */
+    uint64_t *random = &timing->graph->random;
+    bool splits = wish == GPULAP_NODES_ALWAYS || *random >> 63 == 0;
+    *random = *random * 6364136223846793005U + 15241094284759029579U;
+    return splits ? LAP_BY_PASS : LAP_UNTIMED;
+}
+
 void lap_timing_begin(lap_timing *timing) {
-    if (timing->options->time_cpu)
+    const gpulap_encode_options *options = timing->options;
+    timing->reads_clock = options->time_cpu || lap_timing_inspector(options);
+    if (timing->reads_clock)
         timing->began_ns = lap_now();
-    gpulap_begin_group(timing->options->profiler, timing->encoder, plan_of(timing)->public.id);
+    timing->unstamped = GPULAP_REASON_DETAIL;
+    if (options->profiler) {
+        lap_stamping stamping =
+            lap_begin_graph(options->profiler, timing->encoder, plan_of(timing)->public.id,
+                            options->max_stamps ? options->max_stamps : UINT32_MAX);
+        timing->unstamped = stamping.reason;
+        timing->method = choose_method(timing, stamping);
+    }
+}
+
+static int64_t node_cpu_ns(const void *nodes, uint32_t node) {
+    return ((const gpulap_encoded_node *)nodes)[node].cpu_ns;
+}
+
+static lap_graph_run observe(lap_timing *timing) {
+    gpulap_encoding *encoding = &timing->graph->encoding;
+    const lap_compiled *compiled = &timing->graph->compiled;
+    const gpulap_plan *plan = &compiled->plan->public;
+    gpulap_stale_read first =
+        encoding->stale_read_count
+            ? compiled->stale_reads[0]
+            : (gpulap_stale_read){GPULAP_NO_INDEX, GPULAP_NO_INDEX, GPULAP_NO_INDEX};
+    lap_graph_run run = {.plan = plan,
+                         .compile = plan->number,
+                         .compile_ns = plan->compile_ns,
+                         .cpu_ns = encoding->cpu_ns,
+                         .times_nodes = timing->method != LAP_UNTIMED,
+                         .passes = encoding->compute_passes,
+                         .untimed_passes = timing->untimed_passes,
+                         .stale_reads = encoding->stale_read_count,
+                         .stale_reader = first.reader,
+                         .stale_writer = first.writer,
+                         .stale_resource = first.resource};
+    gpulap_observer observer = {lap_timing_inspector(timing->options),
+                                timing->options->observer.number};
+    lap_observe_run(observer, &run, (lap_node_times){compiled->encoded, node_cpu_ns},
+                    timing->unstamped);
+    encoding->id = (gpulap_encoding_id){{observer.inspector, run.observer}, run.number};
+    return run;
 }
 
 void lap_timing_end(lap_timing *timing, bool succeeded) {
-    gpulap_end_group(timing->options->profiler, timing->encoder);
-    if (succeeded && timing->options->time_cpu)
+    if (succeeded && timing->reads_clock)
         timing->graph->encoding.cpu_ns = lap_now() - timing->began_ns;
+    bool observed = succeeded && lap_timing_inspector(timing->options);
+    lap_graph_run run = observed ? observe(timing) : (lap_graph_run){0};
+    if (timing->options->profiler)
+        lap_end_graph(timing->options->profiler, timing->encoder, observed ? &run : NULL);
 }
 
-void lap_timing_stale_read(lap_timing *timing, const gpulap_stale_read *read) {
-    (void)timing, (void)read;
+static void mark(lap_timing *timing, uint32_t node) {
+    if (timing->method != LAP_UNTIMED &&
+        lap_mark_node(timing->options->profiler, timing->encoder, node)) {
+        timing->graph->compiled.encoded[node].timestamped = true;
+        timing->graph->encoding.timestamped++;
+    }
 }
 
-void lap_timing_skip_node(lap_timing *timing, uint32_t node) {
-    (void)timing, (void)node;
-}
-
-bool lap_timing_may_share(const lap_timing *timing, uint32_t node) {
-    (void)node;
-    return !timing->options->profiler;
+bool lap_timing_may_share(const lap_timing *timing) {
+    return timing->method != LAP_BY_PASS;
 }
 
 WGPUComputePassEncoder lap_timing_begin_compute_pass(lap_timing *timing, uint32_t node) {
-    bool shared = !timing->options->separate_passes && lap_timing_may_share(timing, node);
-    const char *label = shared ? plan_of(timing)->public.id : plan_of(timing)->nodes[node].id;
-    return gpulap_begin_compute_pass(timing->options->profiler, timing->encoder,
-                                     &(WGPUComputePassDescriptor){.label = lap_text(label)});
+    const char *label = plan_of(timing)->nodes[node].id;
+    timing->in_shared_pass = !timing->options->separate_passes && lap_timing_may_share(timing) &&
+                             compute_follows(timing->graph, node);
+    char longer[LAP_MAX_NAME_BYTES + 16];
+    if (timing->in_shared_pass) {
+        snprintf(longer, sizeof longer, "%s and more", label);
+        label = longer;
+    }
+    WGPUComputePassEncoder pass =
+        gpulap_begin_compute_pass(timing->options->profiler, timing->encoder,
+                                  &(WGPUComputePassDescriptor){.label = lap_text(label)});
+    if (!timing->in_shared_pass)
+        mark(timing, node);
+    return pass;
 }
 
 void lap_timing_end_compute_pass(lap_timing *timing, WGPUComputePassEncoder pass) {
@@ -54,25 +159,42 @@ void lap_timing_end_compute_pass(lap_timing *timing, WGPUComputePassEncoder pass
 
 WGPURenderPassEncoder lap_timing_begin_render_pass(lap_timing *timing, uint32_t node,
                                                    const WGPURenderPassDescriptor *descriptor) {
-    (void)node;
-    return gpulap_begin_render_pass(timing->options->profiler, timing->encoder, descriptor);
+    WGPURenderPassEncoder pass =
+        gpulap_begin_render_pass(timing->options->profiler, timing->encoder, descriptor);
+    mark(timing, node);
+    return pass;
 }
 
 void lap_timing_end_render_pass(lap_timing *timing, WGPURenderPassEncoder pass) {
     gpulap_end_render_pass(timing->options->profiler, timing->encoder, pass);
 }
 
+static bool is_copy(const gpulap_node_context *context) {
+    return !context->compute && !context->render;
+}
+
+static bool has_scope_in_pass(const lap_timing *timing, const gpulap_node_context *context) {
+    return context->compute && timing->in_shared_pass && timing->method == LAP_IN_PASS;
+}
+
 void lap_timing_begin_node(lap_timing *timing, uint32_t node, const gpulap_node_context *context) {
-    if (timing->options->time_cpu)
+    gpulap_profiler *profiler = timing->options->profiler;
+    const char *id = plan_of(timing)->nodes[node].id;
+    if (is_copy(context))
+        gpulap_begin_copy(profiler, timing->encoder, id);
+    else if (has_scope_in_pass(timing, context))
+        gpulap_begin_dispatches(profiler, timing->encoder, context->compute, id);
+    if (is_copy(context) || has_scope_in_pass(timing, context))
+        mark(timing, node);
+    if (timing->reads_clock)
         timing->node_began_ns = lap_now();
-    if (!context->compute && !context->render)
-        gpulap_begin_copy(timing->options->profiler, timing->encoder,
-                          plan_of(timing)->nodes[node].id);
 }
 
 void lap_timing_end_node(lap_timing *timing, uint32_t node, const gpulap_node_context *context) {
-    if (!context->compute && !context->render)
-        gpulap_end_copy(timing->options->profiler, timing->encoder);
-    if (timing->options->time_cpu)
+    if (timing->reads_clock)
         timing->graph->compiled.encoded[node].cpu_ns = lap_now() - timing->node_began_ns;
+    if (is_copy(context))
+        gpulap_end_copy(timing->options->profiler, timing->encoder);
+    else if (has_scope_in_pass(timing, context))
+        gpulap_end_dispatches(timing->options->profiler, timing->encoder, context->compute);
 }

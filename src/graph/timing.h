@@ -4,6 +4,12 @@
 
 #include "graph/graph.h"
 
+typedef enum lap_node_method {
+    LAP_UNTIMED, /* Only whole passes are. */
+    LAP_BY_PASS, /* Each node has a pass of its own. */
+    LAP_IN_PASS
+} lap_node_method;
+
 /* Of one encoding. The encoder fills in the first group, and zeroes the rest. */
 typedef struct lap_timing {
     gpulap_graph *graph;
@@ -11,7 +17,14 @@ typedef struct lap_timing {
     WGPUCommandEncoder encoder;
 
     int64_t began_ns, node_began_ns;
+    lap_node_method method;
+    gpulap_reason unstamped; /* Why no GPU times will come, or GPULAP_MEASURED. */
+    uint32_t untimed_passes;
+    bool reads_clock, in_shared_pass;
 } lap_timing;
+
+/* The one that watches the encoding, or NULL. */
+gpulap_inspector *lap_timing_inspector(const gpulap_encode_options *options);
 
 /* Before anything is recorded: refuses a profiler whose device is another, or is lost. */
 bool lap_timing_check(const lap_timing *timing, gpulap_error *error);
@@ -19,11 +32,9 @@ bool lap_timing_check(const lap_timing *timing, gpulap_error *error);
 /* By now the graph's encoding has every outcome, and the stale reads. An end always follows. */
 void lap_timing_begin(lap_timing *timing);
 void lap_timing_end(lap_timing *timing, bool succeeded);
-void lap_timing_stale_read(lap_timing *timing, const gpulap_stale_read *read);
-void lap_timing_skip_node(lap_timing *timing, uint32_t node);
 
 /* Whether a compute node may join the open pass. Not asked under the separate_passes option. */
-bool lap_timing_may_share(const lap_timing *timing, uint32_t node);
+bool lap_timing_may_share(const lap_timing *timing);
 
 /* `node` is the first in the pass. The ends do not release it. */
 WGPUComputePassEncoder lap_timing_begin_compute_pass(lap_timing *timing, uint32_t node);

@@ -1,5 +1,6 @@
 /* The rules on what a node may use, and how. */
 #include "graph/graph.h"
+#include "inspector/shared.h"
 
 typedef struct flag {
     uint64_t bit; /* 0 if the access does not suit this kind of resource. */
@@ -113,12 +114,14 @@ bool lap_check_aliases(const lap_draft *draft) {
                                       lap_describe_view(model, &views[1])};
             bool rounded = views[0].begin != model->views.items[a->view].begin ||
                            views[1].begin != model->views.items[b->view].begin;
-            return LAP_REFUSE(draft->error, ALIAS,
-                              "node '%s' binds %s (%s) and %s (%s), which overlap%s. Separate the "
-                              "bindings, or split the node",
-                              draft->given->id, words[0].text, gpulap_access_text(a->access),
-                              words[1].text, gpulap_access_text(b->access),
-                              rounded ? " once starts are rounded down to 256 bytes" : "");
+            lap_fail(draft->error, GPULAP_ERROR_ALIAS,
+                     "node '%s' binds %s (%s) and %s (%s), which overlap%s. Separate the "
+                     "bindings, or split the node",
+                     draft->given->id, words[0].text, gpulap_access_text(a->access), words[1].text,
+                     gpulap_access_text(b->access),
+                     rounded ? " once starts are rounded down to 256 bytes" : "");
+            lap_note_rejection(draft->graph->inspector, draft->error->message);
+            return false;
         }
     return true;
 }

@@ -237,7 +237,7 @@ void lap_find_in_graphs(lap_inspector *inspector) {
     size_t named = 0;
     for (size_t row = 0; row < inspector->rows.count && named < NAMED; row++) {
         if (inspector->rows.items[row].activity == GPULAP_ACTIVITY_REJECTION) {
-            lap_add_finding(&inspector->summary->findings, alias, "The cause: %s.",
+            lap_add_finding(&inspector->summary->findings, alias, "The refusal said: %s.",
                             inspector->rows.items[row].name);
             named++;
         }

@@ -1,7 +1,7 @@
 add_library(device_rig STATIC rig.c work.c)
 target_link_libraries(device_rig PUBLIC example_device PkgConfig::cmocka Threads::Threads)
 
-foreach(name attribution completion details encoders request teardown transparency)
+foreach(name attribution completion details encoders graph_timing request teardown transparency)
   add_executable(test_device_${name} test_${name}.c)
   target_link_libraries(test_device_${name} PRIVATE device_rig)
   add_test(NAME device_${name} COMMAND test_device_${name})
@@ -30,3 +30,9 @@ add_test(NAME device_interface COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/interface.sh
 
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS device TIMEOUT 300)
+
+add_executable(graph_recorder graph_recorder.c)
+target_link_libraries(graph_recorder PRIVATE example_device)
+add_test(NAME device_graph_report COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/graph_report.sh"
+  $<TARGET_FILE:gpulap-cli> $<TARGET_FILE:graph_recorder>)
+set_tests_properties(device_graph_report PROPERTIES LABELS device TIMEOUT 300)
