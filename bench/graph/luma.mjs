@@ -64,12 +64,13 @@ const compile = medianTime(COMPILES, graph => (compiled = graph.compile()), decl
 
 // Filling the inspector also warms up the encoding.
 const inspector = new GPUCommandGraphInspector({maxSamples: SAMPLES});
-const observed = inspector.observeGraph(compiled);
-for (let sample = 0; sample < SAMPLES; sample++) observed.encode(encoder, {});
+const observer = inspector.observeGraph(compiled);
+for (let sample = 0; sample < SAMPLES; sample++) observer.encode(encoder, {});
 if (dispatches !== SAMPLES * count) throw new Error(`there were ${dispatches} dispatches`);
+const observed = medianTime(31, () => observer.encode(encoder, {}));
 const snapshot = medianTime(9, () => inspector.getSnapshot());
 inspector.clear();
 const encode = medianTime(31, () => compiled.encode(encoder, {}));
 
 const bytes = compiled.stats.physicalTransientBytes;
-console.log(JSON.stringify({declare, compile, encode, snapshot, bytes}));
+console.log(JSON.stringify({declare, compile, encode, observed, snapshot, bytes}));

@@ -70,7 +70,8 @@ table() {
 mkdir -p "$packages"
 luma=yes
 have_luma || luma=
-table baseline declare compile encode timed_encode snapshot
+table baseline declare compile encode observed snapshot
+echo "  'observed' is an encoding that an inspector watches."
 echo "  Targets at 10,000 nodes: compile 100 times as fast, and encode and snapshot 20 times;"
 echo "  growth of at most 15 for ten times the nodes; no allocation."
 table random compile encode

@@ -10,6 +10,8 @@
 enum {
     COMPILES = 9,
     ENCODINGS = 31,
+    SAMPLES = 120,
+    SNAPSHOTS = 9,
     LAYERS = 256
 };
 
@@ -113,6 +115,25 @@ static double time_encodings(gpulap_graph *graph, gpulap_encode_options options)
     return median(times, ENCODINGS);
 }
 
+/* Each follows a new encoding, so that nothing can be left over from the one before. */
+static double time_snapshots(gpulap_graph *graph, gpulap_encode_options observed) {
+    double times[SNAPSHOTS];
+    for (size_t run = 0; run < SNAPSHOTS; run++) {
+        gpulap_graph_encode(graph, stub_encoder(), &observed, &error);
+        require_success();
+        double began = milliseconds();
+        const gpulap_summary *snapshot = gpulap_take_snapshot(observed.observer.inspector);
+        times[run] = milliseconds() - began;
+        const gpulap_graph_summary *summary = gpulap_summary_graph(snapshot, 0);
+        if (!summary || gpulap_graph_summary_node(summary, 0)->cpu.count != SAMPLES) {
+            fputs("The snapshot lacks samples.\n", stderr);
+            exit(1);
+        }
+        gpulap_free_snapshot(snapshot);
+    }
+    return median(times, SNAPSHOTS);
+}
+
 int main(int argc, char **argv) {
     uint32_t count = argc == 3 ? (uint32_t)strtoul(argv[2], NULL, 10) : 0;
     if (!count) {
@@ -136,13 +157,24 @@ int main(int argc, char **argv) {
         declaring[run] = declared - began;
         require_success();
     }
+    gpulap_inspector *inspector = gpulap_inspector_create(
+        &(gpulap_inspector_options){SAMPLES, {.reallocate = count_allocation}}, &error);
+    require_success();
+    gpulap_encode_options observed = {.observer =
+                                          gpulap_observe(inspector, gpulap_graph_plan(graph))};
+    for (size_t filled = 0; filled < SAMPLES; filled += ENCODINGS)
+        time_encodings(graph, observed);
+
     allocations = 0;
     double encode = time_encodings(graph, (gpulap_encode_options){0});
-    double timed = time_encodings(graph, (gpulap_encode_options){.time_cpu = true});
-    printf("{\"declare\": %f, \"compile\": %f, \"encode\": %f, \"timed_encode\": %f, "
-           "\"allocations\": %ld, \"bytes\": %.0f}\n",
-           median(declaring, COMPILES), median(compiling, COMPILES), encode, timed, allocations,
+    double observed_encode = time_encodings(graph, observed);
+    long steady_allocations = allocations;
+    printf("{\"declare\": %f, \"compile\": %f, \"encode\": %f, \"observed\": %f, "
+           "\"snapshot\": %f, \"allocations\": %ld, \"bytes\": %.0f}\n",
+           median(declaring, COMPILES), median(compiling, COMPILES), encode, observed_encode,
+           time_snapshots(graph, observed), steady_allocations,
            (double)gpulap_graph_plan(graph)->total.physical_bytes);
+    gpulap_inspector_destroy(inspector);
     gpulap_graph_destroy(graph);
     return 0;
 }
