@@ -6,7 +6,7 @@ add_library(gpulap-core OBJECT
   inspector/bottlenecks.c inspector/doubts.c inspector/drift.c inspector/findings.c
   inspector/graph_findings.c inspector/graph_summary.c inspector/graph_times.c inspector/graphs.c
   inspector/hitches.c inspector/inspector.c inspector/observers.c inspector/snapshot.c
-  inspector/summary.c 
+  inspector/remarks.c inspector/summary.c 
   profiler/graph_hooks.c recording/plan_events.c recording/plan_fields.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c

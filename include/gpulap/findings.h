@@ -25,9 +25,11 @@ typedef struct gpulap_hitch {
     uint64_t pipeline_count;
     const char *pipelines[GPULAP_HITCH_PIPELINES]; /* The names of the first few; then NULL. */
     double uploaded_bytes;
-    /* The parts of the excess, each counted in the frame itself. A frame that sampling left out has
-     * GPULAP_NO_TIME for the second and third. */
-    int64_t pipeline_ns, upload_ns, extra_gpu_ns, unexplained_ns;
+    /* The parts of the excess: how much longer than usual each took. The GPU's includes what the
+     * frames before left it to do. A frame that sampling left out has only the first and the last.
+     */
+    int64_t pipeline_ns, upload_ns, extra_gpu_ns, scope_ns, unexplained_ns;
+    const char *scope; /* The CPU scope that grew most, by scope_ns; or NULL. */
 } gpulap_hitch;
 
 /* NULL past the end. Hitches come longest first. */

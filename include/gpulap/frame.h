@@ -35,11 +35,14 @@ typedef enum gpulap_kind {
 /* What a CPU scope does, where that helps to explain a slow frame. */
 typedef enum gpulap_activity {
     GPULAP_ACTIVITY_OTHER,
-    GPULAP_ACTIVITY_PIPELINE, /* Builds a pipeline or a shader. */
+    GPULAP_ACTIVITY_PIPELINE, /* Builds one. */
+    GPULAP_ACTIVITY_SHADER,   /* Compiles one. */
     GPULAP_ACTIVITY_UPLOAD,
-    GPULAP_ACTIVITY_WAIT,     /* For the display, or for an earlier frame. */
-    GPULAP_ACTIVITY_STALL,    /* Waits for everything submitted, so that the GPU runs dry. */
-    GPULAP_ACTIVITY_REJECTION /* A graph refused an alias. The name is the cause. */
+    GPULAP_ACTIVITY_WAIT,  /* For the display, or for an earlier frame. */
+    GPULAP_ACTIVITY_STALL, /* Waits for everything submitted, so that the GPU runs dry. */
+                           /* A graph makes these two, and the name is the evidence. */
+    GPULAP_ACTIVITY_REJECTION,
+    GPULAP_ACTIVITY_STALE_READ
 } gpulap_activity;
 
 /* How a GPU time was got. */

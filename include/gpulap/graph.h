@@ -16,7 +16,7 @@ extern "C" {
 #endif
 
 typedef struct gpulap_graph_options {
-    const char *id; /* Default "graph". */
+    const char *id; /* Default "graph", or "graph 2" while that is alive, up to 64. */
     gpulap_allocator allocator;
     gpulap_inspector
         *inspector; /* Hears of nodes refused for an alias. Borrowed until the compile. */

@@ -53,7 +53,7 @@ GPULAP_API void gpulap_detach(gpulap_observer observer);
 GPULAP_API void gpulap_inspector_clear(gpulap_inspector *inspector);
 
 /* Adds a sample to each named counter of the graph, or to none: every value must be finite and not
- * negative. A profiler's recording gets them too, as "graph/name". */
+ * negative. A profiler's recording gets each frame's greatest, as "graph/name". */
 GPULAP_API gpulap_status gpulap_record_counters(gpulap_observer observer,
                                                 const gpulap_counter *counters, size_t count,
                                                 gpulap_error *error);

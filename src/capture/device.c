@@ -42,7 +42,7 @@ lap_call lap_begin_call(const void *handle, const char *name, gpulap_activity ac
     lap_call call = {.device = lap_enter(lap_device_of(handle)), .activity = activity};
     if (call.device) {
         lap_move_on(&call.device->framing);
-        if (activity == GPULAP_ACTIVITY_PIPELINE || lap_is_timing(call.device->profiler))
+        if (lap_is_always_kept(activity) || lap_is_timing(call.device->profiler))
             call.scope = gpulap_begin_cpu(call.device->profiler, name);
     }
     return call;
@@ -236,7 +236,8 @@ bool gpulap_capture_adopt(void *handle, const char *build, lap_sink *sink) {
     bool same_build = strcmp(build, LAP_BUILD) == 0;
     lap_note_message(same_build
                          ? "it times itself with the gpulap library, so its own frames, names "
-                           "and options stand, and no pass is timed twice."
+                           "and options stand, and no pass is timed twice. Any graph's plan is "
+                           "only in its own recording."
                          : "it times itself with another release of the gpulap library, and "
                            "was left to. Read its own recording.");
     return same_build && lap_session_open_channel(sink);

@@ -33,8 +33,9 @@ static inline lap_device *lap_device_of(const void *handle) {
     return facts ? facts->device : NULL;
 }
 
-/* As lap_enter, unless the program is misusing the encoder. Its error must then stay as it is. */
-lap_device *lap_enter_encoder(const lap_facts *encoder);
+/* As lap_enter, unless the program is misusing the encoder. Its error must then stay as it is.
+ * Ends a run of copies. */
+lap_device *lap_enter_encoder(lap_facts *facts, WGPUCommandEncoder encoder);
 
 /* A call to show on the CPU track. It enters the object's device, if there is one. */
 typedef struct lap_call {

@@ -37,13 +37,34 @@ void lap_on_CommandBufferRelease(WGPUCommandBuffer commands) {
     lap_real.CommandBufferRelease(commands);
 }
 
-lap_device *lap_enter_encoder(const lap_facts *encoder) {
-    bool usable = encoder && !encoder->encoder.in_pass && !encoder->encoder.finished;
-    return usable ? lap_enter(encoder->device) : NULL;
+static lap_device *enter_if_usable(const lap_facts *facts) {
+    bool usable = facts && !facts->encoder.in_pass && !facts->encoder.finished;
+    return usable ? lap_enter(facts->device) : NULL;
+}
+
+lap_device *lap_enter_encoder(lap_facts *facts, WGPUCommandEncoder encoder) {
+    lap_device *device = enter_if_usable(facts);
+    if (device && facts->encoder.in_copies) {
+        facts->encoder.in_copies = false;
+        lap_end_scope(device->profiler, encoder, NULL, GPULAP_KIND_COPY);
+    }
+    return device;
+}
+
+/* Copies that follow one another are timed as one, which takes two stamps however many they are. */
+static void begin_copies(WGPUCommandEncoder encoder) {
+    lap_facts *facts = lap_find_object(encoder);
+    lap_device *device = facts && !facts->encoder.in_copies ? enter_if_usable(facts) : NULL;
+    if (device) {
+        facts->encoder.in_copies = true;
+        lap_begin_scope(device->profiler, encoder, NULL, GPULAP_KIND_COPY,
+                        (lap_label){"copies", SIZE_MAX});
+    }
+    lap_leave(device);
 }
 
 void lap_on_CommandEncoderPushDebugGroup(WGPUCommandEncoder encoder, WGPUStringView label) {
-    lap_device *device = lap_enter_encoder(lap_find_object(encoder));
+    lap_device *device = lap_enter_encoder(lap_find_object(encoder), encoder);
     if (device)
         lap_begin_scope(device->profiler, encoder, NULL, GPULAP_KIND_GROUP, lap_label_of(label));
     lap_leave(device);
@@ -51,7 +72,7 @@ void lap_on_CommandEncoderPushDebugGroup(WGPUCommandEncoder encoder, WGPUStringV
 }
 
 void lap_on_CommandEncoderPopDebugGroup(WGPUCommandEncoder encoder) {
-    lap_device *device = lap_enter_encoder(lap_find_object(encoder));
+    lap_device *device = lap_enter_encoder(lap_find_object(encoder), encoder);
     if (device)
         lap_end_scope(device->profiler, encoder, NULL, GPULAP_KIND_GROUP);
     lap_leave(device);
@@ -61,7 +82,7 @@ void lap_on_CommandEncoderPopDebugGroup(WGPUCommandEncoder encoder) {
 WGPUCommandBuffer lap_on_CommandEncoderFinish(WGPUCommandEncoder encoder,
                                               const WGPUCommandBufferDescriptor *descriptor) {
     lap_facts *facts = lap_find_object(encoder);
-    lap_device *device = lap_enter_encoder(facts);
+    lap_device *device = lap_enter_encoder(facts, encoder);
     /* A finish that fails ends the encoder too. */
     if (facts)
         facts->encoder.finished = true;
@@ -80,9 +101,10 @@ WGPUCommandBuffer lap_on_CommandEncoderFinish(WGPUCommandEncoder encoder,
     return commands;
 }
 
-/* Each copy shows as the time taken to encode it. */
+/* On the CPU track, each copy shows as the time taken to encode it. */
 #define HOOK_COPY(function, shown_as, parameters, ...)                                             \
     void lap_on_CommandEncoder##function parameters {                                              \
+        begin_copies(encoder);                                                                     \
         lap_call call = lap_begin_call(encoder, shown_as, GPULAP_ACTIVITY_OTHER);                  \
         lap_real.CommandEncoder##function(encoder, __VA_ARGS__);                                   \
         lap_end_call(call);                                                                        \

@@ -17,7 +17,7 @@ typedef struct lap_facts {
     lap_guess name;         /* What a pass that uses it might be called. */
     union {
         struct {
-            bool in_pass, finished;
+            bool in_pass, in_copies, finished;
         } encoder;
         struct {
             WGPUCommandEncoder encoder; /* NULL once it has ended. */

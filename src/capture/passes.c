@@ -27,7 +27,7 @@ WGPUComputePassEncoder
 lap_on_CommandEncoderBeginComputePass(WGPUCommandEncoder encoder,
                                       const WGPUComputePassDescriptor *descriptor) {
     lap_facts *outer = lap_find_object(encoder);
-    if (!outer || !lap_enter_encoder(outer))
+    if (!outer || !lap_enter_encoder(outer, encoder))
         return lap_real.CommandEncoderBeginComputePass(encoder, descriptor);
     WGPUComputePassEncoder pass =
         lap_begin_compute_pass(outer->device->profiler, encoder, descriptor);
@@ -45,7 +45,7 @@ WGPURenderPassEncoder
 lap_on_CommandEncoderBeginRenderPass(WGPUCommandEncoder encoder,
                                      const WGPURenderPassDescriptor *descriptor) {
     lap_facts *outer = lap_find_object(encoder);
-    if (!descriptor || !outer || !lap_enter_encoder(outer))
+    if (!descriptor || !outer || !lap_enter_encoder(outer, encoder))
         return lap_real.CommandEncoderBeginRenderPass(encoder, descriptor);
     WGPURenderPassEncoder pass =
         lap_begin_render_pass(outer->device->profiler, encoder, descriptor);
@@ -72,7 +72,7 @@ static void end_pass(const void *pass) {
     outer->encoder.in_pass = false;
     outer->counts.dispatches += facts->counts.dispatches;
     outer->counts.draws += facts->counts.draws;
-    lap_device *device = lap_enter_encoder(outer);
+    lap_device *device = lap_enter_encoder(outer, encoder);
     if (!device)
         return;
     if (facts->pass.needs_name) {

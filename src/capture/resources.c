@@ -33,7 +33,7 @@ WGPUTextureView lap_on_TextureCreateView(WGPUTexture texture,
 
 WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
                                                  const WGPUShaderModuleDescriptor *descriptor) {
-    lap_call call = lap_begin_call(device, "createShaderModule", GPULAP_ACTIVITY_PIPELINE);
+    lap_call call = lap_begin_call(device, "createShaderModule", GPULAP_ACTIVITY_SHADER);
     WGPUShaderModule module = lap_real.DeviceCreateShaderModule(device, descriptor);
     lap_end_call(call);
     lap_facts *facts = lap_add_object(module, call.device);

@@ -214,6 +214,8 @@ static void put_hitches(yajl_gen json, const lap_report *report) {
             lap_json_whole(json, "pipeline_ns", hitch->pipeline_ns);
             lap_json_whole(json, "upload_ns", hitch->upload_ns);
             lap_json_whole(json, "extra_gpu_ns", hitch->extra_gpu_ns);
+            lap_json_text(json, "scope", hitch->scope);
+            lap_json_whole(json, "scope_ns", hitch->scope_ns);
             lap_json_whole(json, "unexplained_ns", hitch->unexplained_ns);
             yajl_gen_map_close(json);
         }

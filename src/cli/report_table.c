@@ -150,7 +150,7 @@ static void put_scopes(table *out, const gpulap_summary *summary, bool cpu) {
     const gpulap_scope_summary *scope;
     size_t builds = 0;
     for (size_t index = 0, listed = 0; (scope = gpulap_summary_scope(summary, index)); index++) {
-        if ((scope->kind == GPULAP_KIND_CPU) != cpu || scope->activity == GPULAP_ACTIVITY_REJECTION)
+        if ((scope->kind == GPULAP_KIND_CPU) != cpu)
             continue;
         if (listed++ == 0)
             put_heading(out, heading);
@@ -265,13 +265,13 @@ static void print_right(FILE *file, lap_amount amount) {
 
 static void print_hitches(FILE *file, const gpulap_summary *summary) {
     if (summary->hitch_count)
-        fputs("\nHitch in frame       took  pipelines    uploads  extra GPU  no reason   uploaded  "
-              "built\n",
+        fputs("\nHitch in frame       took  pipelines    uploads  extra GPU  CPU scope  no reason  "
+              " uploaded  which\n",
               file);
     for (size_t index = 0; index < LAP_MIN(summary->hitch_count, SHOWN_HITCHES); index++) {
         const gpulap_hitch *hitch = gpulap_summary_hitch(summary, index);
-        const int64_t times[] = {hitch->interval_ns, hitch->pipeline_ns, hitch->upload_ns,
-                                 hitch->extra_gpu_ns, hitch->unexplained_ns};
+        const int64_t times[] = {hitch->interval_ns,  hitch->pipeline_ns, hitch->upload_ns,
+                                 hitch->extra_gpu_ns, hitch->scope_ns,    hitch->unexplained_ns};
         fprintf(file, "%-14" PRIu64, hitch->frame);
         for (size_t time = 0; time < LAP_COUNT(times); time++)
             print_right(file, duration_or_dash(times[time]));
@@ -279,6 +279,10 @@ static void print_hitches(FILE *file, const gpulap_summary *summary) {
         for (size_t at = 0; at < GPULAP_HITCH_PIPELINES && hitch->pipelines[at]; at++) {
             fputs(at ? ", " : "  ", file);
             lap_print_text(file, hitch->pipelines[at]);
+        }
+        if (hitch->scope) {
+            fputs(hitch->pipelines[0] ? "; " : "  ", file);
+            lap_print_text(file, hitch->scope);
         }
         fputc('\n', file);
     }
@@ -295,10 +299,13 @@ static void print_graphs(FILE *file, const gpulap_summary *summary) {
         fprintf(file, ": %zu node%s, %" PRIu64 " encoding%s, %" PRIu64 " compile%s\n",
                 graph->node_count, lap_plural(graph->node_count), graph->encodings,
                 lap_plural(graph->encodings), graph->compiles, lap_plural(graph->compiles));
-        fprintf(file, "  p50: GPU %s with nodes timed, %s undisturbed; CPU %s\n",
-                duration_or_dash(graph->span.p50_ns).text,
-                duration_or_dash(graph->undisturbed_span.p50_ns).text,
-                duration_or_dash(graph->cpu.p50_ns).text);
+        fprintf(file, "  p50: CPU %s", duration_or_dash(graph->cpu.p50_ns).text);
+        if (graph->span.count)
+            fprintf(file, "; GPU %s", lap_duration(graph->span.p50_ns).text);
+        if (graph->undisturbed_span.count)
+            fprintf(file, "; GPU %s with its nodes untimed",
+                    lap_duration(graph->undisturbed_span.p50_ns).text);
+        fputc('\n', file);
         if (memory->logical_count)
             fprintf(file, "  transients: %s in %s; no plan for this order takes under %s\n",
                     lap_bytes((double)memory->logical_bytes).text,

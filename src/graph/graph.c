@@ -1,7 +1,23 @@
 /* Making and destroying a graph, and what all declarations share. */
 #include "graph/graph.h"
 
+#include <stdio.h>
+
 static _Atomic uint32_t graphs_made;
+static _Atomic uint64_t default_ids;
+
+/* Inspectors go by ids, so graphs that are alive together must not share the default. */
+static const char *take_default_id(gpulap_graph *graph, char id[16]) {
+    uint64_t taken = default_ids;
+    do
+        graph->default_id = ~taken & (taken + 1);
+    while (!atomic_compare_exchange_weak(&default_ids, &taken, taken | graph->default_id));
+    int number = 1;
+    for (uint64_t bit = graph->default_id; bit > 1; bit >>= 1)
+        number++;
+    snprintf(id, 16, number == 1 ? "graph" : "graph %d", number);
+    return id;
+}
 
 gpulap_graph *gpulap_graph_create_sized(WGPUDevice device, const gpulap_graph_options *options,
                                         size_t size, gpulap_error *error) {
@@ -20,8 +36,9 @@ gpulap_graph *gpulap_graph_create_sized(WGPUDevice device, const gpulap_graph_op
     wgpuDeviceGetLimits(device, &graph->limits);
     while (!graph->number)
         graph->number = ++graphs_made;
-    if (lap_take_id(&graph->model, ours.id ? ours.id : "graph", "the graph's id", &graph->model.id,
-                    error))
+    char id[16];
+    if (lap_take_id(&graph->model, ours.id ? ours.id : take_default_id(graph, id), "the graph's id",
+                    &graph->model.id, error))
         return graph;
     gpulap_graph_destroy(graph);
     return NULL;
@@ -36,6 +53,7 @@ void gpulap_graph_destroy(gpulap_graph *graph) {
     if (!graph)
         return;
     lap_uncompile(graph);
+    default_ids &= ~graph->default_id;
     wgpuDeviceRelease(graph->device);
     lap_model_free(&graph->model);
     gpulap_allocator allocator = graph->model.allocator;

@@ -82,7 +82,9 @@ struct gpulap_graph {
     bool has_frame_number;
     uint64_t frame_number;
     gpulap_inspector *inspector;
-    uint64_t random; /* Picks the encodings whose passes are split. */
+    bool encoded_before;
+    uint64_t default_id; /* Its bit among those in use, or 0. */
+    uint64_t random;     /* Picks the encodings whose passes are split. */
 };
 
 static inline WGPUStringView lap_text(const char *text) {

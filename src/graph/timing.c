@@ -21,6 +21,8 @@ bool lap_timing_check(const lap_timing *timing, gpulap_error *error) {
     gpulap_profiler *profiler = options->profiler;
     if ((unsigned)options->node_timing > GPULAP_NODES_NEVER)
         return LAP_REFUSE(error, ARGUMENT, "%d is not a gpulap_node_timing", options->node_timing);
+    if (!lap_observer_fits(options->observer, &plan_of(timing)->public))
+        return LAP_REFUSE(error, ARGUMENT, "the observer is another graph's");
     if (!profiler)
         return true;
     if (((const lap_webgpu *)profiler->backend)->device != timing->graph->device)
@@ -88,29 +90,40 @@ static int64_t node_cpu_ns(const void *nodes, uint32_t node) {
     return ((const gpulap_encoded_node *)nodes)[node].cpu_ns;
 }
 
+static lap_node_times node_times(const lap_timing *timing) {
+    return (lap_node_times){timing->graph->compiled.encoded, node_cpu_ns};
+}
+
+static void remark_on_stale_read(gpulap_inspector *inspector, const lap_plan *plan,
+                                 const gpulap_stale_read *read) {
+    char text[5 * LAP_MAX_NAME_BYTES];
+    snprintf(text, sizeof text, "'%s' read '%s' after its writer '%s' was skipped, in '%s'",
+             plan->nodes[read->reader].id, plan->resources[read->resource].id,
+             plan->nodes[read->writer].id, plan->public.id);
+    lap_remark_on(inspector, GPULAP_ACTIVITY_STALE_READ, text);
+}
+
 static lap_graph_run observe(lap_timing *timing) {
     gpulap_encoding *encoding = &timing->graph->encoding;
     const lap_compiled *compiled = &timing->graph->compiled;
     const gpulap_plan *plan = &compiled->plan->public;
-    gpulap_stale_read first =
-        encoding->stale_read_count
-            ? compiled->stale_reads[0]
-            : (gpulap_stale_read){GPULAP_NO_INDEX, GPULAP_NO_INDEX, GPULAP_NO_INDEX};
-    lap_graph_run run = {.plan = plan,
-                         .compile = plan->number,
-                         .compile_ns = plan->compile_ns,
-                         .cpu_ns = encoding->cpu_ns,
-                         .times_nodes = timing->method != LAP_UNTIMED,
-                         .passes = encoding->compute_passes,
-                         .untimed_passes = timing->untimed_passes,
-                         .stale_reads = encoding->stale_read_count,
-                         .stale_reader = first.reader,
-                         .stale_writer = first.writer,
-                         .stale_resource = first.resource};
+    lap_graph_run run = {
+        .plan = plan,
+        .first = !timing->graph->encoded_before,
+        .control =
+            timing->method == LAP_UNTIMED && timing->options->node_timing == GPULAP_NODES_AUTOMATIC,
+        .compile_ns = plan->compile_ns,
+        .cpu_ns = encoding->cpu_ns,
+        .times_nodes = timing->method != LAP_UNTIMED,
+        .passes = encoding->compute_passes,
+        .untimed_passes = timing->untimed_passes,
+        .stale_reads = encoding->stale_read_count,
+    };
     gpulap_observer observer = {lap_timing_inspector(timing->options),
                                 timing->options->observer.number};
-    lap_observe_run(observer, &run, (lap_node_times){compiled->encoded, node_cpu_ns},
-                    timing->unstamped);
+    if (encoding->stale_read_count)
+        remark_on_stale_read(observer.inspector, compiled->plan, compiled->stale_reads);
+    lap_observe_run(observer, &run, node_times(timing), timing->unstamped);
     encoding->id = (gpulap_encoding_id){{observer.inspector, run.observer}, run.number};
     return run;
 }
@@ -120,8 +133,10 @@ void lap_timing_end(lap_timing *timing, bool succeeded) {
         timing->graph->encoding.cpu_ns = lap_now() - timing->began_ns;
     bool observed = succeeded && lap_timing_inspector(timing->options);
     lap_graph_run run = observed ? observe(timing) : (lap_graph_run){0};
+    timing->graph->encoded_before |= succeeded;
     if (timing->options->profiler)
-        lap_end_graph(timing->options->profiler, timing->encoder, observed ? &run : NULL);
+        lap_end_graph(timing->options->profiler, timing->encoder, observed ? &run : NULL,
+                      node_times(timing));
 }
 
 static void mark(lap_timing *timing, uint32_t node) {
@@ -137,14 +152,10 @@ bool lap_timing_may_share(const lap_timing *timing) {
 }
 
 WGPUComputePassEncoder lap_timing_begin_compute_pass(lap_timing *timing, uint32_t node) {
-    const char *label = plan_of(timing)->nodes[node].id;
+
     timing->in_shared_pass = !timing->options->separate_passes && lap_timing_may_share(timing) &&
                              compute_follows(timing->graph, node);
-    char longer[LAP_MAX_NAME_BYTES + 16];
-    if (timing->in_shared_pass) {
-        snprintf(longer, sizeof longer, "%s and more", label);
-        label = longer;
-    }
+    const char *label = timing->in_shared_pass ? "shared pass" : plan_of(timing)->nodes[node].id;
     WGPUComputePassEncoder pass =
         gpulap_begin_compute_pass(timing->options->profiler, timing->encoder,
                                   &(WGPUComputePassDescriptor){.label = lap_text(label)});

@@ -2,17 +2,11 @@
 #include "inspector/inspector.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum {
     ENOUGH_FRAMES = 10,
     LEAST_GAP_NS = 100000
 };
-
-static int64_t median_of(lap_inspector *inspector, const lap_series *series) {
-    double median = lap_series_part(series, &inspector->sampling, 0, series->highs.count, 50);
-    return isnan(median) ? 0 : llround(median);
-}
 
 static double percent(int64_t part, int64_t whole) {
     return 100 * (double)part / (double)whole;
@@ -22,20 +16,21 @@ static void find_bound(lap_inspector *inspector, int64_t interval, int64_t waiti
     static const lap_diagnosis
         gpu_bound = {"gpu-bound", "The GPU is the limit.",
                      "Start with the passes that have the largest share."},
-        cpu_bound = {"cpu-bound",
-                     "The CPU is the limit, unless a display or a cap paces the frames.",
-                     "Profile the CPU side; faster shaders will not help."};
+        cpu_bound = {
+            "cpu-bound",
+            "The CPU is the limit, unless it spends the time in a wait that is not marked.",
+            "Profile the CPU side, or mark its waits with gpulap_end_activity."};
     const gpulap_summary *summary = &inspector->summary->view;
     gpulap_time gpu = summary->gpu.p50;
     int64_t working = interval - waiting;
     /* A CPU that runs ahead unchecked has short intervals, and is not the limit. */
     if (percent(gpu.low_ns, interval) >= 90)
         lap_add_finding(&inspector->summary->findings, gpu_bound,
-                        "It works for %s a frame, and frames come every %s.",
+                        "It works for %s a frame, and those frames take %s.",
                         lap_duration(gpu.ns).text, lap_duration(interval).text);
     else if (percent(gpu.high_ns, interval) <= 60 && percent(working, interval) >= 75)
         lap_add_finding(&inspector->summary->findings, cpu_bound,
-                        "Frames come every %s, the GPU works for %.0f%% of that, and the CPU is "
+                        "Timed frames take %s, the GPU works for %.0f%% of that, and the CPU is "
                         "seen waiting for %.0f%%.",
                         lap_duration(interval).text, percent(gpu.high_ns, interval),
                         percent(waiting, interval));
@@ -72,17 +67,18 @@ void lap_find_bottlenecks(lap_inspector *inspector) {
                         summary->info->detail == GPULAP_DETAIL_FENCE ? "at least " : "",
                         lap_duration(inspector->long_submits.longest_ns).text,
                         inspector->long_submits.longest_frame);
-    int64_t interval = median_of(inspector, &inspector->sampled_cpu);
+    int64_t interval = lap_series_median(&inspector->sampled_cpu, &inspector->sampling);
     if (inspector->stalls.highs.count < ENOUGH_FRAMES || interval == 0)
         return;
-    int64_t stalled = median_of(inspector, &inspector->stalls);
+    int64_t stalled = lap_series_median(&inspector->stalls, &inspector->sampling);
     if (lap_series_part(&inspector->stalls, &inspector->sampling, 0, inspector->stalls.highs.count,
                         20) > 0)
-        lap_add_finding(findings, stall, "The waits take %s a frame, and frames come every %s.",
+        lap_add_finding(findings, stall, "The waits take %s a frame, and those frames take %s.",
                         lap_duration(stalled).text, lap_duration(interval).text);
     if (summary->gpu.count < ENOUGH_FRAMES)
         return;
-    find_bound(inspector, interval,
-               LAP_MIN(stalled + median_of(inspector, &inspector->waits), interval));
+    find_bound(
+        inspector, interval,
+        LAP_MIN(stalled + lap_series_median(&inspector->waits, &inspector->sampling), interval));
     find_gaps(inspector);
 }

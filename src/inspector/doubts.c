@@ -2,6 +2,7 @@
 #include "inspector/inspector.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static void find_method(lap_findings *findings, const gpulap_info *info) {
     static const lap_diagnosis software = {"software-device", "This is a software device.",
@@ -56,11 +57,17 @@ static void find_rule(lap_summary *summary, const uint64_t *ended_by) {
             most = ended_by[rule = boundary];
     }
     summary->rule = rule;
+    if (rule == LAP_BY_EXIT || rule == LAP_BY_SIZE)
+        summary->view.max_fps = NAN;
     static const lap_diagnosis doubt = {"frame-rule", "These frames may not be the program's own.",
                                         "Choose a rule with --frame-on."};
     if (most != all)
         lap_add_finding(&summary->findings, doubt, "%" PRIu64 " ended at something other than %s.",
                         all - most, lap_boundary_text(rule));
+    else if (rule == LAP_BY_EXIT || rule == LAP_BY_SIZE)
+        lap_add_finding(&summary->findings, doubt,
+                        "Nothing but %s ended one, so there is no maximum FPS.",
+                        lap_boundary_text(rule));
     else if (rule == LAP_BY_SUBMIT)
         lap_add_finding(
             &summary->findings, doubt,

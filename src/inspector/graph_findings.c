@@ -158,9 +158,16 @@ static void find_high_memory(lap_findings *findings, const gpulap_plan *plan) {
         return;
     leaders largest = {0};
     const gpulap_plan_resource *resource;
-    for (size_t index = 0; (resource = gpulap_plan_resource_at(plan, index)); index++)
-        if (gpulap_plan_resource_at(plan, resource->blocker))
+    double savable = 0;
+    for (size_t index = 0; (resource = gpulap_plan_resource_at(plan, index)); index++) {
+        const gpulap_plan_resource *blocker = gpulap_plan_resource_at(plan, resource->blocker);
+        if (blocker) {
             consider(&largest, index, (double)resource->bytes);
+            savable += (double)LAP_MIN(resource->bytes, blocker->bytes);
+        }
+    }
+    if (savable < 0.25 * (double)plan->total.physical_bytes)
+        return;
     phrase causes = {""};
     for (size_t place = 0; place < largest.count; place++) {
         resource = gpulap_plan_resource_at(plan, largest.indices[place]);
@@ -203,19 +210,10 @@ static void find_overflow(lap_inspector *inspector, const lap_counter_rows *coun
 
 static void find_in_graph(lap_inspector *inspector, const lap_watched *watched,
                           const gpulap_graph_summary *graph) {
-    static const lap_diagnosis
-        stale = {"stale-result", "A node read a stale result.",
-                 "Condition the reader, or initialise the output."},
-        split = {"split-passes", "Timing the nodes split their passes.",
-                 "Use node times to compare nodes, and the undisturbed time for the whole."};
+    static const lap_diagnosis split = {
+        "split-passes", "Timing the nodes split their passes.",
+        "Use node times to compare nodes, and the undisturbed time for the whole."};
     lap_findings *findings = &inspector->summary->findings;
-    if (graph->stale_reads)
-        lap_add_finding(
-            findings, stale,
-            "In '%s', '%s' read '%s' after its writer '%s' was skipped. There were %" PRIu64
-            " such reads.",
-            graph->plan->id, watched->stale[0], watched->stale[2], watched->stale[1],
-            graph->stale_reads);
     if (graph->timed_passes > graph->untimed_passes)
         lap_add_finding(
             findings, split,
@@ -232,16 +230,9 @@ static void find_in_graph(lap_inspector *inspector, const lap_watched *watched,
 }
 
 void lap_find_in_graphs(lap_inspector *inspector) {
-    static const lap_diagnosis alias = {"alias-rejected", "An alias was rejected.",
-                                        "Separate the bindings, or the stages."};
-    size_t named = 0;
-    for (size_t row = 0; row < inspector->rows.count && named < NAMED; row++) {
-        if (inspector->rows.items[row].activity == GPULAP_ACTIVITY_REJECTION) {
-            lap_add_finding(&inspector->summary->findings, alias, "The refusal said: %s.",
-                            inspector->rows.items[row].name);
-            named++;
-        }
-    }
+    uint64_t window = inspector->sampling.window, frames = inspector->next_frame;
+    lap_find_remarks(&inspector->remarks, &inspector->summary->findings,
+                     window && frames > window ? frames - window : 0);
     for (size_t index = 0; index < inspector->graphs.list.count; index++)
         find_in_graph(inspector, inspector->graphs.list.items[index],
                       &inspector->summary->graphs.items[index].view);

@@ -23,6 +23,8 @@ static void summarise(lap_summary *summary, const lap_watched *watched, lap_samp
         summary->nodes.items[summary->nodes.count++] = (gpulap_node_summary){
             gpulap_plan_node_at(view->plan, index), node->skipped, node->reason,
             lap_series_rolling(&node->cpu, sampling), lap_series_rolling(&node->gpu, sampling)};
+        if (node->gpu.highs.count == 0 && node->reason == GPULAP_MEASURED)
+            summary->nodes.items[summary->nodes.count - 1].reason = GPULAP_REASON_NOT_SAMPLED;
     }
     view->counter_count = watched->counters.count;
     for (size_t index = 0; index < view->counter_count; index++)

@@ -42,11 +42,7 @@ static void read_nodes(lap_kept_timings *report, const lap_frame *frame, const l
     int32_t root = (int32_t)run->span;
     for (size_t index = run->span + 1; index < frame->spans.count && spans[index].parent >= root;
          index++) {
-        /* Deeper ones belong to a graph that a node encodes. */
-        int32_t parent = spans[index].parent;
-        bool own = parent == root ||
-                   (spans[parent].parent == root && spans[parent].kind == GPULAP_KIND_COMPUTE);
-        if (own && spans[index].node != 0 && spans[index].node <= report->view.node_count)
+        if (lap_is_node_of(spans, index, run))
             nodes[spans[index].node - 1] = timing_of(&spans[index]);
     }
 }
@@ -126,6 +122,18 @@ static void take_counters(lap_graphs *graphs, lap_watched *watched, const lap_fr
                 : NULL;
         if (row)
             lap_series_add(&row->series, graphs->sampling, counter.value, counter.value);
+    }
+}
+
+void lap_give_up_runs(lap_graphs *graphs, const lap_graph_runs *runs, gpulap_reason reason) {
+    for (size_t index = 0; index < runs->count; index++) {
+        lap_watched *watched = lap_watched_by(graphs, runs->items[index].observer);
+        lap_kept_timings *report =
+            watched ? &watched->timings[runs->items[index].number % LAP_KEPT_TIMINGS] : NULL;
+        if (report && report->number == runs->items[index].number) {
+            report->view.pending = false;
+            report->view.whole.reason = reason;
+        }
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "graph/plan.h"
 
-#include <stdio.h>
 #include <string.h>
 
 lap_counter_row *lap_counter_row_of(lap_counter_rows *rows, const char *name, size_t *at,
@@ -112,26 +111,12 @@ static void add_sample(lap_graphs *graphs, lap_series *series, int64_t value) {
     lap_series_add(series, graphs->sampling, (double)value, (double)value);
 }
 
-static void note_stale_read(lap_watched *watched, const lap_graph_run *run) {
-    const gpulap_plan_node *reader = gpulap_plan_node_at(run->plan, run->stale_reader);
-    const gpulap_plan_node *writer = gpulap_plan_node_at(run->plan, run->stale_writer);
-    const gpulap_plan_resource *resource = gpulap_plan_resource_at(run->plan, run->stale_resource);
-    if (!run->stale_reads || !reader || !writer || !resource)
-        return;
-    watched->tallies.stale_reads += run->stale_reads;
-    const char *ids[] = {reader->id, writer->id, resource->id};
-    for (size_t index = 0; index < LAP_COUNT(ids); index++)
-        snprintf(watched->stale[index], sizeof watched->stale[index], "%s", ids[index]);
-}
-
 bool lap_add_encoding(lap_graphs *graphs, lap_watched *watched, const lap_graph_run *run) {
     if (!follow_plan(watched, run->plan, graphs->sampling))
         return false;
     /* The first compile is no part of the steady cost. */
-    bool compiled = watched->compile != run->compile,
-         again = compiled && watched->tallies.encodings;
-    watched->compile = run->compile;
-    watched->tallies.compiles += compiled;
+    bool again = run->first && watched->tallies.encodings;
+    watched->tallies.compiles += run->first || watched->tallies.encodings == 0;
     watched->tallies.encodings++;
     add_sample(graphs, &watched->cpu, run->cpu_ns);
     add_sample(graphs, &watched->cost, run->cpu_ns + (again ? run->compile_ns : 0));
@@ -141,7 +126,7 @@ bool lap_add_encoding(lap_graphs *graphs, lap_watched *watched, const lap_graph_
         watched->tallies.timed_passes = run->passes;
         watched->tallies.untimed_passes = run->untimed_passes;
     }
-    note_stale_read(watched, run);
+    watched->tallies.stale_reads += run->stale_reads;
     return true;
 }
 

@@ -2,7 +2,6 @@
 #ifndef LAP_GRAPHS_H
 #define LAP_GRAPHS_H
 
-#include "base/names.h"
 #include "timeline/series.h"
 
 #include <gpulap/inspector.h>
@@ -39,12 +38,10 @@ typedef struct lap_kept_timings {
 typedef struct lap_watched {
     uint64_t observer;
     gpulap_graph_summary tallies; /* With a reference to the plan; without the rolling figures. */
-    uint64_t compile;
+
     lap_watched_node *nodes;
     lap_series cpu, sum, span, undisturbed_span;
     lap_series cost, compiled, node_counts; /* Of each encoding. The cost includes a new compile. */
-    char stale[3]
-              [LAP_MAX_NAME_BYTES + 1]; /* The latest stale read's reader, writer and resource. */
     lap_counter_rows counters;
     lap_kept_timings timings[LAP_KEPT_TIMINGS];
 } lap_watched;
@@ -68,6 +65,9 @@ void lap_unwatch(lap_graphs *graphs, const lap_watched *which);
 bool lap_add_encoding(lap_graphs *graphs, lap_watched *watched, const lap_graph_run *run);
 void lap_add_node_time(lap_graphs *graphs, lap_watched *watched, uint32_t node, bool skipped,
                        int64_t cpu_ns);
+
+/* For runs that will get no GPU half. */
+void lap_give_up_runs(lap_graphs *graphs, const lap_graph_runs *runs, gpulap_reason reason);
 
 /* The GPU's half of each; and the CPU's too, if the frame is from a recording. */
 void lap_add_runs(lap_graphs *graphs, const lap_frame *frame);

@@ -27,15 +27,17 @@ static lap_suspect describe(const lap_frame *frame, const lap_activities *activi
                  .pipeline_count = activities->pipelines,
                  .pipeline_ns = activities->ns[GPULAP_ACTIVITY_PIPELINE],
                  .upload_ns = sampled ? activities->ns[GPULAP_ACTIVITY_UPLOAD] : GPULAP_NO_TIME},
-        .gpu_ns = frame->view.gpu.low_ns};
+        .gpu_ns = {frame->view.gpu.low_ns, GPULAP_NO_TIME, GPULAP_NO_TIME},
+        .interval_ns = {frame->view.cpu_ns}};
     for (size_t index = 0; activities->pipelines && index < frame->spans.count; index++)
         if (frame->spans.items[index].activity == GPULAP_ACTIVITY_PIPELINE)
             add_pipeline(&alone.view, frame->spans.items[index].name);
     return alone;
 }
 
-static void add_earlier(lap_suspect *suspect, const lap_suspect *earlier) {
-    suspect->gpu_ns = LAP_MAX(suspect->gpu_ns, earlier->gpu_ns);
+static void add_earlier(lap_suspect *suspect, const lap_suspect *earlier, size_t back) {
+    suspect->gpu_ns[back] = earlier->gpu_ns[0];
+    suspect->interval_ns[back] = earlier->interval_ns[0];
     suspect->view.uploaded_bytes += earlier->view.uploaded_bytes;
     suspect->view.pipeline_count += earlier->view.pipeline_count;
     for (size_t at = 0; at < GPULAP_HITCH_PIPELINES && earlier->view.pipelines[at]; at++)
@@ -55,8 +57,38 @@ static void forget_before(lap_hitches *hitches, uint64_t frame) {
     hitches->count = kept;
 }
 
-void lap_hitches_add(lap_hitches *hitches, const lap_frame *frame, const lap_activities *activities,
-                     size_t window) {
+static int64_t own_ns(const lap_spans *spans, size_t of) {
+    int64_t ns = spans->items[of].cpu_ns;
+    for (size_t index = of + 1;
+         ns > 0 && index < spans->count && spans->items[index].parent >= (int32_t)of; index++)
+        if (spans->items[index].parent == (int32_t)of)
+            ns -= spans->items[index].cpu_ns;
+    return ns;
+}
+
+static void add_scopes(lap_suspect *suspect, const lap_inspector *inspector,
+                       const lap_frame *frame) {
+    for (size_t index = 0; index < inspector->span_rows.count; index++) {
+        const gpulap_span *span = &frame->spans.items[index];
+        uint32_t row = inspector->span_rows.items[index];
+        if (span->kind != GPULAP_KIND_CPU || span->activity != GPULAP_ACTIVITY_OTHER ||
+            row >= inspector->rows.count)
+            continue;
+        size_t least = 0;
+        for (size_t place = 1; place < LAP_SUSPECT_SCOPES; place++)
+            least = suspect->scopes[place].ns < suspect->scopes[least].ns ? place : least;
+        int64_t ns = span->cpu_ns > suspect->scopes[least].ns ? own_ns(&frame->spans, index) : 0;
+        if (ns > suspect->scopes[least].ns) {
+            suspect->scopes[least].row = row;
+            suspect->scopes[least].ns = ns;
+        }
+    }
+}
+
+void lap_hitches_add(lap_inspector *inspector, const lap_frame *frame,
+                     const lap_activities *activities) {
+    lap_hitches *hitches = &inspector->hitches;
+    size_t window = inspector->sampling.window;
     uint64_t number = frame->view.number;
     lap_suspect suspect = hitches->recent[number % LAP_FRAMES_AROUND] = describe(frame, activities);
     if (window && hitches->count && hitches->earliest + window <= number)
@@ -72,7 +104,8 @@ void lap_hitches_add(lap_hitches *hitches, const lap_frame *frame, const lap_act
         return;
     for (uint64_t back = 1; back < LAP_FRAMES_AROUND && back <= number; back++)
         if (hitches->recent[(number - back) % LAP_FRAMES_AROUND].view.frame == number - back)
-            add_earlier(&suspect, &hitches->recent[(number - back) % LAP_FRAMES_AROUND]);
+            add_earlier(&suspect, &hitches->recent[(number - back) % LAP_FRAMES_AROUND], back);
+    add_scopes(&suspect, inspector, frame);
     if (hitches->count == 0)
         hitches->earliest = number;
     hitches->count += hitches->count < LAP_KEPT_HITCHES;
@@ -81,33 +114,74 @@ void lap_hitches_add(lap_hitches *hitches, const lap_frame *frame, const lap_act
     hitches->longest[at] = suspect;
 }
 
-/* Takes as much of `ns` as is left to explain. */
-static int64_t explain(int64_t ns, int64_t *left) {
+/* Takes as much of the excess of `ns` over `usual` as is left to explain. */
+static int64_t explain(int64_t ns, int64_t usual, int64_t *left) {
     if (ns == GPULAP_NO_TIME)
         return ns;
-    ns = LAP_MIN(ns, *left);
+    ns = LAP_MIN(LAP_MAX(ns - usual, 0), *left);
     *left -= ns;
     return ns;
 }
 
-static gpulap_hitch account(const lap_suspect *suspect, const gpulap_summary *summary) {
+/* A CPU waits for earlier frames, so their excess carries on until a longer frame takes it up. */
+static int64_t extra_gpu_ns(const lap_suspect *suspect, const gpulap_summary *summary) {
+    double extra = 0;
+    for (size_t back = LAP_FRAMES_AROUND; back-- > 0;) {
+        extra += (double)LAP_MAX(0, suspect->gpu_ns[back] - summary->gpu.p50.high_ns);
+        if (back > 0)
+            extra = fmax(
+                0, extra - (double)LAP_MAX(0, suspect->interval_ns[back] - summary->cpu.p50.ns));
+    }
+    bool known = summary->gpu.count && (suspect->gpu_ns[0] != GPULAP_NO_TIME || extra > 0);
+    return known ? llround(fmin(extra, 0x1p62)) : GPULAP_NO_TIME;
+}
+
+static void blame_scope(gpulap_hitch *hitch, const lap_suspect *suspect, lap_inspector *inspector) {
+    int64_t most = hitch->unexplained_ns / 10;
+    for (size_t place = 0; place < LAP_SUSPECT_SCOPES && suspect->scopes[place].ns > 0; place++) {
+        const lap_row *row = &inspector->rows.items[suspect->scopes[place].row];
+        /* A scope that is seldom seen has no usual time. */
+        int64_t usual = row->cpu.highs.count < ENOUGH_FRAMES
+                            ? 0
+                            : lap_series_median(&row->cpu, &inspector->sampling);
+        if (hitch->unexplained_ns > 0 && suspect->scopes[place].ns - usual > most) {
+            most = suspect->scopes[place].ns - usual;
+            hitch->scope = row->name;
+        }
+    }
+    hitch->scope_ns = explain(hitch->scope ? most : GPULAP_NO_TIME, 0, &hitch->unexplained_ns);
+}
+
+static gpulap_hitch account(const lap_suspect *suspect, lap_inspector *inspector,
+                            const int64_t *usual_ns) {
+    const gpulap_summary *summary = &inspector->summary->view;
     gpulap_hitch hitch = suspect->view;
     hitch.usual_ns = summary->cpu.p50.ns;
     hitch.unexplained_ns = hitch.interval_ns - hitch.usual_ns;
-    bool gpu_known = hitch.upload_ns != GPULAP_NO_TIME && suspect->gpu_ns != GPULAP_NO_TIME &&
-                     summary->gpu.count;
-    hitch.pipeline_ns = explain(hitch.pipeline_ns, &hitch.unexplained_ns);
-    hitch.upload_ns = explain(hitch.upload_ns, &hitch.unexplained_ns);
-    hitch.extra_gpu_ns =
-        explain(gpu_known ? LAP_MAX(0, suspect->gpu_ns - summary->gpu.p50.high_ns) : GPULAP_NO_TIME,
-                &hitch.unexplained_ns);
+    hitch.pipeline_ns = explain(hitch.pipeline_ns, usual_ns[0], &hitch.unexplained_ns);
+    hitch.upload_ns = explain(hitch.upload_ns, usual_ns[1], &hitch.unexplained_ns);
+    hitch.extra_gpu_ns = explain(extra_gpu_ns(suspect, summary), 0, &hitch.unexplained_ns);
+    blame_scope(&hitch, suspect, inspector);
     return hitch;
 }
 
+static const char *next_step(const gpulap_hitch *hitch) {
+    const struct {
+        int64_t ns;
+        const char *step;
+    } parts[] = {{hitch->unexplained_ns,
+                  "Put CPU scopes around the rest of the frame, and look for other load."},
+                 {hitch->pipeline_ns, "Build pipelines before they are needed."},
+                 {hitch->upload_ns, "Spread uploads over several frames."},
+                 {hitch->extra_gpu_ns, "Find the pass that grew in that frame."},
+                 {hitch->scope_ns, "Look at the CPU scope that grew."}};
+    size_t largest = 0;
+    for (size_t index = 1; index < LAP_COUNT(parts); index++)
+        largest = parts[index].ns > parts[largest].ns ? index : largest;
+    return parts[largest].step;
+}
+
 void lap_find_hitches(lap_inspector *inspector) {
-    static const lap_diagnosis diagnosis = {"hitch", "Some frames took far longer than the rest.",
-                                            "Build pipelines ahead, spread uploads over frames, "
-                                            "and put CPU scopes around what is unexplained."};
     lap_hitches *hitches = &inspector->hitches;
     gpulap_summary *summary = &inspector->summary->view;
     const lap_series *intervals = &inspector->cpu;
@@ -118,16 +192,19 @@ void lap_find_hitches(lap_inspector *inspector) {
     double limit =
         fmax(fmax(1.8 * usual, usual + LEAST_EXCESS_NS),
              1.5 * lap_series_part(intervals, &inspector->sampling, 0, intervals->highs.count, 80));
+    const int64_t usual_ns[] = {lap_series_median(&inspector->builds, &inspector->sampling),
+                                lap_series_median(&inspector->uploads, &inspector->sampling)};
     size_t count = 0;
     for (; count < hitches->count && (double)hitches->longest[count].view.interval_ns > limit;
          count++)
-        inspector->summary->hitches[count] = account(&hitches->longest[count], summary);
+        inspector->summary->hitches[count] = account(&hitches->longest[count], inspector, usual_ns);
     summary->hitch_count = count;
     if (count == 0)
         return;
     const gpulap_hitch *worst = inspector->summary->hitches;
     lap_add_finding(
-        &inspector->summary->findings, diagnosis,
+        &inspector->summary->findings,
+        (lap_diagnosis){"hitch", "Some frames took far longer than the rest.", next_step(worst)},
         "There %s %s%zu. Frame %" PRIu64 " took %s, against a usual %s, with %" PRIu64
         " pipeline%s built%s%s%s and %s "
         "uploaded around it; %s is unexplained.",

@@ -9,12 +9,19 @@
 
 enum {
     LAP_KEPT_HITCHES = 128,
-    LAP_FRAMES_AROUND = 3
+    LAP_FRAMES_AROUND = 3,
+    LAP_SUSPECT_SCOPES = 4
 };
 
 typedef struct lap_suspect {
     gpulap_hitch view;
-    int64_t gpu_ns; /* The longest of the frames around it: a CPU waits for earlier frames. */
+    /* Of the frame itself, then of those before it. The GPU's may be GPULAP_NO_TIME. */
+    int64_t gpu_ns[LAP_FRAMES_AROUND], interval_ns[LAP_FRAMES_AROUND];
+    /* Its longest CPU scopes, without what they enclose; by the inspector's rows. */
+    struct {
+        uint32_t row;
+        int64_t ns;
+    } scopes[LAP_SUSPECT_SCOPES];
 } lap_suspect;
 
 /* Starts empty when zeroed. */
@@ -23,11 +30,11 @@ typedef struct lap_hitches {
     lap_suspect longest[LAP_KEPT_HITCHES]; /* Longest first. */
     size_t count;
     uint64_t earliest;
-
 } lap_hitches;
 
-/* With a window, frames further back than that are forgotten. */
-void lap_hitches_add(lap_hitches *hitches, const lap_frame *frame, const lap_activities *activities,
-                     size_t window);
+/* After the frame's spans have their rows. Frames that have left the window are forgotten. */
+struct lap_inspector;
+void lap_hitches_add(struct lap_inspector *inspector, const lap_frame *frame,
+                     const lap_activities *activities);
 
 #endif

@@ -25,9 +25,10 @@ void lap_inspector_destroy(lap_inspector *inspector) {
     lap_free_counter_rows(&inspector->counters, allocator);
     lap_unwatch(&inspector->graphs, NULL);
     lap_summary_free(&inspector->live, allocator);
-    lap_series *series[] = {&inspector->frames.series, &inspector->sum,        &inspector->busy,
-                            &inspector->span,          &inspector->cpu,        &inspector->waits,
-                            &inspector->stalls,        &inspector->sampled_cpu};
+    lap_series *series[] = {&inspector->frames.series, &inspector->sum,         &inspector->busy,
+                            &inspector->span,          &inspector->cpu,         &inspector->waits,
+                            &inspector->stalls,        &inspector->sampled_cpu, &inspector->builds,
+                            &inspector->uploads};
     for (size_t index = 0; index < LAP_COUNT(series); index++)
         lap_series_free(series[index], allocator);
     void *blocks[] = {inspector->rows.items,
@@ -69,43 +70,71 @@ static uint32_t find_row(lap_inspector *inspector, const gpulap_span *span, uint
     return added;
 }
 
-static void add_timing(lap_timings *timings, lap_sampling *sampling, gpulap_time time,
+static void add_timing(lap_inspector *inspector, lap_timings *timings, gpulap_time time,
                        gpulap_reason reason, bool framed) {
+    uint64_t frames_timed = inspector->frames.reasons[GPULAP_MEASURED];
     timings->reasons[reason]++;
     if (reason == GPULAP_REASON_CPU_ONLY)
         return;
-    lap_series_add_time(&timings->series, sampling, time, reason);
-    if (framed && reason == GPULAP_MEASURED)
-        timings->framed_ns += (double)time.ns;
+    lap_series_add_time(&timings->series, &inspector->sampling, time, reason);
+    if (!framed || reason != GPULAP_MEASURED)
+        return;
+    timings->framed_ns += (double)time.ns;
+    if (frames_timed < LAP_EARLY_FRAMES)
+        timings->early_ns[frames_timed] += (double)time.ns;
 }
 
-static void add_spans(lap_inspector *inspector, const lap_frame *frame) {
-    lap_sampling *sampling = &inspector->sampling;
-    if (!LAP_RESERVE(sampling->allocator, inspector->span_rows, frame->spans.count)) {
-        inspector->spans_without_row += frame->spans.count;
-        return;
-    }
+static void add_span(lap_inspector *inspector, lap_row *row, const gpulap_span *span, bool framed) {
+    if (span->source != GPULAP_SOURCE_NONE)
+        row->source = span->source;
+    row->activity = span->activity;
+    add_timing(inspector, &row->gpu, span->gpu, span->reason, framed);
+    lap_series_add_time(&row->cpu, &inspector->sampling, lap_exactly(span->cpu_ns),
+                        GPULAP_MEASURED);
+}
+
+/* Stands for the row of a span whose children get none. A graph's control runs hold the same work
+ * as its other runs, in other passes, and their rows would show it twice. */
+static const uint32_t hidden = UINT32_MAX;
+
+static bool mark_controls(lap_inspector *inspector, const lap_frame *frame) {
+    if (!LAP_RESERVE(inspector->sampling.allocator, inspector->span_rows, frame->spans.count))
+        return false;
+    for (size_t index = 0; index < frame->spans.count; index++)
+        inspector->span_rows.items[index] = 0;
+    for (size_t index = 0; index < frame->runs.count; index++)
+        if (frame->runs.items[index].control)
+            inspector->span_rows.items[frame->runs.items[index].span] = hidden;
+    return true;
+}
+
+static void add_spans(lap_inspector *inspector, const lap_frame *frame, bool framed) {
+    inspector->span_rows.count = mark_controls(inspector, frame) ? frame->spans.count : 0;
+    inspector->spans_without_row += frame->spans.count - inspector->span_rows.count;
     uint32_t previous = 0, *span_rows = inspector->span_rows.items;
-    for (size_t index = 0; index < frame->spans.count; index++) {
+    for (size_t index = 0; index < inspector->span_rows.count; index++) {
         const gpulap_span *span = &frame->spans.items[index];
         uint32_t parent = span->parent < 0 ? 0 : span_rows[span->parent];
+        bool control = span_rows[index] == hidden;
+        /* A live inspector has heard of remarks already. */
+        if (lap_is_remark(span->activity) && inspector->sampling.window == 0)
+            lap_add_remark(&inspector->remarks, span->activity, span->name, frame->view.number);
+        if (parent == hidden || lap_is_remark(span->activity)) {
+            span_rows[index] = hidden;
+            continue;
+        }
         uint32_t found = inspector->rows.items[previous].followed_by;
         if (span->parent >= 0 && parent == 0)
             found = 0;
         else if (!is_row_of(&inspector->rows.items[found], span, parent))
             found = find_row(inspector, span, parent);
-        previous = span_rows[index] = inspector->rows.items[previous].followed_by = found;
-        if (found == 0) {
-            inspector->spans_without_row++;
-            continue;
-        }
-        lap_row *row = &inspector->rows.items[found];
-        if (span->source != GPULAP_SOURCE_NONE)
-            row->source = span->source;
-        row->activity = span->activity;
-        add_timing(&row->gpu, sampling, span->gpu, span->reason,
-                   frame->view.reason == GPULAP_MEASURED);
-        lap_series_add_time(&row->cpu, sampling, lap_exactly(span->cpu_ns), GPULAP_MEASURED);
+        previous = inspector->rows.items[previous].followed_by = found;
+        span_rows[index] = control ? hidden : found;
+        inspector->spans_without_row += found == 0;
+        if (found)
+            add_span(inspector, &inspector->rows.items[found], span, framed);
+        if (control && framed && span->reason == GPULAP_MEASURED)
+            inspector->rows.items[found].control_ns += (double)span->gpu.ns;
     }
 }
 
@@ -133,7 +162,7 @@ static void note_long_submit(lap_inspector *inspector, const gpulap_frame *view)
 static void add_sampled(lap_inspector *inspector, const gpulap_frame *view,
                         const lap_activities *activities) {
     lap_sampling *sampling = &inspector->sampling;
-    add_timing(&inspector->frames, sampling, view->gpu, view->reason, true);
+    add_timing(inspector, &inspector->frames, view->gpu, view->reason, true);
     const struct {
         lap_series *series;
         int64_t ns;
@@ -141,6 +170,8 @@ static void add_sampled(lap_inspector *inspector, const gpulap_frame *view,
                    {&inspector->busy, view->busy_ns},
                    {&inspector->span, view->span_ns},
                    {&inspector->sampled_cpu, view->cpu_ns},
+                   {&inspector->builds, activities->ns[GPULAP_ACTIVITY_PIPELINE]},
+                   {&inspector->uploads, activities->ns[GPULAP_ACTIVITY_UPLOAD]},
                    {&inspector->waits, activities->ns[GPULAP_ACTIVITY_WAIT]},
                    {&inspector->stalls, activities->ns[GPULAP_ACTIVITY_STALL]}};
     for (size_t index = 0; index < LAP_COUNT(figures); index++)
@@ -153,16 +184,18 @@ static void add_sampled(lap_inspector *inspector, const gpulap_frame *view,
 
 void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     const gpulap_frame *view = &frame->view;
-    add_spans(inspector, frame);
-    if (lap_is_tail(frame))
+    bool tail = lap_is_tail(frame);
+    add_spans(inspector, frame, !tail && view->reason == GPULAP_MEASURED);
+    if (tail)
         return;
+    inspector->next_frame = view->number + 1;
     inspector->ended_by[frame->ended_by]++;
     lap_series_add_time(&inspector->cpu, &inspector->sampling, lap_exactly(view->cpu_ns),
                         GPULAP_MEASURED);
     add_counters(inspector, frame);
     lap_add_runs(&inspector->graphs, frame);
     lap_activities activities = lap_activities_of(frame);
-    lap_hitches_add(&inspector->hitches, frame, &activities, inspector->sampling.window);
+    lap_hitches_add(inspector, frame, &activities);
     if (view->reason == GPULAP_REASON_NOT_SAMPLED)
         inspector->unsampled_frames++;
     else

@@ -5,16 +5,19 @@
 #include "inspector/findings.h"
 #include "inspector/graphs.h"
 #include "inspector/hitches.h"
+#include "inspector/remarks.h"
 
 enum {
-    LAP_MAX_ROWS = 1 << 16
+    LAP_MAX_ROWS = 1 << 16,
+    LAP_EARLY_FRAMES = 8 /* The most warm-up that shares can leave out. */
 };
 
 /* Times, and a tally of what became of every call. */
 typedef struct lap_timings {
     lap_series series;
     uint64_t reasons[LAP_REASON_COUNT];
-    double framed_ns; /* The part that fell in frames with a frame time. */
+    double framed_ns;                  /* The part that fell in frames with a frame time. */
+    double early_ns[LAP_EARLY_FRAMES]; /* The part of that in each of the first such frames. */
 } lap_timings;
 
 /* Links are row indices. Row 0 is the root, so 0 also means none. */
@@ -28,6 +31,7 @@ typedef struct lap_row {
     uint32_t followed_by; /* The row that came next last time, and most likely will again. */
     lap_series cpu;
     lap_timings gpu;
+    double control_ns; /* For a graph: its framed time in runs whose nodes have no rows. */
 } lap_row;
 
 typedef struct lap_graph_summary {
@@ -58,17 +62,19 @@ typedef struct lap_inspector {
     LAP_ARRAY(lap_row) rows;
     lap_counter_rows counters;
     lap_graphs graphs;
-    LAP_ARRAY(uint32_t) span_rows;
+    LAP_ARRAY(uint32_t) span_rows; /* Of the latest frame. */
     uint32_t buckets[4096];
     uint64_t spans_without_row, unsampled_frames;
     uint64_t ended_by[LAP_BOUNDARY_COUNT];
-    lap_series sampled_cpu, waits, stalls; /* Of the frames that were sampled. */
+    lap_series sampled_cpu, waits, stalls, builds, uploads; /* Of the frames that were sampled. */
     struct {
         uint64_t frames, longest_frame;
         int64_t longest_ns;
     } long_submits;
     gpulap_clock_offset clock;
     lap_hitches hitches;
+    lap_remarks remarks;
+    uint64_t next_frame;
     bool truncated; /* For its owner to set. */
     lap_summary live;
     lap_summary *summary; /* The one being made. */

@@ -133,7 +133,7 @@ gpulap_status gpulap_record_counters(gpulap_observer observer, const gpulap_coun
     lap_unlock(&inspector->mutex);
     for (size_t index = 0; inspector->profiler && index < count; index++) {
         snprintf(name + stem, sizeof name - (size_t)stem, "%s", counters[index].name);
-        gpulap_count(inspector->profiler, name, counters[index].value);
+        inspector->count_peak(inspector->profiler, name, counters[index].value);
     }
     if (status != GPULAP_OK)
         lap_fail(error, status, "out of memory");
@@ -147,8 +147,7 @@ void lap_observe_run(gpulap_observer observer, lap_graph_run *run, lap_node_time
     lap_lock(&observer.inspector->mutex);
     lap_watched *watched = observer.number ? lap_watched_by(graphs, observer.number)
                                            : lap_watch(graphs, run->plan, false);
-    if (watched && strcmp(watched->tallies.plan->id, run->plan->id) == 0 &&
-        lap_add_encoding(graphs, watched, run)) {
+    if (watched && lap_add_encoding(graphs, watched, run)) {
         for (uint32_t node = 0; node < run->plan->scheduled_count; node++) {
             int64_t cpu_ns = nodes.cpu_ns(nodes.source, node);
             lap_add_node_time(graphs, watched, node, cpu_ns == GPULAP_NO_TIME, cpu_ns);
@@ -168,23 +167,38 @@ void lap_observe_run(gpulap_observer observer, lap_graph_run *run, lap_node_time
     lap_unlock(&observer.inspector->mutex);
 }
 
-void lap_note_rejection(gpulap_inspector *inspector, const char *cause) {
-    if (inspector && inspector->profiler) {
-        gpulap_end_activity(inspector->profiler, gpulap_begin_cpu(inspector->profiler, cause),
-                            GPULAP_ACTIVITY_REJECTION);
-    } else if (inspector) {
-        gpulap_span span = {.name = lap_intern(inspector->names, cause, SIZE_MAX),
-                            .kind = GPULAP_KIND_CPU,
-                            .parent = -1,
-                            .reason = GPULAP_REASON_CPU_ONLY,
-                            .gpu = LAP_NO_TIME,
-                            .cpu_ns = GPULAP_NO_TIME,
-                            .activity = GPULAP_ACTIVITY_REJECTION};
-        lap_lock(&inspector->mutex);
-        lap_inspector_add(inspector->core,
-                          &(lap_frame){.spans = {&span, 1, 1}, .ended_by = LAP_BY_EXIT});
-        lap_unlock(&inspector->mutex);
-    }
+bool lap_observer_fits(gpulap_observer observer, const gpulap_plan *plan) {
+    const lap_watched *watched = lock_watched(observer);
+    bool fits = !watched || strcmp(watched->tallies.plan->id, plan->id) == 0;
+    if (watched)
+        lap_unlock(&observer.inspector->mutex);
+    return fits;
+}
+
+void lap_drop_runs(gpulap_inspector *inspector, const lap_graph_runs *runs, gpulap_reason reason) {
+    if (runs->count == 0)
+        return;
+    lap_lock(&inspector->mutex);
+    lap_give_up_runs(&inspector->core->graphs, runs, reason);
+    lap_unlock(&inspector->mutex);
+}
+
+void lap_remark_on(gpulap_inspector *inspector, gpulap_activity activity, const char *text) {
+    if (!inspector)
+        return;
+    gpulap_end_activity(inspector->profiler, gpulap_begin_cpu(inspector->profiler, text), activity);
+    text = lap_intern(inspector->names, text, SIZE_MAX);
+    lap_lock(&inspector->mutex);
+    lap_add_remark(&inspector->core->remarks, activity, text, inspector->core->next_frame);
+    lap_unlock(&inspector->mutex);
+}
+
+void lap_note_rejection(gpulap_inspector *inspector, const char *message) {
+    char cause[LAP_MAX_NAME_BYTES + 1];
+    const char *advice = strrchr(message, '.');
+    snprintf(cause, sizeof cause, "%.*s",
+             (int)(advice ? (size_t)(advice - message) : strlen(message)), message);
+    lap_remark_on(inspector, GPULAP_ACTIVITY_REJECTION, cause);
 }
 
 typedef struct copied_timings {

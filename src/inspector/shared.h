@@ -2,6 +2,7 @@
 #ifndef LAP_SHARED_H
 #define LAP_SHARED_H
 
+#include "base/names.h"
 #include "inspector/inspector.h"
 
 struct gpulap_inspector {
@@ -10,6 +11,7 @@ struct gpulap_inspector {
     lap_names *names;
     gpulap_profiler *profiler; /* That owns it, or NULL. */
     gpulap_info (*describe)(gpulap_profiler *profiler);
+    gpulap_status (*count_peak)(gpulap_profiler *profiler, const char *name, double amount);
 };
 
 /* The core's summary, or with `own` one that the caller keeps. */
@@ -18,14 +20,18 @@ const gpulap_summary *lap_summarise_shared(gpulap_inspector *inspector, lap_summ
 /* Adds an encoding's CPU half, under the observer or, if that has no number, under the plan's id.
  * Fills in the run's observer and number. `timed` says why no GPU half will follow, if none will.
  */
-typedef struct lap_node_times {
-    const void *source;
-    int64_t (*cpu_ns)(const void *source, uint32_t node); /* GPULAP_NO_TIME if it was skipped. */
-} lap_node_times;
 void lap_observe_run(gpulap_observer observer, lap_graph_run *run, lap_node_times nodes,
                      gpulap_reason timed);
 
-/* Keeps the cause for the findings. */
-void lap_note_rejection(gpulap_inspector *inspector, const char *cause);
+/* Whether the observer is for this plan's id, or records nothing anyway. */
+bool lap_observer_fits(gpulap_observer observer, const gpulap_plan *plan);
+
+/* For runs that will get no GPU half. */
+void lap_drop_runs(gpulap_inspector *inspector, const lap_graph_runs *runs, gpulap_reason reason);
+
+/* Keeps it for the findings, and for the recording. The inspector may be NULL. */
+void lap_remark_on(gpulap_inspector *inspector, gpulap_activity activity, const char *text);
+/* The same for a refusal's message, without the advice that ends it. */
+void lap_note_rejection(gpulap_inspector *inspector, const char *message);
 
 #endif

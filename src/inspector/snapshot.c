@@ -34,9 +34,11 @@ static size_t copy_names(lap_summary *summary, char *to) {
         copy_name(&copy, &summary->counters.items[index].name);
     for (size_t index = 0; index < summary->graph_counters.count; index++)
         copy_name(&copy, &summary->graph_counters.items[index].name);
-    for (size_t index = 0; index < summary->view.hitch_count; index++)
+    for (size_t index = 0; index < summary->view.hitch_count; index++) {
+        copy_name(&copy, &summary->hitches[index].scope);
         for (size_t at = 0; at < GPULAP_HITCH_PIPELINES; at++)
             copy_name(&copy, &summary->hitches[index].pipelines[at]);
+    }
     return copy.used;
 }
 

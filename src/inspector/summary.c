@@ -30,7 +30,7 @@ static gpulap_reason commonest_reason(const lap_timings *timings) {
 
 static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent, uint32_t depth) {
     const lap_row *rows = inspector->rows.items;
-    double frames_ns = inspector->frames.framed_ns;
+
     for (uint32_t child = rows[of].first_child; child; child = rows[child].next_sibling) {
         const lap_row *row = &rows[child];
         size_t index = inspector->summary->scopes.count++;
@@ -48,10 +48,31 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
             .cpu = lap_series_stats(&row->cpu, &inspector->sampling),
         };
         scope->unmeasured = scope->calls - row->gpu.reasons[GPULAP_MEASURED];
-        bool has_share = scope->gpu.count && row->gpu.framed_ns > 0 && frames_ns > 0;
-        scope->share = has_share ? row->gpu.framed_ns / frames_ns : NAN;
         list_children(inspector, child, (int32_t)index, depth + 1);
     }
+}
+
+/* Warm-up is left out: one shader compiled late can outweigh a whole run. */
+static double settled_ns(const lap_timings *timings, uint64_t warm_up) {
+    double ns = timings->framed_ns;
+    for (size_t frame = 0; frame < LAP_MIN(warm_up, LAP_EARLY_FRAMES); frame++)
+        ns -= timings->early_ns[frame];
+    return ns;
+}
+
+/* In the order of list_children. Returns the index of the next scope. */
+static size_t set_shares(lap_inspector *inspector, uint32_t of, size_t index, double frames_ns) {
+    const lap_row *rows = inspector->rows.items;
+    for (uint32_t child = rows[of].first_child; child; child = rows[child].next_sibling) {
+        const lap_row *row = &rows[child];
+        gpulap_scope_summary *scope = &inspector->summary->scopes.items[index];
+        double ns = settled_ns(&row->gpu, inspector->summary->warm_up_frames);
+        scope->share = scope->gpu.count && ns >= 1 && frames_ns >= 1 ? ns / frames_ns : NAN;
+        /* A graph's nodes stand for its control runs too. */
+        double shown = row->control_ns > 0 ? 1 - row->control_ns / row->gpu.framed_ns : 1;
+        index = set_shares(inspector, child, index + 1, frames_ns * shown);
+    }
+    return index;
 }
 
 static void add_findings(lap_inspector *inspector) {
@@ -128,6 +149,7 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
     };
     summary->view.max_fps = lap_max_fps(summary->view.gpu.p50);
     add_findings(inspector);
+    set_shares(inspector, 0, 0, settled_ns(&inspector->frames, summary->warm_up_frames));
     return &summary->view;
 }
 

@@ -28,6 +28,7 @@ void lap_batch_return_pages(gpulap_profiler *profiler, lap_batch *batch) {
 
 void lap_batch_return(gpulap_profiler *profiler, lap_batch *batch) {
     lap_batch_return_pages(profiler, batch);
+    lap_drop_runs(&profiler->inspector, &batch->runs, GPULAP_REASON_DROPPED);
     lap_empty_runs(&batch->runs);
     if (batch->readback)
         lap_return_readback(&profiler->pool, batch->readback);

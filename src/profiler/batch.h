@@ -39,7 +39,7 @@ typedef struct lap_batch {
     uint32_t unrecorded_depth; /* Scopes that are open but got no span. */
     bool in_unrecorded_pass;
     uint64_t unrecorded;
-    uint32_t passes; /* Recorded or not. */
+    uint32_t passes; /* And copies; recorded or not. */
     uint32_t stamps_left;
     uint32_t lap_end;  /* The position at which the next lap begins, or LAP_NO_SLOT. */
     const char *label; /* Its command buffer's, or NULL. */

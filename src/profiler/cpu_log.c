@@ -45,7 +45,7 @@ void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
                          gpulap_activity activity) {
     if (!profiler || !scope.name || (!profiler->timing && !lap_is_always_kept(activity)))
         return;
-    if ((unsigned)activity > GPULAP_ACTIVITY_REJECTION)
+    if ((unsigned)activity > GPULAP_ACTIVITY_STALE_READ)
         activity = GPULAP_ACTIVITY_OTHER;
     int64_t end_ns = lap_elapsed(profiler);
     uint32_t thread = lap_thread_number();
@@ -65,11 +65,11 @@ void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
 }
 
 static bool add_count(lap_counters *counters, lap_counter_places *places, gpulap_counter amount,
-                      const gpulap_allocator *allocator) {
+                      bool peak, const gpulap_allocator *allocator) {
     uint16_t *place = &places->of[lap_name_number(amount.name)];
     if (*place < counters->count && counters->items[*place].name == amount.name) {
         double *value = &counters->items[*place].value;
-        *value = fmin(*value + amount.value, DBL_MAX);
+        *value = peak ? fmax(*value, amount.value) : fmin(*value + amount.value, DBL_MAX);
         return true;
     }
     if (!LAP_RESERVE(allocator, *counters, counters->count + 1))
@@ -79,7 +79,8 @@ static bool add_count(lap_counters *counters, lap_counter_places *places, gpulap
     return true;
 }
 
-gpulap_status gpulap_count(gpulap_profiler *profiler, const char *name, double amount) {
+static gpulap_status log_count(gpulap_profiler *profiler, const char *name, double amount,
+                               bool peak) {
     if (!profiler)
         return GPULAP_OK;
     if (!name || !isfinite(amount) || amount < 0)
@@ -92,9 +93,17 @@ gpulap_status gpulap_count(gpulap_profiler *profiler, const char *name, double a
     lap_cpu_log *log = lock_log(profiler, lap_thread_number());
     if (!log->places)
         log->places = lap_allocate(allocator, sizeof *log->places);
-    bool added = log->places && add_count(&log->counters, log->places, counter, allocator);
+    bool added = log->places && add_count(&log->counters, log->places, counter, peak, allocator);
     lap_unlock(&log->mutex);
     return added ? GPULAP_OK : GPULAP_ERROR_MEMORY;
+}
+
+gpulap_status gpulap_count(gpulap_profiler *profiler, const char *name, double amount) {
+    return log_count(profiler, name, amount, false);
+}
+
+gpulap_status lap_count_peak(gpulap_profiler *profiler, const char *name, double amount) {
+    return log_count(profiler, name, amount, true);
 }
 
 static bool ended_before(const void *first, const void *second) {
@@ -157,7 +166,7 @@ static void move_to_frame(gpulap_profiler *profiler, lap_cpu_log *log, lap_frame
     uint64_t skipped = log->unrecorded + log->records.count - count;
     for (size_t index = 0; index < log->counters.count; index++)
         skipped += !add_count(&frame->counters, &profiler->counter_places,
-                              log->counters.items[index], allocator);
+                              log->counters.items[index], false, allocator);
     profiler->info.spans_skipped += skipped;
     if (skipped)
         lap_log_once(profiler, LAP_LOG_SKIPPED);

@@ -40,6 +40,9 @@ typedef struct lap_cpu_log {
 void lap_cpu_logs_init(gpulap_profiler *profiler);
 void lap_cpu_logs_free(gpulap_profiler *profiler);
 
+/* As gpulap_count, but keeps the greatest of this thread's amounts in the frame. */
+gpulap_status lap_count_peak(gpulap_profiler *profiler, const char *name, double amount);
+
 /* Moves all that is logged to the frame, or drops it if there is none. With the profiler's lock. */
 void lap_cpu_logs_drain(gpulap_profiler *profiler, lap_frame *frame);
 

@@ -92,6 +92,8 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
     lap_frame *frame = &pending->frame;
     bool bare = frame->unsampled && frame->piece == LAP_WHOLE;
     if (bare)
+        lap_drop_runs(&profiler->inspector, &frame->runs, GPULAP_REASON_NOT_SAMPLED);
+    if (bare)
         lap_strip_frame(frame);
     else
         lap_frame_total(frame, !pending->resolved_early, &profiler->scratch,

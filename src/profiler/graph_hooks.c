@@ -39,7 +39,8 @@ bool lap_mark_node(gpulap_profiler *profiler, void *encoder, uint32_t node) {
     return stamped;
 }
 
-void lap_end_graph(gpulap_profiler *profiler, void *encoder, const lap_graph_run *run) {
+void lap_end_graph(gpulap_profiler *profiler, void *encoder, const lap_graph_run *run,
+                   lap_node_times nodes) {
     lap_entry *entry = lap_find_entry(profiler, encoder);
     if (!entry)
         return;
@@ -53,6 +54,11 @@ void lap_end_graph(gpulap_profiler *profiler, void *encoder, const lap_graph_run
         *kept = *run;
         kept->span = (uint32_t)batch->open;
         lap_plan_retain(kept->plan);
+        /* A node's CPU time is its callback's, without the stamping around it. */
+        for (size_t index = kept->span + 1; index < batch->spans.count; index++)
+            if (lap_is_node_of(batch->spans.items, index, kept))
+                batch->spans.items[index].cpu_ns =
+                    nodes.cpu_ns(nodes.source, batch->spans.items[index].node - 1);
     }
     lap_unlock(&entry->mutex);
     lap_end_scope(profiler, encoder, NULL, GPULAP_KIND_GROUP);

@@ -20,6 +20,7 @@ lap_stamping lap_begin_graph(gpulap_profiler *profiler, void *encoder, const cha
 bool lap_mark_node(gpulap_profiler *profiler, void *encoder, uint32_t node);
 
 /* Ends the group. Unless the run is NULL, it goes with the encoder's frame. */
-void lap_end_graph(gpulap_profiler *profiler, void *encoder, const lap_graph_run *run);
+void lap_end_graph(gpulap_profiler *profiler, void *encoder, const lap_graph_run *run,
+                   lap_node_times nodes);
 
 #endif

@@ -132,8 +132,10 @@ static gpulap_info describe(gpulap_profiler *profiler) {
 static bool start(gpulap_profiler *profiler, gpulap_error *error) {
     const gpulap_options *options = &profiler->options;
     lap_mutex_init(&profiler->mutex);
-    profiler->inspector =
-        (gpulap_inspector){.names = &profiler->names, .profiler = profiler, .describe = describe};
+    profiler->inspector = (gpulap_inspector){.names = &profiler->names,
+                                             .profiler = profiler,
+                                             .describe = describe,
+                                             .count_peak = lap_count_peak};
     lap_mutex_init(&profiler->inspector.mutex);
     lap_names_init(&profiler->names, &options->allocator);
     lap_encoders_init(&profiler->encoders);

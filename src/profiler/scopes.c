@@ -287,6 +287,7 @@ gpulap_status lap_begin_scope(gpulap_profiler *profiler, void *encoder, void *pa
     recorder to;
     if (!start(&to, profiler, encoder, !pass))
         return pass ? unbalanced(profiler) : GPULAP_ERROR_LIMIT;
+    to.batch->passes += kind == GPULAP_KIND_COPY;
     leave_copy(&to);
     gpulap_status status = is_unsampled(&to) ? GPULAP_OK : begin_scope(&to, pass, kind, label);
     stop(&to);

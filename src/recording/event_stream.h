@@ -24,8 +24,7 @@
     X(transient_count) X(imported_count) X(logical_count) X(unused_count) X(physical_count) \
     X(imported_bytes) X(logical_bytes) X(unused_bytes) X(physical_bytes) X(lower_bound_bytes) \
     X(reuse) X(commands) X(workgroups) X(invocations) X(bytes_read) X(bytes_written) X(span) \
-    X(compile) X(compile_ns) X(times_nodes) X(passes) X(untimed_passes) X(stale_reads) \
-    X(stale_reader) X(stale_writer) X(stale_resource)
+    X(first) X(control) X(compile_ns) X(times_nodes) X(passes) X(untimed_passes) X(stale_reads)
 /* clang-format on */
 
 #define LAP_DECLARE_KEY(key) LAP_KEY_##key,

@@ -86,12 +86,11 @@ const lap_field lap_workload_fields[] = {
     FIELD(gpulap_workload, bytes_written, WIDE), {0}};
 
 const lap_field lap_run_fields[] = {
-    FIELD(lap_graph_run, span, COUNT),           FIELD(lap_graph_run, compile, WIDE),
-    FIELD(lap_graph_run, compile_ns, WIDE),      FIELD(lap_graph_run, cpu_ns, WIDE),
-    FIELD(lap_graph_run, times_nodes, FLAG),     FIELD(lap_graph_run, passes, COUNT),
-    FIELD(lap_graph_run, untimed_passes, COUNT), FIELD(lap_graph_run, stale_reads, COUNT),
-    FIELD(lap_graph_run, stale_reader, INDEX),   FIELD(lap_graph_run, stale_writer, INDEX),
-    FIELD(lap_graph_run, stale_resource, INDEX), {0}};
+    FIELD(lap_graph_run, span, COUNT),        FIELD(lap_graph_run, first, FLAG),
+    FIELD(lap_graph_run, control, FLAG),      FIELD(lap_graph_run, compile_ns, WIDE),
+    FIELD(lap_graph_run, cpu_ns, WIDE),       FIELD(lap_graph_run, times_nodes, FLAG),
+    FIELD(lap_graph_run, passes, COUNT),      FIELD(lap_graph_run, untimed_passes, COUNT),
+    FIELD(lap_graph_run, stale_reads, COUNT), {0}};
 
 /* Below 2^62, so that two can be added, and exact in a double. */
 static const double widest = 0x1p62 - 512;

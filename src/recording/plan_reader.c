@@ -141,10 +141,21 @@ static void add_run(const reading *in, const gpulap_plan *plan, lap_frame *frame
         frame->runs.items[frame->runs.count++] = run;
 }
 
+static bool is_known(const char *name) {
+    static const char *const names[] = {"run",      "plan",       "node",    "use",      "edge",
+                                        "resource", "allocation", "buffers", "textures", "total"};
+    for (size_t index = 0; index < LAP_COUNT(names); index++)
+        if (strcmp(name, names[index]) == 0)
+            return true;
+    return false;
+}
+
 void lap_read_graph_event(lap_plan_reader *reader, const lap_event *event, lap_frame *frame,
                           gpulap_error *error) {
     const reading in = {reader, event, error};
     const char *name = event->types[LAP_KEY_name] == LAP_TEXT ? event->texts[LAP_KEY_name] : "";
+    if (!is_known(name))
+        return;
     uint32_t slot = count_of(&in, "plan", LAP_PLAN_SLOTS - 1);
     if (strcmp(name, "run") == 0)
         add_run(&in, reader->plans[slot], frame);

@@ -109,7 +109,7 @@ static gpulap_source source_of(reading *reader) {
 /* One that is unknown explains nothing, and does no harm. */
 static gpulap_activity activity_of(const reading *reader) {
     gpulap_activity activity =
-        has(reader, LAP_KEY_activity) ? GPULAP_ACTIVITY_REJECTION : GPULAP_ACTIVITY_OTHER;
+        has(reader, LAP_KEY_activity) ? GPULAP_ACTIVITY_STALE_READ : GPULAP_ACTIVITY_OTHER;
     while (activity != GPULAP_ACTIVITY_OTHER &&
            !text_is(reader->event, LAP_KEY_activity, gpulap_activity_name(activity)))
         activity--;

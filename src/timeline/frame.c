@@ -26,6 +26,12 @@ static bool is_upload(const gpulap_counter *counter) {
     return strcmp(counter->name, GPULAP_UPLOADED_BYTES) == 0;
 }
 
+/* An overflow must not go unseen for want of sampling. */
+static bool is_always_counted(const gpulap_counter *counter) {
+    const char *slash = strrchr(counter->name, '/'), *name = slash ? slash + 1 : counter->name;
+    return is_upload(counter) || strcmp(name, "overflow") == 0 || strcmp(name, "demand") == 0;
+}
+
 void lap_strip_frame(lap_frame *frame) {
     gpulap_frame *view = &frame->view;
     lap_empty_runs(&frame->runs);
@@ -37,7 +43,7 @@ void lap_strip_frame(lap_frame *frame) {
             frame->spans.items[view->span_count++] = span;
     }
     for (size_t index = 0; index < frame->counters.count; index++)
-        if (is_upload(&frame->counters.items[index]))
+        if (is_always_counted(&frame->counters.items[index]))
             frame->counters.items[view->counter_count++] = frame->counters.items[index];
     frame->spans.count = view->span_count;
     frame->counters.count = view->counter_count;
@@ -53,12 +59,13 @@ lap_activities lap_activities_of(const lap_frame *frame) {
     const gpulap_span *spans = frame->spans.items;
     for (size_t index = 0; index < frame->spans.count; index++) {
         const gpulap_span *span = &spans[index];
-        if (span->activity == GPULAP_ACTIVITY_OTHER)
+        if (span->activity == GPULAP_ACTIVITY_OTHER || lap_is_remark(span->activity))
             continue;
         all.pipelines += span->activity == GPULAP_ACTIVITY_PIPELINE;
         /* Several threads can build at once, but no more than the frame's length is lost to them.
          */
-        int64_t *total = &all.ns[span->activity];
+        int64_t *total = &all.ns[span->activity == GPULAP_ACTIVITY_SHADER ? GPULAP_ACTIVITY_PIPELINE
+                                                                          : span->activity];
         if (span->parent < 0 || spans[span->parent].activity == GPULAP_ACTIVITY_OTHER)
             *total += LAP_MAX(0, LAP_MIN(span->cpu_ns, frame->view.cpu_ns - *total));
     }

@@ -96,16 +96,21 @@ static inline void lap_place(gpulap_span *span, int64_t begin_ns, int64_t ns) {
 void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scratch,
                      const gpulap_allocator *allocator);
 
+static inline bool lap_is_remark(gpulap_activity activity) {
+    return activity >= GPULAP_ACTIVITY_REJECTION;
+}
+
 /* Whether such a CPU scope is kept even in an unsampled frame. */
 static inline bool lap_is_always_kept(gpulap_activity activity) {
-    return activity == GPULAP_ACTIVITY_PIPELINE || activity == GPULAP_ACTIVITY_REJECTION;
+    return activity == GPULAP_ACTIVITY_PIPELINE || activity == GPULAP_ACTIVITY_SHADER ||
+           lap_is_remark(activity);
 }
 
 /* Leaves only what is kept of an unsampled frame. */
 void lap_strip_frame(lap_frame *frame);
 
 typedef struct lap_activities {
-    int64_t ns[GPULAP_ACTIVITY_REJECTION + 1];
+    int64_t ns[GPULAP_ACTIVITY_STALE_READ + 1];
     uint64_t pipelines;
     double uploaded_bytes;
 } lap_activities;

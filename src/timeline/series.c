@@ -108,6 +108,11 @@ static int64_t whole(double ns) {
     return llround(fmin(ns, 0x1p62));
 }
 
+int64_t lap_series_median(const lap_series *series, lap_sampling *sampling) {
+    double median = lap_series_part(series, sampling, 0, series->highs.count, 50);
+    return isnan(median) ? 0 : whole(median);
+}
+
 static void fill_histogram(gpulap_stats *stats, const lap_series *series) {
     const lap_values *lows = series->lows.count ? &series->lows : &series->highs;
     double least = INFINITY, most = 0;

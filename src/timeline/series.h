@@ -42,6 +42,9 @@ static inline void lap_series_add(lap_series *series, lap_sampling *sampling, do
 void lap_series_add_time(lap_series *series, lap_sampling *sampling, gpulap_time time,
                          gpulap_reason reason);
 
+/* Of all the measured values; 0 if there are none. */
+int64_t lap_series_median(const lap_series *series, lap_sampling *sampling);
+
 gpulap_stats lap_series_stats(const lap_series *series, lap_sampling *sampling);
 gpulap_rolling lap_series_rolling(const lap_series *series, lap_sampling *sampling);
 gpulap_counter_summary lap_series_counts(const lap_series *series, lap_sampling *sampling);

@@ -9,8 +9,8 @@
 static const char *const details[] = {"spans", "laps", "frame", "fence"};
 static const char *const kinds[] = {"compute", "render", "copy",    "group", "dispatches",
                                     "draws",   "cpu",    "encoder", "submit"};
-static const char *const activities[] = {"other", "pipeline", "upload",
-                                         "wait",  "stall",    "rejection"};
+static const char *const activities[] = {"other", "pipeline", "shader",    "upload",
+                                         "wait",  "stall",    "rejection", "stale-read"};
 static const char *const sources[] = {"none", "pass",     "encoder", "in-pass",
                                       "lap",  "children", "fence"};
 

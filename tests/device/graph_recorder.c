@@ -1,4 +1,5 @@
-/* Records two graphs to the file that it is given, for graph_report.sh to read. */
+/* Records two graphs to the file that it is given, for graph_report.sh to read. With a second
+ * argument it times only the first frame. */
 #include "device.h"
 
 #include <gpulap/graph.h>
@@ -38,10 +39,11 @@ static gpulap_graph *make_chain(WGPUDevice device, const char *id, bool conditio
 
 int main(int argc, char **argv) {
     example_device gpu;
-    if (argc != 2 || !example_open(&gpu, true))
+    if (argc < 2 || !example_open(&gpu, true))
         return EXIT_FAILURE;
     gpulap_profiler *lap =
-        gpulap_create(gpu.adapter, gpu.device, &(gpulap_options){.recording = argv[1]}, NULL);
+        gpulap_create(gpu.adapter, gpu.device,
+                      &(gpulap_options){.recording = argv[1], .every = argc > 2 ? 1000 : 1}, NULL);
     gpulap_graph *kept = make_chain(gpu.device, "main", false);
     gpulap_observer observer =
         gpulap_observe(gpulap_profiler_inspector(lap), gpulap_graph_plan(kept));
@@ -56,6 +58,7 @@ int main(int argc, char **argv) {
         gpulap_finish_and_submit(lap, gpu.queue, encoder);
         wgpuCommandEncoderRelease(encoder);
         gpulap_record_counters(observer, &(gpulap_counter){"overflow", frame}, 1, NULL);
+        gpulap_record_counters(observer, &(gpulap_counter){"overflow", frame > 0}, 1, NULL);
         gpulap_end_frame(lap);
     }
     gpulap_graph_destroy(kept);

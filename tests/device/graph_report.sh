@@ -27,6 +27,14 @@ report
 shows '^Graph main: 4 nodes, 6 encodings, 1 compile$'
 shows 'transients: 1\.00 kB in 700 B'
 
+sed '2a{"name":"newer","cat":"graph","ph":"M"},' gpulap.json >edited.json
+report --json edited.json
+cmp -s out clean || fail "another report with an unknown event"
+
+"$2" sampled.json sparsely
+report --json sampled.json
+holds '.frames.timed == 1 and ([.findings[].id] | index("stale-result") and index("capacity"))'
+
 # A cut anywhere leaves a report; a missing or altered graph event is refused, or does no harm.
 while read -r line; do
     head -n "$line" gpulap.json >cut.json

@@ -114,6 +114,10 @@ static void split_and_undisturbed_times_stand_side_by_side(void **state) {
     assert_int_equal(watched()->span.count + watched()->undisturbed_span.count, 20);
     assert_in_range(watched()->span.count, 5, 15);
     assert_int_equal(gpulap_graph_summary_node(watched(), 0)->gpu.count, watched()->span.count);
+    const gpulap_summary *live = gpulap_live(rig->lap);
+    assert_null(gpulap_summary_find(live, "shared pass"));
+    assert_int_equal(gpulap_summary_find(live, "A")->calls,
+                     gpulap_summary_graph(live, 0)->span.count);
     assert_non_null(strstr(evidence("split-passes"), "5 compute passes in place of 3"));
 }
 
@@ -187,7 +191,6 @@ static void an_alias_refused_at_either_stage_is_found(void **state) {
             gpulap_use uses[] = {{x, GPULAP_STORAGE_READ}, {part, GPULAP_STORAGE_WRITE}};
             gpulap_graph_add_node(
                 graph, &(gpulap_node_descriptor){.id = "M", .uses = uses, .use_count = 2}, NULL);
-            rig_end_frame(rig);
         }
         assert_non_null(
             strstr(evidence("alias-rejected"), encoding ? "'x' and 'y'" : "node 'M' binds"));
@@ -212,6 +215,31 @@ static void an_inspector_alone_has_cpu_times_but_cannot_go_with_a_profiler(void 
     gpulap_inspector_destroy(alone);
 }
 
+static void default_ids_differ_and_an_observer_must_be_the_graphs_own(void **state) {
+    begin_seven(state, ALL_STAMPS, (gpulap_options){0});
+    gpulap_graph *other = gpulap_graph_create(rig->gpu.device, NULL, NULL);
+    gpulap_graph_compile(other, NULL, NULL);
+    assert_string_equal(gpulap_graph_plan(other)->id, "graph 2");
+    gpulap_observer wrong =
+        gpulap_observe(gpulap_profiler_inspector(rig->lap), gpulap_graph_plan(other));
+    assert_int_equal(try_frame((gpulap_encode_options){.observer = wrong}), GPULAP_ERROR_ARGUMENT);
+    gpulap_graph_destroy(other);
+    gpulap_graph_destroy(graph);
+}
+
+static void a_discarded_encoding_does_not_stay_pending(void **state) {
+    begin_seven(state, ALL_STAMPS, (gpulap_options){0});
+    WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(rig->gpu.device, NULL);
+    gpulap_graph_encode(graph, encoder, &(gpulap_encode_options){.profiler = rig->lap}, NULL);
+    gpulap_discard_encoder(rig->lap, encoder);
+    wgpuCommandEncoderRelease(encoder);
+    gpulap_encoding_id id = gpulap_graph_encoding(graph)->id;
+    const gpulap_timings *timings = gpulap_read_timings(id.observer, id);
+    assert_true(!timings->pending && timings->whole.reason == GPULAP_REASON_DROPPED);
+    gpulap_free_timings(timings);
+    gpulap_graph_destroy(graph);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(pass_stamps_split_passes_until_they_run_out),
@@ -219,6 +247,8 @@ int main(void) {
         RIG_TEST(in_pass_stamps_split_nothing_and_copies_are_timed),
         RIG_TEST(without_stamps_nothing_is_split_or_failed),
         RIG_TEST(a_stale_read_is_found),
+        RIG_TEST(default_ids_differ_and_an_observer_must_be_the_graphs_own),
+        RIG_TEST(a_discarded_encoding_does_not_stay_pending),
         RIG_TEST(an_alias_refused_at_either_stage_is_found),
         RIG_TEST(an_inspector_alone_has_cpu_times_but_cannot_go_with_a_profiler),
     };

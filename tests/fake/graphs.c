@@ -54,6 +54,7 @@ static void run_node(void *encoder, const gpulap_plan *plan, uint32_t index, int
 }
 
 gpulap_encoding_id run_graph(gpulap_observer observer, const gpulap_plan *plan, script work) {
+    static uint64_t newest_run;
     void *encoder = fake_encoder();
     lap_stamping stamping = lap_begin_graph(profiler, encoder, plan->id, UINT32_MAX);
     for (uint32_t node = 0; node < plan->scheduled_count; node++) {
@@ -61,14 +62,16 @@ gpulap_encoding_id run_graph(gpulap_observer observer, const gpulap_plan *plan, 
             run_node(encoder, plan, node, work.gpu_ns[node]);
     }
     lap_graph_run run = {.plan = plan,
-                         .compile = plan->number,
+                         .first = plan->number > newest_run,
                          .compile_ns = plan->compile_ns,
                          .cpu_ns = work.cpu_ns ? work.cpu_ns : 100 * US,
                          .times_nodes = true};
+    newest_run = LAP_MAX(newest_run, plan->number);
     if (!observer.inspector)
         observer.inspector = gpulap_profiler_inspector(profiler);
-    lap_observe_run(observer, &run, (lap_node_times){&work, node_cpu_ns}, stamping.reason);
-    lap_end_graph(profiler, encoder, &run);
+    lap_node_times nodes = {&work, node_cpu_ns};
+    lap_observe_run(observer, &run, nodes, stamping.reason);
+    lap_end_graph(profiler, encoder, &run, nodes);
     submit(encoder);
     return (gpulap_encoding_id){{observer.inspector, run.observer}, run.number};
 }

@@ -31,7 +31,7 @@ TEST(a_balanced_loop_has_no_finding) {
 
 TEST(gpu_bound) {
     run_loop(15500 * US, GPULAP_ACTIVITY_WAIT, 14 * MS);
-    expect_finding(true, "gpu-bound", "works for 15.5 ms a frame, and frames come every 16.0 ms");
+    expect_finding(true, "gpu-bound", "works for 15.5 ms a frame, and those frames take 16.0 ms");
     assert_int_equal(live()->finding_count, 1);
 }
 
@@ -153,4 +153,34 @@ TEST(a_heavy_frame_that_comes_round_often_is_no_hitch) {
         run_frames(1, MS);
     }
     assert_false(finds("hitch"));
+}
+
+TEST(a_hitch_is_not_blamed_on_what_is_usual_or_already_paid_for) {
+    start((gpulap_options){0});
+    for (int number = 0; number < 40; number++) {
+        spend("texture", GPULAP_ACTIVITY_UPLOAD, 5 * MS);
+        spend("physics", GPULAP_ACTIVITY_OTHER, number == 22 ? 61 * MS : MS);
+        run_pass("work", number == 20 ? 90 * MS : 10 * MS);
+        spend("wait", GPULAP_ACTIVITY_WAIT, number == 20 ? 91 * MS : 11 * MS);
+        gpulap_end_frame(profiler);
+    }
+    flush();
+    const gpulap_hitch *on_gpu = gpulap_summary_hitch(live(), 0),
+                       *on_cpu = gpulap_summary_hitch(live(), 1);
+    assert_true(on_gpu->frame == 20 && on_gpu->extra_gpu_ns > 79 * MS && !on_gpu->scope);
+    assert_true(on_cpu->frame == 22 && on_cpu->upload_ns < MS && on_cpu->extra_gpu_ns < MS);
+    assert_true(on_cpu->scope_ns > 59 * MS && on_cpu->unexplained_ns < MS);
+    assert_string_equal(on_cpu->scope, "physics");
+    assert_non_null(strstr(gpulap_summary_finds(live(), "hitch")->next_step, "pass that grew"));
+}
+
+TEST(shares_leave_out_warm_up) {
+    start((gpulap_options){0});
+    for (int number = 0; number < 20; number++) {
+        run_pass("compiled late", number == 0 ? 10 * MS : MS);
+        run_pass("other", 3 * MS);
+        end_frame();
+    }
+    flush();
+    assert_true(fabs(scope("compiled late")->share - 0.25) < 1e-9);
 }

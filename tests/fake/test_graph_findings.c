@@ -68,6 +68,17 @@ TEST(high_transient_memory_names_what_blocks_sharing) {
     }
 }
 
+TEST(graphs_that_take_turns_under_one_id_are_not_recompiled) {
+    start((gpulap_options){0});
+    const gpulap_plan *plans[] = {make_plan("g", "A", 0), make_plan("g", "A", 0)};
+    for (size_t number = 0; number < 60; number++)
+        run_frame(plans[number % 2], (script){.gpu_ns = {MS}});
+    lap_plan_release(plans[0]);
+    lap_plan_release(plans[1]);
+    expect_finding(false, "recompiled", "");
+    assert_int_equal(gpulap_summary_graph(live(), 0)->compiles, 2);
+}
+
 TEST(a_count_hits_its_capacity) {
     for (int full = 0; full < 2; full++, next_case()) {
         start((gpulap_options){0});
