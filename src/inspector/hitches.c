@@ -136,14 +136,17 @@ static int64_t extra_gpu_ns(const lap_suspect *suspect, const gpulap_summary *su
     return known ? llround(fmin(extra, 0x1p62)) : GPULAP_NO_TIME;
 }
 
+/* What is seldom seen has no usual time. */
+static int64_t usual_of(lap_inspector *inspector, const lap_series *series) {
+    return series->highs.count < ENOUGH_FRAMES ? 0
+                                               : lap_series_median(series, &inspector->sampling);
+}
+
 static void blame_scope(gpulap_hitch *hitch, const lap_suspect *suspect, lap_inspector *inspector) {
     int64_t most = hitch->unexplained_ns / 10;
     for (size_t place = 0; place < LAP_SUSPECT_SCOPES && suspect->scopes[place].ns > 0; place++) {
         const lap_row *row = &inspector->rows.items[suspect->scopes[place].row];
-        /* A scope that is seldom seen has no usual time. */
-        int64_t usual = row->cpu.highs.count < ENOUGH_FRAMES
-                            ? 0
-                            : lap_series_median(&row->cpu, &inspector->sampling);
+        int64_t usual = usual_of(inspector, &row->cpu);
         if (hitch->unexplained_ns > 0 && suspect->scopes[place].ns - usual > most) {
             most = suspect->scopes[place].ns - usual;
             hitch->scope = row->name;
@@ -192,8 +195,8 @@ void lap_find_hitches(lap_inspector *inspector) {
     double limit =
         fmax(fmax(1.8 * usual, usual + LEAST_EXCESS_NS),
              1.5 * lap_series_part(intervals, &inspector->sampling, 0, intervals->highs.count, 80));
-    const int64_t usual_ns[] = {lap_series_median(&inspector->builds, &inspector->sampling),
-                                lap_series_median(&inspector->uploads, &inspector->sampling)};
+    const int64_t usual_ns[] = {usual_of(inspector, &inspector->builds),
+                                usual_of(inspector, &inspector->uploads)};
     size_t count = 0;
     for (; count < hitches->count && (double)hitches->longest[count].view.interval_ns > limit;
          count++)

@@ -170,7 +170,7 @@ static void add_sampled(lap_inspector *inspector, const gpulap_frame *view,
                    {&inspector->busy, view->busy_ns},
                    {&inspector->span, view->span_ns},
                    {&inspector->sampled_cpu, view->cpu_ns},
-                   {&inspector->builds, activities->ns[GPULAP_ACTIVITY_PIPELINE]},
+
                    {&inspector->uploads, activities->ns[GPULAP_ACTIVITY_UPLOAD]},
                    {&inspector->waits, activities->ns[GPULAP_ACTIVITY_WAIT]},
                    {&inspector->stalls, activities->ns[GPULAP_ACTIVITY_STALL]}};
@@ -195,6 +195,8 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     add_counters(inspector, frame);
     lap_add_runs(&inspector->graphs, frame);
     lap_activities activities = lap_activities_of(frame);
+    lap_series_add_time(&inspector->builds, &inspector->sampling,
+                        lap_exactly(activities.ns[GPULAP_ACTIVITY_PIPELINE]), GPULAP_MEASURED);
     lap_hitches_add(inspector, frame, &activities);
     if (view->reason == GPULAP_REASON_NOT_SAMPLED)
         inspector->unsampled_frames++;

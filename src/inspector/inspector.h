@@ -58,7 +58,7 @@ typedef struct lap_summary {
 typedef struct lap_inspector {
     lap_sampling sampling;
     lap_timings frames;
-    lap_series sum, busy, span, cpu;
+    lap_series sum, busy, span, cpu, builds;
     LAP_ARRAY(lap_row) rows;
     lap_counter_rows counters;
     lap_graphs graphs;
@@ -66,7 +66,7 @@ typedef struct lap_inspector {
     uint32_t buckets[4096];
     uint64_t spans_without_row, unsampled_frames;
     uint64_t ended_by[LAP_BOUNDARY_COUNT];
-    lap_series sampled_cpu, waits, stalls, builds, uploads; /* Of the frames that were sampled. */
+    lap_series sampled_cpu, waits, stalls, uploads; /* Of the frames that were sampled. */
     struct {
         uint64_t frames, longest_frame;
         int64_t longest_ns;

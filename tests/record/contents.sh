@@ -20,6 +20,8 @@ holds 'cpu == {createShaderModule: 3, "createComputePipeline advance": 1,
     "createComputePipeline main": 1, "createRenderPipeline fs_main": 1,
     writeBuffer: 3, writeTexture: 3, clearBuffer: 3, copyBufferToBuffer: 3, copyBufferToTexture: 3,
     copyTextureToBuffer: 3, copyTextureToTexture: 3, submit: 3, "blocking wait": 3}'
+holds '[.scopes[] | select(.kind == "copy") | [.name, .calls, .gpu.count]] == [["copies", 3, 3]]'
+holds '.frames.sum.total_ns == ([.scopes[].gpu.total_ns] | add)'
 holds 'counters == {dispatches: 9, draws: 54,
     "uploaded bytes": 1548, "bytes mapped for writing": 192}'
 
