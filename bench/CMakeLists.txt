@@ -1,4 +1,4 @@
-add_library(bench_workload STATIC by_hand.c workload.c)
+add_library(bench_workload STATIC by_hand.c figures.c workload.c)
 target_link_libraries(bench_workload PUBLIC example_device)
 
 foreach(name agreement frames steady)
@@ -7,6 +7,8 @@ foreach(name agreement frames steady)
 endforeach()
 # It counts the library's waits by standing in for these.
 target_link_options(bench-steady PRIVATE LINKER:--wrap=nanosleep,--wrap=wgpuDevicePoll)
+
+add_subdirectory(queue)
 
 add_test(NAME bench_runs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" "${PROJECT_BINARY_DIR}")
 # The plain example exits without releasing anything, as real programs do.

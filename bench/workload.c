@@ -1,8 +1,6 @@
 #include "workload.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
 
 static const char shader[] = "@group(0) @binding(0) var<storage, read_write> cells: array<u32>;\n"
                              "@compute @workgroup_size(64)\n"
@@ -53,19 +51,4 @@ WGPUStringView pass_label(unsigned pass) {
     if (!*labels[pass])
         snprintf(labels[pass], sizeof labels[pass], "pass %u", pass + 1);
     return example_text(labels[pass]);
-}
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-double median(double *values, size_t count) {
-    qsort(values, count, sizeof *values, by_value);
-    return values[(count - 1) / 2];
 }

@@ -1,8 +1,9 @@
-/* The work that the benchmarks time, and their clock. */
+/* The work that the benchmarks time. */
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
 #include "device.h"
+#include "figures.h"
 
 enum {
     FRAME_PASSES = 33,
@@ -24,10 +25,5 @@ void workload_release(workload *work);
 void workload_run(const workload *work, WGPUComputePassEncoder pass);
 
 WGPUStringView pass_label(unsigned pass);
-
-double seconds_now(void);
-
-/* Sorts the values. */
-double median(double *values, size_t count);
 
 #endif

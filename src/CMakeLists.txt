@@ -8,6 +8,7 @@ add_library(gpulap-core OBJECT
   inspector/hitches.c inspector/inspector.c inspector/observers.c inspector/snapshot.c
   inspector/remarks.c inspector/summary.c 
   profiler/graph_hooks.c recording/plan_events.c recording/plan_fields.c
+  job/job.c job/page.c job/pgpu.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c
   profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c
@@ -32,4 +33,5 @@ set_target_properties(gpulap PROPERTIES
 add_subdirectory(graph)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(capture EXCLUDE_FROM_ALL)
+  add_subdirectory(queue EXCLUDE_FROM_ALL)
 endif()

@@ -7,10 +7,12 @@ target_link_libraries(gpulap-reader PUBLIC gpulap-core PkgConfig::yajl)
 add_executable(gpulap-cli
   demo.c helpers.c main.c report.c report_csv.c json.c report_json.c
   report_json_graphs.c report_table.c text.c
+  queue/common.c queue/pause.c queue/request.c queue/run.c queue/stats.c queue/status.c
+  queue/turn.c queue/wrapper.c
   record/child.c record/collector.c record/destination.c record/diagnosis.c record/folder.c
   record/live.c record/options.c record/pieces.c record/record.c ../capture/receiver.c)
 target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)
 add_dependencies(gpulap-cli gpulap-preload gpulap-capture)
-target_link_libraries(gpulap-cli PRIVATE gpulap-reader)
+target_link_libraries(gpulap-cli PRIVATE gpulap-queue gpulap-reader)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

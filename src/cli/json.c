@@ -49,3 +49,22 @@ void lap_json_open_list(yajl_gen json, const char *key) {
     lap_json_string(json, key);
     yajl_gen_array_open(json);
 }
+
+static void write_text(void *file, const char *text, size_t length) {
+    fwrite(text, 1, length, file);
+}
+
+yajl_gen lap_json_begin(FILE *file) {
+    yajl_gen json = yajl_gen_alloc(NULL);
+    yajl_gen_config(json, yajl_gen_print_callback, write_text, file);
+    yajl_gen_config(json, yajl_gen_beautify, 1);
+    yajl_gen_config(json, yajl_gen_indent_string, "  ");
+    yajl_gen_map_open(json);
+    lap_json_whole(json, "v", 1);
+    return json;
+}
+
+void lap_json_end(yajl_gen json) {
+    yajl_gen_map_close(json);
+    yajl_gen_free(json);
+}

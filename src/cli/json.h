@@ -4,7 +4,12 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <yajl/yajl_gen.h>
+
+/* These bound a document: an object whose first member is its version. */
+yajl_gen lap_json_begin(FILE *file);
+void lap_json_end(yajl_gen json);
 
 void lap_json_string(yajl_gen json, const char *text);
 

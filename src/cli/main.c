@@ -13,6 +13,12 @@ static const struct {
     {"record", "run a WebGPU program as it is, and time its passes", lap_record_command},
     {"report", "summarise a recording as a table, JSON or CSV", lap_report_command},
     {"demo", "run a ray tracer and time its passes", lap_demo_command},
+    {"run", "wait for a shared GPU, then run a command", lap_run_command},
+    {"turn", "from within such a command, let others have the GPU", lap_turn_command},
+    {"status", "show who has the GPU, and who waits", lap_status_command},
+    {"pause", "start no more queued jobs", lap_pause_command},
+    {"resume", "let queued jobs start again", lap_resume_command},
+    {"stats", "summarise past jobs", lap_stats_command},
 };
 
 static int print_help(FILE *file, int status) {

@@ -233,17 +233,8 @@ static void put_parts(yajl_gen json, const lap_report *report) {
     yajl_gen_array_close(json);
 }
 
-static void write_text(void *file, const char *text, size_t length) {
-    fwrite(text, 1, length, file);
-}
-
 void lap_print_json(FILE *file, const lap_report *report) {
-    yajl_gen json = yajl_gen_alloc(NULL);
-    yajl_gen_config(json, yajl_gen_print_callback, write_text, file);
-    yajl_gen_config(json, yajl_gen_beautify, 1);
-    yajl_gen_config(json, yajl_gen_indent_string, "  ");
-    yajl_gen_map_open(json);
-    lap_json_whole(json, "v", 1);
+    yajl_gen json = lap_json_begin(file);
     put_overview(json, report->parts, report->part_count);
     put_scopes(json, report);
     put_counters(json, report);
@@ -251,6 +242,5 @@ void lap_print_json(FILE *file, const lap_report *report) {
     put_findings(json, report);
     put_hitches(json, report);
     put_parts(json, report);
-    yajl_gen_map_close(json);
-    yajl_gen_free(json);
+    lap_json_end(json);
 }

@@ -1,0 +1,176 @@
+#include "cli/queue/request.h"
+
+#include "base/memory.h"
+#include "cli/queue/common.h"
+
+#include <ctype.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char help[] =
+    "Usage: gpulap run [OPTION]... -- COMMAND [ARGUMENT]...\n"
+    "Wait for the GPU's queue, then run a command.\n"
+    "\n"
+    "      --class CLASS    interactive (default), test, bench, clip, render, truth or search\n"
+    "      --as NAME        the session that it belongs to (default: the repository's name)\n"
+    "      --budget TIME    such as 90s or 1h30m; at twice this the job is stopped\n"
+    "      --memory SIZE    a ceiling on its memory, such as 512M or 32G (default: "
+    "24G)\n" LAP_GPU_HELP LAP_HELP_HELP "\n"
+    "The exit status is the command's; or 124 past its budget, 127 if it cannot start, or 137\n"
+    "past its memory.\n";
+
+enum {
+    CLASS = 256,
+    AS,
+    BUDGET,
+    MEMORY,
+    GPU,
+    ALONE,
+    EXCLUSIVE,
+    HELP
+};
+
+static bool read_budget(const char *text, int64_t *ns) {
+    static const struct {
+        const char *name;
+        int64_t ns;
+    } units[] = {{"ms", GPULAP_MILLISECOND},
+                 {"s", GPULAP_SECOND},
+                 {"m", LAP_MINUTE},
+                 {"h", 60 * LAP_MINUTE}};
+    const int64_t most_ns = INT64_MAX / 4;
+    for (*ns = 0; *text;) {
+        uint64_t amount;
+        if (!lap_read_whole(text, INT32_MAX, &amount, &text))
+            return false;
+        size_t unit = 0;
+        while (unit < LAP_COUNT(units) &&
+               strncmp(text, units[unit].name, strlen(units[unit].name)) != 0)
+            unit++;
+        if (unit == LAP_COUNT(units) || (int64_t)amount > (most_ns - *ns) / units[unit].ns)
+            return false;
+        *ns += (int64_t)amount * units[unit].ns;
+        text += strlen(units[unit].name);
+    }
+    return *ns > 0;
+}
+
+static bool read_size(const char *text, uint64_t *bytes) {
+    static const char units[] = "KMGT";
+    if (!lap_read_whole(text, INT64_MAX, bytes, &text) || strlen(text) > 1)
+        return false;
+    const char *unit = strchr(units, *text ? toupper((unsigned char)*text) : 'G');
+    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+    if (!unit || *bytes > (uint64_t)INT64_MAX >> shift)
+        return false;
+    *bytes <<= shift;
+    return *bytes >= 1 << 20;
+}
+
+static const char *repository_name(char folder[PATH_MAX]) {
+    char marker[PATH_MAX];
+    if (!getcwd(folder, PATH_MAX))
+        return "";
+    for (char *slash; (slash = strrchr(folder, '/')); *slash = '\0')
+        if (lap_path(marker, "%s/.git", folder) && access(marker, F_OK) == 0)
+            return slash + 1;
+    return "";
+}
+
+static void name_session(char *session, const char *given) {
+    char folder[PATH_MAX];
+    const char *name = given ? given : repository_name(folder);
+    if (!*name || strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+        name = "unknown";
+    size_t length = 0;
+    for (const char *at = name; *at && length < LAP_MAX_SESSION_BYTES; at++) {
+        unsigned char byte = (unsigned char)*at;
+        bool continues_character = (byte & 0xC0) == 0x80 && at > name && (at[-1] & 0x80);
+        if (!continues_character)
+            session[length++] = (char)((byte < 0x80 && isalnum(byte)) || byte == '.' ? byte : '_');
+    }
+}
+
+static void make_label(char *label, size_t size, char **command) {
+    size_t length = 0;
+    for (char **word = command; *word && length < size; word++)
+        length +=
+            (size_t)snprintf(label + length, size - length, word == command ? "%s" : " %s", *word);
+    for (char *at = label; (at = strpbrk(at, "\t\n\r"));)
+        *at = ' ';
+}
+
+/* Returns what the option needs, if its value is not that; else NULL. */
+static const char *take_value(lap_request *request, int option, const char *value) {
+    switch (option) {
+    case CLASS:
+        request->kind = lap_class_named(value);
+        return request->kind < LAP_CLASS_COUNT
+                   ? NULL
+                   : "--class needs interactive, test, bench, clip, render, truth or search";
+    case BUDGET:
+        return read_budget(value, &request->budget_ns)
+                   ? NULL
+                   : "--budget needs a time such as 90s, 20m or 1h30m";
+    case MEMORY:
+        request->memory_given = true;
+        return read_size(value, &request->memory_bytes)
+                   ? NULL
+                   : "--memory needs a whole size of 1M or more, such as 512M or 32G";
+    default:
+        return NULL;
+    }
+}
+
+/* The word after --alone is its reason only if the command still follows a double dash. */
+static bool reason_follows(char **words) {
+    if (!*words || **words == '-')
+        return false;
+    while (*words && strcmp(*words, "--") != 0)
+        words++;
+    return *words != NULL;
+}
+
+int lap_parse_request(lap_request *request, int argc, char **argv) {
+    static const struct option known[] = {{"class", required_argument, NULL, CLASS},
+                                          {"as", required_argument, NULL, AS},
+                                          {"budget", required_argument, NULL, BUDGET},
+                                          {"memory", required_argument, NULL, MEMORY},
+                                          {"gpu", required_argument, NULL, GPU},
+                                          {"alone", optional_argument, NULL, ALONE},
+                                          {"exclusive", no_argument, NULL, EXCLUSIVE},
+                                          {"help", no_argument, NULL, HELP},
+                                          {0}};
+    lap_class usual = lap_class_named(getenv("PGPU_CLASS"));
+    *request = (lap_request){.kind = usual < LAP_CLASS_COUNT ? usual : LAP_INTERACTIVE,
+                             .memory_bytes = UINT64_C(24) << 30};
+    const char *session = NULL, *gpu = NULL;
+    for (int option; (option = getopt_long(argc, argv, "+:h", known, NULL)) != -1;) {
+        if (option == 'h' || option == HELP) {
+            fputs(help, stdout);
+            return EXIT_SUCCESS;
+        }
+        if (option == '?' || option == ':')
+            return lap_refuse_option(option, argv);
+        const char *need = take_value(request, option, optarg);
+        if (need)
+            return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
+        session = option == AS ? optarg : session;
+        gpu = option == GPU ? optarg : gpu;
+        request->alone |= option == ALONE || option == EXCLUSIVE;
+        optind += option == ALONE && !optarg && reason_follows(argv + optind);
+    }
+    if (optind == argc)
+        return lap_complain(LAP_EXIT_USAGE, "run needs a command: gpulap run -- ./app");
+    if (!lap_choose_gpu(gpu, &request->gpu))
+        return LAP_EXIT_USAGE;
+    request->command = argv + optind;
+    if (!request->budget_ns)
+        request->budget_ns = lap_class_budget_ns(request->kind);
+    lap_description *description = &request->description;
+    name_session(description->session, session);
+    make_label(description->label, sizeof description->label, request->command);
+    return EXIT_SUCCESS;
+}

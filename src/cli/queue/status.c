@@ -1,0 +1,160 @@
+/* gpulap status. docs/queue.md lists the fields of its JSON, to which more are only ever added. */
+#include "cli/queue/common.h"
+#include "queue/snapshot.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] = "Usage: gpulap status [--json] [--gpu N]\n"
+                           "Show who has the GPU, who waits, and who uses it outside the queue.\n"
+                           "\n"
+                           "      --json           for scripts\n" LAP_GPU_HELP LAP_HELP_HELP;
+
+static int64_t mebibytes(int64_t bytes) {
+    return bytes < 0 ? -1 : bytes >> 20;
+}
+
+static void put_whole_ms(yajl_gen json, const char *key, int64_t ns) {
+    lap_json_whole(json, key, ns < 0 ? -1 : ns / GPULAP_MILLISECOND);
+}
+
+static void put_job(yajl_gen json, const lap_job_status *job, size_t position) {
+    yajl_gen_map_open(json);
+    lap_json_whole(json, "pid", job->ticket.pid);
+    lap_json_text(json, "state", job->state);
+    lap_json_whole(json, "position", (int64_t)position);
+    lap_json_text(json, "class", lap_class_name(job->ticket.kind));
+    lap_json_whole(json, "rank", lap_rank(job->ticket.kind, job->ticket.move));
+    lap_put_foreign_text(json, "as", job->description.session);
+    lap_put_foreign_text(json, "label", job->description.label);
+    lap_json_flag(json, "realtime", false);
+    lap_json_flag(json, "alone", false);
+    lap_json_whole(json, "arrived", job->ticket.arrived_unix_ms);
+    lap_json_whole(json, "since", job->since_unix_ms);
+    lap_json_text(json, "waits_for", job->waits_for);
+    lap_json_text(json, "why", job->why);
+    put_whole_ms(json, "budget_ms", job->budget_ns);
+    put_whole_ms(json, "ran_ms", job->ran_ns);
+    put_whole_ms(json, "over_ms", job->over_ns);
+    put_whole_ms(json, "frozen_ms", job->frozen_ns);
+    lap_json_text(json, "idle_ms", NULL);
+    if (job->has_turned) {
+        lap_json_open_object(json, "pace");
+        lap_put_milliseconds(json, "turn_gap_ms", job->longest_gap_ns);
+        lap_put_milliseconds(json, "work_ms", job->mean_work_ns);
+        lap_put_milliseconds(json, "longest_ms", job->longest_ns);
+        yajl_gen_map_close(json);
+    } else {
+        lap_json_text(json, "pace", NULL);
+    }
+    lap_json_text(json, "lane", NULL);
+    yajl_gen_map_close(json);
+}
+
+static void put_outsiders(yajl_gen json, const lap_snapshot *snapshot) {
+    if (!snapshot->outsiders_known) {
+        lap_json_text(json, "outside", NULL);
+        return;
+    }
+    lap_json_open_list(json, "outside");
+    for (size_t index = 0; index < snapshot->outsider_count; index++) {
+        const lap_outsider *outsider = &snapshot->outsiders[index];
+        yajl_gen_map_open(json);
+        lap_json_whole(json, "pid", outsider->user.pid);
+        lap_put_foreign_text(json, "name", outsider->name);
+        lap_json_whole(json, "vram_mib", mebibytes(outsider->user.bytes));
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+}
+
+static void print_json(const lap_snapshot *snapshot) {
+    static const char *const pgpu_only[] = {"play", "away", "away_reason", "desk", "hour"};
+    const lap_reading *reading = &snapshot->reading;
+    yajl_gen json = lap_json_begin(stdout);
+    lap_json_whole(json, "gpu", snapshot->gpu);
+    lap_put_foreign_text(json, "gpu_name", reading->name);
+    lap_json_flag(json, "paused", snapshot->paused);
+    lap_json_whole(json, "gpu_busy", reading->busy_percent);
+    if (reading->used_bytes >= 0) {
+        lap_json_open_object(json, "vram");
+        lap_json_whole(json, "used_mib", mebibytes(reading->used_bytes));
+        lap_json_whole(json, "total_mib", mebibytes(reading->total_bytes));
+        yajl_gen_map_close(json);
+    } else {
+        lap_json_text(json, "vram", NULL);
+    }
+    for (size_t index = 0; index < LAP_COUNT(pgpu_only); index++)
+        lap_json_text(json, pgpu_only[index], NULL);
+    put_outsiders(json, snapshot);
+    lap_json_open_list(json, "jobs");
+    for (size_t index = 0; index < snapshot->job_count; index++)
+        put_job(json, &snapshot->jobs[index], index);
+    yajl_gen_array_close(json);
+    lap_json_end(json);
+}
+
+static void print_gpu(const lap_snapshot *snapshot) {
+    const lap_reading *reading = &snapshot->reading;
+    printf("GPU %u: ", snapshot->gpu);
+    lap_print_text(stdout, *reading->name ? reading->name : "no driver gives readings");
+    if (reading->busy_percent >= 0)
+        printf(", %" PRId64 "%% busy", reading->busy_percent);
+    if (reading->used_bytes >= 0 && reading->total_bytes >= 0)
+        printf(", %" PRId64 " of %" PRId64 " MiB used", mebibytes(reading->used_bytes),
+               mebibytes(reading->total_bytes));
+    else if (reading->used_bytes >= 0)
+        printf(", %" PRId64 " MiB used", mebibytes(reading->used_bytes));
+    putchar('\n');
+    if (*reading->name && !snapshot->outsiders_known)
+        puts("Who uses it outside the queue is not known.");
+    for (size_t index = 0; snapshot->outsiders_known && index < snapshot->outsider_count; index++) {
+        const lap_outsider *outsider = &snapshot->outsiders[index];
+        printf("Outside the queue: %d ", outsider->user.pid);
+        lap_print_text(stdout, *outsider->name ? outsider->name : "(hidden)");
+        if (outsider->user.bytes >= 0)
+            printf(", %" PRId64 " MiB", mebibytes(outsider->user.bytes));
+        putchar('\n');
+    }
+}
+
+static void print_table(const lap_snapshot *snapshot) {
+    print_gpu(snapshot);
+    if (snapshot->paused)
+        puts("Paused: no new job starts until gpulap resume.");
+    if (snapshot->job_count == 0) {
+        puts("No jobs.");
+        return;
+    }
+    size_t width = strlen("Session");
+    for (size_t index = 0; index < snapshot->job_count; index++)
+        width = LAP_MAX(width, strlen(snapshot->jobs[index].description.session));
+    printf("\n%7s  %-7s  %-11s  %8s  %8s  %-*s  Command\n", "PID", "State", "Class", "Ran",
+           "Waited", (int)width, "Session");
+    for (size_t index = 0; index < snapshot->job_count; index++) {
+        const lap_job_status *job = &snapshot->jobs[index];
+        printf("%7d  %-7s  %-11s  %8s  %8s  ", job->ticket.pid, job->state,
+               lap_class_name(job->ticket.kind), lap_show_duration(job->ran_ns).text,
+               lap_show_duration(job->waited_ns).text);
+        lap_print_cell(job->description.session, width + 2);
+        lap_print_text(stdout, job->description.label);
+        if (job->why)
+            printf("  (%s)", job->why);
+        puts(job->over_ns >= 0 ? "  (over its budget)" : "");
+    }
+}
+
+int lap_status_command(int argc, char **argv) {
+    lap_query query;
+    int status = lap_parse_query(&query, LAP_WITH_JSON, help, argc, argv);
+    if (status || query.help)
+        return status;
+    lap_snapshot snapshot;
+    gpulap_error error;
+    if (!lap_take_snapshot(&snapshot, query.gpu, &error))
+        return lap_complain(EXIT_FAILURE, "%s", error.message);
+    (query.json ? print_json : print_table)(&snapshot);
+    free(snapshot.jobs);
+    return EXIT_SUCCESS;
+}

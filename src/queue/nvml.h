@@ -1,0 +1,35 @@
+/* The little of NVML's interface that gpulap uses. Each of its functions returns 0 on success. */
+#ifndef LAP_QUEUE_NVML_H
+#define LAP_QUEUE_NVML_H
+
+#define LAP_NVML_UNAVAILABLE (~0ULL)
+
+typedef struct lap_nvml_pci {
+    char short_bus_id[16];
+    unsigned domain, bus, device, device_id, subsystem_id;
+    char bus_id[32];
+} lap_nvml_pci;
+
+typedef struct lap_nvml_load {
+    unsigned gpu, memory;
+} lap_nvml_load;
+
+typedef struct lap_nvml_memory {
+    unsigned long long total, free, used;
+} lap_nvml_memory;
+
+/* Keeps what the driver has set aside out of `used`, as nvidia-smi does. */
+typedef struct lap_nvml_memory_v2 {
+    unsigned version;
+    unsigned long long total, reserved, free, used;
+} lap_nvml_memory_v2;
+
+#define LAP_NVML_MEMORY_V2 (sizeof(lap_nvml_memory_v2) | 2U << 24)
+
+typedef struct lap_nvml_process {
+    unsigned pid;
+    unsigned long long bytes;
+    unsigned gpu_instance, compute_instance;
+} lap_nvml_process;
+
+#endif

@@ -1,0 +1,58 @@
+/* One GPU's queue: a table in a file that each of its commands maps.
+ *
+ * The file's first byte is locked around each use of the table. Each ticket has a byte that its
+ * wrapper and keeper hold locked between them, so the kernel tells when both are gone. */
+#ifndef LAP_QUEUE_H
+#define LAP_QUEUE_H
+
+#include "queue/order.h"
+#include "queue/record.h"
+
+typedef struct lap_queue {
+    char folder[PATH_MAX];
+    int file;
+    lap_table *table; /* NULL if the queue has never been used, and was not to be made. */
+
+    /* Once joined. */
+    lap_ticket *own;
+    lap_record *record;
+    char record_path[PATH_MAX];
+    int lifeline;
+} lap_queue;
+
+/* It stays open until the process ends. */
+bool lap_open_queue(lap_queue *queue, unsigned gpu, bool make, gpulap_error *error);
+
+/* Blocks. Everything below needs the lock. */
+lap_view lap_lock_queue(lap_queue *queue);
+void lap_unlock_queue(lap_queue *queue);
+
+/* Adds a waiting ticket and makes its files. The newcomer's rules become the queue's. */
+bool lap_join_queue(lap_queue *queue, lap_rules rules, lap_class kind, int64_t budget_ns,
+                    const lap_description *description, gpulap_error *error);
+
+/* Removes the ticket and its files. */
+void lap_leave_queue(lap_queue *queue);
+
+/* Clears up after dead wrappers: those of started jobs, or all. A ticket keeps its lane until the
+ * last process of its job is gone. */
+void lap_sweep_queue(lap_queue *queue, bool all);
+
+/* Wakes the waiters to whom free lanes are due. Returns whether this process is one. */
+bool lap_offer_lanes(lap_queue *queue, const lap_view *view);
+
+/* Makes the other holders look again at who waits. */
+void lap_ring_holders(lap_queue *queue);
+
+/* Gives up any lane, and offers it on. Does nothing to a job that has ended. */
+void lap_step_aside(lap_queue *queue, const lap_view *view, lap_state state);
+
+/* Kills whatever is left of the job at this path. Returns whether nothing was. */
+bool lap_clear_job(const char *record_path);
+
+void lap_record_path(const lap_queue *queue, const lap_ticket *ticket, char path[PATH_MAX]);
+bool lap_wrapper_is_stopped(const lap_ticket *ticket);
+
+int64_t lap_unix_ms(void);
+
+#endif

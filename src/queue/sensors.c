@@ -1,0 +1,56 @@
+#include "queue/sensors.h"
+
+#include "base/platform.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int64_t pause_briefly(void) {
+    int64_t began_ns = lap_now();
+    lap_sleep(100 * GPULAP_MILLISECOND);
+    return lap_now() - began_ns;
+}
+
+const lap_system lap_this_system = {"", pause_briefly};
+
+lap_gpu_user *lap_note_gpu_user(lap_reading *reading, pid_t pid) {
+    for (size_t index = 0; index < reading->user_count; index++)
+        if (reading->users[index].pid == pid)
+            return &reading->users[index];
+    if (reading->user_count == LAP_MAX_GPU_USERS)
+        return NULL;
+    reading->users[reading->user_count] = (lap_gpu_user){pid, -1};
+    return &reading->users[reading->user_count++];
+}
+
+lap_gpu *lap_note_gpu(lap_gpus *gpus, const char *address) {
+    for (size_t index = 0; index < gpus->count; index++)
+        if (strcmp(gpus->items[index].address, address) == 0)
+            return NULL;
+    if (gpus->count == LAP_MAX_GPUS)
+        return NULL;
+    lap_gpu *gpu = &gpus->items[gpus->count++];
+    snprintf(gpu->address, sizeof gpu->address, "%.*s", (int)sizeof gpu->address - 1, address);
+    return gpu;
+}
+
+static int by_address(const void *a, const void *b) {
+    return strcmp(((const lap_gpu *)a)->address, ((const lap_gpu *)b)->address);
+}
+
+void lap_read_gpu(const lap_system *system, unsigned number, lap_reading *reading) {
+    *reading = (lap_reading){.busy_percent = -1, .used_bytes = -1, .total_bytes = -1};
+    lap_gpus gpus = {0};
+    lap_nvml_list(&gpus);
+    lap_drm_list(system, &gpus);
+    qsort(gpus.items, gpus.count, sizeof *gpus.items, by_address);
+    if (number < gpus.count) {
+        const lap_gpu *gpu = &gpus.items[number];
+        memcpy(reading->name, gpu->name, sizeof reading->name);
+        if (gpu->nvml_device)
+            lap_nvml_read(gpu, reading);
+        else
+            lap_drm_read(system, gpu, reading);
+    }
+    lap_nvml_close();
+}
