@@ -17,7 +17,7 @@ endef
 .NOTPARALLEL:
 
 all:
-	$(call build,,gpulap-cli gpulap-demo gpulap-capture plain compute)
+	$(call build,,gpulap-cli gpulap-demo gpulap-capture gpulap-pace plain compute)
 
 demo: all
 	@"$(BUILD_DIR)/bin/gpulap" demo $(ARGS)

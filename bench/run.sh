@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: bench/run.sh BUILD_DIR [PART]...
-# The parts are steady, frames, agreement, memory, demo, report and graph; all by default.
+# The parts are steady, frames, agreement, memory, demo, report, graph, queue and sharing;
+# all by default.
 # docs/performance.md has the method.
 # BENCH_MESH names a model for the demo, BENCH_METHODS the ways to time frames, and BENCH_ROUNDS
 # how often to run each. BENCH_TRIAL=1 only checks that each part runs.
@@ -11,13 +12,18 @@ build=$(realpath "${1:?name the build folder}")
 shift
 gpulap=$build/bin/gpulap
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# In memory, as a user's runtime folder is.
+runtime=$(mktemp -d -p /dev/shm 2>/dev/null || mktemp -d)
+trap 'rm -rf "$scratch" "$runtime"' EXIT
 
 rounds=${BENCH_ROUNDS:-11} seconds=0.6 steady_frames=2000 memory_frames=10000 report_spans=1000000
 demo_options=()
+# The long run outlasts the 3 s hold, so that the queued pair take turns.
+queue_rounds=500 sharing_steps=(40000 80000) sharing_brief=1 sharing_long=3.5
 if [[ ${BENCH_TRIAL:-} ]]; then
     rounds=1 seconds=0.02 steady_frames=20 memory_frames=1 report_spans=1000
     demo_options=(--size 64x36 --frames 2)
+    queue_rounds=2 sharing_steps=(1000 2000) sharing_brief=0.05 sharing_long=0.05
     echo "A trial run: its figures mean nothing."
 fi
 
@@ -189,7 +195,62 @@ part_report() {
         $(($(median "$scratch/report.memory") * 1024 / 1000000))
 }
 
-(($#)) || set -- steady frames agreement memory demo report graph
+# The queue's parts use one of their own, so as to neither disturb the user's nor wait in it.
+own_queue() {
+    unset "${!GPU_QUEUE@}" PGPU_CLASS
+    export XDG_RUNTIME_DIR=$runtime XDG_CONFIG_HOME=$scratch XDG_STATE_HOME=$scratch
+}
+
+part_queue() (
+    own_queue
+    echo "The queue, beside flock and true; medians of $queue_rounds starts"
+    "$build/bench/bench-queue" "$gpulap" "$runtime/lock" "$queue_rounds"
+)
+
+# paced_pair NAME SECONDS [PREFIX]...: starts both benches, whose results go to NAME.STEPS.
+paced_pair() {
+    local steps
+    pair=()
+    for steps in "${sharing_steps[@]}"; do
+        "${@:3}" "$build/bench/bench-paced" "$steps" "$2" >"$scratch/$1.$steps" &
+        pair+=($!)
+        [[ $1 != solo ]] || wait $!
+    done
+}
+
+await_pair() {
+    wait "${pair[0]}"
+    wait "${pair[1]}"
+}
+
+part_sharing() (
+    needs_gpu "Sharing a GPU" || return 0
+    own_queue
+    local steps way
+    paced_pair solo "$sharing_brief"
+    paced_pair queued "$sharing_long" "$gpulap" run --class bench --as sharing --
+    sleep "$sharing_long"
+    "$gpulap" status >"$scratch/queued.status"
+    await_pair
+    paced_pair unqueued "$sharing_long"
+    sleep "$sharing_long"
+    "$gpulap" status >"$scratch/unqueued.status"
+    await_pair
+    echo "Two paced benches at once: median pass time against solo (target: queued within 3%)"
+    for way in solo queued unqueued; do
+        for steps in "${sharing_steps[@]}"; do
+            jq -r --arg way "$way" --slurpfile solo "$scratch/solo.$steps" '
+                "  \(.p50_ns / $solo[0].p50_ns * 10000 | round / 10000)\t\($way), \(.steps) steps: " +
+                "p50 \(.p50_ns) ns, p95 \(.p95_ns) ns, \(.timed) of \(.frames) frames timed, " +
+                "\(.frozen_ms) ms frozen"' "$scratch/$way.$steps"
+        done
+    done
+    for way in queued unqueued; do
+        printf '\ngpulap status, with the pair %s:\n%s\n' "$way" "$(<"$scratch/$way.status")"
+    done
+)
+
+(($#)) || set -- steady frames agreement memory demo report graph queue sharing
 for part; do
     echo
     case $part in
@@ -200,6 +261,8 @@ for part; do
     demo) part_demo ;;
     report) part_report ;;
     graph) "$(dirname "$0")/graph/run.sh" "$build" ;;
+    queue) part_queue ;;
+    sharing) part_sharing ;;
     *) echo "No such part: $part" >&2 && exit 2 ;;
     esac
 done

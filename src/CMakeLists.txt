@@ -9,12 +9,20 @@ add_library(gpulap-core OBJECT
   inspector/remarks.c inspector/summary.c 
   profiler/graph_hooks.c recording/plan_events.c recording/plan_fields.c
   job/job.c job/page.c job/pgpu.c
+  pace/clock.c pace/frames.c pace/pace.c pace/pacer.c pace/sizer.c profiler/recent.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c
   profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c
   profiler/sampler.c profiler/scopes.c profiler/signal.c profiler/submit.c)
 target_include_directories(gpulap-core PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_link_libraries(gpulap-core PUBLIC Threads::Threads m)
+
+# That half as a library, for a program that paces itself without WebGPU.
+add_library(gpulap-pace STATIC $<TARGET_OBJECTS:gpulap-core>)
+add_library(gpulap::pace ALIAS gpulap-pace)
+target_include_directories(gpulap-pace PUBLIC "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(gpulap-pace PUBLIC Threads::Threads m)
+set_target_properties(gpulap-pace PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # The backend, which reaches WebGPU through a table: the capture library links none.
 add_library(gpulap-backend OBJECT webgpu/backend.c webgpu/calls.c webgpu/llvmpipe.c)

@@ -16,6 +16,7 @@
 #include <webgpu.h>
 #endif
 
+#include "pacer.h"
 #include "profiler.h"
 
 #ifdef __cplusplus

@@ -104,6 +104,7 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
         return;
     lap_lock(&profiler->inspector.mutex);
     lap_inspector_add(profiler->inspector.core, frame);
+    lap_keep_recent(profiler, &frame->view);
     lap_unlock(&profiler->inspector.mutex);
     if (profiler->writer)
         lap_writer_add(profiler->writer, frame, info);
@@ -163,13 +164,14 @@ void gpulap_poll(gpulap_profiler *profiler) {
 }
 
 gpulap_status gpulap_flush(gpulap_profiler *profiler, int64_t timeout_ns) {
-    if (!profiler)
-        return GPULAP_OK;
+    return profiler ? lap_flush_until(profiler, profiler->frame_number, timeout_ns) : GPULAP_OK;
+}
+
+gpulap_status lap_flush_until(gpulap_profiler *profiler, uint64_t end, int64_t timeout_ns) {
     if (lap_reentered(profiler))
         return GPULAP_ERROR_REENTERED;
     int64_t began = profiler->backend->now();
-    uint64_t ended = profiler->frame_number;
-    while (advance(profiler, true) < ended)
+    while (advance(profiler, true) < end)
         if (!lap_pause(profiler->backend, began, timeout_ns, profiler->fenced))
             return GPULAP_ERROR_TIMEOUT;
     return lap_completion_device_alive(profiler->completion) ? GPULAP_OK : GPULAP_ERROR_DEVICE_LOST;

@@ -16,6 +16,7 @@
 #include "profiler/encoders.h"
 #include "profiler/fence.h"
 #include "profiler/freshness.h"
+#include "profiler/recent.h"
 #include "recording/writer.h"
 #include "timeline/correlation.h"
 #include "timeline/gpu_clock.h"
@@ -58,6 +59,7 @@ struct gpulap_profiler {
     _Atomic bool exiting;
 
     gpulap_inspector inspector;
+    lap_recent_frame recent[LAP_RECENT_FRAMES]; /* Under the inspector's lock. */
 
     lap_mutex mutex; /* Guards the fields down to the next blank line. */
     gpulap_info info;

@@ -36,6 +36,7 @@ typedef struct lap_ticket {
     int64_t changed_ns;        /* When it entered its state. */
     int64_t ran_ns, waited_ns; /* Until then. */
     int64_t offered_ns;        /* When it was told of a free lane, if it has not looked since. */
+    int64_t abandoned_ns;      /* When its wrapper and keeper were first found dead. */
 } lap_ticket;
 
 typedef struct lap_session {

@@ -25,7 +25,9 @@ bool lap_read_process(pid_t pid, lap_process *process) {
     enum {
         PARENT = 4,
         GROUP,
-        THREADS = 20
+        FLAGS = 9,
+        THREADS = 20,
+        EXITING_FLAG = 4
     };
     char name[32], text[1024];
     snprintf(name, sizeof name, "%d/stat", pid);
@@ -43,6 +45,7 @@ bool lap_read_process(pid_t pid, lap_process *process) {
     process->parent = (pid_t)fields[PARENT];
     process->group = (pid_t)fields[GROUP];
     process->alive = !strchr("ZX", process->state) || fields[THREADS] > 1;
+    process->exiting = process->alive && (fields[FLAGS] & EXITING_FLAG);
     return true;
 }
 
@@ -193,4 +196,24 @@ static bool is_orphan(const lap_process *process, const void *turn_path) {
 
 bool lap_kill_orphans(const char *turn_path) {
     return signal_each(find_families(is_orphan, turn_path), SIGKILL, 0);
+}
+
+static bool is_exiting(const lap_process *process, const void *unused) {
+    (void)unused;
+    return process->exiting;
+}
+
+bool lap_await_exits(void) {
+    lap_processes found = find_families(is_exiting, NULL);
+    for (int pauses = 0; found.count && pauses < 20;) {
+        lap_process now;
+        if (lap_read_process(found.items[found.count - 1].pid, &now) && now.exiting) {
+            lap_sleep(GPULAP_MILLISECOND);
+            pauses++;
+        } else {
+            found.count--;
+        }
+    }
+    free(found.items);
+    return found.count == 0;
 }

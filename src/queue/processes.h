@@ -11,6 +11,7 @@ typedef struct lap_process {
     pid_t pid, parent, group;
     char state; /* As ps shows it. */
     bool alive; /* A process whose first thread has ended is shown as a zombie, but is not one. */
+    bool exiting;
     char name[32];
 } lap_process;
 
@@ -42,5 +43,9 @@ void lap_end_own_descendants(void);
 /* Kills what is left of a job that nobody watches: each process that has its turn file open or in
  * its environment, and their descendants. Returns whether there was any. */
 bool lap_kill_orphans(const char *turn_path);
+
+/* A process that is exiting has lost its environment, but may still be releasing the GPU. Waits
+ * briefly for all such, whoever they are, and returns whether they have gone. */
+bool lap_await_exits(void);
 
 #endif

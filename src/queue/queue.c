@@ -12,6 +12,9 @@
 #include <time.h>
 #include <unistd.h>
 
+/* How long a lane waits for exiting processes that may not be its job's at all. */
+#define STRANGERS_EXIT_NS (5 * GPULAP_SECOND)
+
 /* The number changes with the layout of the table. */
 static const char TABLE_NAME[] = "table.1";
 
@@ -102,13 +105,15 @@ static bool has_started(const lap_ticket *ticket) {
     return ticket->state == LAP_RUNNING || ticket->state == LAP_YIELDED;
 }
 
-static bool job_is_gone(const lap_queue *queue, const lap_ticket *ticket) {
+static bool job_is_gone(const lap_queue *queue, lap_ticket *ticket) {
+    if (!ticket->abandoned_ns)
+        ticket->abandoned_ns = lap_now();
     char path[PATH_MAX];
     lap_record_path(queue, ticket, path);
     /* What has just been killed is usually gone in a moment. If not, the next sweep looks again. */
     for (int attempt = 0; attempt < 3; attempt++) {
         if (lap_clear_job(path) && !lap_lifeline_is_held(path))
-            return true;
+            return lap_await_exits() || lap_now() - ticket->abandoned_ns > STRANGERS_EXIT_NS;
         lap_sleep(GPULAP_MILLISECOND);
     }
     return false;

@@ -1,0 +1,100 @@
+/* A pace and a pacer that take their times from the profiler, on the fake device. */
+#include "script.h"
+
+static void start_both(gpulap_options options) {
+    start(options);
+    start_pace((gpulap_pace_options){.profiler = profiler});
+}
+
+static void run_frame(int64_t first_ns, int64_t second_ns) {
+    void *encoder = fake_encoder();
+    compute(encoder, "first", first_ns);
+    compute(encoder, "second", second_ns);
+    submit(encoder);
+    end_frame();
+}
+
+TEST(a_frames_passes_add_up) {
+    const int64_t passes[][2] = {{4, 6}, {10, 9}, {1, 2}, {20, 2}};
+    start_both((gpulap_options){0});
+    for (size_t frame = 0; frame < LAP_COUNT(passes); frame++) {
+        run_frame(passes[frame][0] * MS, passes[frame][1] * MS);
+        flush();
+        after(MS, NO_TIME, NO_TIME);
+    }
+    expect_turns("#4 (54, 22) ", "");
+}
+
+static void expect_idle_gpu(void) {
+    assert_int_equal(gpulap_queue_state(gpulap_profiler_completion(profiler)), GPULAP_WORK_DONE);
+}
+
+static void expect_all_delivered(void) {
+    expect_idle_gpu();
+    assert_int_equal(seen.frames.count, script.frame);
+}
+
+TEST(late_times_count_once_and_frames_finish_before_a_turn) {
+    start_both((gpulap_options){0});
+    fake.latency_ns = 2 * FRAME_NS;
+    script.on_turn = expect_all_delivered;
+    for (int frame = 0; frame < 9; frame++) {
+        run_frame(4 * MS, 6 * MS);
+        assert_true(seen.frames.count <= script.frame);
+        after(MS, NO_TIME, NO_TIME);
+    }
+    expect_turns("#7 (50, 10) ", "(40, 10) ");
+}
+
+TEST(a_frame_that_is_not_timed_counts_its_cpu_time_and_is_waited_for) {
+    start((gpulap_options){.every = 1000000});
+    run_frames(1, MS);
+    start_pace((gpulap_pace_options){.profiler = profiler});
+    fake.latency_ns = 2 * FRAME_NS;
+    script.on_turn = expect_idle_gpu;
+    for (int frame = 0; frame < 3; frame++) {
+        run_frame(MS, MS);
+        after(25 * MS, NO_TIME, NO_TIME);
+    }
+    expect_turns("#3 (50, 25) ", "");
+}
+
+TEST(a_stalled_profiler_does_not_stop_the_counting) {
+    start_both((gpulap_options){0});
+    fake.latency_ns = 60 * GPULAP_SECOND;
+    for (int frame = 0; frame < 140; frame++) {
+        run_frame(US, US);
+        after(MS, NO_TIME, NO_TIME);
+    }
+    gpulap_pace_finish(pace, false);
+    assert_string_equal(script.turns, "#140 (139, 1) ");
+}
+
+static bool submit_slice(void *sizes, const gpulap_slice *slice) {
+    note(sizes, "%u ", slice->count);
+    run_pass("slice", slice->count * MS / 8);
+    return true;
+}
+
+TEST(the_pacer_learns_from_the_profiler_and_turns_with_nothing_in_flight) {
+    start_both((gpulap_options){0});
+    script.on_turn = expect_idle_gpu;
+    gpulap_pacer *pacer =
+        gpulap_pacer_create(&(gpulap_pacer_options){.profiler = profiler, .pace = pace}, NULL);
+    char sizes[512] = "";
+    gpulap_heavy_work work = {.total = 200, .submit = submit_slice, .user = sizes};
+    assert_int_equal(gpulap_pacer_run(pacer, &work, NULL), GPULAP_OK);
+    assert_string_equal(sizes, "1 1 2 2 4 4 8 8 16 16 28 28 28 28 26 ");
+    work.total = 280;
+    assert_int_equal(gpulap_pacer_run(pacer, &work, NULL), GPULAP_OK);
+    assert_int_equal(gpulap_pacer_find(pacer, NULL)->timed_on_cpu, 0);
+    /* The slices are not counted again as this frame's. */
+    after(0, 0, NO_TIME);
+    expect_turns("#0 (53, 3.5) ", "(7, 3.5) ");
+
+    fake.lost = true;
+    gpulap_pacer_destroy(pacer);
+    pacer = gpulap_pacer_create(&(gpulap_pacer_options){.profiler = profiler}, NULL);
+    assert_int_equal(gpulap_pacer_run(pacer, &work, NULL), GPULAP_ERROR_DEVICE_LOST);
+    gpulap_pacer_destroy(pacer);
+}

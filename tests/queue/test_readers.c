@@ -1,0 +1,156 @@
+/* Reading the kernel's files, on mocks of sysfs, fdinfo and a cgroup listing. */
+#include "queue/cgroup.h"
+#include "queue/sensors.h"
+
+#include <ftw.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+static char root[32];
+static const char *later_info; /* Client 7's, after the pause. */
+static lap_reading reading;
+
+static int make_root(void **state) {
+    (void)state;
+    snprintf(root, sizeof root, "system-XXXXXX");
+    return mkdtemp(root) == NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *place) {
+    (void)about, (void)kind, (void)place;
+    return remove(path);
+}
+
+static int remove_root(void **state) {
+    (void)state;
+    return nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void make_way(char *path) {
+    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path, 0700);
+    }
+}
+
+static void put_device_file(int node, const char *name, const char *text) {
+    char path[PATH_MAX];
+    lap_path(path, "%s/sys/class/drm/renderD%d/device/%s", root, node, name);
+    make_way(path);
+    assert_true(lap_write_text(".", path, text));
+}
+
+static void put_client(int pid, int file, const char *node, const char *info) {
+    char path[PATH_MAX];
+    lap_path(path, "%s/proc/%d/fd/%d", root, pid, file);
+    make_way(path);
+    unlink(path);
+    assert_int_equal(symlink(node, path), 0);
+    lap_path(path, "%s/proc/%d/fdinfo/%d", root, pid, file);
+    make_way(path);
+    assert_true(lap_write_text(".", path, info));
+}
+
+static int64_t pause_for_100_ms(void) {
+    put_client(7, 3, "/dev/dri/renderD128", later_info);
+    return 100 * GPULAP_MILLISECOND;
+}
+
+static void read_first_gpu(void) {
+    lap_system mock = {root, pause_for_100_ms};
+    static lap_gpus gpus;
+    gpus.count = 0;
+    lap_drm_list(&mock, &gpus);
+    assert_int_equal(gpus.count, 1);
+    reading = (lap_reading){0};
+    lap_drm_read(&mock, gpus.items, &reading);
+}
+
+#define ADDRESS "0000:03:00.0"
+#define CLIENT(id) "pos:\t0\ndrm-pdev:\t" ADDRESS "\ndrm-client-id:\t" #id "\n"
+
+static void amd_gives_its_own_figures(void **state) {
+    (void)state;
+    put_device_file(128, "uevent", "DRIVER=amdgpu\nPCI_SLOT_NAME=" ADDRESS "\n");
+    put_device_file(128, "gpu_busy_percent", "42\n");
+    put_device_file(128, "mem_info_vram_used", "1073741824\n");
+    put_device_file(128, "mem_info_vram_total", "17179869184\n");
+    put_client(7, 3, "/dev/dri/renderD128", CLIENT(1) "drm-memory-vram:\t2048 KiB\n");
+    put_client(7, 4, "/dev/dri/renderD128", CLIENT(1) "drm-memory-vram:\t2048 KiB\n");
+    put_client(7, 5, "/dev/dri/card1", CLIENT(2) "drm-resident-vram:\t1 MiB\n");
+    put_client(8, 3, "/dev/dri/renderD129", "drm-pdev:\t0000:09:00.0\ndrm-client-id:\t3\n");
+    put_client(9, 3, "/dev/null", "pos:\t0\n");
+    read_first_gpu();
+    assert_int_equal(reading.busy_percent, 42);
+    assert_true(reading.used_bytes == 1 << 30 && reading.total_bytes == INT64_C(16) << 30);
+    assert_true(reading.users_known && reading.user_count == 1);
+    assert_true(reading.users[0].pid == 7 && reading.users[0].bytes == 3 << 20);
+}
+
+static void i915_counts_nanoseconds(void **state) {
+    (void)state;
+#define I915(render, video)                                                                        \
+    CLIENT(1)                                                                                      \
+    "drm-engine-render:\t" #render " ns\ndrm-engine-video:\t" #video                               \
+    " ns\ndrm-engine-capacity-video:\t2\n"
+    put_device_file(128, "uevent", "DRIVER=i915\nPCI_SLOT_NAME=" ADDRESS "\n");
+    put_client(7, 3, "/dev/dri/renderD128", I915(5000000, 0));
+    later_info = I915(45000000, 60000000);
+    read_first_gpu();
+    assert_int_equal(reading.busy_percent, 40);
+    assert_true(reading.used_bytes < 0 && reading.total_bytes < 0 && reading.users[0].bytes < 0);
+}
+
+static void xe_counts_cycles(void **state) {
+    (void)state;
+#define XE(busy, all)                                                                              \
+    CLIENT(1)                                                                                      \
+    "drm-resident-vram0:\t4096\ndrm-cycles-rcs:\t" #busy "\ndrm-total-cycles-rcs:\t" #all "\n"
+    put_device_file(128, "uevent", "DRIVER=xe\nPCI_SLOT_NAME=" ADDRESS "\n");
+    put_client(7, 3, "/dev/dri/renderD128", XE(100, 1000));
+    later_info = XE(850, 2000);
+    read_first_gpu();
+    assert_int_equal(reading.busy_percent, 75);
+    assert_true(reading.used_bytes == 4096 && reading.total_bytes < 0);
+}
+
+static void a_driver_that_says_nothing_gives_no_figures(void **state) {
+    (void)state;
+    put_device_file(128, "uevent", "DRIVER=other\n");
+    put_device_file(128, "gpu_busy_percent", "unknown\n");
+    put_client(7, 3, "/dev/dri/renderD128", "pos:\t0\n");
+    read_first_gpu();
+    assert_true(reading.busy_percent < 0 && reading.used_bytes < 0 && reading.total_bytes < 0);
+    assert_int_equal(reading.user_count, 1);
+}
+
+static void only_the_users_own_cgroup_tree_is_used(void **state) {
+    (void)state;
+    char listing[PATH_MAX], expected[PATH_MAX], parent[PATH_MAX];
+    gpulap_error error;
+    lap_path(listing, "1:cpu:/\n0::/user.slice/user@%u.service/app.slice/a.scope\n", geteuid());
+    lap_path(expected, "/sys/fs/cgroup/user.slice/user@%u.service/app.slice", geteuid());
+    assert_true(lap_find_cgroup_parent(parent, "", listing, &error));
+    assert_string_equal(parent, expected);
+    assert_false(lap_find_cgroup_parent(parent, "", "0::/system.slice/ssh.service\n", &error));
+    assert_non_null(strstr(error.message, "systemd-run"));
+    assert_false(lap_find_cgroup_parent(parent, "", "", &error));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(amd_gives_its_own_figures, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(i915_counts_nanoseconds, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(xe_counts_cycles, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(a_driver_that_says_nothing_gives_no_figures, make_root,
+                                        remove_root),
+        cmocka_unit_test(only_the_users_own_cgroup_tree_is_used)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
