@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <gpulap/job.h>
+#include <math.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -149,16 +150,18 @@ static void weigh_waiters(way how, const char *name, long watched_ms) {
     for (int index = 0; index < WAITERS; index++)
         waiters[index] = start(how, "true", NULL);
     sleep_ms(watched_ms / 4);
-    double cpu = 0, resident = 0, began = seconds_now();
+    double cpu = 0, resident = 0, own = 0, began = seconds_now();
     for (int index = 0; index < WAITERS; index++)
         cpu -= cpu_seconds(waiters[index].pid);
     sleep_ms(watched_ms);
     for (int index = 0; index < WAITERS; index++) {
         cpu += cpu_seconds(waiters[index].pid);
         resident += read_figure(waiters[index].pid, "status", "VmRSS:") * 1024;
+        own += read_figure(waiters[index].pid, "status", "RssAnon:") * 1024;
     }
-    printf("  %.2f MB resident and %.3f%% of a core: a waiter of %s\n", resident / WAITERS / 1e6,
-           100 * cpu / WAITERS / (seconds_now() - began), name);
+    printf("  %.2f MB resident (%.2f its own) and %.3f%% of a core: a waiter of %s\n",
+           resident / WAITERS / 1e6, own / WAITERS / 1e6,
+           100 * fabs(cpu) / WAITERS / (seconds_now() - began), name);
     release(holder);
     finish(holder);
     for (int index = 0; index < WAITERS; index++)

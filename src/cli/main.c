@@ -47,7 +47,6 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    lap_text_init();
     int status = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         return lap_complain(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));

@@ -11,7 +11,10 @@
 
 void lap_text_init(void) {
     /* Recordings are UTF-8 whatever the user's locale is, and so is all output. */
-    setlocale(LC_CTYPE, "C.UTF-8");
+    static bool loaded;
+    if (!loaded)
+        setlocale(LC_CTYPE, "C.UTF-8");
+    loaded = true;
 }
 
 static bool reorders_text(wchar_t character) {
@@ -20,6 +23,7 @@ static bool reorders_text(wchar_t character) {
 }
 
 size_t lap_print_text(FILE *file, const char *text) {
+    lap_text_init();
     size_t columns = 0;
     for (const char *end = text + strlen(text); text < end;) {
         wchar_t character;

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* Call once, before the rest. */
+/* Loads the UTF-8 locale, the first time. A command that shows no text is spared that. */
 void lap_text_init(void);
 
 /* Prints UTF-8, with what is invalid, or would steer the terminal, shown as an escape. Returns the

@@ -86,6 +86,7 @@ void lap_print_cell(const char *text, size_t width) {
 }
 
 void lap_put_foreign_text(yajl_gen json, const char *key, const char *text) {
+    lap_text_init();
     char clean[PATH_MAX];
     size_t length = 0;
     for (const char *end = text + strlen(text); text < end && length + MB_LEN_MAX < sizeof clean;) {

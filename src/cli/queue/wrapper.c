@@ -2,6 +2,7 @@
 
 #include "base/platform.h"
 #include "cli/queue/common.h"
+#include "queue/footprint.h"
 
 #include <errno.h>
 #include <sys/prctl.h>
@@ -96,7 +97,9 @@ static void listen_for(lap_wrapper *wrapper, int64_t ns) {
 
 bool lap_await_lane(lap_wrapper *wrapper) {
     lap_queue *queue = wrapper->lane.queue;
-    for (bool told = false; !lap_tend_lane(&wrapper->lane);) {
+    for (bool told = false, first = true; !lap_tend_lane(&wrapper->lane); first = false) {
+        if (first)
+            lap_shed_startup_pages();
         if (!told && lap_now() - queue->own->changed_ns >= GPULAP_SECOND) {
             told = true;
             if (isatty(STDERR_FILENO))

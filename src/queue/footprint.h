@@ -1,0 +1,9 @@
+/* Keeping a process small while it waits. */
+#ifndef LAP_QUEUE_FOOTPRINT_H
+#define LAP_QUEUE_FOOTPRINT_H
+
+/* Lets go of the library pages that only starting up needed. Any that is used again comes back
+ * from the kernel's cache. */
+void lap_shed_startup_pages(void);
+
+#endif
