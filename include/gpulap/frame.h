@@ -83,7 +83,8 @@ typedef enum gpulap_reason {
     GPULAP_REASON_DEVICE_LOST,
     GPULAP_REASON_UNFINISHED,
     GPULAP_REASON_NOT_SAMPLED,
-    GPULAP_REASON_OVER_BUDGET
+    GPULAP_REASON_OVER_BUDGET,
+    GPULAP_REASON_FROZEN /* By the queue (gpulap/job.h). The frame has no CPU times either. */
 } gpulap_reason;
 
 /* A duration. From timestamps all three fields are equal. From a fence, ns is an estimate halfway
@@ -131,7 +132,7 @@ typedef struct gpulap_frame {
     int64_t span_ns;      /* From first begin to last end. None from a fence. */
     double max_fps;       /* One second over gpu.high_ns, or NaN. From a fence: at least this. */
     int64_t cpu_begin_ns; /* When the previous frame ended. */
-    int64_t cpu_ns;       /* From then until this one ended. */
+    int64_t cpu_ns;       /* From then until this one ended; GPULAP_NO_TIME if frozen. */
     size_t span_count, counter_count;
     int64_t
         longest_submit_ns; /* From a fence, the least that it can have taken. Or GPULAP_NO_TIME. */

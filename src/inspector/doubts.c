@@ -168,6 +168,16 @@ static void find_bad_samples(lap_findings *findings, const lap_inspector *inspec
     }
 }
 
+static void find_freezes(lap_findings *findings, uint64_t frames) {
+    static const lap_diagnosis frozen = {"frozen", "The program shared the GPU through a queue.",
+                                         "Read the figures as covering the other frames."};
+    if (frames)
+        lap_add_finding(findings, frozen,
+                        "The statistics leave out %" PRIu64
+                        " frame%s that a freeze or turn touched.",
+                        frames, lap_plural(frames));
+}
+
 static void find_coarse_clock(lap_findings *findings, const gpulap_summary *summary) {
     static const lap_diagnosis coarse = {
         "coarse-clock", "Some passes are near or below the clock's resolution.",
@@ -202,6 +212,7 @@ void lap_find_doubts(lap_inspector *inspector) {
     find_rule(inspector->summary, inspector->ended_by);
     find_sampling(findings, summary);
     find_losses(findings, summary);
+    find_freezes(findings, inspector->frames.reasons[GPULAP_REASON_FROZEN]);
     find_bad_samples(findings, inspector);
     find_coarse_clock(findings, summary);
 }

@@ -1,6 +1,8 @@
 /* Ends frames, and delivers each, in order, once it waits for nothing. */
 #include "profiler/profiler.h"
 
+#include "job/job.h"
+
 enum {
     MAX_ENDED_FRAMES = 1024
 };
@@ -24,6 +26,7 @@ static lap_pending_frame *take_frame(gpulap_profiler *profiler) {
                                              .counters = pending->frame.counters,
                                              .runs = pending->frame.runs}};
     pending->frame.spans.count = pending->frame.counters.count = 0;
+    pending->freeze_mark = profiler->freeze_mark;
     return pending;
 }
 
@@ -65,6 +68,7 @@ bool lap_end_frame(gpulap_profiler *profiler, lap_boundary ended_by) {
     bool submitted = profiler->submitted;
     if (ended_by != LAP_BY_EXIT || profiler->load.passes > 0 ||
         (pending && pending->frame.spans.count + pending->frame.counters.count)) {
+        profiler->freeze_mark = lap_freeze_mark();
         profiler->frame_began_ns = lap_elapsed(profiler);
         if (pending) {
             queue_for_delivery(profiler, pending, ended_by);
@@ -98,6 +102,9 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
     else
         lap_frame_total(frame, !pending->resolved_early, &profiler->scratch,
                         &profiler->options.allocator);
+    /* Until its results were seen, its work may have shared the GPU with the next job's. */
+    if (lap_frozen_since(pending->freeze_mark))
+        lap_mark_frozen(frame);
     if (profiler->sink.add)
         profiler->sink.add(profiler->sink.user, frame, info);
     if (profiler->driven)

@@ -2,6 +2,7 @@
 #include "profiler/profiler.h"
 
 #include "base/error.h"
+#include "job/job.h"
 
 #include <math.h>
 #include <string.h>
@@ -155,6 +156,7 @@ static bool start(gpulap_profiler *profiler, gpulap_error *error) {
         if (!profiler->writer)
             return false;
     }
+    profiler->freeze_mark = lap_freeze_mark();
     profiler->epoch_ns = profiler->backend->now();
     lap_start_frame(profiler);
     return true;

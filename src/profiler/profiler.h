@@ -26,7 +26,8 @@ typedef struct lap_pending_frame {
     uint32_t submits;
     size_t waiting; /* Its batches in flight. */
     bool resolved_early, has_stamps;
-    bool spoiled; /* It holds work that was encoded in an unsampled frame. */
+    bool spoiled;         /* It holds work that was encoded in an unsampled frame. */
+    uint64_t freeze_mark; /* From before it began. */
     struct lap_pending_frame *next;
 } lap_pending_frame;
 
@@ -76,6 +77,7 @@ struct gpulap_profiler {
     lap_pending_frame *first_ended, *last_ended, *free_frames;
     size_t ended_count;
     int64_t frame_began_ns;
+    uint64_t freeze_mark; /* From just before that. */
     lap_sampler sampler;
     lap_load load; /* Of the open frame, as are the next two. */
     bool submitted;

@@ -205,7 +205,7 @@ static void put_frame_event(lap_events *events, const gpulap_frame *frame, lap_b
     lap_put_unsigned(out, "{\"name\":\"frame\",\"cat\":\"frame\",\"ph\":\"X\",\"pid\":",
                      LAP_CPU_PROCESS(events->part));
     lap_put_microseconds(out, ",\"tid\":0,\"ts\":", frame->cpu_begin_ns);
-    lap_put_microseconds(out, ",\"dur\":", frame->cpu_ns);
+    lap_put_microseconds(out, ",\"dur\":", LAP_MAX(frame->cpu_ns, 0));
     lap_put_unsigned(out, ",\"args\":{\"frame\":", frame->number);
     lap_put_unsigned(out, ",\"spans\":", frame->span_count);
     lap_put_string(out, ",\"detail\":", gpulap_detail_name(frame->detail));

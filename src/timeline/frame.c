@@ -32,6 +32,14 @@ static bool is_always_counted(const gpulap_counter *counter) {
     return is_upload(counter) || strcmp(name, "overflow") == 0 || strcmp(name, "demand") == 0;
 }
 
+static void leave_frame_untimed(gpulap_frame *view, gpulap_reason reason) {
+    view->reason = reason;
+    view->gpu = LAP_NO_TIME;
+    view->sum_ns = view->busy_ns = view->span_ns = view->longest_submit_ns = GPULAP_NO_TIME;
+    view->max_fps = NAN;
+    view->clock = LAP_NO_OFFSET;
+}
+
 void lap_strip_frame(lap_frame *frame) {
     gpulap_frame *view = &frame->view;
     lap_empty_runs(&frame->runs);
@@ -47,11 +55,19 @@ void lap_strip_frame(lap_frame *frame) {
             frame->counters.items[view->counter_count++] = frame->counters.items[index];
     frame->spans.count = view->span_count;
     frame->counters.count = view->counter_count;
-    view->reason = GPULAP_REASON_NOT_SAMPLED;
-    view->gpu = LAP_NO_TIME;
-    view->sum_ns = view->busy_ns = view->span_ns = view->longest_submit_ns = GPULAP_NO_TIME;
-    view->max_fps = NAN;
-    view->clock = LAP_NO_OFFSET;
+    leave_frame_untimed(view, GPULAP_REASON_NOT_SAMPLED);
+}
+
+void lap_mark_frozen(lap_frame *frame) {
+    for (size_t index = 0; index < frame->spans.count; index++) {
+        gpulap_span *span = &frame->spans.items[index];
+        span->cpu_ns = GPULAP_NO_TIME;
+        if (span->reason != GPULAP_REASON_CPU_ONLY)
+            lap_leave_untimed(span, GPULAP_REASON_FROZEN);
+    }
+    frame->view.cpu_ns = GPULAP_NO_TIME;
+    if (frame->view.reason != GPULAP_REASON_NOT_SAMPLED)
+        leave_frame_untimed(&frame->view, GPULAP_REASON_FROZEN);
 }
 
 lap_activities lap_activities_of(const lap_frame *frame) {

@@ -10,7 +10,7 @@ enum {
     LAP_MAX_FRAME_SPANS = 1 << 20,
     LAP_MAX_DEPTH = 64,
     /* From a recording made by a later release, whose reason this one cannot name. */
-    LAP_REASON_UNKNOWN = GPULAP_REASON_OVER_BUDGET + 1,
+    LAP_REASON_UNKNOWN = GPULAP_REASON_FROZEN + 1,
     LAP_REASON_COUNT
 };
 
@@ -115,6 +115,9 @@ typedef struct lap_activities {
     double uploaded_bytes;
 } lap_activities;
 lap_activities lap_activities_of(const lap_frame *frame);
+
+/* Takes away each time, on either clock, from a frame that has its totals. */
+void lap_mark_frozen(lap_frame *frame);
 
 /* What a watched program did after its last pass is no frame. */
 bool lap_is_tail(const lap_frame *frame);

@@ -43,6 +43,7 @@ static const char *const reasons[LAP_REASON_COUNT][2] = {
     [GPULAP_REASON_UNFINISHED] = {"unfinished", "still running when profiling ended"},
     [GPULAP_REASON_NOT_SAMPLED] = {"not-sampled", "left out by sampling"},
     [GPULAP_REASON_OVER_BUDGET] = {"over-budget", "that would cost more than the budget allows"},
+    [GPULAP_REASON_FROZEN] = {"frozen", "the job was frozen, or gave way to another"},
     [LAP_REASON_UNKNOWN] = {"unknown", "a reason that only a newer gpulap knows"},
 };
 

@@ -2,7 +2,7 @@ add_library(pace_script STATIC script.c)
 target_include_directories(pace_script PUBLIC ../fake)
 target_link_libraries(pace_script PUBLIC fake)
 
-foreach(name pace pacer profiled text)
+foreach(name frozen pace pacer profiled text)
   add_executable(test_pace_${name} test_${name}.c)
   target_link_libraries(test_pace_${name} PRIVATE pace_script)
   add_test(NAME pace_${name} COMMAND test_pace_${name})

@@ -16,7 +16,7 @@ endforeach()
 add_executable(random_kills random_kills.c)
 target_link_libraries(random_kills PRIVATE gpulap-queue)
 
-foreach(name basics endings history kills memory pgpu ranks status terminal turns)
+foreach(name basics endings frozen_frames history kills memory pgpu ranks status terminal turns)
   add_test(NAME queue_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh"
     $<TARGET_FILE:gpulap-cli> "${CMAKE_CURRENT_BINARY_DIR}")
 endforeach()

@@ -78,12 +78,13 @@ static bool join(lap_pieces *pieces) {
                        .unwanted = last->unwanted,
                        .unsampled = last->unsampled};
     bool appended = true, has_hole = last->view.number + 1 != pieces->held.count,
-         zeros_are_empty = true;
+         zeros_are_empty = true, frozen = false;
     for (const lap_frame *piece = held; piece <= last; piece++) {
         bool fits = whole.spans.count + piece->spans.count <= LAP_MAX_FRAME_SPANS;
         appended = appended && (!fits || append(&whole, piece));
         if (piece->view.clock.uncertainty_ns != GPULAP_NO_TIME)
             whole.view.clock = piece->view.clock;
+        frozen |= piece->view.reason == GPULAP_REASON_FROZEN;
         has_hole |= !fits || hides_hole(piece);
         zeros_are_empty &= piece->view.reason != GPULAP_REASON_ZERO_STAMPS;
     }
@@ -95,6 +96,8 @@ static bool join(lap_pieces *pieces) {
     whole.view.reason = has_hole ? GPULAP_REASON_INCOMPLETE : GPULAP_MEASURED;
     lap_intervals scratch = {0};
     lap_frame_total(&whole, zeros_are_empty, &scratch, &heap);
+    if (frozen)
+        lap_mark_frozen(&whole);
     if (appended)
         hand_on(pieces, &whole);
     lap_free(&heap, scratch.items);
