@@ -23,7 +23,7 @@ target_include_directories(demo_parts PUBLIC .)
 target_link_libraries(demo_parts PUBLIC example_device m PRIVATE PkgConfig::assimp)
 
 add_executable(gpulap-demo
-  display.c lettering.c loop.c main.c options.c outputs.c snapshot.c stage.c table.c tracer.c
+  display.c lettering.c loop.c main.c options.c outputs.c snapshot.c stage.c still.c table.c tracer.c
   window.c)
 target_link_libraries(gpulap-demo PRIVATE demo_parts PkgConfig::glfw PkgConfig::stb)
 set_target_properties(gpulap-demo PROPERTIES

@@ -1,6 +1,8 @@
 #include "loop.h"
 
 #include "message.h"
+#include "options.h"
+#include "still.h"
 
 #include <signal.h>
 #include <time.h>
@@ -16,6 +18,8 @@ static const double SWING_RADIANS = 0.45, SWING_SECONDS = 24;
 typedef struct loop {
     stage *set;
     gpulap_profiler *profiler;
+    gpulap_pace *pace;
+    bool pace_due; /* The last frame is paced within the next one's wait. */
     gpulap_ticket tickets[FRAMES_IN_FLIGHT];
     uint64_t frames;
     double began, readout_due;
@@ -92,6 +96,9 @@ static bool submit_frame(loop *run, const image *target) {
 static bool try_frame(loop *run) {
     gpulap_profiler *profiler = run->profiler;
     gpulap_cpu_scope waiting = gpulap_begin_cpu(profiler, "wait");
+    if (run->pace_due)
+        gpulap_pace_after(run->pace, GPULAP_NO_TIME);
+    run->pace_due = false;
     image target;
     if (!wait_for_turn(run) || !acquire_target(run->set, &target))
         return false;
@@ -111,6 +118,7 @@ static bool try_frame(loop *run) {
     }
     gpulap_end_frame(profiler);
     run->frames++;
+    run->pace_due = true;
     return submitted && (!run->set->gpu.errors || FAIL("stopped by a WebGPU error"));
 }
 
@@ -119,10 +127,18 @@ static void on_log(void *unused, const char *message) {
     complain("%s", message);
 }
 
-bool loop_run(stage *set, uint32_t frame_limit, gpulap_detail detail, const char *recording) {
+static bool draw_frames(loop *run, uint32_t limit) {
+    bool healthy = true;
+    while (healthy && !interrupted && (limit == 0 || run->frames < limit) &&
+           (!stage_has_window(run->set) || window_poll(&run->set->pane)))
+        healthy = try_frame(run);
+    return healthy && (run->frames > 0 || FAIL("stopped before the first frame"));
+}
+
+bool loop_run(stage *set, const options *chosen, const char *recording) {
     gpulap_options settings = {.recording = recording,
-                               .detail = detail,
-                               .fence_wait = detail == GPULAP_DETAIL_FENCE,
+                               .detail = chosen->detail,
+                               .fence_wait = chosen->detail == GPULAP_DETAIL_FENCE,
                                .logger.write = on_log};
     gpulap_error error;
     loop run = {.set = set,
@@ -131,13 +147,17 @@ bool loop_run(stage *set, uint32_t frame_limit, gpulap_detail detail, const char
     if (!run.profiler)
         return FAIL("%s", error.message);
 
-    bool healthy = true;
-    while (healthy && !interrupted && (frame_limit == 0 || run.frames < frame_limit) &&
-           (!stage_has_window(set) || window_poll(&set->pane)))
-        healthy = try_frame(&run);
+    /* Nobody watches a headless run, so it has no cap: a GPU that idles slows its clock. */
+    gpulap_pace_options pacing = {.fps = stage_has_window(set) ? 0 : -1, .profiler = run.profiler};
+    run.pace = gpulap_pace_create(&pacing, &error);
+    bool healthy =
+        (run.pace || FAIL("%s", error.message)) &&
+        (chosen->still ? still_draw(set, chosen->frames, run.profiler, run.pace, &interrupted)
+                       : draw_frames(&run, chosen->frames));
+    gpulap_pace_finish(run.pace, healthy);
 
     gpulap_status status = gpulap_destroy(run.profiler, FLUSH_SECONDS * GPULAP_SECOND);
     if (status != GPULAP_OK)
         return FAIL("cannot finish the recording %s: %s", recording, gpulap_status_text(status));
-    return healthy && (run.frames > 0 || FAIL("stopped before the first frame"));
+    return healthy;
 }

@@ -26,7 +26,7 @@ static bool prepare(stage *set, scene *world, options *chosen) {
 static bool record(stage *set, const options *chosen, const char *recording) {
     if (stage_has_window(set))
         window_show(&set->pane, chosen->size);
-    return loop_run(set, chosen->frames, chosen->detail, recording) &&
+    return loop_run(set, chosen, recording) &&
            (!chosen->png ||
             snapshot_save(&set->gpu, tracer_picture(set->rays), set->size, chosen->png));
 }
@@ -41,7 +41,8 @@ static int run(scene *world, options *chosen) {
     const char *recording = temporary_made ? temporary : chosen->recording;
     bool recorded = ready && recording && record(&set, chosen, recording);
     stage_close(&set);
-    int status = recorded ? table_print(recording) : EXIT_FAILURE;
+    /* The table would take a still picture's slices for frames. */
+    int status = !recorded ? EXIT_FAILURE : chosen->still ? EXIT_SUCCESS : table_print(recording);
     if (temporary_made)
         unlink(temporary);
     return status;

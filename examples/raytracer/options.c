@@ -20,6 +20,7 @@ void options_print_help(void) {
            "\n"
            "      --mesh FILE       draw this model (OBJ, PLY, STL, glTF and others)\n"
            "      --headless        open no window\n"
+           "      --still           headless, in slices of a few milliseconds, and with no table\n"
            "      --frames N        stop after N frames\n"
            "                        (headless default: %u, or %u on a software device)\n"
            "      --size WxH        in pixels (default: %ux%u, or %ux%u on a software device)\n"
@@ -60,6 +61,7 @@ static bool take_path(const char **path, const char *option, const char *value) 
 /* Past any character, so that a short option is never taken for one of these. */
 enum {
     HEADLESS = 256,
+    STILL,
     HELP,
     FRAMES,
     SIZE,
@@ -77,6 +79,9 @@ static bool take_option(options *chosen, int option, const char *value, const ch
         return true;
     case HEADLESS:
         chosen->headless = true;
+        return true;
+    case STILL:
+        chosen->still = chosen->headless = true;
         return true;
     case FRAMES:
         return read_count(&rest, '\0', &chosen->frames) ||
@@ -104,15 +109,12 @@ static bool take_option(options *chosen, int option, const char *value, const ch
 }
 
 bool options_parse(options *chosen, int argc, char **argv) {
-    static const struct option known[] = {{"headless", no_argument, NULL, HEADLESS},
-                                          {"frames", required_argument, NULL, FRAMES},
-                                          {"size", required_argument, NULL, SIZE},
-                                          {"png", required_argument, NULL, PNG},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {"mesh", required_argument, NULL, MESH},
-                                          {"detail", required_argument, NULL, DETAIL},
-                                          {"help", no_argument, NULL, HELP},
-                                          {0}};
+    static const struct option known[] = {
+        {"headless", no_argument, NULL, HEADLESS},   {"still", no_argument, NULL, STILL},
+        {"frames", required_argument, NULL, FRAMES}, {"size", required_argument, NULL, SIZE},
+        {"png", required_argument, NULL, PNG},       {"output", required_argument, NULL, 'o'},
+        {"mesh", required_argument, NULL, MESH},     {"detail", required_argument, NULL, DETAIL},
+        {"help", no_argument, NULL, HELP},           {0}};
     *chosen = (options){0};
     /* The leading colon silences getopt, which would print arguments unfiltered. */
     for (int option; (option = getopt_long(argc, argv, ":ho:", known, NULL)) != -1;)

@@ -10,7 +10,7 @@ enum {
 
 /* What was not given is zero. */
 typedef struct options {
-    bool help, headless;
+    bool help, headless, still;
     uint32_t frames;
     extent size;
     const char *mesh, *png, *recording;

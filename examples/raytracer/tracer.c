@@ -18,6 +18,7 @@ typedef struct frame_constants {
     extent size;
     uint32_t number, moving;
     float weight;
+    uint32_t first_row, rows;
 } frame_constants;
 
 typedef enum layer {
@@ -193,7 +194,7 @@ static bool encode_pass(gpulap_node_context *node) {
     wgpuComputePassEncoderSetBindGroup(node->compute, 0, *bind_group, 0, NULL);
     extent tile = {TILE << PASSES[pass->id].halved.width, TILE << PASSES[pass->id].halved.height};
     gpulap_node_dispatch(node, (frame->size.width + tile.width - 1) / tile.width,
-                         (frame->size.height + tile.height - 1) / tile.height, 1);
+                         (frame->rows + tile.height - 1) / tile.height, 1);
     return true;
 }
 
@@ -303,15 +304,18 @@ static bool encode_stage(const tracer *rays, gpulap_profiler *profiler, WGPUComm
            FAIL("%s", error.message);
 }
 
-bool tracer_submit(tracer *rays, gpulap_profiler *profiler, const camera *view, bool moving) {
+static bool submit_band(tracer *rays, gpulap_profiler *profiler, const camera *view, bool moving,
+                        uint32_t first_row, uint32_t rows) {
     frame_constants *frame = &rays->frame;
+    frame->first_row = first_row;
+    frame->rows = rows;
     frame->previous_view = frame->number ? frame->view : *view;
     frame->view = *view;
     frame->moving = moving;
     frame->weight = fmaxf(1 / ((float)frame->number + 1), moving ? 1.0f / MOVING_FRAMES_KEPT : 0);
     wgpuQueueWriteBuffer(rays->gpu->queue, rays->constants, 0, frame, sizeof *frame);
     gpulap_count(profiler, "uploaded bytes", sizeof *frame);
-    gpulap_count(profiler, "pixels", (double)frame->size.width * frame->size.height);
+    gpulap_count(profiler, "pixels", (double)frame->size.width * rows);
 
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(rays->gpu->device, NULL);
     gpulap_begin_group(profiler, encoder, "trace");
@@ -323,8 +327,17 @@ bool tracer_submit(tracer *rays, gpulap_profiler *profiler, const camera *view, 
         submit_as(rays->gpu, profiler, encoder, "ray tracing");
     else
         wgpuCommandEncoderRelease(encoder);
-    frame->number++;
+    frame->number += first_row + rows == frame->size.height;
     return encoded;
+}
+
+bool tracer_submit(tracer *rays, gpulap_profiler *profiler, const camera *view, bool moving) {
+    return submit_band(rays, profiler, view, moving, 0, rays->frame.size.height);
+}
+
+bool tracer_submit_rows(tracer *rays, gpulap_profiler *profiler, const camera *view,
+                        uint32_t first_row, uint32_t rows) {
+    return submit_band(rays, profiler, view, false, first_row, rows);
 }
 
 const image *tracer_picture(const tracer *rays) {

@@ -29,7 +29,8 @@ static void become_job(lap_queue *queue, const lap_launch *launch, pid_t keeper)
 /* NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork, clang-analyzer-unix.Vfork): it spares a
  * copy of the process, and the keeper has one thread and no signal handler. */
 static pid_t start_job(lap_queue *queue, const lap_launch *launch) {
-    pid_t keeper = getpid(), job = vfork();
+    pid_t keeper = getpid();
+    pid_t job = vfork();
     if (job == 0) {
         become_job(queue, launch, keeper);
         _exit(EXIT_FAILURE);

@@ -16,13 +16,14 @@ const BRIGHTEST = 3.0;
 
 @compute @workgroup_size(TILE, TILE)
 fn shade(@builtin(global_invocation_id) id: vec3u) {
-    if outside_picture(id.xy) {
+    if outside_band(id.xy) {
         return;
     }
-    let light = radiance(surface_at(id.xy), camera_ray(id.xy), textureLoad(sunlight_in, id.xy, 0).r,
-                         textureLoad(skylight_in, id.xy, 0).rgb,
-                         textureLoad(reflections_in, id.xy, 0).rgb);
-    textureStore(radiance_out, id.xy, vec4f(clamp(light, vec3f(0.0), vec3f(BRIGHTEST)), 1.0));
+    let pixel = id.xy + vec2u(0u, frame.first_row);
+    let light = radiance(surface_at(pixel), camera_ray(pixel), textureLoad(sunlight_in, pixel, 0).r,
+                         textureLoad(skylight_in, pixel, 0).rgb,
+                         textureLoad(reflections_in, pixel, 0).rgb);
+    textureStore(radiance_out, pixel, vec4f(clamp(light, vec3f(0.0), vec3f(BRIGHTEST)), 1.0));
 }
 
 fn load_clamped(layer: texture_2d<f32>, pixel: vec2i) -> vec3f {
@@ -64,13 +65,14 @@ fn tone_map(light: vec3f, pixel: vec2u) -> vec3f {
 // Also tone-maps: a fragment shader would be slower on cards with few graphics units.
 @compute @workgroup_size(TILE, TILE)
 fn accumulate(@builtin(global_invocation_id) id: vec3u) {
-    if outside_picture(id.xy) {
+    if outside_band(id.xy) {
         return;
     }
-    let remembered = history(id.xy);
+    let pixel = id.xy + vec2u(0u, frame.first_row);
+    let remembered = history(pixel);
     // A still camera does the same work as a moving one, so that their times compare.
-    let trusted = mix(remembered, without_ghosts(vec2i(id.xy), remembered), f32(frame.moving));
-    let mean = mix(trusted, textureLoad(radiance_in, id.xy, 0).rgb, frame.weight);
-    textureStore(new_mean, id.xy, vec4f(mean, 1.0));
-    textureStore(picture_out, id.xy, vec4f(tone_map(mean, id.xy), 1.0));
+    let trusted = mix(remembered, without_ghosts(vec2i(pixel), remembered), f32(frame.moving));
+    let mean = mix(trusted, textureLoad(radiance_in, pixel, 0).rgb, frame.weight);
+    textureStore(new_mean, pixel, vec4f(mean, 1.0));
+    textureStore(picture_out, pixel, vec4f(tone_map(mean, pixel), 1.0));
 }

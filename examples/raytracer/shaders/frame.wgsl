@@ -14,6 +14,8 @@ struct Frame {
     number: u32,
     moving: u32,
     weight: f32, // Of this frame in the mean.
+    first_row: u32, // Of the band that is being drawn, which is mostly the whole picture.
+    rows: u32,
 }
 
 @group(0) @binding(5) var<uniform> frame: Frame;
@@ -21,8 +23,8 @@ struct Frame {
 const TILE = 8;
 const PI = 3.14159265;
 
-fn outside_picture(pixel: vec2u) -> bool {
-    return any(pixel >= frame.size);
+fn outside_band(offset: vec2u) -> bool {
+    return any(offset >= vec2u(frame.size.x, frame.rows));
 }
 
 // Points that cover the unit square evenly however many are taken: steps of 1/g and 1/g^2, for the

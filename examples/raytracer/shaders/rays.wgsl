@@ -36,8 +36,9 @@ struct Turn {
 // Rows go bottom up. The cheap sky then comes last, and fills the wait for the longest rays.
 fn take_turn(id: vec3u, block: vec2u) -> Turn {
     let blocks = (frame.size + block - 1u) / block;
-    let corner = vec2u(id.x, blocks.y - 1u - id.y) * block;
-    let turn = frame.number + id.y;
+    let row = (frame.first_row + frame.rows - 1u) / block.y - id.y;
+    let corner = vec2u(id.x, row) * block;
+    let turn = frame.number + blocks.y - 1u - row;
     let pixel = min(corner + vec2u(turn, turn / block.x) % block, frame.size - 1u);
     return Turn(corner, pixel, pixel_point(pixel, frame.number / (block.x * block.y)));
 }
@@ -54,7 +55,7 @@ fn answer_count(block: vec2u) -> u32 {
 
 @compute @workgroup_size(TILE, TILE)
 fn trace_primary(@builtin(global_invocation_id) id: vec3u) {
-    if outside_picture(id.xy) {
+    if outside_band(id.xy) {
         return;
     }
     let pixel = take_turn(id, vec2u(1u)).pixel;
@@ -63,7 +64,7 @@ fn trace_primary(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(TILE, TILE)
 fn trace_shadows(@builtin(global_invocation_id) id: vec3u) {
-    if outside_picture(id.xy) {
+    if outside_band(id.xy) {
         return;
     }
     let turn = take_turn(id, vec2u(1u));
@@ -72,7 +73,7 @@ fn trace_shadows(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(TILE, TILE)
 fn trace_occlusion(@builtin(global_invocation_id) id: vec3u) {
-    if outside_picture(id.xy * OCCLUSION_BLOCK) {
+    if outside_band(id.xy * OCCLUSION_BLOCK) {
         return;
     }
     let turn = take_turn(id, OCCLUSION_BLOCK);
@@ -92,7 +93,7 @@ fn trace_occlusion(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(TILE, TILE)
 fn trace_reflections(@builtin(global_invocation_id) id: vec3u) {
-    if outside_picture(id.xy * REFLECTION_BLOCK) {
+    if outside_band(id.xy * REFLECTION_BLOCK) {
         return;
     }
     let turn = take_turn(id, REFLECTION_BLOCK);

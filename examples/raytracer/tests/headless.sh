@@ -11,6 +11,11 @@ for detail in spans laps frame fence; do
     cmp spans.png $detail.png || fail "the picture differs at the $detail detail"
 done
 
+demo --still --frames 5 --size 131x70 -o still.json --png still.png
+cmp spans.png still.png || fail "the picture differs when it is drawn in slices"
+grep -q '^Added up 5 frames' out || fail "no word of the slices"
+check_report still.json '.complete and .frames.seen > 5'
+
 timed() {
     echo "any(.scopes[]; .name == \"$1\" and .kind == \"$2\" and .calls == 5 and .gpu.p50_ns > 0)"
 }
