@@ -16,7 +16,8 @@ read -r queued pid turn frozen <out
 [[ $(echo text | "$gpulap" run -- cat) == text ]] || fail "standard input"
 signals=(grep -E '^Sig(Blk|Ign)' /proc/self/status)
 [[ $("$gpulap" run -- "${signals[@]}") == "$("${signals[@]}")" ]] || fail "the job's signals"
-"$gpulap" run -- touch made <&- >&- 2>&- && [[ -e made ]] || fail "without standard streams"
+"$gpulap" run -- touch made <&- >&- 2>&-
+[[ -e made ]] || fail "without standard streams"
 
 exits 3 '' run -- sh -c 'exit 3'
 exits 139 '' run -- sh -c 'ulimit -c 0; kill -SEGV $$'

@@ -34,7 +34,7 @@ fail() {
 configure() {
     printf '%s\n' CGROUP=off "$@" >config/gpulap/config
 }
-configure
+configure GPU_SLOTS=1
 
 # await COMMAND...: until it succeeds.
 await() {

@@ -38,9 +38,7 @@ exits 0 damaged stats
 grep -Eq '^made +3 +0 +3.0 s +3 +20 ms +900 ms +900 ms$' out || fail "the table"
 
 # A full history is set aside, and still read.
-echo >>state/gpulap/history.tsv
-head -c 17000000 /dev/zero | tr '\0' x >>state/gpulap/history.tsv
-echo >>state/gpulap/history.tsv
+printf '\n%17000000s\n' x >>state/gpulap/history.tsv
 exits 0 '' run -- true
 exits 0 '' run -- true
 (($(wc -l <state/gpulap/history.tsv) == 1)) || fail "the history was not set aside"
