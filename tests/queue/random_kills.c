@@ -81,9 +81,9 @@ static int count_others_on_gpu(int own) {
 
 static void take_gpu(int job) {
     set_lock(job, F_RDLCK);
-    /* A third look, for those that took turns in between. */
-    shared->crowded +=
-        count_others_on_gpu(job) >= shared->lanes && count_others_on_gpu(job) >= shared->lanes;
+    /* Counted again, in case some took turns in between. */
+    if (count_others_on_gpu(job) >= shared->lanes)
+        shared->crowded += count_others_on_gpu(job) >= shared->lanes;
 }
 
 static void leave_gpu(void *job) {
