@@ -23,6 +23,7 @@ static bool is_failure(gpulap_reason reason) {
     case GPULAP_REASON_NO_ENCODER_STAMPS:
     case GPULAP_REASON_NO_WORK:
     case GPULAP_REASON_OVERLAPPED:
+    case GPULAP_REASON_FROZEN:
         return false;
     default:
         return !lap_is_too_short(reason);
