@@ -167,7 +167,7 @@ long_recording() {
                 for (line = 1; line <= lines; line++)
                     print before[line] (after[line] ? frame after[line] : "")
         }
-        !/"cat"/ { print; next }
+        !/"cat"/ || /"cat":"graph"/ && !/"name":"run"/ { print; next }
         whole { lines = spans = whole = 0 }
         {
             numbered = match($0, /"frame":[0-9]+/)
