@@ -9,14 +9,23 @@ say() {
 }
 
 wanted=()
+
+# want_program NAME PACKAGE...: many have these from elsewhere, and Debian's would displace them.
+want_program() {
+    command -v "$1" >/dev/null || wanted+=("${@:2}")
+}
+
 for group; do
     case $group in
     build) # build-essential also brings the sanitizers' runtimes.
         wanted+=(build-essential cmake pkg-config libyajl-dev libassimp-dev libstb-dev libglfw3-dev
-            libxrandr-dev libvulkan1 mesa-vulkan-drivers) ;;
+            libxrandr-dev libvulkan1 mesa-vulkan-drivers)
+        want_program npm nodejs npm
+        ;;
+    browser) command -v "${GPULAP_BROWSER:-google-chrome}" >/dev/null || want_program chromium chromium ;;
     test) wanted+=(libcmocka-dev jq unzip xvfb xauth xdotool imagemagick vulkan-validationlayers) ;;
     bench) wanted+=(libcmocka-dev jq time) ;;
-    lint) wanted+=(git clang-format clang-tidy shellcheck eslint) ;;
+    lint) wanted+=(git clang-format clang-tidy shellcheck) ;;
     curl) wanted+=(curl ca-certificates) ;;
     unzip) wanted+=(unzip) ;;
     *)

@@ -29,6 +29,17 @@ has err 'installing cmake libstb-dev$'
 has calls '^apt-get .* install -y --no-install-recommends cmake libstb-dev$'
 succeeds install_packages test
 has calls 'recommends xvfb$'
+
+# Node.js and a browser from elsewhere are left alone.
+mock dpkg-query '[[ ! ${*: -1} =~ ^(nodejs|npm|chromium)$ ]] && echo " installed "'
+succeeds install_packages build browser
+has err 'installing nodejs npm chromium$'
+mock npm
+mock chromium
+succeeds install_packages build browser
+lacks calls apt-get
+
+mock dpkg-query '[[ ! ${*: -1} =~ ^(cmake|libstb-dev)$ ]] && echo " installed "'
 GPULAP_NO_INSTALL=1 succeeds install_packages build
 lacks calls .
 
