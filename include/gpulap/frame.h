@@ -29,7 +29,8 @@ typedef enum gpulap_kind {
     GPULAP_KIND_DRAWS,      /* Inside a render pass. */
     GPULAP_KIND_CPU,
     GPULAP_KIND_ENCODER, /* Made by the frame detail. */
-    GPULAP_KIND_SUBMIT   /* Made by the fence detail. */
+    GPULAP_KIND_SUBMIT,  /* Made by the fence detail. */
+    GPULAP_KIND_UNKNOWN  /* From another tool's trace. */
 } gpulap_kind;
 
 /* What a CPU scope does, where that helps to explain a slow frame. */
@@ -53,7 +54,8 @@ typedef enum gpulap_source {
     GPULAP_SOURCE_IN_PASS_STAMPS, /* These disturb the work that they time. */
     GPULAP_SOURCE_LAP,            /* Includes the gap before the pass. */
     GPULAP_SOURCE_CHILDREN,       /* From a group's first begin to its last end. */
-    GPULAP_SOURCE_FENCE           /* An estimate from the CPU clock. */
+    GPULAP_SOURCE_FENCE,          /* An estimate from the CPU clock. */
+    GPULAP_SOURCE_IMPORTED        /* Another tool's stamps, in or around a pass. */
 } gpulap_source;
 
 /* Why there is no GPU time. gpulap_reason_text explains each. */
@@ -84,6 +86,7 @@ typedef enum gpulap_reason {
     GPULAP_REASON_UNFINISHED,
     GPULAP_REASON_NOT_SAMPLED,
     GPULAP_REASON_OVER_BUDGET,
+    GPULAP_REASON_NO_FRAMES,
     GPULAP_REASON_FROZEN /* By the queue (gpulap/job.h). The frame has no CPU times either. */
 } gpulap_reason;
 

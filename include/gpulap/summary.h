@@ -32,6 +32,8 @@ typedef struct gpulap_info {
     double overhead_budget;      /* As in the options. */
     double overhead_low, overhead_high; /* With a budget, an estimate of the cost so far; or NaN. */
     bool pass_stamps, encoder_stamps, in_pass_stamps; /* What the device can do. */
+    bool
+        imported; /* From wgpu-profiler's trace, which tells nothing of device, detail or frames. */
 } gpulap_info;
 
 /* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */

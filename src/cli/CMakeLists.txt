@@ -1,6 +1,6 @@
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 
-add_library(gpulap-reader STATIC ../recording/event_stream.c 
+add_library(gpulap-reader STATIC ../recording/event_stream.c ../recording/import.c
   ../recording/plan_reader.c ../recording/reader.c)
 target_link_libraries(gpulap-reader PUBLIC gpulap-core PkgConfig::yajl)
 

@@ -44,10 +44,7 @@ static void put_stats(yajl_gen json, const char *key, const gpulap_stats *stats)
     yajl_gen_map_close(json);
 }
 
-static void put_info(yajl_gen json, const gpulap_info *info) {
-    lap_json_text(json, "detail", gpulap_detail_name(info->detail));
-    lap_json_text(json, "requested_detail", gpulap_detail_name(info->requested));
-    lap_json_reason(json, "fallback", info->fallback);
+static void put_method(yajl_gen json, const gpulap_info *info) {
     lap_json_open_object(json, "device");
     lap_json_text(json, "name", info->device);
     lap_json_text(json, "driver", info->driver);
@@ -68,6 +65,20 @@ static void put_info(yajl_gen json, const gpulap_info *info) {
     lap_json_real(json, "overhead_estimate_low", info->overhead_low);
     lap_json_real(json, "overhead_estimate_high", info->overhead_high);
     yajl_gen_map_close(json);
+}
+
+static void put_info(yajl_gen json, const gpulap_info *info) {
+    bool known = !info->imported;
+    lap_json_text(json, "imported_from", known ? NULL : "wgpu-profiler");
+    lap_json_text(json, "detail", known ? gpulap_detail_name(info->detail) : NULL);
+    lap_json_text(json, "requested_detail", known ? gpulap_detail_name(info->requested) : NULL);
+    lap_json_reason(json, "fallback", info->fallback);
+    if (known) {
+        put_method(json, info);
+    } else {
+        lap_json_text(json, "device", NULL);
+        lap_json_text(json, "sampling", NULL);
+    }
     lap_json_open_object(json, "losses");
 #define PUT_COUNT(field) lap_json_whole(json, #field, (int64_t)info->field);
     LAP_LOSS_COUNTS(PUT_COUNT)
@@ -76,7 +87,9 @@ static void put_info(yajl_gen json, const gpulap_info *info) {
 
 static void put_frame_figures(yajl_gen json, const lap_part_report *part) {
     const gpulap_summary *summary = part->summary;
-    lap_json_text(json, "rule", lap_boundary_name(lap_whole_summary(summary)->rule));
+    lap_json_text(json, "rule",
+                  summary->info->imported ? NULL
+                                          : lap_boundary_name(lap_whole_summary(summary)->rule));
     lap_json_reason(json, "reason", summary->reason);
     lap_json_real(json, "max_fps", summary->max_fps);
     lap_json_whole(json, "warm_up", (int64_t)lap_whole_summary(summary)->warm_up_frames);

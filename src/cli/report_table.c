@@ -207,6 +207,11 @@ static void put_counters(table *out, const gpulap_summary *summary) {
 static void print_headline(FILE *file, const lap_part_report *report) {
     const gpulap_summary *summary = report->summary;
     const gpulap_info *info = summary->info;
+    if (info->imported) {
+        fprintf(file, "wgpu-profiler trace%s: device and frames unknown\n",
+                report->complete ? "" : " (truncated)");
+        return;
+    }
     lap_print_text(file, report->program);
     fputs(*report->program ? " on " : "", file);
     lap_print_text(file, *info->device ? info->device : "Unnamed device");
@@ -318,9 +323,11 @@ static void print_part(FILE *file, const lap_part_report *report) {
     const gpulap_summary *summary = report->summary;
     print_headline(file, report);
     table out = {0};
-    for (int pass = 0; pass < 2 && summary->frames_seen; pass++, out.file = file) {
+    bool has_rows = summary->frames_seen || summary->info->imported;
+    for (int pass = 0; pass < 2 && has_rows; pass++, out.file = file) {
         put_scopes(&out, summary, false);
-        put_frame_figures(&out, summary);
+        if (summary->frames_seen)
+            put_frame_figures(&out, summary);
         put_scopes(&out, summary, true);
         put_counters(&out, summary);
     }

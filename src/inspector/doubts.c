@@ -14,6 +14,14 @@ static void find_method(lap_findings *findings, const gpulap_info *info) {
                                late = {"late-resolve",
                                        "Stamps are fetched only after their work is done.",
                                        "Expect results a frame later."};
+    if (info->imported)
+        lap_add_finding(
+            findings,
+            (lap_diagnosis){"imported", "This is a trace in wgpu-profiler's form.",
+                            "Write many frames' results to one trace, for percentiles."},
+            "It does not give the device, the kinds of scope or where frames end, so "
+            "frame time and shares are unknown. A scope is shown inside one of its "
+            "thread whose time encloses it.");
     if (info->software)
         lap_add_finding(findings, software, "Its times say nothing about a GPU.");
     if (info->detail != info->requested)

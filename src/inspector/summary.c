@@ -129,7 +129,7 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
 
     lap_timings frames = inspector->frames;
     frames.reasons[GPULAP_REASON_DROPPED] += info->frames_skipped;
-    gpulap_reason fault = commonest_reason(&frames);
+    gpulap_reason fault = info->imported ? GPULAP_REASON_NO_FRAMES : commonest_reason(&frames);
     frames.reasons[GPULAP_REASON_NOT_SAMPLED] += summary->info.frames_unsampled;
     summary->view = (gpulap_summary){
         .info = &summary->info,

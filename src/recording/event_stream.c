@@ -53,6 +53,10 @@ lap_key lap_key_named(const char *name) {
     return LAP_KEY_COUNT;
 }
 
+bool lap_text_is(const lap_event *event, lap_key key, const char *text) {
+    return event->types[key] == LAP_TEXT && strcmp(event->texts[key], text) == 0;
+}
+
 static unsigned char *key_slot(event_stream *stream, const unsigned char *text, size_t length) {
     for (size_t at = length * 37 + (size_t)text[0] * 5 + text[length - 1];; at++) {
         unsigned char *slot = &stream->key_slots[at % KEY_SLOTS];
@@ -126,21 +130,31 @@ static double number_of(const char *text, size_t length) {
     return strtod(memcpy(ended, text, length), NULL);
 }
 
+static void keep_text(event_stream *stream, const void *text, size_t length) {
+    char *kept = stream->event.texts[stream->key];
+    length = LAP_MIN(length, LAP_MAX_NAME_BYTES);
+    memcpy(kept, text, length);
+    kept[length] = '\0';
+}
+
+double lap_microseconds(const lap_event *event, lap_key key) {
+    bool whole = event->types[key] == LAP_NUMBER && strlen(event->texts[key]) < LAP_MAX_NAME_BYTES;
+    return whole ? strtod(event->texts[key], NULL) : NAN;
+}
+
 static int on_number(void *user, const char *text, size_t length) {
     event_stream *stream = user;
-    if (stream->key < LAP_KEY_COUNT)
+    if (stream->key <= LAP_KEY_dur)
+        keep_text(stream, text, length);
+    else if (stream->key < LAP_KEY_COUNT)
         stream->event.numbers[stream->key] = number_of(text, length);
     return begin_value(stream, LAP_NUMBER) || refuse_other_json(stream);
 }
 
 static int on_text(void *user, const unsigned char *text, size_t length) {
     event_stream *stream = user;
-    if (stream->key < LAP_KEY_COUNT) {
-        char *kept = stream->event.texts[stream->key];
-        length = LAP_MIN(length, LAP_MAX_NAME_BYTES);
-        memcpy(kept, text, length);
-        kept[length] = '\0';
-    }
+    if (stream->key < LAP_KEY_COUNT)
+        keep_text(stream, text, length);
     return begin_value(stream, LAP_TEXT) || refuse_other_json(stream);
 }
 
@@ -244,8 +258,14 @@ static bool refuse_syntax(event_stream *stream, yajl_handle parser) {
     if (stream->depth == 0)
         return refuse(stream, "more follows the end of the recording; keep one in each file");
     char *cause = (char *)yajl_get_error(parser, false, NULL, 0);
-    lap_fail(stream->error, GPULAP_ERROR_FILE, "the JSON is damaged (%.*s)",
-             (int)strcspn(cause, "\n"), cause);
+    /* wgpu-profiler puts the name last, and pastes it in as it is. */
+    const unsigned char *types = stream->event.types;
+    bool in_label = stream->depth == stream->list_depth + 1 && types[LAP_KEY_dur] &&
+                    types[LAP_KEY_ph] && !types[LAP_KEY_cat];
+    lap_fail(stream->error, GPULAP_ERROR_FILE, "the JSON is damaged (%.*s)%s",
+             (int)strcspn(cause, "\n"), cause,
+             in_label ? "; wgpu-profiler does not escape a quote, backslash or line end in a label"
+                      : "");
     yajl_free_error(parser, (unsigned char *)cause);
     return false;
 }

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* The members that gpulap reads: of an event, and of its args. */
-#define LAP_EVENT_KEYS(X) X(name) X(cat) X(pid) X(ph)
+#define LAP_EVENT_KEYS(X) X(ts) X(dur) X(name) X(cat) X(pid) X(tid) X(ph)
 /* clang-format off */
 #define LAP_ARGUMENT_KEYS(X) \
     X(frame) X(parent) X(source) X(cpu_ns) X(gpu_ns) X(low_ns) X(high_ns) X(reason) X(value) \
@@ -49,6 +49,12 @@ typedef struct lap_event {
 const char *lap_key_name(lap_key key);
 /* LAP_KEY_COUNT if there is none. */
 lap_key lap_key_named(const char *name);
+
+bool lap_text_is(const lap_event *event, lap_key key, const char *text);
+
+/* The number in ts or dur, or NaN. It is not in `numbers`: a recording's reader has no use for
+ * either, and they are slow to convert. */
+double lap_microseconds(const lap_event *event, lap_key key);
 
 /* Returns false, having filled in the error, to stop the reading. */
 typedef bool (*lap_event_handler)(void *user, const lap_event *event, gpulap_error *error);

@@ -7,6 +7,8 @@
 enum {
     LAP_FORMAT_VERSION = 1,
     LAP_MAX_PARTS = 4096,
+    /* Well above what the profiler writes, and low enough for a summary to recurse over. */
+    LAP_MAX_SPAN_DEPTH = 256,
     LAP_PLAN_SLOTS = 256 /* Plans that runs can refer to. A new one replaces the oldest. */
 };
 

@@ -1,16 +1,12 @@
 #include "recording/reader.h"
 
 #include "base/error.h"
+#include "recording/import.h"
 #include "recording/plan_reader.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-/* Well above what the profiler writes, and low enough for a summary to recurse over. */
-enum {
-    MAX_SPAN_DEPTH = 256
-};
 
 static const gpulap_allocator heap = {0};
 
@@ -21,6 +17,7 @@ typedef struct reading {
     lap_frame frame;
     LAP_ARRAY(uint16_t) depths;
     lap_plan_reader plans;
+    lap_import import; /* In use if it has a recording. */
     /* The event in hand. The first fault in it is kept, and later reads give harmless values. */
     const lap_event *event;
     gpulap_error *error;
@@ -37,10 +34,6 @@ static void require(reading *reader, bool holds, lap_key key, const char *fault)
 
 static bool has(const reading *reader, lap_key key) {
     return reader->event->types[key] != LAP_ABSENT;
-}
-
-static bool text_is(const lap_event *event, lap_key key, const char *text) {
-    return event->types[key] == LAP_TEXT && strcmp(event->texts[key], text) == 0;
 }
 
 static const char *text_of(reading *reader, lap_key key) {
@@ -100,7 +93,7 @@ static gpulap_source source_of(reading *reader) {
     if (!has(reader, LAP_KEY_source))
         return GPULAP_SOURCE_NONE;
     for (gpulap_source source = 0; gpulap_source_name(source); source++)
-        if (text_is(reader->event, LAP_KEY_source, gpulap_source_name(source)))
+        if (lap_text_is(reader->event, LAP_KEY_source, gpulap_source_name(source)))
             return source;
     require(reader, false, LAP_KEY_source, "is unknown to this gpulap");
     return GPULAP_SOURCE_NONE;
@@ -111,7 +104,7 @@ static gpulap_activity activity_of(const reading *reader) {
     gpulap_activity activity =
         has(reader, LAP_KEY_activity) ? GPULAP_ACTIVITY_STALE_READ : GPULAP_ACTIVITY_OTHER;
     while (activity != GPULAP_ACTIVITY_OTHER &&
-           !text_is(reader->event, LAP_KEY_activity, gpulap_activity_name(activity)))
+           !lap_text_is(reader->event, LAP_KEY_activity, gpulap_activity_name(activity)))
         activity--;
     return activity;
 }
@@ -245,7 +238,8 @@ static void read_span(reading *reader, gpulap_kind kind) {
         return;
     uint16_t *depths = reader->depths.items;
     depths[index] = parent < 0 ? 0 : (uint16_t)(depths[parent] + 1);
-    require(reader, depths[index] < MAX_SPAN_DEPTH, LAP_KEY_parent, "nests over 256 spans deep");
+    require(reader, depths[index] < LAP_MAX_SPAN_DEPTH, LAP_KEY_parent,
+            "nests over 256 spans deep");
     gpulap_span *span = &spans->items[spans->count++];
     *span = (gpulap_span){.name = name_of(reader), .kind = kind, .parent = (int32_t)parent};
     span->source = source_of(reader);
@@ -296,42 +290,53 @@ static void read_frame(reading *reader) {
 }
 
 static void read_metadata(reading *reader) {
-    bool end = text_is(reader->event, LAP_KEY_name, "gpulap_end");
-    if (end || text_is(reader->event, LAP_KEY_name, "gpulap_state")) {
+    bool end = lap_text_is(reader->event, LAP_KEY_name, "gpulap_end");
+    if (end || lap_text_is(reader->event, LAP_KEY_name, "gpulap_state")) {
         lap_part *part = part_of(reader);
         read_state(reader, &part->info);
         part->complete = end && reader->frame.spans.count == 0;
-    } else if (text_is(reader->event, LAP_KEY_name, "gpulap")) {
+    } else if (lap_text_is(reader->event, LAP_KEY_name, "gpulap")) {
         read_header(reader);
     }
+}
+
+static void begin_import(reading *reader) {
+    if (!add_part(reader))
+        return;
+    lap_begin_import(&reader->import, reader->recording, reader->handle, reader->user);
+    lap_import_event(&reader->import, reader->event, reader->error);
 }
 
 /* Events that are not gpulap's pass unread, so a recording can be annotated. */
 static bool read_event(void *user, const lap_event *event, gpulap_error *error) {
     reading *reader = user;
     reader->event = event;
-    bool metadata = text_is(event, LAP_KEY_ph, "M");
+    bool metadata = lap_text_is(event, LAP_KEY_ph, "M");
     if (reader->recording->parts.count == 0) {
-        if (metadata && text_is(event, LAP_KEY_name, "gpulap"))
+        if (metadata && lap_text_is(event, LAP_KEY_name, "gpulap"))
             read_header(reader);
+        else if (lap_is_importable(event))
+            begin_import(reader);
         else
             lap_fail(error, GPULAP_ERROR_FILE, "%s",
-                     has(reader, LAP_KEY_ph)
-                         ? "it is a trace, but not gpulap's: its first event is no gpulap header"
-                         : "it is JSON, but not a list of trace events");
-    } else if (text_is(event, LAP_KEY_cat, "graph")) {
+                     has(reader, LAP_KEY_ph) ? "it is a trace, but not gpulap's or "
+                                               "wgpu-profiler's: its first event is neither's"
+                                             : "it is JSON, but not a list of trace events");
+    } else if (reader->import.recording) {
+        lap_import_event(&reader->import, event, error);
+    } else if (lap_text_is(event, LAP_KEY_cat, "graph")) {
         lap_read_graph_event(&reader->plans, event, &reader->frame, error);
     } else if (metadata) {
         read_metadata(reader);
-    } else if (text_is(event, LAP_KEY_cat, "frame")) {
+    } else if (lap_text_is(event, LAP_KEY_cat, "frame")) {
         read_frame(reader);
-    } else if (text_is(event, LAP_KEY_cat, "counter")) {
+    } else if (lap_text_is(event, LAP_KEY_cat, "counter")) {
         read_counter(reader);
     } else {
         gpulap_kind kind = 0;
-        while (gpulap_kind_name(kind) && !text_is(event, LAP_KEY_cat, gpulap_kind_name(kind)))
+        while (gpulap_kind_name(kind) && !lap_text_is(event, LAP_KEY_cat, gpulap_kind_name(kind)))
             kind++;
-        if (gpulap_kind_name(kind))
+        if (gpulap_kind_name(kind) && kind != GPULAP_KIND_UNKNOWN)
             read_span(reader, kind);
     }
     return !failed(reader);
@@ -349,7 +354,10 @@ lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *us
     bool whole;
     if (lap_stream_events(file, read_event, &reader, &whole, error) && recording->parts.count == 0)
         lap_fail(error, GPULAP_ERROR_FILE, "%s",
-                 whole ? "its list of events is empty" : "it is cut off before its first event");
+                 whole ? "its list of events is empty, as wgpu-profiler leaves it when the device "
+                         "lacks timestamp features"
+                       : "it is cut off before its first event");
+    lap_end_import(&reader.import);
     lap_frame_free(&reader.frame, &heap);
     lap_free(&heap, reader.depths.items);
     lap_plan_reader_free(&reader.plans);

@@ -25,8 +25,10 @@ typedef struct lap_recording {
 /* The frame lasts for the call. It holds durations, but no begin times, threads or ticks. */
 typedef void (*lap_frame_handler)(void *user, size_t part, const lap_frame *frame);
 
-/* Hands over each whole frame, in order. NULL, with the cause in *error, if the file is not a
- * recording or is damaged before its end. Names last until lap_recording_free. */
+/* Hands over each whole frame, in order. wgpu-profiler's trace has none: each outermost scope comes
+ * with those inside it, as a "frame" whose reason is GPULAP_REASON_NO_FRAMES. NULL, with the cause
+ * in *error, if the file is not a recording or is damaged before its end. Names last until
+ * lap_recording_free. */
 lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *user,
                                   gpulap_error *error);
 void lap_recording_free(lap_recording *recording);

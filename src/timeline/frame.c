@@ -32,7 +32,7 @@ static bool is_always_counted(const gpulap_counter *counter) {
     return is_upload(counter) || strcmp(name, "overflow") == 0 || strcmp(name, "demand") == 0;
 }
 
-static void leave_frame_untimed(gpulap_frame *view, gpulap_reason reason) {
+void lap_leave_frame_untimed(gpulap_frame *view, gpulap_reason reason) {
     view->reason = reason;
     view->gpu = LAP_NO_TIME;
     view->sum_ns = view->busy_ns = view->span_ns = view->longest_submit_ns = GPULAP_NO_TIME;
@@ -55,7 +55,7 @@ void lap_strip_frame(lap_frame *frame) {
             frame->counters.items[view->counter_count++] = frame->counters.items[index];
     frame->spans.count = view->span_count;
     frame->counters.count = view->counter_count;
-    leave_frame_untimed(view, GPULAP_REASON_NOT_SAMPLED);
+    lap_leave_frame_untimed(view, GPULAP_REASON_NOT_SAMPLED);
 }
 
 void lap_mark_frozen(lap_frame *frame) {
@@ -67,7 +67,7 @@ void lap_mark_frozen(lap_frame *frame) {
     }
     frame->view.cpu_ns = GPULAP_NO_TIME;
     if (frame->view.reason != GPULAP_REASON_NOT_SAMPLED)
-        leave_frame_untimed(&frame->view, GPULAP_REASON_FROZEN);
+        lap_leave_frame_untimed(&frame->view, GPULAP_REASON_FROZEN);
 }
 
 lap_activities lap_activities_of(const lap_frame *frame) {
@@ -92,6 +92,8 @@ lap_activities lap_activities_of(const lap_frame *frame) {
 }
 
 bool lap_is_tail(const lap_frame *frame) {
+    if (frame->view.reason == GPULAP_REASON_NO_FRAMES)
+        return true;
     bool tail = frame->ended_by == LAP_BY_EXIT;
     for (size_t index = 0; tail && index < frame->spans.count; index++)
         tail = frame->spans.items[index].kind != GPULAP_KIND_COMPUTE &&

@@ -106,6 +106,9 @@ static inline bool lap_is_always_kept(gpulap_activity activity) {
            lap_is_remark(activity);
 }
 
+/* Takes away its GPU figures. */
+void lap_leave_frame_untimed(gpulap_frame *view, gpulap_reason reason);
+
 /* Leaves only what is kept of an unsampled frame. */
 void lap_strip_frame(lap_frame *frame);
 
@@ -119,7 +122,8 @@ lap_activities lap_activities_of(const lap_frame *frame);
 /* Takes away each time, on either clock, from a frame that has its totals. */
 void lap_mark_frozen(lap_frame *frame);
 
-/* What a watched program did after its last pass is no frame. */
+/* What a watched program did after its last pass is no frame. Nor is a piece of an imported trace.
+ */
 bool lap_is_tail(const lap_frame *frame);
 
 /* The name of a frame's nth submit, if it has no label. */

@@ -7,12 +7,12 @@
 #define WORD(table, value) ((size_t)(value) < LAP_COUNT(table) ? (table)[value] : NULL)
 
 static const char *const details[] = {"spans", "laps", "frame", "fence"};
-static const char *const kinds[] = {"compute", "render", "copy",    "group", "dispatches",
-                                    "draws",   "cpu",    "encoder", "submit"};
+static const char *const kinds[] = {"compute", "render", "copy",    "group",  "dispatches",
+                                    "draws",   "cpu",    "encoder", "submit", "unknown"};
 static const char *const activities[] = {"other", "pipeline", "shader",    "upload",
                                          "wait",  "stall",    "rejection", "stale-read"};
 static const char *const sources[] = {"none", "pass",     "encoder", "in-pass",
-                                      "lap",  "children", "fence"};
+                                      "lap",  "children", "fence",   "imported"};
 
 static const char *const reasons[LAP_REASON_COUNT][2] = {
     [GPULAP_MEASURED] = {"measured", "measured"},
@@ -43,6 +43,7 @@ static const char *const reasons[LAP_REASON_COUNT][2] = {
     [GPULAP_REASON_UNFINISHED] = {"unfinished", "still running when profiling ended"},
     [GPULAP_REASON_NOT_SAMPLED] = {"not-sampled", "left out by sampling"},
     [GPULAP_REASON_OVER_BUDGET] = {"over-budget", "that would cost more than the budget allows"},
+    [GPULAP_REASON_NO_FRAMES] = {"no-frames", "the trace does not mark frames"},
     [GPULAP_REASON_FROZEN] = {"frozen", "the job was frozen, or gave way to another"},
     [LAP_REASON_UNKNOWN] = {"unknown", "a reason that only a newer gpulap knows"},
 };
