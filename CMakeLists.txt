@@ -9,7 +9,6 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
@@ -20,17 +19,23 @@ endif()
 
 add_compile_definitions(_XOPEN_SOURCE=700)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+  $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>
   $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes> $<$<BOOL:${GPULAP_WERROR}>:-Werror>)
 if(GPULAP_SANITIZE)
   add_compile_options(-fsanitize=${GPULAP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${GPULAP_SANITIZE})
 endif()
 
-find_package(Threads REQUIRED)
+if(EMSCRIPTEN)
+  add_link_options(-Wno-version-check) # conda-forge's Binaryen is a little older than its emcc.
+else()
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  find_package(Threads REQUIRED)
+endif()
 include(cmake/wgpu.cmake)
 add_subdirectory(src)
 
-if(GPULAP_TOOLS)
+if(GPULAP_TOOLS AND NOT EMSCRIPTEN)
   enable_testing()
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(cmocka IMPORTED_TARGET cmocka)

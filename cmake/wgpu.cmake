@@ -1,4 +1,9 @@
 # Defines gpulap::wgpu, from the prefix in WGPU_ROOT (a variable or the environment) or the system.
+if(EMSCRIPTEN)
+  add_library(gpulap::wgpu INTERFACE IMPORTED GLOBAL)
+  return()
+endif()
+
 if(NOT WGPU_ROOT)
   set(WGPU_ROOT "$ENV{WGPU_ROOT}")
 endif()

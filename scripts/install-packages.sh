@@ -28,6 +28,7 @@ for group; do
     lint) wanted+=(git clang-format clang-tidy shellcheck) ;;
     curl) wanted+=(curl ca-certificates) ;;
     unzip) wanted+=(unzip) ;;
+    python) wanted+=(python3) ;;
     *)
         say "there is no package group '$group'"
         exit 2

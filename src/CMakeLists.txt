@@ -1,6 +1,6 @@
 # The half that needs no WebGPU. The command and the fake-backend tests link only this.
 add_library(gpulap-core OBJECT
-  base/error.c base/memory.c base/names.c base/platform_posix.c
+  base/error.c base/memory.c base/names.c
   timeline/correlation.c timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c
   timeline/totals.c timeline/words.c
   inspector/bottlenecks.c inspector/doubts.c inspector/drift.c inspector/findings.c
@@ -8,20 +8,25 @@ add_library(gpulap-core OBJECT
   inspector/hitches.c inspector/inspector.c inspector/observers.c inspector/snapshot.c
   inspector/remarks.c inspector/summary.c 
   profiler/graph_hooks.c recording/plan_events.c recording/plan_fields.c
-  job/job.c job/page.c job/pgpu.c
   pace/clock.c pace/frames.c pace/pace.c pace/pacer.c pace/sizer.c profiler/recent.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c
   profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c
   profiler/sampler.c profiler/scopes.c profiler/signal.c profiler/submit.c)
+if(EMSCRIPTEN)
+  target_sources(gpulap-core PRIVATE base/platform_web.c job/unqueued.c)
+else()
+  set(system_libraries Threads::Threads m)
+  target_sources(gpulap-core PRIVATE base/platform_posix.c job/job.c job/page.c job/pgpu.c)
+endif()
 target_include_directories(gpulap-core PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
-target_link_libraries(gpulap-core PUBLIC Threads::Threads m)
+target_link_libraries(gpulap-core PUBLIC ${system_libraries})
 
 # That half as a library, for a program that paces itself without WebGPU.
 add_library(gpulap-pace STATIC $<TARGET_OBJECTS:gpulap-core>)
 add_library(gpulap::pace ALIAS gpulap-pace)
 target_include_directories(gpulap-pace PUBLIC "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(gpulap-pace PUBLIC Threads::Threads m)
+target_link_libraries(gpulap-pace PUBLIC ${system_libraries})
 set_target_properties(gpulap-pace PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # The backend, which reaches WebGPU through a table: the capture library links none.

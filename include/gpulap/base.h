@@ -36,7 +36,8 @@ typedef enum gpulap_status {
     GPULAP_ERROR_ALIAS,       /* Two bindings overlap, and one is written. */
     GPULAP_ERROR_ORDER,       /* A graph has a cycle, or an unknown dependency. */
     GPULAP_ERROR_STALE_READ,  /* A node reads what was not written. */
-    GPULAP_ERROR_CALLBACK     /* A node's callback failed, or broke a rule. */
+    GPULAP_ERROR_CALLBACK,    /* A node's callback failed, or broke a rule. */
+    GPULAP_ERROR_WOULD_BLOCK  /* In a browser, where nothing can wait. */
 } gpulap_status;
 
 /* Why a call failed, for people. The caller owns it. */

@@ -21,8 +21,9 @@ typedef uint64_t gpulap_ticket;
 typedef enum gpulap_work {
     GPULAP_WORK_PENDING,
     GPULAP_WORK_DONE,
-    GPULAP_WORK_LOST,   /* The device was lost before the work was seen done. */
-    GPULAP_WORK_UNKNOWN /* No such ticket, or its gpulap_completion was destroyed first. */
+    GPULAP_WORK_LOST,       /* The device was lost before the work was seen done. */
+    GPULAP_WORK_UNKNOWN,    /* No such ticket, or its gpulap_completion was destroyed first. */
+    GPULAP_WORK_WOULD_BLOCK /* Only from gpulap_wait in a browser: pending, and not waited for. */
 } gpulap_work;
 
 typedef enum gpulap_notice {
@@ -44,7 +45,8 @@ GPULAP_API gpulap_ticket gpulap_take_ticket(gpulap_completion *completion);
 /* Polls, and says how the ticket stands. Done and lost are final. */
 GPULAP_API gpulap_work gpulap_test(gpulap_completion *completion, gpulap_ticket ticket);
 
-/* Blocks until the ticket is no longer pending, or for timeout_ns. Native only. */
+/* Blocks until the ticket is no longer pending, or for timeout_ns. A browser cannot, so use
+ * gpulap_when_done there. */
 GPULAP_API gpulap_work gpulap_wait(gpulap_completion *completion, gpulap_ticket ticket,
                                    int64_t timeout_ns);
 

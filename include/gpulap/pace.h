@@ -41,7 +41,8 @@ typedef struct gpulap_tally {
 /* Zero selects each default. With a clock of the caller's, the environment is ignored. */
 typedef struct gpulap_pace_options {
     double fps;           /* The cap; none if negative or not finite. By default 60, or none under
-                             PFX_UNCAPPED=1 or with a clock of the caller's. */
+                             PFX_UNCAPPED=1, in a browser or with a clock of the caller's. A
+                             browser refuses a cap without such a clock. */
     int64_t turn_wall_ns; /* The longest time between turns. Default PFX_TURN_WALL_MS, or 0.4 s. */
 
     /* Borrowed. A frame's GPU time is then taken from it, when that arrives, and it is flushed

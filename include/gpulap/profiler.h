@@ -69,7 +69,8 @@ GPULAP_API void gpulap_end_frame(gpulap_profiler *profiler);
  * the fence detail each call narrows the bounds. */
 GPULAP_API void gpulap_poll(gpulap_profiler *profiler);
 
-/* Blocks until every ended frame is delivered, or for timeout_ns. Native only. */
+/* Blocks until every ended frame is delivered, or for timeout_ns. In a browser it returns
+ * GPULAP_ERROR_WOULD_BLOCK instead of waiting. */
 GPULAP_API gpulap_status gpulap_flush(gpulap_profiler *profiler, int64_t timeout_ns);
 
 /* Rolling statistics of the frames delivered so far. The profiler owns the summary, and the next

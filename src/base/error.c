@@ -22,6 +22,7 @@ const char *gpulap_status_text(gpulap_status status) {
         [GPULAP_ERROR_ORDER] = "the graph has a cycle, or an unknown dependency",
         [GPULAP_ERROR_STALE_READ] = "a node reads what was not written",
         [GPULAP_ERROR_CALLBACK] = "a node's callback failed, or broke a rule",
+        [GPULAP_ERROR_WOULD_BLOCK] = "nothing can wait in a browser",
     };
     return (size_t)status < LAP_COUNT(texts) ? texts[status] : "unknown status";
 }

@@ -7,6 +7,14 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/* In a browser an answer comes only once the program has returned, so a wait would never end.
+ * No worker has a thread there: its owner does the work as it arises. */
+#ifdef __EMSCRIPTEN__
+#define LAP_IN_BROWSER true
+#else
+#define LAP_IN_BROWSER false
+#endif
+
 /* Monotonic nanoseconds. */
 int64_t lap_now(void);
 void lap_sleep(int64_t ns);

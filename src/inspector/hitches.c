@@ -104,7 +104,8 @@ void lap_hitches_add(lap_inspector *inspector, const lap_frame *frame,
         return;
     for (uint64_t back = 1; back < LAP_FRAMES_AROUND && back <= number; back++)
         if (hitches->recent[(number - back) % LAP_FRAMES_AROUND].view.frame == number - back)
-            add_earlier(&suspect, &hitches->recent[(number - back) % LAP_FRAMES_AROUND], back);
+            add_earlier(&suspect, &hitches->recent[(number - back) % LAP_FRAMES_AROUND],
+                        (size_t)back);
     add_scopes(&suspect, inspector, frame);
     if (hitches->count == 0)
         hitches->earliest = number;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/platform.h"
 #include "job/job.h"
 #include "job/pgpu.h"
 #include "profiler/recent.h"
@@ -57,10 +58,13 @@ gpulap_pace *gpulap_pace_create_sized(const gpulap_pace_options *given, size_t s
         return lap_fail(error, GPULAP_ERROR_ARGUMENT, "a clock needs now, sleep, turn and frozen");
     if (options.turn_wall_ns < 0)
         return lap_fail(error, GPULAP_ERROR_ARGUMENT, "turn_wall_ns is negative");
-    if (functions == 0) {
+    if (functions == 0 && LAP_IN_BROWSER && options.fps > 0 && isfinite(options.fps))
+        return lap_fail(error, GPULAP_ERROR_WOULD_BLOCK,
+                        "a cap sleeps, which a browser cannot: leave fps 0, or give a clock");
+    if (functions == 0)
         options.clock = lap_system_clock;
+    if (functions == 0 && !LAP_IN_BROWSER)
         read_environment(&options);
-    }
     if (options.turn_wall_ns <= 0)
         options.turn_wall_ns = TURN_WALL_NS;
     gpulap_pace *pace = lap_allocate(&options.allocator, sizeof *pace);

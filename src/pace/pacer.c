@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/platform.h"
 #include "pace/pace.h"
 #include "pace/sizer.h"
 #include "profiler/recent.h"
@@ -257,6 +258,9 @@ gpulap_status gpulap_pacer_run_sized(gpulap_pacer *pacer, const gpulap_heavy_wor
         return refuse(error, GPULAP_ERROR_ARGUMENT, "a run needs a pacer and a submit function");
     if (work->total == 0 || (work->tile_width && work->width == 0))
         return refuse(error, GPULAP_ERROR_ARGUMENT, "the work is empty: its total or width is 0");
+    if (LAP_IN_BROWSER && pacer->options.profiler)
+        return refuse(error, GPULAP_ERROR_WOULD_BLOCK,
+                      "a run waits for the profiler's times, which a browser cannot");
     job.lesson = lesson_for(pacer, work->label);
     if (!job.lesson)
         return refuse(error, GPULAP_ERROR_MEMORY, "no memory for another label");

@@ -3,6 +3,7 @@
 #ifndef LAP_BACKEND_H
 #define LAP_BACKEND_H
 
+#include "base/platform.h"
 #include "profiler/signal.h"
 
 typedef enum lap_object {
@@ -49,7 +50,7 @@ typedef struct lap_backend_operations {
 struct lap_backend {
     const lap_backend_operations *call;
     int64_t (*now)(void);
-    void (*sleep)(int64_t ns);
+    void (*sleep)(int64_t ns); /* NULL where no answer can come during a wait. */
     char device[256], driver[256];
     const char *api;
     bool software;
@@ -58,6 +59,10 @@ struct lap_backend {
     /* A submit also polls, and returns only if the device is alive. */
     bool submit_checks_device;
 };
+
+static inline bool lap_can_block(const lap_backend *backend) {
+    return !LAP_IN_BROWSER && backend->sleep;
+}
 
 /* Finishes, submits and releases an encoder of gpulap's own. */
 static inline void lap_submit_own(lap_backend *backend, void *encoder) {

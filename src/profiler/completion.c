@@ -331,7 +331,7 @@ bool lap_pause(const lap_backend *backend, int64_t began_ns, int64_t timeout_ns,
     /* The shortest sleep takes about this long, so a short wait does better to spin. */
     const int64_t shortest_ns = GPULAP_MILLISECOND / 20;
     int64_t waited = backend->now() - began_ns;
-    if (waited >= timeout_ns)
+    if (waited >= timeout_ns || !lap_can_block(backend))
         return false;
     int64_t pause = LAP_MIN(waited / (keen ? 128 : 8), GPULAP_MILLISECOND);
     if (pause >= shortest_ns / 2)
@@ -346,7 +346,9 @@ gpulap_work lap_completion_wait(gpulap_completion *completion, gpulap_ticket tic
     do
         work = gpulap_test(completion, ticket);
     while (work == GPULAP_WORK_PENDING && lap_pause(completion->backend, began, timeout_ns, keen));
-    return work;
+    bool refused =
+        work == GPULAP_WORK_PENDING && timeout_ns > 0 && !lap_can_block(completion->backend);
+    return refused ? GPULAP_WORK_WOULD_BLOCK : work;
 }
 
 gpulap_work gpulap_wait(gpulap_completion *completion, gpulap_ticket ticket, int64_t timeout_ns) {

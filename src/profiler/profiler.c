@@ -107,7 +107,8 @@ static void free_profiler(gpulap_profiler *profiler) {
     lap_free(&allocator, profiler);
 }
 
-static bool settle_options(gpulap_options *options, gpulap_error *error) {
+static bool settle_options(gpulap_options *options, const lap_backend *backend,
+                           gpulap_error *error) {
     options->window = options->window ? options->window : DEFAULT_WINDOW;
     options->max_readbacks = options->max_readbacks ? options->max_readbacks : DEFAULT_READBACKS;
     if (!gpulap_detail_name(options->detail))
@@ -118,6 +119,8 @@ static bool settle_options(gpulap_options *options, gpulap_error *error) {
         lap_fail(error, GPULAP_ERROR_LIMIT, "max_readbacks is above %d", MAX_READBACKS);
     else if (!(options->overhead >= 0 && options->overhead <= 1))
         lap_fail(error, GPULAP_ERROR_ARGUMENT, "overhead must be from 0 to 1: 0.01 is one percent");
+    else if (options->fence_wait && !lap_can_block(backend))
+        lap_fail(error, GPULAP_ERROR_WOULD_BLOCK, "fence_wait blocks, which a browser cannot");
     else
         return true;
     return false;
@@ -166,7 +169,7 @@ gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options option
                                      gpulap_error *error) {
     gpulap_completion *completion = lap_completion_create(
         backend, (gpulap_completion_options){.allocator = options.allocator}, error);
-    if (!completion || !settle_options(&options, error)) {
+    if (!completion || !settle_options(&options, backend, error)) {
         gpulap_completion_destroy(completion);
         return NULL;
     }

@@ -11,8 +11,8 @@ enum {
     /* The writer looks for work, since waking it would cost every frame a system call. */
     INTERVAL_NS = 20 * GPULAP_MILLISECOND,
     /* Room enough that the backlog's ordinary ebb and flow allocates nothing. */
-    USUAL_FRAMES = 1 << 11,
-    USUAL_SPANS = 1 << 15,
+    USUAL_FRAMES = LAP_IN_BROWSER ? 1 : 1 << 11,
+    USUAL_SPANS = LAP_IN_BROWSER ? 1 << 8 : 1 << 15,
     MAX_FRAMES = 1 << 16,
     MAX_ITEMS = LAP_MAX_FRAME_SPANS
 };
@@ -152,6 +152,8 @@ void lap_writer_add(lap_writer *writer, const lap_frame *frame, const gpulap_inf
         writer->frames_skipped++;
     }
     lap_unlock(&writer->mutex);
+    if (LAP_IN_BROWSER)
+        drain(writer, false);
 }
 
 int lap_writer_close(lap_writer *writer, const gpulap_info *info) {

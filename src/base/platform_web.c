@@ -1,0 +1,41 @@
+/* A browser, where nothing blocks and no thread is started. */
+#include "base/platform.h"
+
+#include <emscripten/emscripten.h>
+#include <gpulap/base.h>
+#include <stdatomic.h>
+
+int64_t lap_now(void) {
+    return (int64_t)(emscripten_get_now() * (double)GPULAP_MILLISECOND + 0.5);
+}
+
+/* Every call that would come here is refused first. */
+void lap_sleep(int64_t ns) {
+    (void)ns;
+}
+
+uint32_t lap_thread_number(void) {
+    static _Atomic uint32_t threads;
+    static _Thread_local uint32_t number;
+    if (number == 0)
+        number = ++threads;
+    return number;
+}
+
+FILE *lap_create_file(const char *path) {
+    FILE *file = fopen(path, "w");
+    if (file)
+        setvbuf(file, NULL, _IONBF, 0);
+    return file;
+}
+
+bool lap_worker_start(lap_worker *worker, int64_t interval_ns, void (*work)(void *, bool),
+                      void *user) {
+    *worker = (lap_worker){.interval_ns = interval_ns, .work = work, .user = user};
+    work(user, false);
+    return true;
+}
+
+void lap_worker_stop(lap_worker *worker) {
+    worker->work(worker->user, true);
+}
