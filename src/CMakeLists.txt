@@ -44,6 +44,7 @@ set_target_properties(gpulap PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 add_subdirectory(graph)
+add_subdirectory(report)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(capture EXCLUDE_FROM_ALL)
   add_subdirectory(queue EXCLUDE_FROM_ALL)

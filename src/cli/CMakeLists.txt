@@ -5,8 +5,8 @@ add_library(gpulap-reader STATIC ../recording/event_stream.c ../recording/import
 target_link_libraries(gpulap-reader PUBLIC gpulap-core PkgConfig::yajl)
 
 add_executable(gpulap-cli
-  demo.c helpers.c main.c report.c report_csv.c json.c report_json.c
-  report_json_graphs.c report_table.c text.c
+  demo.c helpers.c main.c report.c report_csv.c json.c
+  report_table.c text.c
   queue/common.c queue/pause.c queue/request.c queue/run.c queue/stats.c queue/status.c
   queue/turn.c queue/wrapper.c
   record/child.c record/collector.c record/destination.c record/diagnosis.c record/folder.c

@@ -2,6 +2,7 @@
 #include "cli/report.h"
 
 #include "cli/commands.h"
+#include "cli/json.h"
 #include "cli/text.h"
 #include "recording/format.h"
 #include "recording/reader.h"
@@ -21,11 +22,10 @@ static const char help[] =
 
 static const gpulap_allocator heap = {0};
 
-lap_message_text lap_finding_message(const gpulap_finding *finding) {
-    lap_message_text message;
-    snprintf(message.text, sizeof message.text, "%s %s %s", finding->symptom, finding->evidence,
-             finding->next_step);
-    return message;
+void lap_print_json(FILE *file, const lap_report *report) {
+    lap_json *json = lap_json_begin(file);
+    lap_json_report(json, report);
+    lap_json_end(json);
 }
 
 typedef struct inspection {

@@ -3,7 +3,10 @@
 #include <errno.h>
 
 void lap_output_flush(lap_output *output) {
-    if (!output->failure && fwrite(output->buffer, 1, output->used, output->file) != output->used)
+    if (!output->failure && output->write)
+        output->failure = output->write(output->user, output->buffer, output->used);
+    else if (!output->failure &&
+             fwrite(output->buffer, 1, output->used, output->file) != output->used)
         output->failure = errno ? errno : EIO;
     output->used = 0;
 }
@@ -44,9 +47,9 @@ void lap_put_microseconds(lap_output *output, const char *before, int64_t ns) {
     put_digits(output, size % 1000, 3);
 }
 
-void lap_put_real(lap_output *output, const char *before, double finite) {
+void lap_put_rounded(lap_output *output, const char *before, double finite, int digits) {
     char text[48];
-    snprintf(text, sizeof text, "%.17g", finite);
+    snprintf(text, sizeof text, "%.*g", digits, finite);
     /* Whatever follows the leading digits, short of an exponent, is the locale's decimal point. */
     size_t whole = strspn(text, "-0123456789");
     size_t point = strcspn(text + whole, "e0123456789");

@@ -8,6 +8,9 @@
 
 typedef struct lap_output {
     FILE *file;
+    /* Takes the text, if there is no file. Returns 0 or an errno. */
+    int (*write)(void *user, const char *bytes, size_t length);
+    void *user;
     int failure; /* The errno of the first failed write. Nothing is written after one. */
     size_t used;
     char buffer[1 << 16];
@@ -31,6 +34,10 @@ static inline void lap_put(lap_output *output, const char *text) {
 void lap_put_string(lap_output *output, const char *before, const char *utf8);
 void lap_put_unsigned(lap_output *output, const char *before, uint64_t value);
 void lap_put_microseconds(lap_output *output, const char *before, int64_t ns);
-void lap_put_real(lap_output *output, const char *before, double finite);
+void lap_put_rounded(lap_output *output, const char *before, double finite, int digits);
+
+static inline void lap_put_real(lap_output *output, const char *before, double finite) {
+    lap_put_rounded(output, before, finite, 17);
+}
 
 #endif

@@ -85,7 +85,7 @@ void lap_print_cell(const char *text, size_t width) {
         putchar(' ');
 }
 
-void lap_put_foreign_text(yajl_gen json, const char *key, const char *text) {
+void lap_put_foreign_text(lap_json *json, const char *key, const char *text) {
     lap_text_init();
     char clean[PATH_MAX];
     size_t length = 0;

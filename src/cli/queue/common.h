@@ -45,9 +45,9 @@ lap_duration_text lap_show_duration(int64_t ns);
 void lap_print_cell(const char *text, size_t width);
 
 /* Someone else's text as a member, with U+FFFD for what is not UTF-8. Null if it is empty. */
-void lap_put_foreign_text(yajl_gen json, const char *key, const char *text);
+void lap_put_foreign_text(lap_json *json, const char *key, const char *text);
 
-static inline void lap_put_milliseconds(yajl_gen json, const char *key, int64_t ns) {
+static inline void lap_put_milliseconds(lap_json *json, const char *key, int64_t ns) {
     lap_json_real(json, key, ns < 0 ? NAN : (double)ns / GPULAP_MILLISECOND);
 }
 

@@ -72,7 +72,7 @@ static const struct {
     unsigned percent;
 } ranks[] = {{"p50", 50}, {"p90", 90}, {"max", 100}};
 
-static void put_spread(yajl_gen json, const char *key, const lap_samples *samples) {
+static void put_spread(lap_json *json, const char *key, const lap_samples *samples) {
     if (samples->count == 0) {
         lap_json_text(json, key, NULL);
         return;
@@ -82,10 +82,10 @@ static void put_spread(yajl_gen json, const char *key, const lap_samples *sample
     for (size_t rank = 0; rank < LAP_COUNT(ranks); rank++)
         lap_put_milliseconds(json, ranks[rank].name,
                              lap_samples_percentile(samples, ranks[rank].percent));
-    yajl_gen_map_close(json);
+    lap_json_close_object(json);
 }
 
-static void put_group(yajl_gen json, const group *each, bool pace) {
+static void put_group(lap_json *json, const group *each, bool pace) {
     lap_json_whole(json, "jobs", (int64_t)each->jobs);
     lap_json_whole(json, "failed", (int64_t)each->failed);
     lap_json_whole(json, "ran_ms", (int64_t)each->totals[LAP_RAN_MS]);
@@ -101,18 +101,18 @@ static void put_group(yajl_gen json, const group *each, bool pace) {
 }
 
 static void print_json(const summary *all) {
-    yajl_gen json = lap_json_begin(stdout);
+    lap_json *json = lap_json_begin(stdout);
     lap_json_whole(json, "gpu", all->query.gpu);
     lap_json_whole(json, "days", (int64_t)all->query.days);
     put_group(json, all->groups.items[0], all->query.pace);
     lap_json_open_list(json, "sessions");
     for (size_t index = 1; index < all->groups.count; index++) {
-        yajl_gen_map_open(json);
+        lap_json_open_object(json, NULL);
         lap_put_foreign_text(json, "as", all->groups.items[index]->session);
         put_group(json, all->groups.items[index], all->query.pace);
-        yajl_gen_map_close(json);
+        lap_json_close_object(json);
     }
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
     lap_json_end(json);
 }
 

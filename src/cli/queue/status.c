@@ -15,12 +15,12 @@ static int64_t mebibytes(int64_t bytes) {
     return bytes < 0 ? -1 : bytes >> 20;
 }
 
-static void put_whole_ms(yajl_gen json, const char *key, int64_t ns) {
+static void put_whole_ms(lap_json *json, const char *key, int64_t ns) {
     lap_json_whole(json, key, ns < 0 ? -1 : ns / GPULAP_MILLISECOND);
 }
 
-static void put_job(yajl_gen json, const lap_job_status *job, size_t position) {
-    yajl_gen_map_open(json);
+static void put_job(lap_json *json, const lap_job_status *job, size_t position) {
+    lap_json_open_object(json, NULL);
     lap_json_whole(json, "pid", job->ticket.pid);
     lap_json_text(json, "state", job->state);
     lap_json_whole(json, "position", (int64_t)position);
@@ -44,15 +44,15 @@ static void put_job(yajl_gen json, const lap_job_status *job, size_t position) {
         lap_put_milliseconds(json, "turn_gap_ms", job->longest_gap_ns);
         lap_put_milliseconds(json, "work_ms", job->mean_work_ns);
         lap_put_milliseconds(json, "longest_ms", job->longest_ns);
-        yajl_gen_map_close(json);
+        lap_json_close_object(json);
     } else {
         lap_json_text(json, "pace", NULL);
     }
     lap_json_text(json, "lane", NULL);
-    yajl_gen_map_close(json);
+    lap_json_close_object(json);
 }
 
-static void put_outsiders(yajl_gen json, const lap_snapshot *snapshot) {
+static void put_outsiders(lap_json *json, const lap_snapshot *snapshot) {
     if (!snapshot->outsiders_known) {
         lap_json_text(json, "outside", NULL);
         return;
@@ -60,19 +60,19 @@ static void put_outsiders(yajl_gen json, const lap_snapshot *snapshot) {
     lap_json_open_list(json, "outside");
     for (size_t index = 0; index < snapshot->outsider_count; index++) {
         const lap_outsider *outsider = &snapshot->outsiders[index];
-        yajl_gen_map_open(json);
+        lap_json_open_object(json, NULL);
         lap_json_whole(json, "pid", outsider->user.pid);
         lap_put_foreign_text(json, "name", outsider->name);
         lap_json_whole(json, "vram_mib", mebibytes(outsider->user.bytes));
-        yajl_gen_map_close(json);
+        lap_json_close_object(json);
     }
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
 }
 
 static void print_json(const lap_snapshot *snapshot) {
     static const char *const pgpu_only[] = {"play", "away", "away_reason", "desk", "hour"};
     const lap_reading *reading = &snapshot->reading;
-    yajl_gen json = lap_json_begin(stdout);
+    lap_json *json = lap_json_begin(stdout);
     lap_json_whole(json, "gpu", snapshot->gpu);
     lap_put_foreign_text(json, "gpu_name", reading->name);
     lap_json_flag(json, "paused", snapshot->paused);
@@ -81,7 +81,7 @@ static void print_json(const lap_snapshot *snapshot) {
         lap_json_open_object(json, "vram");
         lap_json_whole(json, "used_mib", mebibytes(reading->used_bytes));
         lap_json_whole(json, "total_mib", mebibytes(reading->total_bytes));
-        yajl_gen_map_close(json);
+        lap_json_close_object(json);
     } else {
         lap_json_text(json, "vram", NULL);
     }
@@ -91,7 +91,7 @@ static void print_json(const lap_snapshot *snapshot) {
     lap_json_open_list(json, "jobs");
     for (size_t index = 0; index < snapshot->job_count; index++)
         put_job(json, &snapshot->jobs[index], index);
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
     lap_json_end(json);
 }
 

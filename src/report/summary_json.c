@@ -1,16 +1,23 @@
 /* The report for scripts. docs/report.md lists its fields, and released ones never change. */
-#include "cli/report_json.h"
+#include "report/members.h"
 
-#include "cli/report.h"
 #include "recording/format.h"
+#include "report/report.h"
 
 #include <math.h>
 
-void lap_json_reason(yajl_gen json, const char *key, gpulap_reason reason) {
+lap_message_text lap_finding_message(const gpulap_finding *finding) {
+    lap_message_text message;
+    snprintf(message.text, sizeof message.text, "%s %s %s", finding->symptom, finding->evidence,
+             finding->next_step);
+    return message;
+}
+
+void lap_json_reason(lap_json *json, const char *key, gpulap_reason reason) {
     lap_json_text(json, key, reason == GPULAP_MEASURED ? NULL : gpulap_reason_name(reason));
 }
 
-void lap_json_counter(yajl_gen json, const gpulap_counter_summary *counter) {
+void lap_json_counter(lap_json *json, const gpulap_counter_summary *counter) {
     lap_json_whole(json, "count", (int64_t)counter->count);
     lap_json_real(json, "latest", counter->latest);
     lap_json_real(json, "p50", counter->p50);
@@ -18,7 +25,7 @@ void lap_json_counter(yajl_gen json, const gpulap_counter_summary *counter) {
     lap_json_real(json, "total", counter->total);
 }
 
-static void put_stats(yajl_gen json, const char *key, const gpulap_stats *stats) {
+static void put_stats(lap_json *json, const char *key, const gpulap_stats *stats) {
     if (stats->count == 0) {
         lap_json_text(json, key, NULL);
         return;
@@ -39,12 +46,12 @@ static void put_stats(yajl_gen json, const char *key, const gpulap_stats *stats)
     }
     lap_json_open_list(json, "histogram");
     for (size_t bin = 0; bin < GPULAP_HISTOGRAM_BINS; bin++)
-        yajl_gen_integer(json, (long long)stats->histogram[bin]);
-    yajl_gen_array_close(json);
-    yajl_gen_map_close(json);
+        lap_json_whole(json, NULL, (int64_t)stats->histogram[bin]);
+    lap_json_close_list(json);
+    lap_json_close_object(json);
 }
 
-static void put_method(yajl_gen json, const gpulap_info *info) {
+static void put_method(lap_json *json, const gpulap_info *info) {
     lap_json_open_object(json, "device");
     lap_json_text(json, "name", info->device);
     lap_json_text(json, "driver", info->driver);
@@ -58,16 +65,16 @@ static void put_method(yajl_gen json, const gpulap_info *info) {
     lap_json_whole(json, "resolution_ns", info->resolution_ns);
     lap_json_whole(json, "fence_floor_low_ns", info->fence_floor.low_ns);
     lap_json_whole(json, "fence_floor_high_ns", info->fence_floor.high_ns);
-    yajl_gen_map_close(json);
+    lap_json_close_object(json);
     lap_json_open_object(json, "sampling");
     lap_json_whole(json, "every", info->every ? (int64_t)info->every : -1);
     lap_json_real(json, "overhead_budget", info->overhead_budget > 0 ? info->overhead_budget : NAN);
     lap_json_real(json, "overhead_estimate_low", info->overhead_low);
     lap_json_real(json, "overhead_estimate_high", info->overhead_high);
-    yajl_gen_map_close(json);
+    lap_json_close_object(json);
 }
 
-static void put_info(yajl_gen json, const gpulap_info *info) {
+static void put_info(lap_json *json, const gpulap_info *info) {
     bool known = !info->imported;
     lap_json_text(json, "imported_from", known ? NULL : "wgpu-profiler");
     lap_json_text(json, "detail", known ? gpulap_detail_name(info->detail) : NULL);
@@ -82,10 +89,10 @@ static void put_info(yajl_gen json, const gpulap_info *info) {
     lap_json_open_object(json, "losses");
 #define PUT_COUNT(field) lap_json_whole(json, #field, (int64_t)info->field);
     LAP_LOSS_COUNTS(PUT_COUNT)
-    yajl_gen_map_close(json);
+    lap_json_close_object(json);
 }
 
-static void put_frame_figures(yajl_gen json, const lap_part_report *part) {
+static void put_frame_figures(lap_json *json, const lap_part_report *part) {
     const gpulap_summary *summary = part->summary;
     lap_json_text(json, "rule",
                   summary->info->imported ? NULL
@@ -105,7 +112,7 @@ static void put_frame_figures(yajl_gen json, const lap_part_report *part) {
 }
 
 /* Several parts have counts and flags in common. Their other figures do not add up. */
-static void put_overview(yajl_gen json, const lap_part_report *parts, size_t count) {
+static void put_overview(lap_json *json, const lap_part_report *parts, size_t count) {
     uint64_t seen = 0, timed = 0, dropped = 0;
     bool complete = true, fenced = false;
     for (const lap_part_report *part = parts; part < parts + count; part++) {
@@ -127,16 +134,16 @@ static void put_overview(yajl_gen json, const lap_part_report *parts, size_t cou
     lap_json_whole(json, "dropped", (int64_t)dropped);
     if (count == 1)
         put_frame_figures(json, parts);
-    yajl_gen_map_close(json);
+    lap_json_close_object(json);
 }
 
-static void open_item(yajl_gen json, size_t part, const char *key, const char *text) {
-    yajl_gen_map_open(json);
+static void open_item(lap_json *json, size_t part, const char *key, const char *text) {
+    lap_json_open_object(json, NULL);
     lap_json_text(json, key, text);
     lap_json_whole(json, "part", (int64_t)part);
 }
 
-static void put_scopes(yajl_gen json, const lap_report *report) {
+static void put_scopes(lap_json *json, const lap_report *report) {
     lap_json_open_list(json, "scopes");
     for (size_t part = 0, listed = 0; part < report->part_count; part++) {
         const gpulap_summary *summary = report->parts[part].summary;
@@ -155,14 +162,14 @@ static void put_scopes(yajl_gen json, const lap_report *report) {
             lap_json_real(json, "share", scope->share);
             put_stats(json, "gpu", &scope->gpu);
             put_stats(json, "cpu", &scope->cpu);
-            yajl_gen_map_close(json);
+            lap_json_close_object(json);
         }
         listed += summary->scope_count;
     }
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
 }
 
-static void put_counters(yajl_gen json, const lap_report *report) {
+static void put_counters(lap_json *json, const lap_report *report) {
     lap_json_open_list(json, "counters");
     for (size_t part = 0; part < report->part_count; part++) {
         const gpulap_summary *summary = report->parts[part].summary;
@@ -170,13 +177,13 @@ static void put_counters(yajl_gen json, const lap_report *report) {
         for (size_t index = 0; (counter = gpulap_summary_counter(summary, index)); index++) {
             open_item(json, part, "name", counter->name);
             lap_json_counter(json, counter);
-            yajl_gen_map_close(json);
+            lap_json_close_object(json);
         }
     }
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
 }
 
-static void put_graphs(yajl_gen json, const lap_report *report) {
+static void put_graphs(lap_json *json, const lap_report *report) {
     lap_json_open_list(json, "graphs");
     for (size_t part = 0; part < report->part_count; part++) {
         const gpulap_graph_summary *graph;
@@ -184,13 +191,13 @@ static void put_graphs(yajl_gen json, const lap_report *report) {
              index++) {
             open_item(json, part, "id", graph->plan->id);
             lap_json_graph(json, graph);
-            yajl_gen_map_close(json);
+            lap_json_close_object(json);
         }
     }
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
 }
 
-static void put_findings(yajl_gen json, const lap_report *report) {
+static void put_findings(lap_json *json, const lap_report *report) {
     lap_json_open_list(json, "findings");
     for (size_t part = 0; part < report->part_count; part++) {
         const gpulap_finding *finding;
@@ -201,19 +208,19 @@ static void put_findings(yajl_gen json, const lap_report *report) {
             lap_json_text(json, "symptom", finding->symptom);
             lap_json_text(json, "evidence", finding->evidence);
             lap_json_text(json, "next_step", finding->next_step);
-            yajl_gen_map_close(json);
+            lap_json_close_object(json);
         }
     }
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
 }
 
-static void put_hitches(yajl_gen json, const lap_report *report) {
+static void put_hitches(lap_json *json, const lap_report *report) {
     lap_json_open_list(json, "hitches");
     for (size_t part = 0; part < report->part_count; part++) {
         const gpulap_hitch *hitch;
         for (size_t index = 0; (hitch = gpulap_summary_hitch(report->parts[part].summary, index));
              index++) {
-            yajl_gen_map_open(json);
+            lap_json_open_object(json, NULL);
             lap_json_whole(json, "frame", (int64_t)hitch->frame);
             lap_json_whole(json, "part", (int64_t)part);
             lap_json_whole(json, "interval_ns", hitch->interval_ns);
@@ -222,7 +229,7 @@ static void put_hitches(yajl_gen json, const lap_report *report) {
             lap_json_open_list(json, "pipelines");
             for (size_t at = 0; at < GPULAP_HITCH_PIPELINES && hitch->pipelines[at]; at++)
                 lap_json_string(json, hitch->pipelines[at]);
-            yajl_gen_array_close(json);
+            lap_json_close_list(json);
             lap_json_real(json, "uploaded_bytes", hitch->uploaded_bytes);
             lap_json_whole(json, "pipeline_ns", hitch->pipeline_ns);
             lap_json_whole(json, "upload_ns", hitch->upload_ns);
@@ -230,24 +237,23 @@ static void put_hitches(yajl_gen json, const lap_report *report) {
             lap_json_text(json, "scope", hitch->scope);
             lap_json_whole(json, "scope_ns", hitch->scope_ns);
             lap_json_whole(json, "unexplained_ns", hitch->unexplained_ns);
-            yajl_gen_map_close(json);
+            lap_json_close_object(json);
         }
     }
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
 }
 
-static void put_parts(yajl_gen json, const lap_report *report) {
+static void put_parts(lap_json *json, const lap_report *report) {
     lap_json_open_list(json, "parts");
     for (size_t part = 0; part < report->part_count; part++) {
-        yajl_gen_map_open(json);
+        lap_json_open_object(json, NULL);
         put_overview(json, &report->parts[part], 1);
-        yajl_gen_map_close(json);
+        lap_json_close_object(json);
     }
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
 }
 
-void lap_print_json(FILE *file, const lap_report *report) {
-    yajl_gen json = lap_json_begin(file);
+void lap_json_report(lap_json *json, const lap_report *report) {
     put_overview(json, report->parts, report->part_count);
     put_scopes(json, report);
     put_counters(json, report);
@@ -255,5 +261,4 @@ void lap_print_json(FILE *file, const lap_report *report) {
     put_findings(json, report);
     put_hitches(json, report);
     put_parts(json, report);
-    lap_json_end(json);
 }

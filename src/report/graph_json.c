@@ -1,8 +1,8 @@
 /* The "graphs" of the report for scripts. */
-#include "cli/report_json.h"
 #include "recording/plan_fields.h"
+#include "report/members.h"
 
-static void put_fields(yajl_gen json, const void *object, const lap_field *fields) {
+static void put_fields(lap_json *json, const void *object, const lap_field *fields) {
     for (const lap_field *field = fields; field->name; field++) {
         lap_field_value value = lap_get_field(object, field);
         if (value.text || !value.present)
@@ -17,24 +17,22 @@ static void put_fields(yajl_gen json, const void *object, const lap_field *field
 }
 
 /* With a NULL key, as an item of a list. */
-static void put_object(yajl_gen json, const char *key, const void *object,
+static void put_object(lap_json *json, const char *key, const void *object,
                        const lap_field *fields) {
-    if (key)
-        lap_json_string(json, key);
-    yajl_gen_map_open(json);
+    lap_json_open_object(json, key);
     put_fields(json, object, fields);
-    yajl_gen_map_close(json);
+    lap_json_close_object(json);
 }
 
-static void put_list(yajl_gen json, const char *key, const void *items, size_t count, size_t size,
+static void put_list(lap_json *json, const char *key, const void *items, size_t count, size_t size,
                      const lap_field *fields) {
     lap_json_open_list(json, key);
     for (size_t index = 0; index < count; index++)
         put_object(json, NULL, (const char *)items + index * size, fields);
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
 }
 
-static void put_rolling(yajl_gen json, const char *key, gpulap_rolling times) {
+static void put_rolling(lap_json *json, const char *key, gpulap_rolling times) {
     if (times.count == 0) {
         lap_json_text(json, key, NULL);
         return;
@@ -44,16 +42,16 @@ static void put_rolling(yajl_gen json, const char *key, gpulap_rolling times) {
     lap_json_whole(json, "latest_ns", times.latest_ns);
     lap_json_whole(json, "p50_ns", times.p50_ns);
     lap_json_whole(json, "p95_ns", times.p95_ns);
-    yajl_gen_map_close(json);
+    lap_json_close_object(json);
 }
 
-static void put_nodes(yajl_gen json, const gpulap_graph_summary *graph) {
+static void put_nodes(lap_json *json, const gpulap_graph_summary *graph) {
     lap_json_open_list(json, "nodes");
     const gpulap_plan_node *node;
     for (size_t index = 0; (node = gpulap_plan_node_at(graph->plan, index)); index++) {
         const gpulap_node_summary *times = gpulap_graph_summary_node(graph, index), culled = {0};
         times = times ? times : &culled;
-        yajl_gen_map_open(json);
+        lap_json_open_object(json, NULL);
         put_fields(json, node, lap_node_fields);
         lap_json_whole(json, "skipped", (int64_t)times->skipped);
         lap_json_reason(json, "reason", times->reason);
@@ -63,12 +61,12 @@ static void put_nodes(yajl_gen json, const gpulap_graph_summary *graph) {
         put_list(json, "uses", node->uses, node->use_count, sizeof *node->uses, lap_use_fields);
         put_list(json, "edges", node->edges, node->edge_count, sizeof *node->edges,
                  lap_edge_fields);
-        yajl_gen_map_close(json);
+        lap_json_close_object(json);
     }
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
 }
 
-void lap_json_graph(yajl_gen json, const gpulap_graph_summary *graph) {
+void lap_json_graph(lap_json *json, const gpulap_graph_summary *graph) {
     const gpulap_plan *plan = graph->plan;
     lap_json_whole(json, "encodings", (int64_t)graph->encodings);
     lap_json_whole(json, "compiles", (int64_t)graph->compiles);
@@ -92,10 +90,10 @@ void lap_json_graph(yajl_gen json, const gpulap_graph_summary *graph) {
              sizeof(gpulap_plan_allocation), lap_allocation_fields);
     lap_json_open_list(json, "counters");
     for (size_t index = 0; index < graph->counter_count; index++) {
-        yajl_gen_map_open(json);
+        lap_json_open_object(json, NULL);
         lap_json_text(json, "name", gpulap_graph_summary_counter(graph, index)->name);
         lap_json_counter(json, gpulap_graph_summary_counter(graph, index));
-        yajl_gen_map_close(json);
+        lap_json_close_object(json);
     }
-    yajl_gen_array_close(json);
+    lap_json_close_list(json);
 }

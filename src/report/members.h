@@ -1,0 +1,13 @@
+/* What the files of the JSON report share. Each adds members to an open object. */
+#ifndef LAP_REPORT_MEMBERS_H
+#define LAP_REPORT_MEMBERS_H
+
+#include "report/json.h"
+
+#include <gpulap/inspector.h>
+
+void lap_json_reason(lap_json *json, const char *key, gpulap_reason reason);
+void lap_json_counter(lap_json *json, const gpulap_counter_summary *counter);
+void lap_json_graph(lap_json *json, const gpulap_graph_summary *graph);
+
+#endif

@@ -1,0 +1,33 @@
+/* The summaries of a recording, or of a running profiler, and the JSON that is made of them. */
+#ifndef LAP_REPORT_H
+#define LAP_REPORT_H
+
+#include "inspector/inspector.h"
+#include "report/json.h"
+
+/* One device of one program. */
+typedef struct lap_part_report {
+    const char *program;
+    const gpulap_summary *summary;
+    bool complete;
+} lap_part_report;
+
+typedef struct lap_report {
+    const lap_part_report *parts;
+    size_t part_count; /* At least one. */
+} lap_report;
+
+/* Adds the members of `gpulap report --json` to an open document. */
+void lap_json_report(lap_json *json, const lap_report *report);
+
+/* Its symptom, evidence and next step, one after another. */
+typedef struct lap_message_text {
+    char text[1280];
+} lap_message_text;
+lap_message_text lap_finding_message(const gpulap_finding *finding);
+
+static inline bool lap_is_estimate(const gpulap_stats *stats) {
+    return stats->p50.low_ns != stats->p50.high_ns || stats->p95.low_ns != stats->p95.high_ns;
+}
+
+#endif
