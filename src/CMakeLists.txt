@@ -2,7 +2,7 @@
 add_library(gpulap-core OBJECT
   base/error.c base/memory.c base/names.c
   timeline/correlation.c timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c
-  timeline/totals.c timeline/words.c
+  timeline/coarse.c timeline/totals.c timeline/words.c
   inspector/bottlenecks.c inspector/doubts.c inspector/drift.c inspector/findings.c
   inspector/graph_findings.c inspector/graph_summary.c inspector/graph_times.c inspector/graphs.c
   inspector/hitches.c inspector/inspector.c inspector/observers.c inspector/snapshot.c

@@ -32,6 +32,8 @@ typedef struct gpulap_info {
     double overhead_budget;      /* As in the options. */
     double overhead_low, overhead_high; /* With a budget, an estimate of the cost so far; or NaN. */
     bool pass_stamps, encoder_stamps, in_pass_stamps; /* What the device can do. */
+    int64_t
+        cpu_resolution_ns; /* The CPU clock's step where that is coarse, as in a page; else 0. */
     bool
         imported; /* From wgpu-profiler's trace, which tells nothing of device, detail or frames. */
 } gpulap_info;
@@ -46,6 +48,14 @@ typedef struct gpulap_stats {
                                                   above p95 in the last bin. */
 } gpulap_stats;
 
+/* Given beside statistics whose median is under ten steps of their clock. Those percentiles are
+ * then ranges, or absent if the work may be shorter than one step. Otherwise, and under ten calls,
+ * count is 0 and each time GPULAP_NO_TIME. */
+typedef struct gpulap_mean {
+    uint64_t count;   /* The calls behind it, with those that read zero. */
+    gpulap_time time; /* With its 95% interval. Only the interval, if every call read zero. */
+} gpulap_mean;
+
 /* All calls of one name and kind under one parent. */
 typedef struct gpulap_scope_summary {
     const char *name;
@@ -59,6 +69,7 @@ typedef struct gpulap_scope_summary {
     double share; /* Of frame time, as a fraction, over the frames that have one; or NaN. */
     gpulap_stats gpu, cpu;
     gpulap_activity activity;
+    gpulap_mean gpu_mean, cpu_mean;
 } gpulap_scope_summary;
 
 typedef struct gpulap_counter_summary {
@@ -79,6 +90,7 @@ typedef struct gpulap_summary {
     size_t finding_count, hitch_count; /* See gpulap/findings.h. */
     gpulap_clock_offset clock;         /* The latest. */
     size_t graph_count;                /* See gpulap/inspector.h. */
+    gpulap_mean gpu_mean; /* If it has a time, max_fps is one second over its high_ns instead. */
 } gpulap_summary;
 
 /* Scopes come in tree order, siblings and counters as first seen. Each lasts as long as the

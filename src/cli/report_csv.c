@@ -43,6 +43,13 @@ static void put_stats(FILE *file, const gpulap_stats *stats) {
     put_time(file, stats->total_ns);
 }
 
+static void put_mean(FILE *file, gpulap_mean mean) {
+    put_time(file, mean.count ? (int64_t)mean.count : GPULAP_NO_TIME);
+    put_time(file, mean.time.ns);
+    put_time(file, mean.time.low_ns);
+    put_time(file, mean.time.high_ns);
+}
+
 static void put_scope(FILE *file, const gpulap_summary *summary, const gpulap_scope_summary *scope,
                       size_t part) {
     put_name(file, scope->name);
@@ -60,14 +67,19 @@ static void put_scope(FILE *file, const gpulap_summary *summary, const gpulap_sc
         put_time(file, time.low_ns);
         put_time(file, time.high_ns);
     }
-    fprintf(file, ",%s,%s,%zu\n", gpulap_source_name(scope->source),
+    fprintf(file, ",%s,%s,%zu", gpulap_source_name(scope->source),
             scope->reason == GPULAP_MEASURED ? "" : gpulap_reason_name(scope->reason), part);
+    put_mean(file, scope->gpu_mean);
+    put_mean(file, scope->cpu_mean);
+    fputc('\n', file);
 }
 
 void lap_print_csv(FILE *file, const lap_report *report) {
     fputs("name,kind,parent,depth,calls,share,gpu_count,gpu_p50_ns,gpu_p95_ns,gpu_total_ns,"
           "cpu_count,cpu_p50_ns,cpu_p95_ns,cpu_total_ns,"
-          "gpu_p50_low_ns,gpu_p50_high_ns,gpu_p95_low_ns,gpu_p95_high_ns,source,reason,part\n",
+          "gpu_p50_low_ns,gpu_p50_high_ns,gpu_p95_low_ns,gpu_p95_high_ns,source,reason,part,"
+          "gpu_mean_count,gpu_mean_ns,gpu_mean_low_ns,gpu_mean_high_ns,"
+          "cpu_mean_count,cpu_mean_ns,cpu_mean_low_ns,cpu_mean_high_ns\n",
           file);
     for (size_t part = 0; part < report->part_count; part++) {
         const gpulap_summary *summary = report->parts[part].summary;

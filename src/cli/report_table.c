@@ -110,6 +110,21 @@ static void set_stats(table_row *row, const gpulap_stats *stats) {
         end = stpcpy(end, bars[(stats->histogram[bin] * 8 + tallest - 1) / tallest]);
 }
 
+typedef struct mean_text {
+    char text[128];
+} mean_text;
+
+static mean_text describe_mean(gpulap_time mean) {
+    table_row row;
+    mean_text result;
+    set_time(&row, P50, lap_between(mean.low_ns, mean.high_ns));
+    if (mean.ns == GPULAP_NO_TIME)
+        SET(result.text, "mean %s (95%%)", row.cells[P50]);
+    else
+        SET(result.text, "mean %s (95%%: %s)", lap_duration(mean.ns).text, row.cells[P50]);
+    return result;
+}
+
 static table_row scope_row(const gpulap_scope_summary *scope, const gpulap_stats *stats) {
     table_row row = {.name = *scope->name ? scope->name : "(no label)",
                      .indent = 2 * (size_t)scope->depth};
@@ -126,11 +141,14 @@ static void put_gpu_scope(table *out, const gpulap_scope_summary *scope) {
     else if (scope->share < 0.0005)
         SET(row.cells[SHARE], "<0.1%%");
     else
-        SET(row.cells[SHARE], "%s%.1f%%", lap_is_estimate(&scope->gpu) ? "~" : "",
-            100 * scope->share);
+        SET(row.cells[SHARE], "%s%.1f%%",
+            lap_is_estimate(&scope->gpu) || scope->gpu_mean.count ? "~" : "", 100 * scope->share);
     const char *why = gpulap_reason_text(scope->reason);
     bool disturbs = scope->source == GPULAP_SOURCE_IN_PASS_STAMPS;
-    if (scope->gpu.count == 0 && scope->cpu.count && scope->kind == GPULAP_KIND_COPY)
+    if (scope->gpu_mean.count)
+        SET(row.note, "%s%s", disturbs ? "disturbs the work; " : "",
+            describe_mean(scope->gpu_mean.time).text);
+    else if (scope->gpu.count == 0 && scope->cpu.count && scope->kind == GPULAP_KIND_COPY)
         SET(row.note, "%s; CPU p50 %s", why, lap_duration(scope->cpu.p50.ns).text);
     else if (scope->gpu.count == 0)
         SET(row.note, "%s", why);
@@ -158,6 +176,10 @@ static void put_scopes(table *out, const gpulap_summary *summary, bool cpu) {
             continue;
         if (cpu) {
             table_row row = scope_row(scope, &scope->cpu);
+            if (scope->cpu_mean.count)
+                SET(row.note, "%s", describe_mean(scope->cpu_mean.time).text);
+            else if (scope->cpu.count == 0 && summary->info->cpu_resolution_ns)
+                SET(row.note, "%s", gpulap_reason_text(GPULAP_REASON_BELOW_RESOLUTION));
             put_row(out, &row);
         } else {
             put_gpu_scope(out, scope);
@@ -184,7 +206,9 @@ static void put_frame_figures(table *out, const gpulap_summary *summary) {
             continue;
         SET(row.cells[CALLS], "%" PRIu64, figures[index].stats->count);
         set_stats(&row, figures[index].stats);
-        if (figures[index].stats->count == 0)
+        if (index == 0 && summary->gpu_mean.count)
+            SET(row.note, "%s", describe_mean(summary->gpu_mean.time).text);
+        else if (figures[index].stats->count == 0)
             SET(row.note, "%s", gpulap_reason_text(summary->reason));
         put_row(out, &row);
     }
@@ -236,8 +260,12 @@ static void print_headline(FILE *file, const lap_part_report *report) {
         set_time(&row, P50, summary->gpu.p50);
         /* Rounded down, so that "at least" stays true. */
         double scale = summary->max_fps >= 100 ? 1 : pow(10, 2 - floor(log10(summary->max_fps)));
-        fprintf(file, "GPU %s a frame (p50): maximum FPS %s%.10g\n", row.cells[P50],
-                lap_is_estimate(&summary->gpu) ? "at least " : "",
+        bool by_mean = summary->gpu_mean.time.ns > 0;
+        if (by_mean)
+            SET(row.cells[P50], "~%s", lap_duration(summary->gpu_mean.time.ns).text);
+        fprintf(file, "GPU %s a frame (%s): maximum FPS %s%.10g\n", row.cells[P50],
+                by_mean ? "mean" : "p50",
+                by_mean || lap_is_estimate(&summary->gpu) ? "at least " : "",
                 floor(summary->max_fps * scale + 1e-9) / scale);
     }
 }

@@ -189,7 +189,7 @@ static void find_freezes(lap_findings *findings, uint64_t frames) {
 static void find_coarse_clock(lap_findings *findings, const gpulap_summary *summary) {
     static const lap_diagnosis coarse = {
         "coarse-clock", "Some passes are near or below the clock's resolution.",
-        "Put more work in each, or time their group, before comparing them."};
+        "Compare their means, over many frames, or time their group."};
     int64_t step = summary->info->resolution_ns;
     uint64_t blurred = 0;
     const char *first = NULL;
@@ -207,6 +207,16 @@ static void find_coarse_clock(lap_findings *findings, const gpulap_summary *summ
                         blurred, lap_plural(blurred), first);
 }
 
+static void find_hiding(lap_findings *findings, uint64_t frames) {
+    static const lap_diagnosis hidden = {
+        "hidden", "The tab was hidden for a while.",
+        "Keep it in view: a browser slows or stops a hidden page."};
+    if (frames)
+        lap_add_finding(findings, hidden,
+                        "That leaves %" PRIu64 " frame%s without a time from frame to frame.",
+                        frames, lap_plural(frames));
+}
+
 void lap_find_doubts(lap_inspector *inspector) {
     lap_findings *findings = &inspector->summary->findings;
     const gpulap_summary *summary = &inspector->summary->view;
@@ -221,6 +231,7 @@ void lap_find_doubts(lap_inspector *inspector) {
     find_sampling(findings, summary);
     find_losses(findings, summary);
     find_freezes(findings, inspector->frames.reasons[GPULAP_REASON_FROZEN]);
+    find_hiding(findings, inspector->hidden_frames);
     find_bad_samples(findings, inspector);
     find_coarse_clock(findings, summary);
 }

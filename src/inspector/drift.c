@@ -17,8 +17,10 @@ void lap_find_drift(lap_inspector *inspector) {
     size_t count = times->highs.count, half = count / 2, warm_up = 0;
     summary->warm_up_frames = 0;
     summary->settled_p50_ns = GPULAP_NO_TIME;
-    /* Fence bounds move with the program's polling, which would pass for drift. */
-    if (summary->view.gpu.count < 6 || times->lows.count)
+    /* Fence bounds move with the program's polling, and a coarse clock's readings by a whole step.
+     * Either would pass for drift. */
+    if (summary->view.gpu.count < 6 || times->lows.count ||
+        summary->view.gpu.p50.low_ns != summary->view.gpu.p50.high_ns)
         return;
     double level = lap_series_part(times, sampling, half, count, 50);
     double spread = lap_series_part(times, sampling, half, count, 75) -

@@ -1,6 +1,7 @@
 /* The graphs' part of a summary. */
 #include "graph/plan.h"
 #include "inspector/inspector.h"
+#include "timeline/coarse.h"
 
 void lap_forget_graph_summaries(lap_summary *summary) {
     for (size_t index = 0; index < summary->graphs.count; index++)
@@ -14,17 +15,22 @@ static void summarise(lap_summary *summary, const lap_watched *watched, lap_samp
                                  &summary->graph_counters.items[summary->graph_counters.count]};
     gpulap_graph_summary *view = &graph->view;
     lap_plan_retain(view->plan);
+    int64_t step = summary->info.resolution_ns;
     view->cpu = lap_series_rolling(&watched->cpu, sampling);
-    view->sum = lap_series_rolling(&watched->sum, sampling);
-    view->span = lap_series_rolling(&watched->span, sampling);
-    view->undisturbed_span = lap_series_rolling(&watched->undisturbed_span, sampling);
+    view->sum = lap_series_coarse_rolling(&watched->sum, sampling, step);
+    view->span = lap_series_coarse_rolling(&watched->span, sampling, step);
+    view->undisturbed_span = lap_series_coarse_rolling(&watched->undisturbed_span, sampling, step);
     for (size_t index = 0; index < view->node_count; index++) {
         const lap_watched_node *node = &watched->nodes[index];
-        summary->nodes.items[summary->nodes.count++] = (gpulap_node_summary){
-            gpulap_plan_node_at(view->plan, index), node->skipped, node->reason,
-            lap_series_rolling(&node->cpu, sampling), lap_series_rolling(&node->gpu, sampling)};
+        summary->nodes.items[summary->nodes.count++] =
+            (gpulap_node_summary){gpulap_plan_node_at(view->plan, index), node->skipped,
+                                  node->reason, lap_series_rolling(&node->cpu, sampling),
+                                  lap_series_coarse_rolling(&node->gpu, sampling, step)};
         if (node->gpu.highs.count == 0 && node->reason == GPULAP_MEASURED)
             summary->nodes.items[summary->nodes.count - 1].reason = GPULAP_REASON_NOT_SAMPLED;
+        else if (node->reason == GPULAP_MEASURED &&
+                 summary->nodes.items[summary->nodes.count - 1].gpu.count == 0)
+            summary->nodes.items[summary->nodes.count - 1].reason = GPULAP_REASON_BELOW_RESOLUTION;
     }
     view->counter_count = watched->counters.count;
     for (size_t index = 0; index < view->counter_count; index++)

@@ -159,6 +159,14 @@ static void note_long_submit(lap_inspector *inspector, const gpulap_frame *view)
     }
 }
 
+static size_t count_passes(const lap_frame *frame) {
+    size_t passes = 0;
+    for (size_t index = 0; index < frame->spans.count; index++)
+        passes += lap_counts_toward(&frame->view, &frame->spans.items[index]) &&
+                  lap_is_placed(&frame->spans.items[index]);
+    return passes;
+}
+
 static void add_sampled(lap_inspector *inspector, const gpulap_frame *view,
                         const lap_activities *activities) {
     lap_sampling *sampling = &inspector->sampling;
@@ -190,6 +198,9 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
         return;
     inspector->next_frame = view->number + 1;
     inspector->ended_by[frame->ended_by]++;
+    inspector->hidden_frames += frame->ended_by == LAP_BY_TICK && view->cpu_ns == GPULAP_NO_TIME;
+    size_t passes = count_passes(frame);
+    inspector->most_passes = LAP_MAX(inspector->most_passes, passes);
     lap_series_add_time(&inspector->cpu, &inspector->sampling, lap_exactly(view->cpu_ns),
                         GPULAP_MEASURED);
     add_counters(inspector, frame);

@@ -65,6 +65,8 @@ typedef struct lap_inspector {
     LAP_ARRAY(uint32_t) span_rows; /* Of the latest frame. */
     uint32_t buckets[4096];
     uint64_t spans_without_row, unsampled_frames;
+    uint64_t hidden_frames; /* Those of a page that have no interval. */
+    size_t most_passes;     /* In one frame. */
     uint64_t ended_by[LAP_BOUNDARY_COUNT];
     lap_series sampled_cpu, waits, stalls, uploads; /* Of the frames that were sampled. */
     struct {

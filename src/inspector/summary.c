@@ -1,6 +1,8 @@
 /* Turns an inspector's rows into the public summary. */
 #include "inspector/inspector.h"
 
+#include "timeline/coarse.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -35,6 +37,11 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
         const lap_row *row = &rows[child];
         size_t index = inspector->summary->scopes.count++;
         gpulap_scope_summary *scope = &inspector->summary->scopes.items[index];
+        const gpulap_info *info = &inspector->summary->info;
+        lap_coarse_stats gpu =
+            lap_series_coarse_stats(&row->gpu.series, &inspector->sampling, info->resolution_ns);
+        lap_coarse_stats cpu =
+            lap_series_coarse_stats(&row->cpu, &inspector->sampling, info->cpu_resolution_ns);
         *scope = (gpulap_scope_summary){
             .name = row->name,
             .kind = row->kind,
@@ -44,8 +51,10 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
             .activity = row->activity,
             .reason = commonest_reason(&row->gpu),
             .calls = calls_of(&row->gpu),
-            .gpu = lap_series_stats(&row->gpu.series, &inspector->sampling),
-            .cpu = lap_series_stats(&row->cpu, &inspector->sampling),
+            .gpu = gpu.stats,
+            .cpu = cpu.stats,
+            .gpu_mean = gpu.mean,
+            .cpu_mean = cpu.mean,
         };
         scope->unmeasured = scope->calls - row->gpu.reasons[GPULAP_MEASURED];
         list_children(inspector, child, (int32_t)index, depth + 1);
@@ -67,7 +76,8 @@ static size_t set_shares(lap_inspector *inspector, uint32_t of, size_t index, do
         const lap_row *row = &rows[child];
         gpulap_scope_summary *scope = &inspector->summary->scopes.items[index];
         double ns = settled_ns(&row->gpu, inspector->summary->warm_up_frames);
-        scope->share = scope->gpu.count && ns >= 1 && frames_ns >= 1 ? ns / frames_ns : NAN;
+        bool timed = scope->gpu.count || scope->gpu_mean.count;
+        scope->share = timed && ns >= 1 && frames_ns >= 1 ? ns / frames_ns : NAN;
         /* A graph's nodes stand for its control runs too. */
         double shown = row->control_ns > 0 ? 1 - row->control_ns / row->gpu.framed_ns : 1;
         index = set_shares(inspector, child, index + 1, frames_ns * shown);
@@ -112,13 +122,13 @@ const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpul
 const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_info *info,
                                          lap_summary *summary) {
     inspector->summary = summary;
+    summary->info = *info;
     lap_sampling *sampling = &inspector->sampling;
     if (!LAP_RESERVE(sampling->allocator, summary->scopes, inspector->rows.count) ||
         !LAP_RESERVE(sampling->allocator, summary->counters, inspector->counters.count) ||
         !LAP_RESERVE(sampling->allocator, summary->findings.list, USUAL_FINDINGS) ||
         !lap_summarise_graphs(inspector))
         return NULL;
-    summary->info = *info;
     summary->info.spans_skipped += inspector->spans_without_row;
     summary->info.frames_unsampled = LAP_MAX(info->frames_unsampled, inspector->unsampled_frames);
     summary->scopes.count = 0;
@@ -131,23 +141,26 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
     frames.reasons[GPULAP_REASON_DROPPED] += info->frames_skipped;
     gpulap_reason fault = info->imported ? GPULAP_REASON_NO_FRAMES : commonest_reason(&frames);
     frames.reasons[GPULAP_REASON_NOT_SAMPLED] += summary->info.frames_unsampled;
+    int64_t blur = lap_blur_of_sum(info->resolution_ns, inspector->most_passes);
+    lap_coarse_stats gpu = lap_series_coarse_stats(&frames.series, sampling, blur);
     summary->view = (gpulap_summary){
         .info = &summary->info,
         .frames_seen = calls_of(&frames),
         .frames_timed = frames.reasons[GPULAP_MEASURED],
         .frames_dropped = frames.reasons[GPULAP_REASON_DROPPED],
         .reason = fault != GPULAP_MEASURED ? fault : commonest_reason(&frames),
-        .gpu = lap_series_stats(&frames.series, sampling),
-        .sum = lap_series_stats(&inspector->sum, sampling),
-        .busy = lap_series_stats(&inspector->busy, sampling),
-        .span = lap_series_stats(&inspector->span, sampling),
+        .gpu = gpu.stats,
+        .gpu_mean = gpu.mean,
+        .sum = lap_series_coarse_stats(&inspector->sum, sampling, blur).stats,
+        .busy = lap_series_coarse_stats(&inspector->busy, sampling, blur).stats,
+        .span = lap_series_coarse_stats(&inspector->span, sampling, info->resolution_ns).stats,
         .cpu = lap_series_stats(&inspector->cpu, sampling),
         .scope_count = summary->scopes.count,
         .counter_count = inspector->counters.count,
         .clock = inspector->clock,
         .graph_count = summary->graphs.count,
     };
-    summary->view.max_fps = lap_max_fps(summary->view.gpu.p50);
+    summary->view.max_fps = lap_max_fps(gpu.mean.time.ns > 0 ? gpu.mean.time : gpu.stats.p50);
     add_findings(inspector);
     set_shares(inspector, 0, 0, settled_ns(&inspector->frames, summary->warm_up_frames));
     return &summary->view;

@@ -50,6 +50,7 @@ typedef struct lap_backend_operations {
 struct lap_backend {
     const lap_backend_operations *call;
     int64_t (*now)(void);
+    int64_t now_step_ns;       /* Of that clock, if it is coarse; else 0. */
     void (*sleep)(int64_t ns); /* NULL where no answer can come during a wait. */
     char device[256], driver[256];
     const char *api;

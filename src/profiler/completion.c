@@ -163,11 +163,13 @@ gpulap_ticket gpulap_take_ticket(gpulap_completion *completion) {
 
 static void finish_tickets(gpulap_completion *completion, const marker *mark) {
     int64_t polled = completion->polled_ns, answered = mark->signal->answered_ns;
-    bool seen_pending = mark->prompt && mark->asked_ns <= polled && polled <= answered;
+    /* In a page an answer waits until the thread is free, so its absence shows nothing. */
+    bool seen_pending = lap_can_block(completion->backend) && mark->prompt &&
+                        mark->asked_ns <= polled && polled <= answered;
     while (completion->done < mark->through) {
         bool own = ++completion->done == mark->through;
-        completion->finishes[completion->done % REMEMBERED_TICKETS] =
-            (lap_interval){own && seen_pending ? polled : 0, answered};
+        completion->finishes[completion->done % REMEMBERED_TICKETS] = (lap_interval){
+            own && seen_pending ? polled : 0, answered + completion->backend->now_step_ns};
     }
 }
 

@@ -60,6 +60,7 @@ static void choose_method(gpulap_profiler *profiler) {
         .detail = profiler->options.detail,
         .tick_ns = has_period ? backend->tick_ns : NAN,
         .fence_floor = LAP_NO_TIME,
+        .cpu_resolution_ns = backend->now_step_ns,
         .pass_stamps = backend->pass_stamps,
         .encoder_stamps = backend->encoder_stamps,
         .in_pass_stamps = backend->in_pass_stamps,

@@ -14,7 +14,7 @@
     X(frame) X(parent) X(source) X(cpu_ns) X(gpu_ns) X(low_ns) X(high_ns) X(reason) X(value) \
     X(spans) X(sum_ns) X(busy_ns) X(span_ns) X(detail) X(version) X(device) X(driver) X(backend) \
     X(software) X(tick_ns) X(requested) X(fallback) X(late_resolve) X(device_lost) \
-    X(resolution_ns) X(floor_low_ns) X(floor_high_ns) X(program) X(ended_by) X(every) \
+    X(resolution_ns) X(cpu_resolution_ns) X(floor_low_ns) X(floor_high_ns) X(program) X(ended_by) X(every) \
     X(overhead_budget) X(overhead_low) X(overhead_high) X(activity) X(longest_submit_ns) \
     X(offset_ns) X(uncertainty_ns) LAP_LOSS_COUNTS(X) \
     X(pass_stamps) X(encoder_stamps) X(in_pass_stamps) X(node) X(plan) X(id) X(nodes) \

@@ -85,6 +85,8 @@ void lap_put_header(lap_events *events, const gpulap_info *info, const char *pro
     put_flag(out, ",\"in_pass_stamps\":", info->in_pass_stamps);
     if (!isnan(info->tick_ns))
         lap_put_real(out, ",\"tick_ns\":", info->tick_ns);
+    if (info->cpu_resolution_ns > 0)
+        put_ns(out, ",\"cpu_resolution_ns\":", info->cpu_resolution_ns);
     if (info->overhead_budget > 0)
         lap_put_real(out, ",\"overhead_budget\":", info->overhead_budget);
     lap_put_string(out, ",\"requested\":", gpulap_detail_name(info->requested));

@@ -199,6 +199,7 @@ static void read_header(reading *reader) {
     info->encoder_stamps = flag_of(reader, LAP_KEY_encoder_stamps);
     info->in_pass_stamps = flag_of(reader, LAP_KEY_in_pass_stamps);
     info->tick_ns = amount_or(reader, LAP_KEY_tick_ns, NAN);
+    info->cpu_resolution_ns = LAP_MAX(0, time_of(reader, LAP_KEY_cpu_resolution_ns));
     info->requested = detail_of(reader, LAP_KEY_requested);
     read_state(reader, info);
 }

@@ -51,6 +51,19 @@ static void put_stats(lap_json *json, const char *key, const gpulap_stats *stats
     lap_json_close_object(json);
 }
 
+static void put_mean(lap_json *json, const char *key, gpulap_mean mean) {
+    if (mean.count == 0) {
+        lap_json_text(json, key, NULL);
+        return;
+    }
+    lap_json_open_object(json, key);
+    lap_json_whole(json, "count", (int64_t)mean.count);
+    lap_json_whole(json, "ns", mean.time.ns);
+    lap_json_whole(json, "low_ns", mean.time.low_ns);
+    lap_json_whole(json, "high_ns", mean.time.high_ns);
+    lap_json_close_object(json);
+}
+
 static void put_method(lap_json *json, const gpulap_info *info) {
     lap_json_open_object(json, "device");
     lap_json_text(json, "name", info->device);
@@ -63,6 +76,8 @@ static void put_method(lap_json *json, const gpulap_info *info) {
     lap_json_flag(json, "in_pass_stamps", info->in_pass_stamps);
     lap_json_real(json, "tick_ns", info->tick_ns);
     lap_json_whole(json, "resolution_ns", info->resolution_ns);
+    lap_json_whole(json, "cpu_resolution_ns",
+                   info->cpu_resolution_ns ? info->cpu_resolution_ns : -1);
     lap_json_whole(json, "fence_floor_low_ns", info->fence_floor.low_ns);
     lap_json_whole(json, "fence_floor_high_ns", info->fence_floor.high_ns);
     lap_json_close_object(json);
@@ -105,6 +120,7 @@ static void put_frame_figures(lap_json *json, const lap_part_report *part) {
     lap_json_real(json, "clock_offset_ns", correlated ? (double)summary->clock.offset_ns : NAN);
     lap_json_whole(json, "clock_uncertainty_ns", summary->clock.uncertainty_ns);
     put_stats(json, "gpu", &summary->gpu);
+    put_mean(json, "gpu_mean", summary->gpu_mean);
     put_stats(json, "sum", &summary->sum);
     put_stats(json, "busy", &summary->busy);
     put_stats(json, "span", &summary->span);
@@ -162,6 +178,8 @@ static void put_scopes(lap_json *json, const lap_report *report) {
             lap_json_real(json, "share", scope->share);
             put_stats(json, "gpu", &scope->gpu);
             put_stats(json, "cpu", &scope->cpu);
+            put_mean(json, "gpu_mean", scope->gpu_mean);
+            put_mean(json, "cpu_mean", scope->cpu_mean);
             lap_json_close_object(json);
         }
         listed += summary->scope_count;

@@ -24,6 +24,7 @@ typedef enum lap_boundary {
     LAP_BY_WAIT,
     LAP_BY_READBACK,
     LAP_BY_SUBMIT,
+    LAP_BY_TICK, /* A page's animation frame. */
     LAP_BY_SIZE,
     LAP_BY_EXIT,
     LAP_BOUNDARY_COUNT
@@ -72,6 +73,14 @@ static inline gpulap_time lap_between(int64_t low_ns, int64_t high_ns) {
 /* Whether the span has a place on the GPU's clock, which one too short to measure still does. */
 static inline bool lap_is_placed(const gpulap_span *span) {
     return span->gpu.high_ns != GPULAP_NO_TIME;
+}
+
+/* Whether the span's time is part of the frame's, and not a second view of another span's. */
+static inline bool lap_counts_toward(const gpulap_frame *frame, const gpulap_span *span) {
+    if (frame->detail == GPULAP_DETAIL_FENCE)
+        return span->kind == GPULAP_KIND_SUBMIT;
+    return span->kind == GPULAP_KIND_COMPUTE || span->kind == GPULAP_KIND_RENDER ||
+           span->kind == GPULAP_KIND_COPY || span->kind == GPULAP_KIND_ENCODER;
 }
 
 static inline bool lap_is_too_short(gpulap_reason reason) {

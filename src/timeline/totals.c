@@ -54,19 +54,11 @@ static void total_groups(lap_frame *frame, bool zeros_are_empty) {
     }
 }
 
-/* Whether the span's time is part of the frame's, and not a second view of another span's. */
-static bool counts_toward(const gpulap_frame *frame, const gpulap_span *span) {
-    if (frame->detail == GPULAP_DETAIL_FENCE)
-        return span->kind == GPULAP_KIND_SUBMIT;
-    return span->kind == GPULAP_KIND_COMPUTE || span->kind == GPULAP_KIND_RENDER ||
-           span->kind == GPULAP_KIND_COPY || span->kind == GPULAP_KIND_ENCODER;
-}
-
 static gpulap_reason why_untimed(const lap_frame *frame, bool zeros_are_empty) {
     gpulap_reason reason = GPULAP_REASON_NO_WORK, hole = GPULAP_MEASURED;
     for (size_t index = 0; index < frame->spans.count; index++) {
         const gpulap_span *span = &frame->spans.items[index];
-        if (!counts_toward(&frame->view, span) || span->reason == GPULAP_REASON_DETAIL)
+        if (!lap_counts_toward(&frame->view, span) || span->reason == GPULAP_REASON_DETAIL)
             continue;
         if (leaves_hole(span, zeros_are_empty) &&
             (hole == GPULAP_MEASURED || span->reason == GPULAP_REASON_DROPPED))
@@ -102,7 +94,7 @@ static void gather(const lap_frame *frame, bool by_submit, lap_intervals *interv
     intervals->count = 0;
     for (size_t index = 0; index < frame->spans.count; index++) {
         const gpulap_span *span = &frame->spans.items[index];
-        if (!counts_toward(&frame->view, span) || !lap_is_placed(span))
+        if (!lap_counts_toward(&frame->view, span) || !lap_is_placed(span))
             continue;
         if (by_submit && span->submit == submit) {
             lap_interval *last = &intervals->items[intervals->count - 1];

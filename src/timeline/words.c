@@ -54,6 +54,7 @@ static const char *const boundaries[LAP_BOUNDARY_COUNT][2] = {
     [LAP_BY_WAIT] = {"wait", "a blocking wait"},
     [LAP_BY_READBACK] = {"readback", "a readback"},
     [LAP_BY_SUBMIT] = {"submit", "a submit"},
+    [LAP_BY_TICK] = {"tick", "an animation-frame tick"},
     [LAP_BY_SIZE] = {"size", "the limit on a frame's size"},
     [LAP_BY_EXIT] = {"exit", "the program's end"},
 };

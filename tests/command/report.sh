@@ -32,8 +32,8 @@ cmp -s out table || fail "the table depends on the locale"
 
 report --csv
 shows '^name,kind,parent,depth,calls,share,gpu_count,gpu_p50_ns,'
-shows '^blur,compute,post,1,4,0\.666667,4,200000,400000,1000000,4,4000,4000,16000,,,,,pass,,0$'
-shows '^upload,copy,,0,4,,0,,,,4,2000,2000,8000,,,,,none,no-encoder-stamps,0$'
+shows '^blur,compute,post,1,4,0\.666667,4,200000,400000,1000000,4,4000,4000,16000,,,,,pass,,0,{8}$'
+shows '^upload,copy,,0,4,,0,,,,4,2000,2000,8000,,,,,none,no-encoder-stamps,0,{8}$'
 grep -q backwards err || fail "CSV came without its notes"
 
 # Fence times are estimates, with their bounds.
@@ -47,6 +47,21 @@ shows '^  blur +compute +~66\.7% +4 +180–220 µs +380–420 µs'
 shows 'maximum FPS at least 3125$'
 report --csv edited.json
 shows ',180000,220000,380000,420000,'
+
+# Under a coarse clock, a pass that reads one step in 12 calls of 16 has a mean and no percentile.
+jq '.[0] as $head | [$head, (range(16) as $n | (if $n % 4 == 0
+        then {reason: "below-resolution"} else {gpu_ns: 65536} end) as $time |
+    {name: "tiny", cat: "compute", pid: 2, args: ({frame: $n, source: "pass", cpu_ns: 0} + $time)},
+    {cat: "frame", pid: 1, args: ({frame: $n, spans: 1, detail: "spans", cpu_ns: 1000000} + $time)}),
+    (.[-1] | .args.resolution_ns = 65536)] | .[0].args.cpu_resolution_ns = 100000' gpulap.json >edited.json
+report --json edited.json
+holds '.scopes[0] | .gpu == null and .gpu_mean == {count: 16, ns: 49152, low_ns: 31441, high_ns: 60310}'
+holds '.scopes[0].cpu_mean.ns == null and .frames.gpu_mean.ns == 49152'
+report edited.json
+shows '^tiny +compute +~100.0% +16 +— +— +mean 49.2 µs \(95%: 31.4–60.3 µs\)$'
+shows '^GPU ~49.2 µs a frame \(mean\): maximum FPS at least 16580$'
+report --csv edited.json
+shows '^tiny,compute,,0,16,1,0,,,,.*,16,49152,31441,60310,16,,0,[0-9]+$'
 
 edit_events 'if .name == "gpulap" then .args.software = true
     elif .name == "blur" then .cat = "dispatches" | .args.source = "in-pass"
