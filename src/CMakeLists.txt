@@ -35,6 +35,11 @@ target_include_directories(gpulap-backend SYSTEM PUBLIC
   $<TARGET_PROPERTY:gpulap::wgpu,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(gpulap-backend PUBLIC gpulap-core)
 
+# Makes what links it speak the ABI of Dawn and wgpu-native 29, with only version 27's header.
+add_library(gpulap-current-abi INTERFACE)
+target_compile_options(gpulap-current-abi INTERFACE
+  "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/webgpu/current_abi.h\"")
+
 add_library(gpulap webgpu/wrappers.c)
 add_library(gpulap::gpulap ALIAS gpulap)
 target_include_directories(gpulap PUBLIC "${PROJECT_SOURCE_DIR}/include")

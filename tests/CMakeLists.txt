@@ -1,3 +1,8 @@
+include(../cmake/test_dawn.cmake)
+if(GPULAP_DAWN)
+  add_subdirectory(dawn)
+endif()
+
 add_subdirectory(command)
 add_subdirectory(device)
 add_subdirectory(fake)

@@ -1,0 +1,119 @@
+/* Turns wgpu-native 27's header into the ABI of Dawn and wgpu-native 29, as far as the backend and
+ * capture use it. It must come before any other header: link the target gpulap-current-abi.
+ * tests/dawn/layout.c holds it against Dawn's own header. */
+#ifndef LAP_CURRENT_ABI_H
+#define LAP_CURRENT_ABI_H
+
+/* What has changed is first moved out of the way. */
+#define WGPUAdapterInfo lap_27_AdapterInfo
+#define WGPUComputePassDescriptor lap_27_ComputePassDescriptor
+#define WGPURenderPassDescriptor lap_27_RenderPassDescriptor
+#define WGPURenderPassDepthStencilAttachment lap_27_DepthStencilAttachment
+#define WGPUQueueWorkDoneCallback lap_27_WorkDoneCallback
+#define WGPUQueueWorkDoneCallbackInfo lap_27_WorkDoneCallbackInfo
+#define WGPUProcAdapterGetInfo lap_27_ProcGetInfo
+#define WGPUProcAdapterInfoFreeMembers lap_27_ProcFreeInfo
+#define WGPUProcCommandEncoderBeginComputePass lap_27_ProcBeginComputePass
+#define WGPUProcCommandEncoderBeginRenderPass lap_27_ProcBeginRenderPass
+#define WGPUProcQueueOnSubmittedWorkDone lap_27_ProcOnWorkDone
+#define wgpuAdapterGetInfo lap_27_GetInfo
+#define wgpuAdapterInfoFreeMembers lap_27_FreeInfo
+#define wgpuCommandEncoderBeginComputePass lap_27_BeginComputePass
+#define wgpuCommandEncoderBeginRenderPass lap_27_BeginRenderPass
+#define wgpuQueueOnSubmittedWorkDone lap_27_OnWorkDone
+#include <wgpu.h>
+#undef WGPUAdapterInfo
+#undef WGPUComputePassDescriptor
+#undef WGPURenderPassDescriptor
+#undef WGPURenderPassDepthStencilAttachment
+#undef WGPUQueueWorkDoneCallback
+#undef WGPUQueueWorkDoneCallbackInfo
+#undef WGPUProcAdapterGetInfo
+#undef WGPUProcAdapterInfoFreeMembers
+#undef WGPUProcCommandEncoderBeginComputePass
+#undef WGPUProcCommandEncoderBeginRenderPass
+#undef WGPUProcQueueOnSubmittedWorkDone
+#undef wgpuAdapterGetInfo
+#undef wgpuAdapterInfoFreeMembers
+#undef wgpuCommandEncoderBeginComputePass
+#undef wgpuCommandEncoderBeginRenderPass
+#undef wgpuQueueOnSubmittedWorkDone
+
+/* These have changed too. Declare one here before using it. */
+#pragma GCC poison WGPUBindGroupLayoutEntry WGPUComputePassTimestampWrites WGPULimits
+#pragma GCC poison WGPUPipelineLayoutDescriptor WGPURenderPassTimestampWrites WGPUVertexAttribute
+#pragma GCC poison WGPUVertexBufferLayout
+
+/* Most features and texture formats were renumbered. Only these are right. */
+#define WGPUFeatureName_TimestampQuery ((WGPUFeatureName)9)
+#define WGPUTextureFormat_Stencil8 ((WGPUTextureFormat)44)
+#define WGPUTextureFormat_Depth32FloatStencil8 ((WGPUTextureFormat)49)
+
+typedef struct WGPUAdapterInfo {
+    WGPUChainedStruct *nextInChain;
+    WGPUStringView vendor, architecture, device, description;
+    WGPUBackendType backendType;
+    WGPUAdapterType adapterType;
+    uint32_t unused[4];
+} WGPUAdapterInfo;
+
+typedef struct WGPUPassTimestampWrites {
+    WGPUChainedStruct *nextInChain;
+    WGPUQuerySet querySet;
+    uint32_t beginningOfPassWriteIndex, endOfPassWriteIndex;
+} WGPUPassTimestampWrites;
+/* The mark of a current header. */
+#define WGPU_PASS_TIMESTAMP_WRITES_INIT
+
+typedef struct WGPUComputePassDescriptor {
+    WGPUChainedStruct *nextInChain;
+    WGPUStringView label;
+    const WGPUPassTimestampWrites *timestampWrites;
+} WGPUComputePassDescriptor;
+
+typedef struct WGPURenderPassDepthStencilAttachment {
+    WGPUChainedStruct *nextInChain;
+    WGPUTextureView view;
+    uint32_t unused[8];
+} WGPURenderPassDepthStencilAttachment;
+
+typedef struct WGPURenderPassDescriptor {
+    WGPUChainedStruct *nextInChain;
+    WGPUStringView label;
+    size_t colorAttachmentCount;
+    const WGPURenderPassColorAttachment *colorAttachments;
+    const WGPURenderPassDepthStencilAttachment *depthStencilAttachment;
+    WGPUQuerySet occlusionQuerySet;
+    const WGPUPassTimestampWrites *timestampWrites;
+} WGPURenderPassDescriptor;
+
+typedef void (*WGPUQueueWorkDoneCallback)(WGPUQueueWorkDoneStatus, WGPUStringView, void *, void *);
+
+typedef struct WGPUQueueWorkDoneCallbackInfo {
+    WGPUChainedStruct *nextInChain;
+    WGPUCallbackMode mode;
+    WGPUQueueWorkDoneCallback callback;
+    void *userdata1, *userdata2;
+} WGPUQueueWorkDoneCallbackInfo;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define LAP_DECLARE(result, name, ...)                                                             \
+    result wgpu##name(__VA_ARGS__);                                                                \
+    typedef result (*WGPUProc##name)(__VA_ARGS__)
+/* NOLINTEND(bugprone-macro-parentheses) */
+LAP_DECLARE(WGPUStatus, AdapterGetInfo, WGPUAdapter, WGPUAdapterInfo *);
+LAP_DECLARE(void, AdapterInfoFreeMembers, WGPUAdapterInfo);
+LAP_DECLARE(WGPUComputePassEncoder, CommandEncoderBeginComputePass, WGPUCommandEncoder,
+            const WGPUComputePassDescriptor *);
+LAP_DECLARE(WGPURenderPassEncoder, CommandEncoderBeginRenderPass, WGPUCommandEncoder,
+            const WGPURenderPassDescriptor *);
+LAP_DECLARE(WGPUFuture, QueueOnSubmittedWorkDone, WGPUQueue, WGPUQueueWorkDoneCallbackInfo);
+LAP_DECLARE(void, ComputePassEncoderSetImmediates, WGPUComputePassEncoder, uint32_t offset,
+            const void *data, size_t size);
+/* Dawn's alone. */
+LAP_DECLARE(WGPUInstance, AdapterGetInstance, WGPUAdapter);
+LAP_DECLARE(WGPUAdapter, DeviceGetAdapter, WGPUDevice);
+LAP_DECLARE(void, DeviceTick, WGPUDevice);
+#undef LAP_DECLARE
+
+#endif
