@@ -4,7 +4,7 @@ add_library(gpulap-hooks OBJECT
 target_compile_definitions(gpulap-hooks PUBLIC _GNU_SOURCE)
 target_link_libraries(gpulap-hooks PUBLIC gpulap-backend)
 
-add_library(gpulap-preload MODULE preloaded.c)
+add_library(gpulap-preload MODULE loader.c preloaded.c)
 add_library(gpulap-capture STATIC linked.c)
 add_library(gpulap::capture ALIAS gpulap-capture)
 foreach(library gpulap-preload gpulap-capture)
@@ -13,8 +13,16 @@ endforeach()
 
 # A program that uses the gpulap library must keep its own copy of it.
 target_link_options(gpulap-preload PRIVATE
-  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-set_target_properties(gpulap-preload PROPERTIES
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-z,nodelete")
+
+# Each name is room for a path; see src/cli/record/drop_in.c.
+add_library(gpulap-drop-in MODULE drop_in.c)
+foreach(filler 1 2)
+  string(REPEAT ${filler} 4096 room)
+  target_link_options(gpulap-drop-in PRIVATE "LINKER:--auxiliary=${room}")
+endforeach()
+add_dependencies(gpulap-preload gpulap-drop-in)
+set_target_properties(gpulap-preload gpulap-drop-in PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpulap")
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS functions.h)

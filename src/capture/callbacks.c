@@ -1,5 +1,6 @@
 #include "capture/callbacks.h"
 
+#include "base/memory.h"
 #include "base/platform.h"
 
 #include <stdatomic.h>
@@ -22,12 +23,32 @@ static lap_mutex mutex = LAP_MUTEX_INITIALIZER;
 static callback *first_held;
 static _Atomic size_t held_count;
 
+static const int64_t least_grace_ns = 250 * GPULAP_MILLISECOND;
+static _Thread_local bool is_exiting;
+static int64_t suspended_ns;
+static _Atomic int64_t resume_ns;
+
 void lap_begin_holding(void) {
     holding++;
 }
 
 void lap_end_holding(void) {
     holding--;
+}
+
+void lap_suspend_other_threads(void) {
+    is_exiting = true;
+    suspended_ns = lap_now();
+    resume_ns = INT64_MAX;
+}
+
+void lap_resume_other_threads(void) {
+    int64_t now = lap_now();
+    resume_ns = now + LAP_MAX(now - suspended_ns, least_grace_ns);
+}
+
+static bool is_suspended(void) {
+    return resume_ns != 0 && !is_exiting && lap_now() < resume_ns;
 }
 
 static void run(callback *due, WGPUStringView message) {
@@ -40,7 +61,7 @@ static void run(callback *due, WGPUStringView message) {
 }
 
 static void run_or_hold(callback *due, WGPUStringView message) {
-    if (!holding) {
+    if (!holding && !is_suspended()) {
         /* Those that are held fell due before it. */
         lap_run_held_callbacks(due->device);
         run(due, message);
@@ -113,6 +134,8 @@ static WGPUStringView view_of(const char *text) {
 }
 
 void lap_run_held_callbacks(const struct lap_device *device) {
+    while (is_suspended())
+        lap_sleep(GPULAP_MILLISECOND);
     for (callback *due; (due = take_held(device));)
         run(due, view_of(due->held_message));
 }

@@ -11,6 +11,12 @@ struct lap_device;
 void lap_begin_holding(void);
 void lap_end_holding(void);
 
+/* For the thread that exits, around the flush. Work that the flush waits for would have outlived
+ * the process, and its callback, on a thread that polls, may belong to an interpreter that has shut
+ * down. Such a thread is kept waiting until the exit has had the head start that it lost. */
+void lap_suspend_other_threads(void);
+void lap_resume_other_threads(void);
+
 /* These give what to pass to WebGPU in place of the program's. The device may be NULL. */
 WGPUBufferMapCallbackInfo lap_wrap_map_callback(WGPUBufferMapCallbackInfo info,
                                                 const struct lap_device *device, WGPUBuffer buffer);

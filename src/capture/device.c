@@ -13,20 +13,25 @@
 static const int64_t flush_ns = 2 * GPULAP_SECOND;
 
 static _Atomic(lap_device *) newest;
+_Thread_local bool lap_thread_drives;
 
 lap_device *lap_devices(void) {
     return newest;
 }
 
-lap_device *lap_enter(lap_device *device) {
-    uint32_t users = device && !device->retired ? device->users : 0;
+lap_device *lap_enter_while_in_use(lap_device *device) {
+    uint32_t users = device->users;
     while (users != 0 && !atomic_compare_exchange_weak(&device->users, &users, users + 1)) {
     }
     return users != 0 ? device : NULL;
 }
 
+lap_device *lap_enter(lap_device *device) {
+    return device && !device->retired ? lap_enter_while_in_use(device) : NULL;
+}
+
 void lap_leave(lap_device *device) {
-    if (!device || --device->users != 0)
+    if (!device || device->users == 0 || --device->users != 0)
         return;
     lap_begin_holding();
     gpulap_destroy(device->profiler, flush_ns);
@@ -100,12 +105,15 @@ typedef struct request {
 
 /* A child has copies of its parent's devices, whose frames are not its to send. */
 static void disown_devices(void) {
-    for (lap_device *device = newest; device; device = device->next)
+    for (lap_device *device = newest; device; device = device->next) {
         device->retired = true;
+        device->users = 0;
+    }
 }
 
 static void watch(const request *asked, WGPUDevice handle) {
     lap_note(LAP_NOTE_DEVICE, "");
+    lap_thread_drives = true;
     lap_device *device = calloc(1, sizeof *device);
     if (!lap_add_object(handle, device)) {
         free(device);

@@ -26,6 +26,13 @@ lap_device *lap_devices(void);
  * accept NULL. */
 lap_device *lap_enter(lap_device *device);
 void lap_leave(lap_device *device);
+/* Also enters one that is retired, but has a hook under way. That may never return: Python ends or
+ * hangs a thread that calls back during its shutdown. */
+lap_device *lap_enter_while_in_use(lap_device *device);
+
+/* Whether this thread has asked for a device or submitted. One that only polls, as wgpu-py's does,
+ * holds nothing up by waiting, and says nothing of where frames end. */
+extern _Thread_local bool lap_thread_drives;
 
 /* The device of a watched object, or NULL. */
 static inline lap_device *lap_device_of(const void *handle) {

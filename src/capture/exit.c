@@ -23,7 +23,7 @@ static void *flush_devices(void *unused) {
     lap_begin_holding();
     int64_t deadline = lap_now() + FLUSH_SECONDS * GPULAP_SECOND;
     for (lap_device *device = lap_devices(); device; device = device->next) {
-        if (lap_enter(device)) {
+        if (lap_enter_while_in_use(device)) {
             lap_saw_exit(&device->framing);
             lap_settle(device->profiler, deadline - lap_now());
             lap_leave(device);
@@ -39,13 +39,14 @@ void lap_flush_for_exit(void) {
     static _Atomic pid_t flushed_process;
     bool open = false;
     for (lap_device *device = lap_devices(); device; device = device->next)
-        open |= !device->retired;
+        open |= device->users != 0;
     if (!open || atomic_exchange(&flushed_process, getpid()) == getpid())
         return;
     sigset_t all, before;
     sigfillset(&all);
     sem_init(&flushed, 0, 0);
     pthread_sigmask(SIG_SETMASK, &all, &before);
+    lap_suspend_other_threads();
     pthread_t thread;
     if (pthread_create(&thread, NULL, flush_devices, NULL) == 0) {
         struct timespec limit;
@@ -54,6 +55,7 @@ void lap_flush_for_exit(void) {
         if (sem_timedwait(&flushed, &limit) == 0)
             pthread_join(thread, NULL);
     }
+    lap_resume_other_threads();
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 

@@ -46,6 +46,7 @@ static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *comma
     lap_device *device = call.device;
     if (!device)
         return false;
+    lap_thread_drives = true;
     lap_work_counts all = {0};
     for (size_t at = 0; commands && at < count; at++) {
         const lap_facts *facts = lap_find_object(commands[at]);
@@ -104,7 +105,7 @@ static void leave_after_poll(lap_device *entered) {
 WGPUBool lap_on_DevicePoll(WGPUDevice handle, WGPUBool wait, const WGPUSubmissionIndex *index) {
     lap_device *device = lap_device_of(handle);
     lap_call call = {.device = lap_enter(device)};
-    bool watched_wait = wait && call.device;
+    bool watched_wait = wait && call.device && lap_thread_drives;
     if (watched_wait && lap_is_timing(call.device->profiler))
         call.scope = gpulap_begin_cpu(call.device->profiler, "blocking wait");
     bool for_everything = watched_wait && (!index || *index >= call.device->latest_index);

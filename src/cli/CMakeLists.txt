@@ -9,7 +9,7 @@ add_executable(gpulap-cli
   report_table.c text.c
   queue/common.c queue/pause.c queue/request.c queue/run.c queue/stats.c queue/status.c
   queue/turn.c queue/wrapper.c
-  record/child.c record/collector.c record/destination.c record/diagnosis.c record/folder.c
+  record/child.c record/collector.c record/destination.c record/diagnosis.c record/drop_in.c record/folder.c
   record/live.c record/options.c record/pieces.c record/record.c ../capture/receiver.c)
 target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)
 add_dependencies(gpulap-cli gpulap-preload gpulap-capture)

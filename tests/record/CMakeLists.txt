@@ -41,7 +41,7 @@ add_library(steps_archive STATIC)
 target_link_libraries(steps_archive PRIVATE record_main record_steps)
 
 foreach(name callbacks command contents endings frames growth library linking live names nothing
-    processes sampling transparency work)
+    processes python sampling transparency work)
   add_test(NAME record_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
 endforeach()
 add_test(NAME record_presents COMMAND xvfb-run -a "${CMAKE_CURRENT_SOURCE_DIR}/presents.sh")

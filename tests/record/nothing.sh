@@ -30,8 +30,9 @@ for frame in 'pass submit' 'pass submit pass submit wait'; do
 done
 
 for fate in keep close; do
-    explains 'opened .*libwgpu_native.so with dlopen' -- \
-        "$programs/host" $fate "$build/lib/libwgpu_native.so"
+    explains 'got no device' -- "$programs/host" $fate "$build/lib/libwgpu_native.so"
+    explains 'opened .*libwgpu_native.so, but no call to it was seen.*--drop-in' -- \
+        "$programs/host" $fate "$programs/libsteps_plugin.so" say:hello
 done
 
 echo 'int main(void) { return 5; }' | "$CC" -static -x c -o static -
@@ -48,3 +49,12 @@ OTHER_VERSION=1b000400 explains 'lacks wgpu' -- "$programs/versioned_user"
 OTHER_VERSION=1d010200 explains 'version 29.1.2, whose ABI' -- "$programs/versioned_user"
 has out '^1 2 3 4 5 6 7 8 9$'
 has out '^3.5$'
+
+# dlsym still knows who is asking: what follows the program is a library that precedes gpulap's.
+echo 'int marker;' | "$CC" -shared -fPIC -x c -o marker.so -
+"$CC" -D_GNU_SOURCE -x c -o asker - -ldl <<'EOF'
+#include <dlfcn.h>
+int main(void) { return dlsym(RTLD_NEXT, "marker") ? 7 : 1; }
+EOF
+LD_PRELOAD=$PWD/marker.so ASAN_OPTIONS=verify_asan_link_order=0 explains 'no WebGPU calls' -- ./asker
+exited 7

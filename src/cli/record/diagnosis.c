@@ -111,11 +111,12 @@ static void explain_nothing(const notes *all) {
     if (why)
         lap_complain(0, "nothing was captured: %s", why);
     else if (opened)
-        lap_complain(0,
-                     "nothing was captured: the program opened %s with dlopen, and calls through "
-                     "dlsym pass a preloaded library by. Link the program, or its plugin, to "
-                     "wgpu-native directly.",
-                     opened);
+        lap_complain(
+            0,
+            "nothing was captured: the program opened %s, but no call to it was seen. If it "
+            "did make some, it goes round the preloaded dlsym: give that path to --drop-in, and "
+            "have the program open $WGPU_LIB_PATH.",
+            opened);
     else if (!explain_by_contents(all))
         lap_complain(0, "nothing was captured: no WebGPU calls were seen. Check that the program "
                         "uses wgpu-native, and that nothing on the way to it clears LD_PRELOAD "

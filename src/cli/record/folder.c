@@ -20,7 +20,7 @@ lap_path lap_path_in(const char *folder, const char *name) {
     return path;
 }
 
-static bool write_file(lap_path path, const void *bytes, size_t count) {
+bool lap_write_file(lap_path path, const void *bytes, size_t count) {
     FILE *file = fopen(path.text, "wb");
     bool written = file && fwrite(bytes, 1, count, file) == count;
     return file && fclose(file) == 0 && written;
@@ -44,8 +44,8 @@ static bool fill(const char *folder, const lap_settings *settings, const char *l
             return false;
         library = link.text;
     }
-    return write_file(lap_path_in(folder, LAP_SETTINGS_FILE), settings, sizeof *settings) &&
-           write_file(lap_path_in(folder, LAP_NOTES_FILE), "", 0) &&
+    return lap_write_file(lap_path_in(folder, LAP_SETTINGS_FILE), settings, sizeof *settings) &&
+           lap_write_file(lap_path_in(folder, LAP_NOTES_FILE), "", 0) &&
            setenv(LAP_FOLDER_VARIABLE, folder, 1) == 0 && add_to_variable("LD_PRELOAD", library) &&
            /* A program built with AddressSanitizer would otherwise refuse to start. */
            add_to_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
@@ -53,7 +53,7 @@ static bool fill(const char *folder, const lap_settings *settings, const char *l
 
 bool lap_make_folder(char folder[PATH_MAX], const lap_settings *settings) {
     char library[PATH_MAX];
-    if (!lap_find_helper("lib/gpulap/libgpulap-preload.so", library))
+    if (!lap_find_helper(LAP_PRELOAD_PATH, library))
         return false;
     const char *parent = getenv("TMPDIR");
     if (!parent || *parent != '/' || (needs_link(library) && needs_link(parent)))

@@ -11,8 +11,7 @@
 
 static const char help[] =
     "Usage: gpulap record [OPTION]... -- PROGRAM [ARGUMENT]...\n"
-    "Run a program that links wgpu-native, time its passes, and print the table on standard "
-    "error.\n"
+    "Run a program that uses webgpu.h, time its passes, and print the table on standard error.\n"
     "\n"
     "  -o, --output FILE      the recording (default: gpulap.json)\n"
     "      --detail DETAIL    spans (default), laps, frame or fence\n"
@@ -23,6 +22,7 @@ static const char help[] =
     "      --every N          time one frame in N\n"
     "      --overhead P%      choose detail and cadence for an estimated cost of P percent\n"
     "      --live             show a refreshing table\n"
+    "      --drop-in LIBRARY  offer this WebGPU, with capture in front, in WGPU_LIB_PATH\n"
     "  -h, --help             show this help\n"
     "\n"
     "The exit status is the program's.\n";
@@ -36,6 +36,7 @@ enum {
     EVERY,
     OVERHEAD,
     LIVE,
+    DROP_IN,
     HELP
 };
 
@@ -77,6 +78,9 @@ static const char *take_value(lap_record_options *options, int option, const cha
     case 'o':
         options->output = value;
         return *value && strcmp(value, "-") != 0 ? NULL : "--output needs a file name";
+    case DROP_IN:
+        options->drop_in = value;
+        return *value ? NULL : "--drop-in needs the path of a WebGPU library";
     case DETAIL:
         settings->keep_detail = true;
         return gpulap_detail_from_name(value, &settings->detail)
@@ -121,6 +125,7 @@ int lap_parse_record_options(lap_record_options *options, int argc, char **argv)
                                           {"every", required_argument, NULL, EVERY},
                                           {"overhead", required_argument, NULL, OVERHEAD},
                                           {"live", no_argument, NULL, LIVE},
+                                          {"drop-in", required_argument, NULL, DROP_IN},
                                           {"help", no_argument, NULL, HELP},
                                           {0}};
     *options = (lap_record_options){.settings.build = LAP_BUILD, .output = "gpulap.json"};

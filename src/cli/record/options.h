@@ -6,6 +6,7 @@
 typedef struct lap_record_options {
     lap_settings settings;
     const char *output;
+    const char *drop_in; /* The real library, or NULL. */
     bool live;
     char **command; /* Ends in NULL. NULL itself if there is nothing to run. */
 } lap_record_options;

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/record/child.h"
 #include "cli/record/diagnosis.h"
+#include "cli/record/drop_in.h"
 #include "cli/record/folder.h"
 #include "cli/record/live.h"
 #include "cli/record/options.h"
@@ -62,7 +63,8 @@ int lap_record_command(int argc, char **argv) {
         !lap_make_folder(folder, &options.settings))
         return EXIT_FAILURE;
     lap_child child;
-    status = lap_start_child(&child, options.command);
+    bool ready = !options.drop_in || lap_offer_drop_in(folder, options.drop_in);
+    status = ready ? lap_start_child(&child, options.command) : EXIT_FAILURE;
     if (status != 0) {
         lap_remove_folder(folder);
         return status;

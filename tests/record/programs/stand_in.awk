@@ -3,7 +3,9 @@
 BEGIN {
     print "#include <dlfcn.h>\n#include <stdlib.h>\n#include <wgpu.h>" > output
     print "static void *find(const char *name) {" > output
-    print "    return dlsym(dlopen(getenv(\"STAND_IN_ENGINE\"), RTLD_LAZY), name);\n}" > output
+    # The C library's own dlsym, since the calls inside a real archive cannot be seen.
+    print "    __typeof__(&dlsym) unseen = dlsym(dlopen(\"libc.so.6\", RTLD_LAZY), \"dlsym\");" > output
+    print "    return unseen(dlopen(getenv(\"STAND_IN_ENGINE\"), RTLD_LAZY), name);\n}" > output
 }
 
 /^[A-Za-z].* wgpu[A-Za-z]+\(.*\).*;/ {
