@@ -3,6 +3,7 @@ add_library(gpulap-hooks OBJECT
   resources.c sender.c session.c wgsl.c)
 target_compile_definitions(gpulap-hooks PUBLIC _GNU_SOURCE)
 target_link_libraries(gpulap-hooks PUBLIC gpulap-backend)
+target_sources(gpulap-hooks PRIVATE guess.c)
 
 add_library(gpulap-preload MODULE loader.c preloaded.c)
 add_library(gpulap-capture STATIC linked.c)

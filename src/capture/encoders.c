@@ -14,7 +14,7 @@ lap_on_DeviceCreateCommandEncoder(WGPUDevice handle,
         lap_move_on(&device->framing);
     lap_facts *facts = lap_add_object(encoder, device);
     if (facts && descriptor)
-        facts->name = lap_guess_from(descriptor->label, LAP_RANK_GROUP);
+        facts->name = lap_guess_from(lap_label_of(descriptor->label), LAP_RANK_GROUP);
     lap_leave(device);
     return encoder;
 }
@@ -89,8 +89,8 @@ WGPUCommandBuffer lap_on_CommandEncoderFinish(WGPUCommandEncoder encoder,
     if (!facts || !device)
         return lap_real.CommandEncoderFinish(encoder, descriptor);
     lap_work_counts counts = facts->counts;
-    lap_guess label =
-        lap_guess_from(descriptor ? descriptor->label : (WGPUStringView){0}, LAP_RANK_GROUP);
+    lap_guess label = lap_guess_from(descriptor ? lap_label_of(descriptor->label) : (lap_label){0},
+                                     LAP_RANK_GROUP);
     WGPUCommandBuffer commands = lap_finish(
         device->profiler, encoder, descriptor,
         (lap_label){label.rank != LAP_RANK_NONE ? label.text : facts->name.text, SIZE_MAX});

@@ -2,195 +2,25 @@
 
 #include "capture/wgsl.h"
 
-#include <ctype.h>
 #include <string.h>
-
-static const char separators[] = " _-#:@.", digits[] = "0123456789";
-
-struct lap_name_in_use {
-    uint64_t hash;
-    uint32_t taken; /* A bit for each ordinal. */
-};
-
-static size_t length_of(WGPUStringView text) {
-    return !text.data ? 0 : text.length == WGPU_STRLEN ? strlen(text.data) : text.length;
-}
-
-static size_t hex_digits(const char *text) {
-    return strspn(text, "0123456789abcdefABCDEF");
-}
-
-/* The length of the address or UUID that starts the text, or 0. */
-static size_t address_length(const char *text) {
-    if (strncmp(text, "0x", 2) == 0 && hex_digits(text + 2) >= 6)
-        return 2 + hex_digits(text + 2);
-    static const size_t groups[] = {8, 4, 4, 4, 12};
-    size_t at = 0;
-    for (size_t group = 0; group < LAP_COUNT(groups); group++) {
-        if ((group && text[at++] != '-') || hex_digits(text + at) != groups[group])
-            return 0;
-        at += groups[group];
-    }
-    return at;
-}
-
-/* Ends the text at `end`, less the separators before it. */
-static void cut(lap_guess *guess, size_t end) {
-    while (end > 0 && strchr(separators, guess->text[end - 1]))
-        end--;
-    guess->text[end] = '\0';
-    if (end == 0)
-        guess->rank = LAP_RANK_NONE;
-}
-
-lap_guess lap_guess_from(WGPUStringView text, lap_rank rank) {
-    lap_guess guess = {rank, ""};
-    size_t whole = length_of(text), length = LAP_MIN(whole, sizeof guess.text - 1), kept = 0;
-    while (length > 0 && length < whole && (text.data[length] & 0xC0) == 0x80)
-        length--;
-    if (length > 0)
-        memcpy(guess.text, text.data, length);
-    for (size_t at = 0, skipped; guess.text[at]; at += skipped ? skipped : 1)
-        if (!(skipped = address_length(guess.text + at)))
-            guess.text[kept++] = guess.text[at];
-    cut(&guess, kept);
-    return guess;
-}
-
-static lap_guess better(lap_guess first, lap_guess second) {
-    return second.rank > first.rank ? second : first;
-}
 
 lap_guess lap_guess_for_texture(const WGPUTextureDescriptor *descriptor) {
     bool depth = descriptor->format >= WGPUTextureFormat_Stencil8 &&
                  descriptor->format <= WGPUTextureFormat_Depth32FloatStencil8;
-    lap_guess size = {LAP_RANK_TARGET_SIZE, ""};
-    snprintf(size.text, sizeof size.text, "%s %ux%u", depth ? "depth" : "color",
-             descriptor->size.width, descriptor->size.height);
-    return better(size, lap_guess_from(descriptor->label, LAP_RANK_TARGET));
-}
-
-lap_guess lap_guess_for_entry_point(WGPUStringView name) {
-    static const char *const common[] = {"",   "cs",   "comp",     "compute", "kernel", "fs",
-                                         "ps", "frag", "fragment", "vs",      "vert",   "vertex"};
-    lap_guess guess = lap_guess_from(name, LAP_RANK_ENTRY_POINT);
-    char rest[sizeof guess.text];
-    size_t length = 0;
-    for (const char *at = guess.text; *at; at++) {
-        if (strncasecmp(at, "main", 4) == 0)
-            at += 3;
-        else if (*at != '_')
-            rest[length++] = (char)tolower((unsigned char)*at);
-    }
-    rest[length] = '\0';
-    for (size_t index = 0; index < LAP_COUNT(common); index++)
-        if (guess.rank != LAP_RANK_NONE && strcmp(rest, common[index]) == 0)
-            guess.rank = LAP_RANK_COMMON_ENTRY_POINT;
-    return guess;
+    return lap_guess_for_target(lap_label_of(descriptor->label), depth, descriptor->size.width,
+                                descriptor->size.height);
 }
 
 lap_shader_clues lap_read_shader(const WGPUShaderModuleDescriptor *descriptor) {
     const WGPUChainedStruct *link = descriptor->nextInChain;
     while (link && link->sType != WGPUSType_ShaderSourceWGSL)
         link = link->next;
-    WGPUStringView code = link ? ((const WGPUShaderSourceWGSL *)link)->code : (WGPUStringView){0};
-    if (!code.data)
+    lap_label code =
+        link ? lap_label_of(((const WGPUShaderSourceWGSL *)link)->code) : (lap_label){0};
+    if (!code.text)
         return (lap_shader_clues){0};
-    code.length = length_of(code);
+    if (code.length == WGPU_STRLEN)
+        code.length = strlen(code.text);
     return (lap_shader_clues){lap_guess_for_entry_point(lap_only_entry_point(code, "compute")),
                               lap_guess_for_entry_point(lap_only_entry_point(code, "fragment"))};
-}
-
-/* Engines end labels with a counter. One digit is more likely a part of the name. */
-static lap_guess without_id(lap_guess label) {
-    size_t length = strlen(label.text), start = length;
-    while (start > 0 && strchr(digits, label.text[start - 1]))
-        start--;
-    if (length - start >= 2 && (start == 0 || strchr(separators, label.text[start - 1]))) {
-        label.rank = LAP_RANK_NUMBERED_PIPELINE;
-        cut(&label, start);
-    }
-    return label;
-}
-
-lap_guess lap_guess_for_pipeline(WGPUStringView label, lap_guess entry_point, lap_guess shader) {
-    lap_guess guess = better(without_id(lap_guess_from(label, LAP_RANK_PIPELINE)), entry_point);
-    shader = without_id(shader);
-    shader.rank = LAP_MIN(shader.rank, LAP_RANK_SHADER);
-    guess = better(guess, shader);
-    return better(guess, (lap_guess){LAP_RANK_COMMON_ENTRY_POINT, "pipeline"});
-}
-
-static void append(lap_guess *guess, const char *suffix) {
-    size_t length = LAP_MIN(strlen(guess->text), sizeof guess->text - 1 - strlen(suffix));
-    while (length > 0 && (guess->text[length] & 0xC0) == 0x80)
-        length--;
-    memcpy(guess->text + length, suffix, strlen(suffix) + 1);
-}
-
-lap_ordinal lap_take_ordinal(lap_ordinals *ordinals, lap_guess *name) {
-    uint64_t hash = 0;
-    for (const char *at = name->text; *at; at++)
-        hash = (hash ^ (unsigned char)*at) * UINT64_C(1099511628211);
-    lap_lock(&ordinals->mutex);
-    size_t count = ordinals->names.count, found = count;
-    for (size_t index = 0; index < count; index++) {
-        struct lap_name_in_use *use = &ordinals->names.items[index];
-        if (use->taken ? use->hash == hash : found == count)
-            found = index;
-    }
-    lap_ordinal ordinal = {(uint32_t)found, 0};
-    if (found == count && LAP_RESERVE(&(gpulap_allocator){0}, ordinals->names, count + 1))
-        ordinals->names.items[ordinals->names.count++].taken = 0;
-    if (found < ordinals->names.count) {
-        struct lap_name_in_use *use = &ordinals->names.items[found];
-        ordinal.bit = ~use->taken & (use->taken + 1);
-        *use = (struct lap_name_in_use){hash, use->taken | ordinal.bit};
-    }
-    lap_unlock(&ordinals->mutex);
-    char suffix[16] = " #33+";
-    if (ordinal.bit)
-        snprintf(suffix, sizeof suffix, " #%d", __builtin_ctz(ordinal.bit) + 1);
-    if (ordinal.bit != 1)
-        append(name, suffix);
-    return ordinal;
-}
-
-void lap_return_ordinal(lap_ordinals *ordinals, lap_ordinal ordinal) {
-    lap_lock(&ordinals->mutex);
-    if (ordinal.bit)
-        ordinals->names.items[ordinal.name].taken &= ~ordinal.bit;
-    lap_unlock(&ordinals->mutex);
-}
-
-void lap_clue_pipeline(lap_pass_clues *clues, const void *pipeline, const lap_guess *name) {
-    if (!clues->first_pipeline) {
-        clues->first_pipeline = pipeline;
-        clues->pipeline = *name;
-    }
-    clues->more_pipelines |= pipeline != clues->first_pipeline;
-}
-
-void lap_clue_push_group(lap_pass_clues *clues, WGPUStringView label) {
-    if (clues->group_depth++ > 0)
-        return;
-    clues->outside_group |= clues->group.rank != LAP_RANK_NONE;
-    clues->group = lap_guess_from(label, LAP_RANK_GROUP);
-}
-
-void lap_clue_pop_group(lap_pass_clues *clues) {
-    clues->group_depth -= clues->group_depth > 0;
-}
-
-lap_guess lap_guess_for_pass(const lap_pass_clues *clues, const lap_guess *target) {
-    if (clues->group.rank != LAP_RANK_NONE && !clues->outside_group)
-        return clues->group;
-    if (!clues->more_pipelines)
-        return better(*target, clues->pipeline);
-    /* Which pipeline of a render pass comes first can change with the view. */
-    if (target->rank != LAP_RANK_NONE)
-        return *target;
-    lap_guess guess = clues->pipeline;
-    append(&guess, " and more");
-    return guess;
 }

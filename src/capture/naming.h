@@ -1,32 +1,10 @@
-/* Names for passes that have no label: readable, and the same from run to run. */
+/* The clues to a name that webgpu.h's descriptors hold. */
 #ifndef LAP_NAMING_H
 #define LAP_NAMING_H
 
-#include "base/memory.h"
-#include "base/platform.h"
 #include "capture/functions.h"
-
-/* Where a name came from, worst first. */
-typedef enum lap_rank {
-    LAP_RANK_NONE,
-    LAP_RANK_COMMON_ENTRY_POINT, /* Such as "main". */
-    LAP_RANK_TARGET_SIZE,
-    LAP_RANK_SHADER,
-    LAP_RANK_SURFACE, /* This and those above say little, and go with the enclosing group's name. */
-    LAP_RANK_ENTRY_POINT,
-    LAP_RANK_NUMBERED_PIPELINE, /* Its label, less a generated id. */
-    LAP_RANK_TARGET,
-    LAP_RANK_PIPELINE,
-    LAP_RANK_GROUP /* The one debug group around all of the pass's work. */
-} lap_rank;
-
-typedef struct lap_guess {
-    lap_rank rank;
-    char text[100];
-} lap_guess;
-
-/* Of rank none if there is no text. Addresses and UUIDs in it are left out. */
-lap_guess lap_guess_from(WGPUStringView text, lap_rank rank);
+#include "capture/guess.h"
+#include "webgpu/calls.h"
 
 lap_guess lap_guess_for_texture(const WGPUTextureDescriptor *descriptor);
 
@@ -36,39 +14,8 @@ typedef struct lap_shader_clues {
 } lap_shader_clues;
 lap_shader_clues lap_read_shader(const WGPUShaderModuleDescriptor *descriptor);
 
-lap_guess lap_guess_for_pipeline(WGPUStringView label, lap_guess entry_point, lap_guess shader);
-lap_guess lap_guess_for_entry_point(WGPUStringView name);
-
-/* Tells apart a device's live pipelines that have one name: "blur", "blur #2". */
-typedef struct lap_ordinal {
-    uint32_t name, bit;
-} lap_ordinal;
-
-typedef struct lap_ordinals {
-    lap_mutex mutex;
-    LAP_ARRAY(struct lap_name_in_use) names;
-} lap_ordinals;
-
-lap_ordinal lap_take_ordinal(lap_ordinals *ordinals, lap_guess *name);
-void lap_return_ordinal(lap_ordinals *ordinals, lap_ordinal ordinal);
-
-/* What an open pass has shown of itself, besides its attachments. */
-typedef struct lap_pass_clues {
-    const void *first_pipeline;
-    bool more_pipelines, outside_group;
-    uint32_t group_depth;
-    lap_guess pipeline, group;
-} lap_pass_clues;
-
-void lap_clue_pipeline(lap_pass_clues *clues, const void *pipeline, const lap_guess *name);
-void lap_clue_push_group(lap_pass_clues *clues, WGPUStringView label);
-void lap_clue_pop_group(lap_pass_clues *clues);
-
-static inline void lap_clue_work(lap_pass_clues *clues) {
-    clues->outside_group |= clues->group_depth == 0;
+static inline void lap_clue_push_group(lap_pass_clues *clues, WGPUStringView label) {
+    lap_clue_open_group(clues, lap_label_of(label));
 }
-
-/* The target is of rank none for a compute pass. */
-lap_guess lap_guess_for_pass(const lap_pass_clues *clues, const lap_guess *target);
 
 #endif

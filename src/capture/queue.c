@@ -145,7 +145,7 @@ void lap_on_SurfaceGetCurrentTexture(WGPUSurface surface, WGPUSurfaceTexture *cu
     lap_end_call(call);
     lap_facts *facts = lap_add_object(current->texture, call.device);
     if (facts)
-        facts->name = (lap_guess){LAP_RANK_SURFACE, "surface"};
+        facts->name = LAP_SURFACE_GUESS;
 }
 
 WGPUStatus lap_on_SurfacePresent(WGPUSurface surface) {

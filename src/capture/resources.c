@@ -24,9 +24,9 @@ WGPUTextureView lap_on_TextureCreateView(WGPUTexture texture,
     const lap_facts *whole = lap_find_object(texture);
     lap_facts *facts = lap_add_object(view, whole ? whole->device : NULL);
     if (whole && facts) {
-        lap_guess own =
-            lap_guess_from(descriptor ? descriptor->label : (WGPUStringView){0}, LAP_RANK_TARGET);
-        facts->name = own.rank > whole->name.rank ? own : whole->name;
+        lap_guess own = lap_guess_from(
+            descriptor ? lap_label_of(descriptor->label) : (lap_label){0}, LAP_RANK_TARGET);
+        facts->name = lap_better_guess(whole->name, own);
     }
     return view;
 }
@@ -38,7 +38,7 @@ WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
     lap_end_call(call);
     lap_facts *facts = lap_add_object(module, call.device);
     if (facts) {
-        facts->name = lap_guess_from(descriptor->label, LAP_RANK_SHADER);
+        facts->name = lap_guess_from(lap_label_of(descriptor->label), LAP_RANK_SHADER);
         facts->shader = lap_read_shader(descriptor);
     }
     return module;
@@ -55,10 +55,10 @@ static void name_pipeline(void *pipeline, lap_call call, WGPUStringView label,
     }
     const lap_facts *found = lap_find_object(module), unknown = {0};
     const lap_facts *shader = found ? found : &unknown;
-    lap_guess entry = lap_guess_for_entry_point(entry_point);
+    lap_guess entry = lap_guess_for_entry_point(lap_label_of(entry_point));
     if (entry.rank == LAP_RANK_NONE && stage != WGPUShaderStage_Vertex)
         entry = stage == WGPUShaderStage_Compute ? shader->shader.compute : shader->shader.fragment;
-    facts->name = lap_guess_for_pipeline(label, entry, shader->name);
+    facts->name = lap_guess_for_pipeline(lap_label_of(label), entry, shader->name);
     facts->ordinal = lap_take_ordinal(&call.device->ordinals, &facts->name);
     char longer[64 + sizeof facts->name.text];
     snprintf(longer, sizeof longer, "%.32s %s", call.scope.name, facts->name.text);

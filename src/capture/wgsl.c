@@ -3,30 +3,30 @@
 #include <ctype.h>
 #include <string.h>
 
-static bool starts_with(WGPUStringView text, const char *start) {
-    return text.length >= strlen(start) && memcmp(text.data, start, strlen(start)) == 0;
+static bool starts_with(lap_label text, const char *start) {
+    return text.length >= strlen(start) && memcmp(text.text, start, strlen(start)) == 0;
 }
 
-static bool equals(WGPUStringView text, const char *whole) {
+static bool equals(lap_label text, const char *whole) {
     return text.length == strlen(whole) && starts_with(text, whole);
 }
 
-static void skip(WGPUStringView *code, size_t count) {
-    code->data += count;
+static void skip(lap_label *code, size_t count) {
+    code->text += count;
     code->length -= count;
 }
 
-static void skip_blanks_and_comments(WGPUStringView *code) {
+static void skip_blanks_and_comments(lap_label *code) {
     for (size_t depth = 0; code->length > 0;) {
         bool opens = starts_with(*code, "/*");
         if (opens || (depth > 0 && starts_with(*code, "*/"))) {
             depth = opens ? depth + 1 : depth - 1;
             skip(code, 2);
-        } else if (depth > 0 || isspace((unsigned char)*code->data)) {
+        } else if (depth > 0 || isspace((unsigned char)*code->text)) {
             skip(code, 1);
         } else if (starts_with(*code, "//")) {
-            const char *end = memchr(code->data, '\n', code->length);
-            skip(code, end ? (size_t)(end - code->data) : code->length);
+            const char *end = memchr(code->text, '\n', code->length);
+            skip(code, end ? (size_t)(end - code->text) : code->length);
         } else {
             return;
         }
@@ -38,25 +38,25 @@ static bool is_in_word(unsigned char byte) {
 }
 
 /* A word, or one other character. Empty at the end. */
-static WGPUStringView take_token(WGPUStringView *code) {
+static lap_label take_token(lap_label *code) {
     skip_blanks_and_comments(code);
-    WGPUStringView token = {code->data, 0};
-    while (token.length < code->length && is_in_word(token.data[token.length]))
+    lap_label token = {code->text, 0};
+    while (token.length < code->length && is_in_word(token.text[token.length]))
         token.length++;
     token.length += token.length == 0 && code->length > 0;
     skip(code, token.length);
     return token;
 }
 
-WGPUStringView lap_only_entry_point(WGPUStringView code, const char *stage) {
-    WGPUStringView name = {0};
+lap_label lap_only_entry_point(lap_label code, const char *stage) {
+    lap_label name = {0};
     size_t count = 0;
     while (code.length > 0) {
-        WGPUStringView token = take_token(&code);
+        lap_label token = take_token(&code);
         if (equals(token, "@"))
             count += equals(take_token(&code), stage);
-        else if (count > 0 && !name.data && equals(token, "fn"))
+        else if (count > 0 && !name.text && equals(token, "fn"))
             name = take_token(&code);
     }
-    return count == 1 ? name : (WGPUStringView){0};
+    return count == 1 ? name : (lap_label){0};
 }

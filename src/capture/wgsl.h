@@ -2,10 +2,10 @@
 #ifndef LAP_WGSL_H
 #define LAP_WGSL_H
 
-#include "capture/functions.h"
+#include "profiler/hooks.h"
 
 /* The name of the code's entry point for a stage such as "compute". Empty unless there is exactly
  * one. The code must have its length given. */
-WGPUStringView lap_only_entry_point(WGPUStringView code, const char *stage);
+lap_label lap_only_entry_point(lap_label code, const char *stage);
 
 #endif
