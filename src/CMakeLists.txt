@@ -12,6 +12,7 @@ add_library(gpulap-core OBJECT
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c
   profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c
+  profiler/dispatches.c profiler/recorder.c
   profiler/sampler.c profiler/scopes.c profiler/signal.c profiler/submit.c)
 if(EMSCRIPTEN)
   target_sources(gpulap-core PRIVATE base/platform_web.c job/unqueued.c)
@@ -30,7 +31,8 @@ target_link_libraries(gpulap-pace PUBLIC ${system_libraries})
 set_target_properties(gpulap-pace PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # The backend, which reaches WebGPU through a table: the capture library links none.
-add_library(gpulap-backend OBJECT webgpu/backend.c webgpu/calls.c webgpu/llvmpipe.c)
+add_library(gpulap-backend OBJECT webgpu/backend.c webgpu/calls.c webgpu/dispatches.c
+  webgpu/llvmpipe.c webgpu/pass_state.c)
 target_include_directories(gpulap-backend SYSTEM PUBLIC
   $<TARGET_PROPERTY:gpulap::wgpu,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(gpulap-backend PUBLIC gpulap-core)
@@ -40,7 +42,7 @@ add_library(gpulap-current-abi INTERFACE)
 target_compile_options(gpulap-current-abi INTERFACE
   "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/webgpu/current_abi.h\"")
 
-add_library(gpulap webgpu/wrappers.c)
+add_library(gpulap webgpu/wrappers.c webgpu/dispatch_wrappers.c)
 add_library(gpulap::gpulap ALIAS gpulap)
 target_include_directories(gpulap PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(gpulap PUBLIC gpulap::wgpu PRIVATE gpulap-backend gpulap-core)

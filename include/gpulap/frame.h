@@ -17,7 +17,10 @@ typedef enum gpulap_detail {
     GPULAP_DETAIL_SPANS, /* Stamps at both ends of each pass. */
     GPULAP_DETAIL_LAPS,  /* Stamps at ends only: time since the previous pass finished. */
     GPULAP_DETAIL_FRAME, /* Stamps around each encoder; laps where the device has none. */
-    GPULAP_DETAIL_FENCE  /* No stamps: from each submit until it is seen done. */
+    GPULAP_DETAIL_FENCE, /* No stamps: from each submit until it is seen done. */
+    /* Spans, and each dispatch and draw (gpulap/dispatches.h). That disturbs the work, so one frame
+     * in four has only spans, for comparison. */
+    GPULAP_DETAIL_DISPATCHES
 } gpulap_detail;
 
 typedef enum gpulap_kind {
@@ -55,7 +58,8 @@ typedef enum gpulap_source {
     GPULAP_SOURCE_LAP,            /* Includes the gap before the pass. */
     GPULAP_SOURCE_CHILDREN,       /* From a group's first begin to its last end. */
     GPULAP_SOURCE_FENCE,          /* An estimate from the CPU clock. */
-    GPULAP_SOURCE_IMPORTED        /* Another tool's stamps, in or around a pass. */
+    GPULAP_SOURCE_IMPORTED,       /* Another tool's stamps, in or around a pass. */
+    GPULAP_SOURCE_SPLIT_PASS /* A dispatch was given a pass to itself, which disturbs the work. */
 } gpulap_source;
 
 /* Why there is no GPU time. gpulap_reason_text explains each. */
@@ -87,7 +91,8 @@ typedef enum gpulap_reason {
     GPULAP_REASON_NOT_SAMPLED,
     GPULAP_REASON_OVER_BUDGET,
     GPULAP_REASON_NO_FRAMES,
-    GPULAP_REASON_FROZEN /* By the queue (gpulap/job.h). The frame has no CPU times either. */
+    GPULAP_REASON_FROZEN, /* By the queue (gpulap/job.h). The frame has no CPU times either. */
+    GPULAP_REASON_UNSPLIT
 } gpulap_reason;
 
 /* A duration. From timestamps all three fields are equal. From a fence, ns is an estimate halfway

@@ -40,6 +40,8 @@ typedef struct gpulap_options {
     double overhead; /* A share of wall time, such as 0.01, that timing is estimated to stay within.
                         Sets `every` as the program runs, and may turn spans into laps. */
     bool keep_detail; /* Stops `overhead` from changing the detail. */
+
+    bool split_passes; /* At the dispatches detail, splits even where there are in-pass stamps. */
 } gpulap_options;
 
 /* A begun CPU scope. A plain value: pass it to gpulap_end_cpu, or forget it. */

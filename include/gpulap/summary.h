@@ -91,6 +91,9 @@ typedef struct gpulap_summary {
     gpulap_clock_offset clock;         /* The latest. */
     size_t graph_count;                /* See gpulap/inspector.h. */
     gpulap_mean gpu_mean; /* If it has a time, max_fps is one second over its high_ns instead. */
+    /* At the dispatches detail: the time of the frames that were left without dispatch stamps. They
+     * count as timed, and are in no other GPU figure. */
+    gpulap_stats undisturbed;
 } gpulap_summary;
 
 /* Scopes come in tree order, siblings and counters as first seen. Each lasts as long as the

@@ -1,6 +1,6 @@
 add_library(gpulap-hooks OBJECT
   binding.c callbacks.c device.c encoders.c exit.c framing.c naming.c objects.c passes.c queue.c
-  resources.c sender.c session.c wgsl.c)
+  resources.c sender.c session.c wgsl.c work.c)
 target_compile_definitions(gpulap-hooks PUBLIC _GNU_SOURCE)
 target_link_libraries(gpulap-hooks PUBLIC gpulap-backend)
 target_sources(gpulap-hooks PRIVATE guess.c)

@@ -74,7 +74,8 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
     gpulap_options options = {.detail = settings->detail,
                               .every = settings->every,
                               .overhead = settings->overhead,
-                              .keep_detail = settings->keep_detail};
+                              .keep_detail = settings->keep_detail,
+                              .split_passes = settings->split_passes};
     gpulap_error error;
     lap_backend *backend =
         lap_webgpu_backend(&lap_real_api, adapter, handle, options.allocator, &error);

@@ -27,7 +27,10 @@
     X(CommandEncoderCopyBufferToTexture) X(CommandEncoderCopyTextureToBuffer) \
     X(CommandEncoderCopyTextureToTexture) X(CommandBufferAddRef) X(CommandBufferRelease) \
     X(ComputePassEncoderAddRef) X(ComputePassEncoderRelease) X(ComputePassEncoderEnd) \
-    X(ComputePassEncoderSetPipeline) \
+    X(ComputePassEncoderSetPipeline) X(ComputePassEncoderSetBindGroup) \
+    X(ComputePassEncoderSetPushConstants) X(ComputePassEncoderInsertDebugMarker) \
+    X(ComputePassEncoderWriteTimestamp) X(ComputePassEncoderBeginPipelineStatisticsQuery) \
+    X(ComputePassEncoderEndPipelineStatisticsQuery) \
     X(ComputePassEncoderPushDebugGroup) X(ComputePassEncoderPopDebugGroup) \
     X(ComputePassEncoderDispatchWorkgroups) X(ComputePassEncoderDispatchWorkgroupsIndirect) \
     X(RenderPassEncoderAddRef) X(RenderPassEncoderRelease) X(RenderPassEncoderEnd) \

@@ -4,6 +4,7 @@
 #define LAP_OBJECTS_H
 
 #include "capture/naming.h"
+#include "webgpu/dispatches.h"
 
 #include <stdatomic.h>
 
@@ -23,12 +24,21 @@ typedef struct lap_facts {
             WGPUCommandEncoder encoder; /* NULL once it has ended. */
             bool needs_name;
             lap_pass_clues clues;
+            /* While its work is timed, this holds the device, and a reference to the piece of the
+             * pass that is open. */
+            gpulap_pass work;
         } pass;
         lap_shader_clues shader;
         uint64_t buffer_size;
         lap_ordinal ordinal; /* A pipeline's. */
     };
 } lap_facts;
+
+/* Where the program's calls on a compute pass must go. Its facts may be NULL. */
+static inline WGPUComputePassEncoder lap_open_piece(const lap_facts *facts,
+                                                    WGPUComputePassEncoder pass) {
+    return facts && facts->pass.work.own.timed ? facts->pass.work.compute : pass;
+}
 
 /* With one reference, and zeroed but for the device. NULL for a NULL handle or device, or when out
  * of memory: the object then goes unwatched. */

@@ -12,7 +12,7 @@
 typedef struct lap_settings {
     char build[32];
     gpulap_detail detail;
-    bool keep_detail;
+    bool keep_detail, split_passes;
     uint32_t every;
     double overhead;
     lap_window window;

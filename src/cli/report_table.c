@@ -144,7 +144,8 @@ static void put_gpu_scope(table *out, const gpulap_scope_summary *scope) {
         SET(row.cells[SHARE], "%s%.1f%%",
             lap_is_estimate(&scope->gpu) || scope->gpu_mean.count ? "~" : "", 100 * scope->share);
     const char *why = gpulap_reason_text(scope->reason);
-    bool disturbs = scope->source == GPULAP_SOURCE_IN_PASS_STAMPS;
+    bool disturbs =
+        scope->source == GPULAP_SOURCE_IN_PASS_STAMPS || scope->source == GPULAP_SOURCE_SPLIT_PASS;
     if (scope->gpu_mean.count)
         SET(row.note, "%s%s", disturbs ? "disturbs the work; " : "",
             describe_mean(scope->gpu_mean.time).text);
@@ -193,11 +194,9 @@ static void put_frame_figures(table *out, const gpulap_summary *summary) {
     const struct {
         const char *name;
         const gpulap_stats *stats;
-    } figures[] = {{"frame time", &summary->gpu},
-                   {"sum of passes", &summary->sum},
-                   {"busy", &summary->busy},
-                   {"span", &summary->span},
-                   {"CPU frame to frame", &summary->cpu}};
+    } figures[] = {{"frame time", &summary->gpu},    {"  undisturbed", &summary->undisturbed},
+                   {"sum of passes", &summary->sum}, {"busy", &summary->busy},
+                   {"span", &summary->span},         {"CPU frame to frame", &summary->cpu}};
     put_heading(
         out, (table_row){.name = "Frame", .cells = {"", "", "frames", "p50", "p95", "histogram"}});
     for (size_t index = 0; index < LAP_COUNT(figures); index++) {

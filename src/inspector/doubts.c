@@ -55,6 +55,40 @@ static void find_method(lap_findings *findings, const gpulap_info *info) {
     }
 }
 
+static void find_distortion(lap_findings *findings, const gpulap_summary *summary) {
+    static const lap_diagnosis none = {"no-dispatches", "No dispatch or draw was timed.",
+                                       "In C, encode them through gpulap/dispatches.h."},
+                               distortion = {"distortion",
+                                             "Timing each dispatch disturbs the work.",
+                                             "Compare dispatches with each other, and take pass "
+                                             "and frame times from the spans detail."};
+    if (summary->info->detail != GPULAP_DETAIL_DISPATCHES || summary->frames_timed == 0)
+        return;
+    const char *method = NULL;
+    for (size_t index = 0; index < summary->scope_count; index++) {
+        gpulap_source source = gpulap_summary_scope(summary, index)->source;
+        if (source == GPULAP_SOURCE_SPLIT_PASS)
+            method = "split passes";
+        else if (source == GPULAP_SOURCE_IN_PASS_STAMPS && !method)
+            method = "stamps inside passes";
+    }
+    int64_t with = summary->gpu.p50.ns, without = summary->undisturbed.p50.ns;
+    if (!method)
+        lap_add_finding(findings, none, "Draws need stamps inside passes, which the device %s.",
+                        summary->info->in_pass_stamps ? "has" : "lacks");
+    else if (with <= 0 || without <= 0)
+        lap_add_finding(
+            findings, distortion,
+            "It was done with %s. By how much is unknown: that takes three timed frames.", method);
+    else
+        lap_add_finding(findings, distortion,
+                        "With %s a frame took %s (p50), %.2f times the %s of the %" PRIu64
+                        " frame%s left without, which no row counts.",
+                        method, lap_duration(with).text, (double)with / (double)without,
+                        lap_duration(without).text, summary->undisturbed.count,
+                        lap_plural(summary->undisturbed.count));
+}
+
 static void find_rule(lap_summary *summary, const uint64_t *ended_by) {
     /* The last frame ends with the program whatever the rule is. */
     lap_boundary rule = ended_by[LAP_BY_EXIT] ? LAP_BY_EXIT : LAP_BY_CALL;
@@ -227,6 +261,7 @@ void lap_find_doubts(lap_inspector *inspector) {
                         "Its program is still running, or ended abruptly or without "
                         "gpulap_destroy, or the file was cut.");
     find_method(findings, summary->info);
+    find_distortion(findings, summary);
     find_rule(inspector->summary, inspector->ended_by);
     find_sampling(findings, summary);
     find_losses(findings, summary);

@@ -28,7 +28,7 @@ void lap_inspector_destroy(lap_inspector *inspector) {
     lap_series *series[] = {&inspector->frames.series, &inspector->sum,         &inspector->busy,
                             &inspector->span,          &inspector->cpu,         &inspector->waits,
                             &inspector->stalls,        &inspector->sampled_cpu, &inspector->builds,
-                            &inspector->uploads};
+                            &inspector->uploads,       &inspector->undisturbed};
     for (size_t index = 0; index < LAP_COUNT(series); index++)
         lap_series_free(series[index], allocator);
     void *blocks[] = {inspector->rows.items,
@@ -72,7 +72,8 @@ static uint32_t find_row(lap_inspector *inspector, const gpulap_span *span, uint
 
 static void add_timing(lap_inspector *inspector, lap_timings *timings, gpulap_time time,
                        gpulap_reason reason, bool framed) {
-    uint64_t frames_timed = inspector->frames.reasons[GPULAP_MEASURED];
+    uint64_t frames_timed =
+        inspector->frames.reasons[GPULAP_MEASURED] - inspector->undisturbed_frames;
     timings->reasons[reason]++;
     if (reason == GPULAP_REASON_CPU_ONLY)
         return;
@@ -108,7 +109,8 @@ static bool mark_controls(lap_inspector *inspector, const lap_frame *frame) {
     return true;
 }
 
-static void add_spans(lap_inspector *inspector, const lap_frame *frame, bool framed) {
+static void add_spans(lap_inspector *inspector, const lap_frame *frame, bool framed,
+                      bool cpu_only) {
     inspector->span_rows.count = mark_controls(inspector, frame) ? frame->spans.count : 0;
     inspector->spans_without_row += frame->spans.count - inspector->span_rows.count;
     uint32_t previous = 0, *span_rows = inspector->span_rows.items;
@@ -119,7 +121,8 @@ static void add_spans(lap_inspector *inspector, const lap_frame *frame, bool fra
         /* A live inspector has heard of remarks already. */
         if (lap_is_remark(span->activity) && inspector->sampling.window == 0)
             lap_add_remark(&inspector->remarks, span->activity, span->name, frame->view.number);
-        if (parent == hidden || lap_is_remark(span->activity)) {
+        if (parent == hidden || lap_is_remark(span->activity) ||
+            (cpu_only && span->kind != GPULAP_KIND_CPU)) {
             span_rows[index] = hidden;
             continue;
         }
@@ -190,10 +193,18 @@ static void add_sampled(lap_inspector *inspector, const gpulap_frame *view,
         inspector->clock = view->clock;
 }
 
+static void add_undisturbed(lap_inspector *inspector, const gpulap_frame *view) {
+    inspector->frames.reasons[view->reason]++;
+    inspector->undisturbed_frames += view->reason == GPULAP_MEASURED;
+    lap_series_add_time(&inspector->undisturbed, &inspector->sampling, view->gpu, view->reason);
+}
+
 void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     const gpulap_frame *view = &frame->view;
     bool tail = lap_is_tail(frame);
-    add_spans(inspector, frame, !tail && view->reason == GPULAP_MEASURED);
+    inspector->times_dispatches |= view->detail == GPULAP_DETAIL_DISPATCHES;
+    bool undisturbed = inspector->times_dispatches && view->detail == GPULAP_DETAIL_SPANS;
+    add_spans(inspector, frame, !tail && view->reason == GPULAP_MEASURED, undisturbed);
     if (tail)
         return;
     inspector->next_frame = view->number + 1;
@@ -211,6 +222,8 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     lap_hitches_add(inspector, frame, &activities);
     if (view->reason == GPULAP_REASON_NOT_SAMPLED)
         inspector->unsampled_frames++;
+    else if (undisturbed)
+        add_undisturbed(inspector, view);
     else
         add_sampled(inspector, view, &activities);
 }

@@ -58,13 +58,14 @@ typedef struct lap_summary {
 typedef struct lap_inspector {
     lap_sampling sampling;
     lap_timings frames;
-    lap_series sum, busy, span, cpu, builds;
+    lap_series sum, busy, span, cpu, builds, undisturbed;
+    bool times_dispatches; /* If so, a frame of mere spans is there for comparison. */
     LAP_ARRAY(lap_row) rows;
     lap_counter_rows counters;
     lap_graphs graphs;
     LAP_ARRAY(uint32_t) span_rows; /* Of the latest frame. */
     uint32_t buckets[4096];
-    uint64_t spans_without_row, unsampled_frames;
+    uint64_t spans_without_row, unsampled_frames, undisturbed_frames;
     uint64_t hidden_frames; /* Those of a page that have no interval. */
     size_t most_passes;     /* In one frame. */
     uint64_t ended_by[LAP_BOUNDARY_COUNT];

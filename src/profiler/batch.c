@@ -14,6 +14,7 @@ lap_batch *lap_batch_take(gpulap_profiler *profiler) {
                          .runs = batch->runs,
                          .stamps_left = UINT32_MAX,
                          .open = -1,
+                         .pass = -1,
                          .lap_end = LAP_NO_SLOT,
                          .holds_pages = true};
     batch->spans.count = batch->positions.count = batch->pages.count = 0;

@@ -23,6 +23,13 @@ typedef enum lap_stage {
     LAP_AWAITING_STAMPS, /* Being mapped. */
 } lap_stage;
 
+/* The part of a pass that is open, while the dispatches detail is splitting it. */
+typedef enum lap_piece_state {
+    LAP_NO_PIECE,
+    LAP_EMPTY_PIECE,
+    LAP_FULL_PIECE
+} lap_piece_state;
+
 typedef struct lap_batch {
     /* These keep their memory from one use to the next. */
     lap_spans spans;
@@ -35,6 +42,8 @@ typedef struct lap_batch {
     gpulap_detail detail;
     gpulap_reason unstamped; /* Why it may take no stamps, or GPULAP_MEASURED. */
     int32_t open;            /* The innermost open span, or -1. */
+    int32_t pass;            /* The open pass's span, or -1. */
+    lap_piece_state piece;   /* Of that pass. */
     uint32_t depth;
     uint32_t unrecorded_depth; /* Scopes that are open but got no span. */
     bool in_unrecorded_pass;
@@ -45,6 +54,7 @@ typedef struct lap_batch {
     const char *label; /* Its command buffer's, or NULL. */
     lap_readback *readback;
     bool finished, late, holds_pages;
+    bool has_work_spans; /* Of single dispatches or draws. */
 
     /* From its submit on. Its spans have then moved to the frame. */
     lap_stage stage;

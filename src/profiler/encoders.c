@@ -37,7 +37,7 @@ static lap_batch *start_batch(gpulap_profiler *profiler) {
     if (!batch)
         return NULL;
     batch->number = ++profiler->batches_numbered;
-    batch->detail = profiler->info.detail;
+    batch->detail = profiler->in_control_frame ? GPULAP_DETAIL_SPANS : profiler->info.detail;
     if (!profiler->timing)
         batch->unstamped = GPULAP_REASON_NOT_SAMPLED;
     else if (batch->detail == GPULAP_DETAIL_FENCE)

@@ -30,6 +30,12 @@ static lap_pending_frame *take_frame(gpulap_profiler *profiler) {
     return pending;
 }
 
+/* One frame in four, from the third. Steps of the golden ratio lock on to no period in the work. */
+static bool is_control(const gpulap_profiler *profiler) {
+    return profiler->info.detail == GPULAP_DETAIL_DISPATCHES && profiler->compared_frames > 0 &&
+           (profiler->compared_frames * 0x9E3779B97F4A7C15U) >> 62 == 0;
+}
+
 void lap_start_frame(gpulap_profiler *profiler) {
     if (profiler->give_up_stamps != GPULAP_MEASURED && !profiler->clock.started)
         lap_use_fences(profiler, profiler->give_up_stamps);
@@ -40,6 +46,7 @@ void lap_start_frame(gpulap_profiler *profiler) {
         profiler->info.fallback = GPULAP_REASON_OVER_BUDGET;
     }
     profiler->timing = profiler->sampler.turn == LAP_TURN_TIMED || profiler->piece == LAP_PIECE;
+    profiler->in_control_frame = is_control(profiler);
     profiler->current = profiler->timing ? take_frame(profiler) : NULL;
 }
 
@@ -51,6 +58,11 @@ static void queue_for_delivery(gpulap_profiler *profiler, lap_pending_frame *pen
     pending->frame.piece = profiler->piece;
     pending->frame.unwanted = turn == LAP_TURN_EARLY || turn == LAP_TURN_OVER;
     pending->frame.unsampled = turn == LAP_TURN_UNSAMPLED || pending->spoiled;
+    if (turn == LAP_TURN_TIMED && profiler->piece != LAP_PIECE)
+        profiler->compared_frames += pending->has_work_spans || profiler->compared_frames > 0;
+    /* What counts is how its work was encoded, which may have been in an earlier frame. */
+    if (pending->has_control_work && !pending->has_work_spans)
+        pending->frame.view.detail = GPULAP_DETAIL_SPANS;
     if (profiler->ended_count++)
         profiler->last_ended->next = pending;
     else

@@ -122,6 +122,9 @@ static bool settle_options(gpulap_options *options, const lap_backend *backend,
         lap_fail(error, GPULAP_ERROR_ARGUMENT, "overhead must be from 0 to 1: 0.01 is one percent");
     else if (options->fence_wait && !lap_can_block(backend))
         lap_fail(error, GPULAP_ERROR_WOULD_BLOCK, "fence_wait blocks, which a browser cannot");
+    else if (options->overhead > 0 && options->detail == GPULAP_DETAIL_DISPATCHES)
+        lap_fail(error, GPULAP_ERROR_ARGUMENT,
+                 "overhead cannot price the dispatches detail: use every");
     else
         return true;
     return false;

@@ -1,6 +1,6 @@
 /* The profiler's state, shared by its parts.
  *
- * scopes.c records spans into an encoder's batch; submit.c moves them to the current frame;
+ * recorder.c records spans into an encoder's batch; submit.c moves them to the current frame;
  * collect.c fills in their times; frames.c delivers each frame once it waits for nothing.
  *
  * Locks are taken in this order: an encoder's entry, the profiler, then a CPU log or the
@@ -26,6 +26,7 @@ typedef struct lap_pending_frame {
     uint32_t submits;
     size_t waiting; /* Its batches in flight. */
     bool resolved_early, has_stamps;
+    bool has_work_spans, has_control_work; /* At the dispatches detail. */
     bool spoiled;         /* It holds work that was encoded in an unsampled frame. */
     uint64_t freeze_mark; /* From before it began. */
     struct lap_pending_frame *next;
@@ -79,8 +80,10 @@ struct gpulap_profiler {
     int64_t frame_began_ns;
     uint64_t freeze_mark; /* From just before that. */
     lap_sampler sampler;
-    lap_load load; /* Of the open frame, as are the next two. */
+    uint64_t compared_frames; /* Timed since the first in which a dispatch or draw was. */
+    lap_load load;            /* Of the open frame, as are the next three. */
     bool submitted;
+    bool in_control_frame; /* Its dispatches and draws go untimed, for comparison. */
     lap_piece piece;
     lap_counter_places counter_places; /* Of the current frame. */
 

@@ -91,6 +91,9 @@ static int32_t add_fence(gpulap_profiler *profiler, const submission *submit) {
 static void move_spans(lap_batch *batch, lap_pending_frame *to, int32_t root) {
     lap_spans *spans = &to->frame.spans;
     batch->first_span = spans->count;
+    to->has_work_spans |= batch->has_work_spans;
+    to->has_control_work |=
+        batch->detail == GPULAP_DETAIL_SPANS && to->frame.view.detail == GPULAP_DETAIL_DISPATCHES;
     for (size_t index = 0; index < batch->spans.count; index++) {
         gpulap_span *span = &spans->items[spans->count++];
         *span = batch->spans.items[index];

@@ -125,6 +125,7 @@ static void put_frame_figures(lap_json *json, const lap_part_report *part) {
     put_stats(json, "busy", &summary->busy);
     put_stats(json, "span", &summary->span);
     put_stats(json, "cpu", &summary->cpu);
+    put_stats(json, "undisturbed", &summary->undisturbed);
 }
 
 /* Several parts have counts and flags in common. Their other figures do not add up. */

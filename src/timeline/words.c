@@ -6,13 +6,13 @@
 
 #define WORD(table, value) ((size_t)(value) < LAP_COUNT(table) ? (table)[value] : NULL)
 
-static const char *const details[] = {"spans", "laps", "frame", "fence"};
+static const char *const details[] = {"spans", "laps", "frame", "fence", "dispatches"};
 static const char *const kinds[] = {"compute", "render", "copy",    "group",  "dispatches",
                                     "draws",   "cpu",    "encoder", "submit", "unknown"};
 static const char *const activities[] = {"other", "pipeline", "shader",    "upload",
                                          "wait",  "stall",    "rejection", "stale-read"};
-static const char *const sources[] = {"none", "pass",     "encoder", "in-pass",
-                                      "lap",  "children", "fence",   "imported"};
+static const char *const sources[] = {"none",     "pass",  "encoder",  "in-pass", "lap",
+                                      "children", "fence", "imported", "split"};
 
 static const char *const reasons[LAP_REASON_COUNT][2] = {
     [GPULAP_MEASURED] = {"measured", "measured"},
@@ -25,6 +25,7 @@ static const char *const reasons[LAP_REASON_COUNT][2] = {
     [GPULAP_REASON_NO_IN_PASS_STAMPS] = {"no-in-pass-stamps",
                                          "the device has no stamps inside passes"},
     [GPULAP_REASON_OWN_STAMPS] = {"own-stamps", "the pass has timestamp writes of its own"},
+    [GPULAP_REASON_UNSPLIT] = {"unsplit", "its pass could not be split here"},
     [GPULAP_REASON_NO_SLOTS] = {"no-slots", "no query slots to be had"},
     [GPULAP_REASON_DROPPED] = {"dropped", "dropped: earlier results were still unread"},
     [GPULAP_REASON_ZERO_STAMPS] = {"zero-stamps", "stamps read zero, as an empty pass's can"},

@@ -47,15 +47,28 @@ static lap_pass_stamps begin_pass(gpulap_profiler *profiler, WGPUCommandEncoder 
                : stamps;
 }
 
+static WGPUComputePassEncoder begin_stamped(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
+                                            WGPUComputePassDescriptor descriptor,
+                                            lap_pass_stamps stamps) {
+    WGPUComputePassTimestampWrites writes = {stamps.set, stamps.begin, stamps.end};
+    if (stamps.set)
+        descriptor.timestampWrites = &writes;
+    return backend_of(profiler)->api->CommandEncoderBeginComputePass(encoder, &descriptor);
+}
+
+WGPUComputePassEncoder lap_begin_piece(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
+                                       lap_pass_stamps stamps) {
+    return begin_stamped(profiler, encoder,
+                         (WGPUComputePassDescriptor){.label = lap_text_of("split by gpulap")},
+                         lap_llvmpipe_before_pass(backend_of(profiler), encoder, stamps));
+}
+
 WGPUComputePassEncoder lap_begin_compute_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                                               const WGPUComputePassDescriptor *descriptor) {
     WGPUComputePassDescriptor copy = descriptor ? *descriptor : (WGPUComputePassDescriptor){0};
     lap_pass_stamps stamps = begin_pass(profiler, encoder, GPULAP_KIND_COMPUTE, copy.label,
                                         copy.timestampWrites != NULL);
-    WGPUComputePassTimestampWrites writes = {stamps.set, stamps.begin, stamps.end};
-    if (stamps.set)
-        copy.timestampWrites = &writes;
-    return backend_of(profiler)->api->CommandEncoderBeginComputePass(encoder, &copy);
+    return begin_stamped(profiler, encoder, copy, stamps);
 }
 
 WGPURenderPassEncoder lap_begin_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,

@@ -18,6 +18,10 @@ WGPUComputePassEncoder lap_begin_compute_pass(gpulap_profiler *profiler, WGPUCom
 WGPURenderPassEncoder lap_begin_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                                             const WGPURenderPassDescriptor *descriptor);
 
+/* The next piece of a compute pass that is being split. */
+WGPUComputePassEncoder lap_begin_piece(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
+                                       lap_pass_stamps stamps);
+
 /* Has a pass's end stamp taken ahead of work that has no begin stamp. */
 void lap_settle_stamps(gpulap_profiler *profiler, WGPUCommandEncoder encoder);
 

@@ -8,7 +8,7 @@ flags=(-Wall -Wextra -Wpedantic -Werror -I "$1/include")
 for header in "$1"/include/gpulap/*.h; do
     name=${header##*/}
     # Only these may need WebGPU's.
-    [[ $name == webgpu.h || $name == graph*.h ]] && webgpu=(-isystem "$3") || webgpu=()
+    [[ $name == webgpu.h || $name == dispatches.h || $name == graph*.h ]] && webgpu=(-isystem "$3") || webgpu=()
     echo "#include <gpulap/$name>" >alone
     cc -x c -std=c11 -fsyntax-only "${flags[@]}" "${webgpu[@]}" alone || fail "$name, as C"
     c++ -x c++ -std=c++11 -fsyntax-only "${flags[@]}" "${webgpu[@]}" alone || fail "$name, as C++"
@@ -26,7 +26,7 @@ add_executable(user user.cpp)
 target_link_libraries(user PRIVATE gpulap::gpulap)
 END
 {
-    echo '#include <gpulap/graph.h>'
+    (cd "$1/include" && printf '#include <%s>\n' gpulap/*.h)
     sed 's/.*/auto use_& = &;/' declared
     echo 'int main() { return gpulap_create(nullptr, nullptr, nullptr, nullptr) != nullptr; }'
 } >user.cpp

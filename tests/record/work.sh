@@ -35,7 +35,7 @@ holds '.complete and [.parts[].frames | [.timed, .rule]] == [[5, "wait"], [4, "s
 has err '^Part 1 of 2: steps on '
 has err '^Part 2 of 2: steps on '
 run "$gpulap" report --csv
-has out '^a,compute,,0,5,.*,0$'
+has out '^a,compute,,0,5,.*,pass,,0,'
 has out '^b,compute,,0,4,.*,1$'
 
 # The program's other objects outlive its device.

@@ -14,7 +14,8 @@ static const char help[] =
     "Run a program that uses webgpu.h, time its passes, and print the table on standard error.\n"
     "\n"
     "  -o, --output FILE      the recording (default: gpulap.json)\n"
-    "      --detail DETAIL    spans (default), laps, frame or fence\n"
+    "      --detail DETAIL    dispatches, spans (default), laps, frame or fence\n"
+    "      --split-passes     time dispatches by splitting passes, even if stamps fit inside\n"
     "      --frame-on EVENT   present, wait, readback or submit (default: the first that it uses)\n"
     "      --skip N           start after N frames\n"
     "      --frames N         stop timing after N frames; the program runs on\n"
@@ -37,6 +38,8 @@ enum {
     OVERHEAD,
     LIVE,
     DROP_IN,
+    SPLIT_PASSES,
+
     HELP
 };
 
@@ -85,7 +88,7 @@ static const char *take_value(lap_record_options *options, int option, const cha
         settings->keep_detail = true;
         return gpulap_detail_from_name(value, &settings->detail)
                    ? NULL
-                   : "--detail needs spans, laps, frame or fence";
+                   : "--detail needs dispatches, spans, laps, frame or fence";
     case FRAME_ON:
         settings->frame_on = lap_boundary_named(value);
         return settings->frame_on >= LAP_BY_PRESENT && settings->frame_on <= LAP_BY_SUBMIT
@@ -126,6 +129,7 @@ int lap_parse_record_options(lap_record_options *options, int argc, char **argv)
                                           {"overhead", required_argument, NULL, OVERHEAD},
                                           {"live", no_argument, NULL, LIVE},
                                           {"drop-in", required_argument, NULL, DROP_IN},
+                                          {"split-passes", no_argument, NULL, SPLIT_PASSES},
                                           {"help", no_argument, NULL, HELP},
                                           {0}};
     *options = (lap_record_options){.settings.build = LAP_BUILD, .output = "gpulap.json"};
@@ -138,10 +142,18 @@ int lap_parse_record_options(lap_record_options *options, int argc, char **argv)
         if (option == '?' || option == ':')
             return lap_refuse_option(option, argv);
         options->live |= option == LIVE;
-        const char *need = option == LIVE ? NULL : take_value(options, option, optarg);
+        options->settings.split_passes |= option == SPLIT_PASSES;
+        const char *need =
+            option == LIVE || option == SPLIT_PASSES ? NULL : take_value(options, option, optarg);
         if (need)
             return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
     }
+    bool dispatches = options->settings.detail == GPULAP_DETAIL_DISPATCHES;
+    if (options->settings.split_passes && !dispatches)
+        return lap_complain(LAP_EXIT_USAGE, "--split-passes needs --detail dispatches");
+    if (options->settings.overhead > 0 && dispatches)
+        return lap_complain(LAP_EXIT_USAGE,
+                            "--overhead cannot price --detail dispatches; use --every");
     if (optind == argc)
         return lap_complain(LAP_EXIT_USAGE, "record needs a program: gpulap record -- ./app");
     options->command = argv + optind;

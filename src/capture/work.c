@@ -1,0 +1,204 @@
+/* Hooks for what goes into passes and render bundles: it is counted, gives clues to the pass's
+ * name, and is timed at the dispatches detail. */
+#include "capture/device.h"
+#include "webgpu/calls.h"
+
+LAP_HOOK_REFERENCES(RenderBundleEncoder)
+LAP_HOOK_REFERENCES(RenderBundle)
+
+static void see_pipeline(lap_facts *pass, const void *pipeline, WGPUComputePipeline compute) {
+    if (!pass || !(pass->pass.needs_name || pass->pass.work.own.timed))
+        return;
+    const lap_facts *facts = lap_find_object(pipeline);
+    if (facts && pass->pass.needs_name)
+        lap_clue_pipeline(&pass->pass.clues, pipeline, &facts->name);
+    lap_see_pipeline(&pass->pass.work, compute, facts ? facts->name.text : NULL);
+}
+
+static void see_push(lap_facts *facts, WGPUStringView label) {
+    if (!facts)
+        return;
+    if (facts->pass.needs_name)
+        lap_clue_push_group(&facts->pass.clues, label);
+    lap_see_push(&facts->pass.work, lap_label_of(label));
+}
+
+static void see_pop(lap_facts *facts) {
+    if (!facts)
+        return;
+    lap_clue_pop_group(&facts->pass.clues);
+    lap_see_pop(&facts->pass.work);
+}
+
+static void before_work(lap_facts *facts, uint32_t dispatches, uint32_t draws, lap_work work) {
+    if (!facts)
+        return;
+    facts->counts.dispatches += dispatches;
+    facts->counts.draws += draws;
+    lap_clue_work(&facts->pass.clues);
+    lap_before_work(&facts->pass.work, work);
+}
+
+static void after_work(lap_facts *facts) {
+    if (facts)
+        lap_after_work(&facts->pass.work);
+}
+
+void lap_on_ComputePassEncoderSetPipeline(WGPUComputePassEncoder pass,
+                                          WGPUComputePipeline pipeline) {
+    lap_facts *facts = lap_find_object(pass);
+    see_pipeline(facts, pipeline, pipeline);
+    lap_real.ComputePassEncoderSetPipeline(lap_open_piece(facts, pass), pipeline);
+}
+
+void lap_on_ComputePassEncoderSetBindGroup(WGPUComputePassEncoder pass, uint32_t index,
+                                           WGPUBindGroup group, size_t count,
+                                           const uint32_t *offsets) {
+    lap_facts *facts = lap_find_object(pass);
+    if (facts)
+        lap_see_bind_group(&facts->pass.work, index, group, count, offsets);
+    lap_real.ComputePassEncoderSetBindGroup(lap_open_piece(facts, pass), index, group, count,
+                                            offsets);
+}
+
+void lap_on_ComputePassEncoderSetPushConstants(WGPUComputePassEncoder pass, uint32_t offset,
+                                               uint32_t size, const void *data) {
+    lap_facts *facts = lap_find_object(pass);
+    if (facts)
+        lap_see_immediates(&facts->pass.work, offset, size, data);
+    lap_real.ComputePassEncoderSetPushConstants(lap_open_piece(facts, pass), offset, size, data);
+}
+
+void lap_on_ComputePassEncoderPushDebugGroup(WGPUComputePassEncoder pass, WGPUStringView label) {
+    lap_facts *facts = lap_find_object(pass);
+    see_push(facts, label);
+    lap_real.ComputePassEncoderPushDebugGroup(lap_open_piece(facts, pass), label);
+}
+
+void lap_on_ComputePassEncoderPopDebugGroup(WGPUComputePassEncoder pass) {
+    lap_facts *facts = lap_find_object(pass);
+    see_pop(facts);
+    lap_real.ComputePassEncoderPopDebugGroup(lap_open_piece(facts, pass));
+}
+
+void lap_on_ComputePassEncoderInsertDebugMarker(WGPUComputePassEncoder pass, WGPUStringView label) {
+    lap_real.ComputePassEncoderInsertDebugMarker(lap_open_piece(lap_find_object(pass), pass),
+                                                 label);
+}
+
+void lap_on_ComputePassEncoderWriteTimestamp(WGPUComputePassEncoder pass, WGPUQuerySet set,
+                                             uint32_t slot) {
+    lap_real.ComputePassEncoderWriteTimestamp(lap_open_piece(lap_find_object(pass), pass), set,
+                                              slot);
+}
+
+/* A query cannot outlast its pass. */
+void lap_on_ComputePassEncoderBeginPipelineStatisticsQuery(WGPUComputePassEncoder pass,
+                                                           WGPUQuerySet set, uint32_t slot) {
+    lap_facts *facts = lap_find_object(pass);
+    if (facts)
+        lap_keep_whole(&facts->pass.work);
+    lap_real.ComputePassEncoderBeginPipelineStatisticsQuery(lap_open_piece(facts, pass), set, slot);
+}
+
+void lap_on_ComputePassEncoderEndPipelineStatisticsQuery(WGPUComputePassEncoder pass) {
+    lap_real.ComputePassEncoderEndPipelineStatisticsQuery(
+        lap_open_piece(lap_find_object(pass), pass));
+}
+
+void lap_on_ComputePassEncoderDispatchWorkgroups(WGPUComputePassEncoder pass, uint32_t x,
+                                                 uint32_t y, uint32_t z) {
+    lap_facts *facts = lap_find_object(pass);
+    before_work(facts, 1, 0, (lap_work){.workgroups = {x, y, z}});
+    lap_real.ComputePassEncoderDispatchWorkgroups(lap_open_piece(facts, pass), x, y, z);
+    after_work(facts);
+}
+
+void lap_on_ComputePassEncoderDispatchWorkgroupsIndirect(WGPUComputePassEncoder pass,
+                                                         WGPUBuffer from, uint64_t at) {
+    lap_facts *facts = lap_find_object(pass);
+    before_work(facts, 1, 0, (lap_work){.indirect = true});
+    lap_real.ComputePassEncoderDispatchWorkgroupsIndirect(lap_open_piece(facts, pass), from, at);
+    after_work(facts);
+}
+
+void lap_on_RenderPassEncoderSetPipeline(WGPURenderPassEncoder pass, WGPURenderPipeline pipeline) {
+    see_pipeline(lap_find_object(pass), pipeline, NULL);
+    lap_real.RenderPassEncoderSetPipeline(pass, pipeline);
+}
+
+void lap_on_RenderPassEncoderPushDebugGroup(WGPURenderPassEncoder pass, WGPUStringView label) {
+    see_push(lap_find_object(pass), label);
+    lap_real.RenderPassEncoderPushDebugGroup(pass, label);
+}
+
+void lap_on_RenderPassEncoderPopDebugGroup(WGPURenderPassEncoder pass) {
+    see_pop(lap_find_object(pass));
+    lap_real.RenderPassEncoderPopDebugGroup(pass);
+}
+
+/* clang-format off */
+#define HOOK_DRAW(function, draws, parameters, ...) \
+    void lap_on_##function parameters { \
+        lap_facts *facts = lap_find_object(in); \
+        before_work(facts, 0, draws, (lap_work){0}); \
+        lap_real.function(in, __VA_ARGS__); \
+        after_work(facts); \
+    }
+
+#define HOOK_DRAWS(type) \
+    HOOK_DRAW(type##Draw, 1, \
+        (WGPU##type in, uint32_t count, uint32_t instances, uint32_t first, uint32_t instance), \
+        count, instances, first, instance) \
+    HOOK_DRAW(type##DrawIndexed, 1, \
+        (WGPU##type in, uint32_t count, uint32_t instances, uint32_t first, int32_t base, \
+         uint32_t instance), \
+        count, instances, first, base, instance) \
+    HOOK_DRAW(type##DrawIndirect, 1, (WGPU##type in, WGPUBuffer from, uint64_t at), from, at) \
+    HOOK_DRAW(type##DrawIndexedIndirect, 1, (WGPU##type in, WGPUBuffer from, uint64_t at), from, at)
+
+/* A count that is in a buffer cannot be seen, so that call counts as one draw. */
+#define HOOK_MULTI_DRAWS(function) \
+    HOOK_DRAW(function, count, \
+        (WGPURenderPassEncoder in, WGPUBuffer from, uint64_t at, uint32_t count), from, at, count) \
+    HOOK_DRAW(function##Count, 1, \
+        (WGPURenderPassEncoder in, WGPUBuffer from, uint64_t at, WGPUBuffer counts, \
+         uint64_t count_at, uint32_t most), \
+        from, at, counts, count_at, most)
+
+HOOK_DRAWS(RenderPassEncoder)
+HOOK_DRAWS(RenderBundleEncoder)
+HOOK_MULTI_DRAWS(RenderPassEncoderMultiDrawIndirect)
+HOOK_MULTI_DRAWS(RenderPassEncoderMultiDrawIndexedIndirect)
+/* clang-format on */
+
+WGPURenderBundleEncoder
+lap_on_DeviceCreateRenderBundleEncoder(WGPUDevice device,
+                                       const WGPURenderBundleEncoderDescriptor *descriptor) {
+    WGPURenderBundleEncoder encoder = lap_real.DeviceCreateRenderBundleEncoder(device, descriptor);
+    lap_add_object(encoder, lap_device_of(device));
+    return encoder;
+}
+
+WGPURenderBundle lap_on_RenderBundleEncoderFinish(WGPURenderBundleEncoder encoder,
+                                                  const WGPURenderBundleDescriptor *descriptor) {
+    WGPURenderBundle bundle = lap_real.RenderBundleEncoderFinish(encoder, descriptor);
+    const lap_facts *encoded = lap_find_object(encoder);
+    lap_facts *facts = lap_add_object(bundle, encoded ? encoded->device : NULL);
+    if (encoded && facts)
+        facts->counts = encoded->counts;
+    return bundle;
+}
+
+void lap_on_RenderPassEncoderExecuteBundles(WGPURenderPassEncoder pass, size_t count,
+                                            const WGPURenderBundle *bundles) {
+    uint32_t draws = 0;
+    for (size_t index = 0; bundles && index < count; index++) {
+        const lap_facts *bundle = lap_find_object(bundles[index]);
+        draws += bundle ? bundle->counts.draws : 0;
+    }
+    lap_facts *facts = lap_find_object(pass);
+    before_work(facts, 0, draws, (lap_work){.pipeline = "bundles"});
+    lap_real.RenderPassEncoderExecuteBundles(pass, count, bundles);
+    after_work(facts);
+}
