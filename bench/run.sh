@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # Usage: bench/run.sh BUILD_DIR [PART]...
-# The parts are steady, frames, agreement, memory, demo, report, graph, queue and sharing;
-# all by default.
+# The parts are listed at the end; all run by default.
 # docs/performance.md has the method.
 # BENCH_MESH names a model for the demo, BENCH_METHODS the ways to time frames, and BENCH_ROUNDS
 # how often to run each. BENCH_TRIAL=1 only checks that each part runs.
@@ -17,12 +16,12 @@ runtime=$(mktemp -d -p /dev/shm 2>/dev/null || mktemp -d)
 trap 'rm -rf "$scratch" "$runtime"' EXIT
 
 rounds=${BENCH_ROUNDS:-11} seconds=0.6 steady_frames=2000 memory_frames=10000 report_spans=1000000
-demo_options=()
+demo_options=() dispatch_sizes=(40 5000)
 # The long run outlasts the 3 s hold, so that the queued pair take turns.
 queue_rounds=500 sharing_steps=(40000 80000) sharing_brief=1 sharing_long=3.5
 if [[ ${BENCH_TRIAL:-} ]]; then
     rounds=1 seconds=0.02 steady_frames=20 memory_frames=1 report_spans=1000
-    demo_options=(--size 64x36 --frames 2)
+    demo_options=(--size 64x36 --frames 2) dispatch_sizes=(3 9)
     queue_rounds=2 sharing_steps=(1000 2000) sharing_brief=0.05 sharing_long=0.05
     echo "A trial run: its figures mean nothing."
 fi
@@ -125,6 +124,11 @@ part_agreement() {
         recorded=$(jq ".scopes[] | select(.name == \"$name\").gpu.p50_ns" "$scratch/recorded.json")
         echo "  $(calculate %.4f "$recorded / $by_hand")  $name: $recorded ns against $by_hand ns"
     done <"$scratch/hand"
+}
+
+part_dispatches() {
+    needs_gpu "Dispatches within a pass" || return 0
+    "$build/bench/bench-dispatches" "${dispatch_sizes[@]}"
 }
 
 part_memory() {
@@ -250,13 +254,14 @@ part_sharing() (
     done
 )
 
-(($#)) || set -- steady frames agreement memory demo report graph queue sharing
+(($#)) || set -- steady frames agreement dispatches memory demo report graph queue sharing
 for part; do
     echo
     case $part in
     steady) part_steady ;;
     frames) part_frames ;;
     agreement) part_agreement ;;
+    dispatches) part_dispatches ;;
     memory) part_memory ;;
     demo) part_demo ;;
     report) part_report ;;

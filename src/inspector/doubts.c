@@ -72,21 +72,28 @@ static void find_distortion(lap_findings *findings, const gpulap_summary *summar
         else if (source == GPULAP_SOURCE_IN_PASS_STAMPS && !method)
             method = "stamps inside passes";
     }
-    int64_t with = summary->gpu.p50.ns, without = summary->undisturbed.p50.ns;
+    gpulap_time with = summary->gpu.p50, without = summary->undisturbed.p50;
+    uint64_t frames = summary->undisturbed.count;
     if (!method)
         lap_add_finding(findings, none, "Draws need stamps inside passes, which the device %s.",
                         summary->info->in_pass_stamps ? "has" : "lacks");
-    else if (with <= 0 || without <= 0)
-        lap_add_finding(
-            findings, distortion,
-            "It was done with %s. By how much is unknown: that takes three timed frames.", method);
+    else if (with.low_ns <= 0 || without.low_ns <= 0)
+        lap_add_finding(findings, distortion,
+                        "It was done with %s. By how much is unknown: that takes three timed "
+                        "frames, each above the clock's step.",
+                        method);
+    else if (with.low_ns != with.high_ns || without.low_ns != without.high_ns)
+        lap_add_finding(findings, distortion,
+                        "With %s a frame took %.2f to %.2f times as long (p50) as the %" PRIu64
+                        " frame%s left without, which no row counts.",
+                        method, (double)with.low_ns / (double)without.high_ns,
+                        (double)with.high_ns / (double)without.low_ns, frames, lap_plural(frames));
     else
         lap_add_finding(findings, distortion,
                         "With %s a frame took %s (p50), %.2f times the %s of the %" PRIu64
                         " frame%s left without, which no row counts.",
-                        method, lap_duration(with).text, (double)with / (double)without,
-                        lap_duration(without).text, summary->undisturbed.count,
-                        lap_plural(summary->undisturbed.count));
+                        method, lap_duration(with.ns).text, (double)with.ns / (double)without.ns,
+                        lap_duration(without.ns).text, frames, lap_plural(frames));
 }
 
 static void find_rule(lap_summary *summary, const uint64_t *ended_by) {

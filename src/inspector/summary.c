@@ -159,7 +159,7 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
         .counter_count = inspector->counters.count,
         .clock = inspector->clock,
         .graph_count = summary->graphs.count,
-        .undisturbed = lap_series_stats(&inspector->undisturbed, sampling),
+        .undisturbed = lap_series_coarse_stats(&inspector->undisturbed, sampling, blur).stats,
     };
     summary->view.max_fps = lap_max_fps(gpu.mean.time.ns > 0 ? gpu.mean.time : gpu.stats.p50);
     add_findings(inspector);

@@ -1,7 +1,7 @@
 add_library(device_rig STATIC rig.c work.c)
 target_link_libraries(device_rig PUBLIC example_device PkgConfig::cmocka Threads::Threads)
 
-foreach(name attribution completion details encoders graph_timing request teardown transparency)
+foreach(name attribution completion details dispatches encoders graph_timing request teardown transparency)
   add_executable(test_device_${name} test_${name}.c)
   target_link_libraries(test_device_${name} PRIVATE device_rig)
   add_test(NAME device_${name} COMMAND test_device_${name})

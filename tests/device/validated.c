@@ -6,7 +6,7 @@ static bool profiled;
 static void every_method_runs(void **state) {
     for (rig_stamps stamps = NO_STAMPS; stamps <= ALL_STAMPS; stamps++) {
         test_rig *rig = rig_open(state, stamps);
-        for (gpulap_detail detail = 0; detail <= GPULAP_DETAIL_FENCE; detail++) {
+        for (gpulap_detail detail = 0; gpulap_detail_name(detail); detail++) {
             if (profiled)
                 rig_profile(rig, (gpulap_options){.detail = detail});
             /* Enough frames for query slots to be reused. */

@@ -1,7 +1,8 @@
 pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
 add_compile_definitions(_GNU_SOURCE)
 
-add_library(record_steps OBJECT programs/devices.c programs/encoders.c programs/passes.c
+add_library(record_steps OBJECT programs/devices.c programs/encoders.c programs/jumble.c
+  programs/passes.c
   programs/process.c programs/results.c programs/script.c)
 target_link_libraries(record_steps PUBLIC gpulap::wgpu Threads::Threads)
 add_library(record_main OBJECT programs/main.c programs/no_leak_check.c)
@@ -40,8 +41,8 @@ target_compile_options(stand_in PRIVATE -w -O0 -fno-sanitize=all)
 add_library(steps_archive STATIC)
 target_link_libraries(steps_archive PRIVATE record_main record_steps)
 
-foreach(name callbacks command contents endings frames growth library linking live names nothing
-    processes python sampling transparency work)
+foreach(name callbacks command contents dispatches endings frames growth library linking live names
+    nothing processes python sampling transparency work)
   add_test(NAME record_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
 endforeach()
 add_test(NAME record_presents COMMAND xvfb-run -a "${CMAKE_CURRENT_SOURCE_DIR}/presents.sh")

@@ -36,7 +36,7 @@ has err '^Part 1 of 2: steps on '
 has err '^Part 2 of 2: steps on '
 run "$gpulap" report --csv
 has out '^a,compute,,0,5,.*,pass,,0,'
-has out '^b,compute,,0,4,.*,1$'
+has out '^b,compute,,0,4,.*,pass,,1,'
 
 # The program's other objects outlive its device.
 for ending in destroy release; do
