@@ -1,9 +1,10 @@
 pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
 add_compile_definitions(_GNU_SOURCE)
 
-add_library(record_steps OBJECT programs/devices.c programs/encoders.c programs/jumble.c
-  programs/passes.c
+set(step_sources programs/devices.c programs/encoders.c programs/jumble.c programs/passes.c
   programs/process.c programs/results.c programs/script.c)
+add_library(record_steps OBJECT ${step_sources} programs/wgpu_native.c)
+target_include_directories(record_steps PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(record_steps PUBLIC gpulap::wgpu Threads::Threads)
 add_library(record_main OBJECT programs/main.c programs/no_leak_check.c)
 
@@ -52,3 +53,9 @@ add_test(NAME record_validation COMMAND "${PROJECT_SOURCE_DIR}/tests/device/vali
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS record TIMEOUT 300
   ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};SANITIZE=${GPULAP_SANITIZE}")
+
+if(GPULAP_DAWN)
+  add_executable(steps_on_dawn ${step_sources} programs/dawn.c)
+  target_include_directories(steps_on_dawn PRIVATE "${PROJECT_SOURCE_DIR}/include")
+  target_link_libraries(steps_on_dawn PRIVATE record_main gpulap::test-dawn Threads::Threads)
+endif()

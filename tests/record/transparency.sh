@@ -12,7 +12,7 @@ for request in '' default stamps special; do
     holds '.source == "timestamps"'
 done
 has out '^limits 5 64$'
-has out '^has 3: 0$'
+has out '^has stamps: 0$'
 
 unchanged -- "$steps" 'open:impossible open pass submit wait'
 has out '^my own device 3: .'

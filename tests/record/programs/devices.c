@@ -5,6 +5,7 @@ static gpu_state devices[64];
 static size_t device_count;
 gpu_state *gpu = devices;
 static const step *error_block;
+WGPUCallbackMode callback_mode = WGPUCallbackMode_AllowProcessEvents;
 
 static void on_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, WGPUStringView message,
                        void *first, void *second) {
@@ -39,38 +40,32 @@ static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUS
 
 STEP(adapter) {
     gpu = &devices[device_count++];
-    WGPUInstanceExtras vulkan = {.chain.sType = (WGPUSType)WGPUSType_InstanceExtras,
-                                 .backends = WGPUInstanceBackend_Vulkan};
-    gpu->instance = wgpuCreateInstance(&(WGPUInstanceDescriptor){.nextInChain = &vulkan.chain});
-    wgpuInstanceRequestAdapter(gpu->instance,
-                               &(WGPURequestAdapterOptions){.forceFallbackAdapter = true},
-                               (WGPURequestAdapterCallbackInfo){.callback = on_adapter});
+    gpu->instance = make_instance();
+    await_answer(wgpuInstanceRequestAdapter(
+        gpu->instance, &(WGPURequestAdapterOptions){.forceFallbackAdapter = true},
+        (WGPURequestAdapterCallbackInfo){.mode = callback_mode, .callback = on_adapter}));
 }
 
 static void request_device(const char *kind) {
-    static const WGPUFeatureName features[] = {WGPUFeatureName_TimestampQuery,
-                                               WGPUFeatureName_DepthClipControl,
-                                               (WGPUFeatureName)WGPUNativeFeature_PushConstants};
-    WGPUNativeLimits native = {.chain.sType = (WGPUSType)WGPUSType_NativeLimits,
-                               .maxPushConstantSize = 64,
-                               .maxNonSamplerBindings = WGPU_LIMIT_U32_UNDEFINED};
+    static const WGPUFeatureName stamps = WGPUFeatureName_TimestampQuery;
     WGPULimits limits;
     memset(&limits, 0xFF, sizeof limits); /* All undefined. */
-    limits.nextInChain = &native.chain;
-    limits.maxBindGroups = strcmp(kind, "impossible") == 0 ? 1000 : 5;
-    WGPUDeviceDescriptor descriptor = {.requiredFeatures = features,
-                                       .deviceLostCallbackInfo.callback = on_lost,
-                                       .uncapturedErrorCallbackInfo.callback = on_error};
+    limits.nextInChain = NULL;
+    limits.maxBindGroups = strcmp(kind, "impossible") == 0 ? 1000 : SPECIAL_BIND_GROUPS;
+    WGPUDeviceDescriptor descriptor = {
+        .requiredFeatures = &stamps,
+        .deviceLostCallbackInfo = {.mode = callback_mode, .callback = on_lost},
+        .uncapturedErrorCallbackInfo.callback = on_error};
     if (strcmp(kind, "stamps") == 0) {
         descriptor.requiredFeatureCount = 1;
     } else if (*kind) {
-        descriptor.requiredFeatures = features + 1;
-        descriptor.requiredFeatureCount = 2;
+        make_special(&descriptor, &limits);
         descriptor.requiredLimits = &limits;
     }
-    wgpuAdapterRequestDevice(gpu->adapter, strcmp(kind, "default") == 0 ? NULL : &descriptor,
-                             (WGPURequestDeviceCallbackInfo){
-                                 .callback = on_device, .userdata1 = "my", .userdata2 = "own"});
+    await_answer(wgpuAdapterRequestDevice(
+        gpu->adapter, strcmp(kind, "default") == 0 ? NULL : &descriptor,
+        (WGPURequestDeviceCallbackInfo){
+            .mode = callback_mode, .callback = on_device, .userdata1 = "my", .userdata2 = "own"}));
 }
 
 WGPUShaderModule make_shader(const char *label, const char *wgsl) {
@@ -85,12 +80,15 @@ WGPUBuffer make_buffer(WGPUBufferUsage usage, uint64_t size) {
                                   &(WGPUBufferDescriptor){.usage = usage, .size = size});
 }
 
-/* The argument is the kind of request: default, stamps, special, impossible, or none. */
-STEP(open) {
-    step_adapter(self);
-    request_device(self->argument);
-    if (!gpu->device)
-        return;
+void bind_total(WGPUBindGroupLayout layout) {
+    WGPUBindGroupEntry entry = {.buffer = gpu->total, .size = 4};
+    gpu->bindings = wgpuDeviceCreateBindGroup(
+        gpu->device,
+        &(WGPUBindGroupDescriptor){.layout = layout, .entryCount = 1, .entries = &entry});
+}
+
+void use_device(WGPUDevice device) {
+    gpu->device = device;
     gpu->queue = wgpuDeviceGetQueue(gpu->device);
     gpu->total =
         make_buffer(WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst, 4);
@@ -101,12 +99,17 @@ STEP(open) {
         gpu->device,
         &(WGPUComputePipelineDescriptor){.compute = {.module = module, .entryPoint = text("")}});
     WGPUBindGroupLayout layout = wgpuComputePipelineGetBindGroupLayout(gpu->advance, 0);
-    WGPUBindGroupEntry entry = {.buffer = gpu->total, .size = 4};
-    gpu->bindings = wgpuDeviceCreateBindGroup(
-        gpu->device,
-        &(WGPUBindGroupDescriptor){.layout = layout, .entryCount = 1, .entries = &entry});
+    bind_total(layout);
     wgpuBindGroupLayoutRelease(layout);
     wgpuShaderModuleRelease(module);
+}
+
+/* The argument is the kind of request: default, stamps, special, impossible, or none. */
+STEP(open) {
+    step_adapter(self);
+    request_device(self->argument);
+    if (gpu->device)
+        use_device(gpu->device);
 }
 
 STEP(use) {
@@ -119,15 +122,8 @@ STEP(describe) {
     for (size_t index = 0; index < features.featureCount; index++)
         printf("feature %x\n", features.features[index]);
     wgpuSupportedFeaturesFreeMembers(features);
-    const unsigned stamps[] = {WGPUFeatureName_TimestampQuery,
-                               WGPUNativeFeature_TimestampQueryInsideEncoders,
-                               WGPUNativeFeature_TimestampQueryInsidePasses};
-    for (size_t index = 0; index < 3; index++)
-        printf("has %x: %u\n", stamps[index], wgpuDeviceHasFeature(gpu->device, stamps[index]));
-    WGPUNativeLimits native = {.chain.sType = (WGPUSType)WGPUSType_NativeLimits};
-    WGPULimits limits = {.nextInChain = &native.chain};
-    wgpuDeviceGetLimits(gpu->device, &limits);
-    printf("limits %u %u\n", limits.maxBindGroups, native.maxPushConstantSize);
+    printf("has stamps: %u\n", wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_TimestampQuery));
+    describe_extensions();
 }
 
 static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
@@ -139,15 +135,8 @@ static void on_scope(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStr
 STEP(error_scope) {
     wgpuDevicePushErrorScope(gpu->device, WGPUErrorFilter_Validation);
     run_steps(self->block);
-    wgpuDevicePopErrorScope(gpu->device, (WGPUPopErrorScopeCallbackInfo){.callback = on_scope});
-}
-
-STEP(count_objects) {
-    WGPUGlobalReport report = {0};
-    wgpuGenerateReport(gpu->instance, &report);
-    printf("objects %zu\n", report.hub.buffers.numKeptFromUser +
-                                report.hub.querySets.numKeptFromUser +
-                                report.hub.commandBuffers.numKeptFromUser);
+    await_answer(wgpuDevicePopErrorScope(
+        gpu->device, (WGPUPopErrorScopeCallbackInfo){.mode = callback_mode, .callback = on_scope}));
 }
 
 STEP(retain) {

@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 static _Thread_local WGPUCommandEncoder current, set_aside;
-static _Thread_local WGPUSubmissionIndex latest[2];
+static _Thread_local uint64_t latest[2];
 
 WGPUCommandEncoder encoder(void) {
     if (!current)
@@ -42,13 +42,13 @@ STEP(submit_for_index) {
     WGPUCommandBuffer commands = finish();
     run_steps(self->block);
     latest[1] = latest[0];
-    latest[0] = wgpuQueueSubmitForIndex(gpu->queue, 1, &commands);
+    latest[0] = submit_for_index(commands);
     wgpuCommandBufferRelease(commands);
 }
 
 STEP(wait_for_previous) {
     if (latest[1])
-        wgpuDevicePoll(gpu->device, true, &latest[1]);
+        wait_for_index(latest[1]);
 }
 
 STEP(drop_encoder) {

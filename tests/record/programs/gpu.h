@@ -2,9 +2,8 @@
 #ifndef TEST_GPU_H
 #define TEST_GPU_H
 
+#include "implementation.h"
 #include "script.h"
-
-#include <wgpu.h>
 
 typedef struct gpu_state {
     WGPUInstance instance;
@@ -18,6 +17,10 @@ typedef struct gpu_state {
 
 /* The device in use. */
 extern gpu_state *gpu;
+
+/* Makes what a plain pass needs. */
+void use_device(WGPUDevice device);
+void bind_total(WGPUBindGroupLayout layout);
 
 /* This thread's encoder, which is made when it is first needed. */
 WGPUCommandEncoder encoder(void);

@@ -34,19 +34,15 @@ static WGPUBindGroupLayout make_layout(WGPUBufferBindingLayout buffer) {
 }
 
 static WGPUPipelineLayout make_pipeline_layout(const jumble *all, uint32_t bytes) {
-    WGPUPushConstantRange range = {WGPUShaderStage_Compute, 0, bytes};
-    WGPUPipelineLayoutExtras extras = {
-        {.sType = (WGPUSType)WGPUSType_PipelineLayoutExtras}, bytes != 0, &range};
-    return wgpuDeviceCreatePipelineLayout(
-        gpu->device, &(WGPUPipelineLayoutDescriptor){.nextInChain = &extras.chain,
-                                                     .bindGroupLayoutCount = 2,
-                                                     .bindGroupLayouts = all->layouts});
+    return make_layout_with_immediates(
+        (WGPUPipelineLayoutDescriptor){.bindGroupLayoutCount = 2, .bindGroupLayouts = all->layouts},
+        bytes);
 }
 
 static void make_kernels(jumble *all) {
     static const char *const immediates[] = {
-        "const a = vec4u(); const b = a;", "var<push_constant> p: vec4u;",
-        "struct P { a: vec4u, b: vec4u } var<push_constant> p: P;"};
+        "const a = vec4u(); const b = a;", (IMMEDIATE " p: vec4u;"),
+        ("struct P { a: vec4u, b: vec4u } " IMMEDIATE " p: P;")};
     static const char *const sums[] = {"a + b", "p", "p.a + 11 * p.b"};
     WGPUPipelineLayout layout = NULL;
     for (size_t index = 0; index < KERNELS; index++) {
@@ -102,7 +98,7 @@ static void set_some_immediates(jumble *all) {
     uint32_t first = below(all, words), count = 1 + below(all, words - first);
     for (uint32_t index = 0; index < count; index++)
         values[index] = below(all, 1000);
-    wgpuComputePassEncoderSetPushConstants(all->pass, 4 * first, 4 * count, values);
+    set_immediates(all->pass, 4 * first, 4 * count, values);
 }
 
 static void change_state(jumble *all) {
@@ -140,6 +136,7 @@ STEP(jumble) {
     wgpuComputePassEncoderSetPipeline(all.pass, all.kernels[all.kernel]);
     bind(&all, 0, (WGPUBindGroupEntry){.buffer = gpu->total, .size = 4}, 0);
     bind_row(&all);
+    zero_immediates(all.pass);
     for (int count = number_in(self); count > 0; count--) {
         for (uint32_t changes = below(&all, 4); changes > 0; changes--)
             change_state(&all);

@@ -205,8 +205,7 @@ STEP(other_draws) {
     wgpuRenderPassEncoderDrawIndexed(render, 3, 1, 0, 0, 0);
     wgpuRenderPassEncoderDrawIndirect(render, zeros, 0);
     wgpuRenderPassEncoderDrawIndexedIndirect(render, zeros, 0);
-    wgpuRenderPassEncoderMultiDrawIndirect(render, zeros, 0, 2);
-    wgpuRenderPassEncoderMultiDrawIndexedIndirect(render, zeros, 0, 2);
+    multi_draw(render, zeros);
     wgpuBufferRelease(zeros);
 }
 

@@ -4,15 +4,16 @@
 #include <stdint.h>
 
 static WGPUBuffer readback;
+static WGPUFuture mapping;
 static _Atomic bool answered;
 
 STEP(wait) {
-    wgpuDevicePoll(gpu->device, true, NULL);
+    wait_for_queue();
 }
 
 STEP(spin) {
     while (!answered)
-        wgpuDevicePoll(gpu->device, false, NULL);
+        poll_queue();
 }
 
 STEP(spin_on_events) {
@@ -20,7 +21,7 @@ STEP(spin_on_events) {
         wgpuInstanceProcessEvents(gpu->instance);
 }
 
-static void on_done(WGPUQueueWorkDoneStatus status, void *block, void *name) {
+static void on_done(WGPUQueueWorkDoneStatus status, WORK_DONE_MESSAGE void *block, void *name) {
     printf("%s %u\n", (char *)name, status);
     answered = true;
     run_steps(block);
@@ -28,9 +29,11 @@ static void on_done(WGPUQueueWorkDoneStatus status, void *block, void *name) {
 
 STEP(on_done) {
     answered = false;
-    wgpuQueueOnSubmittedWorkDone(
-        gpu->queue, (WGPUQueueWorkDoneCallbackInfo){
-                        .callback = on_done, .userdata1 = self->block, .userdata2 = "work done"});
+    wgpuQueueOnSubmittedWorkDone(gpu->queue,
+                                 (WGPUQueueWorkDoneCallbackInfo){.mode = callback_mode,
+                                                                 .callback = on_done,
+                                                                 .userdata1 = self->block,
+                                                                 .userdata2 = "work done"});
 }
 
 STEP(copy) {
@@ -47,9 +50,15 @@ static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *b
 /* Maps the latest copy. */
 STEP(map) {
     answered = false;
-    wgpuBufferMapAsync(readback, WGPUMapMode_Read, 0, 4,
-                       (WGPUBufferMapCallbackInfo){
-                           .callback = on_mapped, .userdata1 = self->block, .userdata2 = "mapped"});
+    mapping = wgpuBufferMapAsync(readback, WGPUMapMode_Read, 0, 4,
+                                 (WGPUBufferMapCallbackInfo){.mode = callback_mode,
+                                                             .callback = on_mapped,
+                                                             .userdata1 = self->block,
+                                                             .userdata2 = "mapped"});
+}
+
+STEP(await_map) {
+    await_answer(mapping);
 }
 
 STEP(unmap) {
@@ -79,7 +88,7 @@ STEP(make_stamps) {
 
 /* Its stamps are copied for print_stamps. */
 STEP(stamped_pass) {
-    WGPUComputePassTimestampWrites writes = {own_stamps, 0, 1};
+    compute_stamps writes = {.querySet = own_stamps, .endOfPassWriteIndex = 1};
     advance_total(wgpuCommandEncoderBeginComputePass(
         encoder(),
         &(WGPUComputePassDescriptor){.label = text(self->argument), .timestampWrites = &writes}));
@@ -92,7 +101,8 @@ STEP(stamped_pass) {
 
 STEP(print_stamps) {
     wgpuBufferMapAsync(readback, WGPUMapMode_Read, 0, 16,
-                       (WGPUBufferMapCallbackInfo){.callback = on_mapped, .userdata2 = "mapped"});
+                       (WGPUBufferMapCallbackInfo){
+                           .mode = callback_mode, .callback = on_mapped, .userdata2 = "mapped"});
     step_wait(self);
     const uint64_t *ticks = wgpuBufferGetConstMappedRange(readback, 0, 16);
     puts(0 < ticks[0] && ticks[0] < ticks[1] ? "stamps in order" : "stamps spoiled");
