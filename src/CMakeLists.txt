@@ -31,8 +31,14 @@ target_link_libraries(gpulap-pace PUBLIC ${system_libraries})
 set_target_properties(gpulap-pace PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # The backend, which reaches WebGPU through a table: the capture library links none.
-add_library(gpulap-backend OBJECT webgpu/backend.c webgpu/calls.c webgpu/dispatches.c
+add_library(gpulap-backend OBJECT webgpu/answers.c webgpu/backend.c webgpu/calls.c webgpu/dispatches.c
   webgpu/llvmpipe.c webgpu/pass_state.c)
+if(EMSCRIPTEN)
+  target_sources(gpulap-backend PRIVATE webgpu/browser_web.c)
+  target_compile_options(gpulap-backend PRIVATE $<TARGET_PROPERTY:gpulap::wgpu,INTERFACE_COMPILE_OPTIONS>)
+else()
+  target_sources(gpulap-backend PRIVATE webgpu/dawn.c webgpu/wgpu_native.c)
+endif()
 target_include_directories(gpulap-backend SYSTEM PUBLIC
   $<TARGET_PROPERTY:gpulap::wgpu,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(gpulap-backend PUBLIC gpulap-core)
@@ -42,7 +48,7 @@ add_library(gpulap-current-abi INTERFACE)
 target_compile_options(gpulap-current-abi INTERFACE
   "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/webgpu/current_abi.h\"")
 
-add_library(gpulap webgpu/wrappers.c webgpu/dispatch_wrappers.c)
+add_library(gpulap webgpu/linked.c webgpu/wrappers.c webgpu/dispatch_wrappers.c)
 add_library(gpulap::gpulap ALIAS gpulap)
 target_include_directories(gpulap PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(gpulap PUBLIC gpulap::wgpu PRIVATE gpulap-backend gpulap-core)
@@ -52,7 +58,7 @@ set_target_properties(gpulap PROPERTIES
 
 add_subdirectory(graph)
 add_subdirectory(report)
-if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND wgpu_is_27)
   add_subdirectory(capture EXCLUDE_FROM_ALL)
   add_subdirectory(queue EXCLUDE_FROM_ALL)
 endif()

@@ -91,6 +91,7 @@ typedef enum gpulap_reason {
     GPULAP_REASON_NOT_SAMPLED,
     GPULAP_REASON_OVER_BUDGET,
     GPULAP_REASON_NO_FRAMES,
+    GPULAP_REASON_NO_LAPS,
     GPULAP_REASON_FROZEN, /* By the queue (gpulap/job.h). The frame has no CPU times either. */
     GPULAP_REASON_UNSPLIT
 } gpulap_reason;

@@ -23,13 +23,22 @@
 extern "C" {
 #endif
 
-/* Room for a device request's features. */
+/* Room for what is added to a device request. Its fields are gpulap's. */
 typedef struct gpulap_features {
     WGPUFeatureName names[256];
+    struct gpulap_dawn_toggles {
+        WGPUChainedStruct chain;
+        size_t enabled_count;
+        const char *const *enabled;
+        size_t disabled_count;
+        const char *const *disabled;
+    } toggles;
+    const char *disabled[128];
 } gpulap_features;
 
 /* Adds the adapter's timestamp features to a device request, keeping all that it asks for already.
- * The descriptor then points into storage, which must last until the request is made. */
+ * On Dawn it also switches off the rounding of timestamps. The descriptor then points into storage,
+ * which must last until the request is made. */
 GPULAP_API gpulap_status gpulap_request_timestamps(WGPUAdapter adapter,
                                                    WGPUDeviceDescriptor *descriptor,
                                                    gpulap_features *storage);
@@ -107,7 +116,7 @@ GPULAP_API WGPUCommandBuffer gpulap_finish(gpulap_profiler *profiler, WGPUComman
 GPULAP_API void gpulap_submit(gpulap_profiler *profiler, WGPUQueue queue, size_t count,
                               const WGPUCommandBuffer *commands);
 
-/* The same, for wgpu-native's wgpuQueueSubmitForIndex. */
+/* The same, for wgpu-native's wgpuQueueSubmitForIndex. Elsewhere it submits, and returns 0. */
 GPULAP_API uint64_t gpulap_submit_for_index(gpulap_profiler *profiler, WGPUQueue queue,
                                             size_t count, const WGPUCommandBuffer *commands);
 

@@ -18,6 +18,8 @@
 /* Monotonic nanoseconds. */
 int64_t lap_now(void);
 void lap_sleep(int64_t ns);
+/* In a browser only, where the clock is coarse: spins for a few steps, and returns their size. */
+int64_t lap_now_step(void);
 
 /* Numbers threads from 1, in order of first asking. */
 uint32_t lap_thread_number(void);

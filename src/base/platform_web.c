@@ -9,6 +9,18 @@ int64_t lap_now(void) {
     return (int64_t)(emscripten_get_now() * (double)GPULAP_MILLISECOND + 0.5);
 }
 
+int64_t lap_now_step(void) {
+    /* For a clock that stands still, as a page's own test clock can. */
+    int64_t step = GPULAP_MILLISECOND, last = lap_now();
+    for (int reads = 0, steps = 0; reads < 1000000 && steps < 3; reads++) {
+        int64_t now = lap_now();
+        if (now > last && (steps++ == 0 || now - last < step))
+            step = now - last;
+        last = now;
+    }
+    return step;
+}
+
 /* Every call that would come here is refused first. */
 void lap_sleep(int64_t ns) {
     (void)ns;

@@ -1,60 +1,19 @@
 /* Making the buffers and textures that a plan calls for. */
 #include "graph/graph.h"
+#include "webgpu/answers.h"
 #include "webgpu/backend.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
-/* What WebGPU said of the latest creations. */
-typedef struct verdict {
-    WGPUErrorType type;
-    char message[256];
-} verdict;
-
-static void on_scope_popped(WGPUPopErrorScopeStatus status, WGPUErrorType type,
-                            WGPUStringView message, void *user, void *unused) {
-    (void)status, (void)unused;
-    verdict *heard = user;
-    if (type == WGPUErrorType_NoError)
-        return;
-    heard->type = type;
-    snprintf(heard->message, sizeof heard->message, "%.*s",
-             (int)LAP_MIN(message.length, sizeof heard->message), message.data ? message.data : "");
-}
-
-static void catch_errors(WGPUDevice device) {
-    lap_lock(&lap_error_scopes);
-    wgpuDevicePushErrorScope(device, WGPUErrorFilter_Validation);
-    wgpuDevicePushErrorScope(device, WGPUErrorFilter_OutOfMemory);
-}
-
-/* wgpu-native answers before the pop returns. */
-static bool caught_nothing(WGPUDevice device, verdict *heard) {
-    *heard = (verdict){.type = WGPUErrorType_NoError};
-    WGPUPopErrorScopeCallbackInfo callback = {
-        .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_scope_popped, .userdata1 = heard};
-    wgpuDevicePopErrorScope(device, callback);
-    wgpuDevicePopErrorScope(device, callback);
-    lap_unlock(&lap_error_scopes);
-    return heard->type == WGPUErrorType_NoError;
-}
-
-/* WebGPU cannot be asked whether a device is lost, but a lost one refuses any buffer. */
 static bool check_device(const gpulap_graph *graph, gpulap_error *error) {
-    verdict heard;
-    catch_errors(graph->device);
-    WGPUBuffer probe = wgpuDeviceCreateBuffer(
-        graph->device, &(WGPUBufferDescriptor){
-                           .label = LAP_OWN_LABEL, .usage = WGPUBufferUsage_CopyDst, .size = 4});
-    bool alive = caught_nothing(graph->device, &heard) || heard.type == WGPUErrorType_OutOfMemory;
-    if (probe)
-        wgpuBufferRelease(probe);
-    return (alive && !graph->lost) || LAP_REFUSE(error, DEVICE_LOST, "the device is lost");
+    bool lost =
+        graph->lost || lap_implementation_of(&lap_linked)->is_lost(&lap_linked, graph->device);
+    return !lost || LAP_REFUSE(error, DEVICE_LOST, "the device is lost");
 }
 
 static void *create(const gpulap_graph *graph, const gpulap_plan_allocation *allocation,
-                    uint64_t usage) {
-    WGPUStringView label = lap_text(graph->compiled.plan->resources[allocation->owner].id);
+                    lap_usage usage) {
+    lap_string label = lap_text_of(graph->compiled.plan->resources[allocation->owner].id);
     if (allocation->kind == GPULAP_BUFFER)
         return wgpuDeviceCreateBuffer(
             graph->device,
@@ -71,14 +30,16 @@ static void *create(const gpulap_graph *graph, const gpulap_plan_allocation *all
                                  .sampleCount = shape->samples});
 }
 
-static bool create_all(gpulap_graph *graph, const uint64_t *usages, gpulap_error *error) {
+static bool create_all(gpulap_graph *graph, const lap_usage *usages, gpulap_error *error) {
     const lap_plan *plan = graph->compiled.plan;
     for (uint32_t index = 0; index < plan->public.allocation_count; index++) {
         const gpulap_plan_allocation *allocation = &plan->allocations[index];
-        verdict heard;
-        catch_errors(graph->device);
+        /* A browser would answer too late, so there the program is left to hear of a refusal. */
+        lap_caught heard = {.type = WGPUErrorType_NoError};
+        if (!LAP_IN_BROWSER)
+            lap_catch_errors(&lap_linked, graph->device);
         void *made = graph->compiled.allocations[index] = create(graph, allocation, usages[index]);
-        if (caught_nothing(graph->device, &heard) && made)
+        if ((LAP_IN_BROWSER || lap_caught_nothing(&lap_linked, graph->device, &heard)) && made)
             continue;
         lap_fail(error,
                  heard.type == WGPUErrorType_Validation ? GPULAP_ERROR_ARGUMENT
@@ -92,7 +53,7 @@ static bool create_all(gpulap_graph *graph, const uint64_t *usages, gpulap_error
 
 bool lap_make_allocations(gpulap_graph *graph, gpulap_error *error) {
     const lap_plan *plan = graph->compiled.plan;
-    uint64_t *usages =
+    lap_usage *usages =
         lap_allocate(&graph->model.allocator, (plan->public.allocation_count + 1) * sizeof *usages);
     if (!usages)
         return LAP_NO_MEMORY(error);

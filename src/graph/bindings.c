@@ -139,7 +139,7 @@ WGPUTextureView lap_bound_view(gpulap_graph *graph, uint32_t view) {
         return *kept;
     *kept = wgpuTextureCreateView(
         storage->bound,
-        &(WGPUTextureViewDescriptor){.label = lap_text(lap_id_text(&graph->model, resource->id)),
+        &(WGPUTextureViewDescriptor){.label = lap_text_of(lap_id_text(&graph->model, resource->id)),
                                      .dimension = made->dimension,
                                      .baseMipLevel = part->first_mip,
                                      .mipLevelCount = part->end_mip - part->first_mip,

@@ -44,7 +44,7 @@ static bool find_family(gpulap_graph *graph, WGPUBufferUsage usage, uint32_t *fa
     if (!(usage & (WGPUBufferUsage_MapRead | WGPUBufferUsage_MapWrite)))
         return true;
     char name[32];
-    snprintf(name, sizeof name, "usage 0x%" PRIx64, usage);
+    snprintf(name, sizeof name, "usage 0x%" PRIx64, (uint64_t)usage);
     return lap_take_family(&graph->model, name, family, error);
 }
 

@@ -32,7 +32,7 @@ static void close_pass(recording *state) {
     state->open_pass = NULL;
 }
 
-static void record_compute(recording *state, uint32_t index, WGPUStringView id) {
+static void record_compute(recording *state, uint32_t index, lap_string id) {
     if (state->open_pass && !state->timing.options->separate_passes &&
         lap_timing_may_share(&state->timing)) {
         state->graph->encoding.coalesced++;
@@ -67,7 +67,7 @@ static WGPURenderPassDepthStencilAttachment bind_depth(gpulap_graph *graph,
     return bound;
 }
 
-static void record_render(recording *state, uint32_t index, WGPUStringView id) {
+static void record_render(recording *state, uint32_t index, lap_string id) {
     gpulap_graph *graph = state->graph;
     uint32_t declared = graph->compiled.plan->nodes[index].declared;
     const lap_attachments *given =
@@ -100,7 +100,7 @@ static void record_render(recording *state, uint32_t index, WGPUStringView id) {
     wgpuRenderPassEncoderRelease(pass);
 }
 
-static void record_copy(recording *state, uint32_t index, WGPUStringView id) {
+static void record_copy(recording *state, uint32_t index, lap_string id) {
     close_pass(state);
     wgpuCommandEncoderPushDebugGroup(state->timing.encoder, id);
     call_node(state, index, NULL, NULL);
@@ -116,11 +116,11 @@ static bool record(recording *state) {
         if (node->outcome == GPULAP_SKIPPED)
             continue;
         if (node->kind == GPULAP_KIND_COMPUTE)
-            record_compute(state, index, lap_text(node->id));
+            record_compute(state, index, lap_text_of(node->id));
         else if (node->kind == GPULAP_KIND_RENDER)
-            record_render(state, index, lap_text(node->id));
+            record_render(state, index, lap_text_of(node->id));
         else
-            record_copy(state, index, lap_text(node->id));
+            record_copy(state, index, lap_text_of(node->id));
     }
     close_pass(state);
     lap_timing_end(&state->timing, !state->call.failed);

@@ -1,6 +1,7 @@
 #include "graph/formats.h"
 
 #include "base/memory.h"
+#include "webgpu/generation.h"
 
 /* webgpu.h lists formats of one size together. */
 #define RUN(first, last) WGPUTextureFormat_##first, WGPUTextureFormat_##last
@@ -18,7 +19,7 @@ static const struct {
     lap_format format;
 } runs[] = {
     {RUN(R8Unorm, R8Sint), {PLAIN(1)}},
-    {RUN(R16Uint, RG8Sint), {PLAIN(2)}},
+    {RUN(FirstR16, RG8Sint), {PLAIN(2)}},
     {RUN(R32Float, RGB9E5Ufloat), {PLAIN(4)}},
     {RUN(RG32Float, RGBA16Float), {PLAIN(8)}},
     {RUN(RGBA32Float, RGBA32Sint), {PLAIN(16)}},
@@ -60,27 +61,27 @@ lap_format lap_texture_format(WGPUTextureFormat format) {
     return (lap_format){0};
 }
 
+#define PAIRS(type, bytes)                                                                         \
+    [WGPUVertexFormat_##type##x2] = 2 * (bytes), [WGPUVertexFormat_##type##x4] = 4 * (bytes)
 #define VERTEX(type, bytes)                                                                        \
-    [WGPUVertexFormat_##type] = (bytes), [WGPUVertexFormat_##type##x2] = 2 * (bytes),              \
-    [WGPUVertexFormat_##type##x4] = 4 * (bytes)
-#define WIDE_VERTEX(type) VERTEX(type, 4), [WGPUVertexFormat_##type##x3] = 12
+    LAP_UNLESS_LEGACY([WGPUVertexFormat_##type] = (bytes), ) PAIRS(type, bytes)
+#define WIDE_VERTEX(type)                                                                          \
+    [WGPUVertexFormat_##type] = 4, [WGPUVertexFormat_##type##x3] = 12, PAIRS(type, 4)
 
 uint32_t lap_vertex_bytes(WGPUVertexFormat format) {
-    static const uint8_t sizes[] = {
-        VERTEX(Uint8, 1),
-        VERTEX(Sint8, 1),
-        VERTEX(Unorm8, 1),
-        VERTEX(Snorm8, 1),
-        VERTEX(Uint16, 2),
-        VERTEX(Sint16, 2),
-        VERTEX(Unorm16, 2),
-        VERTEX(Snorm16, 2),
-        VERTEX(Float16, 2),
-        WIDE_VERTEX(Float32),
-        WIDE_VERTEX(Uint32),
-        WIDE_VERTEX(Sint32),
-        [WGPUVertexFormat_Unorm10_10_10_2] = 4,
-        [WGPUVertexFormat_Unorm8x4BGRA] = 4,
-    };
+    static const uint8_t sizes[] = {VERTEX(Uint8, 1),
+                                    VERTEX(Sint8, 1),
+                                    VERTEX(Unorm8, 1),
+                                    VERTEX(Snorm8, 1),
+                                    VERTEX(Uint16, 2),
+                                    VERTEX(Sint16, 2),
+                                    VERTEX(Unorm16, 2),
+                                    VERTEX(Snorm16, 2),
+                                    VERTEX(Float16, 2),
+                                    WIDE_VERTEX(Float32),
+                                    WIDE_VERTEX(Uint32),
+                                    WIDE_VERTEX(Sint32),
+                                    [WGPUVertexFormat_Unorm10_10_10_2] = 4,
+                                    LAP_UNLESS_LEGACY([WGPUVertexFormat_Unorm8x4BGRA] = 4)};
     return (size_t)format < LAP_COUNT(sizes) ? sizes[format] : 0;
 }

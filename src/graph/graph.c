@@ -33,7 +33,7 @@ gpulap_graph *gpulap_graph_create_sized(WGPUDevice device, const gpulap_graph_op
     graph->device = device;
     graph->inspector = ours.inspector;
     wgpuDeviceAddRef(device);
-    wgpuDeviceGetLimits(device, &graph->limits);
+    graph->limits = lap_device_limits(device);
     while (!graph->number)
         graph->number = ++graphs_made;
     char id[16];

@@ -3,6 +3,7 @@
 #define LAP_GRAPH_H
 
 #include "graph/planner.h"
+#include "webgpu/linked.h"
 
 #include <gpulap/graph.h>
 
@@ -18,7 +19,7 @@ typedef struct lap_shape {
 } lap_shape;
 
 typedef struct lap_storage {
-    uint64_t usage;
+    lap_usage usage;
     void *standing; /* The default binding or a transient's allocation: a buffer or a texture. */
     void *bound;    /* The same, but for an encoding's own bindings. A view, if external. */
     lap_shape shape;
@@ -86,10 +87,6 @@ struct gpulap_graph {
     uint64_t default_id; /* Its bit among those in use, or 0. */
     uint64_t random;     /* Picks the encodings whose passes are split. */
 };
-
-static inline WGPUStringView lap_text(const char *text) {
-    return (WGPUStringView){text, WGPU_STRLEN};
-}
 
 /* Each public call starts with one of these, and so has an error to fill in. */
 #define LAP_ENSURE_ERROR(error)                                                                    \

@@ -158,7 +158,7 @@ WGPUComputePassEncoder lap_timing_begin_compute_pass(lap_timing *timing, uint32_
     const char *label = timing->in_shared_pass ? "shared pass" : plan_of(timing)->nodes[node].id;
     WGPUComputePassEncoder pass =
         gpulap_begin_compute_pass(timing->options->profiler, timing->encoder,
-                                  &(WGPUComputePassDescriptor){.label = lap_text(label)});
+                                  &(WGPUComputePassDescriptor){.label = lap_text_of(label)});
     if (!timing->in_shared_pass)
         mark(timing, node);
     return pass;

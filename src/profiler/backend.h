@@ -56,6 +56,7 @@ struct lap_backend {
     const char *api;
     bool software;
     bool pass_stamps, encoder_stamps, in_pass_stamps;
+    bool needs_both_stamps; /* A pass cannot leave out its first, so there are no laps. */
     double tick_ns;
     /* A submit also polls, and returns only if the device is alive. */
     bool submit_checks_device;

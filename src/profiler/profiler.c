@@ -78,6 +78,11 @@ static void choose_method(gpulap_profiler *profiler) {
         info->detail = GPULAP_DETAIL_LAPS;
         info->fallback = GPULAP_REASON_NO_ENCODER_STAMPS;
     }
+    if (backend->needs_both_stamps && info->detail == GPULAP_DETAIL_LAPS) {
+        info->detail = GPULAP_DETAIL_SPANS;
+        info->fallback = GPULAP_REASON_NO_LAPS;
+    }
+    profiler->options.keep_detail |= backend->needs_both_stamps;
 }
 
 static void free_profiler(gpulap_profiler *profiler) {

@@ -45,6 +45,7 @@ static const char *const reasons[LAP_REASON_COUNT][2] = {
     [GPULAP_REASON_NOT_SAMPLED] = {"not-sampled", "left out by sampling"},
     [GPULAP_REASON_OVER_BUDGET] = {"over-budget", "that would cost more than the budget allows"},
     [GPULAP_REASON_NO_FRAMES] = {"no-frames", "the trace does not mark frames"},
+    [GPULAP_REASON_NO_LAPS] = {"no-laps", "under Emscripten a pass needs both its stamps"},
     [GPULAP_REASON_FROZEN] = {"frozen", "the job was frozen, or gave way to another"},
     [LAP_REASON_UNKNOWN] = {"unknown", "a reason that only a newer gpulap knows"},
 };

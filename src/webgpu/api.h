@@ -2,8 +2,17 @@
 #ifndef LAP_API_H
 #define LAP_API_H
 
-#include <gpulap/webgpu.h>
-#include <wgpu.h>
+#include "webgpu/generation.h"
+
+#if defined(LAP_CURRENT_HEADER)
+#define LAP_IMMEDIATE_FUNCTIONS(X) X(ComputePassEncoderSetImmediates)
+#elif defined(LAP_LEGACY_HEADER)
+#define LAP_IMMEDIATE_FUNCTIONS(X)
+#else
+#define LAP_IMMEDIATE_FUNCTIONS(X) X(ComputePassEncoderSetPushConstants)
+typedef void (*WGPUProcComputePassEncoderSetPushConstants)(WGPUComputePassEncoder, uint32_t offset,
+                                                           uint32_t size, const void *data);
+#endif
 
 #define LAP_STANDARD_FUNCTIONS(X)                                                                  \
     X(AdapterGetInfo)                                                                              \
@@ -48,34 +57,59 @@
     X(QueueRelease)                                                                                \
     X(QueueSubmit)                                                                                 \
     X(QueueWriteBuffer)                                                                            \
-    X(SupportedFeaturesFreeMembers)
+    LAP_IMMEDIATE_FUNCTIONS(X)                                                                     \
+    LAP_UNLESS_LEGACY(X(SupportedFeaturesFreeMembers))
 
-/* wgpu.h gives these no pointer types. */
+/* A native table also has one of these two lists, and NULL for the rest. That says whose it is. */
 #define LAP_NATIVE_FUNCTIONS(X)                                                                    \
-    X(ComputePassEncoderSetPushConstants)                                                          \
     X(ComputePassEncoderWriteTimestamp)                                                            \
     X(RenderPassEncoderWriteTimestamp)                                                             \
     X(DevicePoll)                                                                                  \
     X(QueueGetTimestampPeriod)                                                                     \
     X(QueueSubmitForIndex)
 
+#define LAP_DAWN_FUNCTIONS(X)                                                                      \
+    X(ComputePassEncoderWriteTimestamp)                                                            \
+    X(RenderPassEncoderWriteTimestamp)                                                             \
+    X(AdapterGetInstance)                                                                          \
+    X(AdapterRelease)                                                                              \
+    X(DeviceGetAdapter)                                                                            \
+    X(DeviceGetLostFuture)                                                                         \
+    X(DeviceTick)                                                                                  \
+    X(InstanceRelease)                                                                             \
+    X(InstanceWaitAny)
+
 typedef struct lap_api {
 #define LAP_API_FIELD(name) WGPUProc##name name;
     LAP_STANDARD_FUNCTIONS(LAP_API_FIELD)
-    void (*ComputePassEncoderSetPushConstants)(WGPUComputePassEncoder, uint32_t, uint32_t,
-                                               const void *);
     void (*ComputePassEncoderWriteTimestamp)(WGPUComputePassEncoder, WGPUQuerySet, uint32_t);
     void (*RenderPassEncoderWriteTimestamp)(WGPURenderPassEncoder, WGPUQuerySet, uint32_t);
-    WGPUBool (*DevicePoll)(WGPUDevice, WGPUBool, const WGPUSubmissionIndex *);
+
+    WGPUBool (*DevicePoll)(WGPUDevice, WGPUBool, const uint64_t *);
     float (*QueueGetTimestampPeriod)(WGPUQueue);
-    WGPUSubmissionIndex (*QueueSubmitForIndex)(WGPUQueue, size_t, const WGPUCommandBuffer *);
+    uint64_t (*QueueSubmitForIndex)(WGPUQueue, size_t, const WGPUCommandBuffer *);
+
+    void (*InstanceRelease)(WGPUInstance);
+#ifndef LAP_BROWSER_HEADER
+    WGPUInstance (*AdapterGetInstance)(WGPUAdapter);
+    void (*AdapterRelease)(WGPUAdapter);
+    WGPUAdapter (*DeviceGetAdapter)(WGPUDevice);
+    WGPUFuture (*DeviceGetLostFuture)(WGPUDevice);
+    void (*DeviceTick)(WGPUDevice);
+    WGPUWaitStatus (*InstanceWaitAny)(WGPUInstance, size_t, WGPUFutureWaitInfo *, uint64_t);
+#endif
 } lap_api;
 
-static inline WGPUStringView lap_text_of(const char *text) {
-    return (WGPUStringView){text, WGPU_STRLEN};
+/* The legacy header has no immediates, so no pipeline there could read them. */
+static inline void lap_set_immediates(const lap_api *api, WGPUComputePassEncoder pass,
+                                      uint32_t offset, uint32_t size, const void *data) {
+#if defined(LAP_CURRENT_HEADER)
+    api->ComputePassEncoderSetImmediates(pass, offset, data, size);
+#elif defined(LAP_LEGACY_HEADER)
+    (void)api, (void)pass, (void)offset, (void)size, (void)data;
+#else
+    api->ComputePassEncoderSetPushConstants(pass, offset, size, data);
+#endif
 }
-
-#define LAP_FEATURE_ENCODER_STAMPS ((WGPUFeatureName)WGPUNativeFeature_TimestampQueryInsideEncoders)
-#define LAP_FEATURE_IN_PASS_STAMPS ((WGPUFeatureName)WGPUNativeFeature_TimestampQueryInsidePasses)
 
 #endif

@@ -1,56 +1,22 @@
-/* The profiler's backend on wgpu-native 27. */
+/* The profiler's backend on webgpu.h. */
 #include "webgpu/backend.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/platform.h"
+#include "webgpu/answers.h"
 #include "webgpu/llvmpipe.h"
 
-lap_mutex lap_error_scopes = LAP_MUTEX_INITIALIZER;
+#include <string.h>
 
 static lap_webgpu *self(lap_backend *backend) {
     return (lap_webgpu *)backend;
 }
 
-static void on_scope_popped(WGPUPopErrorScopeStatus status, WGPUErrorType type,
-                            WGPUStringView message, void *clean, void *unused) {
-    (void)status, (void)message, (void)unused;
-    if (type != WGPUErrorType_NoError)
-        *(bool *)clean = false;
-}
-
-static void catch_errors(const lap_webgpu *gpu) {
-    lap_lock(&lap_error_scopes);
-    gpu->api->DevicePushErrorScope(gpu->device, WGPUErrorFilter_Validation);
-    gpu->api->DevicePushErrorScope(gpu->device, WGPUErrorFilter_OutOfMemory);
-}
-
-/* wgpu-native answers before the pop returns. */
-static bool caught_nothing(const lap_webgpu *gpu) {
-    bool clean = true;
-    WGPUPopErrorScopeCallbackInfo callback = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                              .callback = on_scope_popped,
-                                              .userdata1 = &clean};
-    gpu->api->DevicePopErrorScope(gpu->device, callback);
-    gpu->api->DevicePopErrorScope(gpu->device, callback);
-    lap_unlock(&lap_error_scopes);
-    return clean;
-}
-
-/* wgpu-native neither says that a device was destroyed nor fails its work-done callbacks, so this
- * tries something that only a lost device refuses. It tries again, since the scope can catch
- * another thread's error. */
 static bool alive(lap_backend *backend) {
-    const lap_webgpu *gpu = self(backend);
-    if (gpu->hears_of_destroy)
-        return true;
-    for (int tries = 0; gpu->scratch && tries < 3; tries++) {
-        catch_errors(gpu);
-        gpu->api->QueueWriteBuffer(gpu->queue, gpu->scratch, 0, "", 0);
-        if (caught_nothing(gpu))
-            return true;
-    }
-    return false;
+    lap_webgpu *gpu = self(backend);
+    return (gpu->hears_of_destroy && gpu->implementation->needs_guards) ||
+           gpu->implementation->alive(gpu);
 }
 
 static void retain(lap_backend *backend, lap_object type, void *object) {
@@ -85,10 +51,10 @@ static void *create(lap_backend *backend, lap_object type, uint32_t size) {
         .usage = type == LAP_MAP_BUFFER ? WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst
                                         : WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc,
         .size = size};
-    catch_errors(gpu);
+    lap_catch_errors(gpu->api, gpu->device);
     void *object = type == LAP_QUERY_SET ? (void *)gpu->api->DeviceCreateQuerySet(gpu->device, &set)
                                          : gpu->api->DeviceCreateBuffer(gpu->device, &buffer);
-    if (caught_nothing(gpu))
+    if (lap_caught_nothing(gpu->api, gpu->device, NULL))
         return object;
     if (object)
         release(backend, type, object);
@@ -120,34 +86,30 @@ static void copy(lap_backend *backend, void *encoder, void *source, void *destin
         api->CommandEncoderClearBuffer(encoder, destination, 0, bytes);
 }
 
-static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *signal,
-                      void *unused) {
-    (void)message, (void)unused;
-    lap_signal_answer(signal, status == WGPUMapAsyncStatus_Success, lap_now());
-}
-
 /* Any submit can run a callback that destroys the device. A map or an unmap is then an error, which
  * the program must not hear of, and a read aborts. */
+static bool is_guarded(const lap_webgpu *gpu) {
+    return gpu->implementation->needs_guards && !gpu->hears_of_destroy;
+}
+
 static void begin_guard(const lap_webgpu *gpu) {
-    if (!gpu->hears_of_destroy)
-        catch_errors(gpu);
+    if (is_guarded(gpu))
+        lap_catch_errors(gpu->api, gpu->device);
 }
 
 static void end_guard(const lap_webgpu *gpu) {
-    if (!gpu->hears_of_destroy)
-        caught_nothing(gpu);
+    if (is_guarded(gpu))
+        lap_caught_nothing(gpu->api, gpu->device, NULL);
 }
 
 static void map(lap_backend *backend, void *buffer, uint32_t bytes, lap_signal *signal) {
-    WGPUBufferMapCallbackInfo callback = {
-        .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_mapped, .userdata1 = signal};
     begin_guard(self(backend));
-    self(backend)->api->BufferMapAsync(buffer, WGPUMapMode_Read, 0, bytes, callback);
+    lap_ask_to_map(self(backend)->api, buffer, bytes, signal);
     end_guard(self(backend));
 }
 
 static const void *mapped(lap_backend *backend, void *buffer, uint32_t bytes) {
-    if (!alive(backend))
+    if (is_guarded(self(backend)) && !alive(backend))
         return NULL;
     const void *ticks = self(backend)->api->BufferGetConstMappedRange(buffer, 0, bytes);
     if (ticks && bytes >= sizeof(uint64_t))
@@ -161,15 +123,23 @@ static void unmap(lap_backend *backend, void *buffer) {
     end_guard(self(backend));
 }
 
-static void on_work_done(WGPUQueueWorkDoneStatus status, void *signal, void *unused) {
-    (void)unused;
-    lap_signal_answer(signal, status == WGPUQueueWorkDoneStatus_Success, lap_now());
+static void work_done(lap_backend *backend, lap_signal *signal) {
+    lap_ask_if_done(self(backend)->api, self(backend)->queue, signal);
 }
 
-static void work_done(lap_backend *backend, lap_signal *signal) {
-    WGPUQueueWorkDoneCallbackInfo callback = {
-        .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_work_done, .userdata1 = signal};
-    self(backend)->api->QueueOnSubmittedWorkDone(self(backend)->queue, callback);
+bool lap_start_probing(lap_webgpu *gpu) {
+    gpu->probe = lap_signals_create(1);
+    if (gpu->probe)
+        gpu->probe->items->answer = LAP_FAILED;
+    return gpu->probe != NULL;
+}
+
+bool lap_probe_queue(lap_webgpu *gpu) {
+    if (lap_probe_answer(gpu) == LAP_WAITING)
+        return false;
+    lap_signal_arm(gpu->probe->items);
+    work_done(&gpu->base, gpu->probe->items);
+    return true;
 }
 
 static void *finish(lap_backend *backend, void *encoder, const void *descriptor) {
@@ -179,14 +149,14 @@ static void *finish(lap_backend *backend, void *encoder, const void *descriptor)
 static void submit(lap_backend *backend, void *queue, size_t count, const void *commands,
                    uint64_t *index) {
     const lap_webgpu *gpu = self(backend);
-    if (index)
+    if (index && gpu->api->QueueSubmitForIndex)
         *index = gpu->api->QueueSubmitForIndex(queue, count, commands);
     else
         gpu->api->QueueSubmit(queue ? queue : gpu->queue, count, commands);
 }
 
 static bool poll_device(lap_backend *backend) {
-    return self(backend)->api->DevicePoll(self(backend)->device, false, NULL);
+    return self(backend)->implementation->poll(self(backend));
 }
 
 static void destroy(lap_backend *backend) {
@@ -196,24 +166,32 @@ static void destroy(lap_backend *backend) {
         gpu.api->BufferRelease(gpu.scratch);
     gpu.api->QueueRelease(gpu.queue);
     gpu.api->DeviceRelease(gpu.device);
-}
-
-static void copy_text(char *to, size_t size, WGPUStringView text) {
-    snprintf(to, size, "%.*s", (int)LAP_MIN(text.length, size), text.data ? text.data : "");
+    if (gpu.instance)
+        gpu.api->InstanceRelease(gpu.instance);
+    lap_signals_release(gpu.probe);
 }
 
 static void describe_adapter(lap_webgpu *gpu, WGPUAdapter adapter) {
     static const char *const apis[] = {
         [WGPUBackendType_D3D11] = "D3D11",   [WGPUBackendType_D3D12] = "D3D12",
         [WGPUBackendType_Metal] = "Metal",   [WGPUBackendType_Vulkan] = "Vulkan",
-        [WGPUBackendType_OpenGL] = "OpenGL", [WGPUBackendType_OpenGLES] = "OpenGL ES"};
+        [WGPUBackendType_OpenGL] = "OpenGL", [WGPUBackendType_OpenGLES] = "OpenGL ES",
+        [WGPUBackendType_WebGPU] = "browser"};
     WGPUAdapterInfo info = {0};
     gpu->api->AdapterGetInfo(adapter, &info);
-    copy_text(gpu->base.device, sizeof gpu->base.device, info.device);
-    copy_text(gpu->base.driver, sizeof gpu->base.driver, info.description);
+    lap_copy_string(gpu->base.device, sizeof gpu->base.device, info.device);
+    lap_copy_string(gpu->base.driver, sizeof gpu->base.driver, info.description);
+    /* A browser may give no more than the kind of GPU. */
+    if (!gpu->base.device[0])
+        lap_copy_string(gpu->base.device, sizeof gpu->base.device, info.architecture);
     gpu->base.api = (size_t)info.backendType < LAP_COUNT(apis) ? apis[info.backendType] : NULL;
-    gpu->base.software = info.adapterType == WGPUAdapterType_CPU;
+    gpu->base.software =
+        info.adapterType == WGPUAdapterType_CPU || strcmp(gpu->base.device, "swiftshader") == 0;
     gpu->api->AdapterInfoFreeMembers(info);
+}
+
+static bool has_feature(const lap_api *api, WGPUDevice device, WGPUFeatureName feature) {
+    return feature && api->DeviceHasFeature(device, feature);
 }
 
 lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDevice device,
@@ -239,21 +217,25 @@ lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDev
     if (!gpu)
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     api->DeviceAddRef(device);
-    WGPUQueue queue = api->DeviceGetQueue(device);
+    const lap_implementation *implementation = lap_implementation_of(api);
     *gpu = (lap_webgpu){
         .base = {.call = &operations,
                  .now = lap_now,
                  .sleep = lap_sleep,
-                 .pass_stamps = api->DeviceHasFeature(device, WGPUFeatureName_TimestampQuery),
-                 .encoder_stamps = api->DeviceHasFeature(device, LAP_FEATURE_ENCODER_STAMPS),
-                 .in_pass_stamps = api->DeviceHasFeature(device, LAP_FEATURE_IN_PASS_STAMPS),
-                 .tick_ns = api->QueueGetTimestampPeriod(queue),
-                 .submit_checks_device = true},
+                 .pass_stamps = has_feature(api, device, WGPUFeatureName_TimestampQuery),
+                 .encoder_stamps = has_feature(api, device, implementation->encoder_stamps),
+                 .in_pass_stamps = has_feature(api, device, implementation->in_pass_stamps),
+                 .tick_ns = 1},
         .api = api,
+        .implementation = implementation,
         .allocator = allocator,
         .device = device,
-        .queue = queue,
+        .queue = api->DeviceGetQueue(device),
         .created_ns = lap_now()};
+    if (!implementation->start(gpu)) {
+        destroy(&gpu->base);
+        return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+    }
     if (adapter)
         describe_adapter(gpu, adapter);
     lap_llvmpipe_identify(gpu);

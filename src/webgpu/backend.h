@@ -4,9 +4,9 @@
 
 #include "base/platform.h"
 #include "profiler/backend.h"
-#include "webgpu/api.h"
+#include "webgpu/implementation.h"
 
-#define LAP_OWN_LABEL ((WGPUStringView){"gpulap", WGPU_STRLEN})
+#define LAP_OWN_LABEL LAP_STRING("gpulap")
 
 enum {
     LAP_SCRATCH_BYTES = 4
@@ -21,6 +21,7 @@ typedef enum lap_llvmpipe {
 typedef struct lap_webgpu {
     lap_backend base;
     const lap_api *api;
+    const lap_implementation *implementation;
     gpulap_allocator allocator;
     WGPUDevice device;
     WGPUQueue queue;
@@ -28,11 +29,22 @@ typedef struct lap_webgpu {
     bool hears_of_destroy; /* The profiler is told before the device is destroyed. */
     int64_t created_ns;
     _Atomic(lap_llvmpipe) llvmpipe;
+
+    WGPUInstance instance; /* Dawn's. */
+    /* Where a poll does not say whether the queue is empty, a work-done request finds out. */
+    lap_signals *probe;
+    _Atomic bool probing;
+    double probed_submits;
 } lap_webgpu;
 
-/* Error scopes belong to the device, not to a thread, so two of ours must not interleave. No call
- * made under this lock can run the program's callbacks. */
-extern lap_mutex lap_error_scopes;
+/* Returns false when out of memory. */
+bool lap_start_probing(lap_webgpu *gpu);
+/* Returns false, having done nothing, while the last probe is unanswered. */
+bool lap_probe_queue(lap_webgpu *gpu);
+
+static inline lap_answer lap_probe_answer(const lap_webgpu *gpu) {
+    return gpu->probe->items->answer;
+}
 
 /* The table must outlive the backend. The adapter may be NULL. */
 lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDevice device,

@@ -8,8 +8,10 @@ _Static_assert(LAP_NO_SLOT == WGPU_QUERY_SET_INDEX_UNDEFINED, "slots are passed 
 gpulap_status lap_add_timestamp_features(const lap_api *api, WGPUAdapter adapter,
                                          WGPUDeviceDescriptor *descriptor,
                                          gpulap_features *storage) {
-    static const WGPUFeatureName wanted[] = {
-        WGPUFeatureName_TimestampQuery, LAP_FEATURE_ENCODER_STAMPS, LAP_FEATURE_IN_PASS_STAMPS};
+    const lap_implementation *implementation = lap_implementation_of(api);
+    const WGPUFeatureName wanted[] = {WGPUFeatureName_TimestampQuery,
+                                      implementation->encoder_stamps,
+                                      implementation->in_pass_stamps};
     if (!adapter || !descriptor || !storage ||
         (descriptor->requiredFeatureCount && !descriptor->requiredFeatures))
         return GPULAP_ERROR_ARGUMENT;
@@ -22,11 +24,13 @@ gpulap_status lap_add_timestamp_features(const lap_api *api, WGPUAdapter adapter
         size_t at = 0;
         while (at < count && storage->names[at] != wanted[want])
             at++;
-        if (at == count && api->AdapterHasFeature(adapter, wanted[want]))
+        if (at == count && wanted[want] && api->AdapterHasFeature(adapter, wanted[want]))
             storage->names[count++] = wanted[want];
     }
     descriptor->requiredFeatures = storage->names;
     descriptor->requiredFeatureCount = count;
+    if (implementation->refine_request)
+        implementation->refine_request(descriptor, storage);
     return GPULAP_OK;
 }
 
@@ -39,7 +43,7 @@ static bool takes_stamps(const gpulap_profiler *profiler) {
 }
 
 static lap_pass_stamps begin_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
-                                  gpulap_kind kind, WGPUStringView label, bool has_own_stamps) {
+                                  gpulap_kind kind, lap_string label, bool has_own_stamps) {
     lap_pass_stamps stamps =
         lap_begin_pass(profiler, encoder, kind, lap_label_of(label), has_own_stamps);
     return stamps.set || takes_stamps(profiler)
@@ -50,7 +54,7 @@ static lap_pass_stamps begin_pass(gpulap_profiler *profiler, WGPUCommandEncoder 
 static WGPUComputePassEncoder begin_stamped(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                                             WGPUComputePassDescriptor descriptor,
                                             lap_pass_stamps stamps) {
-    WGPUComputePassTimestampWrites writes = {stamps.set, stamps.begin, stamps.end};
+    lap_compute_writes writes = LAP_WRITES(stamps);
     if (stamps.set)
         descriptor.timestampWrites = &writes;
     return backend_of(profiler)->api->CommandEncoderBeginComputePass(encoder, &descriptor);
@@ -76,7 +80,7 @@ WGPURenderPassEncoder lap_begin_render_pass(gpulap_profiler *profiler, WGPUComma
     WGPURenderPassDescriptor copy = *descriptor;
     lap_pass_stamps stamps =
         begin_pass(profiler, encoder, GPULAP_KIND_RENDER, copy.label, copy.timestampWrites != NULL);
-    WGPURenderPassTimestampWrites writes = {stamps.set, stamps.begin, stamps.end};
+    lap_render_writes writes = LAP_WRITES(stamps);
     if (stamps.set)
         copy.timestampWrites = &writes;
     return backend_of(profiler)->api->CommandEncoderBeginRenderPass(encoder, &copy);

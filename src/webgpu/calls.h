@@ -5,8 +5,8 @@
 #include "profiler/hooks.h"
 #include "webgpu/api.h"
 
-static inline lap_label lap_label_of(WGPUStringView text) {
-    return (lap_label){text.data, text.length};
+static inline lap_label lap_label_of(lap_string text) {
+    return (lap_label){LAP_STRING_PARTS(text)};
 }
 
 gpulap_status lap_add_timestamp_features(const lap_api *api, WGPUAdapter adapter,

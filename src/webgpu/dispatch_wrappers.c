@@ -1,5 +1,6 @@
 /* gpulap/dispatches.h, linked straight to the program's WebGPU. */
 #include "webgpu/dispatches.h"
+#include "webgpu/linked.h"
 
 gpulap_pass gpulap_open_compute_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                                      const WGPUComputePassDescriptor *descriptor) {
@@ -56,7 +57,7 @@ void gpulap_set_bind_group(gpulap_pass *pass, uint32_t index, WGPUBindGroup grou
 
 void gpulap_set_immediates(gpulap_pass *pass, uint32_t offset, uint32_t size, const void *data) {
     lap_see_immediates(pass, offset, size, data);
-    wgpuComputePassEncoderSetPushConstants(pass->compute, offset, size, data);
+    lap_set_immediates(&lap_linked, pass->compute, offset, size, data);
 }
 
 void gpulap_dispatch(gpulap_pass *pass, uint32_t x, uint32_t y, uint32_t z) {

@@ -5,6 +5,8 @@
 #include <string.h>
 
 void lap_llvmpipe_identify(lap_webgpu *gpu) {
+    if (gpu->base.needs_both_stamps)
+        return;
     if (strstr(gpu->base.device, "llvmpipe"))
         gpu->llvmpipe = LAP_IS_LLVMPIPE;
     else if (!gpu->base.device[0] && gpu->base.tick_ns == 1)
@@ -53,7 +55,8 @@ void lap_llvmpipe_settle(lap_webgpu *gpu, lap_object type, void *encoder_or_pass
 lap_pass_stamps lap_llvmpipe_before_pass(lap_webgpu *gpu, WGPUCommandEncoder encoder,
                                          lap_pass_stamps stamps) {
     if (gpu->llvmpipe != LAP_NOT_LLVMPIPE && stamps.set && stamps.begin != LAP_NO_SLOT) {
-        WGPUComputePassTimestampWrites writes = {stamps.set, stamps.begin, LAP_NO_SLOT};
+        lap_compute_writes writes = LAP_WRITES(stamps);
+        writes.endOfPassWriteIndex = LAP_NO_SLOT;
         WGPUComputePassDescriptor empty = {.label = LAP_OWN_LABEL, .timestampWrites = &writes};
         WGPUComputePassEncoder pass = gpu->api->CommandEncoderBeginComputePass(encoder, &empty);
         gpu->api->ComputePassEncoderEnd(pass);

@@ -158,7 +158,7 @@ void lap_restore_state(const lap_pass_state *state, WGPUComputePassEncoder pass)
         if (next->pipeline)
             api->ComputePassEncoderSetPipeline(pass, next->pipeline);
         else
-            api->ComputePassEncoderSetPushConstants(pass, next->offset, next->size, next->bytes);
+            lap_set_immediates(api, pass, next->offset, next->size, next->bytes);
     }
     for (uint32_t index = 0; index < MAX_BIND_GROUPS; index++) {
         const binding *kept = &state->bindings[index];

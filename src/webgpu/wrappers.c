@@ -4,15 +4,13 @@
 #include "profiler/completion.h"
 #include "webgpu/backend.h"
 #include "webgpu/calls.h"
+#include "webgpu/linked.h"
 
 #pragma weak gpulap_capture_adopt
 
-#define LINKED(name) .name = wgpu##name,
-static const lap_api linked = {LAP_STANDARD_FUNCTIONS(LINKED) LAP_NATIVE_FUNCTIONS(LINKED)};
-
 gpulap_status gpulap_request_timestamps(WGPUAdapter adapter, WGPUDeviceDescriptor *descriptor,
                                         gpulap_features *storage) {
-    return lap_add_timestamp_features(&linked, adapter, descriptor, storage);
+    return lap_add_timestamp_features(&lap_linked, adapter, descriptor, storage);
 }
 
 gpulap_profiler *gpulap_create_sized(WGPUAdapter adapter, WGPUDevice device,
@@ -21,7 +19,7 @@ gpulap_profiler *gpulap_create_sized(WGPUAdapter adapter, WGPUDevice device,
     gpulap_options ours;
     if (!lap_take_options(&ours, sizeof ours, options, size, error))
         return NULL;
-    lap_backend *backend = lap_webgpu_backend(&linked, adapter, device, ours.allocator, error);
+    lap_backend *backend = lap_webgpu_backend(&lap_linked, adapter, device, ours.allocator, error);
     gpulap_profiler *profiler = backend ? lap_profiler_create(backend, ours, error) : NULL;
     lap_sink sink;
     if (profiler && gpulap_capture_adopt && gpulap_capture_adopt(device, LAP_BUILD, &sink))
@@ -35,7 +33,7 @@ gpulap_completion *gpulap_completion_create_sized(WGPUDevice device,
     gpulap_completion_options ours;
     if (!lap_take_options(&ours, sizeof ours, options, size, error))
         return NULL;
-    lap_backend *backend = lap_webgpu_backend(&linked, NULL, device, ours.allocator, error);
+    lap_backend *backend = lap_webgpu_backend(&lap_linked, NULL, device, ours.allocator, error);
     return backend ? lap_completion_create(backend, ours, error) : NULL;
 }
 
@@ -136,10 +134,13 @@ void gpulap_submit(gpulap_profiler *profiler, WGPUQueue queue, size_t count,
 
 uint64_t gpulap_submit_for_index(gpulap_profiler *profiler, WGPUQueue queue, size_t count,
                                  const WGPUCommandBuffer *commands) {
-    if (!profiler)
-        return wgpuQueueSubmitForIndex(queue, count, commands);
     uint64_t index = 0;
-    lap_submit(profiler, queue, count, commands, &index);
+    if (profiler)
+        lap_submit(profiler, queue, count, commands, &index);
+    else if (lap_linked.QueueSubmitForIndex)
+        index = lap_linked.QueueSubmitForIndex(queue, count, commands);
+    else
+        wgpuQueueSubmit(queue, count, commands);
     return index;
 }
 
