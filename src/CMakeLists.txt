@@ -7,7 +7,7 @@ add_library(gpulap-core OBJECT
   inspector/graph_findings.c inspector/graph_summary.c inspector/graph_times.c inspector/graphs.c
   inspector/hitches.c inspector/inspector.c inspector/observers.c inspector/snapshot.c
   inspector/remarks.c inspector/summary.c 
-  profiler/graph_hooks.c recording/plan_events.c recording/plan_fields.c
+  profiler/graph_hooks.c recording/plan_events.c plan/fields.c plan/plan.c plan/shape.c
   pace/clock.c pace/frames.c pace/pace.c pace/pacer.c pace/sizer.c profiler/recent.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c

@@ -4,7 +4,7 @@
 #define LAP_CHANNEL_H
 
 #include "base/names.h"
-#include "capture/adoption.h"
+#include "profiler/adoption.h"
 
 #include <sys/stat.h>
 

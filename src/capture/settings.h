@@ -3,7 +3,7 @@
 #ifndef LAP_SETTINGS_H
 #define LAP_SETTINGS_H
 
-#include "capture/adoption.h"
+#include "profiler/adoption.h"
 
 #define LAP_FOLDER_VARIABLE "GPULAP_RECORD"
 #define LAP_SETTINGS_FILE "settings"

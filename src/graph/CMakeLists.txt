@@ -1,6 +1,3 @@
-# A plan can outlive its graph, inside a profiler.
-target_sources(gpulap-core PRIVATE plan.c shape.c)
-
 # The planner needs no WebGPU.
 target_sources(gpulap PRIVATE
   bound.c culling.c cycle.c describe.c hazards.c keyed.c largest_first.c model.c order.c

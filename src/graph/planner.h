@@ -3,7 +3,7 @@
 #define LAP_PLANNER_H
 
 #include "graph/model.h"
-#include "graph/plan.h"
+#include "plan/plan.h"
 
 /* A write by a node with a CPU condition, to something that no node before it is sure to write. */
 typedef struct lap_doubtful_write {

@@ -1,6 +1,6 @@
 /* The graphs' part of a summary. */
-#include "graph/plan.h"
 #include "inspector/inspector.h"
+#include "plan/plan.h"
 #include "timeline/coarse.h"
 
 void lap_forget_graph_summaries(lap_summary *summary) {

@@ -1,7 +1,7 @@
 /* Turns the spans of a graph's run into its timing report and its GPU samples. */
 #include "inspector/graphs.h"
 
-#include "graph/plan.h"
+#include "plan/plan.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "inspector/graphs.h"
 
-#include "graph/plan.h"
+#include "plan/plan.h"
 
 #include <string.h>
 

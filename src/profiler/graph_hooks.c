@@ -1,6 +1,6 @@
 #include "profiler/graph_hooks.h"
 
-#include "graph/plan.h"
+#include "plan/plan.h"
 #include "profiler/profiler.h"
 
 lap_stamping lap_begin_graph(gpulap_profiler *profiler, void *encoder, const char *id,

@@ -1,7 +1,7 @@
 #include "recording/plan_events.h"
 
-#include "graph/plan.h"
-#include "recording/plan_fields.h"
+#include "plan/fields.h"
+#include "plan/plan.h"
 
 static void put_fields(lap_output *out, const void *object, const lap_field *fields) {
     for (const lap_field *field = fields; field->name; field++) {

@@ -1,7 +1,7 @@
 #include "recording/plan_reader.h"
 
 #include "base/error.h"
-#include "recording/plan_fields.h"
+#include "plan/fields.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef LAP_PLAN_READER_H
 #define LAP_PLAN_READER_H
 
-#include "graph/plan.h"
+#include "plan/plan.h"
 #include "recording/event_stream.h"
 #include "timeline/frame.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/platform.h"
-#include "graph/plan.h"
+#include "plan/plan.h"
 #include "recording/events.h"
 
 #include <errno.h>

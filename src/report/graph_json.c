@@ -1,5 +1,5 @@
 /* The "graphs" of the report for scripts. */
-#include "recording/plan_fields.h"
+#include "plan/fields.h"
 #include "report/members.h"
 
 static void put_fields(lap_json *json, const void *object, const lap_field *fields) {

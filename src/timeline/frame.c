@@ -1,6 +1,6 @@
 #include "timeline/frame.h"
 
-#include "graph/plan.h"
+#include "plan/plan.h"
 
 #include <gpulap/profiler.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* The public calls that take WebGPU objects, linked straight to the program's WebGPU. */
 #include "base/error.h"
-#include "capture/adoption.h"
+#include "profiler/adoption.h"
 #include "profiler/completion.h"
 #include "webgpu/backend.h"
 #include "webgpu/calls.h"

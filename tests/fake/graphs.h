@@ -2,7 +2,7 @@
 #ifndef FAKE_GRAPHS_H
 #define FAKE_GRAPHS_H
 
-#include "graph/plan.h"
+#include "plan/plan.h"
 
 #include <gpulap/inspector.h>
 

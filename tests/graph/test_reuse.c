@@ -1,7 +1,7 @@
 /* Which transients share memory, and what the plan says of it. */
 #include "sketch.h"
 
-#include "graph/plan.h"
+#include "plan/plan.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "graph/plan.h"
+#include "plan/plan.h"
 
 #include "base/memory.h"
 

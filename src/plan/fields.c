@@ -1,4 +1,4 @@
-#include "recording/plan_fields.h"
+#include "plan/fields.h"
 
 #include <math.h>
 #include <string.h>

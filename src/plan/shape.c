@@ -1,5 +1,5 @@
-#include "graph/plan.h"
-#include "recording/plan_fields.h"
+#include "plan/fields.h"
+#include "plan/plan.h"
 
 static void mix(uint64_t *hash, uint64_t value) {
     *hash = (*hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
