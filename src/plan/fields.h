@@ -3,7 +3,7 @@
 #ifndef LAP_PLAN_FIELDS_H
 #define LAP_PLAN_FIELDS_H
 
-#include "timeline/graph_run.h"
+#include "plan/run.h"
 
 typedef enum lap_field_type {
     LAP_FIELD_TEXT, /* Absent if NULL. */

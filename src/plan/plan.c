@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "base/memory.h"
+#include "plan/run.h"
 
 static _Atomic uint64_t plans_made;
 
@@ -94,4 +95,9 @@ bool gpulap_access_writes(gpulap_access access) {
 
 const char *gpulap_access_text(gpulap_access access) {
     return (size_t)access < LAP_COUNT(accesses) ? accesses[access].text : "unknown access";
+}
+
+void lap_empty_runs(lap_graph_runs *runs) {
+    while (runs->count > 0)
+        lap_plan_release(runs->items[--runs->count].plan);
 }

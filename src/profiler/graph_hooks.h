@@ -2,8 +2,8 @@
 #ifndef LAP_GRAPH_HOOKS_H
 #define LAP_GRAPH_HOOKS_H
 
+#include "plan/run.h"
 #include "profiler/hooks.h"
-#include "timeline/graph_run.h"
 
 /* What the scopes of this encoder get. */
 typedef struct lap_stamping {

@@ -58,7 +58,9 @@ bool lap_read_config(lap_config *config, gpulap_error *error) {
                (errno == EACCES && access(path, F_OK) != 0) || lap_fail_on(error, "read", path);
     const char *fault = NULL;
     for (int number = 1; !fault && fgets(line, sizeof line, file); number++) {
-        fault = take_line(config, line);
+        static const char byte_order_mark[] = "\xEF\xBB\xBF";
+        bool marked = number == 1 && strncmp(line, byte_order_mark, 3) == 0;
+        fault = take_line(config, marked ? line + 3 : line);
         if (fault)
             lap_fail(error, GPULAP_ERROR_ARGUMENT, "%s, line %d: %s", path, number, fault);
     }

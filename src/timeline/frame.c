@@ -1,7 +1,5 @@
 #include "timeline/frame.h"
 
-#include "plan/plan.h"
-
 #include <gpulap/profiler.h>
 #include <math.h>
 #include <string.h>
@@ -15,11 +13,6 @@ const gpulap_counter *gpulap_frame_counter(const gpulap_frame *frame, size_t ind
     return frame && index < frame->counter_count
                ? &((const lap_frame *)frame)->counters.items[index]
                : NULL;
-}
-
-void lap_empty_runs(lap_graph_runs *runs) {
-    while (runs->count > 0)
-        lap_plan_release(runs->items[--runs->count].plan);
 }
 
 static bool is_upload(const gpulap_counter *counter) {

@@ -2,7 +2,7 @@
 #ifndef LAP_FRAME_H
 #define LAP_FRAME_H
 
-#include "timeline/graph_run.h"
+#include "plan/run.h"
 
 #include <gpulap/frame.h>
 

@@ -2,7 +2,7 @@ add_library(fake STATIC commands.c device.c graphs.c harness.c objects.c program
 target_link_libraries(fake PUBLIC gpulap-core PkgConfig::cmocka)
 
 add_custom_target(fake-tests)
-foreach(name callbacks coarse completion correlation cpu details dispatches encoders fence field_faults findings
+foreach(name callbacks coarse completion correlation cpu details dispatches each_call encoders fence field_faults findings
     graph_findings inspector limits loss memory model
     recording sampling scopes stamps statistics strictness threads unblockable)
   add_executable(test_fake_${name} test_${name}.c)

@@ -47,6 +47,9 @@ void fake_reset(void);
 /* Answers what is still unanswered, looks for leaks, and frees every object. */
 void fake_close(void);
 lap_backend *fake_open(void);
+/* For a long run, with no work in flight. Released objects are otherwise kept, to catch their use.
+ */
+void fake_free_released(void);
 
 /* Reading the clock moves it a little, as a wait spins before it sleeps. */
 int64_t fake_now(void);

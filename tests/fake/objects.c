@@ -79,14 +79,24 @@ size_t fake_references(const void *encoder_or_commands) {
     return ((const object *)encoder_or_commands)->references;
 }
 
-void free_objects(void) {
-    while (objects) {
-        object *freed = objects;
-        objects = freed->next;
-        require(freed->references == 0, "a leaked object");
-        free(freed->slots);
-        free(freed->bytes);
-        free(freed->commands.items);
-        free(freed);
+void fake_free_released(void) {
+    for (object **link = &objects, *each; (each = *link);) {
+        if (each->references > 0) {
+            link = &each->next;
+            continue;
+        }
+        *link = each->next;
+        free(each->slots);
+        free(each->bytes);
+        free(each->commands.items);
+        free(each);
     }
+}
+
+void free_objects(void) {
+    for (object *each = objects; each; each = each->next) {
+        require(each->references == 0, "a leaked object");
+        each->references = 0;
+    }
+    fake_free_released();
 }

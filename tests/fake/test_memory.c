@@ -35,6 +35,21 @@ TEST(steady_frame_neither_allocates_nor_sleeps) {
     }
 }
 
+TEST(a_million_frames_take_no_more_memory_than_a_thousand) {
+    profiler =
+        lap_profiler_create(fake_open(), (gpulap_options){.allocator = counted_allocator}, NULL);
+    run_frames(1000, MS);
+    gpulap_live(profiler);
+    size_t requests = heap.requests;
+    for (int round = 1; round < 1000; round++) {
+        run_frames(1000, MS);
+        flush();
+        fake_free_released();
+    }
+    assert_int_equal(live()->frames_timed, 1000000);
+    assert_int_equal(heap.requests, requests);
+}
+
 static void check_that_times_are_true(void) {
     for (size_t index = 0; index < seen.frames.count; index++) {
         const kept_frame *each = &seen.frames.items[index];

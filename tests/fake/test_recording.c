@@ -2,6 +2,7 @@
 #include "harness.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static size_t lines_with(const char *path, const char *text) {
@@ -45,4 +46,29 @@ TEST(full_disk_spoils_only_the_recording) {
     assert_int_equal(live()->frames_timed, 50);
     assert_int_equal(stop(0), GPULAP_ERROR_FILE);
     assert_int_equal(seen.messages, 1);
+}
+
+/* SIGPIPE would end the test, as it would a program. */
+TEST(closed_pipe_spoils_only_the_recording) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    start((gpulap_options){.recording = numbered("/dev/fd/", (size_t)ends[1])});
+    close(ends[0]);
+    close(ends[1]);
+    run_frames(50, MS);
+    assert_int_equal(live()->frames_timed, 50);
+    assert_int_equal(stop(0), GPULAP_ERROR_FILE);
+}
+
+/* So would SIGXFSZ. */
+TEST(file_size_limit_spoils_only_the_recording) {
+    struct rlimit before;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &before), 0);
+    start((gpulap_options){.recording = "limited.json"});
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, before.rlim_max}), 0);
+    run_frames(50, MS);
+    gpulap_status status = stop(0);
+    setrlimit(RLIMIT_FSIZE, &before);
+    remove("limited.json");
+    assert_int_equal(status, GPULAP_ERROR_FILE);
 }
