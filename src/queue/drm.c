@@ -28,6 +28,7 @@ typedef struct client {
 typedef LAP_ARRAY(client) clients;
 
 static const gpulap_allocator heap = {0};
+static const uint64_t MAX_VIDEO_BYTES = UINT64_C(1) << 44;
 
 static void copy_value(char *value, size_t size, const char *text, const char *key,
                        const char *otherwise) {
@@ -93,7 +94,7 @@ static int64_t video_bytes(const char *info) {
             char *unit;
             uint64_t amount = strtoull(value, &unit, 10);
             int shift = !strncmp(unit, " KiB", 4) ? 10 : !strncmp(unit, " MiB", 4) ? 20 : 0;
-            return (int64_t)(amount << shift);
+            return amount < MAX_VIDEO_BYTES >> shift ? (int64_t)(amount << shift) : -1;
         }
     }
     return -1;
@@ -160,7 +161,7 @@ static int64_t measure_load(const lap_system *system, const lap_gpu *gpu, const 
         for (size_t at = 0; at < LAP_MIN(before->engine_count, after.engine_count); at++) {
             const engine *then = &before->engines[at], *now = &after.engines[at];
             int64_t span = now->clock >= 0 ? now->clock - then->clock : elapsed_ns;
-            if (span <= 0 || now->busy < then->busy)
+            if (span <= 0 || then->busy < 0 || now->busy < then->busy)
                 continue;
             shares[at] +=
                 (double)(now->busy - then->busy) / (double)span / (double)LAP_MAX(now->capacity, 1);
@@ -195,6 +196,8 @@ void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_reading *rea
     reading->total_bytes = read_number(folder, "mem_info_vram_total");
     reading->used_bytes = read_number(folder, "mem_info_vram_used");
     reading->busy_percent = read_number(folder, "gpu_busy_percent");
+    if (reading->busy_percent > 100)
+        reading->busy_percent = -1;
     if (reading->used_bytes < 0)
         reading->used_bytes = clients_bytes;
     if (reading->busy_percent < 0 && all.count)

@@ -65,7 +65,8 @@ const char *lap_line_value(const char *text, const char *key) {
 
 int64_t lap_line_number(const char *text, const char *key) {
     const char *value = lap_line_value(text, key);
-    return value && isdigit((unsigned char)*value) ? strtoll(value, NULL, 10) : -1;
+    int64_t number = value && isdigit((unsigned char)*value) ? strtoll(value, NULL, 10) : -1;
+    return number == INT64_MAX ? -1 : number;
 }
 
 bool lap_fail_on(gpulap_error *error, const char *verb, const char *path) {

@@ -116,10 +116,10 @@ TEST(lap_does_not_swallow_an_untimed_pass) {
 
 TEST(every_detail_is_found_by_its_name) {
     gpulap_detail found = GPULAP_DETAIL_FENCE;
-    for (gpulap_detail detail = 0; detail <= GPULAP_DETAIL_FENCE; detail++) {
+    for (gpulap_detail detail = 0; detail <= GPULAP_DETAIL_DISPATCHES; detail++) {
         assert_true(gpulap_detail_from_name(gpulap_detail_name(detail), &found));
         assert_int_equal(found, detail);
     }
     assert_false(gpulap_detail_from_name("span", &found));
-    assert_null(gpulap_detail_name(GPULAP_DETAIL_FENCE + 1));
+    assert_null(gpulap_detail_name(GPULAP_DETAIL_DISPATCHES + 1));
 }

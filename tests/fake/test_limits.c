@@ -144,5 +144,5 @@ TEST(options_out_of_range_are_refused) {
     assert_non_null(strstr(error.message, "window"));
     assert_int_equal(try_start((gpulap_options){.max_readbacks = 65537}, &error),
                      GPULAP_ERROR_LIMIT);
-    assert_int_equal(try_start((gpulap_options){.detail = 4}, &error), GPULAP_ERROR_ARGUMENT);
+    assert_int_equal(try_start((gpulap_options){.detail = 99}, &error), GPULAP_ERROR_ARGUMENT);
 }

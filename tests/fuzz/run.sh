@@ -15,6 +15,6 @@ for target in "${targets[@]}"; do
     cd "$build/fuzz/$target/scratch"
     [[ $target != recording ]] || cp "$here"/../command/*.json ../corpus
     "$build/tests/fuzz/fuzz-$target" -max_total_time="$seconds" -max_len=32768 -timeout=20 \
-        -close_fd_mask=3 -artifact_prefix="$build/" -print_final_stats=1 -verbosity=0 \
+        -close_fd_mask=3 -artifact_prefix="$build/" -print_final_stats=1 -verbosity=0 -print_funcs=0 \
         ../corpus "$here/inputs/$target"
 done

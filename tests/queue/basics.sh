@@ -61,7 +61,7 @@ for line in GPU_SLOTS=5 GPU_SLOTS=0 PREEMPT=yes ORDER=age CGROUP=here LANES=2 wo
     configure '# A comment.' "$line"
     exits 1 'config, line 3: ' run -- true
 done
-configure $'\xef\xbb\xbf GPU_SLOTS = 2 # Two.\r' $'PREEMPT=off\r'
+printf '\xef\xbb\xbfCGROUP=off\r\n GPU_SLOTS = 2 # Two.\r\n' >config/gpulap/config
 exits 0 '' run -- true
 
 chmod 755 run/gpulap
