@@ -5,8 +5,8 @@
  * ownership, even when the profiler is NULL or cannot time it. The rest do nothing with a NULL
  * profiler. Encoders and queues must come from the profiler's device. Names are copied.
  *
- * wgpu-native holds a lock during its error and device-lost callbacks. From those, call nothing but
- * gpulap_completion_lose_device. */
+ * wgpu-native holds a lock during its error and device-lost callbacks. From those, and from
+ * Dawn's spontaneous callbacks, call nothing but gpulap_completion_lose_device. */
 #ifndef GPULAP_WEBGPU_H
 #define GPULAP_WEBGPU_H
 

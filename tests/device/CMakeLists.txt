@@ -1,4 +1,4 @@
-add_library(device_rig STATIC rig.c work.c)
+add_library(device_rig STATIC rig.c rig_wgpu.c work.c)
 target_link_libraries(device_rig PUBLIC example_device PkgConfig::cmocka Threads::Threads)
 
 foreach(name attribution completion details dispatches encoders graph_timing request teardown transparency)

@@ -102,17 +102,12 @@ int rig_tear_down(void **state) {
 test_rig *rig_open(void **state, rig_stamps stamps) {
     test_rig *rig = *state;
     assert_int_equal(close_rig(rig), 0);
-    assert_true(example_open_instance(&rig->gpu));
-    assert_true(example_open_software_adapter(&rig->gpu));
-    WGPUFeatureName standard = WGPUFeatureName_TimestampQuery;
+    rig_open_adapter(&rig->gpu, stamps);
     WGPUDeviceDescriptor descriptor = {
-        .requiredFeatureCount = stamps == PASS_STAMPS,
-        .requiredFeatures = &standard,
         .deviceLostCallbackInfo = {
             .mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_lost, .userdata1 = rig}};
     gpulap_features features;
-    if (stamps == ALL_STAMPS)
-        gpulap_request_timestamps(rig->gpu.adapter, &descriptor, &features);
+    rig_ask_for(stamps, rig->gpu.adapter, &descriptor, &features);
     assert_true(example_open_device(&rig->gpu, descriptor));
     WGPUShaderModule shader = example_shader(&rig->gpu, wgsl);
     make_compute_work(rig, shader);

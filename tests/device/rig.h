@@ -13,6 +13,15 @@
 /* Only a hang takes this long. */
 #define PATIENCE (120 * GPULAP_SECOND)
 
+#ifdef WGPU_DAWN_TOGGLES_DESCRIPTOR_INIT
+#define ON_DAWN true
+typedef WGPUPassTimestampWrites compute_writes, render_writes;
+#else
+#define ON_DAWN false
+typedef WGPUComputePassTimestampWrites compute_writes;
+typedef WGPURenderPassTimestampWrites render_writes;
+#endif
+
 enum {
     RIG_BUFFERS = 4,
     RIG_BUFFER_BYTES = 1 << 16,
@@ -52,6 +61,17 @@ typedef struct test_rig {
 int rig_set_up(void **state);
 int rig_tear_down(void **state);
 #define RIG_TEST(test) cmocka_unit_test_setup_teardown(test, rig_set_up, rig_tear_down)
+
+/* These four are each implementation's own. */
+
+/* Opens an instance and a software adapter that offers such stamps, or more. */
+void rig_open_adapter(example_device *gpu, rig_stamps stamps);
+/* Asks for just such stamps, on a device that threads can share. */
+void rig_ask_for(rig_stamps stamps, WGPUAdapter adapter, WGPUDeviceDescriptor *descriptor,
+                 gpulap_features *storage);
+/* Runs the callbacks that are due, without gpulap. Returns whether the queue is empty. */
+bool rig_poll(const test_rig *rig, bool wait);
+void rig_when_work_is_done(test_rig *rig, void (*action)(test_rig *));
 
 /* Closes whatever the rig had open before. */
 test_rig *rig_open(void **state, rig_stamps stamps);

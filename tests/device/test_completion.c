@@ -1,8 +1,6 @@
 /* "Is my work done?", without a profiler, by each kind of notice. */
 #include "work.h"
 
-#include <wgpu.h>
-
 static gpulap_notice notice;
 
 typedef struct answer {
@@ -38,7 +36,7 @@ static void a_ticket_is_done_only_once_the_queue_is(void **state) {
         answer heard = {0};
         assert_int_equal(gpulap_when_done(completion, ticket, note_answer, &heard), GPULAP_OK);
         assert_int_equal(gpulap_wait(completion, ticket, PATIENCE), GPULAP_WORK_DONE);
-        assert_true(wgpuDevicePoll(rig->gpu.device, false, NULL));
+        assert_true(rig_poll(rig, false));
         assert_int_equal(gpulap_queue_state(completion), GPULAP_WORK_DONE);
         assert_int_equal(gpulap_in_flight(completion), 0);
         assert_int_equal(heard.calls, 1);
@@ -72,7 +70,7 @@ static void a_destroyed_device_finishes_no_work(void **state) {
         gpulap_when_done(completion, ticket, note_answer, &heard);
         wgpuDeviceDestroy(rig->gpu.device);
         if (poll_first)
-            wgpuDevicePoll(rig->gpu.device, true, NULL);
+            rig_poll(rig, true);
 
         assert_int_equal(gpulap_wait(completion, ticket, PATIENCE), GPULAP_WORK_LOST);
         assert_int_equal(heard.work, GPULAP_WORK_LOST);
@@ -107,7 +105,7 @@ static void it_may_be_destroyed_with_work_pending(void **state) {
     answer heard = {0};
     gpulap_when_done(completion, submit_long_work(rig, completion), note_answer, &heard);
     gpulap_completion_destroy(completion);
-    wgpuDevicePoll(rig->gpu.device, true, NULL);
+    rig_poll(rig, true);
     assert_int_equal(heard.calls, 1);
     assert_true(heard.work == GPULAP_WORK_UNKNOWN || heard.work == GPULAP_WORK_DONE);
 }

@@ -2,15 +2,21 @@
 #include "rig.h"
 
 #include <string.h>
+
+#if ON_DAWN
+static const WGPUFeatureName timestamp_features[] = {
+    WGPUFeatureName_TimestampQuery, WGPUFeatureName_ChromiumExperimentalTimestampQueryInsidePasses};
+#else
 #include <wgpu.h>
 
 static const WGPUFeatureName timestamp_features[] = {
     WGPUFeatureName_TimestampQuery, (WGPUFeatureName)WGPUNativeFeature_TimestampQueryInsideEncoders,
     (WGPUFeatureName)WGPUNativeFeature_TimestampQueryInsidePasses};
+#endif
 
 static void a_request_keeps_its_features(void **state) {
     example_device *gpu = &((test_rig *)*state)->gpu;
-    assert_true(example_open_instance(gpu) && example_open_software_adapter(gpu));
+    rig_open_adapter(gpu, ALL_STAMPS);
     const WGPUFeatureName asked[] = {WGPUFeatureName_DepthClipControl,
                                      WGPUFeatureName_TimestampQuery};
     WGPUDeviceDescriptor descriptor = {.requiredFeatureCount = COUNT(asked),
@@ -49,7 +55,7 @@ static void the_adapter_names_the_device(void **state) {
     const gpulap_info *info = gpulap_live(rig->lap)->info;
     assert_string_equal(info->device, rig->gpu.name);
     assert_string_equal(info->backend, "Vulkan");
-    assert_non_null(strstr(info->driver, "Mesa"));
+    assert_non_null(strstr(info->driver, ON_DAWN ? "SwiftShader" : "Mesa"));
     assert_true(info->software);
     rig_profile_without_adapter(rig, (gpulap_options){0});
     assert_string_equal(gpulap_live(rig->lap)->info->device, "");

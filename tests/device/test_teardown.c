@@ -1,8 +1,6 @@
 /* The orders in which programs take things down, and calls from inside their callbacks. */
 #include "work.h"
 
-#include <wgpu.h>
-
 enum {
     FRAMES = 4
 };
@@ -44,7 +42,7 @@ static void the_device_is_destroyed_first(void **state) {
         test_rig *rig = open_busy(state);
         wgpuDeviceDestroy(rig->gpu.device);
         if (steps & 1)
-            wgpuDevicePoll(rig->gpu.device, true, NULL);
+            rig_poll(rig, true);
         if (steps & 2)
             rig_release_device(rig);
         assert_int_equal(rig_destroy_profiler(rig, PATIENCE), GPULAP_ERROR_DEVICE_LOST);
@@ -54,7 +52,7 @@ static void the_device_is_destroyed_first(void **state) {
 
 static void the_device_is_destroyed_with_results_waiting(void **state) {
     test_rig *rig = open_busy(state);
-    wgpuDevicePoll(rig->gpu.device, true, NULL);
+    rig_poll(rig, true);
     wgpuDeviceDestroy(rig->gpu.device);
     assert_int_equal(rig_destroy_profiler(rig, PATIENCE), GPULAP_ERROR_DEVICE_LOST);
     assert_int_equal(last_reason(rig), GPULAP_REASON_DEVICE_LOST);
@@ -63,7 +61,7 @@ static void the_device_is_destroyed_with_results_waiting(void **state) {
 static void the_profiler_is_destroyed_without_waiting(void **state) {
     test_rig *rig = open_busy(state);
     bool finished = rig_destroy_profiler(rig, 0) == GPULAP_OK;
-    wgpuDevicePoll(rig->gpu.device, true, NULL);
+    rig_poll(rig, true);
     assert_int_equal(last_reason(rig), finished ? GPULAP_MEASURED : GPULAP_REASON_UNFINISHED);
 }
 
@@ -79,21 +77,6 @@ static void an_encoder_outlives_the_profiler(void **state) {
     assert_int_not_equal(result, 0);
 }
 
-static void on_work_done(WGPUQueueWorkDoneStatus status, void *rig, void *action) {
-    (void)status;
-    (*(void (**)(test_rig *))action)(rig);
-}
-
-static void when_work_is_done(test_rig *rig, void (*action)(test_rig *)) {
-    static void (*kept)(test_rig *);
-    kept = action;
-    wgpuQueueOnSubmittedWorkDone(
-        rig->gpu.queue, (WGPUQueueWorkDoneCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
-                                                        .callback = on_work_done,
-                                                        .userdata1 = rig,
-                                                        .userdata2 = (void *)&kept});
-}
-
 static void run_a_frame(test_rig *rig) {
     submit_every_kind(rig);
     gpulap_end_frame(rig->lap);
@@ -107,9 +90,9 @@ static void a_callback_runs_whole_frames(void **state) {
     rig_profile(rig, (gpulap_options){.detail = detail});
     for (int frame = 0; frame < FRAMES; frame++) {
         run_a_frame(rig);
-        when_work_is_done(rig, run_a_frame);
+        rig_when_work_is_done(rig, run_a_frame);
     }
-    while (!wgpuDevicePoll(rig->gpu.device, true, NULL) ||
+    while (!rig_poll(rig, true) ||
            gpulap_queue_state(gpulap_profiler_completion(rig->lap)) != GPULAP_WORK_DONE) {
     }
     assert_int_equal(gpulap_flush(rig->lap, PATIENCE), GPULAP_OK);
@@ -125,12 +108,15 @@ static void destroy_device(test_rig *rig) {
     wgpuDeviceDestroy(rig->gpu.device);
 }
 
-/* The callback runs inside gpulap's submit, which then has a buffer to map and one to read. */
+/* wgpu-native runs the callback inside gpulap's submit, which then has a buffer to map and one to
+ * read. */
 static void a_callback_destroys_the_device(void **state) {
     test_rig *rig = open_busy(state);
-    wgpuDevicePoll(rig->gpu.device, true, NULL);
-    when_work_is_done(rig, destroy_device);
+    rig_poll(rig, true);
+    rig_when_work_is_done(rig, destroy_device);
     submit_pass(rig);
+    if (ON_DAWN)
+        rig_poll(rig, false);
     assert_int_equal(gpulap_queue_state(gpulap_profiler_completion(rig->lap)), GPULAP_WORK_LOST);
     assert_int_equal(rig_destroy_profiler(rig, PATIENCE), GPULAP_ERROR_DEVICE_LOST);
     assert_int_not_equal(last_reason(rig), GPULAP_MEASURED);
@@ -142,8 +128,8 @@ static void destroy_profiler(test_rig *rig) {
 
 static void a_callback_destroys_the_profiler(void **state) {
     test_rig *rig = open_busy(state);
-    when_work_is_done(rig, destroy_profiler);
-    wgpuDevicePoll(rig->gpu.device, true, NULL);
+    rig_when_work_is_done(rig, destroy_profiler);
+    rig_poll(rig, true);
     assert_null(rig->lap);
     assert_int_equal(last_reason(rig), GPULAP_MEASURED);
 }

@@ -50,12 +50,12 @@ static const kept_frame *run_self_timed(void **state, rig_stamps stamps, uint64_
     WGPUCommandEncoder encoder = new_encoder(rig);
     WGPUComputePassDescriptor descriptor = {.label = example_text("compute"),
                                             .timestampWrites =
-                                                &(WGPUComputePassTimestampWrites){set, 0, 1}};
+                                                &(compute_writes){.querySet = set, 0, 1}};
     WGPUComputePassEncoder compute = gpulap_begin_compute_pass(rig->lap, encoder, &descriptor);
     dispatch(rig, compute, 0, 8);
     end_compute(rig, encoder, compute);
     WGPURenderPassEncoder render =
-        begin_render(rig, encoder, "render", &(WGPURenderPassTimestampWrites){set, 2, 3});
+        begin_render(rig, encoder, "render", &(render_writes){.querySet = set, 2, 3});
     draw(rig, render, 1);
     end_render(rig, encoder, render);
     wgpuCommandEncoderResolveQuerySet(encoder, set, 0, 4, rig->buffers[1], 0);
@@ -108,7 +108,7 @@ static void an_error_scope_sees_nothing_of_gpulap(void **state) {
     wgpuDeviceDestroy(rig->gpu.device);
     assert_int_equal(gpulap_queue_state(gpulap_profiler_completion(rig->lap)), GPULAP_WORK_LOST);
     assert_int_equal(pop_error_scope(rig), WGPUErrorType_NoError);
-    assert_int_equal(rig->losses, 0);
+    assert_int_equal(rig->losses, ON_DAWN); /* wgpu-native does not report a destruction. */
 }
 
 static void an_error_scope_keeps_the_program_s_error(void **state) {

@@ -1,7 +1,6 @@
 #include "work.h"
 
 #include <string.h>
-#include <wgpu.h>
 
 WGPUCommandEncoder new_encoder(const test_rig *rig) {
     return wgpuDeviceCreateCommandEncoder(rig->gpu.device, NULL);
@@ -29,7 +28,7 @@ WGPUComputePassEncoder begin_compute(test_rig *rig, WGPUCommandEncoder encoder, 
 }
 
 WGPURenderPassEncoder begin_render(test_rig *rig, WGPUCommandEncoder encoder, const char *name,
-                                   const WGPURenderPassTimestampWrites *own_stamps) {
+                                   const render_writes *own_stamps) {
     WGPURenderPassColorAttachment target = {.view = rig->target_view,
                                             .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                             .loadOp = WGPULoadOp_Load,
@@ -121,12 +120,12 @@ void read_buffer(const test_rig *rig, size_t buffer, void *to, size_t bytes) {
     wgpuCommandEncoderCopyBufferToBuffer(encoder, rig->buffers[buffer], 0, readable, 0, bytes);
     gpulap_finish_and_submit(NULL, rig->gpu.queue, encoder);
     wgpuCommandEncoderRelease(encoder);
-    WGPUMapAsyncStatus status = WGPUMapAsyncStatus_Unknown;
+    WGPUMapAsyncStatus status = WGPUMapAsyncStatus_Error;
     wgpuBufferMapAsync(readable, WGPUMapMode_Read, 0, bytes,
                        (WGPUBufferMapCallbackInfo){.mode = WGPUCallbackMode_AllowSpontaneous,
                                                    .callback = on_mapped,
                                                    .userdata1 = &status});
-    wgpuDevicePoll(rig->gpu.device, true, NULL);
+    rig_poll(rig, true);
     assert_int_equal(status, WGPUMapAsyncStatus_Success);
     memcpy(to, wgpuBufferGetConstMappedRange(readable, 0, bytes), bytes);
     wgpuBufferRelease(readable);

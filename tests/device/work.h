@@ -13,7 +13,7 @@ void draw(const test_rig *rig, WGPURenderPassEncoder pass, uint32_t units);
 
 WGPUComputePassEncoder begin_compute(test_rig *rig, WGPUCommandEncoder encoder, const char *name);
 WGPURenderPassEncoder begin_render(test_rig *rig, WGPUCommandEncoder encoder, const char *name,
-                                   const WGPURenderPassTimestampWrites *own_stamps);
+                                   const render_writes *own_stamps);
 /* Also release the pass. */
 void end_compute(test_rig *rig, WGPUCommandEncoder encoder, WGPUComputePassEncoder pass);
 void end_render(test_rig *rig, WGPUCommandEncoder encoder, WGPURenderPassEncoder pass);
