@@ -19,7 +19,7 @@ for group; do
     case $group in
     build) # build-essential also brings the sanitizers' runtimes.
         wanted+=(build-essential cmake pkg-config libyajl-dev libassimp-dev libstb-dev libglfw3-dev
-            libxrandr-dev libvulkan1 mesa-vulkan-drivers)
+            zlib1g-dev libxrandr-dev libvulkan1 mesa-vulkan-drivers)
         want_program npm nodejs npm
         ;;
     browser) command -v "${GPULAP_BROWSER:-google-chrome}" >/dev/null || want_program chromium chromium ;;

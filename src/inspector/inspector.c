@@ -202,8 +202,7 @@ static void add_undisturbed(lap_inspector *inspector, const gpulap_frame *view) 
 void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     const gpulap_frame *view = &frame->view;
     bool tail = lap_is_tail(frame);
-    inspector->times_dispatches |= view->detail == GPULAP_DETAIL_DISPATCHES;
-    bool undisturbed = inspector->times_dispatches && view->detail == GPULAP_DETAIL_SPANS;
+    bool undisturbed = lap_is_undisturbed(view, &inspector->times_dispatches);
     add_spans(inspector, frame, !tail && view->reason == GPULAP_MEASURED, undisturbed);
     if (tail)
         return;

@@ -124,6 +124,7 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
     lap_lock(&profiler->inspector.mutex);
     lap_inspector_add(profiler->inspector.core, frame);
     lap_keep_recent(profiler, &frame->view);
+    lap_feed_add(profiler->feed, frame);
     lap_unlock(&profiler->inspector.mutex);
     if (profiler->writer)
         lap_writer_add(profiler->writer, frame, info);

@@ -103,6 +103,7 @@ static void free_profiler(gpulap_profiler *profiler) {
     lap_pool_free(&profiler->pool);
     lap_completion_lend(profiler->completion, false);
     gpulap_completion_destroy(profiler->completion);
+    lap_feed_free(profiler->feed);
     lap_inspector_destroy(profiler->inspector.core);
     lap_free(&allocator, profiler->scratch.items);
     lap_cpu_logs_free(profiler);

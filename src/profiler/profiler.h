@@ -18,6 +18,7 @@
 #include "profiler/freshness.h"
 #include "profiler/recent.h"
 #include "recording/writer.h"
+#include "report/feed.h"
 #include "timeline/correlation.h"
 #include "timeline/gpu_clock.h"
 
@@ -62,6 +63,7 @@ struct gpulap_profiler {
 
     gpulap_inspector inspector;
     lap_recent_frame recent[LAP_RECENT_FRAMES]; /* Under the inspector's lock. */
+    lap_feed *feed;                             /* Likewise. */
 
     lap_mutex mutex; /* Guards the fields down to the next blank line. */
     gpulap_info info;

@@ -11,6 +11,7 @@
 #define LAP_EVENT_KEYS(X) X(ts) X(dur) X(name) X(cat) X(pid) X(tid) X(ph)
 /* clang-format off */
 #define LAP_ARGUMENT_KEYS(X) \
+    X(thread) X(submit) X(cpu_begin_ns) \
     X(frame) X(parent) X(source) X(cpu_ns) X(gpu_ns) X(low_ns) X(high_ns) X(reason) X(value) \
     X(spans) X(sum_ns) X(busy_ns) X(span_ns) X(detail) X(version) X(device) X(driver) X(backend) \
     X(software) X(tick_ns) X(requested) X(fallback) X(late_resolve) X(device_lost) \
@@ -52,7 +53,7 @@ lap_key lap_key_named(const char *name);
 
 bool lap_text_is(const lap_event *event, lap_key key, const char *text);
 
-/* The number in ts or dur, or NaN. It is not in `numbers`: a recording's reader has no use for
+/* The number in ts or dur, or NaN. It is not in `numbers`: a summary has no use for
  * either, and they are slow to convert. */
 double lap_microseconds(const lap_event *event, lap_key key);
 

@@ -139,7 +139,7 @@ void lap_import_event(lap_import *import, const lap_event *event, gpulap_error *
         lap_leave_untimed(span, fault);
         return;
     }
-    lap_place(span, 0, llround(scope.length_us * 1000));
+    lap_place(span, lap_begin_at(scope.begin_us), llround(scope.length_us * 1000));
     note_step(import, scope.begin_us);
     import->open[import->depth++] = scope;
 }

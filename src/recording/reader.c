@@ -14,6 +14,7 @@ typedef struct reading {
     lap_recording *recording;
     lap_frame_handler handle;
     void *user;
+    bool with_begins;
     lap_frame frame;
     LAP_ARRAY(uint16_t) depths;
     lap_plan_reader plans;
@@ -22,6 +23,11 @@ typedef struct reading {
     const lap_event *event;
     gpulap_error *error;
 } reading;
+
+int64_t lap_begin_at(double microseconds) {
+    /* Any two can be subtracted, and a clock that counts from 1970 still fits. */
+    return fabs(microseconds) < 4e15 ? llround(microseconds * 1000) : LAP_NO_BEGIN;
+}
 
 static bool failed(const reading *reader) {
     return reader->error->status != GPULAP_OK;
@@ -227,6 +233,24 @@ static void check_frame_number(reading *reader, uint64_t least) {
     view->number = number;
 }
 
+static int64_t drawn_at(const reading *reader) {
+    return reader->with_begins ? lap_begin_at(lap_microseconds(reader->event, LAP_KEY_ts))
+                               : LAP_NO_BEGIN;
+}
+
+/* A span is drawn on the GPU's clock if it has a source, even if it was too short to measure. */
+static void read_place(reading *reader, gpulap_span *span) {
+    if (span->source != GPULAP_SOURCE_NONE && span->reason == GPULAP_REASON_BELOW_RESOLUTION &&
+        !lap_is_placed(span))
+        lap_place(span, 0, 0);
+    span->thread = (uint32_t)LAP_MAX(time_of(reader, LAP_KEY_thread), 0);
+    span->submit = (uint32_t)LAP_MAX(time_of(reader, LAP_KEY_submit), 0);
+    span->gpu_begin_ns = lap_is_placed(span) ? drawn_at(reader) : LAP_NO_BEGIN;
+    span->cpu_begin_ns = lap_is_placed(span) ? LAP_NO_BEGIN : drawn_at(reader);
+    if (has(reader, LAP_KEY_cpu_begin_ns))
+        span->cpu_begin_ns = count_of(reader, LAP_KEY_cpu_begin_ns);
+}
+
 static void read_span(reading *reader, gpulap_kind kind) {
     lap_spans *spans = &reader->frame.spans;
     size_t index = spans->count;
@@ -249,6 +273,7 @@ static void read_span(reading *reader, gpulap_kind kind) {
     span->reason = reason_of(reader, LAP_KEY_reason);
     span->gpu = gpu_time_of(reader, span->reason);
     span->cpu_ns = time_of(reader, LAP_KEY_cpu_ns);
+    read_place(reader, span);
 }
 
 static void read_counter(reading *reader) {
@@ -278,6 +303,7 @@ static void read_frame(reading *reader) {
     view->reason = reason_of(reader, LAP_KEY_reason);
     view->gpu = gpu_time_of(reader, view->reason);
     view->max_fps = lap_max_fps(view->gpu);
+    view->cpu_begin_ns = drawn_at(reader);
     view->cpu_ns = time_of(reader, LAP_KEY_cpu_ns);
     view->sum_ns = time_of(reader, LAP_KEY_sum_ns);
     view->busy_ns = time_of(reader, LAP_KEY_busy_ns);
@@ -343,15 +369,15 @@ static bool read_event(void *user, const lap_event *event, gpulap_error *error) 
     return !failed(reader);
 }
 
-lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *user,
-                                  gpulap_error *error) {
+static lap_recording *read_all(FILE *file, reading reader) {
+    gpulap_error *error = reader.error;
     lap_recording *recording = lap_allocate(&heap, sizeof *recording);
     if (!recording)
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     lap_names_init(&recording->names, &heap);
     lap_names_init(&recording->device_names, &heap);
     error->status = GPULAP_OK;
-    reading reader = {.recording = recording, .handle = handle, .user = user, .error = error};
+    reader.recording = recording;
     bool whole;
     if (lap_stream_events(file, read_event, &reader, &whole, error) && recording->parts.count == 0)
         lap_fail(error, GPULAP_ERROR_FILE, "%s",
@@ -372,6 +398,17 @@ lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *us
         part->info.names_merged = LAP_MAX(part->info.names_merged, recording->names.merged);
     }
     return recording;
+}
+
+lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *user,
+                                  gpulap_error *error) {
+    return read_all(file, (reading){.handle = handle, .user = user, .error = error});
+}
+
+lap_recording *lap_read_timeline(FILE *file, lap_frame_handler handle, void *user,
+                                 gpulap_error *error) {
+    return read_all(file,
+                    (reading){.handle = handle, .user = user, .with_begins = true, .error = error});
 }
 
 void lap_recording_free(lap_recording *recording) {

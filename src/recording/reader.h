@@ -22,7 +22,7 @@ typedef struct lap_recording {
     lap_names names, device_names;
 } lap_recording;
 
-/* The frame lasts for the call. It holds durations, but no begin times, threads or ticks. */
+/* The frame lasts for the call. It holds no ticks, and its begin times may be LAP_NO_BEGIN. */
 typedef void (*lap_frame_handler)(void *user, size_t part, const lap_frame *frame);
 
 /* Hands over each whole frame, in order. wgpu-profiler's trace has none: each outermost scope comes
@@ -31,6 +31,12 @@ typedef void (*lap_frame_handler)(void *user, size_t part, const lap_frame *fram
  * lap_recording_free. */
 lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *user,
                                   gpulap_error *error);
+/* The same with the begin times, which are slow to read. */
+lap_recording *lap_read_timeline(FILE *file, lap_frame_handler handle, void *user,
+                                 gpulap_error *error);
 void lap_recording_free(lap_recording *recording);
+
+/* An event's ts as a begin time, or LAP_NO_BEGIN if it cannot be one. */
+int64_t lap_begin_at(double microseconds);
 
 #endif

@@ -4,10 +4,15 @@
 
 #include "report/json.h"
 
+#include "timeline/frame.h"
+
 #include <gpulap/inspector.h>
 
 void lap_json_reason(lap_json *json, const char *key, gpulap_reason reason);
 void lap_json_counter(lap_json *json, const gpulap_counter_summary *counter);
 void lap_json_graph(lap_json *json, const gpulap_graph_summary *graph);
+void lap_json_frame(lap_json *json, const lap_frame *frame, const gpulap_summary *summary);
+/* The time if there is one, its bounds if they differ, and its reason if it has one. */
+void lap_json_time(lap_json *json, const char *key, gpulap_time time, gpulap_reason reason);
 
 #endif

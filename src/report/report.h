@@ -10,6 +10,7 @@ typedef struct lap_part_report {
     const char *program;
     const gpulap_summary *summary;
     bool complete;
+    struct lap_history *history; /* Only the panels need it. */
 } lap_part_report;
 
 typedef struct lap_report {
@@ -19,6 +20,9 @@ typedef struct lap_report {
 
 /* Adds the members of `gpulap report --json` to an open document. */
 void lap_json_report(lap_json *json, const lap_report *report);
+
+/* The same, and then the frames that the panels draw. */
+void lap_json_panels(lap_json *json, const lap_report *report);
 
 /* Its symptom, evidence and next step, one after another. */
 typedef struct lap_message_text {

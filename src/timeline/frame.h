@@ -68,6 +68,8 @@ static inline gpulap_time lap_between(int64_t low_ns, int64_t high_ns) {
 }
 
 #define LAP_NO_TIME lap_exactly(GPULAP_NO_TIME)
+/* For a begin time that a recording lacks, or that was not read from it. */
+#define LAP_NO_BEGIN INT64_MIN
 #define LAP_NO_OFFSET ((gpulap_clock_offset){0, GPULAP_NO_TIME})
 
 /* Whether the span has a place on the GPU's clock, which one too short to measure still does. */
@@ -117,6 +119,13 @@ static inline bool lap_is_always_kept(gpulap_activity activity) {
 
 /* Takes away its GPU figures. */
 void lap_leave_frame_untimed(gpulap_frame *view, gpulap_reason reason);
+
+/* Whether it is a frame that the dispatches detail left with spans alone, for comparison. Give it
+ * every frame, and a flag that starts false. */
+static inline bool lap_is_undisturbed(const gpulap_frame *frame, bool *times_dispatches) {
+    *times_dispatches |= frame->detail == GPULAP_DETAIL_DISPATCHES;
+    return *times_dispatches && frame->detail == GPULAP_DETAIL_SPANS;
+}
 
 /* Leaves only what is kept of an unsampled frame. */
 void lap_strip_frame(lap_frame *frame);

@@ -1,0 +1,11 @@
+/* The report as one page that needs nothing else. */
+#ifndef LAP_HTML_H
+#define LAP_HTML_H
+
+#include <stdbool.h>
+
+/* Writes the recording's page to `path`: standard output for "-", or a new temporary file for NULL.
+ * A file that is there stays until the page is whole. Complains on failure. */
+bool lap_write_page(const char *recording, const char *path, bool then_open);
+
+#endif

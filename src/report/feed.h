@@ -1,0 +1,13 @@
+/* A profiler's frames, kept for the panels once the program has asked for their data. */
+#ifndef LAP_FEED_H
+#define LAP_FEED_H
+
+#include "timeline/frame.h"
+
+typedef struct lap_feed lap_feed;
+
+/* Each ignores a NULL feed. The first needs the inspector's lock. */
+void lap_feed_add(lap_feed *feed, const lap_frame *frame);
+void lap_feed_free(lap_feed *feed);
+
+#endif

@@ -1,0 +1,61 @@
+/* What the panels draw: the report for scripts, and each part's frames. web/panels/data.ts has its
+ * types. */
+#include "report/history.h"
+#include "report/members.h"
+#include "report/report.h"
+
+enum {
+    /* Two for each pixel of a wide chart. */
+    MOST_POINTS = 4000,
+    POINTS_OF_ALL_PARTS = 32000,
+    FEWEST_POINTS = 64
+};
+
+static void put_course(lap_json *json, const char *key, const lap_course *course, size_t window,
+                       lap_course_view view) {
+    view.start = lap_course_start(course, window);
+    lap_json_open_object(json, key);
+    lap_json_course(json, course, view);
+    lap_json_close_object(json);
+}
+
+static void put_timeline(lap_json *json, const lap_part_report *part, size_t shares) {
+    lap_history *history = part->history;
+    const gpulap_summary *summary = part->summary;
+    size_t window = history->sampling.window;
+    size_t points = LAP_MAX(LAP_MIN(POINTS_OF_ALL_PARTS / shares, MOST_POINTS), FEWEST_POINTS);
+    lap_history_settle(history, shares);
+    lap_json_open_object(json, NULL);
+    lap_json_whole(json, "window", window ? (int64_t)window : -1);
+    lap_json_text(json, "rule_text", lap_boundary_text(lap_whole_summary(summary)->rule));
+    put_course(json, "gpu", &history->gpu, window,
+               (lap_course_view){0, points, &summary->gpu, summary->info->resolution_ns});
+    put_course(json, "cpu", &history->cpu, window,
+               (lap_course_view){0, points, &summary->cpu, GPULAP_NO_TIME});
+    size_t kept = 0;
+    lap_json_open_list(json, "frames");
+    for (size_t index = 0; index < history->kept; index++) {
+        const lap_frame *frame = &history->frames.items[index].frame;
+        kept += frame->view.reason != GPULAP_REASON_NOT_SAMPLED;
+        lap_json_open_object(json, NULL);
+        lap_json_frame(json, frame, summary);
+        lap_json_close_object(json);
+    }
+    lap_json_close_list(json);
+    uint64_t sampled = window ? LAP_MIN(history->sampled, window) : history->sampled;
+    lap_json_whole(json, "frames_left_out", (int64_t)(sampled - kept));
+    lap_json_close_object(json);
+}
+
+void lap_json_panels(lap_json *json, const lap_report *report) {
+    lap_json_report(json, report);
+    lap_json_text(json, "written_by", GPULAP_VERSION);
+    lap_json_open_object(json, "reasons");
+    for (gpulap_reason reason = 0; gpulap_reason_name(reason); reason++)
+        lap_json_text(json, gpulap_reason_name(reason), gpulap_reason_text(reason));
+    lap_json_close_object(json);
+    lap_json_open_list(json, "timelines");
+    for (size_t part = 0; part < report->part_count; part++)
+        put_timeline(json, &report->parts[part], report->part_count);
+    lap_json_close_list(json);
+}

@@ -1,0 +1,300 @@
+// What C computes for the panels (src/report): `gpulap report --json`, and each part's frames.
+// Times are nanoseconds. What was not measured is null, or absent within a timeline.
+
+export interface PanelData {
+  v: 1;
+  written_by: string;
+  parts: Part[];
+  /** One for each part. */
+  timelines: Timeline[];
+  scopes: Scope[];
+  counters: (Counter & InPart)[];
+  graphs: Graph[];
+  findings: Finding[];
+  hitches: Hitch[];
+  /** A phrase for each reason's name. */
+  reasons: Record<string, string>;
+}
+
+export interface InPart {
+  part: number;
+}
+
+/** One device of one program. An imported trace tells nothing of its device or method. */
+export interface Part {
+  complete: boolean;
+  source: 'timestamps' | 'fence';
+  program: string | null;
+  imported_from: string | null;
+  detail: string | null;
+  requested_detail: string | null;
+  fallback: string | null;
+  device: Device | null;
+  sampling: Sampling | null;
+  losses: Record<string, number>;
+  frames: FrameFigures;
+}
+
+export interface Device {
+  name: string;
+  driver: string;
+  backend: string;
+  software: boolean;
+  lost: boolean;
+  pass_stamps: boolean;
+  encoder_stamps: boolean;
+  in_pass_stamps: boolean;
+  resolution_ns: number | null;
+  cpu_resolution_ns: number | null;
+  fence_floor_low_ns: number | null;
+  fence_floor_high_ns: number | null;
+}
+
+export interface Sampling {
+  every: number | null;
+  overhead_budget: number | null;
+  overhead_estimate_low: number | null;
+  overhead_estimate_high: number | null;
+}
+
+export interface FrameFigures {
+  seen: number;
+  timed: number;
+  rule: string | null;
+  reason: string | null;
+  max_fps: number | null;
+  clock_uncertainty_ns: number | null;
+  gpu: Stats | null;
+  gpu_mean: Mean | null;
+  sum: Stats | null;
+  busy: Stats | null;
+  span: Stats | null;
+  cpu: Stats | null;
+  undisturbed?: Stats | null;
+}
+
+/** The bounds are there when the percentiles are estimates. */
+export interface Percentiles {
+  count: number;
+  p50_ns: number;
+  p95_ns: number;
+  p50_low_ns?: number;
+  p50_high_ns?: number;
+  p95_low_ns?: number;
+  p95_high_ns?: number;
+}
+
+export interface Stats extends Percentiles {
+  min_ns: number | null;
+  max_ns: number;
+  estimate: boolean;
+  histogram: number[];
+}
+
+/** With its 95% interval, under a coarse clock. */
+export interface Mean {
+  count: number;
+  ns: number | null;
+  low_ns: number;
+  high_ns: number;
+}
+
+export interface Scope extends InPart {
+  name: string;
+  kind: string;
+  /** An index among all parts' scopes. */
+  parent: number | null;
+  calls: number;
+  unmeasured: number;
+  reason: string | null;
+  source: string;
+  disturbs: boolean;
+  share: number | null;
+  gpu: Stats | null;
+  cpu: Stats | null;
+  gpu_mean: Mean | null;
+  cpu_mean: Mean | null;
+}
+
+export interface Counter {
+  name: string;
+  count: number;
+  latest: number;
+  p50: number;
+  p95: number;
+}
+
+export interface Finding extends InPart {
+  id: string;
+  symptom: string;
+  evidence: string;
+  next_step: string;
+}
+
+export interface Hitch extends InPart {
+  frame: number;
+  interval_ns: number;
+  usual_ns: number;
+  pipelines: string[];
+  pipeline_ns: number | null;
+  upload_ns: number | null;
+  extra_gpu_ns: number | null;
+  scope: string | null;
+  scope_ns: number | null;
+  unexplained_ns: number | null;
+}
+
+export type Workload = Record<
+  'commands' | 'workgroups' | 'invocations' | 'bytes_read' | 'bytes_written',
+  number
+>;
+
+export interface Graph extends InPart {
+  id: string;
+  encodings: number;
+  compiles: number;
+  failures: number;
+  failure: string | null;
+  cpu: Percentiles | null;
+  sum: Percentiles | null;
+  span: Percentiles | null;
+  undisturbed_span: Percentiles | null;
+  logical_count: number;
+  physical_count: number;
+  imported_bytes: number;
+  logical_bytes: number;
+  physical_bytes: number;
+  lower_bound_bytes: number;
+  reuse: number;
+  workload: Workload;
+  /** In schedule order, and then the culled. */
+  nodes: GraphNode[];
+  resources: Resource[];
+  allocations: Allocation[];
+  counters: Counter[];
+}
+
+export interface GraphNode {
+  id: string;
+  kind: string;
+  group: string | null;
+  condition: string;
+  condition_id: string | null;
+  culled: boolean;
+  skipped: number;
+  reason: string | null;
+  gpu: Percentiles | null;
+  cpu: Percentiles | null;
+  workload: Workload;
+  uses: {resource: number; access: string}[];
+  edges: {from: number; resource: number | null; kind: string}[];
+}
+
+export interface Resource {
+  id: string;
+  kind: string;
+  origin: string;
+  bytes: number;
+  first_use: number | null;
+  last_use: number | null;
+  allocation: number | null;
+  obstacle: string;
+  blocker: number | null;
+}
+
+export interface Allocation {
+  kind: string;
+  transient_count: number;
+  bytes: number;
+}
+
+export interface Timeline {
+  /** The frames that a live snapshot covers; null for a whole run. */
+  window: number | null;
+  /** What ends a frame. */
+  rule_text: string;
+  gpu: Course;
+  cpu: Course;
+  /** Those that were kept whole, in order. */
+  frames: Frame[];
+  /** Sampled frames that are in the figures, but not among `frames`. */
+  frames_left_out: number;
+}
+
+/** A time's bounds, if it is an estimate, and its reason, if it is missing. */
+export interface Doubt {
+  low_ns?: number;
+  high_ns?: number;
+  reason?: string;
+}
+
+export interface Point extends Doubt {
+  frame: number;
+  ns?: number;
+}
+
+export interface Course {
+  /** Above 1, the points are the quickest and the slowest of each run of this many frames. */
+  stretch: number;
+  points: Point[];
+  untimed: number;
+  distribution: Distribution | null;
+}
+
+export interface Distribution {
+  from_ns: number;
+  step_ns: number;
+  counts: number[];
+  /** Frames past the last bin. */
+  above: number;
+}
+
+export interface Frame extends Doubt {
+  number: number;
+  detail: string;
+  /** It is no frame, but what followed the last one, or a piece of an imported trace. */
+  tail?: true;
+  gpu_ns?: number;
+  sum_ns?: number;
+  busy_ns?: number;
+  span_ns?: number;
+  cpu_ns?: number;
+  /** Where `gpu_at` 0 falls among the `cpu_at`s, if the clocks were correlated. */
+  alignment?: {gpu_origin_at: number; uncertainty_ns: number};
+  spans: Span[];
+  spans_left_out?: number;
+  runs: Run[];
+  counters: {name: string; value: number}[];
+}
+
+export interface Span extends Doubt {
+  name: string;
+  kind: string;
+  parent?: number;
+  /** An index among its graph's nodes. */
+  node?: number;
+  /** Absent for the first thread. */
+  thread?: number;
+  submit?: number;
+  activity?: string;
+  source?: string;
+  /** Its GPU time is part of the frame's, and no second view of another span's. */
+  counted?: true;
+  /** Since the frame began. */
+  cpu_at?: number;
+  cpu_ns?: number;
+  /** Since the frame's first GPU work. One too short to measure has a place too. */
+  gpu_at?: number;
+  gpu_ns?: number;
+}
+
+/** One encoding of a graph. */
+export interface Run {
+  graph: string;
+  /** The span around it. */
+  span: number;
+  times_nodes: boolean;
+  /** If not, the graph was compiled differently since, and its node indices no longer hold. */
+  latest_plan: boolean;
+  skipped: {name: string; kind: string; node: number}[];
+}

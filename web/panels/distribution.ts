@@ -1,0 +1,39 @@
+// A histogram of frame times, with its percentiles marked.
+import {html, nothing, type TemplateResult} from 'lit';
+import type {Distribution, Percentiles} from './data.js';
+import {clamp} from './element.js';
+import {counted, duration} from './format.js';
+
+export function renderDistribution(
+  {from_ns: from, step_ns: step, counts, above}: Distribution,
+  stats: Percentiles | null,
+  colour: string
+): TemplateResult {
+  const end = from + step * counts.length;
+  const tallest = Math.max(above, ...counts);
+  const bar = (frames: number, title: string): TemplateResult =>
+    html`<span title="${title}: ${counted(frames, 'frame')}"
+      ><span .style=${`height: ${frames ? Math.max(2, (100 * frames) / tallest) : 0}%`}></span
+    ></span>`;
+  const rank = (which: 'p50' | 'p95'): TemplateResult | typeof nothing =>
+    stats
+      ? html`<i
+          class=${which}
+          .style=${`left: ${clamp((100 * (stats[`${which}_ns`] - from)) / (end - from), 0, 100)}%`}
+          ><b>${which}</b></i
+        >`
+      : nothing;
+  const beyond = above ? `, and ${counted(above, 'frame')} above` : '';
+  return html`<div
+    class="distribution ${colour}"
+    role="img"
+    aria-label="Distribution, from ${duration(from)} to ${duration(end)}${beyond}"
+  >
+    <div class="bins">
+      ${counts.map((frames, bin) => bar(frames, `From ${duration(from + bin * step)}`))}${rank('p50')}${rank('p95')}
+    </div>
+    <div class="bins above">${above ? bar(above, `Above ${duration(end)}`) : nothing}</div>
+    <div class="ends"><span>${duration(from)}</span><span>${duration(end)}</span></div>
+    <div class="ends">${above ? 'more' : ''}</div>
+  </div>`;
+}

@@ -1,0 +1,79 @@
+// Numbers and labels as text.
+import type {Doubt, Mean, Percentiles} from './data.js';
+
+export const DASH = '—';
+
+const threeDigits = (value: number): string =>
+  value.toFixed(value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2);
+
+/** Below a millisecond the unit shrinks, so that a short time never reads as zero. */
+export function duration(ns: number): string {
+  if (ns < 0) return `−${duration(-ns)}`;
+  if (ns < 999.5) return `${Math.round(ns)} ns`;
+  if (ns < 999_500) return `${threeDigits(ns / 1e3)} µs`;
+  return ns < 1e10 ? `${(ns / 1e6).toFixed(2)} ms` : `${(ns / 1e9).toFixed(2)} s`;
+}
+
+/** A ruler's mark: as many digits as tell it from its neighbours, `step` away. */
+export function tick(ns: number, step: number, greatest: number): string {
+  const [unit, size] =
+    greatest >= 1e10
+      ? ['s', 1e9]
+      : greatest >= 1e6
+        ? ['ms', 1e6]
+        : greatest >= 1e3
+          ? ['µs', 1e3]
+          : ['ns', 1];
+  const decimals = Math.max(0, Math.ceil(-Math.log10(step / size) - 1e-9));
+  return ns === 0 ? '0' : `${(ns / size).toFixed(Math.min(decimals, 9))} ${unit}`.replace('-', '−');
+}
+
+export function range(low: number, high: number): string {
+  const [from, to] = [duration(low), duration(high)];
+  if (low === high) return to;
+  if (from === to) return `~${to}`;
+  if (low === 0) return `≤ ${to}`;
+  const [number, unit] = from.split(' ');
+  return `${to.endsWith(` ${unit}`) ? number : from}–${to}`;
+}
+
+/** One reading. If the clock's step is over 1% of it, that shows too. */
+export function reading(ns: number | undefined, doubt: Doubt, step: number | null = null): string {
+  if (ns === undefined) return DASH;
+  if (doubt.low_ns !== undefined && doubt.high_ns !== undefined)
+    return range(doubt.low_ns, doubt.high_ns);
+  if (step && ns === 0) return `< ${duration(step)}`;
+  return step && step * 100 > ns ? `${duration(ns)} ± ${duration(step)}` : duration(ns);
+}
+
+export function percentile(stats: Percentiles | null | undefined, which: 'p50' | 'p95'): string {
+  if (!stats) return DASH;
+  const ns = stats[`${which}_ns`];
+  return range(stats[`${which}_low_ns`] ?? ns, stats[`${which}_high_ns`] ?? ns);
+}
+
+export function mean({ns, low_ns, high_ns}: Mean): string {
+  const interval = range(low_ns, high_ns);
+  return ns === null ? `mean ${interval} (95%)` : `mean ${duration(ns)} (95%: ${interval})`;
+}
+
+export function bytes(size: number): string {
+  const power = Math.min(4, Math.max(0, Math.floor(Math.log10(size / 0.9995) / 3)));
+  return power ? `${threeDigits(size / 1000 ** power)} ${'kMGT'[power - 1]}B` : `${size} B`;
+}
+
+const numbers = new Intl.NumberFormat('en', {maximumSignificantDigits: 15});
+export const count = (value: number): string => numbers.format(value);
+
+export const counted = (value: number, noun: string): string =>
+  `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+export const percent = (share: number): string =>
+  share > 0 && share < 0.0005 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
+
+/** A program's own text. What is invisible, or would reorder its neighbours, shows as an escape. */
+export function label(text: string): string {
+  const escape = (character: string): string =>
+    `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, escape) || '(no label)';
+}

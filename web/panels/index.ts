@@ -1,0 +1,25 @@
+// Importing this defines <gpulap-panels>, and the three that it holds: <gpulap-overview>,
+// <gpulap-graph> and <gpulap-trace>. Give any of them `data`, as often as there is new data.
+import {define} from './element.js';
+import {OverviewElement} from './overview.js';
+import {GraphElement} from './graph.js';
+import {TraceElement} from './trace.js';
+import {PanelsElement} from './panels.js';
+
+export {GraphElement, OverviewElement, PanelsElement, TraceElement};
+export type * from './data.js';
+export type {FrameChoice} from './overview.js';
+
+declare global {
+  interface HTMLElementTagNameMap {
+    'gpulap-overview': OverviewElement;
+    'gpulap-graph': GraphElement;
+    'gpulap-trace': TraceElement;
+    'gpulap-panels': PanelsElement;
+  }
+}
+
+define('gpulap-overview', OverviewElement);
+define('gpulap-graph', GraphElement);
+define('gpulap-trace', TraceElement);
+define('gpulap-panels', PanelsElement);

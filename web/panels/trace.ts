@@ -1,0 +1,395 @@
+// <gpulap-trace>: one frame's spans, on the GPU's clock and the CPU's.
+import {html, nothing, type TemplateResult} from 'lit';
+import {guard} from 'lit/directives/guard.js';
+import {live} from 'lit/directives/live.js';
+import {cpuLanes, entriesOf, gpuLanes, type Entry, type Lanes} from './bars.js';
+import type {Frame} from './data.js';
+import {best, stylesWith} from './element.js';
+import {DASH, count, counted, duration, label, percentile, reading} from './format.js';
+import {kindMark} from './kinds.js';
+import {describeThinning} from './method.js';
+import {Panel, type PartView} from './panel.js';
+import common from './panel.css';
+import {counterFacts, cpuTime, describeGpuTime, gpuTime, spanFacts} from './span-details.js';
+import {Table, type Column} from './table.js';
+import style from './trace.css';
+import './track.js';
+import type {Track} from './track.js';
+import {Viewport} from './viewport.js';
+import {card, empty, facts, missing, note, tiles, type Tile} from './widgets.js';
+
+type Clock = 'gpu' | 'cpu';
+
+/** A frame laid out, with the data that it came in: live data soon leaves it behind. */
+interface Opened {
+  view: PartView;
+  frame: Frame;
+  entries: Entry[];
+  lanes: Record<Clock, Lanes>;
+  viewports: Record<Clock | 'combined', Viewport>;
+}
+
+function open(frame: Frame, view: PartView): Opened {
+  const entries = entriesOf(frame, view);
+  const [gpu, cpu] = [gpuLanes(entries), cpuLanes(entries, frame)];
+  const {gpu_origin_at: shift = 0, uncertainty_ns: doubt = 0} = frame.alignment ?? {};
+  const combined = new Viewport(
+    Math.min(cpu.from, shift - doubt),
+    Math.max(cpu.to, gpu.to + shift + doubt)
+  );
+  return {
+    view,
+    frame,
+    entries,
+    lanes: {gpu, cpu},
+    viewports: {gpu: new Viewport(gpu.from, gpu.to), cpu: new Viewport(cpu.from, cpu.to), combined}
+  };
+}
+
+const isSampled = (frame: Frame): boolean => frame.reason !== 'not-sampled';
+
+/** The latest of live data. Of a recording, a frame of middling time, with its nodes timed if any has. */
+function firstChoice({timeline: {frames, window}, frames: figures}: PartView): Frame | undefined {
+  const typical = figures.gpu?.p50_ns ?? 0;
+  const whole = (frame: Frame): boolean => frame.runs.every(run => run.times_nodes);
+  if (window)
+    return (
+      [...frames].reverse().find(frame => isSampled(frame) && frame.spans.length) ?? frames.at(-1)
+    );
+  return best(
+    frames,
+    ({gpu_ns: ns = 1e15, ...frame}) =>
+      -Math.abs(ns - typical) - (whole(frame) && !frame.tail ? 0 : 1e15)
+  );
+}
+
+function tilesOf({frame, view}: Opened): Tile[] {
+  const step = view.device?.resolution_ns;
+  const usual = (clock: Clock): string =>
+    view.frames[clock] ? `p50 is ${percentile(view.frames[clock], 'p50')}` : '';
+  const why = frame.detail === 'fence' ? 'a fence gives none' : view.why(frame.reason);
+  const figure = (title: string, ns: number | undefined, detail: string): Tile => [
+    title,
+    reading(ns, {}, step),
+    ns === undefined ? why : detail
+  ];
+  return [
+    [
+      'GPU frame time',
+      reading(frame.gpu_ns, frame, step),
+      frame.gpu_ns ? usual('gpu') : view.why(frame.reason)
+    ],
+    figure('Busy', frame.busy_ns, `of ${duration(frame.span_ns ?? 0)}, first to last`),
+    figure('Sum of passes', frame.sum_ns, 'overlap counts twice'),
+    [
+      'CPU frame to frame',
+      reading(frame.cpu_ns, {}, view.device?.cpu_resolution_ns),
+      frame.cpu_ns === undefined ? 'not measured' : usual('cpu')
+    ]
+  ];
+}
+
+function columnsOf(view: PartView): Column<Entry>[] {
+  const time = (ns: number | undefined): string => (ns === undefined ? DASH : duration(ns));
+  return [
+    {
+      title: 'Kind',
+      words: true,
+      priority: 'low',
+      value: entry => entry.kind,
+      cell: entry => entry.kind
+    },
+    {
+      title: 'GPU start',
+      priority: 'medium',
+      value: ({span}) => span.gpu_at,
+      cell: ({span}) => time(span.gpu_at)
+    },
+    {
+      title: 'Gap before',
+      priority: 'low',
+      value: entry => entry.gap,
+      cell: ({gap}) => (gap === undefined ? '' : duration(gap))
+    },
+    {title: 'GPU time', value: ({span}) => span.gpu_ns, cell: entry => gpuTime(entry, view)},
+    {title: 'CPU time', value: ({span}) => span.cpu_ns, cell: entry => cpuTime(entry, view)}
+  ];
+}
+
+export class TraceElement extends Panel {
+  static override styles = stylesWith(common, style);
+  #opened: Opened | undefined;
+  /** The frame that was asked for. Until one is, live data moves the trace on. */
+  #wanted: number | undefined;
+  #combined = false;
+  #selected: Entry | undefined;
+  #hovered: Entry | undefined;
+  #spans = new Table<Entry>(this);
+
+  /** Shows this frame, or the nearest that was kept, and stays on it. */
+  showFrame(number: number): void {
+    const view = this.view;
+    this.#wanted = number;
+    const frame = best(view?.timeline.frames ?? [], each => -Math.abs(each.number - number));
+    if (view && frame) this.#open(frame, view);
+    this.requestUpdate();
+  }
+
+  override focus(options?: FocusOptions): void {
+    this.renderRoot.querySelector<HTMLElement>('input[type=number]')?.focus(options);
+  }
+
+  /** The selection passes to the like span of the new frame. */
+  #open(frame: Frame, view: PartView): void {
+    if (frame === this.#opened?.frame) return;
+    const old = this.#selected;
+    this.#opened = open(frame, view);
+    const alike = this.#opened.entries.filter(
+      ({name, kind}) => name === old?.name && kind === old.kind
+    );
+    this.#selected = best(alike, entry => -Math.abs(entry.index - (old?.index ?? 0)));
+    this.#hovered = undefined;
+  }
+
+  protected override willUpdate(): void {
+    const [view, opened] = [this.view, this.#opened];
+    if (view && opened?.view === view) return;
+    const sameRun =
+      view &&
+      opened?.view.index === view.index &&
+      view.timeline.window &&
+      view.frames.seen >= opened.view.frames.seen;
+    if (sameRun && (this.#wanted !== undefined || this.#hovered)) return;
+    if (opened && !sameRun) this.#wanted = undefined;
+    const frame = view && firstChoice(view);
+    if (this.#wanted !== undefined) this.showFrame(this.#wanted);
+    else if (view && frame) this.#open(frame, view);
+    else this.#opened = undefined;
+  }
+
+  /** Whoever selects or zooms means to study this frame. */
+  #hold = (): void => {
+    if (this.#wanted !== undefined) return;
+    this.#wanted = this.#opened?.frame.number;
+    this.requestUpdate();
+  };
+
+  #select = this.act((entry: Entry | undefined) => {
+    this.#selected = entry;
+    if (entry) this.#hold();
+  });
+
+  #hover = this.act((entry: Entry | undefined) => (this.#hovered = entry));
+
+  #renderToolbar(view: PartView, {frame}: Opened): TemplateResult {
+    const frames = view.timeline.frames.filter(isSampled);
+    const before = frames.filter(({number}) => number < frame.number);
+    const step = (text: string, name: string, to: Frame | undefined): TemplateResult =>
+      html`<button
+        class="control"
+        aria-label=${name}
+        title=${name}
+        aria-disabled=${!to}
+        @click=${() => to && this.showFrame(to.number)}
+      >
+        ${text}
+      </button>`;
+    const typed = (event: Event): void => {
+      const number = (event.target as HTMLInputElement).valueAsNumber;
+      // A step of one must not come back to the same kept frame.
+      const next =
+        number === frame.number + 1
+          ? frames.find(each => each.number >= number)
+          : number === frame.number - 1
+            ? before.at(-1)
+            : undefined;
+      this.showFrame(next?.number ?? (Number.isFinite(number) ? number : frame.number));
+    };
+    const slid = (event: Event): void =>
+      this.showFrame(
+        frames[(event.target as HTMLInputElement).valueAsNumber]?.number ?? frame.number
+      );
+    const follow = this.act(() => {
+      this.#wanted = this.#wanted === undefined ? frame.number : undefined;
+    });
+    const combine = this.act(() => (this.#combined = !this.#combined));
+    return html`<div class="toolbar">
+      ${step('‹', 'Previous frame', before.at(-1))}
+      <label class="toolbar"
+        >${view.imported_from ? 'Piece' : 'Frame'}
+        <input
+          type="number"
+          min="0"
+          .value=${guard([frame, this.#wanted], () => live(String(frame.number)))}
+          @change=${typed}
+          @input=${this.#hold}
+      /></label>
+      ${step(
+        '›',
+        'Next frame',
+        frames.find(({number}) => number > frame.number)
+      )}
+      ${step(
+        'Slowest',
+        'Slowest frame',
+        best(
+          frames.filter(each => each.gpu_ns),
+          each => each.gpu_ns ?? 0
+        )
+      )}
+      <input
+        type="range"
+        aria-label="Kept frames"
+        aria-valuetext="Frame ${frame.number}"
+        min="0"
+        max=${Math.max(frames.length - 1, 0)}
+        .value=${live(String(before.length))}
+        @input=${slid}
+      />
+      ${
+        view.timeline.window
+          ? html`<label class="check"
+              ><input
+                type="checkbox"
+                .checked=${live(this.#wanted === undefined)}
+                @change=${follow}
+              />Follow the latest</label
+            >`
+          : nothing
+      }
+      ${
+        frame.alignment
+          ? html`<label class="check"
+              ><input type="checkbox" .checked=${this.#combined} @change=${combine} />Combined
+              timeline (estimated)</label
+            >`
+          : nothing
+      }
+    </div>`;
+  }
+
+  #renderTrack({view, frame, lanes, viewports}: Opened, clock: Clock): TemplateResult {
+    const title = clock.toUpperCase();
+    const alignment = this.#combined ? frame.alignment : undefined;
+    const {gpu_origin_at: shift = 0, uncertainty_ns: uncertainty = 0} =
+      (clock === 'gpu' && alignment) || {};
+    const viewport = viewports[alignment ? 'combined' : clock];
+    if (!lanes[clock].rows.length)
+      return html`<header>
+        <h2>${title}</h2>
+        <span class="aside"
+          >${missing(clock === 'gpu' ? view.why(frame.reason) : 'no span has a CPU time')}</span
+        >
+      </header>`;
+    viewport.addEventListener('change', this.#hold);
+    const track: Track = {
+      title,
+      viewport,
+      shift,
+      uncertainty,
+      lanes: lanes[clock],
+      time: entry => (clock === 'gpu' ? describeGpuTime(entry, view) : cpuTime(entry, view))
+    };
+    const fenced = frame.detail === 'fence';
+    const origin =
+      clock === 'cpu'
+        ? 'its own clock, from the frame’s start'
+        : !alignment
+          ? `${fenced ? 'ranges, hatched where unsure' : 'its own clock'}, from the first work`
+          : uncertainty
+            ? `estimated place on the CPU’s clock, ± ${duration(uncertainty)}`
+            : 'estimated ranges on the CPU’s clock';
+    const zoom = (text: string, name: string, act: () => void): TemplateResult =>
+      html`<button class="control" aria-label="${name}, ${title}" title=${name} @click=${act}>
+        ${text}
+      </button>`;
+    return html`<header>
+        <h2>${title}</h2>
+        <span class="aside">${origin}</span>
+        <span class="zoom"
+          >${zoom('−', 'Zoom out', () => viewport.zoom(0.5))}${zoom('+', 'Zoom in', () => viewport.zoom(2))}${zoom('Fit', 'Fit', () => viewport.fit())}</span
+        >
+      </header>
+      <gpulap-track
+        .track=${track}
+        .selected=${this.#selected}
+        .hovered=${this.#hovered}
+        .theme=${this.theme}
+        @choose=${(event: CustomEvent<Entry | null>) => this.#select(event.detail ?? undefined)}
+        @hover=${(event: CustomEvent<Entry | null>) => this.#hover(event.detail ?? undefined)}
+      ></gpulap-track>`;
+  }
+
+  #renderNotes(view: PartView, {frame}: Opened): unknown {
+    const notes = [
+      this.#wanted !== undefined &&
+        this.#wanted !== frame.number &&
+        `Frame ${this.#wanted} was not kept, so this is the nearest that was.`,
+      frame.tail && !view.imported_from && 'This is what followed the last frame.',
+      frame.spans_left_out &&
+        `Only the frame’s first ${count(frame.spans.length)} spans are here. Its figures count the other ${count(frame.spans_left_out)} too.`,
+      describeThinning(view)
+    ].filter(Boolean);
+    return notes.length ? note(notes.join(' ')) : nothing;
+  }
+
+  #renderDetails({view, frame}: Opened): TemplateResult {
+    const entry = this.#hovered ?? this.#selected;
+    return html`<div class="details" role="group" aria-label="Details">
+      ${
+        entry
+          ? card(label(entry.name), facts(spanFacts(entry, view)))
+          : card(counted(frame.spans.length, 'span'), [
+              note('Point at a span, or move to it with the keyboard, for its details.'),
+              facts(counterFacts(frame))
+            ])
+      }
+    </div>`;
+  }
+
+  #selectRow = (entry: Entry): void => {
+    const {frame, lanes, viewports} = this.#opened ?? {};
+    for (const clock of ['gpu', 'cpu'] as const) {
+      const bar = lanes?.[clock].barOf.get(entry);
+      const combined = this.#combined && frame?.alignment;
+      const shift = combined && clock === 'gpu' ? combined.gpu_origin_at : 0;
+      if (bar) viewports?.[combined ? 'combined' : clock].reveal(bar.from + shift, bar.to + shift);
+    }
+    this.#hovered = undefined;
+    this.#select(entry);
+  };
+
+  protected renderPart(view: PartView): TemplateResult {
+    const opened = this.#opened;
+    if (!opened)
+      return html`<div class="card">
+        ${empty(view.timeline.window ? 'No frame has arrived yet.' : 'There are no frames to trace.')}
+      </div>`;
+    const kinds = [...new Set(opened.entries.map(entry => entry.kind))];
+    return html`${this.#renderToolbar(view, opened)}${this.#renderNotes(view, opened)}
+      ${opened.frame.tail ? nothing : tiles(tilesOf(opened))}
+      <section class="card tracks">
+        ${this.#renderTrack(opened, 'gpu')}${this.#renderTrack(opened, 'cpu')}
+        <footer class="aside">
+          ${kinds.map(kind => html`<span>${kindMark(kind)}${kind}</span>`)}
+          ${[...new Set(opened.lanes.gpu.marks.map(mark => mark.kind))].map(kind => html`<span><i class=${kind}></i>${kind}</span>`)}
+          <span class="end"
+            >Scroll or <kbd>+</kbd> <kbd>−</kbd> to zoom, drag or <kbd>A</kbd> <kbd>D</kbd> to pan,
+            arrows to move between spans</span
+          >
+        </footer>
+      </section>
+      <div class="columns">
+        ${this.#renderDetails(opened)}
+        ${this.#spans.render({
+          title: 'Spans',
+          noun: 'spans',
+          rows: opened.entries,
+          columns: columnsOf(opened.view),
+          selected: this.#selected,
+          select: this.#selectRow,
+          hover: this.#hover
+        })}
+      </div>`;
+  }
+}
