@@ -9,19 +9,18 @@ fail() {
     exit 1
 }
 
-case ${1:-} in
-bundle) dev=--omit=dev ;;
-all) dev=--include=dev ;;
-*) fail "usage: get-web-packages.sh bundle|all" ;;
-esac
-
+[[ ${1:-} == bundle || ${1:-} == all ]] || fail "usage: get-web-packages.sh bundle|all"
 cd "$(dirname "$0")/../web"
-# Each mark is a copy of the lock file that was installed. npm ci removes both.
-for have in "$1" all; do
-    [[ ! -f node_modules/.gpulap-$have || $(<"node_modules/.gpulap-$have") != "$(<package-lock.json)" ]] ||
-        exit 0
-done
+
+# Whoever has the linters keeps them when the lock file changes.
+wanted=$1 dev=--omit=dev
+[[ ! -d node_modules/eslint ]] || wanted=all
+[[ $wanted == bundle ]] || dev=--include=dev
+
+# A copy of the lock file that was installed. npm ci removes it first.
+mark=node_modules/.gpulap-$wanted
+[[ ! -f $mark || $(<"$mark") != "$(<package-lock.json)" ]] || exit 0
 command -v npm >/dev/null || fail "please install Node.js 18 or later, with npm"
 echo "gpulap: installing npm packages in web/node_modules" >&2
 npm ci "$dev" --loglevel=error >&2 || fail "npm could not install them"
-cp package-lock.json "node_modules/.gpulap-$1"
+cp package-lock.json "$mark"
