@@ -3,6 +3,7 @@
 #   CMAKE_ARGS   passed to CMake when it configures
 # The scripts describe the variables that steer the set-up.
 BUILD_DIR = build
+PREFIX = /usr/local
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
 
 # $(call build,PACKAGE GROUPS,CMAKE TARGETS)
@@ -16,11 +17,11 @@ define build
 @MAKEFLAGS=--no-print-directory cmake --build "$(BUILD_DIR)" --parallel $(JOBS) --target $(2)
 endef
 
-.PHONY: all demo test bench clean
+.PHONY: all demo test bench fuzz fuzzers install package clean
 .NOTPARALLEL:
 
 all:
-	$(call build,,gpulap-cli gpulap-demo gpulap-capture gpulap-pace plain compute)
+	$(call build,,gpulap-installable plain compute)
 
 demo: all
 	@"$(BUILD_DIR)/bin/gpulap" demo $(ARGS)
@@ -32,6 +33,23 @@ test:
 bench:
 	$(call build,bench browser,all)
 	@bench/run.sh "$(BUILD_DIR)" $(ARGS)
+
+fuzz:
+	@CC=clang $(MAKE) --no-print-directory fuzzers BUILD_DIR="$(BUILD_DIR)/fuzz" \
+		CMAKE_ARGS=-DGPULAP_SANITIZE=address,undefined,fuzzer-no-link
+	@tests/fuzz/run.sh "$(BUILD_DIR)/fuzz" $(ARGS)
+
+fuzzers:
+	$(call build,fuzz,fuzz-recording fuzz-queue)
+
+# After a first make it sets nothing up, so that it can be run under sudo.
+install: $(if $(wildcard $(BUILD_DIR)/CMakeCache.txt),,all)
+	@MAKEFLAGS=--no-print-directory cmake --build "$(BUILD_DIR)" --parallel $(JOBS) --target gpulap-installable
+	@DESTDIR="$(DESTDIR)" cmake --install "$(BUILD_DIR)" --prefix "$(PREFIX)" --strip
+
+package: all
+	@scripts/install-packages.sh package
+	@cd "$(BUILD_DIR)" && cpack $(ARGS)
 
 clean:
 	rm -rf -- "$(BUILD_DIR)"

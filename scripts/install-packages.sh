@@ -26,6 +26,8 @@ for group; do
     test) wanted+=(libcmocka-dev jq python3 unzip xvfb xauth xdotool imagemagick vulkan-validationlayers) ;;
     bench) wanted+=(libcmocka-dev jq time) ;;
     lint) wanted+=(git clang-format clang-tidy shellcheck) ;;
+    fuzz) wanted+=(clang libclang-rt-dev) ;;
+    package) wanted+=(dpkg-dev file) ;;
     curl) wanted+=(curl ca-certificates) ;;
     unzip) wanted+=(unzip) ;;
     python) wanted+=(python3) ;;

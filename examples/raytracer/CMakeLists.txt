@@ -28,6 +28,7 @@ add_executable(gpulap-demo
 target_link_libraries(gpulap-demo PRIVATE demo_parts PkgConfig::glfw PkgConfig::stb)
 set_target_properties(gpulap-demo PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/gpulap")
+set_property(GLOBAL APPEND PROPERTY GPULAP_HELPERS gpulap-demo)
 demo_embed_wgsl(gpulap-demo tracer_wgsl shaders/traversal.wgsl shaders/frame.wgsl
   shaders/surface.wgsl shaders/light.wgsl shaders/rays.wgsl shaders/develop.wgsl)
 demo_embed_wgsl(gpulap-demo display_wgsl shaders/display.wgsl)
