@@ -24,7 +24,7 @@ all:
 	$(call build,,gpulap-installable plain compute)
 
 demo: all
-	@"$(BUILD_DIR)/bin/gpulap" demo $(ARGS)
+	@"$(BUILD_DIR)/bin/gpulap" demo --html "$(BUILD_DIR)/demo.html" $(ARGS)
 
 test:
 	$(call build,test browser,all)

@@ -43,6 +43,8 @@ static int run(scene *world, options *chosen) {
     stage_close(&set);
     /* The table would take a still picture's slices for frames. */
     int status = !recorded ? EXIT_FAILURE : chosen->still ? EXIT_SUCCESS : table_print(recording);
+    if (status == EXIT_SUCCESS && chosen->html)
+        status = table_save_page(recording, chosen->html);
     if (temporary_made)
         unlink(temporary);
     return status;

@@ -26,6 +26,7 @@ void options_print_help(void) {
            "      --size WxH        in pixels (default: %ux%u, or %ux%u on a software device)\n"
            "      --detail DETAIL   spans (default), laps, frame or fence\n"
            "      --png FILE        save the last picture, without the overlay\n"
+           "      --html FILE       save the panels, as gpulap report --html does\n"
            "  -o, --output FILE     keep the recording\n"
            "  -h, --help            show this help\n"
            "\n"
@@ -66,6 +67,7 @@ enum {
     FRAMES,
     SIZE,
     PNG,
+    HTML,
     MESH,
     DETAIL
 };
@@ -97,6 +99,8 @@ static bool take_option(options *chosen, int option, const char *value, const ch
         return take_path(&chosen->mesh, "--mesh", value);
     case PNG:
         return take_path(&chosen->png, "--png", value);
+    case HTML:
+        return take_path(&chosen->html, "--html", value);
     case 'o':
         return take_path(&chosen->recording, "--output", value);
     case ':':
@@ -109,12 +113,17 @@ static bool take_option(options *chosen, int option, const char *value, const ch
 }
 
 bool options_parse(options *chosen, int argc, char **argv) {
-    static const struct option known[] = {
-        {"headless", no_argument, NULL, HEADLESS},   {"still", no_argument, NULL, STILL},
-        {"frames", required_argument, NULL, FRAMES}, {"size", required_argument, NULL, SIZE},
-        {"png", required_argument, NULL, PNG},       {"output", required_argument, NULL, 'o'},
-        {"mesh", required_argument, NULL, MESH},     {"detail", required_argument, NULL, DETAIL},
-        {"help", no_argument, NULL, HELP},           {0}};
+    static const struct option known[] = {{"headless", no_argument, NULL, HEADLESS},
+                                          {"still", no_argument, NULL, STILL},
+                                          {"frames", required_argument, NULL, FRAMES},
+                                          {"size", required_argument, NULL, SIZE},
+                                          {"png", required_argument, NULL, PNG},
+                                          {"output", required_argument, NULL, 'o'},
+                                          {"mesh", required_argument, NULL, MESH},
+                                          {"detail", required_argument, NULL, DETAIL},
+                                          {"html", required_argument, NULL, HTML},
+                                          {"help", no_argument, NULL, HELP},
+                                          {0}};
     *chosen = (options){0};
     /* The leading colon silences getopt, which would print arguments unfiltered. */
     for (int option; (option = getopt_long(argc, argv, ":ho:", known, NULL)) != -1;)

@@ -13,7 +13,7 @@ typedef struct options {
     bool help, headless, still;
     uint32_t frames;
     extent size;
-    const char *mesh, *png, *recording;
+    const char *mesh, *png, *recording, *html;
     gpulap_detail detail;
 } options;
 

@@ -47,13 +47,18 @@ static bool check_regular(const char *recording) {
 }
 
 bool outputs_check(const options *chosen) {
-    bool made_recording = false, made_png = false;
+    bool made_recording = false, made_png = false, made_html = false;
     bool usable = check_apart("--output", chosen->recording, "--mesh", chosen->mesh) &&
                   check_apart("--png", chosen->png, "--mesh", chosen->mesh) &&
                   check_regular(chosen->recording) &&
                   try_writing(chosen->recording, &made_recording) &&
-                  try_writing(chosen->png, &made_png) &&
-                  check_apart("--output", chosen->recording, "--png", chosen->png);
+                  try_writing(chosen->png, &made_png) && try_writing(chosen->html, &made_html) &&
+                  check_apart("--output", chosen->recording, "--png", chosen->png) &&
+                  check_apart("--html", chosen->html, "--mesh", chosen->mesh) &&
+                  check_apart("--html", chosen->html, "--png", chosen->png) &&
+                  check_apart("--html", chosen->html, "--output", chosen->recording);
+    if (made_html)
+        remove_created(chosen->html);
     if (made_recording)
         remove_created(chosen->recording);
     if (made_png)

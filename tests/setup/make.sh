@@ -17,6 +17,8 @@ refused 'WGPU_ROOT.*must be a prefix' run_make WGPU_ROOT="$PWD/bin"
 
 succeeds run_make demo CMAKE_ARGS=-DCMAKE_BUILD_TYPE=Debug ARGS='--headless --frames 2 --size 16x9'
 has out 'primary rays'
+has err 'the panels are in .*/demo.html'
+has "$build/demo.html" 'application/gzip'
 lacks err XDG_RUNTIME_DIR
 
 # A conda prefix has its own C++ runtime beside wgpu, which must not displace the system's.
