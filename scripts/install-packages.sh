@@ -23,7 +23,7 @@ for group; do
         want_program npm nodejs npm
         ;;
     browser) command -v "${GPULAP_BROWSER:-google-chrome}" >/dev/null || want_program chromium chromium ;;
-    test) wanted+=(git groff-base dpkg-dev file libcmocka-dev jq python3 unzip xvfb xauth xdotool imagemagick vulkan-validationlayers) ;;
+    test) wanted+=(clang git groff-base dpkg-dev file libcmocka-dev jq python3 unzip xvfb xauth xdotool imagemagick vulkan-validationlayers) ;;
     bench) wanted+=(libcmocka-dev jq time) ;;
     lint) wanted+=(git clang-format clang-tidy shellcheck) ;;
     fuzz) wanted+=(clang libclang-rt-dev) ;;

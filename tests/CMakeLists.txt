@@ -3,6 +3,7 @@ if(GPULAP_DAWN)
   add_subdirectory(dawn)
 endif()
 
+add_subdirectory(abi)
 add_subdirectory(command)
 add_subdirectory(device)
 add_subdirectory(fake)
