@@ -21,6 +21,9 @@ add_compile_definitions(_XOPEN_SOURCE=700)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
   $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>
   $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes> $<$<BOOL:${GPULAP_WERROR}>:-Werror>)
+if(MINGW)
+  add_compile_options(-Wno-float-conversion) # Its own isnan sets this off.
+endif()
 if(GPULAP_SANITIZE)
   add_compile_options(-fsanitize=${GPULAP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${GPULAP_SANITIZE})

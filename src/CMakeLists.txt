@@ -1,6 +1,6 @@
 # The half that needs no WebGPU. The command and the fake-backend tests link only this.
 add_library(gpulap-core OBJECT
-  base/error.c base/memory.c base/names.c
+  base/error.c base/memory.c base/names.c base/thread_number.c
   timeline/correlation.c timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c
   timeline/coarse.c timeline/totals.c timeline/words.c
   inspector/bottlenecks.c inspector/doubts.c inspector/drift.c inspector/findings.c
@@ -8,20 +8,30 @@ add_library(gpulap-core OBJECT
   inspector/hitches.c inspector/inspector.c inspector/observers.c inspector/snapshot.c
   inspector/remarks.c inspector/summary.c 
   profiler/graph_hooks.c recording/plan_events.c plan/fields.c plan/plan.c plan/shape.c
-  pace/clock.c pace/frames.c pace/pace.c pace/pacer.c pace/sizer.c profiler/recent.c
+  job/milliseconds.c pace/clock.c pace/frames.c pace/pace.c pace/pacer.c pace/sizer.c profiler/recent.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c
   profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c
   profiler/dispatches.c profiler/recorder.c
   profiler/sampler.c profiler/scopes.c profiler/signal.c profiler/submit.c)
 if(EMSCRIPTEN)
-  target_sources(gpulap-core PRIVATE base/platform_web.c job/unqueued.c)
+  target_sources(gpulap-core PRIVATE base/platform_web.c)
+elseif(WIN32)
+  target_sources(gpulap-core PRIVATE base/platform_windows.c)
 else()
   set(system_libraries Threads::Threads m)
-  target_sources(gpulap-core PRIVATE base/platform_posix.c job/job.c job/page.c job/pgpu.c)
+  target_sources(gpulap-core PRIVATE base/platform_posix.c)
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_sources(gpulap-core PRIVATE job/job.c job/page.c job/pgpu.c)
+else()
+  target_sources(gpulap-core PRIVATE job/unqueued.c)
 endif()
 target_include_directories(gpulap-core PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_link_libraries(gpulap-core PUBLIC ${system_libraries})
+if(WIN32 AND BUILD_SHARED_LIBS)
+  target_compile_definitions(gpulap-core PUBLIC GPULAP_BUILDING_DLL)
+endif()
 
 # That half as a library, for a program that paces itself without WebGPU.
 add_library(gpulap-pace STATIC $<TARGET_OBJECTS:gpulap-core>)

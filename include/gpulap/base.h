@@ -8,7 +8,9 @@
 
 #define GPULAP_VERSION "0.1.0"
 
-#ifdef __GNUC__
+#if defined(_WIN32) && defined(GPULAP_BUILDING_DLL)
+#define GPULAP_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define GPULAP_API __attribute__((visibility("default")))
 #else
 #define GPULAP_API

@@ -4,7 +4,10 @@
 
 #include <gpulap/base.h>
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__)
+#define LAP_PRINTF(format_index)                                                                   \
+    __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
 #define LAP_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define LAP_PRINTF(format_index)

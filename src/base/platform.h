@@ -2,7 +2,6 @@
 #ifndef LAP_PLATFORM_H
 #define LAP_PLATFORM_H
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -27,7 +26,26 @@ uint32_t lap_thread_number(void);
 /* Unbuffered and not inherited, so that a child process cannot add to it. */
 FILE *lap_create_file(const char *path);
 
+#ifdef _WIN32
+/* These stand for the system's types, which spares every file windows.h. */
+typedef struct lap_mutex {
+    void *slim_lock;
+} lap_mutex;
+typedef void *lap_thread, *lap_wake;
+#define LAP_MUTEX_INITIALIZER                                                                      \
+    { 0 }
+
+void lap_mutex_init(lap_mutex *mutex);
+void lap_mutex_free(lap_mutex *mutex);
+void lap_lock(lap_mutex *mutex);
+bool lap_try_lock(lap_mutex *mutex);
+void lap_unlock(lap_mutex *mutex);
+#else
+#include <pthread.h>
+
 typedef pthread_mutex_t lap_mutex;
+typedef pthread_t lap_thread;
+typedef pthread_cond_t lap_wake;
 #define LAP_MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
 
 static inline void lap_mutex_init(lap_mutex *mutex) {
@@ -45,13 +63,14 @@ static inline bool lap_try_lock(lap_mutex *mutex) {
 static inline void lap_unlock(lap_mutex *mutex) {
     pthread_mutex_unlock(mutex);
 }
+#endif
 
 /* A thread that calls `work` at once, at intervals, and when stopped. It takes no signals: the
  * program's handlers stay on the program's threads, and a closed pipe is only a failed write. */
 typedef struct lap_worker {
-    pthread_t thread;
+    lap_thread thread;
     lap_mutex mutex;
-    pthread_cond_t wake;
+    lap_wake wake;
     bool stopping;
     int64_t interval_ns;
     void (*work)(void *user, bool last);

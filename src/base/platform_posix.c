@@ -2,7 +2,7 @@
 
 #include <gpulap/base.h>
 #include <signal.h>
-#include <stdatomic.h>
+
 #include <time.h>
 
 static int64_t read_clock(clockid_t clock) {
@@ -22,14 +22,6 @@ int64_t lap_now(void) {
 void lap_sleep(int64_t ns) {
     struct timespec duration = as_timespec(ns);
     nanosleep(&duration, NULL);
-}
-
-uint32_t lap_thread_number(void) {
-    static _Atomic uint32_t threads;
-    static _Thread_local uint32_t number;
-    if (number == 0)
-        number = ++threads;
-    return number;
 }
 
 FILE *lap_create_file(const char *path) {

@@ -3,7 +3,6 @@
 
 #include <emscripten/emscripten.h>
 #include <gpulap/base.h>
-#include <stdatomic.h>
 
 int64_t lap_now(void) {
     return (int64_t)(emscripten_get_now() * (double)GPULAP_MILLISECOND + 0.5);
@@ -24,14 +23,6 @@ int64_t lap_now_step(void) {
 /* Every call that would come here is refused first. */
 void lap_sleep(int64_t ns) {
     (void)ns;
-}
-
-uint32_t lap_thread_number(void) {
-    static _Atomic uint32_t threads;
-    static _Thread_local uint32_t number;
-    if (number == 0)
-        number = ++threads;
-    return number;
 }
 
 FILE *lap_create_file(const char *path) {

@@ -6,7 +6,9 @@
 #include "webgpu/calls.h"
 #include "webgpu/linked.h"
 
+#ifdef __linux__
 #pragma weak gpulap_capture_adopt
+#endif
 
 gpulap_status gpulap_request_timestamps(WGPUAdapter adapter, WGPUDeviceDescriptor *descriptor,
                                         gpulap_features *storage) {
@@ -21,9 +23,11 @@ gpulap_profiler *gpulap_create_sized(WGPUAdapter adapter, WGPUDevice device,
         return NULL;
     lap_backend *backend = lap_webgpu_backend(&lap_linked, adapter, device, ours.allocator, error);
     gpulap_profiler *profiler = backend ? lap_profiler_create(backend, ours, error) : NULL;
+#ifdef __linux__
     lap_sink sink;
     if (profiler && gpulap_capture_adopt && gpulap_capture_adopt(device, LAP_BUILD, &sink))
         lap_set_sink(profiler, sink);
+#endif
     return profiler;
 }
 
