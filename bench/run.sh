@@ -165,7 +165,7 @@ part_demo() {
 
 # Repeats the sample's last frame, under new numbers, until the recording has enough spans.
 long_recording() {
-    awk -v wanted="$report_spans" '
+    awk -v wanted="$1" '
         /"gpulap_end"/ {
             for (frame = 0; frame * spans < wanted; frame++)
                 for (line = 1; line <= lines; line++)
@@ -184,7 +184,7 @@ long_recording() {
 
 part_report() {
     local long=$scratch/long.json spans ours theirs
-    long_recording >"$long"
+    long_recording "$report_spans" >"$long"
     for _ in 1 2 3; do
         timed "$scratch/jq" jq length "$long"
         timed "$scratch/report" "$gpulap" report "$long"
@@ -197,6 +197,11 @@ part_report() {
     printf '  %s times as fast as %s length: %.2f s against %.2f s, in %d MB\n' \
         "$(calculate %.1f "$theirs / $ours")" "$(jq --version)" "$ours" "$theirs" \
         $(($(median "$scratch/report.memory") * 1024 / 1000000))
+    for spans in "$report_spans" $((10 * report_spans)); do
+        long_recording "$spans" | command time --format '%U %S %M' "$gpulap" report - 2>&1 >/dev/null
+    done | awk '{ cpu[NR] = $1 + $2 + 1e-9 } END {
+        printf "  %.1f times the CPU time for ten times the spans: %.1f s, in %d MB (target: in step)\n",
+            cpu[2] / cpu[1], cpu[2], $3 * 1024 / 1e6 }'
 }
 
 # The queue's parts use one of their own, so as to neither disturb the user's nor wait in it.

@@ -35,26 +35,29 @@ void lap_print_json(FILE *file, const lap_report *report) {
 typedef struct inspection {
     lap_inspector *inspectors[LAP_MAX_PARTS];
     lap_history *histories; /* One for each possible part, if frames are to be kept. */
-    bool out_of_memory;
+    gpulap_error error;
 } inspection;
 
+/* NULL when out of memory. */
 static lap_inspector *inspector_of(inspection *all, size_t part) {
     if (!all->inspectors[part])
         all->inspectors[part] = lap_inspector_create(0, &heap);
-    all->out_of_memory |= !all->inspectors[part];
-    return all->out_of_memory ? NULL : all->inspectors[part];
+    return all->inspectors[part];
 }
 
 static void inspect(void *user, size_t part, const lap_frame *frame) {
     inspection *all = user;
     lap_inspector *inspector = inspector_of(all, part);
+    lap_history *history = inspector && all->histories ? &all->histories[part] : NULL;
     if (inspector)
         lap_inspector_add(inspector, frame);
-    if (inspector && all->histories) {
-        all->histories[part].sampling.allocator = &heap;
-        lap_history_add(&all->histories[part], frame);
-        all->out_of_memory = all->histories[part].sampling.out_of_memory;
+    if (history) {
+        history->sampling.allocator = &heap;
+        lap_history_add(history, frame);
     }
+    if (!inspector || inspector->sampling.out_of_memory ||
+        (history && history->sampling.out_of_memory))
+        lap_fail(&all->error, GPULAP_ERROR_MEMORY, "out of memory");
 }
 
 static bool summarise_part(lap_part_report *report, const lap_part *part,
@@ -89,10 +92,10 @@ static bool report_on(const char *path, lap_report_printer print, lap_frames_pri
     if (!file)
         return lap_complain(false, "cannot read %s: %s", path, strerror(errno));
     inspection all = {.histories = print ? NULL : calloc(LAP_MAX_PARTS, sizeof(lap_history))};
-    all.out_of_memory = !print && !all.histories;
-    gpulap_error error = {0};
-    lap_recording *recording =
-        (print ? lap_read_recording : lap_read_timeline)(file, inspect, &all, &error);
+    lap_recording *recording = print ? lap_read_recording(file, inspect, &all, &all.error)
+                               : all.histories
+                                   ? lap_read_timeline(file, inspect, &all, &all.error)
+                                   : lap_fail(&all.error, GPULAP_ERROR_MEMORY, "out of memory");
     fclose(file);
     lap_part_report *parts = recording ? summarise(recording, &all) : NULL;
     lap_report report = {parts, parts ? recording->parts.count : 0};
@@ -101,7 +104,7 @@ static bool report_on(const char *path, lap_report_printer print, lap_frames_pri
         print(output, &report);
     if (!printed)
         lap_complain(false, "cannot read %s: %s", piped ? "standard input" : path,
-                     recording ? "out of memory" : error.message);
+                     recording ? "out of memory" : all.error.message);
     for (size_t part = 0; part < LAP_MAX_PARTS; part++) {
         if (all.inspectors[part] && all.histories)
             lap_history_free(&all.histories[part]);

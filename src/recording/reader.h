@@ -22,7 +22,8 @@ typedef struct lap_recording {
     lap_names names, device_names;
 } lap_recording;
 
-/* The frame lasts for the call. It holds no ticks, and its begin times may be LAP_NO_BEGIN. */
+/* The frame lasts for the call. It holds no ticks, and its begin times may be LAP_NO_BEGIN. To end
+ * the reading, fill in the error that it was given. */
 typedef void (*lap_frame_handler)(void *user, size_t part, const lap_frame *frame);
 
 /* Hands over each whole frame, in order. wgpu-profiler's trace has none: each outermost scope comes

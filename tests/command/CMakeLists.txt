@@ -6,3 +6,8 @@ foreach(name report saved_forms refusals imported)
   add_test(NAME command_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" $<TARGET_FILE:gpulap-cli>)
 endforeach()
+
+# A sanitizer reserves more address space than this test allows.
+if(NOT GPULAP_SANITIZE)
+  add_test(NAME command_limits COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/limits.sh" $<TARGET_FILE:gpulap-cli>)
+endif()
