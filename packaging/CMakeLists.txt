@@ -31,7 +31,8 @@ install(DIRECTORY ../include/gpulap DESTINATION include)
 
 if(wgpu_is_27)
   install_sealed(gpulap-capture gpulap_capture_* __wrap_*)
-  install(FILES "${PROJECT_BINARY_DIR}/lib/gpulap-capture.options" DESTINATION lib)
+  install(FILES "${PROJECT_BINARY_DIR}/lib/gpulap-capture.options"
+    "${PROJECT_BINARY_DIR}/lib/gpulap-capture-dawn.options" DESTINATION lib)
 endif()
 
 # The WebGPU that it was built for goes with it, for the demo and for a program that has none.

@@ -1,15 +1,41 @@
-add_library(gpulap-hooks OBJECT
-  binding.c callbacks.c device.c encoders.c exit.c framing.c naming.c objects.c passes.c queue.c
-  resources.c sender.c session.c wgsl.c work.c)
-target_compile_definitions(gpulap-hooks PUBLIC _GNU_SOURCE)
-target_link_libraries(gpulap-hooks PUBLIC gpulap-backend)
-target_sources(gpulap-hooks PRIVATE guess.c)
+add_compile_definitions(_GNU_SOURCE)
+
+# What is the same for every generation of webgpu.h.
+add_library(gpulap-capture-common OBJECT binding.c framing.c guess.c sender.c session.c wgsl.c)
+target_link_libraries(gpulap-capture-common PUBLIC gpulap-backend)
+
+# The rest is built for each, into one object that shows only its table; see abi.h.
+get_target_property(backend_sources gpulap-backend SOURCES)
+list(TRANSFORM backend_sources PREPEND ../)
+foreach(abi 27 current)
+  set(hooks gpulap-hooks-${abi})
+  add_library(${hooks} OBJECT abi.c callbacks.c device.c encoders.c exit.c naming.c objects.c
+    passes.c pipelines.c polls.c queue.c requests.c resources.c work.c)
+  target_compile_definitions(${hooks} PRIVATE LAP_THIS_ABI=lap_abi_${abi})
+  target_link_libraries(${hooks} PRIVATE gpulap-backend)
+  set(objects $<TARGET_OBJECTS:${hooks}>)
+  if(abi STREQUAL current)
+    target_sources(${hooks} PRIVATE ${backend_sources})
+    target_link_libraries(${hooks} PRIVATE gpulap-current-abi)
+  else()
+    list(APPEND objects $<TARGET_OBJECTS:gpulap-backend>)
+  endif()
+  add_custom_command(OUTPUT sealed-${abi}.o
+    COMMAND "${CMAKE_LINKER}" -r -o joined-${abi}.o ${objects}
+    COMMAND "${CMAKE_OBJCOPY}" --keep-global-symbol=lap_abi_${abi} joined-${abi}.o sealed-${abi}.o
+    DEPENDS ${hooks} gpulap-backend ${objects}
+    COMMAND_EXPAND_LISTS VERBATIM)
+  list(APPEND sealed "${CMAKE_CURRENT_BINARY_DIR}/sealed-${abi}.o")
+endforeach()
+add_custom_target(gpulap-sealed-hooks DEPENDS ${sealed})
 
 add_library(gpulap-preload MODULE loader.c preloaded.c)
 add_library(gpulap-capture STATIC linked.c)
 add_library(gpulap::capture ALIAS gpulap-capture)
 foreach(library gpulap-preload gpulap-capture)
-  target_link_libraries(${library} PRIVATE gpulap-hooks gpulap-backend gpulap-core ${CMAKE_DL_LIBS})
+  add_dependencies(${library} gpulap-sealed-hooks)
+  target_sources(${library} PRIVATE ${sealed})
+  target_link_libraries(${library} PRIVATE gpulap-capture-common gpulap-core ${CMAKE_DL_LIBS})
 endforeach()
 
 # A program that uses the gpulap library must keep its own copy of it.
@@ -31,7 +57,10 @@ file(READ functions.h functions)
 string(REGEX MATCHALL "X\\([A-Za-z]+\\)" wraps "${functions}")
 list(TRANSFORM wraps REPLACE "X\\((.*)\\)" "-Wl,--wrap=wgpu\\1\n")
 set(wrap_options "${PROJECT_BINARY_DIR}/lib/gpulap-capture.options")
-file(WRITE "${wrap_options}" ${wraps} "-Wl,--wrap=exit\n")
+list(APPEND wraps "-Wl,--wrap=exit\n")
+# linked.c's weak references take nothing from an archive. These bring in the members that hold them.
+file(WRITE "${wrap_options}" ${wraps} "-Wl,-u,wgpuDevicePoll,-u,wgpuGetVersion\n")
+file(WRITE "${PROJECT_BINARY_DIR}/lib/gpulap-capture-dawn.options" ${wraps} "-Wl,-u,wgpuDeviceTick\n")
 target_link_options(gpulap-capture INTERFACE "@${wrap_options}")
 target_link_libraries(gpulap-capture INTERFACE gpulap::wgpu)
 set_target_properties(gpulap-capture PROPERTIES

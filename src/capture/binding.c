@@ -2,61 +2,66 @@
 
 #include "base/memory.h"
 #include "base/platform.h"
+#include "capture/abi.h"
 #include "capture/session.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    KNOWN_VERSION = 27
-};
+#include <unistd.h>
 
 #define SPELL(name) "wgpu" #name,
-#define HOOK(name) (lap_function) lap_on_##name,
 static const char *const names[] = {LAP_HOOKED_FUNCTIONS(SPELL)};
-static const lap_function hooks[] = {LAP_HOOKED_FUNCTIONS(HOOK)};
 
 _Atomic(lap_function) lap_targets[LAP_COUNT(names)];
-lap_functions lap_real;
-lap_api lap_real_api;
 
-/* Returns the name of one that is missing, or NULL. */
-static const char *find_functions(void) {
-    const char *missing = NULL;
-#define FIND(table, name)                                                                          \
-    if (!((table).name = (__typeof__((table).name))lap_find_real("wgpu" #name)))                   \
-        missing = "wgpu" #name;
-#define FIND_HOOKED(name) FIND(lap_real, name)
-#define FIND_BACKEND(name) FIND(lap_real_api, name)
-    LAP_HOOKED_FUNCTIONS(FIND_HOOKED)
-    LAP_STANDARD_FUNCTIONS(FIND_BACKEND)
-    LAP_NATIVE_FUNCTIONS(FIND_BACKEND)
-    return missing;
+/* NULL unless the program is being watched. */
+static _Atomic(const lap_abi *) chosen;
+
+#define UNTOUCHED ", and was left untouched. "
+#define KNOWN "gpulap knows wgpu-native 27 and 29.0.1 on, and Dawn since December 2025."
+
+static const lap_abi *abi_of_wgpu_native(uint32_t version) {
+    const char *promised = getenv("GPULAP_WGPU_VERSION");
+    if (version == 0 && promised)
+        version = strcmp(promised, "27") == 0   ? 27U << 24
+                  : strcmp(promised, "29") == 0 ? 29U << 24 | 1 << 8
+                                                : 0;
+    if (version >> 24 == 27)
+        return &lap_abi_27;
+    /* 29.0.0 takes the arguments of SetImmediates in another order. */
+    if (version >> 24 == 29 && version >> 8 != 29 << 16)
+        return &lap_abi_current;
+    if (version == 0)
+        lap_note_message(
+            "its wgpu-native gives no version, as one built from source may not" UNTOUCHED
+            "Set GPULAP_WGPU_VERSION=27, or 29, to whichever it is.");
+    else
+        lap_note_message(
+            "it uses wgpu-native version %u.%u.%u, whose ABI is unknown" UNTOUCHED KNOWN,
+            version >> 24, version >> 16 & 0xFF, version >> 8 & 0xFF);
+    return NULL;
 }
 
-static bool knows_abi(void) {
+/* Dawn gives no version that can be ordered. This function came after its enums were renumbered. */
+static const lap_abi *abi_of_dawn(void) {
+    if (lap_find_real("wgpuTextureGetTextureBindingViewDimension"))
+        return &lap_abi_current;
+    lap_note_message("it uses an older Dawn, whose ABI is unknown" UNTOUCHED KNOWN);
+    return NULL;
+}
+
+static const lap_abi *choose_abi(void) {
     uint32_t (*get_version)(void) = (uint32_t(*)(void))lap_find_real("wgpuGetVersion");
-    uint32_t version = get_version ? get_version() : 0;
-    const char *promised = getenv("GPULAP_WGPU_VERSION"), *missing = find_functions();
-    if (!get_version)
-        lap_note_message("its WebGPU has no wgpuGetVersion, so it is not wgpu-native, and was left "
-                         "untouched. This gpulap knows the ABI of wgpu-native 27 only.");
-    else if (version == 0 && !(promised && strcmp(promised, "27") == 0))
-        lap_note_message("its wgpu-native gives no version, as one built from source may not, and "
-                         "was left untouched. If it is version 27, set GPULAP_WGPU_VERSION=27.");
-    else if (version != 0 && version >> 24 != KNOWN_VERSION)
-        lap_note_message(
-            "it uses wgpu-native version %u.%u.%u, whose ABI this gpulap does not know, "
-            "and was left untouched. Build it against wgpu-native 27.",
-            version >> 24, version >> 16 & 0xFF, version >> 8 & 0xFF);
-    else if (missing)
-        lap_note_message(
-            "its wgpu-native version lacks %s, and was left untouched. Build it against "
-            "wgpu-native 27.0.4.",
-            missing);
-    else
-        return true;
-    return false;
+    bool dawn = !get_version && lap_find_real("wgpuDeviceTick");
+    if (!get_version && !dawn) {
+        lap_note_message("its WebGPU is neither wgpu-native nor Dawn" UNTOUCHED KNOWN);
+        return NULL;
+    }
+    const lap_abi *abi = dawn ? abi_of_dawn() : abi_of_wgpu_native(get_version());
+    const char *missing = abi ? abi->start(dawn) : NULL;
+    if (missing)
+        lap_note_message("its %s lacks %s" UNTOUCHED KNOWN, dawn ? "Dawn" : "wgpu-native", missing);
+    return missing ? NULL : abi;
 }
 
 /* For a program that found one of these names by searching, with no WebGPU behind it. */
@@ -66,16 +71,42 @@ static void *give_nothing(void) {
 
 lap_function lap_bind(_Atomic(lap_function) *target) {
     static lap_mutex mutex = LAP_MUTEX_INITIALIZER;
-    static bool decided, watching;
-    size_t index = (size_t)(target - lap_targets);
-    lap_function real = lap_find_real(names[index]);
+    static bool decided;
+    const char *name = names[target - lap_targets];
+    lap_function real = lap_find_real(name);
     if (!real)
         return (lap_function)give_nothing;
     lap_lock(&mutex);
-    if (!decided)
-        watching = lap_take_charge() && lap_session_settings() && knows_abi();
+    if (!decided && lap_take_charge() && lap_session_settings())
+        chosen = choose_abi();
     decided = true;
     lap_unlock(&mutex);
-    *target = watching ? hooks[index] : real;
+    lap_function hook = chosen ? chosen->hook((WGPUStringView){name, WGPU_STRLEN}) : NULL;
+    *target = hook ? hook : real;
     return *target;
+}
+
+bool gpulap_capture_adopt(void *device, const char *build, lap_sink *sink) {
+    return chosen && chosen->adopt(device, build, sink);
+}
+
+void lap_flush_for_exit(void) {
+    if (chosen)
+        chosen->flush_for_exit();
+}
+
+/* The C library's hook for thread_local destructors. */
+int lap_at_thread_exit(void (*run)(void *), void *argument,
+                       void *library) __asm__("__cxa_thread_atexit_impl");
+
+static void on_main_thread_exit(void *unused) {
+    (void)unused;
+    lap_flush_for_exit();
+}
+
+/* A return from main goes by no exit that can be hooked, but the thread's destructors run before
+ * all exit handlers. */
+__attribute__((constructor)) static void arrange_main_thread_exit(void) {
+    if (getenv(LAP_FOLDER_VARIABLE) && gettid() == getpid())
+        lap_at_thread_exit(on_main_thread_exit, NULL, (void *)&chosen);
 }

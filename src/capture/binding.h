@@ -12,6 +12,9 @@ extern _Atomic(lap_function) lap_targets[];
 /* Called by an entry point that has no target. Returns where it is to go. */
 lap_function lap_bind(_Atomic(lap_function) *target);
 
+/* As lap_flush_devices, if the program is being watched. */
+void lap_flush_for_exit(void);
+
 /* The preloaded and the linked library each define these two. */
 
 /* The program's own function of this name, or NULL. */

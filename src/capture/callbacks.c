@@ -55,7 +55,11 @@ static void run(callback *due, WGPUStringView message) {
     if (due->buffer)
         due->map.callback(due->map_status, message, due->map.userdata1, due->map.userdata2);
     else
+#ifdef LAP_CURRENT_HEADER
+        due->work.callback(due->work_status, message, due->work.userdata1, due->work.userdata2);
+#else
         due->work.callback(due->work_status, due->work.userdata1, due->work.userdata2);
+#endif
     free(due->held_message);
     free(due);
 }
@@ -83,10 +87,16 @@ static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *d
     run_or_hold(due, message);
 }
 
+#ifdef LAP_CURRENT_HEADER
+static void on_work_done(WGPUQueueWorkDoneStatus status, WGPUStringView message, void *due,
+                         void *unused) {
+#else
 static void on_work_done(WGPUQueueWorkDoneStatus status, void *due, void *unused) {
+    WGPUStringView message = {0};
+#endif
     (void)unused;
     ((callback *)due)->work_status = status;
-    run_or_hold(due, (WGPUStringView){0});
+    run_or_hold(due, message);
 }
 
 WGPUBufferMapCallbackInfo lap_wrap_map_callback(WGPUBufferMapCallbackInfo info,
@@ -140,11 +150,25 @@ void lap_run_held_callbacks(const struct lap_device *device) {
         run(due, view_of(due->held_message));
 }
 
-void lap_abort_held_map(WGPUBuffer buffer) {
+static void run_aborted(callback *due, bool by_unmap) {
+    due->map_status = WGPUMapAsyncStatus_Aborted;
+    /* As each words it. */
+    run(due, view_of(!lap_is_dawn() ? "Validation Error\n\nCaused by:\n  Buffer map aborted\n"
+                     : by_unmap     ? "Buffer was unmapped before mapping was resolved."
+                                    : "Buffer was destroyed before mapping was resolved."));
+}
+
+void lap_abort_held_map(WGPUBuffer buffer, bool by_unmap) {
     callback *due = take_held(buffer);
-    if (due) {
-        /* As wgpu-native words it. */
-        due->map_status = WGPUMapAsyncStatus_Aborted;
-        run(due, view_of("Validation Error\n\nCaused by:\n  Buffer map aborted\n"));
+    if (due)
+        run_aborted(due, by_unmap);
+}
+
+void lap_end_held_callbacks(const struct lap_device *device) {
+    for (callback *due; (due = take_held(device));) {
+        if (due->buffer)
+            run_aborted(due, false);
+        else
+            run(due, view_of(due->held_message));
     }
 }

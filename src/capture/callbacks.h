@@ -27,6 +27,9 @@ WGPUQueueWorkDoneCallbackInfo lap_wrap_work_callback(WGPUQueueWorkDoneCallbackIn
 void lap_run_held_callbacks(const struct lap_device *device);
 
 /* The program gives up on a map that, for all it knows, is still pending. */
-void lap_abort_held_map(WGPUBuffer buffer);
+void lap_abort_held_map(WGPUBuffer buffer, bool by_unmap);
+
+/* As Dawn does once a device is destroyed: they run, and the maps fail. */
+void lap_end_held_callbacks(const struct lap_device *device);
 
 #endif

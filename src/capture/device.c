@@ -1,4 +1,4 @@
-/* A device's life: its request, the features that it seems to have, and its end. */
+/* A device's life: being watched, being used by hooks, and its end. */
 #include "capture/device.h"
 
 #include "capture/callbacks.h"
@@ -13,7 +13,7 @@
 static const int64_t flush_ns = 2 * GPULAP_SECOND;
 
 static _Atomic(lap_device *) newest;
-_Thread_local bool lap_thread_drives;
+_Thread_local lap_device *lap_driven_device;
 
 lap_device *lap_devices(void) {
     return newest;
@@ -81,6 +81,7 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
         lap_webgpu_backend(&lap_real_api, adapter, handle, options.allocator, &error);
     if (backend) {
         ((lap_webgpu *)backend)->hears_of_destroy = true;
+        device->instance = ((lap_webgpu *)backend)->instance;
         device->profiler = lap_profiler_create(backend, options, &error);
     }
     if (!device->profiler) {
@@ -96,14 +97,6 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
     return true;
 }
 
-typedef struct request {
-    WGPUAdapter adapter;
-    WGPURequestDeviceCallbackInfo theirs;
-    const WGPUFeatureName *added_features;
-    size_t added_count;
-    bool refused; /* With the added features, so that it is to be made again without. */
-} request;
-
 /* A child has copies of its parent's devices, whose frames are not its to send. */
 static void disown_devices(void) {
     for (lap_device *device = newest; device; device = device->next) {
@@ -112,18 +105,19 @@ static void disown_devices(void) {
     }
 }
 
-static void watch(const request *asked, WGPUDevice handle) {
+void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, const WGPUFeatureName *added,
+                      size_t added_count) {
     lap_note(LAP_NOTE_DEVICE, "");
-    lap_thread_drives = true;
     lap_device *device = calloc(1, sizeof *device);
     if (!lap_add_object(handle, device)) {
         free(device);
         return;
     }
     lap_mutex_init(&device->ordinals.mutex);
-    for (; device->added_count < asked->added_count; device->added_count++)
-        device->added_features[device->added_count] = asked->added_features[device->added_count];
-    device->retired = !start_profiler(device, asked->adapter, handle);
+    for (; device->added_count < added_count; device->added_count++)
+        device->added_features[device->added_count] = added[device->added_count];
+    device->retired = !start_profiler(device, adapter, handle);
+    lap_driven_device = device;
     device->users = !device->retired;
     while (!atomic_compare_exchange_weak(&newest, &device->next, device)) {
     }
@@ -131,97 +125,25 @@ static void watch(const request *asked, WGPUDevice handle) {
         pthread_atfork(NULL, NULL, disown_devices);
 }
 
-static void on_device(WGPURequestDeviceStatus status, WGPUDevice device, WGPUStringView message,
-                      void *user, void *unused) {
-    (void)unused;
-    request *asked = user;
-    asked->refused = status != WGPURequestDeviceStatus_Success && asked->added_count > 0;
-    if (status == WGPURequestDeviceStatus_Success)
-        watch(asked, device);
-    if (!asked->refused)
-        asked->theirs.callback(status, device, message, asked->theirs.userdata1,
-                               asked->theirs.userdata2);
-}
-
-/* It is hooked so that the first call of any program is seen. */
-WGPUInstance lap_on_CreateInstance(const WGPUInstanceDescriptor *descriptor) {
-    return lap_real.CreateInstance(descriptor);
-}
-
-/* wgpu-native answers before the request returns. */
-WGPUFuture lap_on_AdapterRequestDevice(WGPUAdapter adapter, const WGPUDeviceDescriptor *descriptor,
-                                       WGPURequestDeviceCallbackInfo callback) {
-    if (!callback.callback)
-        return lap_real.AdapterRequestDevice(adapter, descriptor, callback);
-    request asked = {.adapter = adapter, .theirs = callback};
-    callback.callback = on_device;
-    callback.userdata1 = &asked;
-
-    WGPUDeviceDescriptor extended = descriptor ? *descriptor : (WGPUDeviceDescriptor){0};
-    size_t own = extended.requiredFeatureCount;
-    gpulap_features features;
-    if (lap_session_settings()->detail != GPULAP_DETAIL_FENCE &&
-        lap_add_timestamp_features(&lap_real_api, adapter, &extended, &features) == GPULAP_OK) {
-        asked.added_features = features.names + own;
-        asked.added_count = extended.requiredFeatureCount - own;
-        WGPUFuture future = lap_real.AdapterRequestDevice(adapter, &extended, callback);
-        if (!asked.refused)
-            return future;
-        asked.added_count = 0;
-    }
-    return lap_real.AdapterRequestDevice(adapter, descriptor, callback);
-}
-
-static bool was_added(WGPUDevice handle, WGPUFeatureName feature) {
-    const lap_device *device = lap_device_of(handle);
-    for (size_t index = 0; device && index < device->added_count; index++)
-        if (device->added_features[index] == feature)
-            return true;
-    return false;
-}
-
-WGPUBool lap_on_DeviceHasFeature(WGPUDevice device, WGPUFeatureName feature) {
-    return lap_real.DeviceHasFeature(device, feature) && !was_added(device, feature);
-}
-
-/* The list is shortened in place. wgpu-native frees it with the C library's free, which needs no
- * size, unless its count is 0: an emptied list is therefore freed here. */
-void lap_on_DeviceGetFeatures(WGPUDevice device, WGPUSupportedFeatures *features) {
-    lap_real.DeviceGetFeatures(device, features);
-    WGPUFeatureName *names = (WGPUFeatureName *)features->features;
-    size_t kept = 0;
-    for (size_t index = 0; index < features->featureCount; index++)
-        if (!was_added(device, names[index]))
-            names[kept++] = names[index];
-    if (kept == 0)
-        lap_real_api.SupportedFeaturesFreeMembers(*features);
-    features->featureCount = kept;
-}
-
-/* A program that lacks the feature must still be refused, so it asks for too many queries. */
-WGPUQuerySet lap_on_DeviceCreateQuerySet(WGPUDevice device,
-                                         const WGPUQuerySetDescriptor *descriptor) {
-    if (!descriptor || descriptor->type != WGPUQueryType_Timestamp ||
-        !was_added(device, WGPUFeatureName_TimestampQuery))
-        return lap_real.DeviceCreateQuerySet(device, descriptor);
-    WGPUQuerySetDescriptor invalid = *descriptor;
-    invalid.count = UINT32_MAX;
-    return lap_real.DeviceCreateQuerySet(device, &invalid);
-}
-
 LAP_HOOK_ADD_REF(Device)
 
 void lap_on_DeviceRelease(WGPUDevice device) {
     lap_facts last;
-    if (lap_release_object(device, &last)) {
+    if (!lap_release_object(device, &last)) {
+        lap_real.DeviceRelease(device);
+    } else if (lap_is_dawn()) {
+        retire(last.device);
+        lap_real.DeviceRelease(device);
+        lap_end_held_callbacks(last.device);
+    } else {
         /* The last release waits for the queue and runs every callback, but the profiler has a
          * reference too, which another hook may keep for a while. */
         if (!last.device->retired)
             lap_real.DevicePoll(device, true, NULL);
         retire(last.device);
         lap_run_held_callbacks(last.device);
+        lap_real.DeviceRelease(device);
     }
-    lap_real.DeviceRelease(device);
 }
 
 void lap_on_DeviceDestroy(WGPUDevice handle) {
@@ -235,9 +157,11 @@ void lap_on_DeviceDestroy(WGPUDevice handle) {
         lap_leave(device);
     }
     lap_real.DeviceDestroy(handle);
+    if (lap_is_dawn())
+        lap_end_held_callbacks(device);
 }
 
-bool gpulap_capture_adopt(void *handle, const char *build, lap_sink *sink) {
+bool lap_adopt_device(void *handle, const char *build, lap_sink *sink) {
     lap_device *device = lap_device_of(handle);
     if (!device)
         return false;

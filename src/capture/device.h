@@ -11,6 +11,10 @@ typedef struct lap_device {
     _Atomic uint32_t users; /* Hooks, and one for the program until it retires the device. */
     _Atomic bool retired, destroyed, has_submitted;
     _Atomic uint64_t latest_index; /* The last submit's, or UINT64_MAX if that is unknown. */
+    /* Dawn's. There a submit's index is the first work-done future after it. */
+    WGPUInstance instance;
+    _Atomic uint64_t
+        queue_futures[256]; /* The latest of maps and of work done, each at its remainder. */
     lap_sink sink;
     lap_framing framing;
     lap_ordinals ordinals;
@@ -18,6 +22,10 @@ typedef struct lap_device {
     size_t added_count;
     struct lap_device *next;
 } lap_device;
+
+/* `added` is the features that it has unknown to the program. */
+void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, const WGPUFeatureName *added,
+                      size_t added_count);
 
 /* The newest; the rest follow by `next`. */
 lap_device *lap_devices(void);
@@ -30,9 +38,19 @@ void lap_leave(lap_device *device);
  * hangs a thread that calls back during its shutdown. */
 lap_device *lap_enter_while_in_use(lap_device *device);
 
-/* Whether this thread has asked for a device or submitted. One that only polls, as wgpu-py's does,
- * holds nothing up by waiting, and says nothing of where frames end. */
-extern _Thread_local bool lap_thread_drives;
+/* The last that this thread made or submitted to. A thread that only polls, as wgpu-py's does, has
+ * none: it holds nothing up by waiting, and says nothing of where frames end. */
+extern _Thread_local lap_device *lap_driven_device;
+
+/* As gpulap_capture_adopt. */
+bool lap_adopt_device(void *handle, const char *build, lap_sink *sink);
+
+/* Returns the future, which is of a map or of work done. Accepts NULL. */
+static inline WGPUFuture lap_note_future(lap_device *device, WGPUFuture future) {
+    if (device)
+        device->queue_futures[future.id % LAP_COUNT(device->queue_futures)] = future.id;
+    return future;
+}
 
 /* The device of a watched object, or NULL. */
 static inline lap_device *lap_device_of(const void *handle) {

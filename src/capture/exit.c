@@ -13,10 +13,6 @@ enum {
     FLUSH_SECONDS = 2
 };
 
-/* The C library's hook for thread_local destructors. */
-int lap_at_thread_exit(void (*run)(void *), void *argument,
-                       void *library) __asm__("__cxa_thread_atexit_impl");
-
 static sem_t flushed;
 
 static void *flush_devices(void *unused) {
@@ -35,7 +31,7 @@ static void *flush_devices(void *unused) {
 
 /* On a thread of its own, since exit may have been called from a callback or a signal handler, with
  * WebGPU's locks held. That thread is then left behind. */
-void lap_flush_for_exit(void) {
+void lap_flush_devices(void) {
     static _Atomic pid_t flushed_process;
     bool open = false;
     for (lap_device *device = lap_devices(); device; device = device->next)
@@ -57,16 +53,4 @@ void lap_flush_for_exit(void) {
     }
     lap_resume_other_threads();
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-}
-
-static void on_main_thread_exit(void *unused) {
-    (void)unused;
-    lap_flush_for_exit();
-}
-
-/* A return from main goes by no exit that can be hooked, but the thread's destructors run before
- * all exit handlers. */
-__attribute__((constructor)) static void arrange_main_thread_exit(void) {
-    if (getenv(LAP_FOLDER_VARIABLE) && gettid() == getpid())
-        lap_at_thread_exit(on_main_thread_exit, NULL, &flushed);
 }

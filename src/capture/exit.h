@@ -4,6 +4,6 @@
 
 /* Call before any exit handler runs: a driver's own leave it unfit for use, and it may add them at
  * any time. It takes a few seconds at most, and only the first call does anything. */
-void lap_flush_for_exit(void);
+void lap_flush_devices(void);
 
 #endif

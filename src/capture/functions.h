@@ -6,13 +6,15 @@
 #include "webgpu/api.h"
 
 /* clang-format off */
-#define LAP_HOOKED_FUNCTIONS(X) \
-    X(CreateInstance) X(InstanceProcessEvents) X(AdapterRequestDevice) \
+#define LAP_STANDARD_HOOKS(X) \
+    X(CreateInstance) X(GetProcAddress) X(InstanceProcessEvents) X(InstanceWaitAny) \
+    X(AdapterRequestDevice) \
     X(DeviceAddRef) X(DeviceRelease) X(DeviceDestroy) X(DeviceGetFeatures) X(DeviceHasFeature) \
-    X(DeviceGetQueue) X(DevicePoll) X(DeviceCreateQuerySet) X(DeviceCreateBuffer) \
+    X(DeviceGetQueue) X(DeviceCreateQuerySet) X(DeviceCreateBuffer) \
     X(DeviceCreateTexture) X(DeviceCreateShaderModule) X(DeviceCreateComputePipeline) \
     X(DeviceCreateRenderPipeline) X(DeviceCreateCommandEncoder) X(DeviceCreateRenderBundleEncoder) \
-    X(QueueAddRef) X(QueueRelease) X(QueueSubmit) X(QueueSubmitForIndex) X(QueueWriteBuffer) \
+    X(DeviceCreateComputePipelineAsync) X(DeviceCreateRenderPipelineAsync) \
+    X(QueueAddRef) X(QueueRelease) X(QueueSubmit) X(QueueWriteBuffer) \
     X(QueueWriteTexture) X(QueueOnSubmittedWorkDone) \
     X(BufferAddRef) X(BufferRelease) X(BufferMapAsync) X(BufferUnmap) X(BufferDestroy) \
     X(TextureAddRef) X(TextureRelease) X(TextureCreateView) \
@@ -28,9 +30,7 @@
     X(CommandEncoderCopyTextureToTexture) X(CommandBufferAddRef) X(CommandBufferRelease) \
     X(ComputePassEncoderAddRef) X(ComputePassEncoderRelease) X(ComputePassEncoderEnd) \
     X(ComputePassEncoderSetPipeline) X(ComputePassEncoderSetBindGroup) \
-    X(ComputePassEncoderSetPushConstants) X(ComputePassEncoderInsertDebugMarker) \
-    X(ComputePassEncoderWriteTimestamp) X(ComputePassEncoderBeginPipelineStatisticsQuery) \
-    X(ComputePassEncoderEndPipelineStatisticsQuery) \
+    X(ComputePassEncoderInsertDebugMarker) X(ComputePassEncoderWriteTimestamp) \
     X(ComputePassEncoderPushDebugGroup) X(ComputePassEncoderPopDebugGroup) \
     X(ComputePassEncoderDispatchWorkgroups) X(ComputePassEncoderDispatchWorkgroupsIndirect) \
     X(RenderPassEncoderAddRef) X(RenderPassEncoderRelease) X(RenderPassEncoderEnd) \
@@ -38,24 +38,53 @@
     X(RenderPassEncoderPushDebugGroup) X(RenderPassEncoderPopDebugGroup) \
     X(RenderPassEncoderDraw) X(RenderPassEncoderDrawIndexed) \
     X(RenderPassEncoderDrawIndirect) X(RenderPassEncoderDrawIndexedIndirect) \
-    X(RenderPassEncoderMultiDrawIndirect) X(RenderPassEncoderMultiDrawIndexedIndirect) \
-    X(RenderPassEncoderMultiDrawIndirectCount) X(RenderPassEncoderMultiDrawIndexedIndirectCount) \
     X(RenderBundleEncoderAddRef) X(RenderBundleEncoderRelease) X(RenderBundleEncoderFinish) \
     X(RenderBundleEncoderDraw) X(RenderBundleEncoderDrawIndexed) \
     X(RenderBundleEncoderDrawIndirect) X(RenderBundleEncoderDrawIndexedIndirect) \
     X(RenderBundleAddRef) X(RenderBundleRelease)
+
+/* Dawn has multi-draws of these names too, with other parameters. They are left alone. */
+#define LAP_NATIVE_HOOKS(X) \
+    X(DevicePoll) X(QueueSubmitForIndex) \
+    X(ComputePassEncoderBeginPipelineStatisticsQuery) \
+    X(ComputePassEncoderEndPipelineStatisticsQuery) \
+    X(RenderPassEncoderMultiDrawIndirect) X(RenderPassEncoderMultiDrawIndexedIndirect) \
+    X(RenderPassEncoderMultiDrawIndirectCount) X(RenderPassEncoderMultiDrawIndexedIndirectCount)
+
+#define LAP_DAWN_HOOKS(X) \
+    X(AdapterCreateDevice) X(DeviceTick) X(ComputePassEncoderSetResourceTable)
+
+/* Each generation has one of these, which is LAP_IMMEDIATE_FUNCTIONS. */
+#define LAP_IMMEDIATE_HOOKS(X) \
+    X(ComputePassEncoderSetPushConstants) X(ComputePassEncoderSetImmediates)
+
+#define LAP_HOOKED_FUNCTIONS(X) \
+    LAP_STANDARD_HOOKS(X) LAP_NATIVE_HOOKS(X) LAP_DAWN_HOOKS(X) LAP_IMMEDIATE_HOOKS(X)
+#define LAP_HOOKS_OF_THIS_ABI(X) \
+    LAP_STANDARD_HOOKS(X) LAP_NATIVE_HOOKS(X) LAP_DAWN_HOOKS(X) LAP_IMMEDIATE_FUNCTIONS(X)
 /* clang-format on */
+
+/* Capture is built without Dawn's header. */
+WGPUDevice wgpuAdapterCreateDevice(WGPUAdapter adapter, const WGPUDeviceDescriptor *descriptor);
+void wgpuComputePassEncoderSetResourceTable(WGPUComputePassEncoder pass, void *table);
+#ifndef LAP_CURRENT_HEADER
+void wgpuDeviceTick(WGPUDevice device);
+#endif
 
 typedef struct lap_functions {
 #define LAP_DECLARE_POINTER(name) __typeof__(wgpu##name) *name; /* NOLINT(*-macro-parentheses) */
-    LAP_HOOKED_FUNCTIONS(LAP_DECLARE_POINTER)
+    LAP_HOOKS_OF_THIS_ABI(LAP_DECLARE_POINTER)
 } lap_functions;
 
 #define LAP_DECLARE_HOOK(name) __typeof__(wgpu##name) lap_on_##name;
-LAP_HOOKED_FUNCTIONS(LAP_DECLARE_HOOK)
+LAP_HOOKS_OF_THIS_ABI(LAP_DECLARE_HOOK)
 
 /* Both are filled in before any hook runs. The second is the backend's. */
 extern lap_functions lap_real;
 extern lap_api lap_real_api;
+
+static inline bool lap_is_dawn(void) {
+    return !lap_real_api.DevicePoll;
+}
 
 #endif

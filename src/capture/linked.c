@@ -3,25 +3,39 @@
 #define LAP_ENTRY_PREFIX "__wrap_wgpu"
 #include "base/memory.h"
 #include "capture/entry_points.h"
-#include "capture/exit.h"
 #include "capture/session.h"
 
 #include <string.h>
 
 #pragma weak gpulap_capture_stand_down
 
-#define DECLARE_REAL(name) void lap_real_##name(void) __asm__("__real_wgpu" #name);
-LAP_HOOKED_FUNCTIONS(DECLARE_REAL)
+/* Nothing is declared with its type, which is each implementation's own. What one of them may lack
+ * is weak; the options file has the linker look for it. */
+#define WRAPPED(name) "__real_wgpu" #name
+#define PLAIN(name) "wgpu" #name
+#define DECLARE_STANDARD(name) void lap_real_##name(void) __asm__(WRAPPED(name));
+#define DECLARE_OPTIONAL(name)                                                                     \
+    __attribute__((weak)) void lap_real_##name(void) __asm__(WRAPPED(name));
+#define DECLARE_PLAIN(name) __attribute__((weak)) void lap_plain_##name(void) __asm__(PLAIN(name));
+LAP_STANDARD_HOOKS(DECLARE_STANDARD)
+LAP_NATIVE_HOOKS(DECLARE_OPTIONAL)
+LAP_DAWN_HOOKS(DECLARE_OPTIONAL)
+LAP_IMMEDIATE_HOOKS(DECLARE_OPTIONAL)
+
+#define OTHER_FUNCTIONS(X)                                                                         \
+    LAP_STANDARD_FUNCTIONS(X)                                                                      \
+    LAP_NATIVE_FUNCTIONS(X)                                                                        \
+    LAP_DAWN_FUNCTIONS(X) X(GetVersion) X(TextureGetTextureBindingViewDimension)
+OTHER_FUNCTIONS(DECLARE_PLAIN)
 
 lap_function lap_find_real(const char *name) {
-#define WRAPPED(name) {"wgpu" #name, lap_real_##name},
-#define PLAIN(name) {"wgpu" #name, (lap_function)wgpu##name},
+#define WRAPPED_ROW(name) {PLAIN(name), lap_real_##name},
+#define PLAIN_ROW(name) {PLAIN(name), lap_plain_##name},
     /* The first match counts: the plain name of a wrapped function leads back to its hook. */
     static const struct {
         const char *name;
         lap_function function;
-    } all[] = {LAP_HOOKED_FUNCTIONS(WRAPPED) LAP_STANDARD_FUNCTIONS(PLAIN)
-                   LAP_NATIVE_FUNCTIONS(PLAIN) PLAIN(GetVersion)};
+    } all[] = {LAP_HOOKED_FUNCTIONS(WRAPPED_ROW) OTHER_FUNCTIONS(PLAIN_ROW)};
     for (size_t index = 0; index < LAP_COUNT(all); index++)
         if (strcmp(name, all[index].name) == 0)
             return all[index].function;

@@ -2,7 +2,6 @@
  * nothing was captured. */
 #define LAP_ENTRY_PREFIX "wgpu"
 #include "capture/entry_points.h"
-#include "capture/exit.h"
 #include "capture/loader.h"
 #include "capture/session.h"
 

@@ -1,4 +1,4 @@
-/* Hooks for what drives a frame: writes, submits, polls and presents. */
+/* Hooks for what drives a frame: writes, submits and presents. */
 #include "capture/callbacks.h"
 #include "capture/channel.h"
 #include "capture/device.h"
@@ -35,8 +35,12 @@ void lap_on_QueueWriteTexture(WGPUQueue queue, const WGPUTexelCopyTextureInfo *t
 
 WGPUFuture lap_on_QueueOnSubmittedWorkDone(WGPUQueue queue,
                                            WGPUQueueWorkDoneCallbackInfo callback) {
-    return lap_real.QueueOnSubmittedWorkDone(
-        queue, lap_wrap_work_callback(callback, lap_device_of(queue)));
+    lap_device *device = lap_device_of(queue);
+    WGPUFuture future =
+        lap_real.QueueOnSubmittedWorkDone(queue, lap_wrap_work_callback(callback, device));
+    if (device && lap_is_dawn())
+        atomic_compare_exchange_strong(&device->latest_index, &(uint64_t){UINT64_MAX}, future.id);
+    return lap_note_future(device, future);
 }
 
 /* Returns false, having done nothing, if the queue is not being timed. */
@@ -46,7 +50,7 @@ static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *comma
     lap_device *device = call.device;
     if (!device)
         return false;
-    lap_thread_drives = true;
+    lap_driven_device = device;
     lap_work_counts all = {0};
     for (size_t at = 0; commands && at < count; at++) {
         const lap_facts *facts = lap_find_object(commands[at]);
@@ -92,41 +96,6 @@ WGPUSubmissionIndex lap_on_QueueSubmitForIndex(WGPUQueue queue, size_t count,
         index = lap_real.QueueSubmitForIndex(queue, count, commands);
     lap_run_held_callbacks(device);
     return index;
-}
-
-static void leave_after_poll(lap_device *entered) {
-    if (entered) {
-        lap_move_on(&entered->framing);
-        lap_catch_up(entered->profiler);
-    }
-    lap_leave(entered);
-}
-
-WGPUBool lap_on_DevicePoll(WGPUDevice handle, WGPUBool wait, const WGPUSubmissionIndex *index) {
-    lap_device *device = lap_device_of(handle);
-    lap_call call = {.device = lap_enter(device)};
-    bool watched_wait = wait && call.device && lap_thread_drives;
-    if (watched_wait && lap_is_timing(call.device->profiler))
-        call.scope = gpulap_begin_cpu(call.device->profiler, "blocking wait");
-    bool for_everything = watched_wait && (!index || *index >= call.device->latest_index);
-    call.activity = for_everything ? GPULAP_ACTIVITY_STALL : GPULAP_ACTIVITY_WAIT;
-    if (for_everything)
-        lap_watch_queue(call.device->profiler);
-    WGPUBool empty = lap_real.DevicePoll(handle, wait, index);
-    lap_run_held_callbacks(device);
-    lap_end_call_scope(&call);
-    if (watched_wait)
-        lap_saw_wait(&call.device->framing);
-    leave_after_poll(call.device);
-    return empty;
-}
-
-void lap_on_InstanceProcessEvents(WGPUInstance instance) {
-    lap_real.InstanceProcessEvents(instance);
-    for (lap_device *device = lap_devices(); device; device = device->next) {
-        lap_run_held_callbacks(device);
-        leave_after_poll(lap_enter(device));
-    }
 }
 
 void lap_on_SurfaceConfigure(WGPUSurface surface, const WGPUSurfaceConfiguration *configuration) {

@@ -61,12 +61,32 @@ void lap_on_ComputePassEncoderSetBindGroup(WGPUComputePassEncoder pass, uint32_t
                                             offsets);
 }
 
-void lap_on_ComputePassEncoderSetPushConstants(WGPUComputePassEncoder pass, uint32_t offset,
-                                               uint32_t size, const void *data) {
+static void set_immediates(WGPUComputePassEncoder pass, uint32_t offset, uint32_t size,
+                           const void *data) {
     lap_facts *facts = lap_find_object(pass);
     if (facts)
         lap_see_immediates(&facts->pass.work, offset, size, data);
-    lap_real.ComputePassEncoderSetPushConstants(lap_open_piece(facts, pass), offset, size, data);
+    lap_set_immediates(&lap_real_api, lap_open_piece(facts, pass), offset, size, data);
+}
+
+#ifdef LAP_CURRENT_HEADER
+void lap_on_ComputePassEncoderSetImmediates(WGPUComputePassEncoder pass, uint32_t offset,
+                                            const void *data, size_t size) {
+    set_immediates(pass, offset, (uint32_t)LAP_MIN(size, UINT32_MAX), data);
+}
+#else
+void lap_on_ComputePassEncoderSetPushConstants(WGPUComputePassEncoder pass, uint32_t offset,
+                                               uint32_t size, const void *data) {
+    set_immediates(pass, offset, size, data);
+}
+#endif
+
+/* A later piece would not have the table. */
+void lap_on_ComputePassEncoderSetResourceTable(WGPUComputePassEncoder pass, void *table) {
+    lap_facts *facts = lap_find_object(pass);
+    if (facts)
+        lap_keep_whole(&facts->pass.work);
+    lap_real.ComputePassEncoderSetResourceTable(lap_open_piece(facts, pass), table);
 }
 
 void lap_on_ComputePassEncoderPushDebugGroup(WGPUComputePassEncoder pass, WGPUStringView label) {

@@ -23,12 +23,13 @@ target_link_libraries(steps_plugin PRIVATE record_steps)
 add_executable(host programs/host.c programs/no_leak_check.c)
 target_link_libraries(host PRIVATE ${CMAKE_DL_LIBS})
 
-foreach(kind versioned unversioned)
+foreach(kind versioned unversioned old_dawn)
   add_library(${kind}_abi SHARED programs/other_abi.c)
   add_executable(${kind}_user programs/other_abi_user.c)
   target_link_libraries(${kind}_user PRIVATE ${kind}_abi)
 endforeach()
 target_compile_definitions(unversioned_abi PRIVATE WITHOUT_VERSION)
+target_compile_definitions(old_dawn_abi PRIVATE WITHOUT_VERSION WITH_TICK)
 
 # The test of static linking links these two archives by hand, as a user would.
 add_custom_command(OUTPUT stand_in.c
@@ -51,11 +52,21 @@ add_test(NAME record_validation COMMAND "${PROJECT_SOURCE_DIR}/tests/device/vali
   "${CMAKE_CURRENT_SOURCE_DIR}/validated.sh")
 
 get_property(tests DIRECTORY PROPERTY TESTS)
-set_tests_properties(${tests} PROPERTIES LABELS record TIMEOUT 300
-  ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};SANITIZE=${GPULAP_SANITIZE}")
+set(environment "BUILD=${PROJECT_BINARY_DIR};CC=${CMAKE_C_COMPILER};SANITIZE=${GPULAP_SANITIZE}")
+set_tests_properties(${tests} PROPERTIES LABELS record TIMEOUT 300 ENVIRONMENT "${environment}")
 
 if(GPULAP_DAWN)
-  add_executable(steps_on_dawn ${step_sources} programs/dawn.c)
-  target_include_directories(steps_on_dawn PRIVATE "${PROJECT_SOURCE_DIR}/include")
-  target_link_libraries(steps_on_dawn PRIVATE record_main gpulap::test-dawn Threads::Threads)
+  add_library(dawn_steps OBJECT ${step_sources} programs/dawn.c)
+  target_include_directories(dawn_steps PRIVATE "${PROJECT_SOURCE_DIR}/include")
+  target_link_libraries(dawn_steps PUBLIC gpulap::test-dawn Threads::Threads)
+  add_executable(steps_on_dawn)
+  add_library(steps_archive_on_dawn STATIC)
+  foreach(target steps_on_dawn steps_archive_on_dawn)
+    target_link_libraries(${target} PRIVATE record_main dawn_steps)
+  endforeach()
+  foreach(name contents dawn dispatches endings frames names transparency work)
+    add_test(NAME record_${name}_on_dawn COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
+    set_tests_properties(record_${name}_on_dawn PROPERTIES LABELS "record;dawn" TIMEOUT 300
+      ENVIRONMENT "${environment};${dawn_test_environment};STEPS=steps_on_dawn;DAWN=${GPULAP_DAWN}")
+  endforeach()
 endif()

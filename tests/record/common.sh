@@ -6,7 +6,17 @@ set -euo pipefail
 build=${BUILD:?}
 gpulap=$build/bin/gpulap
 programs=$build/tests/record
-steps=$programs/steps
+steps=$programs/${STEPS:-steps}
+
+# Some tests are run a second time, with STEPS naming the program that is built on Dawn.
+on_dawn() {
+    [[ $steps == *_on_dawn ]]
+}
+
+# Dawn has stamps between passes and inside them only after this step.
+all_stamps=
+! on_dawn || all_stamps=allow_unsafe_apis
+export all_stamps
 
 scratch=$(mktemp -d)
 cd "$scratch"

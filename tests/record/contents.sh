@@ -10,7 +10,7 @@ holds '. as $report | [.scopes[] | select(.kind != "cpu" and .gpu.count == 3)
     == [["outer", "group"], ["a", "compute", "outer"], ["inner", "group", "outer"],
         ["b", "compute", "inner"], ["c", "compute"]]'
 
-record_steps 'open kernel material target
+record_steps "$all_stamps"' open kernel material target
     3 [ write write_mapped:64 texture_copies clear copy
         compute [ dispatch:0 dispatch dispatch_indirect ]
         render [ draw:0 other_draws bundles:5 ] submit
@@ -25,6 +25,7 @@ holds '.frames.sum.total_ns == ([.scopes[].gpu.total_ns] | add)'
 holds 'counters == {dispatches: 9, draws: 54,
     "uploaded bytes": 1548, "bytes mapped for writing": 192}'
 
+! on_dawn || exit 0
 record -- "$build/examples/plain" 2
 has out '^Heat at the centre: [1-9]'
 frames 2 wait

@@ -10,7 +10,7 @@ for method in in-pass split; do
     options=(--detail dispatches)
     [[ $method == in-pass ]] || options+=(--split-passes)
 
-    unchanged "${options[@]}" -- "$steps" "open:special jumble:5000 $result release"
+    unchanged "${options[@]}" -- "$steps" "$all_stamps open:special jumble:5000 $result release"
     exited 0
     has out '^total [1-9]'
     lacks out '^error'
@@ -19,17 +19,17 @@ for method in in-pass split; do
     holds "$work"'work | map(.name) | contains(["add 1x1x1", "wide 2x1x1", "bare indirect"])'
     holds '[.scopes[] | select(.kind == "group" and .gpu.count > 0).name] == ["outer", "inner"]'
 
-    unchanged "${options[@]}" -- "$steps" "open:special 12 [ jumble:20 submit wait ] $result release"
+    unchanged "${options[@]}" -- "$steps" "$all_stamps open:special 12 [ jumble:20 submit wait ] $result release"
     holds "$work"'.frames.undisturbed.count == 3 and (work | map(.gpu.count) | add) == 9 * 20'
     holds 'any(.findings[]; .id == "distortion" and (.message | test("times .* 3 frames")))'
 
     # Passes that are dropped, never ended, or outlive their device's last handle.
-    unchanged "${options[@]}" -- "$steps" "open kernel:k compute [ dispatch:0 dispatch ] drop_encoder
+    unchanged "${options[@]}" -- "$steps" "$all_stamps open kernel:k compute [ dispatch:0 dispatch ] drop_encoder
         unended_pass drop_encoder compute:kept [ dispatch:0 release_kernel dispatch ] submit wait
         kernel:k compute [ dispatch:0 release dispatch ]"
     holds "$work"'(work | map({(.name): .gpu.count})) == [{"k 1x1x1": 2}]'
 
-    unchanged "${options[@]}" -- "$steps" "open target:screen material:glass
+    unchanged "${options[@]}" -- "$steps" "$all_stamps open target:screen material:glass
         render [ group:panes [ draw:0 draw:0 ] bundles:2 ] submit wait release"
     holds "$work"'(work | map({(.name): .calls}) | add) == {glass: 2, bundles: 1}'
 done

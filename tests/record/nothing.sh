@@ -42,11 +42,15 @@ cat "$(type -P true)" - <<<'wgpu_core::device' >rusty
 chmod +x rusty
 explains "rusty uses Rust's wgpu" -- ./rusty
 
-explains 'it is not wgpu-native' -- "$programs/unversioned_user"
+explains 'neither wgpu-native nor Dawn' -- "$programs/unversioned_user"
 explains 'gives no version.*GPULAP_WGPU_VERSION=27' -- "$programs/versioned_user"
 GPULAP_WGPU_VERSION=27 explains 'lacks wgpu' -- "$programs/versioned_user"
 OTHER_VERSION=1b000400 explains 'lacks wgpu' -- "$programs/versioned_user"
-OTHER_VERSION=1d010200 explains 'version 29.1.2, whose ABI' -- "$programs/versioned_user"
+OTHER_VERSION=1d000101 explains 'lacks wgpu' -- "$programs/versioned_user"
+OTHER_VERSION=1d000000 explains 'version 29.0.0, whose ABI' -- "$programs/versioned_user"
+explains 'an older Dawn' -- "$programs/old_dawn_user"
+has out '^1 2 3 4 5 6 7 8 9$'
+OTHER_VERSION=1e010200 explains 'version 30.1.2, whose ABI' -- "$programs/versioned_user"
 has out '^1 2 3 4 5 6 7 8 9$'
 has out '^3.5$'
 

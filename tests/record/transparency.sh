@@ -11,7 +11,7 @@ for request in '' default stamps special; do
     frames 3 wait
     holds '.source == "timestamps"'
 done
-has out '^limits 5 64$'
+has out '^limits [45] 64$'
 has out '^has stamps: 0$'
 
 unchanged -- "$steps" 'open:impossible open pass submit wait'
@@ -23,7 +23,7 @@ for detail in laps frame fence; do
     has out '^total 16$'
 done
 
-unchanged -- "$steps" 'open:stamps make_stamps
+unchanged -- "$steps" "$all_stamps"' open:stamps make_stamps
     3 [ pass:before stamped_pass:own submit print_stamps ]'
 has out 'stamps in order'
 lacks out spoiled
@@ -41,10 +41,17 @@ for mistake in 'compute [ dispatch ]' 'pass pop' 'push:open pass' 'pass unended_
     frames 2 wait
 done
 
-# wgpu-native aborts at the submit of an invalid encoder.
-record -- "$steps" 'open pass submit wait compute [ dispatch ] submit'
-exited 134
-has err 'Error in wgpuQueueSubmit'
+# wgpu-native aborts at the submit of an invalid encoder. Dawn runs none of it, so it has no time.
+if on_dawn; then
+    unchanged -- "$steps" "open 3 [ pass submit wait ] pass:refused compute [ dispatch ] submit wait
+        pass submit wait $result"
+    holds '.frames.seen == 5 and .frames.timed == 4
+        and (.scopes[] | select(.name == "refused").gpu) == null'
+else
+    record -- "$steps" 'open pass submit wait compute [ dispatch ] submit'
+    exited 134
+    has err 'Error in wgpuQueueSubmit'
+fi
 
 # A program that did not ask for timestamps is refused them, though in other words.
 record -- "$steps" 'open make_stamps pass submit wait'

@@ -25,15 +25,15 @@ frames 2 wait
 holds '.scopes[0] | .calls == 6000 and .unmeasured == 0'
 
 # Another thread's wait may end a frame, so only the passes can be counted.
-unchanged -- "$steps" "open pass:set_up submit wait threads:4 [ 50 [ pass submit wait ] ] $result"
+unchanged -- "$steps" "open:special pass:set_up submit wait threads:4 [ 50 [ pass submit wait ] ] $result"
 holds '.complete and passes == {set_up: 1, advance: 200} and .frames.timed == .frames.seen'
 
 unchanged -- "$steps" "open open open 4 [ use:0 pass:a submit wait use:2 pass:b submit ] release
     use:0 pass:a submit wait $result"
 holds '.complete and [.parts[].frames | [.timed, .rule]] == [[5, "wait"], [4, "submit"]]
     and [.scopes[] | select(.kind == "compute") | [.name, .part]] == [["a", 0], ["b", 1]]'
-has err '^Part 1 of 2: steps on '
-has err '^Part 2 of 2: steps on '
+has err '^Part 1 of 2: steps[a-z_]* on '
+has err '^Part 2 of 2: steps[a-z_]* on '
 run "$gpulap" report --csv
 has out '^a,compute,,0,5,.*,pass,,0,'
 has out '^b,compute,,0,4,.*,pass,,1,'

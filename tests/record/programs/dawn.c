@@ -28,9 +28,10 @@ void await_answer(WGPUFuture future) {
     wgpuInstanceWaitAny(gpu->instance, 1, &(WGPUFutureWaitInfo){.future = future}, UINT64_MAX);
 }
 
-/* Toggles of its own too, to which capture must add. */
+/* Its feature lets threads share the device. It has toggles of its own too, to which capture must
+ * add. */
 void make_special(WGPUDeviceDescriptor *descriptor, WGPULimits *limits) {
-    static const WGPUFeatureName feature = WGPUFeatureName_DepthClipControl;
+    static const WGPUFeatureName feature = WGPUFeatureName_ImplicitDeviceSynchronization;
     static const char *const disabled = "lazy_clear_resource_on_first_use";
     static WGPUDawnTogglesDescriptor toggles = {.chain.sType = WGPUSType_DawnTogglesDescriptor,
                                                 .disabledToggleCount = 1,

@@ -22,3 +22,7 @@ uint32_t wgpuGetVersion(void) {
     return version ? (uint32_t)strtoul(version, NULL, 16) : 0;
 }
 #endif
+
+#ifdef WITH_TICK
+void wgpuDeviceTick(void) {}
+#endif

@@ -13,6 +13,7 @@ large wgpuCreateInstance(large given);
 long wgpuQueueSubmit(long a, long b, long c, long d, long e, long f, long g, long h, long i);
 double wgpuDevicePoll(double a, float b);
 uint32_t wgpuGetVersion(void);
+void wgpuDeviceTick(void);
 #pragma GCC visibility pop
 
 #endif

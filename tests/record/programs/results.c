@@ -105,7 +105,7 @@ STEP(print_stamps) {
                            .mode = callback_mode, .callback = on_mapped, .userdata2 = "mapped"});
     step_wait(self);
     const uint64_t *ticks = wgpuBufferGetConstMappedRange(readback, 0, 16);
-    puts(0 < ticks[0] && ticks[0] < ticks[1] ? "stamps in order" : "stamps spoiled");
+    puts(0 < ticks[0] && ticks[0] <= ticks[1] ? "stamps in order" : "stamps spoiled");
 }
 
 STEP(poll_events) {

@@ -1,0 +1,21 @@
+/* The hooks and the backend are built once for each generation of webgpu.h. Each build is sealed,
+ * so that its names are its own, and shows nothing but one of these. */
+#ifndef LAP_ABI_H
+#define LAP_ABI_H
+
+#include "capture/binding.h"
+#include "profiler/adoption.h"
+
+typedef struct lap_abi {
+    /* Finds the program's own functions. Returns the name of one that is missing, or NULL. */
+    const char *(*start)(bool dawn);
+    /* What stands in for the function of this name. NULL if it is to be left alone. */
+    lap_function (*hook)(WGPUStringView name);
+    void (*flush_for_exit)(void);
+    bool (*adopt)(void *device, const char *build, lap_sink *sink);
+} lap_abi;
+
+extern const lap_abi lap_abi_27;      /* wgpu-native 27. */
+extern const lap_abi lap_abi_current; /* Dawn and wgpu-native 29. */
+
+#endif

@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# What only Dawn has.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
+
+result='copy submit map wait print'
+
+# Its stamps would be multiples of 65,536 ns, whether or not the program has toggles of its own.
+for opening in open open:default open:stamps open:special 'adapter create_device'; do
+    unchanged -- "$steps" "$opening describe 20 [ pass submit wait ] $result release"
+    frames 20 wait
+    holds '.source == "timestamps" and .device.resolution_ns < 65536 and .device.software
+        and (.device.encoder_stamps | not)'
+done
+
+for mode in spontaneous events wait_any; do
+    unchanged -- "$steps" "callback_mode:$mode open async_kernel:fused
+        5 [ pass submit_by_address copy submit map await_map print ]"
+    has out '^my own pipeline 1'
+    frames 5 wait
+    holds 'passes == {fused: 5}'
+done
+
+pending='open pass submit wait 200 [ pass ] copy submit map on_done say:asked'
+for ending in '' release 'retain release wait' 'destroy say:destroyed wait' 'destroy unmap wait'; do
+    unchanged -- "$steps" "$pending $ending say:last"
+    frames 2 wait
+done
+for inside in 'pass submit wait' destroy 'pass submit on_done release say:released'; do
+    unchanged -- "$steps" "open pass submit wait pass submit on_done [ $inside ] wait say:last"
+    holds '.complete and .frames.seen >= 2'
+done
+
+# A spontaneous callback comes at once if its work is done. If not, gpulap's flush must not bring it
+# on: at an exit it never comes, and a device's end fails the map.
+record_steps "callback_mode:spontaneous $pending"
+[[ $(tail -n 1 out) == asked ]] || fail "a callback ran during the exit"
+for ending in release destroy; do
+    record_steps "callback_mode:spontaneous $pending $ending"
+    [[ $(grep -c '^mapped' out) == 1 && $(grep -c '^work done' out) == 1 ]] || fail "not one of each"
+    sed -n '/^asked/,$p' out >afterwards
+    lacks afterwards '^mapped 1'
+done
+
+# A wait for something other than the GPU ends no frame.
+record_steps 'open 4 [ pass submit error_scope async_kernel pass submit wait ]'
+frames 4 wait
+
+unchanged -- "$steps" "allow_unsafe_apis open describe 3 [ pass clear submit wait ]"
+holds '.scopes[] | select(.name == "copies") | .gpu.count == 3'
+
+record_steps 'open 40 [ pass submit wait ]' --every 4
+holds '.frames.seen == 40 and .frames.timed == 10'
+
+# Dawn is not an archive here, but the linker wraps it all the same.
+"$CC" ${SANITIZE:+"-fsanitize=$SANITIZE"} -o captured \
+    -Wl,--whole-archive "$programs/libsteps_archive_on_dawn.a" -Wl,--no-whole-archive \
+    "$build/lib/libgpulap-capture.a" "@$build/lib/gpulap-capture-dawn.options" \
+    -L"$DAWN/lib" -Wl,-rpath,"$DAWN/lib" -lwebgpu_dawn -lm -ldl -pthread
+unchanged -- env --unset=LD_PRELOAD ./captured "open describe 4 [ pass submit wait ] $result"
+frames 4 wait
