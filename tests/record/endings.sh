@@ -19,6 +19,7 @@ unset MESA_SHADER_CACHE_DISABLE
 
 # Exit handlers run after the last frames were read, and may make more.
 for cleaning in 3:wait '4:pass submit wait' '4:pass submit wait release'; do
+    ! on_dawn || break # SwiftShader is gone by then.
     unchanged -- "$steps" "open at_exit [ ${cleaning#*:} ] 3 [ pass submit ]"
     frames "${cleaning%:*}" submit
 done
