@@ -49,6 +49,11 @@ static bool apply(gpulap_graph *graph, const gpulap_binding *binding, gpulap_err
     return check_object(graph, view->resource, binding, error);
 }
 
+/* Emscripten numbers buffers, textures and views separately, so equal handles do not suffice. */
+static bool same_type(const gpulap_plan_resource *a, const gpulap_plan_resource *b) {
+    return a->kind == b->kind && (a->origin == GPULAP_EXTERNAL) == (b->origin == GPULAP_EXTERNAL);
+}
+
 /* The graph orders nodes by resource, so it cannot see a hazard between two names for one object.
  * Each object's first user is enough to remember: any later one that passes is a reader too. */
 static bool check_unshared(gpulap_graph *graph, uint32_t index, gpulap_error *error) {
@@ -61,7 +66,8 @@ static bool check_unshared(gpulap_graph *graph, uint32_t index, gpulap_error *er
             return true;
         }
         const lap_storage *other = &graph->storage.items[*slot - 1];
-        if (other->bound == storage->bound)
+        if (other->bound == storage->bound &&
+            same_type(&compiled->plan->resources[*slot - 1], &compiled->plan->resources[index]))
             return !(other->written || storage->written) ||
                    LAP_REFUSE(error, ALIAS,
                               "'%s' and '%s' are bound to one object, and '%s' is written. Import "

@@ -16,14 +16,15 @@ void lap_encoders_free(lap_encoders *encoders) {
         lap_mutex_free(&encoders->entries[index].mutex);
 }
 
-lap_entry *lap_find_entry(gpulap_profiler *profiler, void *handle) {
+lap_entry *lap_find_entry(gpulap_profiler *profiler, lap_object type, void *handle) {
     lap_encoders *encoders = &profiler->encoders;
     for (size_t index = 0, extent = handle ? encoders->extent : 0; index < extent; index++) {
         if (encoders->handles[index] != handle)
             continue;
         lap_entry *entry = &encoders->entries[index];
         lap_lock(&entry->mutex);
-        if (encoders->handles[index] == handle) {
+        if (encoders->handles[index] == handle && entry->batch &&
+            entry->batch->finished == (type == LAP_COMMANDS)) {
             entry->used_in_frame = profiler->frame_number;
             return entry;
         }
@@ -116,10 +117,15 @@ static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
         lap_log_once(profiler, LAP_LOG_ABANDONED);
 }
 
-void lap_discard(gpulap_profiler *profiler, void *encoder_or_commands) {
-    lap_entry *entry = lap_find_entry(profiler, encoder_or_commands);
+void lap_discard_as(gpulap_profiler *profiler, lap_object type, void *handle) {
+    lap_entry *entry = lap_find_entry(profiler, type, handle);
     if (entry)
         drop(profiler, entry, false);
+}
+
+void lap_discard(gpulap_profiler *profiler, void *encoder_or_commands) {
+    lap_discard_as(profiler, LAP_ENCODER, encoder_or_commands);
+    lap_discard_as(profiler, LAP_COMMANDS, encoder_or_commands);
 }
 
 void lap_abandon_entries(gpulap_profiler *profiler, bool all) {

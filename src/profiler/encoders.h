@@ -29,8 +29,9 @@ void lap_encoders_free(lap_encoders *encoders);
 
 /* None of the rest may be called with the profiler's lock. */
 
-/* A locked entry, or NULL. Adding gives a new entry a batch with no spans. */
-lap_entry *lap_find_entry(gpulap_profiler *profiler, void *handle);
+/* A locked entry, or NULL. Adding gives a new entry a batch with no spans. The type
+ * counts, since Emscripten numbers encoders and command buffers separately. */
+lap_entry *lap_find_entry(gpulap_profiler *profiler, lap_object type, void *handle);
 lap_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder);
 
 /* Each of these unlocks the entry. Removing it hands its batch to the caller. */

@@ -44,6 +44,8 @@ void *lap_finish(gpulap_profiler *profiler, void *encoder, const void *descripto
 void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void *commands,
                 uint64_t *index);
 
+void lap_discard_as(gpulap_profiler *profiler, lap_object type, void *handle);
+/* Where no encoder can have the same handle as a command buffer. */
 void lap_discard(gpulap_profiler *profiler, void *encoder_or_commands);
 
 #endif

@@ -199,7 +199,7 @@ void *lap_finish(gpulap_profiler *profiler, void *encoder, const void *descripto
     }
     void *commands = profiler->backend->call->finish(profiler->backend, encoder, descriptor);
     if (!commands)
-        lap_discard(profiler, encoder);
+        lap_discard_as(profiler, LAP_ENCODER, encoder);
     else if (lap_start_recorder(&to, profiler, encoder, false))
         lap_rekey_entry(profiler, to.entry, commands);
     return commands;

@@ -22,7 +22,7 @@ static lap_batch *take_batches(gpulap_profiler *profiler, size_t count, const vo
     for (size_t index = 0; commands && index < count; index++) {
         void *handle;
         memcpy(&handle, (const char *)commands + index * sizeof handle, sizeof handle);
-        lap_entry *entry = lap_find_entry(profiler, handle);
+        lap_entry *entry = lap_find_entry(profiler, LAP_COMMANDS, handle);
         if (entry) {
             *link = lap_remove_entry(profiler, entry);
             link = &(*link)->next;

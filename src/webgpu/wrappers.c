@@ -157,10 +157,10 @@ void gpulap_finish_and_submit(gpulap_profiler *profiler, WGPUQueue queue,
 
 void gpulap_discard_encoder(gpulap_profiler *profiler, WGPUCommandEncoder encoder) {
     if (profiler)
-        lap_discard(profiler, encoder);
+        lap_discard_as(profiler, LAP_ENCODER, encoder);
 }
 
 void gpulap_discard_commands(gpulap_profiler *profiler, WGPUCommandBuffer commands) {
     if (profiler)
-        lap_discard(profiler, commands);
+        lap_discard_as(profiler, LAP_COMMANDS, commands);
 }

@@ -27,6 +27,15 @@ TEST(destroying_delivers_what_is_pending_as_unfinished) {
     assert_untimed(span(0, "work"), GPULAP_REASON_UNFINISHED);
 }
 
+TEST(laps_become_spans_where_a_pass_needs_both_stamps) {
+    fake.backend.needs_both_stamps = true;
+    start((gpulap_options){.detail = GPULAP_DETAIL_LAPS});
+    run_frames(1, MS);
+    flush();
+    assert_int_equal(span(0, "work")->source, GPULAP_SOURCE_PASS_STAMPS);
+    assert_reason(live()->info->fallback, GPULAP_REASON_NO_LAPS);
+}
+
 TEST(blocking_fences_are_refused) {
     fake.backend.sleep = NULL;
     gpulap_error error;
