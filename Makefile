@@ -17,7 +17,7 @@ define build
 @MAKEFLAGS=--no-print-directory cmake --build "$(BUILD_DIR)" --parallel $(JOBS) --target $(2)
 endef
 
-.PHONY: all demo test bench fuzz fuzzers install package clean
+.PHONY: all demo web-demo test bench fuzz fuzzers install package clean
 .NOTPARALLEL:
 
 all:
@@ -25,6 +25,11 @@ all:
 
 demo: all
 	@"$(BUILD_DIR)/bin/gpulap" demo --html "$(BUILD_DIR)/demo.html" $(ARGS)
+
+web-demo:
+	@scripts/install-packages.sh build
+	@scripts/build-web.sh "$(BUILD_DIR)" web-demo $(CMAKE_ARGS)
+	@node web/demo/serve.js "$(BUILD_DIR)/emscripten-build/demo" $(ARGS)
 
 test:
 	$(call build,test browser,all)

@@ -1,8 +1,12 @@
-add_library(example_device STATIC common/device.c)
+add_library(example_device STATIC common/device$<$<BOOL:${EMSCRIPTEN}>:_web>.c)
 target_include_directories(example_device PUBLIC common)
 target_link_libraries(example_device PUBLIC gpulap::gpulap)
 
 add_subdirectory(raytracer)
+if(EMSCRIPTEN)
+  return()
+endif()
+
 add_subdirectory(compute)
 
 add_executable(plain plain/main.c)

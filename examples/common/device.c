@@ -88,22 +88,3 @@ bool example_open(example_device *gpu, bool timestamps) {
         gpulap_request_timestamps(gpu->adapter, &descriptor, &features);
     return example_open_device(gpu, descriptor);
 }
-
-void example_close(example_device *gpu) {
-    if (gpu->queue)
-        wgpuQueueRelease(gpu->queue);
-    if (gpu->device)
-        wgpuDeviceRelease(gpu->device);
-    if (gpu->adapter)
-        wgpuAdapterRelease(gpu->adapter);
-    if (gpu->instance)
-        wgpuInstanceRelease(gpu->instance);
-    *gpu = (example_device){.errors = gpu->errors};
-}
-
-WGPUShaderModule example_shader(const example_device *gpu, const char *wgsl) {
-    WGPUShaderSourceWGSL source = {.chain.sType = WGPUSType_ShaderSourceWGSL,
-                                   .code = example_text(wgsl)};
-    return wgpuDeviceCreateShaderModule(
-        gpu->device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
-}

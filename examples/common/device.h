@@ -2,7 +2,7 @@
 #ifndef EXAMPLE_DEVICE_H
 #define EXAMPLE_DEVICE_H
 
-#include <gpulap/webgpu.h>
+#include "spelling.h"
 
 typedef struct example_device {
     WGPUInstance instance;
@@ -29,12 +29,26 @@ bool example_open_device(example_device *gpu, WGPUDeviceDescriptor descriptor);
 /* All three steps, without a window. Each step prints why it failed. */
 bool example_open(example_device *gpu, bool timestamps);
 
-void example_close(example_device *gpu);
+/* In a browser, this takes the place of all those. It calls back later, with no device on failure.
+ */
+void example_open_later(example_device *gpu, void (*then)(example_device *gpu));
 
-static inline WGPUStringView example_text(const char *text) {
-    return (WGPUStringView){text, WGPU_STRLEN};
+static inline void example_close(example_device *gpu) {
+    if (gpu->queue)
+        wgpuQueueRelease(gpu->queue);
+    if (gpu->device)
+        wgpuDeviceRelease(gpu->device);
+    if (gpu->adapter)
+        wgpuAdapterRelease(gpu->adapter);
+    if (gpu->instance)
+        wgpuInstanceRelease(gpu->instance);
+    *gpu = (example_device){.errors = gpu->errors};
 }
 
-WGPUShaderModule example_shader(const example_device *gpu, const char *wgsl);
+static inline WGPUShaderModule example_shader(const example_device *gpu, const char *wgsl) {
+    example_wgsl source = {.chain.sType = EXAMPLE_WGSL, .code = example_text(wgsl)};
+    return wgpuDeviceCreateShaderModule(
+        gpu->device, &(WGPUShaderModuleDescriptor){.nextInChain = &source.chain});
+}
 
 #endif

@@ -1,7 +1,3 @@
-pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
-pkg_check_modules(glfw REQUIRED IMPORTED_TARGET glfw3)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-
 # Joins WGSL files into one module, which the target sees as `const char name[]`.
 function(demo_embed_wgsl target name)
   set(sources ${ARGN})
@@ -16,21 +12,34 @@ function(demo_embed_wgsl target name)
   target_sources(${target} PRIVATE "${output}")
 endfunction()
 
+function(demo_embed_shaders target)
+  demo_embed_wgsl(${target} tracer_wgsl shaders/traversal.wgsl shaders/frame.wgsl
+    shaders/surface.wgsl shaders/light.wgsl shaders/rays.wgsl shaders/develop.wgsl)
+  demo_embed_wgsl(${target} display_wgsl shaders/display.wgsl)
+endfunction()
+
+if(EMSCRIPTEN)
+  include(web.cmake)
+  return()
+endif()
+
+pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(glfw REQUIRED IMPORTED_TARGET glfw3)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
 # The parts that the tests also link.
 add_library(demo_parts STATIC
-  camera.c geometry.c mesh.c message.c octree.c readout.c resources.c scene.c showcase.c)
+  camera.c geometry.c mesh.c message.c octree.c readback.c readout.c resources.c scene.c showcase.c)
 target_include_directories(demo_parts PUBLIC .)
 target_link_libraries(demo_parts PUBLIC example_device m PRIVATE PkgConfig::assimp)
 
 add_executable(gpulap-demo
-  display.c lettering.c loop.c main.c options.c outputs.c snapshot.c stage.c still.c table.c tracer.c
-  window.c)
+  display.c lettering.c loop.c main.c options.c outputs.c show.c snapshot.c stage.c still.c table.c
+  tracer.c window.c)
 target_link_libraries(gpulap-demo PRIVATE demo_parts PkgConfig::glfw PkgConfig::stb)
 set_target_properties(gpulap-demo PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/gpulap")
 set_property(GLOBAL APPEND PROPERTY GPULAP_HELPERS gpulap-demo)
-demo_embed_wgsl(gpulap-demo tracer_wgsl shaders/traversal.wgsl shaders/frame.wgsl
-  shaders/surface.wgsl shaders/light.wgsl shaders/rays.wgsl shaders/develop.wgsl)
-demo_embed_wgsl(gpulap-demo display_wgsl shaders/display.wgsl)
+demo_embed_shaders(gpulap-demo)
 
 add_subdirectory(tests)

@@ -30,9 +30,13 @@ static WGPURenderPipeline make_pipeline(const example_device *gpu, WGPUVertexSta
 
 static WGPURenderPipeline make_overlay_pipeline(const example_device *gpu, WGPUShaderModule module,
                                                 WGPUTextureFormat format) {
-    WGPUVertexAttribute attributes[] = {{WGPUVertexFormat_Float32x4, offsetof(quad, left), 0},
-                                        {WGPUVertexFormat_Unorm8x4, offsetof(quad, colour), 1}};
-    WGPUVertexBufferLayout layout = {WGPUVertexStepMode_Instance, sizeof(quad), 2, attributes};
+    WGPUVertexAttribute attributes[] = {
+        {.format = WGPUVertexFormat_Float32x4, offsetof(quad, left), 0},
+        {.format = WGPUVertexFormat_Unorm8x4, offsetof(quad, colour), 1}};
+    WGPUVertexBufferLayout layout = {.stepMode = WGPUVertexStepMode_Instance,
+                                     .arrayStride = sizeof(quad),
+                                     .attributeCount = 2,
+                                     .attributes = attributes};
     WGPUBlendState blend = {
         .color = {WGPUBlendOperation_Add, WGPUBlendFactor_SrcAlpha,
                   WGPUBlendFactor_OneMinusSrcAlpha},

@@ -27,8 +27,7 @@ static uint32_t pack_normal(vec3 normal) {
 }
 
 static bool fits_device(const example_device *gpu, size_t triangle_count, size_t bytes) {
-    WGPULimits limits = {0};
-    wgpuDeviceGetLimits(gpu->device, &limits);
+    WGPULimits limits = example_limits(gpu->device);
     uint64_t limit = limits.maxStorageBufferBindingSize < limits.maxBufferSize
                          ? limits.maxStorageBufferBindingSize
                          : limits.maxBufferSize;

@@ -1,4 +1,5 @@
-/* gpulap demo: a ray tracer that times itself. loop.c, tracer.c and display.c use the profiler. */
+/* gpulap demo: a ray tracer that times itself. loop.c, show.c, tracer.c and display.c use the
+ * profiler. */
 #include "loop.h"
 #include "mesh.h"
 #include "message.h"
@@ -11,8 +12,30 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+static bool open_device(example_device *gpu) {
+    /* The default limits would refuse large meshes that the adapter can hold. */
+    WGPULimits limits = {0};
+    wgpuAdapterGetLimits(gpu->adapter, &limits);
+    WGPUDeviceDescriptor descriptor = {.requiredLimits = &limits};
+    /* An adapter without timestamps adds none, and the profiler then uses the fence detail. */
+    gpulap_features features;
+    gpulap_request_timestamps(gpu->adapter, &descriptor, &features);
+    return example_open_device(gpu, descriptor);
+}
+
+static bool open_stage(stage *set, scene *world, bool headless) {
+    *set = (stage){0};
+    example_device *gpu = &set->gpu;
+    if (!example_open_instance(gpu))
+        return false;
+    if (!headless && !window_open(&set->pane, gpu->instance))
+        complain("no X11 display, so running headless");
+    return example_open_adapter(gpu, set->pane.surface) && open_device(gpu) &&
+           stage_furnish(set, world);
+}
+
 static bool prepare(stage *set, scene *world, options *chosen) {
-    if (!stage_open(set, world, chosen->headless))
+    if (!open_stage(set, world, chosen->headless))
         return false;
     options_add_defaults(chosen, set->gpu.software, stage_has_window(set));
     if (!stage_resize(set, chosen->size))

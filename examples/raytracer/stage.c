@@ -4,26 +4,10 @@
 
 static const WGPUTextureFormat OFFSCREEN_FORMAT = WGPUTextureFormat_RGBA8Unorm;
 
-static bool open_device(example_device *gpu) {
-    /* The default limits would refuse large meshes that the adapter can hold. */
-    WGPULimits limits = {0};
-    wgpuAdapterGetLimits(gpu->adapter, &limits);
-    WGPUDeviceDescriptor descriptor = {.requiredLimits = &limits};
-    /* An adapter without timestamps adds none, and the profiler then uses the fence detail. */
-    gpulap_features features;
-    gpulap_request_timestamps(gpu->adapter, &descriptor, &features);
-    return example_open_device(gpu, descriptor);
-}
-
-bool stage_open(stage *set, scene *world, bool headless) {
-    *set = (stage){.world = world};
-    example_device *gpu = &set->gpu;
-    if (!example_open_instance(gpu))
-        return false;
-    if (!headless && !window_open(&set->pane, gpu->instance))
-        complain("no X11 display, so running headless");
-    if (!example_open_adapter(gpu, set->pane.surface) || !open_device(gpu) ||
-        (stage_has_window(set) && !window_attach(&set->pane, gpu)) ||
+bool stage_furnish(stage *set, scene *world) {
+    const example_device *gpu = &set->gpu;
+    set->world = world;
+    if ((stage_has_window(set) && !window_attach(&set->pane, gpu)) ||
         !geometry_upload(&set->buffers, gpu, world))
         return false;
     set->rays = tracer_create(gpu, &set->buffers);

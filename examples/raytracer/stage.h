@@ -19,11 +19,12 @@ typedef struct stage {
 } stage;
 
 static inline bool stage_has_window(const stage *set) {
-    return set->pane.handle != NULL;
+    return set->pane.surface != NULL;
 }
 
-/* Borrows the scene. Complains on failure; either way the caller closes the stage. */
-bool stage_open(stage *set, scene *world, bool headless);
+/* For a stage that has its device and any window, and is otherwise zero. Borrows the scene.
+ * Complains on failure; either way the caller closes the stage. */
+bool stage_furnish(stage *set, scene *world);
 
 /* Starts a new picture, or complains. Call it before the first frame. */
 bool stage_resize(stage *set, extent size);

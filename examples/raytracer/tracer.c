@@ -260,8 +260,7 @@ static void release_layers(tracer *rays) {
 }
 
 static bool check_size(const example_device *gpu, extent size) {
-    WGPULimits limits = {0};
-    wgpuDeviceGetLimits(gpu->device, &limits);
+    WGPULimits limits = example_limits(gpu->device);
     if (size.width > limits.maxTextureDimension2D || size.height > limits.maxTextureDimension2D)
         return FAIL("%ux%u is past this device's limit of %u pixels a side", size.width,
                     size.height, limits.maxTextureDimension2D);

@@ -1,4 +1,4 @@
-/* An X11 window and its WebGPU surface. */
+/* An X11 window, or a page's canvas, and its WebGPU surface. */
 #ifndef DEMO_WINDOW_H
 #define DEMO_WINDOW_H
 
@@ -6,8 +6,8 @@
 #include "resources.h"
 
 typedef struct window {
-    struct GLFWwindow *handle; /* NULL when there is no window. */
-    WGPUSurface surface;
+    struct GLFWwindow *handle;
+    WGPUSurface surface; /* NULL when there is no window. */
     WGPUSurfaceConfiguration configuration;
 } window;
 

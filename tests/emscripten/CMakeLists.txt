@@ -1,0 +1,25 @@
+# The native build runs the tests. The first of them builds their programs with Emscripten.
+if(EMSCRIPTEN)
+  set(calls destroy end_frame flush in_flight pace_after pace_finish profiler_completion
+    queue_state take_ticket test wait)
+  list(TRANSFORM calls PREPEND _gpulap_)
+  list(JOIN calls , calls)
+  add_executable(program program_web.c)
+  target_link_libraries(program PRIVATE example_device)
+  target_link_options(program PRIVATE -sEXPORT_ES6 -sENVIRONMENT=web -sASSERTIONS
+    -sEXPORTED_FUNCTIONS=_main,${calls} -sEXPORTED_RUNTIME_METHODS=FS)
+  configure_file(index.html . COPYONLY)
+  add_custom_target(emscripten-tests)
+  add_dependencies(emscripten-tests program web-demo)
+  return()
+endif()
+
+add_test(NAME emscripten_build COMMAND "${PROJECT_SOURCE_DIR}/scripts/build-web.sh"
+  "${PROJECT_BINARY_DIR}" emscripten-tests -DGPULAP_WERROR=${GPULAP_WERROR})
+set_tests_properties(emscripten_build PROPERTIES LABELS web TIMEOUT 1800 FIXTURES_SETUP emscripten)
+foreach(name library demo)
+  add_test(NAME emscripten_${name} COMMAND node "${PROJECT_SOURCE_DIR}/web/tests/emscripten/${name}.test.js")
+  set_tests_properties(emscripten_${name} PROPERTIES LABELS web TIMEOUT 600
+    FIXTURES_REQUIRED emscripten
+    ENVIRONMENT "GPULAP=$<TARGET_FILE:gpulap-cli>;GPULAP_WEB_BUILD=${PROJECT_BINARY_DIR}/emscripten-build")
+endforeach()
