@@ -259,7 +259,7 @@ part_sharing() (
     done
 )
 
-(($#)) || set -- steady frames agreement dispatches memory demo report graph queue sharing
+(($#)) || set -- steady frames agreement dispatches memory demo report panels graph queue sharing
 for part; do
     echo
     case $part in
@@ -270,6 +270,7 @@ for part; do
     memory) part_memory ;;
     demo) part_demo ;;
     report) part_report ;;
+    panels) "$(dirname "$0")/panels/run.sh" "$build" ;;
     graph) "$(dirname "$0")/graph/run.sh" "$build" ;;
     queue) part_queue ;;
     sharing) part_sharing ;;

@@ -42,6 +42,8 @@ typedef struct inspection {
 static lap_inspector *inspector_of(inspection *all, size_t part) {
     if (!all->inspectors[part])
         all->inspectors[part] = lap_inspector_create(0, &heap);
+    if (all->histories)
+        all->histories[part].sampling.allocator = &heap;
     return all->inspectors[part];
 }
 
@@ -51,10 +53,8 @@ static void inspect(void *user, size_t part, const lap_frame *frame) {
     lap_history *history = inspector && all->histories ? &all->histories[part] : NULL;
     if (inspector)
         lap_inspector_add(inspector, frame);
-    if (history) {
-        history->sampling.allocator = &heap;
+    if (history)
         lap_history_add(history, frame);
-    }
     if (!inspector || inspector->sampling.out_of_memory ||
         (history && history->sampling.out_of_memory))
         lap_fail(&all->error, GPULAP_ERROR_MEMORY, "out of memory");

@@ -187,8 +187,9 @@ class CourseElement extends Painted {
         !this.#zoomed
       );
       this.#drawn = points;
+      if (this.#zoomed) plot.redraw();
     }
-    if (this.#zoomed || this.paletteIsStale) plot.redraw(this.#zoomed, true);
+    if (this.paletteIsStale) plot.redraw(false, true);
   }
 
   override disconnectedCallback(): void {

@@ -69,21 +69,20 @@ function paintRuler(pen: Pen, scene: Scene): void {
 function paintMarks(pen: Pen, scene: Scene): void {
   const {palette} = scene;
   const colours: Record<Mark['kind'], string> = {
-    gap: palette.group,
-    overlap: palette.warn,
-    frame: palette.group
+    gap: faded(palette.group, 0.3),
+    overlap: faded(palette.warn, 0.45),
+    frame: faded(palette.group, 0.16)
   };
   let reached = -Infinity;
   for (const {kind, from, to} of scene.lanes.marks) {
     const [left, right] = [edgeOf(scene, from), edgeOf(scene, to)];
-    if (right < Math.max(0, reached + 0.5) || left > scene.width) continue;
-    const width = Math.max(right - left, 0.5);
+    if (right < Math.max(0, reached) || left > scene.width) continue;
+    const width = Math.max(right - left, 1);
     reached = left + width;
-    pen.fillStyle =
-      kind === 'gap'
-        ? hatched(pen, colours.gap)
-        : faded(colours[kind], kind === 'frame' ? 0.16 : 0.45);
-    pen.fillRect(left, RULER + 1, width, STRIP - 2);
+    // Stripes are slow to paint, and need room to show.
+    const striped = kind === 'gap' && width >= 3;
+    pen.fillStyle = striped ? hatched(pen, palette.group) : colours[kind];
+    pen.fillRect(Math.round(left), RULER + 1, Math.round(width), STRIP - 2);
     const text = width > 60 && `${kind} ${duration(to - from)}`;
     const needed = text ? pen.measureText(text).width + 8 : Infinity;
     if (!text || needed > width) continue;

@@ -1,6 +1,5 @@
 // <gpulap-trace>: one frame's spans, on the GPU's clock and the CPU's.
 import {html, nothing, type TemplateResult} from 'lit';
-import {guard} from 'lit/directives/guard.js';
 import {live} from 'lit/directives/live.js';
 import {cpuLanes, entriesOf, gpuLanes, type Entry, type Lanes} from './bars.js';
 import type {Frame} from './data.js';
@@ -122,6 +121,7 @@ export class TraceElement extends Panel {
   /** The frame that was asked for. Until one is, live data moves the trace on. */
   #wanted: number | undefined;
   #combined = false;
+  #typing = false;
   #selected: Entry | undefined;
   #hovered: Entry | undefined;
   #spans = new Table<Entry>(this);
@@ -136,7 +136,16 @@ export class TraceElement extends Panel {
   }
 
   override focus(options?: FocusOptions): void {
-    this.renderRoot.querySelector<HTMLElement>('input[type=number]')?.focus(options);
+    this.#numberField?.focus(options);
+  }
+
+  get #numberField(): HTMLInputElement | null {
+    return this.renderRoot.querySelector('input[type=number]');
+  }
+
+  protected override updated(): void {
+    const field = this.#numberField;
+    if (field && !this.#typing) field.value = String(this.#opened?.frame.number);
   }
 
   /** The selection passes to the like span of the new frame. */
@@ -196,6 +205,7 @@ export class TraceElement extends Panel {
       </button>`;
     const typed = (event: Event): void => {
       const number = (event.target as HTMLInputElement).valueAsNumber;
+      this.#typing = false;
       // A step of one must not come back to the same kept frame.
       const next =
         number === frame.number + 1
@@ -220,9 +230,12 @@ export class TraceElement extends Panel {
         <input
           type="number"
           min="0"
-          .value=${guard([frame, this.#wanted], () => live(String(frame.number)))}
           @change=${typed}
-          @input=${this.#hold}
+          @input=${() => {
+            this.#typing = true;
+            this.#hold();
+          }}
+          @blur=${this.act(() => (this.#typing = false))}
       /></label>
       ${step(
         '›',
@@ -335,7 +348,7 @@ export class TraceElement extends Panel {
 
   #renderDetails({view, frame}: Opened): TemplateResult {
     const entry = this.#hovered ?? this.#selected;
-    return html`<div class="details" role="group" aria-label="Details">
+    return html`<div class="details" role="group" aria-label="Details" tabindex="0">
       ${
         entry
           ? card(label(entry.name), facts(spanFacts(entry, view)))

@@ -1,0 +1,117 @@
+import assert from 'node:assert/strict';
+import {writeFileSync} from 'node:fs';
+import {makePage} from './common.js';
+import {card, feed, hostPage, openTab, pageTest, row, settle, shows, tile} from './pages.js';
+import {diamond, steady} from './recordings.js';
+
+const steadyPage = makePage('steady', steady);
+const frameShown = page => page.getByRole('spinbutton').inputValue();
+
+pageTest('it gives the figures, the device and the findings', steadyPage, async page => {
+  await shows(tile(page, 'GPU frame time'), /p50 1\.55 ms p95 1\.55 ms/);
+  await shows(tile(page, 'Maximum FPS'), /FPS 645 /);
+  await shows(card(page, 'Device and method'), /Made-up GPU .* Timestamps at both ends/);
+  await shows(card(page, 'Findings'), /The GPU is the limit\. gpu-bound It works for 1\.55 ms/);
+  await shows(card(page, 'Where GPU time goes'), /shade 51\.3% 800 µs simulate/);
+  assert.match(
+    await page.getByRole('img').first().getAttribute('aria-label'),
+    /^Distribution, from 1\.55 ms/
+  );
+});
+
+pageTest('a click beside a spike opens its frame', steadyPage, async page => {
+  const {x, y, width, height} = await page.locator('.u-over').first().boundingBox();
+  await page.mouse.move(x + (width * 130) / 199 + 5, y + height / 2);
+  await shows(page.locator('.tip'), /^Frame 130 3\.55 ms$/);
+  await page.mouse.down();
+  await page.mouse.up();
+  assert.equal(await frameShown(page), '130');
+  await shows(tile(page, 'Sum of passes'), /3\.45 ms/);
+});
+
+pageTest('a drag zooms the chart, and opens nothing', steadyPage, async page => {
+  const {x, y, width} = await page.locator('.u-over').first().boundingBox();
+  await page.mouse.move(x + width / 2, y + 20);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 0.7, y + 20, {steps: 4});
+  await page.mouse.up();
+  await page.mouse.move(x + 2, y + 20);
+  await shows(page.locator('.tip'), /^Frame (99|100) /);
+  await page.getByRole('button', {name: 'Whole run'}).click();
+  await page.mouse.move(x + 1, y + 20);
+  await shows(page.locator('.tip'), /^Frame 0 /);
+});
+
+pageTest('the keyboard begins at the spike, and opens a frame', steadyPage, async page => {
+  await page.getByRole('slider', {name: 'GPU frame time'}).focus();
+  await page.keyboard.press('ArrowRight');
+  await page.keyboard.press('Enter');
+  assert.equal(await frameShown(page), '131');
+});
+
+pageTest(
+  'each part has its own figures',
+  makePage('parts', {...diamond, program: 'baker'}, {...steady, device: 'Second GPU'}),
+  async page => {
+    await shows(tile(page, 'Frames timed'), /200 of 200/);
+    await page.getByRole('combobox').selectOption({label: 'Part 1 of 2: baker on Made-up GPU'});
+    await shows(tile(page, 'GPU frame time'), /3\.35 ms/);
+    await openTab(page, 'GPU Trace');
+    await shows(row(page, 'merge'), /50\.0 µs/);
+    await page.getByRole('combobox').selectOption({index: 1});
+    await shows(row(page, 'bloom'), /250 µs/);
+    await openTab(page, 'GPU Graph');
+    await shows(row(page, 'bloom'), /compute 200 /);
+  }
+);
+
+pageTest('a fence gives ranges', makePage('fence'), async page => {
+  await shows(page.locator('.caveats'), /GPU times are ranges/);
+  await shows(tile(page, 'GPU frame time'), /p50 [\d.]+–[\d.]+ ms/);
+  await shows(tile(page, 'Maximum FPS'), /≥ \d+/);
+  await openTab(page, 'GPU Trace');
+  await shows(row(page, 'work'), /no GPU time: the device has no timestamps .* —/);
+  await shows(page.locator('tbody tr:visible', {hasText: 'submit'}).first(), /[\d.]+–[\d.]+ ms/);
+});
+
+pageTest('a sampled run says so', makePage('sampled'), async page => {
+  await shows(page.locator('.caveats'), /one frame in 8/);
+  await shows(tile(page, 'Frames timed'), /20 of 160, by sampling/);
+});
+
+pageTest('a coarse clock gives means with intervals', makePage('coarse'), async page => {
+  await shows(tile(page, 'GPU frame time'), /mean ~1\d\d µs 95% interval \d+–\d+ µs/);
+  await openTab(page, 'GPU Graph');
+  await shows(row(page, 'A'), /GPU mean [12]\d\.\d µs \(95%: [\d.]+–[\d.]+ µs\).* compute — — /);
+  await shows(row(page, 'B'), /GPU mean 1\d\d µs .* compute [\d.]+–\d+ µs/);
+  await openTab(page, 'GPU Trace');
+  await shows(row(page, 'B'), /± 65\.5 µs/);
+});
+
+writeFileSync(
+  'imported.json',
+  JSON.stringify([100, 900].map(ts => ({pid: 1, tid: 1, ph: 'X', name: 'blur', ts, dur: 250})))
+);
+pageTest('an imported trace has scopes, and no frames', makePage('imported'), async page => {
+  await page.getByText('This trace does not mark frames').waitFor();
+  await openTab(page, 'GPU Graph');
+  await shows(row(page, 'blur'), /unknown 2 — 250 µs/);
+  await openTab(page, 'GPU Trace');
+  await shows(row(page, 'blur'), /250 µs/);
+});
+
+pageTest(
+  'alone, it tells its page which frame was chosen',
+  hostPage('alone', '<gpulap-overview></gpulap-overview>'),
+  async page => {
+    await feed(page, 'nodes.early');
+    await page.evaluate(() =>
+      document.addEventListener('gpulap-frame', event => (window.chosen = event.detail))
+    );
+    await card(page, 'Slowest frames').getByRole('button').first().click();
+    assert.deepEqual(await page.evaluate(() => window.chosen), {part: 0, frame: 7});
+    await feed(page, 'nodes.live');
+    await settle(page);
+    assert.equal(await page.getByRole('slider').first().getAttribute('aria-valuemax'), '59');
+  }
+);

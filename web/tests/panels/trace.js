@@ -1,0 +1,205 @@
+import assert from 'node:assert/strict';
+import {makePage} from './common.js';
+import {feed, hostPage, openTab, pageTest, row, settle, shows, tile} from './pages.js';
+import {steady, tree} from './recordings.js';
+
+const traceTest = (name, file, body) =>
+  pageTest(name, file, async page => {
+    await openTab(page, 'GPU Trace');
+    await settle(page);
+    await body(page);
+  });
+
+const steadyPage = makePage('steady', steady);
+const details = page => page.getByRole('group', {name: 'Details'});
+const track = (page, clock) => page.getByRole('listbox', {name: `${clock} spans`});
+const frameShown = page => page.getByRole('spinbutton').inputValue();
+const combined = page => page.getByRole('checkbox', {name: 'Combined timeline (estimated)'});
+const near = (actual, expected, slack = 1.5) =>
+  assert.ok(Math.abs(actual - expected) <= slack, `${actual} is not ${expected}`);
+
+async function goTo(page, number) {
+  await page.getByRole('spinbutton').fill(String(number));
+  await page.keyboard.press('Enter');
+}
+
+/** Where the current span is drawn. */
+async function current(page, clock = 'GPU') {
+  await settle(page);
+  return track(page, clock).getByRole('option').boundingBox();
+}
+
+async function barOf(page, name, clock) {
+  await row(page, name).click();
+  return current(page, clock);
+}
+
+const pixel = (page, x, y) =>
+  track(page, 'GPU')
+    .locator('canvas')
+    .evaluate(
+      (canvas, at) => {
+        const {left, top} = canvas.getBoundingClientRect();
+        return [...canvas.getContext('2d').getImageData(at.x - left, at.y - top, 1, 1).data];
+      },
+      {x, y}
+    );
+
+traceTest('bars keep their gaps, and overlapping ones get rows apart', steadyPage, async page => {
+  const [simulate, shade, bloom] = [
+    await barOf(page, 'simulate'),
+    await barOf(page, 'shade'),
+    await barOf(page, 'bloom')
+  ];
+  near(shade.width, 2 * simulate.width);
+  near(shade.x, simulate.x + 1.5 * simulate.width);
+  near(bloom.x, shade.x + 1.75 * simulate.width);
+  assert.ok(simulate.y === shade.y && bloom.y > shade.y);
+  const opacity = async x => (await pixel(page, x, shade.y + 2))[3];
+  assert.deepEqual([await opacity(shade.x + 9), await opacity(shade.x - 9)], [255, 0]);
+});
+
+traceTest('hovering gives details', steadyPage, async page => {
+  const {x, y, width} = await current(page);
+  await page.mouse.move(x + 2 * width, y + 8);
+  await shows(
+    details(page),
+    /^shade Kind render GPU time 800 µs CPU time 800 ns .* Gap before 200 µs/
+  );
+  await shows(page.locator('.tip'), /^shade 800 µs$/);
+  await page.mouse.move(x + 1.25 * width, y + 8);
+  await shows(details(page), /^3 spans/);
+});
+
+traceTest('keyboard focus gives details, and arrows move it', steadyPage, async page => {
+  await page.getByRole('button', {name: 'Fit, GPU'}).focus();
+  for (const [key, pattern] of [
+    ['Tab', /^simulate/],
+    ['ArrowRight', /^shade/],
+    ['ArrowDown', /^bloom .* Overlap 100 µs/],
+    ['ArrowUp', /^shade/],
+    ['Home', /^simulate/]
+  ]) {
+    await page.keyboard.press(key);
+    await shows(details(page), pattern);
+  }
+  await page.getByRole('option', {name: 'simulate, compute, 400 µs'}).waitFor();
+});
+
+traceTest(
+  'the wheel zooms about the pointer, a drag pans, and keys do both',
+  steadyPage,
+  async page => {
+    const whole = await barOf(page, 'shade');
+    const cpu = await current(page, 'CPU');
+    await page.mouse.move(whole.x, whole.y + 8);
+    await page.mouse.wheel(0, -60);
+    while ((await current(page)).width === whole.width);
+    const zoomed = await current(page);
+    near(zoomed.width, whole.width * 2 ** 0.25);
+    near(zoomed.x, whole.x);
+    await page.mouse.down();
+    await page.mouse.move(whole.x - 60, whole.y + 8, {steps: 3});
+    await page.mouse.up();
+    near((await current(page)).x, zoomed.x - 60);
+    assert.deepEqual(await current(page, 'CPU'), cpu);
+    await page.keyboard.press('a');
+    assert.ok((await current(page)).x > zoomed.x - 60);
+    await page.keyboard.press('0');
+    assert.deepEqual(await current(page), whole);
+    await page.keyboard.press('+');
+    assert.ok((await current(page)).width > 1.4 * whole.width);
+  }
+);
+
+traceTest(
+  'clocks are separate until they are combined, with their uncertainty',
+  steadyPage,
+  async page => {
+    assert.equal(await combined(page).isChecked(), false);
+    near((await current(page)).x, (await current(page, 'CPU')).x);
+    await combined(page).check();
+    await page.getByText('estimated place on the CPU’s clock, ± 40.0 µs').waitFor();
+    const [gpu, cpu] = [await current(page), await current(page, 'CPU')];
+    const perMicrosecond = gpu.width / 400;
+    near(gpu.x - cpu.x, 54 * perMicrosecond);
+    const shaded = async before =>
+      (await pixel(page, gpu.x - before * perMicrosecond, gpu.y + 2))[3] > 0;
+    assert.deepEqual([await shaded(35), await shaded(45)], [true, false]);
+    await goTo(page, 5);
+    await combined(page).waitFor({state: 'detached'});
+    near((await current(page)).x, (await current(page, 'CPU')).x);
+  }
+);
+
+traceTest('any frame can be opened, and the selection goes along', steadyPage, async page => {
+  await row(page, 'simulate').click();
+  await page.getByRole('button', {name: 'Slowest frame'}).click();
+  await shows(details(page), /^simulate .* GPU time 2\.40 ms/);
+  await page.getByRole('button', {name: 'Previous frame'}).click();
+  assert.equal(await frameShown(page), '129');
+  await goTo(page, 5000);
+  assert.equal(await frameShown(page), '199');
+  await goTo(page, 5000);
+  assert.equal(await frameShown(page), '199');
+});
+
+traceTest(
+  'a skipped node has no bar, and a CPU-timed copy says so',
+  makePage('nodes'),
+  async page => {
+    await goTo(page, 3);
+    await row(page, 'B').click();
+    await shows(details(page), /^B Kind compute GPU time — skipped CPU time — skipped/);
+    await row(page, 'K').click();
+    await shows(
+      details(page),
+      /GPU time — the device has no stamps between passes .* Timed by the CPU only/
+    );
+    await track(page, 'GPU').focus();
+    for (const [key, pattern] of [
+      ['ArrowDown', /^A /],
+      ['ArrowRight', /^C /],
+      ['ArrowRight', /^C /]
+    ]) {
+      await page.keyboard.press(key);
+      await shows(details(page), pattern);
+    }
+  }
+);
+
+traceTest(
+  'a long run says what it kept, and a frame of 10,000 spans can be read',
+  makePage('tree', tree(10_000, 12)),
+  async page => {
+    await shows(
+      page.locator('gpulap-trace .note').first(),
+      /^\d+ of 12 frames were kept .* the slowest, and a spread of the rest/
+    );
+    await track(page, 'GPU').focus();
+    for (const key of ['ArrowDown', 'End', 'Enter']) await page.keyboard.press(key);
+    await shows(
+      details(page),
+      /^node 9999 .* Resources node 9999 out: storage write, 1\.00 MB node 9996 out: storage read/
+    );
+    assert.ok((await current(page)).width > 500);
+  }
+);
+
+pageTest(
+  'live, it follows the latest frame until one is studied',
+  hostPage('alone', '<gpulap-trace></gpulap-trace>'),
+  async page => {
+    await feed(page, 'nodes.unbegun');
+    await page.getByText('No frame has arrived yet').waitFor();
+    await feed(page, 'nodes.early');
+    assert.equal(await frameShown(page), '11');
+    await page.getByRole('button', {name: 'Slowest frame'}).click();
+    await feed(page, 'nodes.live');
+    await page.evaluate(() => document.body.append(window.panel));
+    assert.equal(await frameShown(page), '7');
+    await shows(tile(page, 'Sum of passes'), /7\.00 ms/);
+    await page.getByRole('checkbox', {name: 'Follow the latest'}).check();
+    assert.equal(await frameShown(page), '59');
+  }
+);
