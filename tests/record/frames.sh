@@ -31,11 +31,14 @@ holds 'finds("frame-rule") and numbers == [range(10)]'
 has err 'a frame ends at a submit'
 
 # A wait that comes once in a long while is no frame's end.
-record_steps 'open 1100 [ pass submit ] wait'
-frames 1100 submit
-record_steps 'open pass:set_up submit wait 2200 [ pass submit ]'
-holds '.frames.rule == "submit" and .frames.seen > 1200 and finds("frame-rule")
-    and passes == {set_up: 1, advance: 2200}'
+# Dawn lets a program run further ahead than gpulap keeps results for.
+if ! on_dawn; then
+    record_steps 'open 1100 [ pass submit ] wait'
+    frames 1100 submit
+    record_steps 'open pass:set_up submit wait 2200 [ pass submit ]'
+    holds '.frames.rule == "submit" and .frames.seen > 1200 and finds("frame-rule")
+        and passes == {set_up: 1, advance: 2200}'
+fi
 
 every_kind="open 4 [ 2 [ $two_submits wait ] copy submit map spin print ]"
 record_steps "$every_kind" --frame-on readback
