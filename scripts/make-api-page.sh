@@ -33,7 +33,7 @@ awk '
         return prose(comment)
     }
     function declarations(text,   found, all) {
-        while (match(text, /(^|\n)(GPULAP_API|static inline)[^;{]*|(^|\n)typedef (struct|enum) [a-z_]+/)) {
+        while (match(text, /(^|\n)(GPULAP_API|static inline|template)[^;{]*|(^|\n)typedef (struct|enum) [a-z_]+/)) {
             found = squeeze(substr(text, RSTART, RLENGTH))
             text = substr(text, RSTART + RLENGTH)
             sub(/^(GPULAP_API|static inline|typedef) /, "", found)

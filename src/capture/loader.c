@@ -2,6 +2,8 @@
  * Python, .NET and Java do. The program still chooses and opens the library itself. */
 #include "capture/loader.h"
 
+#include "capture/session.h"
+
 #include <dlfcn.h>
 #include <link.h>
 #include <stdatomic.h>
@@ -105,7 +107,25 @@ static void *watched_library(void *opened) {
     return webgpu;
 }
 
+/* From a procedure table, whose Dawn may have no symbols to be found. */
+static _Atomic(WGPUProcGetProcAddress) find_in_table;
+
+WGPUProcGetProcAddress gpulap_capture_procs(WGPUProcGetProcAddress theirs) {
+    WGPUProcGetProcAddress first = NULL;
+    /* The functions that were found already may lead through the table, and so back here. */
+    if (webgpu && !find_in_table) {
+        lap_note_message(
+            "it called gpulap_wrap_procs after WebGPU, so its table was left as it was.");
+        return NULL;
+    }
+    bool ours = theirs &&
+                (atomic_compare_exchange_strong(&find_in_table, &first, theirs) || first == theirs);
+    return ours ? (WGPUProcGetProcAddress)as_function(own_entry_point("wgpuGetProcAddress")) : NULL;
+}
+
 lap_function lap_find_real(const char *name) {
+    if (find_in_table)
+        return find_in_table((WGPUStringView){name, strlen(name)});
     void *library = watched_library(NULL);
     return as_function(find_symbol(library ? library : RTLD_NEXT, name));
 }

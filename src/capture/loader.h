@@ -17,6 +17,10 @@ typedef struct lap_loaded_object {
 /* The program is 0. False past the last. */
 bool lap_find_loaded(size_t index, lap_loaded_object *object);
 
+/* For gpulap/dawn.h. Takes the way to find the functions of a Dawn, and gives the way to find their
+ * stand-ins, or NULL if the table is to be left alone. */
+GPULAP_API WGPUProcGetProcAddress gpulap_capture_procs(WGPUProcGetProcAddress theirs);
+
 /* Gives the function that is to answer a call of dlsym. */
 lap_function lap_route_dlsym(void *library, const char *name);
 

@@ -39,6 +39,11 @@ endforeach()
 test_on_dawn(graph ../graph/test_device.c ../graph/random_graph.c)
 test_on_dawn(only test_dawn.c)
 
+add_test(NAME dawn_user_project COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/user_project.sh" "${GPULAP_DAWN}")
+add_test(NAME dawn_procs COMMAND env "BUILD=${PROJECT_BINARY_DIR}" "DAWN=${GPULAP_DAWN}"
+  "SANITIZE=${GPULAP_SANITIZE}" "${CMAKE_CURRENT_SOURCE_DIR}/procs.sh")
+
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_tests_properties(${tests} PROPERTIES
   LABELS dawn TIMEOUT 200 ENVIRONMENT "${dawn_test_environment}")
+set_property(TEST dawn_user_project APPEND PROPERTY LABELS setup)
