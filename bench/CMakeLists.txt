@@ -15,3 +15,4 @@ add_test(NAME bench_runs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" "${PROJECT
 set_tests_properties(bench_runs PROPERTIES LABELS device TIMEOUT 300
   ENVIRONMENT "BENCH_TRIAL=1;LSAN_OPTIONS=detect_leaks=0")
 add_subdirectory(graph)
+add_subdirectory(verdicts)

@@ -259,7 +259,7 @@ part_sharing() (
     done
 )
 
-(($#)) || set -- steady frames agreement dispatches memory demo report panels graph queue sharing
+(($#)) || set -- steady frames agreement dispatches memory demo report panels graph queue sharing verdicts
 for part; do
     echo
     case $part in
@@ -271,6 +271,7 @@ for part; do
     demo) part_demo ;;
     report) part_report ;;
     panels) "$(dirname "$0")/panels/run.sh" "$build" ;;
+    verdicts) "$(dirname "$0")/verdicts/run.sh" "$build" ;;
     graph) "$(dirname "$0")/graph/run.sh" "$build" ;;
     queue) part_queue ;;
     sharing) part_sharing ;;

@@ -38,10 +38,14 @@ void workload_release(workload *work) {
     wgpuComputePipelineRelease(work->pipeline);
 }
 
-void workload_run(const workload *work, WGPUComputePassEncoder pass) {
+void workload_dispatch(const workload *work, WGPUComputePassEncoder pass) {
     wgpuComputePassEncoderSetPipeline(pass, work->pipeline);
     wgpuComputePassEncoderSetBindGroup(pass, 0, work->bindings, 0, NULL);
     wgpuComputePassEncoderDispatchWorkgroups(pass, work->workgroups, 1, 1);
+}
+
+void workload_run(const workload *work, WGPUComputePassEncoder pass) {
+    workload_dispatch(work, pass);
     wgpuComputePassEncoderEnd(pass);
     wgpuComputePassEncoderRelease(pass);
 }

@@ -21,6 +21,8 @@ typedef struct workload {
 workload workload_create(const example_device *gpu, unsigned steps);
 void workload_release(workload *work);
 
+void workload_dispatch(const workload *work, WGPUComputePassEncoder pass);
+
 /* Fills the pass, ends it and releases it. */
 void workload_run(const workload *work, WGPUComputePassEncoder pass);
 

@@ -66,6 +66,7 @@ set_target_properties(gpulap PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib"
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
+add_subdirectory(compare)
 add_subdirectory(graph)
 add_subdirectory(report)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND wgpu_is_27)

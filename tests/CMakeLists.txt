@@ -5,6 +5,7 @@ endif()
 
 add_subdirectory(abi)
 add_subdirectory(command)
+add_subdirectory(compare)
 add_subdirectory(device)
 add_subdirectory(fake)
 add_subdirectory(fuzz)

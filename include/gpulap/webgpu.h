@@ -16,6 +16,7 @@
 #include <webgpu.h>
 #endif
 
+#include "kernel.h"
 #include "pacer.h"
 #include "profiler.h"
 
@@ -128,6 +129,28 @@ GPULAP_API void gpulap_finish_and_submit(gpulap_profiler *profiler, WGPUQueue qu
  * reference to it for a while, and then counts it as abandoned. */
 GPULAP_API void gpulap_discard_encoder(gpulap_profiler *profiler, WGPUCommandEncoder encoder);
 GPULAP_API void gpulap_discard_commands(gpulap_profiler *profiler, WGPUCommandBuffer commands);
+
+/* Adds one call of a kernel to the pass: sets its pipeline and bind groups, and dispatches. */
+typedef void (*gpulap_kernel_encoder)(void *user, WGPUComputePassEncoder pass);
+
+/* Use gpulap_time_kernel. */
+GPULAP_API gpulap_status gpulap_time_kernel_sized(WGPUAdapter adapter, WGPUDevice device,
+                                                  gpulap_kernel_encoder encode, void *user,
+                                                  const gpulap_kernel_options *options,
+                                                  size_t options_size, gpulap_kernel_time *result,
+                                                  size_t result_size, gpulap_error *error);
+
+/* BLOCKS while it runs the kernel many times over, and times it. It needs no profiler and no
+ * feature, but nothing else may submit meanwhile. A browser gets GPULAP_ERROR_WOULD_BLOCK. Even
+ * with GPULAP_OK there may be no time: see result->reason. Adapter, options and error may be NULL.
+ */
+static inline gpulap_status gpulap_time_kernel(WGPUAdapter adapter, WGPUDevice device,
+                                               gpulap_kernel_encoder encode, void *user,
+                                               const gpulap_kernel_options *options,
+                                               gpulap_kernel_time *result, gpulap_error *error) {
+    return gpulap_time_kernel_sized(adapter, device, encode, user, options, sizeof *options, result,
+                                    sizeof *result, error);
+}
 
 #ifdef __cplusplus
 }

@@ -18,3 +18,5 @@ target_link_libraries(gpulap-cli PRIVATE gpulap-queue gpulap-reader)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 target_link_libraries(gpulap-cli PRIVATE gpulap-page PkgConfig::zlib resolv)
+add_subdirectory(compare)
+add_subdirectory(bench)

@@ -3,10 +3,15 @@
 #define LAP_COMMANDS_H
 
 enum {
-    LAP_EXIT_USAGE = 2
+    LAP_EXIT_USAGE = 2,
+    LAP_EXIT_REGRESSION,
+    LAP_EXIT_UNDECIDED
 };
 
+int lap_bench_command(int argc, char **argv);
+int lap_compare_command(int argc, char **argv);
 int lap_demo_command(int argc, char **argv);
+int lap_doctor_command(int argc, char **argv);
 int lap_pause_command(int argc, char **argv);
 int lap_record_command(int argc, char **argv);
 int lap_report_command(int argc, char **argv);

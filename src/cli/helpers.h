@@ -5,6 +5,8 @@
 #include <limits.h>
 #include <stdbool.h>
 
+#define LAP_DOCTOR_HELPER "libexec/gpulap/gpulap-doctor"
+
 /* `relative` starts at the folder above the command's own. Complains if it is not there. */
 bool lap_find_helper(const char *relative, char path[PATH_MAX]);
 

@@ -12,6 +12,9 @@ static const struct {
 } commands[] = {
     {"record", "run a WebGPU program as it is, and time its passes", lap_record_command},
     {"report", "summarise a recording as a table, JSON or CSV", lap_report_command},
+    {"bench", "run programs in turn, and say which is faster", lap_bench_command},
+    {"compare", "say the same of saved recordings or baselines", lap_compare_command},
+    {"doctor", "say how far this device's timing can be trusted", lap_doctor_command},
     {"demo", "run a ray tracer and time its passes", lap_demo_command},
     {"run", "wait for a shared GPU, then run a command", lap_run_command},
     {"turn", "from within such a command, let others have the GPU", lap_turn_command},

@@ -8,7 +8,6 @@
 
 enum {
     MAX_NAME_COLUMNS = 44, /* A longer name gets a line of its own. */
-    NOTE_COLUMNS = 96,
     HITCH_COLUMNS = 11,
     SHOWN_HITCHES = 5,
     SHOWN_BUILDS = 8
@@ -269,22 +268,6 @@ static void print_headline(FILE *file, const lap_part_report *report) {
     }
 }
 
-static void print_note(FILE *file, const char *text) {
-    for (const char *lead = "* "; *text; lead = "  ") {
-        size_t length = strlen(text);
-        if (length > NOTE_COLUMNS)
-            for (length = NOTE_COLUMNS; length > 1 && text[length] != ' ';)
-                length--;
-        /* A word that is too long goes whole. */
-        length += strcspn(text + length, " ");
-        lap_message_text line;
-        snprintf(line.text, sizeof line.text, "%s%.*s", lead, (int)length, text);
-        lap_print_text(file, line.text);
-        fputc('\n', file);
-        text += length + (text[length] == ' ');
-    }
-}
-
 static lap_amount duration_or_dash(int64_t ns) {
     return ns == GPULAP_NO_TIME ? (lap_amount){"—"} : lap_duration(ns);
 }
@@ -363,7 +346,7 @@ static void print_part(FILE *file, const lap_part_report *report) {
     if (summary->finding_count)
         fputc('\n', file);
     for (size_t index = 0; index < summary->finding_count; index++)
-        print_note(file, lap_finding_message(gpulap_summary_finding(summary, index)).text);
+        lap_print_note(file, lap_finding_message(gpulap_summary_finding(summary, index)).text);
 }
 
 void lap_print_table(FILE *file, const lap_report *report) {

@@ -9,6 +9,10 @@
 #include <string.h>
 #include <wchar.h>
 
+enum {
+    NOTE_COLUMNS = 96
+};
+
 void lap_text_init(void) {
     /* Recordings are UTF-8 whatever the user's locale is, and so is all output. */
     static bool loaded;
@@ -43,6 +47,25 @@ size_t lap_print_text(FILE *file, const char *text) {
         text += valid ? length : 1;
     }
     return columns;
+}
+
+size_t lap_line_length(const char *text, size_t columns) {
+    size_t length = strlen(text);
+    if (length > columns)
+        for (length = columns; length > 1 && text[length] != ' ';)
+            length--;
+    return length + strcspn(text + length, " ");
+}
+
+void lap_print_note(FILE *file, const char *text) {
+    for (const char *lead = "* "; *text; lead = "  ") {
+        size_t length = lap_line_length(text, NOTE_COLUMNS);
+        char line[1280];
+        snprintf(line, sizeof line, "%s%.*s", lead, (int)length, text);
+        lap_print_text(file, line);
+        fputc('\n', file);
+        text += length + (text[length] == ' ');
+    }
 }
 
 int lap_complain(int status, const char *format, ...) {

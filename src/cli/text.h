@@ -13,6 +13,12 @@ void lap_text_init(void);
  * columns taken. A NULL file only measures. */
 size_t lap_print_text(FILE *file, const char *text);
 
+/* The bytes that go on its first line. A word that is too long goes whole. */
+size_t lap_line_length(const char *text, size_t columns);
+
+/* As lap_print_text, in a bullet that wraps. */
+void lap_print_note(FILE *file, const char *text);
+
 /* Prints "gpulap: ", the message and a newline on stderr. Returns `status`. */
 LAP_PRINTF(2) int lap_complain(int status, const char *format, ...);
 

@@ -1,6 +1,5 @@
 #include "inspector/findings.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 static lap_amount in_units(double value, const char *const *units, size_t count) {
@@ -24,6 +23,15 @@ lap_amount lap_bytes(double bytes) {
     return in_units(bytes, units, LAP_COUNT(units));
 }
 
+void lap_format_cut(char *text, size_t size, const char *format, va_list arguments) {
+    if (vsnprintf(text, size, format, arguments) < (int)size)
+        return;
+    size_t end = size - sizeof "…";
+    while ((text[end] & 0xC0) == 0x80)
+        end--;
+    snprintf(text + end, sizeof "…", "…");
+}
+
 void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char *evidence, ...) {
     lap_finding *finding = LAP_PUSH(findings->sampling->allocator, findings->list);
     if (!finding) {
@@ -33,13 +41,6 @@ void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char
     finding->view = (gpulap_finding){diagnosis.id, diagnosis.symptom, NULL, diagnosis.next_step};
     va_list arguments;
     va_start(arguments, evidence);
-    int length = vsnprintf(finding->evidence, sizeof finding->evidence, evidence, arguments);
+    lap_format_cut(finding->evidence, sizeof finding->evidence, evidence, arguments);
     va_end(arguments);
-    if (length < (int)sizeof finding->evidence)
-        return;
-    /* Cuts between characters. */
-    size_t end = sizeof finding->evidence - sizeof "…";
-    while ((finding->evidence[end] & 0xC0) == 0x80)
-        end--;
-    snprintf(finding->evidence + end, sizeof "…", "…");
 }

@@ -6,6 +6,7 @@
 #include "timeline/series.h"
 
 #include <gpulap/findings.h>
+#include <stdarg.h>
 
 typedef struct lap_finding {
     gpulap_finding view; /* Its evidence is set when the list is whole, and so will not move. */
@@ -21,6 +22,9 @@ typedef struct lap_findings {
 typedef struct lap_diagnosis {
     const char *id, *symptom, *next_step;
 } lap_diagnosis;
+
+/* As vsnprintf, but what does not fit is cut between characters, and marked. */
+void lap_format_cut(char *text, size_t size, const char *format, va_list arguments);
 
 LAP_PRINTF(3)
 void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char *evidence, ...);

@@ -80,6 +80,18 @@ void lap_nvml_read(const lap_gpu *gpu, lap_reading *reading) {
                            read_users(device, "nvmlDeviceGetGraphicsRunningProcesses_v3", reading);
 }
 
+lap_restraints lap_read_restraints(const lap_gpu *gpu) {
+    unsigned long long reasons = 0;
+    if (!gpu->nvml_device || !CALL("nvmlDeviceGetCurrentClocksThrottleReasons",
+                                   (void *, unsigned long long *), (gpu->nvml_device, &reasons)))
+        return (lap_restraints){0};
+    return (lap_restraints){.known = true,
+                            .throttled =
+                                reasons & (LAP_NVML_HARDWARE_SLOWDOWN | LAP_NVML_SOFTWARE_THERMAL |
+                                           LAP_NVML_HARDWARE_THERMAL | LAP_NVML_POWER_BRAKE),
+                            .power_capped = reasons & LAP_NVML_POWER_CAP};
+}
+
 void lap_nvml_close(void) {
     if (library && CALL("nvmlShutdown", (void), ()))
         dlclose(library);

@@ -4,6 +4,15 @@
 
 #define LAP_NVML_UNAVAILABLE (~0ULL)
 
+/* Among the reasons for a lowered clock. */
+enum {
+    LAP_NVML_POWER_CAP = 0x4,
+    LAP_NVML_HARDWARE_SLOWDOWN = 0x8,
+    LAP_NVML_SOFTWARE_THERMAL = 0x20,
+    LAP_NVML_HARDWARE_THERMAL = 0x40,
+    LAP_NVML_POWER_BRAKE = 0x80
+};
+
 typedef struct lap_nvml_pci {
     char short_bus_id[16];
     unsigned domain, bus, device, device_id, subsystem_id;

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LOAD_LAG_NS (1200 * GPULAP_MILLISECOND)
+
 static int64_t pause_briefly(void) {
     int64_t began_ns = lap_now();
     lap_sleep(100 * GPULAP_MILLISECOND);
@@ -38,19 +40,48 @@ static int by_address(const void *a, const void *b) {
     return strcmp(((const lap_gpu *)a)->address, ((const lap_gpu *)b)->address);
 }
 
-void lap_read_gpu(const lap_system *system, unsigned number, lap_reading *reading) {
-    *reading = (lap_reading){.busy_percent = -1, .used_bytes = -1, .total_bytes = -1};
+size_t lap_open_gpu(const lap_system *system, unsigned number, lap_gpu *gpu) {
     lap_gpus gpus = {0};
     lap_nvml_list(&gpus);
     lap_drm_list(system, &gpus);
     qsort(gpus.items, gpus.count, sizeof *gpus.items, by_address);
-    if (number < gpus.count) {
-        const lap_gpu *gpu = &gpus.items[number];
-        memcpy(reading->name, gpu->name, sizeof reading->name);
-        if (gpu->nvml_device)
-            lap_nvml_read(gpu, reading);
-        else
-            lap_drm_read(system, gpu, reading);
+    *gpu = number < gpus.count ? gpus.items[number] : (lap_gpu){0};
+    return gpus.count;
+}
+
+void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_reading *reading) {
+    *reading = (lap_reading){.busy_percent = -1, .used_bytes = -1, .total_bytes = -1};
+    memcpy(reading->name, gpu->name, sizeof reading->name);
+    if (gpu->nvml_device)
+        lap_nvml_read(gpu, reading);
+    else if (*gpu->node)
+        lap_drm_read(system, gpu, reading);
+}
+
+int64_t lap_settled_load(const lap_system *system, const lap_gpu *gpu, int64_t busy) {
+    lap_reading reading;
+    for (int64_t began_ns = lap_now();; system->pause()) {
+        lap_read_open_gpu(system, gpu, &reading);
+        if (reading.busy_percent < busy || lap_now() - began_ns > LOAD_LAG_NS)
+            return reading.busy_percent;
     }
+}
+
+bool lap_stays_idle(const lap_system *system, const lap_gpu *gpu) {
+    if (lap_settled_load(system, gpu, INT64_MAX) < 0)
+        return false;
+    lap_sleep(LOAD_LAG_NS);
+    return lap_settled_load(system, gpu, INT64_MAX) == 0;
+}
+
+/* Only NVML names a GPU as WebGPU does. */
+bool lap_is_that_gpu(const lap_gpu *gpu, size_t count, const char *device) {
+    return gpu->nvml_device ? strcmp(gpu->name, device) == 0 : count == 1;
+}
+
+void lap_read_gpu(const lap_system *system, unsigned number, lap_reading *reading) {
+    lap_gpu gpu;
+    lap_open_gpu(system, number, &gpu);
+    lap_read_open_gpu(system, &gpu, reading);
     lap_nvml_close();
 }

@@ -45,6 +45,30 @@ extern const lap_system lap_this_system;
 /* GPUs are numbered from 0 in the order of their addresses. */
 void lap_read_gpu(const lap_system *system, unsigned number, lap_reading *reading);
 
+/* The same in steps, for many readings; lap_nvml_close ends them. The first returns how many GPUs
+ * there are, and zeroes *gpu if that one is not among them. */
+size_t lap_open_gpu(const lap_system *system, unsigned number, lap_gpu *gpu);
+void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_reading *reading);
+
+/* The load in percent. A driver's figure lags by up to a second, so this blocks for as long while
+ * it is `busy` or more. */
+int64_t lap_settled_load(const lap_system *system, const lap_gpu *gpu, int64_t busy);
+
+/* Whether the driver shows no load once that lag is over. Blocks for it, if there is a figure. */
+bool lap_stays_idle(const lap_system *system, const lap_gpu *gpu);
+
+/* Whether this one of `count` GPUs can be taken for the WebGPU device of this name. */
+bool lap_is_that_gpu(const lap_gpu *gpu, size_t count, const char *device);
+
+/* What holds its clocks down just now. Only NVML tells. */
+typedef struct lap_restraints {
+    bool known;
+    bool throttled;    /* By heat, or by a signal from the power supply. */
+    bool power_capped; /* By its own limit. */
+} lap_restraints;
+
+lap_restraints lap_read_restraints(const lap_gpu *gpu);
+
 /* For the readers. The first returns the process's entry, or NULL if there is no room. The second
  * returns NULL if there is none, or if that GPU is listed already. */
 lap_gpu_user *lap_note_gpu_user(lap_reading *reading, pid_t pid);

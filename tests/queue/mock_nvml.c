@@ -40,7 +40,15 @@ int nvmlDeviceGetName(const unsigned *address, char *name, unsigned size) {
 }
 
 int nvmlDeviceGetUtilizationRates(const unsigned *address, lap_nvml_load *load) {
-    load->gpu = 37;
+    const char *percent = getenv("MOCK_NVML_LOAD");
+    load->gpu = percent ? (unsigned)strtoul(percent, NULL, 10) : 37;
+    return *address ? NOT_SUPPORTED : 0;
+}
+
+int nvmlDeviceGetCurrentClocksThrottleReasons(const unsigned *address,
+                                              unsigned long long *reasons) {
+    const char *mask = getenv("MOCK_NVML_CLOCK_REASONS");
+    *reasons = mask ? strtoull(mask, NULL, 0) : 0;
     return *address ? NOT_SUPPORTED : 0;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/record/child.h"
 
 #include "base/memory.h"
+#include "base/platform.h"
 #include "cli/text.h"
 
 #include <errno.h>
@@ -60,6 +61,8 @@ bool lap_child_ended(lap_child *child, int64_t timeout_ns) {
                   !(number == SIGHUP && getsid(0) == getpid());
     if (number > 0 && number != SIGCHLD && !shared && received.si_pid != child->process)
         kill(child->process, number);
+    if (number == SIGTERM && !child->told_to_end_ns)
+        child->told_to_end_ns = lap_now();
     child->suspending = number == SIGTSTP;
     child->passed_stop_on = child->suspending && !shared;
     return waitpid(child->process, &child->status, WNOHANG) != 0;

@@ -11,7 +11,8 @@ typedef struct lap_child {
     sigset_t watched;
     bool suspending; /* The command was asked to stop for now, as by Ctrl-Z. */
     bool passed_stop_on;
-    int status; /* As waitpid gives it, once it has ended. */
+    int64_t told_to_end_ns; /* When the command first got SIGTERM, or 0. */
+    int status;             /* As waitpid gives it, once it has ended. */
 } lap_child;
 
 /* Returns 0, or complains and returns the exit status that a shell would. */

@@ -61,9 +61,13 @@ static void record_frame(void *user, const lap_frame *frame) {
     if ((!source->begun && lap_is_tail(frame)) || !begin_part(source))
         return;
     lap_put_frame(&source->events, frame, &source->receiver.info);
+    lap_collector *collector = source->collector;
+    if (collector->next_frame == 0)
+        collector->first_frame_ns = lap_now();
+    collector->next_frame = LAP_MAX(collector->next_frame, frame->view.number + 1);
     if (source->live) {
         lap_inspector_add(source->live, frame);
-        source->collector->latest = source;
+        collector->latest = source;
     }
 }
 

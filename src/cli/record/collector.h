@@ -10,10 +10,12 @@ typedef struct lap_collector {
     const char *folder;
     lap_destination destination;
     bool keeps_live_figures;
-    FILE *file;          /* Made when the first part begins. */
-    const char *written; /* Its path, at the end. */
-    uint32_t parts;      /* Begun so far. */
-    int failure;         /* The errno of the first failure to record. */
+    FILE *file;             /* Made when the first part begins. */
+    const char *written;    /* Its path, at the end. */
+    uint32_t parts;         /* Begun so far. */
+    int failure;            /* The errno of the first failure to record. */
+    uint64_t next_frame;    /* After the highest of any part; 0 until one comes. */
+    int64_t first_frame_ns; /* When that was. */
     bool damaged, too_many_parts;
     LAP_ARRAY(struct lap_source *) sources;
     struct lap_source *latest;

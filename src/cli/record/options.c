@@ -2,10 +2,8 @@
 
 #include "cli/commands.h"
 #include "cli/text.h"
+#include "cli/values.h"
 
-#include <ctype.h>
-#include <getopt.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,106 +27,63 @@ static const char help[] =
     "The exit status is the program's.\n";
 
 enum {
-    DETAIL = 256,
-    FRAME_ON,
-    SKIP,
-    FRAMES,
-    DURATION,
-    EVERY,
+    EVERY = LAP_OPTION_DURATION + 1,
     OVERHEAD,
     LIVE,
-    DROP_IN,
     SPLIT_PASSES,
-
     HELP
 };
 
-static bool read_count(const char *text, uint64_t least, uint64_t most, uint64_t *count) {
-    char *end;
-    *count = strtoull(text, &end, 10);
-    return isdigit((unsigned char)*text) && !*end && *count >= least && *count <= most;
-}
-
-static bool read_duration(const char *text, int64_t *ns) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"", 1}, {"s", 1}, {"ms", 1e-3}, {"m", 60}, {"min", 60}, {"h", 3600}};
-    char *end;
-    double amount = strtod(text, &end);
-    for (size_t index = 0; index < LAP_COUNT(units); index++) {
-        double seconds = amount * units[index].seconds;
-        if (strcmp(end, units[index].name) == 0 && seconds >= 1e-9 && seconds <= 1e9) {
-            *ns = llround(seconds * 1e9);
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The sign is required: a bare 1 could mean 1% or 100%. */
-static bool read_percentage(const char *text, double *share) {
-    char *end;
-    *share = strtod(text, &end) / 100;
-    return strcmp(end, "%") == 0 && *share > 0 && *share <= 1;
-}
-
-/* Returns what the option needs, if its value is not that; else NULL. */
-static const char *take_value(lap_record_options *options, int option, const char *value) {
+const char *lap_take_record_option(lap_record_options *options, int option, const char *value) {
     lap_settings *settings = &options->settings;
     uint64_t every;
     switch (option) {
     case 'o':
         options->output = value;
         return *value && strcmp(value, "-") != 0 ? NULL : "--output needs a file name";
-    case DROP_IN:
+    case LAP_OPTION_DROP_IN:
         options->drop_in = value;
         return *value ? NULL : "--drop-in needs the path of a WebGPU library";
-    case DETAIL:
+    case LAP_OPTION_DETAIL:
         settings->keep_detail = true;
         return gpulap_detail_from_name(value, &settings->detail)
                    ? NULL
                    : "--detail needs dispatches, spans, laps, frame or fence";
-    case FRAME_ON:
+    case LAP_OPTION_FRAME_ON:
         settings->frame_on = lap_boundary_named(value);
         return settings->frame_on >= LAP_BY_PRESENT && settings->frame_on <= LAP_BY_SUBMIT
                    ? NULL
                    : "--frame-on needs present, wait, readback or submit";
-    case SKIP:
-        return read_count(value, 0, INT64_MAX, &settings->window.skip)
+    case LAP_OPTION_SKIP:
+        return lap_read_count(value, 0, INT64_MAX, &settings->window.skip)
                    ? NULL
                    : "--skip needs a whole number";
-    case FRAMES:
-        return read_count(value, 1, INT64_MAX, &settings->window.frames)
+    case LAP_OPTION_FRAMES:
+        return lap_read_count(value, 1, INT64_MAX, &settings->window.frames)
                    ? NULL
                    : "--frames needs a whole number, 1 or more";
-    case DURATION:
-        return read_duration(value, &settings->window.duration_ns)
+    case LAP_OPTION_DURATION:
+        return lap_read_duration(value, &settings->window.duration_ns)
                    ? NULL
                    : "--duration needs a time such as 5s, 200ms or 2m";
     case EVERY:
-        if (!read_count(value, 1, 1000000, &every))
+        if (!lap_read_count(value, 1, 1000000, &every))
             return "--every needs a whole number from 1 to 1000000";
         settings->every = (uint32_t)every;
         return NULL;
     default:
-        return read_percentage(value, &settings->overhead)
+        return lap_read_percentage(value, 1, &settings->overhead) && settings->overhead > 0
                    ? NULL
                    : "--overhead needs a percentage such as 1%";
     }
 }
 
 int lap_parse_record_options(lap_record_options *options, int argc, char **argv) {
-    static const struct option known[] = {{"output", required_argument, NULL, 'o'},
-                                          {"detail", required_argument, NULL, DETAIL},
-                                          {"frame-on", required_argument, NULL, FRAME_ON},
-                                          {"skip", required_argument, NULL, SKIP},
-                                          {"frames", required_argument, NULL, FRAMES},
-                                          {"duration", required_argument, NULL, DURATION},
+    static const struct option known[] = {LAP_CAPTURE_OPTIONS,
+                                          {"output", required_argument, NULL, 'o'},
                                           {"every", required_argument, NULL, EVERY},
                                           {"overhead", required_argument, NULL, OVERHEAD},
                                           {"live", no_argument, NULL, LIVE},
-                                          {"drop-in", required_argument, NULL, DROP_IN},
                                           {"split-passes", no_argument, NULL, SPLIT_PASSES},
                                           {"help", no_argument, NULL, HELP},
                                           {0}};
@@ -143,8 +98,9 @@ int lap_parse_record_options(lap_record_options *options, int argc, char **argv)
             return lap_refuse_option(option, argv);
         options->live |= option == LIVE;
         options->settings.split_passes |= option == SPLIT_PASSES;
-        const char *need =
-            option == LIVE || option == SPLIT_PASSES ? NULL : take_value(options, option, optarg);
+        const char *need = option == LIVE || option == SPLIT_PASSES
+                               ? NULL
+                               : lap_take_record_option(options, option, optarg);
         if (need)
             return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
     }

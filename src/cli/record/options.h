@@ -3,13 +3,44 @@
 
 #include "capture/settings.h"
 
+#include <getopt.h>
+
 typedef struct lap_record_options {
     lap_settings settings;
     const char *output;
     const char *drop_in; /* The real library, or NULL. */
     bool live;
+    /* For gpulap bench, in a process group of its own. There is no table, and the group is ended
+     * once the window is recorded. */
+    bool for_bench;
     char **command; /* Ends in NULL. NULL itself if there is nothing to run. */
 } lap_record_options;
+
+/* Those that gpulap bench takes too. */
+enum {
+    LAP_OPTION_DETAIL = 256,
+    LAP_OPTION_FRAME_ON,
+    LAP_OPTION_DROP_IN,
+    LAP_OPTION_SKIP,
+    LAP_OPTION_FRAMES,
+    LAP_OPTION_DURATION
+};
+
+/* clang-format off */
+#define LAP_CAPTURE_OPTIONS \
+    {"detail", required_argument, NULL, LAP_OPTION_DETAIL}, \
+    {"frame-on", required_argument, NULL, LAP_OPTION_FRAME_ON}, \
+    {"drop-in", required_argument, NULL, LAP_OPTION_DROP_IN}, \
+    {"skip", required_argument, NULL, LAP_OPTION_SKIP}, \
+    {"frames", required_argument, NULL, LAP_OPTION_FRAMES}, \
+    {"duration", required_argument, NULL, LAP_OPTION_DURATION}
+/* clang-format on */
+
+/* Returns what the option needs, if its value is not that; else NULL. */
+const char *lap_take_record_option(lap_record_options *options, int option, const char *value);
+
+/* Records the command, once in the life of a process, and returns the exit status. */
+int lap_record_program(const lap_record_options *options);
 
 /* Without a command, it has printed help or a complaint, and returns the exit status. */
 int lap_parse_record_options(lap_record_options *options, int argc, char **argv);

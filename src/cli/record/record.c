@@ -14,10 +14,19 @@
 #include <sys/wait.h>
 
 enum {
-    INTERVAL_NS = 10 * GPULAP_MILLISECOND
+    INTERVAL_NS = 10 * GPULAP_MILLISECOND,
+    GRACE_NS = GPULAP_SECOND
 };
 
-static void watch(lap_child *child, lap_collector *collector) {
+static bool window_is_recorded(const lap_collector *collector, lap_window window) {
+    return collector->next_frame > 0 &&
+           ((window.frames && collector->next_frame >= window.skip + window.frames) ||
+            (window.duration_ns && lap_now() - collector->first_frame_ns >= window.duration_ns));
+}
+
+/* Returns whether the program was ended because its window was over. */
+static bool watch(lap_child *child, lap_collector *collector, const lap_record_options *options) {
+    bool over = false;
     lap_live live = {0};
     lap_collector_start(collector);
     while (!lap_child_ended(child, INTERVAL_NS)) {
@@ -27,15 +36,24 @@ static void watch(lap_child *child, lap_collector *collector) {
         }
         lap_collect_sent(collector);
         lap_refresh_live(&live, collector);
+        if (!options->for_bench)
+            continue;
+        if (!over && (over = window_is_recorded(collector, options->settings.window)))
+            kill(0, SIGTERM);
+        if (child->told_to_end_ns && lap_now() - child->told_to_end_ns > GRACE_NS)
+            kill(child->process, SIGKILL);
     }
     lap_clear_live(&live);
     lap_collector_finish(collector, child->status);
+    return over;
 }
 
 /* Returns whether the recording is all that it should be. */
-static bool tell_outcome(const lap_collector *collector, const lap_child *child, const char *path) {
+static bool tell_outcome(const lap_collector *collector, const lap_child *child,
+                         const lap_record_options *options) {
+    const char *path = options->output;
     bool sound = !collector->failure;
-    if (collector->parts) {
+    if (collector->parts && !options->for_bench) {
         fputc('\n', stderr);
         sound &= lap_report_on(collector->written, lap_print_table, stderr);
     }
@@ -47,35 +65,38 @@ static bool tell_outcome(const lap_collector *collector, const lap_child *child,
         lap_complain(0, "only the first %d devices were recorded", LAP_MAX_PARTS);
     if (collector->failure)
         lap_complain(0, "cannot write %s: %s", path, strerror(collector->failure));
-    else if (collector->parts)
+    else if (collector->parts && !options->for_bench)
         lap_complain(0, "recorded in %s", path);
     return sound;
 }
 
-int lap_record_command(int argc, char **argv) {
-    lap_record_options options;
-    int status = lap_parse_record_options(&options, argc, argv);
-    if (!options.command)
-        return status;
+int lap_record_program(const lap_record_options *options) {
     static char folder[PATH_MAX];
     static lap_collector collector;
-    if (!lap_choose_destination(&collector.destination, options.output) ||
-        !lap_make_folder(folder, &options.settings))
+    if (!lap_choose_destination(&collector.destination, options->output) ||
+        !lap_make_folder(folder, &options->settings))
         return EXIT_FAILURE;
-    lap_child child;
-    bool ready = !options.drop_in || lap_offer_drop_in(folder, options.drop_in);
-    status = ready ? lap_start_child(&child, options.command) : EXIT_FAILURE;
+    lap_child child = {0};
+    bool ready = !options->drop_in || lap_offer_drop_in(folder, options->drop_in);
+    int status = ready ? lap_start_child(&child, options->command) : EXIT_FAILURE;
     if (status != 0) {
         lap_remove_folder(folder);
         return status;
     }
     collector.folder = folder;
-    collector.keeps_live_figures = options.live;
-    watch(&child, &collector);
+    collector.keeps_live_figures = options->live;
+    if (watch(&child, &collector, options))
+        child.status = 0;
     lap_explain(folder, collector.parts || collector.failure);
     lap_remove_folder(folder);
     lap_stop_passing_signals(&child);
-    bool sound = tell_outcome(&collector, &child, options.output);
+    bool sound = tell_outcome(&collector, &child, options);
     status = lap_end_like_child(&child);
     return status == 0 && !sound ? EXIT_FAILURE : status;
+}
+
+int lap_record_command(int argc, char **argv) {
+    lap_record_options options;
+    int status = lap_parse_record_options(&options, argc, argv);
+    return options.command ? lap_record_program(&options) : status;
 }

@@ -1,0 +1,6 @@
+foreach(name kernel pass)
+  add_executable(bench-${name} ${name}.c)
+  target_link_libraries(bench-${name} PRIVATE bench_workload)
+  target_include_directories(bench-${name} PRIVATE ..)
+  set_target_properties(bench-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bench")
+endforeach()

@@ -1,0 +1,123 @@
+/* gpulap bench: records commands in interleaved rounds, and judges them. */
+#include "cli/bench/rounds.h"
+#include "cli/commands.h"
+#include "cli/compare/baseline.h"
+#include "cli/compare/load.h"
+#include "cli/compare/words.h"
+#include "cli/record/destination.h"
+#include "cli/text.h"
+#include "queue/classes.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Starts again as a job of the queue. */
+static int wait_in_queue(const lap_bench_options *options, int argc, char **argv) {
+    char self[PATH_MAX];
+    if (!realpath("/proc/self/exe", self))
+        return lap_complain(EXIT_FAILURE, "cannot find its own program: %s", strerror(errno));
+    int64_t budget_ns = options->max_time_ns + lap_class_budget_ns(lap_class_named("bench"));
+    lap_words gpu = lap_say("--gpu=%u", options->gpu);
+    lap_words budget = lap_say("--budget=%" PRId64 "s", budget_ns / GPULAP_SECOND);
+    char *lead[] = {"run", "--class=bench", gpu.text, budget.text, "--", self};
+    char **words = calloc(LAP_COUNT(lead) + (size_t)argc + 1, sizeof *words);
+    if (!words)
+        return lap_complain(EXIT_FAILURE, "out of memory");
+    memcpy(words, lead, sizeof lead);
+    memcpy(words + LAP_COUNT(lead), argv, (size_t)argc * sizeof *argv);
+    optind = 0;
+    int status = lap_run_command((int)LAP_COUNT(lead) + argc, words);
+    free(words);
+    return status;
+}
+
+static bool set_up_sides(lap_bench *bench) {
+    const lap_bench_options *options = bench->options;
+    gpulap_error error;
+    lap_evidence *evidence = bench->evidence = lap_evidence_create(&error);
+    if (!evidence)
+        return lap_complain(false, "%s", error.message);
+    if (options->baseline && !lap_load_sides(evidence, options->baseline))
+        return false;
+    bench->first_side = evidence->sides.count;
+    evidence->sessions++;
+    for (size_t index = 0; index < bench->contenders.count; index++) {
+        lap_side *side = lap_add_side(evidence, bench->contenders.items[index].label, &error);
+        if (!side)
+            return lap_complain(false, "%s", error.message);
+        side->session = evidence->sessions;
+        side->against = bench->first_side + bench->contenders.items[index].against;
+        side->stopped_early = options->rounds == 0;
+    }
+    bench->pairs = lap_pair_within(evidence, bench->first_side);
+    return !options->baseline ||
+           lap_pair_across(evidence, bench->first_side, &bench->pairs, &error) ||
+           lap_complain(false, "%s", error.message);
+}
+
+static bool save(const lap_bench *bench, const lap_destination *to) {
+    FILE *file = fopen(to->partial, "wb");
+    if (file)
+        lap_write_baseline(file, bench->evidence, bench->first_side);
+    bool written = file && !ferror(file);
+    if (file && fclose(file) == 0 && written && rename(to->partial, to->final) == 0)
+        return true;
+    lap_complain(false, "cannot write %s: %s", bench->options->save, strerror(errno));
+    unlink(to->partial);
+    return false;
+}
+
+static int present(const lap_bench *bench) {
+    const lap_judging *judging = &bench->options->judging;
+    lap_outcome outcome;
+    gpulap_error error;
+    int status =
+        lap_compare(&outcome, bench->evidence, &bench->pairs, &judging->criteria, &error)
+            ? lap_present(&(lap_result){&outcome, bench->ending, bench->elapsed_ns}, judging)
+            : lap_complain(EXIT_FAILURE, "%s", error.message);
+    lap_outcome_free(&outcome);
+    return status;
+}
+
+static int run(lap_bench *bench) {
+    const lap_bench_options *options = bench->options;
+    const char *page = options->judging.page;
+    static lap_destination baseline, unused;
+    if ((options->save && !lap_choose_destination(&baseline, options->save)) ||
+        (page && strcmp(page, "-") != 0 && !lap_choose_destination(&unused, page)) ||
+        !set_up_sides(bench) || !lap_run_rounds(bench))
+        return EXIT_FAILURE;
+    if (bench->rounds == 0)
+        return lap_complain(EXIT_FAILURE, "interrupted before the first round was over");
+    /* What an interruption left must not replace a whole baseline. */
+    bool saved = !options->save ||
+                 (bench->interruption ? lap_complain(false, "%s was not saved", options->save)
+                                      : save(bench, &baseline));
+    int status = present(bench);
+    return saved ? status : EXIT_FAILURE;
+}
+
+int lap_bench_command(int argc, char **argv) {
+    static lap_bench_options options;
+    int status = lap_parse_bench_options(&options, argc, argv);
+    if (!options.commands)
+        return status;
+    static lap_bench bench = {.options = &options};
+    status = lap_list_contenders(&bench.contenders, &options);
+    if (status == 0 && bench.contenders.count == 1 && !options.baseline &&
+        lap_has_gate(&options.judging.criteria))
+        status = lap_complain(LAP_EXIT_USAGE, "a gate needs a second command, or --baseline");
+    const char *queued = getenv("GPU_QUEUE");
+    if (status == 0)
+        status = options.unqueued || (queued && *queued) ? run(&bench)
+                                                         : wait_in_queue(&options, argc, argv);
+    lap_contenders_free(&bench.contenders);
+    lap_evidence_destroy(bench.evidence);
+    if (bench.interruption)
+        raise(bench.interruption);
+    return status;
+}

@@ -1,0 +1,35 @@
+/* Watches for a shared or throttled GPU: by the driver's readings where there are some, and by
+ * round trips that the doctor's helper makes between runs. */
+#ifndef LAP_BENCH_LOOKOUT_H
+#define LAP_BENCH_LOOKOUT_H
+
+#include "compare/evidence.h"
+#include "compare/sharing.h"
+#include "queue/sensors.h"
+
+typedef struct lap_sighting {
+    bool busy, held_up; /* By the driver, and by round trips. */
+} lap_sighting;
+
+typedef struct lap_lookout {
+    lap_gpu gpu;
+    size_t gpu_count;
+    bool gpu_named, knows_load;
+    pid_t helper; /* 0 if there is none. */
+    int socket;
+    lap_probe probe;
+    double idle_ns;
+    lap_sighting before;       /* The run in progress. */
+    lap_restraints restraints; /* All that were seen during it. */
+} lap_lookout;
+
+/* Blocks for a first look. If the GPU was named, its readings count whatever device is used. */
+void lap_open_lookout(lap_lookout *lookout, unsigned gpu, bool gpu_named);
+void lap_close_lookout(lap_lookout *lookout);
+
+void lap_look_during_run(lap_lookout *lookout);
+
+/* Blocks for another look, and marks the side's last run with what was seen around it. */
+void lap_look_after_run(lap_lookout *lookout, lap_side *side);
+
+#endif

@@ -1,0 +1,22 @@
+/* The commands to run: each that was given, at each point of the sweeps. */
+#ifndef LAP_BENCH_SWEEP_H
+#define LAP_BENCH_SWEEP_H
+
+#include "cli/bench/options.h"
+
+typedef struct lap_contender {
+    char *command, *label;
+    size_t against; /* The first command at its point; or, if there is one command, the first point.
+                     */
+} lap_contender;
+
+typedef struct lap_contenders {
+    lap_contender items[LAP_MAX_SIDES];
+    size_t count;
+} lap_contenders;
+
+/* Returns 0, or complains and returns the exit status. Free the list in either case. */
+int lap_list_contenders(lap_contenders *list, const lap_bench_options *options);
+void lap_contenders_free(lap_contenders *list);
+
+#endif

@@ -1,0 +1,109 @@
+#include "cli/compare/baseline.h"
+
+#include "cli/json.h"
+
+#include <math.h>
+
+/* Finer than any clock. */
+static double rounded(double value) {
+    return round(value * 1000) / 1000;
+}
+
+static void put_times(lap_json *json, const char *key, const double *times, size_t count) {
+    lap_json_open_list(json, key);
+    for (size_t index = 0; index < count; index++)
+        lap_json_real(json, NULL, round(times[index] * 10) / 10);
+    lap_json_close_list(json);
+}
+
+/* A scope or a sample takes one line, since baselines are kept under version control. */
+static void open_line(lap_json *json, const char *key) {
+    lap_json_open_object(json, key);
+    json->indented = false;
+}
+
+static void close_line(lap_json *json) {
+    lap_json_close_object(json);
+    json->indented = true;
+}
+
+static void put_sample(lap_json *json, uint32_t scope, const lap_sample *sample) {
+    open_line(json, NULL);
+    lap_json_whole(json, "scope", scope);
+    if (sample->reason == GPULAP_MEASURED) {
+        lap_json_real(json, "ns", rounded(sample->level.ns));
+        lap_json_real(json, "blur_ns", rounded(sample->blur_ns));
+        lap_json_real(json, "calls", rounded(sample->calls));
+        lap_json_whole(json, "frames", (int64_t)sample->level.count);
+        lap_json_whole(json, "warm_up", (int64_t)sample->level.warm_up);
+        put_times(json, "stretches", sample->level.stretches, LAP_STRETCHES);
+        put_times(json, "quantiles", sample->level.quantiles, LAP_QUANTILES);
+    } else {
+        lap_json_text(json, "reason", gpulap_reason_name(sample->reason));
+    }
+    close_line(json);
+}
+
+static void put_run(lap_json *json, const lap_run *run) {
+    lap_json_open_object(json, NULL);
+    lap_json_whole(json, "frames", (int64_t)run->frames);
+    for (lap_condition condition = 0; condition < LAP_CONDITION_COUNT; condition++)
+        if (run->conditions[condition])
+            lap_json_flag(json, lap_condition_names[condition], true);
+    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
+        open_line(json, lap_count_names[kind]);
+        lap_json_real(json, "total", run->tallies[kind].total);
+        lap_json_real(json, "steady", run->tallies[kind].steady);
+        close_line(json);
+    }
+    lap_json_open_list(json, "samples");
+    for (uint32_t scope = 0; scope < run->samples.count; scope++)
+        if (lap_sample_in(run, scope))
+            put_sample(json, scope, lap_sample_in(run, scope));
+    lap_json_close_list(json);
+    lap_json_close_object(json);
+}
+
+void lap_json_method(lap_json *json, const lap_method *method) {
+    lap_json_text(json, "device", method->device);
+    lap_json_text(json, "driver", method->driver);
+    lap_json_text(json, "backend", method->backend);
+    lap_json_flag(json, "software", method->software);
+    lap_json_text(json, "detail", method->detail);
+    lap_json_text(json, "frame_rule", method->frame_rule);
+}
+
+static void put_side(lap_json *json, const lap_side *side, size_t first) {
+    lap_json_open_object(json, NULL);
+    lap_json_text(json, "label", side->label);
+    lap_json_method(json, &side->method);
+    lap_json_whole(json, "against", (int64_t)(side->against - first));
+    lap_json_flag(json, "stopped_early", side->stopped_early);
+    lap_json_flag(json, "watched", side->watched);
+    lap_json_open_list(json, "runs");
+    for (size_t run = 0; run < side->runs.count; run++)
+        put_run(json, &side->runs.items[run]);
+    lap_json_close_list(json);
+    lap_json_close_object(json);
+}
+
+void lap_write_baseline(FILE *file, const lap_evidence *evidence, size_t first) {
+    lap_json *json = lap_json_begin(file);
+    lap_json_text(json, "format", LAP_BASELINE_MARK);
+    lap_json_text(json, "written_by", GPULAP_VERSION);
+    lap_json_open_list(json, "scopes");
+    for (size_t index = 1; index < evidence->scopes.count; index++) {
+        const lap_scope *scope = &evidence->scopes.items[index];
+        open_line(json, NULL);
+        lap_json_text(json, "name", scope->name);
+        lap_json_text(json, "kind", gpulap_kind_name(scope->kind));
+        lap_json_whole(json, "parent", scope->parent);
+        close_line(json);
+    }
+    lap_json_close_list(json);
+    lap_json_open_list(json, "commands");
+    for (size_t side = first; side < evidence->sides.count; side++)
+        put_side(json, &evidence->sides.items[side], first);
+    lap_json_close_list(json);
+    lap_json_end(json);
+}

@@ -1,0 +1,120 @@
+#include "cli/compare/words.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct sheet {
+    const lap_outcome *outcome;
+    const lap_comparison *comparison;
+    void (*take)(void *user, const lap_table_row *row);
+    void *user;
+} sheet;
+
+static void put_heading(const sheet *to, const char *name, const char *const cells[LAP_CELLS]) {
+    lap_table_row row = {.name = lap_say("%s", name), .tone = "neutral", .heading = true};
+    row.path = row.name;
+    for (size_t cell = 0; cell < LAP_CELLS; cell++)
+        row.cells[cell] = lap_say("%s", cells[cell]);
+    to->take(to->user, &row);
+}
+
+static lap_words ratio_text(double ratio) {
+    return isnan(ratio) ? lap_say("—") : lap_say(ratio < 1e6 ? "%.3f" : "%.2e", ratio);
+}
+
+static void add_remark(lap_table_row *row, const char *remark) {
+    if (*remark)
+        row->remark = lap_say("%s%s%s", row->remark.text, *row->remark.text ? "; " : "", remark);
+}
+
+static lap_table_row row_of(const sheet *to, const lap_line *line) {
+    const lap_evidence *evidence = to->outcome->evidence;
+    lap_table_row row = {.name = lap_say("%s", lap_scope_name(evidence, line->scope)),
+                         .path = lap_scope_path(evidence, line->scope),
+                         .depth = evidence->scopes.items[line->scope].depth,
+                         .line = line,
+                         .tone = "neutral"};
+    row.cells[LAP_OLD_CELL] = lap_time_text(line->judgement.before.ns.value);
+    row.cells[LAP_NEW_CELL] = lap_time_text(line->judgement.after.ns.value);
+    return row;
+}
+
+static void put_judged(const sheet *to, const lap_line *line) {
+    const lap_terms *terms = &to->comparison->terms;
+    const lap_judgement *judgement = &line->judgement;
+    lap_table_row row = row_of(to, line);
+    /* Indenting would put it under the wrong group, when its own is left out. */
+    if (to->comparison->ignored) {
+        row.name = row.path;
+        row.depth = 0;
+    }
+    lap_range range = terms->before ? judgement->ratio : judgement->after.ns;
+    lap_words (*end_text)(double) = terms->before ? lap_change_text : lap_time_text;
+    row.cells[LAP_INTERVAL_CELL] =
+        isnan(range.low) ? lap_say("—")
+                         : lap_say("%s to %s", end_text(range.low).text, end_text(range.high).text);
+    add_remark(&row, lap_reason_text(terms, judgement).text);
+    if (terms->before) {
+        row.tone = lap_verdict_name(judgement->verdict);
+        row.cells[LAP_RATIO_CELL] = ratio_text(range.value);
+        row.cells[LAP_VERDICT_CELL] = lap_say("%s", row.tone);
+    }
+    if (fabs(judgement->after.calls / judgement->before.calls - 1) > 0.05)
+        add_remark(&row, lap_say("calls a frame went from %.3g to %.3g", judgement->before.calls,
+                                 judgement->after.calls)
+                             .text);
+    if (line->gate > LAP_PASSED)
+        add_remark(&row, lap_say("gate %s", lap_gate_name(line->gate)).text);
+    to->take(to->user, &row);
+}
+
+static void put_lone(const sheet *to, const lap_lines *lines, const char *word) {
+    for (size_t index = 0; index < lines->count; index++) {
+        lap_table_row row = row_of(to, &lines->items[index]);
+        row.name = row.path;
+        row.depth = 0;
+        row.cells[LAP_VERDICT_CELL] = lap_say("%s", word);
+        to->take(to->user, &row);
+    }
+}
+
+static lap_words count_text(double count) {
+    return isnan(count) ? lap_say("—") : lap_say("%.15g", count);
+}
+
+static void put_counts(const sheet *to) {
+    static const char *const names[] = {"dispatches", "draws", "bytes uploaded", "pipeline builds"},
+                             *const bases[] = {"in all", "a frame", "in set-up"};
+    bool headed = false;
+    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
+        const lap_count_row *count = &to->comparison->counts[kind];
+        if (!to->outcome->criteria->fail_on_more[kind] && count->change < LAP_FEWER)
+            continue;
+        if (!headed)
+            put_heading(to, "Exact counts", (const char *[]){"old", "new", "", "", "change"});
+        headed = true;
+        lap_table_row row = {.name = lap_say("%s %s", names[kind], bases[count->basis]),
+                             .tone = count->change == LAP_MORE    ? "slower"
+                                     : count->change == LAP_FEWER ? "faster"
+                                                                  : "neutral"};
+        row.path = row.name;
+        row.cells[LAP_OLD_CELL] = count_text(count->before);
+        row.cells[LAP_NEW_CELL] = count_text(count->after);
+        row.cells[LAP_VERDICT_CELL] = lap_say("%s", lap_count_change_name(count->change));
+        to->take(to->user, &row);
+    }
+}
+
+void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
+                  void (*take)(void *user, const lap_table_row *row), void *user) {
+    sheet to = {outcome, comparison, take, user};
+    put_heading(&to, "GPU time a frame",
+                (const char *[]){"old", comparison->terms.before ? "new" : "time", "ratio",
+                                 "99% interval", "verdict"});
+    put_judged(&to, &comparison->frame);
+    for (size_t index = 0; index < comparison->passes.count; index++)
+        put_judged(&to, &comparison->passes.items[index]);
+    put_lone(&to, &comparison->added, "added");
+    put_lone(&to, &comparison->removed, "removed");
+    put_counts(&to);
+}

@@ -1,0 +1,171 @@
+#include "cli/compare/words.h"
+
+#include "inspector/findings.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+
+lap_words lap_say(const char *format, ...) {
+    lap_words words;
+    va_list arguments;
+    va_start(arguments, format);
+    lap_format_cut(words.text, sizeof words.text, format, arguments);
+    va_end(arguments);
+    return words;
+}
+
+const char *lap_verdict_name(lap_verdict verdict) {
+    static const char *const names[] = {"inconclusive", "same", "faster", "slower"};
+    return names[verdict];
+}
+
+static const struct {
+    const char *name, *text;
+} doubts[] = {[LAP_NO_DOUBT] = {NULL, ""},
+              [LAP_DOUBT_NOISE] = {"noise", "too noisy for this many runs"},
+              [LAP_DOUBT_BORDERLINE] = {"borderline", "at the edge of what counts as the same"},
+              [LAP_DOUBT_ONE_RUN] = {"one-run", "run-to-run noise is unknown"},
+              [LAP_DOUBT_SESSIONS] = {"not-interleaved", "the runs were not interleaved"},
+              [LAP_DOUBT_COARSE] = {"coarse-clock", "the timer is too coarse for it"},
+              [LAP_DOUBT_DRIFT] = {"drift", "times drifted"},
+              [LAP_DOUBT_TOO_SHORT] = {"too-short", "the timer cannot resolve it"},
+              [LAP_DOUBT_FEW_FRAMES] = {"few-frames", "one run of under three frames"},
+              [LAP_DOUBT_UNMEASURED] = {"unmeasured", "not measured"},
+              [LAP_DOUBT_SHARED] = {"shared", "another program was using the GPU"},
+              [LAP_DOUBT_THROTTLED] = {"throttled", "the GPU was throttled"},
+              [LAP_DOUBT_METHOD] = {"method", "the device or method differs"}};
+
+const char *lap_doubt_name(lap_doubt doubt) {
+    return doubts[doubt].name;
+}
+
+const char *lap_gate_name(lap_gate gate) {
+    static const char *const names[] = {NULL, "passed", "undecided", "unmeasured", "failed"};
+    return names[gate];
+}
+
+static const struct {
+    const char *name, *text;
+} endings[] = {[LAP_ENDED_TIGHT] = {"tight", "the intervals are tight enough"},
+               [LAP_ENDED_DECIDED] = {"decided", "more runs would not change the gate's result"},
+               [LAP_ENDED_TIME] = {"max-time", "--max-time is up"},
+               [LAP_ENDED_ROUNDS] = {"rounds", "all the rounds are done"},
+               [LAP_ENDED_DISTURBED] = {"disturbed", "the GPU was disturbed in every round"},
+               [LAP_ENDED_INTERRUPTED] = {"interrupted", "it was interrupted"}};
+
+const char *lap_ending_name(lap_ending ending) {
+    return endings[ending].name;
+}
+
+lap_words lap_ending_text(const lap_result *result) {
+    if (result->ending == LAP_NO_BENCH)
+        return (lap_words){""};
+    return lap_say("Stopped after %s: %s.", lap_duration(result->elapsed_ns).text,
+                   endings[result->ending].text);
+}
+
+const char *lap_count_change_name(lap_count_change change) {
+    static const char *const names[] = {"uncounted", "varies", "same", "fewer", "more"};
+    return names[change];
+}
+
+const char *lap_scope_name(const lap_evidence *evidence, uint32_t scope) {
+    const char *name = evidence->scopes.items[scope].name;
+    return *name ? name : "(no label)";
+}
+
+lap_words lap_scope_path(const lap_evidence *evidence, uint32_t scope) {
+    lap_words path = lap_say("%s", lap_scope_name(evidence, scope));
+    while ((scope = evidence->scopes.items[scope].parent) != LAP_FRAME_SCOPE)
+        path = lap_say("%s / %s", lap_scope_name(evidence, scope), path.text);
+    return path;
+}
+
+lap_words lap_time_text(double ns) {
+    return lap_say("%s", isnan(ns) ? "—" : lap_duration(llround(fmin(ns, 0x1p62))).text);
+}
+
+lap_words lap_change_text(double ratio) {
+    double percent = 100 * (ratio - 1), size = fabs(percent);
+    return lap_say(size < 1e6 ? "%+.*f%%" : "%+.*e%%", size < 0.995 ? 2 : size < 99.5, percent);
+}
+
+lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement) {
+    const char *text = doubts[judgement->doubt].text;
+    if (judgement->doubt == LAP_DOUBT_UNMEASURED)
+        return lap_say("%s: %s", text, gpulap_reason_text(judgement->reason));
+    if (judgement->doubt == LAP_DOUBT_DRIFT)
+        return lap_say("%s by %s", text, lap_change_text(1 + judgement->drift).text);
+    if (judgement->verdict == LAP_SAME)
+        return lap_say("within %g%%", 100 * terms->margin);
+    return lap_say("%s", text);
+}
+
+lap_words lap_method_text(const lap_comparison *comparison) {
+    const lap_terms *terms = &comparison->terms;
+    const lap_method *method = &terms->after->method;
+    size_t runs = terms->after->runs.count;
+    lap_words evidence =
+        terms->design == LAP_ALONE ? lap_say("%zu run%s", runs, lap_plural(runs))
+        : terms->design == LAP_INTERLEAVED
+            ? lap_say("%zu interleaved rounds", runs)
+            : lap_say("%zu run%s against %zu", runs, lap_plural(runs), terms->before->runs.count);
+    return lap_say("%s%s%s; detail %s; %s", *method->device ? method->device : "An unnamed device",
+                   *method->backend ? ", " : "", method->backend, method->detail, evidence.text);
+}
+
+static lap_words line_against_gate(const lap_outcome *outcome, const lap_comparison *of,
+                                   const lap_line *line) {
+    const lap_judgement *judgement = &line->judgement;
+    lap_words path = lap_scope_path(outcome->evidence, line->scope);
+    double percent = 100 * outcome->criteria->fail_above;
+    if (line->gate == LAP_FAILED)
+        return lap_say("%s is over %g%% slower (%s to %s)", path.text, percent,
+                       lap_change_text(judgement->ratio.low).text,
+                       lap_change_text(judgement->ratio.high).text);
+    if (judgement->doubt >= LAP_DOUBT_DRIFT || isnan(judgement->ratio.high))
+        return lap_say("%s: %s", path.text, lap_reason_text(&of->terms, judgement).text);
+    return lap_say("%s may be over %g%% slower (%s to %s)", path.text, percent,
+                   lap_change_text(judgement->ratio.low).text,
+                   lap_change_text(judgement->ratio.high).text);
+}
+
+static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison *of) {
+    if (of->gate == LAP_NOTHING_MEASURED)
+        return lap_say("nothing that it covers was measured on both sides");
+    for (size_t index = 0; index <= of->passes.count; index++) {
+        const lap_line *line = index < of->passes.count ? &of->passes.items[index] : &of->frame;
+        if (line->gate == of->gate)
+            return line_against_gate(outcome, of, line);
+    }
+    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
+        lap_count_change change = of->counts[kind].change;
+        if (outcome->criteria->fail_on_more[kind] && lap_gate_on_count(change) == of->gate)
+            return lap_say("%s %s", lap_count_names[kind],
+                           change == LAP_MORE     ? "rose"
+                           : change == LAP_VARIES ? "vary between runs, or with their length"
+                                                  : "were not counted on both sides");
+    }
+    return of->unmatched ? lap_say("no pass on both sides matches --only '%s'", of->unmatched)
+                         : lap_say("a recording is cut short");
+}
+
+lap_words lap_gate_text(const lap_outcome *outcome) {
+    const lap_criteria *criteria = outcome->criteria;
+    if (outcome->gate == LAP_UNGATED)
+        return (lap_words){""};
+    if (outcome->gate == LAP_PASSED && criteria->fail_above < 0)
+        return lap_say("Gate passed: no gated count rose.");
+    if (outcome->gate == LAP_PASSED)
+        return lap_say("Gate passed: the intervals exclude a slowdown of over %g%%%s.",
+                       100 * criteria->fail_above,
+                       lap_gates_counts(criteria) ? ", and no gated count rose" : "");
+    const lap_comparison *worst = outcome->comparisons.items;
+    while (worst->gate != outcome->gate)
+        worst++;
+    lap_words where = lap_say(" for %s", worst->terms.after->label);
+    return lap_say("Gate %s%s: %s.", lap_gate_name(outcome->gate),
+                   outcome->comparisons.count > 1 ? where.text : "",
+                   why_not_passed(outcome, worst).text);
+}

@@ -1,0 +1,73 @@
+/* What every form of output says, as plain text. It can hold users' names, so each form escapes it.
+ */
+#ifndef LAP_COMPARE_WORDS_H
+#define LAP_COMPARE_WORDS_H
+
+#include "base/error.h"
+#include "cli/compare/output.h"
+
+typedef struct lap_words {
+    char text[1024];
+} lap_words;
+
+/* Cut between characters, if need be. */
+LAP_PRINTF(1) lap_words lap_say(const char *format, ...);
+
+const char *lap_verdict_name(lap_verdict verdict);
+/* These are NULL for the first value of each kind. */
+const char *lap_doubt_name(lap_doubt doubt);
+const char *lap_gate_name(lap_gate gate);
+const char *lap_ending_name(lap_ending ending);
+
+const char *lap_count_change_name(lap_count_change change);
+
+/* Its own, or with those of the groups above it. */
+const char *lap_scope_name(const lap_evidence *evidence, uint32_t scope);
+lap_words lap_scope_path(const lap_evidence *evidence, uint32_t scope);
+
+/* A dash for NaN. */
+lap_words lap_time_text(double ns);
+/* Such as +1.2%. */
+lap_words lap_change_text(double ratio);
+
+/* Why there is no verdict, or what `same` means. Empty if there is nothing to add. */
+lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement);
+
+/* The device, the method and the runs. */
+lap_words lap_method_text(const lap_comparison *comparison);
+/* Each is empty if there was no bench, or no gate. */
+lap_words lap_ending_text(const lap_result *result);
+lap_words lap_gate_text(const lap_outcome *outcome);
+
+enum {
+    LAP_OLD_CELL,
+    LAP_NEW_CELL,
+    LAP_RATIO_CELL,
+    LAP_INTERVAL_CELL,
+    LAP_VERDICT_CELL,
+    LAP_CELLS
+};
+
+/* A row of a table. With one side, there is no old time, ratio or verdict, and the interval is of
+ * the time. */
+typedef struct lap_table_row {
+    lap_words name, path, cells[LAP_CELLS], remark;
+    unsigned depth;
+    const lap_line *line; /* NULL for a heading or a count. */
+    const char *tone;     /* A verdict's name, or "neutral". */
+    bool heading;
+} lap_table_row;
+
+/* The frame, the passes, those added and removed, and any counts that differ or are gated. */
+void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
+                  void (*take)(void *user, const lap_table_row *row), void *user);
+
+static inline bool lap_has_cell(const lap_comparison *comparison, size_t cell) {
+    return comparison->terms.before || cell == LAP_NEW_CELL || cell == LAP_INTERVAL_CELL;
+}
+
+/* How far to trust the verdicts. */
+void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
+                   void (*take)(void *user, const char *id, const char *message), void *user);
+
+#endif

@@ -1,0 +1,286 @@
+#include "compare/comparison.h"
+
+#include "base/error.h"
+#include "compare/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool fits(const char *pattern, const char *name) {
+    const char *star = NULL, *resume = NULL;
+    while (*name) {
+        if (*pattern == '*') {
+            star = ++pattern;
+            resume = name;
+        } else if (*pattern == '?') {
+            pattern++;
+            while ((*++name & 0xC0) == 0x80) {
+            }
+        } else if (*pattern == *name) {
+            pattern++;
+            name++;
+        } else if (star) {
+            pattern = star;
+            name = ++resume;
+        } else {
+            return false;
+        }
+    }
+    while (*pattern == '*')
+        pattern++;
+    return !*pattern;
+}
+
+static bool covers(const lap_evidence *evidence, const char *pattern, uint32_t scope) {
+    do {
+        if (fits(pattern, evidence->scopes.items[scope].name))
+            return true;
+        scope = evidence->scopes.items[scope].parent;
+    } while (scope != LAP_FRAME_SCOPE);
+    return false;
+}
+
+static bool any_covers(const lap_evidence *evidence, const lap_patterns *patterns, uint32_t scope) {
+    for (size_t index = 0; index < patterns->count; index++)
+        if (covers(evidence, patterns->items[index], scope))
+            return true;
+    return false;
+}
+
+static bool has_scope(const lap_side *side, uint32_t scope) {
+    for (size_t run = 0; side && run < side->runs.count; run++)
+        if (lap_sample_in(&side->runs.items[run], scope))
+            return true;
+    return false;
+}
+
+/* Only one that is known to be short, in most runs. */
+static bool is_tiny(const lap_side *side, uint32_t scope, double limit_ns) {
+    size_t seen = 0, tiny = 0;
+    for (size_t run = 0; side && run < side->runs.count; run++) {
+        const lap_sample *sample = lap_sample_in(&side->runs.items[run], scope);
+        seen += sample != NULL;
+        tiny += sample && sample->reason == GPULAP_MEASURED && sample->level.ns < limit_ns;
+    }
+    return seen == 0 || 2 * tiny > seen;
+}
+
+static bool is_chosen(const lap_outcome *outcome, const lap_terms *terms, uint32_t scope) {
+    const lap_criteria *criteria = outcome->criteria;
+    return (criteria->only.count == 0 || any_covers(outcome->evidence, &criteria->only, scope)) &&
+           !any_covers(outcome->evidence, &criteria->ignore, scope) &&
+           !(scope != LAP_FRAME_SCOPE && is_tiny(terms->before, scope, criteria->ignore_below_ns) &&
+             is_tiny(terms->after, scope, criteria->ignore_below_ns));
+}
+
+static bool list_scopes(const lap_outcome *outcome, lap_comparison *of) {
+    const lap_terms *terms = &of->terms;
+    of->frame.chosen = is_chosen(outcome, terms, LAP_FRAME_SCOPE);
+    for (uint32_t scope = 0; (scope = lap_next_scope(outcome->evidence, scope));) {
+        bool before = has_scope(terms->before, scope), after = has_scope(terms->after, scope);
+        if (!before && !after)
+            continue;
+        if (!is_chosen(outcome, terms, scope)) {
+            of->ignored++;
+            continue;
+        }
+        lap_lines *list = !after                     ? &of->removed
+                          : before || !terms->before ? &of->passes
+                                                     : &of->added;
+        lap_line *line = LAP_PUSH(&lap_heap, *list);
+        if (!line)
+            return false;
+        *line = (lap_line){.scope = scope, .chosen = true};
+    }
+    for (size_t index = 0; index < outcome->criteria->only.count; index++) {
+        const char *pattern = outcome->criteria->only.items[index];
+        bool matched = covers(outcome->evidence, pattern, LAP_FRAME_SCOPE);
+        for (size_t at = 0; !matched && at < of->passes.count; at++)
+            matched = covers(outcome->evidence, pattern, of->passes.items[at].scope);
+        of->unmatched = matched ? of->unmatched : pattern;
+    }
+    return true;
+}
+
+/* A few spoiled runs are left out. Many suggest that the rest were not clean either. */
+static void weigh_conditions(lap_comparison *of, const lap_side *side) {
+    size_t spoiled = 0;
+    for (size_t index = 0; index < side->runs.count; index++) {
+        const lap_run *run = &side->runs.items[index];
+        spoiled += lap_is_spoiled(run);
+        for (lap_condition condition = 0; condition < LAP_CONDITION_COUNT; condition++)
+            of->runs_with[condition] += run->conditions[condition];
+    }
+    of->runs += side->runs.count;
+    of->spoiled_runs += spoiled;
+    if (3 * spoiled > side->runs.count)
+        of->terms.veto = of->runs_with[LAP_SHARED] >= of->runs_with[LAP_THROTTLED]
+                             ? LAP_DOUBT_SHARED
+                             : LAP_DOUBT_THROTTLED;
+}
+
+static lap_design design_of(const lap_side *before, const lap_side *after) {
+    if (!before)
+        return LAP_ALONE;
+    if (before->runs.count == 1 || after->runs.count == 1)
+        return LAP_ONE_RUN;
+    return before->session && before->session == after->session ? LAP_INTERLEAVED : LAP_APART;
+}
+
+bool lap_gates_counts(const lap_criteria *criteria) {
+    bool any = false;
+    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++)
+        any |= criteria->fail_on_more[kind];
+    return any;
+}
+
+static bool set_terms(lap_comparison *of, const lap_side *before, const lap_side *after,
+                      const lap_criteria *criteria, gpulap_error *error) {
+    static const struct {
+        double margin, allowance, in_software;
+    } usual[] = {[LAP_ALONE] = {0.005, 0, 0},
+                 [LAP_INTERLEAVED] = {0.005, 0, 0},
+                 [LAP_APART] = {0.02, 0.01, 0.15},
+                 [LAP_ONE_RUN] = {0.02, 0.10, 0.30}};
+    lap_design design = design_of(before, after);
+    bool software = after->method.software || (before && before->method.software);
+    double allowance = software ? usual[design].in_software : usual[design].allowance;
+    of->terms = (lap_terms){
+        .before = before,
+        .after = after,
+        .design = design,
+        .margin = criteria->margin >= 0 ? criteria->margin : usual[design].margin,
+        .allowance = criteria->allowance >= 0 && allowance > 0 ? criteria->allowance : allowance};
+    if (before)
+        weigh_conditions(of, before);
+    weigh_conditions(of, after);
+    of->terms.keeps_spoiled = of->terms.veto != LAP_NO_DOUBT;
+    if (before && !lap_methods_agree(before->method, after->method, &of->mismatch)) {
+        /* Counts hold on any device. */
+        if (!criteria->force && !(lap_gates_counts(criteria) && criteria->fail_above < 0))
+            return lap_fail(error, GPULAP_ERROR_ARGUMENT, "%s; --force compares them all the same",
+                            of->mismatch.message);
+        of->terms.veto = LAP_DOUBT_METHOD;
+    }
+    if (criteria->force)
+        of->terms.veto = LAP_NO_DOUBT;
+    return true;
+}
+
+static lap_gate gate_on_time(const lap_judgement *judgement, double fail_above) {
+    if (judgement->doubt > LAP_DOUBT_DRIFT)
+        return LAP_UNDECIDED;
+    /* A drift that stands in place of a verdict need not hide how things are against the gate. */
+    double drift = judgement->doubt == LAP_DOUBT_DRIFT ? 1 + judgement->sway : 1;
+    const lap_range *ratio = &judgement->ratio;
+    if (ratio->low > 1 + fail_above && ratio->value / drift > 1 + fail_above)
+        return LAP_FAILED;
+    return ratio->high <= 1 + fail_above && ratio->value * drift <= 1 + fail_above ? LAP_PASSED
+                                                                                   : LAP_UNDECIDED;
+}
+
+static void judge_times(lap_outcome *outcome, lap_comparison *of) {
+    bool gated = outcome->criteria->fail_above >= 0 && of->terms.before, measured = false;
+    for (size_t index = 0; index <= of->passes.count; index++) {
+        lap_line *line = index < of->passes.count ? &of->passes.items[index] : &of->frame;
+        line->judgement = lap_judge(&of->terms, line->scope);
+        const lap_judgement *judgement = &line->judgement;
+        if (!line->chosen)
+            continue;
+        measured |= judgement->doubt != LAP_DOUBT_UNMEASURED;
+        line->gate = gated ? gate_on_time(judgement, outcome->criteria->fail_above) : LAP_UNGATED;
+        of->gate = LAP_MAX(of->gate, line->gate);
+        outcome->tight &= gated ? line->gate != LAP_UNDECIDED || judgement->exhausted
+                                : judgement->tight || judgement->exhausted;
+    }
+    outcome->measured |= measured;
+    if (gated && !measured)
+        of->gate = LAP_NOTHING_MEASURED;
+    else if (gated && of->unmatched)
+        of->gate = LAP_MAX(of->gate, LAP_UNDECIDED);
+    for (size_t index = 0; index < of->added.count; index++)
+        of->added.items[index].judgement = lap_judge(&of->terms, of->added.items[index].scope);
+    for (size_t index = 0; index < of->removed.count; index++)
+        of->removed.items[index].judgement = lap_judge(&of->terms, of->removed.items[index].scope);
+}
+
+lap_gate lap_gate_on_count(lap_count_change change) {
+    static const lap_gate gates[] = {[LAP_UNCOUNTED] = LAP_UNDECIDED,
+                                     [LAP_VARIES] = LAP_UNDECIDED,
+                                     [LAP_EQUAL] = LAP_PASSED,
+                                     [LAP_FEWER] = LAP_PASSED,
+                                     [LAP_MORE] = LAP_FAILED};
+    return gates[change];
+}
+
+static void judge_counts(lap_outcome *outcome, lap_comparison *of) {
+    bool counted = false;
+    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
+        of->counts[kind] = lap_compare_count(of->terms.before, of->terms.after, kind);
+        if (outcome->criteria->fail_on_more[kind] && of->terms.before) {
+            counted |= of->counts[kind].change != LAP_UNCOUNTED;
+            of->gate = LAP_MAX(of->gate, lap_gate_on_count(of->counts[kind].change));
+        }
+    }
+    outcome->measured |= counted;
+    if (lap_gates_counts(outcome->criteria) && !counted)
+        of->gate = LAP_MAX(of->gate, LAP_NOTHING_MEASURED);
+}
+
+bool lap_compare(lap_outcome *outcome, const lap_evidence *evidence, const lap_pairs *pairs,
+                 const lap_criteria *criteria, gpulap_error *error) {
+    *outcome = (lap_outcome){.evidence = evidence, .criteria = criteria, .tight = true};
+    size_t intervals = 0;
+    for (const lap_pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
+        lap_comparison *added = LAP_PUSH(&lap_heap, outcome->comparisons);
+        if (!added)
+            return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+        *added = (lap_comparison){0};
+        const lap_side *sides = evidence->sides.items;
+        if (!set_terms(added, pair->before == LAP_NO_SIDE ? NULL : &sides[pair->before],
+                       &sides[pair->after], criteria, error))
+            return false;
+        if (!list_scopes(outcome, added))
+            return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+        intervals += added->passes.count + 1;
+    }
+    for (size_t index = 0; index < outcome->comparisons.count; index++) {
+        lap_comparison *each = &outcome->comparisons.items[index];
+        each->terms.risk = LAP_RISK / (double)intervals;
+        judge_times(outcome, each);
+        judge_counts(outcome, each);
+        /* What a crashed program never ran was not measured. */
+        if (each->gate == LAP_PASSED && each->runs_with[LAP_CUT_SHORT] && !criteria->force)
+            each->gate = LAP_UNDECIDED;
+        outcome->gate = LAP_MAX(outcome->gate, each->gate);
+    }
+    return true;
+}
+
+bool lap_is_settled(const lap_outcome *outcome, size_t rounds) {
+    /* A second run shows whether counts hold from one to the next, and more would add nothing. */
+    if (lap_gates_counts(outcome->criteria) && outcome->criteria->fail_above < 0)
+        return rounds >= 2;
+    return rounds >= LAP_FIRST_LOOK && (outcome->tight || outcome->gate == LAP_FAILED);
+}
+
+bool lap_is_hopeless(const lap_outcome *outcome, size_t rounds) {
+    bool hopeless = rounds >= 3 && !outcome->criteria->force;
+    for (size_t index = 0; index < outcome->comparisons.count; index++) {
+        const lap_side *side = outcome->comparisons.items[index].terms.after;
+        for (size_t run = 0; run < side->runs.count; run++)
+            hopeless &= lap_is_spoiled(&side->runs.items[run]);
+    }
+    return hopeless;
+}
+
+void lap_outcome_free(lap_outcome *outcome) {
+    for (size_t index = 0; index < outcome->comparisons.count; index++) {
+        lap_comparison *each = &outcome->comparisons.items[index];
+        free(each->passes.items);
+        free(each->added.items);
+        free(each->removed.items);
+    }
+    free(outcome->comparisons.items);
+    *outcome = (lap_outcome){0};
+}

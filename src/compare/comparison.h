@@ -1,0 +1,107 @@
+/* Verdicts on every scope of some pairs of sides, and the gate over them all. */
+#ifndef LAP_COMPARISON_H
+#define LAP_COMPARISON_H
+
+#include "compare/counts.h"
+#include "compare/verdict.h"
+
+enum {
+    LAP_MAX_PATTERNS = 64
+};
+
+#define LAP_NO_SIDE SIZE_MAX
+
+/* Each may hold * and ?, and goes by a scope's name or that of a group above it. */
+typedef struct lap_patterns {
+    const char *items[LAP_MAX_PATTERNS];
+    size_t count;
+} lap_patterns;
+
+/* Shares are fractions. */
+typedef struct lap_criteria {
+    double margin, allowance; /* Negative for what suits the design. */
+    double fail_above;        /* Negative for no gate on times. */
+    bool fail_on_more[LAP_COUNT_KINDS];
+    lap_patterns only, ignore;
+    double ignore_below_ns;
+    bool force; /* Judges across devices and methods, and on a shared or throttled GPU. */
+} lap_criteria;
+
+#define LAP_USUAL_CRITERIA ((lap_criteria){.margin = -1, .allowance = -1, .fail_above = -1})
+
+bool lap_gates_counts(const lap_criteria *criteria);
+
+static inline bool lap_has_gate(const lap_criteria *criteria) {
+    return criteria->fail_above >= 0 || lap_gates_counts(criteria);
+}
+
+/* Of two, the later prevails. */
+typedef enum lap_gate {
+    LAP_UNGATED,
+    LAP_PASSED,
+    LAP_UNDECIDED,
+    LAP_NOTHING_MEASURED,
+    LAP_FAILED
+} lap_gate;
+
+lap_gate lap_gate_on_count(lap_count_change change);
+
+typedef struct lap_line {
+    uint32_t scope;
+    lap_judgement judgement;
+    lap_gate gate;
+    bool chosen; /* Only the frame is kept when it is not. */
+} lap_line;
+
+typedef LAP_ARRAY(lap_line) lap_lines;
+
+typedef struct lap_comparison {
+    lap_terms terms;
+    lap_line frame;
+    lap_lines passes, added, removed; /* In tree order. */
+    size_t ignored;
+    const char *unmatched; /* A pattern of `only` that no compared scope has. */
+    lap_count_row counts[LAP_COUNT_KINDS];
+    size_t runs, runs_with[LAP_CONDITION_COUNT], spoiled_runs; /* Of both sides. */
+    gpulap_error mismatch;                                     /* Of device or method. */
+    lap_gate gate;
+} lap_comparison;
+
+typedef struct lap_pair {
+    size_t before, after; /* Sides. The first may be LAP_NO_SIDE. */
+} lap_pair;
+
+typedef struct lap_pairs {
+    lap_pair items[LAP_MAX_SIDES];
+    size_t count;
+} lap_pairs;
+
+/* Borrows the evidence and the criteria. */
+typedef struct lap_outcome {
+    const lap_evidence *evidence;
+    const lap_criteria *criteria;
+    LAP_ARRAY(lap_comparison) comparisons;
+    lap_gate gate;
+    bool measured; /* Some time or count was. */
+    bool tight;    /* More runs would change little or, under a gate on times, not its result. */
+} lap_outcome;
+
+/* The pairs that a bench judges, of the sides from `first` on. */
+lap_pairs lap_pair_within(const lap_evidence *evidence, size_t first);
+
+/* Each side from `first_new` on, with one before it: by label, or else by place. */
+bool lap_pair_across(const lap_evidence *evidence, size_t first_new, lap_pairs *pairs,
+                     gpulap_error *error);
+
+/* Every side of the pairs needs a run. Free *outcome whatever this returns. */
+bool lap_compare(lap_outcome *outcome, const lap_evidence *evidence, const lap_pairs *pairs,
+                 const lap_criteria *criteria, gpulap_error *error);
+
+/* The rules for stopping a bench after so many rounds: because it has its answer, or because every
+ * run was spoiled. */
+bool lap_is_settled(const lap_outcome *outcome, size_t rounds);
+bool lap_is_hopeless(const lap_outcome *outcome, size_t rounds);
+
+void lap_outcome_free(lap_outcome *outcome);
+
+#endif

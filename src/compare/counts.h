@@ -1,0 +1,31 @@
+/* Exact counts, old against new. They need no timing, and so no real GPU. */
+#ifndef LAP_COUNTS_H
+#define LAP_COUNTS_H
+
+#include "compare/evidence.h"
+
+typedef enum lap_count_change {
+    LAP_UNCOUNTED,
+    LAP_VARIES, /* From run to run, or with the number of frames. */
+    LAP_EQUAL,
+    LAP_FEWER,
+    LAP_MORE
+} lap_count_change;
+
+typedef enum lap_count_basis {
+    LAP_IN_ALL,
+    /* For runs of different lengths. */
+    LAP_A_FRAME,
+    LAP_IN_SET_UP
+} lap_count_basis;
+
+typedef struct lap_count_row {
+    lap_count_change change;
+    lap_count_basis basis;
+    double before, after; /* The most in any run, or NaN. */
+} lap_count_row;
+
+/* Without an old side, `change` says only whether the new one's runs agree. */
+lap_count_row lap_compare_count(const lap_side *before, const lap_side *after, lap_count_kind kind);
+
+#endif

@@ -1,0 +1,123 @@
+/* What verdicts are made from: sides, each a command or a file, and each of their process runs. */
+#ifndef LAP_EVIDENCE_H
+#define LAP_EVIDENCE_H
+
+#include "base/names.h"
+#include "compare/level.h"
+#include "timeline/frame.h"
+
+enum {
+    LAP_FRAME_SCOPE = 0, /* The whole frame, and the root of the other scopes. */
+    LAP_MAX_SCOPES = 8192,
+    LAP_MAX_RUNS = 1000, /* Of one side. */
+    LAP_MAX_SIDES = 256  /* Of one file, or one bench. */
+};
+
+/* Links are indices, and 0 also means none. */
+typedef struct lap_scope {
+    const char *name;
+    gpulap_kind kind;
+    uint32_t parent, depth, first_child, last_child, next_sibling;
+} lap_scope;
+
+/* One scope in one run. Its time is that of all its calls in a frame. */
+typedef struct lap_sample {
+    bool present;
+    gpulap_reason reason; /* Unless GPULAP_MEASURED, the rest is 0. */
+    lap_level level;
+    double blur_ns; /* How far the clock's step, or a fence's bounds, may put the level out. */
+    double calls;   /* In a frame that has any. */
+} lap_sample;
+
+typedef enum lap_count_kind {
+    LAP_DISPATCHES,
+    LAP_DRAWS,
+    LAP_UPLOADS,
+    LAP_PIPELINES,
+    LAP_COUNT_KINDS
+} lap_count_kind;
+
+typedef struct lap_tally {
+    double total;  /* NaN if it was not counted. */
+    double steady; /* What every frame after the first had; NaN if they differ. */
+} lap_tally;
+
+typedef enum lap_condition {
+    LAP_SHARED,
+    LAP_THROTTLED,
+    LAP_POWER_CAPPED, /* The usual state of many cards under load, so it spoils nothing. */
+    LAP_CUT_SHORT,
+    LAP_CONDITION_COUNT
+} lap_condition;
+
+typedef struct lap_run {
+    uint64_t frames;
+    bool conditions[LAP_CONDITION_COUNT];
+    lap_tally tallies[LAP_COUNT_KINDS];
+    LAP_ARRAY(lap_sample) samples; /* By scope. Those past the end are absent. */
+} lap_run;
+
+/* Names, so that a baseline can hold those of a later release. They are interned. */
+typedef struct lap_method {
+    const char *device, *driver, *backend, *detail, *frame_rule;
+    bool software;
+} lap_method;
+
+typedef struct lap_side {
+    char *label;
+    lap_method method;
+    /* The sides of one bench share a number above 0, and their nth runs are one round. */
+    unsigned session;
+    size_t against;     /* The side that its bench judged it against, which may be itself. */
+    bool stopped_early; /* The number of runs depended on what they showed. */
+    bool watched;       /* Something looked out for other users of the GPU. */
+    LAP_ARRAY(lap_run) runs;
+} lap_side;
+
+typedef struct lap_evidence {
+    lap_names names;
+    LAP_ARRAY(lap_scope) scopes;
+    LAP_ARRAY(lap_side) sides;
+    unsigned sessions;
+} lap_evidence;
+
+extern const gpulap_allocator lap_heap;
+extern const char *const lap_count_names[LAP_COUNT_KINDS];
+extern const char *const lap_condition_names[LAP_CONDITION_COUNT];
+
+/* Each of these that returns NULL, 0 or false has put the cause in *error. */
+lap_evidence *lap_evidence_create(gpulap_error *error);
+void lap_evidence_destroy(lap_evidence *evidence);
+
+/* Finds or adds one. */
+uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name, gpulap_kind kind,
+                      gpulap_error *error);
+
+/* The one after it in tree order, or 0 at the end. */
+uint32_t lap_next_scope(const lap_evidence *evidence, uint32_t scope);
+
+/* Lasts until the next side is added. The label is copied, and made valid UTF-8. */
+lap_side *lap_add_side(lap_evidence *evidence, const char *label, gpulap_error *error);
+
+/* Takes the run over, even on failure. A side's runs must share their method. */
+bool lap_add_run(lap_side *side, lap_run *run, lap_method method, gpulap_error *error);
+void lap_run_free(lap_run *run);
+
+/* Makes room for the scope's sample, and marks it present. */
+lap_sample *lap_place_sample(lap_run *run, uint32_t scope, gpulap_error *error);
+
+/* NULL if the run had no such scope. */
+static inline const lap_sample *lap_sample_in(const lap_run *run, uint32_t scope) {
+    return scope < run->samples.count && run->samples.items[scope].present
+               ? &run->samples.items[scope]
+               : NULL;
+}
+
+static inline bool lap_is_spoiled(const lap_run *run) {
+    return run->conditions[LAP_SHARED] || run->conditions[LAP_THROTTLED];
+}
+
+/* Whether times taken in these two ways can be compared. If not, *error says how they differ. */
+bool lap_methods_agree(lap_method a, lap_method b, gpulap_error *error);
+
+#endif

@@ -1,0 +1,21 @@
+#include "compare/sharing.h"
+
+#include "compare/statistics.h"
+
+#include <math.h>
+
+/* A time slice lasts about a millisecond. */
+static const double least_hold_ns = 200e3;
+
+lap_round_trips lap_weigh_trips(double *trips_ns, size_t count, double idle_ns) {
+    lap_round_trips trips = {.median_ns = lap_median(trips_ns, count)};
+    /* Beside a program that never rests, even the quickest trip was held up. */
+    double usual_ns = idle_ns > 0 ? idle_ns : fmin(trips.median_ns, LAP_SLOWEST_IDLE_NS);
+    double limit_ns = fmax(4 * usual_ns, usual_ns + least_hold_ns), all_ns = 0, held_ns = 0;
+    for (size_t index = 0; index < count; index++) {
+        all_ns += trips_ns[index];
+        held_ns += trips_ns[index] > limit_ns ? trips_ns[index] : 0;
+    }
+    trips.held = all_ns > 0 ? held_ns / all_ns : 0;
+    return trips;
+}

@@ -1,0 +1,79 @@
+/* The verdict on one scope. The process run is the unit of evidence: the frames of one run share
+ * its clocks, its memory layout and its neighbours, and so are far from independent. */
+#ifndef LAP_VERDICT_H
+#define LAP_VERDICT_H
+
+#include "compare/evidence.h"
+
+typedef enum lap_verdict {
+    LAP_INCONCLUSIVE,
+    LAP_SAME,
+    LAP_FASTER,
+    LAP_SLOWER
+} lap_verdict;
+
+/* Why it is inconclusive. From LAP_DOUBT_DRIFT on, the interval cannot be relied on either. */
+typedef enum lap_doubt {
+    LAP_NO_DOUBT,
+    LAP_DOUBT_NOISE,
+    LAP_DOUBT_BORDERLINE,
+    LAP_DOUBT_ONE_RUN,
+    LAP_DOUBT_SESSIONS,
+    LAP_DOUBT_COARSE,
+    LAP_DOUBT_DRIFT,
+    LAP_DOUBT_TOO_SHORT,
+    LAP_DOUBT_FEW_FRAMES,
+    LAP_DOUBT_UNMEASURED,
+    LAP_DOUBT_SHARED,
+    LAP_DOUBT_THROTTLED,
+    LAP_DOUBT_METHOD
+} lap_doubt;
+
+typedef enum lap_design {
+    LAP_ALONE,       /* There is no old side. */
+    LAP_INTERLEAVED, /* Round by round, so that what drifts cancels. */
+    LAP_APART,       /* Several runs a side, at different times. */
+    LAP_ONE_RUN      /* On one side or both. */
+} lap_design;
+
+/* How two sides are judged. */
+typedef struct lap_terms {
+    const lap_side *before, *after;
+    lap_design design;
+    double risk;        /* For each interval. */
+    double margin;      /* A change within this share is no change. */
+    double allowance;   /* For what the runs cannot show. It widens each interval by this share. */
+    lap_doubt veto;     /* Stands in place of every verdict. */
+    bool keeps_spoiled; /* They are too many to leave out. */
+} lap_terms;
+
+/* What is not known is NaN, here and below. */
+typedef struct lap_range {
+    double value, low, high;
+} lap_range;
+
+typedef struct lap_figure {
+    lap_range ns;
+    double calls;
+    size_t runs;
+} lap_figure;
+
+typedef struct lap_judgement {
+    lap_figure before, after;
+    lap_range ratio; /* New over old. */
+    lap_verdict verdict;
+    lap_doubt doubt;
+    gpulap_reason reason; /* With LAP_DOUBT_UNMEASURED. */
+    double drift;         /* The share by which times clearly moved while they were taken, or 0. */
+    double sway;          /* The share by which that may have moved the ratio. */
+    bool tight;           /* There is a verdict, and its interval is narrow beside the change. */
+    bool exhausted;       /* More runs would add next to nothing. */
+} lap_judgement;
+
+lap_judgement lap_judge(const lap_terms *terms, uint32_t scope);
+
+/* The sample, if it is one that the verdict rests on. */
+const lap_sample *lap_used_sample(const lap_terms *terms, const lap_side *side, size_t run,
+                                  uint32_t scope);
+
+#endif

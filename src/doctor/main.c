@@ -1,0 +1,92 @@
+/* gpulap doctor: tries the device, and says how far its timing can be trusted. */
+#include "cli/commands.h"
+#include "cli/text.h"
+#include "cli/values.h"
+#include "doctor/opinion.h"
+#include "doctor/rig.h"
+#include "queue/folder.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char help[] =
+    "Usage: gpulap doctor [OPTION]...\n"
+    "Try the fastest WebGPU device for a few seconds, and say how far its timing can be trusted.\n"
+    "\n"
+    "      --json           for scripts\n"
+    "      --no-timestamps  open the device without them\n"
+    "      --gpu N          whose driver readings to use, numbered as gpulap status does\n"
+    "  -h, --help           show this help\n";
+
+typedef struct request {
+    bool help, json, unstamped, serves_probes, gpu_named;
+    uint64_t gpu;
+} request;
+
+/* For gpulap bench: answers each byte on the socket that is its standard input. */
+static int serve_probes(lap_rig *rig) {
+    static lap_probe probe;
+    for (char asked; read(STDIN_FILENO, &asked, 1) == 1;) {
+        lap_take_probe(rig, &probe);
+        if (write(STDIN_FILENO, &probe, sizeof probe) != sizeof probe)
+            return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
+
+static int examine(lap_rig *rig, request asked) {
+    lap_examination found;
+    lap_opinion opinion;
+    if (!lap_examine(rig, (unsigned)asked.gpu, asked.gpu_named, &found))
+        return lap_complain(EXIT_FAILURE, "%s was lost, or stopped answering", rig->gpu.name);
+    lap_form_opinion(&opinion, &found);
+    (asked.json ? lap_print_opinion_json : lap_print_opinion)(stdout, &found, &opinion);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return lap_complain(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
+    return EXIT_SUCCESS;
+}
+
+static int parse(request *asked, int argc, char **argv) {
+    enum {
+        JSON = 256,
+        NO_TIMESTAMPS,
+        GPU,
+        SERVE_PROBES,
+        HELP
+    };
+    static const struct option known[] = {
+        {"json", no_argument, NULL, JSON},     {"no-timestamps", no_argument, NULL, NO_TIMESTAMPS},
+        {"gpu", required_argument, NULL, GPU}, {"serve-probes", no_argument, NULL, SERVE_PROBES},
+        {"help", no_argument, NULL, HELP},     {0}};
+    for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        if (option == '?' || option == ':')
+            return lap_refuse_option(option, argv);
+        if (option == GPU && !lap_read_count(optarg, 0, LAP_MAX_GPUS - 1, &asked->gpu))
+            return lap_complain(LAP_EXIT_USAGE, "--gpu needs a number from 0 to %d, not '%s'",
+                                LAP_MAX_GPUS - 1, optarg);
+        asked->help |= option == 'h' || option == HELP;
+        asked->json |= option == JSON;
+        asked->unstamped |= option == NO_TIMESTAMPS || option == SERVE_PROBES;
+        asked->serves_probes |= option == SERVE_PROBES;
+        asked->gpu_named |= option == GPU;
+    }
+    return optind < argc ? lap_complain(LAP_EXIT_USAGE, "doctor takes no '%s'", argv[optind]) : 0;
+}
+
+int main(int argc, char **argv) {
+    request asked = {0};
+    int status = parse(&asked, argc, argv);
+    if (status == 0 && asked.help)
+        fputs(help, stdout);
+    if (status || asked.help)
+        return status;
+    static lap_rig rig;
+    status = !lap_open_rig(&rig, !asked.unstamped) ? EXIT_FAILURE
+             : asked.serves_probes                 ? serve_probes(&rig)
+                                                   : examine(&rig, asked);
+    lap_close_rig(&rig);
+    return status;
+}

@@ -1,0 +1,22 @@
+add_library(compare_chance STATIC chance.c)
+target_link_libraries(compare_chance PUBLIC gpulap-verdicts PkgConfig::cmocka)
+
+foreach(name kernel opinion simulation statistics)
+  add_executable(test_verdicts_${name} test_${name}.c)
+  target_link_libraries(test_verdicts_${name} PRIVATE compare_chance)
+  add_test(NAME verdicts_${name} COMMAND test_verdicts_${name})
+endforeach()
+target_sources(test_verdicts_opinion PRIVATE "${PROJECT_SOURCE_DIR}/src/doctor/opinion.c")
+
+add_executable(test_verdicts_device_kernel test_device_kernel.c)
+target_link_libraries(test_verdicts_device_kernel PRIVATE bench_workload PkgConfig::cmocka m)
+target_include_directories(test_verdicts_device_kernel PRIVATE "${PROJECT_SOURCE_DIR}/bench")
+add_test(NAME verdicts_device_kernel COMMAND test_verdicts_device_kernel)
+
+foreach(name baselines bench compare doctor endings forms gate)
+  add_test(NAME verdicts_${name}
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${PROJECT_BINARY_DIR}")
+endforeach()
+
+get_property(tests DIRECTORY PROPERTY TESTS)
+set_tests_properties(${tests} PROPERTIES LABELS verdicts TIMEOUT 600)

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# How a bench ends, and that it leaves nothing behind.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
+
+# shellcheck disable=SC2016 # The command's shell expands it.
+endless='echo $$ >pid; exec bench-pass 1 1000000000 1000'
+
+has_gone() {
+    local tries
+    for ((tries = 0; tries < 300; tries++)); do
+        grep -Eqs '^State:\s+[^Z\t]' "/proc/$(<pid)/status" || return 0
+        sleep 0.1
+    done
+    fail "the program is still running"
+}
+
+exits 0 bench --json --rounds 2 --skip 3 --frames 10 "$endless"
+holds '.counts.dispatches.new == 10 and (noted("cut-short") | not)'
+has_gone
+exits 0 bench --json --rounds 1 --duration 100ms "trap '' TERM; $endless"
+holds '.frame.new.ns > 0'
+has_gone
+
+# Time is up: a first round is seen through, and a later one is not.
+exits 0 bench --json --max-time 0.001 'bench-pass 1 5' 'bench-pass 1 5'
+holds '.stopped == "max-time" and .new.runs == 1'
+exits 0 bench --json --max-time 4 "[ -e once ] || { touch once; exec bench-pass 1 5; }; $endless"
+holds '.stopped == "max-time" and .new.runs == 1 and .counts.dispatches.new == 5'
+has_gone
+
+# An interruption keeps the whole rounds, but replaces no baseline.
+rm once pid
+echo earlier >kept.json
+"$gpulap" bench --json --no-queue --max-time 300 --save kept.json \
+    "[ -e once ] || { touch once; exec bench-pass 1 5; }; $endless" >out 2>err &
+until [[ -s pid ]]; do
+    kill -0 $! || fail "the bench ended"
+    sleep 0.1
+done
+kill $!
+status=0
+wait $! || status=$?
+((status == 143)) || fail "exit status $status"
+holds '.stopped == "interrupted" and .new.runs == 1'
+[[ $(<kept.json) == earlier ]] || fail "the baseline was replaced"
+has_gone
+
+refuses 1 'exit status 7' bench 'bench-pass 1 5' 'echo the cause; exit 7'
+shows '^  the cause' err
+refuses 1 'exit status 127' bench ./absent
+# shellcheck disable=SC2016 # The command's shell expands it.
+refuses 1 'ended on a signal' bench 'kill -KILL $$'
+refuses 1 'nothing was captured' bench --fail-above 5% true true
+refuses 1 'cannot write absent/base.json' bench --save absent/base.json 'touch ran'
+refuses 1 'cannot read absent.json' bench --baseline absent.json 'touch ran'
+[[ ! -e ran ]] || fail "it ran before it found the fault"
+refuses 2 'needs a command' bench
+refuses 2 'is empty' bench ' '
+refuses 2 'a gate needs a second command' bench --fail-above 5% true
+refuses 2 'needs seconds' bench --max-time soon true
+refuses 2 'no command has \{n\}' bench --sweep n=1,2 true
+refuses 2 'over 256 commands' bench --sweep "n=$(seq -s , 200)" '{n}' '{n}'
+[[ -z $(ls -A tmp) ]] || fail "it left $(ls -A tmp)"

@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# The gate passes only on what it has measured.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
+
+runs old '{blur: 1e6, sort: 8e6, tiny: 3000}'
+runs slower '{blur: 1.1e6, sort: 8e6, tiny: 3000}'
+runs edge '{blur: 1.05e6, sort: 8e6, tiny: 3000}'
+runs tiny '{blur: 1e6, sort: 8e6, tiny: 9000}'
+gate=(compare --fail-above 5%)
+
+exits 0 "${gate[@]}" old old
+shows '^Gate passed'
+exits 0 "${gate[@]}" slower old
+exits 3 "${gate[@]}" old slower
+shows '^Gate failed: blur is over 5% slower'
+exits 4 "${gate[@]}" --json old edge
+holds '.gate == "undecided" and pass("blur").gate == "undecided" and pass("sort").gate == "passed"'
+shows 'blur may be over 5% slower' err
+exits 4 "${gate[@]}" old/1.json old/2.json
+exits 0 compare --fail-above 20% old/1.json old/2.json
+
+# Filters.
+exits 0 "${gate[@]}" --ignore 'b*r' old slower
+exits 0 "${gate[@]}" --only 'so?t' --only frame old slower
+exits 3 "${gate[@]}" --only '*u*' old slower
+exits 3 "${gate[@]}" old tiny
+exits 0 "${gate[@]}" --ignore-below 10us --json old tiny
+holds '[.scopes[].name] == ["blur", "sort"] and noted("ignored")'
+exits 3 "${gate[@]}" --ignore-below 5us old tiny
+exits 1 "${gate[@]}" --only blurr old slower
+exits 4 "${gate[@]}" --only blurr --only sort old slower
+shows "matches --only 'blurr'"
+
+# A group's name chooses what is in it.
+grouped=$here/../command/version-1.json
+exits 0 compare --json --only post "$grouped" "$grouped"
+holds '[.scopes[].path] == ["post", "post / blur"]'
+
+# A new pass shows in the frame, and one without times cannot slip through.
+runs added '{blur: 1e6, sort: 8e6, tiny: 3000, extra: 2e6}'
+exits 3 "${gate[@]}" old added
+shows 'frame is over'
+recording holed.json '{blur: null, sort: 8e6}'
+exits 4 compare --fail-above 50% old holed.json
+exits 4 compare --fail-above 50% --ignore frame --ignore-below 2ms old holed.json
+recording blank.json '{blur: null}'
+exits 1 compare --fail-above 50% old blank.json
+shows 'nothing was measured' err
+recording cut.json '{blur: 1e6, sort: 8e6}' '{whole: false}'
+exits 4 compare --fail-above 50% old cut.json
+shows 'cut short'
+exits 0 compare --fail-above 50% --force old cut.json
+
+# Counts are exact, and hold across devices.
+counted() {
+    recording "$1.json" '{blur: 1e6}' "{builds: 2, counters: {dispatches: 3, \"uploaded bytes\": 64}} * $2"
+}
+counted base '{}'
+counted elsewhere '{device: "Other GPU"}'
+exits 0 compare --fail-on-more all --json base.json elsewhere.json
+holds '.counts.dispatches == {old: 120, new: 120, basis: "total", change: "same"}'
+holds '.counts.draws.new == 0 and pass("blur").doubt == "method"'
+for more in 'counters: {dispatches: 4}' 'counters: {draws: 1}' 'counters: {"uploaded bytes": 65}' 'builds: 3'; do
+    counted more "{$more}"
+    exits 3 compare --fail-on-more all base.json more.json
+    exits 0 compare --fail-on-more all more.json base.json
+    counted more "{frames: 25, $more}"
+    exits 3 compare --fail-on-more all base.json more.json
+done
+exits 0 compare --fail-on-more dispatches,uploads base.json more.json
+shows '^pipeline builds in set-up +2 +3 +more'
+counted sampled '{frames_unsampled: 5}'
+exits 4 compare --fail-on-more all base.json sampled.json
+recording own.json '{blur: 1e6}' '{program: ""}'
+exits 1 compare --fail-on-more draws own.json own.json

@@ -1,0 +1,66 @@
+/* What the doctor says of devices that are not to hand. */
+#include "chance.h"
+
+#include "doctor/opinion.h"
+
+#include <string.h>
+
+static lap_examination found;
+
+static int make_sound(void **state) {
+    (void)state;
+    found = (lap_examination){.info = {.pass_stamps = true, .tick_ns = 1, .resolution_ns = 32},
+                              .stamped = true,
+                              .pace = {1, 0.9999, 1.0001},
+                              .offset_uncertainty_ns = 16e3,
+                              .stamp_cost_ns = {2700, 2600, 2800},
+                              .load_ns = {1e6, 2e6, 4e6, 8e6},
+                              .agreement = 0.99,
+                              .trips = {24e3, 0},
+                              .knows_restraints = true};
+    return 0;
+}
+
+/* All other checks must be good. */
+static void expect(gpulap_detail detail, const char *id, lap_grade grade, const char *words) {
+    lap_opinion opinion;
+    lap_form_opinion(&opinion, &found);
+    assert_string_equal(gpulap_detail_name(opinion.detail), gpulap_detail_name(detail));
+    bool said = false;
+    for (const lap_check *check = opinion.checks; check < opinion.checks + opinion.count; check++) {
+        bool named = strcmp(check->id, id) == 0;
+        assert_int_equal(check->grade, named ? grade : LAP_GOOD);
+        said |= named && strstr(check->message, words);
+    }
+    assert_true(said);
+    assert_int_equal(strstr(opinion.summary, "can be trusted") != NULL, grade == LAP_GOOD);
+    make_sound(NULL);
+}
+
+TEST(each_fault_is_named_and_steers_the_detail) {
+    expect(GPULAP_DETAIL_SPANS, "tick-period", LAP_GOOD, "within 0.01%");
+    found.pace = (gpulap_estimate){0.012, 0.0119, 0.0121};
+    expect(GPULAP_DETAIL_FENCE, "tick-period", LAP_BAD, "0.012 times");
+    found.info.resolution_ns = 65536;
+    expect(GPULAP_DETAIL_FRAME, "resolution", LAP_CAUTION, "65.5 µs");
+    found.overlap = 0.9;
+    expect(GPULAP_DETAIL_LAPS, "overlap", LAP_CAUTION, "overlap");
+    found.overlap = found.inherited = 1;
+    expect(GPULAP_DETAIL_LAPS, "overlap", LAP_CAUTION, "does not wait");
+    found.agreement = 0.01;
+    expect(GPULAP_DETAIL_FENCE, "linearity", LAP_BAD, "only 1%");
+    found.bend = 0.3;
+    expect(GPULAP_DETAIL_SPANS, "linearity", LAP_CAUTION, "out of step");
+    found.trips.held = 0.8;
+    expect(GPULAP_DETAIL_SPANS, "shared", LAP_BAD, "80%");
+    found.busy_percent = 89;
+    expect(GPULAP_DETAIL_SPANS, "shared", LAP_BAD, "89% busy");
+    found.throttled = true;
+    expect(GPULAP_DETAIL_SPANS, "throttling", LAP_BAD, "Heat");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup(each_fault_is_named_and_steers_the_detail, make_sound)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
