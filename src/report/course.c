@@ -66,7 +66,8 @@ static void put_distribution(lap_json *json, const lap_course *course, lap_cours
     int64_t p95 = view.stats->p95.ns, grain = LAP_MAX(view.resolution_ns, 1);
     if (p95 > least)
         most = LAP_MIN(most, p95 + (p95 - least) / 2);
-    /* Bins of whole steps of the clock, or some could never be hit. */
+    /* Bins of whole steps of the clock, or some could never be hit; and centred on its readings. */
+    least = LAP_MAX(least - grain / 2, 0);
     int64_t step = ((most - least) / BINS / grain + 1) * grain, bins = (most - least) / step + 1;
     for (size_t index = view.start; index < course->count; index++)
         if (points[index].reason == GPULAP_MEASURED)

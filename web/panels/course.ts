@@ -3,9 +3,9 @@ import {html, nothing, type PropertyDeclarations, type TemplateResult} from 'lit
 import uPlot from 'uplot';
 import plotStyle from 'uplot/dist/uPlot.min.css';
 import style from './course.css';
-import type {Point} from './data.js';
+import type {Mean, Point} from './data.js';
 import {Painted, best, clamp, define, faded, stylesWith} from './element.js';
-import {count, reading, tick} from './format.js';
+import {count, tick, total} from './format.js';
 import {missing} from './widgets.js';
 
 export interface Chart {
@@ -16,6 +16,7 @@ export interface Chart {
   /** The axis stops here, and a triangle marks each frame above it. */
   ceiling: number;
   step: number | null;
+  mean: Mean | null;
   why(reason: string | undefined): string;
 }
 
@@ -91,6 +92,16 @@ class CourseElement extends Painted {
     event.preventDefault();
   }
 
+  /** Under a coarse clock it says more than any one frame does. */
+  #markMean(plot: uPlot, {low_ns, high_ns}: Mean): void {
+    const {ctx: pen, bbox} = plot;
+    const [top, bottom] = [plot.valToPos(high_ns, 'y', true), plot.valToPos(low_ns, 'y', true)];
+    pen.save();
+    pen.fillStyle = faded(this.palette.text, 0.75);
+    pen.fillRect(bbox.left, top - 0.5, bbox.width, bottom - top + 1);
+    pen.restore();
+  }
+
   #markOutliers(plot: uPlot): void {
     const {ctx: pen, bbox} = plot;
     const size = 4 * devicePixelRatio;
@@ -162,7 +173,10 @@ class CourseElement extends Painted {
       ],
       bands: [{series: [3, 2], fill: () => faded(colour(), 0.22)}],
       hooks: {
-        draw: [plot => this.#markOutliers(plot)],
+        draw: [
+          plot => this.#markOutliers(plot),
+          plot => this.chart.mean && this.#markMean(plot, this.chart.mean)
+        ],
         setSelect: [
           () => {
             this.#zoomed = true;
@@ -202,7 +216,7 @@ class CourseElement extends Painted {
   #describe(point: Point): string {
     return point.ns === undefined
       ? missing(this.chart.why(point.reason))
-      : reading(point.ns, point, this.chart.step);
+      : total(point.ns, point, this.chart.step);
   }
 
   #renderCursor(point: Point, plot: uPlot): TemplateResult {

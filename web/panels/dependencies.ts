@@ -11,7 +11,8 @@ import {card, meter, note, rove} from './widgets.js';
 export class Dependencies {
   #shape = '';
   #drawing: Drawing | undefined;
-  #centre: number | undefined;
+  /** The node that a large graph is drawn around. */
+  centre: number | undefined;
 
   /** Whether the last rendering was of another graph, or another part of this one. */
   moved = false;
@@ -24,10 +25,10 @@ export class Dependencies {
     const clock = greatest(rows, 'gpu') ? 'gpu' : 'cpu';
     const most = greatest(rows, clock) || 1;
     // The part in view stays put until the selection leaves it.
-    if (selected && !this.#drawing?.places.has(selected.index)) this.#centre = selected.index;
-    const centre = rows[this.#centre ?? -1] ?? best(rows, row => typical(row, clock) ?? 0);
+    if (selected && !this.#drawing?.places.has(selected.index)) this.centre = selected.index;
+    const centre = rows[this.centre ?? -1] ?? best(rows, row => typical(row, clock) ?? 0);
     if (!centre) return card('Dependencies', note('The graph has no nodes.'));
-    this.#centre = centre.index;
+    this.centre = centre.index;
     const excerpt = chooseExcerpt(
       rows.map(row => row.node),
       centre.index
@@ -66,7 +67,7 @@ export class Dependencies {
     return card(
       'Dependencies',
       html`<div class="scroller diagram" role="group" aria-label="Dependencies" @keydown=${rove}>
-          <div .style=${`width: ${width}px; height: ${height}px`}>
+          <div .style=${`--width: ${width}px; height: ${height}px`}>
             <svg width=${width} height=${height} aria-hidden="true">
               <marker
                 id="arrow"

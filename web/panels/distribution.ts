@@ -15,14 +15,17 @@ export function renderDistribution(
     html`<span title="${title}: ${counted(frames, 'frame')}"
       ><span .style=${`height: ${frames ? Math.max(2, (100 * frames) / tallest) : 0}%`}></span
     ></span>`;
-  const rank = (which: 'p50' | 'p95'): TemplateResult | typeof nothing =>
-    stats
-      ? html`<i
-          class=${which}
-          .style=${`left: ${clamp((100 * (stats[`${which}_ns`] - from)) / (end - from), 0, 100)}%`}
-          ><b>${which}</b></i
-        >`
-      : nothing;
+  const [p50, p95] = [stats?.p50_ns ?? 0, stats?.p95_ns ?? 0].map(ns =>
+    clamp((100 * (ns - from)) / (end - from), 0, 100)
+  ) as [number, number];
+  // The labels face away from each other, unless an end of the axis is in the way.
+  const [early, late] = [p50 < 8, p95 > 88];
+  const ranks = html`<i class=${early ? '' : 'before'} .style=${`left: ${p50}%`}><b>p50</b></i>
+    <i
+      class="${late ? 'before' : ''} ${(early || late) && p95 - p50 < 14 ? 'lower' : ''}"
+      .style=${`left: ${p95}%`}
+      ><b>p95</b></i
+    >`;
   const beyond = above ? `, and ${counted(above, 'frame')} above` : '';
   return html`<div
     class="distribution ${colour}"
@@ -30,7 +33,7 @@ export function renderDistribution(
     aria-label="Distribution, from ${duration(from)} to ${duration(end)}${beyond}"
   >
     <div class="bins">
-      ${counts.map((frames, bin) => bar(frames, `From ${duration(from + bin * step)}`))}${rank('p50')}${rank('p95')}
+      ${counts.map((frames, bin) => bar(frames, `From ${duration(from + bin * step)}`))}${stats ? ranks : nothing}
     </div>
     <div class="bins above">${above ? bar(above, `Above ${duration(end)}`) : nothing}</div>
     <div class="ends"><span>${duration(from)}</span><span>${duration(end)}</span></div>

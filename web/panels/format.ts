@@ -46,6 +46,10 @@ export function reading(ns: number | undefined, doubt: Doubt, step: number | nul
   return step && step * 100 > ns ? `${duration(ns)} ± ${duration(step)}` : duration(ns);
 }
 
+/** A reading that adds up others. Each may be a step out, so it has no simple bound. */
+export const total = (ns: number | undefined, doubt: Doubt, step?: number | null): string =>
+  reading(ns, doubt, step).replace(/(.*) ± .*/, '~$1');
+
 export function percentile(stats: Percentiles | null | undefined, which: 'p50' | 'p95'): string {
   if (!stats) return DASH;
   const ns = stats[`${which}_ns`];
@@ -68,8 +72,10 @@ export const count = (value: number): string => numbers.format(value);
 export const counted = (value: number, noun: string): string =>
   `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 
-export const percent = (share: number): string =>
-  share > 0 && share < 0.0005 ? '<0.1%' : `${(100 * share).toFixed(1)}%`;
+export function percent(share: number): string {
+  if (share > 0 && share < 0.0005) return '<0.1%';
+  return share >= 0.9995 && share < 1 ? '>99.9%' : `${(100 * share).toFixed(1)}%`;
+}
 
 /** A program's own text. What is invisible, or would reorder its neighbours, shows as an escape. */
 export function label(text: string): string {

@@ -97,13 +97,15 @@ function renderCounters(title: string, counters: Counter[]): TemplateResult | ty
   );
 }
 
-function renderDetails(graph: Graph, row: NodeRow | undefined): TemplateResult {
+function renderDetails(view: PartView, graph: Graph, row: NodeRow | undefined): TemplateResult {
+  // A graph's own percentiles have no ranges, which a coarse clock needs.
+  const sharp = !coarseScopes(view, graph).whole?.gpu_mean;
   if (!row)
     return card('Whole graph', [
       facts([
-        ['Sum of nodes', graph.sum && both(graph.sum)],
-        ['First to last', graph.span && both(graph.span)],
-        ['Nodes untimed', graph.undisturbed_span && both(graph.undisturbed_span)],
+        ['Sum of nodes', sharp && graph.sum && both(graph.sum)],
+        ['First to last', sharp && graph.span && both(graph.span)],
+        ['Nodes untimed', sharp && graph.undisturbed_span && both(graph.undisturbed_span)],
         ...workloadOf(graph.workload)
       ]),
       note('Select a node for its resources and dependencies.')
@@ -176,11 +178,13 @@ export class GraphElement extends Panel {
     const selected = rows.find(row => row.name === this.#selected.get(graph.id));
     const select = this.act((row: NodeRow) => this.#selected.set(graph.id, row.name));
     const point = this.act((id: string) => (this.#pointed = id));
+    const diagram = this.#dependencies.render(rows, selected, select);
+    const centre = selected?.index ?? this.#dependencies.centre ?? 0;
     return html`${tiles(tilesOf(view, graph))}
       <div class="columns">
         <div class="stack">
           ${this.#nodes.render({title: 'Nodes', noun: 'nodes', rows, columns: nodeColumns(rows), selected, select})}
-          ${renderMemory(graph, {selectedNode: selected?.index, pointed: this.#pointed, point})}
+          ${renderMemory(graph, {selectedNode: selected?.index, centre, pointed: this.#pointed, point})}
           ${renderCounters('Counters', graph.counters)}
           ${renderCounters(
             'The frame’s counters',
@@ -188,7 +192,8 @@ export class GraphElement extends Panel {
           )}
         </div>
         <div class="stack">
-          ${this.#dependencies.render(rows, selected, select)}${renderDetails(graph, selected)}
+          <div class="structure">${diagram}</div>
+          <div class="selection">${renderDetails(view, graph, selected)}</div>
         </div>
       </div>`;
   }

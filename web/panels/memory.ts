@@ -1,12 +1,13 @@
 // A graph's transient memory, and the lifetimes that let transients share it.
 import {html, nothing, type TemplateResult} from 'lit';
-import type {Graph, Resource} from './data.js';
+import type {Graph, GraphNode, Resource} from './data.js';
+import {clamp} from './element.js';
 import {bytes, count, counted, label, percent} from './format.js';
 import {card, meter, note, rove} from './widgets.js';
 
 const MOST_ALLOCATIONS = 40;
-const MOST_LIFETIMES = 100; // In one allocation.
-const NAMED_STEPS = 24;
+const MOST_STEPS = 80;
+const NAMED_STEPS = 16;
 
 const obstacles = new Map([
   ['lifetimes-overlap', 'its lifetime overlaps that of'],
@@ -40,6 +41,8 @@ function renderTotals(graph: Graph): TemplateResult {
 
 export interface MemoryState {
   selectedNode: number | undefined;
+  /** A long schedule is drawn around this node. */
+  centre: number;
   /** The id of the transient that was last pointed at. */
   pointed: string | undefined;
   point(id: string): void;
@@ -47,29 +50,35 @@ export interface MemoryState {
 
 export function renderMemory(
   graph: Graph,
-  {selectedNode, pointed, point}: MemoryState
+  {selectedNode, centre, pointed, point}: MemoryState
 ): TemplateResult {
   const imported = graph.imported_bytes ? `${bytes(graph.imported_bytes)} imported` : '';
   if (!graph.logical_count)
     return card('Memory', note(`The graph has no transients${imported && `, and ${imported}`}.`));
   const scheduled = graph.nodes.filter(node => !node.culled);
-  const all = graph.allocations.map((allocation, index) => ({
-    ...allocation,
-    index,
-    tenants: [] as Resource[]
-  }));
-  for (const resource of graph.resources) all[resource.allocation ?? -1]?.tenants.push(resource);
-  const shown = all.sort((a, b) => b.bytes - a.bytes).slice(0, MOST_ALLOCATIONS);
-  for (const row of shown)
-    row.tenants = row.tenants
-      .sort((a, b) => (a.first_use ?? 0) - (b.first_use ?? 0))
-      .slice(0, MOST_LIFETIMES);
-  const drawn = shown.flatMap(row => row.tenants);
+  const width = scheduled.length > MOST_STEPS ? NAMED_STEPS : scheduled.length;
+  const start = clamp(centre - (width >> 1), 0, scheduled.length - width);
+  const end = start + width;
+  const all = graph.allocations.map(allocation => ({...allocation, tenants: [] as Resource[]}));
+  for (const resource of graph.resources)
+    if ((resource.first_use ?? 0) < end && (resource.last_use ?? 0) >= start)
+      all[resource.allocation ?? -1]?.tenants.push(resource);
+  const used = all.filter(row => row.tenants.length).sort((a, b) => b.bytes - a.bytes);
+  const shown = used.slice(0, MOST_ALLOCATIONS);
+  const drawn = shown.flatMap(row =>
+    row.tenants.sort((a, b) => (a.first_use ?? 0) - (b.first_use ?? 0))
+  );
   const current = drawn.find(resource => resource.id === pointed);
-  const hidden =
-    graph.resources.filter(resource => resource.allocation !== null).length - drawn.length;
-  const across = (first: number, last: number): string =>
-    `left: ${(100 * first) / scheduled.length}%; width: ${(100 * (last - first + 1)) / scheduled.length}%`;
+  const across = (first: number, last: number): string => {
+    const [from, to] = [Math.max(first, start), Math.min(last + 1, end)];
+    return `left: ${(100 * (from - start)) / width}%; width: ${(100 * (to - from)) / width}%`;
+  };
+  const limits = [
+    width < scheduled.length &&
+      `Steps ${count(start + 1)} to ${count(end)} of ${count(scheduled.length)}. Select a node to move there.`,
+    used.length > shown.length &&
+      `Not drawn: ${counted(used.length - shown.length, 'smaller allocation')}.`
+  ].filter(Boolean);
   const lifetime = (resource: Resource): TemplateResult =>
     html`<button
       class="label"
@@ -83,17 +92,13 @@ export function renderMemory(
     >
       ${label(resource.id)}
     </button>`;
-  const steps =
-    scheduled.length <= NAMED_STEPS
-      ? scheduled.map(
-          (node, index) =>
-            html`<span class="label" title=${label(node.id)} .style=${across(index, index)}
-              >${label(node.id)}</span
-            >`
-        )
-      : `${count(scheduled.length)} nodes, in schedule order →`;
+  const step = (node: GraphNode, index: number): TemplateResult =>
+    html`<span class="label" title=${label(node.id)} .style=${across(start + index, start + index)}
+      >${label(node.id)}</span
+    >`;
+  const steps = width <= NAMED_STEPS ? scheduled.slice(start, end).map(step) : nothing;
   const now =
-    selectedNode !== undefined && selectedNode < scheduled.length
+    selectedNode !== undefined && selectedNode >= start && selectedNode < end
       ? html`<i .style=${across(selectedNode, selectedNode)}></i>`
       : nothing;
   return card(
@@ -101,7 +106,7 @@ export function renderMemory(
     html`${renderTotals(graph)}
       <div class="lifetimes" role="group" aria-label="Lifetimes of transients" @keydown=${rove}>
         <span class="aside">Allocation</span>
-        <div class="steps aside">${steps}</div>
+        <div class="steps aside">${steps}<b>schedule order →</b></div>
         ${shown.map(
           row =>
             html`<span class="aside">${row.kind} <b>${bytes(row.bytes)}</b></span>
@@ -109,7 +114,7 @@ export function renderMemory(
         )}
       </div>
       ${note(current ? describe(graph, current) : 'Transients on one row share its storage.')}
-      ${hidden ? note(`Not drawn: ${counted(hidden, 'transient')}, later or in smaller allocations.`) : nothing}`,
+      ${limits.length ? note(limits.join(' ')) : nothing}`,
     html`<span class="aside end">${percent(graph.reuse)} reuse${imported && `; ${imported}`}</span>`
   );
 }

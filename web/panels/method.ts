@@ -1,5 +1,5 @@
 // What was timed and how, in words.
-import {count, counted, duration, label, percent, range} from './format.js';
+import {count, counted, duration, label, percent, percentile, range} from './format.js';
 import type {PartView} from './panel.js';
 import type {Fact} from './widgets.js';
 
@@ -44,8 +44,8 @@ export function methodOf(view: PartView): Fact[] {
   const [floorLow, floorHigh] = [device?.fence_floor_low_ns, device?.fence_floor_high_ns];
   const stamps = device && [
     device.pass_stamps && 'around passes',
-    device.encoder_stamps && 'between them',
-    device.in_pass_stamps && 'inside them'
+    device.encoder_stamps && 'between passes',
+    device.in_pass_stamps && 'inside passes'
   ];
   const losses = Object.entries(view.losses).filter(
     ([name, lost]) => lost && name !== 'frames_unsampled'
@@ -79,6 +79,8 @@ export function caveatsOf(view: PartView): string[] {
     !view.complete && 'The recording was cut short',
     device?.lost && 'The device was lost',
     device?.software && 'Software device: its times say nothing about a GPU',
+    view.frames.undisturbed &&
+      `Timing each dispatch disturbs the work: without it, p50 is ${percentile(view.frames.undisturbed, 'p50')}`,
     view.source === 'fence' && 'No timestamps: GPU times are ranges',
     view.frames.gpu_mean && 'Coarse clock: GPU times are estimates',
     (view.sampling?.every ?? 1) > 1 &&

@@ -15,7 +15,7 @@ import {
   percent,
   percentile,
   range,
-  reading
+  total
 } from './format.js';
 import {familyOf, kindMark} from './kinds.js';
 import {caveatsOf, describeThinning, methodOf} from './method.js';
@@ -63,9 +63,9 @@ function tilesOf(view: PartView): Tile[] {
       fps ? 'if only the GPU limited it' : 'needs a frame time'
     ],
     [
-      'CPU frame to frame, p50',
+      'Frame to frame, p50',
       percentile(cpu, 'p50'),
-      cpu ? `p95 ${percentile(cpu, 'p95')}` : 'not measured'
+      cpu ? `p95 ${percentile(cpu, 'p95')}, on the CPU` : 'not measured'
     ],
     [
       'Frames timed',
@@ -100,6 +100,11 @@ function costliest({scopes}: PartView): Scope[] {
 
 function renderShares(view: PartView): TemplateResult | typeof nothing {
   const all = costliest(view);
+  const top = all[0]?.share ?? 1;
+  const interval = ({gpu_mean: average, share}: Scope): [number, number] | undefined => {
+    const scale = (share ?? 0) / top / (average?.ns ?? NaN);
+    return average?.ns ? [average.low_ns * scale, average.high_ns * scale] : undefined;
+  };
   const row = (scope: Scope): TemplateResult =>
     html`<li>
       <span class="name"
@@ -107,7 +112,7 @@ function renderShares(view: PartView): TemplateResult | typeof nothing {
           >${label(scope.name)}</span
         ></span
       >
-      ${meter((scope.share ?? 0) / (all[0]?.share ?? 1), familyOf(scope.kind))}
+      ${meter((scope.share ?? 0) / top, familyOf(scope.kind), interval(scope))}
       <span>${scope.gpu?.estimate || scope.gpu_mean ? '~' : ''}${percent(scope.share ?? 0)}</span>
       <span class="aside"
         >${scope.gpu_mean ? mean(scope.gpu_mean) : percentile(scope.gpu, 'p50')}</span
@@ -169,6 +174,7 @@ export class OverviewElement extends Panel {
       colour: onGpu ? 'compute' : 'cpu',
       height: onGpu ? 170 : 116,
       step: view.device?.[onGpu ? 'resolution_ns' : 'cpu_resolution_ns'] ?? null,
+      mean: onGpu ? view.frames.gpu_mean : null,
       why: reason => view.why(onGpu ? reason : null)
     };
     const legend = [
@@ -183,6 +189,7 @@ export class OverviewElement extends Panel {
       onGpu &&
         view.source === 'fence' &&
         html`<span class="aside">the band is each frame’s range</span>`,
+      chart.mean && html`<span class="aside">the level bar is the mean’s 95% interval</span>`,
       stretch > 1 &&
         html`<span class="aside">the quickest and slowest of every ${count(stretch)} frames</span>`,
       onGpu && html`<span class="aside end">Click a spike to open its frame</span>`
@@ -195,7 +202,7 @@ export class OverviewElement extends Panel {
           .theme=${this.theme}
           @choose=${(event: CustomEvent<number>) => this.#choose(view, event.detail)}
         ></gpulap-course>
-        ${renderDistribution(distribution, stats, chart.colour)}
+        ${renderDistribution(distribution, chart.mean ? null : stats, chart.colour)}
       </div>`,
       legend.map(item => item || nothing)
     );
@@ -227,11 +234,7 @@ export class OverviewElement extends Panel {
         'On the GPU',
         slowest
           .slice(0, SLOWEST)
-          .map(frame => [
-            frame.number,
-            reading(frame.gpu_ns, frame, view.device?.resolution_ns),
-            ''
-          ])
+          .map(frame => [frame.number, total(frame.gpu_ns, frame, view.device?.resolution_ns), ''])
       ),
       list(
         'Hitches, frame to frame',

@@ -5,7 +5,7 @@ async function unpack(base64: string): Promise<PanelData> {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
+  const json = new Response(bytes).body?.pipeThrough(new DecompressionStream('gzip'));
   return (await new Response(json).json()) as PanelData;
 }
 

@@ -1,5 +1,5 @@
 // Paints a track. Bars that share a pixel are painted once, so the cost follows the width.
-import type {Bar, Lanes, Mark} from './bars.js';
+import type {Bar, Entry, Lanes, Mark} from './bars.js';
 import {faded, type Palette} from './element.js';
 import {duration, tick} from './format.js';
 
@@ -20,6 +20,7 @@ export interface Scene {
   shift: number;
   uncertainty: number;
   emphasised: (Bar | undefined)[];
+  time(entry: Entry): string;
 }
 
 type Pen = CanvasRenderingContext2D;
@@ -56,7 +57,8 @@ function paintRuler(pen: Pen, scene: Scene): void {
   const rough = (length / width) * 90;
   const power = 10 ** Math.max(0, Math.floor(Math.log10(rough)));
   const step = power * ([1, 2, 5].find(factor => factor * power >= rough) ?? 10);
-  for (let mark = Math.ceil(from / step); mark * step < from + length; mark++) {
+  for (let index = 0; index < length / step; index++) {
+    const mark = Math.ceil(from / step) + index;
     const x = Math.round(((mark * step - from) / length) * width);
     const text = tick(mark * step, step, Math.max(Math.abs(from), Math.abs(from + length)));
     pen.fillStyle = faded(palette.line, 0.8);
@@ -116,7 +118,7 @@ function paintLabel(pen: Pen, scene: Scene, bar: Bar, left: number, right: numbe
   const room = Math.min(right, scene.width) - x - 4;
   const y = rowTop(bar.row) + ROW / 2 - 0.5;
   const whole = pen.measureText(bar.text).width;
-  const time = bar.sure === bar.to ? duration(bar.to - bar.from) : '';
+  const time = scene.time(bar.entry);
   const fitting = Math.floor((bar.text.length * (room - 10)) / whole);
   if (whole > room && fitting < 4) return;
   pen.fillStyle = scene.palette.text;

@@ -33,7 +33,7 @@ export interface Listing<Item> {
   hover?(item: Item | undefined): void;
 }
 
-const PAGE = 200;
+const PAGE = 100;
 const collator = new Intl.Collator('en', {numeric: true});
 
 function sorted<Item>(rows: Item[], column: Column<Item>, direction: number): Item[] {
@@ -133,7 +133,7 @@ export class Table<Item extends Row> {
       this.#host.requestUpdate();
     };
     const more = (): void => {
-      this.#limit += 5 * PAGE;
+      this.#limit += 10 * PAGE;
       this.#host.requestUpdate();
     };
     return html`<section class="card listing">

@@ -29,17 +29,22 @@ export const greatest = (rows: Timed[], clock: 'gpu' | 'cpu'): number =>
 
 function timeColumns<Item extends Timed>(rows: Item[]): Column<Item>[] {
   const most = greatest(rows, 'gpu') || 1;
-  const gauge = (row: Item): TemplateResult =>
-    html`<span class="gauge"
-      >${meter((typical(row, 'gpu') ?? 0) / most, familyOf(row.kind))}${percentile(row.gpu, 'p50')}</span
+  const gauge = (row: Item): TemplateResult => {
+    const low = row.gpu_mean?.low_ns ?? row.gpu?.p50_low_ns;
+    const high = row.gpu_mean?.high_ns ?? row.gpu?.p50_high_ns;
+    const interval: [number, number] | undefined = high
+      ? [(low ?? 0) / most, high / most]
+      : undefined;
+    return html`<span class="gauge"
+      >${meter((typical(row, 'gpu') ?? 0) / most, familyOf(row.kind), interval)}${percentile(row.gpu, 'p50')}</span
     >`;
+  };
   return [
     {title: 'GPU p50', cell: gauge, value: row => typical(row, 'gpu')},
     {
       title: 'GPU p95',
       cell: row => percentile(row.gpu, 'p95'),
-      value: row => row.gpu?.p95_ns,
-      priority: 'medium'
+      value: row => row.gpu?.p95_ns
     },
     {title: 'CPU p50', cell: row => percentile(row.cpu, 'p50'), value: row => typical(row, 'cpu')},
     {

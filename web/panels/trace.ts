@@ -4,7 +4,7 @@ import {live} from 'lit/directives/live.js';
 import {cpuLanes, entriesOf, gpuLanes, type Entry, type Lanes} from './bars.js';
 import type {Frame} from './data.js';
 import {best, stylesWith} from './element.js';
-import {DASH, count, counted, duration, label, percentile, reading} from './format.js';
+import {DASH, count, counted, duration, label, percentile, reading, total} from './format.js';
 import {kindMark} from './kinds.js';
 import {describeThinning} from './method.js';
 import {Panel, type PartView} from './panel.js';
@@ -69,13 +69,13 @@ function tilesOf({frame, view}: Opened): Tile[] {
   const why = frame.detail === 'fence' ? 'a fence gives none' : view.why(frame.reason);
   const figure = (title: string, ns: number | undefined, detail: string): Tile => [
     title,
-    reading(ns, {}, step),
+    total(ns, {}, step),
     ns === undefined ? why : detail
   ];
   return [
     [
       'GPU frame time',
-      reading(frame.gpu_ns, frame, step),
+      total(frame.gpu_ns, frame, step),
       frame.gpu_ns ? usual('gpu') : view.why(frame.reason)
     ],
     figure('Busy', frame.busy_ns, `of ${duration(frame.span_ns ?? 0)}, first to last`),
@@ -164,11 +164,8 @@ export class TraceElement extends Panel {
     const [view, opened] = [this.view, this.#opened];
     if (view && opened?.view === view) return;
     const sameRun =
-      view &&
-      opened?.view.index === view.index &&
-      view.timeline.window &&
-      view.frames.seen >= opened.view.frames.seen;
-    if (sameRun && (this.#wanted !== undefined || this.#hovered)) return;
+      view && opened?.view.index === view.index && view.frames.seen >= opened.view.frames.seen;
+    if (sameRun && view.timeline.window && (this.#wanted !== undefined || this.#hovered)) return;
     if (opened && !sameRun) this.#wanted = undefined;
     const frame = view && firstChoice(view);
     if (this.#wanted !== undefined) this.showFrame(this.#wanted);

@@ -183,6 +183,7 @@ class TrackElement extends Painted {
       uncertainty,
       height,
       emphasised,
+      time: this.track.time,
       width: this.width,
       palette: this.palette
     };

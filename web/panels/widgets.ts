@@ -45,10 +45,17 @@ export const facts = (all: Fact[]): TemplateResult =>
     )}
   </dl>`;
 
-export const meter = (fraction: number, family = ''): TemplateResult =>
+/** A bar, and perhaps a whisker across the interval that it is uncertain within. */
+export const meter = (fraction: number, family = '', interval?: [number, number]): TemplateResult =>
   html`<span class="meter ${family}" aria-hidden="true"
-    ><span .style=${`width: ${100 * Math.min(fraction, 1)}%`}></span
-  ></span>`;
+    ><span .style=${`width: ${100 * Math.min(fraction, 1)}%`}></span>${
+      interval
+        ? html`<i
+            .style=${`left: ${100 * interval[0]}%; right: ${100 * Math.max(1 - interval[1], 0)}%`}
+          ></i>`
+        : nothing
+    }</span
+  >`;
 
 /** The first few of many, and how many more there are. */
 export const some = (names: string[], most = 12): string =>

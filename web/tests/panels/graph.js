@@ -84,6 +84,7 @@ graphTest(
     await page.getByRole('searchbox').fill('node 997');
     await row(page, 'node 997').click();
     await box(page, 'node 996').waitFor();
+    await lifetime(page, 'node 997').waitFor();
     await page.getByRole('searchbox').fill('');
     await page.getByRole('button', {name: 'Show more'}).click();
     assert.equal(await page.locator('.listing tbody tr').count(), 1000);
