@@ -16,12 +16,19 @@ static bool is_blank(uint64_t tick) {
     return tick == 0 || tick == UINT64_MAX;
 }
 
+/* A coarse clock may not have moved since the readback's last use. */
+static bool may_repeat(const gpulap_profiler *profiler, const lap_batch *batch) {
+    int64_t step = lap_gpu_clock_resolution(&profiler->clock);
+    return step > 0 && batch->submitted.begin - batch->readback->seen_ns < step;
+}
+
 static bool is_stale(const gpulap_profiler *profiler, const lap_batch *batch, uint32_t position,
                      uint64_t tick) {
     const lap_slot *slot = slot_at(batch, position);
     if (is_blank(tick))
         return false;
-    if (tick == batch->readback->seen[position] || tick == slot->seen)
+    if ((tick == batch->readback->seen[position] || tick == slot->seen) &&
+        !may_repeat(profiler, batch))
         return true;
     if (!slot->unread_by)
         return false;
@@ -60,6 +67,7 @@ void lap_take_ticks(gpulap_profiler *profiler, const lap_batch *batch, gpulap_sp
             remember(profiler, batch, position, tick_at(ticks, position));
     }
     memcpy(batch->readback->seen, ticks, lap_batch_extent(batch) * sizeof(uint64_t));
+    batch->readback->seen_ns = batch->readback->signal->answered_ns;
 }
 
 void lap_note_landmark(gpulap_profiler *profiler, const lap_batch *batch,

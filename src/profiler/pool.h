@@ -29,7 +29,8 @@ typedef struct lap_page {
 typedef struct lap_readback {
     void *resolve_buffer, *map_buffer;
     uint32_t slots;
-    uint64_t *seen; /* What was last read from each position. */
+    uint64_t *seen;  /* What was last read from each position. */
+    int64_t seen_ns; /* When that had come. */
     lap_signal *signal;
     struct lap_readback *next;
 } lap_readback;

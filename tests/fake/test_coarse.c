@@ -109,3 +109,20 @@ TEST(a_fence_in_a_page_has_no_lower_bound_and_allows_for_the_cpu_clock) {
     assert_int_equal(frame(0)->gpu.low_ns, 0);
     assert_in_range(frame(0)->gpu.high_ns, 6 * MS, 7 * MS);
 }
+
+TEST(stamps_that_repeat_within_one_step_are_not_stale) {
+    fake.step_ns = STEP;
+    fake.latency_ns = US;
+    start((gpulap_options){.window = 1000});
+    run_frames(20, 5 * US);
+    uint64_t seed = 5;
+    for (int index = 0; index < 1000; index++) {
+        run_pass("tight", 5 * US);
+        fake_advance(10 * US + random_phase(&seed) / 8);
+        gpulap_end_frame(profiler);
+        gpulap_poll(profiler);
+    }
+    flush();
+    assert_int_equal(scope("tight")->gpu_mean.count, 1000);
+    assert_bounds(scope("tight")->gpu_mean.time, 5 * US);
+}
