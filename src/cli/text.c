@@ -34,7 +34,7 @@ size_t lap_print_text(FILE *file, const char *text) {
         size_t length = mbrtowc(&character, text, (size_t)(end - text), &(mbstate_t){0});
         bool valid = length <= MB_LEN_MAX;
         int width = valid && !reorders_text(character) ? wcwidth(character) : -1;
-        char shown[MB_LEN_MAX + 1];
+        char shown[sizeof "\\u{10ffff}" + MB_LEN_MAX];
         if (width >= 0)
             snprintf(shown, sizeof shown, "%.*s", (int)length, text);
         else if (valid && length > 1)
