@@ -17,11 +17,15 @@ define build
 @MAKEFLAGS=--no-print-directory cmake --build "$(BUILD_DIR)" --parallel $(JOBS) --target $(2)
 endef
 
-.PHONY: all demo web-demo test bench fuzz fuzzers install package clean
+.PHONY: all npm demo web-demo test bench fuzz fuzzers install package clean
 .NOTPARALLEL:
 
 all:
 	$(call build,,gpulap-installable plain compute)
+
+npm:
+	@scripts/install-packages.sh build
+	@scripts/build-npm.sh "$(BUILD_DIR)"
 
 demo: all
 	@"$(BUILD_DIR)/bin/gpulap" demo --html "$(BUILD_DIR)/demo.html" $(ARGS)

@@ -259,7 +259,7 @@ part_sharing() (
     done
 )
 
-(($#)) || set -- steady frames agreement dispatches memory demo report panels graph queue sharing verdicts
+(($#)) || set -- steady frames agreement dispatches memory demo report panels graph queue sharing verdicts web
 for part; do
     echo
     case $part in
@@ -275,6 +275,7 @@ for part; do
     graph) "$(dirname "$0")/graph/run.sh" "$build" ;;
     queue) part_queue ;;
     sharing) part_sharing ;;
+    web) "$(dirname "$0")/web/run.sh" "$build" ;;
     *) echo "No such part: $part" >&2 && exit 2 ;;
     esac
 done

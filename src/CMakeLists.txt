@@ -69,6 +69,7 @@ set_target_properties(gpulap PROPERTIES
 add_subdirectory(compare)
 add_subdirectory(graph)
 add_subdirectory(report)
+add_subdirectory(web EXCLUDE_FROM_ALL)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND wgpu_is_27)
   add_subdirectory(capture EXCLUDE_FROM_ALL)
   add_subdirectory(queue EXCLUDE_FROM_ALL)

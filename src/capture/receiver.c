@@ -63,15 +63,12 @@ static bool take_frame(lap_receiver *receiver, uint64_t *at, const lap_frame *se
     *frame = taken;
     frame->spans.count = view.span_count;
     frame->counters.count = view.counter_count;
-    bool sound = gpulap_detail_name(view.detail) && gpulap_reason_name(view.reason) &&
-                 (unsigned)frame->ended_by < LAP_BOUNDARY_COUNT;
+    bool sound = true;
     for (size_t index = 0; index < view.span_count; index++) {
         gpulap_span *span = &frame->spans.items[index];
         take(receiver->ring, at, span, sizeof *span);
         span->name = take_name(receiver, at);
-        sound &= gpulap_kind_name(span->kind) && gpulap_source_name(span->source) &&
-                 gpulap_reason_name(span->reason) && gpulap_activity_name(span->activity) &&
-                 span->parent < (int32_t)index;
+        sound &= lap_is_sound_span(span, index);
     }
     for (size_t index = 0; index < view.counter_count; index++) {
         gpulap_counter *counter = &frame->counters.items[index];
@@ -89,8 +86,7 @@ bool lap_receive(lap_receiver *receiver) {
     lap_message message;
     take(ring, &at, &message, sizeof message);
     gpulap_info *info = &message.info;
-    receiver->damaged = !gpulap_detail_name(info->detail) || !gpulap_detail_name(info->requested) ||
-                        !gpulap_reason_name(info->fallback) ||
+    receiver->damaged = !lap_is_sound_frame(&message.frame, info) ||
                         !take_frame(receiver, &at, &message.frame) || at != start + message.bytes ||
                         at > written;
     if (receiver->damaged)

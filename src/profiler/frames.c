@@ -119,7 +119,7 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
         lap_mark_frozen(frame);
     if (profiler->sink.add)
         profiler->sink.add(profiler->sink.user, frame, info);
-    if (profiler->driven)
+    if (LAP_ONLY_DRIVEN || profiler->driven)
         return;
     lap_lock(&profiler->inspector.mutex);
     lap_inspector_add(profiler->inspector.core, frame);

@@ -163,7 +163,7 @@ static bool start(gpulap_profiler *profiler, gpulap_error *error) {
     }
     choose_method(profiler);
     profiler->sampler = lap_sampler_start(options, profiler->info.detail, (lap_window){0}, 0);
-    if (options->recording) {
+    if (!LAP_ONLY_DRIVEN && options->recording) {
         gpulap_info info = lap_current_info(profiler);
         profiler->writer = lap_writer_open(options->recording, &info, &options->allocator, error);
         if (!profiler->writer)
@@ -219,7 +219,8 @@ gpulap_status gpulap_destroy(gpulap_profiler *profiler, int64_t timeout_ns) {
     gpulap_info info = lap_current_info(profiler);
     if (profiler->sink.settle)
         profiler->sink.settle(profiler->sink.user, &info, true);
-    int failure = profiler->writer ? lap_writer_close(profiler->writer, &info) : 0;
+    int failure =
+        !LAP_ONLY_DRIVEN && profiler->writer ? lap_writer_close(profiler->writer, &info) : 0;
     if (failure && profiler->options.logger.write) {
         gpulap_error error;
         lap_fail(&error, GPULAP_ERROR_FILE, "the recording is cut short: %s", strerror(failure));

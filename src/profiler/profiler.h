@@ -22,6 +22,12 @@
 #include "timeline/correlation.h"
 #include "timeline/gpu_clock.h"
 
+/* The npm package's timing module only ever drives a profiler. It defines this, so as to carry
+ * neither the statistics nor the writer. */
+#ifndef LAP_ONLY_DRIVEN
+#define LAP_ONLY_DRIVEN false
+#endif
+
 typedef struct lap_pending_frame {
     lap_frame frame;
     uint32_t submits;

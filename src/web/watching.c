@@ -1,0 +1,202 @@
+/* A page is watched from outside, as native capture watches a program, and its animation-frame
+ * tick stands where a present does. */
+#include "web/watching.h"
+
+#include "capture/framing.h"
+#include "profiler/profiler.h"
+#include "web/backend.h"
+#include "web/log.h"
+#include "web/wasm.h"
+
+#include <string.h>
+
+gpulap_profiler *lap_web_profiler;
+
+static lap_framing framing;
+static lap_frame_range hidden; /* Frames that were open while the tab was. */
+static bool has_submitted;
+
+/* A rule that nothing meets, for a page that ends its own frames. */
+static const lap_boundary by_the_page = LAP_BY_EXIT;
+
+static void add_frame(void *user, const lap_frame *frame, const gpulap_info *info) {
+    (void)user;
+    lap_frame shown = *frame;
+    uint64_t number = frame->view.number;
+    if (frame->ended_by == LAP_BY_PRESENT) {
+        shown.ended_by = LAP_BY_TICK;
+        if (frame->piece == LAP_WHOLE && number >= hidden.begin && number < hidden.end)
+            shown.view.cpu_ns = GPULAP_NO_TIME;
+    }
+    lap_log_frame(&shown, info);
+}
+
+static void settle(void *user, const gpulap_info *info, bool last) {
+    (void)user, (void)last;
+    lap_log_frame(NULL, info);
+}
+
+static bool read_rule(const char *name, lap_boundary *rule) {
+    lap_boundary named = lap_boundary_named(name);
+    *rule = !*name                 ? LAP_BY_CALL
+            : named == LAP_BY_CALL ? by_the_page
+            : named == LAP_BY_TICK ? LAP_BY_PRESENT
+                                   : named;
+    return !*name || (named <= LAP_BY_TICK && named != LAP_BY_PRESENT);
+}
+
+/* Returns why it could not, or NULL. An empty text or a zero selects the default. */
+LAP_EXPORT(const char *, start, const char *detail, const char *frame_on, uint32_t every,
+           double overhead, uint32_t skip, uint32_t frames) {
+    static gpulap_error error;
+    gpulap_options options = {.every = every, .overhead = overhead, .keep_detail = *detail};
+    lap_settings settings = {.window = {.skip = skip, .frames = frames}};
+    if (*detail && !gpulap_detail_from_name(detail, &options.detail))
+        return "detail must be dispatches, spans, laps, frame or fence";
+    if (!read_rule(frame_on, &settings.frame_on))
+        return "frameOn must be tick, wait, readback, submit or call";
+    lap_web_profiler = lap_profiler_create(&lap_web_backend, options, &error);
+    if (!lap_web_profiler)
+        return error.message;
+    lap_set_sink(lap_web_profiler, (lap_sink){add_frame, settle, NULL});
+    lap_framing_start(&framing, lap_web_profiler, &settings);
+    return NULL;
+}
+
+LAP_EXPORT(void, endLastFrame, void) {
+    lap_saw_exit(&framing);
+    lap_end_frame(lap_web_profiler, LAP_BY_EXIT);
+    lap_close_window(lap_web_profiler);
+}
+
+LAP_EXPORT(void, stop, void) {
+    gpulap_destroy(lap_web_profiler, 0);
+    lap_web_profiler = NULL;
+}
+
+/* Takes in the answers that have come, and logs the frames that are ready. Returns whether the
+ * open frame is being timed. */
+LAP_EXPORT(bool, catchUp, void) {
+    static uint64_t tidied_in_frame;
+    gpulap_profiler *profiler = lap_web_profiler;
+    /* A page does not say when it drops an encoder. */
+    if (tidied_in_frame != lap_frames_ended(profiler))
+        lap_abandon_entries(profiler, false);
+    tidied_in_frame = lap_frames_ended(profiler);
+    if (profiler->fenced || lap_completion_needs_polls(profiler->completion))
+        gpulap_poll(profiler);
+    lap_catch_up(profiler);
+    return lap_is_timing(profiler);
+}
+
+LAP_EXPORT(double, framesEnded, void) {
+    return (double)lap_frames_ended(lap_web_profiler);
+}
+
+LAP_EXPORT(double, framesLogged, void) {
+    return (double)lap_deliver(lap_web_profiler);
+}
+
+LAP_EXPORT(bool, isOver, void) {
+    return lap_web_profiler->sampler.turn == LAP_TURN_OVER;
+}
+
+LAP_EXPORT(void, logState, void) {
+    gpulap_info info = lap_current_info(lap_web_profiler);
+    lap_log_frame(NULL, &info);
+}
+
+LAP_EXPORT(void, sawAnimation, void) {
+    lap_saw_surface(&framing);
+}
+
+LAP_EXPORT(void, sawTick, void) {
+    lap_move_on(&framing);
+    lap_saw_present(&framing);
+}
+
+LAP_EXPORT(void, sawWait, void) {
+    lap_saw_wait(&framing);
+}
+
+LAP_EXPORT(void, sawReadback, void) {
+    lap_saw_readback(&framing);
+}
+
+/* Returns whether the frame then open is being timed. */
+LAP_EXPORT(bool, moveOn, void) {
+    lap_move_on(&framing);
+    return lap_is_timing(lap_web_profiler);
+}
+
+/* The tab was hidden, or shown again. */
+LAP_EXPORT(void, sawVisibility, void) {
+    uint64_t open = lap_frames_ended(lap_web_profiler);
+    if (lap_deliver(lap_web_profiler) >= hidden.end)
+        hidden.begin = open;
+    hidden.end = open + 1;
+}
+
+LAP_EXPORT(void, endFrame, void) {
+    if (framing.undecided)
+        lap_end_pieces(lap_web_profiler, true);
+    framing.chosen = by_the_page;
+    framing.undecided = framing.by_submit = false;
+    framing.read_back = false;
+    framing.submits = framing.passes = 0;
+    lap_end_frame(lap_web_profiler, LAP_BY_CALL);
+}
+
+LAP_EXPORT(double, elapsed, void) {
+    return (double)lap_elapsed(lap_web_profiler);
+}
+
+LAP_EXPORT(void, endCpu, const char *name, double begin_ns, gpulap_activity activity) {
+    gpulap_cpu_scope scope = {lap_name(lap_web_profiler, lap_whole_label(name)), (int64_t)begin_ns};
+    gpulap_end_activity(lap_web_profiler, scope, activity);
+}
+
+LAP_EXPORT(gpulap_status, count, const char *name, double amount) {
+    return gpulap_count(lap_web_profiler, name, amount);
+}
+
+static void count_any(const char *name, double amount) {
+    if (amount > 0)
+        gpulap_count(lap_web_profiler, name, amount);
+}
+
+LAP_EXPORT(void, countUploads, double bytes) {
+    count_any(GPULAP_UPLOADED_BYTES, bytes);
+}
+
+/* The backend's submit gets the framing for a queue, which tells the page's from gpulap's own. */
+LAP_EXPORT(void, submit, size_t count, const void *commands, uint32_t passes, uint32_t dispatches,
+           uint32_t draws) {
+    gpulap_profiler *profiler = lap_web_profiler;
+    gpulap_cpu_scope scope =
+        lap_is_timing(profiler) ? gpulap_begin_cpu(profiler, "submit") : (gpulap_cpu_scope){0};
+    if (passes && !has_submitted)
+        lap_end_set_up(profiler);
+    has_submitted |= passes > 0;
+    count_any("dispatches", dispatches);
+    count_any("draws", draws);
+    lap_submit(profiler, &framing, count, commands, NULL);
+    gpulap_end_cpu(profiler, scope);
+    lap_saw_submit(&framing, passes);
+}
+
+LAP_EXPORT(double, takeTicket, void) {
+    return (double)gpulap_take_ticket(lap_web_profiler->completion);
+}
+
+LAP_EXPORT(gpulap_work, testTicket, double ticket) {
+    return gpulap_test(lap_web_profiler->completion, (gpulap_ticket)ticket);
+}
+
+LAP_EXPORT(gpulap_work, queueState, void) {
+    return gpulap_queue_state(lap_web_profiler->completion);
+}
+
+LAP_EXPORT(void, loseDevice, void) {
+    gpulap_completion_lose_device(lap_web_profiler->completion);
+}

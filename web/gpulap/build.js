@@ -1,0 +1,74 @@
+// Usage: node build.js WASM_FOLDER OUT
+// Fills OUT with the package, ready for `npm pack`. scripts/build-npm.sh runs it.
+import {execFileSync} from 'node:child_process';
+import {chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync} from 'node:fs';
+import {createRequire} from 'node:module';
+import path from 'node:path';
+import {fileURLToPath} from 'node:url';
+import {gzipSync} from 'node:zlib';
+import {build} from 'esbuild';
+import {bundlePage, bundlePanels} from '../panels/build.js';
+
+const here = path.dirname(fileURLToPath(import.meta.url));
+const [wasmFolder, out] = process.argv.slice(2).map(folder => path.resolve(folder));
+const dist = path.join(out, 'dist');
+
+const packed = name =>
+  gzipSync(readFileSync(path.join(wasmFolder, name)), {level: 9}).toString('base64');
+
+/** Gives each `built:` import its default export. WebAssembly is inlined, which suits any bundler. */
+const supply = values => ({
+  name: 'built',
+  setup(bundler) {
+    bundler.onResolve({filter: /^built:/}, ({path: name}) => ({
+      path: name.slice(6),
+      namespace: 'built'
+    }));
+    bundler.onLoad({filter: /./, namespace: 'built'}, ({path: name}) => ({
+      contents: `export default ${JSON.stringify(values[name] ?? packed(name))}`
+    }));
+    bundler.onLoad({filter: /panels[\\/]index\.ts$/}, () => ({contents: bundlePanels()}));
+  }
+});
+
+const bundle = (options, values = {}) =>
+  build({
+    absWorkingDir: here,
+    bundle: true,
+    minify: true,
+    target: 'es2022',
+    format: 'esm',
+    legalComments: 'inline',
+    plugins: [supply(values)],
+    ...options
+  });
+
+rmSync(dist, {recursive: true, force: true});
+mkdirSync(dist, {recursive: true});
+const page = bundlePage();
+await bundle(
+  {entryPoints: ['src/index.ts', 'src/auto.ts', 'src/live.ts'], splitting: true, outdir: dist},
+  {page}
+);
+
+// Under `gpulap record` it is the command that reports.
+const injected = await bundle({
+  entryPoints: ['src/injected.ts'],
+  format: 'iife',
+  globalName: 'gpulap',
+  external: ['./reporting.js', './page.js', './overlay.js'],
+  write: false
+});
+const outfile = path.join(dist, 'cli.js');
+await bundle(
+  {entryPoints: ['cli/main.ts'], platform: 'node', packages: 'external', minify: false, outfile},
+  {page, injected: injected.outputFiles[0].text}
+);
+chmodSync(outfile, 0o755);
+
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+execFileSync(process.execPath, [tsc, '--project', here, '--outDir', path.join(dist, 'types')], {
+  stdio: 'inherit'
+});
+for (const file of ['package.json', 'README.md', '../../LICENSE'])
+  copyFileSync(path.join(here, file), path.join(out, path.basename(file)));

@@ -1,0 +1,88 @@
+// Takes in what each page and worker sends, and writes the recording as it comes.
+import {closeSync, openSync, renameSync, rmSync, statSync, writeFileSync} from 'node:fs';
+import type {Delivery} from '../src/injected.js';
+import {Collector} from '../src/reporting.js';
+
+/** A file that replaces an earlier one only when it is whole. */
+export class Output {
+  readonly #partial: string;
+  readonly #file: number;
+
+  constructor(readonly name: string) {
+    const existing = statSync(name, {throwIfNoEntry: false});
+    this.#partial = existing && !existing.isFile() ? name : `${name}.partial-${process.pid}`;
+    try {
+      this.#file = openSync(this.#partial, 'w');
+    } catch (error) {
+      throw new Error(`cannot write ${name}: ${(error as NodeJS.ErrnoException).code}`, {
+        cause: error
+      });
+    }
+  }
+
+  write(data: Uint8Array | string): void {
+    writeFileSync(this.#file, data);
+  }
+
+  keep(): void {
+    closeSync(this.#file);
+    if (this.#partial !== this.name) renameSync(this.#partial, this.name);
+  }
+
+  /** Does nothing to one that was kept. */
+  discard(): void {
+    if (this.#partial !== this.name) rmSync(this.#partial, {force: true});
+  }
+}
+
+interface Device {
+  source: number;
+  over: boolean;
+  closed: boolean;
+}
+
+export class Recording {
+  /** Each is an id, a space and a message. */
+  readonly notices = new Set<string>();
+  readonly #devices = new Map<string, Device>();
+
+  private constructor(
+    readonly collector: Collector,
+    private readonly output: Output
+  ) {}
+
+  static async start(output: Output): Promise<Recording> {
+    return new Recording(await Collector.start(0, true), output);
+  }
+
+  get hasDevices(): boolean {
+    return this.#devices.size > 0;
+  }
+
+  /** Whether every device has timed all the frames that it is going to. */
+  get isOver(): boolean {
+    return this.collector.hasFrames && [...this.#devices.values()].every(device => device.over);
+  }
+
+  receive(json: string): void {
+    const {realm, page, notices, devices} = JSON.parse(json) as Delivery;
+    for (const notice of notices) this.notices.add(notice);
+    devices.forEach(({logs, over, closed}, index) => {
+      const key = `${realm} ${index}`;
+      const source = this.#devices.get(key)?.source ?? this.collector.addSource(page);
+      this.#devices.set(key, {source, over, closed});
+      for (const log of logs) this.collector.feed(source, Buffer.from(log, 'base64'));
+    });
+    for (const bytes of this.collector.take()) this.output.write(bytes);
+  }
+
+  /** Returns whether it holds any frame. */
+  async end(): Promise<boolean> {
+    for (const {source, closed} of this.#devices.values())
+      this.collector.endSource(source, closed, false);
+    if (!this.collector.hasFrames) return false;
+    this.output.write(new Uint8Array(await this.collector.recording().arrayBuffer()));
+    this.output.keep();
+    return true;
+  }
+}

@@ -1,0 +1,178 @@
+// The JavaScript end of src/web/backend.c: all that the profiler asks of a device.
+import type {TimingExports} from './timing.js';
+import type {Wasm} from './wasm.js';
+
+/** Values of lap_object. */
+const QUERY_SET = 0;
+const MAP_BUFFER = 2;
+const ENCODER = 3;
+const NO_SLOT = 0xffffffff;
+
+/** Set during gpulap's own WebGPU calls, which the hooks let by. */
+export const own = {calling: false};
+
+export function asOwn<Result>(call: () => Result): Result {
+  const before = own.calling;
+  own.calling = true;
+  try {
+    return call();
+  } finally {
+    own.calling = before;
+  }
+}
+
+export class Backend {
+  /** Makes the page's submit, when C has prepared for it. */
+  pageSubmit = (): void => {};
+  /** Whether each submit is followed up, so that an empty queue is known to be. */
+  tracksQueue = false;
+  closed = false;
+  readonly #objects = new Map<number, object>();
+  #lastOwn = -1;
+  #lastOfPage = 0;
+  /** Counts of queue operations. What the page did before it was watched is the first. */
+  #queued = 1;
+  #asked = 0;
+  #done = 0;
+  #checking = false;
+
+  constructor(
+    private readonly device: GPUDevice,
+    private readonly wasm: Wasm<TimingExports>,
+    private readonly onAnswer: () => void
+  ) {}
+
+  /** For an object of the page's. They are even, so that coming round they never meet gpulap's. */
+  newNumber(): number {
+    return (this.#lastOfPage = (this.#lastOfPage % 2 ** 30) + 2);
+  }
+
+  /** Lets C reach the page's encoder while it finishes it. */
+  finish(number: number, encoder: GPUCommandEncoder, label: string): number {
+    this.#objects.set(number, encoder);
+    const commands = this.wasm.c.finish(number, this.wasm.name(label));
+    this.#objects.delete(number);
+    return commands;
+  }
+
+  /** From the address of a lap_pass_stamps. */
+  stampsAt(address: number): GPURenderPassTimestampWrites | undefined {
+    const [set = 0, begin, end] = this.wasm.words.subarray(address / 4, address / 4 + 3);
+    if (!set) return undefined;
+    const beginningOfPassWriteIndex = begin === NO_SLOT ? undefined : begin;
+    return {querySet: this.#get(set), beginningOfPassWriteIndex, endOfPassWriteIndex: end};
+  }
+
+  noteQueued(): void {
+    this.#queued++;
+    if (this.tracksQueue) this.checkQueue();
+  }
+
+  /** Asks after all that is queued, once the running task has queued all that it will. */
+  checkQueue(): void {
+    if (this.#checking) return;
+    this.#checking = true;
+    queueMicrotask(() => {
+      this.#checking = false;
+      if (this.#asked < this.#queued && !this.closed) void this.#workDone();
+    });
+  }
+
+  /** Learns from a promise of onSubmittedWorkDone that was made just now. */
+  follow(done: Promise<unknown>): Promise<boolean> {
+    const queued = (this.#asked = this.#queued);
+    return done.then(
+      () => ((this.#done = Math.max(this.#done, queued)), true),
+      () => false
+    );
+  }
+
+  /** Nothing is destroyed, only let go: commands that the page holds may still use it. */
+  close(): void {
+    this.closed = true;
+    this.#objects.clear();
+  }
+
+  imports(): WebAssembly.ModuleImports {
+    const buffer = (number: number): GPUBuffer => this.#get(number);
+    const encoder = (number: number): GPUCommandEncoder => this.#get(number);
+    // But for `now` and `read`, the first argument is C's backend.
+    return {
+      now: () => performance.now(),
+      create: (_: number, type: number, size: number) =>
+        this.#add(asOwn(() => this.#create(type, size))),
+      release: (_: number, _type: number, number: number) => this.#objects.delete(number),
+      resolve: (
+        _: number,
+        on: number,
+        set: number,
+        first: number,
+        count: number,
+        to: number,
+        at: number
+      ) => encoder(on).resolveQuerySet(this.#get(set), first, count, buffer(to), at),
+      copy: (_: number, on: number, from: number, to: number, bytes: number) =>
+        asOwn(() =>
+          from
+            ? encoder(on).copyBufferToBuffer(buffer(from), 0, buffer(to), 0, bytes)
+            : encoder(on).clearBuffer(buffer(to), 0, bytes)
+        ),
+      map: (_: number, number: number, bytes: number, signal: number) =>
+        void asOwn(() => buffer(number).mapAsync(GPUMapMode.READ, 0, bytes)).then(
+          () => this.#answer(signal, true),
+          () => this.#answer(signal, false)
+        ),
+      read: (number: number, bytes: number, to: number) => {
+        const mapped = buffer(number).mapState === 'mapped';
+        if (mapped)
+          this.wasm.bytes.set(new Uint8Array(buffer(number).getMappedRange(0, bytes)), to);
+        return mapped;
+      },
+      unmap: (_: number, number: number) => buffer(number).unmap(),
+      workDone: (_: number, signal: number) =>
+        void this.#workDone().then(done => this.#answer(signal, done)),
+      finish: (_: number, number: number, ofPage: number) =>
+        ofPage ? this.newNumber() : this.#add(encoder(number).finish()),
+      submit: (_: number, ofPage: number, count: number, list: number) => {
+        this.noteQueued();
+        if (ofPage) return this.pageSubmit();
+        const numbers = this.wasm.words.subarray(list / 4, list / 4 + count);
+        asOwn(() => this.device.queue.submit(Array.from(numbers, number => this.#get(number))));
+      },
+      poll: () => this.#done === this.#queued
+    };
+  }
+
+  // C asks only for what it made, and knows its type.
+  #get<Type>(number: number): Type {
+    return this.#objects.get(number) as Type;
+  }
+
+  #add(object: object): number {
+    do this.#lastOwn = (this.#lastOwn + 2) % 2 ** 30;
+    while (this.#objects.has(this.#lastOwn));
+    this.#objects.set(this.#lastOwn, object);
+    return this.#lastOwn;
+  }
+
+  #create(type: number, size: number): object {
+    const {device} = this;
+    const label = 'gpulap';
+    if (type === ENCODER) return device.createCommandEncoder({label});
+    const {MAP_READ, COPY_DST, QUERY_RESOLVE, COPY_SRC} = GPUBufferUsage;
+    const usage = type === MAP_BUFFER ? MAP_READ | COPY_DST : QUERY_RESOLVE | COPY_SRC;
+    return type === QUERY_SET
+      ? device.createQuerySet({label, type: 'timestamp', count: size})
+      : device.createBuffer({label, size, usage});
+  }
+
+  #workDone(): Promise<boolean> {
+    return this.follow(asOwn(() => this.device.queue.onSubmittedWorkDone()));
+  }
+
+  #answer(signal: number, succeeded: boolean): void {
+    if (this.closed) return;
+    this.wasm.c.answer(signal, succeeded);
+    this.onAnswer();
+  }
+}

@@ -1,0 +1,124 @@
+// The dispatches detail: a compute pass becomes a row of passes with one dispatch in each. The hooks
+// are on the page's pass itself, so they last as long as it does, even past a detach.
+import {asOwn} from '../backend.js';
+import type {Encoding} from './encoders.js';
+import {nameOf} from './resources.js';
+
+type Methods = Record<string, (...args: unknown[]) => unknown>;
+type Call = [method: string, args: unknown[]];
+
+/** The page may write over its array afterwards. Only the part that the call reads is copied. */
+function copyOf(data: unknown, start: unknown = 0, length?: unknown): unknown {
+  const array =
+    data instanceof DataView ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength) : data;
+  return (array as Uint8Array).slice(
+    Number(start),
+    length === undefined ? undefined : Number(start) + Number(length)
+  );
+}
+
+class SplitPass {
+  #piece: GPUComputePassEncoder;
+  #pipeline: GPUComputePipeline | undefined;
+  /** The calls that give a new piece the same state, oldest first, by what each sets. */
+  readonly #state = new Map<string, Call>();
+  readonly #groups: unknown[] = [];
+  #ended = false;
+
+  constructor(
+    pass: GPUComputePassEncoder,
+    private readonly encoder: GPUCommandEncoder,
+    private readonly encoding: Encoding,
+    private readonly onSplit: (from: object, to: object) => void
+  ) {
+    this.#piece = pass;
+  }
+
+  call(method: string, args: unknown[]): unknown {
+    const {watched, number} = this.encoding;
+    if (this.#ended || !watched.active || method === 'insertDebugMarker')
+      return this.#forward(method, args);
+    if (method.startsWith('dispatch')) return this.#dispatch(method, args);
+    if (method === 'setBindGroup' && args.length === 3 && args[2] !== undefined)
+      args[2] = [...(args[2] as Iterable<number>)];
+    const restorable = /^(set(Pipeline|BindGroup|Immediates)|pushDebugGroup|end)$/.test(method);
+    if (!restorable && !(method === 'popDebugGroup' && this.#groups.length > 0))
+      this.#split(watched.c.stopSplitting(number));
+    const result = this.#forward(method, args);
+    this.#remember(method, args);
+    return result;
+  }
+
+  #forward(method: string, args: unknown[]): unknown {
+    return (GPUComputePassEncoder.prototype as unknown as Methods)[method]?.apply(
+      this.#piece,
+      args
+    );
+  }
+
+  #dispatch(method: string, args: unknown[]): unknown {
+    const {watched, number} = this.encoding;
+    const [x, y = 1, z = 1] = args as number[];
+    const indirect = method.endsWith('Indirect');
+    const name = watched.c.pipelineName(this.#pipeline ? nameOf(watched, this.#pipeline) : 0);
+    this.#split(
+      watched.c.beginWork(number, name, indirect, indirect ? 0 : Number(x), indirect ? 0 : y, z)
+    );
+    try {
+      return this.#forward(method, args);
+    } finally {
+      watched.c.endWork(number);
+    }
+  }
+
+  #remember(method: string, args: unknown[]): void {
+    const {watched, number} = this.encoding;
+    const keep = (key: string, ...kept: unknown[]): void => {
+      this.#state.delete(key);
+      this.#state.set(key, [method, kept]);
+    };
+    if (method === 'setPipeline') {
+      keep(method, (this.#pipeline = args[0] as GPUComputePipeline));
+    } else if (method === 'setBindGroup') {
+      const offsets = args.length > 3 ? copyOf(args[2], args[3], args[4]) : args[2];
+      keep(`group ${Number(args[0])}`, args[0], args[1], offsets);
+    } else if (method === 'setImmediates') {
+      const data = copyOf(args[1], args[2], args[3]) as ArrayBufferView;
+      keep(`${Number(args[0])} ${data.byteLength}`, args[0], data);
+    } else if (method === 'pushDebugGroup') {
+      this.#groups.push(args[0]);
+      watched.c.pushWorkGroup(number, watched.name(args[0]));
+    } else if (method === 'popDebugGroup') {
+      this.#groups.pop();
+      watched.c.popWorkGroup(number);
+    }
+    this.#ended = method === 'end';
+  }
+
+  /** Takes the address of the next piece's stamps, or 0 to stay in this one. */
+  #split(stamps: number): void {
+    if (!stamps) return;
+    const from = this.#piece;
+    const timestampWrites = this.encoding.watched.backend.stampsAt(stamps);
+    asOwn(() => {
+      this.#groups.forEach(() => this.#forward('popDebugGroup', []));
+      this.#forward('end', []);
+      this.#piece = this.encoder.beginComputePass({label: from.label, timestampWrites});
+      for (const group of this.#groups) this.#forward('pushDebugGroup', [group]);
+      for (const [method, args] of this.#state.values()) this.#forward(method, args);
+    });
+    this.onSplit(from, this.#piece);
+  }
+}
+
+export function timeDispatches(...parts: ConstructorParameters<typeof SplitPass>): void {
+  const split = new SplitPass(...parts);
+  const members = Object.getOwnPropertyDescriptors(GPUComputePassEncoder.prototype);
+  for (const [method, member] of Object.entries(members) as [string, PropertyDescriptor][])
+    if (member.enumerable && typeof member.value === 'function')
+      Object.defineProperty(parts[0], method, {
+        value: (...args: unknown[]) => split.call(method, args),
+        writable: true,
+        configurable: true
+      });
+}

@@ -1,0 +1,123 @@
+// Hooks for command encoders: what each holds, until it is submitted.
+import {own} from '../backend.js';
+import {ownerOf, type Watched} from '../watched.js';
+import type {Hook} from './patch.js';
+
+export interface Encoding {
+  watched: Watched;
+  /** By which C knows the encoder, or its command buffer. */
+  number: number;
+  passes: number;
+  dispatches: number;
+  draws: number;
+  inPass: boolean;
+  inCopies: boolean;
+}
+
+const encoders = new WeakMap<GPUCommandEncoder, Encoding>();
+export const finished = new WeakMap<GPUCommandBuffer, Encoding>();
+
+function usable(encoder: GPUCommandEncoder): Encoding | undefined {
+  const encoding = encoders.get(encoder);
+  return encoding?.watched.active && !encoding.inPass && !own.calling ? encoding : undefined;
+}
+
+/** For a call that is no copy, on an encoder that is timed and in a state to take it. */
+export function enterEncoder(encoder: GPUCommandEncoder): Encoding | undefined {
+  const encoding = usable(encoder);
+  if (encoding?.inCopies) {
+    encoding.inCopies = false;
+    encoding.watched.c.endScope(encoding.number, true);
+  }
+  return encoding;
+}
+
+export function beginGroup(encoder: GPUCommandEncoder, name: unknown): void {
+  const encoding = enterEncoder(encoder);
+  encoding?.watched.c.beginScope(encoding.number, false, encoding.watched.name(name));
+}
+
+export function endGroup(encoder: GPUCommandEncoder): void {
+  const encoding = enterEncoder(encoder);
+  encoding?.watched.c.endScope(encoding.number, false);
+}
+
+function hookFinish(hook: Hook): void {
+  type Args = [GPUCommandBufferDescriptor?];
+  hook<GPUCommandEncoder, Args, GPUCommandBuffer>(
+    GPUCommandEncoder.prototype,
+    'finish',
+    real =>
+      function (...args) {
+        const encoding = enterEncoder(this);
+        const label = encoding?.watched.timing ? args[0]?.label || this.label : '';
+        // A finish that fails ends the encoder too.
+        encoders.delete(this);
+        if (!encoding) return real.apply(this, args);
+        encoding.number = encoding.watched.backend.finish(encoding.number, this, label);
+        const commands = real.apply(this, args);
+        finished.set(commands, encoding);
+        return commands;
+      }
+  );
+}
+
+export function hookEncoders(hook: Hook): void {
+  const {prototype} = GPUCommandEncoder;
+  hook<GPUDevice, unknown[], GPUCommandEncoder>(
+    GPUDevice.prototype,
+    'createCommandEncoder',
+    real =>
+      function (...args) {
+        const encoder = real.apply(this, args);
+        const watched = ownerOf(this);
+        if (!watched) return encoder;
+        watched.moveOn();
+        const number = watched.backend.newNumber();
+        encoders.set(encoder, {
+          watched,
+          number,
+          passes: 0,
+          dispatches: 0,
+          draws: 0,
+          inPass: false,
+          inCopies: false
+        });
+        return encoder;
+      }
+  );
+  hook(
+    prototype,
+    'pushDebugGroup',
+    real =>
+      function (...args) {
+        real.apply(this, args);
+        beginGroup(this, args[0]);
+      }
+  );
+  hook(
+    prototype,
+    'popDebugGroup',
+    real =>
+      function () {
+        real.call(this);
+        endGroup(this);
+      }
+  );
+  // A run of copies is one scope. No stamp can time it, but the report shows that it is there.
+  for (const method of Object.keys(prototype).filter(name => /^(copy|clear)/.test(name)))
+    hook(
+      prototype,
+      method,
+      real =>
+        function (...args) {
+          const encoding = usable(this);
+          if (encoding?.watched.timing && !encoding.inCopies) {
+            encoding.inCopies = true;
+            encoding.watched.c.beginScope(encoding.number, true, encoding.watched.name('copies'));
+          }
+          return real.apply(this, args);
+        }
+    );
+  hookFinish(hook);
+}

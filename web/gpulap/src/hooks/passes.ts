@@ -1,0 +1,177 @@
+// Hooks for passes and render bundles: stamps, counts of work, and clues to a name.
+import {own} from '../backend.js';
+import {timeDispatches} from './dispatches.js';
+import {enterEncoder, type Encoding} from './encoders.js';
+import {withMember, type Hook} from './patch.js';
+import {clueTarget, nameOf} from './resources.js';
+
+type PassEncoder = GPUComputePassEncoder | GPURenderPassEncoder;
+type Descriptor = Partial<GPURenderPassDescriptor>;
+
+interface Pass {
+  encoding: Encoding;
+  /** Their address in C, or 0 if it has a label. */
+  clues: number;
+}
+
+/** Only those in sampled frames. While none is open, a draw costs one comparison. */
+const passes = new WeakMap<object, Pass>();
+let openPasses = 0;
+
+const bundleDraws = new WeakMap<object, number>();
+
+function passOf(encoder: object): Pass | undefined {
+  const pass = passes.get(encoder);
+  return pass?.encoding.watched.active && !own.calling ? pass : undefined;
+}
+
+function movePass(from: object, to: object): void {
+  const pass = passes.get(from);
+  passes.delete(from);
+  if (pass) passes.set(to, pass);
+}
+
+function beginClues({watched}: Encoding, descriptor: Descriptor | undefined): number {
+  const clues = descriptor?.label ? 0 : watched.c.beginClues();
+  if (!clues || !descriptor) return clues;
+  // Any other iterable may have been used up.
+  const listed = Array.isArray(descriptor.colorAttachments) ? descriptor.colorAttachments : [];
+  const colors = (listed as (GPURenderPassColorAttachment | null)[]).filter(color => color != null);
+  for (const {resolveTarget, view} of colors) {
+    clueTarget(watched, clues, resolveTarget);
+    clueTarget(watched, clues, view);
+  }
+  // Many passes share one depth buffer, so it names only those that have nothing else.
+  if (colors.length === 0) clueTarget(watched, clues, descriptor.depthStencilAttachment?.view);
+  return clues;
+}
+
+function hookBegin(hook: Hook, method: string, render: boolean): void {
+  hook<GPUCommandEncoder, [Descriptor?], PassEncoder>(
+    GPUCommandEncoder.prototype,
+    method,
+    real =>
+      function (...args) {
+        const [descriptor] = args;
+        const encoding = enterEncoder(this);
+        if (!encoding || (render && !descriptor)) return real.apply(this, args);
+        const {watched, number} = encoding;
+        const hasOwnStamps = Boolean(descriptor?.timestampWrites);
+        const recorded = watched.c.beginPass(
+          number,
+          render,
+          watched.name(descriptor?.label),
+          hasOwnStamps
+        );
+        encoding.passes++;
+        if (!recorded) return real.apply(this, args);
+        const stamps = watched.backend.stampsAt(recorded);
+        const pass = real.call(
+          this,
+          stamps ? withMember(descriptor, 'timestampWrites', stamps) : descriptor
+        );
+        encoding.inPass = true;
+        openPasses++;
+        passes.set(pass, {encoding, clues: beginClues(encoding, descriptor)});
+        if (!render && watched.c.timesWork(number))
+          timeDispatches(pass as GPUComputePassEncoder, this, encoding, movePass);
+        return pass;
+      }
+  );
+}
+
+/** Shows `see` each call that was made on a pass in a sampled frame. */
+function hookCall(
+  hook: Hook,
+  owner: object,
+  method: string,
+  see: (pass: Pass, args: unknown[]) => void
+): void {
+  hook(
+    owner,
+    method,
+    real =>
+      function (...args) {
+        const result = real.apply(this, args);
+        const pass = openPasses > 0 && passOf(this);
+        if (pass) see(pass, args);
+        return result;
+      }
+  );
+}
+
+function addWork({encoding, clues}: Pass, kind: 'dispatches' | 'draws', count: number): void {
+  encoding[kind] += count;
+  if (clues) encoding.watched.c.clueWork(clues);
+}
+
+function hookPass(hook: Hook, prototype: PassEncoder): void {
+  hookCall(hook, prototype, 'setPipeline', ({encoding: {watched}, clues}, [pipeline]) => {
+    if (clues) watched.c.cluePipeline(clues, nameOf(watched, pipeline as GPURenderPipeline));
+  });
+  hookCall(hook, prototype, 'pushDebugGroup', ({encoding: {watched}, clues}, [label]) => {
+    if (clues) watched.c.cluePush(clues, watched.name(label));
+  });
+  hookCall(hook, prototype, 'popDebugGroup', ({encoding: {watched}, clues}) => {
+    if (clues) watched.c.cluePop(clues);
+  });
+  for (const method of Object.keys(prototype)) {
+    const kind = /^dispatch/.test(method)
+      ? 'dispatches'
+      : /^(draw|multiDraw)/.test(method) && 'draws';
+    if (kind) hookCall(hook, prototype, method, pass => addWork(pass, kind, 1));
+  }
+  hook(
+    prototype,
+    'end',
+    real =>
+      function () {
+        real.call(this);
+        const pass = openPasses > 0 && !own.calling && passes.get(this);
+        if (!pass) return;
+        const {encoding, clues} = pass;
+        passes.delete(this);
+        openPasses--;
+        encoding.inPass = false;
+        const {watched, number} = encoding;
+        // Some engines label a pass only once it has begun.
+        if (watched.active) watched.c.endPass(number, clues, watched.name(clues ? this.label : ''));
+      }
+  );
+}
+
+function hookBundles(hook: Hook): void {
+  const {prototype} = GPURenderBundleEncoder;
+  for (const method of Object.keys(prototype).filter(name => name.startsWith('draw')))
+    hook(
+      prototype,
+      method,
+      real =>
+        function (...args) {
+          real.apply(this, args);
+          bundleDraws.set(this, (bundleDraws.get(this) ?? 0) + 1);
+        }
+    );
+  hook<GPURenderBundleEncoder, unknown[], GPURenderBundle>(
+    prototype,
+    'finish',
+    real =>
+      function (...args) {
+        const bundle = real.apply(this, args);
+        bundleDraws.set(bundle, bundleDraws.get(this) ?? 0);
+        return bundle;
+      }
+  );
+  hookCall(hook, GPURenderPassEncoder.prototype, 'executeBundles', (pass, [bundles]) => {
+    for (const bundle of bundles as Iterable<GPURenderBundle>)
+      addWork(pass, 'draws', bundleDraws.get(bundle) ?? 0);
+  });
+}
+
+export function hookPasses(hook: Hook): void {
+  hookBegin(hook, 'beginComputePass', false);
+  hookBegin(hook, 'beginRenderPass', true);
+  hookPass(hook, GPUComputePassEncoder.prototype);
+  hookPass(hook, GPURenderPassEncoder.prototype);
+  hookBundles(hook);
+}

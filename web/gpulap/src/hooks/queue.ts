@@ -1,0 +1,126 @@
+// Hooks for the queue: writes, submits and waits.
+import {Activity} from '../timing.js';
+import {ownerOf, type Watched} from '../watched.js';
+import {finished} from './encoders.js';
+import type {Hook} from './patch.js';
+import {sawSubmit} from './ticks.js';
+
+/** A page's clock cannot tell a smaller write from none, and a frame may have thousands. */
+const LEAST_TIMED_BYTES = 16_384;
+
+type Data = ArrayBuffer | (ArrayBufferView & {BYTES_PER_ELEMENT?: number}) | undefined;
+
+function bytesForBuffer(args: unknown[]): number {
+  const data = args[2] as Data;
+  const unit = (data as Uint8Array | undefined)?.BYTES_PER_ELEMENT ?? 1;
+  if (args[4] !== undefined) return Number(args[4]) * unit;
+  return (data?.byteLength ?? 0) - Number(args[3] ?? 0) * unit;
+}
+
+/** The data may be the whole of a WebAssembly program's memory, so the rows bound it. */
+function bytesForTexture(args: unknown[]): number {
+  const [, data, layout, size] = args as [unknown, Data, GPUTexelCopyBufferLayout?, unknown?];
+  const {height, depthOrArrayLayers} = (size ?? {}) as Partial<GPUExtent3DDict>;
+  const [, rows = 1, layers = 1] = Array.isArray(size)
+    ? (size as number[])
+    : [0, height, depthOrArrayLayers];
+  const held = (data?.byteLength ?? 0) - Number(layout?.offset ?? 0);
+  return Math.min(held, (layout?.bytesPerRow ?? Infinity) * rows * layers);
+}
+
+function hookWrite(hook: Hook, method: string, measure: (args: unknown[]) => number): void {
+  hook(
+    GPUQueue.prototype,
+    method,
+    real =>
+      function (...args) {
+        const watched = ownerOf(this);
+        if (!watched) return real.apply(this, args);
+        const bytes = measure(args);
+        const began = bytes >= LEAST_TIMED_BYTES && watched.moveOn() ? watched.c.elapsed() : -1;
+        real.apply(this, args);
+        watched.uploadedBytes += bytes || 0;
+        watched.backend.noteQueued();
+        if (began >= 0) watched.endCpu(method, began, Activity.upload);
+        return undefined;
+      }
+  );
+}
+
+function bytesForImage(args: unknown[]): number {
+  const {width = 0, height = 1} = (args[2] ?? {}) as Partial<GPUExtent3DDict>;
+  const [columns = 0, rows = 1] = Array.isArray(args[2]) ? (args[2] as number[]) : [width, height];
+  return 4 * columns * rows;
+}
+
+function submit(watched: Watched, commands: GPUCommandBuffer[], call: () => void): void {
+  const list = watched.c.allocate(4 * commands.length);
+  let [count, passes, dispatches, draws] = [0, 0, 0, 0];
+  for (const buffer of commands) {
+    const encoding = finished.get(buffer);
+    if (encoding?.watched !== watched || !list) continue;
+    finished.delete(buffer);
+    watched.words[list / 4 + count++] = encoding.number;
+    passes += encoding.passes;
+    dispatches += encoding.dispatches;
+    draws += encoding.draws;
+  }
+  // An exception must not unwind through C.
+  const thrown: unknown[] = [];
+  watched.backend.pageSubmit = () => {
+    try {
+      call();
+    } catch (error) {
+      thrown.push(error);
+    }
+  };
+  watched.moveOn();
+  watched.countUploads();
+  sawSubmit(watched);
+  watched.c.submit(count, list, passes, dispatches, draws);
+  watched.c.free(list);
+  if (watched.timing) watched.busyUntilNs = watched.c.elapsed();
+  watched.catchUp();
+  if (thrown.length > 0) throw thrown[0];
+}
+
+export function hookQueue(hook: Hook): void {
+  hookWrite(hook, 'writeBuffer', bytesForBuffer);
+  hookWrite(hook, 'writeTexture', bytesForTexture);
+  hookWrite(hook, 'copyExternalImageToTexture', bytesForImage);
+  hook<GPUQueue, [Iterable<GPUCommandBuffer>]>(
+    GPUQueue.prototype,
+    'submit',
+    real =>
+      function (...args) {
+        const watched = ownerOf(this);
+        if (!watched || !args[0]?.[Symbol.iterator]) return real.apply(this, args);
+        const commands = [...args[0]];
+        // The browser refuses these with an exception, and the page may then submit the rest.
+        if (!commands.every(buffer => buffer instanceof GPUCommandBuffer))
+          return real.call(this, commands);
+        return submit(watched, commands, () => real.call(this, commands));
+      }
+  );
+  hook<GPUQueue, [], Promise<undefined>>(
+    GPUQueue.prototype,
+    'onSubmittedWorkDone',
+    real =>
+      function () {
+        const done = real.call(this);
+        const watched = ownerOf(this);
+        void watched?.backend.follow(done);
+        watched?.saw('sawWait');
+        return done;
+      }
+  );
+  hook(
+    GPUDevice.prototype,
+    'destroy',
+    real =>
+      function () {
+        ownerOf(this)?.destroy();
+        return real.call(this);
+      }
+  );
+}

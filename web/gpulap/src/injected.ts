@@ -1,0 +1,66 @@
+// What `gpulap record` runs first in each page and worker. It sends the logs out as they grow.
+import type {Options} from './options.js';
+import {watch} from './session.js';
+
+const SEND_MS = 200;
+
+/** One batch, as JSON. */
+export interface Delivery {
+  realm: string;
+  page: string;
+  notices: string[];
+  /** By device. `logs` are base64. */
+  devices: {logs: string[]; over: boolean; closed: boolean}[];
+}
+
+export interface Recorder {
+  /** Detaches, and gives the last batch. */
+  finish(): Promise<string>;
+}
+
+function toBase64(bytes: Uint8Array): string {
+  let text = '';
+  for (let at = 0; at < bytes.length; at += 8192)
+    text += String.fromCharCode(...bytes.subarray(at, at + 8192));
+  return btoa(text);
+}
+
+export function record(options: Options, send: (json: string) => void): Recorder {
+  const session = watch(options);
+  const realm = String(Math.random());
+  const sent: number[] = [];
+  let told = '';
+  const batch = (): Delivery => ({
+    realm,
+    page: location.href.replace(/[?#].*/s, ''),
+    notices: (location.protocol === 'about:' ? [] : session.notices).map(
+      ({id, message}) => `${id} ${message}`
+    ),
+    devices: session.profilers.map(({watched}, index) => {
+      const {log, backend} = watched;
+      // A frame that was read back would otherwise stay open until there is more work.
+      if (watched.active) watched.moveOn();
+      watched.catchUp();
+      const logs = log.since(sent[index] ?? 0).map(toBase64);
+      sent[index] = log.length;
+      return {logs, over: !watched.active || Boolean(watched.c.isOver()), closed: backend.closed};
+    })
+  });
+  const sendNews = (): void => {
+    const json = JSON.stringify(batch());
+    if (json !== told) send((told = json));
+  };
+  const timer = setInterval(sendNews, SEND_MS);
+  addEventListener('pagehide', ({persisted}) => {
+    if (!persisted) for (const {watched} of session.profilers) watched.end(false);
+    sendNews();
+  });
+  return {
+    async finish(): Promise<string> {
+      clearInterval(timer);
+      session.checkWebGl();
+      await session.detach();
+      return JSON.stringify(batch());
+    }
+  };
+}

@@ -1,0 +1,41 @@
+// A device's frames, as the messages of src/web/log.h. Past a limit, the oldest go.
+
+const CHUNK_BYTES = 1 << 18;
+const KEPT_BYTES = 64 << 20;
+
+interface Chunk {
+  /** Bytes logged before it. */
+  start: number;
+  used: number;
+  bytes: Uint8Array;
+}
+
+export class Log {
+  /** Bytes logged so far. */
+  length = 0;
+  readonly #chunks: Chunk[] = [];
+
+  get trimmed(): boolean {
+    return (this.#chunks[0]?.start ?? 0) > 0;
+  }
+
+  add(message: Uint8Array): void {
+    let last = this.#chunks.at(-1);
+    if (!last || last.used + message.length > last.bytes.length) {
+      while (this.length - (this.#chunks[0]?.start ?? this.length) > KEPT_BYTES)
+        this.#chunks.shift();
+      const bytes = new Uint8Array(Math.max(CHUNK_BYTES, message.length));
+      this.#chunks.push((last = {start: this.length, used: 0, bytes}));
+    }
+    last.bytes.set(message, last.used);
+    last.used += message.length;
+    this.length += message.length;
+  }
+
+  /** Runs of whole messages, from an earlier `length` on. */
+  since(position: number): Uint8Array[] {
+    return this.#chunks
+      .filter(({start, used}) => start + used > position)
+      .map(({start, used, bytes}) => bytes.subarray(Math.max(0, position - start), used));
+  }
+}

@@ -1,0 +1,23 @@
+// What only the page can see of why it has no figures, or fewer.
+
+export interface Notice {
+  id: 'no-webgpu' | 'no-adapter' | 'webgl' | 'hidden' | 'content-policy' | 'not-timed';
+  message: string;
+}
+
+export const MESSAGES = {
+  'no-webgpu': 'There is no WebGPU here. It needs a browser that has it, and HTTPS or localhost.',
+  'no-adapter': 'The browser gave the page no WebGPU adapter.',
+  webgl:
+    'The page took a WebGL context and is using no WebGPU device, so there is nothing to time.',
+  hidden: 'The tab was hidden. Animation stops meanwhile, and other work may be slowed.',
+  'content-policy':
+    "The page's content security policy blocks WebAssembly, so nothing is timed. Add 'wasm-unsafe-eval' to its script-src."
+} as const;
+
+export function explainFailure(error: unknown): Notice {
+  const cause = (error instanceof Error ? error.message : String(error)).replace('gpulap: ', '');
+  return /CSP|content.security|unsafe-eval|disallowed by embedder/i.test(cause)
+    ? {id: 'content-policy', message: MESSAGES['content-policy']}
+    : {id: 'not-timed', message: `A device is not being timed: ${cause}.`};
+}

@@ -1,0 +1,135 @@
+// The reporting module, src/web/collector.c. It needs no DOM, so `gpulap record` uses it too.
+import base64 from 'built:reporting.wasm';
+import type {Log} from './log.js';
+import {compile, Wasm, type BaseExports} from './wasm.js';
+
+const ROLLING_FRAMES = 120;
+
+type Flag = 0 | 1;
+type Bytes = Uint8Array<ArrayBuffer>;
+
+interface ReportingExports extends BaseExports {
+  start(window: number, records: boolean): void;
+  addSource(program: number): number;
+  feed(source: number, bytes: number, count: number): Flag;
+  endSource(source: number, complete: boolean, anyway: boolean): Flag;
+  partCount(): number;
+  endRecording(): void;
+  writeSummary(): Flag;
+  writeTable(): Flag;
+  writePanels(): Flag;
+}
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+function check(succeeded: number): number {
+  if (!succeeded) throw new Error('gpulap: the frames are damaged, or too many for memory');
+  return succeeded;
+}
+
+export class Collector {
+  readonly #wasm = new Wasm<ReportingExports>();
+  #written: Bytes[] = [];
+
+  /** A window of 0 covers every frame. */
+  static async start(window: number, records: boolean): Promise<Collector> {
+    const collector = new Collector();
+    const wasm = collector.#wasm;
+    const write = (_: number, at: number, count: number): number => {
+      collector.#written.push(wasm.bytes.slice(at, at + count));
+      return 0;
+    };
+    await wasm.start(await (compiled ??= compile(base64)), {write});
+    wasm.c.start(window, records);
+    return collector;
+  }
+
+  get hasFrames(): boolean {
+    return this.#wasm.c.partCount() > 0;
+  }
+
+  /** For one device of the page at this address. */
+  addSource(page: string): number {
+    return check(this.#wasm.c.addSource(this.#wasm.name(page)));
+  }
+
+  feed(source: number, messages: Uint8Array): void {
+    check(this.#wasm.lend(messages, at => at && this.#wasm.c.feed(source, at, messages.length)));
+  }
+
+  /** With `anyway`, it is a part even if it has no frames. */
+  endSource(source: number, complete: boolean, anyway: boolean): void {
+    check(this.#wasm.c.endSource(source, complete, anyway));
+  }
+
+  /** What has been written of the recording since the last call. */
+  take(): Bytes[] {
+    return this.#written.splice(0);
+  }
+
+  /** The rest of the recording. It comes before any report. */
+  recording(): Blob {
+    this.#wasm.c.endRecording();
+    return new Blob(this.take(), {type: 'application/json'});
+  }
+
+  summary(): Blob {
+    return this.#report('writeSummary');
+  }
+
+  table(): Blob {
+    return this.#report('writeTable');
+  }
+
+  panelData(): Blob {
+    return this.#report('writePanels');
+  }
+
+  #report(write: 'writeSummary' | 'writeTable' | 'writePanels'): Blob {
+    check(this.#wasm.c[write]());
+    return new Blob(this.take());
+  }
+}
+
+/** Without its query, which may hold a secret. */
+export function pageAddress(): string {
+  return (globalThis as Partial<typeof globalThis>).location?.href.replace(/[?#].*/s, '') ?? '';
+}
+
+export async function collectWhole(logs: Log[], records: boolean): Promise<Collector> {
+  const collector = await Collector.start(0, records);
+  for (const log of logs) {
+    const source = collector.addSource(pageAddress());
+    for (const messages of log.since(0)) collector.feed(source, messages);
+    collector.endSource(source, true, log === logs.at(-1) && !collector.hasFrames);
+    if (log.trimmed) console.warn('gpulap: only the newest 64 MB of frames were kept.');
+  }
+  if (!collector.hasFrames) throw new Error('gpulap: no WebGPU device has been timed');
+  return collector;
+}
+
+/** Follows logs as they grow. */
+export class Rolling {
+  readonly #followed = new Map<Log, {source: number; position: number}>();
+
+  private constructor(private readonly collector: Collector) {}
+
+  static async start(): Promise<Rolling> {
+    return new Rolling(await Collector.start(ROLLING_FRAMES, false));
+  }
+
+  /** Null until there is a frame. */
+  update(sources: {log: Log}[]): Collector | null {
+    const {collector} = this;
+    for (const {log} of sources) {
+      const followed = this.#followed.get(log) ?? {
+        source: collector.addSource(pageAddress()),
+        position: 0
+      };
+      for (const messages of log.since(followed.position))
+        collector.feed(followed.source, messages);
+      this.#followed.set(log, {source: followed.source, position: log.length});
+    }
+    return collector.hasFrames ? collector : null;
+  }
+}

@@ -1,0 +1,98 @@
+// What a profiler and a session both give. The module that makes these is loaded on first use.
+import type {Log} from './log.js';
+import type {Rolling} from './reporting.js';
+import type {Summary} from './summary.js';
+
+export interface Panels {
+  /** A `<gpulap-panels>`. */
+  readonly element: HTMLElement;
+  /** Removes it, and stops feeding it. */
+  close(): void;
+}
+
+/** @internal */
+export interface Source {
+  readonly log: Log;
+  flush(): Promise<void>;
+}
+
+export abstract class Results {
+  #rolling: Promise<Rolling> | undefined;
+  readonly #shown = new Set<Panels>();
+
+  /** @internal */
+  protected abstract sources(): Source[];
+
+  /** Waits, for at most 10 s, for the results of every frame that has ended. */
+  async flush(): Promise<void> {
+    await Promise.all(this.sources().map(source => source.flush()));
+  }
+
+  /** The whole run, as `gpulap report --json` gives it. It flushes first, as do the next four. */
+  async summary(): Promise<Summary> {
+    return JSON.parse(await (await this.#whole(false)).summary().text()) as Summary;
+  }
+
+  /** The whole run, as `gpulap report` prints it. */
+  async table(): Promise<string> {
+    return (await this.#whole(false)).table().text();
+  }
+
+  /** The file that `gpulap report` reads. */
+  async recording(): Promise<Blob> {
+    return (await this.#whole(true)).recording();
+  }
+
+  /** The page that `gpulap report --html` writes. */
+  async html(): Promise<Blob> {
+    const [{makePage}, whole] = await Promise.all([import('./page.js'), this.#whole(false)]);
+    return new Blob([await makePage(whole)], {type: 'text/html'});
+  }
+
+  /** Downloads the recording, or the page if the name ends in `.html`. Not in a worker. */
+  async save(name = 'gpulap.json'): Promise<void> {
+    const link = document.createElement('a');
+    link.href = URL.createObjectURL(
+      await (name.endsWith('.html') ? this.html() : this.recording())
+    );
+    link.download = name;
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  }
+
+  /** The last 120 frames whose results have come, without waiting for more; null before the first. */
+  async live(): Promise<Summary | null> {
+    const collector = (await this.#follow()).update(this.sources());
+    return collector && (JSON.parse(await collector.summary().text()) as Summary);
+  }
+
+  /** Mounts the live panels in `parent`, or else over a corner of the page. Not in a worker. */
+  async showPanels(parent?: Element): Promise<Panels> {
+    const [{mountPanels}, rolling] = await Promise.all([import('./overlay.js'), this.#follow()]);
+    const panels = await mountPanels(
+      () => rolling.update(this.sources()),
+      () => this.save(),
+      parent
+    );
+    this.#shown.add(panels);
+    return panels;
+  }
+
+  /** @internal */
+  protected closePanels(): void {
+    for (const panels of this.#shown) panels.close();
+    this.#shown.clear();
+  }
+
+  #follow(): Promise<Rolling> {
+    return (this.#rolling ??= import('./reporting.js').then(module => module.Rolling.start()));
+  }
+
+  async #whole(records: boolean): Promise<import('./reporting.js').Collector> {
+    const [{collectWhole}] = await Promise.all([import('./reporting.js'), this.flush()]);
+    return collectWhole(
+      this.sources().map(source => source.log),
+      records
+    );
+  }
+}

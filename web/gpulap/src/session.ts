@@ -1,0 +1,158 @@
+// Times each device that the page asks for, with no change to the page.
+import {hookSet, withMember, type Hook, type Undo} from './hooks/patch.js';
+import {explainFailure, MESSAGES, type Notice} from './notices.js';
+import {checkOptions, type Options} from './options.js';
+import {startProfiler, TIMESTAMPS, withTimestamps, type Profiler} from './profiler.js';
+import {Results, type Source} from './results.js';
+import {compileTiming} from './timing.js';
+
+/** A page may try WebGL out before it asks for WebGPU. */
+const WEBGL_GRACE_MS = 3000;
+
+/** Shared with any other copy of the package, such as the one that `gpulap record` puts in. */
+const SESSION = Symbol.for('gpulap.session');
+const realm = globalThis as Partial<typeof globalThis> & {[SESSION]?: Session};
+
+/** Keeps a page that did not ask for timestamps from finding that it has them. */
+function hideTimestamps(device: GPUDevice): Undo {
+  const value = new Set([...device.features].filter(feature => feature !== TIMESTAMPS));
+  Object.defineProperty(device, 'features', {value, configurable: true});
+  return () => Reflect.deleteProperty(device, 'features');
+}
+
+export class Session extends Results {
+  /** One for each device, in the order that the page got them. */
+  readonly profilers: Profiler[] = [];
+  /** Why there are no figures, or fewer. Each is also a warning on the console. */
+  readonly notices: Notice[] = [];
+  /** @internal */
+  tookWebGl = false;
+  readonly #options: Options;
+  #undo: Undo | undefined;
+
+  /** @internal */
+  constructor(options: Options) {
+    super();
+    this.#options = options;
+    this.#undo = hookSet((hook, undos) => {
+      this.#hookRequests(hook);
+      this.#watchPage(hook, undos);
+    })();
+  }
+
+  /** Restores everything at once, and resolves when the last results have come. They stay readable. */
+  async detach(): Promise<void> {
+    this.#undo?.();
+    this.#undo = undefined;
+    if (realm[SESSION] === this) Reflect.deleteProperty(realm, SESSION);
+    this.closePanels();
+    await Promise.all(this.profilers.map(profiler => profiler.detach()));
+  }
+
+  /** @internal */
+  checkWebGl(): void {
+    if (this.tookWebGl && this.profilers.every(({watched}) => watched.lost) && !this.#blocked())
+      this.#say('webgl');
+  }
+
+  /** @internal */
+  protected sources(): Source[] {
+    return this.profilers.map(profiler => profiler.watched);
+  }
+
+  #blocked(): boolean {
+    return this.notices.some(({id}) => id === 'content-policy' || id === 'not-timed');
+  }
+
+  #say(what: keyof typeof MESSAGES | Notice): void {
+    const notice = typeof what === 'string' ? {id: what, message: MESSAGES[what]} : what;
+    if (this.notices.some(({message}) => message === notice.message)) return;
+    this.notices.push(notice);
+    console.warn(`gpulap: ${notice.message}`);
+  }
+
+  async #request(
+    adapter: GPUAdapter,
+    descriptor: GPUDeviceDescriptor | undefined,
+    request: (descriptor?: GPUDeviceDescriptor) => Promise<GPUDevice>
+  ): Promise<GPUDevice> {
+    // The request goes at once, since the page may change its descriptor afterwards.
+    const asked = [...(descriptor?.requiredFeatures ?? [])];
+    const listed = withMember(descriptor, 'requiredFeatures', asked);
+    const device = await request(
+      this.#options.detail === 'fence' ? listed : withTimestamps(adapter, listed)
+    );
+    const added = device.features.has(TIMESTAMPS) && !asked.includes(TIMESTAMPS);
+    const profiler = await startProfiler(device, this.#options).catch((error: unknown) =>
+      this.#say(explainFailure(error))
+    );
+    const showTimestamps = added ? hideTimestamps(device) : () => {};
+    if (profiler) {
+      profiler.watched.onEnd.push(showTimestamps);
+      this.profilers.push(profiler);
+      if (!this.#undo) void profiler.detach();
+    }
+    return device;
+  }
+
+  #hookRequests(hook: Hook): void {
+    const request = this.#request.bind(this);
+    const detached = (): boolean => !this.#undo;
+    const sawAdapter = (adapter: unknown): unknown => (adapter || this.#say('no-adapter'), adapter);
+    hook<GPU, unknown[], Promise<unknown>>(
+      realm.GPU?.prototype,
+      'requestAdapter',
+      real =>
+        function (...args) {
+          return detached() ? real.apply(this, args) : real.apply(this, args).then(sawAdapter);
+        }
+    );
+    hook<GPUAdapter, [GPUDeviceDescriptor?], Promise<GPUDevice>>(
+      realm.GPUAdapter?.prototype,
+      'requestDevice',
+      real =>
+        function (...args) {
+          if (detached()) return real.apply(this, args);
+          return request(this, args[0], descriptor => real.call(this, descriptor));
+        }
+    );
+  }
+
+  #watchPage(hook: Hook, undos: Undo[]): void {
+    const sawContext = (kind: unknown): void => {
+      if (this.tookWebGl || !String(kind).includes('webgl')) return;
+      this.tookWebGl = true;
+      const timer = setTimeout(() => this.checkWebGl(), WEBGL_GRACE_MS);
+      undos.push(() => clearTimeout(timer));
+    };
+    for (const canvas of [realm.HTMLCanvasElement, realm.OffscreenCanvas])
+      hook(
+        canvas?.prototype,
+        'getContext',
+        real =>
+          function (...args) {
+            const context = real.apply(this, args);
+            if (context) sawContext(args[0]);
+            return context;
+          }
+      );
+    const {document} = realm;
+    const checkHidden = (): void => {
+      if (document?.hidden) this.#say('hidden');
+    };
+    document?.addEventListener('visibilitychange', checkHidden);
+    undos.push(() => document?.removeEventListener('visibilitychange', checkHidden));
+    checkHidden();
+    if (!realm.navigator?.gpu) this.#say('no-webgpu');
+    else compileTiming().catch((error: unknown) => this.#say(explainFailure(error)));
+  }
+}
+
+/**
+ * Times each device that this page, or this worker, asks for from now on. If it is being watched
+ * already, that session is the result, and its options stand.
+ */
+export function watch(options: Options = {}): Session {
+  checkOptions(options);
+  return (realm[SESSION] ??= new Session({...options}));
+}

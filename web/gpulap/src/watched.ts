@@ -1,0 +1,207 @@
+// One device, and the instance of the C profiler that times it.
+import {Backend, own} from './backend.js';
+import {Log} from './log.js';
+import type {Options} from './options.js';
+import {compileTiming, Work, type TimingExports} from './timing.js';
+import {Wasm} from './wasm.js';
+
+const FLUSH_MS = 10_000;
+
+/** The devices that are being timed. */
+export const running = new Set<Watched>();
+
+/** By device, queue and readable buffer. */
+const owners = new WeakMap<object, Watched>();
+
+/** Whose it is, if the call on it is the page's and is to be timed. */
+export function ownerOf(object: object): Watched | undefined {
+  const watched = owners.get(object);
+  return watched?.active && !own.calling ? watched : undefined;
+}
+
+/** The least that performance.now() moves by, in nanoseconds; 0 if it is fine, or stands still. */
+function measureClockStep(): number {
+  const began = performance.now();
+  let least = Infinity;
+  for (
+    let last = began, steps = 0, tries = 0;
+    steps < 8 && last - began < 2 && tries < 1e6;
+    tries++
+  ) {
+    const now = performance.now();
+    if (now > last) {
+      least = Math.min(least, now - last);
+      steps++;
+    }
+    last = now;
+  }
+  return least > 0.003 && least < 1000 ? Math.round(least * 1000) * 1000 : 0;
+}
+
+export class Watched extends Wasm<TimingExports> {
+  readonly log = new Log();
+  readonly backend: Backend;
+  /** Whether the page's calls are taken in. */
+  active = false;
+  /** Whether the open frame is sampled. */
+  timing = false;
+  lost = false;
+  /** Whether its frames follow animation-frame ticks. */
+  animated = false;
+  /** Since C was last told. */
+  uploadedBytes = 0;
+  /** When the page was last seen at work in a timed frame; -1 if it has not been. */
+  busyUntilNs = -1;
+  /** Run once, when the hooks have no more to do for it. */
+  readonly onEnd: (() => void)[] = [];
+  readonly #waiters = new Set<() => void>();
+  #detached: Promise<void> | undefined;
+
+  constructor(
+    readonly device: GPUDevice,
+    readonly options: Options
+  ) {
+    super();
+    this.backend = new Backend(device, this, () => this.catchUp());
+  }
+
+  /** Throws the cause if it cannot. */
+  async begin(stamps: boolean): Promise<void> {
+    const {device, options} = this;
+    const log = (at: number, count: number): void =>
+      this.log.add(this.bytes.subarray(at, at + count));
+    await this.start(await compileTiming(), {...this.backend.imports(), log});
+    if (owners.get(device)?.active) throw new Error('gpulap: this device is being timed already');
+    const info = (device.adapterInfo ?? {}) as Partial<GPUAdapterInfo>;
+    const model = [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');
+    const software = Boolean(info.isFallbackAdapter) || info.architecture === 'swiftshader';
+    const name = this.name(info.description || model);
+    this.c.describeDevice(
+      name,
+      this.name(navigator.userAgent),
+      software,
+      stamps,
+      measureClockStep()
+    );
+    const {detail, frameOn, every = 0, overhead = 0, skip = 0, frames = 0} = options;
+    const refusal = this.c.start(
+      this.name(detail),
+      this.name(frameOn),
+      every,
+      overhead,
+      skip,
+      frames
+    );
+    if (refusal) throw new TypeError(`gpulap: ${this.read(refusal)}`);
+    this.active = true;
+    running.add(this);
+    this.claim(device);
+    this.claim(device.queue);
+    this.catchUp();
+    void device.lost.then(() => this.end(true));
+  }
+
+  claim(object: object): void {
+    owners.set(object, this);
+  }
+
+  catchUp(): void {
+    if (this.backend.closed) return;
+    this.timing = Boolean(this.c.catchUp());
+    for (const waiter of this.#waiters) waiter();
+  }
+
+  /** Tells C of something that may end a frame. */
+  saw(event: 'sawTick' | 'sawWait' | 'sawReadback' | 'endFrame' | 'endLastFrame'): void {
+    this.countUploads();
+    this.c[event]();
+    this.catchUp();
+  }
+
+  countUploads(): void {
+    if (this.uploadedBytes) this.c.countUploads(this.uploadedBytes);
+    this.uploadedBytes = 0;
+  }
+
+  /** Before new work. Returns whether it is in a timed frame. */
+  moveOn(): boolean {
+    return (this.timing = Boolean(this.c.moveOn()));
+  }
+
+  /** Ends a CPU scope that began when `elapsed` gave `beginNs`. */
+  endCpu(name: string, beginNs: number, activity: number): void {
+    if (!this.active) return;
+    this.c.endCpu(this.name(name), beginNs, activity);
+    if (this.timing) this.busyUntilNs = this.c.elapsed();
+  }
+
+  async done(): Promise<boolean> {
+    let work: number = Work.pending;
+    if (this.active) {
+      const ticket = this.c.takeTicket();
+      this.saw('sawWait');
+      await this.#until(() => (work = this.c.testTicket(ticket)) !== Work.pending);
+    }
+    if (work !== Work.pending || this.lost) return work === Work.done;
+    // It has been detached.
+    return (await this.backend.follow(this.device.queue.onSubmittedWorkDone())) && !this.lost;
+  }
+
+  /** Waits, for a while, until every ended frame is in the log. */
+  async flush(): Promise<void> {
+    if (this.backend.closed) return;
+    if (this.active) this.moveOn();
+    const ended = this.c.framesEnded();
+    await this.#until(() => this.c.framesLogged() >= ended, FLUSH_MS);
+    if (!this.backend.closed) this.c.logState();
+  }
+
+  detach(): Promise<void> {
+    this.#letGo();
+    return (this.#detached ??= this.flush().then(() => this.end(false)));
+  }
+
+  /** A device that the page destroys counts as lost only if that costs some results. */
+  destroy(): void {
+    this.#letGo();
+    this.end(this.c.framesLogged() < this.c.framesEnded());
+    this.lost = true;
+  }
+
+  /** Gives up on whatever has not come. */
+  end(lost: boolean): void {
+    this.lost ||= lost;
+    if (this.backend.closed) return;
+    if (lost) this.c.loseDevice();
+    this.#letGo();
+    this.catchUp();
+    this.c.stop();
+    this.backend.close();
+    for (const waiter of this.#waiters) waiter();
+  }
+
+  #letGo(): void {
+    if (!this.active) return;
+    this.saw('endLastFrame');
+    this.active = false;
+    running.delete(this);
+    for (const undo of this.onEnd.splice(0)) undo();
+  }
+
+  /** Tests after each answer from the device. It also ends when the profiler does. */
+  #until(test: () => boolean, timeoutMs?: number): Promise<void> {
+    return new Promise(resolve => {
+      const stop = (): void => {
+        clearTimeout(timer);
+        this.#waiters.delete(waiter);
+        resolve();
+      };
+      const waiter = (): void => {
+        if (this.backend.closed || test()) stop();
+      };
+      const timer = timeoutMs && setTimeout(stop, timeoutMs);
+      this.#waiters.add(waiter);
+      waiter();
+    });
+  }
+}

@@ -1,0 +1,8 @@
+# The package is built by a test, so that a plain build needs no Emscripten.
+add_test(NAME npm_build COMMAND "${PROJECT_SOURCE_DIR}/scripts/build-npm.sh" "${PROJECT_BINARY_DIR}")
+set_tests_properties(npm_build PROPERTIES FIXTURES_SETUP npm LABELS web TIMEOUT 1800)
+foreach(name api engines record watch)
+  add_test(NAME npm_${name} COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js")
+  set_tests_properties(npm_${name} PROPERTIES FIXTURES_REQUIRED npm LABELS web TIMEOUT 600 ENVIRONMENT
+    "GPULAP=$<TARGET_FILE:gpulap-cli>;GPULAP_PACKAGE=${PROJECT_BINARY_DIR}/npm/package;XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}")
+endforeach()

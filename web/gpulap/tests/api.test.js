@@ -1,0 +1,225 @@
+// The explicit API.
+import assert from 'node:assert/strict';
+import {after, test} from 'node:test';
+import {finding, launchPrecise, scopeNamed, serve, withPage} from './harness.js';
+
+const [server, browser] = [await serve(), await launchPrecise()];
+after(() => (server.close(), browser.close()));
+
+/** Runs `program` in a page, with the package's exports, those of work.js, and a device. */
+const inPage = (program, argument) =>
+  withPage(browser, server.url(), async page => {
+    const kit = await page.evaluateHandle(async () => {
+      const [gpulap, work] = [await import('/gpulap/index.js'), await import('/work.js')];
+      const adapter = await navigator.gpu.requestAdapter();
+      return {
+        ...gpulap,
+        ...work,
+        device: await adapter.requestDevice(gpulap.withTimestamps(adapter))
+      };
+    });
+    return kit.evaluate(program, argument);
+  });
+
+test('groups, CPU scopes, counters and frames of its own', async () => {
+  const summary = await inPage(async ({attach, device, makeKernel}) => {
+    const early = makeKernel(device, {label: 'made <early> "日本"\n'});
+    const lap = await attach(device);
+    for (let frame = 0; frame < 6; frame++) {
+      const encoder = device.createCommandEncoder();
+      lap.cpu('encode', () => lap.group(encoder, 'physics', () => early.encode(encoder)));
+      device.queue.submit([encoder.finish()]);
+      lap.count('particles', 500);
+      lap.count('particles', 1);
+      lap.endFrame();
+      await lap.done();
+    }
+    return lap.summary();
+  });
+  assert.deepEqual(
+    [summary.frames.rule, summary.frames.seen, summary.frames.timed],
+    ['call', 6, 6]
+  );
+  const [group, pass] = summary.scopes;
+  assert.deepEqual(
+    [group.name, group.gpu.count, pass.name, pass.parent],
+    ['physics', 6, 'made <early> "日本"\n', 0]
+  );
+  assert.equal(scopeNamed(summary, 'encode').calls, 6);
+  assert.equal(summary.counters.find(({name}) => name === 'particles').p50, 501);
+});
+
+test('done() and the test for an empty queue', async () => {
+  const seen = await inPage(async ({attach, device, makeKernel}) => {
+    const lap = await attach(device);
+    const kernel = makeKernel(device, {rounds: 2000});
+    kernel.run();
+    const seen = [lap.isQueueEmpty(), await lap.done(), lap.isQueueEmpty()];
+    device.queue.writeBuffer(
+      device.createBuffer({size: 4, usage: GPUBufferUsage.COPY_DST}),
+      0,
+      new Uint32Array(1)
+    );
+    seen.push(lap.isQueueEmpty());
+    while (!lap.isQueueEmpty()) await new Promise(resolve => setTimeout(resolve, 1));
+    kernel.run();
+    const pending = lap.done();
+    device.destroy();
+    return [...seen, await pending, await lap.done()];
+  });
+  assert.deepEqual(seen, [false, 'done', true, false, 'lost', 'lost']);
+});
+
+test('detach restores every function and the features, and work in hand still runs', async () => {
+  const {hooked, left, features, checksums, timed} = await inPage(
+    async ({watch, requestDevice, makeKernel}) => {
+      const owners = Object.getOwnPropertyNames(globalThis)
+        .filter(name => /^GPU|Canvas/.test(name) && globalThis[name].prototype)
+        .map(name => globalThis[name].prototype);
+      const snapshot = () =>
+        [globalThis, ...owners].flatMap(owner =>
+          Object.values(Object.getOwnPropertyDescriptors(owner)).map(({value}) => value)
+        );
+      const before = snapshot();
+      const changes = () =>
+        snapshot().filter((value, index) => !Object.is(value, before[index])).length;
+
+      const plain = makeKernel(await requestDevice());
+      for (let count = 0; count < 5; count++) plain.run();
+      const session = watch({detail: 'dispatches'});
+      const device = await requestDevice();
+      const kernel = makeKernel(device);
+      kernel.run();
+      const [finished, open] = [device.createCommandEncoder(), device.createCommandEncoder()];
+      kernel.encode(finished);
+      const commands = finished.finish();
+      const pass = open.beginComputePass();
+      pass.setPipeline(kernel.pipeline);
+      pass.setBindGroup(0, kernel.binding, [0]);
+      pass.dispatchWorkgroups(64);
+      pass.dispatchWorkgroups(64);
+      const hooked = changes();
+      const detached = session.detach();
+      const left = changes();
+      await detached;
+      pass.dispatchWorkgroups(64);
+      pass.end();
+      device.queue.submit([commands, open.finish()]);
+      const checksums = [await kernel.checksum(), await plain.checksum()];
+      return {
+        hooked,
+        left,
+        features: Reflect.ownKeys(device),
+        checksums,
+        timed: (await session.summary()).frames.timed
+      };
+    }
+  );
+  assert.ok(hooked > 30);
+  assert.deepEqual([left, features, checksums[0], timed], [0, [], checksums[1], 1]);
+});
+
+test('sampling, laps and a window', async () => {
+  const run = options =>
+    inPage(async ({attach, device, makeKernel}, options) => {
+      const lap = await attach(device, options);
+      const kernel = makeKernel(device);
+      for (let frame = 0; frame < 40; frame++) {
+        const encoder = device.createCommandEncoder();
+        for (const label of ['first', 'second']) kernel.encode(encoder, {label});
+        device.queue.submit([encoder.finish()]);
+        await lap.done();
+      }
+      return lap.summary();
+    }, options);
+  const sampled = await run({every: 4, detail: 'laps'});
+  const second = scopeNamed(sampled, 'second');
+  assert.deepEqual(
+    [sampled.frames.seen, sampled.frames.timed, second.source, second.gpu.count],
+    [40, 10, 'lap', 10]
+  );
+  assert.equal((await run({skip: 5, frames: 7})).frames.seen, 7);
+  assert.ok(finding(await run({overhead: 0.01}), 'overhead'));
+});
+
+test('5,000 dispatches in one pass give the same output when each is timed', async () => {
+  const run = options =>
+    inPage(async ({attach, device, makeKernel}, options) => {
+      const lap = options && (await attach(device, options));
+      const [a, b] = [
+        makeKernel(device, {label: 'a', rounds: 3}),
+        makeKernel(device, {label: 'b', rounds: 5})
+      ];
+      const counts = device.createBuffer({
+        size: 12,
+        usage: GPUBufferUsage.INDIRECT | GPUBufferUsage.COPY_DST
+      });
+      device.queue.writeBuffer(counts, 0, new Uint32Array([2, 1, 1]));
+      const encoder = device.createCommandEncoder();
+      const pass = encoder.beginComputePass({label: 'model'});
+      const offsets = new Uint32Array(3);
+      for (let layer = 0; layer < 1250; layer++) {
+        pass.pushDebugGroup('layer');
+        offsets[1] = 256 * (layer % 7);
+        pass.setPipeline(a.pipeline);
+        pass.setBindGroup(0, a.binding, offsets, 1, 1);
+        offsets.fill(4096);
+        pass.dispatchWorkgroups(1);
+        pass.dispatchWorkgroups(3);
+        pass.setPipeline(b.pipeline);
+        pass.setBindGroup(0, b.binding, [512]);
+        pass.dispatchWorkgroupsIndirect(counts, 0);
+        pass.popDebugGroup();
+        pass.dispatchWorkgroups(1);
+      }
+      pass.end();
+      device.queue.submit([encoder.finish()]);
+      const checksums = [await a.checksum(), await b.checksum()];
+      await device.queue.onSubmittedWorkDone();
+      return {checksums, summary: await lap?.summary()};
+    }, options);
+  const {checksums, summary} = await run({detail: 'dispatches'});
+  assert.deepEqual(checksums, (await run()).checksums);
+  assert.deepEqual(
+    summary.scopes.slice(0, 6).map(({name, parent, gpu}) => [name, parent, gpu?.count]),
+    [
+      ['model', null, 1],
+      ['layer', 0, 1250],
+      ['a 1x1x1', 1, 1250],
+      ['a 3x1x1', 1, 1250],
+      ['b indirect', 1, 1250],
+      ['b 1x1x1', 0, 1250]
+    ]
+  );
+});
+
+test('bad input is refused with its cause', async () => {
+  const messages = await inPage(async ({attach, watch, device}) => {
+    const faults = [
+      () => attach({}),
+      () => attach(device, {detail: 'all'}),
+      () => attach(device, {frameOn: 'present'}),
+      () => attach(device, {overhead: 5}),
+      () => attach(device, {every: -1}),
+      async () => watch({detial: 'laps'}),
+      async () => (await attach(device)).count('n', NaN),
+      () => attach(device),
+      () => watch().summary()
+    ];
+    const messages = [];
+    for (const fault of faults) messages.push(await fault().then(String, error => error.message));
+    return messages;
+  });
+  const causes = [
+    'needs a GPUDevice',
+    'detail must be',
+    'frameOn must be',
+    'overhead must be from 0 to 1',
+    'every must be a whole',
+    'detial is not an option',
+    'finite amount',
+    'timed already',
+    'no WebGPU device'
+  ];
+  causes.forEach((cause, index) => assert.ok(messages[index].includes(cause), messages[index]));
+});

@@ -1,0 +1,3 @@
+import {runJob} from './job.js';
+
+postMessage(await runJob());

@@ -1,0 +1,233 @@
+// The package as a user gets it: packed, and installed in a fresh project outside the checkout.
+import assert from 'node:assert/strict';
+import {execFile, execFileSync} from 'node:child_process';
+import {existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import path from 'node:path';
+import {after, test} from 'node:test';
+import {setTimeout as sleep} from 'node:timers/promises';
+import {fileURLToPath, pathToFileURL} from 'node:url';
+import {buildSync} from 'esbuild';
+import {
+  launchPrecise,
+  loadedSizes,
+  nativeReport,
+  OFFLINE,
+  packageFolder,
+  passNames,
+  scopeNamed,
+  serve,
+  withPage
+} from './harness.js';
+
+const project = mkdtempSync(path.join(tmpdir(), 'gpulap-project-'));
+const inProject = name => path.join(project, name);
+const modules = fileURLToPath(new URL('../../node_modules', import.meta.url));
+const npm = (...args) =>
+  execFileSync('npm', [...args, '--silent'], {cwd: project, encoding: 'utf8'}).trim();
+
+writeFileSync(inProject('package.json'), '{"type": "module"}');
+npm('install', '--prefer-offline', '--no-audit', '--ignore-scripts', npm('pack', packageFolder));
+
+const [server, browser] = [await serve({project}), await launchPrecise()];
+after(() => (server.close(), rmSync(project, {recursive: true}), browser.close()));
+
+const COMMAND = inProject('node_modules/.bin/gpulap');
+const QUIET = OFFLINE.map(flag => `--browser-arg=${flag}`);
+
+function start(program, args, env = {}) {
+  let child;
+  const ended = new Promise(resolve => {
+    child = execFile(
+      program,
+      args,
+      {cwd: project, env: {...process.env, ...env}, timeout: 120_000},
+      (error, stdout, stderr) => resolve({status: error ? error.code : 0, stdout, stderr})
+    );
+  });
+  return Object.assign(ended, {child});
+}
+
+const record = (...args) => start(COMMAND, ['record', ...QUIET, ...args]);
+const reportOf = name => JSON.parse(nativeReport(readFileSync(inProject(name)), '--json'));
+
+function script(name, body) {
+  writeFileSync(inProject(name), `export default async page => {${body}}`);
+  return `--script=${name}`;
+}
+
+const SPUN = 'await page.waitForFunction(() => globalThis.spin?.frames >= 5);';
+
+test('the benchmark runs, beside stats-gl', async () => {
+  const bench = fileURLToPath(new URL('bench.js', import.meta.url));
+  const {status, stdout, stderr} = await start(process.execPath, [bench], {BENCH_TRIAL: '1'});
+  assert.equal(status, 0, stderr);
+  assert.match(stdout, /\d ± [\d.]+\tstats-gl: last GPU time [\d.]+ ms/);
+});
+
+test('the import loads at most 40 kB', () => assert.ok(loadedSizes().first <= 40_000));
+
+test('a bundled page gets live panels from one import', async () => {
+  writeFileSync(inProject('live.js'), "import 'gpulap/live';");
+  buildSync({
+    absWorkingDir: project,
+    entryPoints: ['live.js'],
+    outdir: 'out',
+    bundle: true,
+    splitting: true,
+    format: 'esm'
+  });
+  await withPage(browser, server.url(['/project/out/live.js', '/spin.js']), async page => {
+    const timed = () =>
+      page.locator('gpulap-panels').evaluate(panels => panels.data?.frames.timed ?? 0);
+    while ((await timed()) < 5) await sleep(100);
+    await page.evaluate(() => (globalThis.spin.name = 'renamed <b>'));
+    await page.getByRole('tab', {name: 'GPU Graph'}).click();
+    await page.getByText('renamed <b>').filter({visible: true}).first().waitFor();
+    assert.match(
+      await page.evaluate(async () => (await globalThis.gpulap.html()).text()),
+      /^<!doctype html>/
+    );
+    await page.evaluate(() => globalThis.gpulap.detach());
+    assert.equal(await page.locator('body *').count(), 0);
+  });
+});
+
+test('its types check a program, and catch a mistake', () => {
+  writeFileSync(
+    inProject('typed.ts'),
+    `import {attach, watch, type Summary} from 'gpulap';
+    import {session} from 'gpulap/auto';
+    declare const device: GPUDevice;
+    export const outcome: 'done' | 'lost' = await (await attach(device, {detail: 'laps'})).done();
+    export const summary: Summary = await session.summary();
+    // @ts-expect-error
+    watch({detail: 'everything'});`
+  );
+  const options = '--noEmit --strict --module nodenext --target es2022'.split(' ');
+  const types = path.join(modules, '@webgpu/types/dist/index.d.ts');
+  execFileSync(path.join(modules, '.bin/tsc'), [...options, types, 'typed.ts'], {
+    cwd: project,
+    stdio: 'inherit'
+  });
+});
+
+test('npx gpulap record writes the recording and the report, past a content policy', async () => {
+  const url = server.url(['/spin.js'], {policy: "default-src 'self'"});
+  const {status, stderr} = await start('npx', [
+    '--no',
+    'gpulap',
+    'record',
+    ...QUIET,
+    '--frames=12',
+    url
+  ]);
+  assert.equal(status, 0, stderr);
+  const summary = reportOf('gpulap.json');
+  assert.deepEqual(
+    [summary.complete, summary.program, scopeNamed(summary, 'spin').calls],
+    [true, `${server.origin}/`, 12]
+  );
+  assert.ok(stderr.startsWith(nativeReport(readFileSync(inProject('gpulap.json')))), stderr);
+  await withPage(browser, server.url(), async page => {
+    await page.unrouteAll();
+    await page.goto(pathToFileURL(inProject('gpulap.html')).href);
+    assert.equal(
+      await page.locator('gpulap-panels').evaluate(panels => panels.data.frames.seen),
+      12
+    );
+  });
+});
+
+test('a script drives the page, through a reload and into a worker', async () => {
+  const driver = script(
+    'drive.js',
+    `${SPUN}
+    await page.waitForTimeout(1000);
+    await page.reload();
+    await page.waitForFunction(() => globalThis.spin);
+    await page.evaluate(() => Object.assign(globalThis.spin, {name: 'driven', frames: 0}));
+    ${SPUN}
+    await page.evaluate(() => new Promise(resolve => {
+      globalThis.worker = new Worker('/worker.js', {type: 'module'});
+      globalThis.worker.onmessage = () => resolve();
+    }));`
+  );
+  const {status, stderr} = await record(
+    '-o',
+    'driven.json',
+    driver,
+    '--detail=dispatches',
+    server.url(['/spin.js'])
+  );
+  assert.equal(status, 0, stderr);
+  const summary = reportOf('driven.json');
+  assert.equal(summary.parts.length, 3);
+  assert.deepEqual([...new Set(passNames(summary))].sort(), ['crunch', 'driven', 'spin']);
+  assert.equal(summary.parts[scopeNamed(summary, 'crunch').part].frames.seen, 10);
+  assert.ok(
+    scopeNamed(summary, 'stir 64x1x1').gpu.count > 0 && existsSync(inProject('driven.html'))
+  );
+});
+
+test('--headed records in a window until Ctrl-C', async () => {
+  const display = execFile('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp']);
+  try {
+    const number = await new Promise(
+      (resolve, reject) => (display.stdout.once('data', resolve), display.once('error', reject))
+    );
+    const args = ['record', ...QUIET, '--headed', '-o', 'headed.json', server.url(['/spin.js'])];
+    const running = start(COMMAND, args, {DISPLAY: `:${number.trim()}`});
+    const partial = inProject(`headed.json.partial-${running.child.pid}`);
+    while (
+      running.child.exitCode === null &&
+      !(existsSync(partial) && readFileSync(partial).includes('spin'))
+    )
+      await sleep(100);
+    running.child.kill('SIGINT');
+    const {status, stderr} = await running;
+    assert.equal(status, 0, stderr);
+    assert.ok(reportOf('headed.json').complete);
+  } finally {
+    display.kill();
+  }
+});
+
+test('a failure names its cause, and loses nothing', async () => {
+  writeFileSync(inProject('kept.json'), 'earlier');
+  const webgl = script(
+    'webgl.js',
+    "await page.evaluate(() => void document.createElement('canvas').getContext('webgl2'));"
+  );
+  const cases = [
+    [1, /took a WebGL context[^]*nothing was recorded/, webgl, server.url()],
+    [1, /answered with status 404/, `${server.origin}/gpulap/absent`],
+    [1, /no browser at/, '--browser=absent', server.url()],
+    [1, /cannot write absent\/page.html: ENOENT/, '--html=absent/page.html', server.url()],
+    [2, /--overhead needs a percentage/, '--overhead=1', server.url()],
+    [2, /--detail needs one of/, '--detail=all', server.url()],
+    [2, /Unknown option '--fast'/, '--fast', server.url()],
+    [2, /neither a file nor a URL/, 'absent.html']
+  ];
+  for (const [expected, cause, ...args] of cases) {
+    const {status, stderr} = await record('-o', 'kept.json', ...args);
+    assert.match(stderr, cause);
+    assert.equal(status, expected);
+  }
+  assert.equal(readFileSync(inProject('kept.json'), 'utf8'), 'earlier');
+
+  const {status, stderr} = await record(
+    '-o',
+    'thrown.json',
+    script('throws.js', `${SPUN} throw new Error('no button');`),
+    server.url(['/spin.js'])
+  );
+  assert.ok(
+    status === 1 && stderr.includes('no button') && reportOf('thrown.json').frames.timed >= 4,
+    stderr
+  );
+  assert.deepEqual(
+    readdirSync(project).filter(name => name.includes('partial')),
+    []
+  );
+});
