@@ -11,7 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     if (status != EXIT_SUCCESS ||
         fuzz_run(lap_report_command, (char *[]){"report", "--json", "input", NULL}) ||
-        fuzz_run(lap_report_command, (char *[]){"report", "--csv", "input", NULL}))
+        fuzz_run(lap_report_command, (char *[]){"report", "--csv", "input", NULL}) ||
+        fuzz_run(lap_report_command, (char *[]){"report", "--html", "-", "input", NULL}))
         abort();
     return 0;
 }
