@@ -1,13 +1,15 @@
 // A span, or a whole frame, in words.
 import type {Entry} from './bars.js';
 import type {Frame} from './data.js';
-import {count, duration, label, reading} from './format.js';
+import {DASH, count, duration, label, percentile, reading, total} from './format.js';
 import {sources} from './method.js';
+import type {Clock, Opened} from './opened.js';
 import type {PartView} from './panel.js';
+import type {Column} from './table.js';
 import {resourcesOf} from './uses.js';
-import {missing, some, type Fact} from './widgets.js';
+import {missing, some, type Fact, type Tile} from './widgets.js';
 
-export const gpuTime = ({span}: Entry, view: PartView): string =>
+const gpuTime = ({span}: Entry, view: PartView): string =>
   reading(span.gpu_ns, span, view.device?.resolution_ns);
 
 export const cpuTime = ({span}: Entry, view: PartView): string =>
@@ -65,3 +67,56 @@ export function spanFacts(entry: Entry, view: PartView): Fact[] {
 export const counterFacts = ({counters}: Frame): Fact[] => [
   ['Counters', some(counters.map(({name, value}) => `${label(name)}: ${count(value)}`))]
 ];
+
+export function tilesOf({frame, view}: Opened): Tile[] {
+  const step = view.device?.resolution_ns;
+  const usual = (clock: Clock): string =>
+    view.frames[clock] ? `p50 is ${percentile(view.frames[clock], 'p50')}` : '';
+  const why = frame.detail === 'fence' ? 'a fence gives none' : view.why(frame.reason);
+  const figure = (title: string, ns: number | undefined, detail: string): Tile => [
+    title,
+    total(ns, {}, step),
+    ns === undefined ? why : detail
+  ];
+  return [
+    [
+      'GPU frame time',
+      total(frame.gpu_ns, frame, step),
+      frame.gpu_ns ? usual('gpu') : view.why(frame.reason)
+    ],
+    figure('Busy', frame.busy_ns, `of ${duration(frame.span_ns ?? 0)}, first to last`),
+    figure('Sum of passes', frame.sum_ns, 'overlap counts twice'),
+    [
+      'CPU frame to frame',
+      reading(frame.cpu_ns, {}, view.device?.cpu_resolution_ns),
+      frame.cpu_ns === undefined ? 'not measured' : usual('cpu')
+    ]
+  ];
+}
+
+export function columnsOf(view: PartView): Column<Entry>[] {
+  const time = (ns: number | undefined): string => (ns === undefined ? DASH : duration(ns));
+  return [
+    {
+      title: 'Kind',
+      words: true,
+      priority: 'low',
+      value: entry => entry.kind,
+      cell: entry => entry.kind
+    },
+    {
+      title: 'GPU start',
+      priority: 'medium',
+      value: ({span}) => span.gpu_at,
+      cell: ({span}) => time(span.gpu_at)
+    },
+    {
+      title: 'Gap before',
+      priority: 'low',
+      value: entry => entry.gap,
+      cell: ({gap}) => (gap === undefined ? '' : duration(gap))
+    },
+    {title: 'GPU time', value: ({span}) => span.gpu_ns, cell: entry => gpuTime(entry, view)},
+    {title: 'CPU time', value: ({span}) => span.cpu_ns, cell: entry => cpuTime(entry, view)}
+  ];
+}

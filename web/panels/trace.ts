@@ -1,119 +1,28 @@
 // <gpulap-trace>: one frame's spans, on the GPU's clock and the CPU's.
 import {html, nothing, type TemplateResult} from 'lit';
 import {live} from 'lit/directives/live.js';
-import {cpuLanes, entriesOf, gpuLanes, type Entry, type Lanes} from './bars.js';
+import type {Entry} from './bars.js';
 import type {Frame} from './data.js';
 import {best, stylesWith} from './element.js';
-import {DASH, count, counted, duration, label, percentile, reading, total} from './format.js';
+import {count, counted, duration, label} from './format.js';
 import {kindMark} from './kinds.js';
 import {describeThinning} from './method.js';
+import {firstChoice, isSampled, open, type Clock, type Opened} from './opened.js';
 import {Panel, type PartView} from './panel.js';
 import common from './panel.css';
-import {counterFacts, cpuTime, describeGpuTime, gpuTime, spanFacts} from './span-details.js';
-import {Table, type Column} from './table.js';
+import {
+  columnsOf,
+  counterFacts,
+  cpuTime,
+  describeGpuTime,
+  spanFacts,
+  tilesOf
+} from './span-details.js';
+import {Table} from './table.js';
 import style from './trace.css';
 import './track.js';
 import type {Track} from './track.js';
-import {Viewport} from './viewport.js';
-import {card, empty, facts, missing, note, tiles, type Tile} from './widgets.js';
-
-type Clock = 'gpu' | 'cpu';
-
-/** A frame laid out, with the data that it came in: live data soon leaves it behind. */
-interface Opened {
-  view: PartView;
-  frame: Frame;
-  entries: Entry[];
-  lanes: Record<Clock, Lanes>;
-  viewports: Record<Clock | 'combined', Viewport>;
-}
-
-function open(frame: Frame, view: PartView): Opened {
-  const entries = entriesOf(frame, view);
-  const [gpu, cpu] = [gpuLanes(entries), cpuLanes(entries, frame)];
-  const {gpu_origin_at: shift = 0, uncertainty_ns: doubt = 0} = frame.alignment ?? {};
-  const combined = new Viewport(
-    Math.min(cpu.from, shift - doubt),
-    Math.max(cpu.to, gpu.to + shift + doubt)
-  );
-  return {
-    view,
-    frame,
-    entries,
-    lanes: {gpu, cpu},
-    viewports: {gpu: new Viewport(gpu.from, gpu.to), cpu: new Viewport(cpu.from, cpu.to), combined}
-  };
-}
-
-const isSampled = (frame: Frame): boolean => frame.reason !== 'not-sampled';
-
-/** The latest of live data. Of a recording, a frame of middling time, with its nodes timed if any has. */
-function firstChoice({timeline: {frames, window}, frames: figures}: PartView): Frame | undefined {
-  const typical = figures.gpu?.p50_ns ?? 0;
-  const whole = (frame: Frame): boolean => frame.runs.every(run => run.times_nodes);
-  if (window)
-    return (
-      [...frames].reverse().find(frame => isSampled(frame) && frame.spans.length) ?? frames.at(-1)
-    );
-  return best(
-    frames,
-    ({gpu_ns: ns = 1e15, ...frame}) =>
-      -Math.abs(ns - typical) - (whole(frame) && !frame.tail ? 0 : 1e15)
-  );
-}
-
-function tilesOf({frame, view}: Opened): Tile[] {
-  const step = view.device?.resolution_ns;
-  const usual = (clock: Clock): string =>
-    view.frames[clock] ? `p50 is ${percentile(view.frames[clock], 'p50')}` : '';
-  const why = frame.detail === 'fence' ? 'a fence gives none' : view.why(frame.reason);
-  const figure = (title: string, ns: number | undefined, detail: string): Tile => [
-    title,
-    total(ns, {}, step),
-    ns === undefined ? why : detail
-  ];
-  return [
-    [
-      'GPU frame time',
-      total(frame.gpu_ns, frame, step),
-      frame.gpu_ns ? usual('gpu') : view.why(frame.reason)
-    ],
-    figure('Busy', frame.busy_ns, `of ${duration(frame.span_ns ?? 0)}, first to last`),
-    figure('Sum of passes', frame.sum_ns, 'overlap counts twice'),
-    [
-      'CPU frame to frame',
-      reading(frame.cpu_ns, {}, view.device?.cpu_resolution_ns),
-      frame.cpu_ns === undefined ? 'not measured' : usual('cpu')
-    ]
-  ];
-}
-
-function columnsOf(view: PartView): Column<Entry>[] {
-  const time = (ns: number | undefined): string => (ns === undefined ? DASH : duration(ns));
-  return [
-    {
-      title: 'Kind',
-      words: true,
-      priority: 'low',
-      value: entry => entry.kind,
-      cell: entry => entry.kind
-    },
-    {
-      title: 'GPU start',
-      priority: 'medium',
-      value: ({span}) => span.gpu_at,
-      cell: ({span}) => time(span.gpu_at)
-    },
-    {
-      title: 'Gap before',
-      priority: 'low',
-      value: entry => entry.gap,
-      cell: ({gap}) => (gap === undefined ? '' : duration(gap))
-    },
-    {title: 'GPU time', value: ({span}) => span.gpu_ns, cell: entry => gpuTime(entry, view)},
-    {title: 'CPU time', value: ({span}) => span.cpu_ns, cell: entry => cpuTime(entry, view)}
-  ];
-}
+import {card, empty, facts, missing, note, tiles} from './widgets.js';
 
 export class TraceElement extends Panel {
   static override styles = stylesWith(common, style);
