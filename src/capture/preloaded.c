@@ -23,18 +23,28 @@ void gpulap_capture_stand_down(void) {
     called = stood_down = true;
 }
 
-static bool is_webgpu(const char *path) {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    return strstr(name, "wgpu_native") || strstr(name, "webgpu");
+static bool is_webgpu(const char *name) {
+    return strstr(name, "wgpu_native") || strstr(name, "libwebgpu") || strstr(name, "libdawn");
+}
+
+static bool may_have_webgpu_built_in(const char *name) {
+    return strstr(name, "wgpu") || strstr(name, "webgpu") || strstr(name, "dawn") ||
+           strstr(name, "onnxruntime");
 }
 
 static void note_webgpu(lap_note_kind kind) {
-    static _Atomic bool noted;
+    static _Atomic bool noted, suspected;
     lap_loaded_object object;
+    bool had_suspected = suspected;
     for (size_t index = 1; !called && !noted && lap_find_loaded(index, &object); index++) {
-        noted = is_webgpu(object.path);
-        if (noted)
+        const char *slash = strrchr(object.path, '/'), *name = slash ? slash + 1 : object.path;
+        noted = is_webgpu(name);
+        if (noted) {
             lap_note(kind, object.path);
+        } else if (!had_suspected && may_have_webgpu_built_in(name)) {
+            suspected = true;
+            lap_note(LAP_NOTE_PROGRAM, object.path);
+        }
     }
 }
 

@@ -21,9 +21,10 @@ typedef struct lap_settings {
 
 /* A note is one of these letters, some text, and a NUL. Every build keeps to this. */
 typedef enum lap_note_kind {
-    LAP_NOTE_PROGRAM = 'p', /* The path of one that started. */
-    LAP_NOTE_LINKED = 'l',  /* It started with a WebGPU library. */
-    LAP_NOTE_OPENED = 'o',  /* The path of one that it opened later, and never called by name. */
+    LAP_NOTE_PROGRAM =
+        'p',               /* The path of one that started, or of a library that may hold WebGPU. */
+    LAP_NOTE_LINKED = 'l', /* It started with a WebGPU library. */
+    LAP_NOTE_OPENED = 'o', /* The path of one that it opened later, and never called by name. */
     LAP_NOTE_CALLED = 'c',
     LAP_NOTE_DEVICE = 'd',
     LAP_NOTE_PASSES = 's', /* Some were submitted. */

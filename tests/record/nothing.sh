@@ -42,6 +42,15 @@ cat "$(type -P true)" - <<<'wgpu_core::device' >rusty
 chmod +x rusty
 explains "rusty uses Rust's wgpu" -- ./rusty
 
+cat "$(type -P true)" - <<<'timestamp_quantization enable-unsafe-webgpu' >chrome
+chmod +x chrome
+explains 'chrome is a browser.*npm package' -- ./chrome
+
+echo 'char toggle[] = "timestamp_quantization"; void run_script(void) {}' |
+    "$CC" -shared -fPIC -x c -o libonnxruntime.so -
+explains 'libonnxruntime.so has WebGPU linked statically' -- \
+    "$programs/host" keep "$PWD/libonnxruntime.so" script
+
 explains 'neither wgpu-native nor Dawn' -- "$programs/unversioned_user"
 explains 'gives no version.*GPULAP_WGPU_VERSION=27' -- "$programs/versioned_user"
 GPULAP_WGPU_VERSION=27 explains 'lacks wgpu' -- "$programs/versioned_user"

@@ -14,8 +14,7 @@ enum {
     MAX_DISTINCT_NOTES = 256
 };
 
-#define LINK_ADVICE                                                                                \
-    "Link wgpu-native dynamically, or add gpulap's link-time capture (docs/record.md)."
+#define LINK_ADVICE "Link WebGPU dynamically, or add gpulap's link-time capture (docs/record.md)."
 
 typedef struct notes {
     char *items[MAX_DISTINCT_NOTES]; /* Each begins with its kind. */
@@ -51,11 +50,16 @@ static const char *built_in_webgpu(const char *path) {
     static const char statically[] =
         "has WebGPU linked statically, so no preloaded library can see "
         "its calls. " LINK_ADVICE;
-    static const char rust[] = "uses Rust's wgpu, which bypasses webgpu.h. gpulap cannot see its "
-                               "calls; the wgpu-profiler crate can.";
+    static const char rust[] =
+        "uses Rust's wgpu, which bypasses webgpu.h. gpulap cannot see its "
+        "calls; the wgpu-profiler crate can, and gpulap report reads its traces.";
+    static const char browser[] =
+        "is a browser. To record a page, use gpulap's npm package (docs/browser.md).";
     static const struct {
         const char *mark, *meaning;
-    } signs[] = {{"wgpuCreateInstance", statically},
+    } signs[] = {{"enable-unsafe-webgpu", browser},
+                 {"timestamp_quantization", statically}, /* Dawn, even if stripped. */
+                 {"wgpuCreateInstance", statically},
                  {"wgpuDeviceCreate", statically},
                  {"wgpu_core", rust},
                  {"wgpu-core", rust},
@@ -80,7 +84,8 @@ static const char *built_in_webgpu(const char *path) {
 static bool explain_by_contents(const notes *all) {
     char own[PATH_MAX] = "";
     bool knows_own = realpath("/proc/self/exe", own) != NULL;
-    for (size_t index = 0; index < all->count; index++) {
+    /* A library is noted after its program, and a program after its launcher. */
+    for (size_t index = all->count; index-- > 0;) {
         const char *path = all->items[index] + 1;
         bool other_program = path[-1] == LAP_NOTE_PROGRAM && !(knows_own && strcmp(path, own) == 0);
         const char *meaning = other_program ? built_in_webgpu(path) : NULL;
@@ -111,16 +116,17 @@ static void explain_nothing(const notes *all) {
     if (why)
         lap_complain(0, "nothing was captured: %s", why);
     else if (opened)
-        lap_complain(
-            0,
-            "nothing was captured: the program opened %s, but no call to it was seen. If it "
-            "did make some, it goes round the preloaded dlsym: give that path to --drop-in, and "
-            "have the program open $WGPU_LIB_PATH.",
-            opened);
+        lap_complain(0,
+                     "nothing was captured: the program opened %s, but no call to it was seen. If "
+                     "it made some, "
+                     "they bypass the preloaded dlsym: give that path to --drop-in, and have the "
+                     "program open $WGPU_LIB_PATH.",
+                     opened);
     else if (!explain_by_contents(all))
-        lap_complain(0, "nothing was captured: no WebGPU calls were seen. Check that the program "
-                        "uses wgpu-native, and that nothing on the way to it clears LD_PRELOAD "
-                        "or " LAP_FOLDER_VARIABLE ".");
+        lap_complain(
+            0, "nothing was captured: no WebGPU calls were seen. Check that the program "
+               "uses wgpu-native or Dawn, and that nothing on the way to it clears LD_PRELOAD "
+               "or " LAP_FOLDER_VARIABLE ".");
 }
 
 void lap_explain(const char *folder, bool captured) {
