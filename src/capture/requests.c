@@ -29,14 +29,40 @@ WGPUInstance lap_on_CreateInstance(const WGPUInstanceDescriptor *descriptor) {
     return lap_real.CreateInstance(descriptor);
 }
 
+static void on_lost(const WGPUDevice *handle, WGPUDeviceLostReason reason, WGPUStringView message,
+                    void *user, void *unused) {
+    (void)unused;
+    WGPUDeviceLostCallbackInfo theirs = *(WGPUDeviceLostCallbackInfo *)user;
+    free(user);
+    lap_device *device = lap_enter(lap_device_of(*handle));
+    if (device)
+        gpulap_completion_lose_device(gpulap_profiler_completion(device->profiler));
+    lap_leave(device);
+    theirs.callback(handle, reason, message, theirs.userdata1, theirs.userdata2);
+}
+
+/* The callback may release the device, or exit. Were the profiler then to ask Dawn whether the
+ * device is lost, it would wait for that very callback. */
+static void hear_of_loss_first(WGPUDeviceLostCallbackInfo *callback) {
+    WGPUDeviceLostCallbackInfo *theirs = callback->callback ? malloc(sizeof *theirs) : NULL;
+    if (theirs) {
+        *theirs = *callback;
+        callback->callback = on_lost;
+        callback->userdata1 = theirs;
+    }
+}
+
 /* Returns what to ask for in place of the descriptor. */
 static const WGPUDeviceDescriptor *extend(request *asked, const WGPUDeviceDescriptor *descriptor) {
     asked->extended = descriptor ? *descriptor : (WGPUDeviceDescriptor){0};
     asked->own_count = asked->extended.requiredFeatureCount;
-    bool extended = lap_session_settings()->detail != GPULAP_DETAIL_FENCE &&
-                    lap_add_timestamp_features(&lap_real_api, asked->adapter, &asked->extended,
-                                               &asked->storage) == GPULAP_OK;
-    return extended ? &asked->extended : descriptor;
+    if (lap_is_dawn())
+        hear_of_loss_first(&asked->extended.deviceLostCallbackInfo);
+    /* If this fails it changes nothing, and the device is timed by fences. */
+    if (lap_session_settings()->detail != GPULAP_DETAIL_FENCE)
+        lap_add_timestamp_features(&lap_real_api, asked->adapter, &asked->extended,
+                                   &asked->storage);
+    return &asked->extended;
 }
 
 typedef struct answer {

@@ -27,7 +27,8 @@ for ending in release 'retain release wait' 'destroy say:destroyed wait' 'destro
     unchanged -- "$steps" "$pending $ending say:last"
     frames 2 wait
 done
-for inside in 'pass submit wait' destroy 'pass submit on_done release say:released'; do
+# Dawn deadlocks if a callback processes events.
+for inside in 'pass submit' destroy 'pass submit on_done release say:released'; do
     unchanged -- "$steps" "open pass submit wait pass submit on_done [ $inside ] wait say:last"
     holds '.complete and .frames.seen >= 2'
 done
@@ -41,6 +42,13 @@ for ending in release destroy; do
     [[ $(grep -c '^mapped' out) == 1 && $(grep -c '^work done' out) == 1 ]] || fail "not one of each"
     sed -n '/^asked/,$p' out >afterwards
     lacks afterwards '^mapped 1'
+done
+
+for inside in say:heard release exit:3; do
+    unchanged -- "$steps" "on_lost [ $inside ] open 3 [ pass submit wait ] pass submit force_loss
+        say:forced poll_events say:last"
+    has out '^lost'
+    holds '.complete and .frames.timed >= 3 and finds("device-lost")'
 done
 
 # A wait for something other than the GPU ends no frame.

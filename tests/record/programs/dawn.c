@@ -102,6 +102,10 @@ void multi_draw(WGPURenderPassEncoder pass, WGPUBuffer zeros) {
         wgpuRenderPassEncoderDrawIndirect(pass, zeros, 0);
 }
 
+STEP(force_loss) {
+    wgpuDeviceForceLoss(gpu->device, WGPUDeviceLostReason_Unknown, text("on purpose"));
+}
+
 /* Replaces the device with one that is made without a request. */
 STEP(create_device) {
     use_device(wgpuAdapterCreateDevice(gpu->adapter, NULL));

@@ -4,7 +4,7 @@
 static gpu_state devices[64];
 static size_t device_count;
 gpu_state *gpu = devices;
-static const step *error_block;
+static const step *error_block, *lost_block;
 WGPUCallbackMode callback_mode = WGPUCallbackMode_AllowProcessEvents;
 
 static void on_adapter(WGPURequestAdapterStatus status, WGPUAdapter adapter, WGPUStringView message,
@@ -36,6 +36,11 @@ static void on_lost(const WGPUDevice *device, WGPUDeviceLostReason reason, WGPUS
                     void *first, void *second) {
     (void)device, (void)first, (void)second;
     print_message("lost", reason, message);
+    run_steps(lost_block);
+}
+
+STEP(on_lost) {
+    lost_block = self->block;
 }
 
 STEP(adapter) {
