@@ -25,7 +25,10 @@ readout readout_of(const gpulap_summary *live, const char *device, bool software
         time = live->gpu.p50;
     bool estimate = live && live->info->detail == GPULAP_DETAIL_FENCE && time.ns != GPULAP_NO_TIME;
     readout words;
-    if (estimate)
+    if (estimate && time.low_ns == 0)
+        snprintf(words.time, sizeof words.time, "GPU at most %s ms",
+                 milliseconds(time.high_ns).text);
+    else if (estimate)
         snprintf(words.time, sizeof words.time, "GPU about %s ms (estimate, %s to %s)",
                  milliseconds(time.ns).text, milliseconds(time.low_ns).text,
                  milliseconds(time.high_ns).text);

@@ -3,6 +3,7 @@
 #include "device.h"
 
 #include <emscripten/em_macros.h>
+#include <gpulap/dispatches.h>
 #include <gpulap/graph.h>
 
 /* For the test to call, beside the library calls that the build lists. */
@@ -31,17 +32,21 @@ static gpulap_work heard;
 static uint32_t paced_frames;
 static bool answered;
 
-static bool encode_node(gpulap_node_context *node) {
-    WGPUBindGroupEntry entry = gpulap_node_binding(node, 0, data);
+static WGPUBindGroup bind(WGPUBindGroupEntry entry) {
     WGPUBindGroupLayout layout = wgpuComputePipelineGetBindGroupLayout(pipeline, 0);
     WGPUBindGroup group = wgpuDeviceCreateBindGroup(
         gpu.device,
         &(WGPUBindGroupDescriptor){.layout = layout, .entryCount = 1, .entries = &entry});
+    wgpuBindGroupLayoutRelease(layout);
+    return group;
+}
+
+static bool encode_node(gpulap_node_context *node) {
+    WGPUBindGroup group = bind(gpulap_node_binding(node, 0, data));
     wgpuComputePassEncoderSetPipeline(node->compute, pipeline);
     wgpuComputePassEncoderSetBindGroup(node->compute, 0, group, 0, NULL);
     gpulap_node_dispatch(node, *(const uint32_t *)node->user, 1, 1);
     wgpuBindGroupRelease(group);
-    wgpuBindGroupLayoutRelease(layout);
     return true;
 }
 
@@ -112,6 +117,25 @@ EXPORTED(gpulap_status submit_frame(gpulap_profiler *profiler)) {
     gpulap_finish_and_submit(profiler, gpu.queue, encoder);
     wgpuCommandEncoderRelease(encoder);
     return status;
+}
+
+EXPORTED(void submit_shared_pass(gpulap_profiler *profiler)) {
+    WGPUBuffer buffer = wgpuDeviceCreateBuffer(
+        gpu.device, &(WGPUBufferDescriptor){.usage = WGPUBufferUsage_Storage, .size = BYTES});
+    WGPUBindGroup group = bind((WGPUBindGroupEntry){.buffer = buffer, .size = BYTES});
+    WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(gpu.device, NULL);
+    gpulap_pass pass = gpulap_open_compute_pass(profiler, encoder, NULL);
+    gpulap_set_compute_pipeline(&pass, pipeline, "stir");
+    gpulap_set_bind_group(&pass, 0, group, 0, NULL);
+    wgpuBindGroupRelease(group);
+    wgpuBufferRelease(buffer);
+    gpulap_push_debug_group(&pass, "both");
+    gpulap_dispatch(&pass, 1, 1, 1);
+    gpulap_dispatch(&pass, 2, 1, 1);
+    gpulap_pop_debug_group(&pass);
+    gpulap_close_pass(&pass);
+    gpulap_finish_and_submit(profiler, gpu.queue, encoder);
+    wgpuCommandEncoderRelease(encoder);
 }
 
 /* The second is discarded. Its command buffer has the number that the first encoder still has. */

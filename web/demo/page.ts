@@ -14,6 +14,7 @@ function find<Tag extends keyof HTMLElementTagNameMap>(tag: Tag): HTMLElementTag
 
 function complain(line: string): void {
   find('aside').append(`${line}\n`);
+  find('button').disabled = true;
 }
 
 function refresh(demo: Raytracer): void {

@@ -94,6 +94,8 @@ static void readout_says_how_much_is_known(void **state) {
                   "GPU 0.512 ms", "maximum FPS 1953");
     check_readout(GPULAP_DETAIL_FENCE, (gpulap_time){2500000, 2400000, 2600000}, 384.6,
                   "GPU about 2.5 ms (estimate, 2.4 to 2.6)", "maximum FPS at least 384");
+    check_readout(GPULAP_DETAIL_FENCE, (gpulap_time){2000000, 0, 4000000}, 250, "GPU at most 4 ms",
+                  "maximum FPS at least 250");
     check_readout(GPULAP_DETAIL_FENCE,
                   (gpulap_time){GPULAP_NO_TIME, GPULAP_NO_TIME, GPULAP_NO_TIME}, NAN, "GPU - ms",
                   "maximum FPS -");

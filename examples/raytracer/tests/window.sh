@@ -32,7 +32,7 @@ check_report escaped.json '.complete and .frames.timed > 0'
 [[ $(identify -format %wx%h last.png) == 301x163 ]] || fail "the picture has the old size"
 
 start_demo "${small[@]}" --detail fence -o interrupted.json
-eventually "the title has an estimate" titled 'estimate, [0-9.]+ to [0-9.]+.*at least [0-9]'
+eventually "the title has an estimate" titled '(estimate, [0-9.]+ to|at most) [0-9.]+.*at least [0-9]'
 kill -INT "$running"
 finish_demo
 check_report interrupted.json '.complete and .source == "fence"'
