@@ -97,6 +97,8 @@ part_competing() {
     compete bursts $((16 * steps)) 12000 0
     echo "Beside one with short passes, which starts 1.5 s into the bench"
     compete late "$steps" 0 1.5
+    echo "The same, with passes of a tenth the length"
+    compete brief $((steps / 10)) 0 1.5
 }
 
 steps=$(steps_for 250000)

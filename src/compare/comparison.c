@@ -188,6 +188,8 @@ static void judge_times(lap_outcome *outcome, lap_comparison *of) {
         if (!line->chosen)
             continue;
         measured |= judgement->doubt != LAP_DOUBT_UNMEASURED;
+        outcome->resolved |=
+            judgement->doubt != LAP_DOUBT_UNMEASURED && judgement->doubt != LAP_DOUBT_TOO_SHORT;
         line->gate = gated ? gate_on_time(judgement, outcome->criteria->fail_above) : LAP_UNGATED;
         of->gate = LAP_MAX(of->gate, line->gate);
         outcome->tight &= gated ? line->gate != LAP_UNDECIDED || judgement->exhausted
@@ -265,11 +267,13 @@ bool lap_is_settled(const lap_outcome *outcome, size_t rounds) {
 }
 
 bool lap_is_hopeless(const lap_outcome *outcome, size_t rounds) {
-    bool hopeless = rounds >= 3 && !outcome->criteria->force;
-    for (size_t index = 0; index < outcome->comparisons.count; index++) {
-        const lap_side *side = outcome->comparisons.items[index].terms.after;
-        for (size_t run = 0; run < side->runs.count; run++)
-            hopeless &= lap_is_spoiled(&side->runs.items[run]);
+    const size_t patience = 3;
+    bool hopeless = rounds >= patience && !outcome->criteria->force;
+    for (size_t index = 0; hopeless && index < outcome->comparisons.count; index++) {
+        const lap_terms *terms = &outcome->comparisons.items[index].terms;
+        hopeless = terms->keeps_spoiled;
+        for (size_t run = rounds - patience; run < rounds; run++)
+            hopeless &= lap_is_spoiled(&terms->after->runs.items[run]);
     }
     return hopeless;
 }

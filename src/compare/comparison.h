@@ -83,6 +83,7 @@ typedef struct lap_outcome {
     LAP_ARRAY(lap_comparison) comparisons;
     lap_gate gate;
     bool measured; /* Some time or count was. */
+    bool resolved; /* Some time was, and was long enough for the timer. */
     bool tight;    /* More runs would change little or, under a gate on times, not its result. */
 } lap_outcome;
 
@@ -97,8 +98,8 @@ bool lap_pair_across(const lap_evidence *evidence, size_t first_new, lap_pairs *
 bool lap_compare(lap_outcome *outcome, const lap_evidence *evidence, const lap_pairs *pairs,
                  const lap_criteria *criteria, gpulap_error *error);
 
-/* The rules for stopping a bench after so many rounds: because it has its answer, or because every
- * run was spoiled. */
+/* The rules for stopping a bench after so many rounds: because it has its answer, or because too
+ * many runs are spoiled and the latest are among them. */
 bool lap_is_settled(const lap_outcome *outcome, size_t rounds);
 bool lap_is_hopeless(const lap_outcome *outcome, size_t rounds);
 

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* A time slice lasts about a millisecond. */
-static const double least_hold_ns = 200e3;
+/* A trip waits only for the rest of the other program's pass, which may be short. */
+static const double least_hold_ns = 75e3;
 
 lap_round_trips lap_weigh_trips(double *trips_ns, size_t count, double idle_ns) {
     lap_round_trips trips = {.median_ns = lap_median(trips_ns, count)};

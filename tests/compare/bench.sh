@@ -44,6 +44,9 @@ refuses 1 'detail spans and detail laps' bench --baseline base.json --detail lap
 # The driver's word on a shared or throttled card takes the verdict's place.
 MOCK_NVML_LOAD=90 with_mock_driver exits 4 bench --json --gpu 0 --fail-above 10% --rounds 1 "$light" "$heavy"
 holds 'pass("churn") | .verdict == "inconclusive" and .doubt == "shared"'
+MOCK_NVML_LOAD=90 MOCK_NVML_USERS=1 MOCK_NVML_FROM=arrived with_mock_driver exits 0 bench --gpu 0 --rounds 3 \
+    --save late.json "[ ! -e second ] || touch arrived; touch second; $light"
+holds '[.commands[0].runs[].shared] == [null, true, true]' late.json
 export MOCK_NVML_LOAD=0
 MOCK_NVML_CLOCK_REASONS=0x40 with_mock_driver exits 0 bench --json --gpu 0 --max-time 300 "$light" "$heavy"
 holds '.stopped == "disturbed" and pass("churn").doubt == "throttled"'

@@ -100,7 +100,7 @@ TEST(round_trips_show_a_shared_card) {
     fill(0, FRAMES, 1374e3);
     assert_true(seems_shared(0));
     assert_false(seems_shared(1300e3));
-    fill(0, FRAMES, 300e3);
+    fill(0, FRAMES, 150e3);
     assert_true(seems_shared(24e3));
 }
 

@@ -4,12 +4,19 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     NOT_SUPPORTED = 3
 };
 
 static unsigned addresses[] = {1, 0};
+
+/* Whether the file that MOCK_NVML_FROM names is yet to be made. Until it is, the GPU is unused. */
+static int is_early(void) {
+    const char *path = getenv("MOCK_NVML_FROM");
+    return path && access(path, F_OK) != 0;
+}
 
 int nvmlInit_v2(void) {
     return getenv("MOCK_NVML_BROKEN") ? NOT_SUPPORTED : 0;
@@ -41,7 +48,7 @@ int nvmlDeviceGetName(const unsigned *address, char *name, unsigned size) {
 
 int nvmlDeviceGetUtilizationRates(const unsigned *address, lap_nvml_load *load) {
     const char *percent = getenv("MOCK_NVML_LOAD");
-    load->gpu = percent ? (unsigned)strtoul(percent, NULL, 10) : 37;
+    load->gpu = is_early() ? 0 : percent ? (unsigned)strtoul(percent, NULL, 10) : 37;
     return *address ? NOT_SUPPORTED : 0;
 }
 
@@ -65,7 +72,7 @@ int nvmlDeviceGetMemoryInfo(const unsigned *address, lap_nvml_memory *memory) {
 
 int nvmlDeviceGetComputeRunningProcesses_v3(const unsigned *address, unsigned *count,
                                             lap_nvml_process *processes) {
-    char *text = getenv("MOCK_NVML_USERS");
+    char *text = is_early() ? NULL : getenv("MOCK_NVML_USERS");
     for (*count = 0; text && *text; ++*count)
         processes[*count] =
             (lap_nvml_process){.pid = (unsigned)strtoul(text, &text, 10), .bytes = 64ULL << 20};

@@ -80,6 +80,27 @@ static bool is_held_up(lap_lookout *lookout) {
     return false;
 }
 
+static size_t count_users(const lap_lookout *lookout) {
+    lap_reading reading;
+    lap_read_open_gpu(&lap_this_system, &lookout->gpu, &reading);
+    return reading.user_count;
+}
+
+/* The load takes a second to forget a run, so it is read again only while it is in doubt. */
+static bool is_busy(lap_lookout *lookout, bool held_up) {
+    if (!lookout->before.busy) {
+        size_t users = count_users(lookout);
+        lookout->users = LAP_MIN(lookout->users, users);
+        if (users == lookout->users)
+            return false;
+    }
+    if (held_up ||
+        lap_settled_load(&lap_this_system, &lookout->gpu, LAP_BUSY_PERCENT) >= LAP_BUSY_PERCENT)
+        return true;
+    lookout->users = count_users(lookout);
+    return false;
+}
+
 void lap_open_lookout(lap_lookout *lookout, unsigned gpu, bool gpu_named) {
     *lookout = (lap_lookout){.gpu_named = gpu_named};
     start_helper(lookout);
@@ -94,6 +115,7 @@ void lap_open_lookout(lap_lookout *lookout, unsigned gpu, bool gpu_named) {
         lap_stays_idle(&lap_this_system, &lookout->gpu))
         lookout->idle_ns = first_ns;
     lookout->before.held_up = is_held_up(lookout);
+    lookout->users = count_users(lookout);
 }
 
 void lap_close_lookout(lap_lookout *lookout) {
@@ -115,12 +137,9 @@ void lap_look_after_run(lap_lookout *lookout, lap_side *side) {
     bool by_trips = lookout->helper && strcmp(lookout->probe.device, method->device) == 0;
     lap_look_during_run(lookout);
     lap_sighting after = {.held_up = by_trips && is_held_up(lookout)};
-    /* The load takes a second to forget the run, so it is read again only while it is in doubt. */
-    after.busy = by_driver && lookout->before.busy &&
-                 (after.held_up || lap_settled_load(&lap_this_system, &lookout->gpu,
-                                                    LAP_BUSY_PERCENT) >= LAP_BUSY_PERCENT);
+    after.busy = by_driver && is_busy(lookout, after.held_up);
     bool *conditions = side->runs.items[side->runs.count - 1].conditions;
-    conditions[LAP_SHARED] = (by_driver && lookout->before.busy) ||
+    conditions[LAP_SHARED] = (by_driver && (lookout->before.busy || after.busy)) ||
                              (by_trips && (lookout->before.held_up || after.held_up));
     conditions[LAP_THROTTLED] = by_driver && lookout->restraints.throttled;
     conditions[LAP_POWER_CAPPED] = by_driver && lookout->restraints.power_capped;

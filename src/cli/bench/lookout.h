@@ -14,6 +14,7 @@ typedef struct lap_sighting {
 typedef struct lap_lookout {
     lap_gpu gpu;
     size_t gpu_count;
+    size_t users; /* Processes that had the GPU open when it was last found idle. */
     bool gpu_named, knows_load;
     pid_t helper; /* 0 if there is none. */
     int socket;

@@ -162,7 +162,9 @@ static void review(contest *state, int64_t round_ns) {
     } else if (bench->rounds == (options->rounds ? options->rounds : LAP_MAX_RUNS)) {
         bench->ending = LAP_ENDED_ROUNDS;
     } else if (!options->rounds && lap_is_settled(&outcome, bench->rounds)) {
-        bench->ending = outcome.gate ? LAP_ENDED_DECIDED : LAP_ENDED_TIGHT;
+        bench->ending = outcome.gate       ? LAP_ENDED_DECIDED
+                        : outcome.resolved ? LAP_ENDED_TIGHT
+                                           : LAP_ENDED_UNRESOLVED;
     } else if (!options->rounds && lap_is_hopeless(&outcome, bench->rounds)) {
         bench->ending = LAP_ENDED_DISTURBED;
     } else if (elapsed(state) + round_ns > options->max_time_ns) {

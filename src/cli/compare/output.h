@@ -8,6 +8,7 @@
 typedef enum lap_ending {
     LAP_NO_BENCH,
     LAP_ENDED_TIGHT,
+    LAP_ENDED_UNRESOLVED,
     LAP_ENDED_DECIDED,
     LAP_ENDED_TIME,
     LAP_ENDED_ROUNDS,

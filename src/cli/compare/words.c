@@ -48,10 +48,11 @@ const char *lap_gate_name(lap_gate gate) {
 static const struct {
     const char *name, *text;
 } endings[] = {[LAP_ENDED_TIGHT] = {"tight", "the intervals are tight enough"},
+               [LAP_ENDED_UNRESOLVED] = {"unresolved", "more runs would not help"},
                [LAP_ENDED_DECIDED] = {"decided", "more runs would not change the gate's result"},
                [LAP_ENDED_TIME] = {"max-time", "--max-time is up"},
                [LAP_ENDED_ROUNDS] = {"rounds", "all the rounds are done"},
-               [LAP_ENDED_DISTURBED] = {"disturbed", "the GPU was disturbed in every round"},
+               [LAP_ENDED_DISTURBED] = {"disturbed", "the GPU stayed shared or throttled"},
                [LAP_ENDED_INTERRUPTED] = {"interrupted", "it was interrupted"}};
 
 const char *lap_ending_name(lap_ending ending) {
