@@ -213,7 +213,7 @@ static void describe_part(lap_names *names, const gpulap_info *info, lap_boundar
     add_word(names, &method->device, info->device);
     add_word(names, &method->driver, info->driver);
     add_word(names, &method->backend, info->backend);
-    add_word(names, &method->detail, gpulap_detail_name(info->detail));
+    add_word(names, &method->detail, info->imported ? "unknown" : gpulap_detail_name(info->detail));
     add_word(names, &method->frame_rule, lap_boundary_name(rule));
     method->software |= info->software;
 }

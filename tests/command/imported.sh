@@ -106,6 +106,16 @@ report --json trace.json
 rows '{"outer": 100136, "outer/last": 954}'
 holds '.findings[] | select(.id == "coarse-clock").evidence | contains("238 ns")'
 
+# frames LENGTH
+frames() {
+    seq 100 | awk -v us="$1" '{ print 1e6 + 9000 * $1, us + $1 % 5, 1, "blur" }' | trace
+}
+frames 400 >old.json
+frames 800 >new.json
+"$gpulap" compare old.json new.json >out 2>err || fail "they cannot be compared"
+shows 'detail unknown'
+shows '^blur .* slower'
+
 trace </dev/null >trace.json
 refused 'lacks timestamp features'
 for label in 'Some("x")' 'C:\shaders'; do
