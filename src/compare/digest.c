@@ -138,7 +138,9 @@ static void take_frame(void *user, size_t number, const lap_frame *frame) {
         return;
     in->frames++;
     lap_inspector_add(in->inspector, frame);
-    if (frame->view.reason != GPULAP_REASON_NOT_SAMPLED)
+    /* The dispatches detail times some frames in another way, and the two must not mix. */
+    if (frame->view.reason != GPULAP_REASON_NOT_SAMPLED &&
+        !lap_is_undisturbed(&frame->view, &in->inspector->times_dispatches))
         add_times(all, in, frame);
 }
 

@@ -40,6 +40,8 @@ exits 0 bench --baseline base.json --fail-on-more all 'bench-pass 2 5'
 exits 3 bench --json --baseline base.json --fail-on-more pipelines 'bench-pass 1 2; bench-pass 1 3'
 holds '.counts.pipelines.new == 2 and [.added[].path] == ["part 2", "part 2 / churn"]'
 refuses 1 'detail spans and detail laps' bench --baseline base.json --detail laps 'bench-pass 1 5'
+exits 0 bench --json --rounds 1 --detail dispatches 'bench-pass 1 20' 'bench-pass 1 20'
+holds '[.scopes[].kind] == ["compute", "dispatches"] and .frame.low != null'
 
 # The driver's word on a shared or throttled card takes the verdict's place.
 MOCK_NVML_LOAD=90 with_mock_driver exits 4 bench --json --gpu 0 --fail-above 10% --rounds 1 "$light" "$heavy"

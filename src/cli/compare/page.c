@@ -44,6 +44,11 @@ static const char style[] =
     ".area{fill:var(--tone);opacity:.38}.runs{stroke:var(--tone);stroke-width:1.5}\n"
     ".axis{stroke:var(--soft);opacity:.5}\n"
     ".range{stroke:var(--tone);stroke-width:3;stroke-linecap:round}\n"
+    "@media(max-width:1080px){tr{display:flex;flex-wrap:wrap;align-items:center;"
+    "border-bottom:1px solid var(--rule)}\n"
+    "thead th+th,td:empty{display:none}th,td{border:0}tbody th{flex:1 0 100%;padding-bottom:0}\n"
+    "td[data-is]::before{content:attr(data-is);display:block;color:var(--soft);font-size:12px}\n"
+    "td.words{flex:1}.spread{width:240px}}\n"
     "</style>\n";
 
 static const char legend[] =
@@ -54,6 +59,7 @@ static const char legend[] =
 typedef struct page {
     FILE *file;
     const lap_comparison *comparison;
+    lap_table_row heading; /* On a narrow screen each cell shows its own. */
     bool in_table, in_list;
 } page;
 
@@ -79,6 +85,7 @@ static void put_heading(page *out, const lap_table_row *row) {
     bool first = !out->in_table;
     end_table(out);
     out->in_table = true;
+    out->heading = *row;
     put_text(out->file, "<div class=\"scroll\"><table><thead><tr><th>", row->name.text, "</th>");
     for (size_t cell = 0; cell < LAP_VERDICT_CELL; cell++)
         if (lap_has_cell(out->comparison, cell))
@@ -102,7 +109,8 @@ static void put_row(void *user, const lap_table_row *row) {
     for (size_t cell = 0; cell < LAP_VERDICT_CELL; cell++) {
         if (!lap_has_cell(out->comparison, cell))
             continue;
-        put_text(file, "<td>", row->cells[cell].text, "");
+        put_text(file, "<td data-is=\"", out->heading.cells[cell].text, "\">");
+        put_text(file, "", row->cells[cell].text, "");
         if (cell == LAP_INTERVAL_CELL && row->line)
             lap_draw_interval(file, terms, row->line->judgement.ratio);
         fputs("</td>", file);
