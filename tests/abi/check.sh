@@ -9,7 +9,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 # These carry their size, or are the library's own and reached through a pointer.
 may_grow='[a-z_]*(options|descriptor|summary)|heavy_work|frame|span|counter|info|finding|hitch'
-may_grow+='|encoding|encoded_node|stale_read|node_context|plan'
+may_grow+='|encoding|encoded_node|stale_read|node_context|plan|kernel_time'
 
 # facts INCLUDE_FOLDER
 facts() {
