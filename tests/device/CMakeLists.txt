@@ -9,8 +9,7 @@ endforeach()
 
 set(snippet "${CMAKE_CURRENT_BINARY_DIR}/readme_snippet.c")
 add_custom_command(OUTPUT "${snippet}"
-  COMMAND sed -n -e "/^```c$/,$ {" -e "/^```$/q" -e "/^```c$/d" -e "w ${snippet}" -e "}"
-          "${PROJECT_SOURCE_DIR}/README.md"
+  COMMAND "${PROJECT_SOURCE_DIR}/tests/docs/block.sh" README.c.1 > "${snippet}"
   DEPENDS "${PROJECT_SOURCE_DIR}/README.md"
   VERBATIM)
 set_source_files_properties("${snippet}" PROPERTIES

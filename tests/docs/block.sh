@@ -1,10 +1,22 @@
 #!/usr/bin/env bash
-# Usage: block.sh PAGE LANGUAGE NUMBER
-# Prints the page's nth block of code in that language, counting from 1.
+# Usage: block.sh [PAGE.LANGUAGE.NUMBER]
+# Prints a block of code from the manual, such as library.c.2 or README.console.1. With no argument,
+# lists them all.
 set -euo pipefail
-awk -v fence="\`\`\`$2" -v wanted="$3" '
-    inside && /^```$/ { found = 1; exit }
-    inside { print }
-    $0 == fence && ++count == wanted { inside = 1 }
-    END { exit !found }
-' "$1" || { echo "$1 has no $2 block number $3" >&2 && exit 1; }
+cd "$(dirname "$0")/../.."
+
+awk -v wanted="${1:-}" '
+    FNR == 1 {
+        page = FILENAME
+        gsub(/^docs\/|\.md$/, "", page)
+    }
+    name && /^```$/ { name = ""; next }
+    name { if (name == wanted) print; next }
+    /^```/ {
+        language = substr($0, 4)
+        name = page "." language "." ++count[page, language]
+        found = found || name == wanted
+        if (!wanted) print name
+    }
+    END { exit wanted && !found }
+' README.md docs/*.md || { echo "The manual has no block $1" >&2 && exit 1; }

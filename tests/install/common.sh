@@ -13,7 +13,7 @@ export XDG_RUNTIME_DIR=$scratch
 cp "$project"/tests/install/app.c "$project"/tests/device/readme_host.h \
     "$project"/examples/common/device.[ch] .
 cp "$project/examples/plain/main.c" plain.c
-"$project/tests/docs/block.sh" "$project/README.md" c 1 | cat readme_host.h - >loop.c
+"$project/tests/docs/block.sh" README.c.1 | cat readme_host.h - >loop.c
 
 fail() {
     echo "FAILED: $*" >&2

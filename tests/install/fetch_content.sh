@@ -13,7 +13,7 @@ quietly git -C origin -c user.name=test -c user.email=test@localhost commit --me
 {
     printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(user C)' \
         'add_executable(app app.c device.c loop.c)'
-    "$project/tests/docs/block.sh" "$project/docs/installing.md" cmake 2
+    "$project/tests/docs/block.sh" installing.cmake.2
 } | sed "s|/path/to/gpulap|file://$scratch/origin|; s|/path/to/wgpu-native|$2|" >CMakeLists.txt
 # This one is linked with the library's own objects.
 sed -i 's/lap_now/unrelated/' app.c

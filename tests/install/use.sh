@@ -18,7 +18,7 @@ readelf --dynamic app | grep -q 'NEEDED.*\[libgpulap\.so\.0\]' || fail "the libr
 {
     printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(user C)' \
         'add_executable(app app.c device.c loop.c)'
-    "$project/tests/docs/block.sh" "$project/docs/installing.md" cmake 1
+    "$project/tests/docs/block.sh" installing.cmake.1
     cat <<'END'
 find_package(gpulap 0.1 REQUIRED)
 add_executable(shared_app app.c device.c loop.c)
