@@ -30,7 +30,10 @@ void options_print_help(void) {
            "  -o, --output FILE     keep the recording\n"
            "  -h, --help            show this help\n"
            "\n"
-           "Esc, closing the window or Ctrl-C ends the run and prints the table.\n",
+           "Esc, closing the window or Ctrl-C ends the run and prints the table.\n"
+           "\nExamples:\n"
+           "  gpulap demo --mesh teapot.obj\n"
+           "  gpulap demo --headless --png picture.png --html panels.html\n",
            ON_GPU.frames, IN_SOFTWARE.frames, ON_GPU.size.width, ON_GPU.size.height,
            IN_SOFTWARE.size.width, IN_SOFTWARE.size.height);
 }

@@ -22,7 +22,11 @@ static const char help[] =
     "      --csv       a row for each scope; notes go to standard error\n"
     "      --html OUT  the panels, as one page that needs nothing else; - is standard output\n"
     "      --open      show that page in a browser; without --html it is a temporary file\n"
-    "  -h, --help      show this help\n";
+    "  -h, --help      show this help\n"
+    "\nExamples:\n"
+    "  gpulap report\n"
+    "  gpulap report --open kernels.json\n"
+    "  gpulap report --json | jq '.scopes[] | [.name, .gpu.p50_ns]'\n";
 
 static const gpulap_allocator heap = {0};
 

@@ -29,7 +29,8 @@ int lap_pause_command(int argc, char **argv) {
     return set_paused(true,
                       "Usage: gpulap pause [--gpu N]\n"
                       "Start no more queued jobs. Those that have started go on.\n"
-                      "\n" LAP_GPU_HELP LAP_HELP_HELP,
+                      "\n" LAP_GPU_HELP LAP_HELP_HELP "\nExample:\n"
+                      "  gpulap pause; ./game; gpulap resume\n",
                       argc, argv);
 }
 
@@ -37,6 +38,7 @@ int lap_resume_command(int argc, char **argv) {
     return set_paused(false,
                       "Usage: gpulap resume [--gpu N]\n"
                       "Let queued jobs start again.\n"
-                      "\n" LAP_GPU_HELP LAP_HELP_HELP,
+                      "\n" LAP_GPU_HELP LAP_HELP_HELP "\nExample:\n"
+                      "  gpulap resume --gpu 1\n",
                       argc, argv);
 }

@@ -19,7 +19,10 @@ static const char help[] =
     "      --memory SIZE    a ceiling on its memory, such as 512M or 32G (default: "
     "24G)\n" LAP_GPU_HELP LAP_HELP_HELP "\n"
     "The exit status is the command's; or 124 past its budget, 127 if it cannot start, or 137\n"
-    "past its memory.\n";
+    "past its memory.\n"
+    "\nExamples:\n"
+    "  gpulap run --class bench -- ./bench\n"
+    "  gpulap run --class render --budget 20m --memory 8G -- ./render scene.obj\n";
 
 enum {
     CLASS = 256,

@@ -8,12 +8,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char help[] = "Usage: gpulap stats [--days N] [--pace] [--json] [--gpu N]\n"
-                           "Summarise the jobs that have run, by session.\n"
-                           "\n"
-                           "      --days N         how far back to look (default: 7)\n"
-                           "      --pace           show their turns\n"
-                           "      --json           for scripts\n" LAP_GPU_HELP LAP_HELP_HELP;
+static const char help[] =
+    "Usage: gpulap stats [--days N] [--pace] [--json] [--gpu N]\n"
+    "Summarise the jobs that have run, by session.\n"
+    "\n"
+    "      --days N         how far back to look (default: 7)\n"
+    "      --pace           show their turns\n"
+    "      --json           for scripts\n" LAP_GPU_HELP LAP_HELP_HELP "\nExample:\n"
+    "  gpulap stats --days 1 --pace\n";
 
 static const gpulap_allocator heap = {0};
 

@@ -6,10 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char help[] = "Usage: gpulap status [--json] [--gpu N]\n"
-                           "Show who has the GPU, who waits, and who uses it outside the queue.\n"
-                           "\n"
-                           "      --json           for scripts\n" LAP_GPU_HELP LAP_HELP_HELP;
+static const char help[] =
+    "Usage: gpulap status [--json] [--gpu N]\n"
+    "Show who has the GPU, who waits, and who uses it outside the queue.\n"
+    "\n"
+    "      --json           for scripts\n" LAP_GPU_HELP LAP_HELP_HELP "\nExamples:\n"
+    "  gpulap status\n"
+    "  gpulap status --json | jq '.jobs[].session'\n";
 
 static int64_t mebibytes(int64_t bytes) {
     return bytes < 0 ? -1 : bytes >> 20;

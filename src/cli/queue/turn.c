@@ -11,7 +11,8 @@ static const char help[] =
     "From within a job of gpulap run: offer the GPU, and wait if another job is due.\n"
     "\n"
     "      --work-ms MS     GPU time used since the last turn\n"
-    "      --longest-ms MS  the longest submission in that\n" LAP_HELP_HELP;
+    "      --longest-ms MS  the longest submission in that\n" LAP_HELP_HELP "\nExample:\n"
+    "  gpulap run -- sh -c 'for scene in *.obj; do ./render $scene; gpulap turn; done'\n";
 
 static int64_t find_time(char **words, const char *flag) {
     int64_t found_ns = GPULAP_NO_TIME;

@@ -24,7 +24,11 @@ static const char help[] =
     "      --drop-in LIBRARY  offer this WebGPU, with capture in front, in WGPU_LIB_PATH\n"
     "  -h, --help             show this help\n"
     "\n"
-    "The exit status is the program's.\n";
+    "The exit status is the program's.\n"
+    "\nExamples:\n"
+    "  gpulap record -- ./app\n"
+    "  gpulap record --skip 100 --duration 5s --live -- ./app\n"
+    "  gpulap record --detail dispatches -o kernels.json -- python model.py\n";
 
 enum {
     EVERY = LAP_OPTION_DURATION + 1,
