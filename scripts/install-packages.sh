@@ -26,6 +26,7 @@ for group; do
     test) wanted+=(clang git groff-base dpkg-dev file libcmocka-dev jq python3 unzip xvfb xauth xdotool imagemagick vulkan-validationlayers) ;;
     bench) wanted+=(libcmocka-dev jq time) ;;
     lint) wanted+=(git clang-format clang-tidy shellcheck) ;;
+    windows) wanted+=(gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev) ;;
     fuzz) wanted+=(clang libclang-rt-dev) ;;
     package) wanted+=(dpkg-dev file) ;;
     curl) wanted+=(curl ca-certificates) ;;

@@ -12,7 +12,7 @@ add_library(gpulap-core OBJECT
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c
   profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c
-  profiler/dispatches.c profiler/recorder.c
+  profiler/dispatches.c profiler/feed.c profiler/recorder.c
   profiler/sampler.c profiler/scopes.c profiler/signal.c profiler/submit.c)
 if(EMSCRIPTEN)
   target_sources(gpulap-core PRIVATE base/platform_web.c)

@@ -96,7 +96,8 @@ static bool take_option(options *chosen, int option, const char *value, const ch
                 read_count(&rest, '\0', &chosen->size.height)) ||
                FAIL("--size needs a width and height such as 1280x720, not '%s'", value);
     case DETAIL:
-        return gpulap_detail_from_name(value, &chosen->detail) ||
+        return (gpulap_detail_from_name(value, &chosen->detail) &&
+                chosen->detail != GPULAP_DETAIL_DISPATCHES) ||
                FAIL("--detail needs spans, laps, frame or fence, not '%s'", value);
     case MESH:
         return take_path(&chosen->mesh, "--mesh", value);

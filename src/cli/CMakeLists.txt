@@ -5,18 +5,30 @@ add_library(gpulap-reader STATIC ../recording/event_stream.c ../recording/import
   ../recording/plan_reader.c ../recording/reader.c)
 target_link_libraries(gpulap-reader PUBLIC gpulap-core PkgConfig::yajl)
 
+# report and compare are portable.
 add_executable(gpulap-cli
-  demo.c helpers.c html.c main.c report.c report_csv.c json.c
-  report_table.c text.c
-  queue/common.c queue/pause.c queue/request.c queue/run.c queue/stats.c queue/status.c
-  queue/turn.c queue/wrapper.c
-  record/child.c record/collector.c record/destination.c record/diagnosis.c record/drop_in.c record/folder.c
-  record/live.c record/options.c record/pieces.c record/record.c ../capture/receiver.c)
-target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)
-add_dependencies(gpulap-cli gpulap-preload gpulap-capture)
-target_link_libraries(gpulap-cli PRIVATE gpulap-queue gpulap-reader)
+  destination.c html.c json.c main.c report.c report_csv.c report_table.c text.c)
+target_link_libraries(gpulap-cli PRIVATE gpulap-page gpulap-reader PkgConfig::zlib)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-target_link_libraries(gpulap-cli PRIVATE gpulap-page PkgConfig::zlib resolv)
 add_subdirectory(compare)
-add_subdirectory(bench)
+if(WIN32)
+  target_sources(gpulap-cli PRIVATE characters_windows.c system_windows.c)
+  target_link_libraries(gpulap-cli PRIVATE crypt32)
+else()
+  target_sources(gpulap-cli PRIVATE characters_posix.c system_posix.c)
+  target_link_libraries(gpulap-cli PRIVATE resolv)
+endif()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_sources(gpulap-cli PRIVATE
+    demo.c helpers.c
+    queue/common.c queue/pause.c queue/request.c queue/run.c queue/stats.c queue/status.c
+    queue/turn.c queue/wrapper.c
+    record/child.c record/collector.c record/diagnosis.c record/drop_in.c record/folder.c
+    record/live.c record/options.c record/pieces.c record/record.c ../capture/receiver.c)
+  target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)
+  target_link_libraries(gpulap-cli PRIVATE gpulap-queue)
+  add_dependencies(gpulap-cli gpulap-preload gpulap-capture)
+  add_subdirectory(bench)
+endif()

@@ -1,18 +1,13 @@
 #include "cli/html.h"
 
-#include "cli/record/destination.h"
+#include "cli/destination.h"
 #include "cli/report.h"
+#include "cli/system.h"
 #include "cli/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <resolv.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
+#include <string.h>
 #include <zlib.h>
 
 /* The page on each side of its data, from web/panels/build.js. */
@@ -36,7 +31,7 @@ static void pack(packer *out, const char *bytes, size_t length, int flush) {
         if (!full && flush != Z_FINISH)
             return;
         char text[sizeof out->packed / 3 * 4 + 1];
-        b64_ntop(out->packed, sizeof out->packed - stream->avail_out, text, sizeof text);
+        lap_base64(out->packed, sizeof out->packed - stream->avail_out, text, sizeof text);
         fputs(text, out->file);
         stream->next_out = out->packed;
         stream->avail_out = sizeof out->packed;
@@ -68,56 +63,22 @@ static bool print_page(FILE *file, const lap_report *report) {
 }
 
 static bool would_replace_recording(const char *recording, const char *path) {
-    struct stat from, to;
-    int found = strcmp(recording, "-") == 0 ? fstat(STDIN_FILENO, &from) : stat(recording, &from);
     const char *ending = strrchr(path, '.');
-    return (ending && strcmp(ending, ".json") == 0) ||
-           (found == 0 && stat(path, &to) == 0 && from.st_dev == to.st_dev &&
-            from.st_ino == to.st_ino);
+    return (ending && strcmp(ending, ".json") == 0) || lap_is_same_file(recording, path);
 }
 
 static bool write_whole(const char *recording, const lap_destination *to) {
-    FILE *file = fopen(to->partial, "wbe");
+    FILE *file = fopen(to->partial, "wb");
     if (!file)
         return lap_complain(false, "cannot write %s: %s", to->final, strerror(errno));
     bool printed = lap_report_with_frames(recording, print_page, file), written = !ferror(file);
     written &= fclose(file) == 0;
-    if (printed && written && rename(to->partial, to->final) == 0)
+    if (printed && written && lap_move_file(to->partial, to->final))
         return true;
     if (printed)
         lap_complain(false, "cannot write %s: %s", to->final, strerror(errno));
-    unlink(to->partial);
+    remove(to->partial);
     return false;
-}
-
-/* Some openers last as long as the browser does, so only one that fails soon is waited for. */
-static bool open_page(char *path) {
-    char *browser = getenv("BROWSER");
-    char *arguments[] = {browser && *browser ? browser : "xdg-open", path, NULL};
-    posix_spawn_file_actions_t quiet;
-    posix_spawn_file_actions_init(&quiet);
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        posix_spawn_file_actions_addopen(&quiet, stream, "/dev/null", O_RDWR, 0);
-    pid_t child;
-    int error = posix_spawnp(&child, *arguments, &quiet, NULL, arguments, environ), status = 0;
-    posix_spawn_file_actions_destroy(&quiet);
-    for (int tries = 0; !error && tries < 200 && waitpid(child, &status, WNOHANG) == 0; tries++)
-        nanosleep(&(struct timespec){.tv_nsec = 10 * GPULAP_MILLISECOND}, NULL);
-    if (error || status)
-        return lap_complain(false, "%s could not open the page (%s). It is at %s", *arguments,
-                            error ? strerror(error) : "it failed", path);
-    return lap_complain(true, "opened %s", path);
-}
-
-static bool make_temporary(char path[PATH_MAX]) {
-    const char *folder = getenv("TMPDIR");
-    folder = folder && *folder ? folder : "/tmp";
-    snprintf(path, PATH_MAX, "%s/gpulap-XXXXXX.html", folder);
-    int file = mkstemps(path, (int)strlen(".html"));
-    if (file < 0)
-        return lap_complain(false, "cannot make a page in %s: %s", folder, strerror(errno));
-    close(file);
-    return true;
 }
 
 bool lap_write_page(const char *recording, const char *path, bool then_open) {
@@ -128,11 +89,11 @@ bool lap_write_page(const char *recording, const char *path, bool then_open) {
     if (path && would_replace_recording(recording, path))
         return lap_complain(false, "--html names the page to write, and %s looks like a recording",
                             path);
-    if (!path && !make_temporary(temporary))
+    if (!path && !lap_make_temporary_page(temporary))
         return false;
     bool written =
         lap_choose_destination(&to, path ? path : temporary) && write_whole(recording, &to);
     if (!written && !path)
-        unlink(temporary);
-    return written && (!then_open || open_page(to.final));
+        remove(temporary);
+    return written && (!then_open || lap_show_page(to.final));
 }

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "cli/system.h"
 #include "cli/text.h"
 
 #include <errno.h>
@@ -10,10 +11,13 @@ static const struct {
     const char *name, *purpose;
     int (*run)(int argc, char **argv);
 } commands[] = {
+#ifdef __linux__
     {"record", "run a WebGPU program as it is, and time its passes", lap_record_command},
+#endif
     {"report", "summarise a recording as a table, JSON or CSV", lap_report_command},
+    {"compare", "say which of two recordings or baselines is faster", lap_compare_command},
+#ifdef __linux__
     {"bench", "run programs in turn, and say which is faster", lap_bench_command},
-    {"compare", "say the same of saved recordings or baselines", lap_compare_command},
     {"doctor", "say how far this device's timing can be trusted", lap_doctor_command},
     {"demo", "run a ray tracer and time its passes", lap_demo_command},
     {"run", "wait for a shared GPU, then run a command", lap_run_command},
@@ -22,6 +26,7 @@ static const struct {
     {"pause", "start no more queued jobs", lap_pause_command},
     {"resume", "let queued jobs start again", lap_resume_command},
     {"stats", "summarise past jobs", lap_stats_command},
+#endif
 };
 
 static int print_help(FILE *file, int status) {
@@ -50,6 +55,7 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    lap_set_up_streams();
     int status = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         return lap_complain(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));

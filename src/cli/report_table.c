@@ -106,7 +106,8 @@ static void set_stats(table_row *row, const gpulap_stats *stats) {
         tallest = LAP_MAX(tallest, stats->histogram[bin]);
     char *end = row->cells[SPREAD];
     for (size_t bin = 0; tallest && bin < GPULAP_HISTOGRAM_BINS; bin++)
-        end = stpcpy(end, bars[(stats->histogram[bin] * 8 + tallest - 1) / tallest]);
+        end += snprintf(end, sizeof "█", "%s",
+                        bars[(stats->histogram[bin] * 8 + tallest - 1) / tallest]);
 }
 
 typedef struct mean_text {

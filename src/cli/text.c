@@ -1,50 +1,38 @@
 #include "cli/text.h"
 
+#include "cli/characters.h"
 #include "cli/commands.h"
 
 #include <getopt.h>
 #include <limits.h>
-#include <locale.h>
 #include <stdarg.h>
 #include <string.h>
-#include <wchar.h>
 
 enum {
     NOTE_COLUMNS = 96
 };
 
-void lap_text_init(void) {
-    /* Recordings are UTF-8 whatever the user's locale is, and so is all output. */
-    static bool loaded;
-    if (!loaded)
-        setlocale(LC_CTYPE, "C.UTF-8");
-    loaded = true;
-}
-
-static bool reorders_text(wchar_t character) {
+static bool reorders_text(uint32_t character) {
     return (character >= 0x202A && character <= 0x202E) ||
            (character >= 0x2066 && character <= 0x2069);
 }
 
 size_t lap_print_text(FILE *file, const char *text) {
-    lap_text_init();
     size_t columns = 0;
     for (const char *end = text + strlen(text); text < end;) {
-        wchar_t character;
-        size_t length = mbrtowc(&character, text, (size_t)(end - text), &(mbstate_t){0});
-        bool valid = length <= MB_LEN_MAX;
-        int width = valid && !reorders_text(character) ? wcwidth(character) : -1;
-        char shown[sizeof "\\u{10ffff}" + MB_LEN_MAX];
+        lap_character character = lap_read_character(text, (size_t)(end - text));
+        int width = reorders_text(character.code) ? -1 : character.columns;
+        char shown[sizeof "\\u{7fffffff}"];
         if (width >= 0)
-            snprintf(shown, sizeof shown, "%.*s", (int)length, text);
-        else if (valid && length > 1)
-            width = snprintf(shown, sizeof shown, "\\u{%x}", (unsigned)character);
+            snprintf(shown, sizeof shown, "%.*s", (int)character.bytes, text);
+        else if (character.bytes > 1)
+            width = snprintf(shown, sizeof shown, "\\u{%x}", (unsigned)character.code);
         else
             width = snprintf(shown, sizeof shown, "\\x%02x", (unsigned char)*text);
         if (file)
             fputs(shown, file);
         columns += (size_t)width;
-        text += valid ? length : 1;
+        text += character.bytes ? character.bytes : 1;
     }
     return columns;
 }

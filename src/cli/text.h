@@ -6,9 +6,6 @@
 
 #include <stdio.h>
 
-/* Loads the UTF-8 locale, the first time. A command that shows no text is spared that. */
-void lap_text_init(void);
-
 /* Prints UTF-8, with what is invalid, or would steer the terminal, shown as an escape. Returns the
  * columns taken. A NULL file only measures. */
 size_t lap_print_text(FILE *file, const char *text);

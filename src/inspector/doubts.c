@@ -79,8 +79,8 @@ static void find_distortion(lap_findings *findings, const gpulap_summary *summar
                         summary->info->in_pass_stamps ? "has" : "lacks");
     else if (with.low_ns <= 0 || without.low_ns <= 0)
         lap_add_finding(findings, distortion,
-                        "It was done with %s. By how much is unknown: that takes three timed "
-                        "frames, each above the clock's step.",
+                        "It was done with %s. By how much is unknown: that takes three frames with "
+                        "timed dispatches, each above the clock's step.",
                         method);
     else if (with.low_ns != with.high_ns || without.low_ns != without.high_ns)
         lap_add_finding(findings, distortion,

@@ -14,11 +14,11 @@
 #include "profiler/cpu_log.h"
 #include "profiler/driving.h"
 #include "profiler/encoders.h"
+#include "profiler/feed.h"
 #include "profiler/fence.h"
 #include "profiler/freshness.h"
 #include "profiler/recent.h"
 #include "recording/writer.h"
-#include "report/feed.h"
 #include "timeline/correlation.h"
 #include "timeline/gpu_clock.h"
 

@@ -12,7 +12,8 @@ endif()
 add_executable(timing ../capture/framing.c ../capture/guess.c ../capture/wgsl.c
   ../profiler/frames.c ../profiler/profiler.c)
 target_compile_definitions(timing PRIVATE LAP_ONLY_DRIVEN=true)
-add_executable(reporting ../cli/record/pieces.c ../cli/report_table.c ../cli/text.c)
+add_executable(reporting ../cli/record/pieces.c ../cli/report_table.c ../cli/text.c
+  ../cli/characters_posix.c)
 foreach(module timing reporting)
   # From the core's archive comes only what is used, and not defined here.
   target_link_libraries(${module} PRIVATE gpulap-web-${module} gpulap-pace)

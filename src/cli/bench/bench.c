@@ -4,7 +4,7 @@
 #include "cli/compare/baseline.h"
 #include "cli/compare/load.h"
 #include "cli/compare/words.h"
-#include "cli/record/destination.h"
+#include "cli/destination.h"
 #include "cli/text.h"
 #include "queue/classes.h"
 

@@ -1,5 +1,6 @@
 #include "cli/queue/common.h"
 
+#include "cli/characters.h"
 #include "queue/folder.h"
 
 #include <ctype.h>
@@ -7,7 +8,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
 
 bool lap_read_whole(const char *text, uint64_t most, uint64_t *value, const char **rest) {
     char *end;
@@ -86,13 +86,12 @@ void lap_print_cell(const char *text, size_t width) {
 }
 
 void lap_put_foreign_text(lap_json *json, const char *key, const char *text) {
-    lap_text_init();
     char clean[PATH_MAX];
     size_t length = 0;
     for (const char *end = text + strlen(text); text < end && length + MB_LEN_MAX < sizeof clean;) {
-        wchar_t character;
-        size_t size = mbrtowc(&character, text, (size_t)(end - text), &(mbstate_t){0});
-        bool valid = size <= 4 && character <= 0x10FFFF;
+        lap_character character = lap_read_character(text, (size_t)(end - text));
+        size_t size = character.bytes;
+        bool valid = size > 0 && character.code <= 0x10FFFF;
         memcpy(clean + length, valid ? text : "\xEF\xBF\xBD", valid ? size : 3);
         length += valid ? size : 3;
         text += valid ? size : 1;

@@ -3,7 +3,7 @@
 #define LAP_RECORD_COLLECTOR_H
 
 #include "capture/channel.h"
-#include "cli/record/destination.h"
+#include "cli/destination.h"
 #include "cli/report.h"
 
 typedef struct lap_collector {

@@ -1,4 +1,4 @@
-#include "report/feed.h"
+#include "profiler/feed.h"
 
 #include "profiler/profiler.h"
 #include "recording/format.h"

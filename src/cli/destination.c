@@ -1,5 +1,6 @@
-#include "cli/record/destination.h"
+#include "cli/destination.h"
 
+#include "cli/system.h"
 #include "cli/text.h"
 
 #include <errno.h>
@@ -19,7 +20,7 @@ bool lap_choose_destination(lap_destination *destination, const char *path) {
     bool exists = stat(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode))
         return lap_complain(false, "cannot write %s: it is not a regular file", path);
-    if (!touch(path) || !realpath(path, destination->final))
+    if (!touch(path) || !lap_full_path(path, destination->final))
         return lap_complain(false, "cannot write %s: %s", path, strerror(errno));
     if (!exists)
         unlink(destination->final);

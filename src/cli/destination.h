@@ -1,7 +1,7 @@
-/* The recording is written beside its path, and moved there at the end. The program may use that
- * path for a recording of its own, and an earlier one stays if nothing is captured. */
-#ifndef LAP_RECORD_DESTINATION_H
-#define LAP_RECORD_DESTINATION_H
+/* An output is written beside its path, and moved there at the end. So an earlier one outlasts a
+ * failure, and a recorded program may use that path for a recording of its own. */
+#ifndef LAP_DESTINATION_H
+#define LAP_DESTINATION_H
 
 #include <limits.h>
 #include <stdbool.h>

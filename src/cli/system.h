@@ -1,0 +1,27 @@
+/* What the portable commands ask of the operating system, beyond the C library. Each that returns
+ * false for a file leaves the cause in errno. */
+#ifndef LAP_CLI_SYSTEM_H
+#define LAP_CLI_SYSTEM_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Before any input or output, which is then bytes, and UTF-8 on a terminal. */
+void lap_set_up_streams(void);
+
+/* Of a file that exists, with any links followed. */
+bool lap_full_path(const char *path, char full[PATH_MAX]);
+/* In one step, even if `to` exists. */
+bool lap_move_file(const char *from, const char *to);
+/* The first may be "-", for standard input. */
+bool lap_is_same_file(const char *first, const char *second);
+
+/* These two complain if they fail. */
+bool lap_make_temporary_page(char path[PATH_MAX]);
+bool lap_show_page(char *path);
+
+/* The text has room for 4 characters for each 3 bytes, and a NUL. */
+void lap_base64(const unsigned char *bytes, size_t length, char *text, size_t room);
+
+#endif

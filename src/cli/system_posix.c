@@ -1,0 +1,65 @@
+#include "cli/system.h"
+
+#include "cli/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <resolv.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+/* They are so already. */
+void lap_set_up_streams(void) {}
+
+bool lap_full_path(const char *path, char full[PATH_MAX]) {
+    return realpath(path, full) != NULL;
+}
+
+bool lap_move_file(const char *from, const char *to) {
+    return rename(from, to) == 0;
+}
+
+bool lap_is_same_file(const char *first, const char *second) {
+    struct stat a, b;
+    int found = strcmp(first, "-") == 0 ? fstat(STDIN_FILENO, &a) : stat(first, &a);
+    return found == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+/* Some openers last as long as the browser does, so only one that fails soon is waited for. */
+bool lap_show_page(char *path) {
+    char *browser = getenv("BROWSER");
+    char *arguments[] = {browser && *browser ? browser : "xdg-open", path, NULL};
+    posix_spawn_file_actions_t quiet;
+    posix_spawn_file_actions_init(&quiet);
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        posix_spawn_file_actions_addopen(&quiet, stream, "/dev/null", O_RDWR, 0);
+    pid_t child;
+    int error = posix_spawnp(&child, *arguments, &quiet, NULL, arguments, environ), status = 0;
+    posix_spawn_file_actions_destroy(&quiet);
+    for (int tries = 0; !error && tries < 200 && waitpid(child, &status, WNOHANG) == 0; tries++)
+        nanosleep(&(struct timespec){.tv_nsec = 10 * GPULAP_MILLISECOND}, NULL);
+    if (error || status)
+        return lap_complain(false, "%s could not open the page (%s). It is at %s", *arguments,
+                            error ? strerror(error) : "it failed", path);
+    return lap_complain(true, "opened %s", path);
+}
+
+bool lap_make_temporary_page(char path[PATH_MAX]) {
+    const char *folder = getenv("TMPDIR");
+    folder = folder && *folder ? folder : "/tmp";
+    snprintf(path, PATH_MAX, "%s/gpulap-XXXXXX.html", folder);
+    int file = mkstemps(path, (int)strlen(".html"));
+    if (file < 0)
+        return lap_complain(false, "cannot make a page in %s: %s", folder, strerror(errno));
+    close(file);
+    return true;
+}
+
+void lap_base64(const unsigned char *bytes, size_t length, char *text, size_t room) {
+    b64_ntop(bytes, length, text, room);
+}
