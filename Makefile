@@ -37,7 +37,7 @@ web-demo:
 
 test:
 	$(call build,test browser,all)
-	@MAKEFLAGS= ctest --test-dir "$(BUILD_DIR)" --output-on-failure --no-tests=error $(ARGS)
+	@MAKEFLAGS= scripts/run-tests.sh "$(BUILD_DIR)" $(ARGS)
 
 bench:
 	$(call build,bench browser,all)

@@ -14,5 +14,7 @@ add_test(NAME bench_runs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" "${PROJECT
 # The plain example exits without releasing anything, as real programs do.
 set_tests_properties(bench_runs PROPERTIES LABELS device TIMEOUT 300
   ENVIRONMENT "BENCH_TRIAL=1;LSAN_OPTIONS=detect_leaks=0")
+add_test(NAME bench_panels_runs COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/run.sh" "${PROJECT_BINARY_DIR}" panels)
+set_tests_properties(bench_panels_runs PROPERTIES LABELS web TIMEOUT 300 ENVIRONMENT BENCH_TRIAL=1)
 add_subdirectory(graph)
 add_subdirectory(verdicts)

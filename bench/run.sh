@@ -16,12 +16,13 @@ runtime=$(mktemp -d -p /dev/shm 2>/dev/null || mktemp -d)
 trap 'rm -rf "$scratch" "$runtime"' EXIT
 
 rounds=${BENCH_ROUNDS:-11} seconds=0.6 steady_frames=2000 memory_frames=10000 report_spans=1000000
-demo_options=() dispatch_sizes=(40 5000)
+in_browser=(panels web) demo_options=() dispatch_sizes=(40 5000)
 # The long run outlasts the 3 s hold, so that the queued pair take turns.
 queue_rounds=500 sharing_steps=(40000 80000) sharing_brief=1 sharing_long=3.5
 if [[ ${BENCH_TRIAL:-} ]]; then
     rounds=1 seconds=0.02 steady_frames=20 memory_frames=1 report_spans=1000
     demo_options=(--size 64x36 --frames 2) dispatch_sizes=(3 9)
+    in_browser=()
     queue_rounds=2 sharing_steps=(1000 2000) sharing_brief=0.05 sharing_long=0.05
     echo "A trial run: its figures mean nothing."
 fi
@@ -259,7 +260,8 @@ part_sharing() (
     done
 )
 
-(($#)) || set -- steady frames agreement dispatches memory demo report panels graph queue sharing verdicts web
+(($#)) || set -- steady frames agreement dispatches memory demo report graph queue sharing verdicts \
+    "${in_browser[@]}"
 for part; do
     echo
     case $part in

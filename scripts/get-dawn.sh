@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: get-dawn.sh FOLDER
 # Prints the absolute path of a prefix that holds Dawn for the tests: the one in GPULAP_DAWN, or
-# FOLDER, which is filled if need be. Prints nothing except on x86-64 Linux.
+# FOLDER, which is filled if need be. Prints nothing except on x86-64 Linux with Chromium.
 #
 # Dawn's makers publish no C library. Their Node.js module holds one, under local symbols, so
 # lib/libwebgpu_dawn.so is made of jumps into that. It is for tests only. The module has no headers,
@@ -34,7 +34,7 @@ find_driver() {
     for place in /usr/lib/chromium "$(dirname "$(realpath "$browser")")"; do
         [[ ! -f $place/libvk_swiftshader.so ]] || { echo "$place/libvk_swiftshader.so" && return; }
     done
-    fail "Dawn's tests need libvk_swiftshader.so. Install Chromium, or name it in GPULAP_BROWSER"
+    echo "gpulap: leaving out the tests on Dawn, which need the libvk_swiftshader.so beside Chromium" >&2
 }
 
 # unpack PACKAGE FOLDER PATH: puts what is under that path of the package in the folder.
@@ -77,6 +77,7 @@ folder=${1%/}
 ! holds_dawn "$folder" || use "$folder"
 [[ ! -e $folder || -f $folder/versions ]] || fail "$folder is in the way: it does not hold Dawn. Remove it"
 driver=$(find_driver)
+[[ -n $driver ]] || exit 0
 
 # The folder appears by one rename, so an interrupted run leaves no half of it.
 staging=$folder.partial

@@ -20,7 +20,9 @@ wanted=$1 dev=--omit=dev
 # A copy of the lock file that was installed. npm ci removes it first.
 mark=node_modules/.gpulap-$wanted
 [[ ! -f $mark || $(<"$mark") != "$(<package-lock.json)" ]] || exit 0
-command -v npm >/dev/null || fail "please install Node.js 18 or later, with npm"
+if ! command -v npm >/dev/null || ! node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)'; then
+    fail "please install Node.js 18 or later, with npm"
+fi
 echo "gpulap: installing npm packages in web/node_modules" >&2
 npm ci "$dev" --loglevel=error >&2 || fail "npm could not install them"
 cp package-lock.json "$mark"

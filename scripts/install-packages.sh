@@ -22,8 +22,14 @@ for group; do
             zlib1g-dev libxrandr-dev libvulkan1 mesa-vulkan-drivers)
         want_program npm nodejs npm
         ;;
-    browser) command -v "${GPULAP_BROWSER:-google-chrome}" >/dev/null || want_program chromium chromium ;;
-    test) wanted+=(clang git groff-base dpkg-dev file libcmocka-dev jq python3 unzip xvfb xauth xdotool imagemagick vulkan-validationlayers) ;;
+    browser) # Ubuntu has Chromium only as a snap, which is left to the user.
+        command -v "${GPULAP_BROWSER:-google-chrome}" >/dev/null ||
+            [[ $(cat /etc/os-release 2>&1) == *ID=ubuntu* ]] || want_program chromium chromium
+        ;;
+    test)
+        wanted+=(clang git groff-base dpkg-dev file libcmocka-dev jq python3 time unzip xvfb xauth xdotool
+            imagemagick vulkan-validationlayers)
+        ;;
     bench) wanted+=(libcmocka-dev jq time) ;;
     lint) wanted+=(git clang-format clang-tidy shellcheck) ;;
     windows) wanted+=(gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev) ;;

@@ -1,7 +1,9 @@
 add_test(NAME setup_packages COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/packages.sh")
 add_test(NAME setup_emscripten COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/emscripten.sh")
+add_test(NAME setup_tests COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tests.sh")
 add_test(NAME setup_wgpu
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/wgpu.sh" "${wgpu_headers}" "${wgpu_library}")
 add_test(NAME setup_make
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/make.sh" "${wgpu_headers}" "${wgpu_library}")
-set_tests_properties(setup_emscripten setup_packages setup_wgpu setup_make PROPERTIES LABELS setup TIMEOUT 600)
+set_tests_properties(setup_emscripten setup_packages setup_tests setup_wgpu setup_make
+  PROPERTIES LABELS setup TIMEOUT 600)
