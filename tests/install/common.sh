@@ -11,7 +11,7 @@ cd "$scratch"
 export XDG_RUNTIME_DIR=$scratch
 
 cp "$project"/tests/install/app.c "$project"/tests/device/readme_host.h \
-    "$project"/examples/common/device.[ch] .
+    "$project"/examples/common/{device.c,device.h,spelling.h} .
 cp "$project/examples/plain/main.c" plain.c
 "$project/tests/docs/block.sh" README.c.1 | cat readme_host.h - >loop.c
 
