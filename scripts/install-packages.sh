@@ -27,8 +27,8 @@ for group; do
             [[ $(cat /etc/os-release 2>&1) == *ID=ubuntu* ]] || want_program chromium chromium
         ;;
     test)
-        wanted+=(clang git groff-base dpkg-dev file libcmocka-dev jq python3 time unzip xvfb xauth xdotool
-            imagemagick vulkan-validationlayers)
+        wanted+=(clang git groff-base dpkg-dev file libcmocka-dev jq python3 python3-yaml time unzip xvfb
+            xauth xdotool imagemagick vulkan-validationlayers)
         ;;
     bench) wanted+=(libcmocka-dev jq time) ;;
     lint) wanted+=(git clang-format clang-tidy shellcheck) ;;

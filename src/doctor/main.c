@@ -19,7 +19,11 @@ static const char help[] =
     "      --json           for scripts\n"
     "      --no-timestamps  open the device without them\n"
     "      --gpu N          whose driver readings to use, numbered as gpulap status does\n"
-    "  -h, --help           show this help\n";
+    "  -h, --help           show this help\n"
+    "\n"
+    "Examples:\n"
+    "  gpulap doctor\n"
+    "  gpulap doctor --json | jq -r .recommended_detail\n";
 
 typedef struct request {
     bool help, json, unstamped, serves_probes, gpu_named;

@@ -27,6 +27,10 @@ static const char help[] =
     "      --gpu N              whose queue and sensors to use (default: GPULAP_GPU, or else 0)\n"
     "      --no-queue           do not wait for the GPU\n";
 
+static const char examples[] = "\nExamples:\n"
+                               "  gpulap bench './old' './new'\n"
+                               "  gpulap bench --frames 300 --sweep n=64,256 './app --size {n}'\n";
+
 enum {
     MAX_TIME = 1024,
     ROUNDS,
@@ -127,7 +131,7 @@ int lap_parse_bench_options(lap_bench_options *options, int argc, char **argv) {
     const char *gpu = NULL;
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == 'h' || option == LAP_OPTION_HELP) {
-            printf("%s%s", help, lap_judging_help);
+            printf("%s%s%s", help, lap_judging_help, examples);
             return EXIT_SUCCESS;
         }
         if (option == '?' || option == ':')

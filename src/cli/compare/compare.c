@@ -13,6 +13,10 @@ static const char help[] =
     "recordings, or a baseline from gpulap bench --save. One baseline alone is judged again.\n"
     "\n";
 
+static const char examples[] = "\nExamples:\n"
+                               "  gpulap compare old.json new.json\n"
+                               "  gpulap compare --ignore 'shadow*' --markdown old-runs new-runs\n";
+
 static int judge(lap_evidence *evidence, char **paths, int count, const lap_judging *judging) {
     gpulap_error error;
     lap_pairs pairs;
@@ -42,7 +46,7 @@ int lap_compare_command(int argc, char **argv) {
     lap_judging judging = {.criteria = LAP_USUAL_CRITERIA};
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == 'h' || option == LAP_OPTION_HELP) {
-            printf("%s%s", help, lap_judging_help);
+            printf("%s%s%s", help, lap_judging_help, examples);
             return EXIT_SUCCESS;
         }
         int status = option == '?' || option == ':'

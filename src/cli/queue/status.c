@@ -12,7 +12,7 @@ static const char help[] =
     "\n"
     "      --json           for scripts\n" LAP_GPU_HELP LAP_HELP_HELP "\nExamples:\n"
     "  gpulap status\n"
-    "  gpulap status --json | jq '.jobs[].session'\n";
+    "  gpulap status --json | jq '.jobs[].as'\n";
 
 static int64_t mebibytes(int64_t bytes) {
     return bytes < 0 ? -1 : bytes >> 20;
