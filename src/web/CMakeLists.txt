@@ -1,6 +1,6 @@
 # The npm package's two WebAssembly modules. Elsewhere they are only compiled, for the linters.
 add_library(gpulap-web-timing OBJECT backend.c dispatches.c log_writer.c memory.c
-  passes.c watching.c)
+  passes.c printing.c watching.c)
 add_library(gpulap-web-reporting OBJECT collector.c log_reader.c memory.c)
 foreach(part gpulap-web-timing gpulap-web-reporting)
   target_link_libraries(${part} PUBLIC gpulap-core)
@@ -12,6 +12,7 @@ endif()
 add_executable(timing ../capture/framing.c ../capture/guess.c ../capture/wgsl.c
   ../profiler/frames.c ../profiler/profiler.c)
 target_compile_definitions(timing PRIVATE LAP_ONLY_DRIVEN=true)
+target_link_options(timing PRIVATE -Wl,--wrap=vsnprintf)
 add_executable(reporting ../cli/record/pieces.c ../cli/report_table.c ../cli/text.c
   ../cli/characters_posix.c)
 foreach(module timing reporting)
