@@ -1,4 +1,5 @@
 // The JavaScript end of src/web/backend.c: all that the profiler asks of a device.
+import {Readbacks, type Mappable} from './readbacks.js';
 import type {TimingExports} from './timing.js';
 import type {Wasm} from './wasm.js';
 
@@ -27,6 +28,7 @@ export class Backend {
   /** Whether each submit is followed up, so that an empty queue is known to be. */
   tracksQueue = false;
   closed = false;
+  readonly readbacks: Readbacks;
   readonly #objects = new Map<number, object>();
   #lastOwn = -1;
   #lastOfPage = 0;
@@ -40,7 +42,9 @@ export class Backend {
     private readonly device: GPUDevice,
     private readonly wasm: Wasm<TimingExports>,
     private readonly onAnswer: () => void
-  ) {}
+  ) {
+    this.readbacks = new Readbacks(device, asOwn, onAnswer);
+  }
 
   /** For an object of the page's. They are even, so that coming round they never meet gpulap's. */
   newNumber(): number {
@@ -95,6 +99,7 @@ export class Backend {
 
   imports(): WebAssembly.ModuleImports {
     const buffer = (number: number): GPUBuffer => this.#get(number);
+    const mappable = (number: number): Mappable => this.#get(number);
     const encoder = (number: number): GPUCommandEncoder => this.#get(number);
     // But for `now` and `read`, the first argument is C's backend.
     return {
@@ -111,26 +116,22 @@ export class Backend {
         to: number,
         at: number
       ) => encoder(on).resolveQuerySet(this.#get(set), first, count, buffer(to), at),
-      copy: (_: number, on: number, from: number, to: number, bytes: number) =>
-        asOwn(() =>
-          from
-            ? encoder(on).copyBufferToBuffer(buffer(from), 0, buffer(to), 0, bytes)
-            : encoder(on).clearBuffer(buffer(to), 0, bytes)
-        ),
-      map: (_: number, number: number, bytes: number, signal: number) =>
-        void asOwn(() => buffer(number).mapAsync(GPUMapMode.READ, 0, bytes)).then(
-          () => this.#answer(signal, true),
-          () => this.#answer(signal, false)
-        ),
-      read: (number: number, bytes: number, to: number) => {
-        const mapped = buffer(number).mapState === 'mapped';
-        if (mapped)
-          this.wasm.bytes.set(new Uint8Array(buffer(number).getMappedRange(0, bytes)), to);
-        return mapped;
+      copy: (_: number, _on: number, from: number, to: number) =>
+        void (mappable(to).source = from ? buffer(from) : undefined),
+      map: (_: number, number: number, size: number, signal: number) =>
+        this.readbacks.request({
+          mappable: mappable(number),
+          size,
+          answer: succeeded => this.#answer(signal, succeeded)
+        }),
+      read: (number: number, _size: number, to: number) => {
+        const {bytes} = mappable(number);
+        if (bytes) this.wasm.bytes.set(bytes, to);
+        return Boolean(bytes);
       },
-      unmap: (_: number, number: number) => buffer(number).unmap(),
+      unmap: (_: number, number: number) => (mappable(number).bytes = undefined),
       workDone: (_: number, signal: number) =>
-        void this.#workDone().then(done => this.#answer(signal, done)),
+        void this.#workDone().then(done => (this.#answer(signal, done), this.onAnswer())),
       finish: (_: number, number: number, ofPage: number) =>
         ofPage ? this.newNumber() : this.#add(encoder(number).finish()),
       submit: (_: number, ofPage: number, count: number, list: number) => {
@@ -159,8 +160,8 @@ export class Backend {
     const {device} = this;
     const label = 'gpulap';
     if (type === ENCODER) return device.createCommandEncoder({label});
-    const {MAP_READ, COPY_DST, QUERY_RESOLVE, COPY_SRC} = GPUBufferUsage;
-    const usage = type === MAP_BUFFER ? MAP_READ | COPY_DST : QUERY_RESOLVE | COPY_SRC;
+    if (type === MAP_BUFFER) return {} satisfies Mappable;
+    const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
     return type === QUERY_SET
       ? device.createQuerySet({label, type: 'timestamp', count: size})
       : device.createBuffer({label, size, usage});
@@ -171,8 +172,6 @@ export class Backend {
   }
 
   #answer(signal: number, succeeded: boolean): void {
-    if (this.closed) return;
-    this.wasm.c.answer(signal, succeeded);
-    this.onAnswer();
+    if (!this.closed) this.wasm.c.answer(signal, succeeded);
   }
 }
