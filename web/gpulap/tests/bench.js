@@ -3,7 +3,7 @@
 import {launchPrecise, loadedSizes, serve} from './harness.js';
 
 const trial = Boolean(process.env.BENCH_TRIAL);
-const [sets, rounds, frames, warmUp] = trial ? [1, 1, 2, 2] : [6, 8, 30, 150];
+const [sets, rounds, frames, warmUp] = trial ? [1, 1, 2, 2] : [4, 4, 40, 100];
 
 const WAYS = [
   {name: 'untimed'},
@@ -14,7 +14,7 @@ const WAYS = [
 ].filter((_, index) => !trial || index % 2 === 0);
 
 async function open(browser, server, way) {
-  const page = await browser.newPage({viewport: {width: 320, height: 64}});
+  const page = await browser.newPage({viewport: {width: 320, height: 240}});
   await page.goto(server.url());
   const program = await page.evaluateHandle(
     async way => (await import('/measured.js')).prepare(way),

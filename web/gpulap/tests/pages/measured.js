@@ -5,7 +5,7 @@ import {makeScene} from './three.js';
 export async function prepare(way) {
   const session = way.options && (await import('/gpulap/index.js')).watch(way.options);
   const stats = way.stats && new Stats({trackGPU: true});
-  const scene = await makeScene({size: 16, meshes: 200, trackTimestamp: Boolean(stats)});
+  const scene = await makeScene({size: 32, meshes: 100, trackTimestamp: Boolean(stats)});
   if (stats) {
     document.body.append(stats.dom);
     await stats.init(scene.renderer);
@@ -18,10 +18,7 @@ export async function prepare(way) {
   };
   return {
     async run(frames) {
-      // three.js would otherwise go on asking for ticks between turns.
-      scene.renderer._animation.start();
       await scene.run(frames, draw);
-      scene.renderer._animation.stop();
       await scene.renderer.backend.device.queue.onSubmittedWorkDone();
     },
     describe: async () =>
