@@ -123,7 +123,7 @@ static void find_rule(lap_summary *summary, const uint64_t *ended_by) {
             "Each submit counts as one. If a real frame takes several, maximum FPS is too high.");
 }
 
-static void find_sampling(lap_findings *findings, const gpulap_summary *summary) {
+static void find_sampling(lap_findings *findings, const gpulap_summary *summary, bool by_tick) {
     static const lap_diagnosis overhead = {"overhead", "Overhead is an estimate.",
                                            "To be sure, compare with a run that is not timed."},
                                learning = {"overhead", "The budget has timed no frame.",
@@ -135,9 +135,10 @@ static void find_sampling(lap_findings *findings, const gpulap_summary *summary)
         lap_add_finding(
             findings, overhead,
             "It is %.2g%% to %.2g%%, against a budget of %.3g%%, now at one frame in %" PRIu32
-            ". That prices the stamps taken at what they cost on an NVIDIA H100.",
+            ". That prices the stamps taken at what they cost %s%s.",
             100 * info->overhead_low, 100 * info->overhead_high, 100 * info->overhead_budget,
-            info->every);
+            info->every, info->cpu_resolution_ns ? "in Chromium" : "on an NVIDIA H100",
+            by_tick ? ", and leaves out the wait for each tick" : "");
     else if (info->overhead_budget > 0 && summary->frames_timed == 0)
         lap_add_finding(findings, learning, "It first watches up to 8 frames.");
     if (info->frames_unsampled)
@@ -270,7 +271,7 @@ void lap_find_doubts(lap_inspector *inspector) {
     find_method(findings, summary->info);
     find_distortion(findings, summary);
     find_rule(inspector->summary, inspector->ended_by);
-    find_sampling(findings, summary);
+    find_sampling(findings, summary, inspector->summary->rule == LAP_BY_TICK);
     find_losses(findings, summary);
     find_freezes(findings, inspector->frames.reasons[GPULAP_REASON_FROZEN]);
     find_hiding(findings, inspector->hidden_frames);

@@ -23,7 +23,8 @@ void lap_drive(gpulap_profiler *profiler, lap_window window, bool in_pieces) {
 void lap_end_set_up(gpulap_profiler *profiler) {
     lap_lock(&profiler->mutex);
     if (profiler->sampler.frame == 0)
-        restart_sampler(profiler, profiler->sampler.window, lap_elapsed(profiler));
+        restart_sampler(profiler, profiler->sampler.window,
+                        lap_elapsed(profiler) - profiler->idle_ns);
     lap_unlock(&profiler->mutex);
 }
 
@@ -37,6 +38,24 @@ void lap_end_pieces(gpulap_profiler *profiler, bool joined) {
     }
     if (joined)
         restart_sampler(profiler, profiler->sampler.window, profiler->sampler.window_began_ns);
+    lap_unlock(&profiler->mutex);
+}
+
+void lap_note_idle(gpulap_profiler *profiler, int64_t since_ns) {
+    lap_lock(&profiler->mutex);
+    /* Less a step of a coarse clock, or a light frame would seem to take no time at all. */
+    int64_t began_ns = LAP_MAX(since_ns, profiler->frame_began_ns) + profiler->backend->now_step_ns;
+    profiler->idle_ns += LAP_MAX(lap_elapsed(profiler) - began_ns, 0);
+    lap_unlock(&profiler->mutex);
+}
+
+void lap_note_unsampled(gpulap_profiler *profiler, lap_load load) {
+    lap_lock(&profiler->mutex);
+    profiler->load.passes += load.passes;
+    profiler->load.encoders += load.encoders;
+    profiler->submitted = profiler->fence.previous_unfenced = true;
+    if (profiler->current)
+        profiler->current->spoiled = true;
     lap_unlock(&profiler->mutex);
 }
 

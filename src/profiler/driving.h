@@ -26,6 +26,12 @@ void lap_end_set_up(gpulap_profiler *profiler);
  * frame 0; otherwise each was a frame. */
 void lap_end_pieces(gpulap_profiler *profiler, bool joined);
 
+/* The open frame has been idle since that lap_elapsed. Such time earns a budget nothing. */
+void lap_note_idle(gpulap_profiler *profiler, int64_t since_ns);
+
+/* In place of the hooks, for a submit of encoders that were begun in an unsampled frame. */
+void lap_note_unsampled(gpulap_profiler *profiler, lap_load load);
+
 /* Whether the open frame is being timed; and whether by fences, for which a submit polls. */
 bool lap_is_timing(const gpulap_profiler *profiler);
 bool lap_is_fencing(const gpulap_profiler *profiler);

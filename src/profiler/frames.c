@@ -91,7 +91,7 @@ bool lap_end_frame(gpulap_profiler *profiler, lap_boundary ended_by) {
         /* What follows a watched program's last pass is no frame, sampled or not. */
         if (!profiler->driven || ended_by != LAP_BY_EXIT || profiler->load.passes > 0)
             lap_sampler_advance(&profiler->sampler, profiler->load, pending && pending->spoiled,
-                                profiler->frame_began_ns);
+                                profiler->frame_began_ns - profiler->idle_ns);
         profiler->load = (lap_load){0};
         profiler->submitted = false;
         if (profiler->piece == LAP_LAST_PIECE)

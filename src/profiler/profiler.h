@@ -88,6 +88,7 @@ struct gpulap_profiler {
     int64_t frame_began_ns;
     uint64_t freeze_mark; /* From just before that. */
     lap_sampler sampler;
+    int64_t idle_ns;          /* So far. The sampler's clock leaves it out. */
     uint64_t compared_frames; /* Timed since the first in which a dispatch or draw was. */
     lap_load load;            /* Of the open frame, as are the next three. */
     bool submitted;

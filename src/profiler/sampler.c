@@ -1,6 +1,7 @@
 #include "profiler/sampler.h"
 
 #include "base/memory.h"
+#include "base/platform.h"
 
 #include <math.h>
 
@@ -20,7 +21,9 @@ enum {
 typedef struct prices {
     double stamp_ns, readback_ns;
 } prices;
-static const prices low_prices = {1500, 5000}, high_prices = {3500, 30000};
+/* In a browser, a readback's calls each cross into another process. */
+static const prices low_prices = {1500, LAP_IN_BROWSER ? 20000 : 5000},
+                    high_prices = {3500, LAP_IN_BROWSER ? 120000 : 30000};
 
 static double cost_ns(lap_load load, gpulap_detail detail, prices price) {
     double stamps = detail == GPULAP_DETAIL_SPANS   ? 2 * load.passes

@@ -106,8 +106,26 @@ LAP_EXPORT(void, logState, void) {
     lap_log_frame(NULL, &info);
 }
 
+LAP_EXPORT(double, elapsed, void) {
+    return (double)lap_elapsed(lap_web_profiler);
+}
+
+LAP_EXPORT(void, endCpu, const char *name, double begin_ns, gpulap_activity activity) {
+    gpulap_cpu_scope scope = {lap_name(lap_web_profiler, lap_whole_label(name)), (int64_t)begin_ns};
+    gpulap_end_activity(lap_web_profiler, scope, activity);
+}
+
 LAP_EXPORT(void, sawAnimation, void) {
     lap_saw_surface(&framing);
+}
+
+/* A page that keeps up waits for most of each frame, and a budget that counted the wait would take
+ * a far larger share of its work. */
+LAP_EXPORT(void, idleSince, double began_ns, bool shown) {
+    gpulap_profiler *profiler = lap_web_profiler;
+    lap_note_idle(profiler, (int64_t)began_ns);
+    if (shown && lap_is_timing(profiler))
+        lap_web_endCpu("until the next tick", began_ns, GPULAP_ACTIVITY_WAIT);
 }
 
 LAP_EXPORT(void, sawTick, void) {
@@ -147,15 +165,6 @@ LAP_EXPORT(void, endFrame, void) {
     lap_end_frame(lap_web_profiler, LAP_BY_CALL);
 }
 
-LAP_EXPORT(double, elapsed, void) {
-    return (double)lap_elapsed(lap_web_profiler);
-}
-
-LAP_EXPORT(void, endCpu, const char *name, double begin_ns, gpulap_activity activity) {
-    gpulap_cpu_scope scope = {lap_name(lap_web_profiler, lap_whole_label(name)), (int64_t)begin_ns};
-    gpulap_end_activity(lap_web_profiler, scope, activity);
-}
-
 LAP_EXPORT(gpulap_status, count, const char *name, double amount) {
     return gpulap_count(lap_web_profiler, name, amount);
 }
@@ -169,15 +178,31 @@ LAP_EXPORT(void, countUploads, double bytes) {
     count_any(GPULAP_UPLOADED_BYTES, bytes);
 }
 
+static void see_passes(uint32_t passes) {
+    if (passes && !has_submitted)
+        lap_end_set_up(lap_web_profiler);
+    has_submitted |= passes > 0;
+}
+
+/* Of encoders that the profiler was not told of, ahead of their submit. */
+LAP_EXPORT(void, noteUnsampled, uint32_t passes, uint32_t encoders) {
+    lap_note_unsampled(lap_web_profiler, (lap_load){.passes = passes, .encoders = encoders});
+}
+
+/* For a submit in an unsampled frame that has only those. Returns whether it began a timed one. */
+LAP_EXPORT(bool, sawUnsampledSubmit, uint32_t passes) {
+    see_passes(passes);
+    lap_saw_submit(&framing, passes);
+    return lap_is_timing(lap_web_profiler);
+}
+
 /* The backend's submit gets the framing for a queue, which tells the page's from gpulap's own. */
 LAP_EXPORT(void, submit, size_t count, const void *commands, uint32_t passes, uint32_t dispatches,
            uint32_t draws) {
     gpulap_profiler *profiler = lap_web_profiler;
     gpulap_cpu_scope scope =
         lap_is_timing(profiler) ? gpulap_begin_cpu(profiler, "submit") : (gpulap_cpu_scope){0};
-    if (passes && !has_submitted)
-        lap_end_set_up(profiler);
-    has_submitted |= passes > 0;
+    see_passes(passes);
     count_any("dispatches", dispatches);
     count_any("draws", draws);
     lap_submit(profiler, &framing, count, commands, NULL);

@@ -6,7 +6,7 @@ export interface Options {
   frameOn?: 'tick' | 'wait' | 'readback' | 'submit' | 'call';
   /** Times one frame, picked at random, in each run of this many. */
   every?: number;
-  /** A share of wall time, such as 0.01, that timing is estimated to stay within. */
+  /** A share of the time that the page is busy, such as 0.01, that timing is estimated to stay within. */
   overhead?: number;
   /** Starts after this many frames. */
   skip?: number;

@@ -31,6 +31,7 @@ export interface TimingExports extends BaseExports {
   isOver(): Flag;
   logState(): void;
   sawAnimation(): void;
+  idleSince(beganNs: number, shown: boolean): void;
   sawTick(): void;
   sawWait(): void;
   sawReadback(): void;
@@ -42,6 +43,8 @@ export interface TimingExports extends BaseExports {
   count(name: number, amount: number): number;
   countUploads(bytes: number): void;
   submit(count: number, commands: number, passes: number, dispatches: number, draws: number): void;
+  noteUnsampled(passes: number, encoders: number): void;
+  sawUnsampledSubmit(passes: number): Flag;
   takeTicket(): number;
   testTicket(ticket: number): number;
   queueState(): number;
@@ -92,7 +95,7 @@ export interface TimingExports extends BaseExports {
 }
 
 /** Values of gpulap_activity and gpulap_work. */
-export const Activity = {other: 0, pipeline: 1, shader: 2, upload: 3, wait: 4} as const;
+export const Activity = {other: 0, pipeline: 1, shader: 2, upload: 3} as const;
 export const Work = {pending: 0, done: 1} as const;
 
 let compiled: Promise<WebAssembly.Module> | undefined;

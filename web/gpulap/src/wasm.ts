@@ -56,11 +56,15 @@ export class Wasm<Exports extends BaseExports> {
   /** The address of a copy, which lasts for the next three of these calls. */
   name(text: unknown = ''): number {
     const at = this.#names + (this.#nextName = (this.#nextName + 1) % NAME_SLOTS) * NAME_BYTES;
-    const length =
-      text === ''
-        ? 0
-        : encoder.encodeInto(String(text), this.bytes.subarray(at, at + NAME_BYTES - 1)).written;
-    this.bytes[at + length] = 0;
+    const {bytes} = this;
+    const whole = String(text);
+    // For the usual short ASCII, a loop is several times faster than the encoder.
+    let length = 0;
+    for (let code; length < NAME_BYTES - 1 && (code = whole.charCodeAt(length)) < 128;)
+      bytes[at + length++] = code;
+    if (length < whole.length)
+      length = encoder.encodeInto(whole, bytes.subarray(at, at + NAME_BYTES - 1)).written;
+    bytes[at + length] = 0;
     return at;
   }
 

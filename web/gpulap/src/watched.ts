@@ -50,8 +50,10 @@ export class Watched extends Wasm<TimingExports> {
   animated = false;
   /** Since C was last told. */
   uploadedBytes = 0;
-  /** When the page was last seen at work in a timed frame; -1 if it has not been. */
+  /** When the page was last seen at work since the last tick; -1 if it has not been. */
   busyUntilNs = -1;
+  /** Ticks since its last submit; 0 only if it has had one in this tick. */
+  quietTicks = 1;
   /** Run once, when the hooks have no more to do for it. */
   readonly onEnd: (() => void)[] = [];
   readonly #waiters = new Set<() => void>();
@@ -113,6 +115,8 @@ export class Watched extends Wasm<TimingExports> {
 
   /** Tells C of something that may end a frame. */
   saw(event: 'sawTick' | 'sawWait' | 'sawReadback' | 'endFrame' | 'endLastFrame'): void {
+    // Ahead of what the page waits for, after which it may destroy the device.
+    this.backend.readbacks.send();
     this.countUploads();
     this.c[event]();
     this.catchUp();
@@ -132,7 +136,7 @@ export class Watched extends Wasm<TimingExports> {
   endCpu(name: string, beginNs: number, activity: number): void {
     if (!this.active) return;
     this.c.endCpu(this.name(name), beginNs, activity);
-    if (this.timing) this.busyUntilNs = this.c.elapsed();
+    this.busyUntilNs = this.c.elapsed();
   }
 
   async done(): Promise<boolean> {

@@ -193,6 +193,63 @@ test('5,000 dispatches in one pass give the same output when each is timed', asy
   );
 });
 
+test('one task with 200 encoders loses no time, and mixes none up', async () => {
+  const summary = await inPage(async ({attach, device, makeKernel}) => {
+    const lap = await attach(device);
+    const kernel = makeKernel(device);
+    for (let count = 0; count < 200; count++) kernel.run({label: 'many'}, 1);
+    await lap.done();
+    return {...(await lap.summary()), events: JSON.parse(await (await lap.recording()).text())};
+  });
+  const begins = summary.events.filter(({name}) => name === 'many').map(({ts}) => ts);
+  assert.equal(scopeNamed(summary, 'many').gpu.count, 200);
+  assert.ok(begins.every((begin, index) => index === 0 || begin > begins[index - 1]));
+});
+
+test('a rejected submit gets no time, and costs the others in its task none', async () => {
+  const summary = await inPage(async ({attach, device, makeKernel}) => {
+    const lap = await attach(device);
+    const kernel = makeKernel(device);
+    device.pushErrorScope('validation');
+    for (let frame = 0; frame < 12; frame++) {
+      const encoder = device.createCommandEncoder();
+      kernel.encode(encoder, {label: frame % 3 === 2 ? 'rejected' : 'first'});
+      if (frame % 3 === 2) encoder.popDebugGroup();
+      device.queue.submit([encoder.finish()]);
+      kernel.run({label: 'second'});
+      await lap.done();
+    }
+    return lap.summary();
+  });
+  assert.deepEqual(
+    ['first', 'rejected', 'second'].map(name => scopeNamed(summary, name).gpu?.count),
+    [8, undefined, 12]
+  );
+});
+
+test('a budget leaves out the wait for each tick, and still times a light page', async () => {
+  for (const endsItsFrames of [false, true]) {
+    const summary = await inPage(async ({attach, device, makeKernel, nextTick}, endsItsFrames) => {
+      // The page's clock moves only here, so each frame is all waiting, however loaded the machine.
+      const lap = await attach(device, {overhead: 0.01});
+      let now = performance.now();
+      performance.now = () => now;
+      const kernel = makeKernel(device);
+      for (let frame = 0; frame < 20; frame++) {
+        await nextTick();
+        kernel.run({}, 1);
+        await new Promise(resolve => setTimeout(resolve));
+        now += frame % 2 ? 12 : 4;
+        if (endsItsFrames) lap.endFrame();
+        now += 4;
+      }
+      return lap.summary();
+    }, endsItsFrames);
+    const every = Number(/one frame in (\d+)/.exec(finding(summary, 'overhead').message)[1]);
+    assert.ok(every < 1000 && (endsItsFrames || every > 100), `${every}`);
+  }
+});
+
 test('bad input is refused with its cause', async () => {
   const messages = await inPage(async ({attach, watch, device}) => {
     const faults = [

@@ -1,5 +1,6 @@
 // Hooks for command encoders: what each holds, until it is submitted.
 import {own} from '../backend.js';
+import {makeTags} from '../tags.js';
 import {ownerOf, type Watched} from '../watched.js';
 import type {Hook} from './patch.js';
 
@@ -7,6 +8,8 @@ export interface Encoding {
   watched: Watched;
   /** By which C knows the encoder, or its command buffer. */
   number: number;
+  /** Whether C is told of it. The frame in which it gets its first scope settles that. */
+  sampled?: boolean;
   passes: number;
   dispatches: number;
   draws: number;
@@ -14,12 +17,16 @@ export interface Encoding {
   inCopies: boolean;
 }
 
-const encoders = new WeakMap<GPUCommandEncoder, Encoding>();
-export const finished = new WeakMap<GPUCommandBuffer, Encoding>();
+const encoders = makeTags<Encoding>();
+export const finished = makeTags<Encoding>();
 
 function usable(encoder: GPUCommandEncoder): Encoding | undefined {
   const encoding = encoders.get(encoder);
   return encoding?.watched.active && !encoding.inPass && !own.calling ? encoding : undefined;
+}
+
+export function isSampled(encoding: Encoding | undefined): encoding is Encoding & {sampled: true} {
+  return encoding !== undefined && (encoding.sampled ??= encoding.watched.timing);
 }
 
 /** For a call that is no copy, on an encoder that is timed and in a state to take it. */
@@ -34,12 +41,13 @@ export function enterEncoder(encoder: GPUCommandEncoder): Encoding | undefined {
 
 export function beginGroup(encoder: GPUCommandEncoder, name: unknown): void {
   const encoding = enterEncoder(encoder);
-  encoding?.watched.c.beginScope(encoding.number, false, encoding.watched.name(name));
+  if (isSampled(encoding))
+    encoding.watched.c.beginScope(encoding.number, false, encoding.watched.name(name));
 }
 
 export function endGroup(encoder: GPUCommandEncoder): void {
   const encoding = enterEncoder(encoder);
-  encoding?.watched.c.endScope(encoding.number, false);
+  if (encoding?.sampled) encoding.watched.c.endScope(encoding.number, false);
 }
 
 function hookFinish(hook: Hook): void {
@@ -50,11 +58,15 @@ function hookFinish(hook: Hook): void {
     real =>
       function (...args) {
         const encoding = enterEncoder(this);
-        const label = encoding?.watched.timing ? args[0]?.label || this.label : '';
         // A finish that fails ends the encoder too.
-        encoders.delete(this);
+        encoders.set(this, undefined);
         if (!encoding) return real.apply(this, args);
-        encoding.number = encoding.watched.backend.finish(encoding.number, this, label);
+        const {watched, number} = encoding;
+        // One with no scope is left unsettled in an unsampled frame, so that it spoils no other.
+        if (encoding.sampled ?? watched.timing) {
+          encoding.sampled = true;
+          encoding.number = watched.backend.finish(number, this, args[0]?.label || this.label);
+        }
         const commands = real.apply(this, args);
         finished.set(commands, encoding);
         return commands;
@@ -77,6 +89,7 @@ export function hookEncoders(hook: Hook): void {
         encoders.set(encoder, {
           watched,
           number,
+          sampled: undefined,
           passes: 0,
           dispatches: 0,
           draws: 0,
@@ -112,7 +125,7 @@ export function hookEncoders(hook: Hook): void {
       real =>
         function (...args) {
           const encoding = usable(this);
-          if (encoding?.watched.timing && !encoding.inCopies) {
+          if (isSampled(encoding) && !encoding.inCopies) {
             encoding.inCopies = true;
             encoding.watched.c.beginScope(encoding.number, true, encoding.watched.name('copies'));
           }

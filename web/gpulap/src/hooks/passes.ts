@@ -1,7 +1,7 @@
 // Hooks for passes and render bundles: stamps, counts of work, and clues to a name.
 import {own} from '../backend.js';
 import {timeDispatches} from './dispatches.js';
-import {enterEncoder, type Encoding} from './encoders.js';
+import {enterEncoder, isSampled, type Encoding} from './encoders.js';
 import {withMember, type Hook} from './patch.js';
 import {clueTarget, nameOf} from './resources.js';
 
@@ -55,6 +55,8 @@ function hookBegin(hook: Hook, method: string, render: boolean): void {
         const [descriptor] = args;
         const encoding = enterEncoder(this);
         if (!encoding || (render && !descriptor)) return real.apply(this, args);
+        encoding.passes++;
+        if (!isSampled(encoding)) return real.apply(this, args);
         const {watched, number} = encoding;
         const hasOwnStamps = Boolean(descriptor?.timestampWrites);
         const recorded = watched.c.beginPass(
@@ -63,7 +65,6 @@ function hookBegin(hook: Hook, method: string, render: boolean): void {
           watched.name(descriptor?.label),
           hasOwnStamps
         );
-        encoding.passes++;
         if (!recorded) return real.apply(this, args);
         const stamps = watched.backend.stampsAt(recorded);
         const pass = real.call(

@@ -1,9 +1,9 @@
 // Hooks for the queue: writes, submits and waits.
 import {Activity} from '../timing.js';
 import {ownerOf, type Watched} from '../watched.js';
-import {finished} from './encoders.js';
+import {finished, type Encoding} from './encoders.js';
 import type {Hook} from './patch.js';
-import {sawSubmit} from './ticks.js';
+import {sawSubmit, stayBusy} from './ticks.js';
 
 /** A page's clock cannot tell a smaller write from none, and a frame may have thousands. */
 const LEAST_TIMED_BYTES = 16_384;
@@ -53,18 +53,10 @@ function bytesForImage(args: unknown[]): number {
   return 4 * columns * rows;
 }
 
-function submit(watched: Watched, commands: GPUCommandBuffer[], call: () => void): void {
-  const list = watched.c.allocate(4 * commands.length);
-  let [count, passes, dispatches, draws] = [0, 0, 0, 0];
-  for (const buffer of commands) {
-    const encoding = finished.get(buffer);
-    if (encoding?.watched !== watched || !list) continue;
-    finished.delete(buffer);
-    watched.words[list / 4 + count++] = encoding.number;
-    passes += encoding.passes;
-    dispatches += encoding.dispatches;
-    draws += encoding.draws;
-  }
+function submitThroughC(watched: Watched, all: Encoding[], passes: number, call: () => void): void {
+  const sampled = all.filter(encoding => encoding.sampled);
+  const total = (kind: 'dispatches' | 'draws'): number =>
+    sampled.reduce((sum, encoding) => sum + encoding[kind], 0);
   // An exception must not unwind through C.
   const thrown: unknown[] = [];
   watched.backend.pageSubmit = () => {
@@ -74,14 +66,36 @@ function submit(watched: Watched, commands: GPUCommandBuffer[], call: () => void
       thrown.push(error);
     }
   };
-  watched.moveOn();
-  watched.countUploads();
-  sawSubmit(watched);
-  watched.c.submit(count, list, passes, dispatches, draws);
-  watched.c.free(list);
-  if (watched.timing) watched.busyUntilNs = watched.c.elapsed();
+  const numbers = new Uint32Array(sampled.map(encoding => encoding.number));
+  watched.lend(new Uint8Array(numbers.buffer), list =>
+    watched.c.submit(numbers.length, list, passes, total('dispatches'), total('draws'))
+  );
   watched.catchUp();
   if (thrown.length > 0) throw thrown[0];
+}
+
+function submit(watched: Watched, commands: GPUCommandBuffer[], call: () => void): void {
+  const all: Encoding[] = [];
+  let passes = 0;
+  let throughC = watched.moveOn();
+  for (const buffer of commands) {
+    const encoding = finished.get(buffer);
+    if (encoding?.watched !== watched) continue;
+    all.push(encoding);
+    passes += encoding.passes;
+    if (encoding.sampled) throughC = true;
+    else if (encoding.sampled === false) watched.c.noteUnsampled(encoding.passes, 1);
+  }
+  watched.countUploads();
+  sawSubmit(watched);
+  if (throughC) {
+    submitThroughC(watched, all, passes, call);
+  } else {
+    call();
+    watched.backend.noteQueued();
+    if (watched.c.sawUnsampledSubmit(passes) || !watched.animated) watched.catchUp();
+  }
+  stayBusy(watched);
 }
 
 export function hookQueue(hook: Hook): void {
@@ -107,10 +121,10 @@ export function hookQueue(hook: Hook): void {
     'onSubmittedWorkDone',
     real =>
       function () {
-        const done = real.call(this);
         const watched = ownerOf(this);
-        void watched?.backend.follow(done);
         watched?.saw('sawWait');
+        const done = real.call(this);
+        void watched?.backend.follow(done);
         return done;
       }
   );

@@ -1,4 +1,5 @@
 // Hooks for the objects that passes get their names from, and for buffers.
+import {makeTags} from '../tags.js';
 import {Activity} from '../timing.js';
 import {ownerOf, type Watched} from '../watched.js';
 import type {Hook} from './patch.js';
@@ -10,8 +11,8 @@ type Attachment = GPUTexture | GPUTextureView | null | undefined;
 
 const MAPPED_BYTES = 'bytes mapped for writing';
 
-const textures = new WeakMap<object, GPUTexture>();
-const surfaces = new WeakSet<GPUTexture>();
+const textures = makeTags<GPUTexture>();
+const surfaces = makeTags<true>();
 const canvases = new WeakMap<GPUCanvasContext, GPUDevice>();
 const sources = new WeakMap<GPUShaderModule, string>();
 const names = new WeakMap<Pipeline, {watched: Watched; address: number}>();
@@ -58,7 +59,7 @@ export function clueTarget(watched: Watched, clues: number, target: Attachment):
     clues,
     watched.name(target.label),
     watched.name(texture?.label),
-    Boolean(texture && surfaces.has(texture)),
+    Boolean(texture && surfaces.get(texture)),
     /^(depth|stencil)/.test(texture?.format ?? ''),
     texture?.width ?? 0,
     texture?.height ?? 0
@@ -139,7 +140,7 @@ function hookCanvases(hook: Hook): void {
     real =>
       function () {
         const texture = real.call(this);
-        surfaces.add(texture);
+        surfaces.set(texture, true);
         const device = canvases.get(this) ?? this.getConfiguration?.()?.device;
         const watched = device && ownerOf(device);
         if (watched) sawCanvasFrame(watched);

@@ -25,8 +25,9 @@ function tick(time: number, askedIn: number): void {
   ticks++;
   for (const watched of running) {
     if (!watched.animated) continue;
-    if (watched.timing && watched.busyUntilNs >= 0)
-      watched.endCpu('until the next tick', watched.busyUntilNs, Activity.wait);
+    if (watched.busyUntilNs >= 0)
+      watched.c.idleSince(watched.busyUntilNs, watched.quietTicks === 0);
+    watched.quietTicks++;
     watched.busyUntilNs = -1;
     watched.saw('sawTick');
   }
@@ -53,24 +54,38 @@ export function sawCanvasFrame(watched: Watched): void {
 }
 
 export function sawSubmit(watched: Watched): void {
+  watched.quietTicks = 0;
   if (inCallback || watched.options.frameOn === 'tick') animate(watched);
+}
+
+/** After a submit. The end of a callback will say as much. */
+export function stayBusy(watched: Watched): void {
+  if (!inCallback && watched.animated) watched.busyUntilNs = watched.c.elapsed();
+}
+
+function endCallback(scopes: [Watched, number][]): void {
+  inCallback = false;
+  for (const [watched, began] of scopes) {
+    if (!watched.active || !watched.animated) continue;
+    // A page may tick on for hours without drawing, all in one frame.
+    if (began >= 0 && watched.quietTicks < 2)
+      watched.endCpu('animation callback', began, Activity.other);
+    else watched.busyUntilNs = watched.c.elapsed();
+  }
 }
 
 function runCallback(callback: FrameRequestCallback, time: number, askedIn: number): void {
   tick(time, askedIn);
   inCallback = true;
   const scopes: [Watched, number][] = [];
-  for (const watched of running)
-    if (watched.animated && watched.timing) scopes.push([watched, watched.c.elapsed()]);
+  for (const watched of running) scopes.push([watched, watched.timing ? watched.c.elapsed() : -1]);
   try {
     callback(time);
   } finally {
     // A loop that awaits the tick does its work in a microtask, which runs ahead of this one.
-    queueMicrotask(() => {
-      inCallback = false;
-      for (const [watched, began] of scopes)
-        watched.endCpu('animation callback', began, Activity.other);
-    });
+    if (scopes.some(([watched]) => watched.quietTicks > 0))
+      queueMicrotask(() => endCallback(scopes));
+    else endCallback(scopes);
   }
 }
 
