@@ -1,9 +1,9 @@
 #include "compare/comparison.h"
 
 #include "base/error.h"
+#include "compare/gate.h"
 #include "compare/statistics.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static bool fits(const char *pattern, const char *name) {
@@ -127,13 +127,6 @@ static lap_design design_of(const lap_side *before, const lap_side *after) {
     return before->session && before->session == after->session ? LAP_INTERLEAVED : LAP_APART;
 }
 
-bool lap_gates_counts(const lap_criteria *criteria) {
-    bool any = false;
-    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++)
-        any |= criteria->fail_on_more[kind];
-    return any;
-}
-
 static bool set_terms(lap_comparison *of, const lap_side *before, const lap_side *after,
                       const lap_criteria *criteria, gpulap_error *error) {
     static const struct {
@@ -167,66 +160,34 @@ static bool set_terms(lap_comparison *of, const lap_side *before, const lap_side
     return true;
 }
 
-static lap_gate gate_on_time(const lap_judgement *judgement, double fail_above) {
-    if (judgement->doubt > LAP_DOUBT_DRIFT)
-        return LAP_UNDECIDED;
-    /* A drift that stands in place of a verdict need not hide how things are against the gate. */
-    double drift = judgement->doubt == LAP_DOUBT_DRIFT ? 1 + judgement->sway : 1;
-    const lap_range *ratio = &judgement->ratio;
-    if (ratio->low > 1 + fail_above && ratio->value / drift > 1 + fail_above)
-        return LAP_FAILED;
-    return ratio->high <= 1 + fail_above && ratio->value * drift <= 1 + fail_above ? LAP_PASSED
-                                                                                   : LAP_UNDECIDED;
+static void judge_lines(const lap_terms *terms, lap_lines *lines) {
+    for (size_t index = 0; index < lines->count; index++)
+        lines->items[index].judgement = lap_judge(terms, lines->items[index].scope);
 }
 
-static void judge_times(lap_outcome *outcome, lap_comparison *of) {
-    bool gated = outcome->criteria->fail_above >= 0 && of->terms.before, measured = false;
+static void judge(lap_comparison *of) {
+    of->frame.judgement = lap_judge(&of->terms, LAP_FRAME_SCOPE);
+    judge_lines(&of->terms, &of->passes);
+    judge_lines(&of->terms, &of->added);
+    judge_lines(&of->terms, &of->removed);
+    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++)
+        of->counts[kind] = lap_compare_count(of->terms.before, of->terms.after, kind);
+}
+
+static void add_to_outcome(lap_outcome *outcome, const lap_comparison *of) {
     for (size_t index = 0; index <= of->passes.count; index++) {
-        lap_line *line = index < of->passes.count ? &of->passes.items[index] : &of->frame;
-        line->judgement = lap_judge(&of->terms, line->scope);
+        const lap_line *line = lap_judged_line(of, index);
         const lap_judgement *judgement = &line->judgement;
         if (!line->chosen)
             continue;
-        measured |= judgement->doubt != LAP_DOUBT_UNMEASURED;
         outcome->resolved |=
             judgement->doubt != LAP_DOUBT_UNMEASURED && judgement->doubt != LAP_DOUBT_TOO_SHORT;
-        line->gate = gated ? gate_on_time(judgement, outcome->criteria->fail_above) : LAP_UNGATED;
-        of->gate = LAP_MAX(of->gate, line->gate);
-        outcome->tight &= gated ? line->gate != LAP_UNDECIDED || judgement->exhausted
-                                : judgement->tight || judgement->exhausted;
+        outcome->tight &=
+            judgement->exhausted ||
+            (line->gate ? line->gate != LAP_UNDECIDED || line->gap : judgement->tight);
     }
-    outcome->measured |= measured;
-    if (gated && !measured)
-        of->gate = LAP_NOTHING_MEASURED;
-    else if (gated && of->unmatched)
-        of->gate = LAP_MAX(of->gate, LAP_UNDECIDED);
-    for (size_t index = 0; index < of->added.count; index++)
-        of->added.items[index].judgement = lap_judge(&of->terms, of->added.items[index].scope);
-    for (size_t index = 0; index < of->removed.count; index++)
-        of->removed.items[index].judgement = lap_judge(&of->terms, of->removed.items[index].scope);
-}
-
-lap_gate lap_gate_on_count(lap_count_change change) {
-    static const lap_gate gates[] = {[LAP_UNCOUNTED] = LAP_UNDECIDED,
-                                     [LAP_VARIES] = LAP_UNDECIDED,
-                                     [LAP_EQUAL] = LAP_PASSED,
-                                     [LAP_FEWER] = LAP_PASSED,
-                                     [LAP_MORE] = LAP_FAILED};
-    return gates[change];
-}
-
-static void judge_counts(lap_outcome *outcome, lap_comparison *of) {
-    bool counted = false;
-    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
-        of->counts[kind] = lap_compare_count(of->terms.before, of->terms.after, kind);
-        if (outcome->criteria->fail_on_more[kind] && of->terms.before) {
-            counted |= of->counts[kind].change != LAP_UNCOUNTED;
-            of->gate = LAP_MAX(of->gate, lap_gate_on_count(of->counts[kind].change));
-        }
-    }
-    outcome->measured |= counted;
-    if (lap_gates_counts(outcome->criteria) && !counted)
-        of->gate = LAP_MAX(of->gate, LAP_NOTHING_MEASURED);
+    outcome->measured |= lap_has_times(of) || lap_has_gated_counts(of, outcome->criteria);
+    outcome->gate = LAP_MAX(outcome->gate, of->gate);
 }
 
 bool lap_compare(lap_outcome *outcome, const lap_evidence *evidence, const lap_pairs *pairs,
@@ -249,12 +210,9 @@ bool lap_compare(lap_outcome *outcome, const lap_evidence *evidence, const lap_p
     for (size_t index = 0; index < outcome->comparisons.count; index++) {
         lap_comparison *each = &outcome->comparisons.items[index];
         each->terms.risk = LAP_RISK / (double)intervals;
-        judge_times(outcome, each);
-        judge_counts(outcome, each);
-        /* What a crashed program never ran was not measured. */
-        if (each->gate == LAP_PASSED && each->runs_with[LAP_CUT_SHORT] && !criteria->force)
-            each->gate = LAP_UNDECIDED;
-        outcome->gate = LAP_MAX(outcome->gate, each->gate);
+        judge(each);
+        lap_apply_gates(each, evidence, criteria);
+        add_to_outcome(outcome, each);
     }
     return true;
 }

@@ -46,10 +46,20 @@ typedef enum lap_gate {
 
 lap_gate lap_gate_on_count(lap_count_change change);
 
+/* Work that no interval covers, which leaves a gate undecided. */
+typedef enum lap_gap {
+    LAP_NO_GAP,
+    LAP_GAP_UNTIMED,    /* Many of its frames have no time. */
+    LAP_GAP_MORE_OFTEN, /* It runs in more of the frames, and nothing that holds it is judged. */
+    LAP_GAP_ADDED,      /* It is new, and nothing that holds it is judged. */
+    LAP_GAP_RARE        /* It is new, and too rare to show in what holds it. */
+} lap_gap;
+
 typedef struct lap_line {
     uint32_t scope;
     lap_judgement judgement;
     lap_gate gate;
+    lap_gap gap;
     bool chosen; /* Only the frame is kept when it is not. */
 } lap_line;
 
@@ -66,6 +76,11 @@ typedef struct lap_comparison {
     gpulap_error mismatch;                                     /* Of device or method. */
     lap_gate gate;
 } lap_comparison;
+
+/* The passes, and at the index after them the frame. */
+static inline const lap_line *lap_judged_line(const lap_comparison *of, size_t index) {
+    return index < of->passes.count ? &of->passes.items[index] : &of->frame;
+}
 
 typedef struct lap_pair {
     size_t before, after; /* Sides. The first may be LAP_NO_SIDE. */

@@ -26,7 +26,7 @@ typedef struct part {
     lap_inspector *inspector; /* Gives each span its row, and knows the frame rule. */
     LAP_ARRAY(track) tracks;
     gpulap_detail detail;
-    uint64_t frames;
+    uint64_t frames, tracked_frames;
     lap_tally tallies[LAP_COUNT_KINDS];
 } part;
 
@@ -80,6 +80,7 @@ static void close_frame(digestion *all, track *of) {
 static void free_tracks(part *of) {
     for (; of->tracks.count > 0; of->tracks.count--)
         free(of->tracks.items[of->tracks.count - 1].times.items);
+    of->tracked_frames = 0;
 }
 
 static void add_times(digestion *all, part *in, const lap_frame *frame) {
@@ -87,6 +88,7 @@ static void add_times(digestion *all, part *in, const lap_frame *frame) {
     if (frame->view.detail != in->detail)
         free_tracks(in);
     in->detail = frame->view.detail;
+    in->tracked_frames += frame->view.reason != GPULAP_REASON_FROZEN;
     const lap_inspector *inspector = in->inspector;
     if (!LAP_RESERVE(&lap_heap, in->tracks, inspector->rows.count) ||
         !LAP_RESERVE(&lap_heap, all->touched, inspector->rows.count)) {
@@ -144,7 +146,7 @@ static void take_frame(void *user, size_t number, const lap_frame *frame) {
         add_times(all, in, frame);
 }
 
-static bool sample_track(digestion *all, const track *from, const gpulap_info *info,
+static bool sample_track(digestion *all, const part *in, const track *from, const gpulap_info *info,
                          lap_sample *sample) {
     size_t count = from->times.count;
     /* The frames that were timed may be the quick ones. */
@@ -156,6 +158,9 @@ static bool sample_track(digestion *all, const track *from, const gpulap_info *i
         return false;
     sample->level = lap_level_of(from->times.items, count, all->scratch.items);
     sample->calls = from->calls / (double)count;
+    double had = (double)(count + from->holes), frames = (double)in->frames;
+    sample->absent = info->imported ? 0 : fmax(0, 1 - had / (double)in->tracked_frames);
+    sample->untimed = 1 - (double)count / had * frames / (frames + (double)info->frames_skipped);
     /* A fence's time includes anything from none of the floor to all of it. */
     int64_t grain_ns =
         info->detail == GPULAP_DETAIL_FENCE ? info->fence_floor.high_ns / 2 : info->resolution_ns;
@@ -180,7 +185,7 @@ static bool sample_part(digestion *all, part *from, const gpulap_info *info, uin
         lap_sample *sample = lap_place_sample(run, each->scope, error);
         if (!sample)
             return false;
-        all->out_of_memory |= !sample_track(all, each, info, sample);
+        all->out_of_memory |= !sample_track(all, from, each, info, sample);
     }
     return true;
 }
@@ -229,10 +234,8 @@ static bool make_run(digestion *all, const lap_recording *recording, lap_evidenc
         run->conditions[LAP_CUT_SHORT] |= !about->complete || about->info.device_lost;
         if (each->frames == 0)
             continue;
-        char name[32];
-        snprintf(name, sizeof name, "part %u", ++used);
         uint32_t root = LAP_FRAME_SCOPE;
-        if ((used > 1 && !(root = lap_scope_of(evidence, root, name, GPULAP_KIND_GROUP, error))) ||
+        if ((++used > 1 && !(root = lap_scope_of_part(evidence, used, error))) ||
             !sample_part(all, each, &about->info, root, evidence, run, error))
             return false;
         const gpulap_summary *summary = lap_inspector_summary(each->inspector, &about->info);

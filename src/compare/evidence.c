@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,6 +74,20 @@ uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name,
     *(above->last_child ? &scopes[above->last_child].next_sibling : &above->first_child) = added;
     above->last_child = added;
     return added;
+}
+
+static const char part_word[] = "part ";
+
+uint32_t lap_scope_of_part(lap_evidence *evidence, unsigned number, gpulap_error *error) {
+    char name[32];
+    snprintf(name, sizeof name, "%s%u", part_word, number);
+    return lap_scope_of(evidence, LAP_FRAME_SCOPE, name, GPULAP_KIND_GROUP, error);
+}
+
+bool lap_is_part(const lap_scope *scope) {
+    return scope->parent == LAP_FRAME_SCOPE && scope->kind == GPULAP_KIND_GROUP &&
+           strncmp(scope->name, part_word, strlen(part_word)) == 0 &&
+           isdigit((unsigned char)scope->name[strlen(part_word)]);
 }
 
 uint32_t lap_next_scope(const lap_evidence *evidence, uint32_t scope) {

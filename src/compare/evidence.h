@@ -27,6 +27,8 @@ typedef struct lap_sample {
     lap_level level;
     double blur_ns; /* How far the clock's step, or a fence's bounds, may put the level out. */
     double calls;   /* In a frame that has any. */
+    double absent;  /* The share of the frames that have none. */
+    double untimed; /* The share of the others that went without a time. */
 } lap_sample;
 
 typedef enum lap_count_kind {
@@ -92,6 +94,10 @@ void lap_evidence_destroy(lap_evidence *evidence);
 /* Finds or adds one. */
 uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name, gpulap_kind kind,
                       gpulap_error *error);
+
+/* The group for a recording's nth part with frames, from 2. No frame time includes it. */
+uint32_t lap_scope_of_part(lap_evidence *evidence, unsigned number, gpulap_error *error);
+bool lap_is_part(const lap_scope *scope);
 
 /* The one after it in tree order, or 0 at the end. */
 uint32_t lap_next_scope(const lap_evidence *evidence, uint32_t scope);

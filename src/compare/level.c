@@ -69,7 +69,7 @@ lap_level lap_level_of(const double *times, size_t count, double *scratch) {
     for (size_t index = 0; index < LAP_QUANTILES; index++)
         level.quantiles[index] =
             lap_quantile(scratch, count, ((double)index + 0.5) / LAP_QUANTILES);
-    double ceiling = lap_quantile(scratch, count, 0.9);
+    double ceiling = lap_quantile(scratch, count, 1 - LAP_SPIKE_SHARE);
     level.ns = mean_between(times, count, 0, count, ceiling);
     for (size_t index = 0; index < LAP_STRETCHES; index++) {
         size_t first = index * count / LAP_STRETCHES, end = (index + 1) * count / LAP_STRETCHES;

@@ -10,6 +10,9 @@ enum {
     LAP_QUANTILES = 32
 };
 
+/* So many of a run's slowest times may be cut down. */
+#define LAP_SPIKE_SHARE 0.1
+
 typedef struct lap_level {
     double ns;
     size_t warm_up, count;           /* Times left out at the start, and those kept. */

@@ -15,7 +15,8 @@ typedef struct column {
     size_t frames; /* The fewest behind any run. */
     gpulap_reason reason;
     double blur; /* As a share of the time. */
-    double calls, drift;
+    double calls, absent, drift;
+    double gaps; /* The share of its frames with no time, those of untimed runs included. */
     double stretches[LAP_STRETCHES];
     lap_estimate estimate;
 } column;
@@ -57,12 +58,16 @@ static void gather(column *into, const lap_terms *terms, const lap_side *side, u
         into->frames = LAP_MIN(into->frames, sample->level.count);
         into->blur += sample->level.ns > 0 ? sample->blur_ns / sample->level.ns : 1;
         into->calls += sample->calls;
+        into->absent += sample->absent;
+        into->gaps += sample->untimed;
         for (size_t index = 0; index < LAP_STRETCHES; index++)
             into->stretches[index] += log_time(sample->level.stretches[index]);
     }
     double runs = into->count ? (double)into->count : NAN;
     into->blur /= runs;
     into->calls /= runs;
+    into->absent /= runs;
+    into->gaps = (into->gaps + (double)into->untimed) / (runs + (double)into->untimed);
     for (size_t index = 0; index < LAP_STRETCHES; index++)
         into->stretches[index] /= runs;
     into->drift = notable(lap_trend(into->logs, into->count));
@@ -85,7 +90,7 @@ static lap_range range_of(double centre, double down, double up) {
 }
 
 static lap_figure figure_of(const lap_terms *terms, const column *of) {
-    lap_figure figure = {unknown, of->calls, of->count};
+    lap_figure figure = {unknown, of->calls, of->absent, of->gaps, of->count};
     double reach = lap_reach(of->estimate, risk_after(terms, of->count));
     if (of->count && !is_too_short(of))
         figure.ns =

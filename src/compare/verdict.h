@@ -54,7 +54,7 @@ typedef struct lap_range {
 
 typedef struct lap_figure {
     lap_range ns;
-    double calls;
+    double calls, absent, untimed; /* As in a sample. */
     size_t runs;
 } lap_figure;
 
@@ -71,6 +71,12 @@ typedef struct lap_judgement {
 } lap_judgement;
 
 lap_judgement lap_judge(const lap_terms *terms, uint32_t scope);
+
+/* The frames without a time may be the slow ones, and are too many to have been cut as spikes. */
+static inline bool lap_is_patchy(const lap_judgement *judgement) {
+    return judgement->before.untimed > LAP_SPIKE_SHARE ||
+           judgement->after.untimed > LAP_SPIKE_SHARE;
+}
 
 /* The sample, if it is one that the verdict rests on. */
 const lap_sample *lap_used_sample(const lap_terms *terms, const lap_side *side, size_t run,

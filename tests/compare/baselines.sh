@@ -27,6 +27,14 @@ exits 0 compare --json base.json edited.json
 holds '[., .others[]] | length == 2 and all(.old.label == .new.label and .design == "apart" and .frame.verdict == "same")'
 edit '.commands |= [.[0] | .label = "other"]'
 refuses 1 "no old one is called 'other'" compare base.json edited.json
+edit '.commands |= [.[1], (.[0] | .label = "other")]'
+refuses 1 "no old one is called 'other'" compare base.json edited.json
+edit '.commands[1].label = "other"'
+exits 0 compare --json base.json edited.json
+holds '.old.label == .new.label and .others[0].new.label == "other"'
+
+edit '.commands[1].runs[].samples[].untimed = 0.3'
+exits 4 compare --fail-above 2% edited.json
 
 # A spoiled round is left out, and many take the verdict's place.
 edit '.commands[0].runs[2] |= (.shared = true | .samples[].ns *= 2)'
@@ -58,6 +66,7 @@ damaged() {
 damaged 'version 2, .* newer gpulap' '.v = 2'
 damaged '"runs" is too short' '.commands[0].runs = []'
 damaged '"ns" must be a number' '.commands[0].runs[0].samples[0].ns = -1'
+damaged '"absent" is out of range' '.commands[0].runs[0].samples[0].absent = 2'
 damaged '"scope" is out of range' '.commands[0].runs[0].samples[0].scope = 2'
 damaged '"scope" comes twice' '.commands[0].runs[0].samples[0].scope = 1'
 damaged '"parent" is out of range' '.scopes[0].parent = 1'

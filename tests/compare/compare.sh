@@ -91,7 +91,18 @@ for us in 100 300; do
     jq -n "{traceEvents: [range(20) | {pid: 1, tid: 1, ts: (1000 * .), dur: $us, ph: \"X\", name: \"blur\"}]}" >"$us.json"
 done
 exits 0 compare --json 100.json 300.json
-holds 'pass("blur").verdict == "slower" and .frame.doubt == "unmeasured"'
+holds 'pass("blur").verdict == "slower" and .frame.doubt == "unmeasured" and noted("no-frames")'
+exits 3 compare --fail-above 50% 100.json 300.json
+exits 4 compare --fail-above 50% 100.json 100.json
+shows 'a trace has no frames; --ignore frame'
+exits 0 compare --fail-above 50% --ignore frame 100.json 100.json
+head -c 900 100.json >torn.json
+exits 4 compare --fail-above 50% --ignore frame 100.json torn.json
+
+# Twice the frames, each of half the work, is no gain.
+recording halved.json '{blur: 5e5}' '{frames: 80}'
+exits 0 compare --json a.json halved.json
+holds 'noted("frames-differ")'
 
 mkdir empty
 echo words >words.json

@@ -19,7 +19,7 @@ exits 0 bench --json --rounds 2 --skip 3 --frames 10 "$endless"
 holds '.counts.dispatches.new == 10 and (noted("cut-short") | not)'
 has_gone
 exits 0 bench --json --rounds 1 --duration 100ms "trap '' TERM; $endless"
-holds '.frame.new.ns > 0'
+holds '.frame.new.ns > 0 and (noted("cut-short") | not)'
 has_gone
 
 # Time is up: a first round is seen through, and a later one is not.
@@ -45,6 +45,14 @@ wait $! || status=$?
 holds '.stopped == "interrupted" and .new.runs == 1'
 [[ $(<kept.json) == earlier ]] || fail "the baseline was replaced"
 has_gone
+exits 0 compare --json kept.json.interrupted
+holds '.new.runs == 1 and .counts.dispatches.new == 5'
+
+# A crash that the shell hides is not taken for the end that --frames asks for.
+crashing='steps "open 3 [ pass:a submit wait ] raise:9" | cat'
+PATH=$build/tests/record:$PATH exits 4 bench --frames 9 --fail-on-more dispatches \
+    'steps "open 20 [ pass:a submit wait ]"' "$crashing"
+shows '^Gate undecided: a recording is cut short'
 
 refuses 1 'exit status 7' bench 'bench-pass 1 5' 'echo the cause; exit 7'
 shows '^  the cause' err

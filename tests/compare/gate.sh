@@ -52,6 +52,46 @@ exits 4 compare --fail-above 50% old cut.json
 shows 'cut short'
 exits 0 compare --fail-above 50% --force old cut.json
 
+# A pass that is new or renamed needs a judged time that includes it.
+runs renamed '{smear: 9e6, sort: 8e6, tiny: 3000}'
+exits 4 "${gate[@]}" --ignore frame old renamed
+shows '^Gate undecided: smear is new'
+exits 4 "${gate[@]}" --only 's*' --json old renamed
+holds '.added[0].gate == "undecided" and pass("sort").gate == "passed"'
+exits 0 "${gate[@]}" --ignore frame --ignore smear old renamed
+exits 3 "${gate[@]}" --ignore-below 1s old renamed
+exits 1 "${gate[@]}" --ignore-below 1s --ignore frame old renamed
+runs removed '{blur: 1e6, sort: 8e6}'
+exits 0 "${gate[@]}" old removed
+exits 0 "${gate[@]}" removed old
+
+# The frame's time includes neither a second device's passes, nor a rare pass.
+loose=(compare --fail-above 20%)
+recording one.json '{blur: 1e6}'
+jq '. + map(.pid += 2)' one.json >two.json
+exits 4 "${loose[@]}" one.json two.json
+shows 'part 2 is new'
+recording rare.json '{blur: 1e6} + if . % 13 == 5 then {bake: 1e8} else {} end'
+exits 4 "${loose[@]}" one.json rare.json
+shows 'bake is new, and too rare'
+recording slight.json '{blur: 1e6} + if . % 13 == 5 then {bake: 1e5} else {} end'
+exits 0 "${loose[@]}" one.json slight.json
+recording always.json '{blur: 1e6, bake: 1e8}'
+exits 3 "${loose[@]}" rare.json always.json
+exits 4 "${loose[@]}" --only bake rare.json always.json
+shows '^bake .* from [78]% of the frames to 100%'
+
+# The frames that lack a time may be the slow ones.
+recording patchy.json '{blur: (if . % 3 == 0 then null else 1e6 end)}'
+exits 4 "${loose[@]}" one.json patchy.json
+shows "^blur .*35% of a side's frames have no time"
+exits 0 "${loose[@]}" --force one.json patchy.json
+recording skipped.json '{blur: 1e6}' '{frames_skipped: 40}'
+exits 4 "${loose[@]}" --json --only blur one.json skipped.json
+holds 'pass("blur").new.untimed == 0.5'
+recording odd.json '{blur: (if . == 7 then null else 1e6 end)}'
+exits 0 "${loose[@]}" one.json odd.json
+
 # Counts are exact, and hold across devices.
 counted() {
     recording "$1.json" '{blur: 1e6}' "{builds: 2, counters: {dispatches: 3, \"uploaded bytes\": 64}} * $2"

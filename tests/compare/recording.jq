@@ -2,8 +2,8 @@
 # null for a pass whose stamps ran backwards. `settings` replaces any of the defaults below.
 ({frames: 40, device: "Example GPU", driver: "1.0", detail: "spans", resolution_ns: 32,
   ended_by: "wait", program: "app", counters: {}, builds: 0, whole: true, software: false,
-  frames_unsampled: 0} + settings) as $set
-| ($set | {detail, resolution_ns, frames_unsampled, every: 1, frames_skipped: 0, spans_skipped: 0,
+  frames_unsampled: 0, frames_skipped: 0} + settings) as $set
+| ($set | {detail, resolution_ns, frames_unsampled, frames_skipped, every: 1, spans_skipped: 0,
     names_merged: 0, encoders_abandoned: 0, clock_jumps: 0}) as $state
 | def time: if . == null then {reason: "backwards"} elif . < 1 then {reason: "below-resolution"}
     else {gpu_ns: round} end;

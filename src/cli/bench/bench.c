@@ -66,9 +66,18 @@ static bool save(const lap_bench *bench, const lap_destination *to) {
     bool written = file && !ferror(file);
     if (file && fclose(file) == 0 && written && rename(to->partial, to->final) == 0)
         return true;
-    lap_complain(false, "cannot write %s: %s", bench->options->save, strerror(errno));
+    lap_complain(false, "cannot write %s: %s", to->final, strerror(errno));
     unlink(to->partial);
     return false;
+}
+
+/* What an interruption left must not replace a whole baseline. */
+static bool save_aside(const lap_bench *bench) {
+    static lap_destination aside;
+    char path[PATH_MAX + 16];
+    snprintf(path, sizeof path, "%s.interrupted", bench->options->save);
+    return lap_choose_destination(&aside, path) && save(bench, &aside) &&
+           lap_complain(true, "the rounds so far are saved in %s", path);
 }
 
 static int present(const lap_bench *bench) {
@@ -93,10 +102,8 @@ static int run(lap_bench *bench) {
         return EXIT_FAILURE;
     if (bench->rounds == 0)
         return lap_complain(EXIT_FAILURE, "interrupted before the first round was over");
-    /* What an interruption left must not replace a whole baseline. */
-    bool saved = !options->save ||
-                 (bench->interruption ? lap_complain(false, "%s was not saved", options->save)
-                                      : save(bench, &baseline));
+    bool saved =
+        !options->save || (bench->interruption ? save_aside(bench) : save(bench, &baseline));
     int status = present(bench);
     return saved ? status : EXIT_FAILURE;
 }

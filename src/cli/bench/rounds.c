@@ -85,9 +85,6 @@ static bool take_recording(contest *state, size_t contender, bool cut) {
     fclose(file);
     if (!taken)
         return fail(state, command, lap_say("gave a run that cannot be used: %s", error.message));
-    lap_window window = bench->options->recording.settings.window;
-    if (!cut && (window.frames || window.duration_ns))
-        side->runs.items[side->runs.count - 1].conditions[LAP_CUT_SHORT] = false;
     lap_look_after_run(&state->lookout, side);
     return true;
 }

@@ -68,6 +68,11 @@ static size_t whole_of(reading *reader, yajl_val object, const char *key, size_t
                : 0;
 }
 
+static double share_of(reading *reader, yajl_val object, const char *key) {
+    double share = member(object, key) ? amount_of(reader, object, key) : 0;
+    return require(reader, share <= 1, key, "is out of range") ? share : 0;
+}
+
 typedef struct list {
     yajl_val *items;
     size_t count;
@@ -110,6 +115,8 @@ static void read_sample(reading *reader, yajl_val object, lap_run *run) {
     sample->level.ns = amount_of(reader, object, "ns");
     sample->blur_ns = amount_of(reader, object, "blur_ns");
     sample->calls = amount_of(reader, object, "calls");
+    sample->absent = share_of(reader, object, "absent");
+    sample->untimed = share_of(reader, object, "untimed");
     sample->level.count = whole_of(reader, object, "frames", UINT32_MAX);
     sample->level.warm_up = whole_of(reader, object, "warm_up", UINT32_MAX);
     read_times(reader, object, "stretches", sample->level.stretches, LAP_STRETCHES);

@@ -34,6 +34,10 @@ static void put_sample(lap_json *json, uint32_t scope, const lap_sample *sample)
         lap_json_real(json, "ns", rounded(sample->level.ns));
         lap_json_real(json, "blur_ns", rounded(sample->blur_ns));
         lap_json_real(json, "calls", rounded(sample->calls));
+        if (sample->absent > 0)
+            lap_json_real(json, "absent", sample->absent);
+        if (sample->untimed > 0)
+            lap_json_real(json, "untimed", sample->untimed);
         lap_json_whole(json, "frames", (int64_t)sample->level.count);
         lap_json_whole(json, "warm_up", (int64_t)sample->level.warm_up);
         put_times(json, "stretches", sample->level.stretches, LAP_STRETCHES);

@@ -16,6 +16,8 @@ static void put_figure(lap_json *json, const char *key, const lap_figure *figure
     lap_json_real(json, "low_ns", figure->ns.low);
     lap_json_real(json, "high_ns", figure->ns.high);
     lap_json_real(json, "calls", figure->calls);
+    lap_json_real(json, "absent", figure->absent);
+    lap_json_real(json, "untimed", figure->untimed);
     lap_json_whole(json, "runs", (int64_t)figure->runs);
     lap_json_close_object(json);
 }
@@ -28,7 +30,6 @@ static void put_verdict(lap_json *json, const lap_terms *terms, const lap_line *
     lap_json_text(json, "verdict", terms->before ? lap_verdict_name(judgement->verdict) : NULL);
     lap_json_text(json, "reason", judgement->doubt ? lap_reason_text(terms, judgement).text : NULL);
     lap_json_text(json, "doubt", lap_doubt_name(judgement->doubt));
-    lap_json_text(json, "gate", lap_gate_name(line->gate));
 }
 
 /* Without terms, it is on one side only. */
@@ -43,6 +44,7 @@ static void put_line(lap_json *json, const char *key, const lap_evidence *eviden
     }
     if (terms)
         put_verdict(json, terms, line);
+    lap_json_text(json, "gate", lap_gate_name(line->gate));
     put_figure(json, "old", &line->judgement.before);
     put_figure(json, "new", &line->judgement.after);
     lap_json_close_object(json);

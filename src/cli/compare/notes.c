@@ -2,6 +2,7 @@
 
 #include "inspector/findings.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -71,6 +72,28 @@ static size_t longest_warm_up(const lap_side *side) {
     return longest;
 }
 
+/* 0 if its runs differ. */
+static uint64_t frames_in_each_run(const lap_side *side) {
+    for (size_t run = 1; run < side->runs.count; run++)
+        if (side->runs.items[run].frames != side->runs.items[0].frames)
+            return 0;
+    return side->runs.items[0].frames;
+}
+
+static void note_frames(listener to, const lap_comparison *of) {
+    uint64_t after = frames_in_each_run(of->terms.after);
+    uint64_t before = of->terms.before ? frames_in_each_run(of->terms.before) : after;
+    if (of->frame.judgement.reason == GPULAP_REASON_NO_FRAMES)
+        NOTE(to, "no-frames",
+             "A trace has no frames, so a time is that of one outermost scope, however often it "
+             "ran.");
+    else if (before && after && before != after)
+        NOTE(to, "frames-differ",
+             "A run went from %" PRIu64 " frame%s to %" PRIu64 ". If its work is only divided "
+             "differently, figures for a frame do not compare.",
+             before, lap_plural(before), after);
+}
+
 void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
                    void (*take)(void *user, const char *id, const char *message), void *user) {
     listener to = {take, user};
@@ -78,6 +101,7 @@ void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
     note_conditions(to, comparison);
     note_methods(to, comparison);
     note_design(to, terms);
+    note_frames(to, comparison);
     if (comparison->frame.judgement.sway != 0)
         NOTE(to, "drift", "Frame time drifted by %s. A change of under %.1f%% gets no verdict.",
              lap_change_text(1 + comparison->frame.judgement.drift).text,

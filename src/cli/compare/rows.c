@@ -27,6 +27,27 @@ static void add_remark(lap_table_row *row, const char *remark) {
         row->remark = lap_say("%s%s%s", row->remark.text, *row->remark.text ? "; " : "", remark);
 }
 
+static void remark_on_gate(lap_table_row *row) {
+    if (row->line->gate > LAP_PASSED)
+        add_remark(row, lap_say("gate %s", lap_gate_name(row->line->gate)).text);
+}
+
+/* What the two times do not show. */
+static void remark_on_frames(lap_table_row *row) {
+    const lap_figure *before = &row->line->judgement.before, *after = &row->line->judgement.after;
+    if (fabs(after->calls / before->calls - 1) > 0.05)
+        add_remark(
+            row, lap_say("calls a frame went from %.3g to %.3g", before->calls, after->calls).text);
+    if (fabs(after->absent - before->absent) > LAP_SPIKE_SHARE)
+        add_remark(row, lap_say("it went from %.0f%% of the frames to %.0f%%",
+                                100 * (1 - before->absent), 100 * (1 - after->absent))
+                            .text);
+    if (lap_is_patchy(&row->line->judgement))
+        add_remark(row, lap_say("%.0f%% of a side's frames have no time",
+                                100 * fmax(before->untimed, after->untimed))
+                            .text);
+}
+
 static lap_table_row row_of(const sheet *to, const lap_line *line) {
     const lap_evidence *evidence = to->outcome->evidence;
     lap_table_row row = {.name = lap_say("%s", lap_scope_name(evidence, line->scope)),
@@ -59,12 +80,8 @@ static void put_judged(const sheet *to, const lap_line *line) {
         row.cells[LAP_RATIO_CELL] = ratio_text(range.value);
         row.cells[LAP_VERDICT_CELL] = lap_say("%s", row.tone);
     }
-    if (fabs(judgement->after.calls / judgement->before.calls - 1) > 0.05)
-        add_remark(&row, lap_say("calls a frame went from %.3g to %.3g", judgement->before.calls,
-                                 judgement->after.calls)
-                             .text);
-    if (line->gate > LAP_PASSED)
-        add_remark(&row, lap_say("gate %s", lap_gate_name(line->gate)).text);
+    remark_on_frames(&row);
+    remark_on_gate(&row);
     to->take(to->user, &row);
 }
 
@@ -74,6 +91,7 @@ static void put_lone(const sheet *to, const lap_lines *lines, const char *word) 
         row.name = row.path;
         row.depth = 0;
         row.cells[LAP_VERDICT_CELL] = lap_say("%s", word);
+        remark_on_gate(&row);
         to->take(to->user, &row);
     }
 }

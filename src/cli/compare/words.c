@@ -125,6 +125,15 @@ static lap_words line_against_gate(const lap_outcome *outcome, const lap_compari
         return lap_say("%s is over %g%% slower (%s to %s)", path.text, percent,
                        lap_change_text(judgement->ratio.low).text,
                        lap_change_text(judgement->ratio.high).text);
+    static const char *const gaps[] = {
+        [LAP_GAP_UNTIMED] = "has no time in too many frames, which may be the slow ones",
+        [LAP_GAP_MORE_OFTEN] = "runs in more of the frames than it did",
+        [LAP_GAP_ADDED] = "is new, and is in no time that the gate covers; --ignore accepts it",
+        [LAP_GAP_RARE] = "is new, and too rare to show in a frame's time; --ignore accepts it"};
+    if (line->gap)
+        return lap_say("%s %s", path.text, gaps[line->gap]);
+    if (judgement->reason == GPULAP_REASON_NO_FRAMES)
+        return lap_say("a trace has no frames; --ignore frame gates on its passes alone");
     if (judgement->doubt >= LAP_DOUBT_DRIFT || isnan(judgement->ratio.high))
         return lap_say("%s: %s", path.text, lap_reason_text(&of->terms, judgement).text);
     return lap_say("%s may be over %g%% slower (%s to %s)", path.text, percent,
@@ -135,11 +144,12 @@ static lap_words line_against_gate(const lap_outcome *outcome, const lap_compari
 static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison *of) {
     if (of->gate == LAP_NOTHING_MEASURED)
         return lap_say("nothing that it covers was measured on both sides");
-    for (size_t index = 0; index <= of->passes.count; index++) {
-        const lap_line *line = index < of->passes.count ? &of->passes.items[index] : &of->frame;
-        if (line->gate == of->gate)
-            return line_against_gate(outcome, of, line);
-    }
+    for (size_t index = 0; index <= of->passes.count; index++)
+        if (lap_judged_line(of, index)->gate == of->gate)
+            return line_against_gate(outcome, of, lap_judged_line(of, index));
+    for (size_t index = 0; index < of->added.count; index++)
+        if (of->added.items[index].gate == of->gate)
+            return line_against_gate(outcome, of, &of->added.items[index]);
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         lap_count_change change = of->counts[kind].change;
         if (outcome->criteria->fail_on_more[kind] && lap_gate_on_count(change) == of->gate)

@@ -98,6 +98,8 @@ static void drain(lap_source *source) {
 
 static void close_source(lap_source *source) {
     lap_release_pieces(&source->pieces);
+    if (source->collector->has_enough && source->begun)
+        lap_put_end(&source->events, &source->receiver.info, false);
     flush(source);
     if (source->collector->latest == source)
         source->collector->latest = NULL;

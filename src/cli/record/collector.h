@@ -16,6 +16,7 @@ typedef struct lap_collector {
     int failure;            /* The errno of the first failure to record. */
     uint64_t next_frame;    /* After the highest of any part; 0 until one comes. */
     int64_t first_frame_ns; /* When that was. */
+    bool has_enough;        /* The program is being ended on purpose, so its parts are whole. */
     bool damaged, too_many_parts;
     LAP_ARRAY(struct lap_source *) sources;
     struct lap_source *latest;

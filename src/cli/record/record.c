@@ -26,7 +26,6 @@ static bool window_is_recorded(const lap_collector *collector, lap_window window
 
 /* Returns whether the program was ended because its window was over. */
 static bool watch(lap_child *child, lap_collector *collector, const lap_record_options *options) {
-    bool over = false;
     lap_live live = {0};
     lap_collector_start(collector);
     while (!lap_child_ended(child, INTERVAL_NS)) {
@@ -38,14 +37,16 @@ static bool watch(lap_child *child, lap_collector *collector, const lap_record_o
         lap_refresh_live(&live, collector);
         if (!options->for_bench)
             continue;
-        if (!over && (over = window_is_recorded(collector, options->settings.window)))
+        if (!collector->has_enough && window_is_recorded(collector, options->settings.window)) {
+            collector->has_enough = true;
             kill(0, SIGTERM);
+        }
         if (child->told_to_end_ns && lap_now() - child->told_to_end_ns > GRACE_NS)
             kill(child->process, SIGKILL);
     }
     lap_clear_live(&live);
     lap_collector_finish(collector, child->status);
-    return over;
+    return collector->has_enough;
 }
 
 /* Returns whether the recording is all that it should be. */
