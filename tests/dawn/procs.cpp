@@ -17,14 +17,20 @@ static void note_done(WGPUQueueWorkDoneStatus, WGPUStringView, void *done, void 
     *static_cast<bool *>(done) = true;
 }
 
+static DawnProcTable install_as_the_manual_does() {
+#include "manual.h"
+    return procs;
+}
+
 int main(int, char **argv) {
     std::string_view mode = argv[1];
     DawnProcTable procs = dawn::native::GetProcs();
     if (mode == "late")
         wgpuInstanceRelease(wgpuCreateInstance(nullptr));
-    std::printf("wrapped %d\n", mode != "bare" && gpulap_wrap_procs(procs));
-    if (mode == "installed") {
-        dawnProcSetProcs(&procs);
+    if (mode != "installed") {
+        std::printf("wrapped %d\n", mode != "bare" && gpulap_wrap_procs(procs));
+    } else {
+        procs = install_as_the_manual_does();
         procs.commandEncoderBeginComputePass = wgpuCommandEncoderBeginComputePass;
         procs.queueSubmit = wgpuQueueSubmit;
     }

@@ -12,8 +12,9 @@ grep -Eo '\w+ = nullptr' "$DAWN/include/dawn/dawn_proc_table.h" | cut -d ' ' -f 
 listed "$project/src/capture/functions.h" | comm -12 - entries | grep -v MultiDraw >hooked
 listed "$project/include/gpulap/dawn.h" | diff hooked - || fail "gpulap/dawn.h and the hooks differ"
 
+"$project/tests/docs/block.sh" library.cpp.1 >manual.h
 c++ -std=c++20 -Wall -Wextra -Wpedantic -Werror ${SANITIZE:+"-fsanitize=$SANITIZE"} -o procs \
-    -I "$project/include" -isystem "$DAWN/include" "$project/tests/dawn/procs.cpp" \
+    -I . -I "$project/include" -isystem "$DAWN/include" "$project/tests/dawn/procs.cpp" \
     -L"$DAWN/lib" -Wl,-rpath,"$DAWN/lib" -lwebgpu_dawn -ldl
 export ASAN_OPTIONS=detect_leaks=0 # The driver is unloaded before its globals are looked for.
 
@@ -28,7 +29,7 @@ has out '^wrapped 0'
 for mode in table installed; do
     record -- ./procs $mode
     exited 0
-    has out '^wrapped 1'
+    [[ $mode == installed ]] || has out '^wrapped 1'
     holds '.complete and .source == "timestamps" and (.scopes[] | select(.name == "mine") | .calls == 5)'
 done
 

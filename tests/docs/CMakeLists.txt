@@ -16,5 +16,5 @@ add_test(NAME docs_snippets COMMAND test_snippets)
 add_test(NAME docs_commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands.sh" "${PROJECT_BINARY_DIR}")
 add_test(NAME docs_whole COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/whole.sh" $<TARGET_FILE:gpulap-cli>)
 set_tests_properties(docs_snippets docs_commands PROPERTIES LABELS device TIMEOUT 600)
-# The plain example exits without releasing anything, as real programs do.
-set_tests_properties(docs_commands PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+set_tests_properties(docs_commands PROPERTIES
+  ENVIRONMENT "CC=${CMAKE_C_COMPILER};SANITIZE=${GPULAP_SANITIZE};WGPU_HEADERS=${wgpu_headers}")

@@ -4,9 +4,17 @@
 #include <gpulap/dispatches.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
+
+struct scan {
+    WGPUComputePipeline pipeline;
+    WGPUBindGroup bindings;
+    uint32_t workgroups;
+};
 
 /* NOLINTBEGIN(*-suspicious-include) */
 #include "graph.c.1"
+#include "kernel.c.1"
 #include "pacing.c.2"
 
 static test_rig *rig;
@@ -63,6 +71,36 @@ static void dispatches(void **state) {
 #include "dispatches.c.1"
     submit(rig, encoder);
     assert_timed(rig_end_frame(rig), "matmul 64x8x1", GPULAP_SOURCE_IN_PASS_STAMPS);
+}
+
+static void one_kernel(void **state) {
+    open_rig(state, GPULAP_DETAIL_SPANS);
+    WGPUAdapter adapter = rig->gpu.adapter;
+    struct scan scan = {rig->compute, rig->bindings[0], 1};
+    double size = RIG_BUFFER_BYTES;
+#include "kernel.c.2"
+    /* A busy machine may leave it without a time. */
+    assert_int_equal(time.source, GPULAP_SOURCE_PASS_STAMPS);
+    assert_true(time.reason != GPULAP_MEASURED || time.bytes_per_second.value > 0);
+}
+
+static double now(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec * 1e9 + (double)used.tv_nsec;
+}
+
+static void a_timer_around_a_draw(void **state) {
+    open_rig(state, GPULAP_DETAIL_SPANS);
+    WGPUCommandEncoder encoder = new_encoder(rig);
+    WGPURenderPassEncoder pass = begin_render(rig, encoder, "draw", NULL);
+    draw(rig, pass, 1);
+    uint32_t vertices = 3;
+#include "timing.c.1"
+    end_render(rig, encoder, pass);
+    submit(rig, encoder);
+    assert_true(took >= 0);
+    assert_timed(rig_end_frame(rig), "draw", GPULAP_SOURCE_PASS_STAMPS);
 }
 
 static void activities(void **state) {
@@ -135,8 +173,9 @@ static void slices(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        RIG_TEST(setting_up),   RIG_TEST(live_figures), RIG_TEST(is_my_work_done),
-        RIG_TEST(dispatches),   RIG_TEST(activities),   RIG_TEST(a_graph_and_its_inspector),
-        RIG_TEST(a_paced_loop), RIG_TEST(slices)};
+        RIG_TEST(setting_up),           RIG_TEST(live_figures), RIG_TEST(is_my_work_done),
+        RIG_TEST(dispatches),           RIG_TEST(activities),   RIG_TEST(a_graph_and_its_inspector),
+        RIG_TEST(a_paced_loop),         RIG_TEST(slices),       RIG_TEST(one_kernel),
+        RIG_TEST(a_timer_around_a_draw)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,12 @@ if(EMSCRIPTEN)
     queue_state take_ticket test wait)
   list(TRANSFORM calls PREPEND _gpulap_)
   list(JOIN calls , calls)
-  add_executable(program program_web.c)
+  add_custom_command(OUTPUT emscripten.c.1
+    COMMAND "${PROJECT_SOURCE_DIR}/tests/docs/block.sh" emscripten.c.1 > emscripten.c.1
+    DEPENDS "${PROJECT_SOURCE_DIR}/docs/emscripten.md"
+    VERBATIM)
+  add_executable(program program_web.c "${CMAKE_CURRENT_BINARY_DIR}/emscripten.c.1")
+  target_include_directories(program PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(program PRIVATE example_device)
   target_link_options(program PRIVATE -sEXPORT_ES6 -sENVIRONMENT=web -sASSERTIONS
     -sEXPORTED_FUNCTIONS=_main,${calls} -sEXPORTED_RUNTIME_METHODS=FS)
@@ -17,6 +22,8 @@ endif()
 add_test(NAME emscripten_build COMMAND "${PROJECT_SOURCE_DIR}/scripts/build-web.sh"
   "${PROJECT_BINARY_DIR}" emscripten-tests -DGPULAP_WERROR=${GPULAP_WERROR})
 set_tests_properties(emscripten_build PROPERTIES LABELS web TIMEOUT 1800 FIXTURES_SETUP emscripten)
+add_test(NAME emscripten_user_project COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/user_project.sh" "${PROJECT_BINARY_DIR}")
+set_tests_properties(emscripten_user_project PROPERTIES LABELS web TIMEOUT 600 FIXTURES_REQUIRED emscripten)
 foreach(name library demo)
   add_test(NAME emscripten_${name} COMMAND node "${PROJECT_SOURCE_DIR}/web/tests/emscripten/${name}.test.js")
   set_tests_properties(emscripten_${name} PROPERTIES LABELS web TIMEOUT 600

@@ -209,6 +209,10 @@ EXPORTED(uint32_t inspected_runs(gpulap_profiler *profiler)) {
     return runs;
 }
 
+EXPORTED(void stop_as_the_manual_does(gpulap_profiler *lap)){
+#include "emscripten.c.1" /* NOLINT(*-suspicious-include) */
+}
+
 EXPORTED(void destroy_device(void)) {
     wgpuDeviceDestroy(gpu.device);
 }

@@ -1,7 +1,10 @@
 // The C library in Chromium, through tests/emscripten/program_web.c.
 /* global c, until, runFrames, finish */
 import assert from 'node:assert/strict';
+import {execFileSync} from 'node:child_process';
+import {readFile} from 'node:fs/promises';
 import {after, test} from 'node:test';
+import {fileURLToPath} from 'node:url';
 import {launchCoarse, launchPrecise, scopeNamed, withPage} from '../../gpulap/tests/harness.js';
 import {hideTimestamps, reportOf, serveBuilt} from './common.js';
 
@@ -190,3 +193,22 @@ test('a pace counts frames', async () => {
   }, FRAMES);
   assert.equal(paced, FRAMES);
 });
+
+test('a recording is ended and saved as the manual shows', () =>
+  withPage(precise, server.url, async page => {
+    await page.evaluate(startProgram, WOULD_BLOCK);
+    await page.evaluate(async frames => {
+      const profiler = c._profile(0, 0, false);
+      await runFrames(profiler, frames);
+      await until(() => {
+        c._stop_as_the_manual_does(profiler);
+        return c.FS.readFile('/gpulap.json', {encoding: 'utf8'}).includes('gpulap_end');
+      });
+      window.Module = c;
+    }, FRAMES);
+    const block = fileURLToPath(new URL('../../../tests/docs/block.sh', import.meta.url));
+    const code = execFileSync(block, ['emscripten.js.1'], {encoding: 'utf8'});
+    const [download] = await Promise.all([page.waitForEvent('download'), page.evaluate(code)]);
+    const report = reportOf(await readFile(await download.path(), 'utf8'));
+    assert.deepEqual([report.complete, report.frames.timed], [true, FRAMES]);
+  }));
