@@ -16,11 +16,14 @@ lap_pairs lap_pair_within(const lap_evidence *evidence, size_t first) {
     return pairs;
 }
 
+/* Of several, the one in the same place. */
 static size_t namesake_of(const lap_evidence *evidence, size_t first_new, size_t side) {
     const lap_side *sides = evidence->sides.items;
-    for (size_t old = 0; old < first_new; old++)
+    for (size_t step = 0; step < first_new; step++) {
+        size_t old = (side + step) % first_new;
         if (strcmp(sides[old].label, sides[side].label) == 0)
             return old;
+    }
     return LAP_NO_SIDE;
 }
 

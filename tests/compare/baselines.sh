@@ -32,6 +32,9 @@ refuses 1 "no old one is called 'other'" compare base.json edited.json
 edit '.commands[1].label = "other"'
 exits 0 compare --json base.json edited.json
 holds '.old.label == .new.label and .others[0].new.label == "other"'
+edit '.commands[].label = "same"'
+exits 0 compare --json edited.json edited.json
+holds '[., .others[]] | map(.frame.ratio) == [1, 1]'
 
 edit '.commands[1].runs[].samples[].untimed = 0.3'
 exits 4 compare --fail-above 2% edited.json

@@ -3,7 +3,7 @@ add_compile_definitions(_GNU_SOURCE)
 # Built even where nothing links it, so that it is checked.
 add_library(fuzz-mutator OBJECT mutator.c)
 
-foreach(name recording queue)
+foreach(name baseline recording queue)
   add_executable(fuzz-${name} ${name}.c fuzz.c
     "$<FILTER:$<TARGET_OBJECTS:gpulap-cli>,EXCLUDE,/main\\.c\\.o$>")
   get_target_property(libraries gpulap-cli LINK_LIBRARIES)
