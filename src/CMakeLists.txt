@@ -2,11 +2,11 @@
 add_library(gpulap-core OBJECT
   base/error.c base/memory.c base/names.c base/thread_number.c
   timeline/correlation.c timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c
-  timeline/coarse.c timeline/totals.c timeline/words.c
-  inspector/bottlenecks.c inspector/doubts.c inspector/drift.c inspector/findings.c
+  timeline/coarse.c timeline/totals.c timeline/warm_up.c timeline/words.c
+  inspector/bottlenecks.c inspector/distortion.c inspector/doubts.c inspector/drift.c
   inspector/graph_findings.c inspector/graph_summary.c inspector/graph_times.c inspector/graphs.c
   inspector/hitches.c inspector/inspector.c inspector/observers.c inspector/snapshot.c
-  inspector/remarks.c inspector/summary.c 
+  inspector/findings.c inspector/remarks.c inspector/summary.c
   profiler/graph_hooks.c recording/plan_events.c plan/fields.c plan/plan.c plan/shape.c
   job/milliseconds.c pace/clock.c pace/frames.c pace/pace.c pace/pacer.c pace/sizer.c profiler/recent.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c

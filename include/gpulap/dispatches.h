@@ -42,13 +42,13 @@ GPULAP_API void gpulap_close_pass(gpulap_pass *pass);
 /* For either kind of pass. A debug group gets a row, over the work within it. */
 GPULAP_API void gpulap_push_debug_group(gpulap_pass *pass, const char *name);
 GPULAP_API void gpulap_pop_debug_group(gpulap_pass *pass);
+GPULAP_API void gpulap_set_bind_group(gpulap_pass *pass, uint32_t index, WGPUBindGroup group,
+                                      size_t offset_count, const uint32_t *dynamic_offsets);
 
 /* For a compute pass. Rows go by the pipeline's name, which may be NULL, and the workgroup count.
  */
 GPULAP_API void gpulap_set_compute_pipeline(gpulap_pass *pass, WGPUComputePipeline pipeline,
                                             const char *name);
-GPULAP_API void gpulap_set_bind_group(gpulap_pass *pass, uint32_t index, WGPUBindGroup group,
-                                      size_t offset_count, const uint32_t *dynamic_offsets);
 /* Offset and size are in bytes. wgpu-native 27 calls these push constants. */
 GPULAP_API void gpulap_set_immediates(gpulap_pass *pass, uint32_t offset, uint32_t size,
                                       const void *data);

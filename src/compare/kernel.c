@@ -4,6 +4,7 @@
 #include "compare/level.h"
 #include "compare/statistics.h"
 #include "timeline/frame.h"
+#include "timeline/sort.h"
 
 #include <math.h>
 

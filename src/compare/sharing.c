@@ -1,6 +1,7 @@
 #include "compare/sharing.h"
 
 #include "compare/statistics.h"
+#include "timeline/sort.h"
 
 #include <math.h>
 

@@ -7,24 +7,6 @@
 
 #define QUARTER_TURN 1.57079632679489661923
 
-static bool is_less(const void *a, const void *b) {
-    return *(const double *)a < *(const double *)b;
-}
-
-void lap_sort_values(double *values, size_t count) {
-    lap_sort(values, count, sizeof *values, is_less);
-}
-
-double lap_quantile(const double *sorted, size_t count, double share) {
-    size_t rank = (size_t)ceil(share * (double)count);
-    return sorted[LAP_MIN(LAP_MAX(rank, 1), count) - 1];
-}
-
-double lap_median(double *values, size_t count) {
-    lap_sort_values(values, count);
-    return lap_quantile(values, count, 0.5);
-}
-
 /* Yuen's estimate: the error comes from the values with each end pulled in. */
 static lap_estimate mean_within(const double *values, size_t count, size_t trimmed) {
     if (count == 0)

@@ -17,14 +17,6 @@ typedef struct lap_estimate {
     size_t freedom; /* 0 if the error is unknown. */
 } lap_estimate;
 
-void lap_sort_values(double *values, size_t count);
-
-/* By nearest rank, of one value or more. */
-double lap_quantile(const double *sorted, size_t count, double share);
-
-/* Sorts the values. */
-double lap_median(double *values, size_t count);
-
 lap_estimate lap_mean(const double *values, size_t count);
 
 /* From eight values up it trims a sixth at each end, so that one wild value does not hide what the

@@ -55,47 +55,6 @@ static void find_method(lap_findings *findings, const gpulap_info *info) {
     }
 }
 
-static void find_distortion(lap_findings *findings, const gpulap_summary *summary) {
-    static const lap_diagnosis none = {"no-dispatches", "No dispatch or draw was timed.",
-                                       "In C, encode them through gpulap/dispatches.h."},
-                               distortion = {"distortion",
-                                             "Timing each dispatch disturbs the work.",
-                                             "Compare dispatches with each other, and take pass "
-                                             "and frame times from the spans detail."};
-    if (summary->info->detail != GPULAP_DETAIL_DISPATCHES || summary->frames_timed == 0)
-        return;
-    const char *method = NULL;
-    for (size_t index = 0; index < summary->scope_count; index++) {
-        gpulap_source source = gpulap_summary_scope(summary, index)->source;
-        if (source == GPULAP_SOURCE_SPLIT_PASS)
-            method = "split passes";
-        else if (source == GPULAP_SOURCE_IN_PASS_STAMPS && !method)
-            method = "stamps inside passes";
-    }
-    gpulap_time with = summary->gpu.p50, without = summary->undisturbed.p50;
-    uint64_t frames = summary->undisturbed.count;
-    if (!method)
-        lap_add_finding(findings, none, "Draws need stamps inside passes, which the device %s.",
-                        summary->info->in_pass_stamps ? "has" : "lacks");
-    else if (with.low_ns <= 0 || without.low_ns <= 0)
-        lap_add_finding(findings, distortion,
-                        "It was done with %s. By how much is unknown: that takes three frames with "
-                        "timed dispatches, each above the clock's step.",
-                        method);
-    else if (with.low_ns != with.high_ns || without.low_ns != without.high_ns)
-        lap_add_finding(findings, distortion,
-                        "With %s a frame took %.2f to %.2f times as long (p50) as the %" PRIu64
-                        " frame%s left without, which no row counts.",
-                        method, (double)with.low_ns / (double)without.high_ns,
-                        (double)with.high_ns / (double)without.low_ns, frames, lap_plural(frames));
-    else
-        lap_add_finding(findings, distortion,
-                        "With %s a frame took %s (p50), %.2f times the %s of the %" PRIu64
-                        " frame%s left without, which no row counts.",
-                        method, lap_duration(with.ns).text, (double)with.ns / (double)without.ns,
-                        lap_duration(without.ns).text, frames, lap_plural(frames));
-}
-
 static void find_rule(lap_summary *summary, const uint64_t *ended_by) {
     /* The last frame ends with the program whatever the rule is. */
     lap_boundary rule = ended_by[LAP_BY_EXIT] ? LAP_BY_EXIT : LAP_BY_CALL;
@@ -269,7 +228,7 @@ void lap_find_doubts(lap_inspector *inspector) {
                         "Its program is still running, or ended abruptly or without "
                         "gpulap_destroy, or the file was cut.");
     find_method(findings, summary->info);
-    find_distortion(findings, summary);
+    lap_find_distortion(inspector);
     find_rule(inspector->summary, inspector->ended_by);
     find_sampling(findings, summary, inspector->summary->rule == LAP_BY_TICK);
     find_losses(findings, summary);

@@ -1,5 +1,5 @@
-/* Warm-up is a leading run of frames clearly slower than the second half of the run. Drift is a
- * shift between the first and last thirds of the rest. */
+/* Drift is a shift between the first fifth and the last third of what follows warm-up. A slow start
+ * that is too long for warm-up fills most of that fifth. */
 #include "inspector/inspector.h"
 
 #include <math.h>
@@ -14,7 +14,7 @@ void lap_find_drift(lap_inspector *inspector) {
     lap_summary *summary = inspector->summary;
     lap_sampling *sampling = &inspector->sampling;
     const lap_series *times = &inspector->frames.series;
-    size_t count = times->highs.count, half = count / 2, warm_up = 0;
+    size_t count = times->highs.count, half = count / 2;
     summary->warm_up_frames = 0;
     summary->settled_p50_ns = GPULAP_NO_TIME;
     /* Fence bounds move with the program's polling, and a coarse clock's readings by a whole step.
@@ -27,11 +27,10 @@ void lap_find_drift(lap_inspector *inspector) {
                     lap_series_part(times, sampling, half, count, 25);
     double clear = fmax(0.1 * level, 3 * spread);
     bool from_start = summary->view.frames_timed <= count;
-    while (from_start && warm_up < half && lap_series_at(times, warm_up) > level + clear)
-        warm_up++;
-    size_t third = (count - warm_up) / 3;
+    size_t warm_up = from_start ? lap_series_warm_up(times, sampling) : 0;
+    size_t third = (count - warm_up) / 3, fifth = LAP_MAX((count - warm_up) / 5, LAP_MIN(third, 5));
     double settled = lap_series_part(times, sampling, warm_up, count, 50);
-    double early = lap_series_part(times, sampling, warm_up, warm_up + third, 50);
+    double early = lap_series_part(times, sampling, warm_up, warm_up + fifth, 50);
     double late = lap_series_part(times, sampling, count - third, count, 50);
     if (third >= 5 && early > 0 && late > 0 && fabs(early - late) > clear) {
         lap_add_finding(&summary->findings, drift,
@@ -41,7 +40,7 @@ void lap_find_drift(lap_inspector *inspector) {
         summary->warm_up_frames = warm_up;
         summary->settled_p50_ns = llround(settled);
         /* One slow first frame is normal, and moves no median. */
-        if (warm_up >= 2)
+        if (warm_up >= 2 && lap_series_at(times, 1) > level + clear)
             lap_add_finding(&summary->findings, warming,
                             "They were %zu, starting at %s. Without them, frame time p50 is %s.",
                             warm_up, lap_duration(llround(lap_series_at(times, 0))).text,

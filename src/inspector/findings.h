@@ -31,6 +31,7 @@ void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char
 
 struct lap_inspector;
 void lap_find_doubts(struct lap_inspector *inspector);
+void lap_find_distortion(struct lap_inspector *inspector);
 void lap_find_drift(struct lap_inspector *inspector);
 void lap_find_bottlenecks(struct lap_inspector *inspector);
 void lap_find_hitches(struct lap_inspector *inspector);

@@ -1,5 +1,7 @@
 #include "timeline/series.h"
 
+#include "timeline/warm_up.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -73,13 +75,25 @@ static double *scratch_for(const lap_values *values, lap_sampling *sampling) {
     return NULL;
 }
 
+/* Copies them in order of age, and returns how many there are. `into` may be NULL. */
+static size_t copy_measured(const lap_series *series, size_t first, size_t end, double *into) {
+    size_t count = 0;
+    for (size_t age = first; into && age < end; age++)
+        count += !isnan(into[count] = lap_series_at(series, age));
+    return count;
+}
+
 double lap_series_part(const lap_series *series, lap_sampling *sampling, size_t first, size_t end,
                        unsigned percent) {
     double *measured = scratch_for(&series->highs, sampling);
-    size_t count = 0;
-    for (size_t age = first; measured && age < end; age++)
-        count += !isnan(measured[count] = lap_series_at(series, age));
+    size_t count = copy_measured(series, first, end, measured);
     return count ? percentile(measured, count, percent, measured) : NAN;
+}
+
+size_t lap_series_warm_up(const lap_series *series, lap_sampling *sampling) {
+    double *measured = scratch_for(&series->highs, sampling);
+    size_t count = copy_measured(series, 0, series->highs.count, measured);
+    return count ? lap_warm_up_of(measured, count, measured + count) : 0;
 }
 
 typedef struct figures {

@@ -61,4 +61,7 @@ static inline double lap_series_at(const lap_series *series, size_t age) {
 double lap_series_part(const lap_series *series, lap_sampling *sampling, size_t first, size_t end,
                        unsigned percent);
 
+/* How many of the oldest measured values are warm-up. */
+size_t lap_series_warm_up(const lap_series *series, lap_sampling *sampling);
+
 #endif

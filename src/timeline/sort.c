@@ -1,5 +1,9 @@
 #include "timeline/sort.h"
 
+#include "base/memory.h"
+
+#include <math.h>
+
 typedef bool (*ordering)(const void *, const void *);
 
 static void swap(char *a, char *b, size_t size) {
@@ -33,4 +37,22 @@ void lap_sort(void *items, size_t count, size_t size, ordering before) {
         swap(heap, heap + count * size, size);
         sift_down(heap, 0, count, size, before);
     }
+}
+
+static bool is_less(const void *a, const void *b) {
+    return *(const double *)a < *(const double *)b;
+}
+
+void lap_sort_values(double *values, size_t count) {
+    lap_sort(values, count, sizeof *values, is_less);
+}
+
+double lap_quantile(const double *sorted, size_t count, double share) {
+    size_t rank = (size_t)ceil(share * (double)count);
+    return sorted[LAP_MIN(LAP_MAX(rank, 1), count) - 1];
+}
+
+double lap_median(double *values, size_t count) {
+    lap_sort_values(values, count);
+    return lap_quantile(values, count, 0.5);
 }

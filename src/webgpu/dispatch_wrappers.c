@@ -52,7 +52,12 @@ void gpulap_set_compute_pipeline(gpulap_pass *pass, WGPUComputePipeline pipeline
 void gpulap_set_bind_group(gpulap_pass *pass, uint32_t index, WGPUBindGroup group,
                            size_t offset_count, const uint32_t *dynamic_offsets) {
     lap_see_bind_group(pass, index, group, offset_count, dynamic_offsets);
-    wgpuComputePassEncoderSetBindGroup(pass->compute, index, group, offset_count, dynamic_offsets);
+    if (pass->compute)
+        wgpuComputePassEncoderSetBindGroup(pass->compute, index, group, offset_count,
+                                           dynamic_offsets);
+    else
+        wgpuRenderPassEncoderSetBindGroup(pass->render, index, group, offset_count,
+                                          dynamic_offsets);
 }
 
 void gpulap_set_immediates(gpulap_pass *pass, uint32_t offset, uint32_t size, const void *data) {

@@ -105,6 +105,7 @@ static void draws_are_timed_only_where_stamps_fit_inside(void **state) {
             rig->lap, encoder,
             &(WGPURenderPassDescriptor){.colorAttachmentCount = 1, .colorAttachments = &target});
         gpulap_set_render_pipeline(&pass, rig->render, "noise");
+        gpulap_set_bind_group(&pass, 0, rig->bindings[0], 0, NULL);
         gpulap_draw(&pass, 3, 1, 0, 0);
         gpulap_draw(&pass, 3, 2, 0, 0);
         gpulap_close_pass(&pass);

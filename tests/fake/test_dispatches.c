@@ -97,7 +97,18 @@ TEST(one_frame_in_four_shows_the_distortion_and_stays_out_of_the_rows) {
     assert_int_equal(scope("pass")->calls, 100 - left_alone);
     assert_int_equal(scope("norm 4x1x1")->gpu.count, 100 - left_alone);
     assert_true(fabs(scope("matmul 16x1x1")->share - 4 / 13.0) < 1e-9);
-    expect_finding(true, "distortion", "With split passes a frame took 13.0 µs (p50), 1.30 times");
+    expect_finding(true, "distortion", "took 13.0 µs (p50), 1.30 times (1.30 to 1.30) the 10.0 µs");
+}
+
+TEST(frames_of_very_different_work_give_no_figure_for_the_distortion) {
+    start_detail(false, false);
+    for (int count = 0; count < 12; count++) {
+        for (int layers = count % 2 ? 10 : 1; layers > 0; layers--)
+            run_layer();
+        end_frame();
+    }
+    flush();
+    expect_finding(true, "distortion", "unknown: frame times vary too much");
 }
 
 TEST(a_program_that_shows_no_dispatch_keeps_every_frame) {

@@ -98,6 +98,16 @@ TEST(a_drifting_clock_even_after_the_window_has_turned_over) {
     }
 }
 
+TEST(a_slow_start_is_warm_up_unless_it_lasts_as_a_phase_does) {
+    for (int slow = 8; slow <= 12; slow += 4, next_case()) {
+        start((gpulap_options){0});
+        run_frames(slow, 3 * MS);
+        run_frames(100 - slow, MS);
+        flush();
+        expect_finding(true, "clock-drift", slow < 10 ? "They were 8" : "from 3.00 ms to 1.00 ms");
+    }
+}
+
 static void run_hitch(void) {
     gpulap_count(profiler, GPULAP_UPLOADED_BYTES, 1e6);
     spend("new material", GPULAP_ACTIVITY_PIPELINE, MS);

@@ -21,7 +21,7 @@ for method in in-pass split; do
 
     unchanged "${options[@]}" -- "$steps" "$all_stamps open:special 12 [ jumble:20 submit wait ] $result release"
     holds "$work"'.frames.undisturbed.count == 3 and (work | map(.gpu.count) | add) == 9 * 20'
-    holds 'any(.findings[]; .id == "distortion" and (.message | test("times .* 3 frames")))'
+    holds 'any(.findings[]; .id == "distortion" and (.message | test("the 3 frames left without")))'
 
     # Passes that are dropped, never ended, or outlive their device's last handle.
     unchanged "${options[@]}" -- "$steps" "$all_stamps open kernel:k compute [ dispatch:0 dispatch ] drop_encoder
@@ -33,6 +33,14 @@ for method in in-pass split; do
         render [ group:panes [ draw:0 draw:0 ] bundles:2 ] submit wait release"
     holds "$work"'(work | map({(.name): .calls}) | add) == {glass: 2, bundles: 1}'
 done
+
+# Submits that may yet turn out to be one frame are all timed, and the report says what to do.
+unwaited="$all_stamps open:special 12 [ jumble:5 submit ] release"
+record_steps "$unwaited" --detail dispatches
+holds "$work"'(work | map(.calls) | add) == 60 and
+    any(.findings[]; .id == "distortion" and (.message | test("unknown: .* --frame-on submit")))'
+record_steps "$unwaited" --detail dispatches --frame-on submit
+holds '.frames.undisturbed.count == 3'
 
 unchanged --detail dispatches --split-passes -- "$steps" \
     'open:stamps make_stamps stamped_pass:own submit print_stamps release'

@@ -1,0 +1,92 @@
+/* How much the dispatches detail slowed the frame, against the frames that it left alone. */
+#include "inspector/inspector.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const lap_diagnosis distortion = {"distortion", "Timing each dispatch disturbs the work.",
+                                         "Compare dispatches with each other, and take pass and "
+                                         "frame times from the spans detail."};
+
+/* NULL if no dispatch or draw was timed. */
+static const char *method_of(const gpulap_summary *summary) {
+    const char *method = NULL;
+    for (size_t index = 0; index < summary->scope_count; index++) {
+        gpulap_source source = gpulap_summary_scope(summary, index)->source;
+        if (source == GPULAP_SOURCE_SPLIT_PASS)
+            method = "split passes";
+        else if (source == GPULAP_SOURCE_IN_PASS_STAMPS && !method)
+            method = "stamps inside passes";
+    }
+    return method;
+}
+
+typedef struct bounds {
+    double low, high;
+} bounds;
+
+/* The ranks within √n of the middle hold the true median 19 times in 20. Under five values, they
+ * are all there is. A coarse clock's steps widen that. */
+static bounds median_bounds(const lap_series *series, const gpulap_stats *stats,
+                            lap_sampling *sampling) {
+    unsigned reach = (unsigned)fmin(ceil(100 / sqrt((double)stats->count)), 49);
+    size_t end = series->highs.count;
+    return (bounds){
+        fmin(lap_series_part(series, sampling, 0, end, 50 - reach), (double)stats->p50.low_ns),
+        fmax(lap_series_part(series, sampling, 0, end, 50 + reach), (double)stats->p50.high_ns)};
+}
+
+static void give_ratio(lap_inspector *inspector, const char *method) {
+    lap_findings *findings = &inspector->summary->findings;
+    const gpulap_summary *summary = &inspector->summary->view;
+    gpulap_time with = summary->gpu.p50, without = summary->undisturbed.p50;
+    bounds over = median_bounds(&inspector->frames.series, &summary->gpu, &inspector->sampling);
+    bounds under =
+        median_bounds(&inspector->undisturbed, &summary->undisturbed, &inspector->sampling);
+    double low = over.low / under.high, high = over.high / under.low;
+    uint64_t frames = summary->undisturbed.count;
+    if (under.low <= 0 || (low < 1 && high > 4 * low))
+        lap_add_finding(findings, distortion,
+                        "It was done with %s. By how much is unknown: frame times vary too much to "
+                        "tell from the %" PRIu64 " frame%s left without, which no row counts.",
+                        method, frames, lap_plural(frames));
+    else if (with.low_ns != with.high_ns || without.low_ns != without.high_ns)
+        lap_add_finding(findings, distortion,
+                        "With %s a frame took %.2f to %.2f times as long (p50) as the %" PRIu64
+                        " frame%s left without, which no row counts.",
+                        method, low, high, frames, lap_plural(frames));
+    else
+        lap_add_finding(findings, distortion,
+                        "With %s a frame took %s (p50), %.2f times (%.2f to %.2f) the %s of the "
+                        "%" PRIu64 " frame%s left without, which no row counts.",
+                        method, lap_duration(with.ns).text, (double)with.ns / (double)without.ns,
+                        low, high, lap_duration(without.ns).text, frames, lap_plural(frames));
+}
+
+void lap_find_distortion(lap_inspector *inspector) {
+    static const lap_diagnosis none = {"no-dispatches", "No dispatch or draw was timed.",
+                                       "In C, encode them through gpulap/dispatches.h."};
+    lap_findings *findings = &inspector->summary->findings;
+    const gpulap_summary *summary = &inspector->summary->view;
+    if (summary->info->detail != GPULAP_DETAIL_DISPATCHES || summary->frames_timed == 0)
+        return;
+    const char *method = method_of(summary);
+    if (!method)
+        lap_add_finding(findings, none, "Draws need stamps inside passes, which the device %s.",
+                        summary->info->in_pass_stamps ? "has" : "lacks");
+    else if (summary->gpu.p50.low_ns > 0 && summary->undisturbed.p50.low_ns > 0)
+        give_ratio(inspector, method);
+    /* Had those submits been one frame, one left alone would have been a hole in it. */
+    else if (inspector->undisturbed_frames == 0 && inspector->ended_by[LAP_BY_SUBMIT] >= 3 &&
+             summary->frames_timed >= 3)
+        lap_add_finding(
+            findings, distortion,
+            "It was done with %s. By how much is unknown: no submit is left without "
+            "until it is known to be a frame. --frame-on submit says so from the start.",
+            method);
+    else
+        lap_add_finding(findings, distortion,
+                        "It was done with %s. By how much is unknown: that takes three frames with "
+                        "timed dispatches, each above the clock's step.",
+                        method);
+}
