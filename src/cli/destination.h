@@ -11,6 +11,9 @@ typedef struct lap_destination {
     char partial[PATH_MAX + 32];
 } lap_destination;
 
+/* False, with a complaint, for a program: an option that lacks its value takes the next word. */
+bool lap_may_replace(const char *path);
+
 /* Checks that both can be written, and leaves no trace. Complains if not. */
 bool lap_choose_destination(lap_destination *destination, const char *path);
 

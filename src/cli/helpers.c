@@ -6,6 +6,7 @@
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 bool lap_find_helper(const char *relative, char path[PATH_MAX]) {
     char command[PATH_MAX], expected[2 * PATH_MAX];
@@ -14,4 +15,20 @@ bool lap_find_helper(const char *relative, char path[PATH_MAX]) {
     snprintf(expected, sizeof expected, "%s/%s", dirname(dirname(command)), relative);
     return realpath(expected, path) ||
            lap_complain(false, "cannot find %s: %s", expected, strerror(errno));
+}
+
+static const char *advice_for_missing(const char *program) {
+    if (strstr(program, "://"))
+        return "; a web page is recorded with npx gpulap record URL";
+    if (program[strcspn(program, "=/ ")] == '=')
+        return "; set variables before gpulap, or through env";
+    if (access(program, F_OK) == 0)
+        return strchr(program, '/') ? "; it is there, but its interpreter is not"
+                                    : "; for the one in this folder, put ./ before it";
+    return strchr(program, ' ') ? "; give the program and its arguments as separate words" : "";
+}
+
+int lap_cannot_run(int status, const char *program, int cause) {
+    return lap_complain(status, "cannot run %s: %s%s", program, strerror(cause),
+                        cause == ENOENT ? advice_for_missing(program) : "");
 }

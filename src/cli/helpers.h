@@ -10,4 +10,7 @@
 /* `relative` starts at the folder above the command's own. Complains if it is not there. */
 bool lap_find_helper(const char *relative, char path[PATH_MAX]);
 
+/* Complains of a failed exec, with the likely slip if one can be told. Returns `status`. */
+int lap_cannot_run(int status, const char *program, int cause);
+
 #endif

@@ -42,9 +42,13 @@ static int run(int argc, char **argv) {
     if (argc < 2)
         return print_help(stderr, LAP_EXIT_USAGE);
     const char *word = argv[1];
-    if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help"))
-        return print_help(stdout, EXIT_SUCCESS);
-    if (!strcmp(word, "--version")) {
+    if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help")) {
+        if (argc == 2)
+            return print_help(stdout, EXIT_SUCCESS);
+        word = argv[1] = argv[2];
+        argv[2] = "--help";
+    }
+    if (!strcmp(word, "--version") || !strcmp(word, "-V") || !strcmp(word, "version")) {
         puts("gpulap " GPULAP_VERSION);
         return EXIT_SUCCESS;
     }

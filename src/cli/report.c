@@ -13,6 +13,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char help[] =
     "Usage: gpulap report [--json | --csv | --html OUT] [--open] [FILE]\n"
@@ -161,6 +162,10 @@ int lap_report_command(int argc, char **argv) {
     if (argc - optind > 1)
         return lap_complain(LAP_EXIT_USAGE, "report takes one recording, not %d", argc - optind);
     const char *path = optind < argc ? argv[optind] : "gpulap.json";
+    if (optind == argc && access(path, F_OK) != 0)
+        return lap_complain(EXIT_FAILURE,
+                            "there is no %s here; name a recording, or make one with gpulap record",
+                            path);
     lap_report_printer print = json ? lap_print_json : csv ? lap_print_csv : lap_print_table;
     bool done =
         page || open ? lap_write_page(path, page, open) : lap_report_on(path, print, stdout);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MAX_NAME_COLUMNS = 44, /* A longer name gets a line of its own. */
+    FAIR_NAME_COLUMNS = 20, /* With less room for names, the histograms are left out. */
     HITCH_COLUMNS = 11,
     SHOWN_HITCHES = 5,
     SHOWN_BUILDS = 8
@@ -32,18 +32,26 @@ typedef struct table_row {
     char note[160];
 } table_row;
 
-/* The rows are laid out twice: with no file to find the widths, and then to print. */
+/* The rows are laid out with no file to find the widths, and then again to print. */
 typedef struct table {
     FILE *file;
-    size_t name_width, widths[CELLS];
+    size_t name_room, name_width, widths[CELLS];
+    size_t cells; /* How many are shown. */
 } table;
 
 #define SET(text, ...) snprintf(text, sizeof(text), __VA_ARGS__)
 
+static size_t cell_columns(const table *out) {
+    size_t columns = 0;
+    for (size_t cell = 0; cell < out->cells; cell++)
+        columns += 2 + out->widths[cell];
+    return columns;
+}
+
 static void put_row(table *out, const table_row *row) {
     size_t used = row->indent + lap_print_text(NULL, row->name);
     if (!out->file) {
-        if (used <= MAX_NAME_COLUMNS)
+        if (used <= out->name_room)
             out->name_width = LAP_MAX(out->name_width, used);
         for (size_t cell = 0; cell < CELLS; cell++)
             out->widths[cell] = LAP_MAX(out->widths[cell], lap_print_text(NULL, row->cells[cell]));
@@ -57,7 +65,7 @@ static void put_row(table *out, const table_row *row) {
     }
     /* Spaces are owed until something follows them, so that no line ends in any. */
     size_t owed = out->name_width - used;
-    for (size_t cell = 0; cell < CELLS; cell++) {
+    for (size_t cell = 0; cell < out->cells; cell++) {
         const char *text = row->cells[cell];
         size_t spare = out->widths[cell] - lap_print_text(NULL, text);
         bool left = cell == KIND || cell == SPREAD;
@@ -68,9 +76,7 @@ static void put_row(table *out, const table_row *row) {
         }
         owed += left ? spare : 0;
     }
-    if (*row->note)
-        fprintf(out->file, "%*s%s", (int)owed + 2, "", row->note);
-    fputc('\n', out->file);
+    lap_end_row(out->file, out->name_width + cell_columns(out), owed, row->note);
 }
 
 static void put_heading(table *out, table_row heading) {
@@ -330,18 +336,33 @@ static void print_graphs(FILE *file, const gpulap_summary *summary) {
     }
 }
 
+static void put_rows(table *out, const gpulap_summary *summary) {
+    put_scopes(out, summary, false);
+    if (summary->frames_seen)
+        put_frame_figures(out, summary);
+    put_scopes(out, summary, true);
+    put_counters(out, summary);
+}
+
+static void print_rows(FILE *file, const gpulap_summary *summary) {
+    table out = {.name_room = lap_name_columns(file, 0), .cells = CELLS};
+    put_rows(&out, summary);
+    if (lap_name_columns(file, cell_columns(&out)) < LAP_MIN(out.name_width, FAIR_NAME_COLUMNS))
+        out.cells = SPREAD;
+    out.name_room = lap_name_columns(file, cell_columns(&out));
+    if (out.name_width > out.name_room) {
+        out.name_width = 0;
+        put_rows(&out, summary);
+    }
+    out.file = file;
+    put_rows(&out, summary);
+}
+
 static void print_part(FILE *file, const lap_part_report *report) {
     const gpulap_summary *summary = report->summary;
     print_headline(file, report);
-    table out = {0};
-    bool has_rows = summary->frames_seen || summary->info->imported;
-    for (int pass = 0; pass < 2 && has_rows; pass++, out.file = file) {
-        put_scopes(&out, summary, false);
-        if (summary->frames_seen)
-            put_frame_figures(&out, summary);
-        put_scopes(&out, summary, true);
-        put_counters(&out, summary);
-    }
+    if (summary->frames_seen || summary->info->imported)
+        print_rows(file, summary);
     print_graphs(file, summary);
     print_hitches(file, summary);
     if (summary->finding_count)

@@ -1,5 +1,6 @@
 #include "cli/text.h"
 
+#include "base/memory.h"
 #include "cli/characters.h"
 #include "cli/commands.h"
 
@@ -9,7 +10,9 @@
 #include <string.h>
 
 enum {
-    NOTE_COLUMNS = 96
+    NOTE_COLUMNS = 96,
+    MIN_COLUMNS = 16,
+    MAX_NAME_COLUMNS = 44
 };
 
 static bool reorders_text(uint32_t character) {
@@ -45,15 +48,42 @@ size_t lap_line_length(const char *text, size_t columns) {
     return length + strcspn(text + length, " ");
 }
 
-void lap_print_note(FILE *file, const char *text) {
-    for (const char *lead = "* "; *text; lead = "  ") {
-        size_t length = lap_line_length(text, NOTE_COLUMNS);
+size_t lap_columns_left(FILE *file, size_t taken, size_t most) {
+    size_t columns = lap_terminal_columns(file);
+    return LAP_MIN(most, columns > taken + MIN_COLUMNS ? columns - taken : MIN_COLUMNS);
+}
+
+size_t lap_name_columns(FILE *file, size_t taken) {
+    return lap_columns_left(file, taken, MAX_NAME_COLUMNS);
+}
+
+/* The two leads are equally long. */
+static void print_wrapped(FILE *file, const char *lead, const char *later_lead, const char *text) {
+    size_t columns = lap_columns_left(file, strlen(lead), NOTE_COLUMNS);
+    for (; *text; lead = later_lead) {
+        size_t length = lap_line_length(text, columns);
         char line[1280];
         snprintf(line, sizeof line, "%s%.*s", lead, (int)length, text);
         lap_print_text(file, line);
         fputc('\n', file);
         text += length + (text[length] == ' ');
     }
+}
+
+void lap_end_row(FILE *file, size_t width, size_t owed, const char *remark) {
+    static const char indent[] = "        ";
+    size_t end = width + 2 + lap_print_text(NULL, remark);
+    size_t columns = *remark ? lap_terminal_columns(file) : 0;
+    if (end - owed <= columns) {
+        fprintf(file, "%*s%s\n", end <= columns ? (int)owed + 2 : 2, "", remark);
+    } else {
+        fputc('\n', file);
+        print_wrapped(file, indent, indent, remark);
+    }
+}
+
+void lap_print_note(FILE *file, const char *text) {
+    print_wrapped(file, "* ", "  ", text);
 }
 
 int lap_complain(int status, const char *format, ...) {

@@ -16,7 +16,8 @@ static const char *const grades[] = {"good", "unchecked", "caution", "bad"};
 static void print_check(FILE *file, const lap_check *check) {
     fprintf(file, "%-17s%-11s", check->title, grades[check->grade]);
     for (const char *text = check->message; *text;) {
-        size_t length = lap_line_length(text, MESSAGE_COLUMNS);
+        size_t length =
+            lap_line_length(text, lap_columns_left(file, MESSAGE_COLUMN, MESSAGE_COLUMNS));
         fprintf(file, "%*s%.*s\n", text == check->message ? 0 : MESSAGE_COLUMN, "", (int)length,
                 text);
         text += length + (text[length] == ' ');

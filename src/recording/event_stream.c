@@ -214,6 +214,12 @@ static const char *other_format(const unsigned char *start, size_t length) {
         {"\xFD\x37zXZ", "it is compressed with xz; use: xzcat FILE | gpulap report -"},
         {"PK\x03\x04", "it is a zip archive; unpack it first"},
         {"\x89PNG", "it is a PNG picture, not JSON"},
+        {"\177ELF", "it is a program; gpulap record and gpulap bench run those"},
+        {"#!", "it is a program; gpulap record and gpulap bench run those"},
+        {"<!doctype html", "it is a web page; give the recording that it was made from"},
+        {"{\n  \"v\": 1,\n  \"format\": \"gpulap-baseline\"",
+         "it is a baseline, not a recording; give it to gpulap compare by itself"},
+        {"{\n  \"v\": 1,\n", "it is a result, as --json prints one, and not a recording"},
         {"version https://git-lfs", "it is a Git LFS pointer; run git lfs pull"},
     };
     for (size_t index = 0; index < LAP_COUNT(formats); index++) {

@@ -102,6 +102,10 @@ static int take_commands(lap_bench_options *options, char **commands, size_t cou
     for (size_t index = 0; index < count; index++)
         if (!commands[index][strspn(commands[index], " \t\n")])
             return lap_complain(LAP_EXIT_USAGE, "command %zu is empty", index + 1);
+    for (size_t index = 0; index < count; index++)
+        if (*commands[index] == '-')
+            return lap_complain(LAP_EXIT_USAGE, "'%s' is not a command; " LAP_QUOTING_ADVICE,
+                                commands[index]);
     if (options->name_count > count)
         return lap_complain(LAP_EXIT_USAGE, "there are more names than commands");
     options->commands = commands;

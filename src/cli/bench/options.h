@@ -8,6 +8,8 @@ enum {
     LAP_MAX_SWEEPS = 8
 };
 
+#define LAP_QUOTING_ADVICE "each command is one quoted line of shell, such as './app --size 3'"
+
 typedef struct lap_bench_options {
     lap_judging judging;
     lap_record_options recording;

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 enum {
+    SHELL_FOUND_NOTHING = 127,
     TICK_NS = 100 * GPULAP_MILLISECOND
 };
 /* Even a short --max-time leaves each command this long for its first run. */
@@ -74,7 +75,10 @@ static bool take_recording(contest *state, size_t contender, bool cut) {
     if (!cut && WIFSIGNALED(status))
         return fail(state, command, lap_say("ended on a signal: %s", strsignal(WTERMSIG(status))));
     if (!cut && WEXITSTATUS(status) != 0)
-        return fail(state, command, lap_say("failed with exit status %d", WEXITSTATUS(status)));
+        return fail(
+            state, command,
+            lap_say("failed with exit status %d%s", WEXITSTATUS(status),
+                    WEXITSTATUS(status) == SHELL_FOUND_NOTHING ? "; " LAP_QUOTING_ADVICE : ""));
     FILE *file = fopen(state->trials.recording, "rb");
     if (!file)
         return fail(state, command,

@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/compare/words.h"
+#include "cli/destination.h"
 #include "cli/text.h"
 
 #include <errno.h>
@@ -9,6 +10,8 @@
 #include <string.h>
 
 static bool write_page(const char *path, const lap_result *result) {
+    if (!lap_may_replace(path))
+        return false;
     FILE *file = fopen(path, "wb");
     if (file)
         lap_print_verdict_page(file, result);

@@ -4,15 +4,11 @@
 
 #include <string.h>
 
-enum {
-    MAX_NAME_COLUMNS = 44 /* A longer name gets a line of its own. */
-};
-
-/* The rows are laid out twice: with no file to find the widths, and then to print. */
+/* The rows are gone through to find the widths, and then to print. */
 typedef struct table {
     FILE *file;
     const lap_comparison *comparison;
-    size_t name_width, widths[LAP_CELLS];
+    size_t name_room, name_width, widths[LAP_CELLS];
     bool noted;
 } table;
 
@@ -20,9 +16,16 @@ static size_t name_columns(const lap_table_row *row) {
     return 2 * (size_t)row->depth + lap_print_text(NULL, row->name.text);
 }
 
+static size_t cell_columns(const table *out) {
+    size_t columns = 0;
+    for (size_t cell = 0; cell < LAP_CELLS; cell++)
+        columns += lap_has_cell(out->comparison, cell) ? 2 + out->widths[cell] : 0;
+    return columns;
+}
+
 static void measure_row(void *user, const lap_table_row *row) {
     table *out = user;
-    if (name_columns(row) <= MAX_NAME_COLUMNS)
+    if (name_columns(row) <= out->name_room)
         out->name_width = LAP_MAX(out->name_width, name_columns(row));
     for (size_t cell = 0; cell < LAP_CELLS; cell++)
         out->widths[cell] = LAP_MAX(out->widths[cell], lap_print_text(NULL, row->cells[cell].text));
@@ -47,9 +50,7 @@ static void print_row(void *user, const lap_table_row *row) {
             owed = cell == LAP_VERDICT_CELL ? spare : 0;
         }
     }
-    if (*row->remark.text)
-        fprintf(out->file, "%*s%s", (int)owed + 2, "", row->remark.text);
-    fputc('\n', out->file);
+    lap_end_row(out->file, out->name_width + cell_columns(out), owed, row->remark.text);
 }
 
 static void print_note(void *user, const char *id, const char *message) {
@@ -76,6 +77,8 @@ void lap_print_verdict_table(FILE *file, const lap_result *result) {
         print_line(file, each->terms.before ? "new  " : "", each->terms.after->label);
         print_line(file, "", lap_method_text(each).text);
         table out = {.file = file, .comparison = each};
+        lap_each_row(outcome, each, measure_row, &out);
+        out.name_room = lap_name_columns(file, cell_columns(&out));
         lap_each_row(outcome, each, measure_row, &out);
         lap_each_row(outcome, each, print_row, &out);
         lap_each_note(outcome, each, print_note, &out);

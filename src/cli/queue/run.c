@@ -1,4 +1,5 @@
 /* gpulap run: waits for a lane, runs a job in it, and says how that went. */
+#include "cli/helpers.h"
 #include "cli/queue/common.h"
 #include "cli/queue/request.h"
 #include "cli/queue/wrapper.h"
@@ -19,7 +20,7 @@ enum {
 };
 
 static int cannot_start(const lap_request *request, int cause) {
-    return lap_complain(CANNOT_START, "cannot run %s: %s", request->command[0], strerror(cause));
+    return lap_cannot_run(CANNOT_START, request->command[0], cause);
 }
 
 static bool set_number(const char *name, long value) {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/platform.h"
+#include "cli/helpers.h"
 #include "cli/text.h"
 
 #include <errno.h>
@@ -47,8 +48,7 @@ int lap_start_child(lap_child *child, char **command) {
     if (!failed)
         return 0;
     waitpid(child->process, NULL, 0);
-    return lap_complain(failure == ENOENT ? NOT_FOUND : CANNOT_RUN, "cannot run %s: %s", command[0],
-                        strerror(failure));
+    return lap_cannot_run(failure == ENOENT ? NOT_FOUND : CANNOT_RUN, command[0], failure);
 }
 
 bool lap_child_ended(lap_child *child, int64_t timeout_ns) {

@@ -95,7 +95,7 @@ static bool explain_by_contents(const notes *all) {
     return false;
 }
 
-static void explain_nothing(const notes *all) {
+static void explain_nothing(const notes *all, bool failed) {
     const char *opened = find(all, LAP_NOTE_OPENED), *why = NULL;
     if (find(all, LAP_NOTE_PASSES))
         why = "the program submitted passes, but no frame came back. It ended before the --skip "
@@ -124,19 +124,22 @@ static void explain_nothing(const notes *all) {
                      opened);
     else if (!explain_by_contents(all))
         lap_complain(
-            0, "nothing was captured: no WebGPU calls were seen. Check that the program "
-               "uses wgpu-native or Dawn, and that nothing on the way to it clears LD_PRELOAD "
-               "or " LAP_FOLDER_VARIABLE ".");
+            0, "nothing was captured: no WebGPU calls were seen%s",
+            failed
+                ? " before the program failed."
+                : ". Check that the program "
+                  "uses wgpu-native or Dawn, and that nothing on the way to it clears LD_PRELOAD "
+                  "or " LAP_FOLDER_VARIABLE ".");
 }
 
-void lap_explain(const char *folder, bool captured) {
+void lap_explain(const char *folder, bool captured, bool failed) {
     notes all = {0};
     read_notes(&all, folder);
     for (size_t index = 0; index < all.count; index++)
         if (all.items[index][0] == LAP_NOTE_MESSAGE)
             lap_complain(0, "%s", all.items[index] + 1);
     if (!captured)
-        explain_nothing(&all);
+        explain_nothing(&all, failed);
     for (size_t index = 0; index < all.count; index++)
         free(all.items[index]);
 }

@@ -5,6 +5,6 @@
 #include <stdbool.h>
 
 /* Prints their messages on standard error and, if nothing was captured, why and what to do. */
-void lap_explain(const char *folder, bool captured);
+void lap_explain(const char *folder, bool captured, bool failed);
 
 #endif

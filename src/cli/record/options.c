@@ -44,6 +44,8 @@ const char *lap_take_record_option(lap_record_options *options, int option, cons
     switch (option) {
     case 'o':
         options->output = value;
+        if (strrchr(value, '.') && strcmp(strrchr(value, '.'), ".html") == 0)
+            return "gpulap report --html makes the page; --output needs a name for the recording";
         return *value && strcmp(value, "-") != 0 ? NULL : "--output needs a file name";
     case LAP_OPTION_DROP_IN:
         options->drop_in = value;

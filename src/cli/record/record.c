@@ -88,7 +88,7 @@ int lap_record_program(const lap_record_options *options) {
     collector.keeps_live_figures = options->live;
     if (watch(&child, &collector, options))
         child.status = 0;
-    lap_explain(folder, collector.parts || collector.failure);
+    lap_explain(folder, collector.parts || collector.failure, child.status != 0);
     lap_remove_folder(folder);
     lap_stop_passing_signals(&child);
     bool sound = tell_outcome(&collector, &child, options);
