@@ -43,9 +43,12 @@ void lap_end_pieces(gpulap_profiler *profiler, bool joined) {
 
 void lap_note_idle(gpulap_profiler *profiler, int64_t since_ns) {
     lap_lock(&profiler->mutex);
-    /* Less a step of a coarse clock, or a light frame would seem to take no time at all. */
-    int64_t began_ns = LAP_MAX(since_ns, profiler->frame_began_ns) + profiler->backend->now_step_ns;
-    profiler->idle_ns += LAP_MAX(lap_elapsed(profiler) - began_ns, 0);
+    int64_t now = lap_elapsed(profiler);
+    /* A frame keeps one step of a coarse clock, or a light one would seem to take no time. */
+    int64_t so_far = now - profiler->idle_ns - profiler->sampler.frame_began_ns;
+    int64_t idle = LAP_MIN(now - LAP_MAX(since_ns, profiler->frame_began_ns),
+                           so_far - profiler->backend->now_step_ns);
+    profiler->idle_ns += LAP_MAX(idle, 0);
     lap_unlock(&profiler->mutex);
 }
 

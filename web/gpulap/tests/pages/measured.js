@@ -18,7 +18,10 @@ export async function prepare(way) {
   };
   return {
     async run(frames) {
+      // three.js would otherwise go on asking for ticks between turns.
+      scene.renderer._animation.start();
       await scene.run(frames, draw);
+      scene.renderer._animation.stop();
       await scene.renderer.backend.device.queue.onSubmittedWorkDone();
     },
     describe: async () =>
