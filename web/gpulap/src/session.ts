@@ -138,7 +138,8 @@ export class Session extends Results {
       );
     const {document} = realm;
     const checkHidden = (): void => {
-      if (document?.hidden) this.#say('hidden');
+      // A page is also hidden as it is left, and then no timer runs.
+      if (document?.hidden) setTimeout(() => this.#say('hidden'));
     };
     document?.addEventListener('visibilitychange', checkHidden);
     undos.push(() => document?.removeEventListener('visibilitychange', checkHidden));

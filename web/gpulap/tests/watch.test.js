@@ -328,6 +328,13 @@ test('a hidden tab gets a notice, and its pause is no hitch', () =>
     assert.match(warnings.join(), /gpulap: The tab was hidden/);
   }));
 
+test('a page that is left gets no notice of being hidden', () =>
+  timed(async page => {
+    await page.evaluate(() => void (console.warn = text => (sessionStorage.warned = text)));
+    await page.reload();
+    assert.equal(await page.evaluate(() => sessionStorage.warned), undefined);
+  }));
+
 test('a content policy that blocks WebAssembly gets a notice, and the page runs on', async () => {
   const run = (policy, expected) =>
     withPage(browser, server.url([...AUTO, '/spin.js'], {policy}), async page => {
