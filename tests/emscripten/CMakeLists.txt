@@ -4,11 +4,16 @@ if(EMSCRIPTEN)
     queue_state take_ticket test wait)
   list(TRANSFORM calls PREPEND _gpulap_)
   list(JOIN calls , calls)
-  add_custom_command(OUTPUT emscripten.c.1
-    COMMAND "${PROJECT_SOURCE_DIR}/tests/docs/block.sh" emscripten.c.1 > emscripten.c.1
-    DEPENDS "${PROJECT_SOURCE_DIR}/docs/emscripten.md"
-    VERBATIM)
-  add_executable(program program_web.c "${CMAKE_CURRENT_BINARY_DIR}/emscripten.c.1")
+  add_executable(program program_web.c panels_web.c)
+  # EM_ASM is not ISO C.
+  set_source_files_properties(panels_web.c PROPERTIES COMPILE_OPTIONS "-std=gnu11;-Wno-pedantic")
+  foreach(page emscripten panels)
+    add_custom_command(OUTPUT ${page}.c.1
+      COMMAND "${PROJECT_SOURCE_DIR}/tests/docs/block.sh" ${page}.c.1 > ${page}.c.1
+      DEPENDS "${PROJECT_SOURCE_DIR}/docs/${page}.md"
+      VERBATIM)
+    target_sources(program PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${page}.c.1")
+  endforeach()
   target_include_directories(program PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(program PRIVATE example_device)
   target_link_options(program PRIVATE -sEXPORT_ES6 -sENVIRONMENT=web -sASSERTIONS
@@ -24,7 +29,7 @@ add_test(NAME emscripten_build COMMAND "${PROJECT_SOURCE_DIR}/scripts/build-web.
 set_tests_properties(emscripten_build PROPERTIES LABELS web TIMEOUT 1800 FIXTURES_SETUP emscripten)
 add_test(NAME emscripten_user_project COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/user_project.sh" "${PROJECT_BINARY_DIR}")
 set_tests_properties(emscripten_user_project PROPERTIES LABELS web TIMEOUT 600 FIXTURES_REQUIRED emscripten)
-foreach(name library demo)
+foreach(name library demo panels)
   add_test(NAME emscripten_${name} COMMAND node "${PROJECT_SOURCE_DIR}/web/tests/emscripten/${name}.test.js")
   set_tests_properties(emscripten_${name} PROPERTIES LABELS web TIMEOUT 600
     FIXTURES_REQUIRED emscripten

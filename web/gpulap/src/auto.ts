@@ -4,4 +4,8 @@ import {watch, type Session} from './session.js';
 /** Also the global `gpulap`, for the console. */
 export const session: Session = watch();
 
-Object.assign(globalThis, {gpulap: session});
+declare global {
+  var gpulap: Session;
+}
+
+globalThis.gpulap = session;

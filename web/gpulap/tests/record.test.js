@@ -8,7 +8,9 @@ import {after, test} from 'node:test';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {fileURLToPath, pathToFileURL} from 'node:url';
 import {buildSync} from 'esbuild';
+import {block} from '../../tests/manual.js';
 import {
+  finding,
   launchPrecise,
   loadedSizes,
   nativeReport,
@@ -67,17 +69,65 @@ test('the benchmark runs, beside stats-gl', async () => {
 
 test('the import loads at most 40 kB', () => assert.ok(loadedSizes().first <= 40_000));
 
-test('a bundled page gets live panels from one import', async () => {
-  writeFileSync(inProject('live.js'), "import 'gpulap/live';");
-  buildSync({
-    absWorkingDir: project,
-    entryPoints: ['live.js'],
-    outdir: 'out',
-    bundle: true,
-    splitting: true,
-    format: 'esm'
+/** Bundles a module of the project, and gives its address. */
+function bundled(name, code) {
+  writeFileSync(inProject(name), code);
+  const options = {outdir: 'out', bundle: true, splitting: true, format: 'esm'};
+  buildSync({...options, absWorkingDir: project, entryPoints: [name], external: ['/work.js']});
+  return `/project/out/${name}`;
+}
+
+test("the manual's import, and its call with options, time a page", async () => {
+  const cases = [
+    [bundled('auto.js', block('browser.js.1')), undefined],
+    [bundled('watch.js', `${block('browser.js.2')} globalThis.gpulap = session;`), 'overhead']
+  ];
+  for (const [module, expected] of cases)
+    await withPage(browser, server.url([module, '/spin.js']), async page => {
+      await page.waitForFunction(() => globalThis.spin?.frames >= 12);
+      const summary = await page.evaluate(() => globalThis.gpulap.summary());
+      assert.ok(scopeNamed(summary, 'spin').gpu.count > 0);
+      assert.equal(finding(summary, 'overhead')?.id, expected);
+    });
+});
+
+test("the manual's example times one device", () => {
+  const module = bundled(
+    'attach.js',
+    `import {makeKernel} from '/work.js';
+    const simulate = encoder => makeKernel(device).encode(encoder), count = 500;
+    ${block('browser.js.3')}
+    export const summary = await lap.summary();`
+  );
+  return withPage(browser, server.url(), async page => {
+    const summary = await page.evaluate(async module => (await import(module)).summary, module);
+    assert.equal(scopeNamed(summary, 'physics').gpu.count, 1);
+    assert.equal(summary.counters.find(({name}) => name === 'particles').total, 500);
   });
-  await withPage(browser, server.url(['/project/out/live.js', '/spin.js']), async page => {
+});
+
+test("the manual's script starts a page that waits for its button", async () => {
+  writeFileSync(inProject('start.js'), block('browser.js.4'));
+  writeFileSync(
+    inProject('button.html'),
+    // The click returns only once the work is submitted, however loaded the machine.
+    `<script type="module">
+      import {makeKernel, requestDevice} from '/work.js';
+      const kernel = makeKernel(await requestDevice());
+      const button = document.body.appendChild(document.createElement('button'));
+      button.textContent = 'Start';
+      button.onclick = () => kernel.run({label: 'started'});
+    </script><body>`
+  );
+  const url = `${server.origin}/project/button.html`;
+  const {status, stderr} = await record('-o', 'started.json', '--script', 'start.js', url);
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(passNames(reportOf('started.json')), ['started']);
+});
+
+test('a bundled page gets live panels from one import', async () => {
+  const module = bundled('live.js', "import 'gpulap/live';");
+  await withPage(browser, server.url([module, '/spin.js']), async page => {
     const timed = () =>
       page.locator('gpulap-panels').evaluate(panels => panels.data?.frames.timed ?? 0);
     while ((await timed()) < 5) await sleep(100);
@@ -101,6 +151,7 @@ test('its types check a program, and catch a mistake', () => {
     declare const device: GPUDevice;
     export const outcome: 'done' | 'lost' = await (await attach(device, {detail: 'laps'})).done();
     export const summary: Summary = await session.summary();
+    export const table: string = await gpulap.table();
     // @ts-expect-error
     watch({detail: 'everything'});`
   );
@@ -163,6 +214,7 @@ test('a script drives the page, through a reload and into a worker', async () =>
   assert.equal(status, 0, stderr);
   const summary = reportOf('driven.json');
   assert.equal(summary.parts.length, 3);
+  assert.doesNotMatch(stderr, /tab was hidden/);
   assert.deepEqual([...new Set(passNames(summary))].sort(), ['crunch', 'driven', 'spin']);
   assert.equal(summary.parts[scopeNamed(summary, 'crunch').part].frames.seen, 10);
   assert.ok(

@@ -1,11 +1,10 @@
 // The C library in Chromium, through tests/emscripten/program_web.c.
 /* global c, until, runFrames, finish */
 import assert from 'node:assert/strict';
-import {execFileSync} from 'node:child_process';
 import {readFile} from 'node:fs/promises';
 import {after, test} from 'node:test';
-import {fileURLToPath} from 'node:url';
 import {launchCoarse, launchPrecise, scopeNamed, withPage} from '../../gpulap/tests/harness.js';
+import {block} from '../manual.js';
 import {hideTimestamps, reportOf, serveBuilt} from './common.js';
 
 // As in the public headers.
@@ -206,8 +205,7 @@ test('a recording is ended and saved as the manual shows', () =>
       });
       window.Module = c;
     }, FRAMES);
-    const block = fileURLToPath(new URL('../../../tests/docs/block.sh', import.meta.url));
-    const code = execFileSync(block, ['emscripten.js.1'], {encoding: 'utf8'});
+    const code = block('emscripten.js.1');
     const [download] = await Promise.all([page.waitForEvent('download'), page.evaluate(code)]);
     const report = reportOf(await readFile(await download.path(), 'utf8'));
     assert.deepEqual([report.complete, report.frames.timed], [true, FRAMES]);

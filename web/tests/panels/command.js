@@ -11,7 +11,9 @@ import {
   rmSync,
   writeFileSync
 } from 'node:fs';
+import {dirname} from 'node:path';
 import {test} from 'node:test';
+import {block} from '../manual.js';
 import {dataOf, gpulap, makePage, text} from './common.js';
 import {steady} from './recordings.js';
 
@@ -78,18 +80,29 @@ test('nothing is lost to a failure', () => {
   );
 });
 
-async function opened(...args) {
+/** The path that `start` has a browser open. */
+async function openedBy(start) {
   writeFileSync(
     'browser',
     '#!/bin/sh\nprintf %s "$1" >opened.partial && mv opened.partial opened\n',
     {mode: 0o755}
   );
-  assert.equal(run(['--open', ...args], {BROWSER: './browser'}).status, 0);
+  assert.equal(start({BROWSER: './browser'}).status, 0);
   while (!existsSync('opened')) await new Promise(resolve => setTimeout(resolve, 20));
   const path = text('opened');
   rmSync('opened');
   return path;
 }
+
+const opened = (...args) => openedBy(options => run(['--open', ...args], options));
+
+test("the manual's commands open the page, and write it", async () => {
+  const env = {...process.env, PATH: `${dirname(gpulap)}:${process.env.PATH}`, TMPDIR: 'temporary'};
+  const shown = await openedBy(browser =>
+    spawnSync('bash', ['-ec', block('panels.sh.1')], {env: {...env, ...browser}})
+  );
+  assert.ok(text(shown) === page && text('report.html') === page);
+});
 
 test('--open hands the browser the whole path, as one argument', async () => {
   assert.equal(await opened('--html', 'a $(b) c.html'), realpathSync('a $(b) c.html'));
