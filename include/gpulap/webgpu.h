@@ -1,4 +1,4 @@
-/* gpulap on webgpu.h. This header brings in all the others, except the graph's.
+/* gpulap on webgpu.h. This header brings in the profiler, completion, kernels and pacing.
  *
  * Any thread may call these functions, one thread at a time for each encoder, and none blocks
  * unless it says so. Those that stand in for a WebGPU call always make that call, with the same

@@ -58,7 +58,10 @@ make --dry-run -C "$project" "$@" >/dev/null
 END
 
 cd stand-ins || exit
-ln -s "$build" build
+mkdir -p build/wgpu
+ln -s "$build"/{bin,lib,examples} build
+ln -s "${WGPU_HEADERS:?}" build/wgpu/include
+ln -s "$project/include" .
 for program in app old new bench render game; do
     script $program <<<'exec "$build/bench/bench-pass" 10 120'
 done
@@ -73,7 +76,10 @@ done
 # A sanitizer's runtime cannot be opened late, so it keeps the preload.
 script launcher <<<'[[ $SANITIZE ]] || unset LD_PRELOAD; exec python app.py'
 
-cc -c -o app.o -I "${WGPU_HEADERS:?}" "$project/examples/plain/main.c"
+cp "$project"/{examples/common/{device,spelling}.h,tests/device/readme_host.h} .
+"$project/tests/docs/block.sh" README.c.1 | cat "$project"/{tests/install/app,examples/common/device}.c - |
+    sed s/lap_now/unrelated/ >app.c # Only an installed library keeps its own names to itself.
+cc -c -o app.o -I "$WGPU_HEADERS" "$project/examples/plain/main.c"
 ln -s "$build/tests/record/libstand_in.a" libwgpu_native.a
 
 printf '%s\n' 'v 0 0 0' 'v 1 0 0' 'v 0 1 1' 'f 1 2 3' | tee model.obj teapot.obj >scene.obj
