@@ -54,6 +54,8 @@ export class Watched extends Wasm<TimingExports> {
   busyUntilNs = -1;
   /** Ticks since its last submit; 0 only if it has had one in this tick. */
   quietTicks = 1;
+  /** Set while nothing that the page submits can begin a timed frame: what C has yet to hear of. */
+  untold: {passes: number; encoders: number} | undefined;
   /** Run once, when the hooks have no more to do for it. */
   readonly onEnd: (() => void)[] = [];
   readonly #waiters = new Set<() => void>();
@@ -117,9 +119,19 @@ export class Watched extends Wasm<TimingExports> {
   saw(event: 'sawTick' | 'sawWait' | 'sawReadback' | 'endFrame' | 'endLastFrame'): void {
     // Ahead of what the page waits for, after which it may destroy the device.
     this.backend.readbacks.send();
+    this.tell();
     this.countUploads();
     this.c[event]();
     this.catchUp();
+  }
+
+  /** Ends a run of submits that C was not told of one by one. */
+  tell(): void {
+    const {untold} = this;
+    this.untold = undefined;
+    if (!untold?.encoders) return;
+    this.c.noteUnsampled(untold.passes, untold.encoders);
+    if (this.c.sawUnsampledSubmit(untold.passes)) this.catchUp();
   }
 
   countUploads(): void {
@@ -129,7 +141,7 @@ export class Watched extends Wasm<TimingExports> {
 
   /** Before new work. Returns whether it is in a timed frame. */
   moveOn(): boolean {
-    return (this.timing = Boolean(this.c.moveOn()));
+    return !this.untold && (this.timing = Boolean(this.c.moveOn()));
   }
 
   /** Ends a CPU scope that began when `elapsed` gave `beginNs`. */

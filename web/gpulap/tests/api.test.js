@@ -142,6 +142,23 @@ test('sampling, laps and a window', async () => {
   assert.ok(finding(await run({overhead: 0.01}), 'overhead'));
 });
 
+test('sampled ticks hold all their passes, from encoders that were made a tick before', async () => {
+  const summary = await inPage(async ({animate, attach, device, makeKernel}) => {
+    const lap = await attach(device, {every: 4});
+    const kernel = makeKernel(device);
+    let encoder = device.createCommandEncoder();
+    await animate(40, () => {
+      kernel.encode(encoder, {label: 'early'}, 1);
+      device.queue.submit([encoder.finish()]);
+      kernel.run({label: 'late'}, 1);
+      encoder = device.createCommandEncoder();
+    });
+    return lap.summary();
+  });
+  const counts = ['early', 'late'].map(name => scopeNamed(summary, name).gpu.count);
+  assert.deepEqual([summary.frames.seen, summary.frames.timed, ...counts], [40, 10, 10, 10]);
+});
+
 test('5,000 dispatches in one pass give the same output when each is timed', async () => {
   const run = options =>
     inPage(async ({attach, device, makeKernel}, options) => {

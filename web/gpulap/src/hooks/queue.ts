@@ -98,6 +98,20 @@ function submit(watched: Watched, commands: GPUCommandBuffer[], call: () => void
   stayBusy(watched);
 }
 
+/** Most submits under a budget take this way, which makes no call to C. Returns whether it did. */
+function submitUntold(watched: Watched, commands: unknown, call: () => void): boolean {
+  const {untold} = watched;
+  const only: unknown = Array.isArray(commands) && commands.length === 1 && commands[0];
+  const encoding = untold && only ? finished.get(Object(only) as object) : undefined;
+  if (!untold || encoding?.watched !== watched || encoding.sampled) return false;
+  call();
+  untold.passes += encoding.passes;
+  untold.encoders++;
+  sawSubmit(watched);
+  watched.backend.noteQueued();
+  return true;
+}
+
 export function hookQueue(hook: Hook): void {
   hookWrite(hook, 'writeBuffer', bytesForBuffer);
   hookWrite(hook, 'writeTexture', bytesForTexture);
@@ -109,6 +123,7 @@ export function hookQueue(hook: Hook): void {
       function (...args) {
         const watched = ownerOf(this);
         if (!watched || !args[0]?.[Symbol.iterator]) return real.apply(this, args);
+        if (submitUntold(watched, args[0], () => real.call(this, args[0]))) return undefined;
         const commands = [...args[0]];
         // The browser refuses these with an exception, and the page may then submit the rest.
         if (!commands.every(buffer => buffer instanceof GPUCommandBuffer))

@@ -67,6 +67,7 @@ function endCallback(scopes: [Watched, number][]): void {
   inCallback = false;
   for (const [watched, began] of scopes) {
     if (!watched.active || !watched.animated) continue;
+    watched.tell();
     // A page may tick on for hours without drawing, all in one frame.
     if (began >= 0 && watched.quietTicks < 2)
       watched.endCpu('animation callback', began, Activity.other);
@@ -78,7 +79,12 @@ function runCallback(callback: FrameRequestCallback, time: number, askedIn: numb
   tick(time, askedIn);
   inCallback = true;
   const scopes: [Watched, number][] = [];
-  for (const watched of running) scopes.push([watched, watched.timing ? watched.c.elapsed() : -1]);
+  for (const watched of running) {
+    const {timing, animated, options} = watched;
+    scopes.push([watched, timing ? watched.c.elapsed() : -1]);
+    if (!timing && animated && (options.frameOn ?? 'tick') === 'tick')
+      watched.untold ??= {passes: 0, encoders: 0};
+  }
   try {
     callback(time);
   } finally {
