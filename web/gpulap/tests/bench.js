@@ -3,7 +3,7 @@
 import {launchPrecise, loadedSizes, serve} from './harness.js';
 
 const trial = Boolean(process.env.BENCH_TRIAL);
-const [sets, rounds, frames, warmUp] = trial ? [1, 1, 2, 2] : [4, 4, 40, 100];
+const [sets, rounds, frames, warmUp] = trial ? [1, 1, 2, 2] : [4, 12, 20, 200];
 
 const WAYS = [
   {name: 'untimed'},
@@ -49,7 +49,10 @@ const notes = [];
 try {
   for (let set = 0; set < sets; set++) {
     const pages = [];
-    for (const way of WAYS) pages.push({...(await open(browser, server, way)), times: []});
+    for (let turn = 0; turn < WAYS.length; turn++) {
+      const index = (turn + set) % WAYS.length;
+      pages[index] = {...(await open(browser, server, WAYS[index])), times: []};
+    }
     for (let round = 0; round < rounds; round++)
       for (let turn = 0; turn < pages.length; turn++) {
         const {times, cpuMs} = pages[(turn * (1 + (round % 4)) + round + set) % pages.length];
@@ -66,8 +69,9 @@ try {
   await browser.close();
 }
 
+const untimedMs = mean(samples[0]);
 console.log(
-  `CPU time of a three.js frame, against ${mean(samples[0]).toFixed(2)} ms untimed, with its standard error`
+  `CPU time of a three.js frame, against ${untimedMs.toFixed(2)} ms untimed, with its standard error`
 );
 console.log('(target: at most 1.02 with overhead 1%)');
 for (const [index, {name}] of [...WAYS.entries()].slice(1)) {
@@ -75,5 +79,8 @@ for (const [index, {name}] of [...WAYS.entries()].slice(1)) {
   const error = Math.sqrt(
     mean(ratios.map(ratio => (ratio - mean(ratios)) ** 2)) / Math.max(sets - 1, 1)
   );
-  console.log(`  ${mean(ratios).toFixed(3)} ± ${error.toFixed(3)}\t${name}: ${notes[index]}`);
+  const added = `${Math.round(1000 * (mean(samples[index]) - untimedMs))} µs more`;
+  console.log(
+    `  ${mean(ratios).toFixed(3)} ± ${error.toFixed(3)}\t${name}: ${notes[index]}; ${added}`
+  );
 }
