@@ -4,7 +4,6 @@
 #include "compare/level.h"
 #include "compare/statistics.h"
 #include "timeline/frame.h"
-#include "timeline/sort.h"
 
 #include <math.h>
 

@@ -1,7 +1,6 @@
 #include "compare/sharing.h"
 
 #include "compare/statistics.h"
-#include "timeline/sort.h"
 
 #include <math.h>
 

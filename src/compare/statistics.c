@@ -1,7 +1,6 @@
 #include "compare/statistics.h"
 
 #include "base/memory.h"
-#include "timeline/sort.h"
 
 #include <math.h>
 

@@ -2,6 +2,8 @@
 #ifndef LAP_STATISTICS_H
 #define LAP_STATISTICS_H
 
+#include "timeline/sort.h"
+
 #include <stddef.h>
 
 /* The chance allowed that any interval of one result misses its true value. */

@@ -4,7 +4,6 @@
 #include "compare/statistics.h"
 #include "doctor/rig.h"
 #include "queue/sensors.h"
-#include "timeline/sort.h"
 
 #include <math.h>
 
