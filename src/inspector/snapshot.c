@@ -43,14 +43,7 @@ static size_t copy_names(lap_summary *summary, char *to) {
 }
 
 const gpulap_summary *lap_summarise_shared(gpulap_inspector *inspector, lap_summary *own) {
-    gpulap_info info = {.device = "",
-                        .driver = "",
-                        .backend = "",
-                        .tick_ns = NAN,
-                        .resolution_ns = GPULAP_NO_TIME,
-                        .fence_floor = LAP_NO_TIME,
-                        .overhead_low = NAN,
-                        .overhead_high = NAN};
+    gpulap_info info = {LAP_UNKNOWN_DEVICE};
     if (inspector->describe)
         info = inspector->describe(inspector->profiler);
     lap_lock(&inspector->mutex);

@@ -24,17 +24,8 @@ void lap_begin_import(lap_import *import, lap_recording *recording, lap_frame_ha
     *import = (lap_import){.recording = recording, .handle = handle, .user = user};
     import->piece.view = (gpulap_frame){.cpu_ns = GPULAP_NO_TIME};
     lap_leave_frame_untimed(&import->piece.view, GPULAP_REASON_NO_FRAMES);
-    recording->parts.items[0] = (lap_part){.program = "",
-                                           .complete = true,
-                                           .info = {.imported = true,
-                                                    .device = "",
-                                                    .driver = "",
-                                                    .backend = "",
-                                                    .tick_ns = NAN,
-                                                    .resolution_ns = GPULAP_NO_TIME,
-                                                    .fence_floor = LAP_NO_TIME,
-                                                    .overhead_low = NAN,
-                                                    .overhead_high = NAN}};
+    recording->parts.items[0] =
+        (lap_part){.program = "", .complete = true, .info = {.imported = true, LAP_UNKNOWN_DEVICE}};
 }
 
 static void hand_over(lap_import *import) {

@@ -71,6 +71,10 @@ static inline gpulap_time lap_between(int64_t low_ns, int64_t high_ns) {
 /* For a begin time that a recording lacks, or that was not read from it. */
 #define LAP_NO_BEGIN INT64_MIN
 #define LAP_NO_OFFSET ((gpulap_clock_offset){0, GPULAP_NO_TIME})
+/* The members of a gpulap_info for which zero would be a claim. Needs math.h. */
+#define LAP_UNKNOWN_DEVICE                                                                         \
+    .device = "", .driver = "", .backend = "", .tick_ns = NAN, .resolution_ns = GPULAP_NO_TIME,    \
+    .fence_floor = LAP_NO_TIME, .overhead_low = NAN, .overhead_high = NAN
 
 /* Whether the span has a place on the GPU's clock, which one too short to measure still does. */
 static inline bool lap_is_placed(const gpulap_span *span) {

@@ -3,7 +3,7 @@
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/common.sh"
 
-name='<script>x</script>|*b*[l](u)\n\u001b[31m@all'
+name='<script>x</script>|*b*[l](u)\n\u001b[31m@all\u202e\u009b'
 recording '<b>.json' "{blur: 1e6, \"$name\": 1e6, gone: 1e5}"
 recording new.json "{blur: 2e6, \"$name\": 1e6, come: 1e5}"
 pair=('<b>.json' new.json)
@@ -19,6 +19,7 @@ exits 3 compare --markdown --fail-above 5% "${pair[@]}"
 shows '^\*\*Gate failed'
 shows '^\| blur \| 1.00 ms \| 2.00 ms \| 2.000 \| .* \| \*\*slower\*\* \|'
 ! grep -Eq '(^|[^\\])[<[]|@all|'$'\e' out || fail "a name became markup"
+shows '\\x1b.*all\\u\{202e\}\\u\{9b\} '
 [[ $(grep '^|' out | sed 's/\\.//g' | tr -cd '|\n' | sort -u) == '||||||||' ]] ||
     fail "the rows differ in their cells"
 

@@ -1,5 +1,7 @@
 /* Verdicts for a pull request or a CI job's summary. */
+#include "cli/characters.h"
 #include "cli/compare/words.h"
+#include "cli/text.h"
 
 #include <string.h>
 
@@ -11,15 +13,20 @@ typedef struct document {
 
 /* A user's text can make no markup, link or mention, and cannot leave its cell. */
 static void put_text(FILE *file, const char *text) {
-    for (const char *at = text; *at; at++) {
+    for (const char *at = text; *at;) {
         bool links = (*at == ':' && at[1] && at[1] != ' ') ||
                      (*at == '.' && at - text >= 3 && strncmp(at - 3, "www", 3) == 0);
-        if ((unsigned char)*at < ' ' || *at == 0x7F)
-            fprintf(file, "\\\\x%02x", *at);
-        else if (*at == '@' || *at == '#')
-            fprintf(file, "\\%c&#8203;", *at);
-        else
-            fprintf(file, "%s%c", links || strchr("\\`*_[]<>|&~$!", *at) ? "\\" : "", *at);
+        char one[8];
+        size_t bytes = lap_read_character(at, strlen(at)).bytes;
+        bytes = LAP_MAX(bytes, 1);
+        snprintf(one, sizeof one, "%.*s", (int)bytes, at);
+        bool mentions = *at == '@' || *at == '#';
+        if (links || mentions || strchr("\\`*_[]<>|&~$!", *at))
+            fputc('\\', file);
+        /* What this prints for a control character is a backslash and a letter: no escape. */
+        lap_print_text(file, one);
+        fputs(mentions ? "&#8203;" : "", file);
+        at += bytes;
     }
 }
 

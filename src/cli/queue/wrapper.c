@@ -2,6 +2,7 @@
 
 #include "base/platform.h"
 #include "cli/queue/common.h"
+#include "cli/stopping.h"
 #include "queue/footprint.h"
 
 #include <errno.h>
@@ -57,12 +58,7 @@ static void suspend(lap_wrapper *wrapper, bool from_terminal) {
     if (running)
         lap_begin_freeze(lane);
     signal_job(wrapper, SIGTSTP, from_terminal);
-    sigset_t stop;
-    sigemptyset(&stop);
-    sigaddset(&stop, SIGTSTP);
-    raise(SIGTSTP);
-    sigprocmask(SIG_UNBLOCK, &stop, NULL);
-    sigprocmask(SIG_BLOCK, &stop, NULL);
+    lap_stop_self();
     if (running) {
         int64_t stopped_ns = lap_end_freeze(lane);
         lap_lock_queue(lane->queue);

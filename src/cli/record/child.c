@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/platform.h"
 #include "cli/helpers.h"
+#include "cli/stopping.h"
 #include "cli/text.h"
 
 #include <errno.h>
@@ -69,12 +70,7 @@ bool lap_child_ended(lap_child *child, int64_t timeout_ns) {
 }
 
 void lap_suspend(const lap_child *child) {
-    sigset_t stop;
-    sigemptyset(&stop);
-    sigaddset(&stop, SIGTSTP);
-    raise(SIGTSTP);
-    sigprocmask(SIG_UNBLOCK, &stop, NULL);
-    sigprocmask(SIG_BLOCK, &stop, NULL);
+    lap_stop_self();
     /* Whoever stopped the command alone will continue it alone. */
     if (child->passed_stop_on)
         kill(child->process, SIGCONT);
