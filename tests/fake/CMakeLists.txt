@@ -11,3 +11,5 @@ foreach(name callbacks coarse completion correlation cpu details dispatches each
   add_test(NAME fake_${name} COMMAND test_fake_${name})
   set_tests_properties(fake_${name} PROPERTIES LABELS fake TIMEOUT 120)
 endforeach()
+# Its million frames take minutes under ThreadSanitizer on a busy machine.
+set_tests_properties(fake_memory PROPERTIES TIMEOUT 900)
