@@ -66,7 +66,7 @@ test('nothing is lost to a failure', () => {
   const before = readdirSync('.').length;
   const recording = text('gpulap.json');
   refused(1, /cannot read absent.json/, 'absent.json', '--html', 'gpulap.html');
-  refused(1, /it is not JSON/, 'gpulap.html', '--html', 'new.html');
+  refused(1, /it is a web page/, 'gpulap.html', '--html', 'new.html');
   refused(1, /cannot write no\/such.html/, '--html', 'no/such.html');
   refused(1, /not a regular file/, '--html', 'temporary');
   refused(1, /looks like a recording/, '--html', 'fence.json');
