@@ -119,6 +119,15 @@ void lap_sampler_advance(lap_sampler *sampler, lap_load load, bool spoiled, int6
     sampler->turn = choose_turn(sampler, spoiled, now_ns);
 }
 
+uint64_t lap_sampler_rest(const lap_sampler *sampler) {
+    if (sampler->turn == LAP_TURN_OVER)
+        return UINT64_MAX;
+    if (sampler->turn != LAP_TURN_UNSAMPLED || sampler->every == 0)
+        return 0;
+    return (sampler->pick > sampler->frame ? sampler->pick : sampler->block_end) - sampler->frame -
+           1;
+}
+
 void lap_sampler_describe(const lap_sampler *sampler, gpulap_info *info) {
     double elapsed = (double)(sampler->ended_ns - sampler->window_began_ns);
     bool estimated = sampler->budget > 0 && sampler->spent_high_ns > 0 && elapsed > 0;

@@ -49,6 +49,9 @@ lap_sampler lap_sampler_start(const gpulap_options *options, gpulap_detail detai
  * unstamped before it; the next then takes its place. */
 void lap_sampler_advance(lap_sampler *sampler, lap_load load, bool spoiled, int64_t now_ns);
 
+/* How many frames after the open one are sure to go untimed, if it does; else 0. */
+uint64_t lap_sampler_rest(const lap_sampler *sampler);
+
 /* Fills in the fields that describe sampling. */
 void lap_sampler_describe(const lap_sampler *sampler, gpulap_info *info);
 

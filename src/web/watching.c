@@ -10,6 +10,11 @@
 
 #include <string.h>
 
+enum {
+    /* Their frames end together, and each is held in memory until it is logged. */
+    LONGEST_REST = 64
+};
+
 gpulap_profiler *lap_web_profiler;
 
 static lap_framing framing;
@@ -131,6 +136,14 @@ LAP_EXPORT(void, idleSince, double began_ns, bool shown) {
 LAP_EXPORT(void, sawTick, void) {
     lap_move_on(&framing);
     lap_saw_present(&framing);
+}
+
+/* How many more ticks can pass before one might begin a timed frame. */
+LAP_EXPORT(uint32_t, ticksOfRest, void) {
+    bool by_tick = framing.chosen == LAP_BY_CALL ? framing.has_surface && !framing.undecided
+                                                 : framing.chosen == LAP_BY_PRESENT;
+    return by_tick ? (uint32_t)LAP_MIN(lap_sampler_rest(&lap_web_profiler->sampler), LONGEST_REST)
+                   : 0;
 }
 
 LAP_EXPORT(void, sawWait, void) {

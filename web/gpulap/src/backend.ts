@@ -101,9 +101,8 @@ export class Backend {
     const buffer = (number: number): GPUBuffer => this.#get(number);
     const mappable = (number: number): Mappable => this.#get(number);
     const encoder = (number: number): GPUCommandEncoder => this.#get(number);
-    // But for `now` and `read`, the first argument is C's backend.
+    // But for `read`, the first argument is C's backend.
     return {
-      now: () => performance.now(),
       create: (_: number, type: number, size: number) =>
         this.#add(asOwn(() => this.#create(type, size))),
       release: (_: number, _type: number, number: number) => this.#objects.delete(number),

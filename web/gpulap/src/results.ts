@@ -1,6 +1,6 @@
 // What a profiler and a session both give. The module that makes these is loaded on first use.
 import type {Log} from './log.js';
-import type {Rolling} from './reporting.js';
+import type {Collector, Rolling} from './reporting.js';
 import type {Summary} from './summary.js';
 
 export interface Panels {
@@ -13,6 +13,8 @@ export interface Panels {
 /** @internal */
 export interface Source {
   readonly log: Log;
+  /** Logs the frames that are ready. */
+  catchUp(): void;
   flush(): Promise<void>;
 }
 
@@ -62,7 +64,7 @@ export abstract class Results {
 
   /** The last 120 frames whose results have come, without waiting for more; null before the first. */
   async live(): Promise<Summary | null> {
-    const collector = (await this.#follow()).update(this.sources());
+    const collector = this.#update(await this.#follow());
     return collector && (JSON.parse(await collector.summary().text()) as Summary);
   }
 
@@ -70,7 +72,7 @@ export abstract class Results {
   async showPanels(parent?: Element): Promise<Panels> {
     const [{mountPanels}, rolling] = await Promise.all([import('./overlay.js'), this.#follow()]);
     const panels = await mountPanels(
-      () => rolling.update(this.sources()),
+      () => this.#update(rolling),
       () => this.save(),
       parent
     );
@@ -88,7 +90,13 @@ export abstract class Results {
     return (this.#rolling ??= import('./reporting.js').then(module => module.Rolling.start()));
   }
 
-  async #whole(records: boolean): Promise<import('./reporting.js').Collector> {
+  #update(rolling: Rolling): Collector | null {
+    const sources = this.sources();
+    for (const source of sources) source.catchUp();
+    return rolling.update(sources);
+  }
+
+  async #whole(records: boolean): Promise<Collector> {
     const [{collectWhole}] = await Promise.all([import('./reporting.js'), this.flush()]);
     return collectWhole(
       this.sources().map(source => source.log),

@@ -33,6 +33,7 @@ export interface TimingExports extends BaseExports {
   sawAnimation(): void;
   idleSince(beganNs: number, shown: boolean): void;
   sawTick(): void;
+  ticksOfRest(): number;
   sawWait(): void;
   sawReadback(): void;
   sawVisibility(): void;

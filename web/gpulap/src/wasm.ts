@@ -25,13 +25,17 @@ export async function compile(base64: string): Promise<WebAssembly.Module> {
 }
 
 export class Wasm<Exports extends BaseExports> {
-  /** The functions of src/web. */
-  c!: Exports;
   /** Views of its memory, which any call can replace. */
   bytes!: Uint8Array;
   words!: Uint32Array;
   #names = 0;
   #nextName = 0;
+  #exports!: Exports;
+
+  /** The functions of src/web. */
+  get c(): Exports {
+    return this.#exports;
+  }
 
   async start(module: WebAssembly.Module, imports: WebAssembly.ModuleImports): Promise<void> {
     const view = (): void => {
@@ -47,7 +51,7 @@ export class Wasm<Exports extends BaseExports> {
         {get: (_, name) => () => (String(name).startsWith('environ') ? 0 : NO_SUCH_CALL)}
       )
     });
-    this.c = instance.exports as unknown as Exports;
+    this.#exports = instance.exports as unknown as Exports;
     view();
     this.c._initialize();
     this.#names = this.c.allocate(NAME_SLOTS * NAME_BYTES);

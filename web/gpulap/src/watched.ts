@@ -2,6 +2,7 @@
 import {Backend, own} from './backend.js';
 import {Log} from './log.js';
 import type {Options} from './options.js';
+import {Rest} from './rest.js';
 import {compileTiming, Work, type TimingExports} from './timing.js';
 import {Wasm} from './wasm.js';
 
@@ -41,6 +42,7 @@ function measureClockStep(): number {
 export class Watched extends Wasm<TimingExports> {
   readonly log = new Log();
   readonly backend: Backend;
+  readonly rest = new Rest();
   /** Whether the page's calls are taken in. */
   active = false;
   /** Whether the open frame is sampled. */
@@ -56,6 +58,8 @@ export class Watched extends Wasm<TimingExports> {
   quietTicks = 1;
   /** Set while nothing that the page submits can begin a timed frame: what C has yet to hear of. */
   untold: {passes: number; encoders: number} | undefined;
+  /** Whether an encoder that the hooks do not know may be one of its own, from an untimed tick. */
+  leavesUntagged = false;
   /** Run once, when the hooks have no more to do for it. */
   readonly onEnd: (() => void)[] = [];
   readonly #waiters = new Set<() => void>();
@@ -69,12 +73,19 @@ export class Watched extends Wasm<TimingExports> {
     this.backend = new Backend(device, this, () => this.catchUp());
   }
 
+  /** Any call may end a frame, so C first hears of the ticks that were put off. */
+  override get c(): TimingExports {
+    if (this.rest.end()) this.catchUp();
+    return super.c;
+  }
+
   /** Throws the cause if it cannot. */
   async begin(stamps: boolean): Promise<void> {
     const {device, options} = this;
     const log = (at: number, count: number): void =>
       this.log.add(this.bytes.subarray(at, at + count));
-    await this.start(await compileTiming(), {...this.backend.imports(), log});
+    const now = (): number => this.rest.now();
+    await this.start(await compileTiming(), {...this.backend.imports(), log, now});
     if (owners.get(device)?.active) throw new Error('gpulap: this device is being timed already');
     const info = (device.adapterInfo ?? {}) as Partial<GPUAdapterInfo>;
     const model = [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');
@@ -116,7 +127,7 @@ export class Watched extends Wasm<TimingExports> {
   }
 
   /** Tells C of something that may end a frame. */
-  saw(event: 'sawTick' | 'sawWait' | 'sawReadback' | 'endFrame' | 'endLastFrame'): void {
+  saw(event: 'sawWait' | 'sawReadback' | 'endFrame' | 'endLastFrame'): void {
     // Ahead of what the page waits for, after which it may destroy the device.
     this.backend.readbacks.send();
     this.tell();
@@ -125,13 +136,38 @@ export class Watched extends Wasm<TimingExports> {
     this.catchUp();
   }
 
+  /** `shown` is whether the wait for it goes on the CPU track. */
+  sawTick(shown: boolean): void {
+    this.backend.readbacks.send();
+    this.tell();
+    const {rest, uploadedBytes} = this;
+    const resting = rest.ticksLeft > 0;
+    this.uploadedBytes = 0;
+    rest.soon(() => {
+      const {c} = this;
+      if (this.busyUntilNs >= 0) c.idleSince(this.busyUntilNs, shown);
+      this.busyUntilNs = -1;
+      c.countUploads(uploadedBytes);
+      c.sawTick();
+    });
+    if (!resting) this.catchUp();
+    rest.ticksLeft = resting ? rest.ticksLeft - 1 : this.c.ticksOfRest();
+  }
+
+  /** The page has been at work until now. */
+  sawBusy(): void {
+    this.rest.soon(() => (this.busyUntilNs = this.c.elapsed()));
+  }
+
   /** Ends a run of submits that C was not told of one by one. */
   tell(): void {
     const {untold} = this;
     this.untold = undefined;
     if (!untold?.encoders) return;
-    this.c.noteUnsampled(untold.passes, untold.encoders);
-    if (this.c.sawUnsampledSubmit(untold.passes)) this.catchUp();
+    this.rest.soon(() => {
+      this.c.noteUnsampled(untold.passes, untold.encoders);
+      if (this.c.sawUnsampledSubmit(untold.passes)) this.catchUp();
+    });
   }
 
   countUploads(): void {

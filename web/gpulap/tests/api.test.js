@@ -159,6 +159,47 @@ test('sampled ticks hold all their passes, from encoders that were made a tick b
   assert.deepEqual([summary.frames.seen, summary.frames.timed, ...counts], [40, 10, 10, 10]);
 });
 
+test('an encoder from a much earlier tick never leaves a timed frame short of its pass', async () => {
+  const summary = await inPage(async ({animate, attach, device, makeKernel}) => {
+    const lap = await attach(device, {every: 8});
+    const kernel = makeKernel(device);
+    const encoders = [1, 2, 3].map(() => device.createCommandEncoder());
+    await animate(80, () => {
+      encoders.push(device.createCommandEncoder());
+      const encoder = encoders.shift();
+      kernel.encode(encoder, {label: 'early'}, 1);
+      device.queue.submit([encoder.finish()]);
+      kernel.run({label: 'late'}, 1);
+    });
+    return lap.summary();
+  });
+  const {seen, timed} = summary.frames;
+  const counts = ['early', 'late'].map(name => scopeNamed(summary, name).gpu.count);
+  assert.deepEqual([seen, ...counts], [80, timed, timed]);
+  assert.ok(timed >= 6);
+});
+
+test('untimed ticks keep their own times and uploads, and a live view has them all', async () => {
+  const {live, events} = await inPage(async ({animate, attach, device, makeKernel}) => {
+    const lap = await attach(device, {every: 1000});
+    const kernel = makeKernel(device);
+    const buffer = device.createBuffer({size: 4096, usage: GPUBufferUsage.COPY_DST});
+    await animate(90, frame => {
+      device.queue.writeBuffer(buffer, 0, new Uint8Array(4 * (frame + 1)));
+      kernel.run({label: 'pass'}, 1);
+      if (frame === 80) for (const until = performance.now() + 150; performance.now() < until; );
+    });
+    return {live: await lap.live(), events: JSON.parse(await (await lap.recording()).text())};
+  });
+  assert.deepEqual([live.frames.seen, live.frames.timed], [90, 1]);
+  const args = name => events.filter(event => event.name === name).map(event => event.args);
+  assert.ok(args('frame').find(({frame}) => frame === 80).cpu_ns >= 149e6);
+  assert.deepEqual(
+    args('uploaded bytes').map(({value}) => value),
+    Array.from({length: 90}, (_, frame) => 4 * (frame + 1))
+  );
+});
+
 test('5,000 dispatches in one pass give the same output when each is timed', async () => {
   const run = options =>
     inPage(async ({attach, device, makeKernel}, options) => {

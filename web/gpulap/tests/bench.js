@@ -3,7 +3,7 @@
 import {launchPrecise, loadedSizes, serve} from './harness.js';
 
 const trial = Boolean(process.env.BENCH_TRIAL);
-const [sets, rounds, frames, warmUp] = trial ? [1, 1, 2, 2] : [4, 12, 20, 200];
+const [sets, rounds, frames, warmUp] = trial ? [1, 1, 2, 2] : [8, 12, 20, 200];
 
 const WAYS = [
   {name: 'untimed'},

@@ -59,7 +59,7 @@ function hookFinish(hook: Hook): void {
       function (...args) {
         const encoding = enterEncoder(this);
         // A finish that fails ends the encoder too.
-        encoders.set(this, undefined);
+        if (encoders.get(this)) encoders.set(this, undefined);
         if (!encoding) return real.apply(this, args);
         const {watched, number} = encoding;
         // One with no scope is left unsettled in an unsampled frame, so that it spoils no other.
@@ -84,6 +84,11 @@ export function hookEncoders(hook: Hook): void {
         const encoder = real.apply(this, args);
         const watched = ownerOf(this);
         if (!watched) return encoder;
+        // Neither this tick nor the next is timed, and a tag is the dearest thing left in such a one.
+        if (watched.untold && watched.rest.ticksLeft > 0) {
+          watched.leavesUntagged = true;
+          return encoder;
+        }
         watched.moveOn();
         const number = watched.backend.newNumber();
         encoders.set(encoder, {

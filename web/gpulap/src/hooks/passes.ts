@@ -2,7 +2,7 @@
 import {own} from '../backend.js';
 import {timeDispatches} from './dispatches.js';
 import {enterEncoder, isSampled, type Encoding} from './encoders.js';
-import {withMember, type Hook} from './patch.js';
+import {withMember, type Hook, type Method} from './patch.js';
 import {clueTarget, nameOf} from './resources.js';
 
 type PassEncoder = GPUComputePassEncoder | GPURenderPassEncoder;
@@ -46,47 +46,56 @@ function beginClues({watched}: Encoding, descriptor: Descriptor | undefined): nu
   return clues;
 }
 
+function beginSampled(
+  encoder: GPUCommandEncoder,
+  encoding: Encoding,
+  render: boolean,
+  begin: Method<GPUCommandEncoder, [Descriptor?], PassEncoder>,
+  descriptor: Descriptor | undefined
+): PassEncoder {
+  const {watched, number} = encoding;
+  const hasOwnStamps = Boolean(descriptor?.timestampWrites);
+  const recorded = watched.c.beginPass(
+    number,
+    render,
+    watched.name(descriptor?.label),
+    hasOwnStamps
+  );
+  if (!recorded) return begin.call(encoder, descriptor);
+  const stamps = watched.backend.stampsAt(recorded);
+  const pass = begin.call(
+    encoder,
+    stamps ? withMember(descriptor, 'timestampWrites', stamps) : descriptor
+  );
+  encoding.inPass = true;
+  openPasses++;
+  passes.set(pass, {encoding, clues: beginClues(encoding, descriptor)});
+  if (!render && watched.c.timesWork(number))
+    timeDispatches(pass as GPUComputePassEncoder, encoder, encoding, movePass);
+  return pass;
+}
+
 function hookBegin(hook: Hook, method: string, render: boolean): void {
   hook<GPUCommandEncoder, [Descriptor?], PassEncoder>(
     GPUCommandEncoder.prototype,
     method,
     real =>
       function (...args) {
-        const [descriptor] = args;
         const encoding = enterEncoder(this);
-        if (!encoding || (render && !descriptor)) return real.apply(this, args);
+        if (!encoding || (render && !args[0])) return real.apply(this, args);
         encoding.passes++;
         if (!isSampled(encoding)) return real.apply(this, args);
-        const {watched, number} = encoding;
-        const hasOwnStamps = Boolean(descriptor?.timestampWrites);
-        const recorded = watched.c.beginPass(
-          number,
-          render,
-          watched.name(descriptor?.label),
-          hasOwnStamps
-        );
-        if (!recorded) return real.apply(this, args);
-        const stamps = watched.backend.stampsAt(recorded);
-        const pass = real.call(
-          this,
-          stamps ? withMember(descriptor, 'timestampWrites', stamps) : descriptor
-        );
-        encoding.inPass = true;
-        openPasses++;
-        passes.set(pass, {encoding, clues: beginClues(encoding, descriptor)});
-        if (!render && watched.c.timesWork(number))
-          timeDispatches(pass as GPUComputePassEncoder, this, encoding, movePass);
-        return pass;
+        return beginSampled(this, encoding, render, real, args[0]);
       }
   );
 }
 
-/** Shows `see` each call that was made on a pass in a sampled frame. */
+/** Shows `see` the first argument of each call that was made on a pass in a sampled frame. */
 function hookCall(
   hook: Hook,
   owner: object,
   method: string,
-  see: (pass: Pass, args: unknown[]) => void
+  see: (pass: Pass, first: unknown) => void
 ): void {
   hook(
     owner,
@@ -95,7 +104,7 @@ function hookCall(
       function (...args) {
         const result = real.apply(this, args);
         const pass = openPasses > 0 && passOf(this);
-        if (pass) see(pass, args);
+        if (pass) see(pass, args[0]);
         return result;
       }
   );
@@ -107,10 +116,10 @@ function addWork({encoding, clues}: Pass, kind: 'dispatches' | 'draws', count: n
 }
 
 function hookPass(hook: Hook, prototype: PassEncoder): void {
-  hookCall(hook, prototype, 'setPipeline', ({encoding: {watched}, clues}, [pipeline]) => {
+  hookCall(hook, prototype, 'setPipeline', ({encoding: {watched}, clues}, pipeline) => {
     if (clues) watched.c.cluePipeline(clues, nameOf(watched, pipeline as GPURenderPipeline));
   });
-  hookCall(hook, prototype, 'pushDebugGroup', ({encoding: {watched}, clues}, [label]) => {
+  hookCall(hook, prototype, 'pushDebugGroup', ({encoding: {watched}, clues}, label) => {
     if (clues) watched.c.cluePush(clues, watched.name(label));
   });
   hookCall(hook, prototype, 'popDebugGroup', ({encoding: {watched}, clues}) => {
@@ -163,7 +172,7 @@ function hookBundles(hook: Hook): void {
         return bundle;
       }
   );
-  hookCall(hook, GPURenderPassEncoder.prototype, 'executeBundles', (pass, [bundles]) => {
+  hookCall(hook, GPURenderPassEncoder.prototype, 'executeBundles', (pass, bundles) => {
     for (const bundle of bundles as Iterable<GPURenderBundle>)
       addWork(pass, 'draws', bundleDraws.get(bundle) ?? 0);
   });

@@ -10,11 +10,10 @@ const LEAST_TIMED_BYTES = 16_384;
 
 type Data = ArrayBuffer | (ArrayBufferView & {BYTES_PER_ELEMENT?: number}) | undefined;
 
-function bytesForBuffer(args: unknown[]): number {
-  const data = args[2] as Data;
+function bytesForBuffer(data: Data, offset: unknown, size: unknown): number {
   const unit = (data as Uint8Array | undefined)?.BYTES_PER_ELEMENT ?? 1;
-  if (args[4] !== undefined) return Number(args[4]) * unit;
-  return (data?.byteLength ?? 0) - Number(args[3] ?? 0) * unit;
+  if (size !== undefined) return Number(size) * unit;
+  return (data?.byteLength ?? 0) - Number(offset ?? 0) * unit;
 }
 
 /** The data may be the whole of a WebAssembly program's memory, so the rows bound it. */
@@ -28,6 +27,33 @@ function bytesForTexture(args: unknown[]): number {
   return Math.min(held, (layout?.bytesPerRow ?? Infinity) * rows * layers);
 }
 
+function beginWrite(watched: Watched, bytes: number): number {
+  return bytes >= LEAST_TIMED_BYTES && watched.moveOn() ? watched.c.elapsed() : -1;
+}
+
+function endWrite(watched: Watched, method: string, bytes: number, began: number): void {
+  watched.uploadedBytes += bytes || 0;
+  watched.backend.noteQueued();
+  if (began >= 0) watched.endCpu(method, began, Activity.upload);
+}
+
+/** It is called for each object in a frame. Since `args` goes nowhere else, no array is made. */
+function hookWriteBuffer(hook: Hook): void {
+  hook(
+    GPUQueue.prototype,
+    'writeBuffer',
+    real =>
+      function (...args) {
+        const watched = ownerOf(this);
+        if (!watched) return real.apply(this, args);
+        const bytes = bytesForBuffer(args[2] as Data, args[3], args[4]);
+        const began = beginWrite(watched, bytes);
+        real.apply(this, args);
+        return endWrite(watched, 'writeBuffer', bytes, began);
+      }
+  );
+}
+
 function hookWrite(hook: Hook, method: string, measure: (args: unknown[]) => number): void {
   hook(
     GPUQueue.prototype,
@@ -37,12 +63,9 @@ function hookWrite(hook: Hook, method: string, measure: (args: unknown[]) => num
         const watched = ownerOf(this);
         if (!watched) return real.apply(this, args);
         const bytes = measure(args);
-        const began = bytes >= LEAST_TIMED_BYTES && watched.moveOn() ? watched.c.elapsed() : -1;
+        const began = beginWrite(watched, bytes);
         real.apply(this, args);
-        watched.uploadedBytes += bytes || 0;
-        watched.backend.noteQueued();
-        if (began >= 0) watched.endCpu(method, began, Activity.upload);
-        return undefined;
+        return endWrite(watched, method, bytes, began);
       }
   );
 }
@@ -53,8 +76,12 @@ function bytesForImage(args: unknown[]): number {
   return 4 * columns * rows;
 }
 
-function submitThroughC(watched: Watched, all: Encoding[], passes: number, call: () => void): void {
-  const sampled = all.filter(encoding => encoding.sampled);
+function submitThroughC(
+  watched: Watched,
+  sampled: Encoding[],
+  passes: number,
+  call: () => void
+): void {
   const total = (kind: 'dispatches' | 'draws'): number =>
     sampled.reduce((sum, encoding) => sum + encoding[kind], 0);
   // An exception must not unwind through C.
@@ -74,22 +101,30 @@ function submitThroughC(watched: Watched, all: Encoding[], passes: number, call:
   if (thrown.length > 0) throw thrown[0];
 }
 
+/** What it holds is not known, so it is taken for one pass. It spoils a timed frame. */
+const UNTAGGED = {passes: 1, sampled: false} as const;
+
+function contentOf(watched: Watched, buffer: object): Encoding | typeof UNTAGGED | undefined {
+  const encoding = finished.get(buffer);
+  if (encoding) return encoding.watched === watched ? encoding : undefined;
+  return watched.leavesUntagged ? UNTAGGED : undefined;
+}
+
 function submit(watched: Watched, commands: GPUCommandBuffer[], call: () => void): void {
-  const all: Encoding[] = [];
+  const sampled: Encoding[] = [];
   let passes = 0;
-  let throughC = watched.moveOn();
+  const timing = watched.moveOn();
   for (const buffer of commands) {
-    const encoding = finished.get(buffer);
-    if (encoding?.watched !== watched) continue;
-    all.push(encoding);
+    const encoding = contentOf(watched, buffer);
+    if (!encoding) continue;
     passes += encoding.passes;
-    if (encoding.sampled) throughC = true;
+    if (encoding.sampled) sampled.push(encoding);
     else if (encoding.sampled === false) watched.c.noteUnsampled(encoding.passes, 1);
   }
   watched.countUploads();
   sawSubmit(watched);
-  if (throughC) {
-    submitThroughC(watched, all, passes, call);
+  if (timing || sampled.length > 0) {
+    submitThroughC(watched, sampled, passes, call);
   } else {
     call();
     watched.backend.noteQueued();
@@ -102,8 +137,8 @@ function submit(watched: Watched, commands: GPUCommandBuffer[], call: () => void
 function submitUntold(watched: Watched, commands: unknown, call: () => void): boolean {
   const {untold} = watched;
   const only: unknown = Array.isArray(commands) && commands.length === 1 && commands[0];
-  const encoding = untold && only ? finished.get(Object(only) as object) : undefined;
-  if (!untold || encoding?.watched !== watched || encoding.sampled) return false;
+  const encoding = untold && only ? contentOf(watched, Object(only) as object) : undefined;
+  if (!untold || !encoding || encoding.sampled) return false;
   call();
   untold.passes += encoding.passes;
   untold.encoders++;
@@ -113,7 +148,7 @@ function submitUntold(watched: Watched, commands: unknown, call: () => void): bo
 }
 
 export function hookQueue(hook: Hook): void {
-  hookWrite(hook, 'writeBuffer', bytesForBuffer);
+  hookWriteBuffer(hook);
   hookWrite(hook, 'writeTexture', bytesForTexture);
   hookWrite(hook, 'copyExternalImageToTexture', bytesForImage);
   hook<GPUQueue, [Iterable<GPUCommandBuffer>]>(

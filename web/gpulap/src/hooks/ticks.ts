@@ -25,11 +25,8 @@ function tick(time: number, askedIn: number): void {
   ticks++;
   for (const watched of running) {
     if (!watched.animated) continue;
-    if (watched.busyUntilNs >= 0)
-      watched.c.idleSince(watched.busyUntilNs, watched.quietTicks === 0);
+    watched.sawTick(watched.quietTicks === 0);
     watched.quietTicks++;
-    watched.busyUntilNs = -1;
-    watched.saw('sawTick');
   }
 }
 
@@ -60,28 +57,28 @@ export function sawSubmit(watched: Watched): void {
 
 /** After a submit. The end of a callback will say as much. */
 export function stayBusy(watched: Watched): void {
-  if (!inCallback && watched.animated) watched.busyUntilNs = watched.c.elapsed();
+  if (!inCallback && watched.animated) watched.sawBusy();
 }
 
-function endCallback(scopes: [Watched, number][]): void {
+function endCallback(scopes: {watched: Watched; began: number}[]): void {
   inCallback = false;
-  for (const [watched, began] of scopes) {
+  for (const {watched, began} of scopes) {
     if (!watched.active || !watched.animated) continue;
     watched.tell();
     // A page may tick on for hours without drawing, all in one frame.
     if (began >= 0 && watched.quietTicks < 2)
       watched.endCpu('animation callback', began, Activity.other);
-    else watched.busyUntilNs = watched.c.elapsed();
+    else watched.sawBusy();
   }
 }
 
 function runCallback(callback: FrameRequestCallback, time: number, askedIn: number): void {
   tick(time, askedIn);
   inCallback = true;
-  const scopes: [Watched, number][] = [];
+  const scopes: {watched: Watched; began: number}[] = [];
   for (const watched of running) {
     const {timing, animated, options} = watched;
-    scopes.push([watched, timing ? watched.c.elapsed() : -1]);
+    scopes.push({watched, began: timing ? watched.c.elapsed() : -1});
     if (!timing && animated && (options.frameOn ?? 'tick') === 'tick')
       watched.untold ??= {passes: 0, encoders: 0};
   }
@@ -89,7 +86,7 @@ function runCallback(callback: FrameRequestCallback, time: number, askedIn: numb
     callback(time);
   } finally {
     // A loop that awaits the tick does its work in a microtask, which runs ahead of this one.
-    if (scopes.some(([watched]) => watched.quietTicks > 0))
+    if (scopes.some(({watched}) => watched.quietTicks > 0))
       queueMicrotask(() => endCallback(scopes));
     else endCallback(scopes);
   }
@@ -101,7 +98,7 @@ export function hookTicks(hook: Hook, undos: Undo[]): void {
     'requestAnimationFrame',
     real =>
       function (...args) {
-        const [callback] = args;
+        const callback = args[0];
         if (typeof callback !== 'function' || callback === ownCallback)
           return real.apply(this, args);
         const askedIn = ticks;
