@@ -100,7 +100,9 @@ static bool has_lost_patience(const lap_framing *framing) {
 void lap_saw_submit(lap_framing *framing, uint32_t passes) {
     lap_lock(&framing->mutex);
     bool automatic = framing->chosen == LAP_BY_CALL;
-    if (automatic && passes == 0) {
+    /* Another thread may have ended the frame that this submit went into. */
+    bool overtaken = !lap_has_submit(framing->profiler);
+    if (overtaken || (automatic && passes == 0)) {
         lap_unlock(&framing->mutex);
         return;
     }

@@ -62,6 +62,13 @@ void lap_note_unsampled(gpulap_profiler *profiler, lap_load load) {
     lap_unlock(&profiler->mutex);
 }
 
+bool lap_has_submit(gpulap_profiler *profiler) {
+    lap_lock(&profiler->mutex);
+    bool submitted = profiler->submitted;
+    lap_unlock(&profiler->mutex);
+    return submitted;
+}
+
 bool lap_is_timing(const gpulap_profiler *profiler) {
     return profiler->timing;
 }

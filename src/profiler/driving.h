@@ -32,6 +32,9 @@ void lap_note_idle(gpulap_profiler *profiler, int64_t since_ns);
 /* In place of the hooks, for a submit of encoders that were begun in an unsampled frame. */
 void lap_note_unsampled(gpulap_profiler *profiler, lap_load load);
 
+/* Whether the open frame has had a submit. */
+bool lap_has_submit(gpulap_profiler *profiler);
+
 /* Whether the open frame is being timed; and whether by fences, for which a submit polls. */
 bool lap_is_timing(const gpulap_profiler *profiler);
 bool lap_is_fencing(const gpulap_profiler *profiler);

@@ -204,6 +204,8 @@ LAP_EXPORT(void, noteUnsampled, uint32_t passes, uint32_t encoders) {
 
 /* For a submit in an unsampled frame that has only those. Returns whether it began a timed one. */
 LAP_EXPORT(bool, sawUnsampledSubmit, uint32_t passes) {
+    /* It is a submit even if its encoders were empty. */
+    lap_note_unsampled(lap_web_profiler, (lap_load){0});
     see_passes(passes);
     lap_saw_submit(&framing, passes);
     return lap_is_timing(lap_web_profiler);

@@ -27,6 +27,11 @@ holds '.scopes[0] | .calls == 6000 and .unmeasured == 0'
 # Another thread's wait may end a frame, so only the passes can be counted.
 unchanged -- "$steps" "open:special pass:set_up submit wait threads:4 [ 50 [ pass submit wait ] ] $result"
 holds '.complete and passes == {set_up: 1, advance: 200} and .frames.timed == .frames.seen'
+# It may do so in the middle of a submit, which then makes no empty frame.
+for rule in '' --frame-on=submit; do
+    record_steps 'open:special threads:4 [ 1500 [ pass submit wait ] ]' ${rule:+"$rule"}
+    lacks gpulap.json '"cat":"frame".*"ended_by":"(wait|submit)".*"reason":"no-work"'
+done
 
 unchanged -- "$steps" "open open open 4 [ use:0 pass:a submit wait use:2 pass:b submit ] release
     use:0 pass:a submit wait $result"
