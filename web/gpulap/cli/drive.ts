@@ -98,9 +98,8 @@ export async function drive(
   });
   await context.exposeFunction(BINDING, receive);
   await context.addInitScript({content});
+  await workers.follow(browser);
   const page = await context.newPage();
-  await workers.follow(page);
-  context.on('page', popup => void workers.follow(popup).catch(() => {}));
   page.on('crash', () => fail(new Error('the page crashed')));
   const closed = new Promise(resolve => page.once('close', resolve));
   try {

@@ -222,6 +222,44 @@ test('a script drives the page, through a reload and into a worker', async () =>
   );
 });
 
+test('no worker outruns the profiler: from a blob, in a worker or in a popup', async () => {
+  const driver = script(
+    'crowd.js',
+    `const popup = page.waitForEvent('popup');
+    await page.evaluate(() => void open(location.href));
+    for (const each of [page, await popup]) await each.waitForFunction(() => globalThis.done);`
+  );
+  const {status, stderr} = await record('-o', 'crowd.json', driver, server.url(['/crowd.js']));
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(
+    reportOf('crowd.json').parts.map(({frames}) => frames.seen),
+    Array(12).fill(10)
+  );
+});
+
+test('what is not timed still starts: shared workers, service workers and worklets', async () => {
+  writeFileSync(
+    inProject('shared.js'),
+    'onconnect = ({ports}) => (ports[0].postMessage(0), close());'
+  );
+  writeFileSync(inProject('empty.js'), '');
+  const driver = script(
+    'others.js',
+    `await page.evaluate(async () => {
+      for (let round = 0; round < 3; round++) {
+        await new Promise(resolve => (new SharedWorker('/project/shared.js').port.onmessage = resolve));
+        await new Promise(resolve => setTimeout(resolve, 500));
+      }
+      await navigator.serviceWorker.register('/project/empty.js');
+      await new OfflineAudioContext(1, 128, 44100).audioWorklet.addModule('/project/empty.js');
+    });
+    ${SPUN}`
+  );
+  const {status, stderr} = await record('-o', 'others.json', driver, server.url(['/spin.js']));
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(passNames(reportOf('others.json')), ['spin']);
+});
+
 test('--headed records in a window until Ctrl-C', async () => {
   const display = execFile('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp']);
   try {
