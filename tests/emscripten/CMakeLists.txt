@@ -24,9 +24,11 @@ if(EMSCRIPTEN)
   return()
 endif()
 
+# It runs alone, as it may install Emscripten, which other tests share.
 add_test(NAME emscripten_build COMMAND "${PROJECT_SOURCE_DIR}/scripts/build-web.sh"
   "${PROJECT_BINARY_DIR}" emscripten-tests -DGPULAP_WERROR=${GPULAP_WERROR})
-set_tests_properties(emscripten_build PROPERTIES LABELS web TIMEOUT 1800 FIXTURES_SETUP emscripten)
+set_tests_properties(emscripten_build PROPERTIES LABELS web TIMEOUT 1800 FIXTURES_SETUP emscripten
+  RUN_SERIAL ON)
 add_test(NAME emscripten_user_project COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/user_project.sh" "${PROJECT_BINARY_DIR}")
 set_tests_properties(emscripten_user_project PROPERTIES LABELS web TIMEOUT 600 FIXTURES_REQUIRED emscripten)
 foreach(name library demo panels)
