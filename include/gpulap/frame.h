@@ -93,7 +93,8 @@ typedef enum gpulap_reason {
     GPULAP_REASON_NO_FRAMES,
     GPULAP_REASON_NO_LAPS,
     GPULAP_REASON_FROZEN, /* By the queue (gpulap/job.h). The frame has no CPU times either. */
-    GPULAP_REASON_UNSPLIT
+    GPULAP_REASON_UNSPLIT,
+    GPULAP_REASON_REFERENCE /* Left unstamped, so that its frame shows what stamps add. */
 } gpulap_reason;
 
 /* A duration. From timestamps all three fields are equal. From a fence, ns is an estimate halfway
@@ -146,6 +147,9 @@ typedef struct gpulap_frame {
     int64_t
         longest_submit_ns; /* From a fence, the least that it can have taken. Or GPULAP_NO_TIME. */
     gpulap_clock_offset clock;
+    /* Stamped only where each submit's work begins and ends. Its frame time is the program's own,
+     * most of its passes have no time, and it has no sum or busy time. */
+    bool reference;
 } gpulap_frame;
 
 /* These last as long as the frame. NULL past the end. */

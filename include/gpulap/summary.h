@@ -11,6 +11,16 @@
 extern "C" {
 #endif
 
+/* Whether another program used the GPU meanwhile. Only gpulap record looks. */
+typedef enum gpulap_sharing {
+    GPULAP_SHARING_UNCHECKED,
+    GPULAP_SHARING_ALONE,
+    GPULAP_SHARING_SHARED
+} gpulap_sharing;
+
+/* A static name, as recordings and reports spell it. NULL for a value past the last. */
+GPULAP_API const char *gpulap_sharing_name(gpulap_sharing sharing);
+
 /* What was timed, how, and what was lost on the way. */
 typedef struct gpulap_info {
     const char *device, *driver, *backend; /* UTF-8; empty when unknown. */
@@ -36,6 +46,11 @@ typedef struct gpulap_info {
         cpu_resolution_ns; /* The CPU clock's step where that is coarse, as in a page; else 0. */
     bool
         imported; /* From wgpu-profiler's trace, which tells nothing of device, detail or frames. */
+    double stated_tick_ns; /* The driver's, if the CPU's clock disproved it; else 0. */
+    bool begins_together;  /* The driver gives an encoder's passes one begin, so they are laps. */
+    gpulap_sharing sharing;
+    double shared_fraction; /* Of the driver's readings, those that showed a rival. */
+    const char *rivals;     /* Those processes, as "name (pid)"; NULL unless the driver tells. */
 } gpulap_info;
 
 /* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */

@@ -55,6 +55,32 @@ static void find_method(lap_findings *findings, const gpulap_info *info) {
     }
 }
 
+static void find_quirks(lap_findings *findings, const gpulap_info *info) {
+    static const lap_diagnosis
+        period = {"tick-period", "The driver misstates its clock's rate.",
+                  "Other tools' times on this device may be out by as much."},
+        together = {"begins-together", "Passes are timed by consecutive ends.",
+                    "Read each time as including the gap before the pass."};
+    if (info->stated_tick_ns > 0)
+        lap_add_finding(
+            findings, period,
+            "It states %.4g ns a tick, and the CPU's clock shows %.4g ns, which is used.",
+            info->stated_tick_ns, info->tick_ns);
+    if (info->begins_together)
+        lap_add_finding(findings, together,
+                        "The driver stamps each pass's begin at the start of its command buffer.");
+}
+
+static void find_sharing(lap_findings *findings, const gpulap_info *info) {
+    static const lap_diagnosis shared = {
+        "shared", "Another program used the GPU, so these times include waits for it.",
+        "Stop it, or take turns with gpulap run."};
+    if (info->sharing == GPULAP_SHARING_SHARED)
+        lap_add_finding(findings, shared, "The driver showed %s at work in %.0f%% of its readings.",
+                        info->rivals ? info->rivals : "an unnamed process",
+                        ceil(100 * info->shared_fraction));
+}
+
 static void find_rule(lap_summary *summary, const uint64_t *ended_by) {
     /* The last frame ends with the program whatever the rule is. */
     lap_boundary rule = ended_by[LAP_BY_EXIT] ? LAP_BY_EXIT : LAP_BY_CALL;
@@ -227,7 +253,9 @@ void lap_find_doubts(lap_inspector *inspector) {
                                         "Read this as covering its whole frames."},
                         "Its program is still running, or ended abruptly or without "
                         "gpulap_destroy, or the file was cut.");
+    find_sharing(findings, summary->info);
     find_method(findings, summary->info);
+    find_quirks(findings, summary->info);
     lap_find_distortion(inspector);
     find_rule(inspector->summary, inspector->ended_by);
     find_sampling(findings, summary, inspector->summary->rule == LAP_BY_TICK);

@@ -21,6 +21,16 @@ static void put_reason(lap_output *out, const char *before, gpulap_reason reason
         lap_put_string(out, before, gpulap_reason_name(reason));
 }
 
+static void put_sharing(lap_output *out, const gpulap_info *info) {
+    if (info->sharing != GPULAP_SHARING_UNCHECKED)
+        lap_put_string(out, ",\"sharing\":", gpulap_sharing_name(info->sharing));
+    if (info->sharing != GPULAP_SHARING_SHARED)
+        return;
+    lap_put_real(out, ",\"shared_fraction\":", info->shared_fraction);
+    if (info->rivals)
+        lap_put_string(out, ",\"rivals\":", info->rivals);
+}
+
 /* The part of the info that can change as a program runs. */
 static void put_state(lap_events *events, const gpulap_info *info) {
     lap_output *out = &events->output;
@@ -31,6 +41,13 @@ static void put_state(lap_events *events, const gpulap_info *info) {
     put_ns(out, ",\"resolution_ns\":", info->resolution_ns);
     put_ns(out, ",\"floor_low_ns\":", info->fence_floor.low_ns);
     put_ns(out, ",\"floor_high_ns\":", info->fence_floor.high_ns);
+    if (!isnan(info->tick_ns))
+        lap_put_real(out, ",\"tick_ns\":", info->tick_ns);
+    if (info->stated_tick_ns > 0)
+        lap_put_real(out, ",\"stated_tick_ns\":", info->stated_tick_ns);
+    if (info->begins_together)
+        put_flag(out, ",\"begins_together\":", true);
+    put_sharing(out, info);
     lap_put_unsigned(out, ",\"every\":", info->every);
     if (info->overhead_high > 0) {
         lap_put_real(out, ",\"overhead_low\":", info->overhead_low);
@@ -45,6 +62,8 @@ static bool same_state(const gpulap_info *a, const gpulap_info *b) {
 #define SAME_COUNT(field) &&a->field == b->field
     return a->detail == b->detail && a->late_resolve == b->late_resolve &&
            a->device_lost == b->device_lost && a->resolution_ns == b->resolution_ns &&
+           a->stated_tick_ns == b->stated_tick_ns && a->begins_together == b->begins_together &&
+           a->sharing == b->sharing && a->rivals == b->rivals &&
            a->fence_floor.ns == b->fence_floor.ns LAP_LOSS_COUNTS(SAME_COUNT);
 }
 
@@ -83,8 +102,6 @@ void lap_put_header(lap_events *events, const gpulap_info *info, const char *pro
     put_flag(out, ",\"pass_stamps\":", info->pass_stamps);
     put_flag(out, ",\"encoder_stamps\":", info->encoder_stamps);
     put_flag(out, ",\"in_pass_stamps\":", info->in_pass_stamps);
-    if (!isnan(info->tick_ns))
-        lap_put_real(out, ",\"tick_ns\":", info->tick_ns);
     if (info->cpu_resolution_ns > 0)
         put_ns(out, ",\"cpu_resolution_ns\":", info->cpu_resolution_ns);
     if (info->overhead_budget > 0)
@@ -211,6 +228,8 @@ static void put_frame_event(lap_events *events, const gpulap_frame *frame, lap_b
     lap_put_unsigned(out, ",\"args\":{\"frame\":", frame->number);
     lap_put_unsigned(out, ",\"spans\":", frame->span_count);
     lap_put_string(out, ",\"detail\":", gpulap_detail_name(frame->detail));
+    if (frame->reference)
+        put_flag(out, ",\"reference\":", true);
     if (ended_by != LAP_BY_CALL)
         lap_put_string(out, ",\"ended_by\":", lap_boundary_name(ended_by));
     put_ns(out, ",\"cpu_ns\":", frame->cpu_ns);

@@ -149,7 +149,23 @@ static lap_part *part_of(reading *reader) {
     return &reader->recording->parts.items[known ? part : 0];
 }
 
+static void read_sharing(reading *reader, gpulap_info *info) {
+    info->sharing = GPULAP_SHARING_SHARED;
+    while (info->sharing != GPULAP_SHARING_UNCHECKED &&
+           !lap_text_is(reader->event, LAP_KEY_sharing, gpulap_sharing_name(info->sharing)))
+        info->sharing--;
+    info->shared_fraction = fmin(amount_or(reader, LAP_KEY_shared_fraction, 0), 1);
+    info->rivals = has(reader, LAP_KEY_rivals)
+                       ? lap_intern(&reader->recording->device_names,
+                                    text_of(reader, LAP_KEY_rivals), SIZE_MAX)
+                       : NULL;
+}
+
 static void read_state(reading *reader, gpulap_info *info) {
+    read_sharing(reader, info);
+    info->tick_ns = amount_or(reader, LAP_KEY_tick_ns, info->tick_ns);
+    info->stated_tick_ns = amount_or(reader, LAP_KEY_stated_tick_ns, 0);
+    info->begins_together = flag_of(reader, LAP_KEY_begins_together);
     info->every = (uint32_t)count_of(reader, LAP_KEY_every);
     info->overhead_low = amount_or(reader, LAP_KEY_overhead_low, NAN);
     info->overhead_high = amount_or(reader, LAP_KEY_overhead_high, NAN);
@@ -204,7 +220,7 @@ static void read_header(reading *reader) {
     info->pass_stamps = flag_of(reader, LAP_KEY_pass_stamps);
     info->encoder_stamps = flag_of(reader, LAP_KEY_encoder_stamps);
     info->in_pass_stamps = flag_of(reader, LAP_KEY_in_pass_stamps);
-    info->tick_ns = amount_or(reader, LAP_KEY_tick_ns, NAN);
+    info->tick_ns = NAN;
     info->cpu_resolution_ns = LAP_MAX(0, time_of(reader, LAP_KEY_cpu_resolution_ns));
     info->requested = detail_of(reader, LAP_KEY_requested);
     read_state(reader, info);
@@ -300,6 +316,7 @@ static void read_frame(reading *reader) {
     require(reader, count_of(reader, LAP_KEY_spans) == (int64_t)view->span_count, LAP_KEY_spans,
             "is not the number of spans before it: events were moved, repeated or removed");
     view->detail = detail_of(reader, LAP_KEY_detail);
+    view->reference = flag_of(reader, LAP_KEY_reference);
     view->reason = reason_of(reader, LAP_KEY_reason);
     view->gpu = gpu_time_of(reader, view->reason);
     view->max_fps = lap_max_fps(view->gpu);

@@ -10,7 +10,7 @@ enum {
     LAP_MAX_FRAME_SPANS = 1 << 20,
     LAP_MAX_DEPTH = 64,
     /* From a recording made by a later release, whose reason this one cannot name. */
-    LAP_REASON_UNKNOWN = GPULAP_REASON_UNSPLIT + 1,
+    LAP_REASON_UNKNOWN = GPULAP_REASON_REFERENCE + 1,
     LAP_REASON_COUNT
 };
 
@@ -162,7 +162,8 @@ double lap_max_fps(gpulap_time frame_time);
 static inline bool lap_is_sound_frame(const lap_frame *frame, const gpulap_info *info) {
     return gpulap_detail_name(frame->view.detail) && gpulap_reason_name(frame->view.reason) &&
            (unsigned)frame->ended_by < LAP_BOUNDARY_COUNT && gpulap_detail_name(info->detail) &&
-           gpulap_detail_name(info->requested) && gpulap_reason_name(info->fallback);
+           gpulap_detail_name(info->requested) && gpulap_reason_name(info->fallback) &&
+           gpulap_sharing_name(info->sharing);
 }
 
 static inline bool lap_is_sound_span(const gpulap_span *span, size_t index) {

@@ -26,6 +26,7 @@ static const char *const reasons[LAP_REASON_COUNT][2] = {
                                          "the device has no stamps inside passes"},
     [GPULAP_REASON_OWN_STAMPS] = {"own-stamps", "the pass has timestamp writes of its own"},
     [GPULAP_REASON_UNSPLIT] = {"unsplit", "its pass could not be split here"},
+    [GPULAP_REASON_REFERENCE] = {"reference", "left unstamped in reference frames"},
     [GPULAP_REASON_NO_SLOTS] = {"no-slots", "no query slots to be had"},
     [GPULAP_REASON_DROPPED] = {"dropped", "dropped: earlier results were still unread"},
     [GPULAP_REASON_ZERO_STAMPS] = {"zero-stamps", "stamps read zero, as an empty pass's can"},
@@ -106,6 +107,13 @@ const char *gpulap_activity_name(gpulap_activity activity) {
 
 const char *gpulap_source_name(gpulap_source source) {
     return WORD(sources, source);
+}
+
+const char *gpulap_sharing_name(gpulap_sharing sharing) {
+    static const char *const names[] = {[GPULAP_SHARING_UNCHECKED] = "unchecked",
+                                        [GPULAP_SHARING_ALONE] = "alone",
+                                        [GPULAP_SHARING_SHARED] = "shared"};
+    return WORD(names, sharing);
 }
 
 const char *gpulap_reason_name(gpulap_reason reason) {
