@@ -94,7 +94,8 @@ typedef enum gpulap_reason {
     GPULAP_REASON_NO_LAPS,
     GPULAP_REASON_FROZEN, /* By the queue (gpulap/job.h). The frame has no CPU times either. */
     GPULAP_REASON_UNSPLIT,
-    GPULAP_REASON_REFERENCE /* Left unstamped, so that its frame shows what stamps add. */
+    GPULAP_REASON_REFERENCE, /* Left unstamped, so that its frame shows what stamps add. */
+    GPULAP_REASON_UNTIMED_WORK
 } gpulap_reason;
 
 /* A duration. From timestamps all three fields are equal. From a fence, ns is an estimate halfway

@@ -51,6 +51,9 @@ typedef struct gpulap_info {
     gpulap_sharing sharing;
     double shared_fraction; /* Of the driver's readings, those that showed a rival. */
     const char *rivals;     /* Those processes, as "name (pid)"; NULL unless the driver tells. */
+    bool errors_watched; /* Only an unmodified program's are. If false, the next two are unknown. */
+    uint64_t validation_errors, memory_errors; /* The program's own, handled by it or not. */
+    const char *first_error; /* The message of the first, cut to a name's length; or NULL. */
 } gpulap_info;
 
 /* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */

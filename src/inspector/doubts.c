@@ -71,6 +71,18 @@ static void find_quirks(lap_findings *findings, const gpulap_info *info) {
                         "The driver stamps each pass's begin at the start of its command buffer.");
 }
 
+static void find_errors(lap_findings *findings, const gpulap_info *info) {
+    static const lap_diagnosis errors = {
+        "validation-error", "WebGPU refused some of the program's calls, so work may be missing.",
+        "Mend that before you trust these times."};
+    uint64_t count = info->validation_errors + info->memory_errors;
+    if (count)
+        lap_add_finding(findings, errors, "It raised %" PRIu64 " error%s%s. The first was: '%s'.",
+                        count, lap_plural(count),
+                        info->memory_errors ? ", with memory running out" : "",
+                        info->first_error ? info->first_error : "");
+}
+
 static void find_sharing(lap_findings *findings, const gpulap_info *info) {
     static const lap_diagnosis shared = {
         "shared", "Another program used the GPU, so these times include waits for it.",
@@ -247,6 +259,7 @@ static void find_hiding(lap_findings *findings, uint64_t frames) {
 void lap_find_doubts(lap_inspector *inspector) {
     lap_findings *findings = &inspector->summary->findings;
     const gpulap_summary *summary = &inspector->summary->view;
+    find_errors(findings, summary->info);
     if (inspector->truncated)
         lap_add_finding(findings,
                         (lap_diagnosis){"truncated", "The recording is truncated.",

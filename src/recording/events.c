@@ -31,6 +31,15 @@ static void put_sharing(lap_output *out, const gpulap_info *info) {
         lap_put_string(out, ",\"rivals\":", info->rivals);
 }
 
+static void put_errors(lap_output *out, const gpulap_info *info) {
+    if (!info->errors_watched)
+        return;
+    lap_put_unsigned(out, ",\"validation_errors\":", info->validation_errors);
+    lap_put_unsigned(out, ",\"memory_errors\":", info->memory_errors);
+    if (info->first_error)
+        lap_put_string(out, ",\"first_error\":", info->first_error);
+}
+
 /* The part of the info that can change as a program runs. */
 static void put_state(lap_events *events, const gpulap_info *info) {
     lap_output *out = &events->output;
@@ -48,6 +57,7 @@ static void put_state(lap_events *events, const gpulap_info *info) {
     if (info->begins_together)
         put_flag(out, ",\"begins_together\":", true);
     put_sharing(out, info);
+    put_errors(out, info);
     lap_put_unsigned(out, ",\"every\":", info->every);
     if (info->overhead_high > 0) {
         lap_put_real(out, ",\"overhead_low\":", info->overhead_low);
@@ -64,6 +74,7 @@ static bool same_state(const gpulap_info *a, const gpulap_info *b) {
            a->device_lost == b->device_lost && a->resolution_ns == b->resolution_ns &&
            a->stated_tick_ns == b->stated_tick_ns && a->begins_together == b->begins_together &&
            a->sharing == b->sharing && a->rivals == b->rivals &&
+           a->validation_errors == b->validation_errors && a->memory_errors == b->memory_errors &&
            a->fence_floor.ns == b->fence_floor.ns LAP_LOSS_COUNTS(SAME_COUNT);
 }
 

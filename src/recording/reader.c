@@ -149,20 +149,34 @@ static lap_part *part_of(reading *reader) {
     return &reader->recording->parts.items[known ? part : 0];
 }
 
+/* NULL if it is absent. */
+static const char *kept_text_of(reading *reader, lap_key key) {
+    return has(reader, key)
+               ? lap_intern(&reader->recording->device_names, text_of(reader, key), SIZE_MAX)
+               : NULL;
+}
+
 static void read_sharing(reading *reader, gpulap_info *info) {
     info->sharing = GPULAP_SHARING_SHARED;
     while (info->sharing != GPULAP_SHARING_UNCHECKED &&
            !lap_text_is(reader->event, LAP_KEY_sharing, gpulap_sharing_name(info->sharing)))
         info->sharing--;
     info->shared_fraction = fmin(amount_or(reader, LAP_KEY_shared_fraction, 0), 1);
-    info->rivals = has(reader, LAP_KEY_rivals)
-                       ? lap_intern(&reader->recording->device_names,
-                                    text_of(reader, LAP_KEY_rivals), SIZE_MAX)
-                       : NULL;
+    info->rivals = kept_text_of(reader, LAP_KEY_rivals);
+}
+
+static void read_errors(reading *reader, gpulap_info *info) {
+    info->errors_watched = has(reader, LAP_KEY_validation_errors);
+    if (!info->errors_watched)
+        return;
+    info->validation_errors = (uint64_t)count_of(reader, LAP_KEY_validation_errors);
+    info->memory_errors = (uint64_t)count_of(reader, LAP_KEY_memory_errors);
+    info->first_error = kept_text_of(reader, LAP_KEY_first_error);
 }
 
 static void read_state(reading *reader, gpulap_info *info) {
     read_sharing(reader, info);
+    read_errors(reader, info);
     info->tick_ns = amount_or(reader, LAP_KEY_tick_ns, info->tick_ns);
     info->stated_tick_ns = amount_or(reader, LAP_KEY_stated_tick_ns, 0);
     info->begins_together = flag_of(reader, LAP_KEY_begins_together);

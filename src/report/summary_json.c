@@ -93,6 +93,18 @@ static void put_method(lap_json *json, const gpulap_info *info) {
     lap_json_close_object(json);
 }
 
+static void put_errors(lap_json *json, const gpulap_info *info) {
+    if (!info->errors_watched) {
+        lap_json_text(json, "errors", NULL);
+        return;
+    }
+    lap_json_open_object(json, "errors");
+    lap_json_whole(json, "validation", (int64_t)info->validation_errors);
+    lap_json_whole(json, "out_of_memory", (int64_t)info->memory_errors);
+    lap_json_text(json, "first", info->first_error);
+    lap_json_close_object(json);
+}
+
 static void put_info(lap_json *json, const gpulap_info *info) {
     bool known = !info->imported;
     lap_json_text(json, "imported_from", known ? NULL : "wgpu-profiler");
@@ -105,6 +117,7 @@ static void put_info(lap_json *json, const gpulap_info *info) {
         lap_json_text(json, "device", NULL);
         lap_json_text(json, "sampling", NULL);
     }
+    put_errors(json, info);
     lap_json_open_object(json, "losses");
 #define PUT_COUNT(field) lap_json_whole(json, #field, (int64_t)info->field);
     LAP_LOSS_COUNTS(PUT_COUNT)

@@ -10,7 +10,7 @@ enum {
     LAP_MAX_FRAME_SPANS = 1 << 20,
     LAP_MAX_DEPTH = 64,
     /* From a recording made by a later release, whose reason this one cannot name. */
-    LAP_REASON_UNKNOWN = GPULAP_REASON_REFERENCE + 1,
+    LAP_REASON_UNKNOWN = GPULAP_REASON_UNTIMED_WORK + 1,
     LAP_REASON_COUNT
 };
 
@@ -87,6 +87,11 @@ static inline bool lap_counts_toward(const gpulap_frame *frame, const gpulap_spa
         return span->kind == GPULAP_KIND_SUBMIT;
     return span->kind == GPULAP_KIND_COMPUTE || span->kind == GPULAP_KIND_RENDER ||
            span->kind == GPULAP_KIND_COPY || span->kind == GPULAP_KIND_ENCODER;
+}
+
+/* Whether it is a pair of stamps around a whole submit. That gives frame time, and has no row. */
+static inline bool lap_is_bracket(const gpulap_frame *frame, const gpulap_span *span) {
+    return span->kind == GPULAP_KIND_SUBMIT && frame->detail != GPULAP_DETAIL_FENCE;
 }
 
 static inline bool lap_is_too_short(gpulap_reason reason) {

@@ -51,7 +51,7 @@ bool lap_read_log_entry(lap_log_reader *reader) {
     sent.frame.runs = (lap_graph_runs){0};
     sent.frame.view.span_count = sent.frame.spans.count = spans;
     sent.frame.view.counter_count = sent.frame.counters.count = counters;
-    sent.info.rivals = NULL;
+    sent.info.rivals = sent.info.first_error = NULL;
     *entry = sent;
     return take_items(reader, &entry->frame);
 }
