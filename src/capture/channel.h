@@ -20,12 +20,14 @@ enum {
 typedef struct lap_ring {
     _Alignas(64) _Atomic uint64_t written; /* Bytes, from the start. */
     _Atomic bool closed;
+    _Atomic bool has_work; /* Passes were submitted, so frames are due. */
     _Alignas(64) _Atomic uint64_t read;
     _Atomic bool unheard;
     /* These are filled in before the first message. */
     _Alignas(64) char program[256];
     pid_t process;
     uint64_t process_space; /* In which that id holds. */
+    int64_t opened_ns;      /* By lap_now: about when the frames' CPU times begin. */
     char device[256], driver[256], backend[256];
     unsigned char bytes[LAP_RING_BYTES];
 } lap_ring;
@@ -50,6 +52,9 @@ static inline uint64_t lap_process_space(void) {
 /* Makes a ring in the folder. Returns false, with errno set, on failure. The sink's last settling
  * frees it. */
 bool lap_channel_open(const char *folder, const char *program, lap_sink *sink);
+
+/* Says that passes were submitted: should no frame follow, the device is missed. */
+void lap_channel_expect_frames(lap_sink sink);
 
 /* False once gpulap record has gone. */
 bool lap_channel_is_heard(lap_sink sink);

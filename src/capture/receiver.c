@@ -95,7 +95,7 @@ bool lap_receive(lap_receiver *receiver) {
     info->device = lap_intern(receiver->names, ring->device, sizeof ring->device);
     info->driver = lap_intern(receiver->names, ring->driver, sizeof ring->driver);
     info->backend = lap_intern(receiver->names, ring->backend, sizeof ring->backend);
-    info->rivals = NULL;
+    info->rivals = info->first_error = NULL;
     receiver->info = *info;
     receiver->settles = message.settles;
     return true;

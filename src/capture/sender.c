@@ -89,6 +89,10 @@ static void settle(void *user, const gpulap_info *info, bool last) {
     }
 }
 
+void lap_channel_expect_frames(lap_sink sink) {
+    ((sender *)sink.user)->ring->has_work = true;
+}
+
 bool lap_channel_is_heard(lap_sink sink) {
     return !((sender *)sink.user)->ring->unheard;
 }
@@ -116,6 +120,7 @@ static lap_ring *map_new_file(char *path) {
 bool lap_channel_open(const char *folder, const char *program, lap_sink *sink) {
     char making[PATH_MAX + 64], made[PATH_MAX + 64];
     snprintf(making, sizeof making, "%s/new-XXXXXX", folder);
+    int64_t opened_ns = lap_now();
     sender *to = calloc(1, sizeof *to);
     lap_ring *ring = to ? map_new_file(making) : NULL;
     if (!ring) {
@@ -125,10 +130,18 @@ bool lap_channel_open(const char *folder, const char *program, lap_sink *sink) {
     snprintf(ring->program, sizeof ring->program, "%s", program);
     ring->process = getpid();
     ring->process_space = lap_process_space();
+    ring->opened_ns = opened_ns;
     /* The names sort in the order of opening. */
-    snprintf(made, sizeof made, "%s/" LAP_CHANNEL_PREFIX "%020" PRId64 "%s", folder, lap_now(),
+    snprintf(made, sizeof made, "%s/" LAP_CHANNEL_PREFIX "%020" PRId64 "%s", folder, opened_ns,
              strrchr(making, '-'));
-    ring->unheard = rename(making, made) != 0;
+    if (rename(making, made) != 0) {
+        int failure = errno;
+        unlink(making);
+        munmap(ring, sizeof *ring);
+        free(to);
+        errno = failure;
+        return false;
+    }
     *to = (sender){.ring = ring};
     *sink = (lap_sink){add, settle, to};
     return true;

@@ -21,12 +21,16 @@ static void find_folder(void) {
     snprintf(folder, sizeof folder, "%s", named ? named : "");
 }
 
-static int open_in_folder(const char *name, int flags) {
+static bool find_in_folder(const char *name, char path[PATH_MAX + 32]) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_folder);
+    snprintf(path, PATH_MAX + 32, "%s/%s", folder, name);
+    return *folder != '\0';
+}
+
+static int open_in_folder(const char *name, int flags) {
     char path[PATH_MAX + 32];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    return *folder ? open(path, flags | O_CLOEXEC) : -1;
+    return find_in_folder(name, path) ? open(path, flags | O_CLOEXEC) : -1;
 }
 
 void lap_note(lap_note_kind kind, const char *text) {
@@ -44,14 +48,31 @@ void lap_note(lap_note_kind kind, const char *text) {
     errno = kept;
 }
 
-void lap_note_message(const char *format, ...) {
+__attribute__((format(printf, 1, 0))) static void note_message(const char *format,
+                                                               va_list arguments) {
     char message[1024];
     int used = snprintf(message, sizeof message, "%.200s: ", program_invocation_short_name);
+    vsnprintf(message + used, sizeof message - (size_t)used, format, arguments);
+    lap_note(LAP_NOTE_MESSAGE, message);
+}
+
+void lap_note_message(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message + used, sizeof message - (size_t)used, format, arguments);
+    note_message(format, arguments);
     va_end(arguments);
-    lap_note(LAP_NOTE_MESSAGE, message);
+}
+
+void lap_note_loss(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_message(format, arguments);
+    va_end(arguments);
+    char path[PATH_MAX + 32];
+    int kept = errno;
+    if (find_in_folder(LAP_WHOLE_FILE, path))
+        unlink(path);
+    errno = kept;
 }
 
 static void read_settings(void) {
@@ -62,8 +83,8 @@ static void read_settings(void) {
                    strncmp(settings.build, LAP_BUILD, sizeof settings.build) == 0;
     close(file);
     if (!has_settings)
-        lap_note_message("it has the capture library of gpulap " LAP_BUILD
-                         ", and was left untouched. Link it again with this gpulap's.");
+        lap_note_loss("it has the capture library of gpulap " LAP_BUILD
+                      ", and was left untouched. Link it again with this gpulap's.");
 }
 
 const lap_settings *lap_session_settings(void) {
@@ -75,7 +96,7 @@ const lap_settings *lap_session_settings(void) {
 bool lap_session_open_channel(lap_sink *sink) {
     bool opened = lap_channel_open(folder, program_invocation_short_name, sink);
     if (!opened)
-        lap_note_message("a device went untimed: cannot make a file in %s: %s", folder,
-                         strerror(errno));
+        lap_note_loss("a device went untimed: cannot make a file in %s: %s", folder,
+                      strerror(errno));
     return opened;
 }

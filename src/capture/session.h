@@ -12,7 +12,10 @@ const lap_settings *lap_session_settings(void);
 void lap_note(lap_note_kind kind, const char *text);
 LAP_PRINTF(1) void lap_note_message(const char *format, ...);
 
-/* Notes why, if it fails. */
+/* A message that also says that a device, or a whole program, is missing from the recording. */
+LAP_PRINTF(1) void lap_note_loss(const char *format, ...);
+
+/* Notes the loss, if it fails. */
 bool lap_session_open_channel(lap_sink *sink);
 
 #endif

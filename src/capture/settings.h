@@ -8,6 +8,8 @@
 #define LAP_FOLDER_VARIABLE "GPULAP_RECORD"
 #define LAP_SETTINGS_FILE "settings"
 #define LAP_NOTES_FILE "notes"
+/* Removed to tell of a lost device, since that takes neither disk space nor a descriptor. */
+#define LAP_WHOLE_FILE "whole"
 
 typedef struct lap_settings {
     char build[32];

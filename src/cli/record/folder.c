@@ -46,6 +46,7 @@ static bool fill(const char *folder, const lap_settings *settings, const char *l
     }
     return lap_write_file(lap_path_in(folder, LAP_SETTINGS_FILE), settings, sizeof *settings) &&
            lap_write_file(lap_path_in(folder, LAP_NOTES_FILE), "", 0) &&
+           lap_write_file(lap_path_in(folder, LAP_WHOLE_FILE), "", 0) &&
            setenv(LAP_FOLDER_VARIABLE, folder, 1) == 0 && add_to_variable("LD_PRELOAD", library) &&
            /* A program built with AddressSanitizer would otherwise refuse to start. */
            add_to_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
