@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+enum {
+    HASH_DIGITS = 16,
+    MARK_DOTS = 3,
+    MARK_BYTES = MARK_DOTS + HASH_DIGITS + MARK_DOTS
+};
+
 typedef struct lap_name {
     uint32_t hash, length;
     uint32_t number;
@@ -14,7 +20,9 @@ typedef struct lap_name {
 static const char overflow_name[] = "(too many names)";
 
 void lap_names_init(lap_names *names, const gpulap_allocator *allocator) {
+    static _Atomic uint64_t tables_made;
     names->allocator = allocator;
+    names->serial = tables_made++;
     lap_mutex_init(&names->adding);
 }
 
@@ -42,18 +50,53 @@ static size_t character_length(const unsigned char *text, size_t available) {
     return overlong || surrogate || code > 0x10FFFF ? 0 : length;
 }
 
-size_t lap_clean_text(const char *text, size_t length, char *clean) {
-    size_t written = 0;
-    for (size_t at = 0; at < length;) {
-        size_t valid = character_length((const unsigned char *)text + at, length - at);
+/* Cleans as many whole characters as there is room for. Returns the bytes written, and leaves in
+ * *length those read. */
+static size_t clean_some(const char *text, size_t *length, char *clean, size_t room) {
+    size_t written = 0, at = 0;
+    while (at < *length) {
+        size_t valid = character_length((const unsigned char *)text + at, *length - at);
         size_t size = valid ? valid : 3;
-        /* Near the limit, what looks invalid may be a four-byte character that the limit cut. */
-        if (written + (valid ? valid : 4) > LAP_MAX_NAME_BYTES)
+        if (written + size > room)
             break;
         memcpy(clean + written, valid ? text + at : "\xEF\xBF\xBD", size);
         written += size;
         at += valid ? valid : 1;
     }
+    *length = at;
+    return written;
+}
+
+size_t lap_clean_text(const char *text, size_t length, char *clean) {
+    return clean_some(text, &length, clean, LAP_MAX_NAME_BYTES);
+}
+
+/* Stands for what was cut out. Baselines hold it, so the hash, FNV-1a, must never change. */
+static void put_hash_mark(char *mark, const char *text, size_t length) {
+    uint64_t hash = UINT64_C(14695981039346656037);
+    for (size_t at = 0; at < length; at++)
+        hash = (hash ^ (unsigned char)text[at]) * UINT64_C(1099511628211);
+    memset(mark, '.', MARK_BYTES);
+    for (size_t digit = HASH_DIGITS; digit-- > 0; hash >>= 4)
+        mark[MARK_DOTS + digit] = "0123456789abcdef"[hash & 15];
+}
+
+static size_t shorten(char *name, size_t room, const char *text, size_t length) {
+    size_t tail_room = (room - MARK_BYTES) / 4, head = length;
+    size_t written = clean_some(text, &head, name, room - MARK_BYTES - tail_room);
+    put_hash_mark(name + written, text, length);
+    written += MARK_BYTES;
+    size_t tail = LAP_MIN(tail_room, length - head);
+    while (tail > 0 && (text[length - tail] & 0xC0) == 0x80)
+        tail--;
+    return written + clean_some(text + length - tail, &tail, name + written, tail_room);
+}
+
+size_t lap_fit_name(char *name, size_t size, const char *text, size_t length) {
+    size_t read = length, written = clean_some(text, &read, name, size - 1);
+    if (read < length)
+        written = shorten(name, size - 1, text, length);
+    name[written] = '\0';
     return written;
 }
 
@@ -70,8 +113,8 @@ static inline lap_name *find(lap_names *names, const char *text, uint32_t length
 }
 
 static const char *add(lap_names *names, const char *text, uint32_t length, uint32_t hash) {
-    char clean[LAP_MAX_NAME_BYTES];
-    size_t clean_length = lap_clean_text(text, length, clean), slot;
+    char clean[LAP_MAX_NAME_BYTES + 1];
+    size_t clean_length = lap_fit_name(clean, sizeof clean, text, length), slot;
     bool is_clean = clean_length == length && !memcmp(clean, text, length);
     const char *cleaned = is_clean ? NULL : lap_intern(names, clean, clean_length);
     if (cleaned == overflow_name)
@@ -96,6 +139,14 @@ static const char *add(lap_names *names, const char *text, uint32_t length, uint
     return overflow_name;
 }
 
+static const char *intern_long(lap_names *names, const char *text, size_t length) {
+    size_t used = LAP_MAX_NAME_BYTES;
+    while (used < length && text[used])
+        used++;
+    char name[LAP_MAX_NAME_BYTES + 1];
+    return lap_intern(names, name, lap_fit_name(name, sizeof name, text, used));
+}
+
 const char *lap_intern(lap_names *names, const char *text, size_t length) {
     if (!text)
         text = "";
@@ -110,6 +161,8 @@ const char *lap_intern(lap_names *names, const char *text, size_t length) {
     uint32_t hash = 2166136261U, used = 0;
     for (size_t limit = LAP_MIN(length, LAP_MAX_NAME_BYTES); used < limit && text[used]; used++)
         hash = (hash ^ (unsigned char)text[used]) * 16777619U;
+    if (used < length && text[used])
+        return intern_long(names, text, length);
     size_t slot;
     name = find(names, text, used, hash, &slot);
     if (name && length == SIZE_MAX)

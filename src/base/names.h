@@ -16,6 +16,7 @@ typedef struct lap_names {
     const gpulap_allocator *allocator;
     lap_mutex adding; /* Finding a known name takes no lock. */
     size_t count;
+    uint64_t serial;         /* From 0, and different for each table that this process has had. */
     _Atomic uint64_t merged; /* Requests answered with the overflow name. */
     _Atomic(const struct lap_name *) by_address[1024]; /* Guesses, which spare hashing the text. */
     _Atomic(struct lap_name *) table[2 * LAP_MAX_NAMES];
@@ -25,11 +26,16 @@ typedef struct lap_names {
  * length, and adds no NUL. */
 size_t lap_clean_text(const char *text, size_t length, char *clean);
 
+/* Makes valid UTF-8 of the text, in at most `size` bytes with its NUL, and returns the length. What
+ * is too long keeps its start and its end, with a hash of the whole between them: so distinct texts
+ * stay distinct, and one text gives one name in every run. `size` must be at least 32. */
+size_t lap_fit_name(char *name, size_t size, const char *text, size_t length);
+
 /* *names must be zeroed. */
 void lap_names_init(lap_names *names, const gpulap_allocator *allocator);
 void lap_names_free(lap_names *names);
 
-/* Valid UTF-8, cut to the limit; never NULL. The text ends at `length` or at a NUL, whichever comes
+/* Fitted to the limit; never NULL. The text ends at `length` or at a NUL, whichever comes
  * first, so SIZE_MAX suits a C string. Any thread. */
 const char *lap_intern(lap_names *names, const char *text, size_t length);
 

@@ -12,14 +12,55 @@ static const char *name_as_kept(lap_label given) {
 
 TEST(long_names_are_cut_between_characters) {
     start((gpulap_options){0});
-    for (size_t letters = 250; letters <= 256; letters++) {
-        char name[300] = {0};
+    for (size_t letters = 0; letters < 8; letters++) {
+        char name[400] = {0};
         memset(name, 'a', letters);
-        memcpy(name + letters, "🐟🐟", sizeof "🐟🐟");
+        for (size_t fish = 0; fish < 63; fish++)
+            memcpy(name + letters + 4 * fish, "🐟", 4);
         const char *cut = name_as_kept(label(name));
-        assert_int_equal(strlen(cut), letters <= 251 ? letters + 4 : LAP_MIN(letters, 255));
-        assert_memory_equal(cut, name, strlen(cut));
+        assert_int_equal(strcmp(cut, name) == 0, letters <= 3);
+        assert_in_range(strlen(cut), 240, 255);
+        assert_null(strstr(cut, "\uFFFD"));
+        assert_memory_equal(cut, name, 150);
     }
+}
+
+TEST(names_that_differ_in_any_one_byte_have_their_own_rows) {
+    enum {
+        LENGTH = 600
+    };
+    start((gpulap_options){0});
+    for (size_t at = 0; at < 2 * (size_t)LENGTH; at++) {
+        char name[LENGTH + 1] = {0};
+        memset(name, 'a', LENGTH);
+        name[at % LENGTH] = 'b';
+        gpulap_end_cpu(profiler, gpulap_begin_cpu(profiler, name));
+        gpulap_count(profiler, name, 1);
+    }
+    end_frame();
+    assert_int_equal(live()->scope_count, LENGTH);
+    assert_int_equal(live()->counter_count, LENGTH);
+}
+
+/* Baselines match rows by name, so no release may cut one otherwise. */
+TEST(a_cut_name_is_always_the_same_and_is_not_cut_again) {
+    char name[301], expected[256];
+    snprintf(name, sizeof name, "%0296d end", 0);
+    snprintf(expected, sizeof expected, "%0175d...dd7508e4cd228dcc...%054d end", 0, 0);
+    start((gpulap_options){0});
+    assert_string_equal(name_as_kept(label(name)), expected);
+    assert_string_equal(name_as_kept((lap_label){name, 300}), expected);
+    assert_string_equal(name_as_kept(label(expected)), expected);
+    assert_int_equal(scope(expected)->calls, 3);
+}
+
+TEST(names_that_outgrow_the_limit_in_cleaning_stay_distinct) {
+    char name[102] = {0};
+    memset(name, 0xFF, 100);
+    start((gpulap_options){0});
+    const char *first = name_as_kept(label(name));
+    name[100] = 'b';
+    assert_string_not_equal(name_as_kept(label(name)), first);
 }
 
 TEST(names_become_utf8_and_equal_ones_share_a_scope) {
