@@ -15,6 +15,7 @@ void lap_cpu_logs_free(gpulap_profiler *profiler) {
         lap_mutex_free(&log->mutex);
         lap_free(&profiler->options.allocator, log->records.items);
         lap_free(&profiler->options.allocator, log->counters.items);
+        lap_free(&profiler->options.allocator, log->peaks.items);
         lap_free(&profiler->options.allocator, log->places);
     }
 }
@@ -28,13 +29,23 @@ static lap_cpu_log *lock_log(gpulap_profiler *profiler, uint32_t thread) {
     return log;
 }
 
+/* A scope has no room to say whose it is, and its name may have been freed, or freed and made
+ * again. So each profiler counts its scopes' begins from an origin of its own, and another's begin
+ * never falls within its life: steps of the golden ratio keep a thousand origins months apart. */
+static uint64_t scope_origin(const gpulap_profiler *profiler) {
+    return profiler->names.serial * UINT64_C(0x9E3779B97F4A7C15);
+}
+
+gpulap_cpu_scope lap_cpu_scope_from(const gpulap_profiler *profiler, const char *name,
+                                    int64_t elapsed_ns) {
+    return (gpulap_cpu_scope){name, (int64_t)(scope_origin(profiler) + (uint64_t)elapsed_ns)};
+}
+
 gpulap_cpu_scope gpulap_begin_cpu(gpulap_profiler *profiler, const char *name) {
-    gpulap_cpu_scope scope = {0};
-    if (profiler) {
-        scope.name = lap_name(profiler, (lap_label){name, SIZE_MAX});
-        scope.begin_ns = lap_elapsed(profiler);
-    }
-    return scope;
+    if (!profiler)
+        return (gpulap_cpu_scope){0};
+    name = lap_name(profiler, (lap_label){name, SIZE_MAX});
+    return lap_cpu_scope_from(profiler, name, lap_elapsed(profiler));
 }
 
 void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope) {
@@ -48,6 +59,11 @@ void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
     if ((unsigned)activity > GPULAP_ACTIVITY_STALE_READ)
         activity = GPULAP_ACTIVITY_OTHER;
     int64_t end_ns = lap_elapsed(profiler);
+    uint64_t begin_ns = (uint64_t)scope.begin_ns - scope_origin(profiler);
+    if (end_ns < 0 || begin_ns > (uint64_t)end_ns) {
+        lap_log_once(profiler, LAP_LOG_UNBALANCED);
+        return;
+    }
     uint32_t thread = lap_thread_number();
     lap_cpu_log *log = lock_log(profiler, thread);
     lap_cpu_record *record = log->records.count < LAP_MAX_FRAME_SPANS
@@ -55,7 +71,7 @@ void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
                                  : NULL;
     if (record)
         *record = (lap_cpu_record){.name = scope.name,
-                                   .begin_ns = scope.begin_ns,
+                                   .begin_ns = (int64_t)begin_ns,
                                    .end_ns = end_ns,
                                    .thread = thread,
                                    .activity = activity};
@@ -93,7 +109,8 @@ static gpulap_status log_count(gpulap_profiler *profiler, const char *name, doub
     lap_cpu_log *log = lock_log(profiler, lap_thread_number());
     if (!log->places)
         log->places = lap_allocate(allocator, sizeof *log->places);
-    bool added = log->places && add_count(&log->counters, log->places, counter, peak, allocator);
+    bool added = log->places && add_count(peak ? &log->peaks : &log->counters, log->places, counter,
+                                          peak, allocator);
     lap_unlock(&log->mutex);
     return added ? GPULAP_OK : GPULAP_ERROR_MEMORY;
 }
@@ -167,6 +184,9 @@ static void move_to_frame(gpulap_profiler *profiler, lap_cpu_log *log, lap_frame
     for (size_t index = 0; index < log->counters.count; index++)
         skipped += !add_count(&frame->counters, &profiler->counter_places,
                               log->counters.items[index], false, allocator);
+    for (size_t index = 0; index < log->peaks.count; index++)
+        skipped += !add_count(&frame->counters, &profiler->counter_places, log->peaks.items[index],
+                              true, allocator);
     profiler->info.spans_skipped += skipped;
     if (skipped)
         lap_log_once(profiler, LAP_LOG_SKIPPED);
@@ -180,7 +200,7 @@ void lap_cpu_logs_drain(gpulap_profiler *profiler, lap_frame *frame) {
         lap_lock(&log->mutex);
         if (frame)
             move_to_frame(profiler, log, frame);
-        log->records.count = log->counters.count = log->unrecorded = 0;
+        log->records.count = log->counters.count = log->peaks.count = log->unrecorded = 0;
         lap_unlock(&log->mutex);
     }
 }

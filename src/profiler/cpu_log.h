@@ -31,7 +31,8 @@ typedef struct lap_counter_places {
 typedef struct lap_cpu_log {
     lap_mutex mutex;
     LAP_ARRAY(lap_cpu_record) records;
-    lap_counters counters;
+    lap_counters counters; /* Which add up. */
+    lap_counters peaks;
     lap_counter_places *places;
     uint64_t unrecorded;
     char apart[64]; /* From the cache lines of other threads' logs. */
@@ -40,7 +41,11 @@ typedef struct lap_cpu_log {
 void lap_cpu_logs_init(gpulap_profiler *profiler);
 void lap_cpu_logs_free(gpulap_profiler *profiler);
 
-/* As gpulap_count, but keeps the greatest of this thread's amounts in the frame. */
+/* A scope that began when lap_elapsed gave this. The name is one that the profiler interned. */
+gpulap_cpu_scope lap_cpu_scope_from(const gpulap_profiler *profiler, const char *name,
+                                    int64_t elapsed_ns);
+
+/* As gpulap_count, but keeps the greatest amount in the frame. */
 gpulap_status lap_count_peak(gpulap_profiler *profiler, const char *name, double amount);
 
 /* Moves all that is logged to the frame, or drops it if there is none. With the profiler's lock. */

@@ -1,6 +1,8 @@
 /* CPU scopes and counters. */
 #include "harness.h"
 
+#include "profiler/cpu_log.h"
+
 #include <float.h>
 
 static void spend(const char *name, int64_t ns) {
@@ -95,4 +97,41 @@ TEST(null_profiler_does_nothing) {
     assert_int_equal(gpulap_destroy(NULL, 0), GPULAP_OK);
     assert_null(gpulap_live(NULL));
     assert_null(gpulap_profiler_completion(NULL));
+}
+
+TEST(scope_that_outlives_its_profiler_is_left_out) {
+    start((gpulap_options){0});
+    fake_advance(MS);
+    gpulap_cpu_scope old = gpulap_begin_cpu(profiler, "older");
+    /* The new profiler's clock is first behind the scope's, and then ahead of it. */
+    for (int64_t age = 0; age <= 2 * MS; age += 2 * MS) {
+        next_case();
+        start((gpulap_options){0});
+        spend("newer", age);
+        gpulap_end_cpu(profiler, old);
+        gpulap_end_activity(profiler, old, GPULAP_ACTIVITY_PIPELINE);
+        end_and_flush();
+        assert_int_equal(frame(0)->span_count, 1);
+        assert_int_equal(seen.messages, 1);
+    }
+}
+
+static void *count_peak_of_seven(void *unused) {
+    lap_count_peak(profiler, "peak", 7);
+    return unused;
+}
+
+TEST(peak_is_the_greatest_of_all_threads) {
+    start((gpulap_options){0});
+    pthread_t thread;
+    lap_count_peak(profiler, "peak", 5);
+    gpulap_count(profiler, "sum", 1);
+    lap_count_peak(profiler, "peak", 2);
+    assert_int_equal(pthread_create(&thread, NULL, count_peak_of_seven, NULL), 0);
+    pthread_join(thread, NULL);
+    end_frame();
+    assert_int_equal(frame(0)->counter_count, 2);
+    for (const gpulap_counter *counter = kept(0)->counters; counter < kept(0)->counters + 2;
+         counter++)
+        assert_true(counter->value == (strcmp(counter->name, "peak") == 0 ? 7 : 1));
 }
