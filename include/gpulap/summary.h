@@ -54,6 +54,7 @@ typedef struct gpulap_info {
     bool errors_watched; /* Only an unmodified program's are. If false, the next two are unknown. */
     uint64_t validation_errors, memory_errors; /* The program's own, handled by it or not. */
     const char *first_error; /* The message of the first, cut to a name's length; or NULL. */
+    bool window_ended; /* gpulap stopped timing, for --frames or --duration. The program did not. */
 } gpulap_info;
 
 /* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */

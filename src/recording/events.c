@@ -56,6 +56,8 @@ static void put_state(lap_events *events, const gpulap_info *info) {
         lap_put_real(out, ",\"stated_tick_ns\":", info->stated_tick_ns);
     if (info->begins_together)
         put_flag(out, ",\"begins_together\":", true);
+    if (info->window_ended)
+        put_flag(out, ",\"window_ended\":", true);
     put_sharing(out, info);
     put_errors(out, info);
     lap_put_unsigned(out, ",\"every\":", info->every);

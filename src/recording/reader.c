@@ -179,6 +179,7 @@ static void read_state(reading *reader, gpulap_info *info) {
     read_errors(reader, info);
     info->tick_ns = amount_or(reader, LAP_KEY_tick_ns, info->tick_ns);
     info->stated_tick_ns = amount_or(reader, LAP_KEY_stated_tick_ns, 0);
+    info->window_ended = flag_of(reader, LAP_KEY_window_ended);
     info->begins_together = flag_of(reader, LAP_KEY_begins_together);
     info->every = (uint32_t)count_of(reader, LAP_KEY_every);
     info->overhead_low = amount_or(reader, LAP_KEY_overhead_low, NAN);
@@ -355,6 +356,9 @@ static void read_metadata(reading *reader) {
         part->complete = end && reader->frame.spans.count == 0;
     } else if (lap_text_is(reader->event, LAP_KEY_name, "gpulap")) {
         read_header(reader);
+    } else if (lap_text_is(reader->event, LAP_KEY_name, "gpulap_exit")) {
+        reader->recording->exit_status = LAP_MAX(time_of(reader, LAP_KEY_status), 0);
+        reader->recording->exit_signal = LAP_MAX(time_of(reader, LAP_KEY_signal), 0);
     }
 }
 

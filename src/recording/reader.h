@@ -20,6 +20,7 @@ typedef struct lap_part {
 typedef struct lap_recording {
     LAP_ARRAY(lap_part) parts; /* At least one. */
     lap_names names, device_names;
+    int64_t exit_status, exit_signal; /* Of the program under gpulap record; else 0. */
 } lap_recording;
 
 /* The frame lasts for the call. It holds no ticks, and its begin times may be LAP_NO_BEGIN. To end
