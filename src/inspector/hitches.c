@@ -22,7 +22,7 @@ static lap_suspect describe(const lap_frame *frame, const lap_activities *activi
     bool sampled = frame->view.reason != GPULAP_REASON_NOT_SAMPLED;
     lap_suspect alone = {
         .view = {.frame = frame->view.number,
-                 .interval_ns = frame->view.cpu_ns,
+                 .interval_ns = lap_awake_ns(frame),
                  .uploaded_bytes = activities->uploaded_bytes,
                  .pipeline_count = activities->pipelines,
                  .pipeline_ns = activities->ns[GPULAP_ACTIVITY_PIPELINE],
@@ -160,7 +160,7 @@ static gpulap_hitch account(const lap_suspect *suspect, lap_inspector *inspector
                             const int64_t *usual_ns) {
     const gpulap_summary *summary = &inspector->summary->view;
     gpulap_hitch hitch = suspect->view;
-    hitch.usual_ns = summary->cpu.p50.ns;
+    hitch.usual_ns = usual_ns[2];
     hitch.unexplained_ns = hitch.interval_ns - hitch.usual_ns;
     hitch.pipeline_ns = explain(hitch.pipeline_ns, usual_ns[0], &hitch.unexplained_ns);
     hitch.upload_ns = explain(hitch.upload_ns, usual_ns[1], &hitch.unexplained_ns);
@@ -188,16 +188,17 @@ static const char *next_step(const gpulap_hitch *hitch) {
 void lap_find_hitches(lap_inspector *inspector) {
     lap_hitches *hitches = &inspector->hitches;
     gpulap_summary *summary = &inspector->summary->view;
-    const lap_series *intervals = &inspector->cpu;
+    const lap_series *intervals = &inspector->awake;
     if (summary->cpu.count < ENOUGH_FRAMES || hitches->count == 0)
         return;
+    int64_t median_ns = lap_series_median(intervals, &inspector->sampling);
     /* The third rules out a heavy frame that comes round often. */
-    double usual = (double)summary->cpu.p50.ns;
+    double usual = (double)median_ns;
     double limit =
         fmax(fmax(1.8 * usual, usual + LEAST_EXCESS_NS),
              1.5 * lap_series_part(intervals, &inspector->sampling, 0, intervals->highs.count, 80));
     const int64_t usual_ns[] = {usual_of(inspector, &inspector->builds),
-                                usual_of(inspector, &inspector->uploads)};
+                                usual_of(inspector, &inspector->uploads), median_ns};
     size_t count = 0;
     for (; count < hitches->count && (double)hitches->longest[count].view.interval_ns > limit;
          count++)

@@ -28,7 +28,7 @@ void lap_inspector_destroy(lap_inspector *inspector) {
     lap_series *series[] = {&inspector->frames.series, &inspector->sum,         &inspector->busy,
                             &inspector->span,          &inspector->cpu,         &inspector->waits,
                             &inspector->stalls,        &inspector->sampled_cpu, &inspector->builds,
-                            &inspector->uploads,       &inspector->undisturbed};
+                            &inspector->uploads,       &inspector->undisturbed, &inspector->awake};
     for (size_t index = 0; index < LAP_COUNT(series); index++)
         lap_series_free(series[index], allocator);
     void *blocks[] = {inspector->rows.items,
@@ -212,6 +212,8 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     size_t passes = count_passes(frame);
     inspector->most_passes = LAP_MAX(inspector->most_passes, passes);
     lap_series_add_time(&inspector->cpu, &inspector->sampling, lap_exactly(view->cpu_ns),
+                        GPULAP_MEASURED);
+    lap_series_add_time(&inspector->awake, &inspector->sampling, lap_exactly(lap_awake_ns(frame)),
                         GPULAP_MEASURED);
     add_counters(inspector, frame);
     lap_add_runs(&inspector->graphs, frame);

@@ -59,6 +59,7 @@ typedef struct lap_inspector {
     lap_sampling sampling;
     lap_timings frames;
     lap_series sum, busy, span, cpu, builds, undisturbed;
+    lap_series awake;      /* As cpu, less a page's rests. Hitches go by it. */
     bool times_dispatches; /* If so, a frame of mere spans is there for comparison. */
     LAP_ARRAY(lap_row) rows;
     lap_counter_rows counters;

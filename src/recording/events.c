@@ -232,7 +232,8 @@ static void put_counter(lap_events *events, const gpulap_counter *counter, int64
 }
 
 /* It follows its spans and counters, so a reader that meets it has the whole frame. */
-static void put_frame_event(lap_events *events, const gpulap_frame *frame, lap_boundary ended_by) {
+static void put_frame_event(lap_events *events, const lap_frame *whole) {
+    const gpulap_frame *frame = &whole->view;
     lap_output *out = &events->output;
     lap_put_unsigned(out, "{\"name\":\"frame\",\"cat\":\"frame\",\"ph\":\"X\",\"pid\":",
                      LAP_CPU_PROCESS(events->part));
@@ -243,9 +244,11 @@ static void put_frame_event(lap_events *events, const gpulap_frame *frame, lap_b
     lap_put_string(out, ",\"detail\":", gpulap_detail_name(frame->detail));
     if (frame->reference)
         put_flag(out, ",\"reference\":", true);
-    if (ended_by != LAP_BY_CALL)
-        lap_put_string(out, ",\"ended_by\":", lap_boundary_name(ended_by));
+    if (whole->ended_by != LAP_BY_CALL)
+        lap_put_string(out, ",\"ended_by\":", lap_boundary_name(whole->ended_by));
     put_ns(out, ",\"cpu_ns\":", frame->cpu_ns);
+    if (whole->rest_ns > 0)
+        put_ns(out, ",\"rest_ns\":", whole->rest_ns);
     put_gpu_time(out, frame->gpu, frame->reason);
     put_ns(out, ",\"sum_ns\":", frame->sum_ns);
     put_ns(out, ",\"busy_ns\":", frame->busy_ns);
@@ -279,5 +282,5 @@ void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info
         lap_put_run(out, &events->plans, &frame->runs.items[index]);
     for (size_t index = 0; index < frame->counters.count; index++)
         put_counter(events, &frame->counters.items[index], frame->view.cpu_begin_ns);
-    put_frame_event(events, &frame->view, frame->ended_by);
+    put_frame_event(events, frame);
 }

@@ -337,6 +337,7 @@ static void read_frame(reading *reader) {
     view->max_fps = lap_max_fps(view->gpu);
     view->cpu_begin_ns = drawn_at(reader);
     view->cpu_ns = time_of(reader, LAP_KEY_cpu_ns);
+    frame->rest_ns = has(reader, LAP_KEY_rest_ns) ? count_of(reader, LAP_KEY_rest_ns) : 0;
     view->sum_ns = time_of(reader, LAP_KEY_sum_ns);
     view->busy_ns = time_of(reader, LAP_KEY_busy_ns);
     view->span_ns = time_of(reader, LAP_KEY_span_ns);

@@ -64,7 +64,7 @@ void lap_mark_frozen(lap_frame *frame) {
 }
 
 lap_activities lap_activities_of(const lap_frame *frame) {
-    lap_activities all = {0};
+    lap_activities all = {.ns[GPULAP_ACTIVITY_WAIT] = frame->view.cpu_ns - lap_awake_ns(frame)};
     const gpulap_span *spans = frame->spans.items;
     for (size_t index = 0; index < frame->spans.count; index++) {
         const gpulap_span *span = &spans[index];

@@ -52,7 +52,14 @@ typedef struct lap_frame {
     /* What a piece would have been, were it the whole frame. */
     bool unwanted; /* Outside the window. */
     bool unsampled;
+    int64_t rest_ns; /* The part of view.cpu_ns in which a page had nothing to draw. */
 } lap_frame;
+
+/* From frame to frame, less any rest; or GPULAP_NO_TIME. */
+static inline int64_t lap_awake_ns(const lap_frame *frame) {
+    int64_t ns = frame->view.cpu_ns;
+    return ns > 0 && frame->rest_ns > 0 ? LAP_MAX(0, ns - frame->rest_ns) : ns;
+}
 
 typedef struct lap_interval {
     int64_t begin, end;
