@@ -260,7 +260,13 @@ void lap_find_doubts(lap_inspector *inspector) {
     lap_findings *findings = &inspector->summary->findings;
     const gpulap_summary *summary = &inspector->summary->view;
     find_errors(findings, summary->info);
-    if (inspector->truncated)
+    if (summary->info->devices_missing)
+        lap_add_finding(findings,
+                        (lap_diagnosis){"missing-device",
+                                        "The recording lacks a device of this run.",
+                                        "Mend the cause, and record again."},
+                        "gpulap record said why as it ended.");
+    else if (inspector->truncated)
         lap_add_finding(findings,
                         (lap_diagnosis){"truncated", "The recording is truncated.",
                                         "Read this as covering its whole frames."},

@@ -133,6 +133,7 @@ void lap_sampler_describe(const lap_sampler *sampler, gpulap_info *info) {
     bool estimated = sampler->budget > 0 && sampler->spent_high_ns > 0 && elapsed > 0;
     info->frames_unsampled = sampler->unsampled;
     info->every = sampler->every;
+    info->window_ended = sampler->turn == LAP_TURN_OVER;
     info->overhead_budget = sampler->budget;
     info->overhead_low = estimated ? sampler->spent_low_ns / elapsed : NAN;
     info->overhead_high = estimated ? sampler->spent_high_ns / elapsed : NAN;

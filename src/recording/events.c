@@ -128,6 +128,12 @@ void lap_put_header(lap_events *events, const gpulap_info *info, const char *pro
     put_thread_name(out, LAP_CPU_PROCESS(events->part), 0, "frames");
 }
 
+void lap_put_state(lap_events *events, const gpulap_info *info) {
+    begin_metadata(&events->output, "gpulap_state", LAP_CPU_PROCESS(events->part));
+    put_state(events, info);
+    lap_put(&events->output, "}},\n");
+}
+
 void lap_put_end(lap_events *events, const gpulap_info *info, bool closes_list) {
     begin_metadata(&events->output, "gpulap_end", LAP_CPU_PROCESS(events->part));
     put_state(events, info);
@@ -269,11 +275,8 @@ void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info
         return;
     }
     /* Only a count changes between unsampled frames, and it can wait. */
-    if (frame->view.reason != GPULAP_REASON_NOT_SAMPLED && !same_state(&events->written, info)) {
-        begin_metadata(out, "gpulap_state", LAP_CPU_PROCESS(events->part));
-        put_state(events, info);
-        lap_put(out, "}},\n");
-    }
+    if (frame->view.reason != GPULAP_REASON_NOT_SAMPLED && !same_state(&events->written, info))
+        lap_put_state(events, info);
     choose_lanes(events, &frame->spans);
     for (size_t index = 0; index < frame->spans.count; index++)
         put_span(events, &frame->spans.items[index], events->placements.items[index],

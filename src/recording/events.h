@@ -25,6 +25,8 @@ typedef struct lap_events {
 /* Part 0 opens the list. The program may be NULL. */
 void lap_put_header(lap_events *events, const gpulap_info *info, const char *program);
 void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info *info);
+/* For a change that no frame follows. */
+void lap_put_state(lap_events *events, const gpulap_info *info);
 void lap_put_end(lap_events *events, const gpulap_info *info, bool closes_list);
 
 #endif

@@ -360,6 +360,9 @@ static void read_metadata(reading *reader) {
     } else if (lap_text_is(reader->event, LAP_KEY_name, "gpulap_exit")) {
         reader->recording->exit_status = LAP_MAX(time_of(reader, LAP_KEY_status), 0);
         reader->recording->exit_signal = LAP_MAX(time_of(reader, LAP_KEY_signal), 0);
+        for (size_t part = 0; part < reader->recording->parts.count; part++)
+            reader->recording->parts.items[part].info.devices_missing =
+                flag_of(reader, LAP_KEY_devices_missing);
     }
 }
 
@@ -430,7 +433,7 @@ static lap_recording *read_all(FILE *file, reading reader) {
     }
     for (size_t index = 0; index < recording->parts.count; index++) {
         lap_part *part = &recording->parts.items[index];
-        part->complete &= whole;
+        part->complete &= whole && !part->info.devices_missing;
         part->info.names_merged = LAP_MAX(part->info.names_merged, recording->names.merged);
     }
     return recording;
