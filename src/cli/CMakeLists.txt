@@ -7,7 +7,7 @@ target_link_libraries(gpulap-reader PUBLIC gpulap-core PkgConfig::yajl)
 
 # report and compare are portable.
 add_executable(gpulap-cli
-  destination.c html.c json.c main.c report.c report_csv.c report_table.c text.c)
+  destination.c html.c json.c main.c outputs.c report.c report_csv.c report_table.c text.c)
 target_link_libraries(gpulap-cli PRIVATE gpulap-page gpulap-reader PkgConfig::zlib)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
@@ -26,7 +26,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     queue/common.c queue/pause.c queue/request.c queue/run.c queue/stats.c queue/status.c
     queue/turn.c queue/wrapper.c
     record/child.c record/collector.c record/diagnosis.c record/drop_in.c record/folder.c
-    record/live.c record/options.c record/pieces.c record/record.c ../capture/receiver.c)
+    record/live.c record/options.c record/overlap.c record/pieces.c record/record.c
+    ../capture/receiver.c)
   target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)
   target_link_libraries(gpulap-cli PRIVATE gpulap-queue)
   add_dependencies(gpulap-cli gpulap-preload gpulap-capture)

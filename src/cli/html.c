@@ -1,11 +1,10 @@
 #include "cli/html.h"
 
-#include "cli/destination.h"
+#include "cli/outputs.h"
 #include "cli/report.h"
 #include "cli/system.h"
 #include "cli/text.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -64,36 +63,28 @@ static bool print_page(FILE *file, const lap_report *report) {
 
 static bool would_replace_recording(const char *recording, const char *path) {
     const char *ending = strrchr(path, '.');
-    return (ending && strcmp(ending, ".json") == 0) || lap_is_same_file(recording, path);
+    lap_file_facts input =
+        strcmp(recording, "-") == 0 ? lap_facts_of_file(stdin) : lap_facts_of_path(recording);
+    return (ending && strcmp(ending, ".json") == 0) ||
+           (input.type == LAP_FILE_REGULAR && lap_is_one_file(input, lap_facts_of_path(path)));
 }
 
-static bool write_whole(const char *recording, const lap_destination *to) {
-    FILE *file = fopen(to->partial, "wb");
-    if (!file)
-        return lap_complain(false, "cannot write %s: %s", to->final, strerror(errno));
-    bool printed = lap_report_with_frames(recording, print_page, file), written = !ferror(file);
-    written &= fclose(file) == 0;
-    if (printed && written && lap_move_file(to->partial, to->final))
-        return true;
-    if (printed)
-        lap_complain(false, "cannot write %s: %s", to->final, strerror(errno));
-    remove(to->partial);
-    return false;
+static bool print_page_of(FILE *file, const void *recording) {
+    return lap_report_with_frames(recording, print_page, file);
 }
 
 bool lap_write_page(const char *recording, const char *path, bool then_open) {
     char temporary[PATH_MAX];
-    lap_destination to;
     if (path && strcmp(path, "-") == 0)
-        return lap_report_with_frames(recording, print_page, stdout);
+        return print_page_of(stdout, recording);
     if (path && would_replace_recording(recording, path))
         return lap_complain(false, "--html names the page to write, and %s looks like a recording",
                             path);
     if (!path && !lap_make_temporary_page(temporary))
         return false;
-    bool written =
-        lap_choose_destination(&to, path ? path : temporary) && write_whole(recording, &to);
+    const char *written =
+        lap_write_output(path ? path : temporary, LAP_PAGE_FILE, print_page_of, recording);
     if (!written && !path)
         remove(temporary);
-    return written && (!then_open || lap_show_page(to.final));
+    return written && (!then_open || lap_show_page(written));
 }

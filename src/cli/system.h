@@ -12,14 +12,17 @@ void lap_set_up_streams(void);
 
 /* Of a file that exists, with any links followed. */
 bool lap_full_path(const char *path, char full[PATH_MAX]);
-/* In one step, even if `to` exists. */
-bool lap_move_file(const char *from, const char *to);
-/* The first may be "-", for standard input. */
-bool lap_is_same_file(const char *first, const char *second);
+
+/* Until the last of these, a signal that ends the command removes the file whose name `draft` then
+ * holds, and a limit on a file's size is only a failed write. From the second on, such a signal
+ * waits, so that it cannot leave an earlier file half replaced. */
+void lap_guard_draft(const char *draft);
+void lap_hold_signals(void);
+void lap_stop_guarding_draft(void);
 
 /* These two complain if they fail. */
 bool lap_make_temporary_page(char path[PATH_MAX]);
-bool lap_show_page(char *path);
+bool lap_show_page(const char *path);
 
 /* The text has room for 4 characters for each 3 bytes, and a NUL. */
 void lap_base64(const unsigned char *bytes, size_t length, char *text, size_t room);

@@ -1,14 +1,15 @@
 #include "cli/system.h"
 
+#include "base/memory.h"
 #include "cli/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <resolv.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -20,20 +21,46 @@ bool lap_full_path(const char *path, char full[PATH_MAX]) {
     return realpath(path, full) != NULL;
 }
 
-bool lap_move_file(const char *from, const char *to) {
-    return rename(from, to) == 0;
+static const int guarded[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+static struct sigaction actions_before[LAP_COUNT(guarded)];
+static sigset_t mask_before;
+static const char *guarded_draft;
+
+static void remove_draft_and_end(int number) {
+    unlink(guarded_draft);
+    signal(number, SIG_DFL);
+    raise(number);
 }
 
-bool lap_is_same_file(const char *first, const char *second) {
-    struct stat a, b;
-    int found = strcmp(first, "-") == 0 ? fstat(STDIN_FILENO, &a) : stat(first, &a);
-    return found == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+void lap_guard_draft(const char *draft) {
+    guarded_draft = draft;
+    for (size_t index = 0; index < LAP_COUNT(guarded); index++) {
+        sigaction(guarded[index], NULL, &actions_before[index]);
+        if (actions_before[index].sa_handler == SIG_DFL)
+            signal(guarded[index], guarded[index] == SIGXFSZ ? SIG_IGN : remove_draft_and_end);
+    }
+}
+
+void lap_hold_signals(void) {
+    sigset_t held;
+    sigemptyset(&held);
+    for (size_t index = 0; index < LAP_COUNT(guarded); index++) {
+        if (guarded[index] != SIGXFSZ)
+            sigaddset(&held, guarded[index]);
+    }
+    sigprocmask(SIG_BLOCK, &held, &mask_before);
+}
+
+void lap_stop_guarding_draft(void) {
+    for (size_t index = 0; index < LAP_COUNT(guarded); index++)
+        sigaction(guarded[index], &actions_before[index], NULL);
+    sigprocmask(SIG_SETMASK, &mask_before, NULL);
 }
 
 /* Some openers last as long as the browser does, so only one that fails soon is waited for. */
-bool lap_show_page(char *path) {
+bool lap_show_page(const char *path) {
     char *browser = getenv("BROWSER");
-    char *arguments[] = {browser && *browser ? browser : "xdg-open", path, NULL};
+    char *arguments[] = {browser && *browser ? browser : "xdg-open", (char *)path, NULL};
     posix_spawn_file_actions_t quiet;
     posix_spawn_file_actions_init(&quiet);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)

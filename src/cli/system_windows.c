@@ -1,8 +1,8 @@
 #include "cli/system.h"
 
+#include "base/files.h"
 #include "cli/text.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <io.h>
 #include <stdlib.h>
@@ -21,27 +21,14 @@ bool lap_full_path(const char *path, char full[PATH_MAX]) {
     return _fullpath(full, path, PATH_MAX) != NULL;
 }
 
-bool lap_move_file(const char *from, const char *to) {
-    errno = EACCES;
-    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);
+/* There are no such signals. An interrupted command leaves its draft. */
+void lap_guard_draft(const char *draft) {
+    (void)draft;
 }
 
-static bool identify(const char *path, BY_HANDLE_FILE_INFORMATION *about) {
-    if (strcmp(path, "-") == 0)
-        return GetFileInformationByHandle(GetStdHandle(STD_INPUT_HANDLE), about);
-    HANDLE file =
-        CreateFileA(path, 0, FILE_SHARE_READ | FILE_SHARE_WRITE, NULL, OPEN_EXISTING, 0, NULL);
-    bool known = GetFileInformationByHandle(file, about);
-    CloseHandle(file);
-    return known;
-}
+void lap_hold_signals(void) {}
 
-bool lap_is_same_file(const char *first, const char *second) {
-    BY_HANDLE_FILE_INFORMATION a, b;
-    return identify(first, &a) && identify(second, &b) &&
-           a.dwVolumeSerialNumber == b.dwVolumeSerialNumber &&
-           a.nFileIndexHigh == b.nFileIndexHigh && a.nFileIndexLow == b.nFileIndexLow;
-}
+void lap_stop_guarding_draft(void) {}
 
 bool lap_make_temporary_page(char path[PATH_MAX]) {
     char folder[PATH_MAX - 32];
@@ -52,10 +39,11 @@ bool lap_make_temporary_page(char path[PATH_MAX]) {
     return true;
 }
 
-bool lap_show_page(char *path) {
-    SHELLEXECUTEINFOA request = {
-        .cbSize = sizeof request, .fMask = SEE_MASK_NOASYNC, .lpFile = path, .nShow = SW_SHOW};
-    return ShellExecuteExA(&request)
+bool lap_show_page(const char *path) {
+    wchar_t wide[LAP_PATH_BYTES];
+    SHELLEXECUTEINFOW request = {
+        .cbSize = sizeof request, .fMask = SEE_MASK_NOASYNC, .lpFile = wide, .nShow = SW_SHOW};
+    return lap_widen_path(path, wide) && ShellExecuteExW(&request)
                ? lap_complain(true, "opened %s", path)
                : lap_complain(false, "no browser could open the page. It is at %s", path);
 }

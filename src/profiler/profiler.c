@@ -219,13 +219,12 @@ gpulap_status gpulap_destroy(gpulap_profiler *profiler, int64_t timeout_ns) {
     gpulap_info info = lap_current_info(profiler);
     if (profiler->sink.settle)
         profiler->sink.settle(profiler->sink.user, &info, true);
-    int failure =
-        !LAP_ONLY_DRIVEN && profiler->writer ? lap_writer_close(profiler->writer, &info) : 0;
-    if (failure && profiler->options.logger.write) {
-        gpulap_error error;
-        lap_fail(&error, GPULAP_ERROR_FILE, "the recording is cut short: %s", strerror(failure));
-        profiler->options.logger.write(profiler->options.logger.user, error.message);
+    if (!LAP_ONLY_DRIVEN && profiler->writer) {
+        gpulap_error outcome = lap_writer_close(profiler->writer, &info);
+        if (*outcome.message && profiler->options.logger.write)
+            profiler->options.logger.write(profiler->options.logger.user, outcome.message);
+        status = outcome.status ? outcome.status : status;
     }
     free_profiler(profiler);
-    return failure ? GPULAP_ERROR_FILE : status;
+    return status;
 }

@@ -1,5 +1,6 @@
 #include "recording/writer.h"
 
+#include "base/destination.h"
 #include "base/error.h"
 #include "base/platform.h"
 #include "plan/plan.h"
@@ -37,6 +38,7 @@ struct lap_writer {
     uint64_t frames_skipped;
     gpulap_info final_info;
     lap_events events;
+    lap_destination destination;
 };
 
 static bool make_room(backlog *queue, const gpulap_allocator *allocator, size_t frames,
@@ -46,6 +48,14 @@ static bool make_room(backlog *queue, const gpulap_allocator *allocator, size_t 
            LAP_RESERVE(allocator, queue->spans, spans) &&
            LAP_RESERVE(allocator, queue->counters, counters) &&
            LAP_RESERVE(allocator, queue->runs, runs);
+}
+
+static int write_out(void *user, const char *bytes, size_t length) {
+    lap_destination *to = user;
+    int failure = lap_begin_destination(to);
+    if (!failure && fwrite(bytes, 1, length, to->file) != length)
+        failure = errno ? errno : EIO;
+    return failure;
 }
 
 static void drain(void *user, bool last) {
@@ -70,7 +80,13 @@ static void drain(void *user, bool last) {
     }
     if (last)
         lap_put_end(&writer->events, &writer->final_info, true);
-    lap_output_flush(&writer->events.output);
+    /* An earlier recording stays until there is a frame on the disk to replace it. */
+    lap_output *output = &writer->events.output;
+    if (writer->destination.file || full.frames.count > 0) {
+        lap_output_flush(output);
+        if (!output->failure)
+            output->failure = lap_publish_destination(&writer->destination);
+    }
     full.frames.count = full.spans.count = full.counters.count = 0;
     lap_empty_runs(&full.runs);
     writer->draining = full;
@@ -83,17 +99,13 @@ static void free_backlog(backlog *queue, const gpulap_allocator *allocator) {
     lap_free(allocator, queue->runs.items);
 }
 
-static int free_writer(lap_writer *writer) {
+static void free_writer(lap_writer *writer) {
     const gpulap_allocator *allocator = writer->events.allocator;
-    int failure = writer->events.output.failure;
-    if (writer->events.output.file && fclose(writer->events.output.file) != 0 && !failure)
-        failure = errno;
     free_backlog(&writer->filling, allocator);
     free_backlog(&writer->draining, allocator);
     lap_free(allocator, writer->events.placements.items);
     lap_mutex_free(&writer->mutex);
     lap_free(allocator, writer);
-    return failure;
 }
 
 lap_writer *lap_writer_open(const char *path, const gpulap_info *info,
@@ -111,15 +123,18 @@ lap_writer *lap_writer_open(const char *path, const gpulap_info *info,
         free_writer(writer);
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     }
-    writer->events.output.file = lap_create_file(path);
-    if (!writer->events.output.file) {
+    int failure = lap_claim_destination(&writer->destination, path);
+    if (failure) {
         lap_fail(error, GPULAP_ERROR_FILE, "cannot create the recording '%.300s': %s", path,
-                 strerror(errno));
+                 lap_destination_failure(failure));
         free_writer(writer);
         return NULL;
     }
+    writer->events.output.write = write_out;
+    writer->events.output.user = &writer->destination;
     lap_put_header(&writer->events, info, NULL);
     if (!lap_worker_start(&writer->worker, INTERVAL_NS, drain, writer)) {
+        lap_finish_destination(&writer->destination, 0);
         free_writer(writer);
         return lap_fail(error, GPULAP_ERROR_MEMORY, "cannot start the recording's thread");
     }
@@ -156,8 +171,24 @@ void lap_writer_add(lap_writer *writer, const lap_frame *frame, const gpulap_inf
         drain(writer, false);
 }
 
-int lap_writer_close(lap_writer *writer, const gpulap_info *info) {
+gpulap_error lap_writer_close(lap_writer *writer, const gpulap_info *info) {
     writer->final_info = with_own_losses(writer, *info);
     lap_worker_stop(&writer->worker);
-    return free_writer(writer);
+    lap_destination *to = &writer->destination;
+    int failure = lap_finish_destination(to, writer->events.output.failure);
+    gpulap_error outcome = {0};
+    if (failure)
+        lap_fail(&outcome, GPULAP_ERROR_FILE, "%s: %s",
+                 to->written ? "the recording is cut short"
+                             : "the recording could not be written, so the earlier one stays",
+                 lap_destination_failure(failure));
+    else if (to->displaced)
+        lap_fail(&outcome, GPULAP_ERROR_FILE,
+                 "another program wrote to the recording's path, so this one is in '%.300s'",
+                 to->written);
+    else if (!to->written)
+        lap_fail(&outcome, GPULAP_OK,
+                 "there was no frame to record, so the earlier recording stays");
+    free_writer(writer);
+    return outcome;
 }

@@ -15,7 +15,8 @@ lap_writer *lap_writer_open(const char *path, const gpulap_info *info,
 /* Copies the frame, or counts it as skipped if the backlog is full. One thread at a time. */
 void lap_writer_add(lap_writer *writer, const lap_frame *frame, const gpulap_info *info);
 
-/* Blocks until all is written, and frees the writer. Returns 0 or an errno. */
-int lap_writer_close(lap_writer *writer, const gpulap_info *info);
+/* Blocks until all is written, and frees the writer. Unless the recording is whole and at its
+ * path, the result has a message for the user. */
+gpulap_error lap_writer_close(lap_writer *writer, const gpulap_info *info);
 
 #endif

@@ -2,6 +2,12 @@ add_executable(test_recording test_recording.c)
 target_link_libraries(test_recording PRIVATE gpulap-reader PkgConfig::cmocka)
 add_test(NAME recording COMMAND test_recording)
 
+add_executable(test_library_outputs test_library_outputs.c)
+target_link_libraries(test_library_outputs PRIVATE fake)
+target_include_directories(test_library_outputs PRIVATE ../fake)
+add_test(NAME library_outputs COMMAND test_library_outputs)
+set_tests_properties(library_outputs PROPERTIES TIMEOUT 120)
+
 foreach(name report saved_forms refusals imported slips narrow)
   add_test(NAME command_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" $<TARGET_FILE:gpulap-cli>)

@@ -1,0 +1,39 @@
+#include "cli/outputs.h"
+
+#include "cli/system.h"
+#include "cli/text.h"
+
+#include <errno.h>
+
+bool lap_prepare_output(lap_destination *to, const char *path, lap_destination_options options) {
+    gpulap_error error;
+    return lap_prepare_destination(to, path, options, &error) ||
+           lap_complain(false, "%s", error.message);
+}
+
+bool lap_check_output(const char *path, lap_file_kind kind) {
+    lap_destination unused;
+    return lap_prepare_output(&unused, path, (lap_destination_options){.kind = kind});
+}
+
+const char *lap_write_output(const char *path, lap_file_kind kind, lap_output_printer print,
+                             const void *what) {
+    static lap_destination to;
+    if (!lap_prepare_output(&to, path, (lap_destination_options){.kind = kind}))
+        return NULL;
+    lap_guard_draft(to.draft);
+    int failure = lap_begin_destination(&to);
+    bool given_up = !failure && !print(to.file, what);
+    /* A pipe may keep the command waiting. */
+    if (to.file && fflush(to.file) != 0)
+        failure = errno;
+    lap_hold_signals();
+    failure = lap_finish_destination(&to, given_up ? ECANCELED : failure);
+    lap_stop_guarding_draft();
+    if (failure && !given_up)
+        lap_complain(false, "cannot write %s: %s", path, lap_destination_failure(failure));
+    else if (to.displaced)
+        lap_complain(false, "another program wrote %s meanwhile, so this is in %s", path,
+                     to.written);
+    return failure || to.displaced ? NULL : to.written;
+}
