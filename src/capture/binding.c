@@ -32,11 +32,11 @@ static const lap_abi *abi_of_wgpu_native(uint32_t version) {
     if (version >> 24 == 29 && version >> 8 != 29 << 16)
         return &lap_abi_current;
     if (version == 0)
-        lap_note_message(
+        lap_note_loss(
             "its wgpu-native gives no version, as one built from source may not" UNTOUCHED
             "Set GPULAP_WGPU_VERSION=27, or 29, to whichever it is.");
     else
-        lap_note_message(
+        lap_note_loss(
             "it uses wgpu-native version %u.%u.%u, whose ABI is unknown" UNTOUCHED KNOWN,
             version >> 24, version >> 16 & 0xFF, version >> 8 & 0xFF);
     return NULL;
@@ -46,7 +46,7 @@ static const lap_abi *abi_of_wgpu_native(uint32_t version) {
 static const lap_abi *abi_of_dawn(void) {
     if (lap_find_real("wgpuTextureGetTextureBindingViewDimension"))
         return &lap_abi_current;
-    lap_note_message("it uses an older Dawn, whose ABI is unknown" UNTOUCHED KNOWN);
+    lap_note_loss("it uses an older Dawn, whose ABI is unknown" UNTOUCHED KNOWN);
     return NULL;
 }
 
@@ -54,13 +54,13 @@ static const lap_abi *choose_abi(void) {
     uint32_t (*get_version)(void) = (uint32_t(*)(void))lap_find_real("wgpuGetVersion");
     bool dawn = !get_version && lap_find_real("wgpuDeviceTick");
     if (!get_version && !dawn) {
-        lap_note_message("its WebGPU is neither wgpu-native nor Dawn" UNTOUCHED KNOWN);
+        lap_note_loss("its WebGPU is neither wgpu-native nor Dawn" UNTOUCHED KNOWN);
         return NULL;
     }
     const lap_abi *abi = dawn ? abi_of_dawn() : abi_of_wgpu_native(get_version());
     const char *missing = abi ? abi->start(dawn) : NULL;
     if (missing)
-        lap_note_message("its %s lacks %s" UNTOUCHED KNOWN, dawn ? "Dawn" : "wgpu-native", missing);
+        lap_note_loss("its %s lacks %s" UNTOUCHED KNOWN, dawn ? "Dawn" : "wgpu-native", missing);
     return missing ? NULL : abi;
 }
 

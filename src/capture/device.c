@@ -85,7 +85,7 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
         device->profiler = lap_profiler_create(backend, options, &error);
     }
     if (!device->profiler) {
-        lap_note_message("a device went untimed: %s", error.message);
+        lap_note_loss("a device went untimed: %s", error.message);
         return false;
     }
     if (!lap_session_open_channel(&device->sink)) {
@@ -110,6 +110,7 @@ void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, const WGPUFeatureN
     lap_note(LAP_NOTE_DEVICE, "");
     lap_device *device = calloc(1, sizeof *device);
     if (!lap_add_object(handle, device)) {
+        lap_note_loss("a device went untimed: out of memory");
         free(device);
         return;
     }
@@ -166,12 +167,13 @@ bool lap_adopt_device(void *handle, const char *build, lap_sink *sink) {
     if (!device)
         return false;
     retire(device);
-    bool same_build = strcmp(build, LAP_BUILD) == 0;
-    lap_note_message(same_build
-                         ? "it times itself with the gpulap library, so its own frames, names "
-                           "and options stand, and no pass is timed twice. Any graph's plan is "
-                           "only in its own recording."
-                         : "it times itself with another release of the gpulap library, and "
-                           "was left to. Read its own recording.");
-    return same_build && lap_session_open_channel(sink);
+    if (strcmp(build, LAP_BUILD) != 0) {
+        lap_note_loss("it times itself with another release of the gpulap library, and was left "
+                      "to. Read its own recording.");
+        return false;
+    }
+    lap_note_message("it times itself with the gpulap library, so its own frames, names and "
+                     "options stand, and no pass is timed twice. Any graph's plan is only in its "
+                     "own recording.");
+    return lap_session_open_channel(sink);
 }

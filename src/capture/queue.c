@@ -60,6 +60,7 @@ static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *comma
     }
     if (all.passes && !device->has_submitted && !atomic_exchange(&device->has_submitted, true)) {
         lap_note(LAP_NOTE_PASSES, "");
+        lap_channel_expect_frames(device->sink);
         lap_end_set_up(device->profiler);
     }
     lap_count(device, "dispatches", all.dispatches);

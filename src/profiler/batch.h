@@ -4,6 +4,7 @@
 
 #include "profiler/hooks.h"
 #include "profiler/pool.h"
+#include "profiler/references.h"
 #include "timeline/frame.h"
 
 /* Where a span's stamps are among the batch's: page index × LAP_PAGE_SLOTS + slot in the page. */
@@ -53,6 +54,7 @@ typedef struct lap_batch {
     uint32_t lap_end;  /* The position at which the next lap begins, or LAP_NO_SLOT. */
     const char *label; /* Its command buffer's, or NULL. */
     lap_readback *readback;
+    lap_thinning thinning;
     bool finished, late, holds_pages;
     bool has_work_spans; /* Of single dispatches or draws. */
 

@@ -39,6 +39,7 @@ void fake_force_ticks(void *encoder_handle, uint64_t begin, uint64_t end) {
 
 void fake_end_pass(void *encoder_handle) {
     object *encoder = encoder_handle;
+    encoder->pass_end.ends_pass = true;
     *PUSH(encoder->commands) = encoder->pass_end;
     fake_release(encoder->partner);
     encoder->partner = NULL;
@@ -137,6 +138,7 @@ int64_t execute(object *commands, int64_t submitted_ns, int64_t start_ns, bool r
         const command *next = &commands->commands.items[index];
         if (next->type == STAMP) {
             write_stamp(next, ns, rejected);
+            ns += next->ends_pass && !rejected ? 2 * fake.stamp_ns : 0;
         } else if (next->type == RESOLVE) {
             resolve_slots(next, submitted_ns, rejected);
         } else if (next->type == COPY) {

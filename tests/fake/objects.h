@@ -18,7 +18,7 @@ typedef struct command {
     } type;
     object *source, *target;
     uint32_t first, count, offset;
-    bool forced;
+    bool forced, ends_pass;
     uint64_t tick;
     int64_t ns, *began_ns;
 } command;
