@@ -89,13 +89,16 @@ GPULAP_API gpulap_status gpulap_begin_group(gpulap_profiler *profiler, WGPUComma
                                             const char *name);
 GPULAP_API gpulap_status gpulap_end_group(gpulap_profiler *profiler, WGPUCommandEncoder encoder);
 
-/* Between passes, around copies or clears. Only CPU-timed where there are no encoder stamps. */
+/* Between passes, around copies or clears. Only CPU-timed where there are no encoder stamps.
+ * Inside an open pass, either call is a WebGPU error that gpulap cannot see coming: a pass may be
+ * ended without it, so it takes the pass for ended. */
 GPULAP_API gpulap_status gpulap_begin_copy(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                                            const char *name);
 GPULAP_API gpulap_status gpulap_end_copy(gpulap_profiler *profiler, WGPUCommandEncoder encoder);
 
 /* Inside a pass that gpulap began, around some of its work; they may nest. Their stamps disturb
- * that work. Only CPU-timed where there are no in-pass stamps. */
+ * that work. Only CPU-timed where there are no in-pass stamps. End each scope before its pass:
+ * after wgpu*PassEncoderEnd, any of these calls is a WebGPU error that gpulap cannot see coming. */
 GPULAP_API gpulap_status gpulap_begin_dispatches(gpulap_profiler *profiler,
                                                  WGPUCommandEncoder encoder,
                                                  WGPUComputePassEncoder pass, const char *name);

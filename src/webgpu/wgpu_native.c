@@ -8,8 +8,9 @@ static bool start(lap_webgpu *gpu) {
     return true;
 }
 
+/* The result is declared as four bytes, but is one, with junk above it. */
 static bool poll_device(lap_webgpu *gpu) {
-    return gpu->api->DevicePoll(gpu->device, false, NULL);
+    return (uint8_t)gpu->api->DevicePoll(gpu->device, false, NULL);
 }
 
 /* It neither says that a device was destroyed nor fails its work-done callbacks, so this tries

@@ -18,7 +18,8 @@ void rig_ask_for(rig_stamps stamps, WGPUAdapter adapter, WGPUDeviceDescriptor *d
 }
 
 bool rig_poll(const test_rig *rig, bool wait) {
-    return wgpuDevicePoll(rig->gpu.device, wait, NULL);
+    /* Only the low byte of the result is set. */
+    return (uint8_t)wgpuDevicePoll(rig->gpu.device, wait, NULL);
 }
 
 static void (*awaited_action)(test_rig *);

@@ -42,8 +42,34 @@ static void a_ticket_is_done_only_once_the_queue_is(void **state) {
         assert_int_equal(heard.calls, 1);
         assert_int_equal(heard.work, GPULAP_WORK_DONE);
         assert_int_equal(gpulap_test(completion, ticket + 1), GPULAP_WORK_UNKNOWN);
+        assert_int_equal(gpulap_wait(completion, ticket + 1, PATIENCE), GPULAP_WORK_UNKNOWN);
     }
     assert_int_equal(gpulap_completion_notice(completion), notice);
+    gpulap_completion_destroy(completion);
+}
+
+/* Work may finish before it is asked about, however long, so there are several tries. Whatever is
+ * asked before the queue is seen busy must have found it busy too. */
+static void every_query_sees_a_busy_queue(void **state) {
+    test_rig *rig = rig_open(state, NO_STAMPS);
+    gpulap_completion *completion = create(rig);
+    bool seen_busy = false;
+    for (int tries = 0; tries < 100 && !seen_busy; tries++) {
+        gpulap_ticket ticket = submit_long_work(rig, completion);
+        gpulap_work queue = gpulap_queue_state(completion),
+                    tested = gpulap_test(completion, ticket),
+                    waited = gpulap_wait(completion, ticket, 0);
+        uint64_t in_flight = gpulap_in_flight(completion);
+        seen_busy = !rig_poll(rig, false) && gpulap_test(completion, ticket) == GPULAP_WORK_PENDING;
+        if (seen_busy) {
+            assert_int_equal(queue, GPULAP_WORK_PENDING);
+            assert_int_equal(tested, GPULAP_WORK_PENDING);
+            assert_int_equal(waited, GPULAP_WORK_PENDING);
+            assert_int_equal(in_flight, 1);
+        }
+        assert_int_equal(gpulap_wait(completion, ticket, PATIENCE), GPULAP_WORK_DONE);
+    }
+    assert_true(seen_busy);
     gpulap_completion_destroy(completion);
 }
 
@@ -77,6 +103,7 @@ static void a_destroyed_device_finishes_no_work(void **state) {
         assert_int_equal(gpulap_test(completion, earlier), GPULAP_WORK_DONE);
         assert_int_equal(gpulap_test(completion, gpulap_take_ticket(completion)), GPULAP_WORK_LOST);
         assert_int_equal(gpulap_queue_state(completion), GPULAP_WORK_LOST);
+        assert_int_equal(gpulap_in_flight(completion), 0);
         gpulap_completion_destroy(completion);
     }
 }
@@ -101,18 +128,22 @@ static void it_outlives_the_program_s_device(void **state) {
 
 static void it_may_be_destroyed_with_work_pending(void **state) {
     test_rig *rig = rig_open(state, NO_STAMPS);
-    gpulap_completion *completion = create(rig);
-    answer heard = {0};
-    gpulap_when_done(completion, submit_long_work(rig, completion), note_answer, &heard);
-    gpulap_completion_destroy(completion);
-    rig_poll(rig, true);
-    assert_int_equal(heard.calls, 1);
-    assert_true(heard.work == GPULAP_WORK_UNKNOWN || heard.work == GPULAP_WORK_DONE);
+    answer heard = {.work = GPULAP_WORK_DONE};
+    for (int tries = 0; tries < 100 && heard.work == GPULAP_WORK_DONE; tries++) {
+        gpulap_completion *completion = create(rig);
+        heard.calls = 0;
+        gpulap_when_done(completion, submit_long_work(rig, completion), note_answer, &heard);
+        gpulap_completion_destroy(completion);
+        rig_poll(rig, true);
+        assert_int_equal(heard.calls, 1);
+    }
+    assert_int_equal(heard.work, GPULAP_WORK_UNKNOWN);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_ticket_is_done_only_once_the_queue_is),
+        RIG_TEST(every_query_sees_a_busy_queue),
         RIG_TEST(many_tickets_finish_in_order),
         RIG_TEST(a_destroyed_device_finishes_no_work),
         RIG_TEST(a_ticket_taken_on_a_destroyed_device_is_lost),
