@@ -14,7 +14,7 @@ static lap_mutex mutex = LAP_MUTEX_INITIALIZER;
 static lap_claim *_Atomic claims;
 
 /* A child's copy would keep a file locked, or a pipe open, after its parent had gone. */
-static void drop_claims_in_child(void) {
+LAP_AFTER_FORK(drop_claims) {
     for (lap_claim *claim = claims; claim; claim = claim->next)
         close(claim->descriptor);
     claims = NULL;
@@ -22,13 +22,8 @@ static void drop_claims_in_child(void) {
 }
 
 bool lap_claim_file(lap_claim *claim, FILE *file) {
-    static _Atomic bool watches_forks;
     if (!file)
         return false;
-    if (!watches_forks) {
-        lap_on_fork(drop_claims_in_child);
-        watches_forks = true;
-    }
     lap_file_facts facts = lap_facts_of_file(file);
     /* Any number may write to /dev/null. */
     bool shared = facts.type == LAP_FILE_DEVICE, unclaimed = shared || lap_lock_file(file);

@@ -6,20 +6,25 @@
 
 #include "base/platform.h"
 
-/* Changes only in a new child, while that has one thread. */
-extern uint32_t lap_forks;
-
-/* For a new object to keep. Forks are counted from the first call on. */
-uint32_t lap_generation(void);
-
-static inline bool lap_is_inherited(uint32_t generation) {
-    return generation != lap_forks;
-}
+/* This process's. It changes only in a new child, while that has one thread. */
+extern uint32_t lap_generation;
 
 /* For any object with a `generation`: itself, or NULL if it is NULL or inherited. */
-#define LAP_OWN(object) ((object) && !lap_is_inherited((object)->generation) ? (object) : NULL)
+#define LAP_OWN(object) ((object) && (object)->generation == lap_generation ? (object) : NULL)
 
-/* Has `run` called in each new child, before fork returns. Does nothing where there is no fork. */
-void lap_on_fork(void (*run)(void));
+/* Begins the definition of a function that runs in each new child, before fork returns. Each global
+ * mutex needs one, to make it anew. */
+#if !defined(_WIN32) && !defined(__EMSCRIPTEN__)
+#define LAP_AFTER_FORK(name)                                                                       \
+    static void name(void);                                                                        \
+    __attribute__((constructor)) static void arrange_##name(void) {                                \
+        pthread_atfork(NULL, NULL, name);                                                          \
+    }                                                                                              \
+    static void name(void)
+#elif defined(__GNUC__)
+#define LAP_AFTER_FORK(name) __attribute__((unused)) static void name(void)
+#else
+#define LAP_AFTER_FORK(name) static inline void name(void)
+#endif
 
 #endif

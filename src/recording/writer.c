@@ -2,7 +2,7 @@
 
 #include "base/destination.h"
 #include "base/error.h"
-#include "base/platform.h"
+#include "base/forks.h"
 #include "plan/plan.h"
 #include "recording/events.h"
 
@@ -32,6 +32,7 @@ typedef struct backlog {
 } backlog;
 
 struct lap_writer {
+    uint32_t generation;
     lap_worker worker;
     lap_mutex mutex; /* Guards `filling`, and is never held during a write. */
     backlog filling, draining;
@@ -113,6 +114,7 @@ lap_writer *lap_writer_open(const char *path, const gpulap_info *info,
     lap_writer *writer = lap_allocate(allocator, sizeof *writer);
     if (!writer)
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+    writer->generation = lap_generation;
     writer->events.allocator = allocator;
     lap_mutex_init(&writer->mutex);
     if (!make_room(&writer->filling, allocator, USUAL_FRAMES, USUAL_SPANS, USUAL_SPANS,
@@ -147,6 +149,9 @@ static gpulap_info with_own_losses(const lap_writer *writer, gpulap_info info) {
 }
 
 void lap_writer_add(lap_writer *writer, const lap_frame *frame, const gpulap_info *info) {
+    /* The program may have forked in on_frame. */
+    if (!LAP_OWN(writer))
+        return;
     backlog *queue = &writer->filling;
     lap_lock(&writer->mutex);
     if (make_room(queue, writer->events.allocator, queue->frames.count + 1,
