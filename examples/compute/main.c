@@ -125,8 +125,10 @@ static void print_outcome(const run *state) {
     printf("%u candidates, %u matches, %u past the capacity\n", state->latest.candidates,
            state->latest.matches, state->latest.overflow);
     printf("%.0f answers agree with the CPU's\n", (double)state->ring.taken);
-    printf("%u transients of %.0f bytes in %u buffers of %.0f\n", memory->logical_count,
-           (double)memory->logical_bytes, memory->physical_count, (double)memory->physical_bytes);
+    printf("%u transients of %.0f bytes in %u buffers of %.0f\n",
+           memory->logical_count - memory->unused_count,
+           (double)(memory->logical_bytes - memory->unused_bytes), memory->physical_count,
+           (double)memory->physical_bytes);
 }
 
 static bool search_records(run *state, const settings *chosen) {

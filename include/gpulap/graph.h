@@ -4,7 +4,8 @@
  * Any thread may call these functions, one thread at a time for each graph, and none blocks. A
  * node's callbacks must not destroy their graph; its other calls refuse them. Descriptors, their
  * arrays and their names are copied, and zero selects each default. Names are UTF-8, of 1 to 255
- * bytes. A refused call changes nothing, and gives the cause in *error unless that is NULL. */
+ * bytes. A refused call changes nothing, and gives the cause in *error. If that is NULL, the cause
+ * goes to the log and the findings of the profilers that the graph is encoded with. */
 #ifndef GPULAP_GRAPH_H
 #define GPULAP_GRAPH_H
 
@@ -16,10 +17,11 @@ extern "C" {
 #endif
 
 typedef struct gpulap_graph_options {
-    const char *id; /* Default "graph", or "graph 2" while that is alive, up to 64. */
+    const char *id; /* Default "graph", or "graph 2" while that is alive, and so on. */
     gpulap_allocator allocator;
-    gpulap_inspector
-        *inspector; /* Hears of nodes refused for an alias. Borrowed until the compile. */
+    /* Hears at once of nodes refused for an alias, and of refusals that no gpulap_error received.
+     * Borrowed until the compile. */
+    gpulap_inspector *inspector;
 } gpulap_graph_options;
 
 typedef struct gpulap_compile_options {

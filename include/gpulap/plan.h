@@ -114,8 +114,9 @@ typedef struct gpulap_plan_allocation {
 
 typedef struct gpulap_plan_memory {
     uint32_t imported_count, logical_count, unused_count, physical_count;
-    uint64_t imported_bytes;    /* Frame textures included. */
-    uint64_t logical_bytes;     /* Of every transient. */
+    uint64_t imported_bytes; /* Frame textures included. */
+    uint64_t
+        logical_bytes; /* Of every transient. Less unused_bytes, it is what sharing starts from. */
     uint64_t unused_bytes;      /* Of the transients that no scheduled node uses. */
     uint64_t physical_bytes;    /* Of the allocations. */
     uint64_t lower_bound_bytes; /* No placement for this order can take less. */

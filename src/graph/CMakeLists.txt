@@ -5,4 +5,4 @@ target_sources(gpulap PRIVATE
 
 target_sources(gpulap PRIVATE
   allocations.c attachments.c bindings.c buffers.c callbacks.c compile.c encode.c formats.c graph.c
-  nodes.c outcomes.c textures.c timing.c uses.c)
+  default_ids.c nodes.c outcomes.c refusals.c textures.c timing.c uses.c)

@@ -48,9 +48,8 @@ static bool find_family(gpulap_graph *graph, WGPUBufferUsage usage, uint32_t *fa
     return lap_take_family(&graph->model, name, family, error);
 }
 
-gpulap_resource gpulap_graph_add_buffer_sized(gpulap_graph *graph,
-                                              const gpulap_buffer_descriptor *buffer, size_t size,
-                                              gpulap_error *error) {
+static gpulap_resource add_buffer(gpulap_graph *graph, const gpulap_buffer_descriptor *buffer,
+                                  size_t size, gpulap_error *error) {
     gpulap_buffer_descriptor given;
     lap_resource resource = {.kind = GPULAP_BUFFER};
     if (!lap_take_descriptor(graph, &given, sizeof given, buffer, size, error) ||
@@ -64,6 +63,15 @@ gpulap_resource gpulap_graph_add_buffer_sized(gpulap_graph *graph,
     return lap_add_resource(
         graph, resource, (lap_storage){.usage = given.usage, .standing = given.buffer},
         (lap_view){.end = given.size, .end_layer = 1, .end_mip = 1, .end_aspect = 1}, error);
+}
+
+gpulap_resource gpulap_graph_add_buffer_sized(gpulap_graph *graph,
+                                              const gpulap_buffer_descriptor *buffer, size_t size,
+                                              gpulap_error *error) {
+    gpulap_error unheard = {0};
+    gpulap_resource handle = add_buffer(graph, buffer, size, error ? error : &unheard);
+    lap_keep_refusal(graph, "gpulap_graph_add_buffer", &unheard);
+    return handle;
 }
 
 static bool narrow_to_rows(const char *id, const gpulap_buffer_view_descriptor *given,
@@ -91,9 +99,8 @@ static bool narrow_to_rows(const char *id, const gpulap_buffer_view_descriptor *
     return true;
 }
 
-gpulap_resource gpulap_graph_view_buffer_sized(gpulap_graph *graph,
-                                               const gpulap_buffer_view_descriptor *view,
-                                               size_t size, gpulap_error *error) {
+static gpulap_resource view_buffer(gpulap_graph *graph, const gpulap_buffer_view_descriptor *view,
+                                   size_t size, gpulap_error *error) {
     gpulap_buffer_view_descriptor given;
     if (!lap_take_descriptor(graph, &given, sizeof given, view, size, error))
         return (gpulap_resource){0};
@@ -103,4 +110,13 @@ gpulap_resource gpulap_graph_view_buffer_sized(gpulap_graph *graph,
         !narrow_to_rows(lap_resource_id(&graph->model, part.resource), &given, &part, error))
         return (gpulap_resource){0};
     return lap_add_view(graph, part, (lap_texture_view){0}, error);
+}
+
+gpulap_resource gpulap_graph_view_buffer_sized(gpulap_graph *graph,
+                                               const gpulap_buffer_view_descriptor *view,
+                                               size_t size, gpulap_error *error) {
+    gpulap_error unheard = {0};
+    gpulap_resource handle = view_buffer(graph, view, size, error ? error : &unheard);
+    lap_keep_refusal(graph, "gpulap_graph_view_buffer", &unheard);
+    return handle;
 }

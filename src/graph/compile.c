@@ -61,9 +61,8 @@ static bool compile_nodes(gpulap_graph *graph, gpulap_error *error) {
     return true;
 }
 
-gpulap_status gpulap_graph_compile_sized(gpulap_graph *graph, const gpulap_compile_options *options,
-                                         size_t size, gpulap_error *error) {
-    LAP_ENSURE_ERROR(error);
+static gpulap_status compile(gpulap_graph *graph, const gpulap_compile_options *options,
+                             size_t size, gpulap_error *error) {
     int64_t began = lap_now();
     gpulap_compile_options given;
     if (!lap_take_options(&given, sizeof given, options, size, error) ||
@@ -82,7 +81,16 @@ gpulap_status gpulap_graph_compile_sized(gpulap_graph *graph, const gpulap_compi
     list_imports(graph);
     compiled->plan->public.compile_ns = lap_now() - began;
     compiled->finished = true;
+    graph->inspector = NULL;
     return GPULAP_OK;
+}
+
+gpulap_status gpulap_graph_compile_sized(gpulap_graph *graph, const gpulap_compile_options *options,
+                                         size_t size, gpulap_error *error) {
+    gpulap_error unheard = {0};
+    gpulap_status status = compile(graph, options, size, error ? error : &unheard);
+    lap_keep_refusal(graph, "gpulap_graph_compile", &unheard);
+    return status;
 }
 
 const gpulap_plan *gpulap_graph_plan(const gpulap_graph *graph) {

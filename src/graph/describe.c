@@ -199,7 +199,7 @@ static gpulap_plan_memory sum_memory(const writing *state, bool buffers, bool te
             memory.physical_bytes += plan->allocations[resource->allocation].bytes;
         }
     }
-    uint64_t used = memory.logical_bytes - memory.unused_bytes;
+    uint64_t used = lap_used_bytes(&memory);
     memory.reuse = used ? (double)(used - memory.physical_bytes) / (double)used : 0;
     return memory;
 }

@@ -141,29 +141,43 @@ static bool check_ready(const lap_timing *timing, gpulap_error *error) {
     return lap_timing_check(timing, error);
 }
 
-gpulap_status gpulap_graph_encode_sized(gpulap_graph *graph, WGPUCommandEncoder encoder,
-                                        const gpulap_encode_options *options, size_t size,
-                                        gpulap_error *error) {
-    LAP_ENSURE_ERROR(error);
-    if (!lap_check_idle(graph, error))
-        return error->status;
-    graph->encoding = (gpulap_encoding){.cpu_ns = GPULAP_NO_TIME};
-    gpulap_encode_options given;
+static bool encode(gpulap_graph *graph, WGPUCommandEncoder encoder,
+                   const gpulap_encode_options *options, gpulap_error *error) {
     recording state = {.graph = graph,
-                       .timing = {.graph = graph, .options = &given, .encoder = encoder},
+                       .timing = {.graph = graph, .options = options, .encoder = encoder},
                        .call = {.graph = graph, .error = error}};
-    if (!lap_take_options(&given, sizeof given, options, size, error) ||
-        !check_ready(&state.timing, error))
-        return error->status;
+    if (!check_ready(&state.timing, error))
+        return false;
     graph->busy = true;
-    bool recorded = lap_bind(graph, &given, error) && lap_decide_outcomes(graph, &given, error) &&
+    bool recorded = lap_bind(graph, options, error) && lap_decide_outcomes(graph, options, error) &&
                     record(&state);
     lap_unbind(graph);
     graph->busy = false;
     if (recorded)
         graph->encoding.plan = &graph->compiled.plan->public;
     else if (error->status == GPULAP_ERROR_ALIAS)
-        lap_note_rejection(lap_timing_inspector(&given), error->message);
+        lap_note_rejection(lap_timing_inspector(options), error->message);
+    return recorded;
+}
+
+gpulap_status gpulap_graph_encode_sized(gpulap_graph *graph, WGPUCommandEncoder encoder,
+                                        const gpulap_encode_options *options, size_t size,
+                                        gpulap_error *error) {
+    gpulap_error unheard = {0};
+    error = error ? error : &unheard;
+    /* Even options that are refused say who is to hear of that. */
+    gpulap_encode_options known, given;
+    lap_take_options(&known, sizeof known, options, LAP_MIN(size, sizeof known), NULL);
+    bool recorded = lap_check_idle(graph, error);
+    if (recorded) {
+        graph->encoding = (gpulap_encoding){.cpu_ns = GPULAP_NO_TIME};
+        recorded = lap_take_options(&given, sizeof given, options, size, error) &&
+                   encode(graph, encoder, &given, error);
+    }
+    gpulap_inspector *listener =
+        known.profiler ? gpulap_profiler_inspector(known.profiler) : known.observer.inspector;
+    lap_tell_kept_refusals(graph, listener);
+    lap_pass_refusal_on(graph, listener, "gpulap_graph_encode", &unheard);
     return lap_status(recorded, error);
 }
 

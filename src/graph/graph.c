@@ -1,26 +1,13 @@
 /* Making and destroying a graph, and what all declarations share. */
 #include "graph/graph.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 static _Atomic uint32_t graphs_made;
-static _Atomic uint64_t default_ids;
 
-/* Inspectors go by ids, so graphs that are alive together must not share the default. */
-static const char *take_default_id(gpulap_graph *graph, char id[16]) {
-    uint64_t taken = default_ids;
-    do
-        graph->default_id = ~taken & (taken + 1);
-    while (!atomic_compare_exchange_weak(&default_ids, &taken, taken | graph->default_id));
-    int number = 1;
-    for (uint64_t bit = graph->default_id; bit > 1; bit >>= 1)
-        number++;
-    snprintf(id, 16, number == 1 ? "graph" : "graph %d", number);
-    return id;
-}
-
-gpulap_graph *gpulap_graph_create_sized(WGPUDevice device, const gpulap_graph_options *options,
-                                        size_t size, gpulap_error *error) {
+static gpulap_graph *create(WGPUDevice device, const gpulap_graph_options *options, size_t size,
+                            gpulap_error *error) {
     gpulap_graph_options ours;
     if (!lap_take_options(&ours, sizeof ours, options, size, error))
         return NULL;
@@ -36,12 +23,25 @@ gpulap_graph *gpulap_graph_create_sized(WGPUDevice device, const gpulap_graph_op
     graph->limits = lap_device_limits(device);
     while (!graph->number)
         graph->number = ++graphs_made;
-    char id[16];
-    if (lap_take_id(&graph->model, ours.id ? ours.id : take_default_id(graph, id), "the graph's id",
-                    &graph->model.id, error))
+    char id[32] = "graph";
+    graph->default_id = ours.id ? 0 : lap_take_default_id();
+    if (graph->default_id > 1)
+        snprintf(id, sizeof id, "graph %" PRIu64, graph->default_id);
+    if (lap_take_id(&graph->model, ours.id ? ours.id : id, "the graph's id", &graph->model.id,
+                    error))
         return graph;
     gpulap_graph_destroy(graph);
     return NULL;
+}
+
+gpulap_graph *gpulap_graph_create_sized(WGPUDevice device, const gpulap_graph_options *options,
+                                        size_t size, gpulap_error *error) {
+    gpulap_error unheard = {0};
+    gpulap_graph *graph = create(device, options, size, error ? error : &unheard);
+    gpulap_graph_options known;
+    lap_take_options(&known, sizeof known, options, LAP_MIN(size, sizeof known), NULL);
+    lap_pass_refusal_on(NULL, known.inspector, "gpulap_graph_create", &unheard);
+    return graph;
 }
 
 void gpulap_graph_lose_device(gpulap_graph *graph) {
@@ -53,7 +53,7 @@ void gpulap_graph_destroy(gpulap_graph *graph) {
     if (!graph)
         return;
     lap_uncompile(graph);
-    default_ids &= ~graph->default_id;
+    lap_return_default_id(graph->default_id);
     wgpuDeviceRelease(graph->device);
     lap_model_free(&graph->model);
     gpulap_allocator allocator = graph->model.allocator;

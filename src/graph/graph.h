@@ -2,7 +2,9 @@
 #ifndef LAP_GRAPH_H
 #define LAP_GRAPH_H
 
+#include "graph/default_ids.h"
 #include "graph/planner.h"
+#include "graph/refusals.h"
 #include "webgpu/linked.h"
 
 #include <gpulap/graph.h>
@@ -82,16 +84,12 @@ struct gpulap_graph {
     lap_compiled compiled;
     bool has_frame_number;
     uint64_t frame_number;
-    gpulap_inspector *inspector;
+    gpulap_inspector *inspector; /* From the options, until the compile. */
+    lap_refusals refusals;
     bool encoded_before;
-    uint64_t default_id; /* Its bit among those in use, or 0. */
+    uint64_t default_id; /* The number in its id, or 0 if it was given one. */
     uint64_t random;     /* Picks the encodings whose passes are split. */
 };
-
-/* Each public call starts with one of these, and so has an error to fill in. */
-#define LAP_ENSURE_ERROR(error)                                                                    \
-    gpulap_error unheard;                                                                          \
-    (error) = (error) ? (error) : &unheard
 
 static inline gpulap_status lap_status(bool fine, const gpulap_error *error) {
     return fine ? GPULAP_OK : error->status;

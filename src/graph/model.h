@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "plan/plan.h"
 
 #include <gpulap/plan.h>
 
@@ -15,11 +16,7 @@
 
 enum {
     LAP_MAX_ID_BYTES = 255,
-    LAP_MAX_ID_TEXT = 1 << 28,
-    LAP_MAX_NODES = 1 << 20,
-    LAP_MAX_VIEWS = 1 << 22, /* Each resource has one of its own. */
-    LAP_MAX_NODE_USES = 1024,
-    LAP_MAX_LINKS = 1 << 24 /* For each of uses, dependencies, edges and tracked subresources. */
+    LAP_MAX_NODE_USES = 1024
 };
 
 /* Any name in a graph, and what it stands for in each namespace, or LAP_NONE. */

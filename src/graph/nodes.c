@@ -132,9 +132,8 @@ static bool accept(lap_draft *draft, const lap_attachments *attachments) {
     return true;
 }
 
-gpulap_status gpulap_graph_add_node_sized(gpulap_graph *graph, const gpulap_node_descriptor *node,
-                                          size_t size, gpulap_error *error) {
-    LAP_ENSURE_ERROR(error);
+static gpulap_status add_node(gpulap_graph *graph, const gpulap_node_descriptor *node, size_t size,
+                              gpulap_error *error) {
     gpulap_node_descriptor given;
     if (!lap_take_descriptor(graph, &given, sizeof given, node, size, error))
         return error->status;
@@ -164,6 +163,14 @@ gpulap_status gpulap_graph_add_node_sized(gpulap_graph *graph, const gpulap_node
         error);
 }
 
+gpulap_status gpulap_graph_add_node_sized(gpulap_graph *graph, const gpulap_node_descriptor *node,
+                                          size_t size, gpulap_error *error) {
+    gpulap_error unheard = {0};
+    gpulap_status status = add_node(graph, node, size, error ? error : &unheard);
+    lap_keep_refusal(graph, "gpulap_graph_add_node", &unheard);
+    return status;
+}
+
 static lap_id *find_node(gpulap_graph *graph, const char *id, gpulap_error *error) {
     *error = (gpulap_error){0};
     if (!lap_check_open(graph, error))
@@ -174,8 +181,7 @@ static lap_id *find_node(gpulap_graph *graph, const char *id, gpulap_error *erro
                : lap_fail(error, GPULAP_ERROR_ARGUMENT, "there is no node '%s'", id ? id : "");
 }
 
-gpulap_status gpulap_graph_remove_node(gpulap_graph *graph, const char *id, gpulap_error *error) {
-    LAP_ENSURE_ERROR(error);
+static gpulap_status remove_node(gpulap_graph *graph, const char *id, gpulap_error *error) {
     lap_id *found = find_node(graph, id, error);
     if (!found)
         return error->status;
@@ -190,9 +196,15 @@ gpulap_status gpulap_graph_remove_node(gpulap_graph *graph, const char *id, gpul
     return GPULAP_OK;
 }
 
-gpulap_status gpulap_graph_remove_dependency(gpulap_graph *graph, const char *id, const char *after,
-                                             gpulap_error *error) {
-    LAP_ENSURE_ERROR(error);
+gpulap_status gpulap_graph_remove_node(gpulap_graph *graph, const char *id, gpulap_error *error) {
+    gpulap_error unheard = {0};
+    gpulap_status status = remove_node(graph, id, error ? error : &unheard);
+    lap_keep_refusal(graph, "gpulap_graph_remove_node", &unheard);
+    return status;
+}
+
+static gpulap_status remove_dependency(gpulap_graph *graph, const char *id, const char *after,
+                                       gpulap_error *error) {
     const lap_id *found = find_node(graph, id, error);
     if (!found)
         return error->status;
@@ -210,4 +222,12 @@ gpulap_status gpulap_graph_remove_dependency(gpulap_graph *graph, const char *id
                           LAP_REFUSE(error, ARGUMENT, "node '%s' does not come after '%s'", id,
                                      after ? after : ""),
                       error);
+}
+
+gpulap_status gpulap_graph_remove_dependency(gpulap_graph *graph, const char *id, const char *after,
+                                             gpulap_error *error) {
+    gpulap_error unheard = {0};
+    gpulap_status status = remove_dependency(graph, id, after, error ? error : &unheard);
+    lap_keep_refusal(graph, "gpulap_graph_remove_dependency", &unheard);
+    return status;
 }

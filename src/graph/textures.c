@@ -171,9 +171,8 @@ static bool measure_texture(gpulap_graph *graph, const gpulap_texture_descriptor
     return lap_take_family(&graph->model, words.text, &resource->family, error);
 }
 
-gpulap_resource gpulap_graph_add_texture_sized(gpulap_graph *graph,
-                                               const gpulap_texture_descriptor *texture,
-                                               size_t size, gpulap_error *error) {
+static gpulap_resource add_texture(gpulap_graph *graph, const gpulap_texture_descriptor *texture,
+                                   size_t size, gpulap_error *error) {
     gpulap_texture_descriptor given;
     lap_resource resource = {.kind = GPULAP_TEXTURE};
     if (!lap_take_descriptor(graph, &given, sizeof given, texture, size, error) ||
@@ -190,6 +189,15 @@ gpulap_resource gpulap_graph_add_texture_sized(gpulap_graph *graph,
          !measure_texture(graph, &given, &resource, &storage, &whole, error)))
         return (gpulap_resource){0};
     return lap_add_resource(graph, resource, storage, whole, error);
+}
+
+gpulap_resource gpulap_graph_add_texture_sized(gpulap_graph *graph,
+                                               const gpulap_texture_descriptor *texture,
+                                               size_t size, gpulap_error *error) {
+    gpulap_error unheard = {0};
+    gpulap_resource handle = add_texture(graph, texture, size, error ? error : &unheard);
+    lap_keep_refusal(graph, "gpulap_graph_add_texture", &unheard);
+    return handle;
 }
 
 /* Narrows the view, and returns what is wrong, if anything. */
@@ -225,9 +233,8 @@ static const char *narrow(lap_shape shape, const gpulap_texture_view_descriptor 
     return dimension_fault(&shape);
 }
 
-gpulap_resource gpulap_graph_view_texture_sized(gpulap_graph *graph,
-                                                const gpulap_texture_view_descriptor *view,
-                                                size_t size, gpulap_error *error) {
+static gpulap_resource view_texture(gpulap_graph *graph, const gpulap_texture_view_descriptor *view,
+                                    size_t size, gpulap_error *error) {
     gpulap_texture_view_descriptor given;
     if (!lap_take_descriptor(graph, &given, sizeof given, view, size, error))
         return (gpulap_resource){0};
@@ -243,4 +250,13 @@ gpulap_resource gpulap_graph_view_texture_sized(gpulap_graph *graph,
              lap_resource_id(&graph->model, part.resource), whole->end_mip, whole->end_layer,
              fault);
     return (gpulap_resource){0};
+}
+
+gpulap_resource gpulap_graph_view_texture_sized(gpulap_graph *graph,
+                                                const gpulap_texture_view_descriptor *view,
+                                                size_t size, gpulap_error *error) {
+    gpulap_error unheard = {0};
+    gpulap_resource handle = view_texture(graph, view, size, error ? error : &unheard);
+    lap_keep_refusal(graph, "gpulap_graph_view_texture", &unheard);
+    return handle;
 }

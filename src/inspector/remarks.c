@@ -1,9 +1,24 @@
 #include "inspector/remarks.h"
 
+#include "inspector/shared.h"
+
 #include <inttypes.h>
+#include <stdio.h>
+
+static bool is_news(const lap_remarks *remarks, const char *refusal) {
+    for (size_t index = 0; index < remarks->refusal_count; index++)
+        if (strcmp(remarks->refusals[index], refusal) == 0)
+            return false;
+    return remarks->refusal_count < LAP_COUNT(remarks->refusals);
+}
 
 void lap_add_remark(lap_remarks *remarks, gpulap_activity activity, const char *text,
                     uint64_t frame) {
+    if (lap_is_refusal(activity, text)) {
+        if (is_news(remarks, text))
+            remarks->refusals[remarks->refusal_count++] = text;
+        return;
+    }
     size_t place = 0, stalest = 0;
     for (; place < remarks->count && remarks->items[place].text != text; place++)
         if (remarks->items[place].latest_frame < remarks->items[stalest].latest_frame)
@@ -20,7 +35,13 @@ void lap_find_remarks(const lap_remarks *remarks, lap_findings *findings, uint64
     static const lap_diagnosis alias = {"alias-rejected", "An alias was rejected.",
                                         "Separate the bindings, or the stages."},
                                stale = {"stale-result", "A node read a stale result.",
-                                        "Condition the reader, or initialise the output."};
+                                        "Condition the reader, or initialise the output."},
+                               refused = {
+                                   "call-refused",
+                                   "A call was refused, and no gpulap_error received the cause.",
+                                   "Correct the call: it did nothing, so work may be missing."};
+    for (size_t index = 0; index < remarks->refusal_count; index++)
+        lap_add_finding(findings, refused, "%s.", remarks->refusals[index]);
     for (const lap_remark *remark = remarks->items; remark < remarks->items + remarks->count;
          remark++) {
         bool rejection = remark->activity == GPULAP_ACTIVITY_REJECTION;
@@ -28,4 +49,28 @@ void lap_find_remarks(const lap_remarks *remarks, lap_findings *findings, uint64
             lap_add_finding(findings, rejection ? alias : stale, "In %" PRIu64 " call%s, %s.",
                             remark->count, lap_plural(remark->count), remark->text);
     }
+}
+
+lap_refusal lap_describe_refusal(const char *call, const char *graph, const gpulap_error *error) {
+    char whole[sizeof error->message + 2 * (size_t)LAP_MAX_NAME_BYTES];
+    if (graph)
+        snprintf(whole, sizeof whole, "%s, in '%s': %s", call, graph, error->message);
+    else
+        snprintf(whole, sizeof whole, "%s: %s", call, error->message);
+    lap_refusal refusal;
+    lap_fit_name(refusal.text, sizeof refusal.text, whole, strlen(whole));
+    return refusal;
+}
+
+void lap_tell_refusal(gpulap_inspector *inspector, const lap_refusal *refusal) {
+    if (!inspector)
+        return;
+    /* Asking first keeps a message that differs each frame from using up the names. */
+    lap_lock(&inspector->mutex);
+    const lap_remarks *remarks = &inspector->core->remarks;
+    bool news = is_news(remarks, refusal->text), full = remarks->refusal_count == LAP_KEPT_REFUSALS;
+    lap_unlock(&inspector->mutex);
+    if (news)
+        lap_remark_on(inspector, GPULAP_ACTIVITY_REJECTION,
+                      full ? "gpulap_* calls besides these were refused too" : refusal->text);
 }

@@ -64,6 +64,9 @@ void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
         lap_log_once(profiler, LAP_LOG_UNBALANCED);
         return;
     }
+    const gpulap_logger *logger = &profiler->options.logger;
+    if (logger->write && lap_is_refusal(activity, scope.name))
+        logger->write(logger->user, scope.name);
     uint32_t thread = lap_thread_number();
     lap_cpu_log *log = lock_log(profiler, thread);
     lap_cpu_record *record = log->records.count < LAP_MAX_FRAME_SPANS

@@ -1,7 +1,20 @@
 #include "recording/plan_events.h"
 
+#include "base/names.h"
 #include "plan/fields.h"
 #include "plan/plan.h"
+
+/* A graph takes any bytes for a name, and a recording only UTF-8. */
+typedef struct clean_name {
+    char text[LAP_MAX_NAME_BYTES + 1];
+    size_t size;
+} clean_name;
+
+static clean_name clean(const char *text) {
+    clean_name name;
+    name.size = lap_fit_name(name.text, sizeof name.text, text, strlen(text)) + 1;
+    return name;
+}
 
 static void put_fields(lap_output *out, const void *object, const lap_field *fields) {
     for (const lap_field *field = fields; field->name; field++) {
@@ -10,7 +23,7 @@ static void put_fields(lap_output *out, const void *object, const lap_field *fie
             continue;
         lap_put_string(out, ",", field->name);
         if (value.text)
-            lap_put_string(out, ":", value.text);
+            lap_put_string(out, ":", clean(value.text).text);
         else if (field->type == LAP_FIELD_FLAG)
             lap_put(out, value.number != 0 ? ":true" : ":false");
         else if (field->type == LAP_FIELD_REAL)
@@ -39,7 +52,7 @@ static size_t text_bytes(const void *object, const lap_field *fields) {
     size_t bytes = 0;
     for (const lap_field *field = fields; field->name; field++) {
         const char *text = field->type == LAP_FIELD_TEXT ? lap_get_field(object, field).text : NULL;
-        bytes += text ? strlen(text) + 1 : 0;
+        bytes += text ? clean(text).size : 0;
     }
     return bytes;
 }
@@ -47,7 +60,7 @@ static size_t text_bytes(const void *object, const lap_field *fields) {
 /* It gives the sizes, so that a reader can make the plan in one block. */
 static void put_opening(lap_output *out, size_t slot, const lap_plan *whole) {
     const gpulap_plan *plan = &whole->public;
-    size_t uses = 0, edges = 0, text = strlen(plan->id) + 1;
+    size_t uses = 0, edges = 0, text = clean(plan->id).size;
     for (const gpulap_plan_node *node = whole->nodes; node < whole->nodes + plan->node_count;
          node++) {
         uses += node->use_count;
@@ -57,7 +70,7 @@ static void put_opening(lap_output *out, size_t slot, const lap_plan *whole) {
     for (size_t index = 0; index < plan->resource_count; index++)
         text += text_bytes(&whole->resources[index], lap_resource_fields);
     begin_event(out, "plan", slot);
-    lap_put_string(out, ",\"id\":", plan->id);
+    lap_put_string(out, ",\"id\":", clean(plan->id).text);
     lap_put_unsigned(out, ",\"nodes\":", plan->node_count);
     lap_put_unsigned(out, ",\"resources\":", plan->resource_count);
     lap_put_unsigned(out, ",\"allocations\":", plan->allocation_count);

@@ -5,12 +5,6 @@
 
 #include <string.h>
 
-enum {
-    MAX_ITEMS = 1 << 20,
-    MAX_LINKS = 1 << 24,
-    MAX_TEXT_BYTES = 1 << 28
-};
-
 static const gpulap_allocator heap = {0};
 
 typedef struct reading {
@@ -42,8 +36,7 @@ static uint32_t count_of(const reading *in, const char *name, uint32_t most) {
 static const char *keep_text(const reading *in, const char *text) {
     lap_plan_reader *reader = in->plans;
     char clean[LAP_MAX_NAME_BYTES + 1];
-    size_t size = lap_clean_text(text, strlen(text), clean) + 1;
-    clean[size - 1] = '\0';
+    size_t size = lap_fit_name(clean, sizeof clean, text, strlen(text)) + 1;
     if (reader->filled.text + size > reader->sizes.text) {
         refuse(in, "text_bytes", "is too small for its names");
         return NULL;
@@ -66,10 +59,15 @@ static void begin_plan(const reading *in) {
     lap_plan_reader *reader = in->plans;
     lap_plan_release(reader->unfinished ? &reader->unfinished->public : NULL);
     reader->filled = (lap_plan_sizes){0};
-    reader->sizes = (lap_plan_sizes){
-        count_of(in, "nodes", MAX_ITEMS),       count_of(in, "resources", MAX_ITEMS),
-        count_of(in, "allocations", MAX_ITEMS), count_of(in, "uses", MAX_LINKS),
-        count_of(in, "edges", MAX_LINKS),       count_of(in, "text_bytes", MAX_TEXT_BYTES)};
+    reader->sizes = (lap_plan_sizes){.nodes = count_of(in, "nodes", LAP_MAX_NODES),
+                                     .resources = count_of(in, "resources", LAP_MAX_VIEWS),
+                                     .allocations = count_of(in, "allocations", LAP_MAX_VIEWS),
+                                     .uses = count_of(in, "uses", LAP_MAX_LINKS),
+                                     .edges = count_of(in, "edges", LAP_MAX_LINKS)};
+    /* A graph holds a name once, and a recording for each of a node's four places for one. */
+    uint32_t names = 4 * reader->sizes.nodes + reader->sizes.resources + 1;
+    reader->sizes.text =
+        count_of(in, "text_bytes", LAP_MAX(names * (LAP_MAX_NAME_BYTES + 1), LAP_MAX_ID_TEXT));
     reader->unfinished = lap_plan_create(&heap, reader->sizes);
     const char *id = value_of(in, "id").text;
     if (!reader->unfinished)

@@ -1,5 +1,6 @@
 /* The "graphs" of the report for scripts. */
 #include "plan/fields.h"
+#include "plan/plan.h"
 #include "report/members.h"
 
 static void put_fields(lap_json *json, const void *object, const lap_field *fields) {
@@ -45,6 +46,18 @@ static void put_rolling(lap_json *json, const char *key, gpulap_rolling times) {
     lap_json_close_object(json);
 }
 
+static void put_memory(lap_json *json, const gpulap_plan_memory *memory) {
+    put_fields(json, memory, lap_memory_fields);
+    lap_json_whole(json, "used_count", lap_used_count(memory));
+    lap_json_whole(json, "used_bytes", (int64_t)lap_used_bytes(memory));
+}
+
+static void put_kind_of_memory(lap_json *json, const char *key, const gpulap_plan_memory *memory) {
+    lap_json_open_object(json, key);
+    put_memory(json, memory);
+    lap_json_close_object(json);
+}
+
 static void put_nodes(lap_json *json, const gpulap_graph_summary *graph) {
     lap_json_open_list(json, "nodes");
     const gpulap_plan_node *node;
@@ -79,9 +92,9 @@ void lap_json_graph(lap_json *json, const gpulap_graph_summary *graph) {
     put_rolling(json, "sum", graph->sum);
     put_rolling(json, "span", graph->span);
     put_rolling(json, "undisturbed_span", graph->undisturbed_span);
-    put_fields(json, &plan->total, lap_memory_fields);
-    put_object(json, "buffers", &plan->buffers, lap_memory_fields);
-    put_object(json, "textures", &plan->textures, lap_memory_fields);
+    put_memory(json, &plan->total);
+    put_kind_of_memory(json, "buffers", &plan->buffers);
+    put_kind_of_memory(json, "textures", &plan->textures);
     put_object(json, "workload", &plan->workload, lap_workload_fields);
     put_nodes(json, graph);
     put_list(json, "resources", gpulap_plan_resource_at(plan, 0), plan->resource_count,

@@ -26,13 +26,16 @@ static gpulap_graph *make_chain(WGPUDevice device, const char *id, bool conditio
         gpulap_node_descriptor node = {.id = nodes[index],
                                        .uses = uses,
                                        .use_count = index ? 2 : 1,
-                                       .group = "\"links\"",
+                                       .group = index ? "\"links\"" : "not UTF-8: \xFF",
                                        .workload.commands = 2,
                                        .keep = index == 2};
         if (conditional && index == 0)
             node.condition = (gpulap_condition){.id = "even", .predicate = every_other};
         gpulap_graph_add_node(graph, &node, NULL);
     }
+    /* No error hears that this is refused. */
+    if (conditional)
+        gpulap_graph_add_node(graph, &(gpulap_node_descriptor){.id = "A"}, NULL);
     gpulap_graph_compile(graph, &(gpulap_compile_options){.cull = conditional}, NULL);
     return graph;
 }

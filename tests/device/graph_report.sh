@@ -18,6 +18,11 @@ holds '.graphs[0].counters == [{name: "overflow", count: 6, latest: 5, p50: 2, p
 holds '.graphs[1] | .stale_reads == 3 and (.nodes[0] | .skipped == 3 and .cpu.count == 3)
     and (.nodes[3] | .culled and .gpu == null)'
 holds '[.findings[].id] | index("stale-result") and index("capacity")'
+holds '[.findings[] | select(.id == "call-refused").evidence] |
+    length == 1 and (.[0] | test("gpulap_graph_add_node, in .each frame.: .*node .A."))'
+holds '.graphs[0].nodes[0].group == "not UTF-8: \ufffd"'
+holds '.graphs[1] | [.logical_bytes, .unused_bytes, .used_bytes, .physical_bytes, .used_count]
+    == [1000, 400, 600, 500, 3]'
 mv out clean
 
 jq --sort-keys '{traceEvents: .}' gpulap.json >saved.json
@@ -34,6 +39,7 @@ cmp -s out clean || fail "another report with an unknown event"
 "$2" sampled.json sparsely
 report --json sampled.json
 holds '.frames.timed == 1 and ([.findings[].id] | index("stale-result") and index("capacity"))'
+holds 'any(.findings[]; .id == "call-refused")'
 
 # A cut anywhere leaves a report; a missing or altered graph event is refused, or does no harm.
 while read -r line; do

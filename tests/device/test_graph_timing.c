@@ -2,6 +2,7 @@
 #include "rig.h"
 
 #include <gpulap/graph.h>
+#include <stdio.h>
 #include <string.h>
 
 static gpulap_graph *graph;
@@ -227,6 +228,21 @@ static void default_ids_differ_and_an_observer_must_be_the_graphs_own(void **sta
     gpulap_graph_destroy(graph);
 }
 
+static void any_number_of_graphs_get_their_own_default_ids(void **state) {
+    static gpulap_graph *others[4100];
+    begin_seven(state, PASS_STAMPS, (gpulap_options){0});
+    for (size_t index = 0; index < COUNT(others); index++) {
+        others[index] = gpulap_graph_create(rig->gpu.device, NULL, NULL);
+        gpulap_graph_compile(others[index], NULL, NULL);
+        char expected[32];
+        snprintf(expected, sizeof expected, "graph %zu", index + 2);
+        assert_string_equal(gpulap_graph_plan(others[index])->id, expected);
+    }
+    for (size_t index = 0; index < COUNT(others); index++)
+        gpulap_graph_destroy(others[index]);
+    gpulap_graph_destroy(graph);
+}
+
 static void a_discarded_encoding_does_not_stay_pending(void **state) {
     begin_seven(state, ALL_STAMPS, (gpulap_options){0});
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(rig->gpu.device, NULL);
@@ -248,6 +264,7 @@ int main(void) {
         RIG_TEST(without_stamps_nothing_is_split_or_failed),
         RIG_TEST(a_stale_read_is_found),
         RIG_TEST(default_ids_differ_and_an_observer_must_be_the_graphs_own),
+        RIG_TEST(any_number_of_graphs_get_their_own_default_ids),
         RIG_TEST(a_discarded_encoding_does_not_stay_pending),
         RIG_TEST(an_alias_refused_at_either_stage_is_found),
         RIG_TEST(an_inspector_alone_has_cpu_times_but_cannot_go_with_a_profiler),
