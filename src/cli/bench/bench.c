@@ -4,12 +4,13 @@
 #include "cli/compare/baseline.h"
 #include "cli/compare/load.h"
 #include "cli/compare/words.h"
-#include "cli/destination.h"
+#include "cli/outputs.h"
 #include "cli/text.h"
 #include "queue/classes.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,25 +60,21 @@ static bool set_up_sides(lap_bench *bench) {
            lap_complain(false, "%s", error.message);
 }
 
-static bool save(const lap_bench *bench, const lap_destination *to) {
-    FILE *file = fopen(to->partial, "wb");
-    if (file)
-        lap_write_baseline(file, bench->evidence, bench->first_side);
-    bool written = file && !ferror(file);
-    if (file && fclose(file) == 0 && written && rename(to->partial, to->final) == 0)
-        return true;
-    lap_complain(false, "cannot write %s: %s", to->final, strerror(errno));
-    unlink(to->partial);
-    return false;
+static bool print_baseline(FILE *file, const void *what) {
+    const lap_bench *bench = what;
+    lap_write_baseline(file, bench->evidence, bench->first_side);
+    return true;
+}
+
+static bool save(const lap_bench *bench, const char *path) {
+    return lap_write_output(path, LAP_BASELINE_FILE, print_baseline, bench) != NULL;
 }
 
 /* What an interruption left must not replace a whole baseline. */
 static bool save_aside(const lap_bench *bench) {
-    static lap_destination aside;
     char path[PATH_MAX + 16];
     snprintf(path, sizeof path, "%s.interrupted", bench->options->save);
-    return lap_choose_destination(&aside, path) && save(bench, &aside) &&
-           lap_complain(true, "the rounds so far are saved in %s", path);
+    return save(bench, path) && lap_complain(true, "the rounds so far are saved in %s", path);
 }
 
 static int present(const lap_bench *bench) {
@@ -95,15 +92,14 @@ static int present(const lap_bench *bench) {
 static int run(lap_bench *bench) {
     const lap_bench_options *options = bench->options;
     const char *page = options->judging.page;
-    static lap_destination baseline, unused;
-    if ((options->save && !lap_choose_destination(&baseline, options->save)) ||
-        (page && strcmp(page, "-") != 0 && !lap_choose_destination(&unused, page)) ||
+    if ((options->save && !lap_check_output(options->save, LAP_BASELINE_FILE)) ||
+        (page && strcmp(page, "-") != 0 && !lap_check_output(page, LAP_PAGE_FILE)) ||
         !set_up_sides(bench) || !lap_run_rounds(bench))
         return EXIT_FAILURE;
     if (bench->rounds == 0)
         return lap_complain(EXIT_FAILURE, "interrupted before the first round was over");
     bool saved =
-        !options->save || (bench->interruption ? save_aside(bench) : save(bench, &baseline));
+        !options->save || (bench->interruption ? save_aside(bench) : save(bench, options->save));
     int status = present(bench);
     return saved ? status : EXIT_FAILURE;
 }

@@ -2,22 +2,15 @@
 
 #include "cli/commands.h"
 #include "cli/compare/words.h"
-#include "cli/destination.h"
+#include "cli/outputs.h"
 #include "cli/text.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-static bool write_page(const char *path, const lap_result *result) {
-    if (!lap_may_replace(path))
-        return false;
-    FILE *file = fopen(path, "wb");
-    if (file)
-        lap_print_verdict_page(file, result);
-    bool written = file && !ferror(file);
-    return (file && fclose(file) == 0 && written) ||
-           lap_complain(false, "cannot write %s: %s", path, strerror(errno));
+static bool print_page(FILE *file, const void *result) {
+    lap_print_verdict_page(file, result);
+    return true;
 }
 
 int lap_present(const lap_result *result, const lap_judging *judging) {
@@ -32,7 +25,8 @@ int lap_present(const lap_result *result, const lap_judging *judging) {
     bool piped = judging->page && strcmp(judging->page, "-") == 0;
     (piped ? lap_print_verdict_page : printers[judging->form])(stdout, result);
     fflush(stdout);
-    if (judging->page && !piped && !write_page(judging->page, result))
+    if (judging->page && !piped &&
+        !lap_write_output(judging->page, LAP_PAGE_FILE, print_page, result))
         return EXIT_FAILURE;
     /* A log should say why a step failed, wherever the output went. */
     if ((piped || judging->form != LAP_AS_TABLE) && outcome->gate > LAP_PASSED)
