@@ -44,7 +44,7 @@ add_library(steps_archive STATIC)
 target_link_libraries(steps_archive PRIVATE record_main record_steps)
 
 foreach(name callbacks command contents dispatches endings frames growth library linking live names
-    nothing processes python sampling transparency work)
+    nothing outputs processes python sampling transparency work)
   add_test(NAME record_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
 endforeach()
 add_test(NAME record_presents COMMAND xvfb-run -a "${CMAKE_CURRENT_SOURCE_DIR}/presents.sh")

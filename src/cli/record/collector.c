@@ -1,6 +1,7 @@
 #include "cli/record/collector.h"
 
 #include "cli/record/folder.h"
+#include "cli/record/overlap.h"
 #include "cli/record/pieces.h"
 #include "recording/events.h"
 #include "recording/format.h"
@@ -42,14 +43,13 @@ static bool begin_part(lap_source *source) {
     collector->too_many_parts |= !source->begun && collector->parts == LAP_MAX_PARTS;
     if (source->begun || collector->failure || collector->parts == LAP_MAX_PARTS)
         return source->begun && !collector->failure;
-    if (!collector->file && !(collector->file = lap_create_file(collector->destination.partial))) {
-        fail(collector, errno);
+    fail(collector, lap_begin_destination(&collector->destination));
+    if (collector->failure)
         return false;
-    }
     source->begun = true;
     source->program =
         lap_intern(&collector->names, source->receiver.ring->program, LAP_MAX_NAME_BYTES);
-    source->events.output.file = collector->file;
+    source->events.output.file = collector->destination.file;
     source->events.part = collector->parts++;
     lap_put_header(&source->events, &source->receiver.info, source->program);
     return true;
@@ -167,20 +167,16 @@ void lap_collector_finish(lap_collector *collector, int wait_status) {
         close_source(collector->sources.items[index]);
     lap_free(&heap, collector->sources.items);
     lap_names_free(&collector->names);
-    if (!collector->file)
+    FILE *file = collector->destination.file;
+    if (!file)
         return;
     bool signalled = WIFSIGNALED(wait_status);
     if (!collector->failure &&
-        fprintf(collector->file,
-                "{\"name\":\"gpulap_exit\",\"ph\":\"M\",\"pid\":1,\"args\":{\"%s\":%d}}\n]\n",
+        fprintf(file, "{\"name\":\"gpulap_exit\",\"ph\":\"M\",\"pid\":1,\"args\":{\"%s\":%d}}\n]\n",
                 signalled ? "signal" : "status",
                 signalled ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status)) < 0)
         fail(collector, errno);
-    if (fclose(collector->file) != 0)
-        fail(collector, errno);
-    const lap_destination *to = &collector->destination;
-    bool moved = rename(to->partial, to->final) == 0;
-    if (!moved)
-        fail(collector, errno);
-    collector->written = moved ? to->final : to->partial;
+    if (!collector->failure)
+        lap_supersede_own_recording(&collector->destination);
+    collector->failure = lap_finish_destination(&collector->destination, collector->failure);
 }

@@ -2,16 +2,14 @@
 #ifndef LAP_RECORD_COLLECTOR_H
 #define LAP_RECORD_COLLECTOR_H
 
+#include "base/destination.h"
 #include "capture/channel.h"
-#include "cli/destination.h"
 #include "cli/report.h"
 
 typedef struct lap_collector {
     const char *folder;
-    lap_destination destination;
+    lap_destination destination; /* Begun with the first part. */
     bool keeps_live_figures;
-    FILE *file;             /* Made when the first part begins. */
-    const char *written;    /* Its path, at the end. */
     uint32_t parts;         /* Begun so far. */
     int failure;            /* The errno of the first failure to record. */
     uint64_t next_frame;    /* After the highest of any part; 0 until one comes. */

@@ -1,5 +1,6 @@
 /* gpulap record: runs a program with the capture library, and writes what that sends. */
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/record/child.h"
 #include "cli/record/diagnosis.h"
 #include "cli/record/drop_in.h"
@@ -52,11 +53,12 @@ static bool watch(lap_child *child, lap_collector *collector, const lap_record_o
 /* Returns whether the recording is all that it should be. */
 static bool tell_outcome(const lap_collector *collector, const lap_child *child,
                          const lap_record_options *options) {
+    const lap_destination *to = &collector->destination;
     const char *path = options->output;
     bool sound = !collector->failure;
-    if (collector->parts && !options->for_bench) {
+    if (to->written && !options->for_bench) {
         fputc('\n', stderr);
-        sound &= lap_report_on(collector->written, lap_print_table, stderr);
+        sound &= lap_report_on(to->written, lap_print_table, stderr);
     }
     if (WIFSIGNALED(child->status))
         lap_complain(0, "the program ended on a signal: %s", strsignal(WTERMSIG(child->status)));
@@ -65,8 +67,12 @@ static bool tell_outcome(const lap_collector *collector, const lap_child *child,
     if (collector->too_many_parts)
         lap_complain(0, "only the first %d devices were recorded", LAP_MAX_PARTS);
     if (collector->failure)
-        lap_complain(0, "cannot write %s: %s", path, strerror(collector->failure));
-    else if (collector->parts && !options->for_bench)
+        lap_complain(0, "cannot write %s: %s", path, lap_destination_failure(collector->failure));
+    if (to->displaced)
+        lap_complain(0, "%s %s, so this recording is in %s", path,
+                     collector->failure ? "stays as it was" : "was written during the run",
+                     to->written);
+    else if (to->written && !collector->failure && !options->for_bench)
         lap_complain(0, "recorded in %s", path);
     return sound;
 }
@@ -74,7 +80,11 @@ static bool tell_outcome(const lap_collector *collector, const lap_child *child,
 int lap_record_program(const lap_record_options *options) {
     static char folder[PATH_MAX];
     static lap_collector collector;
-    if (!lap_choose_destination(&collector.destination, options->output) ||
+    lap_destination_options wanted = {.kind = LAP_RECORDING_FILE,
+                                      .inputs = options->command,
+                                      .needs_file = true,
+                                      .growing = true};
+    if (!lap_prepare_output(&collector.destination, options->output, wanted) ||
         !lap_make_folder(folder, &options->settings))
         return EXIT_FAILURE;
     lap_child child = {0};
