@@ -36,8 +36,8 @@ GPULAP_API void gpulap_inspector_destroy(gpulap_inspector *inspector);
 /* Borrowed. The profiler's `window` is its max_samples. */
 GPULAP_API gpulap_inspector *gpulap_profiler_inspector(gpulap_profiler *profiler);
 
-/* One registration of a graph. A plain value, usable as long as its inspector. Once its id is
- * observed anew or detached, it records nothing. All zeros is none. */
+/* One registration of a graph. A plain value. Once its id is observed anew or detached, or its
+ * inspector is destroyed, it records nothing. All zeros is none. */
 typedef struct gpulap_observer {
     gpulap_inspector *inspector;
     uint64_t number;
@@ -53,7 +53,8 @@ GPULAP_API void gpulap_detach(gpulap_observer observer);
 GPULAP_API void gpulap_inspector_clear(gpulap_inspector *inspector);
 
 /* Adds a sample to each named counter of the graph, or to none: every value must be finite and not
- * negative. A profiler's recording gets each frame's greatest, as "graph/name". */
+ * negative. A profiler's recording gets each frame's greatest, as "graph/name". With a NULL error,
+ * a refusal goes to the findings and the profiler's log. */
 GPULAP_API gpulap_status gpulap_record_counters(gpulap_observer observer,
                                                 const gpulap_counter *counters, size_t count,
                                                 gpulap_error *error);

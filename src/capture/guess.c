@@ -1,6 +1,9 @@
 #include "capture/guess.h"
 
+#include "base/names.h"
+
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -11,45 +14,68 @@ struct lap_name_in_use {
     uint32_t taken; /* A bit for each ordinal. */
 };
 
-static size_t hex_digits(const char *text) {
-    return strspn(text, "0123456789abcdefABCDEF");
+static size_t hex_digits(const char *text, size_t most) {
+    size_t count = 0;
+    while (count < most && isxdigit((unsigned char)text[count]))
+        count++;
+    return count;
 }
 
 /* The length of the address or UUID that starts the text, or 0. */
 static size_t address_length(const char *text) {
-    if (strncmp(text, "0x", 2) == 0 && hex_digits(text + 2) >= 6)
-        return 2 + hex_digits(text + 2);
+    if (strncmp(text, "0x", 2) == 0 && hex_digits(text + 2, 6) == 6)
+        return 2 + hex_digits(text + 2, SIZE_MAX);
     static const size_t groups[] = {8, 4, 4, 4, 12};
     size_t at = 0;
     for (size_t group = 0; group < LAP_COUNT(groups); group++) {
-        if ((group && text[at++] != '-') || hex_digits(text + at) != groups[group])
+        if ((group && text[at++] != '-') ||
+            hex_digits(text + at, groups[group] + 1) != groups[group])
             return 0;
         at += groups[group];
     }
     return at;
 }
 
-/* Ends the text at `end`, less the separators before it. */
-static void cut(lap_guess *guess, size_t end) {
-    while (end > 0 && strchr(separators, guess->text[end - 1]))
-        end--;
-    guess->text[end] = '\0';
-    if (end == 0)
-        guess->rank = LAP_RANK_NONE;
+/* These three return the length that is left. */
+static size_t drop_addresses(char *text) {
+    size_t kept = 0;
+    for (size_t at = 0, skipped; text[at]; at += skipped ? skipped : 1)
+        if (!(skipped = address_length(text + at)))
+            text[kept++] = text[at];
+    return kept;
+}
+
+static size_t drop_separators(const char *text, size_t length) {
+    while (length > 0 && strchr(separators, text[length - 1]))
+        length--;
+    return length;
+}
+
+/* Engines end labels with a counter. One digit is more likely a part of the name. */
+static size_t drop_counter(const char *text, size_t length) {
+    size_t start = length;
+    while (start > 0 && strchr(digits, text[start - 1]))
+        start--;
+    bool counts = length - start >= 2 && (start == 0 || strchr(separators, text[start - 1]));
+    return counts ? drop_separators(text, start) : length;
 }
 
 lap_guess lap_guess_from(lap_label text, lap_rank rank) {
-    lap_guess guess = {rank, ""};
-    size_t whole = text.text ? strnlen(text.text, LAP_MIN(text.length, sizeof guess.text)) : 0;
-    size_t length = LAP_MIN(whole, sizeof guess.text - 1), kept = 0;
-    while (length > 0 && length < whole && (text.text[length] & 0xC0) == 0x80)
-        length--;
-    if (length > 0)
-        memcpy(guess.text, text.text, length);
-    for (size_t at = 0, skipped; guess.text[at]; at += skipped ? skipped : 1)
-        if (!(skipped = address_length(guess.text + at)))
-            guess.text[kept++] = guess.text[at];
-    cut(&guess, kept);
+    size_t length = text.text ? strnlen(text.text, text.length) : 0;
+    /* What differs between runs must go before a long label is cut, or it would be in the hash. */
+    char usual[512], *whole = length < sizeof usual ? usual : malloc(length + 1);
+    if (!whole || length == 0)
+        return (lap_guess){0};
+    memcpy(whole, text.text, length);
+    whole[length] = '\0';
+    length = drop_separators(whole, drop_addresses(whole));
+    bool may_count = rank == LAP_RANK_PIPELINE || rank == LAP_RANK_SHADER;
+    size_t kept = may_count ? drop_counter(whole, length) : length;
+    lap_guess guess = {kept < length ? LAP_MIN(rank, LAP_RANK_NUMBERED_PIPELINE) : rank, ""};
+    if (lap_fit_name(guess.text, sizeof guess.text, whole, kept) == 0)
+        guess.rank = LAP_RANK_NONE;
+    if (whole != usual)
+        free(whole);
     return guess;
 }
 
@@ -78,32 +104,16 @@ lap_guess lap_guess_for_entry_point(lap_label name) {
     return guess;
 }
 
-/* Engines end labels with a counter. One digit is more likely a part of the name. */
-static lap_guess without_id(lap_guess label) {
-    size_t length = strlen(label.text), start = length;
-    while (start > 0 && strchr(digits, label.text[start - 1]))
-        start--;
-    if (length - start >= 2 && (start == 0 || strchr(separators, label.text[start - 1]))) {
-        label.rank = LAP_RANK_NUMBERED_PIPELINE;
-        cut(&label, start);
-    }
-    return label;
-}
-
 lap_guess lap_guess_for_pipeline(lap_label label, lap_guess entry_point, lap_guess shader) {
-    lap_guess guess =
-        lap_better_guess(without_id(lap_guess_from(label, LAP_RANK_PIPELINE)), entry_point);
-    shader = without_id(shader);
-    shader.rank = LAP_MIN(shader.rank, LAP_RANK_SHADER);
+    lap_guess guess = lap_better_guess(lap_guess_from(label, LAP_RANK_PIPELINE), entry_point);
     guess = lap_better_guess(guess, shader);
     return lap_better_guess(guess, (lap_guess){LAP_RANK_COMMON_ENTRY_POINT, "pipeline"});
 }
 
 static void append(lap_guess *guess, const char *suffix) {
-    size_t length = LAP_MIN(strlen(guess->text), sizeof guess->text - 1 - strlen(suffix));
-    while (length > 0 && (guess->text[length] & 0xC0) == 0x80)
-        length--;
-    memcpy(guess->text + length, suffix, strlen(suffix) + 1);
+    char whole[2 * sizeof guess->text];
+    snprintf(whole, sizeof whole, "%s%s", guess->text, suffix);
+    lap_fit_name(guess->text, sizeof guess->text, whole, strlen(whole));
 }
 
 lap_ordinal lap_take_ordinal(lap_ordinals *ordinals, lap_guess *name) {

@@ -166,16 +166,17 @@ gpulap_status gpulap_graph_encode_sized(gpulap_graph *graph, WGPUCommandEncoder 
     gpulap_error unheard = {0};
     error = error ? error : &unheard;
     /* Even options that are refused say who is to hear of that. */
-    gpulap_encode_options known, given;
-    lap_take_options(&known, sizeof known, options, LAP_MIN(size, sizeof known), NULL);
+    gpulap_encode_options given, checked;
+    lap_take_options(&given, sizeof given, options, LAP_MIN(size, sizeof given), NULL);
+    gpulap_inspector *listener = gpulap_profiler_inspector(given.profiler);
+    given.observer = lap_safe_observer(given.observer, listener);
+    listener = listener ? listener : given.observer.inspector;
     bool recorded = lap_check_idle(graph, error);
     if (recorded) {
         graph->encoding = (gpulap_encoding){.cpu_ns = GPULAP_NO_TIME};
-        recorded = lap_take_options(&given, sizeof given, options, size, error) &&
+        recorded = lap_take_options(&checked, sizeof checked, options, size, error) &&
                    encode(graph, encoder, &given, error);
     }
-    gpulap_inspector *listener =
-        known.profiler ? gpulap_profiler_inspector(known.profiler) : known.observer.inspector;
     lap_tell_kept_refusals(graph, listener);
     lap_pass_refusal_on(graph, listener, "gpulap_graph_encode", &unheard);
     return lap_status(recorded, error);

@@ -3,8 +3,6 @@
 
 #include "plan/plan.h"
 
-#include <string.h>
-
 static gpulap_timing timing_of(const gpulap_span *span) {
     return (gpulap_timing){.reason = span->reason,
                            .gpu_begin_ns = span->gpu_begin_ns,
@@ -110,17 +108,13 @@ static void add_run(lap_graphs *graphs, lap_watched *watched, const lap_frame *f
         add_nodes(graphs, watched, report->nodes.items, run->observer == 0);
 }
 
-/* A recording has a graph's counters among the frame's, as "graph/name". */
 static void take_counters(lap_graphs *graphs, lap_watched *watched, const lap_frame *frame) {
-    const char *id = watched->tallies.plan->id;
-    size_t length = strlen(id), at = 0;
+    size_t at = 0;
     for (size_t index = 0; index < frame->counters.count; index++) {
         gpulap_counter counter = frame->counters.items[index];
-        bool its = strncmp(counter.name, id, length) == 0 && counter.name[length] == '/';
+        const char *name = lap_counter_of(watched->tallies.plan->id, counter.name);
         lap_counter_row *row =
-            its ? lap_counter_row_of(&watched->counters, counter.name + length + 1, &at,
-                                     graphs->sampling)
-                : NULL;
+            name ? lap_counter_row_of(&watched->counters, name, &at, graphs->sampling) : NULL;
         if (row)
             lap_series_add(&row->series, graphs->sampling, counter.value, counter.value);
     }

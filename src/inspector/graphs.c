@@ -4,6 +4,40 @@
 
 #include <string.h>
 
+enum {
+    SHORT_ID_BYTES = 63
+};
+
+/* Of all inspectors, since a new one may be made where an old one was. */
+static _Atomic uint64_t observers_made;
+
+static size_t fit(char *to, size_t size, const char *text) {
+    return lap_fit_name(to, size, text, strlen(text));
+}
+
+lap_counter_name lap_name_counter(const char *graph, const char *name) {
+    lap_counter_name whole, id, own;
+    size_t id_length = fit(id.text, sizeof id.text, graph);
+    bool fits = id_length + 1 + fit(own.text, sizeof own.text, name) <= LAP_MAX_NAME_BYTES;
+    size_t at = fit(whole.text, fits ? sizeof whole.text : SHORT_ID_BYTES + 1, id.text);
+    whole.text[at++] = '/';
+    fit(whole.text + at, sizeof whole.text - at, own.text);
+    return whole;
+}
+
+static const char *after_id(const char *id, size_t length, const char *whole) {
+    return strncmp(whole, id, length) == 0 && whole[length] == '/' ? whole + length + 1 : NULL;
+}
+
+const char *lap_counter_of(const char *graph, const char *whole) {
+    size_t length = strlen(graph);
+    const char *name = after_id(graph, length, whole);
+    if (name || length <= SHORT_ID_BYTES)
+        return name;
+    char id[SHORT_ID_BYTES + 1];
+    return after_id(id, fit(id, sizeof id, graph), whole);
+}
+
 lap_counter_row *lap_counter_row_of(lap_counter_rows *rows, const char *name, size_t *at,
                                     lap_sampling *sampling) {
     for (size_t tried = 0; tried < rows->count; tried++, *at = (*at + 1) % rows->count)
@@ -88,7 +122,7 @@ lap_watched *lap_watch(lap_graphs *graphs, const gpulap_plan *plan, bool afresh)
         lap_free(allocator, watched);
         return NULL;
     }
-    watched->observer = ++graphs->observers;
+    watched->observer = ++observers_made;
     if (place < count)
         free_watched(graphs->list.items[place], allocator);
     graphs->list.count = LAP_MAX(count, place + 1);
@@ -105,6 +139,10 @@ void lap_unwatch(lap_graphs *graphs, const lap_watched *which) {
             graphs->list.items[kept++] = watched;
     }
     graphs->list.count = kept;
+    if (!which && graphs->listing) {
+        *graphs->listing = NULL;
+        graphs->listing = NULL;
+    }
 }
 
 static void add_sample(lap_graphs *graphs, lap_series *series, int64_t value) {

@@ -2,6 +2,7 @@
 #ifndef LAP_GRAPHS_H
 #define LAP_GRAPHS_H
 
+#include "base/names.h"
 #include "timeline/series.h"
 
 #include <gpulap/inspector.h>
@@ -22,6 +23,15 @@ typedef LAP_ARRAY(lap_counter_row) lap_counter_rows;
 lap_counter_row *lap_counter_row_of(lap_counter_rows *rows, const char *name, size_t *at,
                                     lap_sampling *sampling);
 void lap_free_counter_rows(lap_counter_rows *rows, const gpulap_allocator *allocator);
+
+/* A recording has a graph's counters among the frame's, as "graph/name". Where that is too long,
+ * the two are cut apart, so that the counter still leads back to its graph. */
+typedef struct lap_counter_name {
+    char text[LAP_MAX_NAME_BYTES + 1];
+} lap_counter_name;
+lap_counter_name lap_name_counter(const char *graph, const char *name);
+/* The name within such a name, or NULL if it is not this graph's. */
+const char *lap_counter_of(const char *graph, const char *whole);
 
 typedef struct lap_watched_node {
     lap_series cpu, gpu;
@@ -49,7 +59,7 @@ typedef struct lap_watched {
 typedef struct lap_graphs {
     lap_sampling *sampling;
     LAP_ARRAY(lap_watched *) list;
-    uint64_t observers;
+    _Atomic(const gpulap_inspector *) *listing; /* Its place among the living, or NULL. */
     bool recorded;
     lap_kept_timings spare;
 } lap_graphs;
@@ -58,7 +68,7 @@ typedef struct lap_graphs {
 lap_watched *lap_watched_by(const lap_graphs *graphs, uint64_t observer);
 lap_watched *lap_watch(lap_graphs *graphs, const gpulap_plan *plan, bool afresh);
 
-/* With NULL, all. */
+/* With NULL, all, and the inspector gives up its listing. */
 void lap_unwatch(lap_graphs *graphs, const lap_watched *which);
 
 /* The CPU's half of a run. False if there is no room for its nodes. Follow it with their times. */

@@ -1,14 +1,20 @@
 /* The public calls on an inspector and its observers. */
 #include "inspector/shared.h"
 
+#include "plan/plan.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 enum {
     DEFAULT_SAMPLES = 120,
-    MAX_SAMPLES = 1 << 16
+    MAX_SAMPLES = 1 << 16,
+    MAX_LIVING = 1024
 };
+
+/* The number of an observer that records nothing. */
+#define NOT_WATCHED UINT64_MAX
 
 typedef struct lone_inspector {
     gpulap_inspector shared;
@@ -49,21 +55,64 @@ void gpulap_inspector_destroy(gpulap_inspector *inspector) {
     lap_free(&allocator, inspector);
 }
 
+/* An observer is a plain value, and may outlive its inspector. So it is followed only to one that
+ * is listed here, as each is from its first registration until it is cleared or destroyed. */
+static _Atomic(const gpulap_inspector *) living[MAX_LIVING];
+
+static bool is_living(const gpulap_inspector *inspector) {
+    for (size_t index = 0; inspector && index < MAX_LIVING; index++)
+        if (living[index] == inspector)
+            return true;
+    return false;
+}
+
+/* With the inspector's lock. NULL if there is no room. */
+static lap_watched *watch(gpulap_inspector *inspector, const gpulap_plan *plan, bool afresh) {
+    lap_graphs *graphs = &inspector->core->graphs;
+    for (size_t index = 0; !graphs->listing && index < MAX_LIVING; index++) {
+        const gpulap_inspector *none = NULL;
+        if (atomic_compare_exchange_strong(&living[index], &none, inspector))
+            graphs->listing = &living[index];
+    }
+    return graphs->listing ? lap_watch(graphs, plan, afresh) : NULL;
+}
+
+static void tell(gpulap_inspector *inspector, const char *call, const gpulap_error *unheard) {
+    lap_refusal refusal = lap_describe_refusal(call, NULL, unheard);
+    lap_tell_refusal(inspector, &refusal);
+}
+
+static void tell_of_no_room(gpulap_inspector *inspector) {
+    gpulap_error cause;
+    lap_fail(&cause, GPULAP_ERROR_LIMIT,
+             "some graphs have no figures: out of memory, or past %d graphs or %d inspectors",
+             LAP_MAX_GRAPHS, MAX_LIVING);
+    tell(inspector, "gpulap_observe", &cause);
+}
+
 gpulap_observer gpulap_observe(gpulap_inspector *inspector, const gpulap_plan *plan) {
     gpulap_observer observer = {0};
     if (!inspector || !plan)
         return observer;
     lap_lock(&inspector->mutex);
-    const lap_watched *watched = lap_watch(&inspector->core->graphs, plan, true);
+    const lap_watched *watched = watch(inspector, plan, true);
     if (watched)
         observer = (gpulap_observer){inspector, watched->observer};
     lap_unlock(&inspector->mutex);
+    if (!watched)
+        tell_of_no_room(inspector);
     return observer;
+}
+
+gpulap_observer lap_safe_observer(gpulap_observer observer, gpulap_inspector *otherwise) {
+    return !observer.number || is_living(observer.inspector)
+               ? observer
+               : (gpulap_observer){otherwise, NOT_WATCHED};
 }
 
 /* Unless it returns NULL, the caller must unlock the inspector. */
 static lap_watched *lock_watched(gpulap_observer observer) {
-    if (!observer.inspector)
+    if (!is_living(observer.inspector))
         return NULL;
     lap_lock(&observer.inspector->mutex);
     lap_watched *watched = lap_watched_by(&observer.inspector->core->graphs, observer.number);
@@ -110,17 +159,15 @@ static gpulap_status check_counters(lap_names *names, const gpulap_counter *coun
     return GPULAP_OK;
 }
 
-gpulap_status gpulap_record_counters(gpulap_observer observer, const gpulap_counter *counters,
+static gpulap_status record_counters(gpulap_observer observer, const gpulap_counter *counters,
                                      size_t count, gpulap_error *error) {
     gpulap_inspector *inspector = observer.inspector;
-    gpulap_status status =
-        inspector ? check_counters(inspector->names, counters, count, error) : GPULAP_OK;
+    gpulap_status status = check_counters(inspector->names, counters, count, error);
     lap_watched *watched = status == GPULAP_OK ? lock_watched(observer) : NULL;
     if (!watched)
         return status;
     lap_sampling *sampling = &inspector->core->sampling;
-    char name[2 * LAP_MAX_NAME_BYTES + 2];
-    int stem = snprintf(name, sizeof name, "%.255s/", watched->tallies.plan->id);
+    const gpulap_plan *plan = lap_plan_retain(watched->tallies.plan);
     for (size_t index = 0, at = 0; index < count; index++) {
         lap_counter_row *row = lap_counter_row_of(
             &watched->counters, lap_intern(inspector->names, counters[index].name, SIZE_MAX), &at,
@@ -132,21 +179,33 @@ gpulap_status gpulap_record_counters(gpulap_observer observer, const gpulap_coun
     }
     lap_unlock(&inspector->mutex);
     for (size_t index = 0; inspector->profiler && index < count; index++) {
-        snprintf(name + stem, sizeof name - (size_t)stem, "%s", counters[index].name);
-        inspector->count_peak(inspector->profiler, name, counters[index].value);
+        lap_counter_name name = lap_name_counter(plan->id, counters[index].name);
+        inspector->count_peak(inspector->profiler, name.text, counters[index].value);
     }
+    lap_plan_release(plan);
     if (status != GPULAP_OK)
         lap_fail(error, status, "out of memory");
+    return status;
+}
+
+gpulap_status gpulap_record_counters(gpulap_observer observer, const gpulap_counter *counters,
+                                     size_t count, gpulap_error *error) {
+    if (!is_living(observer.inspector))
+        return GPULAP_OK;
+    gpulap_error unheard;
+    gpulap_status status = record_counters(observer, counters, count, error ? error : &unheard);
+    if (status != GPULAP_OK && !error)
+        tell(observer.inspector, "gpulap_record_counters", &unheard);
     return status;
 }
 
 void lap_observe_run(gpulap_observer observer, lap_graph_run *run, lap_node_times nodes,
                      gpulap_reason timed) {
     lap_graphs *graphs = &observer.inspector->core->graphs;
-    run->observer = UINT64_MAX;
+    run->observer = NOT_WATCHED;
     lap_lock(&observer.inspector->mutex);
     lap_watched *watched = observer.number ? lap_watched_by(graphs, observer.number)
-                                           : lap_watch(graphs, run->plan, false);
+                                           : watch(observer.inspector, run->plan, false);
     if (watched && lap_add_encoding(graphs, watched, run)) {
         for (uint32_t node = 0; node < run->plan->scheduled_count; node++) {
             int64_t cpu_ns = nodes.cpu_ns(nodes.source, node);
@@ -165,6 +224,8 @@ void lap_observe_run(gpulap_observer observer, lap_graph_run *run, lap_node_time
             .clock = LAP_NO_OFFSET};
     }
     lap_unlock(&observer.inspector->mutex);
+    if (!watched && !observer.number)
+        tell_of_no_room(observer.inspector);
 }
 
 bool lap_observer_fits(gpulap_observer observer, const gpulap_plan *plan) {
@@ -194,7 +255,7 @@ void lap_remark_on(gpulap_inspector *inspector, gpulap_activity activity, const 
 }
 
 void lap_note_rejection(gpulap_inspector *inspector, const char *message) {
-    char cause[LAP_MAX_NAME_BYTES + 1];
+    char cause[sizeof(gpulap_error)];
     const char *advice = strrchr(message, '.');
     snprintf(cause, sizeof cause, "%.*s",
              (int)(advice ? (size_t)(advice - message) : strlen(message)), message);

@@ -1,9 +1,11 @@
 /* Records two graphs to the file that it is given, for graph_report.sh to read. With a second
- * argument it times only the first frame. */
+ * argument it times only the first frame, and if that is "long" it records two others. */
 #include "device.h"
 
 #include <gpulap/graph.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool every_other(void *user, void *frame) {
     (void)user;
@@ -40,6 +42,26 @@ static gpulap_graph *make_chain(WGPUDevice device, const char *id, bool conditio
     return graph;
 }
 
+/* Two graphs, each with three counters, whose names differ only in their last bytes. */
+static void count_under_long_names(WGPUDevice device, gpulap_profiler *lap) {
+    WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(device, NULL);
+    for (int number = 0; number < 2; number++) {
+        char id[256], first[400], second[400];
+        snprintf(id, sizeof id, "%0255d", number);
+        snprintf(first, sizeof first, "%0399d", 1);
+        snprintf(second, sizeof second, "%0399d", 2);
+        gpulap_graph *graph = make_chain(device, id, false);
+        gpulap_graph_encode(graph, encoder, &(gpulap_encode_options){.profiler = lap}, NULL);
+        gpulap_counter counters[] = {{first, 10 + number}, {second, 20 + number}, {"n", number}};
+        gpulap_record_counters(gpulap_graph_encoding(graph)->id.observer, counters, 3, NULL);
+        gpulap_graph_destroy(graph);
+    }
+    WGPUQueue queue = wgpuDeviceGetQueue(device);
+    gpulap_finish_and_submit(lap, queue, encoder);
+    wgpuQueueRelease(queue);
+    wgpuCommandEncoderRelease(encoder);
+}
+
 int main(int argc, char **argv) {
     example_device gpu;
     if (argc < 2 || !example_open(&gpu, true))
@@ -51,7 +73,10 @@ int main(int argc, char **argv) {
     gpulap_observer observer =
         gpulap_observe(gpulap_profiler_inspector(lap), gpulap_graph_plan(kept));
     bool sound = true;
-    for (int frame = 0; frame < 6; frame++) {
+    bool long_names = argc > 2 && strcmp(argv[2], "long") == 0;
+    if (long_names)
+        count_under_long_names(gpu.device, lap);
+    for (int frame = 0; frame < 6 && !long_names; frame++) {
         gpulap_graph *passing = make_chain(gpu.device, "each frame", true);
         WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(gpu.device, NULL);
         gpulap_encode_options options = {.profiler = lap, .parameters = &frame};

@@ -41,6 +41,10 @@ report --json sampled.json
 holds '.frames.timed == 1 and ([.findings[].id] | index("stale-result") and index("capacity"))'
 holds 'any(.findings[]; .id == "call-refused")'
 
+"$2" long.json long
+report --json long.json
+holds '[.graphs[] | [.counters[].latest]] == [[10, 20, 0], [11, 21, 1]]'
+
 # A cut anywhere leaves a report; a missing or altered graph event is refused, or does no harm.
 while read -r line; do
     head -n "$line" gpulap.json >cut.json

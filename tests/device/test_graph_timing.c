@@ -243,6 +243,42 @@ static void any_number_of_graphs_get_their_own_default_ids(void **state) {
     gpulap_graph_destroy(graph);
 }
 
+static void handles_that_outlive_their_profiler_record_nothing(void **state) {
+    begin_seven(state, PASS_STAMPS, (gpulap_options){0});
+    gpulap_observer old =
+        gpulap_observe(gpulap_profiler_inspector(rig->lap), gpulap_graph_plan(graph));
+    try_frame((gpulap_encode_options){.observer = old});
+    gpulap_encoding_id old_id = gpulap_graph_encoding(graph)->id;
+    /* First with nothing in the old profiler's place, and then, most likely, with the new one. */
+    rig_destroy_profiler(rig, PATIENCE);
+    assert_null(gpulap_read_timings(old, old_id));
+    assert_int_equal(gpulap_record_counters(old, &(gpulap_counter){"n", 1}, 1, NULL), GPULAP_OK);
+    gpulap_detach(old);
+    rig_profile(rig, (gpulap_options){0});
+    assert_int_equal(try_frame((gpulap_encode_options){.observer = old}), GPULAP_OK);
+    try_frame((gpulap_encode_options){0});
+    assert_int_equal(try_frame((gpulap_encode_options){.observer = old}), GPULAP_OK);
+    gpulap_record_counters(old, &(gpulap_counter){"n", 1}, 1, NULL);
+    assert_null(gpulap_read_timings(old, old_id));
+    gpulap_detach(old);
+    assert_true(watched() && watched()->encodings == 1 && watched()->counter_count == 0);
+    gpulap_graph_destroy(graph);
+}
+
+static void a_cpu_scope_counts_only_on_the_profiler_that_began_it(void **state) {
+    rig = rig_open(state, PASS_STAMPS);
+    rig_profile(rig, (gpulap_options){0});
+    gpulap_profiler *other = gpulap_create(rig->gpu.adapter, rig->gpu.device, NULL, NULL);
+    gpulap_cpu_scope own = gpulap_begin_cpu(rig->lap, "own"),
+                     foreign = gpulap_begin_cpu(other, "foreign");
+    gpulap_end_cpu(rig->lap, foreign);
+    gpulap_destroy(other, PATIENCE);
+    gpulap_end_cpu(rig->lap, own);
+    const kept_frame *frame = rig_end_frame(rig);
+    assert_int_equal(frame->frame.span_count, 1);
+    assert_string_equal(frame->spans[0].name, "own");
+}
+
 static void a_discarded_encoding_does_not_stay_pending(void **state) {
     begin_seven(state, ALL_STAMPS, (gpulap_options){0});
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(rig->gpu.device, NULL);
@@ -265,6 +301,8 @@ int main(void) {
         RIG_TEST(a_stale_read_is_found),
         RIG_TEST(default_ids_differ_and_an_observer_must_be_the_graphs_own),
         RIG_TEST(any_number_of_graphs_get_their_own_default_ids),
+        RIG_TEST(handles_that_outlive_their_profiler_record_nothing),
+        RIG_TEST(a_cpu_scope_counts_only_on_the_profiler_that_began_it),
         RIG_TEST(a_discarded_encoding_does_not_stay_pending),
         RIG_TEST(an_alias_refused_at_either_stage_is_found),
         RIG_TEST(an_inspector_alone_has_cpu_times_but_cannot_go_with_a_profiler),

@@ -174,6 +174,28 @@ static void a_flood_keeps_its_first_causes_and_uses_up_no_names(void **state) {
     }
 }
 
+static void counters_and_a_full_inspector_tell_too(void **state) {
+    gpulap_graph *graph = begin(state, false);
+    gpulap_graph_compile(graph, NULL, NULL);
+    gpulap_inspector *inspector = gpulap_profiler_inspector(rig->lap);
+    gpulap_observer observer = gpulap_observe(inspector, gpulap_graph_plan(graph));
+    gpulap_record_counters(observer, &(gpulap_counter){"n", -1}, 1, NULL);
+    expect_told(1, "gpulap_record_counters: counter 'n' is -1");
+    for (int number = 1; number <= 4096; number++) {
+        char id[16];
+        snprintf(id, sizeof id, "%d", number);
+        gpulap_graph_destroy(graph);
+        graph = gpulap_graph_create(rig->gpu.device, &(gpulap_graph_options){.id = id}, NULL);
+        gpulap_graph_compile(graph, NULL, NULL);
+        if (number < 4096)
+            gpulap_observe(inspector, gpulap_graph_plan(graph));
+    }
+    expect_told(0, "no figures");
+    encode_timed(graph);
+    expect_told(1, "no figures");
+    gpulap_graph_destroy(graph);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(each_profiler_that_a_graph_meets_hears_once),
@@ -183,6 +205,7 @@ int main(void) {
         RIG_TEST(an_encoding_tells_its_own_profiler_or_else_the_next),
         RIG_TEST(the_inspector_is_not_used_after_the_compile),
         RIG_TEST(a_flood_keeps_its_first_causes_and_uses_up_no_names),
+        RIG_TEST(counters_and_a_full_inspector_tell_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

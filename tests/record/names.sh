@@ -31,6 +31,19 @@ named 'material:sky material:mesh_# material
     depth_target render depth_target:shadows render submit' \
     '{sky: 1, mesh: 1, "color 16x8": 1, ui: 1, albedo: 2, label: 1, "depth 16x8": 1, shadows: 1}'
 
+# Long labels that differ at one place, in the middle. Ids and addresses still count for nothing.
+long=$(printf 'x%.0s' {1..52})
+for run in 1 2; do
+    record_steps "open kernel:${long}_${long:0:30}a${long:0:25}_# kernel:${long}_${long:0:30}b${long:0:25}_#
+        compute [ dispatch:0 ] compute [ dispatch:1 ]
+        compute [ group:$long${long}a${long}_0x${run}5d0c0ffee00 [ dispatch:0 ] ]
+        compute [ group:$long${long}b${long}_0x${run}5d0c0ffee00 [ dispatch:0 ] ]
+        pass:$long$long$long$long${long}a$long$long pass:$long$long$long$long${long}b$long$long submit"
+    holds 'passes | length == 6 and all(. == 1)'
+    "$gpulap" report --json | jq '[.scopes[].name] | sort' >"names$run"
+done
+cmp -s names1 names2 || fail "long names differ between runs"
+
 # As three.js draws shadows and bloom: its output pass is begun first, and submitted last.
 blurs=
 for target in {h,v}{0..4} bright; do
