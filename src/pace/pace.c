@@ -5,6 +5,7 @@
 #include "base/platform.h"
 #include "job/job.h"
 #include "job/pgpu.h"
+#include "profiler/cpu_log.h"
 #include "profiler/recent.h"
 
 #include <math.h>
@@ -169,9 +170,13 @@ static bool keep_to_cap(gpulap_pace *pace) {
         return false;
     int64_t now_ns = clock->now(clock->user), due_ns = pace->boundary_ns + pace->period_ns;
     pace->boundary_ns = LAP_MAX(due_ns, now_ns);
-    if (due_ns > now_ns)
-        clock->sleep(clock->user, due_ns - now_ns);
-    return due_ns > now_ns;
+    if (due_ns <= now_ns)
+        return false;
+    /* Unmarked, the sleep would pass for the program's CPU time, and so for its limit. */
+    gpulap_cpu_scope sleep = gpulap_begin_cpu(pace->options.profiler, "frame cap");
+    clock->sleep(clock->user, due_ns - now_ns);
+    lap_end_wait_for_frame(pace->options.profiler, sleep);
+    return true;
 }
 
 static void end_frame(gpulap_pace *pace, lap_mark now, int64_t cpu_ns, int64_t gpu_ns) {

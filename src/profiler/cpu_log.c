@@ -48,12 +48,8 @@ gpulap_cpu_scope gpulap_begin_cpu(gpulap_profiler *profiler, const char *name) {
     return lap_cpu_scope_from(profiler, name, lap_elapsed(profiler));
 }
 
-void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope) {
-    gpulap_end_activity(profiler, scope, GPULAP_ACTIVITY_OTHER);
-}
-
-void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
-                         gpulap_activity activity) {
+static void end_scope(gpulap_profiler *profiler, gpulap_cpu_scope scope, gpulap_activity activity,
+                      bool needs_submit) {
     if (!profiler || !scope.name || (!profiler->timing && !lap_is_always_kept(activity)))
         return;
     if ((unsigned)activity > GPULAP_ACTIVITY_STALE_READ)
@@ -77,10 +73,24 @@ void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
                                    .begin_ns = (int64_t)begin_ns,
                                    .end_ns = end_ns,
                                    .thread = thread,
-                                   .activity = activity};
+                                   .activity = activity,
+                                   .needs_submit = needs_submit};
     else
         log->unrecorded++;
     lap_unlock(&log->mutex);
+}
+
+void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope) {
+    end_scope(profiler, scope, GPULAP_ACTIVITY_OTHER, false);
+}
+
+void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
+                         gpulap_activity activity) {
+    end_scope(profiler, scope, activity, false);
+}
+
+void lap_end_wait_for_frame(gpulap_profiler *profiler, gpulap_cpu_scope scope) {
+    end_scope(profiler, scope, GPULAP_ACTIVITY_WAIT, true);
 }
 
 static bool add_count(lap_counters *counters, lap_counter_places *places, gpulap_counter amount,
@@ -176,7 +186,17 @@ static void nest(lap_cpu_record *records, size_t count, lap_spans *spans) {
     spans->count += count;
 }
 
+static void drop_those_that_need_a_submit(lap_cpu_log *log) {
+    size_t kept = 0;
+    for (size_t index = 0; index < log->records.count; index++)
+        if (!log->records.items[index].needs_submit)
+            log->records.items[kept++] = log->records.items[index];
+    log->records.count = kept;
+}
+
 static void move_to_frame(gpulap_profiler *profiler, lap_cpu_log *log, lap_frame *frame) {
+    if (!profiler->submitted)
+        drop_those_that_need_a_submit(log);
     const gpulap_allocator *allocator = &profiler->options.allocator;
     size_t count = LAP_MIN(log->records.count, LAP_MAX_FRAME_SPANS - frame->spans.count);
     if (!LAP_RESERVE(allocator, frame->spans, frame->spans.count + count))

@@ -16,6 +16,7 @@ typedef struct lap_cpu_record {
     int64_t begin_ns, end_ns;
     uint32_t thread;
     gpulap_activity activity;
+    bool needs_submit; /* It is kept only if its frame has one. */
     /* Found when the frame ends. */
     int32_t parent;
     uint32_t depth, first_descendant;
@@ -44,6 +45,10 @@ void lap_cpu_logs_free(gpulap_profiler *profiler);
 /* A scope that began when lap_elapsed gave this. The name is one that the profiler interned. */
 gpulap_cpu_scope lap_cpu_scope_from(const gpulap_profiler *profiler, const char *name,
                                     int64_t elapsed_ns);
+
+/* Ends a wait that comes between two frames. It counts only if a submit follows, so that the one
+ * after the last frame makes no frame of its own. The profiler may be NULL. */
+void lap_end_wait_for_frame(gpulap_profiler *profiler, gpulap_cpu_scope scope);
 
 /* As gpulap_count, but keeps the greatest amount in the frame. */
 gpulap_status lap_count_peak(gpulap_profiler *profiler, const char *name, double amount);

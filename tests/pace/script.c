@@ -25,6 +25,8 @@ static int64_t now(void *user) {
 static void sleep_for(void *user, int64_t ns) {
     note(((pace_script *)user)->sleeps, "%g ", shown(ns));
     script.now_ns += ns + script.oversleep_ns;
+    if (script.on_sleep)
+        script.on_sleep(ns);
 }
 
 static void turn(void *user, int64_t work_ns, int64_t longest_ns) {

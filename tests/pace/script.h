@@ -12,6 +12,7 @@ typedef struct pace_script {
     int64_t now_ns, frozen_ns;
     int64_t oversleep_ns, turn_ns;
     void (*on_turn)(void);
+    void (*on_sleep)(int64_t ns);
     unsigned frame, frozen_reads;
     char turns[512];    /* "#6 (60, 12) " for each. */
     char sleeps[512];   /* "6.667 " */

@@ -25,6 +25,23 @@ TEST(a_frames_passes_add_up) {
     expect_turns("#4 (54, 22) ", "");
 }
 
+TEST(a_capped_program_is_not_called_cpu_bound) {
+    start((gpulap_options){0});
+    start_pace((gpulap_pace_options){.profiler = profiler, .fps = 60});
+    script.on_sleep = fake_advance;
+    for (int frame = 0; frame < 30; frame++) {
+        run_pass("light", MS);
+        gpulap_end_frame(profiler);
+        after(0, NO_TIME, NO_TIME);
+    }
+    finish_pace();
+    expect_finding(false, "cpu-bound", "");
+    assert_int_equal(scope("frame cap")->calls, 29);
+    /* The sleep after the last frame makes no frame of its own. */
+    assert_int_equal(stop(0), GPULAP_OK);
+    assert_int_equal(seen.frames.count, 30);
+}
+
 static void expect_idle_gpu(void) {
     assert_int_equal(gpulap_queue_state(gpulap_profiler_completion(profiler)), GPULAP_WORK_DONE);
 }
