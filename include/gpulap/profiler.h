@@ -1,7 +1,8 @@
 /* The profiler's calls that take no WebGPU object. Make one with gpulap_create (gpulap/webgpu.h).
  *
  * Any thread may call these functions, and none blocks unless it says so. Each accepts a NULL
- * profiler and then does nothing. Names are UTF-8 and are copied. */
+ * profiler and then does nothing. In a forked child, a profiler of the parent's counts as NULL.
+ * Names are UTF-8 and are copied. */
 #ifndef GPULAP_PROFILER_H
 #define GPULAP_PROFILER_H
 

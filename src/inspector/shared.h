@@ -2,10 +2,12 @@
 #ifndef LAP_SHARED_H
 #define LAP_SHARED_H
 
+#include "base/forks.h"
 #include "base/names.h"
 #include "inspector/inspector.h"
 
 struct gpulap_inspector {
+    uint32_t generation;
     lap_mutex mutex; /* Guards `core`. No other lock is taken while it is held. */
     lap_inspector *core;
     lap_names *names;

@@ -54,7 +54,8 @@ const gpulap_summary *lap_summarise_shared(gpulap_inspector *inspector, lap_summ
 }
 
 const gpulap_summary *gpulap_take_snapshot(gpulap_inspector *inspector) {
-    const gpulap_allocator *allocator = inspector ? inspector->core->sampling.allocator : NULL;
+    const gpulap_allocator *allocator =
+        LAP_OWN(inspector) ? inspector->core->sampling.allocator : NULL;
     snapshot *taken = allocator ? lap_allocate(allocator, sizeof *taken) : NULL;
     if (!taken)
         return NULL;

@@ -93,7 +93,7 @@ static const char *text_of(lap_feed *feed, lap_inspector *inspector, lap_history
 }
 
 const char *gpulap_panel_data(gpulap_profiler *profiler) {
-    if (!profiler)
+    if (!LAP_OWN(profiler))
         return NULL;
     gpulap_info info = profiler->inspector.describe(profiler);
     lap_lock(&profiler->inspector.mutex);
@@ -106,7 +106,7 @@ const char *gpulap_panel_data(gpulap_profiler *profiler) {
 }
 
 gpulap_status gpulap_keep_run(gpulap_profiler *profiler) {
-    if (!profiler)
+    if (!LAP_OWN(profiler))
         return GPULAP_OK;
     gpulap_info info = profiler->inspector.describe(profiler);
     lap_lock(&profiler->inspector.mutex);
@@ -121,7 +121,7 @@ gpulap_status gpulap_keep_run(gpulap_profiler *profiler) {
 }
 
 const char *gpulap_run_data(gpulap_profiler *profiler) {
-    if (!profiler)
+    if (!LAP_OWN(profiler))
         return NULL;
     gpulap_info info = profiler->inspector.describe(profiler);
     lap_lock(&profiler->inspector.mutex);

@@ -170,7 +170,7 @@ static uint64_t advance(gpulap_profiler *profiler, bool poll) {
 }
 
 void gpulap_end_frame(gpulap_profiler *profiler) {
-    if (!profiler)
+    if (!LAP_OWN(profiler))
         return;
     bool polled = lap_end_frame(profiler, LAP_BY_CALL) && profiler->backend->submit_checks_device;
     lap_abandon_entries(profiler, false);
@@ -179,7 +179,7 @@ void gpulap_end_frame(gpulap_profiler *profiler) {
 }
 
 void gpulap_poll(gpulap_profiler *profiler) {
-    if (profiler)
+    if (LAP_OWN(profiler))
         advance(profiler, true);
 }
 
@@ -188,6 +188,8 @@ gpulap_status gpulap_flush(gpulap_profiler *profiler, int64_t timeout_ns) {
 }
 
 gpulap_status lap_flush_until(gpulap_profiler *profiler, uint64_t end, int64_t timeout_ns) {
+    if (!LAP_OWN(profiler))
+        return GPULAP_OK;
     if (lap_reentered(profiler))
         return GPULAP_ERROR_REENTERED;
     int64_t began = profiler->backend->now();

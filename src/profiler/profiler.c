@@ -146,7 +146,8 @@ static gpulap_info describe(gpulap_profiler *profiler) {
 static bool start(gpulap_profiler *profiler, gpulap_error *error) {
     const gpulap_options *options = &profiler->options;
     lap_mutex_init(&profiler->mutex);
-    profiler->inspector = (gpulap_inspector){.names = &profiler->names,
+    profiler->inspector = (gpulap_inspector){.generation = lap_generation,
+                                             .names = &profiler->names,
                                              .profiler = profiler,
                                              .describe = describe,
                                              .count_peak = lap_count_peak};
@@ -188,6 +189,7 @@ gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options option
         gpulap_completion_destroy(completion);
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     }
+    profiler->generation = lap_generation;
     profiler->backend = backend;
     profiler->completion = completion;
     profiler->options = options;
@@ -199,19 +201,19 @@ gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options option
 }
 
 gpulap_completion *gpulap_profiler_completion(gpulap_profiler *profiler) {
-    return profiler ? profiler->completion : NULL;
+    return LAP_OWN(profiler) ? profiler->completion : NULL;
 }
 
 gpulap_inspector *gpulap_profiler_inspector(gpulap_profiler *profiler) {
-    return profiler ? &profiler->inspector : NULL;
+    return LAP_OWN(profiler) ? &profiler->inspector : NULL;
 }
 
 const gpulap_summary *gpulap_live(gpulap_profiler *profiler) {
-    return profiler ? lap_summarise_shared(&profiler->inspector, NULL) : NULL;
+    return LAP_OWN(profiler) ? lap_summarise_shared(&profiler->inspector, NULL) : NULL;
 }
 
 gpulap_status gpulap_destroy(gpulap_profiler *profiler, int64_t timeout_ns) {
-    if (!profiler)
+    if (!LAP_OWN(profiler))
         return GPULAP_OK;
     if (lap_reentered(profiler))
         return GPULAP_ERROR_REENTERED;

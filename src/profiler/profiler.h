@@ -8,6 +8,7 @@
 #ifndef LAP_PROFILER_H
 #define LAP_PROFILER_H
 
+#include "base/forks.h"
 #include "base/names.h"
 #include "inspector/shared.h"
 #include "profiler/completion.h"
@@ -50,6 +51,7 @@ typedef enum lap_log_kind {
 } lap_log_kind;
 
 struct gpulap_profiler {
+    uint32_t generation;
     lap_backend *backend;
     gpulap_completion *completion;
     gpulap_options options;

@@ -14,6 +14,8 @@ uint64_t lap_frames_ended(const gpulap_profiler *profiler) {
 }
 
 bool lap_frames_settled(gpulap_profiler *profiler, uint64_t end) {
+    if (!LAP_OWN(profiler))
+        return true;
     lap_lock(&profiler->mutex);
     bool settled = !profiler->first_ended || profiler->first_ended->frame.view.number >= end;
     lap_unlock(&profiler->mutex);
@@ -21,6 +23,8 @@ bool lap_frames_settled(gpulap_profiler *profiler, uint64_t end) {
 }
 
 int64_t lap_recent_work(gpulap_profiler *profiler, lap_frame_range frames) {
+    if (!LAP_OWN(profiler))
+        return GPULAP_NO_TIME;
     int64_t sum_ns = frames.begin < frames.end ? 0 : GPULAP_NO_TIME;
     lap_lock(&profiler->inspector.mutex);
     for (uint64_t number = frames.begin; number < frames.end && sum_ns >= 0; number++) {
