@@ -37,6 +37,11 @@ add_executable(gpulap-demo
   display.c lettering.c loop.c main.c options.c outputs.c show.c snapshot.c stage.c still.c table.c
   tracer.c window.c)
 target_link_libraries(gpulap-demo PRIVATE demo_parts PkgConfig::glfw PkgConfig::stb)
+# As a command of gpulap's, it writes files as the others do. A shared library hides that code.
+target_include_directories(gpulap-demo PRIVATE "${PROJECT_SOURCE_DIR}/src")
+if(BUILD_SHARED_LIBS)
+  target_link_libraries(gpulap-demo PRIVATE gpulap::pace)
+endif()
 set_target_properties(gpulap-demo PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/gpulap")
 set_property(GLOBAL APPEND PROPERTY GPULAP_HELPERS gpulap-demo)

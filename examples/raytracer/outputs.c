@@ -1,69 +1,64 @@
 #include "outputs.h"
 
+#include "base/destination.h"
 #include "message.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* Opens the file as its writer will, but keeps what it holds. */
-static bool try_writing(const char *path, bool *created) {
-    if (!path)
-        return true;
-    bool existed = access(path, F_OK) == 0;
-    int file = open(path, O_WRONLY | O_CREAT | O_NONBLOCK, 0666);
-    if (file < 0)
-        return FAIL("cannot write %s: %s", path, strerror(errno));
-    close(file);
-    *created = !existed;
-    return true;
+static bool prepare(lap_destination *to, const char *path, lap_file_kind kind) {
+    gpulap_error error;
+    /* The table is made by reading the recording back. */
+    lap_destination_options wanted = {.kind = kind, .needs_file = kind == LAP_RECORDING_FILE};
+    return !path || lap_prepare_destination(to, path, wanted, &error) || FAIL("%s", error.message);
 }
 
-/* If the path is a link, the new file is its target. */
-static void remove_created(const char *path) {
-    char *target = realpath(path, NULL);
-    if (target)
-        unlink(target);
-    free(target);
-}
-
-/* By identity, since links and dots give one file many names. */
-static bool check_apart(const char *option, const char *path, const char *other_option,
-                        const char *other_path) {
-    struct stat file, other;
-    bool same = path && other_path && stat(path, &file) == 0 && stat(other_path, &other) == 0 &&
-                file.st_dev == other.st_dev && file.st_ino == other.st_ino;
-    return !same || FAIL("%s and %s are the same file, %s", option, other_option, path);
-}
-
-static bool check_regular(const char *recording) {
-    struct stat file;
-    return !recording || stat(recording, &file) != 0 || S_ISREG(file.st_mode) ||
-           FAIL("cannot record to %s: the table needs a regular file to read back", recording);
+/* Links and dots give one file many names, even before it exists. */
+static bool is_same_file(const char *first, const char *second) {
+    char a[LAP_PATH_BYTES], b[LAP_PATH_BYTES];
+    return first && second &&
+           (lap_is_one_file(lap_facts_of_path(first), lap_facts_of_path(second)) ||
+            (lap_resolve_path(first, a) && lap_resolve_path(second, b) && strcmp(a, b) == 0));
 }
 
 bool outputs_check(const options *chosen) {
-    bool made_recording = false, made_png = false, made_html = false;
-    bool usable = check_apart("--output", chosen->recording, "--mesh", chosen->mesh) &&
-                  check_apart("--png", chosen->png, "--mesh", chosen->mesh) &&
-                  check_regular(chosen->recording) &&
-                  try_writing(chosen->recording, &made_recording) &&
-                  try_writing(chosen->png, &made_png) && try_writing(chosen->html, &made_html) &&
-                  check_apart("--output", chosen->recording, "--png", chosen->png) &&
-                  check_apart("--html", chosen->html, "--mesh", chosen->mesh) &&
-                  check_apart("--html", chosen->html, "--png", chosen->png) &&
-                  check_apart("--html", chosen->html, "--output", chosen->recording);
-    if (made_html)
-        remove_created(chosen->html);
-    if (made_recording)
-        remove_created(chosen->recording);
-    if (made_png)
-        remove_created(chosen->png);
-    return usable;
+    const struct {
+        const char *option, *path;
+    } files[] = {{"--mesh", chosen->mesh},
+                 {"--output", chosen->recording},
+                 {"--png", chosen->png},
+                 {"--html", chosen->html}};
+    for (size_t later = 1; later < sizeof files / sizeof *files; later++) {
+        for (size_t index = 0; index < later; index++) {
+            if (is_same_file(files[later].path, files[index].path))
+                return FAIL("%s and %s are the same file, %s", files[later].option,
+                            files[index].option, files[later].path);
+        }
+    }
+    lap_destination unused;
+    return prepare(&unused, chosen->png, LAP_PICTURE_FILE) &&
+           prepare(&unused, chosen->html, LAP_PAGE_FILE) &&
+           prepare(&unused, chosen->recording, LAP_RECORDING_FILE);
+}
+
+bool outputs_write_picture(const char *path, bool (*encode)(FILE *, const void *),
+                           const void *picture) {
+    lap_destination to;
+    if (!prepare(&to, path, LAP_PICTURE_FILE))
+        return false;
+    void (*on_size_limit)(int) = signal(SIGXFSZ, SIG_IGN);
+    int failure = lap_begin_destination(&to);
+    if (!failure && !encode(to.file, picture))
+        failure = ENOMEM;
+    failure = lap_finish_destination(&to, failure);
+    signal(SIGXFSZ, on_size_limit);
+    if (failure)
+        return FAIL("cannot write %s: %s", path, lap_destination_failure(failure));
+    return !to.displaced ||
+           FAIL("another program wrote %s meanwhile, so this is in %s", path, to.written);
 }
 
 bool outputs_make_temporary(char path[PATH_MAX]) {

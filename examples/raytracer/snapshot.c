@@ -1,8 +1,8 @@
 #include "snapshot.h"
 
 #include "message.h"
+#include "outputs.h"
 
-#include <errno.h>
 #include <stb_image_write.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,15 +16,15 @@ static void append(void *file, void *bytes, int count) {
     fwrite(bytes, 1, count, file);
 }
 
-/* stb's own file writer does not notice a full disk. */
-static bool write_png(const char *path, const uint8_t *rgb, extent size) {
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        return FAIL("cannot write %s: %s", path, strerror(errno));
-    bool written =
-        stbi_write_png_to_func(append, file, (int)size.width, (int)size.height, 3, rgb, 0) &&
-        !ferror(file);
-    return (fclose(file) == 0 && written) || FAIL("cannot write %s: %s", path, strerror(errno));
+typedef struct pixels {
+    const uint8_t *rgb;
+    extent size;
+} pixels;
+
+static bool encode_png(FILE *file, const void *picture) {
+    const pixels *from = picture;
+    return stbi_write_png_to_func(append, file, (int)from->size.width, (int)from->size.height, 3,
+                                  from->rgb, 0);
 }
 
 static bool write_without_alpha(const char *path, const uint8_t *rgba, size_t row_bytes,
@@ -35,7 +35,7 @@ static bool write_without_alpha(const char *path, const uint8_t *rgba, size_t ro
     for (size_t y = 0; y < size.height; y++)
         for (size_t x = 0; x < size.width; x++)
             memcpy(&rgb[3 * (y * size.width + x)], &rgba[y * row_bytes + 4 * x], 3);
-    bool written = write_png(path, rgb, size);
+    bool written = outputs_write_picture(path, encode_png, &(pixels){rgb, size});
     free(rgb);
     return written;
 }

@@ -1,4 +1,4 @@
-/* The clock, files and threads: all that the library asks of the operating system. */
+/* The clock and threads. With files.h, all that the library asks of the operating system. */
 #ifndef LAP_PLATFORM_H
 #define LAP_PLATFORM_H
 
@@ -22,9 +22,6 @@ int64_t lap_now_step(void);
 
 /* Numbers threads from 1, in order of first asking. */
 uint32_t lap_thread_number(void);
-
-/* Unbuffered and not inherited, so that a child process cannot add to it. */
-FILE *lap_create_file(const char *path);
 
 #ifdef _WIN32
 /* These stand for the system's types, which spares every file windows.h. */

@@ -24,13 +24,6 @@ void lap_sleep(int64_t ns) {
     nanosleep(&duration, NULL);
 }
 
-FILE *lap_create_file(const char *path) {
-    FILE *file = fopen(path, "we");
-    if (file)
-        setvbuf(file, NULL, _IONBF, 0);
-    return file;
-}
-
 static void *run_worker(void *argument) {
     lap_worker *worker = argument;
     worker->work(worker->user, false);

@@ -25,13 +25,6 @@ void lap_sleep(int64_t ns) {
     (void)ns;
 }
 
-FILE *lap_create_file(const char *path) {
-    FILE *file = fopen(path, "w");
-    if (file)
-        setvbuf(file, NULL, _IONBF, 0);
-    return file;
-}
-
 bool lap_worker_start(lap_worker *worker, int64_t interval_ns, void (*work)(void *, bool),
                       void *user) {
     *worker = (lap_worker){.interval_ns = interval_ns, .work = work, .user = user};

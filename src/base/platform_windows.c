@@ -34,16 +34,6 @@ void lap_sleep(int64_t ns) {
         CloseHandle(timer);
 }
 
-FILE *lap_create_file(const char *path) {
-    wchar_t wide[4096];
-    FILE *file = MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, ARRAYSIZE(wide))
-                     ? _wfopen(wide, L"wbN")
-                     : NULL;
-    if (file)
-        setvbuf(file, NULL, _IONBF, 0);
-    return file;
-}
-
 void lap_mutex_init(lap_mutex *mutex) {
     InitializeSRWLock((SRWLOCK *)mutex);
 }

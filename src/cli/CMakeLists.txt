@@ -7,7 +7,7 @@ target_link_libraries(gpulap-reader PUBLIC gpulap-core PkgConfig::yajl)
 
 # report and compare are portable.
 add_executable(gpulap-cli
-  destination.c html.c json.c main.c outputs.c report.c report_csv.c report_table.c text.c)
+  html.c json.c main.c outputs.c report.c report_csv.c report_table.c text.c)
 target_link_libraries(gpulap-cli PRIVATE gpulap-page gpulap-reader PkgConfig::zlib)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -1,5 +1,4 @@
-/* What the portable commands ask of the operating system, beyond the C library. Each that returns
- * false for a file leaves the cause in errno. */
+/* What the portable commands ask of the operating system, beyond the C library. */
 #ifndef LAP_CLI_SYSTEM_H
 #define LAP_CLI_SYSTEM_H
 
@@ -9,9 +8,6 @@
 
 /* Before any input or output, which is then bytes, and UTF-8 on a terminal. */
 void lap_set_up_streams(void);
-
-/* Of a file that exists, with any links followed. */
-bool lap_full_path(const char *path, char full[PATH_MAX]);
 
 /* Until the last of these, a signal that ends the command removes the file whose name `draft` then
  * holds, and a limit on a file's size is only a failed write. From the second on, such a signal

@@ -17,10 +17,6 @@
 /* They are so already. */
 void lap_set_up_streams(void) {}
 
-bool lap_full_path(const char *path, char full[PATH_MAX]) {
-    return realpath(path, full) != NULL;
-}
-
 static const int guarded[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 static struct sigaction actions_before[LAP_COUNT(guarded)];
 static sigset_t mask_before;

@@ -17,10 +17,6 @@ void lap_set_up_streams(void) {
     SetConsoleOutputCP(CP_UTF8);
 }
 
-bool lap_full_path(const char *path, char full[PATH_MAX]) {
-    return _fullpath(full, path, PATH_MAX) != NULL;
-}
-
 /* There are no such signals. An interrupted command leaves its draft. */
 void lap_guard_draft(const char *draft) {
     (void)draft;

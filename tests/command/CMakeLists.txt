@@ -8,7 +8,7 @@ target_include_directories(test_library_outputs PRIVATE ../fake)
 add_test(NAME library_outputs COMMAND test_library_outputs)
 set_tests_properties(library_outputs PROPERTIES TIMEOUT 120)
 
-foreach(name report saved_forms refusals imported slips narrow)
+foreach(name report saved_forms refusals imported slips narrow outputs)
   add_test(NAME command_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" $<TARGET_FILE:gpulap-cli>)
 endforeach()

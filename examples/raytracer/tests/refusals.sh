@@ -50,7 +50,10 @@ refused 1 'same file' --mesh model.obj -o link
 refused 1 'same file' -o new --png ./new
 refused 1 'cannot write nowhere/a.png' -o model.obj --png nowhere/a.png
 refused 1 'cannot write nowhere/a.json' -o nowhere/a.json
-refused 1 'Is a directory' --png .
+for option in -o --png --html; do
+    refused 1 'will not write over model.obj' $option model.obj
+done
+refused 1 'not a regular file' --png .
 refused 1 'regular file' -o /dev/null
 cmp model.obj original || fail "a refused run changed a file"
 [[ ! -e new ]] || fail "a refused run left a file"
