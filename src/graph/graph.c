@@ -17,6 +17,7 @@ static gpulap_graph *create(WGPUDevice device, const gpulap_graph_options *optio
     if (!graph)
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     graph->model.allocator = ours.allocator;
+    graph->generation = lap_generation;
     graph->device = device;
     graph->inspector = ours.inspector;
     wgpuDeviceAddRef(device);
@@ -50,7 +51,7 @@ void gpulap_graph_lose_device(gpulap_graph *graph) {
 }
 
 void gpulap_graph_destroy(gpulap_graph *graph) {
-    if (!graph)
+    if (!LAP_OWN(graph))
         return;
     lap_uncompile(graph);
     lap_return_default_id(graph->default_id);
@@ -66,6 +67,8 @@ void gpulap_graph_destroy(gpulap_graph *graph) {
 bool lap_check_idle(const gpulap_graph *graph, gpulap_error *error) {
     if (!graph)
         return LAP_REFUSE(error, ARGUMENT, "the graph is NULL");
+    if (!LAP_OWN(graph))
+        return LAP_REFUSE(error, DEVICE_LOST, "the graph's device did not survive a fork");
     return !graph->busy || LAP_REFUSE(error, REENTERED, "graph '%s' was called by its own node",
                                       lap_id_text(&graph->model, graph->model.id));
 }

@@ -2,6 +2,7 @@
 #ifndef LAP_GRAPH_H
 #define LAP_GRAPH_H
 
+#include "base/forks.h"
 #include "graph/default_ids.h"
 #include "graph/planner.h"
 #include "graph/refusals.h"
@@ -74,6 +75,7 @@ struct gpulap_graph {
     lap_model model;
     WGPUDevice device;
     WGPULimits limits;
+    uint32_t generation;
     uint32_t number;
     _Atomic bool lost;
     bool busy; /* Callbacks are being called. */

@@ -12,8 +12,8 @@ static const lap_plan *plan_of(const lap_timing *timing) {
 }
 
 gpulap_inspector *lap_timing_inspector(const gpulap_encode_options *options) {
-    return options->observer.inspector ? options->observer.inspector
-                                       : gpulap_profiler_inspector(options->profiler);
+    return LAP_OWN(options->observer.inspector) ? options->observer.inspector
+                                                : gpulap_profiler_inspector(options->profiler);
 }
 
 bool lap_timing_check(const lap_timing *timing, gpulap_error *error) {
@@ -25,6 +25,8 @@ bool lap_timing_check(const lap_timing *timing, gpulap_error *error) {
         return LAP_REFUSE(error, ARGUMENT, "the observer is another graph's");
     if (!profiler)
         return true;
+    if (!LAP_OWN(profiler))
+        return LAP_REFUSE(error, DEVICE_LOST, "the profiler's device did not survive a fork");
     if (((const lap_webgpu *)profiler->backend)->device != timing->graph->device)
         return LAP_REFUSE(error, ARGUMENT, "the profiler is for another device");
     if (lap_timing_inspector(options) != gpulap_profiler_inspector(profiler))

@@ -42,11 +42,12 @@ gpulap_inspector *gpulap_inspector_create_sized(const gpulap_inspector_options *
     lap_mutex_init(&lone->shared.mutex);
     lap_names_init(&lone->names, &lone->allocator);
     lone->shared.names = &lone->names;
+    lone->shared.generation = lap_generation;
     return &lone->shared;
 }
 
 void gpulap_inspector_destroy(gpulap_inspector *inspector) {
-    if (!inspector || inspector->profiler)
+    if (!LAP_OWN(inspector) || inspector->profiler)
         return;
     gpulap_allocator allocator = ((lone_inspector *)inspector)->allocator;
     lap_inspector_destroy(inspector->core);
@@ -62,7 +63,7 @@ static _Atomic(const gpulap_inspector *) living[MAX_LIVING];
 static bool is_living(const gpulap_inspector *inspector) {
     for (size_t index = 0; inspector && index < MAX_LIVING; index++)
         if (living[index] == inspector)
-            return true;
+            return LAP_OWN(inspector) != NULL;
     return false;
 }
 
@@ -92,7 +93,7 @@ static void tell_of_no_room(gpulap_inspector *inspector) {
 
 gpulap_observer gpulap_observe(gpulap_inspector *inspector, const gpulap_plan *plan) {
     gpulap_observer observer = {0};
-    if (!inspector || !plan)
+    if (!LAP_OWN(inspector) || !plan)
         return observer;
     lap_lock(&inspector->mutex);
     const lap_watched *watched = watch(inspector, plan, true);
@@ -130,7 +131,7 @@ void gpulap_detach(gpulap_observer observer) {
 }
 
 void gpulap_inspector_clear(gpulap_inspector *inspector) {
-    if (inspector) {
+    if (LAP_OWN(inspector)) {
         lap_lock(&inspector->mutex);
         lap_unwatch(&inspector->core->graphs, NULL);
         lap_unlock(&inspector->mutex);
@@ -245,7 +246,7 @@ void lap_drop_runs(gpulap_inspector *inspector, const lap_graph_runs *runs, gpul
 }
 
 void lap_remark_on(gpulap_inspector *inspector, gpulap_activity activity, const char *text) {
-    if (!inspector)
+    if (!LAP_OWN(inspector))
         return;
     gpulap_end_activity(inspector->profiler, gpulap_begin_cpu(inspector->profiler, text), activity);
     text = lap_intern(inspector->names, text, SIZE_MAX);

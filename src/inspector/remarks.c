@@ -63,7 +63,7 @@ lap_refusal lap_describe_refusal(const char *call, const char *graph, const gpul
 }
 
 void lap_tell_refusal(gpulap_inspector *inspector, const lap_refusal *refusal) {
-    if (!inspector)
+    if (!LAP_OWN(inspector))
         return;
     /* Asking first keeps a message that differs each frame from using up the names. */
     lap_lock(&inspector->mutex);

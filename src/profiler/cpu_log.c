@@ -42,7 +42,7 @@ gpulap_cpu_scope lap_cpu_scope_from(const gpulap_profiler *profiler, const char 
 }
 
 gpulap_cpu_scope gpulap_begin_cpu(gpulap_profiler *profiler, const char *name) {
-    if (!profiler)
+    if (!LAP_OWN(profiler))
         return (gpulap_cpu_scope){0};
     name = lap_name(profiler, (lap_label){name, SIZE_MAX});
     return lap_cpu_scope_from(profiler, name, lap_elapsed(profiler));
@@ -50,7 +50,7 @@ gpulap_cpu_scope gpulap_begin_cpu(gpulap_profiler *profiler, const char *name) {
 
 static void end_scope(gpulap_profiler *profiler, gpulap_cpu_scope scope, gpulap_activity activity,
                       bool needs_submit) {
-    if (!profiler || !scope.name || (!profiler->timing && !lap_is_always_kept(activity)))
+    if (!LAP_OWN(profiler) || !scope.name || (!profiler->timing && !lap_is_always_kept(activity)))
         return;
     if ((unsigned)activity > GPULAP_ACTIVITY_STALE_READ)
         activity = GPULAP_ACTIVITY_OTHER;
@@ -110,7 +110,7 @@ static bool add_count(lap_counters *counters, lap_counter_places *places, gpulap
 
 static gpulap_status log_count(gpulap_profiler *profiler, const char *name, double amount,
                                bool peak) {
-    if (!profiler)
+    if (!LAP_OWN(profiler))
         return GPULAP_OK;
     if (!name || !isfinite(amount) || amount < 0)
         return GPULAP_ERROR_ARGUMENT;
