@@ -8,7 +8,8 @@ typedef enum lap_file_kind {
     LAP_RECORDING_FILE,
     LAP_BASELINE_FILE,
     LAP_PAGE_FILE,
-    LAP_PICTURE_FILE
+    LAP_PICTURE_FILE,
+    LAP_FILE_KINDS
 } lap_file_kind;
 
 /* Whether the regular file at `path` is of that kind, or empty. So is one with the kind's ending

@@ -6,7 +6,8 @@
 
 bool lap_prepare_output(lap_destination *to, const char *path, lap_destination_options options);
 
-/* For refusing a path before long work. Changes nothing. */
+/* For refusing a path before long work. Changes nothing, but notes what is there: a file that
+ * comes later is spared. The path must last until it is written. */
 bool lap_check_output(const char *path, lap_file_kind kind);
 
 /* Returns false, having complained, to give the output up. */

@@ -33,6 +33,13 @@ exited 0
 cmp gpulap.json before || fail "the other writer's recording was lost"
 counts gpulap.aside.json '.frames.seen == 100'
 
+# shellcheck disable=SC2016
+STEPS=$steps SCRIPT='open 3 [ pass submit wait ]' run "$gpulap" bench --no-queue --rounds 2 \
+    --frames 2 --skip 0 --save base.json 'echo theirs >base.json; "$STEPS" "$SCRIPT"'
+exited 1
+has base.json '^theirs$'
+has base.aside.json 'gpulap-baseline'
+
 # A program's own recording has graphs, which the command's lacks.
 rm gpulap*.json
 for _ in 'on a new path' 'over earlier recordings'; do
