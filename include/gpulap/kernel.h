@@ -2,7 +2,7 @@
 #ifndef GPULAP_KERNEL_H
 #define GPULAP_KERNEL_H
 
-#include "frame.h"
+#include "summary.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -36,6 +36,7 @@ typedef struct gpulap_kernel_time {
     bool precise;            /* It reached the precision, rather than the time limit. */
     bool drifted;            /* The time moved by over 2% as it ran. The interval covers that. */
     bool software;           /* If so, the time says nothing about a GPU. */
+    gpulap_sharing sharing;  /* If shared, the time may include waits, and is never precise. */
 } gpulap_kernel_time;
 
 #ifdef __cplusplus

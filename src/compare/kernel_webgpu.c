@@ -2,10 +2,14 @@
 #include "base/error.h"
 #include "base/platform.h"
 #include "compare/kernel.h"
+#include "compare/kernel_lookout.h"
 #include "timeline/frame.h"
 
 #include <gpulap/webgpu.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/resource.h>
+#endif
 
 static const int64_t patience_ns = 60 * GPULAP_SECOND;
 
@@ -17,7 +21,39 @@ typedef struct runner {
     void *user;
     lap_batch_time batch;
     bool software;
+    bool watched; /* Round trips are known to be quick on such a device, when it is idle. */
+    lap_kernel_lookout lookout;
 } runner;
+
+/* How often the process has lost a CPU, or -1 where that is not told. */
+static long count_preemptions(void) {
+#ifdef __linux__
+    struct rusage usage;
+    if (getrusage(RUSAGE_SELF, &usage) == 0)
+        return usage.ru_nivcsw;
+#endif
+    return -1;
+}
+
+static int64_t make_trip(void *user) {
+    runner *self = user;
+    if (!self->watched)
+        return -1;
+    gpulap_completion *completion = gpulap_profiler_completion(self->profiler);
+    WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(self->device, NULL);
+    WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(encoder, NULL);
+    wgpuComputePassEncoderEnd(pass);
+    wgpuComputePassEncoderRelease(pass);
+    long preemptions = count_preemptions();
+    int64_t began_ns = lap_now();
+    gpulap_finish_and_submit(NULL, self->queue, encoder);
+    self->watched =
+        gpulap_wait(completion, gpulap_take_ticket(completion), patience_ns) == GPULAP_WORK_DONE;
+    int64_t trip_ns = lap_now() - began_ns;
+    bool tells = self->watched && count_preemptions() == preemptions;
+    wgpuCommandEncoderRelease(encoder);
+    return tells ? trip_ns : -1;
+}
 
 /* The first span is the pass or, from a fence, its submit. */
 static void take_frame(void *user, const gpulap_frame *frame) {
@@ -51,6 +87,10 @@ static lap_batch_time run_batch(void *user, uint32_t calls) {
     self->batch.step_ns = self->batch.fenced ? 0 : LAP_MAX(live->info->resolution_ns, 0);
     if (live->info->device_lost)
         self->batch.status = GPULAP_ERROR_DEVICE_LOST;
+    self->watched = self->batch.status == GPULAP_OK && !self->software &&
+                    strcmp(live->info->backend, "Vulkan") == 0 && count_preemptions() >= 0;
+    if (self->watched)
+        lap_look_between_batches(&self->lookout, false);
     return self->batch;
 }
 
@@ -81,7 +121,12 @@ static void time_kernel(WGPUAdapter adapter, runner *self, gpulap_kernel_options
     self->profiler = gpulap_create(adapter, self->device, &profiling, error);
     if (self->profiler && check_device(self->profiler, error) == GPULAP_OK) {
         self->queue = wgpuDeviceGetQueue(self->device);
+        self->lookout = (lap_kernel_lookout){.trip = make_trip, .now = lap_now, .user = self};
         lap_time_kernel((lap_kernel){run_batch, lap_now, self}, options, result, error);
+        if (self->watched)
+            lap_look_between_batches(&self->lookout, true);
+        result->sharing = self->lookout.sharing;
+        result->precise &= result->sharing != GPULAP_SHARING_SHARED;
         result->software = self->software;
         wgpuQueueRelease(self->queue);
     }

@@ -19,3 +19,10 @@ lap_round_trips lap_weigh_trips(double *trips_ns, size_t count, double idle_ns) 
     trips.held = all_ns > 0 ? held_ns / all_ns : 0;
     return trips;
 }
+
+lap_round_trips lap_weigh_and_learn(double *trips_ns, size_t count, double *idle_ns) {
+    lap_round_trips trips = lap_weigh_trips(trips_ns, count, *idle_ns);
+    if (trips.median_ns < (*idle_ns > 0 ? *idle_ns : LAP_SLOWEST_IDLE_NS))
+        *idle_ns = trips.median_ns;
+    return trips;
+}

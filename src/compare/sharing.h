@@ -31,6 +31,9 @@ typedef struct lap_round_trips {
  * was known to be idle, or 0. */
 lap_round_trips lap_weigh_trips(double *trips_ns, size_t count, double idle_ns);
 
+/* The same, and lowers *idle_ns to their median if that is the quickest yet. It starts at 0. */
+lap_round_trips lap_weigh_and_learn(double *trips_ns, size_t count, double *idle_ns);
+
 static inline bool lap_is_shared(lap_round_trips trips) {
     return trips.held >= 0.15;
 }

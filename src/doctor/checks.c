@@ -3,7 +3,7 @@
 #include "base/platform.h"
 #include "compare/statistics.h"
 #include "doctor/rig.h"
-#include "queue/sensors.h"
+#include "queue/choice.h"
 
 #include <math.h>
 
@@ -171,9 +171,12 @@ bool lap_examine(lap_rig *rig, unsigned gpu_number, bool gpu_named, lap_examinat
                                .overlap = NAN,
                                .inherited = NAN};
     lap_gpu gpu;
-    size_t gpus = lap_open_gpu(&lap_this_system, gpu_number, &gpu);
-    if (!gpu_named && (rig->gpu.software || !lap_is_that_gpu(&gpu, gpus, rig->gpu.name)))
-        gpu = (lap_gpu){0};
+    /* Work tells the device's GPU from the others that its process has open. */
+    lap_attempt_work(rig, &(lap_work){0}, 1, 1, false);
+    if (gpu_named)
+        lap_open_gpu(&lap_this_system, gpu_number, &gpu);
+    else
+        lap_open_own_gpu(&lap_this_system, rig->gpu.name, rig->gpu.software, &gpu);
     int64_t load = lap_settled_load(&lap_this_system, &gpu, LAP_BUSY_PERCENT);
     found->busy_percent = load < 0 ? NAN : (double)load;
     found->trips = try_round_trips(rig, 0);

@@ -171,6 +171,26 @@ static int64_t measure_load(const lap_system *system, const lap_gpu *gpu, const 
     return most < 0 ? -1 : (int64_t)(100 * LAP_MIN(most, 1) + 0.5);
 }
 
+/* Video has engines of its own, which hold up no pass. */
+static bool is_for_video(const char *name) {
+    static const char *const prefixes[] = {"video", "dec", "enc", "jpeg", "vcs", "vecs", "vpe"};
+    for (size_t index = 0; index < LAP_COUNT(prefixes); index++)
+        if (strncmp(name, prefixes[index], strlen(prefixes[index])) == 0)
+            return true;
+    return false;
+}
+
+static void add_work(const client *each, lap_gpu_user *user, lap_reading *reading) {
+    for (size_t at = 0; at < each->engine_count; at++) {
+        const engine *counted = &each->engines[at];
+        int64_t sum = LAP_MAX(user->work, 0);
+        if (counted->busy < 0 || counted->busy > INT64_MAX - sum || is_for_video(counted->name))
+            continue;
+        user->work = sum + counted->busy;
+        reading->clock = LAP_MAX(reading->clock, counted->clock);
+    }
+}
+
 void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_reading *reading) {
     char folder[PATH_MAX];
     lap_path(folder, "%s/proc", system->root);
@@ -180,6 +200,7 @@ void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_reading *rea
         inspect_process(system, gpu, pid, &all, reading);
     /* NVIDIA's users do not go through its render node. */
     reading->users_known = processes && strncmp(gpu->name, "nvidia", strlen("nvidia")) != 0;
+    reading->local_pids = true;
     if (processes)
         closedir(processes);
 
@@ -187,6 +208,8 @@ void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_reading *rea
     for (size_t index = 0; index < all.count; index++) {
         const client *each = &all.items[index];
         lap_gpu_user *user = lap_note_gpu_user(reading, each->pid);
+        if (user)
+            add_work(each, user, reading);
         if (user && each->bytes >= 0) {
             user->bytes = LAP_MAX(user->bytes, 0) + each->bytes;
             clients_bytes = LAP_MAX(clients_bytes, 0) + each->bytes;
@@ -200,7 +223,7 @@ void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_reading *rea
         reading->busy_percent = -1;
     if (reading->used_bytes < 0)
         reading->used_bytes = clients_bytes;
-    if (reading->busy_percent < 0 && all.count)
+    if (reading->busy_percent < 0 && all.count && system->pause)
         reading->busy_percent = measure_load(system, gpu, &all);
     free(all.items);
 }

@@ -4,6 +4,11 @@
 
 #define LAP_NVML_UNAVAILABLE (~0ULL)
 
+enum {
+    LAP_NVML_NOT_FOUND = 6, /* There is no sample that new. */
+    LAP_NVML_LOAD_SAMPLES = 1
+};
+
 /* Among the reasons for a lowered clock. */
 enum {
     LAP_NVML_POWER_CAP = 0x4,
@@ -40,5 +45,20 @@ typedef struct lap_nvml_process {
     unsigned long long bytes;
     unsigned gpu_instance, compute_instance;
 } lap_nvml_process;
+
+/* Times are microseconds of the wall clock. */
+typedef struct lap_nvml_sample {
+    unsigned long long time;
+    union {
+        unsigned percent;
+        double widest;
+    } value;
+} lap_nvml_sample;
+
+typedef struct lap_nvml_share {
+    unsigned pid;
+    unsigned long long time;
+    unsigned percent, memory, encoder, decoder;
+} lap_nvml_share;
 
 #endif

@@ -151,8 +151,7 @@ void lap_end_own_descendants(void) {
     }
 }
 
-static bool has_variable(pid_t pid, const char *turn_path) {
-    static const char name[] = "GPU_QUEUE_TURN=";
+bool lap_has_variable(pid_t pid, const char *setting) {
     char path[PATH_MAX], *entry = NULL;
     lap_path(path, "/proc/%d/environ", pid);
     FILE *file = fopen(path, "re");
@@ -160,7 +159,7 @@ static bool has_variable(pid_t pid, const char *turn_path) {
         return false;
     bool found = false;
     for (size_t size = 0; !found && getdelim(&entry, &size, '\0', file) > 0;)
-        found = !strncmp(entry, name, sizeof name - 1) && !strcmp(entry + strlen(name), turn_path);
+        found = strcmp(entry, setting) == 0;
     free(entry);
     fclose(file);
     return found;
@@ -191,7 +190,9 @@ static bool has_lifeline(pid_t pid, const char *turn_path) {
 }
 
 static bool is_orphan(const lap_process *process, const void *turn_path) {
-    return has_variable(process->pid, turn_path) || has_lifeline(process->pid, turn_path);
+    char setting[PATH_MAX + 32];
+    snprintf(setting, sizeof setting, "GPU_QUEUE_TURN=%s", (const char *)turn_path);
+    return lap_has_variable(process->pid, setting) || has_lifeline(process->pid, turn_path);
 }
 
 bool lap_kill_orphans(const char *turn_path) {

@@ -28,6 +28,9 @@ static inline bool lap_is_stopped(const lap_process *process) {
 
 bool lap_descends_from(pid_t pid, pid_t ancestor);
 
+/* Whether the process started with this NAME=value in its environment. */
+bool lap_has_variable(pid_t pid, const char *setting);
+
 /* Those in `spared_group` are left out, unless that is 0. */
 void lap_signal_descendants(pid_t ancestor, int signal, pid_t spared_group);
 

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LOAD_LAG_NS (1200 * GPULAP_MILLISECOND)
-
 static int64_t pause_briefly(void) {
     int64_t began_ns = lap_now();
     lap_sleep(100 * GPULAP_MILLISECOND);
@@ -21,7 +19,7 @@ lap_gpu_user *lap_note_gpu_user(lap_reading *reading, pid_t pid) {
             return &reading->users[index];
     if (reading->user_count == LAP_MAX_GPU_USERS)
         return NULL;
-    reading->users[reading->user_count] = (lap_gpu_user){pid, -1};
+    reading->users[reading->user_count] = (lap_gpu_user){pid, -1, -1};
     return &reading->users[reading->user_count++];
 }
 
@@ -40,17 +38,21 @@ static int by_address(const void *a, const void *b) {
     return strcmp(((const lap_gpu *)a)->address, ((const lap_gpu *)b)->address);
 }
 
-size_t lap_open_gpu(const lap_system *system, unsigned number, lap_gpu *gpu) {
-    lap_gpus gpus = {0};
-    lap_nvml_list(&gpus);
-    lap_drm_list(system, &gpus);
-    qsort(gpus.items, gpus.count, sizeof *gpus.items, by_address);
+void lap_open_gpus(const lap_system *system, lap_gpus *gpus) {
+    *gpus = (lap_gpus){0};
+    lap_nvml_list(gpus);
+    lap_drm_list(system, gpus);
+    qsort(gpus->items, gpus->count, sizeof *gpus->items, by_address);
+}
+
+void lap_open_gpu(const lap_system *system, unsigned number, lap_gpu *gpu) {
+    lap_gpus gpus;
+    lap_open_gpus(system, &gpus);
     *gpu = number < gpus.count ? gpus.items[number] : (lap_gpu){0};
-    return gpus.count;
 }
 
 void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_reading *reading) {
-    *reading = (lap_reading){.busy_percent = -1, .used_bytes = -1, .total_bytes = -1};
+    *reading = (lap_reading){.busy_percent = -1, .used_bytes = -1, .total_bytes = -1, .clock = -1};
     memcpy(reading->name, gpu->name, sizeof reading->name);
     if (gpu->nvml_device)
         lap_nvml_read(gpu, reading);
@@ -58,11 +60,15 @@ void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_reading
         lap_drm_read(system, gpu, reading);
 }
 
+void lap_read_gpu_users(const lap_system *system, const lap_gpu *gpu, lap_reading *reading) {
+    lap_read_open_gpu(&(lap_system){.root = system->root}, gpu, reading);
+}
+
 int64_t lap_settled_load(const lap_system *system, const lap_gpu *gpu, int64_t busy) {
     lap_reading reading;
     for (int64_t began_ns = lap_now();; system->pause()) {
         lap_read_open_gpu(system, gpu, &reading);
-        if (reading.busy_percent < busy || lap_now() - began_ns > LOAD_LAG_NS)
+        if (reading.busy_percent < busy || lap_now() - began_ns > LAP_LOAD_LAG_NS)
             return reading.busy_percent;
     }
 }
@@ -70,13 +76,8 @@ int64_t lap_settled_load(const lap_system *system, const lap_gpu *gpu, int64_t b
 bool lap_stays_idle(const lap_system *system, const lap_gpu *gpu) {
     if (lap_settled_load(system, gpu, INT64_MAX) < 0)
         return false;
-    lap_sleep(LOAD_LAG_NS);
+    lap_sleep(LAP_LOAD_LAG_NS);
     return lap_settled_load(system, gpu, INT64_MAX) == 0;
-}
-
-/* Only NVML names a GPU as WebGPU does. */
-bool lap_is_that_gpu(const lap_gpu *gpu, size_t count, const char *device) {
-    return gpu->nvml_device ? strcmp(gpu->name, device) == 0 : count == 1;
 }
 
 void lap_read_gpu(const lap_system *system, unsigned number, lap_reading *reading) {

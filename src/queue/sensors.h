@@ -6,7 +6,10 @@
 #include "queue/processes.h"
 
 enum {
-    LAP_MAX_GPU_USERS = 256
+    LAP_MAX_GPU_USERS = 256,
+    LAP_MAX_DRIVER_SAMPLES = 256,
+    /* A driver's figure for the load may be this old. */
+    LAP_LOAD_LAG_NS = 1200 * GPULAP_MILLISECOND
 };
 
 typedef struct lap_gpu {
@@ -24,12 +27,21 @@ typedef struct lap_gpus {
 typedef struct lap_gpu_user {
     pid_t pid;
     int64_t bytes;
+    int64_t work; /* All that it has run so far, in the steps of its reading's clock. */
 } lap_gpu_user;
+
+/* Grows with how much a process has to do with a GPU. 0 if it is known to have run nothing. */
+static inline int64_t lap_use_of(const lap_gpu_user *user) {
+    return user->work >= 0 ? user->work : LAP_MAX(user->bytes, 1);
+}
 
 typedef struct lap_reading {
     char name[96]; /* Empty if there is no such GPU. */
     int64_t busy_percent, used_bytes, total_bytes;
+    int64_t clock; /* Where work counts cycles, all that have passed; else work counts ns. */
     bool users_known;
+    bool lists_all;  /* Neither a container nor a lack of rights can have hidden a user. */
+    bool local_pids; /* In a container, NVML's may be the host's. */
     size_t user_count;
     lap_gpu_user users[LAP_MAX_GPU_USERS];
 } lap_reading;
@@ -45,10 +57,14 @@ extern const lap_system lap_this_system;
 /* GPUs are numbered from 0 in the order of their addresses. */
 void lap_read_gpu(const lap_system *system, unsigned number, lap_reading *reading);
 
-/* The same in steps, for many readings; lap_nvml_close ends them. The first returns how many GPUs
- * there are, and zeroes *gpu if that one is not among them. */
-size_t lap_open_gpu(const lap_system *system, unsigned number, lap_gpu *gpu);
+/* The same in steps, for many readings; lap_nvml_close ends them. lap_open_gpu zeroes *gpu if there
+ * is no such GPU. */
+void lap_open_gpus(const lap_system *system, lap_gpus *gpus);
+void lap_open_gpu(const lap_system *system, unsigned number, lap_gpu *gpu);
 void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_reading *reading);
+
+/* Leaves out what would take a pause to measure. */
+void lap_read_gpu_users(const lap_system *system, const lap_gpu *gpu, lap_reading *reading);
 
 /* The load in percent. A driver's figure lags by up to a second, so this blocks for as long while
  * it is `busy` or more. */
@@ -56,9 +72,6 @@ int64_t lap_settled_load(const lap_system *system, const lap_gpu *gpu, int64_t b
 
 /* Whether the driver shows no load once that lag is over. Blocks for it, if there is a figure. */
 bool lap_stays_idle(const lap_system *system, const lap_gpu *gpu);
-
-/* Whether this one of `count` GPUs can be taken for the WebGPU device of this name. */
-bool lap_is_that_gpu(const lap_gpu *gpu, size_t count, const char *device);
 
 /* What holds its clocks down just now. Only NVML tells. */
 typedef struct lap_restraints {
@@ -79,7 +92,23 @@ void lap_nvml_list(lap_gpus *gpus);
 void lap_nvml_read(const lap_gpu *gpu, lap_reading *reading);
 void lap_nvml_close(void);
 
-/* The kernel's own drivers, through sysfs and fdinfo. */
+typedef struct lap_driver_sample {
+    int64_t at_ns; /* By lap_now. */
+    unsigned percent;
+    pid_t pid;
+} lap_driver_sample;
+
+typedef struct lap_driver_samples {
+    size_t count;
+    lap_driver_sample items[LAP_MAX_DRIVER_SAMPLES];
+} lap_driver_samples;
+
+/* What it has sampled since then: the GPU's load, oldest first; and each process's share. False if
+ * this driver or GPU keeps no such samples. */
+bool lap_nvml_loads(const lap_gpu *gpu, int64_t since_ns, lap_driver_samples *samples);
+bool lap_nvml_shares(const lap_gpu *gpu, int64_t since_ns, lap_driver_samples *samples);
+
+/* The kernel's own drivers, through sysfs and fdinfo. A system without a pause measures no load. */
 void lap_drm_list(const lap_system *system, lap_gpus *gpus);
 void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_reading *reading);
 

@@ -1,17 +1,22 @@
-add_library(mock_nvml MODULE mock_nvml.c)
-target_include_directories(mock_nvml PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_compile_options(mock_nvml PRIVATE -Wno-missing-prototypes)
-set_target_properties(mock_nvml PROPERTIES
-  OUTPUT_NAME nvidia-ml SUFFIX .so.1 C_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY nvml)
+foreach(kind nvml old_nvml)
+  add_library(mock_${kind} MODULE mock_nvml.c)
+  target_include_directories(mock_${kind} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  target_compile_options(mock_${kind} PRIVATE -Wno-missing-prototypes)
+  set_target_properties(mock_${kind} PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
+    C_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${kind})
+endforeach()
+target_compile_definitions(mock_old_nvml PRIVATE WITHOUT_SAMPLES)
 
 add_executable(paced_job paced_job.c)
 target_link_libraries(paced_job PRIVATE gpulap::pace)
 
-foreach(name order readers)
+foreach(name kernel_lookout order readers rivals)
   add_executable(test_queue_${name} test_${name}.c)
   target_link_libraries(test_queue_${name} PRIVATE gpulap-queue PkgConfig::cmocka)
   add_test(NAME queue_${name} COMMAND test_queue_${name})
 endforeach()
+target_sources(test_queue_kernel_lookout PRIVATE
+  "${PROJECT_SOURCE_DIR}/src/compare/kernel_lookout.c" "${PROJECT_SOURCE_DIR}/src/compare/sharing.c")
 
 add_executable(random_kills random_kills.c)
 target_link_libraries(random_kills PRIVATE gpulap-queue)

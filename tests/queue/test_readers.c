@@ -101,10 +101,11 @@ static void i915_counts_nanoseconds(void **state) {
     "drm-engine-render:\t" #render " ns\ndrm-engine-video:\t" #video                               \
     " ns\ndrm-engine-capacity-video:\t2\n"
     put_device_file(128, "uevent", "DRIVER=i915\nPCI_SLOT_NAME=" ADDRESS "\n");
-    put_client(7, 3, "/dev/dri/renderD128", I915(5000000, 0));
-    later_info = I915(45000000, 60000000);
+    put_client(7, 3, "/dev/dri/renderD128", I915(5000000, 1000));
+    later_info = I915(45000000, 60001000);
     read_first_gpu();
     assert_int_equal(reading.busy_percent, 40);
+    assert_true(reading.users[0].work == 5000000 && reading.clock <= 0);
     assert_true(reading.used_bytes < 0 && reading.total_bytes < 0 && reading.users[0].bytes < 0);
 }
 
@@ -118,6 +119,7 @@ static void xe_counts_cycles(void **state) {
     later_info = XE(850, 2000);
     read_first_gpu();
     assert_int_equal(reading.busy_percent, 75);
+    assert_true(reading.users[0].work == 100 && reading.clock == 1000);
     assert_true(reading.used_bytes == 4096 && reading.total_bytes < 0);
 }
 
@@ -128,7 +130,7 @@ static void a_driver_that_says_nothing_gives_no_figures(void **state) {
     put_client(7, 3, "/dev/dri/renderD128", "pos:\t0\n");
     read_first_gpu();
     assert_true(reading.busy_percent < 0 && reading.used_bytes < 0 && reading.total_bytes < 0);
-    assert_int_equal(reading.user_count, 1);
+    assert_true(reading.user_count == 1 && reading.users[0].work < 0);
 }
 
 static void only_the_users_own_cgroup_tree_is_used(void **state) {

@@ -43,8 +43,8 @@ target_compile_options(stand_in PRIVATE -w -O0 -fno-sanitize=all)
 add_library(steps_archive STATIC)
 target_link_libraries(steps_archive PRIVATE record_main record_steps)
 
-foreach(name callbacks command contents dispatches endings frames growth library linking live names
-    nothing outputs processes python sampling transparency work)
+foreach(name callbacks command contents dispatches endings frames growth library linking live losses
+    names nothing outputs processes python sampling sharing signals transparency work)
   add_test(NAME record_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
 endforeach()
 add_test(NAME record_presents COMMAND xvfb-run -a "${CMAKE_CURRENT_SOURCE_DIR}/presents.sh")

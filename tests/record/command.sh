@@ -56,7 +56,7 @@ has err '^[1-9][0-9]? frames \(truncated\)'
 
 # A limit that leaves no room for the ring must not end the program.
 run bash -c 'ulimit -S -f 1000; exec "$@"' - "$gpulap" record -- "$steps" "$script"
-exited 0
+exited 1
 has err 'a device went untimed: .*File too large'
 
 LD_PRELOAD=$programs/libunversioned_abi.so ASAN_OPTIONS=verify_asan_link_order=0 \

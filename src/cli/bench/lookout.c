@@ -14,7 +14,8 @@ enum {
     PATIENCE_SECONDS = 10,
     /* A program that has just ended can hold the GPU up for a moment, as it is cleared away. */
     PROBES = 3,
-    SETTLING_NS = 30 * GPULAP_MILLISECOND
+    SETTLING_NS = 30 * GPULAP_MILLISECOND,
+    USE_INTERVAL_NS = 200 * GPULAP_MILLISECOND
 };
 
 static void start_helper(lap_lookout *lookout) {
@@ -62,11 +63,7 @@ static bool probe(lap_lookout *lookout) {
 }
 
 static lap_round_trips weigh(lap_lookout *lookout) {
-    lap_round_trips trips =
-        lap_weigh_trips(lookout->probe.trips_ns, lookout->probe.count, lookout->idle_ns);
-    if (trips.median_ns < (lookout->idle_ns > 0 ? lookout->idle_ns : LAP_SLOWEST_IDLE_NS))
-        lookout->idle_ns = trips.median_ns;
-    return trips;
+    return lap_weigh_and_learn(lookout->probe.trips_ns, lookout->probe.count, &lookout->idle_ns);
 }
 
 static bool is_held_up(lap_lookout *lookout) {
@@ -82,7 +79,7 @@ static bool is_held_up(lap_lookout *lookout) {
 
 static size_t count_users(const lap_lookout *lookout) {
     lap_reading reading;
-    lap_read_open_gpu(&lap_this_system, &lookout->gpu, &reading);
+    lap_read_gpu_users(&lap_this_system, lookout->gpu, &reading);
     return reading.user_count;
 }
 
@@ -95,27 +92,42 @@ static bool is_busy(lap_lookout *lookout, bool held_up) {
             return false;
     }
     if (held_up ||
-        lap_settled_load(&lap_this_system, &lookout->gpu, LAP_BUSY_PERCENT) >= LAP_BUSY_PERCENT)
+        lap_settled_load(&lap_this_system, lookout->gpu, LAP_BUSY_PERCENT) >= LAP_BUSY_PERCENT)
         return true;
     lookout->users = count_users(lookout);
     return false;
 }
 
+/* Takes a first reading of a GPU that was not the one watched. */
+static void turn_to(lap_lookout *lookout, const lap_gpu *gpu) {
+    int64_t load = lap_settled_load(&lap_this_system, gpu, LAP_BUSY_PERCENT);
+    lookout->gpu = gpu;
+    lookout->knows_load = load >= 0;
+    lookout->before.busy = load >= LAP_BUSY_PERCENT;
+    lookout->users = count_users(lookout);
+}
+
+static const lap_gpu *gpu_of_helper(const lap_lookout *lookout) {
+    lap_sought_device device = {.name = lookout->probe.device};
+    if (!lookout->helper)
+        return NULL;
+    lap_note_use(&lap_this_system, &lookout->gpus, lookout->helper, 0, &device);
+    return lap_only_gpu(&lookout->gpus, &device);
+}
+
 void lap_open_lookout(lap_lookout *lookout, unsigned gpu, bool gpu_named) {
     *lookout = (lap_lookout){.gpu_named = gpu_named};
     start_helper(lookout);
-    lookout->gpu_count = lap_open_gpu(&lap_this_system, gpu, &lookout->gpu);
-    int64_t load = lap_settled_load(&lap_this_system, &lookout->gpu, LAP_BUSY_PERCENT);
-    lookout->knows_load = load >= 0;
-    lookout->before.busy = load >= LAP_BUSY_PERCENT;
-    /* Only the driver can vouch that slow round trips are the device's own. */
+    lap_open_gpus(&lap_this_system, &lookout->gpus);
     double first_ns = probe(lookout) ? weigh(lookout).median_ns : 0;
-    if (first_ns > LAP_SLOWEST_IDLE_NS && !lookout->before.busy &&
-        lap_is_that_gpu(&lookout->gpu, lookout->gpu_count, lookout->probe.device) &&
-        lap_stays_idle(&lap_this_system, &lookout->gpu))
+    lookout->probed_gpu = gpu_of_helper(lookout);
+    if (gpu_named ? gpu < lookout->gpus.count : lookout->probed_gpu != NULL)
+        turn_to(lookout, gpu_named ? &lookout->gpus.items[gpu] : lookout->probed_gpu);
+    /* Only the driver can vouch that slow round trips are the device's own. */
+    if (first_ns > LAP_SLOWEST_IDLE_NS && !lookout->before.busy && lookout->probed_gpu &&
+        lap_stays_idle(&lap_this_system, lookout->probed_gpu))
         lookout->idle_ns = first_ns;
     lookout->before.held_up = is_held_up(lookout);
-    lookout->users = count_users(lookout);
 }
 
 void lap_close_lookout(lap_lookout *lookout) {
@@ -124,26 +136,40 @@ void lap_close_lookout(lap_lookout *lookout) {
 }
 
 void lap_look_during_run(lap_lookout *lookout) {
-    lap_restraints now = lap_read_restraints(&lookout->gpu);
-    lookout->restraints.throttled |= now.throttled;
-    lookout->restraints.power_capped |= now.power_capped;
+    for (size_t number = 0; number < lookout->gpus.count; number++) {
+        lap_restraints now = lap_read_restraints(&lookout->gpus.items[number]);
+        lookout->restraints[number].throttled |= now.throttled;
+        lookout->restraints[number].power_capped |= now.power_capped;
+    }
+    if (lookout->gpu_named || lap_now() < lookout->use_due_ns)
+        return;
+    lap_note_use(&lap_this_system, &lookout->gpus, getpid(), lookout->helper, &lookout->device);
+    lookout->use_due_ns = lap_now() + USE_INTERVAL_NS;
 }
 
 void lap_look_after_run(lap_lookout *lookout, lap_side *side) {
     const lap_method *method = &side->method;
-    bool by_driver =
-        lookout->gpu_named ||
-        (!method->software && lap_is_that_gpu(&lookout->gpu, lookout->gpu_count, method->device));
-    bool by_trips = lookout->helper && strcmp(lookout->probe.device, method->device) == 0;
     lap_look_during_run(lookout);
+    lookout->device.name = method->device;
+    lookout->device.software = method->software;
+    const lap_gpu *used = lap_only_gpu(&lookout->gpus, &lookout->device);
+    const lap_gpu *gpu = lookout->gpu_named ? lookout->gpu : used;
+    if (gpu && gpu != lookout->gpu)
+        turn_to(lookout, gpu);
+    /* The helper may be on a twin of the run's card. */
+    bool by_trips = lookout->helper && strcmp(lookout->probe.device, method->device) == 0 &&
+                    (!gpu || !lookout->probed_gpu || gpu == lookout->probed_gpu);
     lap_sighting after = {.held_up = by_trips && is_held_up(lookout)};
-    after.busy = by_driver && is_busy(lookout, after.held_up);
+    after.busy = gpu ? is_busy(lookout, after.held_up) : lookout->before.busy;
+    lap_restraints restraints =
+        gpu ? lookout->restraints[gpu - lookout->gpus.items] : (lap_restraints){0};
     bool *conditions = side->runs.items[side->runs.count - 1].conditions;
-    conditions[LAP_SHARED] = (by_driver && (lookout->before.busy || after.busy)) ||
-                             (by_trips && (lookout->before.held_up || after.held_up));
-    conditions[LAP_THROTTLED] = by_driver && lookout->restraints.throttled;
-    conditions[LAP_POWER_CAPPED] = by_driver && lookout->restraints.power_capped;
-    side->watched = (by_trips && lookout->helper) || (by_driver && lookout->knows_load);
+    conditions[LAP_SHARED] |= (gpu && (lookout->before.busy || after.busy)) ||
+                              (by_trips && (lookout->before.held_up || after.held_up));
+    conditions[LAP_THROTTLED] = restraints.throttled;
+    conditions[LAP_POWER_CAPPED] = restraints.power_capped;
+    side->watched |= (by_trips && lookout->helper) || (gpu && lookout->knows_load);
     lookout->before = after;
-    lookout->restraints = (lap_restraints){0};
+    memset(lookout->restraints, 0, sizeof lookout->restraints);
+    lookout->device = (lap_sought_device){0};
 }

@@ -1,27 +1,32 @@
-/* Watches for a shared or throttled GPU: by the driver's readings where there are some, and by
- * round trips that the doctor's helper makes between runs. */
+/* Watches for a throttled GPU, and for one that is shared between runs: by the driver's readings
+ * where there are some, and by round trips that the doctor's helper makes. Each run's recording
+ * tells of sharing within it. */
 #ifndef LAP_BENCH_LOOKOUT_H
 #define LAP_BENCH_LOOKOUT_H
 
 #include "compare/evidence.h"
 #include "compare/sharing.h"
-#include "queue/sensors.h"
+#include "queue/choice.h"
 
 typedef struct lap_sighting {
     bool busy, held_up; /* By the driver, and by round trips. */
 } lap_sighting;
 
 typedef struct lap_lookout {
-    lap_gpu gpu;
-    size_t gpu_count;
-    size_t users; /* Processes that had the GPU open when it was last found idle. */
+    lap_gpus gpus;
+    const lap_gpu *gpu; /* The one named, or else that of the last run or of the helper; or NULL. */
+    size_t users;       /* Processes that had the GPU open when it was last found idle. */
     bool gpu_named, knows_load;
-    pid_t helper; /* 0 if there is none. */
+    pid_t helper;              /* 0 if there is none. */
+    const lap_gpu *probed_gpu; /* The helper's, or NULL. */
     int socket;
     lap_probe probe;
     double idle_ns;
-    lap_sighting before;       /* The run in progress. */
-    lap_restraints restraints; /* All that were seen during it. */
+    /* These are of the run in progress. */
+    lap_sighting before;
+    lap_restraints restraints[LAP_MAX_GPUS]; /* All that were seen. */
+    lap_sought_device device;
+    int64_t use_due_ns;
 } lap_lookout;
 
 /* Blocks for a first look. If the GPU was named, its readings count whatever device is used. */

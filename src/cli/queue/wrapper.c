@@ -37,27 +37,26 @@ void lap_watch_signals(lap_wrapper *wrapper) {
     wrapper->kill_at_ns = LAP_NEVER;
 }
 
-static void signal_job(const lap_wrapper *wrapper, int number, bool from_terminal) {
-    /* What the terminal sends has reached the wrapper's own group already. */
+static void signal_job(const lap_wrapper *wrapper, int number, bool group_has_it) {
     if (wrapper->lane.keeper)
-        lap_signal_descendants(wrapper->lane.keeper, number, from_terminal ? getpgrp() : 0);
+        lap_signal_descendants(wrapper->lane.keeper, number, group_has_it ? getpgrp() : 0);
 }
 
-static void end_job(lap_wrapper *wrapper, int number, bool from_terminal, int64_t grace_ns) {
+static void end_job(lap_wrapper *wrapper, int number, bool group_has_it, int64_t grace_ns) {
     wrapper->lane.queue->record->page.ending = true;
-    signal_job(wrapper, number, from_terminal);
+    signal_job(wrapper, number, group_has_it);
     lap_end_freeze(&wrapper->lane);
     int64_t kill_at_ns = lap_now() + grace_ns;
     wrapper->kill_at_ns = LAP_MIN(wrapper->kill_at_ns, kill_at_ns);
 }
 
 /* Ctrl-Z. A job that holds a lane keeps it, and is not charged with the time. */
-static void suspend(lap_wrapper *wrapper, bool from_terminal) {
+static void suspend(lap_wrapper *wrapper, bool group_has_it) {
     lap_lane *lane = &wrapper->lane;
     bool running = lane->keeper && !lane->frozen_since_ns;
     if (running)
         lap_begin_freeze(lane);
-    signal_job(wrapper, SIGTSTP, from_terminal);
+    signal_job(wrapper, SIGTSTP, group_has_it);
     lap_stop_self();
     if (running) {
         int64_t stopped_ns = lap_end_freeze(lane);
@@ -74,10 +73,9 @@ static void listen_for(lap_wrapper *wrapper, int64_t ns) {
     int number = sigtimedwait(&wrapper->watched, &heard, &(struct timespec){.tv_nsec = ns});
     if (number < 0 || number == SIGCHLD || number == SIGURG)
         return;
-    /* A hang-up goes to a session's leader alone. */
-    bool from_terminal = heard.si_code == SI_KERNEL && !(number == SIGHUP && getsid(0) == getpid());
+    bool group_has_it = number != SIGCONT && lap_group_got_signal(&wrapper->witness, &heard);
     if (number == SIGTSTP) {
-        suspend(wrapper, from_terminal);
+        suspend(wrapper, group_has_it);
     } else if (number == SIGCONT) {
         /* A shell's fg continues the whole group, frozen or not. */
         if (wrapper->lane.frozen.count)
@@ -85,9 +83,9 @@ static void listen_for(lap_wrapper *wrapper, int64_t ns) {
     } else {
         if (!wrapper->signal) {
             wrapper->signal = number;
-            wrapper->from_terminal = from_terminal;
+            wrapper->from_terminal = group_has_it && heard.si_code == SI_KERNEL;
         }
-        end_job(wrapper, number, from_terminal, LAP_GRACE_NS);
+        end_job(wrapper, number, group_has_it, LAP_GRACE_NS);
     }
 }
 
@@ -156,9 +154,11 @@ void lap_see_job_through(lap_wrapper *wrapper) {
     bool adopting = waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 &&
                     prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
     queue->record->page.last_turn_ns = lap_now();
+    lap_call_witness(&wrapper->witness);
     pid_t keeper = lap_start_keeper(queue, &wrapper->launch);
     if (keeper < 0) {
         queue->record->start_errno = errno;
+        lap_dismiss_witness(&wrapper->witness);
         return;
     }
     lane->keeper = keeper;
@@ -174,6 +174,7 @@ void lap_see_job_through(lap_wrapper *wrapper) {
         if (lap_now() >= wrapper->kill_at_ns)
             signal_job(wrapper, SIGKILL, false);
     }
+    lap_dismiss_witness(&wrapper->witness);
     if (!queue->record->emptied)
         stand_in_for_keeper(queue, adopting, status);
     sample_turns(wrapper);

@@ -5,11 +5,13 @@
 #include "queue/history.h"
 #include "queue/keeper.h"
 #include "queue/lane.h"
+#include "queue/witness.h"
 
 typedef struct lap_wrapper {
     lap_lane lane;
     lap_launch launch;
     sigset_t watched;
+    lap_witness witness; /* While the job runs. */
 
     int signal; /* The first that told it to end, or 0. */
     bool from_terminal, warned, over_budget;

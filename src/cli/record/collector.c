@@ -26,7 +26,11 @@ typedef struct lap_source {
     lap_inspector *live;
     const char *program;
     bool begun;
+    bool settled; /* Its last message said that it had sent all that it had. */
+    bool whole;   /* The last that was written of it is an end. */
     lap_events events;
+    lap_guarded *guarded;
+    struct lap_source *next_ended;
 } lap_source;
 
 static void fail(lap_collector *collector, int failure) {
@@ -36,6 +40,35 @@ static void fail(lap_collector *collector, int failure) {
 
 void lap_collector_start(lap_collector *collector) {
     lap_names_init(&collector->names, &heap);
+    lap_start_sentry(&collector->sentry, LAP_FOLDER_VARIABLE, collector->folder);
+}
+
+/* What the program sent, with what only the command can know. */
+static const gpulap_info *info_of(lap_source *source) {
+    gpulap_info *info = &source->receiver.info;
+    const lap_sharing_verdict *verdict = source->guarded ? &source->guarded->verdict : NULL;
+    info->sharing = verdict ? verdict->sharing : GPULAP_SHARING_UNCHECKED;
+    bool shared = info->sharing == GPULAP_SHARING_SHARED;
+    info->shared_fraction = shared ? verdict->fraction : 0;
+    info->rivals = shared && *verdict->rivals
+                       ? lap_intern(&source->collector->names, verdict->rivals, SIZE_MAX)
+                       : NULL;
+    return info;
+}
+
+static void guard(lap_source *source) {
+    const lap_ring *ring = source->receiver.ring;
+    source->guarded = lap_guard_device(
+        &source->collector->sentry,
+        (lap_guarded){.process = ring->process_space == lap_process_space() ? ring->process : 0,
+                      .name = source->receiver.info.device,
+                      .software = source->receiver.info.software,
+                      .made_ns = ring->opened_ns});
+}
+
+static void end_part(lap_source *source) {
+    lap_put_end(&source->events, info_of(source), false);
+    source->whole = true;
 }
 
 static bool begin_part(lap_source *source) {
@@ -51,7 +84,8 @@ static bool begin_part(lap_source *source) {
         lap_intern(&collector->names, source->receiver.ring->program, LAP_MAX_NAME_BYTES);
     source->events.output.file = collector->destination.file;
     source->events.part = collector->parts++;
-    lap_put_header(&source->events, &source->receiver.info, source->program);
+    guard(source);
+    lap_put_header(&source->events, info_of(source), source->program);
     return true;
 }
 
@@ -60,7 +94,10 @@ static void record_frame(void *user, const lap_frame *frame) {
     /* A device with no frame is not worth a part of the recording. */
     if ((!source->begun && lap_is_tail(frame)) || !begin_part(source))
         return;
-    lap_put_frame(&source->events, frame, &source->receiver.info);
+    lap_put_frame(&source->events, frame, info_of(source));
+    source->whole = false;
+    if (source->guarded && !lap_is_tail(frame))
+        lap_guard_frame(source->guarded, &frame->view);
     lap_collector *collector = source->collector;
     if (collector->next_frame == 0)
         collector->first_frame_ns = lap_now();
@@ -83,10 +120,11 @@ static void drain(lap_source *source) {
     /* No more than is there now: a fast sender must not keep the command from its other work. */
     uint64_t end = receiver->ring->written;
     while (receiver->ring->read < end && lap_receive(receiver)) {
+        source->settled = receiver->settles;
         if (receiver->settles) {
             lap_release_pieces(&source->pieces);
             if ((source->begun || receiver->info.frames_unsampled) && begin_part(source))
-                lap_put_end(&source->events, &receiver->info, false);
+                end_part(source);
         } else if (!lap_take_piece(&source->pieces, &receiver->frame)) {
             fail(source->collector, ENOMEM);
         }
@@ -97,16 +135,42 @@ static void drain(lap_source *source) {
 }
 
 static void close_source(lap_source *source) {
+    lap_collector *collector = source->collector;
     lap_release_pieces(&source->pieces);
-    if (source->collector->has_enough && source->begun)
-        lap_put_end(&source->events, &source->receiver.info, false);
+    if (collector->has_enough && source->begun)
+        end_part(source);
     flush(source);
-    if (source->collector->latest == source)
-        source->collector->latest = NULL;
+    if (collector->latest == source)
+        collector->latest = NULL;
+    collector->device_unheard |= (source->receiver.ring->has_work || source->receiver.damaged) &&
+                                 !source->begun && !source->settled && !collector->has_enough;
     lap_receiver_close(&source->receiver);
     lap_inspector_destroy(source->live);
     lap_free(&heap, source->events.placements.items);
-    free(source);
+    if (source->begun) {
+        source->next_ended = collector->ended;
+        collector->ended = source;
+    } else {
+        free(source);
+    }
+}
+
+/* The last verdict on sharing comes after a part has ended. */
+static void conclude_parts(lap_collector *collector) {
+    lap_stop_sentry(&collector->sentry);
+    for (lap_source *source; (source = collector->ended); free(source)) {
+        collector->ended = source->next_ended;
+        const gpulap_info *info = info_of(source);
+        if (collector->failure || (info->sharing == source->events.written.sharing &&
+                                   info->sharing != GPULAP_SHARING_SHARED))
+            continue;
+        if (source->whole)
+            end_part(source);
+        else
+            lap_put_state(&source->events, info);
+        flush(source);
+    }
+    lap_sentry_free(&collector->sentry);
 }
 
 static void open_source(lap_collector *collector, const char *path) {
@@ -150,6 +214,7 @@ void lap_collect_sent(lap_collector *collector) {
             collector->sources.items[kept++] = source;
     }
     collector->sources.count = kept;
+    lap_review_sharing(&collector->sentry);
 }
 
 bool lap_live_report(lap_collector *collector, lap_part_report *report) {
@@ -157,7 +222,7 @@ bool lap_live_report(lap_collector *collector, lap_part_report *report) {
     if (!source)
         return false;
     *report = (lap_part_report){.program = source->program, .complete = true};
-    report->summary = lap_inspector_summary(source->live, &source->receiver.info);
+    report->summary = lap_inspector_summary(source->live, info_of(source));
     return report->summary != NULL;
 }
 
@@ -166,15 +231,21 @@ void lap_collector_finish(lap_collector *collector, int wait_status) {
     for (size_t index = 0; index < collector->sources.count; index++)
         close_source(collector->sources.items[index]);
     lap_free(&heap, collector->sources.items);
+    conclude_parts(collector);
     lap_names_free(&collector->names);
+    collector->devices_missing =
+        collector->too_many_parts || collector->device_unheard ||
+        access(lap_path_in(collector->folder, LAP_WHOLE_FILE).text, F_OK) != 0;
     FILE *file = collector->destination.file;
     if (!file)
         return;
     bool signalled = WIFSIGNALED(wait_status);
     if (!collector->failure &&
-        fprintf(file, "{\"name\":\"gpulap_exit\",\"ph\":\"M\",\"pid\":1,\"args\":{\"%s\":%d}}\n]\n",
+        fprintf(file,
+                "{\"name\":\"gpulap_exit\",\"ph\":\"M\",\"pid\":1,\"args\":{\"%s\":%d%s}}\n]\n",
                 signalled ? "signal" : "status",
-                signalled ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status)) < 0)
+                signalled ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status),
+                collector->devices_missing ? ",\"devices_missing\":true" : "") < 0)
         fail(collector, errno);
     if (!collector->failure)
         lap_supersede_own_recording(&collector->destination);

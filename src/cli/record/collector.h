@@ -5,6 +5,7 @@
 #include "base/destination.h"
 #include "capture/channel.h"
 #include "cli/report.h"
+#include "queue/sentry.h"
 
 typedef struct lap_collector {
     const char *folder;
@@ -16,9 +17,13 @@ typedef struct lap_collector {
     int64_t first_frame_ns; /* When that was. */
     bool has_enough;        /* The program is being ended on purpose, so its parts are whole. */
     bool damaged, too_many_parts;
+    bool device_unheard;  /* One submitted passes, and ended before it sent a frame. */
+    bool devices_missing; /* For whatever reason. Known at the end. */
     LAP_ARRAY(struct lap_source *) sources;
+    struct lap_source *ended; /* Those with a part, which waits for the last word on sharing. */
     struct lap_source *latest;
     lap_names names;
+    lap_sentry sentry;
 } lap_collector;
 
 /* *collector must be zeroed, but for the first three. */

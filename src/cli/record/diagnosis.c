@@ -132,7 +132,7 @@ static void explain_nothing(const notes *all, bool failed) {
                   "or " LAP_FOLDER_VARIABLE ".");
 }
 
-void lap_explain(const char *folder, bool captured, bool failed) {
+bool lap_explain(const char *folder, bool captured, bool failed) {
     notes all = {0};
     read_notes(&all, folder);
     for (size_t index = 0; index < all.count; index++)
@@ -140,6 +140,8 @@ void lap_explain(const char *folder, bool captured, bool failed) {
             lap_complain(0, "%s", all.items[index] + 1);
     if (!captured)
         explain_nothing(&all, failed);
+    bool made_device = find(&all, LAP_NOTE_DEVICE) != NULL;
     for (size_t index = 0; index < all.count; index++)
         free(all.items[index]);
+    return made_device;
 }

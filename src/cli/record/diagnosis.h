@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-/* Prints their messages on standard error and, if nothing was captured, why and what to do. */
-void lap_explain(const char *folder, bool captured, bool failed);
+/* Prints their messages on standard error and, if nothing was captured, why and what to do.
+ * Returns whether any of them made a device. */
+bool lap_explain(const char *folder, bool captured, bool failed);
 
 #endif

@@ -36,7 +36,7 @@ bool lap_offer_drop_in(const char *folder, const char *real) {
         fclose(file);
     if (!fill_in(pattern, size, '1', capture) || !fill_in(pattern, size, '2', library))
         return lap_complain(false, "%s is damaged or unreadable", pattern_path);
-    lap_path path = lap_path_in(folder, "libgpulap-drop-in.so");
+    lap_folder_path path = lap_path_in(folder, "libgpulap-drop-in.so");
     return (lap_write_file(path, pattern, size) && setenv("WGPU_LIB_PATH", path.text, 1) == 0) ||
            lap_complain(false, "cannot write %s: %s", path.text, strerror(errno));
 }

@@ -14,13 +14,13 @@ static bool needs_link(const char *path) {
     return strpbrk(path, " :$") != NULL;
 }
 
-lap_path lap_path_in(const char *folder, const char *name) {
-    lap_path path;
+lap_folder_path lap_path_in(const char *folder, const char *name) {
+    lap_folder_path path;
     snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
     return path;
 }
 
-bool lap_write_file(lap_path path, const void *bytes, size_t count) {
+bool lap_write_file(lap_folder_path path, const void *bytes, size_t count) {
     FILE *file = fopen(path.text, "wb");
     bool written = file && fwrite(bytes, 1, count, file) == count;
     return file && fclose(file) == 0 && written;
@@ -38,7 +38,7 @@ static bool add_to_variable(const char *name, const char *item) {
 }
 
 static bool fill(const char *folder, const lap_settings *settings, const char *library) {
-    lap_path link = lap_path_in(folder, "libgpulap-preload.so");
+    lap_folder_path link = lap_path_in(folder, "libgpulap-preload.so");
     if (needs_link(library)) {
         if (symlink(library, link.text) != 0)
             return false;

@@ -8,12 +8,12 @@
 
 #define LAP_PRELOAD_PATH "lib/gpulap/libgpulap-preload.so"
 
-typedef struct lap_path {
+typedef struct lap_folder_path {
     char text[PATH_MAX + 300];
-} lap_path;
+} lap_folder_path;
 
-lap_path lap_path_in(const char *folder, const char *name);
-bool lap_write_file(lap_path path, const void *bytes, size_t count);
+lap_folder_path lap_path_in(const char *folder, const char *name);
+bool lap_write_file(lap_folder_path path, const void *bytes, size_t count);
 
 /* Makes it, and sets the environment for programs to find it and the capture library. Complains on
  * failure, leaving nothing. */

@@ -52,10 +52,10 @@ static bool watch(lap_child *child, lap_collector *collector, const lap_record_o
 
 /* Returns whether the recording is all that it should be. */
 static bool tell_outcome(const lap_collector *collector, const lap_child *child,
-                         const lap_record_options *options) {
+                         const lap_record_options *options, bool lacks_device) {
     const lap_destination *to = &collector->destination;
     const char *path = options->output;
-    bool sound = !collector->failure;
+    bool sound = !collector->failure && !collector->damaged && !lacks_device;
     if (to->written && !options->for_bench) {
         fputc('\n', stderr);
         sound &= lap_report_on(to->written, lap_print_table, stderr);
@@ -66,6 +66,10 @@ static bool tell_outcome(const lap_collector *collector, const lap_child *child,
         lap_complain(0, "the program wrote over gpulap's memory, so its later frames are missing");
     if (collector->too_many_parts)
         lap_complain(0, "only the first %d devices were recorded", LAP_MAX_PARTS);
+    else if (lacks_device && collector->parts)
+        lap_complain(0, "the recording lacks a device%s",
+                     collector->device_unheard ? ", which ended before its first frame came back"
+                                               : "");
     if (collector->failure)
         lap_complain(0, "cannot write %s: %s", path, lap_destination_failure(collector->failure));
     if (to->displaced)
@@ -98,10 +102,11 @@ int lap_record_program(const lap_record_options *options) {
     collector.keeps_live_figures = options->live;
     if (watch(&child, &collector, options))
         child.status = 0;
-    lap_explain(folder, collector.parts || collector.failure, child.status != 0);
+    bool made_device = lap_explain(folder, collector.parts || collector.failure, child.status != 0);
     lap_remove_folder(folder);
     lap_stop_passing_signals(&child);
-    bool sound = tell_outcome(&collector, &child, options);
+    bool lacks_device = collector.devices_missing && (collector.parts || made_device);
+    bool sound = tell_outcome(&collector, &child, options, lacks_device);
     status = lap_end_like_child(&child);
     return status == 0 && !sound ? EXIT_FAILURE : status;
 }
