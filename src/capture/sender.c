@@ -1,5 +1,6 @@
 #include "capture/channel.h"
 
+#include "base/forks.h"
 #include "capture/file_limit.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <unistd.h>
 
 typedef struct sender {
+    uint32_t generation;
     lap_ring *ring;
     uint64_t at;
     uint64_t frames_skipped, spans_skipped;
@@ -67,6 +69,9 @@ static bool send_message(sender *to, lap_message *message, const lap_frame *fram
 
 static void add(void *user, const lap_frame *frame, const gpulap_info *info) {
     sender *to = user;
+    /* The program may have forked in a callback. */
+    if (!LAP_OWN(to))
+        return;
     lap_message message = {.info = *info, .frame = *frame};
     gpulap_frame *view = &message.frame.view;
     view->span_count = LAP_MIN(view->span_count, LAP_MAX_SENT_SPANS);
@@ -142,7 +147,7 @@ bool lap_channel_open(const char *folder, const char *program, lap_sink *sink) {
         errno = failure;
         return false;
     }
-    *to = (sender){.ring = ring};
+    *to = (sender){.generation = lap_generation, .ring = ring};
     *sink = (lap_sink){add, settle, to};
     return true;
 }
