@@ -15,20 +15,24 @@ enum {
     /* From here up, whoever ran last was most likely at work, and not merely followed by idling. */
     FULL_PERCENT = 85,
     RISE_PERCENT = 25,
+    UNEXPLAINED_PERCENT = 40,
     /* A rival takes half the lots or more, so it seldom misses this many. */
     MANY_SAMPLES = 8,
     FEW_SAMPLES = 3,
     MAX_NAMED = 4
 };
 
-static const double idle_neighbour_share = 0.04, slowed_ratio = 1.4;
+static const double idle_neighbour_share = 0.04, costly_ratio = 1.4;
 
 /* A sample that was taken during the device's frames. */
 typedef struct moment {
     lap_sample sample;
-    double frame_ns; /* The mean frame time then, or NaN. */
+    /* These two are NaN where the frames do not tell. A rival's work may fall inside a frame's
+     * submits or between them, and adds to the first either way. */
+    double cost_ns;  /* The time that the GPU was busy, by the driver, for each frame. */
+    double own_load; /* By the frames' own times, in percent. */
     bool foreign;    /* It names another program. */
-    bool disturbed;  /* Frames were slower, or the load higher, than is usual in this run. */
+    bool disturbed;  /* The cost or the load was higher than is usual in this run. */
     bool blamed;
 } moment;
 
@@ -72,21 +76,41 @@ static void survey(inquiry *asked) {
                                          asked->newcomers != asked->own.processes);
 }
 
+/* `period` is the first that ends after from_ns. */
+static void weigh_frames(moment *when, int64_t from_ns, const lap_period *period,
+                         const lap_period *end) {
+    int64_t to_ns = when->sample.at_ns;
+    double covered_ns = 0, frames = 0, gpu_ns = 0;
+    for (; period < end && period->begin_ns < to_ns; period++) {
+        double within_ns =
+            (double)(LAP_MIN(period->end_ns, to_ns) - LAP_MAX(period->begin_ns, from_ns));
+        double more = (double)period->frames * within_ns /
+                      fmax((double)(period->end_ns - period->begin_ns), 1);
+        covered_ns += within_ns;
+        frames += more;
+        gpu_ns += period->timed ? more * period->gpu_ns / (double)period->timed : NAN;
+    }
+    bool tells = frames > 0 && covered_ns >= 0.9 * (double)(to_ns - from_ns);
+    when->cost_ns = tells ? when->sample.load / 100.0 * covered_ns / frames : NAN;
+    when->own_load = tells ? 100 * gpu_ns / covered_ns : NAN;
+}
+
 static void gather_moments(inquiry *asked) {
     const lap_period *period = asked->own.periods, *end = period + asked->own.period_count;
     const lap_sample *samples = asked->usage->samples.items;
-    for (size_t index = 0; index < asked->usage->samples.count; index++) {
-        /* Counted work may lie anywhere since the sample before. A lot is drawn in an instant. */
-        int64_t to_ns = samples[index].at_ns;
-        int64_t from_ns = index && asked->usage->local_pids ? samples[index - 1].at_ns : to_ns;
-        while (period < end && period->end_ns < from_ns)
+    for (size_t index = 1; index < asked->usage->samples.count; index++) {
+        int64_t from_ns = samples[index - 1].at_ns, to_ns = samples[index].at_ns;
+        while (period < end && period->end_ns <= from_ns)
             period++;
-        if (period == end || period->begin_ns > to_ns)
+        /* Counted work may lie anywhere in the sample's time. A lot is drawn at its end. */
+        const lap_period *holding = period;
+        while (samples[index].foreign_load < 0 && holding < end && holding->end_ns < to_ns)
+            holding++;
+        if (holding == end || holding->begin_ns > to_ns)
             continue;
         moment *next = &asked->moments[asked->count++];
-        *next = (moment){.sample = samples[index],
-                         .frame_ns = period->timed ? period->gpu_ns / (double)period->timed : NAN,
-                         .foreign = names_foreign(asked, samples[index])};
+        *next = (moment){.sample = samples[index], .foreign = names_foreign(asked, samples[index])};
+        weigh_frames(next, from_ns, period, end);
         asked->foreign += next->foreign;
     }
 }
@@ -108,8 +132,8 @@ static void mark_disturbed(inquiry *asked, double *scratch) {
     moment *moments = asked->moments;
     size_t count = 0;
     for (size_t index = 1; index < asked->count; index++)
-        if (moments[index].frame_ns > 0)
-            scratch[count++] = moments[index].frame_ns;
+        if (moments[index].cost_ns > 0)
+            scratch[count++] = moments[index].cost_ns;
     double usual_ns = usual_of(scratch, count);
     count = 0;
     for (size_t index = 1; index < asked->count; index++)
@@ -119,7 +143,7 @@ static void mark_disturbed(inquiry *asked, double *scratch) {
     for (size_t index = 1; index < asked->count; index++) {
         moment *each = &moments[index];
         each->disturbed =
-            each->sample.load >= BUSY_PERCENT && (each->frame_ns >= slowed_ratio * usual_ns ||
+            each->sample.load >= BUSY_PERCENT && (each->cost_ns >= costly_ratio * usual_ns ||
                                                   each->sample.load >= usual_load + RISE_PERCENT);
         asked->disturbed += each->disturbed;
     }
@@ -239,7 +263,7 @@ static int load_before(const lap_usage *usage) {
     return load;
 }
 
-/* The latest sample, if none of the command's frames is in it. */
+/* The latest sample, if all of it came after the command. */
 static const lap_sample *sample_after(const inquiry *asked) {
     const lap_usage *usage = asked->usage;
     size_t count = usage->samples.count;
@@ -279,6 +303,17 @@ static bool had_no_neighbour(const inquiry *asked) {
         none = usage->stays.items[index].own ||
                usage->stays.items[index].last_ns < asked->own.periods[0].begin_ns;
     return none && !usage->has_gap;
+}
+
+/* For a while the GPU did much that the frames do not account for, and too few lots were drawn to
+ * say whose that was. */
+static bool has_unexplained_work(const inquiry *asked) {
+    size_t count = 0;
+    for (size_t index = 0; index < asked->count; index++) {
+        const moment *each = &asked->moments[index];
+        count += each->disturbed && each->sample.load - each->own_load >= UNEXPLAINED_PERCENT;
+    }
+    return count > 1 && count < MANY_SAMPLES && !asked->counts_work;
 }
 
 static bool would_have_shown(const inquiry *asked) {
@@ -323,7 +358,7 @@ static lap_sharing_verdict judge(inquiry *asked, double *scratch) {
     shared |= !asked->counts_work && has_working_visitor(asked);
     if (!shared && !draws_too_many_lots(asked) && !draws_lots_when_disturbed(asked) &&
         !is_busy_around(asked, &verdict.wants_sample_after)) {
-        if (asked->doubtful || !would_have_shown(asked))
+        if (asked->doubtful || has_unexplained_work(asked) || !would_have_shown(asked))
             verdict.sharing = GPULAP_SHARING_UNCHECKED;
         return verdict;
     }

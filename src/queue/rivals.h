@@ -10,7 +10,7 @@
 typedef struct lap_period {
     int64_t begin_ns, end_ns;
     double gpu_ns; /* Of the timed frames, added up. */
-    uint64_t timed;
+    uint64_t frames, timed;
 } lap_period;
 
 typedef LAP_ARRAY(lap_period) lap_periods;
@@ -27,7 +27,7 @@ typedef struct lap_own_work {
     const lap_period *periods; /* The device's, in order. */
     size_t period_count;
     size_t processes; /* Of the command, that have made a device. */
-    int64_t ended_ns; /* When the command's last work did; 0 while it runs. */
+    int64_t ended_ns; /* When the command did; 0 while it runs. */
 } lap_own_work;
 
 lap_sharing_verdict lap_judge_sharing(const lap_usage *usage, lap_own_work own);

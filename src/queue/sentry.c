@@ -110,6 +110,7 @@ void lap_guard_frame(lap_guarded *device, const gpulap_frame *frame) {
         *period = (lap_period){.begin_ns = begin_ns};
     }
     period->end_ns = end_ns;
+    period->frames++;
     if (frame->reason == GPULAP_MEASURED) {
         period->gpu_ns += (double)frame->gpu.ns;
         period->timed++;
@@ -174,12 +175,8 @@ static lap_sharing_verdict judge(const lap_sentry *sentry, const lap_guarded *de
 }
 
 /* Under the mutex. Returns whether a later sample is wanted. */
-static bool judge_all(lap_sentry *sentry, bool ended) {
-    lap_own_work own = {.processes = count_processes(sentry)};
-    for (const lap_guarded *device = sentry->devices; ended && device; device = device->next)
-        if (device->periods.count)
-            own.ended_ns =
-                LAP_MAX(own.ended_ns, device->periods.items[device->periods.count - 1].end_ns);
+static bool judge_all(lap_sentry *sentry, int64_t ended_ns) {
+    lap_own_work own = {.processes = count_processes(sentry), .ended_ns = ended_ns};
     bool wanted = false;
     for (lap_guarded *device = sentry->devices; device; device = device->next) {
         device->verdict = judge(sentry, device, own);
@@ -193,7 +190,7 @@ void lap_review_sharing(lap_sentry *sentry) {
     int64_t now_ns = lap_now(), rest_ns = LAP_MAX(GPULAP_SECOND, (now_ns - sentry->began_ns) / 64);
     if (now_ns - sentry->judged_ns < rest_ns || !lap_try_lock(&sentry->mutex))
         return;
-    judge_all(sentry, false);
+    judge_all(sentry, 0);
     sentry->judged_ns = now_ns;
     lap_unlock(&sentry->mutex);
 }
@@ -201,16 +198,17 @@ void lap_review_sharing(lap_sentry *sentry) {
 void lap_stop_sentry(lap_sentry *sentry) {
     if (!sentry->running)
         return;
-    for (int64_t began_ns = lap_now(); lap_now() - began_ns < LONGEST_WAIT_NS; lap_sleep(LOOK_NS)) {
+    int64_t ended_ns = lap_now();
+    for (; lap_now() - ended_ns < LONGEST_WAIT_NS; lap_sleep(LOOK_NS)) {
         lap_lock(&sentry->mutex);
-        bool wanted = judge_all(sentry, true);
+        bool wanted = judge_all(sentry, ended_ns);
         lap_unlock(&sentry->mutex);
         if (!wanted)
             break;
     }
     lap_worker_stop(&sentry->worker);
     sentry->running = false;
-    judge_all(sentry, true);
+    judge_all(sentry, ended_ns);
 }
 
 void lap_sentry_free(lap_sentry *sentry) {

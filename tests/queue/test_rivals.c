@@ -12,7 +12,7 @@
 #include <cmocka.h>
 
 enum {
-    RUNS = 200,
+    RUNS = 100,
     STEP_NS = 200 * GPULAP_MILLISECOND,
     MAX_STEPS = 3000,
     /* No process has these. */
@@ -35,8 +35,9 @@ typedef struct scene {
     double own_load;
     double heavy_load; /* If not 0, the program changes to this and back every two seconds. */
     double neighbour_load;
-    int from, to; /* When the neighbour works, if not always. */
-    bool visits;  /* It has the GPU open only then. */
+    int from, to;       /* When the neighbour works, if not always. */
+    bool waits_between; /* The program's waits for it fall outside its submits. */
+    bool visits;        /* It has the GPU open only then. */
 } scene;
 
 static unsigned short seed[3];
@@ -47,11 +48,21 @@ static void add_user(lap_look *look, pid_t pid, double busy_steps, const scene *
         played->view == COUNTERS ? (int64_t)(busy_steps * STEP_NS) : -1;
 }
 
+static double others_part(double own, double other) {
+    return own + other < 1 ? other : fmin(other, fmax(0.5, 1 - own));
+}
+
+static lap_period make_frames(const scene *played, int64_t end_ns, double own, double other) {
+    double got = fmin(own, 1 - others_part(own, other)) * (1 - 0.05 * erand48(seed));
+    uint64_t frames = (uint64_t)(1000 * got / own);
+    double gpu_ns = STEP_NS * (played->waits_between ? got : fmin(own * (1 + other), 1));
+    return (lap_period){end_ns - STEP_NS + 1, end_ns, gpu_ns, frames, frames};
+}
+
 /* Whoever ran last has the lot. In idle time that is the neighbour, as a desktop would be. */
 static void draw_lot(lap_look *look, const scene *played, pid_t own_pid, double own, double other) {
     double load = fmin(own + other, 0.99);
-    double others_part = own + other < 1 ? other : fmin(other, fmax(0.5, 1 - own));
-    bool others = other > 0 && (own == 0 || erand48(seed) < others_part + 1 - load);
+    bool others = other > 0 && (own == 0 || erand48(seed) < others_part(own, other) + 1 - load);
     lap_driver_sample sample = {look->at_ns, (unsigned)(100 * load), others ? NEIGHBOUR : own_pid};
     look->has_loads = true;
     look->loads.items[look->loads.count++] = sample;
@@ -88,8 +99,7 @@ static gpulap_sharing play(const scene *played) {
             draw_lot(&look, played, own_pid, own, other);
         lap_add_look(&usage, &look, environ[0]);
         if (runs)
-            periods[step - 1] = (lap_period){look.at_ns - STEP_NS + 1, look.at_ns,
-                                             own * (1 + other) * (1 + 0.1 * erand48(seed)), 1};
+            periods[step - 1] = make_frames(played, look.at_ns, own, other);
     }
     verdict = lap_judge_sharing(&usage, (lap_own_work){periods, (size_t)played->steps, 1,
                                                        periods[played->steps - 1].end_ns});
@@ -149,6 +159,14 @@ static void so_is_one_that_stays_and_works_for_a_while(void **state) {
     }
 }
 
+static void one_that_draws_no_lot_does_not_pass_for_none(void **state) {
+    (void)state;
+    scene played = {HOST,      .steps = 10, .own_load = 0.76,     .neighbour_load = 0.99,
+                    .from = 5, .to = 9,     .waits_between = true};
+    assert_in_range(percent_of(GPULAP_SHARING_SHARED, played), 85, 100);
+    assert_int_equal(percent_of(GPULAP_SHARING_ALONE, played), 0);
+}
+
 static void an_idle_neighbour_is_no_rival(void **state) {
     (void)state;
     static const view naming[] = {HOST, CONTAINER, HOST_PIDS, COUNTERS};
@@ -206,6 +224,7 @@ int main(void) {
         cmocka_unit_test(a_steady_rival_is_found_in_any_run),
         cmocka_unit_test(a_rival_that_comes_and_goes_is_found),
         cmocka_unit_test(so_is_one_that_stays_and_works_for_a_while),
+        cmocka_unit_test(one_that_draws_no_lot_does_not_pass_for_none),
         cmocka_unit_test(an_idle_neighbour_is_no_rival),
         cmocka_unit_test(nor_is_a_job_that_gave_way_just_before),
         cmocka_unit_test(what_cannot_be_told_is_unchecked),

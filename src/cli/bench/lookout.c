@@ -123,10 +123,16 @@ void lap_open_lookout(lap_lookout *lookout, unsigned gpu, bool gpu_named) {
     lookout->probed_gpu = gpu_of_helper(lookout);
     if (gpu_named ? gpu < lookout->gpus.count : lookout->probed_gpu != NULL)
         turn_to(lookout, gpu_named ? &lookout->gpus.items[gpu] : lookout->probed_gpu);
-    /* Only the driver can vouch that slow round trips are the device's own. */
-    if (first_ns > LAP_SLOWEST_IDLE_NS && !lookout->before.busy && lookout->probed_gpu &&
-        lap_stays_idle(&lap_this_system, lookout->probed_gpu))
-        lookout->idle_ns = first_ns;
+    /* Only the driver can say whether slow round trips are the device's own. Without its word they
+     * can show a rival that comes later, but cannot rule one out. */
+    if (first_ns > LAP_SLOWEST_IDLE_NS) {
+        const lap_gpu *probed = lookout->probed_gpu;
+        lookout->trips_in_doubt =
+            !probed || lap_settled_load(&lap_this_system, probed, INT64_MAX) < 0;
+        if (lookout->trips_in_doubt ||
+            (!lookout->before.busy && lap_stays_idle(&lap_this_system, probed)))
+            lookout->idle_ns = first_ns;
+    }
     lookout->before.held_up = is_held_up(lookout);
 }
 
@@ -168,7 +174,8 @@ void lap_look_after_run(lap_lookout *lookout, lap_side *side) {
                               (by_trips && (lookout->before.held_up || after.held_up));
     conditions[LAP_THROTTLED] = restraints.throttled;
     conditions[LAP_POWER_CAPPED] = restraints.power_capped;
-    side->watched |= (by_trips && lookout->helper) || (gpu && lookout->knows_load);
+    side->watched |=
+        (by_trips && lookout->helper && !lookout->trips_in_doubt) || (gpu && lookout->knows_load);
     lookout->before = after;
     memset(lookout->restraints, 0, sizeof lookout->restraints);
     lookout->device = (lap_sought_device){0};

@@ -22,6 +22,7 @@ typedef struct lap_lookout {
     int socket;
     lap_probe probe;
     double idle_ns;
+    bool trips_in_doubt; /* That figure was slow, and may have been taken beside a rival. */
     /* These are of the run in progress. */
     lap_sighting before;
     lap_restraints restraints[LAP_MAX_GPUS]; /* All that were seen. */
