@@ -2,17 +2,17 @@
 add_library(gpulap-core OBJECT
   base/error.c base/memory.c base/names.c base/thread_number.c
   timeline/correlation.c timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c
-  timeline/coarse.c timeline/totals.c timeline/warm_up.c timeline/words.c
+  timeline/coarse.c timeline/prices.c timeline/totals.c timeline/warm_up.c timeline/words.c
   inspector/bottlenecks.c inspector/distortion.c inspector/doubts.c inspector/drift.c
   inspector/graph_findings.c inspector/graph_summary.c inspector/graph_times.c inspector/graphs.c
   inspector/hitches.c inspector/inspector.c inspector/observers.c inspector/snapshot.c
-  inspector/findings.c inspector/remarks.c inspector/summary.c
+  inspector/findings.c inspector/remarks.c inspector/stamp_cost.c inspector/tallies.c inspector/summary.c
   profiler/graph_hooks.c recording/plan_events.c plan/fields.c plan/plan.c plan/shape.c
   job/milliseconds.c pace/clock.c pace/frames.c pace/pace.c pace/pacer.c pace/sizer.c profiler/recent.c
   recording/events.c recording/lanes.c recording/output.c recording/writer.c
   profiler/batch.c profiler/collect.c profiler/completion.c profiler/cpu_log.c profiler/driving.c profiler/encoders.c
   profiler/fence.c profiler/frames.c profiler/freshness.c profiler/pool.c profiler/profiler.c
-  profiler/dispatches.c profiler/feed.c profiler/recorder.c
+  profiler/brackets.c profiler/references.c profiler/dispatches.c profiler/feed.c profiler/recorder.c
   profiler/sampler.c profiler/scopes.c profiler/signal.c profiler/submit.c)
 if(EMSCRIPTEN)
   target_sources(gpulap-core PRIVATE base/platform_web.c)

@@ -22,11 +22,12 @@ typedef struct gpulap_finding {
 typedef struct gpulap_hitch {
     uint64_t frame;
     int64_t interval_ns, usual_ns;
-    uint64_t pipeline_count;
+    uint64_t pipeline_count; /* Of those that were marked. Unknown if pipeline_ns is no time. */
     const char *pipelines[GPULAP_HITCH_PIPELINES]; /* The names of the first few; then NULL. */
-    double uploaded_bytes;
+    double uploaded_bytes;                         /* NaN if uploads are not counted. */
     /* The parts of the excess: how much longer than usual each took. The GPU's includes what the
      * frames before left it to do. A frame that sampling left out has only the first and the last.
+     * A part that the program never marks is GPULAP_NO_TIME.
      */
     int64_t pipeline_ns, upload_ns, extra_gpu_ns, scope_ns, unexplained_ns;
     const char *scope; /* The CPU scope that grew most, by scope_ns; or NULL. */

@@ -37,7 +37,8 @@ typedef struct gpulap_options {
 
     /* Frames that these leave out take no stamps, and do not reach on_frame. Their intervals,
      * pipeline builds and uploaded bytes are kept. */
-    uint32_t every;  /* Times one frame, picked at random, in each run of this many. */
+    uint32_t every; /* Times one frame, picked at random, in each run of this many. 1 also rules out
+                       reference frames, so that every pass of every frame is stamped. */
     double overhead; /* A share of wall time, such as 0.01, that timing is estimated to stay within.
                         Sets `every` as the program runs, and may turn spans into laps. */
     bool keep_detail; /* Stops `overhead` from changing the detail. */

@@ -84,12 +84,15 @@ typedef struct gpulap_scope_summary {
     uint32_t depth;
     gpulap_source source;
     gpulap_reason reason; /* The commonest cause of unmeasured calls, or GPULAP_MEASURED. */
-    uint64_t calls;       /* Since the start, as are unmeasured and share. */
+    uint64_t calls;       /* Since the start, as are unmeasured and references. */
     uint64_t unmeasured;
-    double share; /* Of frame time, as a fraction, over the frames that have one; or NaN. */
+    double
+        share; /* Of frame time, as a fraction, over the window's frames that have one; or NaN. */
     gpulap_stats gpu, cpu;
     gpulap_activity activity;
     gpulap_mean gpu_mean, cpu_mean;
+    uint64_t references;   /* Of the unmeasured calls, those that reference frames left so. */
+    uint64_t recent_calls; /* In the window's frames. With none, gpu and cpu are of older calls. */
 } gpulap_scope_summary;
 
 typedef struct gpulap_counter_summary {
@@ -104,8 +107,10 @@ typedef struct gpulap_summary {
     uint64_t frames_timed;   /* Those with a frame time. */
     uint64_t frames_dropped; /* Those without one because results fell behind. */
     gpulap_reason reason;    /* The commonest cause of untimed frames, or GPULAP_MEASURED. */
-    gpulap_stats gpu, sum, busy, span, cpu; /* Of the like-named figures in gpulap_frame. */
-    double max_fps;                         /* One second over gpu.p50.high_ns, or NaN. */
+    /* Of the like-named figures in gpulap_frame. The first four are empty if most frames' work
+     * could not be timed, since the rest need not be typical. */
+    gpulap_stats gpu, sum, busy, span, cpu;
+    double max_fps; /* One second over gpu.p50.high_ns, or NaN. */
     size_t scope_count, counter_count;
     size_t finding_count, hitch_count; /* See gpulap/findings.h. */
     gpulap_clock_offset clock;         /* The latest. */
@@ -114,6 +119,12 @@ typedef struct gpulap_summary {
     /* At the dispatches detail: the time of the frames that were left without dispatch stamps. They
      * count as timed, and are in no other GPU figure. */
     gpulap_stats undisturbed;
+    /* What stamps add to a frame's time, where that could be over 3%; else all GPULAP_NO_TIME. If
+     * ns is a time, reference frames measured it, and it is taken out of gpu, gpu_mean, span and
+     * max_fps. If only the bounds are, they are an estimate, and those figures include it. */
+    gpulap_time distortion;
+    gpulap_stats reference; /* Frame time in the reference frames. */
+    gpulap_stats stamped;   /* And in the frames among them, if the distortion is measured. */
 } gpulap_summary;
 
 /* Scopes come in tree order, siblings and counters as first seen. Each lasts as long as the

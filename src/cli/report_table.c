@@ -1,6 +1,7 @@
 /* The report for people. */
 #include "cli/report.h"
 #include "cli/text.h"
+#include "plan/plan.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -159,9 +160,9 @@ static void put_gpu_scope(table *out, const gpulap_scope_summary *scope) {
         SET(row.note, "%s; CPU p50 %s", why, lap_duration(scope->cpu.p50.ns).text);
     else if (scope->gpu.count == 0)
         SET(row.note, "%s", why);
-    else if (scope->unmeasured)
+    else if (scope->unmeasured > scope->references)
         SET(row.note, "%s%" PRIu64 " untimed: %s", disturbs ? "disturbs the work; " : "",
-            scope->unmeasured, why);
+            scope->unmeasured - scope->references, why);
     else if (disturbs)
         SET(row.note, "disturbs the work");
     put_row(out, &row);
@@ -200,9 +201,14 @@ static void put_frame_figures(table *out, const gpulap_summary *summary) {
     const struct {
         const char *name;
         const gpulap_stats *stats;
-    } figures[] = {{"frame time", &summary->gpu},    {"  undisturbed", &summary->undisturbed},
-                   {"sum of passes", &summary->sum}, {"busy", &summary->busy},
-                   {"span", &summary->span},         {"CPU frame to frame", &summary->cpu}};
+    } figures[] = {{"frame time", &summary->gpu},
+                   {"  undisturbed", &summary->undisturbed},
+                   {"  reference frames", &summary->reference},
+                   {"  with every stamp", &summary->stamped},
+                   {"sum of passes", &summary->sum},
+                   {"busy", &summary->busy},
+                   {"span", &summary->span},
+                   {"CPU frame to frame", &summary->cpu}};
     put_heading(
         out, (table_row){.name = "Frame", .cells = {"", "", "frames", "p50", "p95", "histogram"}});
     for (size_t index = 0; index < LAP_COUNT(figures); index++) {
@@ -230,6 +236,29 @@ static void put_counters(table *out, const gpulap_summary *summary) {
         SET(row.cells[P95], "%.10g", counter->p95);
         SET(row.note, "total %.15g", counter->total);
         put_row(out, &row);
+    }
+}
+
+static void print_distortion(FILE *file, const gpulap_summary *summary) {
+    gpulap_time added = summary->distortion;
+    if (added.ns > 0)
+        fprintf(file, "That leaves out the %s that stamps add, as reference frames show\n",
+                lap_duration(added.ns).text);
+    else if (added.ns == GPULAP_NO_TIME && added.high_ns > 0)
+        fprintf(file, "Frame time includes distortion by stamps, estimated at up to %s\n",
+                lap_duration(added.high_ns).text);
+    else if (summary->undisturbed.count)
+        fprintf(file, "Frame time includes distortion by dispatch stamps: it is %s without\n",
+                lap_duration(summary->undisturbed.p50.ns).text);
+}
+
+static void print_sharing(FILE *file, const gpulap_info *info) {
+    if (info->sharing == GPULAP_SHARING_UNCHECKED) {
+        fputs("GPU sharing was not checked\n", file);
+    } else if (info->sharing == GPULAP_SHARING_SHARED) {
+        fputs("The GPU was shared with ", file);
+        lap_print_text(file, info->rivals ? info->rivals : "another program");
+        fputs(", so times read long\n", file);
     }
 }
 
@@ -273,6 +302,8 @@ static void print_headline(FILE *file, const lap_part_report *report) {
                 by_mean || lap_is_estimate(&summary->gpu) ? "at least " : "",
                 floor(summary->max_fps * scale + 1e-9) / scale);
     }
+    print_distortion(file, summary);
+    print_sharing(file, info);
 }
 
 static lap_amount duration_or_dash(int64_t ns) {
@@ -297,7 +328,8 @@ static void print_hitches(FILE *file, const gpulap_summary *summary) {
         fprintf(file, "%-14" PRIu64, hitch->frame);
         for (size_t time = 0; time < LAP_COUNT(times); time++)
             print_right(file, duration_or_dash(times[time]));
-        print_right(file, lap_bytes(hitch->uploaded_bytes));
+        print_right(file, isnan(hitch->uploaded_bytes) ? (lap_amount){"—"}
+                                                       : lap_bytes(hitch->uploaded_bytes));
         for (size_t at = 0; at < GPULAP_HITCH_PIPELINES && hitch->pipelines[at]; at++) {
             fputs(at ? ", " : "  ", file);
             lap_print_text(file, hitch->pipelines[at]);
@@ -328,11 +360,14 @@ static void print_graphs(FILE *file, const gpulap_summary *summary) {
             fprintf(file, "; GPU %s with its nodes untimed",
                     lap_duration(graph->undisturbed_span.p50_ns).text);
         fputc('\n', file);
-        if (memory->logical_count)
+        if (lap_used_count(memory))
             fprintf(file, "  transients: %s in %s; no plan for this order takes under %s\n",
-                    lap_bytes((double)memory->logical_bytes).text,
+                    lap_bytes((double)lap_used_bytes(memory)).text,
                     lap_bytes((double)memory->physical_bytes).text,
                     lap_bytes((double)memory->lower_bound_bytes).text);
+        if (memory->unused_count)
+            fprintf(file, "  never allocated: %s of transients that no scheduled node uses\n",
+                    lap_bytes((double)memory->unused_bytes).text);
     }
 }
 

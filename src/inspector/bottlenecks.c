@@ -1,6 +1,8 @@
 /* Findings about where a frame's time goes. */
 #include "inspector/inspector.h"
 
+#include "timeline/prices.h"
+
 #include <inttypes.h>
 
 enum {
@@ -12,7 +14,22 @@ static double percent(int64_t part, int64_t whole) {
     return 100 * (double)part / (double)whole;
 }
 
-static void find_bound(lap_inspector *inspector, int64_t interval, int64_t waiting) {
+/* The most that stamps may have added to the frame time that the summary gives. */
+static int64_t unmeasured_distortion(const gpulap_summary *summary) {
+    return summary->distortion.ns == GPULAP_NO_TIME ? LAP_MAX(summary->distortion.high_ns, 0) : 0;
+}
+
+typedef struct cpu_times {
+    int64_t interval, working; /* From frame to frame, and the part of that in no marked wait. */
+} cpu_times;
+
+static bool is_cpu_bound(gpulap_time gpu, cpu_times cpu) {
+    return cpu.interval > 0 && percent(gpu.high_ns, cpu.interval) <= 60 &&
+           percent(cpu.working, cpu.interval) >= 75;
+}
+
+/* A limit must hold with gpulap's stamps, and without them too. */
+static void find_bound(lap_inspector *inspector, cpu_times cpu) {
     static const lap_diagnosis
         gpu_bound = {"gpu-bound", "The GPU is the limit.",
                      "Start with the passes that have the largest share."},
@@ -21,33 +38,60 @@ static void find_bound(lap_inspector *inspector, int64_t interval, int64_t waiti
             "The CPU is the limit, unless it spends the time in a wait that is not marked.",
             "Profile the CPU side, or mark its waits with gpulap_end_activity."};
     const gpulap_summary *summary = &inspector->summary->view;
-    gpulap_time gpu = summary->gpu.p50;
-    int64_t working = interval - waiting;
+    lap_findings *findings = &inspector->summary->findings;
+    lap_sampling *sampling = &inspector->sampling;
+    gpulap_time own = summary->gpu.p50, stamped = own;
+    cpu_times own_cpu = cpu;
+    if (summary->stamped.count) {
+        stamped = summary->stamped.p50;
+        own_cpu = (cpu_times){lap_series_median(&inspector->stamping.intervals, sampling),
+                              lap_series_median(&inspector->stamping.working, sampling)};
+    }
+    int64_t least_ns = own.low_ns - unmeasured_distortion(summary);
     /* A CPU that runs ahead unchecked has short intervals, and is not the limit. */
-    if (percent(gpu.low_ns, interval) >= 90)
-        lap_add_finding(&inspector->summary->findings, gpu_bound,
-                        "It works for %s a frame, and those frames take %s.",
-                        lap_duration(gpu.ns).text, lap_duration(interval).text);
-    else if (percent(gpu.high_ns, interval) <= 60 && percent(working, interval) >= 75)
-        lap_add_finding(&inspector->summary->findings, cpu_bound,
+    bool gpu_is_busy = percent(stamped.low_ns, cpu.interval) >= 90;
+    if (gpu_is_busy && least_ns < stamped.low_ns &&
+        (double)least_ns < 0.9 * (double)own_cpu.working)
+        return;
+    if (gpu_is_busy && (own.ns > cpu.interval || summary->stamped.count))
+        lap_add_finding(findings, gpu_bound,
+                        "It works for %s a frame, and the next frame is ready by then.",
+                        lap_duration(own.ns).text);
+    else if (gpu_is_busy)
+        lap_add_finding(findings, gpu_bound, "It works for %s a frame, and those frames take %s.",
+                        lap_duration(own.ns).text, lap_duration(cpu.interval).text);
+    else if (is_cpu_bound(own, own_cpu) && percent(stamped.high_ns, cpu.interval) <= 75)
+        lap_add_finding(findings, cpu_bound,
                         "Timed frames take %s, the GPU works for %.0f%% of that, and the CPU is "
                         "seen waiting for %.0f%%.",
-                        lap_duration(interval).text, percent(gpu.high_ns, interval),
-                        percent(waiting, interval));
+                        lap_duration(own_cpu.interval).text, percent(own.high_ns, own_cpu.interval),
+                        100 - percent(own_cpu.working, own_cpu.interval));
 }
 
+/* Idle time that gpulap's stamps and readbacks may have made is not the program's. */
 static void find_gaps(lap_inspector *inspector) {
     static const lap_diagnosis gaps = {"idle-gaps", "The GPU idles within a frame.",
                                        "Submit the work together and sooner, and look between the "
                                        "passes for copies and barriers."};
     const gpulap_summary *summary = &inspector->summary->view;
-    int64_t span = summary->span.p50.ns, busy = summary->busy.p50.ns, idle = span - busy;
-    if (summary->busy.count && idle >= LEAST_GAP_NS && percent(idle, span) >= 30)
-        lap_add_finding(&inspector->summary->findings, gaps,
-                        "No pass runs for %s of the %s from first pass to last; %s of that lies "
-                        "between submits.",
-                        lap_duration(idle).text, lap_duration(span).text,
-                        lap_duration(LAP_MIN(idle, LAP_MAX(0, span - summary->gpu.p50.ns))).text);
+    lap_sampling *sampling = &inspector->sampling;
+    int64_t span = summary->span.p50.ns, frame = summary->gpu.p50.ns;
+    int64_t submits = lap_series_median(&inspector->stamping.submits, sampling);
+    int64_t own_within =
+        summary->distortion.ns != GPULAP_NO_TIME
+            ? summary->distortion.high_ns - summary->distortion.ns
+            : lap_series_median(&inspector->stamping.inner_stamps, sampling) * LAP_STAMP_HIGH_NS;
+    int64_t own_between = LAP_MAX(submits - 1, 0) * (LAP_READBACK_HIGH_NS + 2 * LAP_STAMP_HIGH_NS);
+    int64_t between = LAP_MAX(span - frame - own_between, 0);
+    int64_t idle = between + LAP_MAX(frame - summary->busy.p50.ns - own_within, 0);
+    if (2 * summary->busy.count > summary->gpu.count && span > 0 && idle >= LEAST_GAP_NS &&
+        percent(idle, span) >= 30)
+        lap_add_finding(
+            &inspector->summary->findings, gaps,
+            "No pass runs for at least %s of the %s from first pass to last; %s of that "
+            "lies between submits.",
+            lap_duration(idle).text, lap_duration(span).text,
+            between ? lap_duration(between).text : "none");
 }
 
 void lap_find_bottlenecks(lap_inspector *inspector) {
@@ -77,8 +121,7 @@ void lap_find_bottlenecks(lap_inspector *inspector) {
                         lap_duration(stalled).text, lap_duration(interval).text);
     if (summary->gpu.count < ENOUGH_FRAMES)
         return;
-    find_bound(
-        inspector, interval,
-        LAP_MIN(stalled + lap_series_median(&inspector->waits, &inspector->sampling), interval));
+    int64_t waiting = stalled + lap_series_median(&inspector->waits, &inspector->sampling);
+    find_bound(inspector, (cpu_times){interval, LAP_MAX(interval - waiting, 0)});
     find_gaps(inspector);
 }

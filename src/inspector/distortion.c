@@ -1,4 +1,4 @@
-/* How much the dispatches detail slowed the frame, against the frames that it left alone. */
+/* Findings on how much timing slowed the frame, against the frames that it left alone. */
 #include "inspector/inspector.h"
 
 #include <inttypes.h>
@@ -25,15 +25,12 @@ typedef struct bounds {
     double low, high;
 } bounds;
 
-/* The ranks within √n of the middle hold the true median 19 times in 20. Under five values, they
- * are all there is. A coarse clock's steps widen that. */
+/* A coarse clock's steps widen the median's interval. */
 static bounds median_bounds(const lap_series *series, const gpulap_stats *stats,
                             lap_sampling *sampling) {
-    unsigned reach = (unsigned)fmin(ceil(100 / sqrt((double)stats->count)), 49);
-    size_t end = series->highs.count;
-    return (bounds){
-        fmin(lap_series_part(series, sampling, 0, end, 50 - reach), (double)stats->p50.low_ns),
-        fmax(lap_series_part(series, sampling, 0, end, 50 + reach), (double)stats->p50.high_ns)};
+    gpulap_time median = lap_series_median_interval(series, sampling);
+    return (bounds){(double)LAP_MIN(median.low_ns, stats->p50.low_ns),
+                    (double)LAP_MAX(median.high_ns, stats->p50.high_ns)};
 }
 
 static void give_ratio(lap_inspector *inspector, const char *method) {
@@ -63,11 +60,37 @@ static void give_ratio(lap_inspector *inspector, const char *method) {
                         low, high, lap_duration(without.ns).text, frames, lap_plural(frames));
 }
 
+static void find_stamp_cost(lap_findings *findings, const gpulap_summary *summary) {
+    static const lap_diagnosis
+        measured = {"distortion", "Stamping each pass lengthens the frame, so that is taken out.",
+                    "Read short passes' times as a little high. --every 1 stamps every frame."},
+        estimated = {"distortion", "Stamping each pass may lengthen the frame.",
+                     "Take frame time from a run of over 100 frames without --every 1, or from the "
+                     "frame detail."};
+    gpulap_time added = summary->distortion;
+    if (added.ns != GPULAP_NO_TIME)
+        lap_add_finding(findings, measured,
+                        "Frames with every stamp take %s (%s to %s) more than reference frames, "
+                        "which are stamped only where each submit's work begins and ends.",
+                        added.ns ? lap_duration(added.ns).text : "nothing",
+                        added.low_ns ? lap_duration(added.low_ns).text : "nothing",
+                        added.high_ns ? lap_duration(added.high_ns).text : "nothing");
+    else if (added.high_ns != GPULAP_NO_TIME)
+        lap_add_finding(findings, estimated,
+                        "Frame time includes up to %s of that, an estimate from what a stamp costs "
+                        "on an NVIDIA H100. %s",
+                        lap_duration(added.high_ns).text,
+                        summary->reference.count
+                            ? "The reference frames are too few or too unlike to tell."
+                            : "No reference frame measured it.");
+}
+
 void lap_find_distortion(lap_inspector *inspector) {
     static const lap_diagnosis none = {"no-dispatches", "No dispatch or draw was timed.",
                                        "In C, encode them through gpulap/dispatches.h."};
     lap_findings *findings = &inspector->summary->findings;
     const gpulap_summary *summary = &inspector->summary->view;
+    find_stamp_cost(findings, summary);
     if (summary->info->detail != GPULAP_DETAIL_DISPATCHES || summary->frames_timed == 0)
         return;
     const char *method = method_of(summary);

@@ -256,6 +256,40 @@ static void find_hiding(lap_findings *findings, uint64_t frames) {
                         frames, lap_plural(frames));
 }
 
+static void find_untypical(lap_summary *summary) {
+    static const lap_diagnosis
+        holes = {"few-timed", "Most frames could not be timed, so no frame time is given.",
+                 "Read the rows that have times, and mend what stops the rest."},
+        few = {"few-timed", "Too few frames were timed for a maximum FPS.",
+               "Run for longer, or time more frames."};
+    const gpulap_summary *view = &summary->view;
+    if (summary->mostly_holes)
+        lap_add_finding(&summary->findings, holes,
+                        "Those that were need not be typical. In the others, %s.",
+                        gpulap_reason_text(view->reason));
+    else if (summary->too_few_timed)
+        lap_add_finding(&summary->findings, few, "They were %" PRIu64 " of %" PRIu64 ".",
+                        view->frames_timed, view->frames_seen);
+}
+
+static void find_untimed_work(lap_inspector *inspector) {
+    static const lap_diagnosis untimed = {
+        "untimed-work", "Some submitted work was not encoded through gpulap.",
+        "Begin its passes and copies with gpulap's calls, and end its encoder with gpulap_finish."};
+    lap_findings *findings = &inspector->summary->findings;
+    int64_t ns = lap_series_median(&inspector->untimed_work, &inspector->sampling);
+    uint64_t frames = inspector->frames.reasons[GPULAP_REASON_UNTIMED_WORK];
+    if (frames)
+        lap_add_finding(findings, untimed,
+                        "That leaves %" PRIu64 " frame%s without a time: it takes stamps between "
+                        "passes to time it.",
+                        frames, lap_plural(frames));
+    else if (ns > 0)
+        lap_add_finding(findings, untimed,
+                        "It takes %s a frame (p50), which is in the frame time and in no row.",
+                        lap_duration(ns).text);
+}
+
 void lap_find_doubts(lap_inspector *inspector) {
     lap_findings *findings = &inspector->summary->findings;
     const gpulap_summary *summary = &inspector->summary->view;
@@ -276,6 +310,8 @@ void lap_find_doubts(lap_inspector *inspector) {
     find_method(findings, summary->info);
     find_quirks(findings, summary->info);
     lap_find_distortion(inspector);
+    find_untypical(inspector->summary);
+    find_untimed_work(inspector);
     find_rule(inspector->summary, inspector->ended_by);
     find_sampling(findings, summary, inspector->summary->rule == LAP_BY_TICK);
     find_losses(findings, summary);

@@ -13,7 +13,7 @@ void lap_find_drift(lap_inspector *inspector) {
                                           "Take that for warm-up, not a speed-up, and skip them."};
     lap_summary *summary = inspector->summary;
     lap_sampling *sampling = &inspector->sampling;
-    const lap_series *times = &inspector->frames.series;
+    const lap_series *times = lap_frame_times(inspector);
     size_t count = times->highs.count, half = count / 2;
     summary->warm_up_frames = 0;
     summary->settled_p50_ns = GPULAP_NO_TIME;
@@ -26,7 +26,7 @@ void lap_find_drift(lap_inspector *inspector) {
     double spread = lap_series_part(times, sampling, half, count, 75) -
                     lap_series_part(times, sampling, half, count, 25);
     double clear = fmax(0.1 * level, 3 * spread);
-    bool from_start = summary->view.frames_timed <= count;
+    bool from_start = sampling->window == 0 || inspector->sampled_frames <= sampling->window;
     size_t warm_up = from_start ? lap_series_warm_up(times, sampling) : 0;
     size_t third = (count - warm_up) / 3, fifth = LAP_MAX((count - warm_up) / 5, LAP_MIN(third, 5));
     double settled = lap_series_part(times, sampling, warm_up, count, 50);

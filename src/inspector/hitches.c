@@ -1,5 +1,7 @@
 #include "inspector/inspector.h"
 
+#include "base/names.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -28,7 +30,8 @@ static lap_suspect describe(const lap_frame *frame, const lap_activities *activi
                  .pipeline_ns = activities->ns[GPULAP_ACTIVITY_PIPELINE],
                  .upload_ns = sampled ? activities->ns[GPULAP_ACTIVITY_UPLOAD] : GPULAP_NO_TIME},
         .gpu_ns = {frame->view.gpu.low_ns, GPULAP_NO_TIME, GPULAP_NO_TIME},
-        .interval_ns = {frame->view.cpu_ns}};
+        .interval_ns = {frame->view.cpu_ns},
+        .maps_for_writing = activities->maps_for_writing};
     for (size_t index = 0; activities->pipelines && index < frame->spans.count; index++)
         if (frame->spans.items[index].activity == GPULAP_ACTIVITY_PIPELINE)
             add_pipeline(&alone.view, frame->spans.items[index].name);
@@ -39,6 +42,7 @@ static void add_earlier(lap_suspect *suspect, const lap_suspect *earlier, size_t
     suspect->gpu_ns[back] = earlier->gpu_ns[0];
     suspect->interval_ns[back] = earlier->interval_ns[0];
     suspect->view.uploaded_bytes += earlier->view.uploaded_bytes;
+    suspect->maps_for_writing |= earlier->maps_for_writing;
     suspect->view.pipeline_count += earlier->view.pipeline_count;
     for (size_t at = 0; at < GPULAP_HITCH_PIPELINES && earlier->view.pipelines[at]; at++)
         add_pipeline(&suspect->view, earlier->view.pipelines[at]);
@@ -90,6 +94,11 @@ void lap_hitches_add(lap_inspector *inspector, const lap_frame *frame,
     lap_hitches *hitches = &inspector->hitches;
     size_t window = inspector->sampling.window;
     uint64_t number = frame->view.number;
+    bool watched = frame->ended_by != LAP_BY_CALL;
+    hitches->counts_uploads |= watched || activities->uploaded_bytes > 0;
+    hitches->marks_uploads |= watched || activities->ns[GPULAP_ACTIVITY_UPLOAD] > 0;
+    hitches->marks_pipelines |=
+        watched || activities->pipelines > 0 || activities->ns[GPULAP_ACTIVITY_PIPELINE] > 0;
     lap_suspect suspect = hitches->recent[number % LAP_FRAMES_AROUND] = describe(frame, activities);
     if (window && hitches->count && hitches->earliest + window <= number)
         forget_before(hitches, number - window + 1);
@@ -127,8 +136,9 @@ static int64_t explain(int64_t ns, int64_t usual, int64_t *left) {
 /* A CPU waits for earlier frames, so their excess carries on until a longer frame takes it up. */
 static int64_t extra_gpu_ns(const lap_suspect *suspect, const gpulap_summary *summary) {
     double extra = 0;
+    int64_t usual_ns = summary->gpu.p50.high_ns + LAP_MAX(summary->distortion.ns, 0);
     for (size_t back = LAP_FRAMES_AROUND; back-- > 0;) {
-        extra += (double)LAP_MAX(0, suspect->gpu_ns[back] - summary->gpu.p50.high_ns);
+        extra += (double)LAP_MAX(0, suspect->gpu_ns[back] - usual_ns);
         if (back > 0)
             extra = fmax(
                 0, extra - (double)LAP_MAX(0, suspect->interval_ns[back] - summary->cpu.p50.ns));
@@ -160,6 +170,13 @@ static gpulap_hitch account(const lap_suspect *suspect, lap_inspector *inspector
                             const int64_t *usual_ns) {
     const gpulap_summary *summary = &inspector->summary->view;
     gpulap_hitch hitch = suspect->view;
+    if (!inspector->hitches.counts_uploads ||
+        (suspect->maps_for_writing && hitch.uploaded_bytes == 0))
+        hitch.uploaded_bytes = NAN;
+    if (!inspector->hitches.marks_uploads)
+        hitch.upload_ns = GPULAP_NO_TIME;
+    if (!inspector->hitches.marks_pipelines)
+        hitch.pipeline_ns = GPULAP_NO_TIME;
     hitch.usual_ns = usual_ns[2];
     hitch.unexplained_ns = hitch.interval_ns - hitch.usual_ns;
     hitch.pipeline_ns = explain(hitch.pipeline_ns, usual_ns[0], &hitch.unexplained_ns);
@@ -183,6 +200,28 @@ static const char *next_step(const gpulap_hitch *hitch) {
     for (size_t index = 1; index < LAP_COUNT(parts); index++)
         largest = parts[index].ns > parts[largest].ns ? index : largest;
     return parts[largest].step;
+}
+
+typedef struct surroundings {
+    char text[2 * LAP_MAX_NAME_BYTES];
+} surroundings;
+
+/* Says nothing of what is not counted. */
+static surroundings describe_surroundings(const gpulap_hitch *hitch) {
+    char built[LAP_MAX_NAME_BYTES + 64] = "", uploaded[64] = "";
+    if (hitch->pipeline_count)
+        snprintf(built, sizeof built, "%" PRIu64 " pipeline%s built ('%s'%s)",
+                 hitch->pipeline_count, lap_plural(hitch->pipeline_count), hitch->pipelines[0],
+                 hitch->pipeline_count > 1 ? " and more" : "");
+    else if (hitch->pipeline_ns != GPULAP_NO_TIME)
+        snprintf(built, sizeof built, "0 pipelines built");
+    if (!isnan(hitch->uploaded_bytes))
+        snprintf(uploaded, sizeof uploaded, "%s uploaded", lap_bytes(hitch->uploaded_bytes).text);
+    surroundings result = {""};
+    if (*built || *uploaded)
+        snprintf(result.text, sizeof result.text, ", with %s%s%s around it", built,
+                 *built && *uploaded ? " and " : "", uploaded);
+    return result;
 }
 
 void lap_find_hitches(lap_inspector *inspector) {
@@ -210,15 +249,9 @@ void lap_find_hitches(lap_inspector *inspector) {
     lap_add_finding(
         &inspector->summary->findings,
         (lap_diagnosis){"hitch", "Some frames took far longer than the rest.", next_step(worst)},
-        "There %s %s%zu. Frame %" PRIu64 " took %s, against a usual %s, with %" PRIu64
-        " pipeline%s built%s%s%s and %s "
-        "uploaded around it; %s is unexplained.",
+        "There %s %s%zu. Frame %" PRIu64 " took %s, against a usual %s%s; %s is unexplained.",
         count == 1 ? "was" : "were", count == LAP_KEPT_HITCHES ? "at least " : "", count,
         worst->frame, lap_duration(worst->interval_ns).text, lap_duration(worst->usual_ns).text,
-        worst->pipeline_count, lap_plural(worst->pipeline_count),
-        worst->pipeline_count ? " ('" : "", worst->pipeline_count ? worst->pipelines[0] : "",
-        worst->pipeline_count > 1 ? "' and more)"
-        : worst->pipeline_count   ? "')"
-                                  : "",
-        lap_bytes(worst->uploaded_bytes).text, lap_duration(worst->unexplained_ns).text);
+        describe_surroundings(worst).text,
+        worst->unexplained_ns ? lap_duration(worst->unexplained_ns).text : "nothing");
 }

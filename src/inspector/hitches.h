@@ -17,6 +17,7 @@ typedef struct lap_suspect {
     gpulap_hitch view;
     /* Of the frame itself, then of those before it. The GPU's may be GPULAP_NO_TIME. */
     int64_t gpu_ns[LAP_FRAMES_AROUND], interval_ns[LAP_FRAMES_AROUND];
+    bool maps_for_writing; /* What the program then writes is an upload of unknown size. */
     /* Its longest CPU scopes, without what they enclose; by the inspector's rows. */
     struct {
         uint32_t row;
@@ -30,6 +31,8 @@ typedef struct lap_hitches {
     lap_suspect longest[LAP_KEPT_HITCHES]; /* Longest first. */
     size_t count;
     uint64_t earliest;
+    /* What some frame has shown. A library program tells only of what it chooses to. */
+    bool counts_uploads, marks_uploads, marks_pipelines;
 } lap_hitches;
 
 /* After the frame's spans have their rows. Frames that have left the window are forgotten. */

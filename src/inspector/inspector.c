@@ -21,18 +21,26 @@ void lap_inspector_destroy(lap_inspector *inspector) {
     for (size_t index = 0; index < inspector->rows.count; index++) {
         lap_series_free(&inspector->rows.items[index].gpu.series, allocator);
         lap_series_free(&inspector->rows.items[index].cpu, allocator);
+        lap_free(allocator, inspector->rows.items[index].gpu.tallies.frames);
     }
+    for (size_t index = 0; index < inspector->counter_tallies.count; index++)
+        lap_free(allocator, inspector->counter_tallies.items[index].frames);
+    lap_free_stamping(&inspector->stamping, allocator);
     lap_free_counter_rows(&inspector->counters, allocator);
     lap_unwatch(&inspector->graphs, NULL);
     lap_summary_free(&inspector->live, allocator);
-    lap_series *series[] = {&inspector->frames.series, &inspector->sum,         &inspector->busy,
-                            &inspector->span,          &inspector->cpu,         &inspector->waits,
-                            &inspector->stalls,        &inspector->sampled_cpu, &inspector->builds,
-                            &inspector->uploads,       &inspector->undisturbed, &inspector->awake};
+    lap_series *series[] = {
+        &inspector->frames.series, &inspector->sum,         &inspector->busy,
+        &inspector->span,          &inspector->cpu,         &inspector->waits,
+        &inspector->stalls,        &inspector->sampled_cpu, &inspector->builds,
+        &inspector->uploads,       &inspector->undisturbed, &inspector->untimed_work,
+        &inspector->spare,         &inspector->awake};
     for (size_t index = 0; index < LAP_COUNT(series); index++)
         lap_series_free(series[index], allocator);
     void *blocks[] = {inspector->rows.items,
                       inspector->span_rows.items,
+                      inspector->counter_tallies.items,
+                      inspector->frames.tallies.frames,
                       inspector->sampling.scratch.items,
                       inspector->graphs.list.items,
                       inspector->graphs.spare.nodes.items,
@@ -70,26 +78,37 @@ static uint32_t find_row(lap_inspector *inspector, const gpulap_span *span, uint
     return added;
 }
 
-static void add_timing(lap_inspector *inspector, lap_timings *timings, gpulap_time time,
-                       gpulap_reason reason, bool framed) {
+static void tally(lap_inspector *inspector, lap_tallies *tallies, lap_calls more) {
+    lap_tallies_add(tallies, &inspector->sampling, inspector->sampled_frames, more);
+}
+
+/* Returns the time that counts toward shares. */
+static double add_timing(lap_inspector *inspector, lap_timings *timings, gpulap_time time,
+                         gpulap_reason reason, bool framed) {
     uint64_t frames_timed =
         inspector->frames.reasons[GPULAP_MEASURED] - inspector->undisturbed_frames;
     timings->reasons[reason]++;
-    if (reason == GPULAP_REASON_CPU_ONLY)
-        return;
-    lap_series_add_time(&timings->series, &inspector->sampling, time, reason);
+    if (reason != GPULAP_REASON_CPU_ONLY)
+        lap_series_add_time(&timings->series, &inspector->sampling, time, reason);
     if (!framed || reason != GPULAP_MEASURED)
-        return;
-    timings->framed_ns += (double)time.ns;
+        return 0;
     if (frames_timed < LAP_EARLY_FRAMES)
         timings->early_ns[frames_timed] += (double)time.ns;
+    return (double)time.ns;
 }
 
-static void add_span(lap_inspector *inspector, lap_row *row, const gpulap_span *span, bool framed) {
+static void add_span(lap_inspector *inspector, lap_row *row, const gpulap_span *span, bool framed,
+                     bool control) {
     if (span->source != GPULAP_SOURCE_NONE)
         row->source = span->source;
     row->activity = span->activity;
-    add_timing(inspector, &row->gpu, span->gpu, span->reason, framed);
+    double framed_ns = add_timing(inspector, &row->gpu, span->gpu, span->reason, framed);
+    tally(inspector, &row->gpu.tallies,
+          (lap_calls){.calls = 1,
+                      .measured = span->reason == GPULAP_MEASURED,
+                      .references = span->reason == GPULAP_REASON_REFERENCE,
+                      .framed_ns = framed_ns,
+                      .control_ns = control ? framed_ns : 0});
     lap_series_add_time(&row->cpu, &inspector->sampling, lap_exactly(span->cpu_ns),
                         GPULAP_MEASURED);
 }
@@ -122,7 +141,7 @@ static void add_spans(lap_inspector *inspector, const lap_frame *frame, bool fra
         if (lap_is_remark(span->activity) && inspector->sampling.window == 0)
             lap_add_remark(&inspector->remarks, span->activity, span->name, frame->view.number);
         if (parent == hidden || lap_is_remark(span->activity) ||
-            (cpu_only && span->kind != GPULAP_KIND_CPU)) {
+            lap_is_bracket(&frame->view, span) || (cpu_only && span->kind != GPULAP_KIND_CPU)) {
             span_rows[index] = hidden;
             continue;
         }
@@ -135,9 +154,7 @@ static void add_spans(lap_inspector *inspector, const lap_frame *frame, bool fra
         span_rows[index] = control ? hidden : found;
         inspector->spans_without_row += found == 0;
         if (found)
-            add_span(inspector, &inspector->rows.items[found], span, framed);
-        if (control && framed && span->reason == GPULAP_MEASURED)
-            inspector->rows.items[found].control_ns += (double)span->gpu.ns;
+            add_span(inspector, &inspector->rows.items[found], span, framed, control);
     }
 }
 
@@ -147,8 +164,18 @@ static void add_counters(lap_inspector *inspector, const lap_frame *frame) {
         gpulap_counter counter = frame->counters.items[index];
         lap_counter_row *row =
             lap_counter_row_of(&inspector->counters, counter.name, &at, &inspector->sampling);
-        if (row)
-            lap_series_add(&row->series, &inspector->sampling, counter.value, counter.value);
+        if (!row)
+            continue;
+        lap_series_add(&row->series, &inspector->sampling, counter.value, counter.value);
+        size_t place = (size_t)(row - inspector->counters.items);
+        lap_tallies *added =
+            place == inspector->counter_tallies.count
+                ? LAP_PUSH(inspector->sampling.allocator, inspector->counter_tallies)
+                : NULL;
+        if (added)
+            *added = (lap_tallies){0};
+        if (place < inspector->counter_tallies.count)
+            tally(inspector, &inspector->counter_tallies.items[place], (lap_calls){.calls = 1});
     }
 }
 
@@ -170,21 +197,61 @@ static size_t count_passes(const lap_frame *frame) {
     return passes;
 }
 
-static void add_sampled(lap_inspector *inspector, const gpulap_frame *view,
-                        const lap_activities *activities) {
+/* Shares come from frames in which the passes have their times. */
+static bool gives_shares(const lap_frame *frame) {
+    bool gives = frame->view.reason == GPULAP_MEASURED && !frame->view.reference;
+    for (size_t index = 0; gives && index < frame->spans.count; index++)
+        gives = frame->spans.items[index].reason != GPULAP_REASON_REFERENCE;
+    return gives;
+}
+
+/* Whether a frame lacks a time because of what it holds. The frames that have one may then be of
+ * another sort. Backlogs, freezes and endings strike frames of every sort. */
+static bool is_hole(gpulap_reason reason) {
+    switch (reason) {
+    case GPULAP_MEASURED:
+    case GPULAP_REASON_NO_WORK:
+    case GPULAP_REASON_NO_ENCODER_STAMPS:
+    case GPULAP_REASON_DROPPED:
+    case GPULAP_REASON_FROZEN:
+    case GPULAP_REASON_DEVICE_LOST:
+    case GPULAP_REASON_UNFINISHED:
+        return false;
+    default:
+        return !lap_is_too_short(reason);
+    }
+}
+
+static void add_sampled(lap_inspector *inspector, const lap_frame *frame,
+                        const lap_activities *activities, bool framed) {
+    const gpulap_frame *view = &frame->view;
     lap_sampling *sampling = &inspector->sampling;
-    add_timing(inspector, &inspector->frames, view->gpu, view->reason, true);
+    bool timed = view->reason == GPULAP_MEASURED;
+    double framed_ns = add_timing(inspector, &inspector->frames, view->gpu, view->reason, framed);
+    tally(inspector, &inspector->frames.tallies,
+          (lap_calls){
+              .calls = timed || is_hole(view->reason), .measured = timed, .framed_ns = framed_ns});
+    lap_record_stamping(inspector, frame,
+                        activities->ns[GPULAP_ACTIVITY_WAIT] +
+                            activities->ns[GPULAP_ACTIVITY_STALL]);
+    lap_untimed_work untimed = lap_untimed_work_of(frame);
+    /* Where every pass was timed, they lack a sum only if each was too short. */
+    int64_t no_sum = framed && untimed.ns == 0 && view->detail != GPULAP_DETAIL_FENCE &&
+                             untimed.submits == 0
+                         ? 0
+                         : GPULAP_NO_TIME;
     const struct {
         lap_series *series;
         int64_t ns;
-    } figures[] = {{&inspector->sum, view->sum_ns},
-                   {&inspector->busy, view->busy_ns},
-                   {&inspector->span, view->span_ns},
-                   {&inspector->sampled_cpu, view->cpu_ns},
-
-                   {&inspector->uploads, activities->ns[GPULAP_ACTIVITY_UPLOAD]},
-                   {&inspector->waits, activities->ns[GPULAP_ACTIVITY_WAIT]},
-                   {&inspector->stalls, activities->ns[GPULAP_ACTIVITY_STALL]}};
+    } figures[] = {
+        {&inspector->sum, LAP_MAX(view->sum_ns, no_sum)},
+        {&inspector->busy, LAP_MAX(view->busy_ns, no_sum)},
+        {&inspector->span, view->span_ns},
+        {&inspector->sampled_cpu, view->cpu_ns},
+        {&inspector->untimed_work, framed ? untimed.ns : GPULAP_NO_TIME},
+        {&inspector->uploads, activities->ns[GPULAP_ACTIVITY_UPLOAD]},
+        {&inspector->waits, activities->ns[GPULAP_ACTIVITY_WAIT]},
+        {&inspector->stalls, activities->ns[GPULAP_ACTIVITY_STALL]}};
     for (size_t index = 0; index < LAP_COUNT(figures); index++)
         lap_series_add_time(figures[index].series, sampling, lap_exactly(figures[index].ns),
                             view->reason);
@@ -203,7 +270,9 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     const gpulap_frame *view = &frame->view;
     bool tail = lap_is_tail(frame);
     bool undisturbed = lap_is_undisturbed(view, &inspector->times_dispatches);
-    add_spans(inspector, frame, !tail && view->reason == GPULAP_MEASURED, undisturbed);
+    bool framed = !tail && gives_shares(frame);
+    inspector->sampled_frames += !tail && view->reason != GPULAP_REASON_NOT_SAMPLED;
+    add_spans(inspector, frame, framed, undisturbed);
     if (tail)
         return;
     inspector->next_frame = view->number + 1;
@@ -226,5 +295,5 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     else if (undisturbed)
         add_undisturbed(inspector, view);
     else
-        add_sampled(inspector, view, &activities);
+        add_sampled(inspector, frame, &activities, framed);
 }

@@ -6,6 +6,8 @@
 #include "inspector/graphs.h"
 #include "inspector/hitches.h"
 #include "inspector/remarks.h"
+#include "inspector/stamp_cost.h"
+#include "inspector/tallies.h"
 
 enum {
     LAP_MAX_ROWS = 1 << 16,
@@ -16,8 +18,8 @@ enum {
 typedef struct lap_timings {
     lap_series series;
     uint64_t reasons[LAP_REASON_COUNT];
-    double framed_ns;                  /* The part that fell in frames with a frame time. */
-    double early_ns[LAP_EARLY_FRAMES]; /* The part of that in each of the first such frames. */
+    lap_tallies tallies;               /* For frames, a call is one that has a time or a hole. */
+    double early_ns[LAP_EARLY_FRAMES]; /* The framed time in each of the first timed frames. */
 } lap_timings;
 
 /* Links are row indices. Row 0 is the root, so 0 also means none. */
@@ -31,7 +33,6 @@ typedef struct lap_row {
     uint32_t followed_by; /* The row that came next last time, and most likely will again. */
     lap_series cpu;
     lap_timings gpu;
-    double control_ns; /* For a graph: its framed time in runs whose nodes have no rows. */
 } lap_row;
 
 typedef struct lap_graph_summary {
@@ -50,6 +51,11 @@ typedef struct lap_summary {
     LAP_ARRAY(lap_graph_summary) graphs;
     LAP_ARRAY(gpulap_node_summary) nodes;
     LAP_ARRAY(gpulap_counter_summary) graph_counters;
+    /* For gpulap_live, whose calls count from the start. Otherwise a rolling summary has only the
+     * window's rows and calls. Its owner sets this. */
+    bool counts_from_start;
+    bool mostly_holes;       /* Most frames held work that could not be timed. */
+    bool too_few_timed;      /* One or two frames were, out of many. */
     lap_boundary rule;       /* What ended most frames. */
     uint64_t warm_up_frames; /* Timed frames before frame time settled; 0 if it began settled. */
     int64_t settled_p50_ns;  /* Frame time without them, or GPULAP_NO_TIME. */
@@ -63,6 +69,11 @@ typedef struct lap_inspector {
     bool times_dispatches; /* If so, a frame of mere spans is there for comparison. */
     LAP_ARRAY(lap_row) rows;
     lap_counter_rows counters;
+    LAP_ARRAY(lap_tallies) counter_tallies; /* One for each of those. */
+    uint64_t sampled_frames;
+    lap_stamping_record stamping;
+    lap_series untimed_work; /* In frames that are no reference. */
+    lap_series spare;
     lap_graphs graphs;
     LAP_ARRAY(uint32_t) span_rows; /* Of the latest frame. */
     uint32_t buckets[4096];
@@ -87,6 +98,11 @@ typedef struct lap_inspector {
 /* Every gpulap_summary is the view of one of these. */
 static inline const lap_summary *lap_whole_summary(const gpulap_summary *summary) {
     return (const lap_summary *)summary;
+}
+
+/* What the headline gives: the mean under a coarse clock, or else the median. */
+static inline gpulap_time lap_usual_frame_time(const gpulap_summary *summary) {
+    return summary->gpu_mean.time.ns > 0 ? summary->gpu_mean.time : summary->gpu.p50;
 }
 
 /* Window 0 keeps every sample. NULL when out of memory. The allocator is borrowed. */

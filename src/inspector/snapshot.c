@@ -47,8 +47,9 @@ const gpulap_summary *lap_summarise_shared(gpulap_inspector *inspector, lap_summ
     if (inspector->describe)
         info = inspector->describe(inspector->profiler);
     lap_lock(&inspector->mutex);
-    const gpulap_summary *summary =
-        lap_summarise_into(inspector->core, &info, own ? own : &inspector->core->live);
+    lap_summary *into = own ? own : &inspector->core->live;
+    into->counts_from_start = true;
+    const gpulap_summary *summary = lap_summarise_into(inspector->core, &info, into);
     lap_unlock(&inspector->mutex);
     return summary;
 }

@@ -8,7 +8,10 @@
 
 enum {
     /* Room enough that a finding coming and going allocates nothing. */
-    USUAL_FINDINGS = 16
+    USUAL_FINDINGS = 16,
+    FEWEST_HOLES = 4,
+    FEW_FRAMES = 2,
+    MANY_FRAMES = 10
 };
 
 static uint64_t calls_of(const lap_timings *timings) {
@@ -18,11 +21,13 @@ static uint64_t calls_of(const lap_timings *timings) {
     return calls;
 }
 
+/* Reference frames are no fault, so any other cause comes first. */
 static gpulap_reason commonest_reason(const lap_timings *timings) {
-    gpulap_reason commonest = GPULAP_MEASURED;
+    gpulap_reason commonest =
+        timings->reasons[GPULAP_REASON_REFERENCE] ? GPULAP_REASON_REFERENCE : GPULAP_MEASURED;
     uint64_t most = 0;
     for (size_t reason = GPULAP_MEASURED + 1; reason < LAP_REASON_COUNT; reason++) {
-        if (timings->reasons[reason] > most) {
+        if (reason != GPULAP_REASON_REFERENCE && timings->reasons[reason] > most) {
             most = timings->reasons[reason];
             commonest = (gpulap_reason)reason;
         }
@@ -30,41 +35,77 @@ static gpulap_reason commonest_reason(const lap_timings *timings) {
     return commonest;
 }
 
+static lap_calls recent(const lap_inspector *inspector, const lap_tallies *tallies) {
+    return lap_recent_calls(tallies, &inspector->sampling, inspector->sampled_frames);
+}
+
+/* The samples of the calls that the summary covers. */
+static const lap_series *covered(lap_inspector *inspector, const lap_series *series,
+                                 uint64_t calls) {
+    return lap_series_newest(series, &inspector->sampling, (size_t)LAP_MIN(calls, SIZE_MAX),
+                             &inspector->spare);
+}
+
+static lap_calls counted(const lap_inspector *inspector, const lap_tallies *tallies) {
+    return inspector->summary->counts_from_start ? tallies->all : recent(inspector, tallies);
+}
+
 static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent, uint32_t depth) {
     const lap_row *rows = inspector->rows.items;
-
+    const gpulap_info *info = &inspector->summary->info;
+    lap_sampling *sampling = &inspector->sampling;
     for (uint32_t child = rows[of].first_child; child; child = rows[child].next_sibling) {
         const lap_row *row = &rows[child];
+        lap_calls tally = counted(inspector, &row->gpu.tallies);
+        if (tally.calls == 0)
+            continue;
         size_t index = inspector->summary->scopes.count++;
-        gpulap_scope_summary *scope = &inspector->summary->scopes.items[index];
-        const gpulap_info *info = &inspector->summary->info;
-        lap_coarse_stats gpu =
-            lap_series_coarse_stats(&row->gpu.series, &inspector->sampling, info->resolution_ns);
-        lap_coarse_stats cpu =
-            lap_series_coarse_stats(&row->cpu, &inspector->sampling, info->cpu_resolution_ns);
-        *scope = (gpulap_scope_summary){
+        lap_coarse_stats gpu = lap_series_coarse_stats(
+            covered(inspector, &row->gpu.series, tally.calls), sampling, info->resolution_ns);
+        lap_coarse_stats cpu = lap_series_coarse_stats(covered(inspector, &row->cpu, tally.calls),
+                                                       sampling, info->cpu_resolution_ns);
+        uint64_t unmeasured = tally.calls - tally.measured;
+        inspector->summary->scopes.items[index] = (gpulap_scope_summary){
             .name = row->name,
             .kind = row->kind,
             .parent = parent,
             .depth = depth,
             .source = row->source,
             .activity = row->activity,
-            .reason = commonest_reason(&row->gpu),
-            .calls = calls_of(&row->gpu),
+            .reason = unmeasured == 0                  ? GPULAP_MEASURED
+                      : unmeasured == tally.references ? GPULAP_REASON_REFERENCE
+                                                       : commonest_reason(&row->gpu),
+            .calls = tally.calls,
+            .unmeasured = unmeasured,
+            .references = tally.references,
+            .recent_calls = recent(inspector, &row->gpu.tallies).calls,
             .gpu = gpu.stats,
             .cpu = cpu.stats,
             .gpu_mean = gpu.mean,
             .cpu_mean = cpu.mean,
         };
-        scope->unmeasured = scope->calls - row->gpu.reasons[GPULAP_MEASURED];
         list_children(inspector, child, (int32_t)index, depth + 1);
     }
 }
 
+static void list_counters(lap_inspector *inspector) {
+    lap_summary *summary = inspector->summary;
+    summary->counters.count = 0;
+    for (size_t index = 0; index < inspector->counter_tallies.count; index++) {
+        lap_counter_row row = inspector->counters.items[index];
+        uint64_t frames = counted(inspector, &inspector->counter_tallies.items[index]).calls;
+        row.series = *covered(inspector, &row.series, frames);
+        if (frames > 0)
+            summary->counters.items[summary->counters.count++] =
+                lap_summarise_counter(&row, &inspector->sampling);
+    }
+}
+
 /* Warm-up is left out: one shader compiled late can outweigh a whole run. */
-static double settled_ns(const lap_timings *timings, uint64_t warm_up) {
-    double ns = timings->framed_ns;
-    for (size_t frame = 0; frame < LAP_MIN(warm_up, LAP_EARLY_FRAMES); frame++)
+static double settled_ns(const lap_inspector *inspector, const lap_timings *timings) {
+    double ns = recent(inspector, &timings->tallies).framed_ns;
+    for (size_t frame = 0; frame < LAP_MIN(inspector->summary->warm_up_frames, LAP_EARLY_FRAMES);
+         frame++)
         ns -= timings->early_ns[frame];
     return ns;
 }
@@ -74,15 +115,55 @@ static size_t set_shares(lap_inspector *inspector, uint32_t of, size_t index, do
     const lap_row *rows = inspector->rows.items;
     for (uint32_t child = rows[of].first_child; child; child = rows[child].next_sibling) {
         const lap_row *row = &rows[child];
+        if (counted(inspector, &row->gpu.tallies).calls == 0)
+            continue;
         gpulap_scope_summary *scope = &inspector->summary->scopes.items[index];
-        double ns = settled_ns(&row->gpu, inspector->summary->warm_up_frames);
+        double ns = settled_ns(inspector, &row->gpu);
         bool timed = scope->gpu.count || scope->gpu_mean.count;
         scope->share = timed && ns >= 1 && frames_ns >= 1 ? ns / frames_ns : NAN;
         /* A graph's nodes stand for its control runs too. */
-        double shown = row->control_ns > 0 ? 1 - row->control_ns / row->gpu.framed_ns : 1;
+        lap_calls tally = recent(inspector, &row->gpu.tallies);
+        double shown = tally.control_ns > 0 ? 1 - tally.control_ns / tally.framed_ns : 1;
         index = set_shares(inspector, child, index + 1, frames_ns * shown);
     }
     return index;
+}
+
+/* The frame time that shares are of. What stamps add is left out, as far as it lay between the
+ * passes and not within them. */
+static double shared_out_ns(lap_inspector *inspector) {
+    const gpulap_summary *summary = &inspector->summary->view;
+    lap_calls frames = recent(inspector, &inspector->frames.tallies);
+    double ns = inspector->summary->mostly_holes ? 0 : settled_ns(inspector, &inspector->frames);
+    if (summary->distortion.ns <= 0 || frames.framed_ns <= 0)
+        return ns;
+    const lap_series *stamped = &inspector->frames.series, *own = lap_frame_times(inspector);
+    double added_ns = 0, idle_ns = frames.framed_ns;
+    for (size_t age = 0; age < own->highs.count; age++)
+        added_ns += fmax(lap_series_at(stamped, age) - lap_series_at(own, age), 0);
+    for (size_t age = 0; age < inspector->busy.highs.count; age++)
+        idle_ns -= fmax(lap_series_at(&inspector->busy, age), 0);
+    return ns * (1 - fmax(fmin(added_ns, idle_ns), 0) / frames.framed_ns);
+}
+
+/* A few frames, such as those of the start, must not pass for the run. */
+static void withhold_if_untypical(lap_inspector *inspector) {
+    lap_summary *summary = inspector->summary;
+    gpulap_summary *view = &summary->view;
+    lap_calls frames = recent(inspector, &inspector->frames.tallies);
+    uint64_t holes = frames.calls - frames.measured;
+    uint64_t worked = view->frames_seen - inspector->frames.reasons[GPULAP_REASON_NO_WORK];
+    summary->mostly_holes = frames.measured > 0 && holes > frames.measured && holes >= FEWEST_HOLES;
+    summary->too_few_timed = view->frames_timed > 0 && view->frames_timed <= FEW_FRAMES &&
+                             worked >= MANY_FRAMES && !isnan(view->max_fps);
+    if (summary->mostly_holes || summary->too_few_timed)
+        view->max_fps = NAN;
+    if (!summary->mostly_holes)
+        return;
+    view->gpu = view->sum = view->busy = view->span = view->stamped = view->reference =
+        lap_series_stats(&(lap_series){0}, &inspector->sampling);
+    view->gpu_mean = (gpulap_mean){0, LAP_NO_TIME};
+    view->distortion = LAP_NO_TIME;
 }
 
 static void add_findings(lap_inspector *inspector) {
@@ -127,15 +208,14 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
     if (!LAP_RESERVE(sampling->allocator, summary->scopes, inspector->rows.count) ||
         !LAP_RESERVE(sampling->allocator, summary->counters, inspector->counters.count) ||
         !LAP_RESERVE(sampling->allocator, summary->findings.list, USUAL_FINDINGS) ||
+        !LAP_RESERVE(sampling->allocator, inspector->spare.highs, sampling->window) ||
         !lap_summarise_graphs(inspector))
         return NULL;
     summary->info.spans_skipped += inspector->spans_without_row;
     summary->info.frames_unsampled = LAP_MAX(info->frames_unsampled, inspector->unsampled_frames);
     summary->scopes.count = 0;
     list_children(inspector, 0, -1, 0);
-    for (size_t index = 0; index < inspector->counters.count; index++)
-        summary->counters.items[index] =
-            lap_summarise_counter(&inspector->counters.items[index], sampling);
+    list_counters(inspector);
 
     lap_timings frames = inspector->frames;
     frames.reasons[GPULAP_REASON_DROPPED] += info->frames_skipped;
@@ -156,14 +236,16 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
         .span = lap_series_coarse_stats(&inspector->span, sampling, info->resolution_ns).stats,
         .cpu = lap_series_stats(&inspector->cpu, sampling),
         .scope_count = summary->scopes.count,
-        .counter_count = inspector->counters.count,
+        .counter_count = summary->counters.count,
         .clock = inspector->clock,
         .graph_count = summary->graphs.count,
         .undisturbed = lap_series_coarse_stats(&inspector->undisturbed, sampling, blur).stats,
     };
-    summary->view.max_fps = lap_max_fps(gpu.mean.time.ns > 0 ? gpu.mean.time : gpu.stats.p50);
+    lap_account_for_stamps(inspector, blur);
+    summary->view.max_fps = lap_max_fps(lap_usual_frame_time(&summary->view));
+    withhold_if_untypical(inspector);
     add_findings(inspector);
-    set_shares(inspector, 0, 0, settled_ns(&inspector->frames, summary->warm_up_frames));
+    set_shares(inspector, 0, 0, shared_out_ns(inspector));
     return &summary->view;
 }
 

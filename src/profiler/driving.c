@@ -56,6 +56,7 @@ void lap_note_unsampled(gpulap_profiler *profiler, lap_load load) {
     lap_lock(&profiler->mutex);
     profiler->load.passes += load.passes;
     profiler->load.encoders += load.encoders;
+    profiler->has_passes |= load.passes > 0;
     profiler->submitted = profiler->fence.previous_unfenced = true;
     if (profiler->current)
         profiler->current->spoiled = true;
@@ -116,7 +117,12 @@ void lap_watch_queue(gpulap_profiler *profiler) {
 
 void lap_settle(gpulap_profiler *profiler, int64_t timeout_ns) {
     lap_end_frame(profiler, LAP_BY_EXIT);
-    gpulap_flush(profiler, timeout_ns);
+    if (gpulap_flush(profiler, timeout_ns) == GPULAP_ERROR_TIMEOUT &&
+        lap_take_role(&profiler->collecting_thread)) {
+        lap_collect_nothing_more(profiler);
+        profiler->collecting_thread = 0;
+        lap_deliver(profiler);
+    }
     profiler->exiting = true;
     settle_sink(profiler);
 }

@@ -53,7 +53,8 @@ void lap_catch_up(gpulap_profiler *profiler);
 /* Before a wait for the whole queue. At the fence detail it blocks, to see the work finish. */
 void lap_watch_queue(gpulap_profiler *profiler);
 
-/* At an exit: ends the open frame, and blocks as gpulap_flush does. From here on the sink is
+/* At an exit: ends the open frame, and blocks as gpulap_flush does. Work that outlasts that is
+ * delivered as unfinished. From here on the sink is
  * settled whenever no frame is outstanding. */
 void lap_settle(gpulap_profiler *profiler, int64_t timeout_ns);
 

@@ -2,9 +2,9 @@
 
 enum {
     IDLE_FRAMES = 8,
-    MAX_IDLE_ENTRIES = 128
+    /* An idle encoder may have been encoded ahead, so it stays until its query slots are needed. */
+    MAX_IDLE_ENTRIES = LAP_MAX_SETS * LAP_SET_PAGES * 3 / 4
 };
-static const int64_t max_idle_ns = 10 * GPULAP_SECOND;
 
 void lap_encoders_init(lap_encoders *encoders) {
     for (size_t index = 0; index < LAP_MAX_ENCODERS; index++)
@@ -46,7 +46,9 @@ static lap_batch *start_batch(gpulap_profiler *profiler) {
                                                                       : profiler->info.fallback;
     else if (lap_completion_device_lost(profiler->completion))
         batch->unstamped = GPULAP_REASON_DEVICE_LOST;
-    else if (profiler->current)
+    else
+        lap_thin_batch(profiler, batch);
+    if (batch->unstamped == GPULAP_MEASURED && profiler->current)
         batch->readback = lap_take_readback(&profiler->pool);
     if (batch->unstamped == GPULAP_MEASURED && !batch->readback)
         batch->unstamped = GPULAP_REASON_DROPPED;
@@ -66,6 +68,7 @@ lap_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder) {
         encoders->extent = LAP_MAX(encoders->extent, index + 1);
     } else {
         lap_skip_spans(profiler, 1);
+        profiler->lost_track = true;
     }
     lap_unlock(&profiler->mutex);
     if (!batch)
@@ -113,8 +116,10 @@ static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
     /* A watched program's submits cannot go unseen. */
     profiler->info.encoders_abandoned += abandoned && !profiler->driven;
     lap_unlock(&profiler->mutex);
-    if (abandoned)
+    if (abandoned) {
+        profiler->lost_track = true;
         lap_log_once(profiler, LAP_LOG_ABANDONED);
+    }
 }
 
 void lap_discard_as(gpulap_profiler *profiler, lap_object type, void *handle) {
@@ -135,13 +140,8 @@ void lap_abandon_entries(gpulap_profiler *profiler, bool all) {
         lap_entry *entry = &encoders->entries[index];
         if (!encoders->handles[index] || !lap_try_lock(&entry->mutex))
             continue;
-        uint64_t idle_frames = profiler->frame_number - entry->used_in_frame;
-        int64_t now = lap_elapsed(profiler);
-        if (idle_frames < IDLE_FRAMES)
-            entry->idle_since_ns = now;
-        bool idle = entry->batch && idle_frames >= IDLE_FRAMES;
-        bool expired = idle && (allowed == 0 || now - entry->idle_since_ns > max_idle_ns);
-        if (expired || (all && entry->batch)) {
+        bool idle = entry->batch && profiler->frame_number - entry->used_in_frame >= IDLE_FRAMES;
+        if ((idle && allowed == 0) || (all && entry->batch)) {
             drop(profiler, entry, true);
         } else {
             allowed -= idle;

@@ -14,7 +14,6 @@ typedef struct lap_entry {
     lap_mutex mutex; /* Contended only by the search for abandoned encoders. */
     lap_batch *batch;
     uint64_t used_in_frame;
-    int64_t idle_since_ns;
     char apart[64]; /* From the cache lines of other threads' entries. */
 } lap_entry;
 
@@ -38,7 +37,7 @@ lap_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder);
 void lap_rekey_entry(gpulap_profiler *profiler, lap_entry *entry, void *commands);
 lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_entry *entry);
 
-/* Gives up on entries that have long been idle, or on all. */
+/* Gives up on entries that are idle and too many, or on all. */
 void lap_abandon_entries(gpulap_profiler *profiler, bool all);
 
 #endif

@@ -47,6 +47,10 @@ void lap_start_frame(gpulap_profiler *profiler) {
     }
     profiler->timing = profiler->sampler.turn == LAP_TURN_TIMED || profiler->piece == LAP_PIECE;
     profiler->in_control_frame = is_control(profiler);
+    if (profiler->timing) {
+        lap_choose_reference(profiler);
+        lap_choose_probe(profiler);
+    }
     profiler->current = profiler->timing ? take_frame(profiler) : NULL;
 }
 
@@ -63,6 +67,8 @@ static void queue_for_delivery(gpulap_profiler *profiler, lap_pending_frame *pen
     /* What counts is how its work was encoded, which may have been in an earlier frame. */
     if (pending->has_control_work && !pending->has_work_spans)
         pending->frame.view.detail = GPULAP_DETAIL_SPANS;
+    pending->frame.view.reference =
+        pending->has_thinned_work && !pending->has_stamped_work && !pending->frame.unsampled;
     if (profiler->ended_count++)
         profiler->last_ended->next = pending;
     else
@@ -89,17 +95,19 @@ bool lap_end_frame(gpulap_profiler *profiler, lap_boundary ended_by) {
             lap_log_once(profiler, LAP_LOG_BEHIND);
         }
         /* What follows a watched program's last pass is no frame, sampled or not. */
-        if (!profiler->driven || ended_by != LAP_BY_EXIT || profiler->load.passes > 0)
+        profiler->load.reference = pending && pending->frame.view.reference;
+        if (!profiler->driven || ended_by != LAP_BY_EXIT || profiler->has_passes)
             lap_sampler_advance(&profiler->sampler, profiler->load, pending && pending->spoiled,
                                 profiler->frame_began_ns - profiler->idle_ns);
         profiler->load = (lap_load){0};
-        profiler->submitted = false;
+        profiler->submitted = profiler->has_passes = false;
         if (profiler->piece == LAP_LAST_PIECE)
             profiler->piece = LAP_WHOLE;
         profiler->frame_number++;
         lap_start_frame(profiler);
     }
     lap_unlock(&profiler->mutex);
+    lap_abandon_entries(profiler, false);
     return submitted;
 }
 
@@ -107,13 +115,15 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
                     const gpulap_info *info) {
     lap_frame *frame = &pending->frame;
     bool bare = frame->unsampled && frame->piece == LAP_WHOLE;
-    if (bare)
+    if (bare) {
         lap_drop_runs(&profiler->inspector, &frame->runs, GPULAP_REASON_NOT_SAMPLED);
-    if (bare)
         lap_strip_frame(frame);
-    else
+    } else {
+        lap_review_brackets(profiler, frame, pending->brackets);
         lap_frame_total(frame, !pending->resolved_early, &profiler->scratch,
                         &profiler->options.allocator);
+        lap_weigh_stamps(profiler, frame);
+    }
     /* Until its results were seen, its work may have shared the GPU with the next job's. */
     if (lap_frozen_since(pending->freeze_mark))
         lap_mark_frozen(frame);
@@ -173,7 +183,6 @@ void gpulap_end_frame(gpulap_profiler *profiler) {
     if (!LAP_OWN(profiler))
         return;
     bool polled = lap_end_frame(profiler, LAP_BY_CALL) && profiler->backend->submit_checks_device;
-    lap_abandon_entries(profiler, false);
     advance(profiler, !polled || (profiler->fenced && profiler->timing) ||
                           lap_completion_needs_polls(profiler->completion));
 }

@@ -11,6 +11,7 @@
 #include "base/forks.h"
 #include "base/names.h"
 #include "inspector/shared.h"
+#include "profiler/brackets.h"
 #include "profiler/completion.h"
 #include "profiler/cpu_log.h"
 #include "profiler/driving.h"
@@ -34,7 +35,9 @@ typedef struct lap_pending_frame {
     uint32_t submits;
     size_t waiting; /* Its batches in flight. */
     bool resolved_early, has_stamps;
-    bool has_work_spans, has_control_work; /* At the dispatches detail. */
+    bool has_work_spans, has_control_work;   /* At the dispatches detail. */
+    bool has_thinned_work, has_stamped_work; /* Encoded in a reference frame, and in another. */
+    lap_bracket_use brackets;
     bool spoiled;         /* It holds work that was encoded in an unsampled frame. */
     uint64_t freeze_mark; /* From before it began. */
     struct lap_pending_frame *next;
@@ -68,6 +71,7 @@ struct gpulap_profiler {
     lap_sink sink;
     bool driven, settled; /* Nothing was delivered since the sink was last settled. */
     _Atomic bool exiting;
+    _Atomic bool lost_track; /* Of some encoder, which may yet be submitted. */
 
     gpulap_inspector inspector;
     lap_recent_frame recent[LAP_RECENT_FRAMES]; /* Under the inspector's lock. */
@@ -90,11 +94,13 @@ struct gpulap_profiler {
     int64_t frame_began_ns;
     uint64_t freeze_mark; /* From just before that. */
     lap_sampler sampler;
-    int64_t idle_ns;          /* So far. The sampler's clock leaves it out. */
-    uint64_t compared_frames; /* Timed since the first in which a dispatch or draw was. */
-    lap_load load;            /* Of the open frame, as are the next three. */
-    bool submitted;
-    bool in_control_frame; /* Its dispatches and draws go untimed, for comparison. */
+    lap_references references;
+    lap_probing probing;
+    int64_t idle_ns;            /* So far. The sampler's clock leaves it out. */
+    uint64_t compared_frames;   /* Timed since the first in which a dispatch or draw was. */
+    lap_load load;              /* Of the open frame, as are the next three. */
+    bool submitted, has_passes; /* The second leaves copies out. */
+    bool in_control_frame;      /* Its dispatches and draws go untimed, for comparison. */
     lap_piece piece;
     lap_counter_places counter_places; /* Of the current frame. */
 

@@ -57,6 +57,8 @@ bool lap_may_stamp(const lap_recorder *to, bool device_can, gpulap_reason otherw
         span->reason = GPULAP_REASON_DETAIL;
     else if (to->batch->unstamped != GPULAP_MEASURED)
         span->reason = to->batch->unstamped;
+    else if (span->kind != GPULAP_KIND_COPY && lap_is_inner_pass(&to->batch->thinning))
+        span->reason = GPULAP_REASON_REFERENCE;
     else if (!device_can)
         span->reason = otherwise;
     else
@@ -142,4 +144,21 @@ lap_pass_stamps lap_take_pass_stamps(const lap_recorder *to, uint32_t begin, lap
     return (lap_pass_stamps){lap_batch_page(batch, first)->set,
                              chained ? LAP_NO_SLOT : lap_batch_slot(batch, at->begin),
                              lap_batch_slot(batch, at->end)};
+}
+
+void lap_arrange_readback(const lap_recorder *to) {
+    gpulap_profiler *profiler = to->profiler;
+    lap_batch *batch = to->batch;
+    uint32_t extent = lap_batch_extent(batch);
+    if (!batch->readback)
+        return;
+    lap_lock(&profiler->mutex);
+    batch->late = profiler->info.late_resolve;
+    if (extent == 0 || !lap_size_readback(&profiler->pool, batch->readback, extent)) {
+        lap_return_readback(&profiler->pool, batch->readback);
+        batch->readback = NULL;
+    }
+    lap_unlock(&profiler->mutex);
+    if (batch->readback && !batch->late)
+        lap_batch_resolve(profiler->backend, batch, to->encoder);
 }

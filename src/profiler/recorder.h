@@ -49,4 +49,8 @@ void lap_leave_pass(const lap_recorder *to, bool just_now);
 /* A copy holds no scopes: their time would count twice. */
 void lap_leave_copy(const lap_recorder *to);
 
+/* After the batch's last stamp: sizes its readback, and encodes the way there unless that is to be
+ * done late. */
+void lap_arrange_readback(const lap_recorder *to);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/platform.h"
+#include "timeline/prices.h"
 
 #include <math.h>
 
@@ -16,14 +17,14 @@ enum {
     SPARSEST = 1 << 20
 };
 
-/* Wall time that timing adds. Most is spent inside WebGPU and on the GPU, where a program cannot
- * tell it from its own work, so these are bounds on what docs/performance.md measured. */
+/* Wall time that timing adds. */
 typedef struct prices {
     double stamp_ns, readback_ns;
 } prices;
 /* In a browser, a readback's calls each cross into another process. */
-static const prices low_prices = {1500, LAP_IN_BROWSER ? 20000 : 5000},
-                    high_prices = {3500, LAP_IN_BROWSER ? 120000 : 30000};
+static const prices low_prices = {LAP_STAMP_LOW_NS, LAP_IN_BROWSER ? 20000 : LAP_READBACK_LOW_NS},
+                    high_prices = {LAP_STAMP_HIGH_NS,
+                                   LAP_IN_BROWSER ? 120000 : LAP_READBACK_HIGH_NS};
 
 static double cost_ns(lap_load load, gpulap_detail detail, prices price) {
     double stamps = detail == GPULAP_DETAIL_SPANS   ? 2 * load.passes
@@ -48,9 +49,9 @@ static void start_block(lap_sampler *sampler) {
         affordable_every(sampler) > LAP_MAX(SPARSEST_SPANS, sampler->least_every))
         sampler->detail = GPULAP_DETAIL_LAPS;
     sampler->every = sampler->budget > 0 ? affordable_every(sampler) : sampler->least_every;
-    sampler->random = sampler->random * 6364136223846793005U + 1442695040888963407U;
+    uint64_t random = lap_random(&sampler->random);
     /* The first pick is at once, so that a short run has one. */
-    sampler->pick = sampler->frame + (first ? 0 : (sampler->random >> 33) % sampler->every);
+    sampler->pick = sampler->frame + (first ? 0 : random % sampler->every);
     sampler->block_end = sampler->frame + sampler->every;
 }
 
@@ -109,8 +110,9 @@ void lap_sampler_advance(lap_sampler *sampler, lap_load load, bool spoiled, int6
     if (turn != LAP_TURN_EARLY)
         learn(sampler, load, (double)(now_ns - sampler->frame_began_ns));
     if (turn == LAP_TURN_TIMED) {
-        sampler->spent_low_ns += cost_ns(load, sampler->detail, low_prices);
-        sampler->spent_high_ns += cost_ns(load, sampler->detail, high_prices);
+        gpulap_detail detail = load.reference ? GPULAP_DETAIL_FRAME : sampler->detail;
+        sampler->spent_low_ns += cost_ns(load, detail, low_prices);
+        sampler->spent_high_ns += cost_ns(load, detail, high_prices);
     }
     spoiled = spoiled && turn == LAP_TURN_TIMED;
     sampler->unsampled += spoiled || turn == LAP_TURN_UNSAMPLED;

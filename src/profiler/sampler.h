@@ -19,7 +19,8 @@ typedef enum lap_turn {
 
 /* What a frame submitted, timed or not. */
 typedef struct lap_load {
-    double passes, encoders;
+    double passes, encoders; /* Copies count as passes. */
+    bool reference;          /* Its inner stamps were left out. */
 } lap_load;
 
 typedef struct lap_sampler {
@@ -40,6 +41,12 @@ typedef struct lap_sampler {
     lap_load usual_load;
     double spent_low_ns, spent_high_ns;
 } lap_sampler;
+
+/* The next of a fixed sequence of 31-bit numbers. */
+static inline uint64_t lap_random(uint64_t *state) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return *state >> 33;
+}
 
 /* Opens frame 0. */
 lap_sampler lap_sampler_start(const gpulap_options *options, gpulap_detail detail,

@@ -25,6 +25,7 @@ lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_
     if (!lap_start_recorder(&to, profiler, encoder, true))
         return stamps;
     to.batch->passes++;
+    to.batch->thinning.passes++;
     if (lap_is_unsampled(&to)) {
         lap_stop_recorder(&to);
         return stamps;
@@ -168,23 +169,6 @@ static void close_everything(const lap_recorder *to) {
     }
 }
 
-static void arrange_readback(const lap_recorder *to) {
-    gpulap_profiler *profiler = to->profiler;
-    lap_batch *batch = to->batch;
-    uint32_t extent = lap_batch_extent(batch);
-    if (!batch->readback)
-        return;
-    lap_lock(&profiler->mutex);
-    batch->late = profiler->info.late_resolve;
-    if (extent == 0 || !lap_size_readback(&profiler->pool, batch->readback, extent)) {
-        lap_return_readback(&profiler->pool, batch->readback);
-        batch->readback = NULL;
-    }
-    lap_unlock(&profiler->mutex);
-    if (batch->readback && !batch->late)
-        lap_batch_resolve(profiler->backend, batch, to->encoder);
-}
-
 void *lap_finish(gpulap_profiler *profiler, void *encoder, const void *descriptor,
                  lap_label label) {
     bool labelled = label.text && label.length && label.text[0];
@@ -194,7 +178,7 @@ void *lap_finish(gpulap_profiler *profiler, void *encoder, const void *descripto
             (to.batch->detail == GPULAP_DETAIL_FRAME || to.batch->detail == GPULAP_DETAIL_FENCE))
             to.batch->label = lap_name(profiler, label);
         close_everything(&to);
-        arrange_readback(&to);
+        lap_arrange_readback(&to);
         lap_stop_recorder(&to);
     }
     void *commands = profiler->backend->call->finish(profiler->backend, encoder, descriptor);

@@ -5,6 +5,9 @@
 
 typedef struct submission {
     lap_batch *batches; /* In the order submitted. */
+    bool holds_unseen;  /* Some command buffer may hold work that has no span. */
+    lap_bracket_use use;
+    lap_batch *bracket; /* NULL if there was no use for one, or none to be had. */
     lap_interval called;
     bool raced;
     gpulap_ticket ticket;
@@ -17,8 +20,9 @@ void lap_skip_spans(gpulap_profiler *profiler, uint64_t count) {
     lap_log_once(profiler, LAP_LOG_SKIPPED);
 }
 
-static lap_batch *take_batches(gpulap_profiler *profiler, size_t count, const void *commands) {
-    lap_batch *first = NULL, **link = &first;
+static void take_batches(gpulap_profiler *profiler, submission *submit, size_t count,
+                         const void *commands) {
+    lap_batch **link = &submit->batches;
     for (size_t index = 0; commands && index < count; index++) {
         void *handle;
         memcpy(&handle, (const char *)commands + index * sizeof handle, sizeof handle);
@@ -26,9 +30,22 @@ static lap_batch *take_batches(gpulap_profiler *profiler, size_t count, const vo
         if (entry) {
             *link = lap_remove_entry(profiler, entry);
             link = &(*link)->next;
+        } else {
+            /* Each pass and copy of a watched program is seen, so this one holds neither. */
+            submit->holds_unseen |= !profiler->driven || profiler->lost_track;
         }
     }
-    return first;
+}
+
+static lap_bracket_use bracket_use_of(const gpulap_profiler *profiler, const submission *submit) {
+    if (!profiler->backend->encoder_stamps || profiler->fenced || !profiler->timing)
+        return LAP_NO_BRACKET;
+    for (const lap_batch *batch = submit->batches; batch; batch = batch->next)
+        if (batch->thinning.on)
+            return LAP_BRACKET_FOR_REFERENCE;
+    if (submit->holds_unseen)
+        return LAP_BRACKET_FOR_UNSEEN;
+    return submit->batches && profiler->probing.open ? LAP_BRACKET_TO_PROBE : LAP_NO_BRACKET;
 }
 
 static bool make_room(gpulap_profiler *profiler, size_t count) {
@@ -124,6 +141,7 @@ static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submiss
                       int32_t root) {
     profiler->load.passes += batch->passes;
     profiler->load.encoders++;
+    profiler->has_passes |= batch->thinning.passes > 0;
     if (profiler->current && batch->unstamped == GPULAP_REASON_NOT_SAMPLED)
         profiler->current->spoiled = true;
     if (batch->unrecorded)
@@ -157,6 +175,25 @@ static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submiss
     }
 }
 
+/* Leaves the current frame without a total, unless stamps enclose all of the submit's work. */
+static void check_enclosure(gpulap_profiler *profiler, const submission *submit) {
+    lap_pending_frame *pending = profiler->current;
+    bool ends_stamped = lap_learn_shapes(profiler, submit->batches), thinned = false;
+    for (const lap_batch *batch = submit->batches; batch; batch = batch->next) {
+        thinned |= batch->thinning.on;
+        pending->has_stamped_work |= !batch->thinning.on;
+    }
+    pending->has_thinned_work |= thinned;
+    if (submit->bracket)
+        pending->brackets = LAP_MAX(pending->brackets, submit->use);
+    else if (submit->holds_unseen)
+        pending->frame.view.reason = GPULAP_REASON_UNTIMED_WORK;
+    else if (thinned && profiler->backend->encoder_stamps)
+        pending->frame.view.reason = GPULAP_REASON_DROPPED;
+    else if (!ends_stamped)
+        pending->frame.view.reason = GPULAP_REASON_REFERENCE;
+}
+
 static void add_submission(gpulap_profiler *profiler, const submission *submit) {
     int32_t root = -1;
     lap_lock(&profiler->mutex);
@@ -165,7 +202,11 @@ static void add_submission(gpulap_profiler *profiler, const submission *submit) 
         profiler->current->submits++;
         if (profiler->fenced)
             root = add_fence(profiler, submit);
+        else
+            check_enclosure(profiler, submit);
     }
+    if (submit->bracket)
+        add_batch(profiler, submit->bracket, submit, root);
     profiler->fence.previous_unfenced = root < 0;
     for (lap_batch *batch = submit->batches, *next; batch; batch = next) {
         next = batch->next;
@@ -177,8 +218,17 @@ static void add_submission(gpulap_profiler *profiler, const submission *submit) 
 void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void *commands,
                 uint64_t *index) {
     lap_backend *backend = profiler->backend;
-    submission submit = {.batches = take_batches(profiler, count, commands)};
+    submission submit = {0};
+    take_batches(profiler, &submit, count, commands);
     bool fenced = profiler->fenced && profiler->timing, needs_ticket = fenced;
+    lap_bracket bracket;
+    submit.use = bracket_use_of(profiler, &submit);
+    if (submit.use != LAP_NO_BRACKET && lap_make_bracket(profiler, &bracket, count, commands)) {
+        submit.bracket = bracket.batch;
+        needs_ticket |= bracket.batch->late;
+        count = bracket.count;
+        commands = bracket.commands;
+    }
     for (lap_batch *batch = submit.batches; batch; batch = batch->next) {
         needs_ticket |= batch->late;
         /* A refusal may be the first sign of loss. */
@@ -198,6 +248,8 @@ void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void
     if (!overtaken)
         backend->call->submit(backend, queue, count, commands, index);
     submit.called.end = backend->now();
+    if (submit.bracket)
+        lap_release_bracket(profiler, &bracket);
     if (needs_ticket)
         submit.ticket = gpulap_take_ticket(profiler->completion);
     submit.raced = profiler->submits_begun != ended + 1;

@@ -132,9 +132,12 @@ static double number_of(const char *text, size_t length) {
 
 static void keep_text(event_stream *stream, const void *text, size_t length) {
     char *kept = stream->event.texts[stream->key];
-    length = LAP_MIN(length, LAP_MAX_NAME_BYTES);
-    memcpy(kept, text, length);
-    kept[length] = '\0';
+    if (length > LAP_MAX_NAME_BYTES) {
+        lap_fit_name(kept, LAP_MAX_NAME_BYTES + 1, text, length);
+    } else {
+        memcpy(kept, text, length);
+        kept[length] = '\0';
+    }
 }
 
 double lap_microseconds(const lap_event *event, lap_key key) {

@@ -131,6 +131,8 @@ void lap_json_frame(lap_json *json, const lap_frame *frame, const gpulap_summary
     lap_json_text(json, "detail", gpulap_detail_name(view->detail));
     if (lap_is_tail(frame))
         lap_json_flag(json, "tail", true);
+    if (view->reference)
+        lap_json_flag(json, "reference", true);
     lap_json_time(json, "gpu_ns", view->gpu, view->reason);
     put_known(json, "sum_ns", view->sum_ns);
     put_known(json, "busy_ns", view->busy_ns);

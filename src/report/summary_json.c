@@ -124,6 +124,19 @@ static void put_info(lap_json *json, const gpulap_info *info) {
     lap_json_close_object(json);
 }
 
+static void put_distortion(lap_json *json, gpulap_time added) {
+    if (added.high_ns == GPULAP_NO_TIME) {
+        lap_json_text(json, "distortion", NULL);
+        return;
+    }
+    lap_json_open_object(json, "distortion");
+    lap_json_flag(json, "taken_out", added.ns != GPULAP_NO_TIME);
+    lap_json_whole(json, "ns", added.ns);
+    lap_json_whole(json, "low_ns", added.low_ns);
+    lap_json_whole(json, "high_ns", added.high_ns);
+    lap_json_close_object(json);
+}
+
 static void put_frame_figures(lap_json *json, const lap_part_report *part) {
     const gpulap_summary *summary = part->summary;
     lap_json_text(json, "rule",
@@ -143,6 +156,9 @@ static void put_frame_figures(lap_json *json, const lap_part_report *part) {
     put_stats(json, "span", &summary->span);
     put_stats(json, "cpu", &summary->cpu);
     put_stats(json, "undisturbed", &summary->undisturbed);
+    put_stats(json, "reference", &summary->reference);
+    put_stats(json, "stamped", &summary->stamped);
+    put_distortion(json, summary->distortion);
 }
 
 /* Several parts have counts and flags in common. Their other figures do not add up. */
@@ -189,6 +205,7 @@ static void put_scopes(lap_json *json, const lap_report *report) {
                            scope->parent < 0 ? -1 : (int64_t)listed + scope->parent);
             lap_json_whole(json, "calls", (int64_t)scope->calls);
             lap_json_whole(json, "unmeasured", (int64_t)scope->unmeasured);
+            lap_json_whole(json, "references", (int64_t)scope->references);
             lap_json_reason(json, "reason", scope->reason);
             lap_json_text(json, "source", gpulap_source_name(scope->source));
             lap_json_text(json, "activity", gpulap_activity_name(scope->activity));
@@ -261,7 +278,9 @@ static void put_hitches(lap_json *json, const lap_report *report) {
             lap_json_whole(json, "part", (int64_t)part);
             lap_json_whole(json, "interval_ns", hitch->interval_ns);
             lap_json_whole(json, "usual_ns", hitch->usual_ns);
-            lap_json_whole(json, "pipeline_count", (int64_t)hitch->pipeline_count);
+            lap_json_whole(json, "pipeline_count",
+                           hitch->pipeline_ns == GPULAP_NO_TIME ? -1
+                                                                : (int64_t)hitch->pipeline_count);
             lap_json_open_list(json, "pipelines");
             for (size_t at = 0; at < GPULAP_HITCH_PIPELINES && hitch->pipelines[at]; at++)
                 lap_json_string(json, hitch->pipelines[at]);

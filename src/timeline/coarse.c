@@ -21,7 +21,9 @@ static void add(moments *all, double value, double times) {
 
 /* The interval is Agresti and Coull's: two made-up readings on each side of the mean keep it from
  * shrinking to nothing when the real ones happen to agree. */
-static gpulap_mean mean_of(const lap_values *values, double step) {
+gpulap_mean lap_series_mean(const lap_series *series, int64_t blur_ns) {
+    const lap_values *values = &series->highs;
+    double step = (double)blur_ns;
     moments all = {0};
     for (size_t index = 0; index < values->count; index++)
         if (!isnan(values->items[index]))
@@ -39,7 +41,7 @@ static gpulap_mean mean_of(const lap_values *values, double step) {
     return (gpulap_mean){count,
                          {mean >= 0.5 ? llround(fmin(mean, 0x1p62)) : GPULAP_NO_TIME,
                           llround(fmin(fmax(0, centre - margin), fmin(mean, 0x1p62))),
-                          llround(fmin(fmax(centre + margin, mean), 0x1p62))}};
+                          llround(fmin(fmax(fmax(centre + margin, mean), 1), 0x1p62))}};
 }
 
 static gpulap_time blurred(gpulap_time time, int64_t blur_ns) {
@@ -48,13 +50,14 @@ static gpulap_time blurred(gpulap_time time, int64_t blur_ns) {
 
 lap_coarse_stats lap_series_coarse_stats(const lap_series *series, lap_sampling *sampling,
                                          int64_t blur_ns) {
-    lap_coarse_stats result = {lap_series_stats(series, sampling), {0, LAP_NO_TIME}};
+    lap_coarse_stats result = {lap_series_stats(series, sampling), {0, LAP_NO_TIME}, false};
     gpulap_stats *stats = &result.stats;
     blur_ns = LAP_MIN(blur_ns, INT64_C(1) << 58);
     /* A fence's bounds say all this already. */
     if (blur_ns <= 0 || series->lows.count || stats->p50.ns / SHARP_STEPS >= blur_ns)
         return result;
-    result.mean = mean_of(&series->highs, (double)blur_ns);
+    result.is_coarse = true;
+    result.mean = lap_series_mean(series, blur_ns);
     /* With some readings of zero, a median of one step may stand for half as much. */
     if (stats->p50.ns <= blur_ns && stats->min_ns == GPULAP_NO_TIME) {
         *stats = lap_series_stats(&(lap_series){0}, sampling);

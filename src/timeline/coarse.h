@@ -7,7 +7,11 @@
 typedef struct lap_coarse_stats {
     gpulap_stats stats;
     gpulap_mean mean;
+    bool is_coarse; /* The median is under ten times the blur. */
 } lap_coarse_stats;
+
+/* With its 95% interval, which never ends at zero. None for under ten values. */
+gpulap_mean lap_series_mean(const lap_series *series, int64_t blur_ns);
 
 /* As lap_series_stats, for values that the clock may have put out by `blur_ns`; 0 or less if it is
  * not known to have. Under ten times that, percentiles become ranges, or are withheld, and there is

@@ -19,10 +19,15 @@ static bool is_upload(const gpulap_counter *counter) {
     return strcmp(counter->name, GPULAP_UPLOADED_BYTES) == 0;
 }
 
+static bool is_mapping(const gpulap_counter *counter) {
+    return strcmp(counter->name, LAP_MAPPED_BYTES) == 0;
+}
+
 /* An overflow must not go unseen for want of sampling. */
 static bool is_always_counted(const gpulap_counter *counter) {
     const char *slash = strrchr(counter->name, '/'), *name = slash ? slash + 1 : counter->name;
-    return is_upload(counter) || strcmp(name, "overflow") == 0 || strcmp(name, "demand") == 0;
+    return is_upload(counter) || is_mapping(counter) || strcmp(name, "overflow") == 0 ||
+           strcmp(name, "demand") == 0;
 }
 
 void lap_leave_frame_untimed(gpulap_frame *view, gpulap_reason reason) {
@@ -78,9 +83,11 @@ lap_activities lap_activities_of(const lap_frame *frame) {
         if (span->parent < 0 || spans[span->parent].activity == GPULAP_ACTIVITY_OTHER)
             *total += LAP_MAX(0, LAP_MIN(span->cpu_ns, frame->view.cpu_ns - *total));
     }
-    for (size_t index = 0; index < frame->counters.count; index++)
+    for (size_t index = 0; index < frame->counters.count; index++) {
         if (is_upload(&frame->counters.items[index]))
             all.uploaded_bytes = frame->counters.items[index].value;
+        all.maps_for_writing |= is_mapping(&frame->counters.items[index]);
+    }
     return all;
 }
 

@@ -123,6 +123,14 @@ static inline void lap_place(gpulap_span *span, int64_t begin_ns, int64_t ns) {
 void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scratch,
                      const gpulap_allocator *allocator);
 
+/* What a frame's brackets hold before their first timed pass and after their last. */
+typedef struct lap_untimed_work {
+    int64_t ns; /* GPULAP_NO_TIME if one of those brackets or passes has no time. */
+    int64_t bracketed_ns;
+    uint32_t submits;
+} lap_untimed_work;
+lap_untimed_work lap_untimed_work_of(const lap_frame *frame);
+
 static inline bool lap_is_remark(gpulap_activity activity) {
     return activity >= GPULAP_ACTIVITY_REJECTION;
 }
@@ -146,10 +154,14 @@ static inline bool lap_is_undisturbed(const gpulap_frame *frame, bool *times_dis
 /* Leaves only what is kept of an unsampled frame. */
 void lap_strip_frame(lap_frame *frame);
 
+/* The counter of a watched program's mapped buffers. */
+#define LAP_MAPPED_BYTES "bytes mapped for writing"
+
 typedef struct lap_activities {
     int64_t ns[GPULAP_ACTIVITY_STALE_READ + 1];
     uint64_t pipelines;
     double uploaded_bytes;
+    bool maps_for_writing;
 } lap_activities;
 lap_activities lap_activities_of(const lap_frame *frame);
 

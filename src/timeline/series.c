@@ -127,6 +127,31 @@ int64_t lap_series_median(const lap_series *series, lap_sampling *sampling) {
     return isnan(median) ? 0 : whole(median);
 }
 
+/* The ranks within √n of the middle. */
+gpulap_time lap_series_median_interval(const lap_series *series, lap_sampling *sampling) {
+    double *measured = scratch_for(&series->highs, sampling);
+    size_t count = copy_measured(series, 0, series->highs.count, measured);
+    if (count == 0)
+        return LAP_NO_TIME;
+    unsigned reach = (unsigned)fmin(ceil(100 / sqrt((double)count)), 49);
+    return (gpulap_time){whole(percentile(measured, count, 50, measured + count)),
+                         whole(percentile(measured, count, 50 - reach, measured + count)),
+                         whole(percentile(measured, count, 50 + reach, measured + count))};
+}
+
+const lap_series *lap_series_newest(const lap_series *series, lap_sampling *sampling, size_t count,
+                                    lap_series *spare) {
+    size_t all = series->highs.count;
+    if (count >= all)
+        return series;
+    const lap_values *lows = series->lows.count ? &series->lows : &series->highs;
+    spare->highs.count = spare->lows.count = spare->next = 0;
+    for (size_t age = all - count; age < all; age++)
+        lap_series_add(spare, sampling, lows->items[(series->next + age) % all],
+                       lap_series_at(series, age));
+    return spare;
+}
+
 static void fill_histogram(gpulap_stats *stats, const lap_series *series) {
     const lap_values *lows = series->lows.count ? &series->lows : &series->highs;
     double least = INFINITY, most = 0;

@@ -45,6 +45,14 @@ void lap_series_add_time(lap_series *series, lap_sampling *sampling, gpulap_time
 /* Of all the measured values; 0 if there are none. */
 int64_t lap_series_median(const lap_series *series, lap_sampling *sampling);
 
+/* That median, within bounds that hold the true one 19 times in 20. Under six values, they are the
+ * least and the greatest. GPULAP_NO_TIME if there are none. */
+gpulap_time lap_series_median_interval(const lap_series *series, lap_sampling *sampling);
+
+/* The newest `count` samples: the series itself if it has no more, or else a copy in `spare`. */
+const lap_series *lap_series_newest(const lap_series *series, lap_sampling *sampling, size_t count,
+                                    lap_series *spare);
+
 gpulap_stats lap_series_stats(const lap_series *series, lap_sampling *sampling);
 gpulap_rolling lap_series_rolling(const lap_series *series, lap_sampling *sampling);
 gpulap_counter_summary lap_series_counts(const lap_series *series, lap_sampling *sampling);

@@ -32,7 +32,9 @@ static void add_to_group(gpulap_span *group, const gpulap_span *child, bool zero
     if (leaves_hole(group, zeros_are_empty) || leaves_hole(child, zeros_are_empty)) {
         bool alike =
             (first || group->reason == child->reason) && child->reason != GPULAP_REASON_UNCLOSED;
-        if (child->reason != GPULAP_REASON_NO_WORK)
+        if (child->reason == GPULAP_REASON_REFERENCE || group->reason == GPULAP_REASON_REFERENCE)
+            lap_leave_untimed(group, GPULAP_REASON_REFERENCE);
+        else if (child->reason != GPULAP_REASON_NO_WORK)
             lap_leave_untimed(group, alike ? child->reason : GPULAP_REASON_INCOMPLETE);
     } else if (lap_is_placed(child)) {
         lap_interval all = interval_of(child);
@@ -54,11 +56,16 @@ static void total_groups(lap_frame *frame, bool zeros_are_empty) {
     }
 }
 
+static bool gives_frame_time(const lap_frame *frame, const gpulap_span *span) {
+    return lap_counts_toward(&frame->view, span) || lap_is_bracket(&frame->view, span);
+}
+
 static gpulap_reason why_untimed(const lap_frame *frame, bool zeros_are_empty) {
     gpulap_reason reason = GPULAP_REASON_NO_WORK, hole = GPULAP_MEASURED;
     for (size_t index = 0; index < frame->spans.count; index++) {
         const gpulap_span *span = &frame->spans.items[index];
-        if (!lap_counts_toward(&frame->view, span) || span->reason == GPULAP_REASON_DETAIL)
+        if (!gives_frame_time(frame, span) || span->reason == GPULAP_REASON_DETAIL ||
+            span->reason == GPULAP_REASON_REFERENCE)
             continue;
         if (leaves_hole(span, zeros_are_empty) &&
             (hole == GPULAP_MEASURED || span->reason == GPULAP_REASON_DROPPED))
@@ -94,7 +101,7 @@ static void gather(const lap_frame *frame, bool by_submit, lap_intervals *interv
     intervals->count = 0;
     for (size_t index = 0; index < frame->spans.count; index++) {
         const gpulap_span *span = &frame->spans.items[index];
-        if (!lap_counts_toward(&frame->view, span) || !lap_is_placed(span))
+        if (!gives_frame_time(frame, span) || !lap_is_placed(span))
             continue;
         if (by_submit && span->submit == submit) {
             lap_interval *last = &intervals->items[intervals->count - 1];
@@ -104,6 +111,14 @@ static void gather(const lap_frame *frame, bool by_submit, lap_intervals *interv
         }
         submit = span->submit;
     }
+}
+
+static bool times_every_pass(const lap_frame *frame) {
+    for (const gpulap_span *span = frame->spans.items;
+         span < frame->spans.items + frame->spans.count; span++)
+        if (span->reason == GPULAP_REASON_REFERENCE || lap_is_bracket(&frame->view, span))
+            return false;
+    return !frame->view.reference;
 }
 
 static void total_stamps(lap_frame *frame, lap_intervals *scratch) {
@@ -117,6 +132,8 @@ static void total_stamps(lap_frame *frame, lap_intervals *scratch) {
     }
     view->span_ns = all.end - all.begin;
     view->busy_ns = union_length(scratch);
+    if (view->sum_ns == 0 || !times_every_pass(frame))
+        view->sum_ns = view->busy_ns = GPULAP_NO_TIME;
     gather(frame, true, scratch);
     view->gpu = lap_exactly(union_length(scratch));
 }
@@ -158,6 +175,9 @@ void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scra
         view->reason = why_untimed(frame, zeros_are_empty);
     bool has_room = LAP_RESERVE(allocator, *scratch, frame->spans.count);
     view->longest_submit_ns = has_room ? longest_submit(frame, scratch) : GPULAP_NO_TIME;
+    /* A coarse clock can step between passes that each read zero. */
+    if (view->reason == GPULAP_REASON_BELOW_RESOLUTION && view->longest_submit_ns > 0)
+        view->reason = GPULAP_MEASURED;
     if (view->reason == GPULAP_MEASURED) {
         if (!has_room)
             view->reason = GPULAP_REASON_INCOMPLETE;
@@ -167,4 +187,37 @@ void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scra
             total_stamps(frame, scratch);
     }
     view->max_fps = lap_max_fps(view->gpu);
+}
+
+/* From the first timed pass to the last, among the spans of the bracket's submit, which follow it.
+ */
+static int64_t timed_within(const lap_frame *frame, const gpulap_span *bracket) {
+    lap_interval timed = {INT64_MAX, INT64_MIN};
+    for (const gpulap_span *span = bracket + 1;
+         span < frame->spans.items + frame->spans.count && span->submit == bracket->submit;
+         span++) {
+        if (!lap_counts_toward(&frame->view, span))
+            continue;
+        if (leaves_hole(span, true))
+            return GPULAP_NO_TIME;
+        if (lap_is_placed(span))
+            timed = hull(timed, interval_of(span));
+    }
+    return timed.begin < timed.end ? timed.end - timed.begin : 0;
+}
+
+lap_untimed_work lap_untimed_work_of(const lap_frame *frame) {
+    lap_untimed_work work = {0};
+    for (size_t index = 0; index < frame->spans.count; index++) {
+        const gpulap_span *span = &frame->spans.items[index];
+        if (!lap_is_bracket(&frame->view, span))
+            continue;
+        int64_t timed_ns = lap_is_placed(span) ? timed_within(frame, span) : GPULAP_NO_TIME;
+        if (timed_ns == GPULAP_NO_TIME || span->gpu.high_ns > INT64_MAX - work.bracketed_ns)
+            return (lap_untimed_work){.ns = GPULAP_NO_TIME};
+        work.ns += LAP_MAX(span->gpu.high_ns - timed_ns, 0);
+        work.bracketed_ns += span->gpu.high_ns;
+        work.submits++;
+    }
+    return work;
 }

@@ -129,3 +129,9 @@ two_frames | jq '.traceEvents[].cat = "v8"' >trace.json
 refused "not gpulap's or wgpu-profiler's"
 seq -f '%g 0 1 deep' 300 | awk '{ $2 = 1000 - 2 * $1; print }' | trace >trace.json
 refused 'nest over 256 deep'
+
+# Long labels that differ only where they are cut.
+printf -v zeros %0300d 0
+printf '%s\n' "5000000 100 1 ${zeros}a$zeros" "5000200 200 1 ${zeros}b$zeros" | trace >trace.json
+report --json trace.json
+holds '[.scopes[].gpu.p50_ns] == [100000, 200000]'

@@ -3,8 +3,8 @@ target_link_libraries(fake PUBLIC gpulap-core PkgConfig::cmocka)
 
 add_custom_target(fake-tests)
 foreach(name callbacks coarse completion correlation cpu details dispatches each_call encoders fence field_faults findings
-    graph_findings inspector limits loss memory model
-    recording sampling scopes stamps statistics strictness threads unblockable)
+    graph_findings holes inspector limits loss memory model
+    recording references sampling scopes stamps statistics strictness threads unblockable)
   add_executable(test_fake_${name} test_${name}.c)
   target_link_libraries(test_fake_${name} PRIVATE fake)
   add_dependencies(fake-tests test_fake_${name})

@@ -11,6 +11,11 @@
 /* As many frames as it takes a profiler with one encoder a frame to use each slot again. */
 #define SLOT_CYCLE 32
 
+/* For a test that counts stamps or makes ticks up. With so few readbacks, no submit is bracketed to
+ * probe for untimed work. */
+#define FEW_READBACKS 48
+#define WITHOUT_PROBES ((gpulap_options){.max_readbacks = FEW_READBACKS})
+
 typedef struct kept_frame {
     gpulap_frame view;
     gpulap_span *spans;

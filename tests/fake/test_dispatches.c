@@ -120,6 +120,20 @@ TEST(a_program_that_shows_no_dispatch_keeps_every_frame) {
     expect_finding(false, "distortion", "");
 }
 
+TEST(long_pipeline_names_keep_their_own_rows_and_sizes) {
+    start_detail(true, false);
+    open_pass pass = open_kernels(fake_encoder(), false);
+    for (int number = 0; number < 2; number++) {
+        char name[256];
+        snprintf(name, sizeof name, "%0255d", number);
+        dispatch(&pass, name, 7, 100);
+    }
+    close_and_submit(&pass);
+    end_and_flush();
+    assert_string_not_equal(kept(0)->spans[1].name, kept(0)->spans[2].name);
+    assert_non_null(strstr(kept(0)->spans[2].name, "01 7x1x1"));
+}
+
 TEST(a_pass_with_its_own_stamps_is_not_split) {
     start_detail(false, false);
     open_pass pass = open_kernels(fake_encoder(), true);

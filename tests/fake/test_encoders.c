@@ -1,6 +1,8 @@
 /* Encoders that are submitted in any order, late or never; and the profiler's own end. */
 #include "harness.h"
 
+#include "profiler/encoders.h"
+
 static void *encoder_with(const char *name, int64_t ns) {
     void *encoder = fake_encoder();
     compute(encoder, name, ns);
@@ -35,7 +37,7 @@ TEST(encoder_belongs_to_the_frame_of_its_submit) {
     assert_timed(frame(40), 123);
 }
 
-TEST(buffers_that_gpulap_never_saw_pass_through) {
+TEST(buffers_that_gpulap_never_saw_pass_through_and_count) {
     start((gpulap_options){0});
     int64_t began = 0;
     void *unseen = fake_encoder();
@@ -43,7 +45,8 @@ TEST(buffers_that_gpulap_never_saw_pass_through) {
     submit_commands(2, (void *[]){finish(unseen, NULL), finish(encoder_with("seen", 100), NULL)});
     end_and_flush();
     assert_true(began > 0);
-    assert_timed(frame(0), 100);
+    assert_timed(span(0, "seen"), 100);
+    assert_timed(frame(0), MS + 100);
 }
 
 TEST(discarded_work_is_let_go_at_once) {
@@ -71,7 +74,7 @@ TEST(encoders_dropped_each_frame_do_not_starve_the_rest) {
             run_frames(1, MS);
         }
         assert_int_equal(live()->frames_timed, 1500);
-        assert_in_range(live()->info->encoders_abandoned, 1350, 1500);
+        assert_in_range(live()->info->encoders_abandoned, 1500 - 384 - 8, 1500);
         assert_int_equal(seen.messages, 1);
     }
 }
@@ -80,6 +83,7 @@ TEST(abandoned_work_may_yet_be_submitted) {
     start((gpulap_options){.max_readbacks = 4});
     void *finished = finish(encoder_with("finished", 100), NULL), *open = encoder_with("open", 20);
     run_frames(700, MS);
+    lap_abandon_entries(profiler, true);
     assert_int_equal(live()->info->encoders_abandoned, 2);
     fake.map_delay_ns = 10 * FRAME_NS;
     run_frames(3, MS);

@@ -24,7 +24,7 @@ TEST(empty_pass_is_unmeasured_and_not_zero) {
 }
 
 TEST(missing_samples_stay_out_of_all_statistics) {
-    start((gpulap_options){0});
+    start(WITHOUT_PROBES);
     run_ticks("pass", 0, 9000);
     run_ticks("pass", 9000, 0);
     run_ticks("pass", 10000, 10700);

@@ -64,7 +64,7 @@ TEST(idle_gaps) {
             end_frame();
         }
         flush();
-        expect_finding(gap > 0, "idle-gaps", "5.00 ms of the 9.00 ms");
+        expect_finding(gap > 0, "idle-gaps", "at least 4.96 ms of the 9.00 ms");
     }
 }
 

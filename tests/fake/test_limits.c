@@ -169,6 +169,7 @@ TEST(encoders_past_max_readbacks_go_untimed) {
 }
 
 TEST(frames_past_1024_in_flight_are_skipped_whole) {
+    fake.backend.encoder_stamps = false; /* So that no probe takes a readback. */
     start((gpulap_options){0});
     run_frames(1, 1100 * FRAME_NS - MS);
     run_frames(1199, 100);

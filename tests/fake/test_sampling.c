@@ -17,7 +17,7 @@ static int64_t run_busy_frames(size_t count, size_t passes, int64_t frame_ns) {
 }
 
 TEST(one_frame_in_each_run_is_timed_and_the_rest_cost_no_stamps) {
-    start((gpulap_options){.every = 8});
+    start((gpulap_options){.every = 8, .max_readbacks = FEW_READBACKS});
     run_frames(400, MS);
     assert_int_equal(seen.frames.count, 50);
     assert_int_equal(fake.stamps, 2 * 50);

@@ -1,6 +1,8 @@
 /* Stamps and readbacks that go wrong in ways akin to the field faults. */
 #include "harness.h"
 
+#include "profiler/encoders.h"
+
 static void switch_to_late_resolve(void) {
     fake.stamps_read_zero = true;
     run_frames(1, MS);
@@ -49,8 +51,7 @@ static void leave_by_submit_behind_its_back(void) {
     void *commands = finish(encoder, NULL);
     fake.backend.call->submit(&fake.backend, &fake, 1, &commands, NULL);
     fake_release(commands);
-    while (live()->info->encoders_abandoned == 0)
-        end_frame();
+    lap_abandon_entries(profiler, true);
 }
 
 TEST(old_values_that_were_never_read_are_not_taken_for_new) {

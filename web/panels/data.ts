@@ -31,6 +31,7 @@ export interface Part {
   fallback: string | null;
   device: Device | null;
   sampling: Sampling | null;
+  errors?: {validation: number; out_of_memory: number} | null;
   losses: Record<string, number>;
   frames: FrameFigures;
 }
@@ -48,6 +49,8 @@ export interface Device {
   cpu_resolution_ns: number | null;
   fence_floor_low_ns: number | null;
   fence_floor_high_ns: number | null;
+  sharing?: 'unchecked' | 'alone' | 'shared';
+  rivals?: string | null;
 }
 
 export interface Sampling {
@@ -71,6 +74,10 @@ export interface FrameFigures {
   span: Stats | null;
   cpu: Stats | null;
   undisturbed?: Stats | null;
+  /** Frame time with every stamp, where `gpu` has what they add taken out. */
+  stamped?: Stats | null;
+  /** What stamps add to a frame. Without `ns` it is an estimate, and frame time includes it. */
+  distortion?: {ns: number | null; high_ns: number} | null;
 }
 
 /** The bounds are there when the percentiles are estimates. */
@@ -106,6 +113,8 @@ export interface Scope extends InPart {
   parent: number | null;
   calls: number;
   unmeasured: number;
+  /** Of those, the calls that reference frames left unstamped. */
+  references?: number;
   reason: string | null;
   source: string;
   disturbs: boolean;
@@ -159,10 +168,12 @@ export interface Graph extends InPart {
   sum: Percentiles | null;
   span: Percentiles | null;
   undisturbed_span: Percentiles | null;
-  logical_count: number;
+  used_count: number;
+  unused_count: number;
   physical_count: number;
   imported_bytes: number;
-  logical_bytes: number;
+  used_bytes: number;
+  unused_bytes: number;
   physical_bytes: number;
   lower_bound_bytes: number;
   reuse: number;
@@ -254,6 +265,8 @@ export interface Frame extends Doubt {
   detail: string;
   /** It is no frame, but what followed the last one, or a piece of an imported trace. */
   tail?: true;
+  /** Only the ends of its submits have stamps. */
+  reference?: true;
   gpu_ns?: number;
   sum_ns?: number;
   busy_ns?: number;

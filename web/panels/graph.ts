@@ -63,7 +63,7 @@ function tilesOf(view: PartView, graph: Graph): Tile[] {
     [
       'Scratch memory',
       bytes(graph.physical_bytes),
-      `${bytes(graph.logical_bytes)} logical, ${percent(graph.reuse)} reuse`
+      `${bytes(graph.used_bytes)} logical, ${percent(graph.reuse)} reuse`
     ]
   ];
 }

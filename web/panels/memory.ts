@@ -29,11 +29,11 @@ function describe(graph: Graph, resource: Resource): string {
 function renderTotals(graph: Graph): TemplateResult {
   const total = (name: string, size: number, detail: string, colour: string): TemplateResult =>
     html`<li>
-      <span>${name}</span>${meter(size / (graph.logical_bytes || 1), colour)}<b>${bytes(size)}</b
+      <span>${name}</span>${meter(size / (graph.used_bytes || 1), colour)}<b>${bytes(size)}</b
       ><span class="aside">${detail}</span>
     </li>`;
   return html`<ul class="totals">
-    ${total('Logical', graph.logical_bytes, counted(graph.logical_count, 'transient'), 'group')}
+    ${total('Logical', graph.used_bytes, counted(graph.used_count, 'transient'), 'group')}
     ${total('Physical', graph.physical_bytes, counted(graph.physical_count, 'allocation'), 'compute')}
     ${total('Lower bound', graph.lower_bound_bytes, 'for this order', 'render')}
   </ul>`;
@@ -53,8 +53,16 @@ export function renderMemory(
   {selectedNode, centre, pointed, point}: MemoryState
 ): TemplateResult {
   const imported = graph.imported_bytes ? `${bytes(graph.imported_bytes)} imported` : '';
-  if (!graph.logical_count)
-    return card('Memory', note(`The graph has no transients${imported && `, and ${imported}`}.`));
+  const unused = graph.unused_count
+    ? note(
+        `Never allocated: ${bytes(graph.unused_bytes)} in ${counted(graph.unused_count, 'transient')} that no scheduled node uses.`
+      )
+    : nothing;
+  if (!graph.used_count)
+    return card(
+      'Memory',
+      html`${note(`The graph uses no transients${imported && `, and has ${imported}`}.`)}${unused}`
+    );
   const scheduled = graph.nodes.filter(node => !node.culled);
   const width = scheduled.length > MOST_STEPS ? NAMED_STEPS : scheduled.length;
   const start = clamp(centre - (width >> 1), 0, scheduled.length - width);
@@ -114,7 +122,7 @@ export function renderMemory(
         )}
       </div>
       ${note(current ? describe(graph, current) : 'Transients on one row share its storage.')}
-      ${limits.length ? note(limits.join(' ')) : nothing}`,
+      ${limits.length ? note(limits.join(' ')) : nothing}${unused}`,
     html`<span class="aside end">${percent(graph.reuse)} reuse${imported && `; ${imported}`}</span>`
   );
 }

@@ -22,6 +22,20 @@ export const sources = new Map([
   ['imported', 'another tool’s timestamps']
 ]);
 
+const sharings = new Map([
+  ['unchecked', 'Sharing was not checked'],
+  ['alone', 'None used the GPU'],
+  ['shared', 'Used the GPU meanwhile']
+]);
+
+function describeDistortion({frames: {distortion}}: PartView): string | undefined {
+  if (distortion?.ns === null)
+    return `Frame time includes an estimated ${range(0, distortion.high_ns)} for stamps`;
+  return distortion?.ns
+    ? `Frame time leaves out the ${duration(distortion.ns)} that stamps add`
+    : undefined;
+}
+
 function describeSampling({sampling}: PartView): string | undefined {
   if (!sampling || (sampling.every === 1 && sampling.overhead_budget === null)) return undefined;
   const {
@@ -65,6 +79,7 @@ export function methodOf(view: PartView): Fact[] {
     ['Fence floor', floorLow != null && floorHigh != null && range(floorLow, floorHigh)],
     ['A frame ends at', frames.rule && frames.seen > 0 && view.timeline.rule_text],
     ['Sampling', describeSampling(view)],
+    ['Other programs', sharings.get(device?.sharing ?? '')],
     [
       'Losses',
       losses.map(([name, lost]) => `${name.replaceAll('_', ' ')}: ${count(lost)}`).join('\n')
@@ -76,16 +91,22 @@ export function methodOf(view: PartView): Fact[] {
 export function caveatsOf(view: PartView): string[] {
   const {device, timeline} = view;
   return [
+    Boolean(view.errors?.validation || view.errors?.out_of_memory) &&
+      'WebGPU refused some of the program’s calls',
     !view.complete && 'The recording was cut short',
+    device?.sharing === 'shared' &&
+      `The GPU was shared with ${device.rivals ? label(device.rivals) : 'another program'}`,
     device?.lost && 'The device was lost',
     device?.software && 'Software device: its times say nothing about a GPU',
     view.frames.undisturbed &&
       `Timing each dispatch disturbs the work: without it, p50 is ${percentile(view.frames.undisturbed, 'p50')}`,
+    describeDistortion(view),
     view.source === 'fence' && 'No timestamps: GPU times are ranges',
     view.frames.gpu_mean && 'Coarse clock: GPU times are estimates',
     (view.sampling?.every ?? 1) > 1 &&
       `Sampled: one frame in ${count(view.sampling?.every ?? 1)} is timed`,
-    timeline.window && `Live: the latest ${counted(timeline.window, 'frame')}`
+    timeline.window &&
+      `Live: the latest ${counted(timeline.window, (view.sampling?.every ?? 1) > 1 ? 'timed frame' : 'frame')}`
   ].filter(caveat => typeof caveat === 'string');
 }
 

@@ -40,15 +40,14 @@ export function firstChoice({
   timeline: {frames, window},
   frames: figures
 }: PartView): Frame | undefined {
-  const typical = figures.gpu?.p50_ns ?? 0;
+  const typical = (figures.stamped ?? figures.gpu)?.p50_ns ?? 0;
   const whole = (frame: Frame): boolean => frame.runs.every(run => run.times_nodes);
-  if (window)
-    return (
-      [...frames].reverse().find(frame => isSampled(frame) && frame.spans.length) ?? frames.at(-1)
-    );
+  const hasPasses = (frame: Frame): boolean =>
+    isSampled(frame) && !frame.reference && frame.spans.length > 0;
+  if (window) return [...frames].reverse().find(hasPasses) ?? frames.at(-1);
   return best(
     frames,
     ({gpu_ns: ns = 1e15, ...frame}) =>
-      -Math.abs(ns - typical) - (whole(frame) && !frame.tail ? 0 : 1e15)
+      -Math.abs(ns - typical) - (whole(frame) && !frame.tail && !frame.reference ? 0 : 1e15)
   );
 }

@@ -60,7 +60,7 @@ function tilesOf(view: PartView): Tile[] {
       fps
         ? `${gpu?.estimate || gpu_mean ? '≥ ' : ''}${count(Math.floor(fps * scale + 1e-9) / scale)}`
         : DASH,
-      fps ? 'if only the GPU limited it' : 'needs a frame time'
+      fps ? 'if only the GPU limited it' : gpu ? 'see the findings' : 'needs a frame time'
     ],
     [
       'Frame to frame, p50',
@@ -151,7 +151,10 @@ export class OverviewElement extends Panel {
 
   #renderCourse(view: PartView, clock: 'gpu' | 'cpu'): TemplateResult {
     const {points, stretch, untimed, distribution} = view.timeline[clock];
-    const [stats, onGpu] = [view.frames[clock], clock === 'gpu'];
+    const onGpu = clock === 'gpu';
+    // The charts show each frame as it was measured.
+    const stamped = onGpu ? view.frames.stamped : null;
+    const stats = stamped ?? view.frames[clock];
     const title = onGpu ? 'GPU frame time' : 'CPU frame to frame';
     if (!distribution)
       return card(
@@ -174,7 +177,7 @@ export class OverviewElement extends Panel {
       colour: onGpu ? 'compute' : 'cpu',
       height: onGpu ? 170 : 116,
       step: view.device?.[onGpu ? 'resolution_ns' : 'cpu_resolution_ns'] ?? null,
-      mean: onGpu ? view.frames.gpu_mean : null,
+      mean: onGpu && !stamped ? view.frames.gpu_mean : null,
       why: reason => view.why(onGpu ? reason : null)
     };
     const legend = [
@@ -189,6 +192,7 @@ export class OverviewElement extends Panel {
       onGpu &&
         view.source === 'fence' &&
         html`<span class="aside">the band is each frame’s range</span>`,
+      stamped && html`<span class="aside">with stamps; the dips are reference frames</span>`,
       chart.mean && html`<span class="aside">the level bar is the mean’s 95% interval</span>`,
       stretch > 1 &&
         html`<span class="aside">the quickest and slowest of every ${count(stretch)} frames</span>`,

@@ -72,7 +72,15 @@ export function tilesOf({frame, view}: Opened): Tile[] {
   const step = view.device?.resolution_ns;
   const usual = (clock: Clock): string =>
     view.frames[clock] ? `p50 is ${percentile(view.frames[clock], 'p50')}` : '';
-  const why = frame.detail === 'fence' ? 'a fence gives none' : view.why(frame.reason);
+  const {stamped} = view.frames;
+  const usualOnGpu =
+    stamped && !frame.reference ? `p50 with stamps is ${percentile(stamped, 'p50')}` : usual('gpu');
+  const why =
+    frame.detail === 'fence'
+      ? 'a fence gives none'
+      : frame.reference
+        ? 'a reference frame gives none'
+        : view.why(frame.reason ?? 'incomplete');
   const figure = (title: string, ns: number | undefined, detail: string): Tile => [
     title,
     total(ns, {}, step),
@@ -82,7 +90,7 @@ export function tilesOf({frame, view}: Opened): Tile[] {
     [
       'GPU frame time',
       total(frame.gpu_ns, frame, step),
-      frame.gpu_ns ? usual('gpu') : view.why(frame.reason)
+      frame.gpu_ns ? usualOnGpu : view.why(frame.reason)
     ],
     figure('Busy', frame.busy_ns, `of ${duration(frame.span_ns ?? 0)}, first to last`),
     figure('Sum of passes', frame.sum_ns, 'overlap counts twice'),

@@ -96,12 +96,10 @@ export function scopeRows(view: PartView): ScopeRow[] {
   const rows: ScopeRow[] = [];
   for (const scope of view.scopes) {
     const why = view.why(scope.reason ?? 'below-resolution');
+    const untimed = scope.unmeasured - (scope.references ?? 0);
     const remark = joined([
       ...remarksOn(scope, why),
-      scope.gpu &&
-        !scope.gpu_mean &&
-        scope.unmeasured > 0 &&
-        `${count(scope.unmeasured)} untimed: ${why}`,
+      scope.gpu && !scope.gpu_mean && untimed > 0 && `${count(untimed)} untimed: ${why}`,
       scope.disturbs && 'disturbs the work'
     ]);
     rows.push({

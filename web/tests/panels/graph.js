@@ -20,6 +20,7 @@ graphTest('it gives the times, counts, memory and counters', diamondPage, async 
     page.locator('.tiles:visible'),
     /GPU time, p50 3\.35 ms .* CPU encoding, p50 6\.00 µs .* Encodings 12 .* GPU samples 12 0 failures Nodes 5 .* 3\.00 MB 5\.00 MB logical, 40\.0% reuse/
   );
+  await shows(card(page, 'Memory'), /Logical 5\.00 MB 5 transients .* Never allocated: 2\.00 MB in 2 transients/);
   await shows(row(page, 'left'), /^left compute 900 µs 900 µs 800 ns 800 ns$/);
   await shows(row(page, 'matches'), /^matches 111 105 111$/);
   await shows(card(page, 'Whole graph'), /Workgroups 4,096/);

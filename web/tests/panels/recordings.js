@@ -63,13 +63,14 @@ function* planEvents({id, nodes}) {
   for (const resource of resources) yield event('resource', resource);
   for (const {owner, tenants} of allocations)
     yield event('allocation', {kind: 'buffer', owner, transient_count: tenants, bytes: 1e6});
+  const unused = 2;
   const memory = (logical, physical) => ({
     imported_count: 0,
     imported_bytes: 0,
-    unused_count: 0,
-    unused_bytes: 0,
-    logical_count: logical,
-    logical_bytes: logical * 1e6,
+    unused_count: logical && unused,
+    unused_bytes: logical && unused * 1e6,
+    logical_count: logical && logical + unused,
+    logical_bytes: logical && (logical + unused) * 1e6,
     physical_count: physical,
     physical_bytes: physical * 1e6,
     lower_bound_bytes: physical * 1e6,

@@ -1,0 +1,186 @@
+#include "inspector/stamp_cost.h"
+
+#include "inspector/inspector.h"
+#include "timeline/prices.h"
+
+#include <math.h>
+
+enum {
+    /* The least and the greatest of five hold the true median 15 times in 16. */
+    FEWEST_REFERENCES = 5,
+    /* Two reference frames lie no further apart, while they are being taken. */
+    NEIGHBOURHOOD = 16
+};
+
+static void add(lap_series *series, lap_sampling *sampling, bool known, double value) {
+    lap_series_add(series, sampling, known ? value : NAN, known ? value : NAN);
+}
+
+void lap_record_stamping(lap_inspector *inspector, const lap_frame *frame, int64_t waiting_ns) {
+    lap_stamping_record *record = &inspector->stamping;
+    lap_sampling *sampling = &inspector->sampling;
+    const gpulap_frame *view = &frame->view;
+    lap_stamp_count count = lap_count_stamps(frame);
+    bool has_sample = view->reason == GPULAP_MEASURED || lap_is_too_short(view->reason);
+    add(&record->inner_stamps, sampling, has_sample, count.inner);
+    add(&record->submits, sampling, has_sample, count.submits);
+    add(&record->is_reference, sampling, has_sample, view->reference);
+    bool has_interval = view->reference && view->cpu_ns != GPULAP_NO_TIME;
+    add(&record->intervals, sampling, has_interval, (double)view->cpu_ns);
+    add(&record->working, sampling, has_interval, (double)LAP_MAX(view->cpu_ns - waiting_ns, 0));
+    /* The first reference frame comes late, and must not allocate in a steady run. */
+    if (!LAP_RESERVE(sampling->allocator, record->intervals.highs, sampling->window) ||
+        !LAP_RESERVE(sampling->allocator, record->working.highs, sampling->window))
+        sampling->out_of_memory = true;
+}
+
+void lap_free_stamping(lap_stamping_record *record, const gpulap_allocator *allocator) {
+    lap_series *all[] = {&record->inner_stamps, &record->submits, &record->is_reference,
+                         &record->intervals,    &record->working, &record->chosen,
+                         &record->frame_times,  &record->spans};
+    for (size_t index = 0; index < LAP_COUNT(all); index++)
+        lap_series_free(all[index], allocator);
+}
+
+/* The samples of the reference frames, or else of the frames among them. Those alone are like for
+ * like: the program may have had other phases, in which none was taken. */
+static const lap_series *choose(lap_inspector *inspector, const lap_series *from, bool references) {
+    lap_stamping_record *record = &inspector->stamping;
+    lap_values *chosen = &record->chosen.highs;
+    chosen->count = 0;
+    for (size_t age = 0, since = NEIGHBOURHOOD; age < from->highs.count; age++) {
+        double value = lap_series_at(from, age);
+        since = lap_series_at(&record->is_reference, age) == 1 ? 0 : since + 1;
+        if (!isnan(value) && (references ? since == 0 : since > 0 && since < NEIGHBOURHOOD))
+            chosen->items[chosen->count++] = value;
+    }
+    return &record->chosen;
+}
+
+static gpulap_time level_of(lap_inspector *inspector, const lap_series *from, bool references,
+                            int64_t blur_ns, bool by_mean) {
+    const lap_series *chosen = choose(inspector, from, references);
+    if (chosen->highs.count < FEWEST_REFERENCES)
+        return LAP_NO_TIME;
+    return by_mean ? lap_series_mean(chosen, blur_ns).time
+                   : lap_series_median_interval(chosen, &inspector->sampling);
+}
+
+/* How a figure differs between the two kinds of frame. */
+typedef struct contrast {
+    gpulap_time stamped, reference;
+    double stamped_inner, reference_inner;
+} contrast;
+
+static contrast contrast_of(lap_inspector *inspector, const lap_series *series, int64_t blur_ns) {
+    lap_sampling *sampling = &inspector->sampling;
+    const lap_series *inner = &inspector->stamping.inner_stamps;
+    bool by_mean =
+        lap_series_coarse_stats(choose(inspector, series, true), sampling, blur_ns).is_coarse;
+    contrast result = {.stamped = level_of(inspector, series, false, blur_ns, by_mean)};
+    result.reference = level_of(inspector, series, true, blur_ns, by_mean);
+    result.stamped_inner = (double)lap_series_median(choose(inspector, inner, false), sampling);
+    result.reference_inner = (double)lap_series_median(choose(inspector, inner, true), sampling);
+    return result;
+}
+
+static gpulap_time excess_of(contrast between) {
+    if (between.stamped.ns <= 0 || between.reference.ns <= 0 ||
+        between.stamped_inner <= between.reference_inner)
+        return LAP_NO_TIME;
+    return (gpulap_time){LAP_MAX(between.stamped.ns - between.reference.ns, 0),
+                         LAP_MAX(between.stamped.low_ns - between.reference.high_ns, 0),
+                         LAP_MAX(between.stamped.high_ns - between.reference.low_ns, 0)};
+}
+
+/* Frames of very different lengths can make two medians differ by chance, and by anything. */
+static bool is_informative(contrast between) {
+    gpulap_time excess = excess_of(between);
+    double width = (double)(between.stamped.high_ns - between.stamped.low_ns) +
+                   (double)(between.reference.high_ns - between.reference.low_ns);
+    double priced = (between.stamped_inner - between.reference_inner) * LAP_STAMP_HIGH_NS;
+    return excess.ns != GPULAP_NO_TIME &&
+           width <= fmax(fmax(2 * priced, (double)excess.low_ns), 0.2 * (double)between.stamped.ns);
+}
+
+/* Each frame loses the excess in proportion to its stamps, and at most the usual share of its time.
+ * So a slow frame stays slow, and the median becomes that of the reference frames. */
+static void take_out(const lap_inspector *inspector, const lap_series *from, contrast between,
+                     lap_series *to) {
+    const lap_stamping_record *record = &inspector->stamping;
+    double excess = (double)LAP_MAX(excess_of(between).ns, 0);
+    to->highs.count = from->highs.count;
+    for (size_t age = 0; age < from->highs.count; age++) {
+        double ns = lap_series_at(from, age);
+        double more = lap_series_at(&record->inner_stamps, age) - between.reference_inner;
+        if (excess > 0 && more > 0 && lap_series_at(&record->is_reference, age) == 0)
+            ns -= excess * fmin(more / (between.stamped_inner - between.reference_inner),
+                                ns / (double)between.stamped.ns);
+        to->highs.items[age] = ns;
+    }
+}
+
+/* False when memory ran out, now or for some sample. */
+static bool make_room(lap_inspector *inspector) {
+    lap_stamping_record *record = &inspector->stamping;
+    const gpulap_allocator *allocator = inspector->sampling.allocator;
+    size_t count = inspector->frames.series.highs.count;
+    size_t room = LAP_MAX(count, inspector->sampling.window);
+    return LAP_RESERVE(allocator, record->chosen.highs, room) &&
+           LAP_RESERVE(allocator, record->frame_times.highs, room) &&
+           LAP_RESERVE(allocator, record->spans.highs, room) &&
+           record->inner_stamps.highs.count == count && record->is_reference.highs.count == count &&
+           inspector->span.highs.count == count;
+}
+
+static void estimate(lap_inspector *inspector) {
+    gpulap_summary *summary = &inspector->summary->view;
+    int64_t frame_ns = lap_usual_frame_time(summary).ns;
+    int64_t inner = lap_series_median(&inspector->stamping.inner_stamps, &inspector->sampling);
+    /* Another GPU may pay less for a stamp than any that was measured, so the bound below is 0. */
+    if (frame_ns > 0 && lap_could_distort((double)inner, (double)frame_ns))
+        summary->distortion =
+            (gpulap_time){GPULAP_NO_TIME, 0, LAP_MIN(inner * LAP_STAMP_HIGH_NS, frame_ns)};
+}
+
+void lap_account_for_stamps(lap_inspector *inspector, int64_t blur_ns) {
+    gpulap_summary *summary = &inspector->summary->view;
+    lap_stamping_record *record = &inspector->stamping;
+    lap_sampling *sampling = &inspector->sampling;
+    const lap_series *times = &inspector->frames.series;
+    summary->distortion = LAP_NO_TIME;
+    summary->stamped = summary->reference = lap_series_stats(&(lap_series){0}, sampling);
+    if (inspector->times_dispatches || times->lows.count || !make_room(inspector))
+        return;
+    summary->reference =
+        lap_series_coarse_stats(choose(inspector, times, true), sampling, blur_ns).stats;
+    contrast between = contrast_of(inspector, times, blur_ns);
+    if (!is_informative(between)) {
+        estimate(inspector);
+        return;
+    }
+    summary->distortion = excess_of(between);
+    summary->stamped =
+        lap_series_coarse_stats(choose(inspector, times, false), sampling, blur_ns).stats;
+    take_out(inspector, times, between, &record->frame_times);
+    lap_coarse_stats own = lap_series_coarse_stats(&record->frame_times, sampling, blur_ns);
+    summary->gpu = own.stats;
+    summary->gpu_mean = own.mean;
+    /* The mean of all frames is no surer than the excess that was taken out of them. */
+    if (own.mean.count) {
+        gpulap_time *mean = &summary->gpu_mean.time;
+        mean->low_ns =
+            LAP_MAX(mean->low_ns - (summary->distortion.high_ns - summary->distortion.ns), 0);
+        mean->high_ns += summary->distortion.ns - summary->distortion.low_ns;
+    }
+    int64_t step_ns = summary->info->resolution_ns;
+    contrast spans = contrast_of(inspector, &inspector->span, step_ns);
+    take_out(inspector, &inspector->span, is_informative(spans) ? spans : between, &record->spans);
+    summary->span = lap_series_coarse_stats(&record->spans, sampling, step_ns).stats;
+}
+
+const lap_series *lap_frame_times(const lap_inspector *inspector) {
+    return inspector->summary->view.distortion.ns != GPULAP_NO_TIME
+               ? &inspector->stamping.frame_times
+               : &inspector->frames.series;
+}

@@ -1,0 +1,31 @@
+/* What gpulap's stamps add to frame time. Reference frames measure that, and it is then taken out
+ * of the other frames' figures. Until there are enough of them, it is estimated from prices. */
+#ifndef LAP_STAMP_COST_H
+#define LAP_STAMP_COST_H
+
+#include "timeline/coarse.h"
+
+/* Starts empty when zeroed. */
+typedef struct lap_stamping_record {
+    /* These three have a sample for each one of frame time. */
+    lap_series inner_stamps, submits, is_reference;
+    /* Of reference frames: from frame to frame, and the part of that in no marked wait. */
+    lap_series intervals, working;
+    lap_series chosen, frame_times, spans; /* Made afresh for each summary. */
+} lap_stamping_record;
+
+struct lap_inspector;
+
+/* For each sampled frame. `waiting_ns` is the CPU's time in marked waits. */
+void lap_record_stamping(struct lap_inspector *inspector, const lap_frame *frame,
+                         int64_t waiting_ns);
+void lap_free_stamping(lap_stamping_record *record, const gpulap_allocator *allocator);
+
+/* Fills in the distortion, in a summary that has its frames' statistics. If it is measured, takes
+ * it out of frame time and span. `blur_ns` is how far the clock may put a frame time out. */
+void lap_account_for_stamps(struct lap_inspector *inspector, int64_t blur_ns);
+
+/* The frame times behind that summary's statistics. */
+const lap_series *lap_frame_times(const struct lap_inspector *inspector);
+
+#endif
