@@ -115,6 +115,11 @@ part_frames() {
     echo "  Targets: spans and laps at most 1.02, a budget 1.01."
 }
 
+part_distortion() {
+    needs_gpu "What stamps add to frame time" || return 0
+    "$(dirname "$0")/distortion.sh" "$build" "$rounds" "$seconds"
+}
+
 part_agreement() {
     needs_gpu "Agreement with hand-placed stamps" || return 0
     local name by_hand recorded
@@ -260,13 +265,14 @@ part_sharing() (
     done
 )
 
-(($#)) || set -- steady frames agreement dispatches memory demo report graph queue sharing verdicts \
-    "${in_browser[@]}"
+(($#)) || set -- steady frames distortion agreement dispatches memory demo report graph queue sharing \
+    verdicts "${in_browser[@]}"
 for part; do
     echo
     case $part in
     steady) part_steady ;;
     frames) part_frames ;;
+    distortion) part_distortion ;;
     agreement) part_agreement ;;
     dispatches) part_dispatches ;;
     memory) part_memory ;;

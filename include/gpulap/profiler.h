@@ -20,7 +20,9 @@ typedef struct gpulap_profiler gpulap_profiler;
 
 /* Zero selects each default. */
 typedef struct gpulap_options {
-    const char *recording; /* A file to create or replace, written by a thread of its own. */
+    /* A file to create, or to replace once there is a frame. It is written by a thread of its own,
+     * for one profiler at a time. */
+    const char *recording;
     gpulap_detail detail;
 
     /* Gets each frame, in order, from inside gpulap_end_frame, gpulap_poll, gpulap_flush or

@@ -22,6 +22,7 @@ typedef enum gpulap_sharing {
 GPULAP_API const char *gpulap_sharing_name(gpulap_sharing sharing);
 
 /* What was timed, how, and what was lost on the way. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): released members cannot move. */
 typedef struct gpulap_info {
     const char *device, *driver, *backend; /* UTF-8; empty when unknown. */
     bool software;                         /* If so, its times say nothing about a GPU. */

@@ -236,22 +236,21 @@ static void add_sampled(lap_inspector *inspector, const lap_frame *frame,
                             activities->ns[GPULAP_ACTIVITY_STALL]);
     lap_untimed_work untimed = lap_untimed_work_of(frame);
     /* Where every pass was timed, they lack a sum only if each was too short. */
-    int64_t no_sum = framed && untimed.ns == 0 && view->detail != GPULAP_DETAIL_FENCE &&
-                             untimed.submits == 0
-                         ? 0
-                         : GPULAP_NO_TIME;
+    int64_t no_sum =
+        framed && untimed.ns == 0 && view->detail != GPULAP_DETAIL_FENCE && untimed.submits == 0
+            ? 0
+            : GPULAP_NO_TIME;
     const struct {
         lap_series *series;
         int64_t ns;
-    } figures[] = {
-        {&inspector->sum, LAP_MAX(view->sum_ns, no_sum)},
-        {&inspector->busy, LAP_MAX(view->busy_ns, no_sum)},
-        {&inspector->span, view->span_ns},
-        {&inspector->sampled_cpu, view->cpu_ns},
-        {&inspector->untimed_work, framed ? untimed.ns : GPULAP_NO_TIME},
-        {&inspector->uploads, activities->ns[GPULAP_ACTIVITY_UPLOAD]},
-        {&inspector->waits, activities->ns[GPULAP_ACTIVITY_WAIT]},
-        {&inspector->stalls, activities->ns[GPULAP_ACTIVITY_STALL]}};
+    } figures[] = {{&inspector->sum, LAP_MAX(view->sum_ns, no_sum)},
+                   {&inspector->busy, LAP_MAX(view->busy_ns, no_sum)},
+                   {&inspector->span, view->span_ns},
+                   {&inspector->sampled_cpu, view->cpu_ns},
+                   {&inspector->untimed_work, framed ? untimed.ns : GPULAP_NO_TIME},
+                   {&inspector->uploads, activities->ns[GPULAP_ACTIVITY_UPLOAD]},
+                   {&inspector->waits, activities->ns[GPULAP_ACTIVITY_WAIT]},
+                   {&inspector->stalls, activities->ns[GPULAP_ACTIVITY_STALL]}};
     for (size_t index = 0; index < LAP_COUNT(figures); index++)
         lap_series_add_time(figures[index].series, sampling, lap_exactly(figures[index].ns),
                             view->reason);

@@ -22,11 +22,11 @@ void lap_choose_probe(gpulap_profiler *profiler) {
     lap_probing *probing = &profiler->probing;
     uint64_t frame = probing->frames++;
     /* Then one frame in 32. Steps of the golden ratio lock on to no period in the work. */
-    bool due = frame >= FIRST_PROBED && (frame < FIRST_PROBED + FIRST_PROBES || (frame * 0x9E3779B97F4A7C15U) >> 59 == 0);
+    bool due = frame >= FIRST_PROBED &&
+               (frame < FIRST_PROBED + FIRST_PROBES || (frame * 0x9E3779B97F4A7C15U) >> 59 == 0);
     bool has_room = profiler->options.max_readbacks >= READBACKS_TO_SPARE &&
                     profiler->ended_count < BACKLOG_FRAMES;
-    probing->open = !profiler->driven && has_room &&
-                    (due || probing->suspicion > 0);
+    probing->open = !profiler->driven && has_room && (due || probing->suspicion > 0);
 }
 
 static lap_batch *take_batch(gpulap_profiler *profiler) {

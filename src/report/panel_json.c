@@ -29,7 +29,9 @@ static void put_timeline(lap_json *json, const lap_part_report *part, size_t sha
     lap_json_whole(json, "window", window ? (int64_t)window : -1);
     lap_json_text(json, "rule_text", lap_boundary_text(lap_whole_summary(summary)->rule));
     put_course(json, "gpu", &history->gpu, window,
-               (lap_course_view){0, points, summary->stamped.count ? &summary->stamped : &summary->gpu, summary->info->resolution_ns});
+               (lap_course_view){0, points,
+                                 summary->stamped.count ? &summary->stamped : &summary->gpu,
+                                 summary->info->resolution_ns});
     put_course(json, "cpu", &history->cpu, window,
                (lap_course_view){0, points, &summary->cpu, GPULAP_NO_TIME});
     size_t kept = 0;

@@ -73,8 +73,10 @@ static void spans_follow_the_order_of_submission(void **state) {
     submit(rig, third);
 
     const kept_frame *kept = rig_end_frame(rig);
-    assert_timed_in_order(kept, 3);
-    assert_ptr_equal(span_named(kept, "first"), &kept->spans[0]);
+    assert_int_equal(kept->frame.reason, GPULAP_MEASURED);
+    assert_true(span_named(kept, "first") + 1 == span_named(kept, "second"));
+    assert_true(span_named(kept, "first")->end_tick <= span_named(kept, "second")->begin_tick);
+    assert_true(span_named(kept, "second")->end_tick <= span_named(kept, "third")->begin_tick);
     assert_int_equal(span_named(kept, "second")->submit, 1);
     assert_int_equal(span_named(kept, "third")->submit, 2);
     submit(rig, next_frame);

@@ -173,7 +173,8 @@ static void check_span(const gpulap_frame *view, const gpulap_span *got) {
     if (got->gpu.high_ns != GPULAP_NO_TIME)
         expect(got->gpu.low_ns <= true_ns(truth) && true_ns(truth) <= got->gpu.high_ns);
     else
-        expect(run.faulty || !should_be_timed(truth, view->detail) || got->reason == GPULAP_REASON_REFERENCE);
+        expect(run.faulty || !should_be_timed(truth, view->detail) ||
+               got->reason == GPULAP_REASON_REFERENCE);
 }
 
 /* Finished work that reads zero cannot be told from an empty pass, which a frame time leaves out.
