@@ -117,7 +117,8 @@ typedef struct gpulap_timing {
 typedef struct gpulap_timings {
     bool pending;        /* Its frame is not yet delivered, and nothing else here holds. */
     gpulap_timing whole; /* First begin to last end. */
-    int64_t sum_ns; /* Of the nodes; GPULAP_NO_TIME if one that had stamps to take has no time. */
+    int64_t sum_ns; /* Of the nodes; GPULAP_NO_TIME if one that had stamps to take has no time, or
+ if a reference frame left some unstamped. */
     gpulap_clock_offset clock;
     size_t node_count;
 } gpulap_timings;

@@ -64,6 +64,9 @@ static lap_node_method choose_method(lap_timing *timing, lap_stamping stamping) 
         return LAP_BY_PASS;
     if (wish == GPULAP_NODES_NEVER)
         return LAP_UNTIMED;
+    /* A reference frame is to show the work undisturbed. */
+    if (stamping.reason == GPULAP_REASON_REFERENCE && !stamping.in_pass)
+        return wish == GPULAP_NODES_ALWAYS ? LAP_BY_PASS : LAP_UNTIMED;
     if (stamping.in_pass || stamping.reason != GPULAP_MEASURED)
         return LAP_IN_PASS;
     /* Half the encodings, and the first, in no pattern that a workload could share. */
@@ -83,7 +86,9 @@ void lap_timing_begin(lap_timing *timing) {
         lap_stamping stamping =
             lap_begin_graph(options->profiler, timing->encoder, plan_of(timing)->public.id,
                             options->max_stamps ? options->max_stamps : UINT32_MAX);
-        timing->unstamped = stamping.reason;
+        /* A reference frame brings each node's CPU time, and why it has no other, as it comes. */
+        timing->unstamped =
+            stamping.reason == GPULAP_REASON_REFERENCE ? GPULAP_MEASURED : stamping.reason;
         timing->method = choose_method(timing, stamping);
     }
 }
@@ -105,6 +110,12 @@ static void remark_on_stale_read(gpulap_inspector *inspector, const lap_plan *pl
     lap_remark_on(inspector, GPULAP_ACTIVITY_STALE_READ, text);
 }
 
+/* Its nodes go untimed only this once. They still get spans, so that a recording counts them. */
+static bool is_control(const lap_timing *timing) {
+    return timing->options->profiler && timing->method == LAP_UNTIMED &&
+           timing->options->node_timing == GPULAP_NODES_AUTOMATIC;
+}
+
 static lap_graph_run observe(lap_timing *timing) {
     gpulap_encoding *encoding = &timing->graph->encoding;
     const lap_compiled *compiled = &timing->graph->compiled;
@@ -112,8 +123,7 @@ static lap_graph_run observe(lap_timing *timing) {
     lap_graph_run run = {
         .plan = plan,
         .first = !timing->graph->encoded_before,
-        .control =
-            timing->method == LAP_UNTIMED && timing->options->node_timing == GPULAP_NODES_AUTOMATIC,
+        .control = is_control(timing),
         .compile_ns = plan->compile_ns,
         .cpu_ns = encoding->cpu_ns,
         .times_nodes = timing->method != LAP_UNTIMED,
@@ -136,14 +146,20 @@ void lap_timing_end(lap_timing *timing, bool succeeded) {
     bool observed = succeeded && lap_timing_inspector(timing->options);
     lap_graph_run run = observed ? observe(timing) : (lap_graph_run){0};
     timing->graph->encoded_before |= succeeded;
+    uint32_t passes = timing->graph->encoding.compute_passes;
+    if (timing->options->node_timing == GPULAP_NODES_AUTOMATIC && timing->method == LAP_BY_PASS &&
+        passes > timing->untimed_passes)
+        lap_discount_passes(timing->options->profiler, timing->encoder,
+                            passes - timing->untimed_passes);
     if (timing->options->profiler)
         lap_end_graph(timing->options->profiler, timing->encoder, observed ? &run : NULL,
                       node_times(timing));
 }
 
 static void mark(lap_timing *timing, uint32_t node) {
-    if (timing->method != LAP_UNTIMED &&
-        lap_mark_node(timing->options->profiler, timing->encoder, node)) {
+    if (timing->method == LAP_UNTIMED && !is_control(timing))
+        return;
+    if (lap_mark_node(timing->options->profiler, timing->encoder, node) && !is_control(timing)) {
         timing->graph->compiled.encoded[node].timestamped = true;
         timing->graph->encoding.timestamped++;
     }
@@ -154,7 +170,6 @@ bool lap_timing_may_share(const lap_timing *timing) {
 }
 
 WGPUComputePassEncoder lap_timing_begin_compute_pass(lap_timing *timing, uint32_t node) {
-
     timing->in_shared_pass = !timing->options->separate_passes && lap_timing_may_share(timing) &&
                              compute_follows(timing->graph, node);
     const char *label = timing->in_shared_pass ? "shared pass" : plan_of(timing)->nodes[node].id;
@@ -187,7 +202,8 @@ static bool is_copy(const gpulap_node_context *context) {
 }
 
 static bool has_scope_in_pass(const lap_timing *timing, const gpulap_node_context *context) {
-    return context->compute && timing->in_shared_pass && timing->method == LAP_IN_PASS;
+    return context->compute && timing->in_shared_pass &&
+           (timing->method == LAP_IN_PASS || is_control(timing));
 }
 
 void lap_timing_begin_node(lap_timing *timing, uint32_t node, const gpulap_node_context *context) {

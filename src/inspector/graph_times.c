@@ -22,28 +22,39 @@ static bool is_failure(gpulap_reason reason) {
     case GPULAP_REASON_NO_WORK:
     case GPULAP_REASON_OVERLAPPED:
     case GPULAP_REASON_FROZEN:
+    case GPULAP_REASON_REFERENCE:
         return false;
     default:
         return !lap_is_too_short(reason);
     }
 }
 
-/* A span's descendants follow it, up to the first span whose parent comes before it. */
-static void read_nodes(lap_kept_timings *report, const lap_frame *frame, const lap_graph_run *run) {
+/* Returns whether the spans show which nodes ran. They need not, where nodes went untimed. */
+static bool read_nodes(lap_kept_timings *report, const lap_frame *frame, const lap_graph_run *run) {
     gpulap_timing *nodes = report->nodes.items;
     for (size_t node = 0; node < report->view.node_count; node++)
-        nodes[node] = (gpulap_timing){.reason = run->times_nodes ? GPULAP_REASON_NO_WORK
-                                                                 : GPULAP_REASON_NOT_SAMPLED,
-                                      .skipped = run->times_nodes,
+        nodes[node] = (gpulap_timing){.reason = GPULAP_REASON_NO_WORK,
+                                      .skipped = true,
                                       .gpu_ns = GPULAP_NO_TIME,
                                       .cpu_ns = GPULAP_NO_TIME};
     const gpulap_span *spans = frame->spans.items;
     int32_t root = (int32_t)run->span;
+    bool shown = run->times_nodes;
+    /* A span's descendants follow it, up to the first span whose parent comes before it. */
     for (size_t index = run->span + 1; index < frame->spans.count && spans[index].parent >= root;
          index++) {
-        if (lap_is_node_of(spans, index, run))
+        if (lap_is_node_of(spans, index, run)) {
             nodes[spans[index].node - 1] = timing_of(&spans[index]);
+            shown = true;
+        }
     }
+    for (size_t node = 0; !run->times_nodes && node < report->view.node_count; node++) {
+        nodes[node].skipped &= shown;
+        nodes[node].reason =
+            nodes[node].skipped ? GPULAP_REASON_NO_WORK : GPULAP_REASON_NOT_SAMPLED;
+        nodes[node].gpu_ns = GPULAP_NO_TIME;
+    }
+    return shown;
 }
 
 /* Returns the first failure, if any. */
@@ -59,7 +70,8 @@ static gpulap_reason add_up(lap_kept_timings *report) {
     }
     if (failure == GPULAP_MEASURED && is_failure(report->view.whole.reason))
         failure = report->view.whole.reason;
-    report->view.sum_ns = sum > 0 && failure == GPULAP_MEASURED ? sum : GPULAP_NO_TIME;
+    bool whole = failure == GPULAP_MEASURED && report->view.whole.reason != GPULAP_REASON_REFERENCE;
+    report->view.sum_ns = sum > 0 && whole ? sum : GPULAP_NO_TIME;
     return failure;
 }
 
@@ -67,11 +79,13 @@ static void add_time(lap_graphs *graphs, lap_series *series, int64_t ns, gpulap_
     lap_series_add_time(series, graphs->sampling, lap_exactly(ns), reason);
 }
 
-static void add_nodes(lap_graphs *graphs, lap_watched *watched, const gpulap_timing *nodes,
-                      bool with_cpu) {
+static void add_cpu_times(lap_graphs *graphs, lap_watched *watched, const gpulap_timing *nodes) {
+    for (uint32_t node = 0; node < watched->tallies.node_count; node++)
+        lap_add_node_time(graphs, watched, node, nodes[node].skipped, nodes[node].cpu_ns);
+}
+
+static void add_gpu_times(lap_graphs *graphs, lap_watched *watched, const gpulap_timing *nodes) {
     for (uint32_t node = 0; node < watched->tallies.node_count; node++) {
-        if (with_cpu)
-            lap_add_node_time(graphs, watched, node, nodes[node].skipped, nodes[node].cpu_ns);
         if (!nodes[node].skipped) {
             watched->nodes[node].reason = nodes[node].reason;
             add_time(graphs, &watched->nodes[node].gpu, nodes[node].gpu_ns, nodes[node].reason);
@@ -92,20 +106,25 @@ static void add_run(lap_graphs *graphs, lap_watched *watched, const lap_frame *f
     report->view = (gpulap_timings){.whole = timing_of(&frame->spans.items[run->span]),
                                     .clock = frame->view.clock,
                                     .node_count = run->plan->scheduled_count};
-    read_nodes(report, frame, run);
+    bool shows_nodes = read_nodes(report, frame, run);
+    bool same_nodes = lap_plan_shape(run->plan) == lap_plan_shape(watched->tallies.plan);
+    if (run->observer == 0 && shows_nodes && same_nodes)
+        add_cpu_times(graphs, watched, report->nodes.items);
     gpulap_reason failure = add_up(report);
     if (failure != GPULAP_MEASURED) {
         watched->tallies.failures++;
         watched->tallies.failure = failure;
     }
     gpulap_timing whole = report->view.whole;
+    if (whole.reason == GPULAP_REASON_REFERENCE)
+        return;
     add_time(graphs, run->times_nodes ? &watched->span : &watched->undisturbed_span, whole.gpu_ns,
              whole.reason);
     if (!run->times_nodes)
         return;
     add_time(graphs, &watched->sum, report->view.sum_ns, whole.reason);
-    if (lap_plan_shape(run->plan) == lap_plan_shape(watched->tallies.plan))
-        add_nodes(graphs, watched, report->nodes.items, run->observer == 0);
+    if (same_nodes)
+        add_gpu_times(graphs, watched, report->nodes.items);
 }
 
 static void take_counters(lap_graphs *graphs, lap_watched *watched, const lap_frame *frame) {

@@ -5,7 +5,7 @@
 #include "base/platform.h"
 #include "pace/pace.h"
 #include "pace/sizer.h"
-#include "profiler/recent.h"
+#include "profiler/profiler.h"
 
 #include <string.h>
 
@@ -143,8 +143,19 @@ static flight plan_next(const run *job) {
     return next;
 }
 
+/* Sizes are learned from like times. A reference frame's is of another kind, and it has none if its
+ * passes are fewer than the profiler foresaw, as a last slice's are. */
+static void stamp_in_full(gpulap_profiler *profiler) {
+    if (!LAP_OWN(profiler))
+        return;
+    lap_lock(&profiler->mutex);
+    profiler->references.open = false;
+    lap_unlock(&profiler->mutex);
+}
+
 static bool launch(run *job, flight *next) {
     gpulap_profiler *profiler = job->pacer->options.profiler;
+    stamp_in_full(profiler);
     next->began = lap_mark_now(job->clock);
     if (!job->work.submit(job->work.user, &next->slice))
         return false;

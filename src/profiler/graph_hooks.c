@@ -14,6 +14,7 @@ lap_stamping lap_begin_graph(gpulap_profiler *profiler, void *encoder, const cha
     batch->stamps_left = most_stamps;
     lap_stamping stamping = {status != GPULAP_OK                    ? GPULAP_REASON_INCOMPLETE
                              : batch->unstamped != GPULAP_MEASURED  ? batch->unstamped
+                             : batch->thinning.on                   ? GPULAP_REASON_REFERENCE
                              : batch->detail == GPULAP_DETAIL_FRAME ? GPULAP_REASON_DETAIL
                                                                     : GPULAP_MEASURED,
                              profiler->backend->in_pass_stamps};
@@ -37,6 +38,15 @@ bool lap_mark_node(gpulap_profiler *profiler, void *encoder, uint32_t node) {
     bool stamped = span && span->source != GPULAP_SOURCE_NONE;
     lap_unlock(&entry->mutex);
     return stamped;
+}
+
+void lap_discount_passes(gpulap_profiler *profiler, void *encoder, uint32_t count) {
+    lap_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
+    if (!entry)
+        return;
+    lap_thinning *thinning = &entry->batch->thinning;
+    thinning->passes -= LAP_MIN(count, thinning->passes);
+    lap_unlock(&entry->mutex);
 }
 
 void lap_end_graph(gpulap_profiler *profiler, void *encoder, const lap_graph_run *run,

@@ -19,6 +19,10 @@ lap_stamping lap_begin_graph(gpulap_profiler *profiler, void *encoder, const cha
  */
 bool lap_mark_node(gpulap_profiler *profiler, void *encoder, uint32_t node);
 
+/* Says that so many of its passes came of a split, which a reference frame will not make. They
+ * would keep the profiler from foreseeing such a frame's last pass. */
+void lap_discount_passes(gpulap_profiler *profiler, void *encoder, uint32_t count);
+
 /* Ends the group. Unless the run is NULL, it goes with the encoder's frame. */
 void lap_end_graph(gpulap_profiler *profiler, void *encoder, const lap_graph_run *run,
                    lap_node_times nodes);

@@ -115,3 +115,33 @@ TEST(the_pacer_learns_from_the_profiler_and_turns_with_nothing_in_flight) {
     assert_int_equal(gpulap_pacer_run(pacer, &work, NULL), GPULAP_ERROR_DEVICE_LOST);
     gpulap_pacer_destroy(pacer);
 }
+
+/* A pass for each dispatch, so that a short last slice has fewer than was foreseen. */
+static bool submit_passes(void *user, const gpulap_slice *slice) {
+    (void)user;
+    void *encoder = fake_encoder();
+    for (uint32_t index = 0; index < slice->count; index++)
+        compute(encoder, "dispatch", 100 * US);
+    submit(encoder);
+    return true;
+}
+
+TEST(reference_frames_leave_the_pacer_steady) {
+    for (int encoder_stamps = 0; encoder_stamps < 2; encoder_stamps++, next_case()) {
+        fake.backend.encoder_stamps = fake.backend.in_pass_stamps = encoder_stamps;
+        start_both((gpulap_options){0});
+        gpulap_pacer *pacer =
+            gpulap_pacer_create(&(gpulap_pacer_options){.profiler = profiler, .pace = pace}, NULL);
+        gpulap_pacer_teach(pacer, NULL, 35);
+        gpulap_heavy_work work = {.total = 10 * 35 + 7, .submit = submit_passes};
+        for (int run = 0; run < 60; run++) {
+            assert_int_equal(gpulap_pacer_run(pacer, &work, NULL), GPULAP_OK);
+            const gpulap_pacer_stats *stats = gpulap_pacer_find(pacer, NULL);
+            assert_int_equal(stats->size, 35);
+            assert_int_equal(stats->timed_on_cpu, 0);
+            assert_int_equal(stats->total_ns, 100 * US * work.total);
+        }
+        gpulap_pacer_destroy(pacer);
+        finish_pace();
+    }
+}
