@@ -4,7 +4,8 @@ import {makePage} from '../src/page.js';
 import {launch} from './browser.js';
 import {drive, loadScript} from './drive.js';
 import {HELP, readRequest, UsageError, type Request} from './options.js';
-import {Output, Recording} from './recording.js';
+import {Output, PAGE, RECORDING, type Kind} from './output.js';
+import {Recording} from './recording.js';
 
 /** Some of this text is the page's, which must not steer the terminal. */
 function say(text: string): void {
@@ -55,15 +56,19 @@ async function record(request: Request, output: Output, page: Output): Promise<b
 
 async function main(): Promise<number> {
   const outputs: Output[] = [];
-  const open = (name: string): Output => {
-    const output = new Output(name);
+  const open = (name: string, kind: Kind): Output => {
+    const output = new Output(name, kind);
     outputs.push(output);
     return output;
   };
   try {
     const request = readRequest(process.argv.slice(2));
-    if (!request) console.log(HELP.trimEnd());
-    return !request || (await record(request, open(request.output), open(request.html))) ? 0 : 1;
+    if (!request) {
+      console.log(HELP.trimEnd());
+      return 0;
+    }
+    const output = open(request.output, RECORDING);
+    return (await record(request, output, open(request.html, PAGE))) ? 0 : 1;
   } catch (error) {
     complain(error);
     const misused =

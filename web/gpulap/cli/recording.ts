@@ -1,39 +1,7 @@
 // Takes in what each page and worker sends, and writes the recording as it comes.
-import {closeSync, openSync, renameSync, rmSync, statSync, writeFileSync} from 'node:fs';
 import type {Delivery} from '../src/injected.js';
 import {Collector} from '../src/reporting.js';
-
-/** A file that replaces an earlier one only when it is whole. */
-export class Output {
-  readonly #partial: string;
-  readonly #file: number;
-
-  constructor(readonly name: string) {
-    const existing = statSync(name, {throwIfNoEntry: false});
-    this.#partial = existing && !existing.isFile() ? name : `${name}.partial-${process.pid}`;
-    try {
-      this.#file = openSync(this.#partial, 'w');
-    } catch (error) {
-      throw new Error(`cannot write ${name}: ${(error as NodeJS.ErrnoException).code}`, {
-        cause: error
-      });
-    }
-  }
-
-  write(data: Uint8Array | string): void {
-    writeFileSync(this.#file, data);
-  }
-
-  keep(): void {
-    closeSync(this.#file);
-    if (this.#partial !== this.name) renameSync(this.#partial, this.name);
-  }
-
-  /** Does nothing to one that was kept. */
-  discard(): void {
-    if (this.#partial !== this.name) rmSync(this.#partial, {force: true});
-  }
-}
+import type {Output} from './output.js';
 
 interface Device {
   source: number;
