@@ -116,7 +116,8 @@ LAP_EXPORT(double, elapsed, void) {
 }
 
 LAP_EXPORT(void, endCpu, const char *name, double begin_ns, gpulap_activity activity) {
-    gpulap_cpu_scope scope = {lap_name(lap_web_profiler, lap_whole_label(name)), (int64_t)begin_ns};
+    gpulap_cpu_scope scope = lap_cpu_scope_from(
+        lap_web_profiler, lap_name(lap_web_profiler, lap_whole_label(name)), (int64_t)begin_ns);
     gpulap_end_activity(lap_web_profiler, scope, activity);
 }
 

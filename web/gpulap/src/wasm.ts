@@ -8,7 +8,7 @@ export interface BaseExports {
   free(block: number): void;
 }
 
-/** More than C keeps of a name, so that it is C that cuts one short. */
+/** Enough for any usual name. A longer one goes to C whole, since C cuts it by all of its text. */
 const NAME_BYTES = 320;
 const NAME_SLOTS = 4;
 const NO_SUCH_CALL = 52;
@@ -30,6 +30,8 @@ export class Wasm<Exports extends BaseExports> {
   words!: Uint32Array;
   #names = 0;
   #nextName = 0;
+  /** The block of each slot that has a long name in it. */
+  readonly #longNames: number[] = [];
   #exports!: Exports;
 
   /** The functions of src/web. */
@@ -66,20 +68,29 @@ export class Wasm<Exports extends BaseExports> {
     let length = 0;
     for (let code; length < NAME_BYTES - 1 && (code = whole.charCodeAt(length)) < 128;)
       bytes[at + length++] = code;
-    if (length < whole.length)
-      length = encoder.encodeInto(whole, bytes.subarray(at, at + NAME_BYTES - 1)).written;
+    let read = length;
+    if (read < whole.length)
+      ({read, written: length} = encoder.encodeInto(whole, bytes.subarray(at, at + NAME_BYTES - 1)));
     bytes[at + length] = 0;
-    return at;
+    if (read === whole.length) return at;
+    this.#exports.free(this.#longNames[this.#nextName] ?? 0);
+    return (this.#longNames[this.#nextName] = this.#copy(whole)) || at;
   }
 
-  /** Lends `use` a copy of any size, ended by a NUL; or address 0, when out of memory. */
-  lend<Result>(data: Uint8Array | string, use: (address: number) => Result): Result {
+  /** A block for C's free, ended by a NUL; or address 0, when out of memory. */
+  #copy(data: Uint8Array | string): number {
     const bytes = typeof data === 'string' ? encoder.encode(data) : data;
     const at = this.c.allocate(bytes.length + 1);
     if (at) {
       this.bytes.set(bytes, at);
       this.bytes[at + bytes.length] = 0;
     }
+    return at;
+  }
+
+  /** Lends `use` a copy of any size, ended by a NUL; or address 0, when out of memory. */
+  lend<Result>(data: Uint8Array | string, use: (address: number) => Result): Result {
+    const at = this.#copy(data);
     const result = use(at);
     this.c.free(at);
     return result;

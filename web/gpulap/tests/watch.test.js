@@ -65,6 +65,27 @@ test('the native command reads the saved recording, and reports what the page do
     assert.equal(await page.evaluate(() => globalThis.gpulap.table()), nativeReport(recording));
   }));
 
+test('long labels that differ anywhere have their own rows', () =>
+  timed(async page => {
+    await page.evaluate(async () => {
+      const {makeKernel, requestDevice} = await import('/work.js');
+      const device = await requestDevice();
+      const encoder = device.createCommandEncoder();
+      for (const letter of 'abab') {
+        const label = `${'é'.repeat(400)}${letter}${'x'.repeat(400)}`;
+        encoder.beginComputePass({label}).end();
+        const grouped = encoder.beginComputePass();
+        grouped.pushDebugGroup(label);
+        grouped.popDebugGroup();
+        grouped.end();
+      }
+      makeKernel(device, {label: 'short'}).encode(encoder, {});
+      device.queue.submit([encoder.finish()]);
+      await globalThis.gpulap.detach();
+    });
+    assert.equal(new Set(passNames(await summaryOf(page))).size, 5);
+  }));
+
 test('unlabelled passes are named as native capture names them, in a descriptor that is reused', () =>
   timed(async page => {
     const left = await page.evaluate(async () => {
