@@ -1,6 +1,6 @@
 # The npm package's two WebAssembly modules. Elsewhere they are only compiled, for the linters.
 add_library(gpulap-web-timing OBJECT backend.c dispatches.c log_writer.c memory.c
-  passes.c printing.c watching.c)
+  own_stamps.c passes.c printing.c watching.c)
 add_library(gpulap-web-reporting OBJECT collector.c log_reader.c memory.c)
 foreach(part gpulap-web-timing gpulap-web-reporting)
   target_link_libraries(${part} PUBLIC gpulap-core)

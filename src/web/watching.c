@@ -12,7 +12,9 @@
 
 enum {
     /* Their frames end together, and each is held in memory until it is logged. */
-    LONGEST_REST = 64
+    LONGEST_REST = 64,
+    /* More than the frames that can await their results. */
+    KEPT_RESTS = 2048
 };
 
 gpulap_profiler *lap_web_profiler;
@@ -20,14 +22,26 @@ gpulap_profiler *lap_web_profiler;
 static lap_framing framing;
 static lap_frame_range hidden; /* Frames that were open while the tab was. */
 static bool has_submitted;
+static struct frame_rest {
+    uint64_t frame;
+    int64_t ns;
+} rests[KEPT_RESTS];
 
 /* A rule that nothing meets, for a page that ends its own frames. */
 static const lap_boundary by_the_page = LAP_BY_EXIT;
+
+static int64_t *rest_of(uint64_t frame) {
+    struct frame_rest *rest = &rests[frame % KEPT_RESTS];
+    if (rest->frame != frame)
+        *rest = (struct frame_rest){.frame = frame};
+    return &rest->ns;
+}
 
 static void add_frame(void *user, const lap_frame *frame, const gpulap_info *info) {
     (void)user;
     lap_frame shown = *frame;
     uint64_t number = frame->view.number;
+    shown.rest_ns = *rest_of(number);
     if (frame->ended_by == LAP_BY_PRESENT) {
         shown.ended_by = LAP_BY_TICK;
         if (frame->piece == LAP_WHOLE && number >= hidden.begin && number < hidden.end)
@@ -132,6 +146,11 @@ LAP_EXPORT(void, idleSince, double began_ns, bool shown) {
     lap_note_idle(profiler, (int64_t)began_ns);
     if (shown && lap_is_timing(profiler))
         lap_web_endCpu("until the next tick", began_ns, GPULAP_ACTIVITY_WAIT);
+}
+
+/* For so long, in the open frame, the page had nothing to draw. */
+LAP_EXPORT(void, addRest, double ms) {
+    *rest_of(lap_frames_ended(lap_web_profiler)) += (int64_t)(ms * GPULAP_MILLISECOND);
 }
 
 LAP_EXPORT(void, sawTick, void) {

@@ -1,10 +1,12 @@
 // The JavaScript end of src/web/backend.c: all that the profiler asks of a device.
+import {Borrowed, type Borrowing} from './borrowed.js';
 import {Readbacks, type Mappable} from './readbacks.js';
 import type {TimingExports} from './timing.js';
 import type {Wasm} from './wasm.js';
 
 /** Values of lap_object. */
 const QUERY_SET = 0;
+const RESOLVE_BUFFER = 1;
 const MAP_BUFFER = 2;
 const ENCODER = 3;
 const NO_SLOT = 0xffffffff;
@@ -29,6 +31,9 @@ export class Backend {
   tracksQueue = false;
   closed = false;
   readonly readbacks: Readbacks;
+  readonly borrowed = new Borrowed(size =>
+    asOwn(() => this.#create(RESOLVE_BUFFER, size) as GPUBuffer)
+  );
   readonly #objects = new Map<number, object>();
   #lastOwn = -1;
   #lastOfPage = 0;
@@ -59,12 +64,23 @@ export class Backend {
     return commands;
   }
 
+  /** Just before that. */
+  fetchBorrowed(number: number, encoder: GPUCommandEncoder, borrowing: Borrowing): void {
+    if (this.wasm.c.canBorrowStamps()) asOwn(() => this.borrowed.fetch(encoder, borrowing));
+    else this.wasm.c.giveUpStamps(number);
+  }
+
   /** From the address of a lap_pass_stamps. */
   stampsAt(address: number): GPURenderPassTimestampWrites | undefined {
     const [set = 0, begin, end] = this.wasm.words.subarray(address / 4, address / 4 + 3);
     if (!set) return undefined;
-    const beginningOfPassWriteIndex = begin === NO_SLOT ? undefined : begin;
-    return {querySet: this.#get(set), beginningOfPassWriteIndex, endOfPassWriteIndex: end};
+    const stamps = {
+      querySet: this.#get<GPUQuerySet>(set),
+      beginningOfPassWriteIndex: begin === NO_SLOT ? undefined : begin,
+      endOfPassWriteIndex: end === NO_SLOT ? undefined : end
+    };
+    this.borrowed.forget(stamps);
+    return stamps;
   }
 
   noteQueued(): void {
@@ -114,7 +130,10 @@ export class Backend {
         count: number,
         to: number,
         at: number
-      ) => encoder(on).resolveQuerySet(this.#get(set), first, count, buffer(to), at),
+      ) =>
+        asOwn(() =>
+          this.borrowed.resolve(encoder(on), this.#get(set), first, count, buffer(to), at)
+        ),
       copy: (_: number, _on: number, from: number, to: number) =>
         void (mappable(to).source = from ? buffer(from) : undefined),
       map: (_: number, number: number, size: number, signal: number) =>
@@ -160,7 +179,7 @@ export class Backend {
     const label = 'gpulap';
     if (type === ENCODER) return device.createCommandEncoder({label});
     if (type === MAP_BUFFER) return {} satisfies Mappable;
-    const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
+    const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     return type === QUERY_SET
       ? device.createQuerySet({label, type: 'timestamp', count: size})
       : device.createBuffer({label, size, usage});

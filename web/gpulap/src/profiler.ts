@@ -1,14 +1,15 @@
 // The explicit API, for one device.
+import {asOwn} from './backend.js';
 import {beginGroup, endGroup} from './hooks/encoders.js';
+import {TIMESTAMPS} from './hooks/features.js';
 import {useDeviceHooks} from './hooks/index.js';
 import {withMember} from './hooks/patch.js';
+import {beginWork} from './hooks/ticks.js';
 import {explainFailure} from './notices.js';
 import {checkOptions, type Options} from './options.js';
 import {Results, type Source} from './results.js';
 import {Activity, Work} from './timing.js';
 import {Watched} from './watched.js';
-
-export const TIMESTAMPS = 'timestamp-query';
 
 /** No method changes what the page computes, and after `detach` or a loss each still does no harm. */
 export class Profiler extends Results {
@@ -45,7 +46,7 @@ export class Profiler extends Results {
   beginCpu(name: string): () => void {
     const {watched} = this;
     if (!watched.active) return () => {};
-    watched.moveOn();
+    beginWork(watched);
     const began = watched.c.elapsed();
     return () => watched.endCpu(name, began, Activity.other);
   }
@@ -56,7 +57,7 @@ export class Profiler extends Results {
     if (!Number.isFinite(amount) || amount < 0)
       throw new RangeError(`gpulap: '${name}' needs a finite amount, 0 or more`);
     if (!watched.active) return;
-    watched.moveOn();
+    beginWork(watched);
     watched.c.count(watched.name(name), amount);
   }
 
@@ -107,7 +108,7 @@ export function withTimestamps(
 /** @internal */
 export async function startProfiler(device: GPUDevice, options: Options): Promise<Profiler> {
   const watched = new Watched(device, options);
-  await watched.begin(device.features.has(TIMESTAMPS));
+  await watched.begin(asOwn(() => device.features.has(TIMESTAMPS)));
   watched.onEnd.push(useDeviceHooks());
   return new Profiler(watched);
 }

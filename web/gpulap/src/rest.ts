@@ -13,10 +13,10 @@ export class Rest {
     return this.#pastMs ?? performance.now();
   }
 
-  /** Makes the call later if C is at rest, and otherwise at once. */
-  soon(call: () => void): void {
-    if (this.ticksLeft > 0) this.#waiting.push({ms: performance.now(), call});
-    else call();
+  /** Makes the call, as of that time: later if C is at rest, and otherwise at once. */
+  soon(call: () => void, ms = this.now()): void {
+    this.#waiting.push({ms, call});
+    if (this.ticksLeft === 0) this.end();
   }
 
   /** Makes the calls that wait. Returns whether there were any. */

@@ -1,8 +1,9 @@
 // Times each device that the page asks for, with no change to the page.
+import {hideTimestamps, hookFeatures, keepHiding, TIMESTAMPS} from './hooks/features.js';
 import {hookSet, withMember, type Hook, type Undo} from './hooks/patch.js';
 import {explainFailure, MESSAGES, type Notice} from './notices.js';
 import {checkOptions, type Options} from './options.js';
-import {startProfiler, TIMESTAMPS, withTimestamps, type Profiler} from './profiler.js';
+import {startProfiler, withTimestamps, type Profiler} from './profiler.js';
 import {Results, type Source} from './results.js';
 import {compileTiming} from './timing.js';
 
@@ -11,14 +12,10 @@ const WEBGL_GRACE_MS = 3000;
 
 /** Shared with any other copy of the package, such as the one that `gpulap record` puts in. */
 const SESSION = Symbol.for('gpulap.session');
-const realm = globalThis as Partial<typeof globalThis> & {[SESSION]?: Session};
-
-/** Keeps a page that did not ask for timestamps from finding that it has them. */
-function hideTimestamps(device: GPUDevice): Undo {
-  const value = new Set([...device.features].filter(feature => feature !== TIMESTAMPS));
-  Object.defineProperty(device, 'features', {value, configurable: true});
-  return () => Reflect.deleteProperty(device, 'features');
-}
+const realm = globalThis as Partial<typeof globalThis> & {
+  [SESSION]?: Session;
+  GPUSupportedFeatures?: {prototype: object};
+};
 
 export class Session extends Results {
   /** One for each device, in the order that the page got them. */
@@ -28,6 +25,7 @@ export class Session extends Results {
   /** @internal */
   tookWebGl = false;
   readonly #options: Options;
+  readonly #disguised: GPUDevice[] = [];
   #undo: Undo | undefined;
 
   /** @internal */
@@ -36,6 +34,7 @@ export class Session extends Results {
     this.#options = options;
     this.#undo = hookSet((hook, undos) => {
       this.#hookRequests(hook);
+      hookFeatures(hook, realm.GPUDevice?.prototype, realm.GPUSupportedFeatures?.prototype);
       this.#watchPage(hook, undos);
     })();
   }
@@ -44,6 +43,7 @@ export class Session extends Results {
   async detach(): Promise<void> {
     this.#undo?.();
     this.#undo = undefined;
+    this.#disguised.splice(0).forEach(keepHiding);
     if (realm[SESSION] === this) Reflect.deleteProperty(realm, SESSION);
     this.closePanels();
     await Promise.all(this.profilers.map(profiler => profiler.detach()));
@@ -86,9 +86,12 @@ export class Session extends Results {
     const profiler = await startProfiler(device, this.#options).catch((error: unknown) =>
       this.#say(explainFailure(error))
     );
-    const showTimestamps = added ? hideTimestamps(device) : () => {};
+    if (added) {
+      hideTimestamps(device);
+      if (this.#undo) this.#disguised.push(device);
+      else keepHiding(device);
+    }
     if (profiler) {
-      profiler.watched.onEnd.push(showTimestamps);
       this.profilers.push(profiler);
       if (!this.#undo) void profiler.detach();
     }

@@ -32,6 +32,7 @@ export interface TimingExports extends BaseExports {
   logState(): void;
   sawAnimation(): void;
   idleSince(beganNs: number, shown: boolean): void;
+  addRest(ms: number): void;
   sawTick(): void;
   ticksOfRest(): number;
   sawWait(): void;
@@ -79,6 +80,10 @@ export interface TimingExports extends BaseExports {
   beginScope(encoder: number, copy: boolean, label: number): void;
   endScope(encoder: number, copy: boolean): void;
   finish(encoder: number, label: number): number;
+
+  canBorrowStamps(): Flag;
+  giveUpStamps(encoder: number): void;
+  sawEmptyPass(encoder: number): void;
 
   timesWork(encoder: number): Flag;
   beginWork(

@@ -70,7 +70,10 @@ export class Wasm<Exports extends BaseExports> {
       bytes[at + length++] = code;
     let read = length;
     if (read < whole.length)
-      ({read, written: length} = encoder.encodeInto(whole, bytes.subarray(at, at + NAME_BYTES - 1)));
+      ({read, written: length} = encoder.encodeInto(
+        whole,
+        bytes.subarray(at, at + NAME_BYTES - 1)
+      ));
     bytes[at + length] = 0;
     if (read === whole.length) return at;
     this.#exports.free(this.#longNames[this.#nextName] ?? 0);

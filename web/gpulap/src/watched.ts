@@ -1,5 +1,6 @@
 // One device, and the instance of the C profiler that times it.
 import {Backend, own} from './backend.js';
+import {Cadence} from './cadence.js';
 import {Log} from './log.js';
 import type {Options} from './options.js';
 import {Rest} from './rest.js';
@@ -43,6 +44,7 @@ export class Watched extends Wasm<TimingExports> {
   readonly log = new Log();
   readonly backend: Backend;
   readonly rest = new Rest();
+  readonly cadence: Cadence = new Cadence(this);
   /** Whether the page's calls are taken in. */
   active = false;
   /** Whether the open frame is sampled. */
@@ -54,8 +56,6 @@ export class Watched extends Wasm<TimingExports> {
   uploadedBytes = 0;
   /** When the page was last seen at work since the last tick; -1 if it has not been. */
   busyUntilNs = -1;
-  /** Ticks since its last submit; 0 only if it has had one in this tick. */
-  quietTicks = 1;
   /** Set while nothing that the page submits can begin a timed frame: what C has yet to hear of. */
   untold: {passes: number; encoders: number} | undefined;
   /** Whether an encoder that the hooks do not know may be one of its own, from an untimed tick. */
@@ -137,7 +137,7 @@ export class Watched extends Wasm<TimingExports> {
   }
 
   /** `shown` is whether the wait for it goes on the CPU track. */
-  sawTick(shown: boolean): void {
+  sawTick(shown: boolean, ms: number): void {
     this.backend.readbacks.send();
     this.tell();
     const {rest, uploadedBytes} = this;
@@ -149,7 +149,7 @@ export class Watched extends Wasm<TimingExports> {
       this.busyUntilNs = -1;
       c.countUploads(uploadedBytes);
       c.sawTick();
-    });
+    }, ms);
     if (!resting) this.catchUp();
     rest.ticksLeft = resting ? rest.ticksLeft - 1 : this.c.ticksOfRest();
   }
@@ -175,7 +175,7 @@ export class Watched extends Wasm<TimingExports> {
     this.uploadedBytes = 0;
   }
 
-  /** Before new work. Returns whether it is in a timed frame. */
+  /** Ends a frame that was read back. Returns whether the one then open is timed. */
   moveOn(): boolean {
     return !this.untold && (this.timing = Boolean(this.c.moveOn()));
   }
@@ -192,7 +192,9 @@ export class Watched extends Wasm<TimingExports> {
     if (this.active) {
       const ticket = this.c.takeTicket();
       this.saw('sawWait');
-      await this.#until(() => (work = this.c.testTicket(ticket)) !== Work.pending);
+      await this.cadence.waitFor(
+        this.#until(() => (work = this.c.testTicket(ticket)) !== Work.pending)
+      );
     }
     if (work !== Work.pending || this.lost) return work === Work.done;
     // It has been detached.
@@ -202,7 +204,10 @@ export class Watched extends Wasm<TimingExports> {
   /** Waits, for a while, until every ended frame is in the log. */
   async flush(): Promise<void> {
     if (this.backend.closed) return;
-    if (this.active) this.moveOn();
+    if (this.active) {
+      this.cadence.endHeldFrame();
+      this.moveOn();
+    }
     const ended = this.c.framesEnded();
     await this.#until(() => this.c.framesLogged() >= ended, FLUSH_MS);
     if (!this.backend.closed) this.c.logState();
@@ -234,6 +239,7 @@ export class Watched extends Wasm<TimingExports> {
 
   #letGo(): void {
     if (!this.active) return;
+    this.cadence.endHeldFrame();
     this.saw('endLastFrame');
     this.active = false;
     running.delete(this);

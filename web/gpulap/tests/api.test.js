@@ -1,25 +1,12 @@
 // The explicit API.
 import assert from 'node:assert/strict';
 import {after, test} from 'node:test';
-import {finding, launchPrecise, scopeNamed, serve, withPage} from './harness.js';
+import {finding, launchPrecise, runWithDevice, scopeNamed, serve} from './harness.js';
 
 const [server, browser] = [await serve(), await launchPrecise()];
 after(() => (server.close(), browser.close()));
 
-/** Runs `program` in a page, with the package's exports, those of work.js, and a device. */
-const inPage = (program, argument) =>
-  withPage(browser, server.url(), async page => {
-    const kit = await page.evaluateHandle(async () => {
-      const [gpulap, work] = [await import('/gpulap/index.js'), await import('/work.js')];
-      const adapter = await navigator.gpu.requestAdapter();
-      return {
-        ...gpulap,
-        ...work,
-        device: await adapter.requestDevice(gpulap.withTimestamps(adapter))
-      };
-    });
-    return kit.evaluate(program, argument);
-  });
+const inPage = (...args) => runWithDevice(browser, server, ...args);
 
 test('groups, CPU scopes, counters and frames of its own', async () => {
   const summary = await inPage(async ({attach, device, makeKernel}) => {
@@ -187,7 +174,7 @@ test('untimed ticks keep their own times and uploads, and a live view has them a
     await animate(90, frame => {
       device.queue.writeBuffer(buffer, 0, new Uint8Array(4 * (frame + 1)));
       kernel.run({label: 'pass'}, 1);
-      if (frame === 80) for (const until = performance.now() + 150; performance.now() < until; );
+      if (frame === 80) for (const until = performance.now() + 150; performance.now() < until;);
     });
     return {live: await lap.live(), events: JSON.parse(await (await lap.recording()).text())};
   });

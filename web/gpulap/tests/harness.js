@@ -132,6 +132,21 @@ export async function withPage(browser, url, use, allowed = /$^/) {
   }
 }
 
+/** Runs `program` in a new page, with the package's exports, those of work.js, and a device. */
+export const runWithDevice = (browser, server, program, argument) =>
+  withPage(browser, server.url(), async page => {
+    const kit = await page.evaluateHandle(async () => {
+      const [gpulap, work] = [await import('/gpulap/index.js'), await import('/work.js')];
+      const adapter = await navigator.gpu.requestAdapter();
+      return {
+        ...gpulap,
+        ...work,
+        device: await adapter.requestDevice(gpulap.withTimestamps(adapter))
+      };
+    });
+    return kit.evaluate(program, argument);
+  });
+
 /** Gzipped bytes of what `import 'gpulap/auto'` loads at once, and of the rest for a page. */
 export function loadedSizes() {
   const absWorkingDir = path.join(packageFolder, 'dist');

@@ -184,9 +184,58 @@ test("a pass keeps its own stamps, and the page's mistakes stay its own", () =>
     });
     assert.deepEqual(seen, ['TypeError', 'TypeError', 'TypeError', true]);
     const summary = await summaryOf(page);
-    assert.equal(scopeNamed(summary, 'own').reason, 'own-stamps');
+    assert.equal(scopeNamed(summary, 'own').gpu.count, 1);
     assert.equal(scopeNamed(summary, 'retried').gpu.count, 1);
   }));
+
+test('a page that did not ask for timestamps can neither find nor use them, even after a detach', async () => {
+  const probe = page =>
+    page.evaluate(async () => {
+      const {GPUDevice, GPUSupportedFeatures} = globalThis;
+      const {requestDevice} = await import('/work.js');
+      const outcome = call => {
+        try {
+          return typeof call();
+        } catch (error) {
+          return error.name;
+        }
+      };
+      const look = device => {
+        const {features} = device;
+        const visited = [];
+        features.forEach((value, key, all) => visited.push([value, key, all === features]));
+        return [
+          [[...features], [...features.keys()], [...features.values()], [...features.entries()]],
+          [visited, features.size, features.has('timestamp-query'), features === device.features],
+          [String(features), features instanceof GPUSupportedFeatures, 'add' in features],
+          [Reflect.ownKeys(device), Reflect.ownKeys(features)],
+          [device.createQuerySet.name, device.createQuerySet.length, device.queue.submit.length],
+          ['timestamp', 'occlusion'].map(type =>
+            outcome(() => device.createQuerySet({type, count: 2}))
+          )
+        ];
+      };
+      const devices = [
+        await requestDevice(),
+        await requestDevice({requiredFeatures: ['timestamp-query']}),
+        await requestDevice()
+      ];
+      devices[2].destroy();
+      const [device] = devices;
+      const seen = [
+        devices.map(look),
+        GPUSupportedFeatures.prototype.has.call(device.features, 'timestamp-query'),
+        outcome(() =>
+          GPUDevice.prototype.createQuerySet.call(device, {type: 'timestamp', count: 2})
+        )
+      ];
+      await globalThis.gpulap?.detach();
+      return [...seen, devices.map(look)];
+    });
+  const expected = await withPage(browser, server.url(), probe);
+  assert.equal(expected[2], 'TypeError');
+  assert.deepEqual(await timed(probe), expected);
+});
 
 test('a page that draws from a timer has a frame for each tick in which it drew', () =>
   timed(async page => {

@@ -1,8 +1,10 @@
 // Hooks for command encoders: what each holds, until it is submitted.
 import {own} from '../backend.js';
+import type {Borrowing} from '../borrowed.js';
 import {makeTags} from '../tags.js';
 import {ownerOf, type Watched} from '../watched.js';
 import type {Hook} from './patch.js';
+import {beginWork} from './ticks.js';
 
 export interface Encoding {
   watched: Watched;
@@ -15,10 +17,29 @@ export interface Encoding {
   draws: number;
   inPass: boolean;
   inCopies: boolean;
+  borrowing?: Borrowing;
 }
 
 const encoders = makeTags<Encoding>();
 export const finished = makeTags<Encoding>();
+
+/** Of the untagged encoders, the open ones that have a pass; and the command buffers of the rest. */
+const withPasses: object[] = [];
+export const passless = makeTags<true>();
+/** A page does not say when it drops an encoder. */
+const MOST_WITH_PASSES = 1024;
+
+export function sawUntaggedPass(encoder: GPUCommandEncoder): void {
+  if (own.calling || withPasses.lastIndexOf(encoder) >= 0) return;
+  if (withPasses.push(encoder) > MOST_WITH_PASSES) withPasses.shift();
+}
+
+function finishUntagged(encoder: GPUCommandEncoder, commands: GPUCommandBuffer): GPUCommandBuffer {
+  const at = withPasses.lastIndexOf(encoder);
+  if (at >= 0) withPasses.splice(at, 1);
+  else if (!own.calling) passless.set(commands, true);
+  return commands;
+}
 
 function usable(encoder: GPUCommandEncoder): Encoding | undefined {
   const encoding = encoders.get(encoder);
@@ -60,11 +81,12 @@ function hookFinish(hook: Hook): void {
         const encoding = enterEncoder(this);
         // A finish that fails ends the encoder too.
         if (encoders.get(this)) encoders.set(this, undefined);
-        if (!encoding) return real.apply(this, args);
+        if (!encoding) return finishUntagged(this, real.apply(this, args));
         const {watched, number} = encoding;
         // One with no scope is left unsettled in an unsampled frame, so that it spoils no other.
         if (encoding.sampled ?? watched.timing) {
           encoding.sampled = true;
+          if (encoding.borrowing) watched.backend.fetchBorrowed(number, this, encoding.borrowing);
           encoding.number = watched.backend.finish(number, this, args[0]?.label || this.label);
         }
         const commands = real.apply(this, args);
@@ -89,7 +111,7 @@ export function hookEncoders(hook: Hook): void {
           watched.leavesUntagged = true;
           return encoder;
         }
-        watched.moveOn();
+        beginWork(watched);
         const number = watched.backend.newNumber();
         encoders.set(encoder, {
           watched,
@@ -99,7 +121,8 @@ export function hookEncoders(hook: Hook): void {
           dispatches: 0,
           draws: 0,
           inPass: false,
-          inCopies: false
+          inCopies: false,
+          borrowing: undefined
         });
         return encoder;
       }

@@ -1,7 +1,7 @@
 // Hooks for passes and render bundles: stamps, counts of work, and clues to a name.
-import {own} from '../backend.js';
+import {asOwn, own} from '../backend.js';
 import {timeDispatches} from './dispatches.js';
-import {enterEncoder, isSampled, type Encoding} from './encoders.js';
+import {enterEncoder, isSampled, sawUntaggedPass, type Encoding} from './encoders.js';
 import {withMember, type Hook, type Method} from './patch.js';
 import {clueTarget, nameOf} from './resources.js';
 
@@ -12,6 +12,8 @@ interface Pass {
   encoding: Encoding;
   /** Their address in C, or 0 if it has a label. */
   clues: number;
+  /** Whether it is a compute pass, with stamps that could not be borrowed and no work so far. */
+  onlyStamps: boolean;
 }
 
 /** Only those in sampled frames. While none is open, a draw costs one comparison. */
@@ -46,6 +48,10 @@ function beginClues({watched}: Encoding, descriptor: Descriptor | undefined): nu
   return clues;
 }
 
+function hasBothEnds(writes: GPURenderPassTimestampWrites): boolean {
+  return writes.beginningOfPassWriteIndex !== undefined && writes.endOfPassWriteIndex !== undefined;
+}
+
 function beginSampled(
   encoder: GPUCommandEncoder,
   encoding: Encoding,
@@ -54,24 +60,32 @@ function beginSampled(
   descriptor: Descriptor | undefined
 ): PassEncoder {
   const {watched, number} = encoding;
-  const hasOwnStamps = Boolean(descriptor?.timestampWrites);
-  const recorded = watched.c.beginPass(
-    number,
-    render,
-    watched.name(descriptor?.label),
-    hasOwnStamps
-  );
+  const {c, backend} = watched;
+  const theirs = descriptor?.timestampWrites;
+  const {borrowing} = encoding;
+  if (theirs && borrowing) asOwn(() => backend.borrowed.protect(encoder, borrowing, theirs));
+  const inTheWay = Boolean(theirs && !(hasBothEnds(theirs) && c.canBorrowStamps()));
+  const recorded = c.beginPass(number, render, watched.name(descriptor?.label), inTheWay);
   if (!recorded) return begin.call(encoder, descriptor);
-  const stamps = watched.backend.stampsAt(recorded);
+  const ours = backend.stampsAt(recorded);
   const pass = begin.call(
     encoder,
-    stamps ? withMember(descriptor, 'timestampWrites', stamps) : descriptor
+    ours && !theirs ? withMember(descriptor, 'timestampWrites', ours) : descriptor
   );
+  if (ours && theirs)
+    backend.borrowed.borrow((encoding.borrowing ??= {slots: [], indices: new Set()}), ours, theirs);
   encoding.inPass = true;
   openPasses++;
-  passes.set(pass, {encoding, clues: beginClues(encoding, descriptor)});
-  if (!render && watched.c.timesWork(number))
+  passes.set(pass, {
+    encoding,
+    clues: beginClues(encoding, descriptor),
+    onlyStamps: inTheWay && !render
+  });
+  if (!render && c.timesWork(number)) {
+    // The page's stamps would then span only the first piece.
+    if (theirs) c.stopSplitting(number);
     timeDispatches(pass as GPUComputePassEncoder, encoder, encoding, movePass);
+  }
   return pass;
 }
 
@@ -82,6 +96,7 @@ function hookBegin(hook: Hook, method: string, render: boolean): void {
     real =>
       function (...args) {
         const encoding = enterEncoder(this);
+        if (!encoding) sawUntaggedPass(this);
         if (!encoding || (render && !args[0])) return real.apply(this, args);
         encoding.passes++;
         if (!isSampled(encoding)) return real.apply(this, args);
@@ -110,7 +125,9 @@ function hookCall(
   );
 }
 
-function addWork({encoding, clues}: Pass, kind: 'dispatches' | 'draws', count: number): void {
+function addWork(pass: Pass, kind: 'dispatches' | 'draws', count: number): void {
+  const {encoding, clues} = pass;
+  pass.onlyStamps = false;
   encoding[kind] += count;
   if (clues) encoding.watched.c.clueWork(clues);
 }
@@ -144,8 +161,10 @@ function hookPass(hook: Hook, prototype: PassEncoder): void {
         openPasses--;
         encoding.inPass = false;
         const {watched, number} = encoding;
+        if (!watched.active) return;
+        if (pass.onlyStamps) watched.c.sawEmptyPass(number);
         // Some engines label a pass only once it has begun.
-        if (watched.active) watched.c.endPass(number, clues, watched.name(clues ? this.label : ''));
+        watched.c.endPass(number, clues, watched.name(clues ? this.label : ''));
       }
   );
 }

@@ -8,27 +8,38 @@ export type Method<Self, Args extends unknown[] = unknown[], Result = unknown> =
   ...args: Args
 ) => Result;
 
+/** Wraps a method, or a getter. */
 export type Hook = <Self, Args extends unknown[] = unknown[], Result = unknown>(
   owner: Self | undefined,
-  name: string,
+  name: string | symbol,
   wrap: (real: Method<Self, Args, Result>) => Method<Self, Args, Result>
 ) => void;
+
+function describe(owner: unknown, name: PropertyKey): PropertyDescriptor | undefined {
+  if (!owner) return undefined;
+  return (
+    Object.getOwnPropertyDescriptor(owner, name) ?? describe(Object.getPrototypeOf(owner), name)
+  );
+}
 
 /** A set of hooks that is in place for as long as anyone has a use for it. */
 export function hookSet(install: (hook: Hook, undos: Undo[]) => void): () => Undo {
   const undos: Undo[] = [];
   let users = 0;
   const hook: Hook = (owner, name, wrap) => {
-    const methods = owner as Record<string, unknown> | undefined;
-    const real = methods?.[name];
-    if (!methods || typeof real !== 'function') return;
-    const wasOwn = Object.hasOwn(methods, name);
-    const wrapper = (methods[name] = wrap(real as Parameters<typeof wrap>[0]));
+    const found = describe(owner, name);
+    const part = found?.get ? 'get' : 'value';
+    const real: unknown = found?.[part];
+    if (!owner || typeof real !== 'function') return;
+    const wasOwn = Object.hasOwn(owner, name);
+    const wrapper = wrap(real as Parameters<typeof wrap>[0]);
+    Object.defineProperties(wrapper, {name: {value: real.name}, length: {value: real.length}});
+    Reflect.defineProperty(owner, name, {...found, [part]: wrapper});
     undos.push(() => {
       // Under a later tool's hook it has to stay, where it passes every call on.
-      if (methods[name] !== wrapper) return;
-      if (wasOwn) methods[name] = real;
-      else Reflect.deleteProperty(methods, name);
+      if (describe(owner, name)?.[part] !== wrapper) return;
+      if (wasOwn) Reflect.defineProperty(owner, name, {[part]: real});
+      else Reflect.deleteProperty(owner, name);
     });
   };
   return () => {

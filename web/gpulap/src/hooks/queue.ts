@@ -1,9 +1,9 @@
 // Hooks for the queue: writes, submits and waits.
 import {Activity} from '../timing.js';
 import {ownerOf, type Watched} from '../watched.js';
-import {finished, type Encoding} from './encoders.js';
+import {finished, passless, type Encoding} from './encoders.js';
 import type {Hook} from './patch.js';
-import {sawSubmit, stayBusy} from './ticks.js';
+import {beginWork, sawSubmit, stayBusy} from './ticks.js';
 
 /** A page's clock cannot tell a smaller write from none, and a frame may have thousands. */
 const LEAST_TIMED_BYTES = 16_384;
@@ -28,7 +28,7 @@ function bytesForTexture(args: unknown[]): number {
 }
 
 function beginWrite(watched: Watched, bytes: number): number {
-  return bytes >= LEAST_TIMED_BYTES && watched.moveOn() ? watched.c.elapsed() : -1;
+  return bytes >= LEAST_TIMED_BYTES && beginWork(watched) ? watched.c.elapsed() : -1;
 }
 
 function endWrite(watched: Watched, method: string, bytes: number, began: number): void {
@@ -101,19 +101,22 @@ function submitThroughC(
   if (thrown.length > 0) throw thrown[0];
 }
 
-/** What it holds is not known, so it is taken for one pass. It spoils a timed frame. */
-const UNTAGGED = {passes: 1, sampled: false} as const;
+/** How many passes it holds is not known, only whether it has any. It spoils a timed frame. */
+const untagged = (passes: number) => ({passes, sampled: false}) as const;
+const UNTAGGED = untagged(1);
+const PASSLESS = untagged(0);
 
 function contentOf(watched: Watched, buffer: object): Encoding | typeof UNTAGGED | undefined {
   const encoding = finished.get(buffer);
   if (encoding) return encoding.watched === watched ? encoding : undefined;
-  return watched.leavesUntagged ? UNTAGGED : undefined;
+  if (!watched.leavesUntagged) return undefined;
+  return passless.get(buffer) ? PASSLESS : UNTAGGED;
 }
 
 function submit(watched: Watched, commands: GPUCommandBuffer[], call: () => void): void {
   const sampled: Encoding[] = [];
   let passes = 0;
-  const timing = watched.moveOn();
+  const timing = beginWork(watched);
   for (const buffer of commands) {
     const encoding = contentOf(watched, buffer);
     if (!encoding) continue;
@@ -122,7 +125,7 @@ function submit(watched: Watched, commands: GPUCommandBuffer[], call: () => void
     else if (encoding.sampled === false) watched.c.noteUnsampled(encoding.passes, 1);
   }
   watched.countUploads();
-  sawSubmit(watched);
+  sawSubmit(watched, passes);
   if (timing || sampled.length > 0) {
     submitThroughC(watched, sampled, passes, call);
   } else {
@@ -142,7 +145,7 @@ function submitUntold(watched: Watched, commands: unknown, call: () => void): bo
   call();
   untold.passes += encoding.passes;
   untold.encoders++;
-  sawSubmit(watched);
+  sawSubmit(watched, encoding.passes);
   watched.backend.noteQueued();
   return true;
 }
@@ -174,7 +177,7 @@ export function hookQueue(hook: Hook): void {
         const watched = ownerOf(this);
         watched?.saw('sawWait');
         const done = real.call(this);
-        void watched?.backend.follow(done);
+        void watched?.cadence.waitFor(watched.backend.follow(done));
         return done;
       }
   );

@@ -3,7 +3,7 @@ import {makeTags} from '../tags.js';
 import {Activity} from '../timing.js';
 import {ownerOf, type Watched} from '../watched.js';
 import type {Hook} from './patch.js';
-import {sawCanvasFrame} from './ticks.js';
+import {beginWork, sawCanvasFrame} from './ticks.js';
 
 type Pipeline = GPUComputePipeline | GPURenderPipeline;
 type PipelineDescriptor = Partial<GPUComputePipelineDescriptor & GPURenderPipelineDescriptor>;
@@ -75,7 +75,7 @@ function hookPipelines(hook: Hook, method: string): void {
       function (...args) {
         const watched = ownerOf(this);
         if (!watched || !args[0]) return real.apply(this, args);
-        watched.moveOn();
+        beginWork(watched);
         const began = watched.c.elapsed();
         const made = real.apply(this, args);
         const address = namePipeline(watched, args[0]);
@@ -86,7 +86,7 @@ function hookPipelines(hook: Hook, method: string): void {
           pipeline
         );
         if (!('then' in made)) return keep(made);
-        return made.then(keep, (error: unknown) => {
+        return watched.cadence.waitFor(made).then(keep, (error: unknown) => {
           watched.c.forgetPipeline(address);
           throw error;
         });
@@ -104,7 +104,7 @@ function hookBuffers(hook: Hook): void {
         const watched = ownerOf(this);
         if (buffer.usage & (GPUBufferUsage.MAP_READ | GPUBufferUsage.MAP_WRITE))
           watched?.claim(buffer);
-        if (buffer.mapState === 'mapped' && watched?.moveOn())
+        if (buffer.mapState === 'mapped' && watched && beginWork(watched))
           watched.c.count(watched.name(MAPPED_BYTES), buffer.size);
         return buffer;
       }
@@ -116,6 +116,7 @@ function hookBuffers(hook: Hook): void {
       function (...args) {
         const watched = ownerOf(this);
         const [mode, offset = 0, size = this.size - Number(offset)] = args;
+        if (watched) watched.cadence.mapping = this;
         if (mode === GPUMapMode.READ) watched?.saw('sawReadback');
         else watched?.c.count(watched.name(MAPPED_BYTES), Number(size));
         return real.apply(this, args);
@@ -131,7 +132,10 @@ function hookCanvases(hook: Hook): void {
     real =>
       function (...args) {
         real.apply(this, args);
-        canvases.set(this, args[0].device);
+        const {device} = args[0];
+        canvases.set(this, device);
+        const watched = ownerOf(device);
+        if (watched) watched.cadence.draws = true;
       }
   );
   hook<GPUCanvasContext, [], GPUTexture>(
@@ -167,7 +171,7 @@ export function hookResources(hook: Hook): void {
       function (...args) {
         const watched = ownerOf(this);
         if (!watched) return real.apply(this, args);
-        watched.moveOn();
+        beginWork(watched);
         const began = watched.c.elapsed();
         const module = real.apply(this, args);
         sources.set(module, String(args[0].code));

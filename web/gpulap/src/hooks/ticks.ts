@@ -1,16 +1,22 @@
 // Animation-frame ticks. They end a device's frames once it has drawn to a canvas, or submitted
 // during one: a spinner beside a compute job says nothing of that job's frames.
+import {ticks} from '../cadence.js';
 import {Activity} from '../timing.js';
 import {running, type Watched} from '../watched.js';
 import type {Hook, Undo} from './patch.js';
 
-let ticks = 0;
+/** A tick that takes longer to come, than one at 60 Hz does, was held up. */
+const PROMPT_MS = 17;
+/** A loop that awaits the tick does its work in a microtask, one more for each function between. */
+const MICROTASKS = 8;
+
 let latestTime = -1;
 let ownAskedIn = 0;
-let inCallback = false;
-/** For a page that draws from a timer or an event, gpulap asks for the ticks itself. */
-let drewBetweenTicks = false;
+/** Who has asked for the next tick. Where the page has not, gpulap does for a while. */
+let pageAsking = false;
 let asking = false;
+/** Since when a tick has been awaited; undefined while ticks have stopped. */
+let awaitedSinceMs: number | undefined;
 
 function animate(watched: Watched): void {
   if (watched.animated) return;
@@ -20,75 +26,109 @@ function animate(watched: Watched): void {
 
 /** Two ticks can have one time, but a callback never runs in the tick that asked for it. */
 function tick(time: number, askedIn: number): void {
-  if (time === latestTime && askedIn !== ticks) return;
+  if (time === latestTime && askedIn !== ticks.count) return;
   latestTime = time;
-  ticks++;
-  for (const watched of running) {
-    if (!watched.animated) continue;
-    watched.sawTick(watched.quietTicks === 0);
-    watched.quietTicks++;
+  const now = performance.now();
+  ticks.count++;
+  ticks.freeUntilMs = Math.min(now, (awaitedSinceMs ?? now) + PROMPT_MS);
+  ticks.latestMs = awaitedSinceMs = now;
+  pageAsking = false;
+  for (const watched of running) if (watched.animated) watched.cadence.sawTick();
+}
+
+function awaitTick(): void {
+  awaitedSinceMs ??= ticks.freeUntilMs = performance.now();
+}
+
+function askForTick(): void {
+  if (asking || pageAsking) return;
+  awaitTick();
+  asking = true;
+  ownAskedIn = ticks.count;
+  try {
+    requestAnimationFrame(ownCallback);
+  } catch {
+    // Some workers have no ticks.
   }
 }
 
-/** Asking again from the callback keeps its place among the page's own. */
-function askForTick(): void {
-  asking = true;
-  ownAskedIn = ticks;
-  requestAnimationFrame(ownCallback);
+function keepTicking(): void {
+  if (asking || pageAsking) return;
+  if ([...running].some(({cadence}) => cadence.needsTicks)) askForTick();
+  else awaitedSinceMs = undefined;
 }
 
 function ownCallback(time: number): void {
+  const pageGoesOn = pageAsking;
   tick(time, ownAskedIn);
   asking = false;
-  if (drewBetweenTicks) askForTick();
-  drewBetweenTicks = false;
+  for (const watched of running) if (watched.busyUntilNs < 0) stayBusy(watched);
+  if (!pageGoesOn) keepTicking();
+}
+
+/** Before new work. Returns whether it is in a timed frame. */
+export function beginWork(watched: Watched): boolean {
+  if (ticks.inCallback) watched.cadence.endHeldFrame();
+  else if (watched.animated) askForTick();
+  return watched.moveOn();
 }
 
 export function sawCanvasFrame(watched: Watched): void {
   animate(watched);
-  drewBetweenTicks ||= !inCallback;
-  if (!asking && 'requestAnimationFrame' in globalThis && !inCallback) askForTick();
+  beginWork(watched);
+  watched.cadence.sawDraw();
 }
 
-export function sawSubmit(watched: Watched): void {
-  watched.quietTicks = 0;
-  if (inCallback || watched.options.frameOn === 'tick') animate(watched);
+export function sawSubmit(watched: Watched, passes: number): void {
+  watched.cadence.sawSubmit(passes);
+  if (ticks.inCallback || watched.options.frameOn === 'tick') animate(watched);
 }
 
-/** After a submit. The end of a callback will say as much. */
+/** The end of a callback will say as much. */
 export function stayBusy(watched: Watched): void {
-  if (!inCallback && watched.animated) watched.sawBusy();
+  if (!ticks.inCallback && watched.animated) watched.sawBusy();
 }
 
-function endCallback(scopes: {watched: Watched; began: number}[]): void {
-  inCallback = false;
+interface Scope {
+  watched: Watched;
+  began: number;
+}
+
+function endCallback(scopes: Scope[], isAsync: boolean, microtasks: number): void {
+  if (microtasks > 0 && scopes.some(({watched}) => watched.cadence.quietTicks > 0))
+    return queueMicrotask(() => endCallback(scopes, isAsync, microtasks - 1));
+  ticks.inCallback = false;
   for (const {watched, began} of scopes) {
     if (!watched.active || !watched.animated) continue;
+    const {cadence} = watched;
+    cadence.isAsync ||= isAsync && cadence.quietTicks === 0;
     watched.tell();
     // A page may tick on for hours without drawing, all in one frame.
-    if (began >= 0 && watched.quietTicks < 2)
+    if (began >= 0 && cadence.quietTicks < 2)
       watched.endCpu('animation callback', began, Activity.other);
     else watched.sawBusy();
   }
+  keepTicking();
 }
 
-function runCallback(callback: FrameRequestCallback, time: number, askedIn: number): void {
+function runCallback(callback: (time: number) => unknown, time: number, askedIn: number): void {
   tick(time, askedIn);
-  inCallback = true;
-  const scopes: {watched: Watched; began: number}[] = [];
+  ticks.inCallback = true;
+  const scopes: Scope[] = [];
   for (const watched of running) {
-    const {timing, animated, options} = watched;
-    scopes.push({watched, began: timing ? watched.c.elapsed() : -1});
-    if (!timing && animated && (options.frameOn ?? 'tick') === 'tick')
+    if (watched.animated) watched.cadence.sawCallback();
+    const {timing, animated, options, cadence} = watched;
+    const mayBeTimed = timing || cadence.heldAt > 0;
+    scopes.push({watched, began: mayBeTimed ? watched.c.elapsed() : -1});
+    if (!mayBeTimed && animated && (options.frameOn ?? 'tick') === 'tick')
       watched.untold ??= {passes: 0, encoders: 0};
   }
+  let result;
   try {
-    callback(time);
+    result = callback(time);
   } finally {
-    // A loop that awaits the tick does its work in a microtask, which runs ahead of this one.
-    if (scopes.some(({watched}) => watched.quietTicks > 0))
-      queueMicrotask(() => endCallback(scopes));
-    else endCallback(scopes);
+    // To follow the promise would hide its rejection from the page.
+    endCallback(scopes, result instanceof Promise, MICROTASKS);
   }
 }
 
@@ -101,8 +141,20 @@ export function hookTicks(hook: Hook, undos: Undo[]): void {
         const callback = args[0];
         if (typeof callback !== 'function' || callback === ownCallback)
           return real.apply(this, args);
-        const askedIn = ticks;
+        const askedIn = ticks.count;
+        awaitTick();
+        pageAsking = true;
         return real.call(this, time => runCallback(callback, time, askedIn));
+      }
+  );
+  hook(
+    globalThis,
+    'cancelAnimationFrame',
+    real =>
+      function (...args) {
+        real.apply(this, args);
+        pageAsking = false;
+        keepTicking();
       }
   );
   const {document} = globalThis as Partial<typeof globalThis>;

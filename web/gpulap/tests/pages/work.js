@@ -6,6 +6,26 @@ export async function requestDevice(descriptor) {
 
 export const nextTick = () => new Promise(resolve => requestAnimationFrame(resolve));
 
+export const sleep = ms => new Promise(resolve => setTimeout(resolve, ms));
+
+/** Keeps the page's thread busy. */
+export function block(ms) {
+  for (const until = performance.now() + ms; performance.now() < until;);
+}
+
+/** Returns a function that draws to a new canvas. */
+export function makeCanvas(device) {
+  const context = document.body.appendChild(document.createElement('canvas')).getContext('webgpu');
+  context.configure({device, format: 'bgra8unorm'});
+  return () => {
+    const encoder = device.createCommandEncoder();
+    const view = context.getCurrentTexture().createView();
+    const colorAttachments = [{view, loadOp: 'clear', storeOp: 'store'}];
+    encoder.beginRenderPass({label: 'draw', colorAttachments}).end();
+    device.queue.submit([encoder.finish()]);
+  };
+}
+
 /** Each dispatch stirs 64 words a workgroup, so that order and count show in the result. */
 export function makeKernel(device, {label, entry = 'stir', rounds = 8} = {}) {
   const module = device.createShaderModule({
