@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: bench/verdicts/run.sh BUILD_DIR [PART]...
-# The parts are doctor, kernel, identical, slower and competing; all by default. They need a GPU.
+# The parts are doctor, kernel, identical, slower, once and competing; all by default. They need a GPU.
 # BENCH_TRIES is how often to try each pair, and BENCH_KEEP a folder to leave the baselines in.
 # BENCH_TRIAL=1 only checks that each part runs.
 set -euo pipefail
@@ -51,6 +51,18 @@ summarise() {
         "  pass \(spread(.scopes[0].old.ns / 1000; 10)) µs, ratio \(spread(.scopes[0].ratio; 1e4))",
         "  \(spread(.new.runs; 1)) rounds, \(spread(.seconds; 10)) s; " +
             "sharing noted in \(map(select(any(.notes[]; .id == "shared"))) | length)"' "$scratch/$1"
+}
+
+part_once() {
+    local try
+    echo "With a small copy that runs once a process (target: no bench runs to its time limit)"
+    for ((try = 1; try <= (tries + 1) / 2; try++)); do
+        pair once "$try" "--copy $steps" "--copy $steps"
+    done
+    jq -rs '"  stopped: " + (group_by(.stopped) | map("\(length) \(.[0].stopped)") | join(", ")) +
+        "; at most \(map(.new.runs) | max) rounds and \(map(.seconds) | max * 10 | round / 10) s",
+        ([.[].scopes[]] | group_by(.name)[] | "  \(.[0].name): " +
+            (group_by(.verdict) | map("\(length) \(.[0].verdict)") | join(", ")))' "$scratch/once"
 }
 
 # pairs NAME NEW_STEPS
@@ -107,7 +119,7 @@ if [[ ! ${BENCH_TRIAL:-} && $("$gpulap" report --json "$scratch/pass.json" | jq 
     exit
 fi
 
-(($#)) || set -- doctor kernel identical slower competing
+(($#)) || set -- doctor kernel identical slower once competing
 for part; do
     case $part in
     doctor) "$gpulap" doctor ;;
@@ -120,6 +132,7 @@ for part; do
         echo "With 1% more work (target: 19 of 20 called slower, in at most 15 s each)"
         pairs slower $(((steps * 101 + 50) / 100))
         ;;
+    once) part_once ;;
     competing) part_competing ;;
     *) echo "No such part: $part" >&2 && exit 2 ;;
     esac

@@ -4,6 +4,7 @@
 #include "compare/gate.h"
 #include "compare/statistics.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static bool fits(const char *pattern, const char *name) {
@@ -47,11 +48,11 @@ static bool any_covers(const lap_evidence *evidence, const lap_patterns *pattern
     return false;
 }
 
-static bool has_scope(const lap_side *side, uint32_t scope) {
+static size_t runs_with_scope(const lap_side *side, uint32_t scope) {
+    size_t runs = 0;
     for (size_t run = 0; side && run < side->runs.count; run++)
-        if (lap_sample_in(&side->runs.items[run], scope))
-            return true;
-    return false;
+        runs += lap_sample_in(&side->runs.items[run], scope) != NULL;
+    return runs;
 }
 
 /* Only one that is known to be short, in most runs. */
@@ -60,7 +61,7 @@ static bool is_tiny(const lap_side *side, uint32_t scope, double limit_ns) {
     for (size_t run = 0; side && run < side->runs.count; run++) {
         const lap_sample *sample = lap_sample_in(&side->runs.items[run], scope);
         seen += sample != NULL;
-        tiny += sample && sample->reason == GPULAP_MEASURED && sample->level.ns < limit_ns;
+        tiny += sample && sample->reason == GPULAP_MEASURED && lap_mean_when_run(sample) < limit_ns;
     }
     return seen == 0 || 2 * tiny > seen;
 }
@@ -77,7 +78,8 @@ static bool list_scopes(const lap_outcome *outcome, lap_comparison *of) {
     const lap_terms *terms = &of->terms;
     of->frame.chosen = is_chosen(outcome, terms, LAP_FRAME_SCOPE);
     for (uint32_t scope = 0; (scope = lap_next_scope(outcome->evidence, scope));) {
-        bool before = has_scope(terms->before, scope), after = has_scope(terms->after, scope);
+        bool before = runs_with_scope(terms->before, scope) > 0;
+        bool after = runs_with_scope(terms->after, scope) > 0;
         if (!before && !after)
             continue;
         if (!is_chosen(outcome, terms, scope)) {
@@ -160,6 +162,59 @@ static bool set_terms(lap_comparison *of, const lap_side *before, const lap_side
     return true;
 }
 
+static bool some_run_has(const lap_side *side, lap_condition condition) {
+    bool any = false;
+    for (size_t run = 0; run < side->runs.count; run++)
+        any |= side->runs.items[run].conditions[condition];
+    return any;
+}
+
+/* One that each old run has, and some new run lacks. */
+static bool find_missing_part(const lap_outcome *outcome, lap_comparison *of) {
+    const lap_scope *scopes = outcome->evidence->scopes.items;
+    const lap_side *before = of->terms.before, *after = of->terms.after;
+    for (uint32_t scope = 0; before && scope < outcome->evidence->scopes.count; scope++)
+        if ((scope == LAP_FRAME_SCOPE || lap_is_part(&scopes[scope])) &&
+            runs_with_scope(before, scope) == before->runs.count &&
+            runs_with_scope(after, scope) < after->runs.count &&
+            !any_covers(outcome->evidence, &outcome->criteria->ignore, scope)) {
+            of->missing_part = scope;
+            return true;
+        }
+    return false;
+}
+
+/* An error in each frame comes more often in a longer run, and is not new for that. */
+static bool has_new_errors(lap_comparison *of) {
+    const lap_side *before = of->terms.before, *after = of->terms.after;
+    bool any = false;
+    for (const lap_run *run = after->runs.items; run < after->runs.items + after->runs.count;
+         run++) {
+        double known = 0;
+        for (size_t index = 0; before && index < before->runs.count; index++) {
+            const lap_run *old = &before->runs.items[index];
+            double longer =
+                old->errors >= old->frames ? (double)run->frames / (double)old->frames : 1;
+            known = fmax(known, ceil((double)old->errors * fmax(longer, 1)));
+        }
+        any |= (double)run->errors > known;
+        if (run->errors > (of->faulty ? of->faulty->errors : 0))
+            of->faulty = run;
+    }
+    return any && before;
+}
+
+static void find_faults(const lap_outcome *outcome, lap_comparison *of) {
+    bool errs = has_new_errors(of), lacks_part = find_missing_part(outcome, of);
+    of->fault = errs                             ? LAP_FAULT_ERRORS
+                : lacks_part                     ? LAP_FAULT_MISSING_PART
+                : of->runs_with[LAP_FAILED_EXIT] ? LAP_FAULT_EXIT
+                : of->runs_with[LAP_CUT_SHORT]   ? LAP_FAULT_CUT_SHORT
+                                                 : LAP_NO_FAULT;
+    of->terms.broken = errs || lacks_part || some_run_has(of->terms.after, LAP_FAILED_EXIT) ||
+                       some_run_has(of->terms.after, LAP_CUT_SHORT);
+}
+
 static void judge_lines(const lap_terms *terms, lap_lines *lines) {
     for (size_t index = 0; index < lines->count; index++)
         lines->items[index].judgement = lap_judge(terms, lines->items[index].scope);
@@ -174,6 +229,14 @@ static void judge(lap_comparison *of) {
         of->counts[kind] = lap_compare_count(of->terms.before, of->terms.after, kind);
 }
 
+/* All of it is within what counts as no change in the frame. */
+static bool is_negligible(const lap_comparison *of, const lap_line *line) {
+    const lap_judgement *own = &line->judgement, *whole = &of->frame.judgement;
+    return of->frame.chosen && own->per_run == whole->per_run &&
+           fmax(own->before.ns.value, own->after.ns.value) <
+               of->terms.margin * fmin(whole->before.ns.value, whole->after.ns.value);
+}
+
 static void add_to_outcome(lap_outcome *outcome, const lap_comparison *of) {
     for (size_t index = 0; index <= of->passes.count; index++) {
         const lap_line *line = lap_judged_line(of, index);
@@ -182,9 +245,9 @@ static void add_to_outcome(lap_outcome *outcome, const lap_comparison *of) {
             continue;
         outcome->resolved |=
             judgement->doubt != LAP_DOUBT_UNMEASURED && judgement->doubt != LAP_DOUBT_TOO_SHORT;
-        outcome->tight &=
-            judgement->exhausted ||
-            (line->gate ? line->gate != LAP_UNDECIDED || line->gap : judgement->tight);
+        outcome->tight &= judgement->exhausted ||
+                          (line->gate ? line->gate != LAP_UNDECIDED || line->gap || of->fault
+                                      : judgement->tight || is_negligible(of, line));
     }
     outcome->measured |= lap_has_times(of) || lap_has_gated_counts(of, outcome->criteria);
     outcome->gate = LAP_MAX(outcome->gate, of->gate);
@@ -205,6 +268,7 @@ bool lap_compare(lap_outcome *outcome, const lap_evidence *evidence, const lap_p
             return false;
         if (!list_scopes(outcome, added))
             return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+        find_faults(outcome, added);
         intervals += added->passes.count + 1;
     }
     for (size_t index = 0; index < outcome->comparisons.count; index++) {

@@ -50,9 +50,10 @@ lap_gate lap_gate_on_count(lap_count_change change);
 typedef enum lap_gap {
     LAP_NO_GAP,
     LAP_GAP_UNTIMED,    /* Many of its frames have no time. */
-    LAP_GAP_MORE_OFTEN, /* It runs in more of the frames, and nothing that holds it is judged. */
+    LAP_GAP_MORE_OFTEN, /* More of the runs have it, and nothing that holds it is judged. */
     LAP_GAP_ADDED,      /* It is new, and nothing that holds it is judged. */
-    LAP_GAP_RARE        /* It is new, and too rare to show in what holds it. */
+    LAP_GAP_RARE,       /* It is new, and too rare to show in a side without totals. */
+    LAP_GAP_START       /* Its warm-up grew, on a side without totals. */
 } lap_gap;
 
 typedef struct lap_line {
@@ -65,6 +66,15 @@ typedef struct lap_line {
 
 typedef LAP_ARRAY(lap_line) lap_lines;
 
+/* Signs that work was left undone, which no gate passes. Of several, the last is given. */
+typedef enum lap_fault {
+    LAP_NO_FAULT,
+    LAP_FAULT_CUT_SHORT,
+    LAP_FAULT_EXIT,
+    LAP_FAULT_MISSING_PART, /* From here on, force does not excuse it. */
+    LAP_FAULT_ERRORS
+} lap_fault;
+
 typedef struct lap_comparison {
     lap_terms terms;
     lap_line frame;
@@ -74,8 +84,15 @@ typedef struct lap_comparison {
     lap_count_row counts[LAP_COUNT_KINDS];
     size_t runs, runs_with[LAP_CONDITION_COUNT], spoiled_runs; /* Of both sides. */
     gpulap_error mismatch;                                     /* Of device or method. */
+    lap_fault fault;
+    uint32_t missing_part; /* With that fault. */
+    const lap_run *faulty; /* The new side's run with the most errors, or NULL. */
     lap_gate gate;
 } lap_comparison;
+
+static inline bool lap_is_barred(const lap_comparison *of, const lap_criteria *criteria) {
+    return of->fault >= (criteria->force ? LAP_FAULT_MISSING_PART : LAP_FAULT_CUT_SHORT);
+}
 
 /* The passes, and at the index after them the frame. */
 static inline const lap_line *lap_judged_line(const lap_comparison *of, size_t index) {

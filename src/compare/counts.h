@@ -16,7 +16,8 @@ typedef enum lap_count_basis {
     LAP_IN_ALL,
     /* For runs of different lengths. */
     LAP_A_FRAME,
-    LAP_IN_SET_UP
+    LAP_IN_SET_UP,
+    LAP_ON_AVERAGE /* Over frames that differ. */
 } lap_count_basis;
 
 typedef struct lap_count_row {

@@ -9,9 +9,10 @@
 
 const gpulap_allocator lap_heap = {0};
 const char *const lap_count_names[] = {"dispatches", "draws", "uploads", "pipelines"};
-const char *const lap_condition_names[] = {"shared", "throttled", "power_capped", "cut_short"};
+const char *const lap_condition_names[] = {"shared", "throttled", "power_capped", "cut_short",
+                                           "failed_exit"};
 
-static void *out_of_memory(gpulap_error *error) {
+void *lap_out_of_memory(gpulap_error *error) {
     return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
 }
 
@@ -20,7 +21,7 @@ lap_evidence *lap_evidence_create(gpulap_error *error) {
     lap_scope *frame = evidence ? LAP_PUSH(&lap_heap, evidence->scopes) : NULL;
     if (!frame) {
         free(evidence);
-        return out_of_memory(error);
+        return lap_out_of_memory(error);
     }
     lap_names_init(&evidence->names, &lap_heap);
     *frame = (lap_scope){.name = "frame", .kind = GPULAP_KIND_GROUP};
@@ -51,6 +52,10 @@ void lap_evidence_destroy(lap_evidence *evidence) {
 uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name, gpulap_kind kind,
                       gpulap_error *error) {
     name = lap_intern(&evidence->names, name, SIZE_MAX);
+    if (lap_lost_names(&evidence->names)) {
+        lap_out_of_memory(error);
+        return 0;
+    }
     lap_scope *scopes = evidence->scopes.items;
     for (uint32_t at = scopes[parent].first_child; at; at = scopes[at].next_sibling)
         if (scopes[at].name == name && scopes[at].kind == kind)
@@ -63,7 +68,7 @@ uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name,
         return 0;
     }
     if (!LAP_RESERVE(&lap_heap, evidence->scopes, (size_t)added + 1)) {
-        out_of_memory(error);
+        lap_out_of_memory(error);
         return 0;
     }
     evidence->scopes.count++;
@@ -88,6 +93,12 @@ bool lap_is_part(const lap_scope *scope) {
     return scope->parent == LAP_FRAME_SCOPE && scope->kind == GPULAP_KIND_GROUP &&
            strncmp(scope->name, part_word, strlen(part_word)) == 0 &&
            isdigit((unsigned char)scope->name[strlen(part_word)]);
+}
+
+uint32_t lap_part_of(const lap_evidence *evidence, uint32_t scope) {
+    while (scope != LAP_FRAME_SCOPE && !lap_is_part(&evidence->scopes.items[scope]))
+        scope = evidence->scopes.items[scope].parent;
+    return scope;
 }
 
 uint32_t lap_next_scope(const lap_evidence *evidence, uint32_t scope) {
@@ -124,7 +135,7 @@ lap_side *lap_add_side(lap_evidence *evidence, const char *label, gpulap_error *
     lap_side *side = copy ? LAP_PUSH(&lap_heap, evidence->sides) : NULL;
     if (!side) {
         free(copy);
-        return out_of_memory(error);
+        return lap_out_of_memory(error);
     }
     *side = (lap_side){.label = copy, .against = evidence->sides.count - 1};
     return side;
@@ -151,7 +162,7 @@ bool lap_add_run(lap_side *side, lap_run *run, lap_method method, gpulap_error *
         lap_fail(error, GPULAP_ERROR_LIMIT, "there are over %d runs", LAP_MAX_RUNS);
     else if ((side->runs.count == 0 || lap_methods_agree(side->method, method, error)) &&
              !(place = LAP_PUSH(&lap_heap, side->runs)))
-        out_of_memory(error);
+        lap_out_of_memory(error);
     if (!place) {
         lap_run_free(run);
         return false;
@@ -164,9 +175,19 @@ bool lap_add_run(lap_side *side, lap_run *run, lap_method method, gpulap_error *
 
 lap_sample *lap_place_sample(lap_run *run, uint32_t scope, gpulap_error *error) {
     if (!LAP_RESERVE(&lap_heap, run->samples, (size_t)scope + 1))
-        return out_of_memory(error);
+        return lap_out_of_memory(error);
     while (run->samples.count <= scope)
         run->samples.items[run->samples.count++] = (lap_sample){0};
     run->samples.items[scope].present = true;
     return &run->samples.items[scope];
+}
+
+bool lap_lacks_totals(const lap_side *side) {
+    const lap_run *run = side && side->runs.count ? side->runs.items : NULL;
+    for (size_t scope = 0; run && scope < run->samples.count; scope++) {
+        const lap_sample *sample = &run->samples.items[scope];
+        if (sample->present && sample->reason == GPULAP_MEASURED)
+            return sample->total.frames == 0;
+    }
+    return false;
 }

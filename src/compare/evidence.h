@@ -3,7 +3,7 @@
 #define LAP_EVIDENCE_H
 
 #include "base/names.h"
-#include "compare/level.h"
+#include "compare/total.h"
 #include "timeline/frame.h"
 
 enum {
@@ -24,8 +24,10 @@ typedef struct lap_scope {
 typedef struct lap_sample {
     bool present;
     gpulap_reason reason; /* Unless GPULAP_MEASURED, the rest is 0. */
-    lap_level level;
-    double blur_ns; /* How far the clock's step, or a fence's bounds, may put the level out. */
+    const char *program;  /* Interned, for the frame or a part; or NULL. */
+    lap_total total;      /* What is judged. */
+    lap_level level;      /* Its typical frame, which explains a change. */
+    double blur_ns; /* How far the clock's step, or a fence's bounds, may put a frame's time out. */
     double calls;   /* In a frame that has any. */
     double absent;  /* The share of the frames that have none. */
     double untimed; /* The share of the others that went without a time. */
@@ -49,11 +51,16 @@ typedef enum lap_condition {
     LAP_THROTTLED,
     LAP_POWER_CAPPED, /* The usual state of many cards under load, so it spoils nothing. */
     LAP_CUT_SHORT,
+    LAP_FAILED_EXIT,
     LAP_CONDITION_COUNT
 } lap_condition;
 
 typedef struct lap_run {
     uint64_t frames;
+    bool has_parts;          /* More than one. */
+    bool cut;                /* gpulap chose its length, which so says nothing of the program. */
+    uint64_t errors;         /* Of validation and of memory, as far as they were watched for. */
+    const char *first_error; /* Interned, or NULL. */
     bool conditions[LAP_CONDITION_COUNT];
     lap_tally tallies[LAP_COUNT_KINDS];
     LAP_ARRAY(lap_sample) samples; /* By scope. Those past the end are absent. */
@@ -91,6 +98,14 @@ extern const char *const lap_condition_names[LAP_CONDITION_COUNT];
 lap_evidence *lap_evidence_create(gpulap_error *error);
 void lap_evidence_destroy(lap_evidence *evidence);
 
+/* Fills in *error, and returns NULL. */
+void *lap_out_of_memory(gpulap_error *error);
+
+/* Whether, for want of memory, different names were made one. */
+static inline bool lap_lost_names(const lap_names *names) {
+    return names->merged > 0 && names->count < LAP_MAX_NAMES;
+}
+
 /* Finds or adds one. */
 uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name, gpulap_kind kind,
                       gpulap_error *error);
@@ -98,6 +113,9 @@ uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name,
 /* The group for a recording's nth part with frames, from 2. No frame time includes it. */
 uint32_t lap_scope_of_part(lap_evidence *evidence, unsigned number, gpulap_error *error);
 bool lap_is_part(const lap_scope *scope);
+
+/* The part that it is in, or LAP_FRAME_SCOPE for the first. */
+uint32_t lap_part_of(const lap_evidence *evidence, uint32_t scope);
 
 /* The one after it in tree order, or 0 at the end. */
 uint32_t lap_next_scope(const lap_evidence *evidence, uint32_t scope);
@@ -117,6 +135,15 @@ static inline const lap_sample *lap_sample_in(const lap_run *run, uint32_t scope
     return scope < run->samples.count && run->samples.items[scope].present
                ? &run->samples.items[scope]
                : NULL;
+}
+
+/* Whether it comes from a baseline that kept each run's typical frame, and no totals. */
+bool lap_lacks_totals(const lap_side *side);
+
+/* The mean time of the frames that have the scope. */
+static inline double lap_mean_when_run(const lap_sample *sample) {
+    return sample->total.frames && sample->absent < 1 ? sample->total.ns / (1 - sample->absent)
+                                                      : sample->level.ns;
 }
 
 static inline bool lap_is_spoiled(const lap_run *run) {

@@ -42,8 +42,9 @@ static lap_gate gate_on_interval(const lap_judgement *judgement, double fail_abo
     const lap_range *ratio = &judgement->ratio;
     if (ratio->low > 1 + fail_above && ratio->value / drift > 1 + fail_above)
         return LAP_FAILED;
-    return ratio->high <= 1 + fail_above && ratio->value * drift <= 1 + fail_above ? LAP_PASSED
-                                                                                   : LAP_UNDECIDED;
+    return judgement->at_most <= 1 + fail_above && ratio->value * drift <= 1 + fail_above
+               ? LAP_PASSED
+               : LAP_UNDECIDED;
 }
 
 /* The nearest judged line whose time includes the scope's, or NULL. */
@@ -66,10 +67,13 @@ static lap_gap gap_in_judged(const lap_comparison *of, const lap_evidence *evide
     const lap_judgement *judgement = &line->judgement;
     if (lap_is_patchy(judgement))
         return LAP_GAP_UNTIMED;
-    return judgement->before.absent - judgement->after.absent > LAP_SPIKE_SHARE &&
-                   !cover_of(of, evidence, line->scope)
-               ? LAP_GAP_MORE_OFTEN
-               : LAP_NO_GAP;
+    if (lap_lacks_totals(of->terms.after) &&
+        judgement->after.warm_up > judgement->before.warm_up + 1)
+        return LAP_GAP_START;
+    double before = (double)judgement->before.runs / (double)of->terms.before->runs.count;
+    double after = (double)judgement->after.runs / (double)of->terms.after->runs.count;
+    return after > 1.5 * before && !cover_of(of, evidence, line->scope) ? LAP_GAP_MORE_OFTEN
+                                                                        : LAP_NO_GAP;
 }
 
 static lap_gap gap_in_added(const lap_comparison *of, const lap_evidence *evidence,
@@ -77,12 +81,14 @@ static lap_gap gap_in_added(const lap_comparison *of, const lap_evidence *eviden
     const lap_line *cover = cover_of(of, evidence, line->scope);
     if (!cover)
         return LAP_GAP_ADDED;
-    /* A rare pass is cut from its cover's time as a spike or as warm-up. */
+    /* A rare pass is cut from its cover's level as a spike or as warm-up. */
     const lap_figure *added = &line->judgement.after, *whole = &cover->judgement.after;
-    double share = (1 - added->absent) / (1 - whole->absent);
-    bool slight = line->judgement.doubt == LAP_DOUBT_TOO_SHORT ||
-                  share * added->ns.value <= fail_above * whole->ns.value;
-    return slight || share > 2 * LAP_SPIKE_SHARE ? LAP_NO_GAP : LAP_GAP_RARE;
+    double whole_ns = whole->ns.value / (cover->judgement.per_run ? whole->frames : 1);
+    return !lap_lacks_totals(of->terms.after) || line->judgement.doubt == LAP_DOUBT_TOO_SHORT ||
+                   added->ns.value <= fail_above * whole_ns ||
+                   (1 - added->absent) / (1 - whole->absent) > 2 * LAP_SPIKE_SHARE
+               ? LAP_NO_GAP
+               : LAP_GAP_RARE;
 }
 
 static void gate_times(lap_comparison *of, const lap_evidence *evidence,
@@ -123,7 +129,7 @@ void lap_apply_gates(lap_comparison *of, const lap_evidence *evidence,
         gate_times(of, evidence, criteria);
     if (lap_gates_counts(criteria))
         gate_counts(of, criteria);
-    /* What a crashed program never ran was not measured. */
-    if (of->gate == LAP_PASSED && of->runs_with[LAP_CUT_SHORT] && !criteria->force)
+    /* What a broken program never ran was not measured. */
+    if (of->gate == LAP_PASSED && lap_is_barred(of, criteria))
         of->gate = LAP_UNDECIDED;
 }

@@ -1,4 +1,4 @@
-/* One figure for a run of times: their mean, without warm-up and with lone spikes cut down. A
+/* The typical time of a run: its mean, without warm-up and with lone spikes cut down. A
  * median would be blind to whichever of a program's phases is the shorter. */
 #ifndef LAP_LEVEL_H
 #define LAP_LEVEL_H

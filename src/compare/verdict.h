@@ -20,6 +20,11 @@ typedef enum lap_doubt {
     LAP_DOUBT_ONE_RUN,
     LAP_DOUBT_SESSIONS,
     LAP_DOUBT_COARSE,
+    LAP_DOUBT_SPIKES,
+    LAP_DOUBT_LENGTHS,
+    LAP_DOUBT_REFERENCE,
+    LAP_DOUBT_NO_TOTALS,
+    LAP_DOUBT_BROKEN,
     LAP_DOUBT_DRIFT,
     LAP_DOUBT_TOO_SHORT,
     LAP_DOUBT_FEW_FRAMES,
@@ -36,6 +41,16 @@ typedef enum lap_design {
     LAP_ONE_RUN      /* On one side or both. */
 } lap_design;
 
+/* What accounts for most of a change. */
+typedef enum lap_cause {
+    LAP_NO_CAUSE,
+    LAP_BY_TYPICAL_FRAME,
+    LAP_BY_SLOW_FRAMES,
+    LAP_BY_START,
+    LAP_BY_SHARE_OF_FRAMES, /* That it runs in. */
+    LAP_BY_LENGTH
+} lap_cause;
+
 /* How two sides are judged. */
 typedef struct lap_terms {
     const lap_side *before, *after;
@@ -44,6 +59,7 @@ typedef struct lap_terms {
     double margin;      /* A change within this share is no change. */
     double allowance;   /* For what the runs cannot show. It widens each interval by this share. */
     lap_doubt veto;     /* Stands in place of every verdict. */
+    bool broken;        /* The new side may have left work undone, so nothing is called faster. */
     bool keeps_spoiled; /* They are too many to leave out. */
 } lap_terms;
 
@@ -53,7 +69,12 @@ typedef struct lap_range {
 } lap_range;
 
 typedef struct lap_figure {
-    lap_range ns;
+    lap_range ns;                  /* Total time, for a frame or for a run. */
+    double least_ns, most_ns;      /* Of the runs. */
+    double frames;                 /* In a run. */
+    double typical_ns;             /* The median of the frames that have it. */
+    double start_ns;               /* What warm-up adds to a run. */
+    double warm_up;                /* In frames. */
     double calls, absent, untimed; /* As in a sample. */
     size_t runs;
 } lap_figure;
@@ -61,7 +82,12 @@ typedef struct lap_figure {
 typedef struct lap_judgement {
     lap_figure before, after;
     lap_range ratio; /* New over old. */
+    /* Its upper bound, were it the only interval. That is enough for a gate, which passes only if
+     * every bound is low, and so takes no more risk for having many. */
+    double at_most;
+    bool per_run; /* The new runs have more frames, so the times are for a whole run. */
     lap_verdict verdict;
+    lap_cause cause; /* If it is faster or slower. */
     lap_doubt doubt;
     gpulap_reason reason; /* With LAP_DOUBT_UNMEASURED. */
     double drift;         /* The share by which times clearly moved while they were taken, or 0. */
@@ -72,10 +98,10 @@ typedef struct lap_judgement {
 
 lap_judgement lap_judge(const lap_terms *terms, uint32_t scope);
 
-/* The frames without a time may be the slow ones, and are too many to have been cut as spikes. */
+/* The frames without a time may be the slow ones: they are many, or more than they were. */
 static inline bool lap_is_patchy(const lap_judgement *judgement) {
-    return judgement->before.untimed > LAP_SPIKE_SHARE ||
-           judgement->after.untimed > LAP_SPIKE_SHARE;
+    double before = judgement->before.untimed, after = judgement->after.untimed;
+    return before > 0.1 || after > 0.1 || after > before + 0.03;
 }
 
 /* The sample, if it is one that the verdict rests on. */

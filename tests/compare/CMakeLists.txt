@@ -1,7 +1,7 @@
-add_library(compare_chance STATIC chance.c)
+add_library(compare_chance STATIC chance.c made_up.c)
 target_link_libraries(compare_chance PUBLIC gpulap-verdicts PkgConfig::cmocka)
 
-foreach(name kernel opinion simulation statistics)
+foreach(name gate_simulation kernel opinion simulation statistics)
   add_executable(test_verdicts_${name} test_${name}.c)
   target_link_libraries(test_verdicts_${name} PRIVATE compare_chance)
   add_test(NAME verdicts_${name} COMMAND test_verdicts_${name})
@@ -13,7 +13,7 @@ target_link_libraries(test_verdicts_device_kernel PRIVATE bench_workload PkgConf
 target_include_directories(test_verdicts_device_kernel PRIVATE "${PROJECT_SOURCE_DIR}/bench")
 add_test(NAME verdicts_device_kernel COMMAND test_verdicts_device_kernel)
 
-foreach(name baselines bench compare doctor endings forms gate)
+foreach(name baselines bench broken compare counts doctor endings forms gate references totals)
   add_test(NAME verdicts_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${PROJECT_BINARY_DIR}")
 endforeach()

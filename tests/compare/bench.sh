@@ -39,6 +39,14 @@ shows 'class="spread"' page.html
 exits 0 bench --baseline base.json --fail-on-more all 'bench-pass 2 5'
 exits 3 bench --json --baseline base.json --fail-on-more pipelines 'bench-pass 1 2; bench-pass 1 3'
 holds '.counts.pipelines.new == 2 and [.added[].path] == ["part 2", "part 2 / churn"]'
+cp base.json before.json
+for _ in 1 2; do
+    exits 3 bench --baseline base.json --save ./base.json --fail-on-more all 'bench-pass 1 9'
+    cmp base.json before.json || fail "a regression replaced the baseline"
+done
+shows 'these runs are saved in ./base.json.rejected' err
+exits 0 bench --baseline base.json.rejected --save base.json.rejected --fail-on-more all 'bench-pass 1 5'
+holds '.commands[0].runs[0].frames == 5' base.json.rejected
 refuses 1 'detail spans and detail laps' bench --baseline base.json --detail laps 'bench-pass 1 5'
 exits 0 bench --json --rounds 1 --detail dispatches 'bench-pass 1 20' 'bench-pass 1 20'
 holds '[.scopes[].kind] == ["compute", "dispatches"] and .frame.low != null'

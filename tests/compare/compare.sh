@@ -26,10 +26,10 @@ holds 'pass("blur").verdict == "same"'
 exits 0 compare --json old b.json
 holds '.design == "one-run" and pass("blur").verdict == "slower"'
 
-# Warm-up and spikes are no change, and a change in one phase is.
-recording cold.json '{blur: (if . < 3 then 9e6 - 2e6 * . elif . == 20 then 5e7 else 1e6 end)}'
+# The start counts, and so does a change in one phase.
+recording cold.json '{blur: (if . < 3 then 9e6 - 2e6 * . else 1e6 end)}'
 exits 0 compare --json cold.json a.json
-holds '(pass("blur").ratio | near(1)) and noted("warm-up")'
+holds '(pass("blur").ratio | near(40 / 58)) and noted("warm-up")'
 runs phased '{blur: (if . < 4 then 3e6 else 1e6 end)}'
 runs phased-slower '{blur: (if . < 4 then 4e6 else 1e6 end)}'
 exits 0 compare --json phased phased-slower
@@ -102,7 +102,7 @@ exits 4 compare --fail-above 50% --ignore frame 100.json torn.json
 # Twice the frames, each of half the work, is no gain.
 recording halved.json '{blur: 5e5}' '{frames: 80}'
 exits 0 compare --json a.json halved.json
-holds 'noted("frames-differ")'
+holds 'noted("frames-differ") and (pass("blur") | .basis == "run" and (.ratio | near(1)))'
 
 mkdir empty
 echo words >words.json

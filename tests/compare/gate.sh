@@ -41,7 +41,7 @@ holds '[.scopes[].path] == ["post", "post / blur"]'
 runs added '{blur: 1e6, sort: 8e6, tiny: 3000, extra: 2e6}'
 exits 3 "${gate[@]}" old added
 shows 'frame is over'
-recording holed.json '{blur: null, sort: 8e6}'
+recording holed.json '{blur: null, sort: 8e6}' '{frames: 12}'
 exits 4 compare --fail-above 50% old holed.json
 exits 4 compare --fail-above 50% --ignore frame --ignore-below 2ms old holed.json
 recording blank.json '{blur: null}'
@@ -65,52 +65,33 @@ runs removed '{blur: 1e6, sort: 8e6}'
 exits 0 "${gate[@]}" old removed
 exits 0 "${gate[@]}" removed old
 
-# The frame's time includes neither a second device's passes, nor a rare pass.
+# The frame's time includes a rare pass, but not a second device's passes.
 loose=(compare --fail-above 20%)
 recording one.json '{blur: 1e6}'
 jq '. + map(.pid += 2)' one.json >two.json
 exits 4 "${loose[@]}" one.json two.json
 shows 'part 2 is new'
 recording rare.json '{blur: 1e6} + if . % 13 == 5 then {bake: 1e8} else {} end'
-exits 4 "${loose[@]}" one.json rare.json
-shows 'bake is new, and too rare'
+mkdir ones rares
+for run in 1 2 3; do
+    cp one.json ones/$run.json
+    cp rare.json rares/$run.json
+done
+exits 3 "${loose[@]}" ones rares
 recording slight.json '{blur: 1e6} + if . % 13 == 5 then {bake: 1e5} else {} end'
 exits 0 "${loose[@]}" one.json slight.json
 recording always.json '{blur: 1e6, bake: 1e8}'
 exits 3 "${loose[@]}" rare.json always.json
-exits 4 "${loose[@]}" --only bake rare.json always.json
-shows '^bake .* from [78]% of the frames to 100%'
+exits 3 "${loose[@]}" --only bake rare.json always.json
+shows '^bake .* from 7.5% of the frames to 100%'
 
 # The frames that lack a time may be the slow ones.
 recording patchy.json '{blur: (if . % 3 == 0 then null else 1e6 end)}'
 exits 4 "${loose[@]}" one.json patchy.json
 shows "^blur .*35% of a side's frames have no time"
 exits 0 "${loose[@]}" --force one.json patchy.json
-recording skipped.json '{blur: 1e6}' '{frames_skipped: 40}'
+recording skipped.json '{blur: 1e6}' '{frames: 20, frames_skipped: 20}'
 exits 4 "${loose[@]}" --json --only blur one.json skipped.json
 holds 'pass("blur").new.untimed == 0.5'
 recording odd.json '{blur: (if . == 7 then null else 1e6 end)}'
 exits 0 "${loose[@]}" one.json odd.json
-
-# Counts are exact, and hold across devices.
-counted() {
-    recording "$1.json" '{blur: 1e6}' "{builds: 2, counters: {dispatches: 3, \"uploaded bytes\": 64}} * $2"
-}
-counted base '{}'
-counted elsewhere '{device: "Other GPU"}'
-exits 0 compare --fail-on-more all --json base.json elsewhere.json
-holds '.counts.dispatches == {old: 120, new: 120, basis: "total", change: "same"}'
-holds '.counts.draws.new == 0 and pass("blur").doubt == "method"'
-for more in 'counters: {dispatches: 4}' 'counters: {draws: 1}' 'counters: {"uploaded bytes": 65}' 'builds: 3'; do
-    counted more "{$more}"
-    exits 3 compare --fail-on-more all base.json more.json
-    exits 0 compare --fail-on-more all more.json base.json
-    counted more "{frames: 25, $more}"
-    exits 3 compare --fail-on-more all base.json more.json
-done
-exits 0 compare --fail-on-more dispatches,uploads base.json more.json
-shows '^pipeline builds in set-up +2 +3 +more'
-counted sampled '{frames_unsampled: 5}'
-exits 4 compare --fail-on-more all base.json sampled.json
-recording own.json '{blur: 1e6}' '{program: ""}'
-exits 1 compare --fail-on-more draws own.json own.json

@@ -14,6 +14,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Starts again as a job of the queue. */
@@ -70,23 +71,41 @@ static bool save(const lap_bench *bench, const char *path) {
     return lap_write_output(path, LAP_BASELINE_FILE, print_baseline, bench) != NULL;
 }
 
-/* What an interruption left must not replace a whole baseline. */
-static bool save_aside(const lap_bench *bench) {
+static bool save_aside(const lap_bench *bench, const char *ending, const char *what) {
     char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%s.interrupted", bench->options->save);
-    return save(bench, path) && lap_complain(true, "the rounds so far are saved in %s", path);
+    snprintf(path, sizeof path, "%s.%s", bench->options->save, ending);
+    return save(bench, path) && lap_complain(true, "%s are saved in %s", what, path);
 }
 
-static int present(const lap_bench *bench) {
+static bool saves_over_baseline(const lap_bench_options *options) {
+    struct stat old, new;
+    return options->baseline && stat(options->baseline, &old) == 0 &&
+           stat(options->save, &new) == 0 && old.st_dev == new.st_dev &&old.st_ino == new.st_ino;
+}
+
+/* Neither what an interruption left, nor what the gate did not pass, may replace a baseline. */
+static bool keep_runs(const lap_bench *bench, bool accepted) {
+    const lap_bench_options *options = bench->options;
+    if (!options->save)
+        return true;
+    if (bench->interruption)
+        return save_aside(bench, "interrupted", "the rounds so far");
+    if (!accepted && saves_over_baseline(options))
+        return save_aside(bench, "rejected", "the baseline stays as it was, and these runs");
+    return save(bench, options->save);
+}
+
+static int conclude(const lap_bench *bench) {
     const lap_judging *judging = &bench->options->judging;
     lap_outcome outcome;
     gpulap_error error;
+    bool judged = lap_compare(&outcome, bench->evidence, &bench->pairs, &judging->criteria, &error);
+    bool saved = keep_runs(bench, judged && outcome.measured && outcome.gate <= LAP_PASSED);
     int status =
-        lap_compare(&outcome, bench->evidence, &bench->pairs, &judging->criteria, &error)
-            ? lap_present(&(lap_result){&outcome, bench->ending, bench->elapsed_ns}, judging)
-            : lap_complain(EXIT_FAILURE, "%s", error.message);
+        judged ? lap_present(&(lap_result){&outcome, bench->ending, bench->elapsed_ns}, judging)
+               : lap_complain(EXIT_FAILURE, "%s", error.message);
     lap_outcome_free(&outcome);
-    return status;
+    return saved ? status : EXIT_FAILURE;
 }
 
 static int run(lap_bench *bench) {
@@ -98,10 +117,7 @@ static int run(lap_bench *bench) {
         return EXIT_FAILURE;
     if (bench->rounds == 0)
         return lap_complain(EXIT_FAILURE, "interrupted before the first round was over");
-    bool saved =
-        !options->save || (bench->interruption ? save_aside(bench) : save(bench, options->save));
-    int status = present(bench);
-    return saved ? status : EXIT_FAILURE;
+    return conclude(bench);
 }
 
 int lap_bench_command(int argc, char **argv) {

@@ -1,6 +1,7 @@
 #include "cli/compare/baseline.h"
 
 #include "base/error.h"
+#include "compare/parts.h"
 #include "recording/format.h"
 
 #include <math.h>
@@ -19,6 +20,8 @@ typedef struct reading {
     lap_evidence *evidence;
     LAP_ARRAY(uint32_t) scopes; /* The evidence's number for each of the file's. */
     size_t samples;             /* That room has been made for. */
+    size_t timed_samples;
+    bool has_totals;
     gpulap_error *error;
 } reading;
 
@@ -102,16 +105,51 @@ static gpulap_reason reason_named(const char *name) {
     return reason;
 }
 
+static double amount_if_any(reading *reader, yajl_val object, const char *key) {
+    return member(object, key) ? amount_of(reader, object, key) : NAN;
+}
+
+static const char *name_of(reading *reader, yajl_val object, const char *key) {
+    return lap_intern(&reader->evidence->names, text_of(reader, object, key), SIZE_MAX);
+}
+
+static const char *name_if_any(reading *reader, yajl_val object, const char *key) {
+    return member(object, key) ? name_of(reader, object, key) : NULL;
+}
+
+static void read_total(reading *reader, yajl_val object, lap_total *total) {
+    total->frames = whole_of(reader, object, "frames", UINT32_MAX);
+    require(reader, total->frames > 0, "frames", "must be above 0");
+    total->ns = amount_of(reader, object, "ns");
+    total->start_ns = amount_of(reader, object, "start_ns");
+    total->slowest_ns = amount_of(reader, object, "slowest_ns");
+    total->ceases = flag_of(reader, object, "ceases");
+    total->stamps_ns = amount_if_any(reader, object, "stamps_ns");
+    total->unseen_ns = fmax(amount_if_any(reader, object, "unseen_ns"), 0);
+    read_times(reader, object, "stretches", total->stretches, LAP_STRETCHES);
+    list last = list_of(reader, object, "last", 0, LAP_LAST_FRAMES);
+    for (; total->last_count < last.count; total->last_count++)
+        total->last[total->last_count] =
+            (float)amount_in(reader, last.items[total->last_count], "last");
+}
+
 static void read_sample(reading *reader, yajl_val object, lap_run *run) {
     uint32_t scope = reader->scopes.items[whole_of(reader, object, "scope", reader->scopes.count)];
     require(reader, !lap_sample_in(run, scope), "scope", "comes twice in one run");
     lap_sample *sample = failed(reader) ? NULL : lap_place_sample(run, scope, reader->error);
     if (!sample)
         return;
+    sample->program = name_if_any(reader, object, "program");
     if (member(object, "reason")) {
         sample->reason = reason_named(text_of(reader, object, "reason"));
         return;
     }
+    yajl_val total = member(object, "total");
+    require(reader, reader->timed_samples++ == 0 || reader->has_totals == (total != NULL), "total",
+            "must be in every sample that has a time, or in none");
+    reader->has_totals = total != NULL;
+    if (total)
+        read_total(reader, total, &sample->total);
     sample->level.ns = amount_of(reader, object, "ns");
     sample->blur_ns = amount_of(reader, object, "blur_ns");
     sample->calls = amount_of(reader, object, "calls");
@@ -123,12 +161,11 @@ static void read_sample(reading *reader, yajl_val object, lap_run *run) {
     read_times(reader, object, "quantiles", sample->level.quantiles, LAP_QUANTILES);
 }
 
-static double amount_if_any(reading *reader, yajl_val object, const char *key) {
-    return member(object, key) ? amount_of(reader, object, key) : NAN;
-}
-
 static lap_run read_run(reading *reader, yajl_val object) {
     lap_run run = {.frames = whole_of(reader, object, "frames", UINT32_MAX)};
+    run.cut = flag_of(reader, object, "cut");
+    run.errors = member(object, "errors") ? whole_of(reader, object, "errors", SIZE_MAX / 2) : 0;
+    run.first_error = name_if_any(reader, object, "first_error");
     for (lap_condition condition = 0; condition < LAP_CONDITION_COUNT; condition++)
         run.conditions[condition] = flag_of(reader, object, lap_condition_names[condition]);
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
@@ -140,10 +177,6 @@ static lap_run read_run(reading *reader, yajl_val object) {
     for (size_t index = 0; index < samples.count && !failed(reader); index++)
         read_sample(reader, samples.items[index], &run);
     return run;
-}
-
-static const char *name_of(reading *reader, yajl_val object, const char *key) {
-    return lap_intern(&reader->evidence->names, text_of(reader, object, key), SIZE_MAX);
 }
 
 static void read_side(reading *reader, yajl_val object, size_t first, size_t sides) {
@@ -167,7 +200,9 @@ static void read_side(reading *reader, yajl_val object, size_t first, size_t sid
         reader->samples += run.samples.count;
         require(reader, reader->samples <= MAX_SAMPLES, "runs",
                 "times its scopes is over 2,000,000");
-        lap_add_run(side, &run, method, reader->error);
+        if (!failed(reader) && lap_match_parts(reader->evidence, side, &run, reader->error))
+            lap_add_run(side, &run, method, reader->error);
+        lap_run_free(&run);
     }
 }
 

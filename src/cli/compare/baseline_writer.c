@@ -27,10 +27,33 @@ static void close_line(lap_json *json) {
     json->indented = true;
 }
 
+static void put_total(lap_json *json, const lap_total *total) {
+    double last[LAP_LAST_FRAMES];
+    for (size_t index = 0; index < total->last_count; index++)
+        last[index] = roundf(total->last[index]);
+    lap_json_open_object(json, "total");
+    lap_json_whole(json, "frames", (int64_t)total->frames);
+    lap_json_real(json, "ns", total->ns);
+    lap_json_real(json, "start_ns", rounded(total->start_ns));
+    lap_json_real(json, "slowest_ns", rounded(total->slowest_ns));
+    if (total->ceases)
+        lap_json_flag(json, "ceases", true);
+    if (!isnan(total->stamps_ns))
+        lap_json_real(json, "stamps_ns", rounded(total->stamps_ns));
+    if (total->unseen_ns > 0)
+        lap_json_real(json, "unseen_ns", rounded(total->unseen_ns));
+    put_times(json, "stretches", total->stretches, LAP_STRETCHES);
+    put_times(json, "last", last, total->last_count);
+    lap_json_close_object(json);
+}
+
 static void put_sample(lap_json *json, uint32_t scope, const lap_sample *sample) {
     open_line(json, NULL);
     lap_json_whole(json, "scope", scope);
+    if (sample->program && *sample->program)
+        lap_json_text(json, "program", sample->program);
     if (sample->reason == GPULAP_MEASURED) {
+        put_total(json, &sample->total);
         lap_json_real(json, "ns", rounded(sample->level.ns));
         lap_json_real(json, "blur_ns", rounded(sample->blur_ns));
         lap_json_real(json, "calls", rounded(sample->calls));
@@ -51,6 +74,12 @@ static void put_sample(lap_json *json, uint32_t scope, const lap_sample *sample)
 static void put_run(lap_json *json, const lap_run *run) {
     lap_json_open_object(json, NULL);
     lap_json_whole(json, "frames", (int64_t)run->frames);
+    if (run->cut)
+        lap_json_flag(json, "cut", true);
+    if (run->errors)
+        lap_json_whole(json, "errors", (int64_t)run->errors);
+    if (run->first_error)
+        lap_json_text(json, "first_error", run->first_error);
     for (lap_condition condition = 0; condition < LAP_CONDITION_COUNT; condition++)
         if (run->conditions[condition])
             lap_json_flag(json, lap_condition_names[condition], true);

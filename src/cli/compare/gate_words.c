@@ -9,12 +9,13 @@ static lap_words line_against_gate(const lap_outcome *outcome, const lap_compari
     lap_words path = lap_scope_path(outcome->evidence, line->scope);
     double percent = 100 * outcome->criteria->fail_above;
     if (line->gate == LAP_FAILED)
-        return lap_say("%s is over %g%% slower (%s to %s)", path.text, percent,
-                       lap_change_text(judgement->ratio.low).text,
-                       lap_change_text(judgement->ratio.high).text);
+        return lap_say("%s is over %g%% slower%s (%s)", path.text, percent,
+                       judgement->per_run ? " over a whole run" : "",
+                       lap_interval_text(judgement->ratio).text);
     static const char *const gaps[] = {
         [LAP_GAP_UNTIMED] = "has no time in too many frames, which may be the slow ones",
-        [LAP_GAP_MORE_OFTEN] = "runs in more of the frames than it did",
+        [LAP_GAP_MORE_OFTEN] = "is in more of the runs than it was",
+        [LAP_GAP_START] = "has a longer warm-up, whose time the baseline lacks; save it again",
         [LAP_GAP_ADDED] = "is new, and is in no time that the gate covers; --ignore accepts it",
         [LAP_GAP_RARE] = "is new, and too rare to show in a frame's time; --ignore accepts it"};
     if (line->gap)
@@ -23,12 +24,31 @@ static lap_words line_against_gate(const lap_outcome *outcome, const lap_compari
         return lap_say("a trace has no frames; --ignore frame gates on its passes alone");
     if (judgement->doubt >= LAP_DOUBT_DRIFT || isnan(judgement->ratio.high))
         return lap_say("%s: %s", path.text, lap_reason_text(&of->terms, judgement).text);
-    return lap_say("%s may be over %g%% slower (%s to %s)", path.text, percent,
-                   lap_change_text(judgement->ratio.low).text,
-                   lap_change_text(judgement->ratio.high).text);
+    return lap_say("%s may be over %g%% slower (%s)%s", path.text, percent,
+                   lap_interval_text(judgement->ratio).text,
+                   judgement->doubt == LAP_DOUBT_NO_TOTALS
+                       ? "; the baseline has no totals, so save it again"
+                       : "");
+}
+
+lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of) {
+    static const char *const faults[] = {[LAP_NO_FAULT] = "",
+                                         [LAP_FAULT_CUT_SHORT] = "a recording is cut short",
+                                         [LAP_FAULT_EXIT] = "the program failed"};
+    if (of->fault == LAP_FAULT_ERRORS)
+        return lap_say("the new side has new WebGPU errors%s%s",
+                       of->faulty->first_error ? ": " : "",
+                       of->faulty->first_error ? of->faulty->first_error : "");
+    if (of->fault != LAP_FAULT_MISSING_PART)
+        return lap_say("%s", faults[of->fault]);
+    return lap_say("%s is missing from the new side",
+                   of->missing_part ? lap_scope_name(outcome->evidence, of->missing_part)
+                                    : "the first part");
 }
 
 static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison *of) {
+    if (of->gate == LAP_UNDECIDED && lap_is_barred(of, outcome->criteria))
+        return lap_fault_text(outcome, of);
     if (of->gate == LAP_NOTHING_MEASURED)
         return lap_say("nothing that it covers was measured on both sides");
     for (size_t index = 0; index <= of->passes.count; index++)
@@ -43,10 +63,14 @@ static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison
             return lap_say("%s %s", lap_count_names[kind],
                            change == LAP_MORE     ? "rose"
                            : change == LAP_VARIES ? "vary between runs, or with their length"
-                                                  : "were not counted on both sides");
+                                                  : "were not counted, or not all, on both sides");
     }
-    return of->unmatched ? lap_say("no pass on both sides matches --only '%s'", of->unmatched)
-                         : lap_say("a recording is cut short");
+    return lap_say("no pass on both sides matches --only '%s'", of->unmatched);
+}
+
+static bool lacks_totals(const lap_outcome *outcome) {
+    const lap_terms *terms = &outcome->comparisons.items[0].terms;
+    return lap_lacks_totals(terms->after);
 }
 
 lap_words lap_gate_text(const lap_outcome *outcome) {
@@ -56,8 +80,8 @@ lap_words lap_gate_text(const lap_outcome *outcome) {
     if (outcome->gate == LAP_PASSED && criteria->fail_above < 0)
         return lap_say("Gate passed: no gated count rose.");
     if (outcome->gate == LAP_PASSED)
-        return lap_say("Gate passed: the intervals exclude a slowdown of over %g%%%s.",
-                       100 * criteria->fail_above,
+        return lap_say("Gate passed: with 99%% confidence, nothing is over %g%% slower%s%s.",
+                       100 * criteria->fail_above, lacks_totals(outcome) ? " after warm-up" : "",
                        lap_gates_counts(criteria) ? ", and no gated count rose" : "");
     const lap_comparison *worst = outcome->comparisons.items;
     while (worst->gate != outcome->gate)

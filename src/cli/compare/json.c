@@ -6,15 +6,19 @@
 
 #include <math.h>
 
-static void put_figure(lap_json *json, const char *key, const lap_figure *figure) {
+static void put_figure(lap_json *json, const char *key, const lap_figure *figure, bool per_run) {
     if (isnan(figure->ns.value)) {
         lap_json_text(json, key, NULL);
         return;
     }
     lap_json_open_object(json, key);
-    lap_json_real(json, "ns", figure->ns.value);
-    lap_json_real(json, "low_ns", figure->ns.low);
-    lap_json_real(json, "high_ns", figure->ns.high);
+    double frames = per_run ? figure->frames : 1;
+    lap_json_real(json, "ns", figure->ns.value / frames);
+    lap_json_real(json, "low_ns", figure->ns.low / frames);
+    lap_json_real(json, "high_ns", figure->ns.high / frames);
+    lap_json_real(json, "frames", figure->frames);
+    lap_json_real(json, "typical_ns", figure->typical_ns);
+    lap_json_real(json, "start_ns", figure->start_ns);
     lap_json_real(json, "calls", figure->calls);
     lap_json_real(json, "absent", figure->absent);
     lap_json_real(json, "untimed", figure->untimed);
@@ -27,9 +31,12 @@ static void put_verdict(lap_json *json, const lap_terms *terms, const lap_line *
     lap_json_real(json, "ratio", judgement->ratio.value);
     lap_json_real(json, "low", judgement->ratio.low);
     lap_json_real(json, "high", judgement->ratio.high);
+    lap_json_real(json, "at_most", judgement->at_most);
     lap_json_text(json, "verdict", terms->before ? lap_verdict_name(judgement->verdict) : NULL);
     lap_json_text(json, "reason", judgement->doubt ? lap_reason_text(terms, judgement).text : NULL);
     lap_json_text(json, "doubt", lap_doubt_name(judgement->doubt));
+    lap_json_text(json, "cause", lap_cause_name(judgement->cause));
+    lap_json_text(json, "basis", judgement->per_run ? "run" : "frame");
 }
 
 /* Without terms, it is on one side only. */
@@ -45,8 +52,8 @@ static void put_line(lap_json *json, const char *key, const lap_evidence *eviden
     if (terms)
         put_verdict(json, terms, line);
     lap_json_text(json, "gate", lap_gate_name(line->gate));
-    put_figure(json, "old", &line->judgement.before);
-    put_figure(json, "new", &line->judgement.after);
+    put_figure(json, "old", &line->judgement.before, line->judgement.per_run);
+    put_figure(json, "new", &line->judgement.after, line->judgement.per_run);
     lap_json_close_object(json);
 }
 
@@ -71,7 +78,7 @@ static void put_side(lap_json *json, const char *key, const lap_side *side) {
 }
 
 static void put_counts(lap_json *json, const lap_comparison *comparison) {
-    static const char *const bases[] = {"total", "frame", "set-up"};
+    static const char *const bases[] = {"total", "frame", "set-up", "frame"};
     lap_json_open_object(json, "counts");
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         const lap_count_row *count = &comparison->counts[kind];
@@ -96,6 +103,7 @@ static void put_note(void *json, const char *id, const char *message) {
 static void put_comparison(lap_json *json, const lap_outcome *outcome, const lap_comparison *of) {
     static const char *const designs[] = {"alone", "interleaved", "apart", "one-run"};
     const lap_terms *terms = &of->terms;
+    lap_json_text(json, "summary", lap_headline(outcome, of).text);
     put_lines(json, "scopes", outcome->evidence, terms, &of->passes);
     put_line(json, "frame", outcome->evidence, terms, &of->frame);
     put_lines(json, "added", outcome->evidence, NULL, &of->added);

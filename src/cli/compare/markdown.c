@@ -71,6 +71,7 @@ void lap_print_verdict_markdown(FILE *file, const lap_result *result) {
         put_line(file, index ? "\n### " : "### ", each->terms.after->label, "");
         if (each->terms.before)
             put_line(file, " against ", each->terms.before->label, "");
+        put_line(file, "\n\n", lap_headline(outcome, each).text, "");
         put_line(file, "\n\nDevice: ", lap_method_text(each).text, "\n");
         document out = {.file = file, .comparison = each};
         lap_each_row(outcome, each, put_row, &out);

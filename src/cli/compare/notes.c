@@ -56,48 +56,56 @@ static void note_conditions(listener to, const lap_comparison *of) {
         [LAP_POWER_CAPPED] = {"power-capped", "The GPU was at its power limit",
                               "Its clocks then depend on the work, so one pass can slow another."},
         [LAP_CUT_SHORT] = {"cut-short", "The recording is cut short, or the device was lost,",
-                           "A gate does not pass on that unless it is forced."}};
+                           "A gate does not pass on that unless it is forced."},
+        [LAP_FAILED_EXIT] = {"failed-exit", "The program ended with a failure or on a signal",
+                             "A gate does not pass on that unless it is forced."}};
     for (lap_condition condition = 0; condition < LAP_CONDITION_COUNT; condition++)
         if (of->runs_with[condition])
             NOTE(to, notes[condition].id, "%s in %zu of %zu run%s. %s", notes[condition].what,
                  of->runs_with[condition], of->runs, lap_plural(of->runs), notes[condition].sequel);
 }
 
-static size_t longest_warm_up(const lap_side *side) {
-    size_t longest = 0;
-    for (size_t run = 0; side && run < side->runs.count; run++) {
-        const lap_sample *frame = lap_sample_in(&side->runs.items[run], LAP_FRAME_SCOPE);
-        longest = LAP_MAX(longest, frame ? frame->level.warm_up : 0);
-    }
-    return longest;
-}
-
-/* 0 if its runs differ. */
-static uint64_t frames_in_each_run(const lap_side *side) {
-    for (size_t run = 1; run < side->runs.count; run++)
-        if (side->runs.items[run].frames != side->runs.items[0].frames)
-            return 0;
-    return side->runs.items[0].frames;
+static void note_faults(listener to, const lap_outcome *outcome, const lap_comparison *of) {
+    if (of->faulty)
+        NOTE(to, "errors",
+             "A run of %s had %" PRIu64
+             " WebGPU error%s, and work that is rejected takes no time.%s%s",
+             of->terms.after->label, of->faulty->errors, lap_plural(of->faulty->errors),
+             of->faulty->first_error ? " The first: " : "",
+             of->faulty->first_error ? of->faulty->first_error : "");
+    if (of->fault == LAP_FAULT_MISSING_PART)
+        NOTE(to, "missing-part", "No gate passes, since %s.", lap_fault_text(outcome, of).text);
 }
 
 static void note_frames(listener to, const lap_comparison *of) {
-    uint64_t after = frames_in_each_run(of->terms.after);
-    uint64_t before = of->terms.before ? frames_in_each_run(of->terms.before) : after;
-    if (of->frame.judgement.reason == GPULAP_REASON_NO_FRAMES)
+    const lap_judgement *frame = &of->frame.judgement;
+    double before = round(frame->before.frames), after = round(frame->after.frames);
+    if (frame->reason == GPULAP_REASON_NO_FRAMES)
         NOTE(to, "no-frames",
              "A trace has no frames, so a time is that of one outermost scope, however often it "
              "ran.");
-    else if (before && after && before != after)
-        NOTE(to, "frames-differ",
-             "A run went from %" PRIu64 " frame%s to %" PRIu64 ". If its work is only divided "
-             "differently, figures for a frame do not compare.",
-             before, lap_plural(before), after);
+    else if (fabs(after - before) > 0.05 * fmin(before, after))
+        NOTE(to, "frames-differ", "A run went from %.0f frame%s to %.0f. %s", before,
+             lap_plural((uint64_t)before), after,
+             frame->per_run ? "Times are for a whole run; --frames would compare frame for frame."
+                            : "Times are for a frame.");
+    double warm_up = fmax(frame->before.warm_up, frame->after.warm_up);
+    if (lap_lacks_totals(of->terms.before) || lap_lacks_totals(of->terms.after))
+        NOTE(
+            to, "no-totals",
+            "A baseline from an earlier gpulap holds neither the start nor the rarest slow frames, "
+            "so the times leave those out. Save it again to have them judged.");
+    else if (warm_up > 1)
+        NOTE(to, "warm-up",
+             "The first %.0f frames of a run are slower. They count; --skip leaves them out.",
+             warm_up);
 }
 
 void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
                    void (*take)(void *user, const char *id, const char *message), void *user) {
     listener to = {take, user};
     const lap_terms *terms = &comparison->terms;
+    note_faults(to, outcome, comparison);
     note_conditions(to, comparison);
     note_methods(to, comparison);
     note_design(to, terms);
@@ -106,10 +114,6 @@ void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
         NOTE(to, "drift", "Frame time drifted by %s. A change of under %.1f%% gets no verdict.",
              lap_change_text(1 + comparison->frame.judgement.drift).text,
              100 * comparison->frame.judgement.sway);
-    size_t before = longest_warm_up(terms->before), after = longest_warm_up(terms->after);
-    size_t warm_up = LAP_MAX(before, after);
-    if (warm_up > 1)
-        NOTE(to, "warm-up", "Up to %zu frames of a run are left out as warm-up.", warm_up);
     if (comparison->ignored)
         NOTE(to, "ignored", "The filters leave out %zu pass%s or group%s.", comparison->ignored,
              comparison->ignored == 1 ? "" : "es", lap_plural(comparison->ignored));

@@ -26,6 +26,7 @@ static const char style[] =
     "border:1px solid var(--rule);border-radius:10px}\n"
     ".gate{border-left:5px solid var(--tone);font-weight:600}\n"
     "p,ul{margin:8px 0}small,li,footer,section p,thead{color:var(--soft)}\n"
+    "section .lead{margin-top:0;color:var(--ink);font-size:17px;font-weight:600}\n"
     "ul{padding-left:20px}footer{font-size:13px}.scroll{overflow-x:auto}\n"
     "table{width:100%;margin:8px 0 12px;border-collapse:collapse;"
     "font-variant-numeric:tabular-nums}\n"
@@ -133,7 +134,7 @@ static void put_note(void *user, const char *id, const char *message) {
 
 static void put_comparison(FILE *file, const lap_outcome *outcome, const lap_comparison *each) {
     const lap_terms *terms = &each->terms;
-    fputs("<section><h2>", file);
+    put_text(file, "<section><p class=\"lead\">", lap_headline(outcome, each).text, "</p><h2>");
     if (terms->before)
         put_text(file, "<span class=\"old\"><b>old</b> ", terms->before->label, "</span>");
     put_text(file, terms->before ? "<span class=\"new\"><b>new</b> " : "<span>",

@@ -38,8 +38,9 @@ static void remark_on_frames(lap_table_row *row) {
     if (fabs(after->calls / before->calls - 1) > 0.05)
         add_remark(
             row, lap_say("calls a frame went from %.3g to %.3g", before->calls, after->calls).text);
-    if (fabs(after->absent - before->absent) > LAP_SPIKE_SHARE)
-        add_remark(row, lap_say("it went from %.0f%% of the frames to %.0f%%",
+    if (fabs(after->absent - before->absent) > 0.1 ||
+        row->line->judgement.cause == LAP_BY_SHARE_OF_FRAMES)
+        add_remark(row, lap_say("it went from %.3g%% of the frames to %.3g%%",
                                 100 * (1 - before->absent), 100 * (1 - after->absent))
                             .text);
     if (lap_is_patchy(&row->line->judgement))
@@ -55,8 +56,16 @@ static lap_table_row row_of(const sheet *to, const lap_line *line) {
                          .depth = evidence->scopes.items[line->scope].depth,
                          .line = line,
                          .tone = "neutral"};
-    row.cells[LAP_OLD_CELL] = lap_time_text(line->judgement.before.ns.value);
-    row.cells[LAP_NEW_CELL] = lap_time_text(line->judgement.after.ns.value);
+    bool per_run = line->judgement.per_run, in_runs = to->comparison->frame.judgement.per_run;
+    const lap_figure *figures[] = {&line->judgement.before, &line->judgement.after};
+    for (size_t cell = LAP_OLD_CELL; cell <= LAP_NEW_CELL; cell++) {
+        /* A pass on one side only has no reason to differ from the heading. */
+        bool lone = figures[!cell]->runs == 0;
+        row.cells[cell] =
+            lap_time_text(figures[cell]->ns.value * (lone && in_runs ? figures[cell]->frames : 1));
+    }
+    if (per_run != in_runs && figures[0]->runs && figures[1]->runs)
+        add_remark(&row, per_run ? "for a run" : "for a frame");
     return row;
 }
 
@@ -70,16 +79,23 @@ static void put_judged(const sheet *to, const lap_line *line) {
         row.depth = 0;
     }
     lap_range range = terms->before ? judgement->ratio : judgement->after.ns;
-    lap_words (*end_text)(double) = terms->before ? lap_change_text : lap_time_text;
     row.cells[LAP_INTERVAL_CELL] =
-        isnan(range.low) ? lap_say("—")
-                         : lap_say("%s to %s", end_text(range.low).text, end_text(range.high).text);
+        terms->before || isnan(range.low)
+            ? lap_interval_text(range)
+            : lap_say("%s to %s", lap_time_text(range.low).text, lap_time_text(range.high).text);
+    if (!terms->before && isnan(range.low) && !isnan(range.value) && judgement->after.runs > 1)
+        add_remark(&row, lap_say("its runs range from %s to %s",
+                                 lap_time_text(judgement->after.least_ns).text,
+                                 lap_time_text(judgement->after.most_ns).text)
+                             .text);
     add_remark(&row, lap_reason_text(terms, judgement).text);
     if (terms->before) {
         row.tone = lap_verdict_name(judgement->verdict);
         row.cells[LAP_RATIO_CELL] = ratio_text(range.value);
         row.cells[LAP_VERDICT_CELL] = lap_say("%s", row.tone);
     }
+    if (judgement->cause != LAP_BY_SHARE_OF_FRAMES)
+        add_remark(&row, lap_cause_text(judgement->cause));
     remark_on_frames(&row);
     remark_on_gate(&row);
     to->take(to->user, &row);
@@ -97,12 +113,13 @@ static void put_lone(const sheet *to, const lap_lines *lines, const char *word) 
 }
 
 static lap_words count_text(double count) {
-    return isnan(count) ? lap_say("—") : lap_say("%.15g", count);
+    return isnan(count) ? lap_say("—") : lap_say(count == floor(count) ? "%.15g" : "%.2f", count);
 }
 
 static void put_counts(const sheet *to) {
     static const char *const names[] = {"dispatches", "draws", "bytes uploaded", "pipeline builds"},
-                             *const bases[] = {"in all", "a frame", "in set-up"};
+                             *const bases[] = {"in all", "a frame", "in set-up",
+                                               "a frame, on average"};
     bool headed = false;
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         const lap_count_row *count = &to->comparison->counts[kind];
@@ -126,7 +143,7 @@ static void put_counts(const sheet *to) {
 void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
                   void (*take)(void *user, const lap_table_row *row), void *user) {
     sheet to = {outcome, comparison, take, user};
-    put_heading(&to, "GPU time a frame",
+    put_heading(&to, comparison->frame.judgement.per_run ? "GPU time a run" : "GPU time a frame",
                 (const char *[]){"old", comparison->terms.before ? "new" : "time", "ratio",
                                  "99% interval", "verdict"});
     put_judged(&to, &comparison->frame);

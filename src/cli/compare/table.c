@@ -67,11 +67,22 @@ static void print_line(FILE *file, const char *before, const char *text) {
     fputc('\n', file);
 }
 
+static void print_paragraph(FILE *file, const char *text) {
+    size_t columns = lap_columns_left(file, 0, sizeof(lap_words));
+    while (*text) {
+        size_t length = lap_line_length(text, columns);
+        print_line(file, "", lap_say("%.*s", (int)length, text).text);
+        text += length + strspn(text + length, " ");
+    }
+}
+
 void lap_print_verdict_table(FILE *file, const lap_result *result) {
     const lap_outcome *outcome = result->outcome;
     for (size_t index = 0; index < outcome->comparisons.count; index++) {
         const lap_comparison *each = &outcome->comparisons.items[index];
         fputs(index ? "\n" : "", file);
+        print_paragraph(file, lap_headline(outcome, each).text);
+        fputc('\n', file);
         if (each->terms.before)
             print_line(file, "old  ", each->terms.before->label);
         print_line(file, each->terms.before ? "new  " : "", each->terms.after->label);

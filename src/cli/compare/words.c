@@ -22,22 +22,45 @@ const char *lap_verdict_name(lap_verdict verdict) {
 
 static const struct {
     const char *name, *text;
-} doubts[] = {[LAP_NO_DOUBT] = {NULL, ""},
-              [LAP_DOUBT_NOISE] = {"noise", "too noisy for this many runs"},
-              [LAP_DOUBT_BORDERLINE] = {"borderline", "at the edge of what counts as the same"},
-              [LAP_DOUBT_ONE_RUN] = {"one-run", "run-to-run noise is unknown"},
-              [LAP_DOUBT_SESSIONS] = {"not-interleaved", "the runs were not interleaved"},
-              [LAP_DOUBT_COARSE] = {"coarse-clock", "the timer is too coarse for it"},
-              [LAP_DOUBT_DRIFT] = {"drift", "times drifted"},
-              [LAP_DOUBT_TOO_SHORT] = {"too-short", "the timer cannot resolve it"},
-              [LAP_DOUBT_FEW_FRAMES] = {"few-frames", "one run of under three frames"},
-              [LAP_DOUBT_UNMEASURED] = {"unmeasured", "not measured"},
-              [LAP_DOUBT_SHARED] = {"shared", "another program was using the GPU"},
-              [LAP_DOUBT_THROTTLED] = {"throttled", "the GPU was throttled"},
-              [LAP_DOUBT_METHOD] = {"method", "the device or method differs"}};
+} doubts[] = {
+    [LAP_NO_DOUBT] = {NULL, ""},
+    [LAP_DOUBT_NOISE] = {"noise", "too noisy for this many runs"},
+    [LAP_DOUBT_BORDERLINE] = {"borderline", "at the edge of what counts as the same"},
+    [LAP_DOUBT_ONE_RUN] = {"one-run", "run-to-run noise is unknown"},
+    [LAP_DOUBT_SESSIONS] = {"not-interleaved", "the runs were not interleaved"},
+    [LAP_DOUBT_COARSE] = {"coarse-clock", "the timer is too coarse for it"},
+    [LAP_DOUBT_SPIKES] = {"spikes", "some runs have slow frames that most lack"},
+    [LAP_DOUBT_LENGTHS] = {"lengths", "the runs are too short for their lengths to differ"},
+    [LAP_DOUBT_REFERENCE] = {"reference", "slow frames were not timed pass by pass"},
+    [LAP_DOUBT_NO_TOTALS] = {"no-totals", "the baseline lacks the start and slow frames"},
+    [LAP_DOUBT_BROKEN] = {"broken", "the new side may have left work undone"},
+    [LAP_DOUBT_DRIFT] = {"drift", "times drifted"},
+    [LAP_DOUBT_TOO_SHORT] = {"too-short", "the timer cannot resolve it"},
+    [LAP_DOUBT_FEW_FRAMES] = {"few-frames", "one run of under three frames"},
+    [LAP_DOUBT_UNMEASURED] = {"unmeasured", "not measured"},
+    [LAP_DOUBT_SHARED] = {"shared", "another program was using the GPU"},
+    [LAP_DOUBT_THROTTLED] = {"throttled", "the GPU was throttled"},
+    [LAP_DOUBT_METHOD] = {"method", "the device or method differs"}};
 
 const char *lap_doubt_name(lap_doubt doubt) {
     return doubts[doubt].name;
+}
+
+static const struct {
+    const char *name, *text;
+} causes[] = {[LAP_NO_CAUSE] = {NULL, ""},
+              [LAP_BY_TYPICAL_FRAME] = {"typical-frame", ""},
+              [LAP_BY_SLOW_FRAMES] = {"slow-frames", "mostly in its slow frames"},
+              [LAP_BY_START] = {"start", "mostly at the start"},
+              [LAP_BY_SHARE_OF_FRAMES] = {"share-of-frames", "mostly in how often it runs"},
+              [LAP_BY_LENGTH] = {"length", "mostly in the number of frames"}};
+
+const char *lap_cause_name(lap_cause cause) {
+    return causes[cause].name;
+}
+
+const char *lap_cause_text(lap_cause cause) {
+    return causes[cause].text;
 }
 
 const char *lap_gate_name(lap_gate gate) {
@@ -78,8 +101,12 @@ const char *lap_scope_name(const lap_evidence *evidence, uint32_t scope) {
 
 lap_words lap_scope_path(const lap_evidence *evidence, uint32_t scope) {
     lap_words path = lap_say("%s", lap_scope_name(evidence, scope));
-    while ((scope = evidence->scopes.items[scope].parent) != LAP_FRAME_SCOPE)
-        path = lap_say("%s / %s", lap_scope_name(evidence, scope), path.text);
+    while ((scope = evidence->scopes.items[scope].parent) != LAP_FRAME_SCOPE) {
+        /* Cut as a name is, so that no two rows have one path. */
+        char whole[2 * sizeof path.text];
+        snprintf(whole, sizeof whole, "%s / %s", lap_scope_name(evidence, scope), path.text);
+        lap_fit_name(path.text, sizeof path.text, whole, strlen(whole));
+    }
     return path;
 }
 
@@ -89,7 +116,19 @@ lap_words lap_time_text(double ns) {
 
 lap_words lap_change_text(double ratio) {
     double percent = 100 * (ratio - 1), size = fabs(percent);
-    return lap_say(size < 1e6 ? "%+.*f%%" : "%+.*e%%", size < 0.995 ? 2 : size < 99.5, percent);
+    return size < 1e6 ? lap_say("%+.*f%%", size < 0.995 ? 2 : size < 99.5, percent)
+                      : lap_say("over +999999%%");
+}
+
+lap_words lap_interval_text(lap_range ratio) {
+    if (isnan(ratio.low))
+        return lap_say("—");
+    if (ratio.high > 100 * ratio.low && (ratio.low > 1 || ratio.high < 1))
+        return lap_say(ratio.low > 1 ? "%s or more" : "%s or less",
+                       lap_change_text(ratio.low > 1 ? ratio.low : ratio.high).text);
+    if (ratio.high > 20 * ratio.low && ratio.low <= 1 && ratio.high >= 1)
+        return lap_say("too wide");
+    return lap_say("%s to %s", lap_change_text(ratio.low).text, lap_change_text(ratio.high).text);
 }
 
 lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement) {

@@ -16,6 +16,7 @@ LAP_PRINTF(1) lap_words lap_say(const char *format, ...);
 const char *lap_verdict_name(lap_verdict verdict);
 /* These are NULL for the first value of each kind. */
 const char *lap_doubt_name(lap_doubt doubt);
+const char *lap_cause_name(lap_cause cause);
 const char *lap_gate_name(lap_gate gate);
 const char *lap_ending_name(lap_ending ending);
 
@@ -29,6 +30,16 @@ lap_words lap_scope_path(const lap_evidence *evidence, uint32_t scope);
 lap_words lap_time_text(double ns);
 /* Such as +1.2%. */
 lap_words lap_change_text(double ratio);
+
+/* Such as +1.2% to +1.5%. */
+lap_words lap_interval_text(lap_range ratio);
+/* Empty if it is the typical frame, which needs no word. */
+const char *lap_cause_text(lap_cause cause);
+
+/* One sentence: what changed most, from what time to what, and by what percentage. */
+lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison);
+/* What suggests that work was left undone. Empty if nothing does. */
+lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *comparison);
 
 /* Why there is no verdict, or what `same` means. Empty if there is nothing to add. */
 lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement);

@@ -1,0 +1,72 @@
+/* The sentence that leads a comparison. */
+#include "cli/compare/words.h"
+
+#include <math.h>
+
+/* The time that a clear change comes to in a frame; negative without one. */
+static double weight_of(const lap_line *line) {
+    const lap_judgement *judgement = &line->judgement;
+    if (!line->chosen || judgement->verdict < LAP_FASTER)
+        return -1;
+    return fabs(judgement->after.ns.value - judgement->before.ns.value) /
+           (judgement->per_run ? judgement->after.frames : 1);
+}
+
+/* The largest change: of those that fail the gate, if any do. A pass that accounts for nearly all
+ * of its group's or the frame's says more than they do. */
+static const lap_line *lead_of(const lap_comparison *of) {
+    const lap_line *lead = NULL;
+    double most = 0;
+    for (size_t step = 0; step <= of->passes.count; step++) {
+        const lap_line *line = step == 0 ? &of->frame : &of->passes.items[step - 1];
+        bool failed = line->gate == LAP_FAILED, lead_failed = lead && lead->gate == LAP_FAILED;
+        if (weight_of(line) < 0 || failed < lead_failed)
+            continue;
+        most = failed > lead_failed ? weight_of(line) : fmax(most, weight_of(line));
+        if (weight_of(line) >= 0.8 * most)
+            lead = line;
+    }
+    if (lead)
+        return lead;
+    const lap_line *longest = &of->frame;
+    bool framed = of->frame.chosen && !isnan(of->frame.judgement.after.ns.value);
+    for (const lap_line *line = of->passes.items;
+         !framed && line != NULL && line < of->passes.items + of->passes.count; line++)
+        if (!isnan(line->judgement.after.ns.value) &&
+            (longest == &of->frame ||
+             line->judgement.after.ns.value > longest->judgement.after.ns.value))
+            longest = line;
+    return longest;
+}
+
+lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison) {
+    const lap_line *line = lead_of(comparison);
+    const lap_judgement *judgement = &line->judgement;
+    lap_words name = line->scope == LAP_FRAME_SCOPE
+                         ? lap_say("GPU time")
+                         : lap_say("%.400s", lap_scope_path(outcome->evidence, line->scope).text);
+    lap_words from = lap_time_text(judgement->before.ns.value);
+    lap_words to = lap_time_text(judgement->after.ns.value);
+    const char *unit = judgement->per_run                                              ? " a run"
+                       : comparison->frame.judgement.reason == GPULAP_REASON_NO_FRAMES ? ""
+                                                                                       : " a frame";
+    lap_words reason = lap_reason_text(&comparison->terms, judgement);
+    if (!comparison->terms.before && !isnan(judgement->after.ns.value))
+        return lap_say("%s %s %s%s.", name.text, line->scope ? "takes" : "is", to.text, unit);
+    if (isnan(judgement->ratio.value))
+        return lap_say("No times to %s: %s.", comparison->terms.before ? "compare" : "give",
+                       reason.text);
+    lap_words change = lap_say("from %s to %s%s (%s)", from.text, to.text, unit,
+                               lap_change_text(judgement->ratio.value).text);
+    if (comparison->terms.broken)
+        return lap_say("%s went %s, but %s.", name.text, change.text,
+                       lap_fault_text(outcome, comparison).text);
+    if (judgement->verdict == LAP_INCONCLUSIVE)
+        return lap_say("%s went %s, which is inconclusive: %s.", name.text, change.text,
+                       reason.text);
+    if (judgement->verdict == LAP_SAME)
+        return lap_say("%s is the same %s: %s.", name.text, reason.text, change.text);
+    const char *cause = lap_cause_text(judgement->cause);
+    return lap_say("%s got %s: %s%s%s.", name.text, lap_verdict_name(judgement->verdict),
+                   change.text, *cause ? ", " : "", cause);
+}

@@ -1,0 +1,218 @@
+#include "compare/tracks.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Whether a span with this reason was never meant to have a time. */
+static bool is_left_out(gpulap_reason reason) {
+    return reason == GPULAP_REASON_CPU_ONLY || reason == GPULAP_REASON_DETAIL ||
+           reason == GPULAP_REASON_NO_TIMESTAMPS || reason == GPULAP_REASON_NO_ENCODER_STAMPS ||
+           reason == GPULAP_REASON_NO_IN_PASS_STAMPS || reason == GPULAP_REASON_NO_WORK ||
+           reason == GPULAP_REASON_NOT_SAMPLED || reason == GPULAP_REASON_FROZEN;
+}
+
+static void add_call(lap_tracks *tracks, uint32_t row, gpulap_time time, gpulap_reason reason) {
+    lap_track *to = &tracks->rows.items[row];
+    if (!to->open.touched)
+        tracks->touched.items[tracks->touched.count++] = row;
+    to->open.touched = true;
+    to->never_stamped |= is_left_out(reason) && reason != GPULAP_REASON_NO_WORK;
+    if (is_left_out(reason))
+        return;
+    to->open.calls++;
+    to->has_short_calls |= lap_is_too_short(reason);
+    if (reason != GPULAP_MEASURED && reason != GPULAP_REASON_REFERENCE)
+        to->reason = reason;
+    if (time.high_ns != GPULAP_NO_TIME) {
+        to->open.ns += ((double)time.low_ns + (double)time.high_ns) / 2;
+        to->open.blur_ns += (double)(time.high_ns - time.low_ns) / 2;
+    } else if (reason == GPULAP_REASON_REFERENCE && row > 0) {
+        to->open.ns = NAN;
+    } else if (!lap_is_too_short(reason)) {
+        to->open.has_hole = true;
+    }
+}
+
+static bool close_frame(lap_track *of, uint32_t frame) {
+    bool kept = true;
+    if (of->open.has_hole) {
+        of->holes++;
+        of->whole_from = (size_t)frame + 1;
+    } else if (of->open.calls) {
+        lap_track_entry *entry =
+            of->entries.count ? &of->entries.items[of->entries.count - 1] : NULL;
+        if ((!entry || entry->frame != frame) && (entry = LAP_PUSH(&lap_heap, of->entries)))
+            *entry = (lap_track_entry){.frame = frame};
+        kept = entry != NULL;
+        if (kept) {
+            entry->ns += of->open.ns;
+            entry->calls += of->open.calls;
+            of->blur_ns += of->open.blur_ns;
+        }
+    }
+    memset(&of->open, 0, sizeof of->open);
+    return kept;
+}
+
+static void clear(lap_tracks *tracks) {
+    for (; tracks->rows.count > 0; tracks->rows.count--)
+        free(tracks->rows.items[tracks->rows.count - 1].entries.items);
+    tracks->dropped_frames += tracks->frames.count;
+    tracks->frames.count = 0;
+}
+
+/* The inspector shows no row for a graph's control run, and marks its spans with one that is out of
+ * range. */
+static void hide_controls(lap_tracks *tracks, const lap_inspector *inspector,
+                          const lap_frame *frame) {
+    const lap_row *rows = inspector->rows.items;
+    for (size_t index = 0; index < frame->runs.count; index++) {
+        if (!frame->runs.items[index].control)
+            continue;
+        const gpulap_span *span = &frame->spans.items[frame->runs.items[index].span];
+        uint32_t parent = span->parent < 0 ? 0 : inspector->span_rows.items[span->parent];
+        uint32_t row = parent < tracks->rows.count ? rows[parent].first_child : 0;
+        while (row && (rows[row].name != span->name || rows[row].kind != span->kind))
+            row = rows[row].next_sibling;
+        lap_track *track = &tracks->rows.items[row];
+        if (row && !track->open.touched && track->whole_from != tracks->frames.count) {
+            track->hidden++;
+            track->whole_from = tracks->frames.count;
+        }
+    }
+}
+
+static void add_spans(lap_tracks *tracks, const lap_inspector *inspector, const lap_frame *frame) {
+    lap_tracked_frame *tracked = &tracks->frames.items[tracks->frames.count - 1];
+    for (size_t index = 0; index < inspector->span_rows.count; index++) {
+        const gpulap_span *span = &frame->spans.items[index];
+        uint32_t row = inspector->span_rows.items[index];
+        if (row == 0 || row >= tracks->rows.count || span->kind == GPULAP_KIND_CPU ||
+            lap_is_bracket(&frame->view, span))
+            continue;
+        /* A group with stamped and unstamped passes in it is incomplete, though nothing failed. */
+        bool partly = span->reason == GPULAP_REASON_INCOMPLETE && span->kind == GPULAP_KIND_GROUP &&
+                      frame->view.reason == GPULAP_MEASURED;
+        add_call(tracks, row, span->gpu, partly ? GPULAP_REASON_REFERENCE : span->reason);
+        if (!lap_counts_toward(&frame->view, span))
+            continue;
+        tracked->passes++;
+        tracked->unstamped += span->reason == GPULAP_REASON_REFERENCE;
+        do {
+            row = inspector->rows.items[row].parent;
+            tracks->rows.items[row].inner_passes++;
+        } while (row);
+    }
+}
+
+bool lap_track_frame(lap_tracks *tracks, const lap_inspector *inspector, const lap_frame *frame,
+                     bool tail) {
+    if (frame->view.reason == GPULAP_REASON_FROZEN ||
+        (tail && (frame->view.reason != GPULAP_MEASURED || tracks->frames.count == 0 ||
+                  frame->view.detail != tracks->detail)))
+        return true;
+    /* A budget, or bad stamps, can change the detail. Only the last one's times are kept. */
+    if (frame->view.detail != tracks->detail)
+        clear(tracks);
+    tracks->detail = frame->view.detail;
+    if (!LAP_RESERVE(&lap_heap, tracks->rows, inspector->rows.count) ||
+        !LAP_RESERVE(&lap_heap, tracks->touched, inspector->rows.count) ||
+        !LAP_RESERVE(&lap_heap, tracks->frames, tracks->frames.count + 1))
+        return false;
+    while (tracks->rows.count < inspector->rows.count)
+        tracks->rows.items[tracks->rows.count++] = (lap_track){.reason = GPULAP_REASON_REFERENCE};
+    if (!tail)
+        tracks->frames.items[tracks->frames.count++] = (lap_tracked_frame){0};
+    add_call(tracks, 0, frame->view.gpu, frame->view.reason);
+    add_spans(tracks, inspector, frame);
+    hide_controls(tracks, inspector, frame);
+    bool kept = true;
+    uint32_t index = (uint32_t)tracks->frames.count - 1;
+    while (tracks->touched.count > 0) {
+        uint32_t row = tracks->touched.items[--tracks->touched.count];
+        uint64_t mixed = row * UINT64_C(0x9E3779B97F4A7C15);
+        tracks->frames.items[index].rows += mixed ^ (mixed >> 29);
+        kept &= close_frame(&tracks->rows.items[row], index);
+    }
+    return kept;
+}
+
+static void outline(lap_total *total, const lap_track *from, const lap_level *level,
+                    size_t tracked) {
+    const lap_track_entry *entries = from->entries.items;
+    size_t count = from->entries.count;
+    total->ceases = entries[count - 1].frame < tracked / 2;
+    for (size_t at = 0; at < count; at++) {
+        size_t from_end = tracked - 1 - entries[at].frame;
+        if (at < level->warm_up)
+            total->start_ns += entries[at].ns - level->ns;
+        else if (from_end >= tracked / 10)
+            total->slowest_ns = fmax(total->slowest_ns, entries[at].ns);
+        if (from_end < total->last_count)
+            total->last[from_end] = (float)entries[at].ns;
+    }
+    total->start_ns = fmax(total->start_ns, 0);
+    for (size_t index = 0; index < LAP_STRETCHES; index++) {
+        size_t first = index * count / LAP_STRETCHES;
+        size_t end = LAP_MAX((index + 1) * count / LAP_STRETCHES, first + 1);
+        for (size_t at = first; at < end; at++)
+            total->stretches[index] += entries[at].ns / (double)(end - first);
+    }
+}
+
+/* A fence's time includes anything from none of the floor to all of it. */
+static double blur_of(const lap_track *from, const gpulap_info *info, double calls, double ns) {
+    int64_t grain_ns =
+        info->detail == GPULAP_DETAIL_FENCE ? info->fence_floor.high_ns / 2 : info->resolution_ns;
+    double blur_ns =
+        from->blur_ns / (double)from->entries.count + calls * (double)LAP_MAX(grain_ns, 0);
+    return grain_ns <= 0 && from->has_short_calls ? fmax(blur_ns, ns) : blur_ns;
+}
+
+bool lap_sample_track(lap_tracks *tracks, uint32_t row, uint32_t parent, uint64_t frames,
+                      const gpulap_info *info, lap_sample *sample) {
+    lap_track *from = &tracks->rows.items[row];
+    size_t count = from->entries.count, tracked = tracks->frames.count;
+    from->hidden += row ? tracks->rows.items[parent].hidden : 0;
+    /* The frames that were timed may be the quick ones. */
+    if (count <= from->holes) {
+        sample->reason = from->reason;
+        return true;
+    }
+    double *times = malloc(2 * count * sizeof *times), sum_ns = 0, calls = 0;
+    if (!times)
+        return false;
+    for (size_t at = 0; at < count; at++) {
+        sum_ns += times[at] = from->entries.items[at].ns;
+        calls += from->entries.items[at].calls;
+    }
+    sample->level = lap_level_of(times, count, times + count);
+    free(times);
+
+    /* A trace has no frames, so a time is that of one outermost scope. */
+    double had = (double)(count + from->holes), mean_ns = sum_ns / (double)count;
+    double seen = info->imported ? had : fmax(had, (double)tracked - (double)from->hidden);
+    double lost = (double)info->frames_skipped / (double)(frames + info->frames_skipped) +
+                  (double)tracks->dropped_frames / (double)(tracks->dropped_frames + tracked);
+    sample->calls = calls / (double)count;
+    sample->blur_ns = blur_of(from, info, sample->calls, mean_ns);
+    sample->absent = 1 - had / seen;
+    sample->untimed = 1 - (double)count / had * fmax(1 - lost, 0);
+    sample->total = (lap_total){.frames = info->imported ? count : frames + info->frames_skipped,
+                                .ns = mean_ns * had / seen,
+                                .stamps_ns = tracks->has_references ? from->stamps_ns / seen : NAN,
+                                .unseen_ns = from->unseen_ns / seen};
+    if (sample->total.frames == tracked && !from->hidden && !info->imported)
+        sample->total.last_count = LAP_MIN(tracked - from->whole_from, LAP_LAST_FRAMES);
+    outline(&sample->total, from, &sample->level, tracked);
+    sample->total.ceases &= !info->imported;
+    return true;
+}
+
+void lap_tracks_free(lap_tracks *tracks) {
+    clear(tracks);
+    free(tracks->rows.items);
+    free(tracks->frames.items);
+    free(tracks->touched.items);
+}
