@@ -15,7 +15,6 @@ enum {
     /* From here up, whoever ran last was most likely at work, and not merely followed by idling. */
     FULL_PERCENT = 85,
     RISE_PERCENT = 25,
-    UNEXPLAINED_PERCENT = 40,
     /* A rival takes half the lots or more, so it seldom misses this many. */
     MANY_SAMPLES = 8,
     FEW_SAMPLES = 3,
@@ -27,12 +26,11 @@ static const double idle_neighbour_share = 0.04, costly_ratio = 1.4;
 /* A sample that was taken during the device's frames. */
 typedef struct moment {
     lap_sample sample;
-    /* These two are NaN where the frames do not tell. A rival's work may fall inside a frame's
-     * submits or between them, and adds to the first either way. */
-    double cost_ns;  /* The time that the GPU was busy, by the driver, for each frame. */
-    double own_load; /* By the frames' own times, in percent. */
-    bool foreign;    /* It names another program. */
-    bool disturbed;  /* The cost or the load was higher than is usual in this run. */
+    /* The time that the GPU was busy for each frame, or NaN. A rival adds to it, whether its work
+     * falls inside the frame's submits or between them. */
+    double cost_ns;
+    bool foreign;   /* It names another program. */
+    bool disturbed; /* The cost or the load was higher than is usual in this run. */
     bool blamed;
 } moment;
 
@@ -77,22 +75,18 @@ static void survey(inquiry *asked) {
 }
 
 /* `period` is the first that ends after from_ns. */
-static void weigh_frames(moment *when, int64_t from_ns, const lap_period *period,
-                         const lap_period *end) {
-    int64_t to_ns = when->sample.at_ns;
-    double covered_ns = 0, frames = 0, gpu_ns = 0;
-    for (; period < end && period->begin_ns < to_ns; period++) {
+static double cost_of(lap_sample sample, int64_t from_ns, const lap_period *period,
+                      const lap_period *end) {
+    double covered_ns = 0, frames = 0;
+    for (; period < end && period->begin_ns < sample.at_ns; period++) {
         double within_ns =
-            (double)(LAP_MIN(period->end_ns, to_ns) - LAP_MAX(period->begin_ns, from_ns));
-        double more = (double)period->frames * within_ns /
-                      fmax((double)(period->end_ns - period->begin_ns), 1);
+            (double)(LAP_MIN(period->end_ns, sample.at_ns) - LAP_MAX(period->begin_ns, from_ns));
         covered_ns += within_ns;
-        frames += more;
-        gpu_ns += period->timed ? more * period->gpu_ns / (double)period->timed : NAN;
+        frames += (double)period->frames * within_ns /
+                  fmax((double)(period->end_ns - period->begin_ns), 1);
     }
-    bool tells = frames > 0 && covered_ns >= 0.9 * (double)(to_ns - from_ns);
-    when->cost_ns = tells ? when->sample.load / 100.0 * covered_ns / frames : NAN;
-    when->own_load = tells ? 100 * gpu_ns / covered_ns : NAN;
+    bool tells = frames > 0 && covered_ns >= 0.9 * (double)(sample.at_ns - from_ns);
+    return tells ? sample.load / 100.0 * covered_ns / frames : NAN;
 }
 
 static void gather_moments(inquiry *asked) {
@@ -110,7 +104,7 @@ static void gather_moments(inquiry *asked) {
             continue;
         moment *next = &asked->moments[asked->count++];
         *next = (moment){.sample = samples[index], .foreign = names_foreign(asked, samples[index])};
-        weigh_frames(next, from_ns, period, end);
+        next->cost_ns = cost_of(next->sample, from_ns, period, end);
         asked->foreign += next->foreign;
     }
 }
@@ -198,8 +192,12 @@ static bool draws_lots_when_disturbed(const inquiry *asked) {
     double lots[2] = {0}, foreign[2] = {0};
     for (size_t index = 0; index < asked->count; index++) {
         const moment *each = &asked->moments[index];
-        lots[each->disturbed] += is_lot(each);
-        foreign[each->disturbed] += is_lot(each) && each->foreign;
+        /* A rival that starts just as a lot is drawn disturbs only the next sample. */
+        bool disturbed =
+            each->disturbed || (each->foreign && index + 1 < asked->count && each[1].disturbed &&
+                                each->sample.load >= BUSY_PERCENT);
+        lots[disturbed] += is_lot(each);
+        foreign[disturbed] += is_lot(each) && each->foreign;
     }
     if (lots[false] < FEW_SAMPLES || foreign[true] == 0)
         return false;
@@ -305,13 +303,12 @@ static bool had_no_neighbour(const inquiry *asked) {
     return none && !usage->has_gap;
 }
 
-/* For a while the GPU did much that the frames do not account for, and too few lots were drawn to
- * say whose that was. */
+/* For a while the GPU was full and frames were dear, and too few lots were drawn to say why. */
 static bool has_unexplained_work(const inquiry *asked) {
     size_t count = 0;
     for (size_t index = 0; index < asked->count; index++) {
         const moment *each = &asked->moments[index];
-        count += each->disturbed && each->sample.load - each->own_load >= UNEXPLAINED_PERCENT;
+        count += each->disturbed && each->sample.load >= FULL_PERCENT;
     }
     return count > 1 && count < MANY_SAMPLES && !asked->counts_work;
 }

@@ -9,8 +9,7 @@
 /* Some frames in a row, about a tenth of a second of them. Times are lap_now's. */
 typedef struct lap_period {
     int64_t begin_ns, end_ns;
-    double gpu_ns; /* Of the timed frames, added up. */
-    uint64_t frames, timed;
+    uint64_t frames;
 } lap_period;
 
 typedef LAP_ARRAY(lap_period) lap_periods;

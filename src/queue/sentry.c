@@ -104,17 +104,13 @@ void lap_guard_frame(lap_guarded *device, const gpulap_frame *frame) {
     int64_t cpu_begin_ns = later_by(device->made_ns, frame->cpu_begin_ns, now_ns);
     int64_t end_ns = LAP_MAX(later_by(cpu_begin_ns, frame->cpu_ns, now_ns),
                              later_by(begin_ns, frame->gpu.low_ns, now_ns));
-    if (resumes || period->end_ns - period->begin_ns >= PERIOD_NS) {
+    if (!period || resumes || period->end_ns - period->begin_ns >= PERIOD_NS) {
         if (!(period = LAP_PUSH(&heap, *periods)))
             return;
         *period = (lap_period){.begin_ns = begin_ns};
     }
     period->end_ns = end_ns;
     period->frames++;
-    if (frame->reason == GPULAP_MEASURED) {
-        period->gpu_ns += (double)frame->gpu.ns;
-        period->timed++;
-    }
 }
 
 /* By the device's process if that is listed. Else by the command's, or else by any newcomer. */

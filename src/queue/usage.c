@@ -57,8 +57,8 @@ static lap_stay *begin_stay(lap_usage *usage, pid_t pid, int64_t at_ns, const ch
     return stay;
 }
 
-static int8_t as_percent(double percent) {
-    return (int8_t)(percent < 0 ? -1 : LAP_MIN(percent, 100));
+static int16_t as_percent(double percent) {
+    return (int16_t)(percent < 0 ? -1 : LAP_MIN(percent, 100));
 }
 
 /* Adds one process's counted load to a sample. *most is that of the sample's holder. */

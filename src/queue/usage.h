@@ -29,9 +29,9 @@ enum {
 typedef struct lap_sample {
     int64_t at_ns;
     int32_t holder; /* Index of the stay that it names, or one of the above. */
-    int8_t load;    /* Of the whole GPU, in percent; or -1. */
+    int16_t load;   /* Of the whole GPU, in percent; or -1. */
     /* Where work is counted: other programs' load, of which `holder` had the most. Else -1. */
-    int8_t foreign_load;
+    int16_t foreign_load;
 } lap_sample;
 
 typedef struct lap_usage {

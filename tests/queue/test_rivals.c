@@ -35,9 +35,8 @@ typedef struct scene {
     double own_load;
     double heavy_load; /* If not 0, the program changes to this and back every two seconds. */
     double neighbour_load;
-    int from, to;       /* When the neighbour works, if not always. */
-    bool waits_between; /* The program's waits for it fall outside its submits. */
-    bool visits;        /* It has the GPU open only then. */
+    int from, to; /* When the neighbour works, if not always. */
+    bool visits;  /* It has the GPU open only then. */
 } scene;
 
 static unsigned short seed[3];
@@ -52,11 +51,10 @@ static double others_part(double own, double other) {
     return own + other < 1 ? other : fmin(other, fmax(0.5, 1 - own));
 }
 
-static lap_period make_frames(const scene *played, int64_t end_ns, double own, double other) {
+static lap_period make_frames(int64_t end_ns, double own, double other) {
     double got = fmin(own, 1 - others_part(own, other)) * (1 - 0.05 * erand48(seed));
     uint64_t frames = (uint64_t)(1000 * got / own);
-    double gpu_ns = STEP_NS * (played->waits_between ? got : fmin(own * (1 + other), 1));
-    return (lap_period){end_ns - STEP_NS + 1, end_ns, gpu_ns, frames, frames};
+    return (lap_period){end_ns - STEP_NS + 1, end_ns, frames};
 }
 
 /* Whoever ran last has the lot. In idle time that is the neighbour, as a desktop would be. */
@@ -99,7 +97,7 @@ static gpulap_sharing play(const scene *played) {
             draw_lot(&look, played, own_pid, own, other);
         lap_add_look(&usage, &look, environ[0]);
         if (runs)
-            periods[step - 1] = make_frames(played, look.at_ns, own, other);
+            periods[step - 1] = make_frames(look.at_ns, own, other);
     }
     verdict = lap_judge_sharing(&usage, (lap_own_work){periods, (size_t)played->steps, 1,
                                                        periods[played->steps - 1].end_ns});
@@ -159,12 +157,31 @@ static void so_is_one_that_stays_and_works_for_a_while(void **state) {
     }
 }
 
-static void one_that_draws_no_lot_does_not_pass_for_none(void **state) {
+/* One letter for each sample: in capitals if the neighbour drew the lot, and b while it worked. */
+static gpulap_sharing replay(const char *lots) {
+    lap_stay stays[] = {{.own = true}, {.pid = NEIGHBOUR, .resident = true, .last_ns = INT64_MAX}};
+    lap_sample samples[16] = {{.at_ns = STEP_NS, .holder = 1, .foreign_load = -1}};
+    lap_period periods[16];
+    size_t count = 0;
+    for (; lots[count]; count++) {
+        bool burst = strchr("bB", lots[count]) != NULL;
+        int64_t at_ns = samples[count].at_ns + STEP_NS;
+        samples[count + 1] = (lap_sample){at_ns, lots[count] < 'a', burst ? 91 : 77, -1};
+        periods[count] = (lap_period){at_ns - STEP_NS + 1, at_ns, burst ? 200 : 420};
+    }
+    lap_usage usage = {.stays = {stays, 2, 2},
+                       .samples = {samples, count + 1, LAP_COUNT(samples)},
+                       .began_ns = STEP_NS,
+                       .looked_ns = 1};
+    return lap_judge_sharing(&usage, (lap_own_work){periods, count, 1, 0}).sharing;
+}
+
+static void a_burst_does_not_pass_for_none_however_the_lots_fall(void **state) {
     (void)state;
-    scene played = {HOST,      .steps = 10, .own_load = 0.76,     .neighbour_load = 0.99,
-                    .from = 5, .to = 9,     .waits_between = true};
-    assert_in_range(percent_of(GPULAP_SHARING_SHARED, played), 85, 100);
-    assert_int_equal(percent_of(GPULAP_SHARING_ALONE, played), 0);
+    assert_int_equal(replay("aaaabbBbaa"), GPULAP_SHARING_SHARED);
+    assert_int_equal(replay("aaaABbBbaa"), GPULAP_SHARING_SHARED);
+    assert_int_equal(replay("aaaabbbbaa"), GPULAP_SHARING_UNCHECKED);
+    assert_int_equal(replay("aaaaAaaaaa"), GPULAP_SHARING_ALONE);
 }
 
 static void an_idle_neighbour_is_no_rival(void **state) {
@@ -224,7 +241,7 @@ int main(void) {
         cmocka_unit_test(a_steady_rival_is_found_in_any_run),
         cmocka_unit_test(a_rival_that_comes_and_goes_is_found),
         cmocka_unit_test(so_is_one_that_stays_and_works_for_a_while),
-        cmocka_unit_test(one_that_draws_no_lot_does_not_pass_for_none),
+        cmocka_unit_test(a_burst_does_not_pass_for_none_however_the_lots_fall),
         cmocka_unit_test(an_idle_neighbour_is_no_rival),
         cmocka_unit_test(nor_is_a_job_that_gave_way_just_before),
         cmocka_unit_test(what_cannot_be_told_is_unchecked),
