@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,7 +94,27 @@ const lap_settings *lap_session_settings(void) {
     return has_settings ? &settings : NULL;
 }
 
+static void end_when_told(int number, siginfo_t *received, void *context) {
+    (void)context;
+    if (received->si_code == SI_QUEUE)
+        _exit(EXIT_SUCCESS);
+    raise(number);
+}
+
+/* A program that gpulap bench ends has not failed, and a shell must go on with `one && other`. */
+static void succeed_when_ended(void) {
+    struct sigaction action;
+    if (sigaction(SIGTERM, NULL, &action) != 0 || action.sa_handler != SIG_DFL)
+        return;
+    action =
+        (struct sigaction){.sa_sigaction = end_when_told, .sa_flags = SA_SIGINFO | SA_RESETHAND};
+    sigaction(SIGTERM, &action, NULL);
+}
+
 bool lap_session_open_channel(lap_sink *sink) {
+    if (lap_session_settings() && settings.ends_programs &&
+        (settings.window.frames || settings.window.duration_ns))
+        succeed_when_ended();
     bool opened = lap_channel_open(folder, program_invocation_short_name, sink);
     if (!opened)
         lap_note_loss("a device went untimed: cannot make a file in %s: %s", folder,

@@ -18,6 +18,7 @@ typedef struct lap_settings {
     uint32_t every;
     double overhead;
     lap_window window;
+    bool ends_programs;    /* The command ends each one once its window is recorded. */
     lap_boundary frame_on; /* LAP_BY_CALL leaves it to be found out. */
 } lap_settings;
 

@@ -22,6 +22,15 @@ exits 0 bench --json --rounds 1 --duration 100ms "trap '' TERM; $endless"
 holds '.frame.new.ns > 0 and (noted("cut-short") | not)'
 has_gone
 
+# Each program of a command is ended in its turn, and the next one runs.
+for joint in ';' '&&' '&'; do
+    exits 0 bench --json --rounds 1 --frames 10 "bench-pass 1 1000000000 $joint bench-pass 1 1000000000; wait"
+    holds '.counts.dispatches.new == 20 and pass("part 2").new.frames == 10 and (noted("failed-exit") or noted("cut-short") | not)'
+done
+refuses 1 'exit status 7' bench --frames 10 'bench-pass 1 1000000000; sh -c "exit 7"'
+exits 0 bench --json --rounds 1 --frames 10 'mkfifo never; bench-pass 1 1000000000; read -r line <never'
+holds '.stopped == "rounds" and .counts.dispatches.new == 10'
+
 # Time is up: a first round is seen through, and a later one is not.
 exits 0 bench --json --max-time 0.001 'bench-pass 1 5' 'bench-pass 1 5'
 holds '.stopped == "max-time" and .new.runs == 1'

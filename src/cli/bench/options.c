@@ -130,8 +130,9 @@ int lap_parse_bench_options(lap_bench_options *options, int argc, char **argv) {
                                           LAP_CAPTURE_OPTIONS,
                                           LAP_JUDGING_OPTIONS,
                                           {0}};
-    *options = (lap_bench_options){.judging.criteria = LAP_USUAL_CRITERIA,
-                                   .recording = {.settings.build = LAP_BUILD, .for_bench = true}};
+    *options = (lap_bench_options){
+        .judging.criteria = LAP_USUAL_CRITERIA,
+        .recording = {.settings = {.build = LAP_BUILD, .ends_programs = true}, .for_bench = true}};
     const char *gpu = NULL;
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == 'h' || option == LAP_OPTION_HELP) {

@@ -26,8 +26,11 @@ typedef struct lap_source {
     lap_inspector *live;
     const char *program;
     bool begun;
-    bool settled; /* Its last message said that it had sent all that it had. */
-    bool whole;   /* The last that was written of it is an end. */
+    bool settled;           /* Its last message said that it had sent all that it had. */
+    bool whole;             /* The last that was written of it is an end. */
+    bool has_enough;        /* Its program is being ended on purpose. */
+    uint64_t next_frame;    /* 0 until one comes. */
+    int64_t first_frame_ns; /* When that was. */
     lap_events events;
     lap_guarded *guarded;
     struct lap_source *next_ended;
@@ -47,6 +50,7 @@ void lap_collector_start(lap_collector *collector) {
 static const gpulap_info *info_of(lap_source *source) {
     gpulap_info *info = &source->receiver.info;
     const lap_sharing_verdict *verdict = source->guarded ? &source->guarded->verdict : NULL;
+    info->window_ended |= source->has_enough;
     info->sharing = verdict ? verdict->sharing : GPULAP_SHARING_UNCHECKED;
     bool shared = info->sharing == GPULAP_SHARING_SHARED;
     info->shared_fraction = shared ? verdict->fraction : 0;
@@ -99,9 +103,9 @@ static void record_frame(void *user, const lap_frame *frame) {
     if (source->guarded && !lap_is_tail(frame))
         lap_guard_frame(source->guarded, &frame->view);
     lap_collector *collector = source->collector;
-    if (collector->next_frame == 0)
-        collector->first_frame_ns = lap_now();
-    collector->next_frame = LAP_MAX(collector->next_frame, frame->view.number + 1);
+    if (source->next_frame == 0)
+        source->first_frame_ns = lap_now();
+    source->next_frame = frame->view.number + 1;
     if (source->live) {
         lap_inspector_add(source->live, frame);
         collector->latest = source;
@@ -137,13 +141,14 @@ static void drain(lap_source *source) {
 static void close_source(lap_source *source) {
     lap_collector *collector = source->collector;
     lap_release_pieces(&source->pieces);
-    if (collector->has_enough && source->begun)
+    source->has_enough |= collector->has_enough;
+    if (source->has_enough && source->begun)
         end_part(source);
     flush(source);
     if (collector->latest == source)
         collector->latest = NULL;
     collector->device_unheard |= (source->receiver.ring->has_work || source->receiver.damaged) &&
-                                 !source->begun && !source->settled && !collector->has_enough;
+                                 !source->begun && !source->settled && !source->has_enough;
     lap_receiver_close(&source->receiver);
     lap_inspector_destroy(source->live);
     lap_free(&heap, source->events.placements.items);
@@ -215,6 +220,29 @@ void lap_collect_sent(lap_collector *collector) {
     }
     collector->sources.count = kept;
     lap_review_sharing(&collector->sentry);
+}
+
+static bool window_is_recorded(const lap_source *source, lap_window window) {
+    return source->next_frame > 0 &&
+           ((window.frames && source->next_frame >= window.skip + window.frames) ||
+            (window.duration_ns && lap_now() - source->first_frame_ns >= window.duration_ns));
+}
+
+bool lap_take_finished_program(lap_collector *collector, lap_window window, pid_t *process) {
+    lap_source **sources = collector->sources.items;
+    const lap_ring *found = NULL;
+    for (size_t index = 0; !found && index < collector->sources.count; index++)
+        if (!sources[index]->has_enough && window_is_recorded(sources[index], window))
+            found = sources[index]->receiver.ring;
+    for (size_t index = 0; found && index < collector->sources.count; index++) {
+        const lap_ring *ring = sources[index]->receiver.ring;
+        sources[index]->has_enough |=
+            ring->process == found->process && ring->process_space == found->process_space;
+    }
+    *process = found && found->process > 1 && found->process_space == lap_process_space()
+                   ? found->process
+                   : 0;
+    return found != NULL;
 }
 
 bool lap_live_report(lap_collector *collector, lap_part_report *report) {

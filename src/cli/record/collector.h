@@ -11,11 +11,9 @@ typedef struct lap_collector {
     const char *folder;
     lap_destination destination; /* Begun with the first part. */
     bool keeps_live_figures;
-    uint32_t parts;         /* Begun so far. */
-    int failure;            /* The errno of the first failure to record. */
-    uint64_t next_frame;    /* After the highest of any part; 0 until one comes. */
-    int64_t first_frame_ns; /* When that was. */
-    bool has_enough;        /* The program is being ended on purpose, so its parts are whole. */
+    uint32_t parts;  /* Begun so far. */
+    int failure;     /* The errno of the first failure to record. */
+    bool has_enough; /* The whole command is being ended on purpose, so its parts are whole. */
     bool damaged, too_many_parts;
     bool device_unheard;  /* One submitted passes, and ended before it sent a frame. */
     bool devices_missing; /* For whatever reason. Known at the end. */
@@ -31,6 +29,11 @@ void lap_collector_start(lap_collector *collector);
 
 /* Writes out all that has been sent. */
 void lap_collect_sent(lap_collector *collector);
+
+/* Finds a program with a device whose window is recorded, and takes its parts for whole from now
+ * on: the caller is to end it. *process is 0 if its id does not hold here. False if there is none.
+ */
+bool lap_take_finished_program(lap_collector *collector, lap_window window, pid_t *process);
 
 /* Rolling figures of the device that sent last, until the next call here. False if there are none.
  */

@@ -10,8 +10,8 @@ typedef struct lap_record_options {
     const char *output;
     const char *drop_in; /* The real library, or NULL. */
     bool live;
-    /* For gpulap bench, in a process group of its own. There is no table, and the group is ended
-     * once the window is recorded. */
+    /* For gpulap bench, in a process group of its own. There is no table, and each program is
+     * ended once its window is recorded. */
     bool for_bench;
     char **command; /* Ends in NULL. NULL itself if there is nothing to run. */
 } lap_record_options;

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/record/child.h"
+#include "cli/record/curfew.h"
 #include "cli/record/diagnosis.h"
 #include "cli/record/drop_in.h"
 #include "cli/record/folder.h"
@@ -19,15 +20,9 @@ enum {
     GRACE_NS = GPULAP_SECOND
 };
 
-static bool window_is_recorded(const lap_collector *collector, lap_window window) {
-    return collector->next_frame > 0 &&
-           ((window.frames && collector->next_frame >= window.skip + window.frames) ||
-            (window.duration_ns && lap_now() - collector->first_frame_ns >= window.duration_ns));
-}
-
-/* Returns whether the program was ended because its window was over. */
-static bool watch(lap_child *child, lap_collector *collector, const lap_record_options *options) {
+static void watch(lap_child *child, lap_collector *collector, const lap_record_options *options) {
     lap_live live = {0};
+    lap_curfew curfew = {0};
     lap_collector_start(collector);
     while (!lap_child_ended(child, INTERVAL_NS)) {
         if (child->suspending) {
@@ -38,16 +33,14 @@ static bool watch(lap_child *child, lap_collector *collector, const lap_record_o
         lap_refresh_live(&live, collector);
         if (!options->for_bench)
             continue;
-        if (!collector->has_enough && window_is_recorded(collector, options->settings.window)) {
-            collector->has_enough = true;
-            kill(0, SIGTERM);
-        }
+        lap_keep_curfew(&curfew, collector, options->settings.window);
         if (child->told_to_end_ns && lap_now() - child->told_to_end_ns > GRACE_NS)
             kill(child->process, SIGKILL);
     }
     lap_clear_live(&live);
+    if (lap_curfew_explains(&curfew, collector, child->status))
+        child->status = 0;
     lap_collector_finish(collector, child->status);
-    return collector->has_enough;
 }
 
 /* Returns whether the recording is all that it should be. */
@@ -100,8 +93,7 @@ int lap_record_program(const lap_record_options *options) {
     }
     collector.folder = folder;
     collector.keeps_live_figures = options->live;
-    if (watch(&child, &collector, options))
-        child.status = 0;
+    watch(&child, &collector, options);
     bool made_device = lap_explain(folder, collector.parts || collector.failure, child.status != 0);
     lap_remove_folder(folder);
     lap_stop_passing_signals(&child);
