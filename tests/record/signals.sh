@@ -15,7 +15,7 @@ start() {
     setsid env --default-signal "${@:2}" "$gpulap" record -- "$steps" \
         "on_signal:$(kill -l "$1") [ say:caught ] open pass submit wait say:ready
         until:stop [ sleep_ms:5 ]" >out 2>err &
-    command=$!
+    leader=$!
     eventually grep -q ready out
 }
 
@@ -23,7 +23,7 @@ start() {
 finish() {
     sleep 0.2
     touch stop
-    wait "$command" || true
+    wait "$leader" || true
     caught "$1" || fail "the program did not catch exactly $1 signals"
     read_recording
     frames 1 wait
@@ -32,29 +32,29 @@ finish() {
 # Stopped, the command hears of the group's signal only after the program has handled it.
 for signal in TERM ALRM RTMIN; do
     start "$signal"
-    kill -STOP "$command"
-    kill -s "$signal" -- "-$command"
+    kill -STOP "$leader"
+    kill -s "$signal" -- "-$leader"
     eventually caught 1
-    kill -CONT "$command"
+    kill -CONT "$leader"
     finish 1
 done
 
 for signal in TERM ALRM; do
     start "$signal"
-    kill -s "$signal" "$command"
+    kill -s "$signal" "$leader"
     eventually caught 1
     finish 1
 done
 
 # Nothing else in its group answers to the command's name.
 start TERM
-[[ $(pgrep -g "$command" -f 'gpulap record') == "$command" ]] || fail "it has a double"
-[[ $(pgrep -g "$command" gpulap) == "$command" ]] || fail "it has a namesake"
+[[ $(pgrep -g "$leader" -f 'gpulap record') == "$leader" ]] || fail "it has a double"
+[[ $(pgrep -g "$leader" gpulap) == "$leader" ]] || fail "it has a namesake"
 finish 0
 
 start TERM "$gpulap" run --
-kill -STOP "$command"
-kill -TERM -- "-$command"
+kill -STOP "$leader"
+kill -TERM -- "-$leader"
 eventually caught 1
-kill -CONT "$command"
+kill -CONT "$leader"
 finish 1
