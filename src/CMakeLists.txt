@@ -3,6 +3,7 @@ add_library(gpulap-core OBJECT
   base/error.c base/memory.c base/names.c base/thread_number.c
   timeline/correlation.c timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c
   timeline/coarse.c timeline/prices.c timeline/totals.c timeline/warm_up.c timeline/words.c
+  timeline/period.c timeline/shared_begins.c profiler/timing.c
   inspector/bottlenecks.c inspector/distortion.c inspector/doubts.c inspector/drift.c
   inspector/graph_findings.c inspector/graph_summary.c inspector/graph_times.c inspector/graphs.c
   inspector/hitches.c inspector/inspector.c inspector/observers.c inspector/snapshot.c

@@ -58,8 +58,11 @@ struct lap_backend {
     bool pass_stamps, encoder_stamps, in_pass_stamps;
     bool needs_both_stamps; /* A pass cannot leave out its first, so there are no laps. */
     double tick_ns;
+    bool period_from_driver; /* Even a period of 1 is then only the driver's word. */
     /* A submit also polls, and returns only if the device is alive. */
     bool submit_checks_device;
+    /* One of the program's callbacks in that submit may destroy the device unnoticed. */
+    bool destroyed_unnoticed;
 };
 
 static inline bool lap_can_block(const lap_backend *backend) {

@@ -73,7 +73,7 @@ uint32_t lap_batch_extent(const lap_batch *batch) {
     return pages ? (pages - 1) * LAP_PAGE_SLOTS + batch->pages.items[pages - 1].used : 0;
 }
 
-void lap_batch_resolve(lap_backend *backend, const lap_batch *batch, void *encoder) {
+void lap_batch_resolve_slots(lap_backend *backend, const lap_batch *batch, void *encoder) {
     const lap_page_use *pages = batch->pages.items;
     const lap_readback *readback = batch->readback;
     for (uint32_t first = 0, next; first < batch->pages.count; first = next) {
@@ -86,8 +86,16 @@ void lap_batch_resolve(lap_backend *backend, const lap_batch *batch, void *encod
         backend->call->resolve(backend, encoder, page->set, page->first, slots,
                                readback->resolve_buffer, sizeof(uint64_t) * LAP_PAGE_SLOTS * first);
     }
-    backend->call->copy(backend, encoder, readback->resolve_buffer, readback->map_buffer,
-                        lap_batch_extent(batch) * sizeof(uint64_t));
+}
+
+void lap_batch_copy(lap_backend *backend, const lap_batch *batch, void *encoder) {
+    backend->call->copy(backend, encoder, batch->readback->resolve_buffer,
+                        batch->readback->map_buffer, lap_batch_extent(batch) * sizeof(uint64_t));
+}
+
+void lap_batch_resolve(lap_backend *backend, const lap_batch *batch, void *encoder) {
+    lap_batch_resolve_slots(backend, batch, encoder);
+    lap_batch_copy(backend, batch, encoder);
 }
 
 void lap_batch_map(lap_backend *backend, const lap_batch *batch) {

@@ -19,9 +19,12 @@ typedef struct lap_page_use {
 } lap_page_use;
 
 typedef enum lap_stage {
-    LAP_AWAITING_FENCE,  /* Stands for a submit at the fence detail, and has no stamps. */
-    LAP_AWAITING_WORK,   /* To be resolved once its work is done. */
-    LAP_AWAITING_STAMPS, /* Being mapped. */
+    LAP_AWAITING_FENCE,   /* Stands for a submit at the fence detail, and has no stamps. */
+    LAP_AWAITING_WORK,    /* To be resolved once its work is done. */
+    LAP_AWAITING_RESOLVE, /* To be copied once that resolve is done. */
+    LAP_AWAITING_STAMPS,  /* Being mapped. */
+    LAP_AWAITING_PERIOD,  /* Its spans have their ticks. */
+    LAP_AWAITING_TURN     /* Nothing more is to come, but batches leave in order. */
 } lap_stage;
 
 /* The part of a pass that is open, while the dispatches detail is splitting it. */
@@ -65,6 +68,8 @@ typedef struct lap_batch {
     lap_interval submitted; /* When the call began and returned. */
     bool start_unknown;     /* Another submit was under way, or the one before has no fence. */
     gpulap_ticket ticket;
+    int64_t seen_done_ns; /* When its stamps came. */
+    bool too_soon;        /* Some were fetched before they were there. */
 } lap_batch;
 
 /* These two need the profiler's lock. NULL when out of memory. */
@@ -90,7 +95,10 @@ static inline uint32_t lap_batch_slot(const lap_batch *batch, uint32_t position)
 /* One more than the last position in use. */
 uint32_t lap_batch_extent(const lap_batch *batch);
 
-/* Encodes the way from the written slots, and no others, to the batch's readback buffer. */
+/* These encode the way from the written slots, and no others, to the batch's map buffer: in two
+ * steps, or in one. */
+void lap_batch_resolve_slots(lap_backend *backend, const lap_batch *batch, void *encoder);
+void lap_batch_copy(lap_backend *backend, const lap_batch *batch, void *encoder);
 void lap_batch_resolve(lap_backend *backend, const lap_batch *batch, void *encoder);
 
 void lap_batch_map(lap_backend *backend, const lap_batch *batch);

@@ -1,72 +1,18 @@
-/* Turns the device's answers into times, in the order of submission. */
+/* Fetches the device's answers, in the order of submission. */
 #include "profiler/profiler.h"
+#include "profiler/timing.h"
 
 enum {
-    /* Frames without one good stamp, resolved late, before stamps are given up for fences. */
-    BARREN_FRAMES = 8,
     /* How long a map may trail a later one before it is taken for lost. */
-    STRAGGLER_NS = GPULAP_SECOND
+    STRAGGLER_NS = GPULAP_SECOND,
+    /* One to resolve and one to copy. Their callbacks can submit more work, without end. */
+    SUBMITS_PER_COLLECTION = 2
 };
 
-static gpulap_span *spans_of(const lap_batch *batch) {
-    return batch->frame->frame.spans.items + batch->first_span;
-}
-
-static void fail(const lap_batch *batch, gpulap_reason reason) {
-    lap_give_up(spans_of(batch), batch->stage == LAP_AWAITING_FENCE ? 1 : batch->spans.count,
+static void fail(lap_batch *batch, gpulap_reason reason) {
+    lap_give_up(lap_spans_of(batch), batch->stage == LAP_AWAITING_FENCE ? 1 : batch->spans.count,
                 reason);
-}
-
-static void retire_first(gpulap_profiler *profiler) {
-    lap_batch *batch = profiler->first_in_flight;
-    profiler->first_in_flight = batch->next;
-    batch->frame->waiting--;
-    lap_batch_return(profiler, batch);
-}
-
-void lap_note_barren_frame(gpulap_profiler *profiler, const lap_pending_frame *pending,
-                           gpulap_reason fault) {
-    uint64_t frame = pending->frame.view.number + 1;
-    if (profiler->clock.started || frame <= profiler->last_barren_frame)
-        return;
-    profiler->last_barren_frame = frame;
-    if (++profiler->barren_frames >= BARREN_FRAMES)
-        profiler->give_up_stamps = fault;
-}
-
-/* Some drivers resolve a stamp before they have written it. Waiting for the work cures that; if
- * the stamps are no good even then, fences are. */
-static void review_method(gpulap_profiler *profiler, const lap_batch *batch) {
-    gpulap_reason fault = GPULAP_MEASURED;
-    bool unwritten = false;
-    for (size_t index = 0; index < batch->spans.count; index++) {
-        gpulap_reason reason = spans_of(batch)[index].reason;
-        bool blank = reason == GPULAP_REASON_ZERO_STAMPS || reason == GPULAP_REASON_STALE ||
-                     reason == GPULAP_REASON_MISSING_STAMP;
-        unwritten |= blank;
-        if (blank || reason == GPULAP_REASON_IMPLAUSIBLE || reason == GPULAP_REASON_BACKWARDS ||
-            reason == GPULAP_REASON_READBACK_FAILED)
-            fault = reason;
-    }
-    if (unwritten && !batch->late) {
-        profiler->info.late_resolve = true;
-        lap_log_once(profiler, LAP_LOG_LATE);
-    } else if (fault != GPULAP_MEASURED) {
-        lap_note_barren_frame(profiler, batch->frame, fault);
-    }
-}
-
-static void correlate(gpulap_profiler *profiler, const lap_batch *batch, lap_interval cpu) {
-    lap_interval gpu = {INT64_MAX, INT64_MIN};
-    for (const gpulap_span *span = spans_of(batch); span < spans_of(batch) + batch->spans.count;
-         span++)
-        if (lap_is_placed(span))
-            gpu = (lap_interval){LAP_MIN(gpu.begin, span->gpu_begin_ns),
-                                 LAP_MAX(gpu.end, span->gpu_begin_ns + span->gpu.high_ns)};
-    gpulap_clock_offset offset =
-        gpu.begin <= gpu.end ? lap_correlate(&profiler->correlation, cpu, gpu) : LAP_NO_OFFSET;
-    if (offset.uncertainty_ns != GPULAP_NO_TIME)
-        batch->frame->frame.view.clock = offset;
+    batch->stage = LAP_AWAITING_TURN;
 }
 
 static void read_stamps(gpulap_profiler *profiler, lap_batch *batch) {
@@ -78,25 +24,26 @@ static void read_stamps(gpulap_profiler *profiler, lap_batch *batch) {
                                                     lap_batch_extent(batch) * sizeof(uint64_t))
                             : NULL;
     if (ticks) {
-        lap_take_ticks(profiler, batch, spans_of(batch), ticks);
+        bool written = lap_take_ticks(profiler, batch, lap_spans_of(batch), ticks);
         backend->call->unmap(backend, readback->map_buffer);
-        lap_interval ran = {batch->submitted.begin - profiler->epoch_ns,
-                            readback->signal->answered_ns - profiler->epoch_ns};
-        bool jumped =
-            lap_gpu_clock_time(&profiler->clock, spans_of(batch), batch->spans.count, ran);
-        lap_note_landmark(profiler, batch, spans_of(batch));
-        profiler->correlation.stored &= !jumped;
-        correlate(profiler, batch, ran);
-        if (jumped && batch->frame->has_stamps)
-            batch->frame->frame.view.reason = GPULAP_REASON_IMPLAUSIBLE;
-        batch->frame->has_stamps = true;
+        /* Some drivers resolve a stamp before they have written it, or copy it before they have
+         * resolved it. Waiting for each step cures that. */
+        batch->too_soon = !written && !batch->late;
+        if (batch->too_soon) {
+            profiler->info.late_resolve = true;
+            lap_log_once(profiler, LAP_LOG_LATE);
+        }
+        batch->seen_done_ns = readback->signal->answered_ns;
+        lap_await_period(profiler, batch);
     } else {
         fail(batch, GPULAP_REASON_READBACK_FAILED);
         lap_leave_unread(profiler, batch);
-        if (answer == LAP_WAITING)
-            batch->readback = NULL; /* Its signal may yet be answered, so it serves no other. */
+        lap_note_barren_frame(profiler, batch->frame, GPULAP_REASON_READBACK_FAILED);
     }
-    review_method(profiler, batch);
+    /* A signal that may yet be answered serves no other. */
+    if (answer != LAP_WAITING)
+        lap_return_readback(&profiler->pool, readback);
+    batch->readback = NULL;
 }
 
 static bool is_mapped(const lap_batch *batch) {
@@ -113,66 +60,89 @@ static bool is_straggler(const gpulap_profiler *profiler, const lap_batch *batch
     return false;
 }
 
-/* The oldest batch whose work is done but whose stamps have not been asked for. */
-static lap_batch *next_to_resolve(gpulap_profiler *profiler) {
-    lap_batch *batch = profiler->info.late_resolve ? profiler->first_in_flight : NULL;
-    while (batch && batch->stage != LAP_AWAITING_WORK)
-        batch = batch->next;
-    return batch && lap_completion_peek(profiler->completion, batch->ticket, NULL) ==
-                        GPULAP_WORK_DONE
-               ? batch
-               : NULL;
+/* Whether the submit that it waits for at this stage is done. */
+static bool is_ready(gpulap_profiler *profiler, const lap_batch *batch, lap_stage stage) {
+    return batch && batch->stage == stage &&
+           lap_completion_peek(profiler->completion, batch->ticket, NULL) == GPULAP_WORK_DONE;
 }
 
-/* Called with the lock, which it gives up for the submit. */
-static void resolve_late(gpulap_profiler *profiler, lap_batch *batch) {
-    lap_backend *backend = profiler->backend;
-    void *encoder = backend->call->create(backend, LAP_ENCODER, 0);
-    if (encoder) {
-        lap_unlock(&profiler->mutex);
-        lap_batch_resolve(backend, batch, encoder);
-        lap_submit_own(backend, encoder);
-        lap_lock(&profiler->mutex);
-        lap_batch_map(backend, batch);
-    } else {
-        lap_signal_arm(batch->readback->signal);
-        lap_signal_answer(batch->readback->signal, false, 0);
+/* The oldest batch that can be copied, or else the oldest that can be resolved. */
+static lap_batch *next_to_fetch(gpulap_profiler *profiler) {
+    const lap_stage stages[] = {LAP_AWAITING_RESOLVE, LAP_AWAITING_WORK};
+    for (size_t index = 0; profiler->info.late_resolve && index < LAP_COUNT(stages); index++) {
+        lap_batch *batch = profiler->first_in_flight;
+        while (batch && batch->stage != stages[index])
+            batch = batch->next;
+        if (is_ready(profiler, batch, stages[index]))
+            return batch;
     }
-    lap_batch_return_pages(profiler, batch);
-    batch->stage = LAP_AWAITING_STAMPS;
+    return NULL;
 }
 
-static bool read_fence(gpulap_profiler *profiler, const lap_batch *batch) {
+/* Resolves or copies, in one submit, for this batch and for those after it that are as ready.
+ * Called with the lock, which it gives up for the submit. */
+static void fetch_late(gpulap_profiler *profiler, lap_batch *first) {
+    lap_backend *backend = profiler->backend;
+    bool resolving = first->stage == LAP_AWAITING_WORK;
+    void *encoder = backend->call->create(backend, LAP_ENCODER, 0);
+    if (!encoder) {
+        lap_signal_arm(first->readback->signal);
+        lap_signal_answer(first->readback->signal, false, 0);
+        lap_batch_return_pages(profiler, first);
+        first->stage = LAP_AWAITING_STAMPS;
+        return;
+    }
+    size_t count = 0;
+    lap_batch *batch = first;
+    do {
+        (resolving ? lap_batch_resolve_slots : lap_batch_copy)(backend, batch, encoder);
+        count++;
+        batch = batch->next;
+    } while (is_ready(profiler, batch, first->stage));
+    lap_unlock(&profiler->mutex);
+    lap_submit_own(backend, encoder);
+    gpulap_ticket ticket = resolving ? gpulap_take_ticket(profiler->completion) : 0;
+    lap_lock(&profiler->mutex);
+    for (batch = first; count-- > 0; batch = batch->next) {
+        lap_batch_return_pages(profiler, batch);
+        batch->ticket = ticket;
+        batch->stage = resolving ? LAP_AWAITING_RESOLVE : LAP_AWAITING_STAMPS;
+        if (!resolving)
+            lap_batch_map(backend, batch);
+    }
+}
+
+static bool read_fence(gpulap_profiler *profiler, lap_batch *batch) {
     lap_interval finish;
     gpulap_work work = lap_completion_peek(profiler->completion, batch->ticket, &finish);
     if (work == GPULAP_WORK_DONE)
-        lap_fence_time(profiler, batch, finish, spans_of(batch));
+        lap_fence_time(profiler, batch, finish, lap_spans_of(batch));
     else if (work != GPULAP_WORK_PENDING)
         fail(batch, GPULAP_REASON_DEVICE_LOST);
     return work != GPULAP_WORK_PENDING;
 }
 
 /* Does one thing, and returns whether there may be another. Called with the lock. */
-static bool step(gpulap_profiler *profiler, bool *alive) {
-    lap_batch *first = profiler->first_in_flight;
+static bool step(gpulap_profiler *profiler, bool *alive, int *submits_left) {
+    lap_retire_batches(profiler, false);
+    lap_batch *first = lap_first_unread(profiler);
     if (!first)
         return false;
     if (first->stage == LAP_AWAITING_FENCE) {
         if (!read_fence(profiler, first))
             return false;
-        retire_first(profiler);
+        first->stage = LAP_AWAITING_TURN;
         return true;
     }
     if (lap_completion_device_lost(profiler->completion)) {
         fail(first, GPULAP_REASON_DEVICE_LOST);
         first->readback = NULL;
-        retire_first(profiler);
         return true;
     }
     bool readable =
         is_mapped(first) || (first->stage == LAP_AWAITING_STAMPS && is_straggler(profiler, first));
-    lap_batch *unresolved = readable ? NULL : next_to_resolve(profiler);
-    if (!readable && !unresolved)
+    lap_batch *unfetched = readable || *submits_left == 0 ? NULL : next_to_fetch(profiler);
+    if (!readable && !unfetched)
         return false;
     if (!*alive) {
         /* Reading a buffer of a destroyed device, or submitting to one, can abort the program. */
@@ -181,9 +151,9 @@ static bool step(gpulap_profiler *profiler, bool *alive) {
         lap_lock(&profiler->mutex);
     } else if (readable) {
         read_stamps(profiler, first);
-        retire_first(profiler);
     } else {
-        resolve_late(profiler, unresolved);
+        fetch_late(profiler, unfetched);
+        --*submits_left;
         *alive = false; /* Its submit ran callbacks, which may have destroyed the device. */
     }
     return true;
@@ -192,8 +162,10 @@ static bool step(gpulap_profiler *profiler, bool *alive) {
 void lap_collect(gpulap_profiler *profiler, bool alive) {
     if (!lap_take_role(&profiler->collecting_thread))
         return;
+    alive &= !profiler->backend->destroyed_unnoticed;
     lap_lock(&profiler->mutex);
-    while (step(profiler, &alive)) {
+    int submits_left = SUBMITS_PER_COLLECTION;
+    while (step(profiler, &alive, &submits_left)) {
     }
     lap_unlock(&profiler->mutex);
     profiler->collecting_thread = 0;
@@ -201,10 +173,10 @@ void lap_collect(gpulap_profiler *profiler, bool alive) {
 
 void lap_collect_nothing_more(gpulap_profiler *profiler) {
     lap_lock(&profiler->mutex);
-    while (profiler->first_in_flight) {
-        fail(profiler->first_in_flight, GPULAP_REASON_UNFINISHED);
-        profiler->first_in_flight->readback = NULL;
-        retire_first(profiler);
+    for (lap_batch *batch = lap_first_unread(profiler); batch; batch = batch->next) {
+        fail(batch, GPULAP_REASON_UNFINISHED);
+        batch->readback = NULL;
     }
+    lap_retire_batches(profiler, true);
     lap_unlock(&profiler->mutex);
 }

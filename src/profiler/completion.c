@@ -403,9 +403,10 @@ uint64_t gpulap_in_flight(gpulap_completion *completion) {
 gpulap_work gpulap_queue_state(gpulap_completion *completion) {
     if (!completion)
         return GPULAP_WORK_UNKNOWN;
-    if (lap_completion_poll(completion) && lap_completion_device_alive(completion))
-        return GPULAP_WORK_DONE;
-    return completion->lost ? GPULAP_WORK_LOST : GPULAP_WORK_PENDING;
+    bool empty = lap_completion_poll(completion);
+    if (!lap_completion_device_alive(completion))
+        return GPULAP_WORK_LOST;
+    return empty ? GPULAP_WORK_DONE : GPULAP_WORK_PENDING;
 }
 
 gpulap_notice gpulap_completion_notice(gpulap_completion *completion) {

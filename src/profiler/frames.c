@@ -2,6 +2,7 @@
 #include "profiler/profiler.h"
 
 #include "job/job.h"
+#include "profiler/timing.h"
 
 enum {
     MAX_ENDED_FRAMES = 1024
@@ -203,7 +204,8 @@ gpulap_status lap_flush_until(gpulap_profiler *profiler, uint64_t end, int64_t t
         return GPULAP_ERROR_REENTERED;
     int64_t began = profiler->backend->now();
     while (advance(profiler, true) < end)
-        if (!lap_pause(profiler->backend, began, timeout_ns, profiler->fenced))
+        if (!lap_release_held(profiler) &&
+            !lap_pause(profiler->backend, began, timeout_ns, profiler->fenced))
             return lap_can_block(profiler->backend) ? GPULAP_ERROR_TIMEOUT
                                                     : GPULAP_ERROR_WOULD_BLOCK;
     return lap_completion_device_alive(profiler->completion) ? GPULAP_OK : GPULAP_ERROR_DEVICE_LOST;

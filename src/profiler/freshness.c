@@ -16,10 +16,11 @@ static bool is_blank(uint64_t tick) {
     return tick == 0 || tick == UINT64_MAX;
 }
 
-/* A coarse clock may not have moved since the readback's last use. */
-static bool may_repeat(const gpulap_profiler *profiler, const lap_batch *batch) {
+/* A coarse clock may not have moved since the readback's last use ended. */
+static bool may_repeat(const gpulap_profiler *profiler, const lap_batch *batch, uint64_t tick) {
     int64_t step = lap_gpu_clock_resolution(&profiler->clock);
-    return step > 0 && batch->submitted.begin - batch->readback->seen_ns < step;
+    return step > 0 && batch->submitted.begin - batch->readback->seen_ns < step &&
+           tick >= batch->readback->latest;
 }
 
 static bool is_stale(const gpulap_profiler *profiler, const lap_batch *batch, uint32_t position,
@@ -28,7 +29,7 @@ static bool is_stale(const gpulap_profiler *profiler, const lap_batch *batch, ui
     if (is_blank(tick))
         return false;
     if ((tick == batch->readback->seen[position] || tick == slot->seen) &&
-        !may_repeat(profiler, batch))
+        !may_repeat(profiler, batch, tick))
         return true;
     if (!slot->unread_by)
         return false;
@@ -48,8 +49,9 @@ static void remember(const gpulap_profiler *profiler, const lap_batch *batch, ui
         slot->seen = tick;
 }
 
-void lap_take_ticks(gpulap_profiler *profiler, const lap_batch *batch, gpulap_span *spans,
+bool lap_take_ticks(gpulap_profiler *profiler, const lap_batch *batch, gpulap_span *spans,
                     const void *ticks) {
+    bool written = true;
     for (size_t index = 0; index < batch->spans.count; index++) {
         gpulap_span *span = &spans[index];
         lap_positions at = batch->positions.items[index];
@@ -60,14 +62,22 @@ void lap_take_ticks(gpulap_profiler *profiler, const lap_batch *batch, gpulap_sp
         if (is_stale(profiler, batch, at.begin, span->begin_tick) ||
             is_stale(profiler, batch, at.end, span->end_tick))
             lap_leave_untimed(span, GPULAP_REASON_STALE);
+        written &= span->source != GPULAP_SOURCE_NONE && !is_blank(span->begin_tick) &&
+                   !is_blank(span->end_tick);
     }
+    uint64_t latest = 0;
     for (uint32_t page = 0; page < batch->pages.count; page++) {
         uint32_t first = page * LAP_PAGE_SLOTS, end = first + batch->pages.items[page].used;
-        for (uint32_t position = first; position < end; position++)
-            remember(profiler, batch, position, tick_at(ticks, position));
+        for (uint32_t position = first; position < end; position++) {
+            uint64_t tick = tick_at(ticks, position);
+            remember(profiler, batch, position, tick);
+            latest = is_blank(tick) ? latest : LAP_MAX(latest, tick);
+        }
     }
+    batch->readback->latest = latest;
     memcpy(batch->readback->seen, ticks, lap_batch_extent(batch) * sizeof(uint64_t));
     batch->readback->seen_ns = batch->readback->signal->answered_ns;
+    return written;
 }
 
 void lap_note_landmark(gpulap_profiler *profiler, const lap_batch *batch,

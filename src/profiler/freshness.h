@@ -11,8 +11,9 @@ typedef struct lap_landmark {
     uint64_t batch, tick;
 } lap_landmark;
 
-/* Gives the batch's spans their ticks, and leaves those with old ones untimed. */
-void lap_take_ticks(gpulap_profiler *profiler, const lap_batch *batch, gpulap_span *spans,
+/* Gives the batch's spans their ticks, and leaves those with old ones untimed. Returns whether
+ * each was written, and is new. */
+bool lap_take_ticks(gpulap_profiler *profiler, const lap_batch *batch, gpulap_span *spans,
                     const void *ticks);
 
 /* Once the spans are timed. */

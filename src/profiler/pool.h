@@ -31,6 +31,7 @@ typedef struct lap_readback {
     uint32_t slots;
     uint64_t *seen;  /* What was last read from each position. */
     int64_t seen_ns; /* When that had come. */
+    uint64_t latest; /* The greatest tick that came then. */
     lap_signal *signal;
     struct lap_readback *next;
 } lap_readback;

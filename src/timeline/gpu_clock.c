@@ -4,14 +4,12 @@
 
 enum {
     /* This many distances share a factor by chance about once in 65,000. */
-    DISTANCES_TO_TRUST_STEP = 16,
-    /* Covers the coarsest steps of both clocks. */
-    SLACK_NS = 2 * GPULAP_MILLISECOND
+    DISTANCES_TO_TRUST_STEP = 16
 };
 
 /* The most that the GPU's clock can advance during this much of the CPU's. */
 static double allowance(int64_t cpu_ns) {
-    return (double)cpu_ns * 1.05 + SLACK_NS;
+    return (double)cpu_ns * 1.05 + LAP_CLOCK_SLACK_NS;
 }
 
 /* Ticks are subtracted before they are scaled: a double cannot hold them whole. */
@@ -101,6 +99,7 @@ static bool follow(lap_gpu_clock *clock, uint64_t anchor, lap_interval cpu) {
     }
     clock->jumps += jumped;
     clock->started = true;
+    clock->last_tick = anchor;
     clock->last_ns = llround(at);
     clock->last = cpu;
     return jumped;
@@ -125,6 +124,31 @@ static void place(lap_gpu_clock *clock, gpulap_span *span) {
     clock->stood_still |= span->begin_tick == span->end_tick;
 }
 
+bool lap_gpu_clock_watch(lap_gpu_clock *clock, const gpulap_span *spans, size_t count,
+                         lap_interval cpu) {
+    lap_sighting seen = {.cpu = cpu};
+    for (const gpulap_span *span = spans; span < spans + count; span++) {
+        if (span->source == GPULAP_SOURCE_NONE ||
+            judge_pair(clock, span, INFINITY) != GPULAP_MEASURED)
+            continue;
+        seen.begin = seen.begin ? seen.begin : span->begin_tick;
+        seen.end = span->end_tick;
+    }
+    if (seen.begin != 0 && seen.begin <= seen.end)
+        lap_period_see(&clock->period, clock->tick_ns, seen);
+    return seen.begin != 0;
+}
+
+void lap_gpu_clock_correct(lap_gpu_clock *clock, double tick_ns) {
+    clock->tick_ns = tick_ns;
+    clock->origin = clock->last_tick;
+    clock->origin_ns = clock->last_ns;
+}
+
+static int64_t step_ns(const lap_gpu_clock *clock) {
+    return LAP_MAX(1, llround((double)clock->step * clock->tick_ns));
+}
+
 bool lap_gpu_clock_time(lap_gpu_clock *clock, gpulap_span *spans, size_t count, lap_interval cpu) {
     double limit = allowance(cpu.end - cpu.begin);
     reject_bad_pairs(clock, spans, count, limit);
@@ -140,10 +164,11 @@ bool lap_gpu_clock_time(lap_gpu_clock *clock, gpulap_span *spans, size_t count, 
         else
             place(clock, span);
     }
+    lap_unshare_begins(&clock->begins, spans, count, step_ns(clock));
     return jumped;
 }
 
 int64_t lap_gpu_clock_resolution(const lap_gpu_clock *clock) {
     bool shown = clock->distances >= (clock->stood_still ? 2 : DISTANCES_TO_TRUST_STEP);
-    return shown ? LAP_MAX(1, llround((double)clock->step * clock->tick_ns)) : GPULAP_NO_TIME;
+    return shown ? step_ns(clock) : GPULAP_NO_TIME;
 }

@@ -238,6 +238,8 @@ lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDev
     }
     if (adapter)
         describe_adapter(gpu, adapter);
+    /* A software device's clock is the CPU's own. */
+    gpu->base.period_from_driver = !LAP_IN_BROWSER && !gpu->base.software;
     lap_llvmpipe_identify(gpu);
     gpu->scratch = create(&gpu->base, LAP_MAP_BUFFER, LAP_SCRATCH_BYTES);
     if (alive(&gpu->base))

@@ -23,6 +23,7 @@ void *fake_begin_pass(void *encoder_handle, lap_object type, void *set, uint32_t
     encoder->pass_begin = encoder->commands.count;
     *PUSH(encoder->commands) =
         set && begin != UINT32_MAX ? stamp_of(set, begin) : (command){.type = WORK};
+    encoder->commands.items[encoder->pass_begin].begins_pass = true;
     encoder->pass_end = set && end != UINT32_MAX ? stamp_of(set, end) : (command){.type = WORK};
     encoder->partner = new_object(type, 0);
     encoder->partner->partner = encoder;
@@ -105,24 +106,31 @@ static void write_stamp(const command *stamp, int64_t ns, bool rejected) {
     written->written_ns = ns;
 }
 
-static void resolve_slots(const command *resolve, int64_t submitted_ns, bool rejected) {
+static void resolve_slots(const command *resolve, int64_t submitted_ns, int64_t ns, bool rejected) {
+    object *buffer = resolve->target;
     fake.resolves++;
+    if (!rejected && buffer->resolved_ns != ns) {
+        memcpy(buffer->earlier_bytes, buffer->bytes, buffer->size);
+        buffer->resolved_ns = ns;
+    }
     for (size_t index = 0; index < resolve->count; index++) {
         slot *read = &resolve->source->slots[resolve->first + index];
         require(read->unresolved, "a resolve of an unwritten slot");
         read->unresolved = false;
         bool too_soon = fake.resolves_too_soon && read->written_ns >= submitted_ns;
         if (!rejected)
-            memcpy(resolve->target->bytes + resolve->offset + 8 * index,
+            memcpy(buffer->bytes + resolve->offset + 8 * index,
                    too_soon ? &read->earlier_tick : &read->tick, 8);
     }
 }
 
-static void copy_bytes(const command *copy, int64_t ns, bool rejected) {
+static void copy_bytes(const command *copy, int64_t submitted_ns, int64_t ns, bool rejected) {
     require(copy->target->state == UNMAPPED, "a submit that uses a mapped or map-pending buffer");
     if (rejected)
         return;
-    if (copy->source)
+    if (copy->source && fake.copy_overtakes && copy->source->resolved_ns >= submitted_ns)
+        memcpy(copy->target->bytes, copy->source->earlier_bytes, copy->count);
+    else if (copy->source)
         memcpy(copy->target->bytes, copy->source->bytes, copy->count);
     else
         memset(copy->target->bytes, 0, copy->count);
@@ -137,12 +145,12 @@ int64_t execute(object *commands, int64_t submitted_ns, int64_t start_ns, bool r
     for (size_t index = 0; index < commands->commands.count; index++) {
         const command *next = &commands->commands.items[index];
         if (next->type == STAMP) {
-            write_stamp(next, ns, rejected);
+            write_stamp(next, next->begins_pass && fake.begins_together ? start_ns : ns, rejected);
             ns += next->ends_pass && !rejected ? 2 * fake.stamp_ns : 0;
         } else if (next->type == RESOLVE) {
-            resolve_slots(next, submitted_ns, rejected);
+            resolve_slots(next, submitted_ns, ns, rejected);
         } else if (next->type == COPY) {
-            copy_bytes(next, ns, rejected);
+            copy_bytes(next, submitted_ns, ns, rejected);
         } else if (!rejected) {
             if (next->began_ns)
                 *next->began_ns = ns;

@@ -14,7 +14,7 @@ typedef struct request {
 
 fake_device fake;
 static _Atomic int64_t clock_ns;
-static int64_t queue_free_ns;
+static int64_t queue_free_ns, slept_ns;
 static size_t open_backends;
 static LAP_ARRAY(request) requests;
 
@@ -33,7 +33,9 @@ static void sleep_for(int64_t ns) {
 }
 
 uint64_t fake_tick(int64_t ns) {
-    return fake.tick_origin + llround((double)(ns - ns % fake.step_ns) / fake.backend.tick_ns);
+    double tick_ns = fake.true_tick_ns > 0 ? fake.true_tick_ns : fake.backend.tick_ns;
+    ns -= slept_ns;
+    return fake.tick_origin + llround((double)(ns - ns % fake.step_ns) / tick_ns);
 }
 
 /* A lost device fails its maps, but says that its work is done. */
@@ -122,6 +124,8 @@ static void submit(lap_backend *backend, void *queue, size_t count, const void *
     int64_t now = fake_now();
     require(!fake.lost || (queue && !backend->submit_checks_device), "a submit after loss");
     fake.own_submits += !queue;
+    if (fake.clock_sleeps && queue_free_ns > 0)
+        slept_ns += LAP_MAX(0, now - queue_free_ns);
     queue_free_ns = LAP_MAX(queue_free_ns, now);
     for (size_t index = 0; index < count; index++)
         queue_free_ns = execute(((void *const *)commands)[index], now, queue_free_ns,
@@ -190,7 +194,7 @@ void fake_reset(void) {
                          .step_ns = 1,
                          .max_sets = 32};
     clock_ns = GPULAP_SECOND;
-    queue_free_ns = 0;
+    queue_free_ns = slept_ns = 0;
 }
 
 lap_backend *fake_open(void) {

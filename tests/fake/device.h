@@ -28,6 +28,10 @@ typedef struct fake_device {
     bool answers_at_once; /* Inside the request itself, if the work is done. */
     bool stamps_read_zero;
     bool resolves_too_soon; /* Before the stamps of unfinished work are written. */
+    bool copy_overtakes;    /* It gets what was there before any resolve that is still running. */
+    bool begins_together;   /* Each pass's begin stamp is its command buffer's start. */
+    bool clock_sleeps;      /* The GPU's clock stands while there is no work. */
+    double true_tick_ns;    /* Unless 0, the period, whatever the backend states. */
     bool rejects_submits;   /* The program's: they do nothing, and say nothing. */
     bool skips_stamps;      /* Their slots keep what they held. */
     bool fails_maps, hides_mapped_range;

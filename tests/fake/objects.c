@@ -32,6 +32,8 @@ object *new_object(lap_object type, uint32_t size) {
         made->slots = must(calloc(size, sizeof *made->slots));
     else if (size)
         made->bytes = must(calloc(size, 1));
+    if (type == LAP_RESOLVE_BUFFER)
+        made->earlier_bytes = must(calloc(size, 1));
     lap_lock(&device_mutex);
     made->next = objects;
     objects = made;
@@ -88,6 +90,7 @@ void fake_free_released(void) {
         *link = each->next;
         free(each->slots);
         free(each->bytes);
+        free(each->earlier_bytes);
         free(each->commands.items);
         free(each);
     }

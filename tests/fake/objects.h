@@ -18,7 +18,7 @@ typedef struct command {
     } type;
     object *source, *target;
     uint32_t first, count, offset;
-    bool forced, ends_pass;
+    bool forced, begins_pass, ends_pass;
     uint64_t tick;
     int64_t ns, *began_ns;
 } command;
@@ -38,7 +38,9 @@ struct object {
 
     slot *slots; /* Of a query set. */
 
-    unsigned char *bytes; /* Of a buffer. */
+    unsigned char *bytes;         /* Of a buffer. */
+    unsigned char *earlier_bytes; /* Of a resolve buffer: before the resolves of resolved_ns. */
+    int64_t resolved_ns;
     enum {
         UNMAPPED,
         MAP_PENDING,

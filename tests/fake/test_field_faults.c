@@ -302,3 +302,121 @@ TEST(pass_with_its_own_stamps_is_timed_from_outside_or_not_at_all) {
     assert_untimed(span(0, "own"), GPULAP_REASON_OWN_STAMPS);
     assert_untimed(frame(0), GPULAP_REASON_OWN_STAMPS);
 }
+
+static void run_from_one_begin(uint64_t begin, const uint64_t *ends, size_t count) {
+    void *encoder = fake_encoder();
+    for (size_t index = 0; index < count; index++)
+        compute_with_ticks(encoder, numbered("pass ", index), begin, ends[index]);
+    submit(encoder);
+    end_and_flush();
+}
+
+TEST(begins_at_the_buffer_s_start_give_times_by_consecutive_ends) {
+    const uint64_t ends[] = {710841, 1113165, 1567798};
+    const int64_t times[] = {348333, 402324, 454633};
+    start((gpulap_options){0});
+    run_from_one_begin(362508, ends, 3);
+    for (size_t index = 0; index < 3; index++) {
+        assert_timed(&kept(0)->spans[index], times[index]);
+        assert_int_equal(kept(0)->spans[index].source, GPULAP_SOURCE_LAP);
+        assert_int_equal(kept(0)->spans[index].begin_tick, 362508);
+    }
+    assert_timed(frame(0), 1205290);
+    assert_int_equal(frame(0)->sum_ns, 1205290);
+    expect_finding(true, "begins-together", "start of its command buffer");
+}
+
+TEST(lap_after_a_shared_begin_holds_no_other_work) {
+    fake.begins_together = true;
+    start((gpulap_options){0});
+    for (int number = 0; number < 2; number++) {
+        void *encoder = fake_encoder();
+        compute(encoder, "first", MS + 1);
+        copy(encoder, "copy", 2 * MS);
+        compute(encoder, "second", 3 * MS);
+        if (number == 1)
+            compute_with_ticks(encoder, "lost", 5, 0);
+        compute(encoder, "third", MS);
+        submit(encoder);
+        end_and_flush();
+        assert_timed(span(number, "copy"), 2 * MS);
+        assert_timed(span(number, "second"), 3 * MS);
+    }
+    assert_timed(span(0, "third"), MS);
+    assert_untimed(span(1, "third"), GPULAP_REASON_MISSING_STAMP);
+}
+
+TEST(coarse_clock_and_true_overlap_are_not_taken_for_shared_begins) {
+    const uint64_t step = 65536, begin = 100 * step;
+    const uint64_t ends[][3] = {{begin, begin, begin + 40 * step},
+                                {begin + step, begin + 2 * step, begin + 5 * step},
+                                {begin + 30 * step, begin + 41 * step},
+                                {begin + 900001, begin + 400000, begin + 700000}};
+    for (size_t way = 0; way < LAP_COUNT(ends); way++, next_case()) {
+        start((gpulap_options){0});
+        run_from_one_begin(begin, ends[way], ends[way][2] ? 3 : 2);
+        assert_false(live()->info->begins_together);
+        assert_int_equal(span(0, "pass 1")->gpu.high_ns, ends[way][1] - begin);
+    }
+
+    start((gpulap_options){0});
+    run_passes(2);
+    end_and_flush();
+    run_from_one_begin(fake_tick(fake_now()),
+                       (uint64_t[]){fake_tick(fake_now() + MS), fake_tick(fake_now() + 2 * MS)}, 2);
+    assert_false(live()->info->begins_together);
+}
+
+/* One pass in each 33 ms, with no wait. Only a submit brings answers, as on wgpu-native. */
+static void run_unhurried(size_t count, int64_t ns) {
+    fake.backend.submit_checks_device = fake.backend.period_from_driver = true;
+    start((gpulap_options){.every = 1});
+    while (count-- > 0) {
+        run_pass("work", ns);
+        fake_advance(33 * MS);
+        gpulap_end_frame(profiler);
+    }
+}
+
+TEST(misstated_period_is_corrected_before_any_frame_is_delivered) {
+    const double periods[][2] = {{41.67, 1}, {1, 41.67}, {83.33, 52.08}, {1, 2}};
+    for (size_t way = 0; way < 4 * LAP_COUNT(periods); way++, next_case()) {
+        const size_t count = way % 2 ? 60 : 200;
+        const int64_t ns = way / 2 % 2 ? 300 * US : 20 * MS;
+        fake.backend.tick_ns = periods[way / 4][0];
+        fake.true_tick_ns = periods[way / 4][1];
+        run_unhurried(count, ns);
+        assert_true(count == 60 || live()->frames_timed > 190);
+        flush();
+        for (uint64_t number = 0; number < count; number++)
+            assert_in_range(span(number, "work")->gpu.ns, ns - ns / 1000, ns + ns / 1000);
+        assert_true(fabs(live()->info->tick_ns / fake.true_tick_ns - 1) < 0.001);
+        assert_true(live()->info->stated_tick_ns == fake.backend.tick_ns);
+        assert_int_equal(live()->info->clock_jumps, 0);
+        expect_finding(true, "tick-period", "the CPU's clock shows");
+    }
+}
+
+TEST(run_too_short_to_find_the_true_period_gets_no_times) {
+    fake.true_tick_ns = 41.67;
+    run_unhurried(5, MS);
+    flush();
+    for (uint64_t number = 0; number < 5; number++)
+        assert_untimed(span(number, "work"), GPULAP_REASON_NO_TICK_PERIOD);
+}
+
+TEST(right_period_holds_only_the_first_frames) {
+    for (int sleeps = 0; sleeps < 2; sleeps++, next_case()) {
+        fake.clock_sleeps = sleeps;
+        run_unhurried(8, MS);
+        assert_int_equal(live()->frames_timed, 7);
+        assert_timed(frame(0), MS);
+        run_frames(200, MS);
+        assert_timed(frame(200), MS);
+        expect_finding(false, "tick-period", "");
+    }
+
+    run_unhurried(1, MS);
+    poll_for(300 * MS, MS);
+    assert_timed(frame(0), MS);
+}

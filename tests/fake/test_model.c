@@ -208,6 +208,7 @@ static void choose_device(void) {
     fake.tick_origin = run.random;
     if (run.faulty) {
         fake.resolves_too_soon = !below(3);
+        fake.copy_overtakes = !below(3);
         fake.work_done = below(3) ? WORK_DONE_ANSWERS : WORK_DONE_FAILS;
         fake.max_sets = 1 + below(3);
     }

@@ -231,3 +231,27 @@ TEST(late_resolve_outlasts_a_useless_work_done) {
         assert_timed(frame(95), MS);
     }
 }
+
+static int64_t light_or_heavy(uint64_t number) {
+    return (number % 3 ? MS : 9 * MS) + (int64_t)number;
+}
+
+TEST(copy_that_overtakes_its_resolve_gives_no_frame_the_time_of_another) {
+    for (int way = 0; way < 12; way++, next_case()) {
+        const uint64_t count = 3 * SLOT_CYCLE, first_overtaken = way % 2 ? 40 : 0;
+        fake.backend.submit_checks_device = way / 2 % 2;
+        fake.latency_ns = way / 4 * FRAME_NS;
+        start((gpulap_options){.every = 1});
+        for (uint64_t number = 0; number < count; number++) {
+            fake.copy_overtakes = number >= first_overtaken;
+            run_frames(1, light_or_heavy(number));
+        }
+        flush();
+        for (uint64_t number = 0; number < count; number++) {
+            const gpulap_span *work = span(number, "work");
+            if (work->reason == GPULAP_MEASURED || number < first_overtaken || number > 80)
+                assert_timed(work, light_or_heavy(number));
+        }
+        assert_true(live()->frames_timed >= count - 8);
+    }
+}

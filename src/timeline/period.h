@@ -1,0 +1,40 @@
+/* Checks the tick period that a driver states against the CPU's clock. Work begins after its submit
+ * and ends before it is seen done, so any two submits bound the period from both sides. */
+#ifndef LAP_PERIOD_H
+#define LAP_PERIOD_H
+
+#include "timeline/frame.h"
+
+/* Covers the coarsest steps of both clocks. */
+#define LAP_CLOCK_SLACK_NS (2 * GPULAP_MILLISECOND)
+
+/* Work that ran from one tick to another, at some time within `cpu`. */
+typedef struct lap_sighting {
+    uint64_t begin, end;
+    lap_interval cpu;
+} lap_sighting;
+
+/* Starts when zeroed. */
+typedef struct lap_period {
+    /* A run is sightings that one period explains. A jump of the clock starts another. */
+    lap_sighting first, last;
+    uint32_t sightings, restarts;
+    double low_ns, high_ns;
+    bool confirmed; /* The period in use has been seen to be about right. */
+    bool closed;    /* No more is to be learnt. */
+} lap_period;
+
+typedef enum lap_period_verdict {
+    LAP_PERIOD_UNTESTED,
+    LAP_PERIOD_CONFIRMED,
+    LAP_PERIOD_DISPROVED
+} lap_period_verdict;
+
+/* In each of these, tick_ns is the period in use. */
+void lap_period_see(lap_period *period, double tick_ns, lap_sighting seen);
+lap_period_verdict lap_period_judge(const lap_period *period, double tick_ns);
+
+/* The true period, for one that is disproved; or 0 while its bounds are wider than this ratio. */
+double lap_period_estimate(const lap_period *period, double ratio);
+
+#endif
