@@ -1,7 +1,7 @@
 #include "capture/binding.h"
 
+#include "base/forks.h"
 #include "base/memory.h"
-#include "base/platform.h"
 #include "capture/abi.h"
 #include "capture/session.h"
 
@@ -32,13 +32,11 @@ static const lap_abi *abi_of_wgpu_native(uint32_t version) {
     if (version >> 24 == 29 && version >> 8 != 29 << 16)
         return &lap_abi_current;
     if (version == 0)
-        lap_note_loss(
-            "its wgpu-native gives no version, as one built from source may not" UNTOUCHED
-            "Set GPULAP_WGPU_VERSION=27, or 29, to whichever it is.");
+        lap_note_loss("its wgpu-native gives no version, as one built from source may not" UNTOUCHED
+                      "Set GPULAP_WGPU_VERSION=27, or 29, to whichever it is.");
     else
-        lap_note_loss(
-            "it uses wgpu-native version %u.%u.%u, whose ABI is unknown" UNTOUCHED KNOWN,
-            version >> 24, version >> 16 & 0xFF, version >> 8 & 0xFF);
+        lap_note_loss("it uses wgpu-native version %u.%u.%u, whose ABI is unknown" UNTOUCHED KNOWN,
+                      version >> 24, version >> 16 & 0xFF, version >> 8 & 0xFF);
     return NULL;
 }
 
@@ -69,8 +67,13 @@ static void *give_nothing(void) {
     return NULL;
 }
 
+static lap_mutex mutex = LAP_MUTEX_INITIALIZER;
+
+LAP_AFTER_FORK(free_binding) {
+    lap_mutex_init(&mutex);
+}
+
 lap_function lap_bind(_Atomic(lap_function) *target) {
-    static lap_mutex mutex = LAP_MUTEX_INITIALIZER;
     static bool decided;
     const char *name = names[target - lap_targets];
     lap_function real = lap_find_real(name);

@@ -1,7 +1,7 @@
 #include "capture/callbacks.h"
 
+#include "base/forks.h"
 #include "base/memory.h"
-#include "base/platform.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -27,6 +27,11 @@ static const int64_t least_grace_ns = 250 * GPULAP_MILLISECOND;
 static _Thread_local bool is_exiting;
 static int64_t suspended_ns;
 static _Atomic int64_t resume_ns;
+
+LAP_AFTER_FORK(forget_other_threads) {
+    lap_mutex_init(&mutex);
+    resume_ns = 0;
+}
 
 void lap_begin_holding(void) {
     holding++;

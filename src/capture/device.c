@@ -98,7 +98,7 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
 }
 
 /* A child has copies of its parent's devices, whose frames are not its to send. */
-static void disown_devices(void) {
+LAP_AFTER_FORK(disown_devices) {
     for (lap_device *device = newest; device; device = device->next) {
         device->retired = true;
         device->users = 0;
@@ -114,6 +114,7 @@ void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, const WGPUFeatureN
         free(device);
         return;
     }
+    device->generation = lap_generation;
     lap_mutex_init(&device->ordinals.mutex);
     for (; device->added_count < added_count; device->added_count++)
         device->added_features[device->added_count] = added[device->added_count];
@@ -122,8 +123,6 @@ void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, const WGPUFeatureN
     device->users = !device->retired;
     while (!atomic_compare_exchange_weak(&newest, &device->next, device)) {
     }
-    if (!device->next)
-        pthread_atfork(NULL, NULL, disown_devices);
 }
 
 LAP_HOOK_ADD_REF(Device)

@@ -3,10 +3,12 @@
 #ifndef LAP_DEVICE_H
 #define LAP_DEVICE_H
 
+#include "base/forks.h"
 #include "capture/framing.h"
 #include "capture/objects.h"
 
 typedef struct lap_device {
+    uint32_t generation;
     gpulap_profiler *profiler;
     _Atomic uint32_t users; /* Hooks, and one for the program until it retires the device. */
     _Atomic bool retired, destroyed, has_submitted;

@@ -31,7 +31,7 @@ static lap_guess guess_Render(const WGPURenderPipelineDescriptor *descriptor) {
 
 /* NULL if it goes unwatched. */
 static const lap_facts *watch(void *pipeline, lap_device *device, lap_guess name) {
-    lap_facts *facts = lap_add_object(pipeline, device);
+    lap_facts *facts = lap_add_object(pipeline, LAP_OWN(device));
     if (facts) {
         facts->name = name;
         facts->ordinal = lap_take_ordinal(&device->ordinals, &facts->name);
@@ -51,7 +51,7 @@ static void end_build(lap_call call, const lap_facts *facts) {
 
 static void release(const void *pipeline) {
     lap_facts last;
-    if (lap_release_object(pipeline, &last))
+    if (lap_release_object(pipeline, &last) && LAP_OWN(last.device))
         lap_return_ordinal(&last.device->ordinals, last.ordinal);
 }
 

@@ -3,7 +3,7 @@
 #include "profiler/completion.h"
 
 #include "base/error.h"
-#include "base/platform.h"
+#include "base/forks.h"
 
 enum {
     WORK_DONE_MARKERS = 1024,
@@ -37,6 +37,7 @@ typedef struct waiter {
 } waiter;
 
 struct gpulap_completion {
+    uint32_t generation;
     lap_backend *backend;
     gpulap_allocator allocator;
     lap_signals *signals;
@@ -71,6 +72,7 @@ gpulap_completion *lap_completion_create(lap_backend *backend, gpulap_completion
         backend->call->destroy(backend);
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     }
+    completion->generation = lap_generation;
     completion->backend = backend;
     completion->allocator = options.allocator;
     completion->signals = signals;
@@ -153,7 +155,7 @@ static void ask_and_unlock(gpulap_completion *completion, gpulap_notice notice, 
 }
 
 gpulap_ticket gpulap_take_ticket(gpulap_completion *completion) {
-    if (!completion)
+    if (!LAP_OWN(completion))
         return 0;
     lap_lock(&completion->mutex);
     gpulap_ticket ticket = ++completion->issued;
@@ -323,7 +325,7 @@ gpulap_work lap_completion_peek(gpulap_completion *completion, gpulap_ticket tic
 }
 
 gpulap_work gpulap_test(gpulap_completion *completion, gpulap_ticket ticket) {
-    if (!completion)
+    if (!LAP_OWN(completion))
         return GPULAP_WORK_UNKNOWN;
     lap_completion_poll(completion);
     return lap_completion_peek(completion, ticket, NULL);
@@ -354,8 +356,8 @@ gpulap_work lap_completion_wait(gpulap_completion *completion, gpulap_ticket tic
 }
 
 gpulap_work gpulap_wait(gpulap_completion *completion, gpulap_ticket ticket, int64_t timeout_ns) {
-    return completion ? lap_completion_wait(completion, ticket, timeout_ns, false)
-                      : GPULAP_WORK_UNKNOWN;
+    return LAP_OWN(completion) ? lap_completion_wait(completion, ticket, timeout_ns, false)
+                               : GPULAP_WORK_UNKNOWN;
 }
 
 static bool add_waiter(gpulap_completion *completion, waiter added) {
@@ -379,7 +381,7 @@ static bool add_waiter(gpulap_completion *completion, waiter added) {
 
 gpulap_status gpulap_when_done(gpulap_completion *completion, gpulap_ticket ticket,
                                gpulap_work_callback callback, void *user) {
-    if (!completion || !callback)
+    if (!LAP_OWN(completion) || !callback)
         return GPULAP_ERROR_ARGUMENT;
     gpulap_status status = GPULAP_ERROR_ARGUMENT;
     lap_lock(&completion->mutex);
@@ -391,7 +393,7 @@ gpulap_status gpulap_when_done(gpulap_completion *completion, gpulap_ticket tick
 }
 
 uint64_t gpulap_in_flight(gpulap_completion *completion) {
-    if (!completion)
+    if (!LAP_OWN(completion))
         return 0;
     lap_completion_poll(completion);
     lap_lock(&completion->mutex);
@@ -401,7 +403,7 @@ uint64_t gpulap_in_flight(gpulap_completion *completion) {
 }
 
 gpulap_work gpulap_queue_state(gpulap_completion *completion) {
-    if (!completion)
+    if (!LAP_OWN(completion))
         return GPULAP_WORK_UNKNOWN;
     bool empty = lap_completion_poll(completion);
     if (!lap_completion_device_alive(completion))
@@ -410,7 +412,7 @@ gpulap_work gpulap_queue_state(gpulap_completion *completion) {
 }
 
 gpulap_notice gpulap_completion_notice(gpulap_completion *completion) {
-    if (!completion)
+    if (!LAP_OWN(completion))
         return GPULAP_NOTICE_WORK_DONE;
     lap_lock(&completion->mutex);
     gpulap_notice notice = completion->notice;
@@ -426,7 +428,7 @@ void lap_completion_close(gpulap_completion *completion) {
 }
 
 void gpulap_completion_destroy(gpulap_completion *completion) {
-    if (!completion || completion->lent)
+    if (!LAP_OWN(completion) || completion->lent)
         return;
     lap_completion_close(completion);
     lap_backend *backend = completion->backend;

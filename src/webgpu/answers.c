@@ -1,12 +1,16 @@
 #include "webgpu/answers.h"
 
+#include "base/forks.h"
 #include "base/memory.h"
-#include "base/platform.h"
 #include "webgpu/calls.h"
 
 static lap_mutex error_scopes = LAP_MUTEX_INITIALIZER;
 /* Not a callback's argument, since an answer that comes after its pop must find nothing. */
 static _Thread_local lap_caught *listener;
+
+LAP_AFTER_FORK(free_error_scopes) {
+    lap_mutex_init(&error_scopes);
+}
 
 void lap_copy_string(char *to, size_t size, lap_string text) {
     lap_label label = lap_label_of(text);

@@ -13,11 +13,20 @@ static void *handle_of(const gpulap_pass *pass) {
     return pass->compute ? (void *)pass->compute : (void *)pass->render;
 }
 
+/* A pass that was open at a fork goes on untimed in the child. */
+static bool is_timed(const gpulap_pass *pass) {
+    return pass->own.timed && LAP_OWN(pass->own.profiler);
+}
+
+static bool is_splitting(const gpulap_pass *pass) {
+    return pass->own.state && LAP_OWN(pass->own.profiler);
+}
+
 gpulap_pass lap_watch_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                            WGPUComputePassEncoder compute, WGPURenderPassEncoder render) {
     gpulap_pass pass = {compute, render, {.profiler = profiler, .encoder = encoder}};
-    lap_method method =
-        profiler && handle_of(&pass) ? lap_choose_method(profiler, encoder) : LAP_PASS_ONLY;
+    lap_method method = LAP_OWN(profiler) && handle_of(&pass) ? lap_choose_method(profiler, encoder)
+                                                              : LAP_PASS_ONLY;
     pass.own.timed = method != LAP_PASS_ONLY;
     if (method == LAP_BY_SPLITTING) {
         pass.own.state = lap_pass_state_create(api_of(profiler), &profiler->options.allocator);
@@ -28,7 +37,8 @@ gpulap_pass lap_watch_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder
 }
 
 void lap_unwatch_pass(gpulap_pass *pass) {
-    lap_pass_state_destroy(pass->own.state);
+    if (is_splitting(pass))
+        lap_pass_state_destroy(pass->own.state);
     pass->own.state = NULL;
     pass->own.timed = false;
 }
@@ -45,7 +55,7 @@ static void apply(gpulap_pass *pass, lap_split split) {
 }
 
 void lap_keep_whole(gpulap_pass *pass) {
-    if (!pass->own.state)
+    if (!is_splitting(pass))
         return;
     apply(pass, lap_stop_splitting(pass->own.profiler, pass->own.encoder));
     lap_pass_state_destroy(pass->own.state);
@@ -53,50 +63,50 @@ void lap_keep_whole(gpulap_pass *pass) {
 }
 
 void lap_see_pipeline(gpulap_pass *pass, WGPUComputePipeline pipeline, const char *name) {
-    if (pass->own.timed)
+    if (is_timed(pass))
         pass->own.pipeline =
             name ? lap_name(pass->own.profiler, (lap_label){name, SIZE_MAX}) : NULL;
-    if (pass->own.state && !lap_keep_pipeline(pass->own.state, pipeline))
+    if (is_splitting(pass) && !lap_keep_pipeline(pass->own.state, pipeline))
         lap_keep_whole(pass);
 }
 
 void lap_see_bind_group(gpulap_pass *pass, uint32_t index, WGPUBindGroup group, size_t offset_count,
                         const uint32_t *offsets) {
-    if (pass->own.state &&
+    if (is_splitting(pass) &&
         !lap_keep_bind_group(pass->own.state, index, group, offset_count, offsets))
         lap_keep_whole(pass);
 }
 
 void lap_see_immediates(gpulap_pass *pass, uint32_t offset, uint32_t size, const void *data) {
-    if (pass->own.state && !lap_keep_immediates(pass->own.state, offset, size, data))
+    if (is_splitting(pass) && !lap_keep_immediates(pass->own.state, offset, size, data))
         lap_keep_whole(pass);
 }
 
 void lap_see_push(gpulap_pass *pass, lap_label label) {
-    if (!pass->own.timed)
+    if (!is_timed(pass))
         return;
-    if (pass->own.state &&
+    if (is_splitting(pass) &&
         !lap_keep_push(pass->own.state, label.text ? lap_name(pass->own.profiler, label) : ""))
         lap_keep_whole(pass);
     lap_push_work_group(pass->own.profiler, pass->own.encoder, label);
 }
 
 void lap_see_pop(gpulap_pass *pass) {
-    if (!pass->own.timed)
+    if (!is_timed(pass))
         return;
-    if (pass->own.state && !lap_keep_pop(pass->own.state))
+    if (is_splitting(pass) && !lap_keep_pop(pass->own.state))
         lap_keep_whole(pass);
     lap_pop_work_group(pass->own.profiler, pass->own.encoder);
 }
 
 void lap_before_work(gpulap_pass *pass, lap_work work) {
-    if (!pass->own.timed)
+    if (!is_timed(pass))
         return;
     work.pipeline = work.pipeline ? work.pipeline : pass->own.pipeline;
     apply(pass, lap_begin_work(pass->own.profiler, pass->own.encoder, handle_of(pass), work));
 }
 
 void lap_after_work(gpulap_pass *pass) {
-    if (pass->own.timed)
+    if (is_timed(pass))
         lap_end_work(pass->own.profiler, pass->own.encoder, handle_of(pass));
 }

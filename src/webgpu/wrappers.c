@@ -1,7 +1,7 @@
 /* The public calls that take WebGPU objects, linked straight to the program's WebGPU. */
 #include "base/error.h"
 #include "profiler/adoption.h"
-#include "profiler/completion.h"
+#include "profiler/profiler.h"
 #include "webgpu/backend.h"
 #include "webgpu/calls.h"
 #include "webgpu/linked.h"
@@ -44,41 +44,42 @@ gpulap_completion *gpulap_completion_create_sized(WGPUDevice device,
 WGPUComputePassEncoder gpulap_begin_compute_pass(gpulap_profiler *profiler,
                                                  WGPUCommandEncoder encoder,
                                                  const WGPUComputePassDescriptor *descriptor) {
-    return profiler ? lap_begin_compute_pass(profiler, encoder, descriptor)
-                    : wgpuCommandEncoderBeginComputePass(encoder, descriptor);
+    return LAP_OWN(profiler) ? lap_begin_compute_pass(profiler, encoder, descriptor)
+                             : wgpuCommandEncoderBeginComputePass(encoder, descriptor);
 }
 
 WGPURenderPassEncoder gpulap_begin_render_pass(gpulap_profiler *profiler,
                                                WGPUCommandEncoder encoder,
                                                const WGPURenderPassDescriptor *descriptor) {
-    return profiler && descriptor ? lap_begin_render_pass(profiler, encoder, descriptor)
-                                  : wgpuCommandEncoderBeginRenderPass(encoder, descriptor);
+    return LAP_OWN(profiler) && descriptor ? lap_begin_render_pass(profiler, encoder, descriptor)
+                                           : wgpuCommandEncoderBeginRenderPass(encoder, descriptor);
 }
 
 void gpulap_end_compute_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                              WGPUComputePassEncoder pass) {
     wgpuComputePassEncoderEnd(pass);
-    if (profiler)
+    if (LAP_OWN(profiler))
         lap_end_pass(profiler, encoder);
-    lap_settle_stamps(profiler, encoder);
+    lap_settle_stamps(LAP_OWN(profiler), encoder);
 }
 
 void gpulap_end_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                             WGPURenderPassEncoder pass) {
     wgpuRenderPassEncoderEnd(pass);
-    if (profiler)
+    if (LAP_OWN(profiler))
         lap_end_pass(profiler, encoder);
-    lap_settle_stamps(profiler, encoder);
+    lap_settle_stamps(LAP_OWN(profiler), encoder);
 }
 
 static gpulap_status begin(gpulap_profiler *profiler, void *encoder, void *pass, gpulap_kind kind,
                            const char *name) {
-    return profiler ? lap_begin_scope(profiler, encoder, pass, kind, (lap_label){name, SIZE_MAX})
-                    : GPULAP_OK;
+    return LAP_OWN(profiler)
+               ? lap_begin_scope(profiler, encoder, pass, kind, (lap_label){name, SIZE_MAX})
+               : GPULAP_OK;
 }
 
 static gpulap_status end(gpulap_profiler *profiler, void *encoder, void *pass, gpulap_kind kind) {
-    return profiler ? lap_end_scope(profiler, encoder, pass, kind) : GPULAP_OK;
+    return LAP_OWN(profiler) ? lap_end_scope(profiler, encoder, pass, kind) : GPULAP_OK;
 }
 
 gpulap_status gpulap_begin_group(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
@@ -92,7 +93,7 @@ gpulap_status gpulap_end_group(gpulap_profiler *profiler, WGPUCommandEncoder enc
 
 gpulap_status gpulap_begin_copy(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                                 const char *name) {
-    lap_settle_stamps(profiler, encoder);
+    lap_settle_stamps(LAP_OWN(profiler), encoder);
     return begin(profiler, encoder, NULL, GPULAP_KIND_COPY, name);
 }
 
@@ -122,7 +123,7 @@ gpulap_status gpulap_end_draws(gpulap_profiler *profiler, WGPUCommandEncoder enc
 
 WGPUCommandBuffer gpulap_finish(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                                 const WGPUCommandBufferDescriptor *descriptor) {
-    if (!profiler)
+    if (!LAP_OWN(profiler))
         return wgpuCommandEncoderFinish(encoder, descriptor);
     return lap_finish(profiler, encoder, descriptor,
                       descriptor ? lap_label_of(descriptor->label) : (lap_label){0});
@@ -130,7 +131,7 @@ WGPUCommandBuffer gpulap_finish(gpulap_profiler *profiler, WGPUCommandEncoder en
 
 void gpulap_submit(gpulap_profiler *profiler, WGPUQueue queue, size_t count,
                    const WGPUCommandBuffer *commands) {
-    if (profiler)
+    if (LAP_OWN(profiler))
         lap_submit(profiler, queue, count, commands, NULL);
     else
         wgpuQueueSubmit(queue, count, commands);
@@ -139,7 +140,7 @@ void gpulap_submit(gpulap_profiler *profiler, WGPUQueue queue, size_t count,
 uint64_t gpulap_submit_for_index(gpulap_profiler *profiler, WGPUQueue queue, size_t count,
                                  const WGPUCommandBuffer *commands) {
     uint64_t index = 0;
-    if (profiler)
+    if (LAP_OWN(profiler))
         lap_submit(profiler, queue, count, commands, &index);
     else if (lap_linked.QueueSubmitForIndex)
         index = lap_linked.QueueSubmitForIndex(queue, count, commands);
@@ -156,11 +157,11 @@ void gpulap_finish_and_submit(gpulap_profiler *profiler, WGPUQueue queue,
 }
 
 void gpulap_discard_encoder(gpulap_profiler *profiler, WGPUCommandEncoder encoder) {
-    if (profiler)
+    if (LAP_OWN(profiler))
         lap_discard_as(profiler, LAP_ENCODER, encoder);
 }
 
 void gpulap_discard_commands(gpulap_profiler *profiler, WGPUCommandBuffer commands) {
-    if (profiler)
+    if (LAP_OWN(profiler))
         lap_discard_as(profiler, LAP_COMMANDS, commands);
 }
