@@ -48,7 +48,8 @@ typedef struct gpulap_options {
     bool split_passes; /* At the dispatches detail, splits even where there are in-pass stamps. */
 } gpulap_options;
 
-/* A begun CPU scope. A plain value: pass it to gpulap_end_cpu, or forget it. */
+/* A begun CPU scope. A plain value: pass it to gpulap_end_cpu, or forget it. Another profiler
+ * ignores it, and begin_ns means nothing outside gpulap. */
 typedef struct gpulap_cpu_scope {
     const char *name;
     int64_t begin_ns;

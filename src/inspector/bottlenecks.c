@@ -68,6 +68,18 @@ static void find_bound(lap_inspector *inspector, cpu_times cpu) {
                         100 - percent(own_cpu.working, own_cpu.interval));
 }
 
+/* The most of the frame time given that may be gaps of gpulap's own making. */
+static int64_t own_gaps_within(lap_inspector *inspector) {
+    const gpulap_summary *summary = &inspector->summary->view;
+    if (summary->distortion.ns != GPULAP_NO_TIME)
+        return summary->distortion.high_ns - summary->distortion.ns;
+    /* A software device's stamps come with barriers, whose cost has no known bound. */
+    if (summary->info->software)
+        return summary->gpu.p50.ns;
+    return lap_series_median(&inspector->stamping.inner_stamps, &inspector->sampling) *
+           LAP_STAMP_HIGH_NS;
+}
+
 /* Idle time that gpulap's stamps and readbacks may have made is not the program's. */
 static void find_gaps(lap_inspector *inspector) {
     static const lap_diagnosis gaps = {"idle-gaps", "The GPU idles within a frame.",
@@ -77,13 +89,9 @@ static void find_gaps(lap_inspector *inspector) {
     lap_sampling *sampling = &inspector->sampling;
     int64_t span = summary->span.p50.ns, frame = summary->gpu.p50.ns;
     int64_t submits = lap_series_median(&inspector->stamping.submits, sampling);
-    int64_t own_within =
-        summary->distortion.ns != GPULAP_NO_TIME
-            ? summary->distortion.high_ns - summary->distortion.ns
-            : lap_series_median(&inspector->stamping.inner_stamps, sampling) * LAP_STAMP_HIGH_NS;
     int64_t own_between = LAP_MAX(submits - 1, 0) * (LAP_READBACK_HIGH_NS + 2 * LAP_STAMP_HIGH_NS);
     int64_t between = LAP_MAX(span - frame - own_between, 0);
-    int64_t idle = between + LAP_MAX(frame - summary->busy.p50.ns - own_within, 0);
+    int64_t idle = between + LAP_MAX(frame - summary->busy.p50.ns - own_gaps_within(inspector), 0);
     if (2 * summary->busy.count > summary->gpu.count && span > 0 && idle >= LEAST_GAP_NS &&
         percent(idle, span) >= 30)
         lap_add_finding(
