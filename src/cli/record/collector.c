@@ -230,19 +230,21 @@ static bool window_is_recorded(const lap_source *source, lap_window window) {
 
 bool lap_take_finished_program(lap_collector *collector, lap_window window, pid_t *process) {
     lap_source **sources = collector->sources.items;
-    const lap_ring *found = NULL;
-    for (size_t index = 0; !found && index < collector->sources.count; index++)
-        if (!sources[index]->has_enough && window_is_recorded(sources[index], window))
-            found = sources[index]->receiver.ring;
-    for (size_t index = 0; found && index < collector->sources.count; index++) {
+    size_t first = 0, count = collector->sources.count;
+    while (first < count &&
+           (sources[first]->has_enough || !window_is_recorded(sources[first], window)))
+        first++;
+    if (first == count)
+        return false;
+    const lap_ring *found = sources[first]->receiver.ring;
+    for (size_t index = 0; index < count; index++) {
         const lap_ring *ring = sources[index]->receiver.ring;
         sources[index]->has_enough |=
             ring->process == found->process && ring->process_space == found->process_space;
     }
-    *process = found && found->process > 1 && found->process_space == lap_process_space()
-                   ? found->process
-                   : 0;
-    return found != NULL;
+    *process =
+        found->process > 1 && found->process_space == lap_process_space() ? found->process : 0;
+    return true;
 }
 
 bool lap_live_report(lap_collector *collector, lap_part_report *report) {
