@@ -20,8 +20,9 @@ typedef struct gpulap_pacer_options {
     int64_t
         ceiling_ns; /* Past this, slices shrink at once. From the target to 100 ms; default 6. */
 
-    /* Both are borrowed. The profiler times each slice, as a frame that the pacer ends. The pace
-     * is told of each slice's work and may take a turn, and its clock is the pacer's. */
+    /* Both are borrowed, and one that is destroyed between runs counts as NULL. The profiler times
+     * each slice, as a frame that the pacer ends. The pace is told of each slice's work and may
+     * take a turn, and its clock is the pacer's. */
     gpulap_profiler *profiler;
     gpulap_pace *pace;
     gpulap_allocator allocator;

@@ -1,5 +1,6 @@
 #include "graph/refusals.h"
 
+#include "base/lives.h"
 #include "graph/graph.h"
 
 static lap_refusal describe(const gpulap_graph *graph, const char *call,
@@ -12,7 +13,8 @@ void lap_keep_refusal(gpulap_graph *graph, const char *call, const gpulap_error 
     if (!graph || unheard->status == GPULAP_OK)
         return;
     lap_refusal refusal = describe(graph, call, unheard);
-    lap_tell_refusal(graph->inspector, &refusal);
+    if (lap_life_of(graph->inspector, LAP_INSPECTOR_LIFE))
+        lap_tell_refusal(graph->inspector, &refusal);
     lap_refusals *kept = &graph->refusals;
     for (size_t index = 0; index < kept->count; index++)
         if (strcmp(kept->items[index].text, refusal.text) == 0)

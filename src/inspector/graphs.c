@@ -139,10 +139,6 @@ void lap_unwatch(lap_graphs *graphs, const lap_watched *which) {
             graphs->list.items[kept++] = watched;
     }
     graphs->list.count = kept;
-    if (!which && graphs->listing) {
-        *graphs->listing = NULL;
-        graphs->listing = NULL;
-    }
 }
 
 static void add_sample(lap_graphs *graphs, lap_series *series, int64_t value) {

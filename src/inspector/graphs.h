@@ -59,7 +59,6 @@ typedef struct lap_watched {
 typedef struct lap_graphs {
     lap_sampling *sampling;
     LAP_ARRAY(lap_watched *) list;
-    _Atomic(const gpulap_inspector *) *listing; /* Its place among the living, or NULL. */
     bool recorded;
     lap_kept_timings spare;
 } lap_graphs;
@@ -68,7 +67,7 @@ typedef struct lap_graphs {
 lap_watched *lap_watched_by(const lap_graphs *graphs, uint64_t observer);
 lap_watched *lap_watch(lap_graphs *graphs, const gpulap_plan *plan, bool afresh);
 
-/* With NULL, all, and the inspector gives up its listing. */
+/* With NULL, all. */
 void lap_unwatch(lap_graphs *graphs, const lap_watched *which);
 
 /* The CPU's half of a run. False if there is no room for its nodes. Follow it with their times. */

@@ -1,6 +1,7 @@
 /* The public calls on an inspector and its observers. */
 #include "inspector/shared.h"
 
+#include "base/lives.h"
 #include "plan/plan.h"
 
 #include <math.h>
@@ -9,8 +10,7 @@
 
 enum {
     DEFAULT_SAMPLES = 120,
-    MAX_SAMPLES = 1 << 16,
-    MAX_LIVING = 1024
+    MAX_SAMPLES = 1 << 16
 };
 
 /* The number of an observer that records nothing. */
@@ -43,6 +43,7 @@ gpulap_inspector *gpulap_inspector_create_sized(const gpulap_inspector_options *
     lap_names_init(&lone->names, &lone->allocator);
     lone->shared.names = &lone->names;
     lone->shared.generation = lap_generation;
+    lap_begin_life(&lone->shared, LAP_INSPECTOR_LIFE);
     return &lone->shared;
 }
 
@@ -50,32 +51,16 @@ void gpulap_inspector_destroy(gpulap_inspector *inspector) {
     if (!LAP_OWN(inspector) || inspector->profiler)
         return;
     gpulap_allocator allocator = ((lone_inspector *)inspector)->allocator;
+    lap_end_life(inspector, LAP_INSPECTOR_LIFE);
     lap_inspector_destroy(inspector->core);
     lap_names_free(inspector->names);
     lap_mutex_free(&inspector->mutex);
     lap_free(&allocator, inspector);
 }
 
-/* An observer is a plain value, and may outlive its inspector. So it is followed only to one that
- * is listed here, as each is from its first registration until it is cleared or destroyed. */
-static _Atomic(const gpulap_inspector *) living[MAX_LIVING];
-
+/* An observer is a plain value, and may outlive its inspector. */
 static bool is_living(const gpulap_inspector *inspector) {
-    for (size_t index = 0; inspector && index < MAX_LIVING; index++)
-        if (living[index] == inspector)
-            return LAP_OWN(inspector) != NULL;
-    return false;
-}
-
-/* With the inspector's lock. NULL if there is no room. */
-static lap_watched *watch(gpulap_inspector *inspector, const gpulap_plan *plan, bool afresh) {
-    lap_graphs *graphs = &inspector->core->graphs;
-    for (size_t index = 0; !graphs->listing && index < MAX_LIVING; index++) {
-        const gpulap_inspector *none = NULL;
-        if (atomic_compare_exchange_strong(&living[index], &none, inspector))
-            graphs->listing = &living[index];
-    }
-    return graphs->listing ? lap_watch(graphs, plan, afresh) : NULL;
+    return lap_life_of(inspector, LAP_INSPECTOR_LIFE) && LAP_OWN(inspector);
 }
 
 static void tell(gpulap_inspector *inspector, const char *call, const gpulap_error *unheard) {
@@ -86,8 +71,7 @@ static void tell(gpulap_inspector *inspector, const char *call, const gpulap_err
 static void tell_of_no_room(gpulap_inspector *inspector) {
     gpulap_error cause;
     lap_fail(&cause, GPULAP_ERROR_LIMIT,
-             "some graphs have no figures: out of memory, or past %d graphs or %d inspectors",
-             LAP_MAX_GRAPHS, MAX_LIVING);
+             "some graphs have no figures: out of memory, or past %d graphs", LAP_MAX_GRAPHS);
     tell(inspector, "gpulap_observe", &cause);
 }
 
@@ -96,7 +80,7 @@ gpulap_observer gpulap_observe(gpulap_inspector *inspector, const gpulap_plan *p
     if (!LAP_OWN(inspector) || !plan)
         return observer;
     lap_lock(&inspector->mutex);
-    const lap_watched *watched = watch(inspector, plan, true);
+    const lap_watched *watched = lap_watch(&inspector->core->graphs, plan, true);
     if (watched)
         observer = (gpulap_observer){inspector, watched->observer};
     lap_unlock(&inspector->mutex);
@@ -206,7 +190,7 @@ void lap_observe_run(gpulap_observer observer, lap_graph_run *run, lap_node_time
     run->observer = NOT_WATCHED;
     lap_lock(&observer.inspector->mutex);
     lap_watched *watched = observer.number ? lap_watched_by(graphs, observer.number)
-                                           : watch(observer.inspector, run->plan, false);
+                                           : lap_watch(graphs, run->plan, false);
     if (watched && lap_add_encoding(graphs, watched, run)) {
         for (uint32_t node = 0; node < run->plan->scheduled_count; node++) {
             int64_t cpu_ns = nodes.cpu_ns(nodes.source, node);

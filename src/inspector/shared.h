@@ -25,7 +25,7 @@ const gpulap_summary *lap_summarise_shared(gpulap_inspector *inspector, lap_summ
 void lap_observe_run(gpulap_observer observer, lap_graph_run *run, lap_node_times nodes,
                      gpulap_reason timed);
 
-/* The observer itself, unless its inspector is gone or cleared: then one that records nothing, of
+/* The observer itself, unless its inspector is gone: then one that records nothing, of
  * `otherwise`, which may be NULL. */
 gpulap_observer lap_safe_observer(gpulap_observer observer, gpulap_inspector *otherwise);
 

@@ -1,6 +1,7 @@
 #include "pace/pace.h"
 
 #include "base/error.h"
+#include "base/lives.h"
 #include "base/memory.h"
 #include "base/platform.h"
 #include "job/job.h"
@@ -34,6 +35,7 @@ struct gpulap_pace {
     int64_t sum_ns, longest_ns;
     uint64_t frames, frames_told;
 
+    uint64_t profiler_life;
     uint64_t profiler_frames; /* Those that are accounted for. */
     uint64_t first_awaited, next_awaited;
     awaited_frame awaited[MAX_AWAITED];
@@ -72,6 +74,8 @@ gpulap_pace *gpulap_pace_create_sized(const gpulap_pace_options *given, size_t s
     if (!pace)
         return lap_fail(error, GPULAP_ERROR_MEMORY, "no memory for a pace");
     pace->options = options;
+    pace->profiler_life = lap_life_of(options.profiler, LAP_PROFILER_LIFE);
+    lap_begin_life(pace, LAP_PACE_LIFE);
     if (options.fps > 0)
         pace->period_ns = llround(fmin((double)GPULAP_SECOND / options.fps, 1e18));
     pace->start = pace->mark = lap_mark_now(clock);
@@ -94,6 +98,16 @@ static void count_work(gpulap_pace *pace, int64_t work_ns) {
         return;
     pace->sum_ns += LAP_MIN(work_ns, INT64_MAX - pace->sum_ns);
     pace->longest_ns = LAP_MAX(pace->longest_ns, work_ns);
+}
+
+/* Each entry to a pace starts with this. Frames that were awaited count their CPU times. */
+static void let_go_if_destroyed(gpulap_pace *pace) {
+    if (!pace->options.profiler ||
+        lap_life_of(pace->options.profiler, LAP_PROFILER_LIFE) == pace->profiler_life)
+        return;
+    pace->options.profiler = NULL;
+    for (; pace->first_awaited < pace->next_awaited; pace->first_awaited++)
+        count_work(pace, pace->awaited[pace->first_awaited % MAX_AWAITED].fallback_ns);
 }
 
 /* Counts the frames whose times have come, and gives up on the oldest past `most` others. */
@@ -180,6 +194,7 @@ static bool keep_to_cap(gpulap_pace *pace) {
 }
 
 static void end_frame(gpulap_pace *pace, lap_mark now, int64_t cpu_ns, int64_t gpu_ns) {
+    let_go_if_destroyed(pace);
     int64_t fallback_ns = lap_unfrozen_ns(pace->mark, now);
     if (cpu_ns != GPULAP_NO_TIME)
         fallback_ns = LAP_MIN(cpu_ns, fallback_ns);
@@ -218,6 +233,7 @@ void gpulap_pace_after(gpulap_pace *pace, int64_t cpu_ns) {
 }
 
 void lap_pace_add_work(gpulap_pace *pace, int64_t work_ns, gpulap_drain extra_drain) {
+    let_go_if_destroyed(pace);
     claim_profiler_frames(pace);
     count_awaited(pace, MAX_AWAITED);
     count_work(pace, work_ns);
@@ -230,6 +246,7 @@ void lap_pace_add_work(gpulap_pace *pace, int64_t work_ns, gpulap_drain extra_dr
 void gpulap_pace_finish(gpulap_pace *pace, bool ok) {
     if (!pace)
         return;
+    let_go_if_destroyed(pace);
     if (ok)
         gpulap_flush(pace->options.profiler, LAP_PACE_PATIENCE_NS);
     count_awaited(pace, 0);
@@ -239,6 +256,7 @@ void gpulap_pace_finish(gpulap_pace *pace, bool ok) {
         tell_progress(pace, lap_mark_now(&pace->options.clock));
     gpulap_sink sink = pace->options.tally.sink;
     gpulap_allocator allocator = pace->options.allocator;
+    lap_end_life(pace, LAP_PACE_LIFE);
     lap_free(&allocator, pace);
     if (sink.end)
         sink.end(sink.user, ok);

@@ -1,6 +1,7 @@
 #include <gpulap/pacer.h>
 
 #include "base/error.h"
+#include "base/lives.h"
 #include "base/memory.h"
 #include "base/platform.h"
 #include "pace/pace.h"
@@ -18,6 +19,7 @@ typedef struct lesson {
 
 struct gpulap_pacer {
     gpulap_pacer_options options;
+    uint64_t profiler_life, pace_life;
     lesson *lessons;
     LAP_ARRAY(int64_t) times; /* Of the run in progress. */
 };
@@ -62,6 +64,8 @@ gpulap_pacer *gpulap_pacer_create_sized(const gpulap_pacer_options *given, size_
     if (!pacer)
         return lap_fail(error, GPULAP_ERROR_MEMORY, "no memory for a pacer");
     pacer->options = options;
+    pacer->profiler_life = lap_life_of(options.profiler, LAP_PROFILER_LIFE);
+    pacer->pace_life = lap_life_of(options.pace, LAP_PACE_LIFE);
     return pacer;
 }
 
@@ -254,6 +258,13 @@ static void run_slices(run *job) {
         account_for(job, &job->latest);
 }
 
+static void let_go_of_the_destroyed(gpulap_pacer *pacer) {
+    if (lap_life_of(pacer->options.profiler, LAP_PROFILER_LIFE) != pacer->profiler_life)
+        pacer->options.profiler = NULL;
+    if (lap_life_of(pacer->options.pace, LAP_PACE_LIFE) != pacer->pace_life)
+        pacer->options.pace = NULL;
+}
+
 static gpulap_status refuse(gpulap_error *error, gpulap_status status, const char *why) {
     lap_fail(error, status, "%s", why);
     return status;
@@ -269,6 +280,7 @@ gpulap_status gpulap_pacer_run_sized(gpulap_pacer *pacer, const gpulap_heavy_wor
         return refuse(error, GPULAP_ERROR_ARGUMENT, "a run needs a pacer and a submit function");
     if (work->total == 0 || (work->tile_width && work->width == 0))
         return refuse(error, GPULAP_ERROR_ARGUMENT, "the work is empty: its total or width is 0");
+    let_go_of_the_destroyed(pacer);
     if (LAP_IN_BROWSER && pacer->options.profiler)
         return refuse(error, GPULAP_ERROR_WOULD_BLOCK,
                       "a run waits for the profiler's times, which a browser cannot");

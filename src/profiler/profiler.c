@@ -2,6 +2,7 @@
 #include "profiler/profiler.h"
 
 #include "base/error.h"
+#include "base/lives.h"
 #include "job/job.h"
 
 #include <math.h>
@@ -87,6 +88,8 @@ static void choose_method(gpulap_profiler *profiler) {
 
 static void free_profiler(gpulap_profiler *profiler) {
     gpulap_allocator allocator = profiler->options.allocator;
+    lap_end_life(profiler, LAP_PROFILER_LIFE);
+    lap_end_life(&profiler->inspector, LAP_INSPECTOR_LIFE);
     if (profiler->current) {
         profiler->current->next = profiler->free_frames;
         profiler->free_frames = profiler->current;
@@ -194,6 +197,8 @@ gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options option
     profiler->completion = completion;
     profiler->options = options;
     lap_completion_lend(completion, true);
+    lap_begin_life(profiler, LAP_PROFILER_LIFE);
+    lap_begin_life(&profiler->inspector, LAP_INSPECTOR_LIFE);
     if (start(profiler, error))
         return profiler;
     free_profiler(profiler);

@@ -1,5 +1,6 @@
 #include "webgpu/dispatches.h"
 
+#include "base/lives.h"
 #include "profiler/profiler.h"
 #include "webgpu/backend.h"
 #include "webgpu/calls.h"
@@ -13,13 +14,17 @@ static void *handle_of(const gpulap_pass *pass) {
     return pass->compute ? (void *)pass->compute : (void *)pass->render;
 }
 
-/* A pass that was open at a fork goes on untimed in the child. */
+static bool profiler_lives(const gpulap_pass *pass) {
+    return lap_life_of(pass->own.profiler, LAP_PROFILER_LIFE) != 0;
+}
+
+/* A pass goes on untimed once its profiler is destroyed, and in a forked child. */
 static bool is_timed(const gpulap_pass *pass) {
-    return pass->own.timed && LAP_OWN(pass->own.profiler);
+    return pass->own.timed && profiler_lives(pass) && LAP_OWN(pass->own.profiler);
 }
 
 static bool is_splitting(const gpulap_pass *pass) {
-    return pass->own.state && LAP_OWN(pass->own.profiler);
+    return pass->own.state && is_timed(pass);
 }
 
 gpulap_pass lap_watch_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
@@ -37,7 +42,10 @@ gpulap_pass lap_watch_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder
 }
 
 void lap_unwatch_pass(gpulap_pass *pass) {
-    if (is_splitting(pass))
+    if (!profiler_lives(pass))
+        pass->own.profiler = NULL;
+    /* What a parent made is not a child's to release. */
+    if (!pass->own.profiler || LAP_OWN(pass->own.profiler))
         lap_pass_state_destroy(pass->own.state);
     pass->own.state = NULL;
     pass->own.timed = false;

@@ -27,7 +27,7 @@ typedef struct step {
 
 struct lap_pass_state {
     const lap_api *api;
-    const gpulap_allocator *allocator;
+    gpulap_allocator allocator; /* A copy, since the pass may outlive its profiler. */
     binding bindings[MAX_BIND_GROUPS];
     /* A pipeline decides which immediates may be written, and clears them if its layout is another.
      * No call tells either, so the steps that still matter are repeated in their order. */
@@ -40,7 +40,7 @@ lap_pass_state *lap_pass_state_create(const lap_api *api, const gpulap_allocator
     lap_pass_state *state = lap_allocate(allocator, sizeof *state);
     if (state) {
         state->api = api;
-        state->allocator = allocator;
+        state->allocator = *allocator;
     }
     return state;
 }
@@ -49,7 +49,7 @@ static void drop_step(lap_pass_state *state, size_t index) {
     step *at = &state->steps.items[index];
     if (at->pipeline)
         state->api->ComputePipelineRelease(at->pipeline);
-    lap_free(state->allocator, at->bytes);
+    lap_free(&state->allocator, at->bytes);
     memmove(at, at + 1, (--state->steps.count - index) * sizeof *at);
 }
 
@@ -61,8 +61,9 @@ void lap_pass_state_destroy(lap_pass_state *state) {
             state->api->BindGroupRelease(state->bindings[index].group);
     while (state->steps.count)
         drop_step(state, state->steps.count - 1);
-    lap_free(state->allocator, state->steps.items);
-    lap_free(state->allocator, state);
+    lap_free(&state->allocator, state->steps.items);
+    gpulap_allocator allocator = state->allocator;
+    lap_free(&allocator, state);
 }
 
 /* Whether the pipeline at this index is set again before the next write. */
@@ -84,7 +85,7 @@ static void drop_idle_pipelines(lap_pass_state *state) {
 }
 
 bool lap_keep_pipeline(lap_pass_state *state, WGPUComputePipeline pipeline) {
-    step *added = pipeline ? LAP_PUSH(state->allocator, state->steps) : NULL;
+    step *added = pipeline ? LAP_PUSH(&state->allocator, state->steps) : NULL;
     if (!added)
         return false;
     *added = (step){.pipeline = pipeline};
@@ -97,9 +98,9 @@ bool lap_keep_immediates(lap_pass_state *state, uint32_t offset, uint32_t size, 
     if (size == 0)
         return true;
     if (!data || size > MAX_IMMEDIATE_BYTES || offset > MAX_IMMEDIATE_BYTES ||
-        !LAP_RESERVE(state->allocator, state->steps, state->steps.count + 1))
+        !LAP_RESERVE(&state->allocator, state->steps, state->steps.count + 1))
         return false;
-    unsigned char *bytes = lap_allocate(state->allocator, size);
+    unsigned char *bytes = lap_allocate(&state->allocator, size);
     if (!bytes)
         return false;
     memcpy(bytes, data, size);

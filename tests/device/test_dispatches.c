@@ -2,6 +2,8 @@
 #include "work.h"
 
 #include <gpulap/dispatches.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     DISPATCHES = 5000,
@@ -118,12 +120,61 @@ static void draws_are_timed_only_where_stamps_fit_inside(void **state) {
     }
 }
 
+/* Spoils what is freed, and keeps it from being used again, so that reading it is a crash. */
+typedef struct spoiled_block {
+    _Alignas(16) size_t size;
+    struct spoiled_block *next;
+} spoiled_block;
+
+static void *spoil(void *freed, void *old, size_t size) {
+    spoiled_block *block = size ? malloc(sizeof *block + size) : NULL;
+    if (block)
+        block->size = size;
+    if (old) {
+        spoiled_block *gone = (spoiled_block *)old - 1;
+        if (block)
+            memcpy(block + 1, old, size < gone->size ? size : gone->size);
+        memset(old, 0xA5, gone->size);
+        gone->next = *(spoiled_block **)freed;
+        *(spoiled_block **)freed = gone;
+    }
+    return block ? block + 1 : NULL;
+}
+
+static void a_pass_that_outlives_its_profiler_still_does_its_work(void **state) {
+    spoiled_block *freed = NULL;
+    for (rig_stamps stamps = PASS_STAMPS; stamps <= ALL_STAMPS; stamps++) {
+        test_rig *rig = rig_open(state, stamps);
+        rig_profile(rig, (gpulap_options){.detail = GPULAP_DETAIL_DISPATCHES,
+                                          .allocator = {spoil, &freed}});
+        WGPUCommandEncoder encoder = new_encoder(rig);
+        gpulap_pass pass = open_pass(rig, encoder);
+        gpulap_push_debug_group(&pass, "group");
+        gpulap_set_bind_group(&pass, 0, rig->bindings[0], 0, NULL);
+        gpulap_dispatch(&pass, 1, 1, 1);
+        rig_destroy_profiler(rig, PATIENCE);
+        gpulap_set_bind_group(&pass, 0, rig->bindings[1], 0, NULL);
+        gpulap_dispatch(&pass, 1, 1, 1);
+        gpulap_pop_debug_group(&pass);
+        gpulap_close_pass(&pass);
+        submit(rig, encoder);
+        uint32_t word = 0;
+        read_buffer(rig, 1, &word, sizeof word);
+        assert_int_not_equal(word, 0);
+    }
+    for (spoiled_block *next; freed; freed = next) {
+        next = freed->next;
+        free(freed);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(thousands_in_a_pass_compute_the_same_either_way),
         RIG_TEST(each_time_goes_to_its_own_dispatch),
         RIG_TEST(state_that_cannot_be_kept_ends_the_splitting),
         RIG_TEST(draws_are_timed_only_where_stamps_fit_inside),
+        RIG_TEST(a_pass_that_outlives_its_profiler_still_does_its_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -145,3 +145,28 @@ TEST(reference_frames_leave_the_pacer_steady) {
         finish_pace();
     }
 }
+
+static bool submit_nothing(void *user, const gpulap_slice *slice) {
+    (void)user, (void)slice;
+    return true;
+}
+
+TEST(a_pace_and_a_pacer_let_go_of_what_is_destroyed_before_them) {
+    start((gpulap_options){0});
+    start_pace((gpulap_pace_options){.profiler = profiler, .fps = 60});
+    gpulap_pacer *pacer =
+        gpulap_pacer_create(&(gpulap_pacer_options){.profiler = profiler, .pace = pace}, NULL);
+    fake.latency_ns = 2 * FRAME_NS;
+    run_frame(MS, MS);
+    after(MS, NO_TIME, NO_TIME);
+    assert_int_equal(stop(GPULAP_SECOND), GPULAP_OK);
+    start((gpulap_options){0});
+    for (int frame = 0; frame < 2; frame++)
+        after(25 * MS, 25 * MS, NO_TIME);
+    expect_turns("#3 (50, 25) ", "");
+    gpulap_heavy_work work = {.total = 10, .submit = submit_nothing};
+    assert_int_equal(gpulap_pacer_run(pacer, &work, NULL), GPULAP_OK);
+    gpulap_pacer_destroy(pacer);
+    assert_int_equal(stop(0), GPULAP_OK);
+    assert_int_equal(seen.frames.count, 1);
+}
