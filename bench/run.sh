@@ -120,6 +120,11 @@ part_distortion() {
     "$(dirname "$0")/distortion.sh" "$build" "$rounds" "$seconds"
 }
 
+part_rivals() {
+    needs_gpu "Noticing rivals" || return 0
+    "$(dirname "$0")/queue/rivals.sh" "$build"
+}
+
 part_agreement() {
     needs_gpu "Agreement with hand-placed stamps" || return 0
     local name by_hand recorded
@@ -266,7 +271,7 @@ part_sharing() (
 )
 
 (($#)) || set -- steady frames distortion agreement dispatches memory demo report graph queue sharing \
-    verdicts "${in_browser[@]}"
+    rivals verdicts "${in_browser[@]}"
 for part; do
     echo
     case $part in
@@ -282,6 +287,7 @@ for part; do
     verdicts) "$(dirname "$0")/verdicts/run.sh" "$build" ;;
     graph) "$(dirname "$0")/graph/run.sh" "$build" ;;
     queue) part_queue ;;
+    rivals) part_rivals ;;
     sharing) part_sharing ;;
     web) "$(dirname "$0")/web/run.sh" "$build" ;;
     *) echo "No such part: $part" >&2 && exit 2 ;;

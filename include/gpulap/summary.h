@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-/* Whether another program used the GPU meanwhile. Only gpulap record looks. */
+/* Whether another program used the GPU meanwhile. gpulap record and gpulap_time_kernel look. */
 typedef enum gpulap_sharing {
     GPULAP_SHARING_UNCHECKED,
     GPULAP_SHARING_ALONE,

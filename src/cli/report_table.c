@@ -221,6 +221,8 @@ static void put_frame_figures(table *out, const gpulap_summary *summary) {
             SET(row.note, "%s", describe_mean(summary->gpu_mean.time).text);
         else if (figures[index].stats->count == 0)
             SET(row.note, "%s", gpulap_reason_text(summary->reason));
+        else if (figures[index].stats == &summary->cpu && summary->distortion.high_ns > 0)
+            SET(row.note, "with stamps");
         put_row(out, &row);
     }
 }
@@ -287,6 +289,9 @@ static void print_headline(FILE *file, const lap_part_report *report) {
         fprintf(file, "; %" PRIu64 " not: %s", failed, gpulap_reason_text(summary->reason));
     if (lap_whole_summary(summary)->rule != LAP_BY_CALL)
         fprintf(file, "; a frame ends at %s", lap_boundary_text(lap_whole_summary(summary)->rule));
+    size_t window = lap_whole_summary(summary)->window;
+    if (window && summary->frames_timed > window)
+        fprintf(file, "; figures cover the latest %zu", window);
     fputc('\n', file);
 
     if (!isnan(summary->max_fps)) {

@@ -54,6 +54,7 @@ typedef struct lap_summary {
     /* For gpulap_live, whose calls count from the start. Otherwise a rolling summary has only the
      * window's rows and calls. Its owner sets this. */
     bool counts_from_start;
+    size_t window;           /* Frames that it covers; 0 for all. */
     bool mostly_holes;       /* Most frames held work that could not be timed. */
     bool too_few_timed;      /* One or two frames were, out of many. */
     lap_boundary rule;       /* What ended most frames. */

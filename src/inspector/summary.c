@@ -204,6 +204,7 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
                                          lap_summary *summary) {
     inspector->summary = summary;
     summary->info = *info;
+    summary->window = inspector->sampling.window;
     lap_sampling *sampling = &inspector->sampling;
     if (!LAP_RESERVE(sampling->allocator, summary->scopes, inspector->rows.count) ||
         !LAP_RESERVE(sampling->allocator, summary->counters, inspector->counters.count) ||

@@ -17,6 +17,18 @@ has err '^shown +compute'
 lacks err $'\e'
 lacks out 'Live'
 
+# Rows, calls and counters are those of the latest frames.
+rm stop
+"$gpulap" record --live -- "$steps" \
+    'open 5 [ write pass:early submit wait ] 300 [ pass:late submit wait ] until:stop [ sleep_ms:10 ]' \
+    >out 2>err &
+eventually grep -Eq '^30[45] frames.*figures cover the latest 120' err
+touch stop
+wait $!
+sed -En '/^30[45] frames.*latest 120/,/^Live: |^steps/p' err >window
+has window '^late +compute .* 120 '
+lacks window '^early|uploaded bytes'
+
 # rows_are_back_by TEXT: the last scrolling region that was set before the text is the whole screen.
 rows_are_back_by() {
     [[ $(grep -Eo $'\e\\[[0-9;]*r|'"$1" out | grep -B 1 "$1") == $'\e[r\n'"$1" ]] ||

@@ -36,6 +36,12 @@ for rule in wait submit; do
     frames 24 $rule
 done
 
+# What follows the last pass is no frame, whether or not sampling would have picked it.
+for every in 2 3 4 5; do
+    record_steps 'open 20 [ pass submit wait ] copy submit map wait' --every $every
+    holds '.frames.seen == 20'
+done
+
 # Loading is no part of the duration.
 record_steps 'open sleep_ms:3100 2 [ compute submit wait ]' --duration 3s
 frames 2 wait
