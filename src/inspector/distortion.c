@@ -63,10 +63,11 @@ static void give_ratio(lap_inspector *inspector, const char *method) {
 static void find_stamp_cost(lap_findings *findings, const gpulap_summary *summary) {
     static const lap_diagnosis
         measured = {"distortion", "Stamping each pass lengthens the frame, so that is taken out.",
-                    "Read short passes' times as a little high. --every 1 stamps every frame."},
-        estimated = {"distortion", "Stamping each pass may lengthen the frame.",
-                     "Take frame time from a run of over 100 frames without --every 1, or from the "
-                     "frame detail."};
+                    "Read short passes' times as a little high. An every of 1 stamps every frame."},
+        estimated = {
+            "distortion", "Stamping each pass may lengthen the frame.",
+            "Take frame time from a run of over 100 frames, with no every of 1, or from the "
+            "frame detail."};
     gpulap_time added = summary->distortion;
     if (added.ns != GPULAP_NO_TIME)
         lap_add_finding(findings, measured,

@@ -235,7 +235,7 @@ export class OverviewElement extends Panel {
     if (!slowest.length && !view.hitches.length) return nothing;
     return card('Slowest frames', [
       list(
-        'On the GPU',
+        view.frames.stamped ? 'On the GPU, with stamps' : 'On the GPU',
         slowest
           .slice(0, SLOWEST)
           .map(frame => [frame.number, total(frame.gpu_ns, frame, view.device?.resolution_ns), ''])
