@@ -49,12 +49,12 @@ typedef WGPUStringView lap_string;
 
 #ifdef LAP_CURRENT_HEADER
 typedef WGPUPassTimestampWrites lap_compute_writes, lap_render_writes;
-/* The first of the 16-bit formats, of which older headers have no normalised one. */
-#define WGPUTextureFormat_FirstR16 WGPUTextureFormat_R16Unorm
+/* Normalised formats of 16 bits, which move the numbers of the formats after them. */
+#define LAP_HAS_NORM16_FORMATS true
 #else
 typedef WGPUComputePassTimestampWrites lap_compute_writes;
 typedef WGPURenderPassTimestampWrites lap_render_writes;
-#define WGPUTextureFormat_FirstR16 WGPUTextureFormat_R16Uint
+#define LAP_HAS_NORM16_FORMATS false
 #endif
 
 /* Initialises either of those from a lap_pass_stamps. */
