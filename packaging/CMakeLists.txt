@@ -48,7 +48,7 @@ configure_file(gpulap-config.cmake.in gpulap-config.cmake @ONLY)
 write_basic_package_version_file(gpulap-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${made}/gpulap-config.cmake" "${made}/gpulap-config-version.cmake" ../cmake/wgpu.cmake
   DESTINATION lib/cmake/gpulap)
-install(FILES ../LICENSE ../README.md DESTINATION share/doc/gpulap)
+install(FILES ../CHANGELOG.md ../LICENSE ../README.md DESTINATION share/doc/gpulap)
 install(DIRECTORY ../docs DESTINATION share/doc/gpulap)
 
 if(TARGET gpulap-cli)

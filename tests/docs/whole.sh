@@ -27,7 +27,7 @@ anchors() {
     sed -n 's/^#\{1,\} //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
 }
 
-for page in "$project"/{README,docs/*}.md; do
+for page in "$project"/{README,CHANGELOG,docs/*}.md; do
     while IFS='#' read -r file anchor; do
         target=${page%/*}/${file:-${page##*/}}
         [[ -e $target ]] || fail "$page links to $file, which is not there"
@@ -36,7 +36,7 @@ for page in "$project"/{README,docs/*}.md; do
     done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page")
     ! awk '/^```/ { fenced = !fenced } !fenced && blank && /^    /; { blank = !NF }' "$page" | grep . ||
         fail "$page indents that code: fence it, so that a test runs it"
-    [[ $page == */README.md ]] || grep -Fq "(docs/${page##*/})" "$project/README.md" ||
+    [[ $page != */docs/* ]] || grep -Fq "(docs/${page##*/})" "$project/README.md" ||
         fail "the README does not list $page"
 done
 
