@@ -29,7 +29,8 @@ static void on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringVie
                      void *gpu, void *unused) {
     (void)device, (void)type, (void)unused;
     ((example_device *)gpu)->errors++;
-    fprintf(stderr, "WebGPU error: %.*s\n", (int)message.length, message.data);
+    if (!((example_device *)gpu)->quiet)
+        fprintf(stderr, "WebGPU error: %.*s\n", (int)message.length, message.data);
 }
 
 bool example_open_instance(example_device *gpu) {

@@ -11,7 +11,8 @@ typedef struct example_device {
     WGPUQueue queue;
     char name[256];
     bool software;
-    _Atomic unsigned errors; /* Uncaptured so far. Each is also printed. */
+    _Atomic unsigned errors; /* Uncaptured so far. Each is also printed, unless quiet. */
+    bool quiet;
 } example_device;
 
 /* The first step, apart so that a window's surface can be made before the adapter is chosen. */

@@ -78,9 +78,8 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
                               .split_passes = settings->split_passes};
     gpulap_error error;
     lap_backend *backend =
-        lap_webgpu_backend(&lap_real_api, adapter, handle, options.allocator, &error);
+        lap_webgpu_backend(&lap_real_api, adapter, handle, true, options.allocator, &error);
     if (backend) {
-        ((lap_webgpu *)backend)->hears_of_destroy = true;
         device->instance = ((lap_webgpu *)backend)->instance;
         device->profiler = lap_profiler_create(backend, options, &error);
     }

@@ -52,12 +52,40 @@ static void hear_of_loss_first(WGPUDeviceLostCallbackInfo *callback) {
     }
 }
 
+static void on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message,
+                     void *user, void *unused) {
+    (void)unused;
+    const WGPUUncapturedErrorCallbackInfo *theirs = user;
+    if (!lap_hear_error(type, message))
+        theirs->callback(device, type, message, theirs->userdata1, theirs->userdata2);
+}
+
+typedef struct error_callback {
+    WGPUUncapturedErrorCallbackInfo theirs;
+    struct error_callback *next;
+} error_callback;
+
+/* wgpu-native reports an error on the thread that made it, which tells capture's own from the
+ * program's. The copy is kept, since any of the device's objects may yet make one. */
+static void hear_of_errors_first(WGPUUncapturedErrorCallbackInfo *callback) {
+    static _Atomic(error_callback *) newest;
+    error_callback *copy = callback->callback ? malloc(sizeof *copy) : NULL;
+    if (!copy)
+        return;
+    copy->theirs = *callback;
+    copy->next = atomic_exchange(&newest, copy);
+    callback->callback = on_error;
+    callback->userdata1 = &copy->theirs;
+}
+
 /* Returns what to ask for in place of the descriptor. */
 static const WGPUDeviceDescriptor *extend(request *asked, const WGPUDeviceDescriptor *descriptor) {
     asked->extended = descriptor ? *descriptor : (WGPUDeviceDescriptor){0};
     asked->own_count = asked->extended.requiredFeatureCount;
     if (lap_is_dawn())
         hear_of_loss_first(&asked->extended.deviceLostCallbackInfo);
+    else
+        hear_of_errors_first(&asked->extended.uncapturedErrorCallbackInfo);
     /* If this fails it changes nothing, and the device is timed by fences. */
     if (lap_session_settings()->detail != GPULAP_DETAIL_FENCE)
         lap_add_timestamp_features(&lap_real_api, asked->adapter, &asked->extended,
@@ -115,7 +143,7 @@ WGPUFuture lap_on_AdapterRequestDevice(WGPUAdapter adapter, const WGPUDeviceDesc
     if (got.status > WGPURequestDeviceStatus_Success && !lap_is_dawn() &&
         asked->extended.requiredFeatureCount > asked->own_count) {
         asked->extended.requiredFeatureCount = asked->own_count;
-        future = ask(asked, descriptor, &got);
+        future = ask(asked, &asked->extended, &got);
     }
     if (got.status)
         on_device(got.status, got.device,

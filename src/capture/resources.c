@@ -63,7 +63,8 @@ WGPUFuture lap_on_BufferMapAsync(WGPUBuffer buffer, WGPUMapMode mode, size_t off
                                  WGPUBufferMapCallbackInfo callback) {
     const lap_facts *facts = lap_find_object(buffer);
     lap_device *owner = facts ? facts->device : NULL, *device = lap_enter(owner);
-    if (facts && device && mode == WGPUMapMode_Read)
+    /* An empty map reads nothing back. The library makes those to see if a device is alive. */
+    if (facts && device && mode == WGPUMapMode_Read && size > 0)
         lap_saw_readback(&device->framing);
     else if (facts && offset <= facts->buffer_size)
         lap_count(device, mapped_bytes, (double)LAP_MIN(size, facts->buffer_size - offset));

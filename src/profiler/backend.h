@@ -34,6 +34,7 @@ typedef struct lap_backend_operations {
     void (*map)(lap_backend *, void *buffer, uint32_t bytes, lap_signal *signal);
     /* Only for a mapped buffer of a device known to be alive. May be NULL all the same. */
     const void *(*mapped)(lap_backend *, void *buffer, uint32_t bytes);
+    /* Likewise. */
     void (*unmap)(lap_backend *, void *buffer);
     void (*work_done)(lap_backend *, lap_signal *signal);
 

@@ -23,6 +23,7 @@ typedef struct marker {
     _Atomic int64_t asked_ns; /* INT64_MAX until the device has the request. */
     lap_signal *signal;
     void *buffer;
+    bool mapped; /* It is unmapped at its next use, when the device is known to be alive. */
 } marker;
 
 typedef struct marker_ring {
@@ -117,6 +118,9 @@ static void ask_by_readback(gpulap_completion *completion, marker *mark) {
     lap_backend *backend = completion->backend;
     void *encoder = NULL;
     if (lap_completion_device_alive(completion)) {
+        if (mark->mapped)
+            backend->call->unmap(backend, mark->buffer);
+        mark->mapped = false;
         if (!mark->buffer)
             mark->buffer = backend->call->create(backend, LAP_MAP_BUFFER, MARKER_BYTES);
         if (mark->buffer)
@@ -191,7 +195,7 @@ static void retire(gpulap_completion *completion, gpulap_notice notice, marker *
     if (mark->signal->answer == LAP_SUCCEEDED) {
         finish_tickets(completion, mark);
         if (notice == GPULAP_NOTICE_READBACK) {
-            completion->backend->call->unmap(completion->backend, mark->buffer);
+            mark->mapped = true;
             if (work_done_is_behind(completion, mark))
                 ask_again_by_readback(completion);
         }

@@ -4,9 +4,19 @@
 #include "base/memory.h"
 #include "webgpu/calls.h"
 
+#include <string.h>
+
 static lap_mutex error_scopes = LAP_MUTEX_INITIALIZER;
 /* Not a callback's argument, since an answer that comes after its pop must find nothing. */
 static _Thread_local lap_caught *listener;
+
+typedef struct quiet_map {
+    const lap_api *api;
+    WGPUDevice device;
+    lap_signal *signal;
+    bool refused;
+} quiet_map;
+static _Thread_local quiet_map *being_asked;
 
 LAP_AFTER_FORK(free_error_scopes) {
     lap_mutex_init(&error_scopes);
@@ -17,11 +27,30 @@ void lap_copy_string(char *to, size_t size, lap_string text) {
     snprintf(to, size, "%.*s", (int)LAP_MIN(label.length, size), label.text ? label.text : "");
 }
 
-static void hear_error(WGPUErrorType type, lap_string message) {
-    if (!listener || type == WGPUErrorType_NoError)
+void lap_listen_for_errors(lap_caught *caught_or_null) {
+    listener = caught_or_null;
+    if (!listener)
         return;
+    listener->type = WGPUErrorType_NoError;
+    listener->message[0] = '\0';
+}
+
+bool lap_hear_error(WGPUErrorType type, lap_string message) {
+    if (!listener || type == WGPUErrorType_NoError)
+        return false;
     listener->type = type;
     lap_copy_string(listener->message, sizeof listener->message, message);
+    return true;
+}
+
+/* wgpu-native tells a map's callback of a refusal before it raises the error, so there is still
+ * time to open a scope. */
+static void answer_map(lap_signal *signal, bool succeeded) {
+    if (!succeeded && being_asked && being_asked->signal == signal) {
+        being_asked->refused = true;
+        lap_catch_errors(being_asked->api, being_asked->device);
+    }
+    lap_signal_answer(signal, succeeded, lap_now());
 }
 
 #ifdef LAP_LEGACY_HEADER
@@ -30,11 +59,11 @@ static void hear_error(WGPUErrorType type, lap_string message) {
 
 static void on_popped(WGPUErrorType type, const char *message, void *unused) {
     (void)unused;
-    hear_error(type, message);
+    lap_hear_error(type, message);
 }
 
 static void on_mapped(WGPUBufferMapAsyncStatus status, void *signal) {
-    lap_signal_answer(signal, status == WGPUBufferMapAsyncStatus_Success, lap_now());
+    answer_map(signal, status == WGPUBufferMapAsyncStatus_Success);
 }
 
 static void on_done(WGPUQueueWorkDoneStatus status, void *signal) {
@@ -51,13 +80,13 @@ static void on_done(WGPUQueueWorkDoneStatus status, void *signal) {
 static void on_popped(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,
                       void *unused, void *also_unused) {
     (void)status, (void)unused, (void)also_unused;
-    hear_error(type, message);
+    lap_hear_error(type, message);
 }
 
 static void on_mapped(WGPUMapAsyncStatus status, WGPUStringView message, void *signal,
                       void *unused) {
     (void)message, (void)unused;
-    lap_signal_answer(signal, status == WGPUMapAsyncStatus_Success, lap_now());
+    answer_map(signal, status == WGPUMapAsyncStatus_Success);
 }
 
 #ifdef LAP_CURRENT_HEADER
@@ -78,6 +107,18 @@ void lap_ask_to_map(const lap_api *api, WGPUBuffer buffer, size_t bytes, lap_sig
                         CALLBACK_TO(BufferMap, on_mapped, signal));
 }
 
+bool lap_ask_to_map_quietly(const lap_api *api, WGPUDevice device, WGPUBuffer buffer, size_t bytes,
+                            lap_signal *signal) {
+    quiet_map asked = {api, device, signal, false};
+    being_asked = &asked;
+    lap_ask_to_map(api, buffer, bytes, signal);
+    being_asked = NULL;
+    lap_caught caught;
+    if (asked.refused && !lap_caught_nothing(api, device, &caught))
+        lap_return_stray_error(api, device, &caught, "wgpuBufferMapAsync");
+    return !asked.refused;
+}
+
 void lap_ask_if_done(const lap_api *api, WGPUQueue queue, lap_signal *signal) {
     api->QueueOnSubmittedWorkDone(queue, CALLBACK_TO(QueueWorkDone, on_done, signal));
 }
@@ -91,12 +132,22 @@ void lap_catch_errors(const lap_api *api, WGPUDevice device) {
 /* wgpu-native and Dawn answer before the pop returns. */
 bool lap_caught_nothing(const lap_api *api, WGPUDevice device, lap_caught *caught_or_null) {
     lap_caught ignored, *caught = caught_or_null ? caught_or_null : &ignored;
-    caught->type = WGPUErrorType_NoError;
-    caught->message[0] = '\0';
-    listener = caught;
+    lap_listen_for_errors(caught);
     for (int scope = 0; scope < 2; scope++)
         api->DevicePopErrorScope(device, CALLBACK_TO(PopErrorScope, on_popped, NULL));
-    listener = NULL;
+    lap_listen_for_errors(NULL);
     lap_unlock(&error_scopes);
     return caught->type == WGPUErrorType_NoError;
+}
+
+bool lap_return_stray_error(const lap_api *api, WGPUDevice device, const lap_caught *caught,
+                            const char *own_mark) {
+    if (!strstr(caught->message, "In wgpu") || strstr(caught->message, own_mark))
+        return false;
+    /* A buffer with no usage is refused, and the error quotes its label. */
+    WGPUBuffer refused = api->DeviceCreateBuffer(
+        device, &(WGPUBufferDescriptor){.label = lap_text_of(caught->message)});
+    if (refused)
+        api->BufferRelease(refused);
+    return true;
 }

@@ -56,7 +56,6 @@ typedef void (*WGPUProcComputePassEncoderSetPushConstants)(WGPUComputePassEncode
     X(QueueOnSubmittedWorkDone)                                                                    \
     X(QueueRelease)                                                                                \
     X(QueueSubmit)                                                                                 \
-    X(QueueWriteBuffer)                                                                            \
     LAP_IMMEDIATE_FUNCTIONS(X)                                                                     \
     LAP_UNLESS_LEGACY(X(SupportedFeaturesFreeMembers))
 

@@ -15,7 +15,7 @@ static lap_webgpu *self(lap_backend *backend) {
 
 static bool alive(lap_backend *backend) {
     lap_webgpu *gpu = self(backend);
-    return (gpu->hears_of_destroy && gpu->implementation->needs_guards) ||
+    return (gpu->implementation->needs_guards && !backend->destroyed_unnoticed) ||
            gpu->implementation->alive(gpu);
 }
 
@@ -39,11 +39,7 @@ static void release(lap_backend *backend, lap_object type, void *object) {
         api->BufferRelease(object);
 }
 
-static void *create(lap_backend *backend, lap_object type, uint32_t size) {
-    const lap_webgpu *gpu = self(backend);
-    if (type == LAP_ENCODER)
-        return gpu->api->DeviceCreateCommandEncoder(
-            gpu->device, &(WGPUCommandEncoderDescriptor){.label = LAP_OWN_LABEL});
+void *lap_create_unchecked(lap_webgpu *gpu, lap_object type, uint32_t size) {
     WGPUQuerySetDescriptor set = {
         .label = LAP_OWN_LABEL, .type = WGPUQueryType_Timestamp, .count = size};
     WGPUBufferDescriptor buffer = {
@@ -51,14 +47,35 @@ static void *create(lap_backend *backend, lap_object type, uint32_t size) {
         .usage = type == LAP_MAP_BUFFER ? WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst
                                         : WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc,
         .size = size};
-    lap_catch_errors(gpu->api, gpu->device);
+    bool scoped = !gpu->implementation->needs_guards;
+    lap_caught caught;
+    if (scoped)
+        lap_catch_errors(gpu->api, gpu->device);
+    else
+        lap_listen_for_errors(&caught);
     void *object = type == LAP_QUERY_SET ? (void *)gpu->api->DeviceCreateQuerySet(gpu->device, &set)
                                          : gpu->api->DeviceCreateBuffer(gpu->device, &buffer);
-    if (lap_caught_nothing(gpu->api, gpu->device, NULL))
+    if (scoped)
+        lap_caught_nothing(gpu->api, gpu->device, &caught);
+    lap_listen_for_errors(NULL);
+    if (caught.type == WGPUErrorType_NoError)
         return object;
     if (object)
-        release(backend, type, object);
+        release(&gpu->base, type, object);
     return NULL;
+}
+
+static void *create(lap_backend *backend, lap_object type, uint32_t size) {
+    lap_webgpu *gpu = self(backend);
+    if (type == LAP_ENCODER)
+        return gpu->api->DeviceCreateCommandEncoder(
+            gpu->device, &(WGPUCommandEncoderDescriptor){.label = LAP_OWN_LABEL});
+    if (backend->destroyed_unnoticed && !alive(backend))
+        return NULL;
+    bool (*before_query_set)(lap_webgpu *) = gpu->implementation->before_query_set;
+    if (type == LAP_QUERY_SET && before_query_set && !before_query_set(gpu))
+        return NULL;
+    return lap_create_unchecked(gpu, type, size);
 }
 
 static void stamp(lap_backend *backend, lap_object type, void *target, void *set, uint32_t slot) {
@@ -86,31 +103,17 @@ static void copy(lap_backend *backend, void *encoder, void *source, void *destin
         api->CommandEncoderClearBuffer(encoder, destination, 0, bytes);
 }
 
-/* Any submit can run a callback that destroys the device. A map or an unmap is then an error, which
- * the program must not hear of, and a read aborts. */
-static bool is_guarded(const lap_webgpu *gpu) {
-    return gpu->implementation->needs_guards && !gpu->hears_of_destroy;
-}
-
-static void begin_guard(const lap_webgpu *gpu) {
-    if (is_guarded(gpu))
-        lap_catch_errors(gpu->api, gpu->device);
-}
-
-static void end_guard(const lap_webgpu *gpu) {
-    if (is_guarded(gpu))
-        lap_caught_nothing(gpu->api, gpu->device, NULL);
-}
-
+/* Any submit can run a callback that destroys the device. A map is then an error, which the program
+ * must not hear of. */
 static void map(lap_backend *backend, void *buffer, uint32_t bytes, lap_signal *signal) {
-    begin_guard(self(backend));
-    lap_ask_to_map(self(backend)->api, buffer, bytes, signal);
-    end_guard(self(backend));
+    const lap_webgpu *gpu = self(backend);
+    if (backend->destroyed_unnoticed)
+        lap_ask_to_map_quietly(gpu->api, gpu->device, buffer, bytes, signal);
+    else
+        lap_ask_to_map(gpu->api, buffer, bytes, signal);
 }
 
 static const void *mapped(lap_backend *backend, void *buffer, uint32_t bytes) {
-    if (is_guarded(self(backend)) && !alive(backend))
-        return NULL;
     const void *ticks = self(backend)->api->BufferGetConstMappedRange(buffer, 0, bytes);
     if (ticks && bytes >= sizeof(uint64_t))
         lap_llvmpipe_see_stamps(self(backend), ticks);
@@ -118,9 +121,7 @@ static const void *mapped(lap_backend *backend, void *buffer, uint32_t bytes) {
 }
 
 static void unmap(lap_backend *backend, void *buffer) {
-    begin_guard(self(backend));
     self(backend)->api->BufferUnmap(buffer);
-    end_guard(self(backend));
 }
 
 static void work_done(lap_backend *backend, lap_signal *signal) {
@@ -160,6 +161,8 @@ static bool poll_device(lap_backend *backend) {
 }
 
 static void destroy(lap_backend *backend) {
+    if (self(backend)->implementation->stop)
+        self(backend)->implementation->stop(self(backend));
     lap_webgpu gpu = *self(backend);
     lap_free(&gpu.allocator, backend);
     if (gpu.scratch)
@@ -195,7 +198,7 @@ static bool has_feature(const lap_api *api, WGPUDevice device, WGPUFeatureName f
 }
 
 lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDevice device,
-                                gpulap_allocator allocator, gpulap_error *error) {
+                                bool for_capture, gpulap_allocator allocator, gpulap_error *error) {
     static const lap_backend_operations operations = {.create = create,
                                                       .retain = retain,
                                                       .release = release,
@@ -213,11 +216,14 @@ lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDev
                                                       .destroy = destroy};
     if (!device)
         return lap_fail(error, GPULAP_ERROR_ARGUMENT, "the device is NULL");
+    const lap_implementation *implementation = lap_implementation_of(api);
+    bool destroyed_unnoticed = implementation->needs_guards && !for_capture;
+    if (destroyed_unnoticed && implementation->is_lost(api, device))
+        return lap_fail(error, GPULAP_ERROR_DEVICE_LOST, "the device is lost, or out of memory");
     lap_webgpu *gpu = lap_allocate(&allocator, sizeof *gpu);
     if (!gpu)
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     api->DeviceAddRef(device);
-    const lap_implementation *implementation = lap_implementation_of(api);
     *gpu = (lap_webgpu){
         .base = {.call = &operations,
                  .now = lap_now,
@@ -225,7 +231,8 @@ lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDev
                  .pass_stamps = has_feature(api, device, WGPUFeatureName_TimestampQuery),
                  .encoder_stamps = has_feature(api, device, implementation->encoder_stamps),
                  .in_pass_stamps = has_feature(api, device, implementation->in_pass_stamps),
-                 .tick_ns = 1},
+                 .tick_ns = 1,
+                 .destroyed_unnoticed = destroyed_unnoticed},
         .api = api,
         .implementation = implementation,
         .allocator = allocator,
@@ -241,8 +248,8 @@ lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDev
     /* A software device's clock is the CPU's own. */
     gpu->base.period_from_driver = !LAP_IN_BROWSER && !gpu->base.software;
     lap_llvmpipe_identify(gpu);
-    gpu->scratch = create(&gpu->base, LAP_MAP_BUFFER, LAP_SCRATCH_BYTES);
-    if (alive(&gpu->base))
+    gpu->scratch = lap_create_unchecked(gpu, LAP_MAP_BUFFER, LAP_SCRATCH_BYTES);
+    if (gpu->scratch && alive(&gpu->base))
         return &gpu->base;
     destroy(&gpu->base);
     return lap_fail(error, GPULAP_ERROR_DEVICE_LOST, "the device is lost, or out of memory");

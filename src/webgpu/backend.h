@@ -9,7 +9,8 @@
 #define LAP_OWN_LABEL LAP_STRING("gpulap")
 
 enum {
-    LAP_SCRATCH_BYTES = 4
+    LAP_SCRATCH_BYTES = 4,
+    LAP_CANARIES = 4
 };
 
 typedef enum lap_llvmpipe {
@@ -18,6 +19,12 @@ typedef enum lap_llvmpipe {
     LAP_IS_LLVMPIPE
 } lap_llvmpipe;
 
+/* A buffer that is mapped only to learn whether the device will allow it. */
+typedef struct lap_canary {
+    WGPUBuffer buffer;
+    lap_signals *signals;
+} lap_canary;
+
 typedef struct lap_webgpu {
     lap_backend base;
     const lap_api *api;
@@ -25,10 +32,14 @@ typedef struct lap_webgpu {
     gpulap_allocator allocator;
     WGPUDevice device;
     WGPUQueue queue;
-    WGPUBuffer scratch;    /* Written to for the side effects, and never read. */
-    bool hears_of_destroy; /* The profiler is told before the device is destroyed. */
+    WGPUBuffer scratch; /* Written to for the side effects, and never read. */
     int64_t created_ns;
     _Atomic(lap_llvmpipe) llvmpipe;
+
+    /* wgpu-native's. The next is unmapped, and has no map pending. */
+    lap_mutex canary_mutex;
+    lap_canary canaries[LAP_CANARIES];
+    unsigned next_canary;
 
     WGPUInstance instance; /* Dawn's. */
     /* Where a poll does not say whether the queue is empty, a work-done request finds out. */
@@ -36,6 +47,9 @@ typedef struct lap_webgpu {
     _Atomic bool probing;
     double probed_submits;
 } lap_webgpu;
+
+/* As the backend's `create`, but takes the device to be alive. */
+void *lap_create_unchecked(lap_webgpu *gpu, lap_object type, uint32_t size);
 
 /* Returns false when out of memory. */
 bool lap_start_probing(lap_webgpu *gpu);
@@ -46,8 +60,9 @@ static inline lap_answer lap_probe_answer(const lap_webgpu *gpu) {
     return gpu->probe->items->answer;
 }
 
-/* The table must outlive the backend. The adapter may be NULL. */
+/* The table must outlive the backend. The adapter may be NULL. Capture's device is new, and it
+ * hears of its destruction. */
 lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDevice device,
-                                gpulap_allocator allocator, gpulap_error *error);
+                                bool for_capture, gpulap_allocator allocator, gpulap_error *error);
 
 #endif

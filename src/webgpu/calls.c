@@ -30,7 +30,7 @@ gpulap_status lap_add_timestamp_features(const lap_api *api, WGPUAdapter adapter
     descriptor->requiredFeatures = storage->names;
     descriptor->requiredFeatureCount = count;
     if (implementation->refine_request)
-        implementation->refine_request(descriptor, storage);
+        implementation->refine_request(adapter, descriptor, storage);
     return GPULAP_OK;
 }
 

@@ -31,7 +31,9 @@ static bool names_quantization(const char *const *toggles, size_t count) {
 /* Dawn rounds stamps to 65,536 ns unless told not to. A request takes one list of toggles, so the
  * program's is replaced by a longer copy. One that is not first in its chain cannot be, and stands.
  */
-static void refine_request(WGPUDeviceDescriptor *descriptor, gpulap_features *storage) {
+static void refine_request(WGPUAdapter adapter, WGPUDeviceDescriptor *descriptor,
+                           gpulap_features *storage) {
+    (void)adapter;
     const WGPUChainedStruct *first = descriptor->nextInChain, *theirs = first;
     while (theirs && (int)theirs->sType != TOGGLES_TYPE)
         theirs = theirs->next;

@@ -21,7 +21,8 @@ gpulap_profiler *gpulap_create_sized(WGPUAdapter adapter, WGPUDevice device,
     gpulap_options ours;
     if (!lap_take_options(&ours, sizeof ours, options, size, error))
         return NULL;
-    lap_backend *backend = lap_webgpu_backend(&lap_linked, adapter, device, ours.allocator, error);
+    lap_backend *backend =
+        lap_webgpu_backend(&lap_linked, adapter, device, false, ours.allocator, error);
     gpulap_profiler *profiler = backend ? lap_profiler_create(backend, ours, error) : NULL;
 #ifdef __linux__
     lap_sink sink;
@@ -37,7 +38,8 @@ gpulap_completion *gpulap_completion_create_sized(WGPUDevice device,
     gpulap_completion_options ours;
     if (!lap_take_options(&ours, sizeof ours, options, size, error))
         return NULL;
-    lap_backend *backend = lap_webgpu_backend(&lap_linked, NULL, device, ours.allocator, error);
+    lap_backend *backend =
+        lap_webgpu_backend(&lap_linked, NULL, device, false, ours.allocator, error);
     return backend ? lap_completion_create(backend, ours, error) : NULL;
 }
 

@@ -1,6 +1,8 @@
 /* The program's results, stamps and errors are what they would be without gpulap. */
 #include "work.h"
 
+#include <pthread.h>
+
 typedef struct results {
     uint8_t computed[RIG_BUFFER_BYTES], rendered[RIG_BUFFER_BYTES];
 } results;
@@ -119,6 +121,50 @@ static void an_error_scope_keeps_the_program_s_error(void **state) {
     assert_int_equal(pop_error_scope(rig), WGPUErrorType_Validation);
 }
 
+typedef struct blunderer {
+    const test_rig *rig;
+    _Atomic bool stop;
+    _Atomic unsigned made, heard_in_scope;
+    bool scoped;
+} blunderer;
+
+static void *blunder(void *user) {
+    blunderer *thread = user;
+    const test_rig *rig = thread->rig;
+    for (; !thread->stop; thread->made++) {
+        if (thread->scoped)
+            wgpuDevicePushErrorScope(rig->gpu.device, WGPUErrorFilter_Validation);
+        wgpuQueueWriteBuffer(rig->gpu.queue, rig->buffers[3], RIG_BUFFER_BYTES, "past the end", 12);
+        if (thread->scoped)
+            thread->heard_in_scope += pop_error_scope(rig) == WGPUErrorType_Validation;
+    }
+    return NULL;
+}
+
+static void another_thread_hears_each_of_its_errors(void **state) {
+    for (int scoped = 0; scoped < 2; scoped++) {
+        test_rig *rig = rig_open(state, ALL_STAMPS);
+        rig->gpu.quiet = true;
+        rig_profile(rig, (gpulap_options){0});
+        blunderer thread = {.rig = rig, .scoped = scoped};
+        pthread_t running;
+        assert_int_equal(pthread_create(&running, NULL, blunder, &thread), 0);
+        for (int frame = 0; frame < 20 || thread.made < 1000; frame++) {
+            for (int submits = 0; submits < 8; submits++)
+                submit_pass(rig);
+            gpulap_end_frame(rig->lap);
+            gpulap_flush(rig->lap, PATIENCE);
+        }
+        thread.stop = true;
+        pthread_join(running, NULL);
+        unsigned uncaptured = rig->gpu.errors;
+        rig->gpu.errors = 0;
+        assert_int_equal(uncaptured, scoped ? 0 : thread.made);
+        assert_int_equal(thread.heard_in_scope, scoped ? thread.made : 0);
+        assert_int_equal(rig->frames[1].frame.reason, GPULAP_MEASURED);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(results_are_the_same_with_and_without_a_profiler),
@@ -126,6 +172,7 @@ int main(void) {
         RIG_TEST(a_pass_keeps_its_own_stamps),
         RIG_TEST(an_error_scope_sees_nothing_of_gpulap),
         RIG_TEST(an_error_scope_keeps_the_program_s_error),
+        RIG_TEST(another_thread_hears_each_of_its_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -144,6 +144,10 @@ STEP(error_scope) {
         gpu->device, (WGPUPopErrorScopeCallbackInfo){.mode = callback_mode, .callback = on_scope}));
 }
 
+STEP(bad_buffer) {
+    wgpuBufferRelease(wgpuDeviceCreateBuffer(gpu->device, &(WGPUBufferDescriptor){.size = 4}));
+}
+
 STEP(retain) {
     wgpuDeviceAddRef(gpu->device);
 }

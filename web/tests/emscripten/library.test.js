@@ -105,6 +105,19 @@ test('without timestamps, fences give an upper bound', async () => {
   assert.ok(gpu.p50_high_ns > 0);
 });
 
+function refuseQuerySets() {
+  const create = GPUDevice.prototype.createQuerySet;
+  GPUDevice.prototype.createQuerySet = function (descriptor) {
+    return create.call(this, {...descriptor, count: 1e6});
+  };
+}
+
+test('a refused query set gives fences, and gets no commands rejected', async () => {
+  const {report} = await run(profileFrames, [SPANS, FRAMES], {first: refuseQuerySets});
+  assert.equal(report.parts[0].fallback, 'no-slots');
+  assert.equal(report.frames.timed, FRAMES);
+});
+
 test('a pass is split to time its dispatches', async () => {
   const {report} = await run(detail => {
     const profiler = c._profile(detail, 0, false);
