@@ -130,6 +130,17 @@ lap_function lap_find_real(const char *name) {
     return as_function(find_symbol(library ? library : RTLD_NEXT, name));
 }
 
+/* One that is opened behind a linked one may be what that is a front for, and so be watched. */
+static void note_second_library(void *function) {
+    static atomic_flag noted = ATOMIC_FLAG_INIT;
+    Dl_info owner;
+    if (!dladdr(function, &owner) || atomic_flag_test_and_set(&noted))
+        return;
+    (find_symbol(RTLD_NEXT, first_function) ? lap_note_message : lap_note_loss)(
+        "it opened a second WebGPU, %s. Devices made straight from that went untimed.",
+        owner.dli_fname);
+}
+
 static void *look_up_webgpu_function(void *library, const char *name) {
     void *entry_point = own_entry_point(name);
     /* After that, so that dlerror tells of this lookup alone. */
@@ -137,7 +148,11 @@ static void *look_up_webgpu_function(void *library, const char *name) {
     if (!theirs || !entry_point || theirs == entry_point)
         return theirs;
     void *watched = watched_library(library);
-    return watched && find_symbol(watched, name) == theirs ? entry_point : theirs;
+    if (watched && find_symbol(watched, name) == theirs)
+        return entry_point;
+    if (watched && strcmp(name, "wgpuAdapterRequestDevice") == 0)
+        note_second_library(theirs);
+    return theirs;
 }
 
 /* The two special handles find the entry points unaided. */

@@ -25,7 +25,8 @@ static double wall_ns(lap_attempt attempt) {
 }
 
 static bool is_stamped(const gpulap_span *span) {
-    return span->source == GPULAP_SOURCE_PASS_STAMPS && span->gpu.high_ns != GPULAP_NO_TIME;
+    return (span->source == GPULAP_SOURCE_PASS_STAMPS || span->source == GPULAP_SOURCE_LAP) &&
+           span->gpu.high_ns != GPULAP_NO_TIME;
 }
 
 static double median_or_nan(double *values, size_t count) {

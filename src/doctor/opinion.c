@@ -46,6 +46,11 @@ static lap_grade on_period(lap_opinion *opinion, const lap_examination *found) {
     double tick_ns = found->info.tick_ns;
     if (isnan(pace.value))
         return unchecked(opinion, about);
+    if (found->info.stated_tick_ns > 0 && pace.low <= 1.01 && pace.high >= 0.99)
+        return say(opinion, about, LAP_CAUTION,
+                   "Said to be %g ns, but the CPU's clock shows %.4g ns. gpulap corrects for that, "
+                   "in a run that is long enough.",
+                   found->info.stated_tick_ns, tick_ns);
     if (pace.low > 1.01 || pace.high < 0.99)
         return say(opinion, about, LAP_BAD,
                    "Said to be %g ns, but the GPU's clock then runs at %.3g times the CPU's. "
@@ -111,6 +116,10 @@ static lap_grade on_growth(lap_opinion *opinion, const lap_examination *found) {
 
 static lap_grade on_overlap(lap_opinion *opinion, const lap_examination *found) {
     topic about = {"overlap", "Overlap"};
+    if (found->info.begins_together)
+        return say(opinion, about, LAP_CAUTION,
+                   "Each pass's first stamp is taken at the start of its command buffer, so passes "
+                   "are timed by consecutive ends.");
     if (isnan(found->overlap))
         return unchecked(opinion, about);
     if (found->overlap < 0.05)
@@ -159,6 +168,7 @@ void lap_form_opinion(lap_opinion *opinion, const lap_examination *found) {
     *opinion = (lap_opinion){0};
     bool unusable = on_features(opinion, found) == LAP_BAD;
     unusable |= on_period(opinion, found) == LAP_BAD;
+    bool corrected = found->info.stated_tick_ns > 0;
     bool coarse = on_resolution(opinion, found) == LAP_CAUTION;
     on_costs(opinion, found);
     lap_grade growth = on_growth(opinion, found);
@@ -182,6 +192,7 @@ void lap_form_opinion(lap_opinion *opinion, const lap_examination *found) {
         : unusable           ? "Trust only the times of whole submits, well above the fence floor."
         : coarse             ? "Trust the times of frames and long groups, but not of short passes."
         : overlaps           ? "Trust frame times. A pass's own time can include its neighbours'."
+        : corrected ? "Trust gpulap's times, but not others' that go by the driver's tick period."
         : growth != LAP_GOOD ? "Time did not keep in step with work: compare only by gpulap bench."
                              : "The times of passes and of frames can be trusted.";
 }

@@ -41,6 +41,10 @@ TEST(each_fault_is_named_and_steers_the_detail) {
     expect(GPULAP_DETAIL_SPANS, "tick-period", LAP_GOOD, "within 0.01%");
     found.pace = (gpulap_estimate){0.012, 0.0119, 0.0121};
     expect(GPULAP_DETAIL_FENCE, "tick-period", LAP_BAD, "0.012 times");
+    found.info.stated_tick_ns = 41.67;
+    expect(GPULAP_DETAIL_SPANS, "tick-period", LAP_CAUTION, "Said to be 41.67 ns");
+    found.info.begins_together = true;
+    expect(GPULAP_DETAIL_LAPS, "overlap", LAP_CAUTION, "consecutive ends");
     found.info.resolution_ns = 65536;
     expect(GPULAP_DETAIL_FRAME, "resolution", LAP_CAUTION, "65.5 µs");
     found.overlap = 0.9;

@@ -33,6 +33,12 @@ recorded_with "$own"
 record -- env WGPU_LIB_PATH="$own" $python "$app"
 recorded_with "$own"
 
+record -- $python -c "import ctypes, runpy
+runpy.run_path('$app', run_name='__main__')
+ctypes.CDLL('$own').wgpuAdapterRequestDevice"
+has err 'a second WebGPU, .*own library'
+holds '(.complete | not) and .frames.timed == 5'
+
 record --drop-in "$own" -- $python "$app"
 recorded_with "$own"
 # A sanitizer's runtime cannot be opened late.
