@@ -26,7 +26,8 @@ void lap_log_once(gpulap_profiler *profiler, lap_log_kind kind) {
         [LAP_LOG_UNBALANCED] = "a scope was left open, ended unopened, or begun outside its pass",
     };
     const gpulap_logger *logger = &profiler->options.logger;
-    if (logger->write && !(atomic_fetch_or(&profiler->logged, 1U << kind) & 1U << kind))
+    if (!LAP_ONLY_DRIVEN && logger->write &&
+        !(atomic_fetch_or(&profiler->logged, 1U << kind) & 1U << kind))
         logger->write(logger->user, messages[kind]);
 }
 
@@ -106,8 +107,10 @@ static void free_profiler(gpulap_profiler *profiler) {
     lap_pool_free(&profiler->pool);
     lap_completion_lend(profiler->completion, false);
     gpulap_completion_destroy(profiler->completion);
-    lap_feed_free(profiler->feed);
-    lap_inspector_destroy(profiler->inspector.core);
+    if (!LAP_ONLY_DRIVEN) {
+        lap_feed_free(profiler->feed);
+        lap_inspector_destroy(profiler->inspector.core);
+    }
     lap_free(&allocator, profiler->scratch.items);
     lap_cpu_logs_free(profiler);
     lap_encoders_free(&profiler->encoders);
@@ -158,10 +161,11 @@ static bool start(gpulap_profiler *profiler, gpulap_error *error) {
     lap_names_init(&profiler->names, &options->allocator);
     lap_encoders_init(&profiler->encoders);
     lap_cpu_logs_init(profiler);
-    profiler->inspector.core = lap_inspector_create(options->window, &options->allocator);
+    if (!LAP_ONLY_DRIVEN)
+        profiler->inspector.core = lap_inspector_create(options->window, &options->allocator);
     if (!lap_pool_init(&profiler->pool, profiler->backend, &options->allocator,
                        options->max_readbacks) ||
-        !profiler->inspector.core) {
+        (!LAP_ONLY_DRIVEN && !profiler->inspector.core)) {
         lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
         return false;
     }
