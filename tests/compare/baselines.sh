@@ -62,6 +62,25 @@ edit '.scopes += [range(20) | {name: "p\(.)", kind: "compute", parent: 0}] |
 exits 0 compare --json edited.json
 holds "$width > $stopped"
 
+# It has no totals. What its quantiles and its warm-up rule out fails, and the rest is undecided.
+edit '.commands |= .[:1]'
+mv edited.json first.json
+against_first() {
+    rm -rf now
+    runs now "$2" '{frames: 200, device: "NVIDIA H100 80GB HBM3"}'
+    exits "$1" compare --json --fail-above 5% first.json now
+    holds 'noted("no-totals")'
+}
+against_first 0 '{churn: 25e4}'
+against_first 3 '{churn: 28e4}'
+against_first 3 '{churn: (if . % 12 == 5 then 3e6 else 25e4 end)}'
+against_first 3 '{churn: (if . < 15 then 3e6 else 25e4 end)}'
+against_first 4 '{churn: (if . == 90 then 3e7 else 25e4 end)}'
+holds '.frame.doubt == "no-totals" and (.gate_message | test("save it again"))'
+edit '.commands[1].runs[].samples[].warm_up = 15'
+exits 4 compare --fail-above 5% edited.json
+shows 'has a longer warm-up'
+
 damaged() {
     edit "$2"
     refuses 1 "$1" compare edited.json
@@ -75,6 +94,7 @@ damaged '"scope" comes twice' '.commands[0].runs[0].samples[0].scope = 1'
 damaged '"parent" is out of range' '.scopes[0].parent = 1'
 damaged '"against" is out of range' '.commands[0].against = 2'
 damaged '"quantiles" is too long' '.commands[0].runs[0].samples[0].quantiles += [1]'
+damaged '"frames" must be' '.commands[0].runs[0].samples[0].total = {}'
 damaged '"label" must be a string' '.commands[0] = 7'
 # shellcheck disable=SC2016 # The variable is jq's.
 damaged 'nests over 64 deep' '.later = reduce range(70) as $_ (0; [.])'

@@ -37,6 +37,18 @@ follow_console() {
     done
 }
 
+# A pull request, merged into its base. It is far quicker, so that chance cannot fail the gate.
+check_out() {
+    local steps
+    rm old new
+    git init -q "$1"
+    for steps in 30000 1000; do
+        printf 'app:\n\techo bench-pass %d 30 >app && chmod +x app\n' $steps >"$1/Makefile"
+        git -C "$1" add Makefile
+        git -C "$1" -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm "$steps steps"
+    done
+}
+
 # Does what GitHub's runner would. A gate on a software device may be undecided.
 follow_workflow() {
     local step path
@@ -46,12 +58,7 @@ json.dump(yaml.safe_load(sys.stdin), sys.stdout)' | jq -c '.jobs[].steps[]' >ste
     while read -r step; do
         path=$(jq -r .with.path <<<"$step")
         case $(jq -r .uses <<<"$step") in
-        actions/checkout@*)
-            rm "$path" && mkdir "$path"
-            # The new one is far quicker, so that chance cannot fail the gate.
-            printf 'app:\n\techo bench-pass %d 30 >app && chmod +x app\n' \
-                "$([[ $path == old ]] && echo 30000 || echo 1000)" >"$path/Makefile"
-            ;;
+        actions/checkout@*) check_out "$path" ;;
         actions/upload-artifact@*) [[ -s $path ]] || fail "$1 uploads $path, which it did not make" ;;
         *) follow "$1" "$(jq -r .run <<<"$step")" 4 ;;
         esac
