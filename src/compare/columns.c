@@ -260,7 +260,8 @@ static void take_off_stamps(lap_columns *of) {
     lap_estimate change = lap_difference(before, after);
     if (isnan(change.centre))
         return;
-    bool alike = change.freedom && fabs(change.centre) <= lap_reach(change, LAP_RISK);
+    double reach = change.freedom ? lap_reach(change, LAP_RISK) : after.centre / 10;
+    bool alike = fabs(change.centre) <= reach;
     for (lap_column *each = &of->before; each; each = each == &of->before ? &of->after : NULL)
         for (size_t index = 0; index < each->count; index++) {
             double cost_ns =

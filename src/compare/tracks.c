@@ -88,13 +88,15 @@ static void add_spans(lap_tracks *tracks, const lap_inspector *inspector, const 
     for (size_t index = 0; index < inspector->span_rows.count; index++) {
         const gpulap_span *span = &frame->spans.items[index];
         uint32_t row = inspector->span_rows.items[index];
-        if (row == 0 || row >= tracks->rows.count || span->kind == GPULAP_KIND_CPU ||
-            lap_is_bracket(&frame->view, span))
+        if (span->kind == GPULAP_KIND_CPU || lap_is_bracket(&frame->view, span))
             continue;
+        /* A control run's passes have no row, but their stamps cost as much. */
+        row = row < tracks->rows.count ? row : 0;
         /* A group with stamped and unstamped passes in it is incomplete, though nothing failed. */
         bool partly = span->reason == GPULAP_REASON_INCOMPLETE && span->kind == GPULAP_KIND_GROUP &&
                       frame->view.reason == GPULAP_MEASURED;
-        add_call(tracks, row, span->gpu, partly ? GPULAP_REASON_REFERENCE : span->reason);
+        if (row)
+            add_call(tracks, row, span->gpu, partly ? GPULAP_REASON_REFERENCE : span->reason);
         if (!lap_counts_toward(&frame->view, span))
             continue;
         tracked->passes++;

@@ -17,20 +17,14 @@ typedef struct axis {
     double least, most;
 } axis;
 
-static const lap_level *level_in(const lap_terms *terms, const lap_side *side, size_t run,
-                                 uint32_t scope) {
-    const lap_sample *sample = lap_used_sample(terms, side, run, scope);
-    return sample ? &sample->level : NULL;
-}
-
 /* The slowest sixteenth of a run would squeeze the rest into a corner. */
 static void widen(axis *along, const lap_terms *terms, const lap_side *side, uint32_t scope) {
     for (size_t run = 0; side && run < side->runs.count; run++) {
-        const lap_level *level = level_in(terms, side, run, scope);
-        if (level)
+        const lap_sample *sample = lap_used_sample(terms, side, run, scope);
+        if (sample)
             *along =
-                (axis){fmin(along->least, fmin(level->ns, level->quantiles[0])),
-                       fmax(along->most, fmax(level->ns, level->quantiles[LAP_QUANTILES - 3]))};
+                (axis){fmin(along->least, fmin(lap_mean_when_run(sample), sample->level.quantiles[0])),
+                       fmax(along->most, fmax(lap_mean_when_run(sample), sample->level.quantiles[LAP_QUANTILES - 3]))};
     }
 }
 
@@ -49,9 +43,9 @@ static void draw_side(FILE *file, const lap_terms *terms, const lap_side *side, 
                       axis along, int way) {
     double density[POINTS] = {0}, tallest = 0;
     for (size_t run = 0; side && run < side->runs.count; run++) {
-        const lap_level *level = level_in(terms, side, run, scope);
-        for (size_t index = 0; level && index < LAP_QUANTILES; index++)
-            add_bump(density, place_of(along, level->quantiles[index]));
+        const lap_sample *sample = lap_used_sample(terms, side, run, scope);
+        for (size_t index = 0; sample && index < LAP_QUANTILES; index++)
+            add_bump(density, place_of(along, sample->level.quantiles[index]));
     }
     for (int point = 0; point < POINTS; point++)
         tallest = fmax(tallest, density[point]);
@@ -63,9 +57,9 @@ static void draw_side(FILE *file, const lap_terms *terms, const lap_side *side, 
                 AXIS + way * PEAK * density[point] / tallest);
     fprintf(file, " %d %dz\"/><path class=\"runs\" d=\"", WIDTH, AXIS);
     for (size_t run = 0; run < side->runs.count; run++) {
-        const lap_level *level = level_in(terms, side, run, scope);
-        if (level)
-            fprintf(file, "M%.1f %dv%d", WIDTH * place_of(along, level->ns), AXIS, way * 9);
+        const lap_sample *sample = lap_used_sample(terms, side, run, scope);
+        if (sample)
+            fprintf(file, "M%.1f %dv%d", WIDTH * place_of(along, lap_mean_when_run(sample)), AXIS, way * 9);
     }
     fputs("\"/></g>", file);
 }
