@@ -131,8 +131,8 @@ static void read_totals(lap_column *of, double length) {
     double slowest_ns = lap_usual(of, slowest_of), slacks[LAP_MAX_RUNS];
     for (size_t index = 0; index < of->count; index++)
         of->ns[LAP_TOTAL][index] =
-            at_length(&of->samples[index]->total, length ? length : of->frames[index], slowest_ns,
-                      &slacks[index]);
+            at_length(&of->samples[index]->total, length > 0 ? length : of->frames[index],
+                      slowest_ns, &slacks[index]);
     of->under = log1p(median_of(slacks, of->count));
     of->over = of->under + log1p(lap_usual(of, unseen_share));
 }
@@ -282,8 +282,8 @@ void lap_make_columns(lap_columns *columns, const lap_terms *terms, uint32_t sco
     columns->per_run = change == LAP_LONGER;
     columns->lacks_totals = lap_lacks_totals(terms->before) || lap_lacks_totals(terms->after);
     double length = change == LAP_AS_LONG ? common_length(columns) : 0;
-    bool differ = length && median_of(both[0]->frames, both[0]->count) !=
-                                median_of(both[1]->frames, both[1]->count);
+    bool differ = length > 0 && median_of(both[0]->frames, both[0]->count) !=
+                                    median_of(both[1]->frames, both[1]->count);
     weighing weighings[2];
     for (size_t side = 0; side < 2; side++) {
         if (columns->lacks_totals)

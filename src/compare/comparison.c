@@ -184,20 +184,23 @@ static bool find_missing_part(const lap_outcome *outcome, lap_comparison *of) {
     return false;
 }
 
-/* An error in each frame comes more often in a longer run, and is not new for that. */
+/* More errors, or another first one. An error in each frame comes more often in a longer run, and
+ * is not new for that. */
 static bool has_new_errors(lap_comparison *of) {
     const lap_side *before = of->terms.before, *after = of->terms.after;
     bool any = false;
     for (const lap_run *run = after->runs.items; run < after->runs.items + after->runs.count;
          run++) {
         double known = 0;
+        bool heard = !run->first_error;
         for (size_t index = 0; before && index < before->runs.count; index++) {
             const lap_run *old = &before->runs.items[index];
             double longer =
                 old->errors >= old->frames ? (double)run->frames / (double)old->frames : 1;
+            heard |= old->errors && (!old->first_error || old->first_error == run->first_error);
             known = fmax(known, ceil((double)old->errors * fmax(longer, 1)));
         }
-        any |= (double)run->errors > known;
+        any |= (double)run->errors > known || !heard;
         if (run->errors > (of->faulty ? of->faulty->errors : 0))
             of->faulty = run;
     }

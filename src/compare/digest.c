@@ -74,14 +74,14 @@ static bool sample_part(part *from, const lap_part *about, uint32_t root, lap_ev
                         lap_run *run, gpulap_error *error) {
     const lap_row *rows = from->inspector->rows.items;
     size_t count = from->tracks.rows.count;
-    /* CPU scopes can fill the rows, so this is no sure sign of too many passes. */
     if (from->inspector->spans_without_row && from->inspector->rows.count > LAP_MAX_ROWS)
         return lap_fail(error, GPULAP_ERROR_LIMIT, "there are over %d distinct scopes",
                         LAP_MAX_ROWS);
     uint32_t *scopes = calloc(count + 1, sizeof *scopes);
-    bool sampled =
-        (scopes && !from->inspector->spans_without_row && lap_fill_references(&from->tracks)) ||
-        lap_out_of_memory(error);
+    if (!scopes)
+        return lap_out_of_memory(error);
+    bool sampled = (!from->inspector->spans_without_row && lap_fill_references(&from->tracks)) ||
+                   lap_out_of_memory(error);
     for (uint32_t row = 0; sampled && row < count; row++) {
         const lap_track *track = &from->tracks.rows.items[row];
         uint32_t parent = rows[row].parent;

@@ -13,8 +13,8 @@ bool lap_digest(lap_evidence *evidence, lap_side *side, FILE *recording, gpulap_
  * is a lap_frame_handler, and the last frees the digestion. */
 typedef struct lap_digestion lap_digestion;
 lap_digestion *lap_begin_digestion(void);
-void lap_digest_frame(void *digestion, size_t part, const lap_frame *frame);
-bool lap_end_digestion(lap_digestion *digestion, const lap_recording *recording,
-                       lap_evidence *evidence, lap_side *side, gpulap_error *error);
+void lap_digest_frame(void *digestion, size_t number, const lap_frame *frame);
+bool lap_end_digestion(lap_digestion *all, const lap_recording *recording, lap_evidence *evidence,
+                       lap_side *side, gpulap_error *error);
 
 #endif

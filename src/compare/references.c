@@ -28,8 +28,8 @@ static double middle_cost(lap_values *costs) {
     double median = lap_median(costs->items, costs->count);
     double low = lap_quantile(costs->items, costs->count, 0.35);
     double high = lap_quantile(costs->items, costs->count, 0.65);
-    double near = fmin(median - low, high - median), far = fmax(median - low, high - median);
-    return fmax(far <= 10 * near ? median : low >= 0 ? low : high, 0);
+    bool lopsided = fmax(median - low, high - median) > 10 * fmin(median - low, high - median);
+    return fmax(!lopsided ? median : low >= 0 ? low : high, 0);
 }
 
 /* What stamps add for each pass; NaN if nothing shows it. The median of all the differences between
@@ -47,10 +47,10 @@ static bool find_cost(const lap_tracks *tracks, double *cost_ns) {
             return false;
         }
         size_t end = LAP_MIN(at + NEIGHBOURS + 1, whole->entries.count);
-        for (size_t near = at - LAP_MIN(at, NEIGHBOURS); near < end; near++) {
-            const lap_tracked_frame *other = &tracks->frames.items[times[near].frame];
+        for (size_t beside = at - LAP_MIN(at, NEIGHBOURS); beside < end; beside++) {
+            const lap_tracked_frame *other = &tracks->frames.items[times[beside].frame];
             if (!other->unstamped && other->rows == frame->rows && other->passes == frame->passes)
-                costs.items[costs.count++] = (times[near].ns - times[at].ns) / frame->unstamped;
+                costs.items[costs.count++] = (times[beside].ns - times[at].ns) / frame->unstamped;
         }
     }
     *cost_ns = costs.count ? middle_cost(&costs) : NAN;

@@ -29,6 +29,8 @@ exits 4 "${gate[@]}" --force old invalid
 # are all recorded.
 exits 0 "${gate[@]}" invalid invalid
 holds 'noted("errors")'
+runs other '{blur: 1e5}' '{state: {validation_errors: 1, memory_errors: 0, first_error: "wrong size"}}'
+exits 4 "${gate[@]}" invalid other
 runs ended '{blur: 1e6}' '{exit: {signal: 2}, state: {window_ended: true}}'
 exits 0 "${gate[@]}" old ended
 

@@ -27,7 +27,7 @@ five often '{main: 1e6, small: 1e5} + if . % 12 == 5 then {bake: 2e7} else {} en
 exits 3 "${gate[@]}" seldom often
 holds '(.frame.ratio | near(2.128)) and pass("bake").cause == "share-of-frames"'
 
-five cold '(if . < 25 then 50 else 1 end) as $by | {main: (1e6 * $by), small: (1e5 * $by)}'
+five cold 'if . < 25 then {main: 5e7, small: 5e6} else {main: 1e6, small: 1e5} end'
 exits 3 "${gate[@]}" base cold
 holds '(.frame.ratio | near(5.083)) and .frame.cause == "start"'
 exits 0 "${gate[@]}" cold cold

@@ -22,9 +22,10 @@ static void widen(axis *along, const lap_terms *terms, const lap_side *side, uin
     for (size_t run = 0; side && run < side->runs.count; run++) {
         const lap_sample *sample = lap_used_sample(terms, side, run, scope);
         if (sample)
-            *along =
-                (axis){fmin(along->least, fmin(lap_mean_when_run(sample), sample->level.quantiles[0])),
-                       fmax(along->most, fmax(lap_mean_when_run(sample), sample->level.quantiles[LAP_QUANTILES - 3]))};
+            *along = (axis){
+                fmin(along->least, fmin(lap_mean_when_run(sample), sample->level.quantiles[0])),
+                fmax(along->most,
+                     fmax(lap_mean_when_run(sample), sample->level.quantiles[LAP_QUANTILES - 3]))};
     }
 }
 
@@ -59,7 +60,8 @@ static void draw_side(FILE *file, const lap_terms *terms, const lap_side *side, 
     for (size_t run = 0; run < side->runs.count; run++) {
         const lap_sample *sample = lap_used_sample(terms, side, run, scope);
         if (sample)
-            fprintf(file, "M%.1f %dv%d", WIDTH * place_of(along, lap_mean_when_run(sample)), AXIS, way * 9);
+            fprintf(file, "M%.1f %dv%d", WIDTH * place_of(along, lap_mean_when_run(sample)), AXIS,
+                    way * 9);
     }
     fputs("\"/></g>", file);
 }

@@ -53,7 +53,8 @@ static const char style[] =
     "</style>\n";
 
 static const char legend[] =
-    "<p>A shape is the spread of frames, old above the line and new below, and a tick is the mean of one "
+    "<p>A shape is the spread of frames, old above the line and new below, and a tick is the mean "
+    "of one "
     "process run. A bar is the change with its interval, on a scale of its own; the grey band "
     "counts as the same. All the intervals hold together with 99% confidence.</p>";
 

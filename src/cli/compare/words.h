@@ -39,7 +39,7 @@ const char *lap_cause_text(lap_cause cause);
 /* One sentence: what changed most, from what time to what, and by what percentage. */
 lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison);
 /* What suggests that work was left undone. Empty if nothing does. */
-lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *comparison);
+lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of);
 
 /* Why there is no verdict, or what `same` means. Empty if there is nothing to add. */
 lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement);
