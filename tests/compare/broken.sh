@@ -55,7 +55,7 @@ holds '.frame | .low == null and .high == null and .doubt == "noise"'
 # Short of memory, it judges every pass or none. A sanitizer cannot run under such a limit.
 if (ulimit -v 200000 && "$gpulap" --version) &>/dev/null; then
     recording many.json '[range(3000) | {"pass \(.)": 1e5}] | add' '{frames: 3}'
-    for ((kibibytes = 4000; kibibytes <= 24000; kibibytes += 500)); do
+    for ((kibibytes = 4000; kibibytes <= 20000; kibibytes += 250)); do
         if (ulimit -v $kibibytes && exec "$gpulap" compare --json --fail-above 50% many.json many.json) >out 2>err; then
             holds '.scopes | length == 3000'
         fi
