@@ -17,7 +17,7 @@
     X(QueueAddRef) X(QueueRelease) X(QueueSubmit) X(QueueWriteBuffer) \
     X(QueueWriteTexture) X(QueueOnSubmittedWorkDone) \
     X(BufferAddRef) X(BufferRelease) X(BufferMapAsync) X(BufferUnmap) X(BufferDestroy) \
-    X(TextureAddRef) X(TextureRelease) X(TextureCreateView) \
+    X(TextureAddRef) X(TextureRelease) X(TextureCreateView) X(TextureGetFormat) \
     X(TextureViewAddRef) X(TextureViewRelease) X(ShaderModuleAddRef) X(ShaderModuleRelease) \
     X(ComputePipelineAddRef) X(ComputePipelineRelease) \
     X(RenderPipelineAddRef) X(RenderPipelineRelease) \

@@ -1,4 +1,5 @@
 /* Hooks for what drives a frame: writes, submits and presents. */
+#include "base/texels.h"
 #include "capture/callbacks.h"
 #include "capture/channel.h"
 #include "capture/device.h"
@@ -24,12 +25,24 @@ void lap_on_QueueWriteBuffer(WGPUQueue queue, WGPUBuffer buffer, uint64_t offset
     lap_end_call(call);
 }
 
+/* A hook only so that the next can call it. */
+WGPUTextureFormat lap_on_TextureGetFormat(WGPUTexture texture) {
+    return lap_real.TextureGetFormat(texture);
+}
+
 void lap_on_QueueWriteTexture(WGPUQueue queue, const WGPUTexelCopyTextureInfo *to, const void *data,
                               size_t size, const WGPUTexelCopyBufferLayout *layout,
                               const WGPUExtent3D *extent) {
     lap_call call = lap_begin_call(queue, "writeTexture", GPULAP_ACTIVITY_UPLOAD);
     lap_real.QueueWriteTexture(queue, to, data, size, layout, extent);
-    lap_count(call.device, GPULAP_UPLOADED_BYTES, (double)size - (double)layout->offset);
+    uint32_t format = lap_real.TextureGetFormat ? lap_real.TextureGetFormat(to->texture) : 0;
+    lap_texture_write write = {.block = lap_block_of_format(format, LAP_HAS_NORM16_FORMATS),
+                               .stencil_only = to->aspect == WGPUTextureAspect_StencilOnly,
+                               .width = extent->width,
+                               .height = extent->height,
+                               .layers = extent->depthOrArrayLayers,
+                               .source_bytes = (double)size - (double)layout->offset};
+    lap_count(call.device, GPULAP_UPLOADED_BYTES, lap_bytes_written(write));
     lap_end_call(call);
 }
 

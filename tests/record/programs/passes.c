@@ -136,9 +136,10 @@ STEP(depth_target) {
     target(self, WGPUTextureFormat_Depth32Float);
 }
 
-/* Writes 512 bytes, and copies them in each way that a texture can be copied. */
+/* Writes 512 bytes from a larger image, and copies them in each way that a texture can be copied.
+ */
 STEP(texture_copies) {
-    static const uint8_t texels[512];
+    static const uint8_t texels[4096];
     WGPUTextureUsage usage = WGPUTextureUsage_CopySrc | WGPUTextureUsage_CopyDst;
     WGPUTexelCopyTextureInfo from = {.texture = make_texture("", color_format, usage)},
                              to = {.texture = make_texture("", color_format, usage)};
@@ -146,7 +147,7 @@ STEP(texture_copies) {
         {0, 256, 8}, make_buffer(WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst, 2048)};
     WGPUExtent3D size = {16, 8, 1};
     wgpuQueueWriteTexture(gpu->queue, &from, texels, sizeof texels,
-                          &(WGPUTexelCopyBufferLayout){0, 64, 8}, &size);
+                          &(WGPUTexelCopyBufferLayout){0, 256, 8}, &size);
     wgpuCommandEncoderCopyTextureToTexture(encoder(), &from, &to, &size);
     wgpuCommandEncoderCopyTextureToBuffer(encoder(), &to, &buffer, &size);
     wgpuCommandEncoderCopyBufferToTexture(encoder(), &buffer, &from, &size);
