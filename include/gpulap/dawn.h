@@ -45,7 +45,8 @@
     X(renderBundleEncoderDrawIndexed) X(renderBundleEncoderDrawIndirect) \
     X(renderBundleEncoderDrawIndexedIndirect) X(renderBundleAddRef) X(renderBundleRelease) \
     X(adapterCreateDevice) X(deviceTick) X(computePassEncoderSetResourceTable) \
-    X(computePassEncoderSetImmediates)
+    X(computePassEncoderSetImmediates) X(devicePopErrorScope) X(textureGetFormat) \
+    X(renderPassEncoderMultiDrawIndirect) X(renderPassEncoderMultiDrawIndexedIndirect)
 /* clang-format on */
 
 /* Under gpulap record, points the table's entries at gpulap's, and returns true. Otherwise it

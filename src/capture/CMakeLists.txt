@@ -1,7 +1,7 @@
 add_compile_definitions(_GNU_SOURCE)
 
 # What is the same for every generation of webgpu.h.
-add_library(gpulap-capture-common OBJECT binding.c framing.c guess.c sender.c session.c wgsl.c)
+add_library(gpulap-capture-common OBJECT binding.c faults.c framing.c guess.c sender.c session.c wgsl.c)
 target_link_libraries(gpulap-capture-common PUBLIC gpulap-backend)
 
 # The rest is built for each, into one object that shows only its table; see abi.h.
@@ -9,8 +9,8 @@ get_target_property(backend_sources gpulap-backend SOURCES)
 list(TRANSFORM backend_sources PREPEND ../)
 foreach(abi 27 current)
   set(hooks gpulap-hooks-${abi})
-  add_library(${hooks} OBJECT abi.c callbacks.c device.c encoders.c exit.c naming.c objects.c
-    passes.c pipelines.c polls.c queue.c requests.c resources.c work.c)
+  add_library(${hooks} OBJECT abi.c callbacks.c device.c encoders.c errors.c exit.c naming.c
+    objects.c passes.c pipelines.c polls.c queue.c requests.c resources.c work.c)
   target_compile_definitions(${hooks} PRIVATE LAP_THIS_ABI=lap_abi_${abi})
   target_link_libraries(${hooks} PRIVATE gpulap-backend)
   set(objects $<TARGET_OBJECTS:${hooks}>)

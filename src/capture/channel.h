@@ -3,7 +3,7 @@
 #ifndef LAP_CHANNEL_H
 #define LAP_CHANNEL_H
 
-#include "base/names.h"
+#include "capture/faults.h"
 #include "profiler/adoption.h"
 
 #include <sys/stat.h>
@@ -28,6 +28,7 @@ typedef struct lap_ring {
     pid_t process;
     uint64_t process_space; /* In which that id holds. */
     int64_t opened_ns;      /* By lap_now: about when the frames' CPU times begin. */
+    char faults[32];        /* The name of their file, or empty. */
     char device[256], driver[256], backend[256];
     unsigned char bytes[LAP_RING_BYTES];
 } lap_ring;
@@ -49,9 +50,13 @@ static inline uint64_t lap_process_space(void) {
 
 /* The program's end. */
 
+/* Makes their file in the folder. NULL on failure. */
+lap_faults *lap_faults_open(const char *folder);
+
 /* Makes a ring in the folder. Returns false, with errno set, on failure. The sink's last settling
  * frees it. */
-bool lap_channel_open(const char *folder, const char *program, lap_sink *sink);
+bool lap_channel_open(const char *folder, const char *program, const lap_faults *faults,
+                      lap_sink *sink);
 
 /* Says that passes were submitted: should no frame follow, the device is missed. */
 void lap_channel_expect_frames(lap_sink sink);
@@ -64,7 +69,8 @@ bool lap_channel_is_heard(lap_sink sink);
 typedef struct lap_receiver {
     lap_ring *ring;
     lap_names *names;
-    bool damaged; /* The program wrote over the ring. Nothing more is read. */
+    const lap_faults *faults; /* NULL if they are not watched. */
+    bool damaged;             /* The program wrote over the ring. Nothing more is read. */
     /* The latest message. Its names are interned. */
     bool settles;
     gpulap_info info;
@@ -73,7 +79,13 @@ typedef struct lap_receiver {
 
 /* Returns false, with errno set, on failure. */
 bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *names);
+/* Faults may come after the last message, so they stay open until they are closed by themselves. */
 void lap_receiver_close(lap_receiver *receiver);
+void lap_close_faults(lap_receiver *receiver);
+
+/* Brings the errors in the receiver's info up to date, and the loss. `cut_short` says that the
+ * program ended abruptly, and so perhaps on an error that went unheard. */
+void lap_receive_faults(lap_receiver *receiver, bool cut_short);
 
 /* If so, what is in the ring is all there will be. */
 bool lap_sender_has_gone(const lap_receiver *receiver);

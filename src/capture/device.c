@@ -3,6 +3,7 @@
 
 #include "capture/callbacks.h"
 #include "capture/channel.h"
+#include "capture/errors.h"
 #include "capture/session.h"
 #include "webgpu/backend.h"
 #include "webgpu/calls.h"
@@ -87,7 +88,7 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
         lap_note_loss("a device went untimed: %s", error.message);
         return false;
     }
-    if (!lap_session_open_channel(&device->sink)) {
+    if (!lap_session_open_channel(device->faults, &device->sink)) {
         gpulap_destroy(device->profiler, 0);
         return false;
     }
@@ -104,8 +105,8 @@ LAP_AFTER_FORK(disown_devices) {
     }
 }
 
-void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, const WGPUFeatureName *added,
-                      size_t added_count) {
+void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, lap_listener *listener,
+                      const WGPUFeatureName *added, size_t added_count) {
     lap_note(LAP_NOTE_DEVICE, "");
     lap_device *device = calloc(1, sizeof *device);
     if (!lap_add_object(handle, device)) {
@@ -117,6 +118,7 @@ void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, const WGPUFeatureN
     lap_mutex_init(&device->ordinals.mutex);
     for (; device->added_count < added_count; device->added_count++)
         device->added_features[device->added_count] = added[device->added_count];
+    lap_listen_to_device(listener, device);
     device->retired = !start_profiler(device, adapter, handle);
     lap_driven_device = device;
     device->users = !device->retired;
@@ -146,9 +148,10 @@ void lap_on_DeviceRelease(WGPUDevice device) {
 }
 
 void lap_on_DeviceDestroy(WGPUDevice handle) {
-    lap_device *device = lap_enter(lap_device_of(handle));
+    lap_device *watched = lap_device_of(handle), *device = lap_enter(watched);
+    if (watched)
+        watched->destroyed = true;
     if (device) {
-        device->destroyed = true;
         retire(device);
         /* Another hook is under way, and would go on to read buffers that are gone. */
         if (device->users > 1)
@@ -173,5 +176,5 @@ bool lap_adopt_device(void *handle, const char *build, lap_sink *sink) {
     lap_note_message("it times itself with the gpulap library, so its own frames, names and "
                      "options stand, and no pass is timed twice. Any graph's plan is only in its "
                      "own recording.");
-    return lap_session_open_channel(sink);
+    return lap_session_open_channel(device->faults, sink);
 }

@@ -4,6 +4,7 @@
 #define LAP_DEVICE_H
 
 #include "base/forks.h"
+#include "capture/faults.h"
 #include "capture/framing.h"
 #include "capture/objects.h"
 
@@ -18,6 +19,7 @@ typedef struct lap_device {
     _Atomic uint64_t
         queue_futures[256]; /* The latest of maps and of work done, each at its remainder. */
     lap_sink sink;
+    lap_faults *faults; /* NULL if its errors go unwatched. */
     lap_framing framing;
     lap_ordinals ordinals;
     WGPUFeatureName added_features[8];
@@ -25,9 +27,11 @@ typedef struct lap_device {
     struct lap_device *next;
 } lap_device;
 
+struct lap_listener;
+
 /* `added` is the features that it has unknown to the program. */
-void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, const WGPUFeatureName *added,
-                      size_t added_count);
+void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, struct lap_listener *listener,
+                      const WGPUFeatureName *added, size_t added_count);
 
 /* The newest; the rest follow by `next`. */
 lap_device *lap_devices(void);

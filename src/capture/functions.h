@@ -8,7 +8,7 @@
 /* clang-format off */
 #define LAP_STANDARD_HOOKS(X) \
     X(CreateInstance) X(GetProcAddress) X(InstanceProcessEvents) X(InstanceWaitAny) \
-    X(AdapterRequestDevice) \
+    X(AdapterRequestDevice) X(DevicePopErrorScope) \
     X(DeviceAddRef) X(DeviceRelease) X(DeviceDestroy) X(DeviceGetFeatures) X(DeviceHasFeature) \
     X(DeviceGetQueue) X(DeviceCreateQuerySet) X(DeviceCreateBuffer) \
     X(DeviceCreateTexture) X(DeviceCreateShaderModule) X(DeviceCreateComputePipeline) \
@@ -43,12 +43,14 @@
     X(RenderBundleEncoderDrawIndirect) X(RenderBundleEncoderDrawIndexedIndirect) \
     X(RenderBundleAddRef) X(RenderBundleRelease)
 
-/* Dawn has multi-draws of these names too, with other parameters. They are left alone. */
+/* Dawn's take two more parameters than wgpu-native's. */
+#define LAP_MULTI_DRAW_HOOKS(X) \
+    X(RenderPassEncoderMultiDrawIndirect) X(RenderPassEncoderMultiDrawIndexedIndirect)
+
 #define LAP_NATIVE_HOOKS(X) \
     X(DevicePoll) X(QueueSubmitForIndex) \
     X(ComputePassEncoderBeginPipelineStatisticsQuery) \
     X(ComputePassEncoderEndPipelineStatisticsQuery) \
-    X(RenderPassEncoderMultiDrawIndirect) X(RenderPassEncoderMultiDrawIndexedIndirect) \
     X(RenderPassEncoderMultiDrawIndirectCount) X(RenderPassEncoderMultiDrawIndexedIndirectCount)
 
 #define LAP_DAWN_HOOKS(X) \
@@ -59,9 +61,11 @@
     X(ComputePassEncoderSetPushConstants) X(ComputePassEncoderSetImmediates)
 
 #define LAP_HOOKED_FUNCTIONS(X) \
-    LAP_STANDARD_HOOKS(X) LAP_NATIVE_HOOKS(X) LAP_DAWN_HOOKS(X) LAP_IMMEDIATE_HOOKS(X)
+    LAP_STANDARD_HOOKS(X) LAP_MULTI_DRAW_HOOKS(X) LAP_NATIVE_HOOKS(X) LAP_DAWN_HOOKS(X) \
+    LAP_IMMEDIATE_HOOKS(X)
 #define LAP_HOOKS_OF_THIS_ABI(X) \
-    LAP_STANDARD_HOOKS(X) LAP_NATIVE_HOOKS(X) LAP_DAWN_HOOKS(X) LAP_IMMEDIATE_FUNCTIONS(X)
+    LAP_STANDARD_HOOKS(X) LAP_MULTI_DRAW_HOOKS(X) LAP_NATIVE_HOOKS(X) LAP_DAWN_HOOKS(X) \
+    LAP_IMMEDIATE_FUNCTIONS(X)
 /* clang-format on */
 
 /* Capture is built without Dawn's header. */

@@ -18,6 +18,7 @@
     __attribute__((weak)) void lap_real_##name(void) __asm__(WRAPPED(name));
 #define DECLARE_PLAIN(name) __attribute__((weak)) void lap_plain_##name(void) __asm__(PLAIN(name));
 LAP_STANDARD_HOOKS(DECLARE_STANDARD)
+LAP_MULTI_DRAW_HOOKS(DECLARE_OPTIONAL)
 LAP_NATIVE_HOOKS(DECLARE_OPTIONAL)
 LAP_DAWN_HOOKS(DECLARE_OPTIONAL)
 LAP_IMMEDIATE_HOOKS(DECLARE_OPTIONAL)

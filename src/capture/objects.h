@@ -10,6 +10,7 @@
 
 typedef struct lap_work_counts {
     uint32_t passes, dispatches, draws;
+    uint32_t uncounted_draws; /* Multi-draws whose count is in a buffer. */
 } lap_work_counts;
 
 typedef struct lap_facts {

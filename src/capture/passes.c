@@ -85,6 +85,7 @@ static void end_pass(lap_facts *facts) {
     outer->encoder.in_pass = false;
     outer->counts.dispatches += facts->counts.dispatches;
     outer->counts.draws += facts->counts.draws;
+    outer->counts.uncounted_draws += facts->counts.uncounted_draws;
     lap_device *device = lap_enter_encoder(outer, encoder);
     if (!device)
         return;

@@ -29,21 +29,21 @@ static lap_guess guess_Render(const WGPURenderPipelineDescriptor *descriptor) {
                                  descriptor->vertex.entryPoint, WGPUShaderStage_Vertex);
 }
 
-/* NULL if it goes unwatched. */
-static const lap_facts *watch(void *pipeline, lap_device *device, lap_guess name) {
+/* Returns its name, which is numbered if another has it. */
+static lap_guess watch(void *pipeline, lap_device *device, lap_guess name) {
     lap_facts *facts = lap_add_object(pipeline, LAP_OWN(device));
-    if (facts) {
-        facts->name = name;
-        facts->ordinal = lap_take_ordinal(&device->ordinals, &facts->name);
-    }
-    return facts;
+    if (!facts)
+        return name;
+    facts->name = name;
+    facts->ordinal = lap_take_ordinal(&device->ordinals, &facts->name);
+    return facts->name;
 }
 
 /* Under the pipeline's name. */
-static void end_build(lap_call call, const lap_facts *facts) {
-    if (facts) {
-        char longer[64 + sizeof facts->name.text];
-        snprintf(longer, sizeof longer, "%.32s %s", call.scope.name, facts->name.text);
+static void end_build(lap_call call, lap_guess name) {
+    if (call.scope.name) {
+        char longer[64 + sizeof name.text];
+        snprintf(longer, sizeof longer, "%.32s %s", call.scope.name, name.text);
         call.scope.name = gpulap_begin_cpu(call.device->profiler, longer).name;
     }
     lap_end_call(call);
@@ -55,7 +55,7 @@ static void release(const void *pipeline) {
         lap_return_ordinal(&last.device->ordinals, last.ordinal);
 }
 
-/* A build in the background holds up no frame, and is followed only for its name. */
+/* A build in the background counts as one, but its time is only that of asking for it. */
 #define HOOK_PIPELINE(Kind)                                                                        \
     WGPU##Kind##Pipeline lap_on_DeviceCreate##Kind##Pipeline(                                      \
         WGPUDevice device, const WGPU##Kind##PipelineDescriptor *descriptor) {                     \
@@ -83,13 +83,19 @@ static void release(const void *pipeline) {
     WGPUFuture lap_on_DeviceCreate##Kind##PipelineAsync(                                           \
         WGPUDevice device, const WGPU##Kind##PipelineDescriptor *descriptor,                       \
         WGPUCreate##Kind##PipelineAsyncCallbackInfo callback) {                                    \
+        lap_call call =                                                                            \
+            lap_begin_call(device, "create" #Kind "PipelineAsync", GPULAP_ACTIVITY_PIPELINE);      \
+        lap_guess name = guess_##Kind(descriptor);                                                 \
         Kind##_build *build = callback.callback ? malloc(sizeof *build) : NULL;                    \
         if (build) {                                                                               \
-            *build = (Kind##_build){lap_device_of(device), guess_##Kind(descriptor), callback};    \
+            *build = (Kind##_build){lap_device_of(device), name, callback};                        \
             callback.callback = on_##Kind##_built;                                                 \
             callback.userdata1 = build;                                                            \
         }                                                                                          \
-        return lap_real.DeviceCreate##Kind##PipelineAsync(device, descriptor, callback);           \
+        WGPUFuture future =                                                                        \
+            lap_real.DeviceCreate##Kind##PipelineAsync(device, descriptor, callback);              \
+        end_build(call, name);                                                                     \
+        return future;                                                                             \
     }                                                                                              \
     void lap_on_##Kind##PipelineRelease(WGPU##Kind##Pipeline pipeline) {                           \
         release(pipeline);                                                                         \

@@ -69,7 +69,7 @@ static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *comma
         const lap_facts *facts = lap_find_object(commands[at]);
         lap_work_counts more = facts ? facts->counts : (lap_work_counts){0};
         all = (lap_work_counts){all.passes + more.passes, all.dispatches + more.dispatches,
-                                all.draws + more.draws};
+                                all.draws + more.draws, all.uncounted_draws + more.uncounted_draws};
     }
     if (all.passes && !device->has_submitted && !atomic_exchange(&device->has_submitted, true)) {
         lap_note(LAP_NOTE_PASSES, "");
@@ -78,6 +78,7 @@ static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *comma
     }
     lap_count(device, "dispatches", all.dispatches);
     lap_count(device, "draws", all.draws);
+    lap_count(device, "uncounted draws", all.uncounted_draws);
     /* A fence polls first, but the callbacks that a submit runs must follow its work. */
     bool polls_first = lap_is_fencing(device->profiler);
     if (polls_first)

@@ -3,12 +3,47 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 static const gpulap_allocator heap = {0};
+
+/* Their file is beside the ring's. */
+static const lap_faults *open_faults(const lap_ring *ring, const char *ring_path) {
+    char path[PATH_MAX + sizeof ring->faults];
+    const char *slash = strrchr(ring_path, '/');
+    if (!slash || strncmp(ring->faults, LAP_FAULTS_PREFIX, strlen(LAP_FAULTS_PREFIX)) != 0)
+        return NULL;
+    snprintf(path, sizeof path, "%.*s/%.*s", (int)(slash - ring_path), ring_path,
+             (int)sizeof ring->faults, ring->faults);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    void *faults = mmap(NULL, sizeof(lap_faults), PROT_READ, MAP_SHARED, file, 0);
+    close(file);
+    return faults == MAP_FAILED ? NULL : faults;
+}
+
+void lap_close_faults(lap_receiver *receiver) {
+    if (receiver->faults)
+        munmap((void *)receiver->faults, sizeof *receiver->faults);
+}
+
+void lap_receive_faults(lap_receiver *receiver, bool cut_short) {
+    const lap_faults *faults = receiver->faults;
+    gpulap_info *info = &receiver->info;
+    info->validation_errors = faults ? faults->validation_errors : 0;
+    info->memory_errors = faults ? faults->memory_errors : 0;
+    bool any = info->validation_errors || info->memory_errors;
+    info->errors_watched = faults && (any || !(cut_short && faults->aborts_unheard));
+    info->device_lost |= faults && faults->lost;
+    info->first_error = any && faults->quoted ? lap_intern(receiver->names, faults->first_error,
+                                                           sizeof faults->first_error)
+                                              : NULL;
+}
 
 bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *names) {
     int file = open(path, O_RDWR | O_CLOEXEC);
@@ -19,6 +54,8 @@ bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *name
     close(file);
     errno = failure;
     *receiver = (lap_receiver){.ring = ring, .names = names};
+    if (ring != MAP_FAILED)
+        receiver->faults = open_faults(ring, path);
     return ring != MAP_FAILED;
 }
 

@@ -1,5 +1,5 @@
 /* Hooks that add timestamps to the request for a device, and then hide them from the program. */
-#include "capture/device.h"
+#include "capture/errors.h"
 #include "capture/session.h"
 #include "webgpu/answers.h"
 
@@ -11,6 +11,7 @@ typedef struct request {
     WGPURequestDeviceCallbackInfo theirs;
     WGPUDeviceDescriptor extended;
     gpulap_features storage;
+    lap_listener *listener;
     size_t own_count; /* The features after these were added. */
 } request;
 
@@ -18,8 +19,8 @@ static void watch(const request *asked, WGPUDevice device) {
     /* Dawn may answer after the program has let go of the adapter. */
     WGPUAdapter adapter = lap_is_dawn() ? lap_real_api.DeviceGetAdapter(device) : asked->adapter;
     size_t added = asked->extended.requiredFeatureCount - asked->own_count;
-    lap_watch_device(adapter, device, added ? &asked->storage.names[asked->own_count] : NULL,
-                     added);
+    lap_watch_device(adapter, device, asked->listener,
+                     added ? &asked->storage.names[asked->own_count] : NULL, added);
     if (lap_is_dawn())
         lap_real_api.AdapterRelease(adapter);
 }
@@ -29,63 +30,11 @@ WGPUInstance lap_on_CreateInstance(const WGPUInstanceDescriptor *descriptor) {
     return lap_real.CreateInstance(descriptor);
 }
 
-static void on_lost(const WGPUDevice *handle, WGPUDeviceLostReason reason, WGPUStringView message,
-                    void *user, void *unused) {
-    (void)unused;
-    WGPUDeviceLostCallbackInfo theirs = *(WGPUDeviceLostCallbackInfo *)user;
-    free(user);
-    lap_device *device = lap_enter(lap_device_of(*handle));
-    if (device)
-        gpulap_completion_lose_device(gpulap_profiler_completion(device->profiler));
-    lap_leave(device);
-    theirs.callback(handle, reason, message, theirs.userdata1, theirs.userdata2);
-}
-
-/* The callback may release the device, or exit. Were the profiler then to ask Dawn whether the
- * device is lost, it would wait for that very callback. */
-static void hear_of_loss_first(WGPUDeviceLostCallbackInfo *callback) {
-    WGPUDeviceLostCallbackInfo *theirs = callback->callback ? malloc(sizeof *theirs) : NULL;
-    if (theirs) {
-        *theirs = *callback;
-        callback->callback = on_lost;
-        callback->userdata1 = theirs;
-    }
-}
-
-static void on_error(const WGPUDevice *device, WGPUErrorType type, WGPUStringView message,
-                     void *user, void *unused) {
-    (void)unused;
-    const WGPUUncapturedErrorCallbackInfo *theirs = user;
-    if (!lap_hear_error(type, message))
-        theirs->callback(device, type, message, theirs->userdata1, theirs->userdata2);
-}
-
-typedef struct error_callback {
-    WGPUUncapturedErrorCallbackInfo theirs;
-    struct error_callback *next;
-} error_callback;
-
-/* wgpu-native reports an error on the thread that made it, which tells capture's own from the
- * program's. The copy is kept, since any of the device's objects may yet make one. */
-static void hear_of_errors_first(WGPUUncapturedErrorCallbackInfo *callback) {
-    static _Atomic(error_callback *) newest;
-    error_callback *copy = callback->callback ? malloc(sizeof *copy) : NULL;
-    if (!copy)
-        return;
-    copy->theirs = *callback;
-    copy->next = atomic_exchange(&newest, copy);
-    callback->callback = on_error;
-    callback->userdata1 = &copy->theirs;
-}
-
 /* Returns what to ask for in place of the descriptor. */
 static const WGPUDeviceDescriptor *extend(request *asked, const WGPUDeviceDescriptor *descriptor) {
     asked->extended = descriptor ? *descriptor : (WGPUDeviceDescriptor){0};
     asked->own_count = asked->extended.requiredFeatureCount;
-    if (lap_is_dawn())
-        hear_of_loss_first(&asked->extended.deviceLostCallbackInfo);
-    else
-        hear_of_errors_first(&asked->extended.uncapturedErrorCallbackInfo);
+    asked->listener = lap_listen_to_request(&asked->extended);
     /* If this fails it changes nothing, and the device is timed by fences. */
     if (lap_session_settings()->detail != GPULAP_DETAIL_FENCE)
         lap_add_timestamp_features(&lap_real_api, asked->adapter, &asked->extended,

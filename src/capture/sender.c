@@ -103,36 +103,45 @@ bool lap_channel_is_heard(lap_sink sink) {
 }
 
 /* Its space is taken now: a full disk would otherwise be a SIGBUS later. */
-static lap_ring *map_new_file(char *path) {
+static void *map_new_file(char *path, size_t size) {
     int file = mkostemp(path, O_CLOEXEC);
     if (file < 0)
         return NULL;
-    int failure =
-        lap_file_may_reach(sizeof(lap_ring)) ? posix_fallocate(file, 0, sizeof(lap_ring)) : EFBIG;
-    void *ring = failure
-                     ? MAP_FAILED
-                     : mmap(NULL, sizeof(lap_ring), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (ring == MAP_FAILED && !failure)
+    int failure = lap_file_may_reach(size) ? posix_fallocate(file, 0, (off_t)size) : EFBIG;
+    void *mapped =
+        failure ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (mapped == MAP_FAILED && !failure)
         failure = errno;
     close(file);
     if (failure)
         unlink(path);
     errno = failure;
     /* Touching every page now keeps the faults out of frames. */
-    return failure ? NULL : memset(ring, 0, sizeof(lap_ring));
+    return failure ? NULL : memset(mapped, 0, size);
 }
 
-bool lap_channel_open(const char *folder, const char *program, lap_sink *sink) {
+lap_faults *lap_faults_open(const char *folder) {
+    char path[PATH_MAX + 64];
+    snprintf(path, sizeof path, "%s/" LAP_FAULTS_PREFIX "XXXXXX", folder);
+    lap_faults *faults = map_new_file(path, sizeof *faults);
+    if (faults)
+        memcpy(faults->name, strrchr(path, '/') + 1, sizeof faults->name);
+    return faults;
+}
+
+bool lap_channel_open(const char *folder, const char *program, const lap_faults *faults,
+                      lap_sink *sink) {
     char making[PATH_MAX + 64], made[PATH_MAX + 64];
     snprintf(making, sizeof making, "%s/new-XXXXXX", folder);
     int64_t opened_ns = lap_now();
     sender *to = calloc(1, sizeof *to);
-    lap_ring *ring = to ? map_new_file(making) : NULL;
+    lap_ring *ring = to ? map_new_file(making, sizeof *ring) : NULL;
     if (!ring) {
         free(to);
         return false;
     }
     snprintf(ring->program, sizeof ring->program, "%s", program);
+    snprintf(ring->faults, sizeof ring->faults, "%s", faults ? faults->name : "");
     ring->process = getpid();
     ring->process_space = lap_process_space();
     ring->opened_ns = opened_ns;

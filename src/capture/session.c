@@ -111,11 +111,15 @@ static void succeed_when_ended(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-bool lap_session_open_channel(lap_sink *sink) {
+lap_faults *lap_session_open_faults(void) {
+    return lap_session_settings() ? lap_faults_open(folder) : NULL;
+}
+
+bool lap_session_open_channel(const lap_faults *faults, lap_sink *sink) {
     if (lap_session_settings() && settings.ends_programs &&
         (settings.window.frames || settings.window.duration_ns))
         succeed_when_ended();
-    bool opened = lap_channel_open(folder, program_invocation_short_name, sink);
+    bool opened = lap_channel_open(folder, program_invocation_short_name, faults, sink);
     if (!opened)
         lap_note_loss("a device went untimed: cannot make a file in %s: %s", folder,
                       strerror(errno));

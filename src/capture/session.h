@@ -3,6 +3,7 @@
 #define LAP_SESSION_H
 
 #include "base/error.h"
+#include "capture/faults.h"
 #include "capture/settings.h"
 
 /* NULL unless the program runs under a gpulap record of this build. */
@@ -15,7 +16,10 @@ LAP_PRINTF(1) void lap_note_message(const char *format, ...);
 /* A message that also says that a device, or a whole program, is missing from the recording. */
 LAP_PRINTF(1) void lap_note_loss(const char *format, ...);
 
-/* Notes the loss, if it fails. */
-bool lap_session_open_channel(lap_sink *sink);
+/* They last as long as the process. NULL on failure. */
+lap_faults *lap_session_open_faults(void);
+
+/* Notes the loss, if it fails. The faults may be NULL. */
+bool lap_session_open_channel(const lap_faults *faults, lap_sink *sink);
 
 #endif

@@ -157,6 +157,14 @@ void lap_on_RenderPassEncoderPopDebugGroup(WGPURenderPassEncoder pass) {
     lap_real.RenderPassEncoderPopDebugGroup(pass);
 }
 
+/* A count that is in a buffer cannot be seen. The call is one draw, and says that it may be more.
+ */
+static uint32_t uncounted_draws(lap_facts *facts) {
+    if (facts)
+        facts->counts.uncounted_draws++;
+    return 1;
+}
+
 /* clang-format off */
 #define HOOK_DRAW(function, draws, parameters, ...) \
     void lap_on_##function parameters { \
@@ -177,11 +185,21 @@ void lap_on_RenderPassEncoderPopDebugGroup(WGPURenderPassEncoder pass) {
     HOOK_DRAW(type##DrawIndirect, 1, (WGPU##type in, WGPUBuffer from, uint64_t at), from, at) \
     HOOK_DRAW(type##DrawIndexedIndirect, 1, (WGPU##type in, WGPUBuffer from, uint64_t at), from, at)
 
-/* A count that is in a buffer cannot be seen, so that call counts as one draw. */
-#define HOOK_MULTI_DRAWS(function) \
+#ifdef LAP_CURRENT_HEADER
+#define HOOK_MULTI_DRAW(function) \
+    HOOK_DRAW(function, lap_is_dawn() && counts ? uncounted_draws(facts) : count, \
+        (WGPURenderPassEncoder in, WGPUBuffer from, uint64_t at, uint32_t count, \
+         WGPUBuffer counts, uint64_t count_at), \
+        from, at, count, counts, count_at)
+#else
+#define HOOK_MULTI_DRAW(function) \
     HOOK_DRAW(function, count, \
-        (WGPURenderPassEncoder in, WGPUBuffer from, uint64_t at, uint32_t count), from, at, count) \
-    HOOK_DRAW(function##Count, 1, \
+        (WGPURenderPassEncoder in, WGPUBuffer from, uint64_t at, uint32_t count), from, at, count)
+#endif
+
+#define HOOK_MULTI_DRAWS(function) \
+    HOOK_MULTI_DRAW(function) \
+    HOOK_DRAW(function##Count, uncounted_draws(facts), \
         (WGPURenderPassEncoder in, WGPUBuffer from, uint64_t at, WGPUBuffer counts, \
          uint64_t count_at, uint32_t most), \
         from, at, counts, count_at, most)

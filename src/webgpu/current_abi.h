@@ -21,6 +21,8 @@
 #define wgpuCommandEncoderBeginComputePass lap_27_BeginComputePass
 #define wgpuCommandEncoderBeginRenderPass lap_27_BeginRenderPass
 #define wgpuQueueOnSubmittedWorkDone lap_27_OnWorkDone
+#define wgpuRenderPassEncoderMultiDrawIndirect lap_27_MultiDraw
+#define wgpuRenderPassEncoderMultiDrawIndexedIndirect lap_27_MultiDrawIndexed
 #include <wgpu.h>
 #undef WGPUAdapterInfo
 #undef WGPUComputePassDescriptor
@@ -38,6 +40,8 @@
 #undef wgpuCommandEncoderBeginComputePass
 #undef wgpuCommandEncoderBeginRenderPass
 #undef wgpuQueueOnSubmittedWorkDone
+#undef wgpuRenderPassEncoderMultiDrawIndirect
+#undef wgpuRenderPassEncoderMultiDrawIndexedIndirect
 
 /* These have changed too. Declare one here before using it. */
 #pragma GCC poison WGPUBindGroupLayoutEntry WGPUComputePassTimestampWrites WGPULimits
@@ -110,6 +114,11 @@ LAP_DECLARE(WGPURenderPassEncoder, CommandEncoderBeginRenderPass, WGPUCommandEnc
 LAP_DECLARE(WGPUFuture, QueueOnSubmittedWorkDone, WGPUQueue, WGPUQueueWorkDoneCallbackInfo);
 LAP_DECLARE(void, ComputePassEncoderSetImmediates, WGPUComputePassEncoder, uint32_t offset,
             const void *data, size_t size);
+/* wgpu-native's lack the last two parameters. Those travel in registers, which it then ignores. */
+LAP_DECLARE(void, RenderPassEncoderMultiDrawIndirect, WGPURenderPassEncoder, WGPUBuffer, uint64_t,
+            uint32_t, WGPUBuffer counts, uint64_t count_at);
+LAP_DECLARE(void, RenderPassEncoderMultiDrawIndexedIndirect, WGPURenderPassEncoder, WGPUBuffer,
+            uint64_t, uint32_t, WGPUBuffer counts, uint64_t count_at);
 /* Dawn's alone. */
 LAP_DECLARE(WGPUInstance, AdapterGetInstance, WGPUAdapter);
 LAP_DECLARE(WGPUAdapter, DeviceGetAdapter, WGPUDevice);

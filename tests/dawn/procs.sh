@@ -9,7 +9,7 @@ listed() {
     grep -Eo '\bX\([A-Za-z]+\)' "$1" | sed -E 's/X\((.)(.*)\)/\l\1\2/' | sort -u
 }
 grep -Eo '\w+ = nullptr' "$DAWN/include/dawn/dawn_proc_table.h" | cut -d ' ' -f 1 | sort >entries
-listed "$project/src/capture/functions.h" | comm -12 - entries | grep -v MultiDraw >hooked
+listed "$project/src/capture/functions.h" | comm -12 - entries >hooked
 listed "$project/include/gpulap/dawn.h" | diff hooked - || fail "gpulap/dawn.h and the hooks differ"
 
 "$project/tests/docs/block.sh" library.cpp.1 >manual.h

@@ -18,8 +18,18 @@ for mode in spontaneous events wait_any; do
         5 [ pass submit_by_address copy submit map await_map print ]"
     has out '^my own pipeline 1'
     frames 5 wait
-    holds 'passes == {fused: 5}'
+    holds 'passes == {fused: 5} and cpu["createComputePipelineAsync fused"] == 1'
 done
+
+unchanged -- "$steps" 'open material target 2 [ render [ draw:0 multi_draws ] submit wait ]'
+holds 'counters.draws == 22 and counters["uncounted draws"] == 4'
+
+# A build in the background is one more build.
+record_steps 'open 3 [ pass submit wait ]'
+mv gpulap.json old.json
+record_steps 'open async_kernel 3 [ pass submit wait ]'
+run "$gpulap" compare --fail-on-more pipelines old.json gpulap.json
+exited 3
 
 pending='open pass submit wait 200 [ pass ] copy submit map on_done say:asked'
 # Each waits for the work: on SwiftShader, a bare program that exits with some under way may crash.
@@ -50,6 +60,9 @@ for inside in say:heard release exit:3; do
     has out '^lost'
     holds '.complete and .frames.timed >= 3 and finds("device-lost")'
 done
+
+unchanged -- "$steps" 'on_lost [ raise:9 ] open 3 [ pass submit wait ] force_loss poll_events'
+holds 'finds("device-lost")'
 
 # A wait for something other than the GPU ends no frame.
 record_steps 'open 4 [ pass submit error_scope async_kernel pass submit wait ]'

@@ -12,6 +12,10 @@ has err 'times itself with the gpulap library'
 "$gpulap" report --json own.json >report.json
 frames 5 call
 
+# Its errors are seen, even after its profiler has gone.
+unchanged -- "$program" 'open:stamps profile [ 2 [ profiled_frame:own wait ] bad_buffer ] bad_buffer'
+holds '.parts[0].errors.validation == 2'
+
 # Timestamps that it did not ask for stay hidden from it.
 record -- "$program" 'open 2 [ pass:before submit wait ] profile [ 5 [ profiled_frame:own wait ] ]'
 holds '[.parts[] | [.frames.seen, .source]] == [[2, "timestamps"], [5, "fence"]]'

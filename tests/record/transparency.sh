@@ -41,10 +41,6 @@ for mistake in 'compute [ dispatch ]' 'pass pop' 'push:open pass' 'pass unended_
     frames 2 wait
 done
 
-# Capture makes buffers of its own while other threads make errors, and takes none of those.
-record -- "$steps" 'open threads:3 [ 40 [ pass submit 50 [ bad_buffer ] ] ] wait'
-(($(grep -c '^error 2: ' out) == 6000)) || fail "errors were lost or invented"
-
 # wgpu-native aborts at the submit of an invalid encoder. Dawn runs none of it, so it has no time.
 if on_dawn; then
     unchanged -- "$steps" "open 3 [ pass submit wait ] pass:refused compute [ dispatch ] submit wait

@@ -28,6 +28,7 @@ typedef struct lap_source {
     bool begun;
     bool settled;           /* Its last message said that it had sent all that it had. */
     bool whole;             /* The last that was written of it is an end. */
+    bool closed;            /* Its channel is. */
     bool has_enough;        /* Its program is being ended on purpose. */
     uint64_t next_frame;    /* 0 until one comes. */
     int64_t first_frame_ns; /* When that was. */
@@ -50,6 +51,7 @@ void lap_collector_start(lap_collector *collector) {
 static const gpulap_info *info_of(lap_source *source) {
     gpulap_info *info = &source->receiver.info;
     const lap_sharing_verdict *verdict = source->guarded ? &source->guarded->verdict : NULL;
+    lap_receive_faults(&source->receiver, source->closed && !source->whole);
     info->window_ended |= source->has_enough;
     info->sharing = verdict ? verdict->sharing : GPULAP_SHARING_UNCHECKED;
     bool shared = info->sharing == GPULAP_SHARING_SHARED;
@@ -138,6 +140,11 @@ static void drain(lap_source *source) {
     receiver->ring->unheard = source->collector->failure || receiver->damaged;
 }
 
+static void free_source(lap_source *source) {
+    lap_close_faults(&source->receiver);
+    free(source);
+}
+
 static void close_source(lap_source *source) {
     lap_collector *collector = source->collector;
     lap_release_pieces(&source->pieces);
@@ -150,24 +157,32 @@ static void close_source(lap_source *source) {
     collector->device_unheard |= (source->receiver.ring->has_work || source->receiver.damaged) &&
                                  !source->begun && !source->settled && !source->has_enough;
     lap_receiver_close(&source->receiver);
+    source->closed = true;
     lap_inspector_destroy(source->live);
     lap_free(&heap, source->events.placements.items);
     if (source->begun) {
         source->next_ended = collector->ended;
         collector->ended = source;
     } else {
-        free(source);
+        free_source(source);
     }
 }
 
-/* The last verdict on sharing comes after a part has ended. */
+static bool has_news(const gpulap_info *info, const gpulap_info *written) {
+    return info->sharing != written->sharing || info->sharing == GPULAP_SHARING_SHARED ||
+           info->errors_watched != written->errors_watched ||
+           info->validation_errors != written->validation_errors ||
+           info->memory_errors != written->memory_errors ||
+           info->device_lost != written->device_lost;
+}
+
+/* The last verdict on sharing comes after a part has ended, and so may errors. */
 static void conclude_parts(lap_collector *collector) {
     lap_stop_sentry(&collector->sentry);
-    for (lap_source *source; (source = collector->ended); free(source)) {
+    for (lap_source *source; (source = collector->ended); free_source(source)) {
         collector->ended = source->next_ended;
         const gpulap_info *info = info_of(source);
-        if (collector->failure || (info->sharing == source->events.written.sharing &&
-                                   info->sharing != GPULAP_SHARING_SHARED))
+        if (collector->failure || !has_news(info, &source->events.written))
             continue;
         if (source->whole)
             end_part(source);

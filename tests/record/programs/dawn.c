@@ -102,6 +102,18 @@ void multi_draw(WGPURenderPassEncoder pass, WGPUBuffer zeros) {
         wgpuRenderPassEncoderDrawIndirect(pass, zeros, 0);
 }
 
+/* Eight draws, and two calls whose count is in a buffer. Here they are refused, but only later. */
+STEP(multi_draws) {
+    WGPURenderPassEncoder render = open_render_pass();
+    WGPUBuffer zeros = make_buffer(WGPUBufferUsage_Indirect, 256);
+    for (int counted = 0; counted < 2; counted++) {
+        wgpuRenderPassEncoderMultiDrawIndirect(render, zeros, 0, 3, counted ? zeros : NULL, 0);
+        wgpuRenderPassEncoderMultiDrawIndexedIndirect(render, zeros, 0, 5, counted ? zeros : NULL,
+                                                      0);
+    }
+    wgpuBufferRelease(zeros);
+}
+
 STEP(force_loss) {
     wgpuDeviceForceLoss(gpu->device, WGPUDeviceLostReason_Unknown, text("on purpose"));
 }

@@ -31,6 +31,8 @@ void advance_total(WGPUComputePassEncoder pass);
 WGPUShaderModule make_shader(const char *label, const char *wgsl);
 WGPUBuffer make_buffer(WGPUBufferUsage usage, uint64_t size);
 
+WGPURenderPassEncoder open_render_pass(void);
+
 /* Later render passes draw to it. */
 void set_target(WGPUTexture texture);
 

@@ -12,6 +12,10 @@ static WGPUTextureFormat color_format = WGPUTextureFormat_RGBA8Unorm;
 static _Thread_local WGPUComputePassEncoder compute;
 static _Thread_local WGPURenderPassEncoder render;
 
+WGPURenderPassEncoder open_render_pass(void) {
+    return render;
+}
+
 static void end_compute(WGPUComputePassEncoder pass) {
     wgpuComputePassEncoderEnd(pass);
     wgpuComputePassEncoderRelease(pass);

@@ -1,0 +1,24 @@
+/* A device's errors and its loss, in a small shared file of their own. So they reach gpulap record
+ * even if no frame follows them, or the program aborts at once. */
+#ifndef LAP_FAULTS_H
+#define LAP_FAULTS_H
+
+#include "base/names.h"
+
+#include <stdatomic.h>
+
+#define LAP_FAULTS_PREFIX "faults-"
+
+typedef struct lap_faults {
+    char name[sizeof LAP_FAULTS_PREFIX "XXXXXX"]; /* Of the file. */
+    _Atomic uint64_t validation_errors, memory_errors;
+    _Atomic bool lost;
+    bool aborts_unheard; /* An error that no scope catches ends the program, and is not counted. */
+    _Atomic bool quoting, quoted;             /* The first error is being written, and has been. */
+    char first_error[LAP_MAX_NAME_BYTES + 8]; /* Longer than a name, so as to be cut like one. */
+} lap_faults;
+
+/* Counts an error, and keeps the part of the first's message that names its cause. Any thread. */
+void lap_add_error(lap_faults *faults, bool of_memory, const char *message);
+
+#endif
