@@ -238,7 +238,7 @@ static int64_t light_or_heavy(uint64_t number) {
 
 TEST(copy_that_overtakes_its_resolve_gives_no_frame_the_time_of_another) {
     for (int way = 0; way < 12; way++, next_case()) {
-        const uint64_t count = 3 * SLOT_CYCLE, first_overtaken = way % 2 ? 40 : 0;
+        const uint64_t count = UINT64_C(3) * SLOT_CYCLE, first_overtaken = way % 2 ? 40 : 0;
         fake.backend.submit_checks_device = way / 2 % 2;
         fake.latency_ns = way / 4 * FRAME_NS;
         start((gpulap_options){.every = 1});
