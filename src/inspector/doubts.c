@@ -277,17 +277,20 @@ static void find_untimed_work(lap_inspector *inspector) {
         "untimed-work", "Some submitted work was not encoded through gpulap.",
         "Begin its passes and copies with gpulap's calls, and end its encoder with gpulap_finish."};
     lap_findings *findings = &inspector->summary->findings;
-    int64_t ns = lap_series_median(&inspector->untimed_work, &inspector->sampling);
+    const lap_series *times = &inspector->untimed_work;
     uint64_t frames = inspector->frames.reasons[GPULAP_REASON_UNTIMED_WORK];
-    if (frames)
+    if (lap_series_part(times, &inspector->sampling, 0, times->highs.count, 80) > 0)
         lap_add_finding(findings, untimed,
-                        "That leaves %" PRIu64 " frame%s without a time: it takes stamps between "
-                        "passes to time it.",
-                        frames, lap_plural(frames));
-    else if (ns > 0)
-        lap_add_finding(findings, untimed,
-                        "It takes %s a frame (p50), which is in the frame time and in no row.",
-                        lap_duration(ns).text);
+                        "It takes %s a frame (p95), which is in the frame time and in no row.",
+                        lap_duration((int64_t)lap_series_part(times, &inspector->sampling, 0,
+                                                              times->highs.count, 95))
+                            .text);
+    else if (frames)
+        lap_add_finding(findings, untimed, "That leaves %" PRIu64 " frame%s without a time%s.",
+                        frames, lap_plural(frames),
+                        inspector->summary->info.encoder_stamps
+                            ? ""
+                            : ": it takes stamps between passes to time it");
 }
 
 void lap_find_doubts(lap_inspector *inspector) {

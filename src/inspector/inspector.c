@@ -88,8 +88,6 @@ static double add_timing(lap_inspector *inspector, lap_timings *timings, gpulap_
     uint64_t frames_timed =
         inspector->frames.reasons[GPULAP_MEASURED] - inspector->undisturbed_frames;
     timings->reasons[reason]++;
-    if (reason != GPULAP_REASON_CPU_ONLY)
-        lap_series_add_time(&timings->series, &inspector->sampling, time, reason);
     if (!framed || reason != GPULAP_MEASURED)
         return 0;
     if (frames_timed < LAP_EARLY_FRAMES)
@@ -102,6 +100,9 @@ static void add_span(lap_inspector *inspector, lap_row *row, const gpulap_span *
     if (span->source != GPULAP_SOURCE_NONE)
         row->source = span->source;
     row->activity = span->activity;
+    /* The calls of one reference frame could push all times out of a rolling window. */
+    if (span->reason != GPULAP_REASON_CPU_ONLY && span->reason != GPULAP_REASON_REFERENCE)
+        lap_series_add_time(&row->gpu.series, &inspector->sampling, span->gpu, span->reason);
     double framed_ns = add_timing(inspector, &row->gpu, span->gpu, span->reason, framed);
     tally(inspector, &row->gpu.tallies,
           (lap_calls){.calls = 1,
@@ -227,6 +228,7 @@ static void add_sampled(lap_inspector *inspector, const lap_frame *frame,
     const gpulap_frame *view = &frame->view;
     lap_sampling *sampling = &inspector->sampling;
     bool timed = view->reason == GPULAP_MEASURED;
+    lap_series_add_time(&inspector->frames.series, sampling, view->gpu, view->reason);
     double framed_ns = add_timing(inspector, &inspector->frames, view->gpu, view->reason, framed);
     tally(inspector, &inspector->frames.tallies,
           (lap_calls){
@@ -234,12 +236,9 @@ static void add_sampled(lap_inspector *inspector, const lap_frame *frame,
     lap_record_stamping(inspector, frame,
                         activities->ns[GPULAP_ACTIVITY_WAIT] +
                             activities->ns[GPULAP_ACTIVITY_STALL]);
-    lap_untimed_work untimed = lap_untimed_work_of(frame);
     /* Where every pass was timed, they lack a sum only if each was too short. */
-    int64_t no_sum =
-        framed && untimed.ns == 0 && view->detail != GPULAP_DETAIL_FENCE && untimed.submits == 0
-            ? 0
-            : GPULAP_NO_TIME;
+    bool all_stamped = framed && frame->untimed_ns == 0 && view->detail != GPULAP_DETAIL_FENCE;
+    int64_t no_sum = all_stamped ? 0 : GPULAP_NO_TIME;
     const struct {
         lap_series *series;
         int64_t ns;
@@ -247,7 +246,7 @@ static void add_sampled(lap_inspector *inspector, const lap_frame *frame,
                    {&inspector->busy, LAP_MAX(view->busy_ns, no_sum)},
                    {&inspector->span, view->span_ns},
                    {&inspector->sampled_cpu, view->cpu_ns},
-                   {&inspector->untimed_work, framed ? untimed.ns : GPULAP_NO_TIME},
+                   {&inspector->untimed_work, framed ? frame->untimed_ns : GPULAP_NO_TIME},
                    {&inspector->uploads, activities->ns[GPULAP_ACTIVITY_UPLOAD]},
                    {&inspector->waits, activities->ns[GPULAP_ACTIVITY_WAIT]},
                    {&inspector->stalls, activities->ns[GPULAP_ACTIVITY_STALL]}};

@@ -70,6 +70,7 @@ static gpulap_time level_of(lap_inspector *inspector, const lap_series *from, bo
 typedef struct contrast {
     gpulap_time stamped, reference;
     double stamped_inner, reference_inner;
+    double lightest_stamped; /* The 5th percentile. */
 } contrast;
 
 static contrast contrast_of(lap_inspector *inspector, const lap_series *series, int64_t blur_ns) {
@@ -78,6 +79,8 @@ static contrast contrast_of(lap_inspector *inspector, const lap_series *series, 
     bool by_mean =
         lap_series_coarse_stats(choose(inspector, series, true), sampling, blur_ns).is_coarse;
     contrast result = {.stamped = level_of(inspector, series, false, blur_ns, by_mean)};
+    const lap_series *stamped = choose(inspector, series, false);
+    result.lightest_stamped = lap_series_part(stamped, sampling, 0, stamped->highs.count, 5);
     result.reference = level_of(inspector, series, true, blur_ns, by_mean);
     result.stamped_inner = (double)lap_series_median(choose(inspector, inner, false), sampling);
     result.reference_inner = (double)lap_series_median(choose(inspector, inner, true), sampling);
@@ -93,13 +96,16 @@ static gpulap_time excess_of(contrast between) {
                          LAP_MAX(between.stamped.high_ns - between.reference.low_ns, 0)};
 }
 
-/* Frames of very different lengths can make two medians differ by chance, and by anything. */
+/* Frames of very different lengths can make two medians differ by chance, and by anything. So an
+ * excess above the stamps' price must show in even the lightest of the stamped frames. */
 static bool is_informative(contrast between) {
     gpulap_time excess = excess_of(between);
     double width = (double)(between.stamped.high_ns - between.stamped.low_ns) +
                    (double)(between.reference.high_ns - between.reference.low_ns);
     double priced = (between.stamped_inner - between.reference_inner) * LAP_STAMP_HIGH_NS;
+    double halfway = (double)between.reference.ns + (double)excess.ns / 2;
     return excess.ns != GPULAP_NO_TIME &&
+           ((double)excess.ns <= priced || between.lightest_stamped > halfway) &&
            width <= fmax(fmax(2 * priced, (double)excess.low_ns), 0.2 * (double)between.stamped.ns);
 }
 

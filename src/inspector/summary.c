@@ -61,7 +61,8 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
             continue;
         size_t index = inspector->summary->scopes.count++;
         lap_coarse_stats gpu = lap_series_coarse_stats(
-            covered(inspector, &row->gpu.series, tally.calls), sampling, info->resolution_ns);
+            covered(inspector, &row->gpu.series, tally.calls - tally.references), sampling,
+            info->resolution_ns);
         lap_coarse_stats cpu = lap_series_coarse_stats(covered(inspector, &row->cpu, tally.calls),
                                                        sampling, info->cpu_resolution_ns);
         uint64_t unmeasured = tally.calls - tally.measured;

@@ -15,21 +15,20 @@ typedef enum lap_bracket_use {
     LAP_BRACKET_FOR_REFERENCE
 } lap_bracket_use;
 
-typedef struct lap_probing {
-    _Atomic int suspicion; /* Rises with each probe that finds untimed work. */
-    uint64_t frames;       /* Timed so far. Under the profiler's lock. */
-    _Atomic bool open;     /* The open frame's submits are probed. */
-} lap_probing;
+typedef LAP_ARRAY(void *) lap_commands;
 
-enum {
-    LAP_USUAL_COMMANDS = 32
-};
+typedef struct lap_bracketing {
+    _Atomic int suspicion; /* For so many more probed frames that find nothing, each is probed. */
+    bool confirmed;        /* A second probe found work, within that time. For the deliverer. */
+    _Atomic bool probes;   /* The open frame's submits are probed. */
+    /* These two are under the profiler's lock. */
+    uint64_t frames; /* Timed so far. */
+    lap_commands spare;
+} lap_bracketing;
 
 typedef struct lap_bracket {
-    lap_batch *batch; /* With one span, to be added to the submit's batches. */
-    size_t count;
-    void **commands; /* The program's, between gpulap's two. */
-    void *room[LAP_USUAL_COMMANDS];
+    lap_batch *batch;      /* With one span, to be added to the submit's batches. */
+    lap_commands commands; /* The program's, between gpulap's two. */
 } lap_bracket;
 
 /* As each timed frame opens, with the profiler's lock. */
@@ -42,7 +41,8 @@ bool lap_make_bracket(gpulap_profiler *profiler, lap_bracket *bracket, size_t co
 void lap_release_bracket(gpulap_profiler *profiler, lap_bracket *bracket);
 
 /* Before a frame's totals are found: takes its brackets out, unless they add to what its passes
- * show. `use` is the strongest among its submits. */
+ * show. `use` is the strongest among its submits. A frame that should have had some gets no time.
+ */
 void lap_review_brackets(gpulap_profiler *profiler, lap_frame *frame, lap_bracket_use use);
 
 #endif

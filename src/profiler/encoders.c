@@ -1,9 +1,7 @@
 #include "profiler/profiler.h"
 
 enum {
-    IDLE_FRAMES = 8,
-    /* An idle encoder may have been encoded ahead, so it stays until its query slots are needed. */
-    MAX_IDLE_ENTRIES = LAP_MAX_SETS * LAP_SET_PAGES * 3 / 4
+    IDLE_FRAMES = 8
 };
 
 void lap_encoders_init(lap_encoders *encoders) {
@@ -133,19 +131,53 @@ void lap_discard(gpulap_profiler *profiler, void *encoder_or_commands) {
     lap_discard_as(profiler, LAP_COMMANDS, encoder_or_commands);
 }
 
-void lap_abandon_entries(gpulap_profiler *profiler, bool all) {
-    lap_encoders *encoders = &profiler->encoders;
-    size_t allowed = LAP_MIN(MAX_IDLE_ENTRIES, profiler->options.max_readbacks / 2);
-    for (size_t index = 0, extent = encoders->extent; index < extent; index++) {
-        lap_entry *entry = &encoders->entries[index];
-        if (!encoders->handles[index] || !lap_try_lock(&entry->mutex))
+typedef struct idle_entries {
+    size_t count, pages;
+    lap_entry *oldest;
+    uint64_t oldest_frame;
+} idle_entries;
+
+/* Returns it locked if it has a batch that has been idle for so many frames. */
+static bool lock_if_idle(gpulap_profiler *profiler, lap_entry *entry, uint64_t frames) {
+    if (!*handle_of(profiler, entry) || !lap_try_lock(&entry->mutex))
+        return false;
+    if (entry->batch && profiler->frame_number - entry->used_in_frame >= frames)
+        return true;
+    lap_unlock(&entry->mutex);
+    return false;
+}
+
+static idle_entries find_idle(gpulap_profiler *profiler, uint64_t frames) {
+    idle_entries idle = {0};
+    for (size_t index = 0, extent = profiler->encoders.extent; index < extent; index++) {
+        lap_entry *entry = &profiler->encoders.entries[index];
+        if (!lock_if_idle(profiler, entry, frames))
             continue;
-        bool idle = entry->batch && profiler->frame_number - entry->used_in_frame >= IDLE_FRAMES;
-        if ((idle && allowed == 0) || (all && entry->batch)) {
-            drop(profiler, entry, true);
-        } else {
-            allowed -= idle;
-            lap_unlock(&entry->mutex);
+        if (idle.count++ == 0 || entry->used_in_frame < idle.oldest_frame) {
+            idle.oldest = entry;
+            idle.oldest_frame = entry->used_in_frame;
         }
+        idle.pages += LAP_MAX(entry->batch->pages.count, 1);
+        lap_unlock(&entry->mutex);
+    }
+    return idle;
+}
+
+/* An idle encoder may have been encoded ahead, so it stays until others need what it holds. */
+static bool crowd_others_out(gpulap_profiler *profiler, idle_entries idle) {
+    lap_lock(&profiler->mutex);
+    size_t pages = profiler->pool.set_limit * LAP_SET_PAGES;
+    lap_unlock(&profiler->mutex);
+    return idle.pages > pages * 3 / 4 || idle.count > profiler->options.max_readbacks / 2;
+}
+
+void lap_abandon_entries(gpulap_profiler *profiler, bool all) {
+    uint64_t frames = all ? 0 : IDLE_FRAMES;
+    for (;;) {
+        idle_entries idle = find_idle(profiler, frames);
+        if (!idle.oldest || !(all || crowd_others_out(profiler, idle)) ||
+            !lock_if_idle(profiler, idle.oldest, frames))
+            return;
+        drop(profiler, idle.oldest, true);
     }
 }

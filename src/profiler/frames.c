@@ -31,10 +31,10 @@ static lap_pending_frame *take_frame(gpulap_profiler *profiler) {
     return pending;
 }
 
-/* One frame in four, from the third. Steps of the golden ratio lock on to no period in the work. */
+/* One frame in four, from the third. */
 static bool is_control(const gpulap_profiler *profiler) {
     return profiler->info.detail == GPULAP_DETAIL_DISPATCHES && profiler->compared_frames > 0 &&
-           (profiler->compared_frames * 0x9E3779B97F4A7C15U) >> 62 == 0;
+           lap_is_one_in(4, profiler->compared_frames);
 }
 
 void lap_start_frame(gpulap_profiler *profiler) {
@@ -224,5 +224,6 @@ gpulap_status lap_finish_frames(gpulap_profiler *profiler, int64_t timeout_ns) {
     while (profiler->first_ended)
         recycle_first(profiler);
     lap_abandon_entries(profiler, true);
+    lap_free(&profiler->options.allocator, profiler->bracketing.spare.items);
     return status;
 }

@@ -95,7 +95,7 @@ struct gpulap_profiler {
     uint64_t freeze_mark; /* From just before that. */
     lap_sampler sampler;
     lap_references references;
-    lap_probing probing;
+    lap_bracketing bracketing;
     int64_t idle_ns;            /* So far. The sampler's clock leaves it out. */
     uint64_t compared_frames;   /* Timed since the first in which a dispatch or draw was. */
     lap_load load;              /* Of the open frame, as are the next three. */

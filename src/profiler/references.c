@@ -9,8 +9,9 @@ enum {
     MOST_DEMAND = 8
 };
 
-static bool can_foresee(const lap_references *references) {
-    return references->steady_frames >= STEADY_FRAMES;
+/* A pass that is timed from the end of the one before needs that one's stamp too. */
+static bool can_foresee(const gpulap_profiler *profiler) {
+    return profiler->references.steady_frames >= STEADY_FRAMES && !profiler->info.begins_together;
 }
 
 static bool may_take_reference(const gpulap_profiler *profiler) {
@@ -23,25 +24,26 @@ static bool may_take_reference(const gpulap_profiler *profiler) {
 
 void lap_choose_reference(gpulap_profiler *profiler) {
     lap_references *references = &profiler->references;
-    /* What is encoded ahead would leave many later frames without stamps. */
-    bool encodes_ahead = references->begun > references->submitted;
+    /* Where frames mix work of two frames' making, no frame would be wholly without stamps. */
+    bool was_mixed = references->mixed;
     references->steady_frames = references->changed ? 0 : references->steady_frames + 1;
     references->usual_encoders = references->begun;
-    references->begun = references->submitted = 0;
-    references->changed = references->open = false;
+    references->source = references->begun = 0;
+    references->mixed = references->changed = references->open = false;
     if (!may_take_reference(profiler))
         return;
     if (references->turn % BLOCK_FRAMES == 0)
         references->pick = references->turn + lap_random(&references->random) % BLOCK_FRAMES;
     references->open = references->turn++ == references->pick && references->demand > 0 &&
-                       !encodes_ahead &&
-                       (profiler->backend->encoder_stamps || can_foresee(references));
+                       !was_mixed && (profiler->backend->encoder_stamps || can_foresee(profiler));
 }
 
 void lap_thin_batch(gpulap_profiler *profiler, lap_batch *batch) {
     lap_references *references = &profiler->references;
     lap_thinning *thinning = &batch->thinning;
+    thinning->frame = profiler->frame_number;
     thinning->ordinal = references->begun++;
+    /* What is encoded far ahead would leave many later frames without stamps. */
     thinning->on = references->open && thinning->ordinal < 2 * references->usual_encoders;
     if (!thinning->on)
         return;
@@ -73,8 +75,10 @@ bool lap_learn_shapes(gpulap_profiler *profiler, const lap_batch *batches) {
     for (const lap_batch *batch = batches; batch; batch = batch->next) {
         if (batch->unstamped == GPULAP_REASON_NOT_SAMPLED)
             continue;
-        profiler->references.submitted++;
-        learn_shape(&profiler->references, batch->thinning.ordinal,
+        lap_references *references = &profiler->references;
+        references->mixed |= references->source && references->source != batch->thinning.frame + 1;
+        references->source = batch->thinning.frame + 1;
+        learn_shape(references, batch->thinning.ordinal,
                     (lap_encoder_shape){batch->thinning.passes, batch == first, batch == last});
     }
     if (!first)

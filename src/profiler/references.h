@@ -22,6 +22,7 @@ typedef struct lap_encoder_shape {
 /* A batch's part in this. */
 typedef struct lap_thinning {
     bool on;          /* It was begun in a reference frame. */
+    uint64_t frame;   /* In which it was begun. */
     uint32_t ordinal; /* Among the encoders begun in its frame. */
     uint32_t passes;  /* Begun so far. */
     lap_encoder_shape foreseen;
@@ -31,9 +32,13 @@ typedef struct lap_references {
     bool open;                   /* The open frame is one. */
     _Atomic int demand;          /* Above 0 while stamps could add much to most recent frames. */
     uint64_t turn, pick, random; /* One frame is picked from each block of those that are timed. */
-    uint32_t begun, submitted;   /* Encoders, in the open frame. */
-    uint32_t usual_encoders;     /* Begun in the last timed frame. */
-    bool changed;                /* Some encoder of the open frame had a new shape. */
+    uint32_t begun;              /* Encoders, in the open frame. */
+    /* The frame in which the last that it submitted was begun, plus 1; and whether another was not.
+     */
+    uint64_t source;
+    bool mixed;
+    uint32_t usual_encoders; /* Begun in the last timed frame. */
+    bool changed;            /* Some encoder of the open frame had a new shape. */
     uint32_t steady_frames;
     lap_encoder_shape shapes[LAP_SHAPED_ENCODERS]; /* By ordinal. */
 } lap_references;

@@ -48,6 +48,11 @@ static inline uint64_t lap_random(uint64_t *state) {
     return *state >> 33;
 }
 
+/* True for one number in so many, evenly spread. Steps of the golden ratio lock on to no period. */
+static inline bool lap_is_one_in(uint64_t count, uint64_t number) {
+    return number * 0x9E3779B97F4A7C15U <= UINT64_MAX / count;
+}
+
 /* Opens frame 0. */
 lap_sampler lap_sampler_start(const gpulap_options *options, gpulap_detail detail,
                               lap_window window, int64_t now_ns);

@@ -45,7 +45,7 @@ static lap_bracket_use bracket_use_of(const gpulap_profiler *profiler, const sub
             return LAP_BRACKET_FOR_REFERENCE;
     if (submit->holds_unseen)
         return LAP_BRACKET_FOR_UNSEEN;
-    return submit->batches && profiler->probing.open ? LAP_BRACKET_TO_PROBE : LAP_NO_BRACKET;
+    return submit->batches && profiler->bracketing.probes ? LAP_BRACKET_TO_PROBE : LAP_NO_BRACKET;
 }
 
 static bool make_room(gpulap_profiler *profiler, size_t count) {
@@ -178,17 +178,17 @@ static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submiss
 /* Leaves the current frame without a total, unless stamps enclose all of the submit's work. */
 static void check_enclosure(gpulap_profiler *profiler, const submission *submit) {
     lap_pending_frame *pending = profiler->current;
-    bool ends_stamped = lap_learn_shapes(profiler, submit->batches), thinned = false;
+    bool ends_stamped = lap_learn_shapes(profiler, submit->batches);
     for (const lap_batch *batch = submit->batches; batch; batch = batch->next) {
-        thinned |= batch->thinning.on;
+        pending->has_thinned_work |= batch->thinning.on;
         pending->has_stamped_work |= !batch->thinning.on;
+        pending->frame.inner_readbacks += batch->next && batch->readback && !batch->late;
     }
-    pending->has_thinned_work |= thinned;
     if (submit->bracket)
         pending->brackets = LAP_MAX(pending->brackets, submit->use);
     else if (submit->holds_unseen)
         pending->frame.view.reason = GPULAP_REASON_UNTIMED_WORK;
-    else if (thinned && profiler->backend->encoder_stamps)
+    else if (submit->use == LAP_BRACKET_FOR_REFERENCE)
         pending->frame.view.reason = GPULAP_REASON_DROPPED;
     else if (!ends_stamped)
         pending->frame.view.reason = GPULAP_REASON_REFERENCE;
@@ -226,8 +226,8 @@ void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void
     if (submit.use != LAP_NO_BRACKET && lap_make_bracket(profiler, &bracket, count, commands)) {
         submit.bracket = bracket.batch;
         needs_ticket |= bracket.batch->late;
-        count = bracket.count;
-        commands = bracket.commands;
+        count = bracket.commands.count;
+        commands = bracket.commands.items;
     }
     for (lap_batch *batch = submit.batches; batch; batch = batch->next) {
         needs_ticket |= batch->late;

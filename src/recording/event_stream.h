@@ -26,7 +26,7 @@
     X(imported_bytes) X(logical_bytes) X(unused_bytes) X(physical_bytes) X(lower_bound_bytes) \
     X(reuse) X(commands) X(workgroups) X(invocations) X(bytes_read) X(bytes_written) X(span) \
     X(first) X(control) X(compile_ns) X(times_nodes) X(passes) X(untimed_passes) X(stale_reads) \
-    X(window_ended) X(status) X(signal) X(devices_missing) \
+    X(window_ended) X(status) X(signal) X(devices_missing) X(untimed_ns) X(inner_readbacks) \
     X(reference) X(stated_tick_ns) X(begins_together) X(sharing) X(shared_fraction) X(rivals) \
     X(validation_errors) X(memory_errors) X(first_error)
 /* clang-format on */

@@ -255,6 +255,10 @@ static void put_frame_event(lap_events *events, const lap_frame *whole) {
     put_ns(out, ",\"cpu_ns\":", frame->cpu_ns);
     if (whole->rest_ns > 0)
         put_ns(out, ",\"rest_ns\":", whole->rest_ns);
+    if (whole->untimed_ns > 0)
+        put_ns(out, ",\"untimed_ns\":", whole->untimed_ns);
+    if (whole->inner_readbacks > 0)
+        lap_put_unsigned(out, ",\"inner_readbacks\":", whole->inner_readbacks);
     put_gpu_time(out, frame->gpu, frame->reason);
     put_ns(out, ",\"sum_ns\":", frame->sum_ns);
     put_ns(out, ",\"busy_ns\":", frame->busy_ns);

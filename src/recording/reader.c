@@ -338,6 +338,9 @@ static void read_frame(reading *reader) {
     view->cpu_begin_ns = drawn_at(reader);
     view->cpu_ns = time_of(reader, LAP_KEY_cpu_ns);
     frame->rest_ns = has(reader, LAP_KEY_rest_ns) ? count_of(reader, LAP_KEY_rest_ns) : 0;
+    frame->untimed_ns = LAP_MAX(time_of(reader, LAP_KEY_untimed_ns), 0);
+    int64_t readbacks = LAP_MAX(time_of(reader, LAP_KEY_inner_readbacks), 0);
+    frame->inner_readbacks = (uint32_t)LAP_MIN(readbacks, LAP_MAX_FRAME_SPANS);
     view->sum_ns = time_of(reader, LAP_KEY_sum_ns);
     view->busy_ns = time_of(reader, LAP_KEY_busy_ns);
     view->span_ns = time_of(reader, LAP_KEY_span_ns);

@@ -52,7 +52,10 @@ typedef struct lap_frame {
     /* What a piece would have been, were it the whole frame. */
     bool unwanted; /* Outside the window. */
     bool unsampled;
-    int64_t rest_ns; /* The part of view.cpu_ns in which a page had nothing to draw. */
+    int64_t
+        untimed_ns; /* What its brackets hold beyond their timed passes, if it is no reference. */
+    uint32_t inner_readbacks; /* Those of gpulap's that lie between the encoders of a submit. */
+    int64_t rest_ns;          /* The part of view.cpu_ns in which a page had nothing to draw. */
 } lap_frame;
 
 /* From frame to frame, less any rest; or GPULAP_NO_TIME. */
@@ -118,18 +121,13 @@ static inline void lap_place(gpulap_span *span, int64_t begin_ns, int64_t ns) {
     span->reason = ns > 0 ? GPULAP_MEASURED : GPULAP_REASON_BELOW_RESOLUTION;
 }
 
+/* Whether its work is missing from any total that should hold it. */
+bool lap_leaves_hole(const gpulap_span *span, bool zeros_are_empty);
+
 /* Fills in the groups and the frame's GPU figures. A reason that the frame already has stays.
  * Zero stamps are taken for an empty pass only if zeros_are_empty; else work may be missing. */
 void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scratch,
                      const gpulap_allocator *allocator);
-
-/* What a frame's brackets hold before their first timed pass and after their last. */
-typedef struct lap_untimed_work {
-    int64_t ns; /* GPULAP_NO_TIME if one of those brackets or passes has no time. */
-    int64_t bracketed_ns;
-    uint32_t submits;
-} lap_untimed_work;
-lap_untimed_work lap_untimed_work_of(const lap_frame *frame);
 
 static inline bool lap_is_remark(gpulap_activity activity) {
     return activity >= GPULAP_ACTIVITY_REJECTION;

@@ -26,5 +26,7 @@ lap_stamp_count lap_count_stamps(const lap_frame *frame) {
         submits += opens_submit;
         submit = span->submit;
     }
-    return (lap_stamp_count){submits, stamps - 2 * submits};
+    return (lap_stamp_count){
+        submits,
+        stamps - 2 * submits + frame->inner_readbacks * (LAP_READBACK_HIGH_NS / LAP_STAMP_HIGH_NS)};
 }

@@ -14,7 +14,9 @@ enum {
 
 typedef struct lap_stamp_count {
     uint32_t submits; /* Those that hold stamps. */
-    uint32_t inner;   /* Stamps within a submit's work, whose cost is part of the frame time. */
+    /* Stamps within a submit's work, whose cost is part of the frame time. A readback there counts
+     * as so many as cost the same. */
+    uint32_t inner;
 } lap_stamp_count;
 
 lap_stamp_count lap_count_stamps(const lap_frame *frame);

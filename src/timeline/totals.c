@@ -3,7 +3,7 @@
 
 #include "timeline/sort.h"
 
-static bool leaves_hole(const gpulap_span *span, bool zeros_are_empty) {
+bool lap_leaves_hole(const gpulap_span *span, bool zeros_are_empty) {
     switch (span->reason) {
     case GPULAP_REASON_DETAIL:            /* Its encoder or submit has the time. */
     case GPULAP_REASON_NO_ENCODER_STAMPS: /* No copy on this device is ever counted. */
@@ -29,7 +29,7 @@ static void add_to_group(gpulap_span *group, const gpulap_span *child, bool zero
     if (group->reason == GPULAP_REASON_UNCLOSED)
         return;
     bool first = group->reason == GPULAP_REASON_NO_WORK;
-    if (leaves_hole(group, zeros_are_empty) || leaves_hole(child, zeros_are_empty)) {
+    if (lap_leaves_hole(group, zeros_are_empty) || lap_leaves_hole(child, zeros_are_empty)) {
         bool alike =
             (first || group->reason == child->reason) && child->reason != GPULAP_REASON_UNCLOSED;
         if (child->reason == GPULAP_REASON_REFERENCE || group->reason == GPULAP_REASON_REFERENCE)
@@ -67,7 +67,7 @@ static gpulap_reason why_untimed(const lap_frame *frame, bool zeros_are_empty) {
         if (!gives_frame_time(frame, span) || span->reason == GPULAP_REASON_DETAIL ||
             span->reason == GPULAP_REASON_REFERENCE)
             continue;
-        if (leaves_hole(span, zeros_are_empty) &&
+        if (lap_leaves_hole(span, zeros_are_empty) &&
             (hole == GPULAP_MEASURED || span->reason == GPULAP_REASON_DROPPED))
             hole = span->reason;
         if (reason != GPULAP_MEASURED && !lap_is_too_short(reason))
@@ -187,37 +187,4 @@ void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scra
             total_stamps(frame, scratch);
     }
     view->max_fps = lap_max_fps(view->gpu);
-}
-
-/* From the first timed pass to the last, among the spans of the bracket's submit, which follow it.
- */
-static int64_t timed_within(const lap_frame *frame, const gpulap_span *bracket) {
-    lap_interval timed = {INT64_MAX, INT64_MIN};
-    for (const gpulap_span *span = bracket + 1;
-         span < frame->spans.items + frame->spans.count && span->submit == bracket->submit;
-         span++) {
-        if (!lap_counts_toward(&frame->view, span))
-            continue;
-        if (leaves_hole(span, true))
-            return GPULAP_NO_TIME;
-        if (lap_is_placed(span))
-            timed = hull(timed, interval_of(span));
-    }
-    return timed.begin < timed.end ? timed.end - timed.begin : 0;
-}
-
-lap_untimed_work lap_untimed_work_of(const lap_frame *frame) {
-    lap_untimed_work work = {0};
-    for (size_t index = 0; index < frame->spans.count; index++) {
-        const gpulap_span *span = &frame->spans.items[index];
-        if (!lap_is_bracket(&frame->view, span))
-            continue;
-        int64_t timed_ns = lap_is_placed(span) ? timed_within(frame, span) : GPULAP_NO_TIME;
-        if (timed_ns == GPULAP_NO_TIME || span->gpu.high_ns > INT64_MAX - work.bracketed_ns)
-            return (lap_untimed_work){.ns = GPULAP_NO_TIME};
-        work.ns += LAP_MAX(span->gpu.high_ns - timed_ns, 0);
-        work.bracketed_ns += span->gpu.high_ns;
-        work.submits++;
-    }
-    return work;
 }

@@ -149,6 +149,7 @@ int64_t execute(object *commands, int64_t submitted_ns, int64_t start_ns, bool r
             ns += next->ends_pass && !rejected ? 2 * fake.stamp_ns : 0;
         } else if (next->type == RESOLVE) {
             resolve_slots(next, submitted_ns, ns, rejected);
+            ns += fake.resolve_ns;
         } else if (next->type == COPY) {
             copy_bytes(next, submitted_ns, ns, rejected);
         } else if (!rejected) {

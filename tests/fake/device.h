@@ -22,6 +22,7 @@ typedef struct fake_device {
     uint64_t tick_origin; /* The tick at time 0. Ticks wrap. */
     int64_t step_ns;      /* Of the GPU's clock. */
     int64_t stamp_ns;     /* What each of a pass's stamps adds to the gap after the pass. */
+    int64_t resolve_ns;   /* GPU time that each resolve takes. */
     int64_t latency_ns;   /* From the end of work until it can be seen done. */
     int64_t map_delay_ns; /* More of that, for each map asked for while it is set. */
     fake_work_done work_done;

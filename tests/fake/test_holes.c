@@ -68,6 +68,36 @@ TEST(untimed_work_that_begins_late_is_found) {
         assert_timed(frame(number), 13500 * US);
 }
 
+TEST(untimed_work_is_found_however_late_the_answers_or_rare_the_work) {
+    start((gpulap_options){0});
+    fake.latency_ns = 200 * MS;
+    repeat(in_the_same_encoder, 200);
+    assert_int_equal(live()->gpu.p50.ns, 13500 * US);
+    for (uint64_t number = 3; number < 200; number++)
+        assert_true(frame(number)->gpu.ns == GPULAP_NO_TIME || frame(number)->gpu.ns == 13500 * US);
+
+    next_case();
+    start((gpulap_options){0});
+    for (int round = 0; round < 100; round++) {
+        repeat(in_the_same_encoder, 1);
+        run_frames(2, 2700 * US);
+    }
+    assert_int_equal(live()->gpu.p95.ns, 13500 * US);
+    expect_finding(true, "untimed-work", "10.8 ms a frame");
+}
+
+TEST(large_encoders_that_are_dropped_leave_slots_for_the_rest) {
+    start((gpulap_options){0});
+    for (int number = 0; number < 300; number++) {
+        void *dropped = fake_encoder();
+        for (int pass = 0; pass < 70; pass++)
+            compute(dropped, "dropped", US);
+        fake_release(dropped);
+        run_frames(1, MS);
+    }
+    assert_int_equal(live()->frames_timed, 300);
+}
+
 TEST(without_encoder_stamps_such_a_frame_has_no_time) {
     fake.backend.encoder_stamps = false;
     start((gpulap_options){0});

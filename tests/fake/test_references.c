@@ -32,6 +32,16 @@ static void run_frames_of(size_t count, size_t passes, int64_t ns) {
     flush();
 }
 
+static void run_wide_frames(size_t count, size_t encoders, int64_t ns) {
+    for (size_t number = 0; number < count; number++) {
+        void *commands[40];
+        for (size_t index = 0; index < encoders; index++)
+            commands[index] = finish(encode_passes(1, ns), NULL);
+        submit_commands(encoders, commands);
+        end_frame();
+    }
+}
+
 static size_t references(void) {
     size_t count = 0;
     for (size_t index = 0; index < seen.frames.count; index++)
@@ -149,13 +159,7 @@ TEST(frames_too_unlike_to_compare_leave_an_estimate) {
 TEST(many_encoders_in_a_submit_are_enclosed_as_one) {
     for (int encoder_stamps = 0; encoder_stamps < 2; encoder_stamps++, next_case()) {
         start_device(encoder_stamps, (gpulap_options){0});
-        for (int number = 0; number < 200; number++) {
-            void *commands[PASSES];
-            for (size_t index = 0; index < PASSES; index++)
-                commands[index] = finish(encode_passes(1, PASS_NS), NULL);
-            submit_commands(PASSES, commands);
-            end_frame();
-        }
+        run_wide_frames(200, PASSES, PASS_NS);
         assert_near(live()->gpu.p50.ns, LIGHT_NS);
     }
 }
@@ -198,4 +202,83 @@ TEST(a_coarse_clock_sets_mean_against_mean) {
     assert_bounds(live()->gpu_mean.time, LIGHT_NS + 2 * STAMP_NS);
     assert_true(live()->gpu_mean.time.ns < (LIGHT_NS + STAMPED_NS) / 2);
     assert_true(live()->distortion.ns > 0);
+}
+
+/* By chance, most reference frames can fall among the light frames and most others among the heavy.
+ */
+TEST(a_load_that_comes_and_goes_is_not_taken_for_the_stamps) {
+    const size_t spells[][2] = {{4, 6}, {6, 10}, {12, 14}, {12, 20}};
+    for (size_t index = 0; index < 2 * LAP_COUNT(spells); index++, next_case()) {
+        const size_t *spell = spells[index / 2];
+        start_device(index % 2, (gpulap_options){0});
+        for (size_t number = 0; number < 500; number++) {
+            bool heavy = number % (spell[0] + spell[1]) >= spell[0];
+            run_frames_of(1, 10, heavy ? 150 * US : PASS_NS);
+            if (number >= 120 && live()->stamped.p50.ns > 1400 * US)
+                assert_true(live()->gpu.p50.ns > 1400 * US);
+        }
+    }
+}
+
+TEST(a_scope_with_many_calls_keeps_its_live_time) {
+    start_device(true, (gpulap_options){0});
+    for (int number = 0; number < 100; number++) {
+        run_frames_of(1, 128, PASS_NS);
+        assert_int_equal(scope("work")->gpu.p50.ns, PASS_NS);
+    }
+    assert_true(references() > 0);
+}
+
+TEST(frames_that_mix_early_work_with_new_take_none) {
+    start_device(true, (gpulap_options){0});
+    void *held = finish(encode_passes(PASSES, PASS_NS), NULL);
+    for (int number = 0; number < 200; number++) {
+        submit_commands(1, &held);
+        submit(encode_passes(PASSES, PASS_NS));
+        held = finish(encode_passes(PASSES, PASS_NS), NULL);
+        end_frame();
+    }
+    submit_commands(1, &held);
+    assert_int_equal(scope("work")->unmeasured, 0);
+    expect_finding(true, "distortion", "an estimate");
+}
+
+TEST(a_discarded_encoder_does_not_stop_them) {
+    start_device(true, (gpulap_options){0});
+    for (int number = 0; number < 200; number++) {
+        void *unwanted = encode_passes(1, US);
+        lap_discard(profiler, unwanted);
+        fake_release(unwanted);
+        run_frames_of(1, PASSES, PASS_NS);
+    }
+    assert_int_equal(live()->gpu.p50.ns, LIGHT_NS);
+}
+
+TEST(passes_that_begin_together_all_keep_their_stamps) {
+    fake.begins_together = true;
+    start_device(false, (gpulap_options){0});
+    run_frames_of(200, 20, 50 * US);
+    for (uint64_t number = 50; number < 200; number++)
+        assert_reason(frame(number)->reason, GPULAP_MEASURED);
+}
+
+TEST(readbacks_within_a_submit_are_gpulaps_cost_too) {
+    fake.resolve_ns = 20 * US;
+    start_device(true, (gpulap_options){0});
+    run_wide_frames(200, 8, 200 * US);
+    assert_near(live()->gpu.p50.ns, 1600 * US);
+
+    next_case();
+    fake.resolve_ns = 20 * US;
+    start_device(true, (gpulap_options){.every = 1});
+    run_wide_frames(40, 16, 10 * US);
+    expect_finding(false, "idle-gaps", "");
+}
+
+TEST(a_steady_run_with_wide_submits_allocates_nothing) {
+    start_device(true, (gpulap_options){0});
+    run_wide_frames(300, 40, PASS_NS);
+    size_t requests = heap.requests;
+    run_wide_frames(100, 40, PASS_NS);
+    assert_int_equal(heap.requests, requests);
 }

@@ -84,6 +84,7 @@ static bool join(lap_pieces *pieces) {
         appended = appended && (!fits || append(&whole, piece));
         if (piece->view.clock.uncertainty_ns != GPULAP_NO_TIME)
             whole.view.clock = piece->view.clock;
+        whole.inner_readbacks += piece->inner_readbacks;
         frozen |= piece->view.reason == GPULAP_REASON_FROZEN;
         has_hole |= !fits || hides_hole(piece);
         zeros_are_empty &= piece->view.reason != GPULAP_REASON_ZERO_STAMPS;
