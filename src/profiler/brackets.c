@@ -54,12 +54,23 @@ static void return_parts(gpulap_profiler *profiler, lap_bracket *bracket, bool s
     lap_unlock(&profiler->mutex);
 }
 
-/* Returns false, with nothing encoded, when out of memory. */
-static bool encode(gpulap_profiler *profiler, lap_batch *batch, void *before, void *after) {
+/* Unseen work may be an abandoned encoder's, whose stamps would then overwrite the first. */
+static bool has_safe_slots(gpulap_profiler *profiler, const lap_batch *batch) {
+    lap_lock(&profiler->mutex);
+    bool safe = batch->pages.count == 0 || !batch->pages.items[0].page->abandoned;
+    lap_unlock(&profiler->mutex);
+    return safe;
+}
+
+/* If it returns false, the encoders must not be submitted. */
+static bool encode(gpulap_profiler *profiler, lap_batch *batch, void *before, void *after,
+                   bool holds_unseen) {
     lap_recorder to = {.profiler = profiler, .batch = batch, .encoder = before};
     if (!lap_open_span(&to, GPULAP_KIND_SUBMIT, (lap_label){0}))
         return false;
     lap_stamp_begin(&to, NULL, GPULAP_SOURCE_ENCODER_STAMPS);
+    if (holds_unseen && !has_safe_slots(profiler, batch))
+        return false;
     to.encoder = after;
     lap_close_span(&to, NULL);
     lap_arrange_readback(&to);
@@ -68,7 +79,7 @@ static bool encode(gpulap_profiler *profiler, lap_batch *batch, void *before, vo
 }
 
 bool lap_make_bracket(gpulap_profiler *profiler, lap_bracket *bracket, size_t count,
-                      const void *commands) {
+                      const void *commands, bool holds_unseen) {
     lap_backend *backend = profiler->backend;
     if (!take_parts(profiler, bracket))
         return false;
@@ -76,7 +87,7 @@ bool lap_make_bracket(gpulap_profiler *profiler, lap_bracket *bracket, size_t co
                         backend->call->create(backend, LAP_ENCODER, 0)};
     bool made = LAP_RESERVE(&profiler->options.allocator, bracket->commands, count + 2) &&
                 encoders[0] && encoders[1] &&
-                encode(profiler, bracket->batch, encoders[0], encoders[1]);
+                encode(profiler, bracket->batch, encoders[0], encoders[1], holds_unseen);
     for (size_t side = 0; side < LAP_COUNT(encoders); side++) {
         if (made)
             bracket->commands.items[side * (count + 1)] =

@@ -37,7 +37,7 @@ void lap_choose_probe(gpulap_profiler *profiler);
 /* Without the lock. Returns false if there is none to be had. Otherwise submit its commands in
  * place of the program's, and then release it; that leaves its batch to the caller. */
 bool lap_make_bracket(gpulap_profiler *profiler, lap_bracket *bracket, size_t count,
-                      const void *commands);
+                      const void *commands, bool holds_unseen);
 void lap_release_bracket(gpulap_profiler *profiler, lap_bracket *bracket);
 
 /* Before a frame's totals are found: takes its brackets out, unless they add to what its passes

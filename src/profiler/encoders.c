@@ -106,6 +106,8 @@ lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_entry *entry) {
 static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
     lap_batch *batch = lap_remove_entry(profiler, entry);
     lap_lock(&profiler->mutex);
+    for (size_t index = 0; abandoned && index < batch->pages.count; index++)
+        batch->pages.items[index].page->abandoned = true;
     if (abandoned)
         lap_leave_unread(profiler, batch);
     else if (batch->readback && batch->finished)

@@ -22,6 +22,7 @@ typedef struct lap_slot {
 typedef struct lap_page {
     void *set;
     uint32_t first;
+    bool abandoned; /* By an encoder that may yet be submitted, and then write to it. */
     struct lap_page *next;
     lap_slot slots[LAP_PAGE_SLOTS];
 } lap_page;

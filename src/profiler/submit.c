@@ -223,7 +223,8 @@ void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void
     bool fenced = profiler->fenced && profiler->timing, needs_ticket = fenced;
     lap_bracket bracket;
     submit.use = bracket_use_of(profiler, &submit);
-    if (submit.use != LAP_NO_BRACKET && lap_make_bracket(profiler, &bracket, count, commands)) {
+    if (submit.use != LAP_NO_BRACKET &&
+        lap_make_bracket(profiler, &bracket, count, commands, submit.holds_unseen)) {
         submit.bracket = bracket.batch;
         needs_ticket |= bracket.batch->late;
         count = bracket.commands.count;

@@ -122,8 +122,11 @@ TEST(command_buffers_encoded_far_ahead_keep_their_time) {
             end_frame();
         }
         flush();
+        /* Past the limit on idle encoders, some go untimed. */
         for (size_t number = 0; number < counts[index]; number++)
-            assert_timed(frame(number), 20080 * US);
+            if (counts[index] == 200 || frame(number)->reason != GPULAP_REASON_UNTIMED_WORK)
+                assert_timed(frame(number), 20080 * US);
+        assert_true(live()->frames_timed >= LAP_MIN(counts[index], 384));
         if (counts[index] == 200)
             assert_int_equal(scope("work")->calls - scope("work")->unmeasured, 200);
     }

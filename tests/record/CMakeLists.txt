@@ -43,7 +43,7 @@ target_compile_options(stand_in PRIVATE -w -O0 -fno-sanitize=all)
 add_library(steps_archive STATIC)
 target_link_libraries(steps_archive PRIVATE record_main record_steps)
 
-foreach(name callbacks command contents dispatches endings frames growth library linking live losses
+foreach(name callbacks command contents dispatches endings errors frames growth library linking live losses
     names nothing outputs processes python references sampling sharing signals transparency work)
   add_test(NAME record_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
 endforeach()
@@ -64,7 +64,7 @@ if(GPULAP_DAWN)
   foreach(target steps_on_dawn steps_archive_on_dawn)
     target_link_libraries(${target} PRIVATE record_main dawn_steps)
   endforeach()
-  foreach(name contents dawn dispatches endings frames names references transparency work)
+  foreach(name contents dawn dispatches endings errors frames names references transparency work)
     add_test(NAME record_${name}_on_dawn COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
     set_tests_properties(record_${name}_on_dawn PROPERTIES LABELS "record;dawn" TIMEOUT 300
       ENVIRONMENT "${environment};${dawn_test_environment};STEPS=steps_on_dawn;DAWN=${GPULAP_DAWN}")
