@@ -13,10 +13,10 @@ out=$(CDPATH='' cd -- "$1/npm" && pwd)
 
 "$root/scripts/get-web-packages.sh" all
 emscripten=$("$root/scripts/get-emscripten.sh" "$1/emscripten")
-[[ -f $out/wasm/CMakeCache.txt ]] ||
+grep -qs GPULAP_NPM "$out/wasm/CMakeCache.txt" ||
     "$emscripten/emcmake" cmake -S "$root" -B "$out/wasm" --log-level=WARNING \
         -DCMAKE_BUILD_TYPE=MinSizeRel -DCMAKE_C_FLAGS_MINSIZEREL=-Oz -DCMAKE_TARGET_MESSAGES=OFF \
-        -DCMAKE_RULE_MESSAGES=OFF >/dev/null
+        -DCMAKE_RULE_MESSAGES=OFF -DGPULAP_NPM=ON >/dev/null
 MAKEFLAGS=--no-print-directory cmake --build "$out/wasm" --parallel "$(getconf _NPROCESSORS_ONLN)" \
     --target timing reporting
 node "$root/web/gpulap/build.js" "$out/wasm/src/web" "$out/package"

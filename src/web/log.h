@@ -8,8 +8,8 @@
 
 #include <gpulap/summary.h>
 
-/* Pointers in it mean nothing. The info's three names follow it, and then each span and counter
- * with its name. A name ends in a NUL. */
+/* Pointers in it mean nothing. The info's three names and its first error follow it, and then each
+ * span and counter with its name. A name ends in a NUL. */
 typedef struct lap_log_entry {
     bool has_frame;
     gpulap_info info;

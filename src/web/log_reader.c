@@ -39,7 +39,8 @@ static bool take_items(lap_log_reader *reader, lap_frame *frame) {
 bool lap_read_log_entry(lap_log_reader *reader) {
     lap_log_entry sent, *entry = &reader->entry;
     if (!take(reader, &sent, sizeof sent) || !take_name(reader, &sent.info.device) ||
-        !take_name(reader, &sent.info.driver) || !take_name(reader, &sent.info.backend))
+        !take_name(reader, &sent.info.driver) || !take_name(reader, &sent.info.backend) ||
+        !take_name(reader, &sent.info.first_error))
         return false;
     size_t spans = sent.frame.spans.count, counters = sent.frame.counters.count;
     if (!lap_is_sound_frame(&sent.frame, &sent.info) || spans > LAP_MAX_FRAME_SPANS ||
@@ -51,7 +52,9 @@ bool lap_read_log_entry(lap_log_reader *reader) {
     sent.frame.runs = (lap_graph_runs){0};
     sent.frame.view.span_count = sent.frame.spans.count = spans;
     sent.frame.view.counter_count = sent.frame.counters.count = counters;
-    sent.info.rivals = sent.info.first_error = NULL;
+    sent.info.rivals = NULL;
+    if (!*sent.info.first_error)
+        sent.info.first_error = NULL;
     *entry = sent;
     return take_items(reader, &entry->frame);
 }

@@ -41,6 +41,7 @@ void lap_log_frame(const lap_frame *frame, const gpulap_info *info) {
     put_name(info->device);
     put_name(info->driver);
     put_name(info->backend);
+    put_name(info->first_error ? info->first_error : "");
     for (size_t index = 0; index < entry.frame.spans.count; index++) {
         gpulap_span span = entry.frame.spans.items[index];
         span.cpu_ns = in_whole_steps(span.cpu_ns, info->cpu_resolution_ns);

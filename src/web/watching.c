@@ -77,6 +77,7 @@ LAP_EXPORT(const char *, start, const char *detail, const char *frame_on, uint32
     lap_web_profiler = lap_profiler_create(&lap_web_backend, options, &error);
     if (!lap_web_profiler)
         return error.message;
+    lap_web_profiler->info.errors_watched = true;
     lap_set_sink(lap_web_profiler, (lap_sink){add_frame, settle, NULL});
     lap_framing_start(&framing, lap_web_profiler, &settings);
     return NULL;
@@ -96,12 +97,7 @@ LAP_EXPORT(void, stop, void) {
 /* Takes in the answers that have come, and logs the frames that are ready. Returns whether the
  * open frame is being timed. */
 LAP_EXPORT(bool, catchUp, void) {
-    static uint64_t tidied_in_frame;
     gpulap_profiler *profiler = lap_web_profiler;
-    /* A page does not say when it drops an encoder. */
-    if (tidied_in_frame != lap_frames_ended(profiler))
-        lap_abandon_entries(profiler, false);
-    tidied_in_frame = lap_frames_ended(profiler);
     if (profiler->fenced || lap_completion_needs_polls(profiler->completion))
         gpulap_poll(profiler);
     lap_catch_up(profiler);
@@ -233,13 +229,14 @@ LAP_EXPORT(bool, sawUnsampledSubmit, uint32_t passes) {
 
 /* The backend's submit gets the framing for a queue, which tells the page's from gpulap's own. */
 LAP_EXPORT(void, submit, size_t count, const void *commands, uint32_t passes, uint32_t dispatches,
-           uint32_t draws) {
+           uint32_t draws, uint32_t uncounted_draws) {
     gpulap_profiler *profiler = lap_web_profiler;
     gpulap_cpu_scope scope =
         lap_is_timing(profiler) ? gpulap_begin_cpu(profiler, "submit") : (gpulap_cpu_scope){0};
     see_passes(passes);
     count_any("dispatches", dispatches);
     count_any("draws", draws);
+    count_any("uncounted draws", uncounted_draws);
     lap_submit(profiler, &framing, count, commands, NULL);
     gpulap_end_cpu(profiler, scope);
     lap_saw_submit(&framing, passes);

@@ -5,7 +5,7 @@ import {chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync} from 'node:fs'
 import {createRequire} from 'node:module';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
-import {gzipSync} from 'node:zlib';
+import zopfli from '@gfx/zopfli';
 import {build} from 'esbuild';
 import {bundlePage, bundlePanels} from '../panels/build.js';
 
@@ -13,8 +13,15 @@ const here = path.dirname(fileURLToPath(import.meta.url));
 const [wasmFolder, out] = process.argv.slice(2).map(folder => path.resolve(folder));
 const dist = path.join(out, 'dist');
 
-const packed = name =>
-  gzipSync(readFileSync(path.join(wasmFolder, name)), {level: 9}).toString('base64');
+/** Zopfli's gzip is a twentieth smaller than zlib's. */
+const pack = async name =>
+  Buffer.from(
+    await zopfli.gzipAsync(readFileSync(path.join(wasmFolder, name)), {numiterations: 10})
+  ).toString('base64');
+const packed = {
+  'timing.wasm': await pack('timing.wasm'),
+  'reporting.wasm': await pack('reporting.wasm')
+};
 
 /** Gives each `built:` import its default export. WebAssembly is inlined, which suits any bundler. */
 const supply = values => ({
@@ -25,7 +32,7 @@ const supply = values => ({
       namespace: 'built'
     }));
     bundler.onLoad({filter: /./, namespace: 'built'}, ({path: name}) => ({
-      contents: `export default ${JSON.stringify(values[name] ?? packed(name))}`
+      contents: `export default ${JSON.stringify(values[name] ?? packed[name])}`
     }));
     bundler.onLoad({filter: /panels[\\/]index\.ts$/}, () => ({contents: bundlePanels()}));
   }

@@ -11,6 +11,9 @@ const MAP_BUFFER = 2;
 const ENCODER = 3;
 const NO_SLOT = 0xffffffff;
 
+/** On each object that gpulap makes. */
+export const OWN_LABEL = 'gpulap';
+
 /** Set during gpulap's own WebGPU calls, which the hooks let by. */
 export const own = {calling: false};
 
@@ -29,6 +32,7 @@ export class Backend {
   pageSubmit = (): void => {};
   /** Whether each submit is followed up, so that an empty queue is known to be. */
   tracksQueue = false;
+  readonly closing = new AbortController();
   closed = false;
   readonly readbacks: Readbacks;
   readonly borrowed = new Borrowed(size =>
@@ -110,6 +114,7 @@ export class Backend {
   /** Nothing is destroyed, only let go: commands that the page holds may still use it. */
   close(): void {
     this.closed = true;
+    this.closing.abort();
     this.#objects.clear();
   }
 
@@ -176,7 +181,7 @@ export class Backend {
 
   #create(type: number, size: number): object {
     const {device} = this;
-    const label = 'gpulap';
+    const label = OWN_LABEL;
     if (type === ENCODER) return device.createCommandEncoder({label});
     if (type === MAP_BUFFER) return {} satisfies Mappable;
     const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;

@@ -1,4 +1,5 @@
 // What `gpulap record` runs first in each page and worker. It sends the logs out as they grow.
+import {hookSet} from './hooks/patch.js';
 import type {Options} from './options.js';
 import {watch} from './session.js';
 
@@ -51,10 +52,27 @@ export function record(options: Options, send: (json: string) => void): Recorder
     if (json !== told) send((told = json));
   };
   const timer = setInterval(sendNews, SEND_MS);
-  addEventListener('pagehide', ({persisted}) => {
-    if (!persisted) for (const {watched} of session.profilers) watched.end(false);
+  const sendLast = (): void => {
+    for (const {watched} of session.profilers) watched.end(false);
     sendNews();
-  });
+  };
+  // What is sent any later may not arrive.
+  addEventListener('beforeunload', sendNews);
+  addEventListener('pagehide', ({persisted}) => (persisted ? sendNews() : sendLast()));
+  // A worker gets no warning of its end, which often follows its last message.
+  const farewells = 'document' in globalThis ? {} : {postMessage: sendNews, close: sendLast};
+  hookSet(hook => {
+    for (const [method, before] of Object.entries(farewells) as [string, () => void][])
+      hook(
+        globalThis,
+        method,
+        real =>
+          function (...args) {
+            before();
+            return real.apply(this, args);
+          }
+      );
+  })();
   return {
     async finish(): Promise<string> {
       clearInterval(timer);

@@ -4,7 +4,7 @@ export interface Options {
   detail?: 'dispatches' | 'spans' | 'laps' | 'frame' | 'fence';
   /** What ends a frame. By default, an animation-frame tick if the page animates. */
   frameOn?: 'tick' | 'wait' | 'readback' | 'submit' | 'call';
-  /** Times one frame, picked at random, in each run of this many. */
+  /** Times one frame, picked at random, in each run of this many. 1 also rules out reference frames. */
   every?: number;
   /** A share of the time that the page is busy, such as 0.01, that timing is estimated to stay within. */
   overhead?: number;

@@ -1,6 +1,7 @@
 // The explicit API, for one device.
 import {asOwn} from './backend.js';
 import {beginGroup, endGroup} from './hooks/encoders.js';
+import {listenForErrors} from './hooks/errors.js';
 import {TIMESTAMPS} from './hooks/features.js';
 import {useDeviceHooks} from './hooks/index.js';
 import {withMember} from './hooks/patch.js';
@@ -110,6 +111,7 @@ export async function startProfiler(device: GPUDevice, options: Options): Promis
   const watched = new Watched(device, options);
   await watched.begin(asOwn(() => device.features.has(TIMESTAMPS)));
   watched.onEnd.push(useDeviceHooks());
+  listenForErrors(watched);
   return new Profiler(watched);
 }
 

@@ -53,6 +53,8 @@ export interface Part {
     cpu_resolution_ns: number | null;
     fence_floor_high_ns: number | null;
   };
+  /** The page's own, whether it handled them or not. */
+  errors: {validation: number; out_of_memory: number; first: string | null};
   frames: {
     seen: number;
     timed: number;
@@ -63,6 +65,8 @@ export interface Part {
     gpu: Statistics | null;
     gpu_mean: Mean | null;
     cpu: Statistics | null;
+    /** Frame time in the reference frames, which have few stamps. */
+    reference?: Statistics | null;
   };
 }
 

@@ -44,13 +44,29 @@ export interface TimingExports extends BaseExports {
   endCpu(name: number, beginNs: number, activity: number): void;
   count(name: number, amount: number): number;
   countUploads(bytes: number): void;
-  submit(count: number, commands: number, passes: number, dispatches: number, draws: number): void;
+  textureBytes(
+    format: number,
+    stencilOnly: boolean,
+    width: number,
+    height: number,
+    layers: number,
+    sourceBytes: number
+  ): number;
+  submit(
+    count: number,
+    commands: number,
+    passes: number,
+    dispatches: number,
+    draws: number,
+    uncountedDraws: number
+  ): void;
   noteUnsampled(passes: number, encoders: number): void;
   sawUnsampledSubmit(passes: number): Flag;
   takeTicket(): number;
   testTicket(ticket: number): number;
   queueState(): number;
   loseDevice(): void;
+  sawError(message: number, outOfMemory: boolean): void;
 
   namePipeline(
     label: number,

@@ -1,6 +1,7 @@
 // One device, and the instance of the C profiler that times it.
 import {Backend, own} from './backend.js';
 import {Cadence} from './cadence.js';
+import type {timeDispatches} from './hooks/dispatches.js';
 import {Log} from './log.js';
 import type {Options} from './options.js';
 import {Rest} from './rest.js';
@@ -25,9 +26,10 @@ export function ownerOf(object: object): Watched | undefined {
 function measureClockStep(): number {
   const began = performance.now();
   let least = Infinity;
+  // A thread that is held up sees one long step, so a few are waited for.
   for (
     let last = began, steps = 0, tries = 0;
-    steps < 8 && last - began < 2 && tries < 1e6;
+    steps < 8 && last - began < (steps < 4 ? 50 : 2) && tries < 1e6;
     tries++
   ) {
     const now = performance.now();
@@ -60,6 +62,8 @@ export class Watched extends Wasm<TimingExports> {
   untold: {passes: number; encoders: number} | undefined;
   /** Whether an encoder that the hooks do not know may be one of its own, from an untimed tick. */
   leavesUntagged = false;
+  /** Loaded only for the detail that needs it. */
+  timeDispatches: typeof timeDispatches | undefined;
   /** Run once, when the hooks have no more to do for it. */
   readonly onEnd: (() => void)[] = [];
   readonly #waiters = new Set<() => void>();
@@ -79,12 +83,19 @@ export class Watched extends Wasm<TimingExports> {
     return super.c;
   }
 
+  /** For what C only computes, so that the ticks that were put off can stay so. */
+  get rules(): Pick<TimingExports, 'textureBytes'> {
+    return super.c;
+  }
+
   /** Throws the cause if it cannot. */
   async begin(stamps: boolean): Promise<void> {
     const {device, options} = this;
     const log = (at: number, count: number): void =>
       this.log.add(this.bytes.subarray(at, at + count));
     const now = (): number => this.rest.now();
+    if (options.detail === 'dispatches')
+      ({timeDispatches: this.timeDispatches} = await import('./hooks/dispatches.js'));
     await this.start(await compileTiming(), {...this.backend.imports(), log, now});
     if (owners.get(device)?.active) throw new Error('gpulap: this device is being timed already');
     const info = (device.adapterInfo ?? {}) as Partial<GPUAdapterInfo>;

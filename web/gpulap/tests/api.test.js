@@ -295,6 +295,78 @@ test('a budget leaves out the wait for each tick, and still times a light page',
   }
 });
 
+test('an upload counts what WebGPU copies, and sizes and bundles may be any iterable', async () => {
+  const {expected, events} = await inPage(async ({attach, requestDevice}) => {
+    const requiredFeatures = ['bc', 'etc2', 'astc'].map(name => `texture-compression-${name}`);
+    const device = await requestDevice({requiredFeatures});
+    const lap = await attach(device);
+    const usage = GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT;
+    const make = (format, usage = GPUTextureUsage.COPY_DST) =>
+      device.createTexture({format, size: [120, 120, 2], usage});
+    const data = new Uint8Array(1 << 20);
+    const padded = {bytesPerRow: 2048, rowsPerImage: 120};
+    const write = (format, size, layout = padded, aspect = 'all') =>
+      device.queue.writeTexture({texture: make(format), aspect}, data, layout, size);
+    const source = new ImageData(8, 8);
+    const cases = [
+      [256, () => write('rgba8unorm', [8, 8])],
+      [32, () => write('rgba8unorm', [8], {})],
+      [1024, () => write('rgba16float', new Uint32Array([8, 8, 2]))],
+      [24, () => write('r8uint', [8, 3].values())],
+      [96, () => write('rg32float', {width: 6, depthOrArrayLayers: 2})],
+      [32, () => write('bc1-rgba-unorm', [8, 8])],
+      [64, () => write('bc7-rgba-unorm-srgb', [8, 8])],
+      [32, () => write('etc2-rgb8a1unorm', [8, 8])],
+      [64, () => write('eac-rg11unorm', [8, 8])],
+      [96, () => write('astc-10x5-unorm', [20, 15])],
+      [64, () => write('depth24plus-stencil8', [8, 8], padded, 'stencil-only')],
+      [
+        64,
+        () =>
+          device.queue.copyExternalImageToTexture(
+            {source},
+            {texture: make('rg8unorm', usage)},
+            [8, 4].values()
+          )
+      ]
+    ];
+    const colorFormats = ['r8unorm'];
+    const module = device.createShaderModule({
+      code: `@vertex fn corner() -> @builtin(position) vec4f { return vec4f(); }
+        @fragment fn color() -> @location(0) vec4f { return vec4f(); }`
+    });
+    const targets = [{format: 'r8unorm'}];
+    const bundler = device.createRenderBundleEncoder({colorFormats});
+    bundler.setPipeline(
+      device.createRenderPipeline({layout: 'auto', vertex: {module}, fragment: {module, targets}})
+    );
+    for (const corners of [3, 3, 3]) bundler.draw(corners);
+    const bundle = bundler.finish();
+    const view = make('r8unorm', usage).createView({dimension: '2d', arrayLayerCount: 1});
+    for (const [, upload] of cases) {
+      upload();
+      const encoder = device.createCommandEncoder();
+      const pass = encoder.beginRenderPass({
+        colorAttachments: [{view, loadOp: 'load', storeOp: 'store'}]
+      });
+      pass.executeBundles([bundle, bundle].values());
+      pass.end();
+      device.queue.submit([encoder.finish()]);
+      await lap.done();
+    }
+    return {
+      expected: cases.map(([bytes]) => bytes),
+      events: JSON.parse(await (await lap.recording()).text())
+    };
+  });
+  const values = name => events.filter(event => event.name === name).map(({args}) => args.value);
+  assert.deepEqual(values('uploaded bytes'), expected);
+  assert.deepEqual(
+    values('draws'),
+    expected.map(() => 6)
+  );
+});
+
 test('bad input is refused with its cause', async () => {
   const messages = await inPage(async ({attach, watch, device}) => {
     const faults = [

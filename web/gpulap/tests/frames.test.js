@@ -135,5 +135,26 @@ for (const shape of [
     );
     for (const {frame, interval_ns: ns} of summary.hitches)
       assert.equal(ns, frames[frame].cpu_ns - (frames[frame].rest_ns ?? 0));
-    if (process.env.SHOW) console.log(seen);
   });
+
+test('a long run has reference frames and exact calls, and none if every is 1', async () => {
+  for (const options of [{}, {every: 1}]) {
+    const summary = await inPage(async ({attach, device}, options) => {
+      const lap = await attach(device, options);
+      for (let frame = 0; frame < 160; frame++) {
+        // Empty passes are the shortest, so their stamps weigh the most.
+        const encoder = device.createCommandEncoder();
+        for (let count = 0; count < 12; count++) encoder.beginComputePass({label: 'light'}).end();
+        device.queue.submit([encoder.finish()]);
+        await lap.done();
+      }
+      return lap.summary();
+    }, options);
+    const {calls, references = 0} = scopeNamed(summary, 'light');
+    const count = summary.frames.reference?.count ?? 0;
+    assert.deepEqual(
+      [summary.frames.seen, calls, references > 0, count > 0],
+      [160, 1920, !options.every, !options.every]
+    );
+  }
+});

@@ -222,6 +222,33 @@ test('a script drives the page, through a reload and into a worker', async () =>
   );
 });
 
+test('a worker that is ended at once, and a page that is left, keep the frames that they finished', async () => {
+  const job = "import {runJob} from '/job.js'; await runJob();";
+  writeFileSync(inProject('ended.js'), `${job} postMessage(0);`);
+  writeFileSync(
+    inProject('closing.js'),
+    `${job} new BroadcastChannel('end').postMessage(0); close();`
+  );
+  const driver = script(
+    'leave.js',
+    `await page.evaluate(async () => {
+      const ended = new Worker('/project/ended.js', {type: 'module'});
+      await new Promise(resolve => (ended.onmessage = () => resolve(ended.terminate())));
+      new Worker('/project/closing.js', {type: 'module'});
+      await new Promise(resolve => (new BroadcastChannel('end').onmessage = resolve));
+    });
+    const left = page.waitForURL(/left/);
+    await page.evaluate(() => void import('/job.js').then(({runJob}) => runJob()).then(() => (location.search = 'left')));
+    await left;`
+  );
+  const {status, stderr} = await record('-o', 'left.json', driver, server.url());
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(
+    reportOf('left.json').parts.map(({frames}) => frames.timed),
+    [10, 10, 10]
+  );
+});
+
 test('no worker outruns the profiler: from a blob, in a worker or in a popup', async () => {
   const driver = script(
     'crowd.js',

@@ -6,6 +6,8 @@ import {ownerOf, type Watched} from '../watched.js';
 import type {Hook} from './patch.js';
 import {beginWork} from './ticks.js';
 
+export type Count = 'dispatches' | 'draws' | 'uncounted draws';
+
 export interface Encoding {
   watched: Watched;
   /** By which C knows the encoder, or its command buffer. */
@@ -15,6 +17,8 @@ export interface Encoding {
   passes: number;
   dispatches: number;
   draws: number;
+  /** Calls that made a number of draws that cannot be known. */
+  'uncounted draws': number;
   inPass: boolean;
   inCopies: boolean;
   borrowing?: Borrowing;
@@ -120,6 +124,7 @@ export function hookEncoders(hook: Hook): void {
           passes: 0,
           dispatches: 0,
           draws: 0,
+          'uncounted draws': 0,
           inPass: false,
           inCopies: false,
           borrowing: undefined

@@ -1,4 +1,5 @@
 import {hookEncoders} from './encoders.js';
+import {hookErrorScopes} from './errors.js';
 import {hookPasses} from './passes.js';
 import {hookSet} from './patch.js';
 import {hookQueue} from './queue.js';
@@ -11,5 +12,6 @@ export const useDeviceHooks = hookSet((hook, undos) => {
   hookEncoders(hook);
   hookPasses(hook);
   hookQueue(hook);
+  hookErrorScopes(hook);
   hookTicks(hook, undos);
 });

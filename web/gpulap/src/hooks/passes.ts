@@ -1,8 +1,7 @@
 // Hooks for passes and render bundles: stamps, counts of work, and clues to a name.
 import {asOwn, own} from '../backend.js';
-import {timeDispatches} from './dispatches.js';
-import {enterEncoder, isSampled, sawUntaggedPass, type Encoding} from './encoders.js';
-import {withMember, type Hook, type Method} from './patch.js';
+import {enterEncoder, isSampled, sawUntaggedPass, type Count, type Encoding} from './encoders.js';
+import {listed, withMember, type Hook, type Method} from './patch.js';
 import {clueTarget, nameOf} from './resources.js';
 
 type PassEncoder = GPUComputePassEncoder | GPURenderPassEncoder;
@@ -37,8 +36,8 @@ function beginClues({watched}: Encoding, descriptor: Descriptor | undefined): nu
   const clues = descriptor?.label ? 0 : watched.c.beginClues();
   if (!clues || !descriptor) return clues;
   // Any other iterable may have been used up.
-  const listed = Array.isArray(descriptor.colorAttachments) ? descriptor.colorAttachments : [];
-  const colors = (listed as (GPURenderPassColorAttachment | null)[]).filter(color => color != null);
+  const given = Array.isArray(descriptor.colorAttachments) ? descriptor.colorAttachments : [];
+  const colors = (given as (GPURenderPassColorAttachment | null)[]).filter(color => color != null);
   for (const {resolveTarget, view} of colors) {
     clueTarget(watched, clues, resolveTarget);
     clueTarget(watched, clues, view);
@@ -46,6 +45,13 @@ function beginClues({watched}: Encoding, descriptor: Descriptor | undefined): nu
   // Many passes share one depth buffer, so it names only those that have nothing else.
   if (colors.length === 0) clueTarget(watched, clues, descriptor.depthStencilAttachment?.view);
   return clues;
+}
+
+/** Babylon.js begins each label with its frame and place, as "[12|3] - ". Each would get a row. */
+function steadyLabel(label: unknown): unknown {
+  return typeof label === 'string' && label[0] === '['
+    ? label.replace(/^\[\d+\|\d+\] - /, '')
+    : label;
 }
 
 function hasBothEnds(writes: GPURenderPassTimestampWrites): boolean {
@@ -65,7 +71,12 @@ function beginSampled(
   const {borrowing} = encoding;
   if (theirs && borrowing) asOwn(() => backend.borrowed.protect(encoder, borrowing, theirs));
   const inTheWay = Boolean(theirs && !(hasBothEnds(theirs) && c.canBorrowStamps()));
-  const recorded = c.beginPass(number, render, watched.name(descriptor?.label), inTheWay);
+  const recorded = c.beginPass(
+    number,
+    render,
+    watched.name(steadyLabel(descriptor?.label)),
+    inTheWay
+  );
   if (!recorded) return begin.call(encoder, descriptor);
   const ours = backend.stampsAt(recorded);
   const pass = begin.call(
@@ -84,7 +95,7 @@ function beginSampled(
   if (!render && c.timesWork(number)) {
     // The page's stamps would then span only the first piece.
     if (theirs) c.stopSplitting(number);
-    timeDispatches(pass as GPUComputePassEncoder, encoder, encoding, movePass);
+    watched.timeDispatches?.(pass as GPUComputePassEncoder, encoder, encoding, movePass);
   }
   return pass;
 }
@@ -105,12 +116,12 @@ function hookBegin(hook: Hook, method: string, render: boolean): void {
   );
 }
 
-/** Shows `see` the first argument of each call that was made on a pass in a sampled frame. */
+/** Shows `see` some arguments of each call that was made on a pass in a sampled frame. */
 function hookCall(
   hook: Hook,
   owner: object,
   method: string,
-  see: (pass: Pass, first: unknown) => void
+  see: (pass: Pass, first: unknown, third: unknown, fourth: unknown) => void
 ): void {
   hook(
     owner,
@@ -119,17 +130,23 @@ function hookCall(
       function (...args) {
         const result = real.apply(this, args);
         const pass = openPasses > 0 && passOf(this);
-        if (pass) see(pass, args[0]);
+        if (pass) see(pass, args[0], args[2], args[3]);
         return result;
       }
   );
 }
 
-function addWork(pass: Pass, kind: 'dispatches' | 'draws', count: number): void {
+function addWork(pass: Pass, kind: Count, count: number): void {
   const {encoding, clues} = pass;
   pass.onlyStamps = false;
   encoding[kind] += count;
   if (clues) encoding.watched.c.clueWork(clues);
+}
+
+/** The count is not known if it is in a buffer, or in a bundle from before the hooks. */
+function addDraws(pass: Pass, count: number | undefined): void {
+  addWork(pass, 'draws', count ?? 1);
+  if (count === undefined) addWork(pass, 'uncounted draws', 1);
 }
 
 function hookPass(hook: Hook, prototype: PassEncoder): void {
@@ -143,10 +160,12 @@ function hookPass(hook: Hook, prototype: PassEncoder): void {
     if (clues) watched.c.cluePop(clues);
   });
   for (const method of Object.keys(prototype)) {
-    const kind = /^dispatch/.test(method)
-      ? 'dispatches'
-      : /^(draw|multiDraw)/.test(method) && 'draws';
+    const kind = /^dispatch/.test(method) ? 'dispatches' : /^draw/.test(method) && 'draws';
     if (kind) hookCall(hook, prototype, method, pass => addWork(pass, kind, 1));
+    if (/^multiDraw/.test(method))
+      hookCall(hook, prototype, method, (pass, _, most, countBuffer) =>
+        addDraws(pass, countBuffer ? undefined : Number(most))
+      );
   }
   hook(
     prototype,
@@ -191,10 +210,18 @@ function hookBundles(hook: Hook): void {
         return bundle;
       }
   );
-  hookCall(hook, GPURenderPassEncoder.prototype, 'executeBundles', (pass, bundles) => {
-    for (const bundle of bundles as Iterable<GPURenderBundle>)
-      addWork(pass, 'draws', bundleDraws.get(bundle) ?? 0);
-  });
+  hook(
+    GPURenderPassEncoder.prototype,
+    'executeBundles',
+    real =>
+      function (...args) {
+        const pass = openPasses > 0 && args.length > 0 && passOf(this);
+        if (!pass) return real.apply(this, args);
+        const bundles = listed(args[0]) as GPURenderBundle[];
+        real.call(this, bundles);
+        return bundles.forEach(bundle => addDraws(pass, bundleDraws.get(bundle)));
+      }
+  );
 }
 
 export function hookPasses(hook: Hook): void {

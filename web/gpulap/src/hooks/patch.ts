@@ -50,6 +50,12 @@ export function hookSet(install: (hook: Hook, undos: Undo[]) => void): () => Und
   };
 }
 
+/** An iterable may be read only once, so the browser and gpulap both get this list of it. */
+export function listed(value: unknown): unknown {
+  const iterable = typeof value === 'object' && value && Symbol.iterator in value;
+  return iterable && !Array.isArray(value) ? [...(value as Iterable<unknown>)] : value;
+}
+
 /** Reads as the page's descriptor does, but for one member. The descriptor is never written to. */
 export function withMember<Descriptor extends object>(
   descriptor: Descriptor | null | undefined,

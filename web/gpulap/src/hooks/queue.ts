@@ -1,8 +1,8 @@
 // Hooks for the queue: writes, submits and waits.
 import {Activity} from '../timing.js';
 import {ownerOf, type Watched} from '../watched.js';
-import {finished, passless, type Encoding} from './encoders.js';
-import type {Hook} from './patch.js';
+import {finished, passless, type Count, type Encoding} from './encoders.js';
+import {listed, type Hook} from './patch.js';
 import {beginWork, sawSubmit, stayBusy} from './ticks.js';
 
 /** A page's clock cannot tell a smaller write from none, and a frame may have thousands. */
@@ -16,15 +16,26 @@ function bytesForBuffer(data: Data, offset: unknown, size: unknown): number {
   return (data?.byteLength ?? 0) - Number(offset ?? 0) * unit;
 }
 
-/** The data may be the whole of a WebAssembly program's memory, so the rows bound it. */
-function bytesForTexture(args: unknown[]): number {
-  const [, data, layout, size] = args as [unknown, Data, GPUTexelCopyBufferLayout?, unknown?];
-  const {height, depthOrArrayLayers} = (size ?? {}) as Partial<GPUExtent3DDict>;
-  const [, rows = 1, layers = 1] = Array.isArray(size)
+function bytesForTexture(
+  watched: Watched,
+  to: unknown,
+  size: unknown,
+  sourceBytes: number
+): number {
+  const {texture, aspect} = (to ?? {}) as Partial<GPUTexelCopyTextureInfo>;
+  const {width, height, depthOrArrayLayers} = (size ?? {}) as Partial<GPUExtent3DDict>;
+  const [columns = 0, rows = 1, layers = 1] = Array.isArray(size)
     ? (size as number[])
-    : [0, height, depthOrArrayLayers];
-  const held = (data?.byteLength ?? 0) - Number(layout?.offset ?? 0);
-  return Math.min(held, (layout?.bytesPerRow ?? Infinity) * rows * layers);
+    : [width, height, depthOrArrayLayers];
+  const format = watched.name(texture?.format);
+  return watched.rules.textureBytes(
+    format,
+    aspect === 'stencil-only',
+    columns,
+    rows,
+    layers,
+    sourceBytes
+  );
 }
 
 function beginWrite(watched: Watched, bytes: number): number {
@@ -54,26 +65,24 @@ function hookWriteBuffer(hook: Hook): void {
   );
 }
 
-function hookWrite(hook: Hook, method: string, measure: (args: unknown[]) => number): void {
+/** `toAt` and `sizeAt` are the places of the destination and the extent among its arguments. */
+function hookTextureWrite(hook: Hook, method: string, toAt: number, sizeAt: number): void {
   hook(
     GPUQueue.prototype,
     method,
     real =>
       function (...args) {
         const watched = ownerOf(this);
-        if (!watched) return real.apply(this, args);
-        const bytes = measure(args);
+        if (!watched || args.length <= sizeAt) return real.apply(this, args);
+        const size = (args[sizeAt] = listed(args[sizeAt]));
+        const [, data, layout] = args as [unknown, Data, GPUTexelCopyBufferLayout?];
+        const sourceBytes = (data?.byteLength ?? 0) - Number(layout?.offset ?? 0);
+        const bytes = bytesForTexture(watched, args[toAt], size, sourceBytes);
         const began = beginWrite(watched, bytes);
         real.apply(this, args);
         return endWrite(watched, method, bytes, began);
       }
   );
-}
-
-function bytesForImage(args: unknown[]): number {
-  const {width = 0, height = 1} = (args[2] ?? {}) as Partial<GPUExtent3DDict>;
-  const [columns = 0, rows = 1] = Array.isArray(args[2]) ? (args[2] as number[]) : [width, height];
-  return 4 * columns * rows;
 }
 
 function submitThroughC(
@@ -82,8 +91,7 @@ function submitThroughC(
   passes: number,
   call: () => void
 ): void {
-  const total = (kind: 'dispatches' | 'draws'): number =>
-    sampled.reduce((sum, encoding) => sum + encoding[kind], 0);
+  const total = (kind: Count): number => sampled.reduce((sum, encoding) => sum + encoding[kind], 0);
   // An exception must not unwind through C.
   const thrown: unknown[] = [];
   watched.backend.pageSubmit = () => {
@@ -95,7 +103,14 @@ function submitThroughC(
   };
   const numbers = new Uint32Array(sampled.map(encoding => encoding.number));
   watched.lend(new Uint8Array(numbers.buffer), list =>
-    watched.c.submit(numbers.length, list, passes, total('dispatches'), total('draws'))
+    watched.c.submit(
+      numbers.length,
+      list,
+      passes,
+      total('dispatches'),
+      total('draws'),
+      total('uncounted draws')
+    )
   );
   watched.catchUp();
   if (thrown.length > 0) throw thrown[0];
@@ -152,8 +167,8 @@ function submitUntold(watched: Watched, commands: unknown, call: () => void): bo
 
 export function hookQueue(hook: Hook): void {
   hookWriteBuffer(hook);
-  hookWrite(hook, 'writeTexture', bytesForTexture);
-  hookWrite(hook, 'copyExternalImageToTexture', bytesForImage);
+  hookTextureWrite(hook, 'writeTexture', 0, 3);
+  hookTextureWrite(hook, 'copyExternalImageToTexture', 1, 2);
   hook<GPUQueue, [Iterable<GPUCommandBuffer>]>(
     GPUQueue.prototype,
     'submit',

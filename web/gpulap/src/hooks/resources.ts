@@ -2,6 +2,7 @@
 import {makeTags} from '../tags.js';
 import {Activity} from '../timing.js';
 import {ownerOf, type Watched} from '../watched.js';
+import {sawError} from './errors.js';
 import type {Hook} from './patch.js';
 import {beginWork, sawCanvasFrame} from './ticks.js';
 
@@ -88,6 +89,7 @@ function hookPipelines(hook: Hook, method: string): void {
         if (!('then' in made)) return keep(made);
         return watched.cadence.waitFor(made).then(keep, (error: unknown) => {
           watched.c.forgetPipeline(address);
+          sawError(watched, error);
           throw error;
         });
       }

@@ -1,0 +1,35 @@
+// Counts the page's errors, and takes none from its handlers, its scopes or the console.
+import {OWN_LABEL} from '../backend.js';
+import {ownerOf, type Watched} from '../watched.js';
+import type {Hook} from './patch.js';
+
+/** Takes what a scope or a handler gets, or what a pipeline's promise is rejected with. */
+export function sawError(watched: Watched, error: unknown): void {
+  const isError = error instanceof GPUError || error instanceof GPUPipelineError;
+  if (!isError || watched.backend.closed || error.message.includes(`"${OWN_LABEL}"`)) return;
+  // The first line gives the cause, and the rest the calls that led to it.
+  const cause = error.message.split('\n')[0];
+  watched.c.sawError(watched.name(cause), error instanceof GPUOutOfMemoryError);
+}
+
+/** It listens on after a detach, for the errors of the last frames. */
+export function listenForErrors(watched: Watched): void {
+  watched.device.addEventListener(
+    'uncapturederror',
+    event => event.isTrusted && sawError(watched, event.error),
+    {capture: true, signal: watched.backend.closing.signal}
+  );
+}
+
+export function hookErrorScopes(hook: Hook): void {
+  hook<GPUDevice, [], Promise<GPUError | null>>(
+    GPUDevice.prototype,
+    'popErrorScope',
+    real =>
+      function () {
+        const watched = ownerOf(this);
+        const popped = real.call(this);
+        return watched ? popped.then(error => (sawError(watched, error), error)) : popped;
+      }
+  );
+}
