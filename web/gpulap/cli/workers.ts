@@ -1,10 +1,11 @@
-// Runs a script in each of the browser's dedicated workers, ahead of the worker's own. Playwright
+// Runs a script in each of the browser's workers, ahead of the worker's own. Playwright
 // cannot, so this speaks the DevTools protocol, and keeps each new target waiting until it is ready.
 import type {Browser} from 'playwright-core';
 import {openTunnel, type TargetSession} from './tunnel.js';
 
-/** The types of target that can start a dedicated worker of the page's. */
-const HOLDERS = ['page', 'iframe', 'worker'];
+const WORKERS = ['worker', 'shared_worker', 'service_worker'];
+/** The types of target that are workers, or can start one. */
+const HOLDERS = ['page', 'iframe', ...WORKERS];
 
 export class Workers {
   readonly #live = new Set<TargetSession>();
@@ -31,10 +32,17 @@ export class Workers {
 
   #followChildren(parent: TargetSession): Promise<unknown> {
     parent.on('child', (child: TargetSession, type: string, sessionId: string) => {
-      if (type === 'worker') this.#enter(child);
+      const start = (): Promise<unknown> => {
+        if (WORKERS.includes(type)) this.#enter(child);
+        return child.send('Runtime.runIfWaitingForDebugger');
+      };
+      child.on('Runtime.bindingCalled', (event: {payload: string}) => this.receive(event.payload));
+      // A shared or service worker keeps its session when it ends, and waits for it on a restart.
+      child.on('Inspector.targetCrashed', () => this.#live.delete(child));
+      child.on('Inspector.targetReloadedAfterCrash', () => void start());
+      child.once('close', () => this.#live.delete(child));
       if (HOLDERS.includes(type)) void this.#followChildren(child);
-      void child.send('Runtime.runIfWaitingForDebugger').then(() => {
-        // A shared or service worker that restarts would wait for a session that stayed.
+      void start().then(() => {
         if (!HOLDERS.includes(type)) void parent.send('Target.detachFromTarget', {sessionId});
       });
     });
@@ -47,8 +55,6 @@ export class Workers {
 
   #enter(worker: TargetSession): void {
     this.#live.add(worker);
-    worker.once('close', () => this.#live.delete(worker));
-    worker.on('Runtime.bindingCalled', (event: {payload: string}) => this.receive(event.payload));
     void worker.send('Runtime.enable');
     void worker.send('Runtime.addBinding', {name: this.binding});
     // A worker has all its globals only when its own script is about to run.

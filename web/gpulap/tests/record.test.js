@@ -264,27 +264,37 @@ test('no worker outruns the profiler: from a blob, in a worker or in a popup', a
   );
 });
 
-test('what is not timed still starts: shared workers, service workers and worklets', async () => {
+test('shared and service workers are timed, also after a restart, and worklets still start', async () => {
+  const job = "import {runJob} from '/job.js';";
   writeFileSync(
     inProject('shared.js'),
-    'onconnect = ({ports}) => (ports[0].postMessage(0), close());'
+    `${job} onconnect = ({ports}) => runJob().then(() => (ports[0].postMessage(0), close()));`
+  );
+  writeFileSync(
+    inProject('service.js'),
+    `${job} oninstall = event => event.waitUntil(runJob().then(() => new BroadcastChannel('end').postMessage(0)));`
   );
   writeFileSync(inProject('empty.js'), '');
   const driver = script(
     'others.js',
     `await page.evaluate(async () => {
+      const type = 'module';
       for (let round = 0; round < 3; round++) {
-        await new Promise(resolve => (new SharedWorker('/project/shared.js').port.onmessage = resolve));
+        await new Promise(resolve => (new SharedWorker('/project/shared.js', {type}).port.onmessage = resolve));
         await new Promise(resolve => setTimeout(resolve, 500));
       }
-      await navigator.serviceWorker.register('/project/empty.js');
+      const installed = new Promise(resolve => (new BroadcastChannel('end').onmessage = resolve));
+      await navigator.serviceWorker.register('/project/service.js', {type});
+      await installed;
       await new OfflineAudioContext(1, 128, 44100).audioWorklet.addModule('/project/empty.js');
-    });
-    ${SPUN}`
+    });`
   );
-  const {status, stderr} = await record('-o', 'others.json', driver, server.url(['/spin.js']));
+  const {status, stderr} = await record('-o', 'others.json', driver, server.url());
   assert.equal(status, 0, stderr);
-  assert.deepEqual(passNames(reportOf('others.json')), ['spin']);
+  assert.deepEqual(
+    reportOf('others.json').parts.map(({frames}) => frames.timed),
+    [10, 10, 10, 10]
+  );
 });
 
 test('--headed records in a window until Ctrl-C', async () => {
