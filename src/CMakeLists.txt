@@ -1,7 +1,7 @@
 # The half that needs no WebGPU. The command and the fake-backend tests link only this.
 add_library(gpulap-core OBJECT
   base/error.c base/lives.c base/memory.c base/names.c base/texels.c base/thread_number.c
-  timeline/correlation.c timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/sort.c
+  timeline/correlation.c timeline/frame.c timeline/gpu_clock.c timeline/series.c timeline/shift.c timeline/sort.c
   timeline/coarse.c timeline/prices.c timeline/totals.c timeline/warm_up.c timeline/words.c
   timeline/period.c timeline/shared_begins.c profiler/timing.c
   inspector/bottlenecks.c inspector/distortion.c inspector/doubts.c inspector/drift.c

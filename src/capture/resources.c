@@ -42,8 +42,6 @@ WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
     return module;
 }
 
-static const char mapped_bytes[] = "bytes mapped for writing";
-
 WGPUBuffer lap_on_DeviceCreateBuffer(WGPUDevice handle, const WGPUBufferDescriptor *descriptor) {
     WGPUBuffer buffer = lap_real.DeviceCreateBuffer(handle, descriptor);
     lap_device *device = lap_enter(lap_device_of(handle));
@@ -53,7 +51,7 @@ WGPUBuffer lap_on_DeviceCreateBuffer(WGPUDevice handle, const WGPUBufferDescript
         facts->buffer_size = descriptor->size;
     if (device && descriptor->mappedAtCreation) {
         lap_move_on(&device->framing);
-        lap_count(device, mapped_bytes, (double)descriptor->size);
+        lap_count(device, LAP_MAPPED_BYTES, (double)descriptor->size);
     }
     lap_leave(device);
     return buffer;
@@ -67,7 +65,7 @@ WGPUFuture lap_on_BufferMapAsync(WGPUBuffer buffer, WGPUMapMode mode, size_t off
     if (facts && device && mode == WGPUMapMode_Read && size > 0)
         lap_saw_readback(&device->framing);
     else if (facts && offset <= facts->buffer_size)
-        lap_count(device, mapped_bytes, (double)LAP_MIN(size, facts->buffer_size - offset));
+        lap_count(device, LAP_MAPPED_BYTES, (double)LAP_MIN(size, facts->buffer_size - offset));
     lap_leave(device);
     return lap_note_future(owner,
                            lap_real.BufferMapAsync(buffer, mode, offset, size,

@@ -5,6 +5,10 @@
 
 #include <inttypes.h>
 
+enum {
+    MOST_TRIES = 100
+};
+
 static bool check_device(const gpulap_graph *graph, gpulap_error *error) {
     bool lost =
         graph->lost || lap_implementation_of(&lap_linked)->is_lost(&lap_linked, graph->device);
@@ -30,16 +34,39 @@ static void *create(const gpulap_graph *graph, const gpulap_plan_allocation *all
                                  .sampleCount = shape->samples});
 }
 
+/* NULL on a refusal. A browser would answer too late, so there the program is left to hear of one.
+ */
+static void *create_checked(const gpulap_graph *graph, const gpulap_plan_allocation *allocation,
+                            lap_usage usage, lap_caught *heard) {
+    if (LAP_IN_BROWSER)
+        return create(graph, allocation, usage);
+    bool is_buffer = allocation->kind == GPULAP_BUFFER;
+    for (int tries = 1;; tries++) {
+        lap_catch_errors(&lap_linked, graph->device);
+        void *made = create(graph, allocation, usage);
+        if (lap_caught_nothing(&lap_linked, graph->device, heard))
+            return made;
+        if (made && is_buffer)
+            wgpuBufferRelease(made);
+        else if (made)
+            wgpuTextureRelease(made);
+        /* wgpu-native's scope may have caught another thread's error instead. */
+        if (!lap_return_stray_error(&lap_linked, graph->device, heard,
+                                    is_buffer ? "wgpuDeviceCreateBuffer"
+                                              : "wgpuDeviceCreateTexture") ||
+            tries == MOST_TRIES)
+            return NULL;
+    }
+}
+
 static bool create_all(gpulap_graph *graph, const lap_usage *usages, gpulap_error *error) {
     const lap_plan *plan = graph->compiled.plan;
     for (uint32_t index = 0; index < plan->public.allocation_count; index++) {
         const gpulap_plan_allocation *allocation = &plan->allocations[index];
-        /* A browser would answer too late, so there the program is left to hear of a refusal. */
         lap_caught heard = {.type = WGPUErrorType_NoError};
-        if (!LAP_IN_BROWSER)
-            lap_catch_errors(&lap_linked, graph->device);
-        void *made = graph->compiled.allocations[index] = create(graph, allocation, usages[index]);
-        if ((LAP_IN_BROWSER || lap_caught_nothing(&lap_linked, graph->device, &heard)) && made)
+        graph->compiled.allocations[index] =
+            create_checked(graph, allocation, usages[index], &heard);
+        if (graph->compiled.allocations[index])
             continue;
         lap_fail(error,
                  heard.type == WGPUErrorType_Validation ? GPULAP_ERROR_ARGUMENT

@@ -28,15 +28,31 @@ static bool is_cpu_bound(gpulap_time gpu, cpu_times cpu) {
            percent(cpu.working, cpu.interval) >= 75;
 }
 
+/* Without the oldest sample, which may hold the program's start. */
+static double mean_of(const lap_series *series) {
+    double total = 0, count = 0;
+    for (size_t age = 1; age < series->highs.count; age++) {
+        double ns = lap_series_at(series, age);
+        total += isnan(ns) ? 0 : ns;
+        count += !isnan(ns);
+    }
+    return total / fmax(count, 1);
+}
+
+/* By totals: a few heavy frames can keep the GPU busy while the median one is light. */
+static double busy_percent(const lap_inspector *inspector) {
+    return 100 * mean_of(lap_frame_times(inspector)) / fmax(mean_of(&inspector->sampled_cpu), 1);
+}
+
 /* A limit must hold with gpulap's stamps, and without them too. */
 static void find_bound(lap_inspector *inspector, cpu_times cpu) {
     static const lap_diagnosis
         gpu_bound = {"gpu-bound", "The GPU is the limit.",
                      "Start with the passes that have the largest share."},
-        cpu_bound = {
-            "cpu-bound",
-            "The CPU is the limit, unless it spends the time in a wait that is not marked.",
-            "Profile the CPU side, or mark its waits with gpulap_end_activity."};
+        cpu_bound = {"cpu-bound",
+                     "The CPU is the limit, unless it waits unmarked, or the GPU has work that "
+                     "gpulap does not see.",
+                     "Profile the CPU side, or mark its waits with gpulap_end_activity."};
     const gpulap_summary *summary = &inspector->summary->view;
     lap_findings *findings = &inspector->summary->findings;
     lap_sampling *sampling = &inspector->sampling;
@@ -47,6 +63,7 @@ static void find_bound(lap_inspector *inspector, cpu_times cpu) {
         own_cpu = (cpu_times){lap_series_median(&inspector->stamping.intervals, sampling),
                               lap_series_median(&inspector->stamping.working, sampling)};
     }
+    double busy = busy_percent(inspector);
     int64_t least_ns = own.low_ns - unmeasured_distortion(summary);
     /* A CPU that runs ahead unchecked has short intervals, and is not the limit. */
     bool gpu_is_busy = percent(stamped.low_ns, cpu.interval) >= 90;
@@ -60,11 +77,13 @@ static void find_bound(lap_inspector *inspector, cpu_times cpu) {
     else if (gpu_is_busy)
         lap_add_finding(findings, gpu_bound, "It works for %s a frame, and those frames take %s.",
                         lap_duration(own.ns).text, lap_duration(cpu.interval).text);
-    else if (is_cpu_bound(own, own_cpu) && percent(stamped.high_ns, cpu.interval) <= 75)
+    else if (is_cpu_bound(own, own_cpu) && percent(stamped.high_ns, cpu.interval) <= 75 &&
+             busy <= 60)
         lap_add_finding(findings, cpu_bound,
                         "Timed frames take %s, the GPU works for %.0f%% of that, and the CPU is "
                         "seen waiting for %.0f%%.",
-                        lap_duration(own_cpu.interval).text, percent(own.high_ns, own_cpu.interval),
+                        lap_duration(own_cpu.interval).text,
+                        fmax(percent(own.high_ns, own_cpu.interval), busy),
                         100 - percent(own_cpu.working, own_cpu.interval));
 }
 
@@ -84,7 +103,7 @@ static int64_t own_gaps_within(lap_inspector *inspector) {
 static void find_gaps(lap_inspector *inspector) {
     static const lap_diagnosis gaps = {"idle-gaps", "The GPU idles within a frame.",
                                        "Submit the work together and sooner, and look between the "
-                                       "passes for copies and barriers."};
+                                       "passes for copies, barriers and untimed passes."};
     const gpulap_summary *summary = &inspector->summary->view;
     lap_sampling *sampling = &inspector->sampling;
     int64_t span = summary->span.p50.ns, frame = summary->gpu.p50.ns;
@@ -96,7 +115,7 @@ static void find_gaps(lap_inspector *inspector) {
         percent(idle, span) >= 30)
         lap_add_finding(
             &inspector->summary->findings, gaps,
-            "No pass runs for at least %s of the %s from first pass to last; %s of that "
+            "No timed pass runs for at least %s of the %s from first pass to last; %s of that "
             "lies between submits.",
             lap_duration(idle).text, lap_duration(span).text,
             between ? lap_duration(between).text : "none");

@@ -68,6 +68,9 @@ static void find_stamp_cost(lap_findings *findings, const gpulap_summary *summar
             "distortion", "Stamping each pass may lengthen the frame.",
             "Take frame time from a run of over 100 frames, with no every of 1, or from the "
             "frame detail."};
+    const lap_diagnosis undecided = {
+        estimated.id, estimated.symptom,
+        "Take frame time from a run of over 100 frames, with frames set to end at a submit."};
     gpulap_time added = summary->distortion;
     if (added.ns != GPULAP_NO_TIME)
         lap_add_finding(findings, measured,
@@ -77,13 +80,13 @@ static void find_stamp_cost(lap_findings *findings, const gpulap_summary *summar
                         added.low_ns ? lap_duration(added.low_ns).text : "nothing",
                         added.high_ns ? lap_duration(added.high_ns).text : "nothing");
     else if (added.high_ns != GPULAP_NO_TIME)
-        lap_add_finding(findings, estimated,
-                        "Frame time includes up to %s of that, an estimate from what a stamp costs "
-                        "on an NVIDIA H100. %s",
-                        lap_duration(added.high_ns).text,
-                        summary->reference.count
-                            ? "The reference frames are too few or too unlike to tell."
-                            : "No reference frame measured it.");
+        lap_add_finding(
+            findings, lap_whole_summary(summary)->rule == LAP_BY_SUBMIT ? undecided : estimated,
+            "Frame time includes up to %s of that, an estimate from what a stamp costs "
+            "on an NVIDIA H100. %s",
+            lap_duration(added.high_ns).text,
+            summary->reference.count ? "The reference frames are too few or too unlike to tell."
+                                     : "No reference frame measured it.");
 }
 
 void lap_find_distortion(lap_inspector *inspector) {

@@ -167,7 +167,7 @@ static void find_losses(lap_findings *findings, const gpulap_summary *summary) {
         {{"encoders-abandoned", "Some work went untimed.",
           "Use gpulap_finish and gpulap_submit, or gpulap_discard_encoder."},
          "encoder",
-         "never reached gpulap_submit.",
+         "lay idle past the limit, or never reached gpulap_submit.",
          info->encoders_abandoned},
         {{"clock-jump", "The GPU clock reset or leapt.", "Do not compare begin times across one."},
          "jump",
@@ -274,17 +274,16 @@ static void find_untypical(lap_summary *summary) {
 
 static void find_untimed_work(lap_inspector *inspector) {
     static const lap_diagnosis untimed = {
-        "untimed-work", "Some submitted work was not encoded through gpulap.",
-        "Begin its passes and copies with gpulap's calls, and end its encoder with gpulap_finish."};
+        "untimed-work", "Some submitted work has no time of its own.",
+        "With the library, begin each pass and copy through gpulap, and use gpulap_finish."};
     lap_findings *findings = &inspector->summary->findings;
-    const lap_series *times = &inspector->untimed_work;
+    gpulap_stats work = lap_series_stats(&inspector->untimed_work, &inspector->sampling);
     uint64_t frames = inspector->frames.reasons[GPULAP_REASON_UNTIMED_WORK];
-    if (lap_series_part(times, &inspector->sampling, 0, times->highs.count, 80) > 0)
+    if (work.count && work.total_ns > inspector->summary->view.gpu.total_ns / 32)
         lap_add_finding(findings, untimed,
-                        "It takes %s a frame (p95), which is in the frame time and in no row.",
-                        lap_duration((int64_t)lap_series_part(times, &inspector->sampling, 0,
-                                                              times->highs.count, 95))
-                            .text);
+                        "It takes %s a frame (p50) in %" PRIu64
+                        " frame%s. That is in their frame time, and in no row or share.",
+                        lap_duration(work.p50.ns).text, work.count, lap_plural(work.count));
     else if (frames)
         lap_add_finding(findings, untimed, "That leaves %" PRIu64 " frame%s without a time%s.",
                         frames, lap_plural(frames),
@@ -312,10 +311,10 @@ void lap_find_doubts(lap_inspector *inspector) {
     find_sharing(findings, summary->info);
     find_method(findings, summary->info);
     find_quirks(findings, summary->info);
+    find_rule(inspector->summary, inspector->ended_by);
     lap_find_distortion(inspector);
     find_untypical(inspector->summary);
     find_untimed_work(inspector);
-    find_rule(inspector->summary, inspector->ended_by);
     find_sampling(findings, summary, inspector->summary->rule == LAP_BY_TICK);
     find_losses(findings, summary);
     find_freezes(findings, inspector->frames.reasons[GPULAP_REASON_FROZEN]);

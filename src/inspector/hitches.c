@@ -31,7 +31,7 @@ static lap_suspect describe(const lap_frame *frame, const lap_activities *activi
                  .upload_ns = sampled ? activities->ns[GPULAP_ACTIVITY_UPLOAD] : GPULAP_NO_TIME},
         .gpu_ns = {frame->view.gpu.low_ns, GPULAP_NO_TIME, GPULAP_NO_TIME},
         .interval_ns = {frame->view.cpu_ns},
-        .maps_for_writing = activities->maps_for_writing};
+        .mapped_bytes = activities->mapped_bytes};
     for (size_t index = 0; activities->pipelines && index < frame->spans.count; index++)
         if (frame->spans.items[index].activity == GPULAP_ACTIVITY_PIPELINE)
             add_pipeline(&alone.view, frame->spans.items[index].name);
@@ -42,7 +42,7 @@ static void add_earlier(lap_suspect *suspect, const lap_suspect *earlier, size_t
     suspect->gpu_ns[back] = earlier->gpu_ns[0];
     suspect->interval_ns[back] = earlier->interval_ns[0];
     suspect->view.uploaded_bytes += earlier->view.uploaded_bytes;
-    suspect->maps_for_writing |= earlier->maps_for_writing;
+    suspect->mapped_bytes += earlier->mapped_bytes;
     suspect->view.pipeline_count += earlier->view.pipeline_count;
     for (size_t at = 0; at < GPULAP_HITCH_PIPELINES && earlier->view.pipelines[at]; at++)
         add_pipeline(&suspect->view, earlier->view.pipelines[at]);
@@ -170,8 +170,7 @@ static gpulap_hitch account(const lap_suspect *suspect, lap_inspector *inspector
                             const int64_t *usual_ns) {
     const gpulap_summary *summary = &inspector->summary->view;
     gpulap_hitch hitch = suspect->view;
-    if (!inspector->hitches.counts_uploads ||
-        (suspect->maps_for_writing && hitch.uploaded_bytes == 0))
+    if (!inspector->hitches.counts_uploads || suspect->mapped_bytes > hitch.uploaded_bytes)
         hitch.uploaded_bytes = NAN;
     if (!inspector->hitches.marks_uploads)
         hitch.upload_ns = GPULAP_NO_TIME;

@@ -17,7 +17,7 @@ typedef struct lap_suspect {
     gpulap_hitch view;
     /* Of the frame itself, then of those before it. The GPU's may be GPULAP_NO_TIME. */
     int64_t gpu_ns[LAP_FRAMES_AROUND], interval_ns[LAP_FRAMES_AROUND];
-    bool maps_for_writing; /* What the program then writes is an upload of unknown size. */
+    double mapped_bytes; /* For writing. How much of that is uploaded is not known. */
     /* Its longest CPU scopes, without what they enclose; by the inspector's rows. */
     struct {
         uint32_t row;

@@ -73,7 +73,7 @@ typedef struct lap_inspector {
     LAP_ARRAY(lap_tallies) counter_tallies; /* One for each of those. */
     uint64_t sampled_frames;
     lap_stamping_record stamping;
-    lap_series untimed_work; /* In frames that are no reference. */
+    lap_series untimed_work; /* Of the frames that hold some. */
     lap_series spare;
     lap_graphs graphs;
     LAP_ARRAY(uint32_t) span_rows; /* Of the latest frame. */

@@ -2,11 +2,11 @@
 
 #include "inspector/inspector.h"
 #include "timeline/prices.h"
+#include "timeline/shift.h"
 
 #include <math.h>
 
 enum {
-    /* The least and the greatest of five hold the true median 15 times in 16. */
     FEWEST_REFERENCES = 5,
     /* Two reference frames lie no further apart, while they are being taken. */
     NEIGHBOURHOOD = 16
@@ -35,93 +35,98 @@ void lap_record_stamping(lap_inspector *inspector, const lap_frame *frame, int64
 }
 
 void lap_free_stamping(lap_stamping_record *record, const gpulap_allocator *allocator) {
-    lap_series *all[] = {&record->inner_stamps, &record->submits, &record->is_reference,
-                         &record->intervals,    &record->working, &record->chosen,
-                         &record->frame_times,  &record->spans};
+    lap_series *all[] = {&record->inner_stamps, &record->submits,     &record->is_reference,
+                         &record->intervals,    &record->working,     &record->stamped,
+                         &record->references,   &record->frame_times, &record->spans};
     for (size_t index = 0; index < LAP_COUNT(all); index++)
         lap_series_free(all[index], allocator);
 }
 
 /* The samples of the reference frames, or else of the frames among them. Those alone are like for
  * like: the program may have had other phases, in which none was taken. */
-static const lap_series *choose(lap_inspector *inspector, const lap_series *from, bool references) {
+static lap_series *choose(lap_inspector *inspector, const lap_series *from, bool references) {
     lap_stamping_record *record = &inspector->stamping;
-    lap_values *chosen = &record->chosen.highs;
-    chosen->count = 0;
+    lap_series *chosen = references ? &record->references : &record->stamped;
+    chosen->highs.count = 0;
     for (size_t age = 0, since = NEIGHBOURHOOD; age < from->highs.count; age++) {
         double value = lap_series_at(from, age);
         since = lap_series_at(&record->is_reference, age) == 1 ? 0 : since + 1;
         if (!isnan(value) && (references ? since == 0 : since > 0 && since < NEIGHBOURHOOD))
-            chosen->items[chosen->count++] = value;
+            chosen->highs.items[chosen->highs.count++] = value;
     }
-    return &record->chosen;
-}
-
-static gpulap_time level_of(lap_inspector *inspector, const lap_series *from, bool references,
-                            int64_t blur_ns, bool by_mean) {
-    const lap_series *chosen = choose(inspector, from, references);
-    if (chosen->highs.count < FEWEST_REFERENCES)
-        return LAP_NO_TIME;
-    return by_mean ? lap_series_mean(chosen, blur_ns).time
-                   : lap_series_median_interval(chosen, &inspector->sampling);
+    return chosen;
 }
 
 /* How a figure differs between the two kinds of frame. */
 typedef struct contrast {
-    gpulap_time stamped, reference;
+    bool known;
+    lap_shift excess;
+    double usual_ns, lightest_ns; /* Of the stamped frames. */
     double stamped_inner, reference_inner;
-    double lightest_stamped; /* The 5th percentile. */
 } contrast;
+
+/* A coarse clock's readings come in steps, and only their means say more. */
+static bool contrast_means(contrast *between, gpulap_mean stamped, gpulap_mean references) {
+    gpulap_time with = stamped.time, without = references.time;
+    between->excess =
+        (lap_shift){(double)(with.ns - without.ns), (double)(with.low_ns - without.high_ns),
+                    (double)(with.high_ns - without.low_ns)};
+    between->usual_ns = between->lightest_ns = (double)with.ns;
+    return with.ns > 0 && without.ns > 0;
+}
+
+/* Unlike frames can differ by chance, and by anything. So an excess above the stamps' price must
+ * show in even the lightest of the stamped frames. */
+static bool contrast_samples(contrast *between, lap_series *stamped, lap_series *references,
+                             lap_sampling *sampling) {
+    between->excess = lap_shift_between(&stamped->highs, &references->highs);
+    between->usual_ns = (double)lap_series_median(stamped, sampling);
+    between->lightest_ns = lap_series_part(stamped, sampling, 0, stamped->highs.count, 5);
+    double priced = (between->stamped_inner - between->reference_inner) * LAP_STAMP_HIGH_NS;
+    return between->lightest_ns > 0 &&
+           (between->excess.ns <= priced ||
+            between->lightest_ns > references->highs.items[0] + between->excess.ns / 2);
+}
 
 static contrast contrast_of(lap_inspector *inspector, const lap_series *series, int64_t blur_ns) {
     lap_sampling *sampling = &inspector->sampling;
     const lap_series *inner = &inspector->stamping.inner_stamps;
-    bool by_mean =
-        lap_series_coarse_stats(choose(inspector, series, true), sampling, blur_ns).is_coarse;
-    contrast result = {.stamped = level_of(inspector, series, false, blur_ns, by_mean)};
-    const lap_series *stamped = choose(inspector, series, false);
-    result.lightest_stamped = lap_series_part(stamped, sampling, 0, stamped->highs.count, 5);
-    result.reference = level_of(inspector, series, true, blur_ns, by_mean);
-    result.stamped_inner = (double)lap_series_median(choose(inspector, inner, false), sampling);
-    result.reference_inner = (double)lap_series_median(choose(inspector, inner, true), sampling);
-    return result;
-}
-
-static gpulap_time excess_of(contrast between) {
-    if (between.stamped.ns <= 0 || between.reference.ns <= 0 ||
+    contrast between = {0};
+    between.stamped_inner = (double)lap_series_median(choose(inspector, inner, false), sampling);
+    between.reference_inner = (double)lap_series_median(choose(inspector, inner, true), sampling);
+    lap_series *stamped = choose(inspector, series, false);
+    lap_series *references = choose(inspector, series, true);
+    if (LAP_MIN(stamped->highs.count, references->highs.count) < FEWEST_REFERENCES ||
         between.stamped_inner <= between.reference_inner)
-        return LAP_NO_TIME;
-    return (gpulap_time){LAP_MAX(between.stamped.ns - between.reference.ns, 0),
-                         LAP_MAX(between.stamped.low_ns - between.reference.high_ns, 0),
-                         LAP_MAX(between.stamped.high_ns - between.reference.low_ns, 0)};
+        return between;
+    between.known = lap_series_coarse_stats(references, sampling, blur_ns).is_coarse
+                        ? contrast_means(&between, lap_series_mean(stamped, blur_ns),
+                                         lap_series_mean(references, blur_ns))
+                        : contrast_samples(&between, stamped, references, sampling);
+    /* Taking out a rough figure must do more good than harm. */
+    between.known &= between.excess.high_ns - between.excess.low_ns <=
+                     fmax(between.excess.ns, 0.1 * between.usual_ns);
+    return between;
 }
 
-/* Frames of very different lengths can make two medians differ by chance, and by anything. So an
- * excess above the stamps' price must show in even the lightest of the stamped frames. */
-static bool is_informative(contrast between) {
-    gpulap_time excess = excess_of(between);
-    double width = (double)(between.stamped.high_ns - between.stamped.low_ns) +
-                   (double)(between.reference.high_ns - between.reference.low_ns);
-    double priced = (between.stamped_inner - between.reference_inner) * LAP_STAMP_HIGH_NS;
-    double halfway = (double)between.reference.ns + (double)excess.ns / 2;
-    return excess.ns != GPULAP_NO_TIME &&
-           ((double)excess.ns <= priced || between.lightest_stamped > halfway) &&
-           width <= fmax(fmax(2 * priced, (double)excess.low_ns), 0.2 * (double)between.stamped.ns);
+static int64_t whole_ns(double ns) {
+    return llround(fmin(fmax(ns, 0), 0x1p62));
 }
 
-/* Each frame loses the excess in proportion to its stamps, and at most the usual share of its time.
- * So a slow frame stays slow, and the median becomes that of the reference frames. */
+/* Each frame loses the excess in proportion to its stamps, so a slow frame stays slow. None loses a
+ * greater share of its time than the lightest of those that showed the excess. */
 static void take_out(const lap_inspector *inspector, const lap_series *from, contrast between,
                      lap_series *to) {
     const lap_stamping_record *record = &inspector->stamping;
-    double excess = (double)LAP_MAX(excess_of(between).ns, 0);
+    double excess = between.excess.ns;
+    double lightest_ns = fmax(between.lightest_ns, 1.05 * excess);
     to->highs.count = from->highs.count;
     for (size_t age = 0; age < from->highs.count; age++) {
         double ns = lap_series_at(from, age);
         double more = lap_series_at(&record->inner_stamps, age) - between.reference_inner;
         if (excess > 0 && more > 0 && lap_series_at(&record->is_reference, age) == 0)
-            ns -= excess * fmin(more / (between.stamped_inner - between.reference_inner),
-                                ns / (double)between.stamped.ns);
+            ns -= excess *
+                  fmin(more / (between.stamped_inner - between.reference_inner), ns / lightest_ns);
         to->highs.items[age] = ns;
     }
 }
@@ -132,7 +137,8 @@ static bool make_room(lap_inspector *inspector) {
     const gpulap_allocator *allocator = inspector->sampling.allocator;
     size_t count = inspector->frames.series.highs.count;
     size_t room = LAP_MAX(count, inspector->sampling.window);
-    return LAP_RESERVE(allocator, record->chosen.highs, room) &&
+    return LAP_RESERVE(allocator, record->stamped.highs, room) &&
+           LAP_RESERVE(allocator, record->references.highs, room) &&
            LAP_RESERVE(allocator, record->frame_times.highs, room) &&
            LAP_RESERVE(allocator, record->spans.highs, room) &&
            record->inner_stamps.highs.count == count && record->is_reference.highs.count == count &&
@@ -161,11 +167,13 @@ void lap_account_for_stamps(lap_inspector *inspector, int64_t blur_ns) {
     summary->reference =
         lap_series_coarse_stats(choose(inspector, times, true), sampling, blur_ns).stats;
     contrast between = contrast_of(inspector, times, blur_ns);
-    if (!is_informative(between)) {
+    if (!between.known) {
         estimate(inspector);
         return;
     }
-    summary->distortion = excess_of(between);
+    summary->distortion =
+        (gpulap_time){whole_ns(between.excess.ns), whole_ns(between.excess.low_ns),
+                      whole_ns(between.excess.high_ns)};
     summary->stamped =
         lap_series_coarse_stats(choose(inspector, times, false), sampling, blur_ns).stats;
     take_out(inspector, times, between, &record->frame_times);
@@ -181,7 +189,7 @@ void lap_account_for_stamps(lap_inspector *inspector, int64_t blur_ns) {
     }
     int64_t step_ns = summary->info->resolution_ns;
     contrast spans = contrast_of(inspector, &inspector->span, step_ns);
-    take_out(inspector, &inspector->span, is_informative(spans) ? spans : between, &record->spans);
+    take_out(inspector, &inspector->span, spans.known ? spans : between, &record->spans);
     summary->span = lap_series_coarse_stats(&record->spans, sampling, step_ns).stats;
 }
 

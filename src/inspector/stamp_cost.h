@@ -11,7 +11,7 @@ typedef struct lap_stamping_record {
     lap_series inner_stamps, submits, is_reference;
     /* Of reference frames: from frame to frame, and the part of that in no marked wait. */
     lap_series intervals, working;
-    lap_series chosen, frame_times, spans; /* Made afresh for each summary. */
+    lap_series stamped, references, frame_times, spans; /* Made afresh for each summary. */
 } lap_stamping_record;
 
 struct lap_inspector;

@@ -57,6 +57,9 @@ struct lap_backend {
     const char *api;
     bool software;
     bool pass_stamps, encoder_stamps, in_pass_stamps;
+    /* Without encoder stamps: `stamp` still takes an encoder, and writes with an empty pass. Only
+     * some APIs keep such a pass in order with the rest. */
+    bool stamps_by_empty_pass;
     bool needs_both_stamps; /* A pass cannot leave out its first, so there are no laps. */
     double tick_ns;
     bool period_from_driver; /* Even a period of 1 is then only the driver's word. */

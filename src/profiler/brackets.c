@@ -8,7 +8,9 @@ enum {
     /* Before this, WebGPU is still clearing new resources within the submits. */
     FIRST_PROBED = 2,
     FIRST_PROBES = 4,
-    FRAMES_A_PROBE = 32,
+    EARLY_FRAMES = 64,
+    EARLY_SPACING = 8,
+    LATER_SPACING = 32,
     SUSPECTED_FRAMES = 64,
     /* Probes must not take the readbacks that passes need. */
     READBACKS_TO_SPARE = 64,
@@ -21,8 +23,10 @@ enum {
 void lap_choose_probe(gpulap_profiler *profiler) {
     lap_bracketing *bracketing = &profiler->bracketing;
     uint64_t frame = bracketing->frames++;
-    bool due = frame >= FIRST_PROBED &&
-               (frame < FIRST_PROBED + FIRST_PROBES || lap_is_one_in(FRAMES_A_PROBE, frame));
+    uint64_t spacing = frame < FIRST_PROBED + FIRST_PROBES ? 1
+                       : frame < EARLY_FRAMES              ? EARLY_SPACING
+                                                           : LATER_SPACING;
+    bool due = frame >= FIRST_PROBED && lap_is_one_in(spacing, frame);
     bracketing->probes = !profiler->driven &&
                          profiler->options.max_readbacks >= READBACKS_TO_SPARE &&
                          (due || bracketing->suspicion > 0);

@@ -38,11 +38,16 @@ static void take_batches(gpulap_profiler *profiler, submission *submit, size_t c
 }
 
 static lap_bracket_use bracket_use_of(const gpulap_profiler *profiler, const submission *submit) {
-    if (!profiler->backend->encoder_stamps || profiler->fenced || !profiler->timing)
+    const lap_backend *backend = profiler->backend;
+    if (!(backend->encoder_stamps || backend->stamps_by_empty_pass) || profiler->fenced ||
+        !profiler->timing)
         return LAP_NO_BRACKET;
     for (const lap_batch *batch = submit->batches; batch; batch = batch->next)
         if (batch->thinning.on)
-            return LAP_BRACKET_FOR_REFERENCE;
+            return backend->encoder_stamps || submit->holds_unseen ||
+                           profiler->bracketing.suspicion > 0
+                       ? LAP_BRACKET_FOR_REFERENCE
+                       : LAP_NO_BRACKET;
     if (submit->holds_unseen)
         return LAP_BRACKET_FOR_UNSEEN;
     return submit->batches && profiler->bracketing.probes ? LAP_BRACKET_TO_PROBE : LAP_NO_BRACKET;

@@ -99,10 +99,10 @@ void lap_await_period(gpulap_profiler *profiler, lap_batch *batch) {
 static lap_period_verdict settle_period(gpulap_profiler *profiler, bool hurry) {
     lap_gpu_clock *clock = &profiler->clock;
     lap_period_verdict verdict = lap_period_judge(&clock->period, clock->tick_ns);
-    double tick_ns =
-        verdict == LAP_PERIOD_DISPROVED
-            ? lap_period_estimate(&clock->period, hurry ? hurried_ratio : patient_ratio)
-            : 0;
+    double tick_ns = verdict == LAP_PERIOD_DISPROVED
+                         ? lap_period_estimate(&clock->period, clock->tick_ns,
+                                               hurry ? hurried_ratio : patient_ratio)
+                         : 0;
     if (tick_ns == 0)
         return verdict;
     lap_gpu_clock_correct(clock, tick_ns);

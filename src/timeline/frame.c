@@ -86,7 +86,8 @@ lap_activities lap_activities_of(const lap_frame *frame) {
     for (size_t index = 0; index < frame->counters.count; index++) {
         if (is_upload(&frame->counters.items[index]))
             all.uploaded_bytes = frame->counters.items[index].value;
-        all.maps_for_writing |= is_mapping(&frame->counters.items[index]);
+        if (is_mapping(&frame->counters.items[index]))
+            all.mapped_bytes = frame->counters.items[index].value;
     }
     return all;
 }

@@ -158,8 +158,7 @@ void lap_strip_frame(lap_frame *frame);
 typedef struct lap_activities {
     int64_t ns[GPULAP_ACTIVITY_STALE_READ + 1];
     uint64_t pipelines;
-    double uploaded_bytes;
-    bool maps_for_writing;
+    double uploaded_bytes, mapped_bytes;
 } lap_activities;
 lap_activities lap_activities_of(const lap_frame *frame);
 

@@ -8,7 +8,9 @@ enum {
     /* A clock that keeps breaking its runs has no constant ratio to the CPU's. */
     MOST_RESTARTS = 4,
     /* No counter is slower than a microsecond, so a greater ratio is a leap. */
-    GREATEST_RATIO = 1000
+    GREATEST_RATIO = 1000,
+    /* Counters that are passed off as nanoseconds are at least this much slower. */
+    RATIO_BEYOND_SLEEP = 8
 };
 
 /* How far the two clocks may drift apart, and how near "about right" is. */
@@ -63,6 +65,12 @@ void lap_period_see(lap_period *period, double tick_ns, lap_sighting seen) {
         period->first = seen;
         period->low_ns = 0;
         period->high_ns = longest_period(seen, seen);
+        period->shortest_pause_ns = INT64_MAX;
+        period->longest_pause_ns = 0;
+    } else {
+        int64_t pause_ns = seen.cpu.begin - period->last.cpu.begin;
+        period->shortest_pause_ns = LAP_MIN(period->shortest_pause_ns, pause_ns);
+        period->longest_pause_ns = LAP_MAX(period->longest_pause_ns, pause_ns);
     }
     period->last = seen;
     /* No counter is faster than a nanosecond, so such a period can only be too short. */
@@ -79,9 +87,17 @@ lap_period_verdict lap_period_judge(const lap_period *period, double tick_ns) {
     return period->confirmed ? LAP_PERIOD_CONFIRMED : LAP_PERIOD_UNTESTED;
 }
 
-double lap_period_estimate(const lap_period *period, double ratio) {
+/* A clock that sleeps for the same part of each frame looks like a slow one. Only a slow one keeps
+ * its ratio to the CPU's over pauses of very different lengths. */
+static bool may_be_asleep(const lap_period *period, double tick_ns) {
+    return tick_ns >= 1 && period->low_ns > tick_ns &&
+           period->low_ns < tick_ns * RATIO_BEYOND_SLEEP &&
+           period->longest_pause_ns / 4 < period->shortest_pause_ns + LAP_CLOCK_SLACK_NS;
+}
+
+double lap_period_estimate(const lap_period *period, double tick_ns, double ratio) {
     double low = period->low_ns, high = period->high_ns;
-    if (period->sightings < SIGHTINGS_TO_ESTIMATE)
+    if (period->sightings < SIGHTINGS_TO_ESTIMATE || may_be_asleep(period, tick_ns))
         return 0;
     /* The usual fault: the ticks are nanoseconds already, and the driver states its counter's. */
     if (low <= 1 && high >= 1 && high <= low * roughly * roughly)

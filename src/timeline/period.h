@@ -20,6 +20,7 @@ typedef struct lap_period {
     lap_sighting first, last;
     uint32_t sightings, restarts;
     double low_ns, high_ns;
+    int64_t shortest_pause_ns, longest_pause_ns; /* From one submit of the run to the next. */
     bool confirmed; /* The period in use has been seen to be about right. */
     bool closed;    /* No more is to be learnt. */
 } lap_period;
@@ -34,7 +35,8 @@ typedef enum lap_period_verdict {
 void lap_period_see(lap_period *period, double tick_ns, lap_sighting seen);
 lap_period_verdict lap_period_judge(const lap_period *period, double tick_ns);
 
-/* The true period, for one that is disproved; or 0 while its bounds are wider than this ratio. */
-double lap_period_estimate(const lap_period *period, double ratio);
+/* The true period, for one that is disproved. It is 0 while its bounds are wider than this ratio,
+ * or while a clock that sleeps would explain the ticks as well. */
+double lap_period_estimate(const lap_period *period, double tick_ns, double ratio);
 
 #endif

@@ -4,15 +4,17 @@ enum {
     /* On a clock coarser than this, passes that truly overlap often begin on one tick. */
     FINE_STEP_NS = 100,
     /* Short passes that follow one another do too, so the first must have been longer. */
-    LEAST_STEPS = 10
+    LEAST_STEPS = 10,
+    MANY_ENCODERS = 8
 };
 
 static bool has_pass_stamps(const gpulap_span *span) {
     return span->source == GPULAP_SOURCE_PASS_STAMPS || span->source == GPULAP_SOURCE_SPLIT_PASS;
 }
 
-/* Passes that end in order, with one begin, could also have overlapped. So it takes two of three
- * more signs: a fine clock, three passes or more, and a device that has never done otherwise. */
+/* Passes that end in order, with one begin, could also have overlapped. So it takes two of four
+ * more signs: a fine clock, three passes or more, a device that has never done otherwise, and many
+ * encoders like it. */
 static bool shows_fault(lap_shared_begins *begins, const gpulap_span *spans, size_t count,
                         int64_t step_ns) {
     const gpulap_span *previous = NULL;
@@ -29,8 +31,10 @@ static bool shows_fault(lap_shared_begins *begins, const gpulap_span *spans, siz
         previous = span;
         passes++;
     }
-    int signs = (step_ns <= FINE_STEP_NS) + (passes >= 3) + !begins->seen_apart;
-    return inherited_ns / LEAST_STEPS >= step_ns && signs >= 2;
+    if (inherited_ns / LEAST_STEPS < step_ns)
+        return false;
+    bool repeated = !begins->seen_apart && ++begins->alike >= MANY_ENCODERS;
+    return (step_ns <= FINE_STEP_NS) + (passes >= 3) + !begins->seen_apart + repeated >= 2;
 }
 
 static void begin_no_sooner(gpulap_span *span, int64_t reached_ns) {

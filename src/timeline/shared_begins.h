@@ -9,6 +9,7 @@
 typedef struct lap_shared_begins {
     bool found;
     bool seen_apart; /* Two passes of one encoder have begun on different ticks. */
+    uint32_t alike;  /* Encoders whose passes all began on one. */
 } lap_shared_begins;
 
 /* Takes one encoder's spans, once they have times. On such a driver, makes laps of its passes. */

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static lap_mutex error_scopes = LAP_MUTEX_INITIALIZER;
+static int open_scopes; /* Under that lock. */
 /* Not a callback's argument, since an answer that comes after its pop must find nothing. */
 static _Thread_local lap_caught *listener;
 
@@ -123,17 +124,23 @@ void lap_ask_if_done(const lap_api *api, WGPUQueue queue, lap_signal *signal) {
     api->QueueOnSubmittedWorkDone(queue, CALLBACK_TO(QueueWorkDone, on_done, signal));
 }
 
-void lap_catch_errors(const lap_api *api, WGPUDevice device) {
+void lap_catch_memory_errors(const lap_api *api, WGPUDevice device) {
     lap_lock(&error_scopes);
-    api->DevicePushErrorScope(device, WGPUErrorFilter_Validation);
     api->DevicePushErrorScope(device, WGPUErrorFilter_OutOfMemory);
+    open_scopes = 1;
+}
+
+void lap_catch_errors(const lap_api *api, WGPUDevice device) {
+    lap_catch_memory_errors(api, device);
+    api->DevicePushErrorScope(device, WGPUErrorFilter_Validation);
+    open_scopes++;
 }
 
 /* wgpu-native and Dawn answer before the pop returns. */
 bool lap_caught_nothing(const lap_api *api, WGPUDevice device, lap_caught *caught_or_null) {
     lap_caught ignored, *caught = caught_or_null ? caught_or_null : &ignored;
     lap_listen_for_errors(caught);
-    for (int scope = 0; scope < 2; scope++)
+    for (; open_scopes > 0; open_scopes--)
         api->DevicePopErrorScope(device, CALLBACK_TO(PopErrorScope, on_popped, NULL));
     lap_listen_for_errors(NULL);
     lap_unlock(&error_scopes);

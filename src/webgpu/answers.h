@@ -26,6 +26,8 @@ typedef struct lap_caught {
  * wgpu-native's scopes belong to the device, so they also catch other threads' errors, and keep
  * only the first. Use them there only where nothing else will do. */
 void lap_catch_errors(const lap_api *api, WGPUDevice device);
+/* In place of that, where only memory can be short. Other threads' validation errors pass it by. */
+void lap_catch_memory_errors(const lap_api *api, WGPUDevice device);
 bool lap_caught_nothing(const lap_api *api, WGPUDevice device, lap_caught *caught_or_null);
 
 /* If the error is from a call that its message does not show to have this label, or this name,

@@ -47,10 +47,15 @@ void *lap_create_unchecked(lap_webgpu *gpu, lap_object type, uint32_t size) {
         .usage = type == LAP_MAP_BUFFER ? WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst
                                         : WGPUBufferUsage_QueryResolve | WGPUBufferUsage_CopySrc,
         .size = size};
-    bool scoped = !gpu->implementation->needs_guards;
+    /* Where scopes are the device's, only the pool's query sets get one: they are made seldom, and
+     * some devices allow few. */
+    bool shares_scopes = gpu->implementation->needs_guards;
+    bool scoped = !shares_scopes || (type == LAP_QUERY_SET && size > 1);
     lap_caught caught;
-    if (scoped)
+    if (!shares_scopes)
         lap_catch_errors(gpu->api, gpu->device);
+    else if (scoped)
+        lap_catch_memory_errors(gpu->api, gpu->device);
     else
         lap_listen_for_errors(&caught);
     void *object = type == LAP_QUERY_SET ? (void *)gpu->api->DeviceCreateQuerySet(gpu->device, &set)
@@ -78,14 +83,24 @@ static void *create(lap_backend *backend, lap_object type, uint32_t size) {
     return lap_create_unchecked(gpu, type, size);
 }
 
+void lap_encode_empty_pass(const lap_api *api, WGPUCommandEncoder encoder, lap_pass_stamps stamps) {
+    lap_compute_writes writes = LAP_WRITES(stamps);
+    WGPUComputePassDescriptor empty = {.label = LAP_OWN_LABEL, .timestampWrites = &writes};
+    WGPUComputePassEncoder pass = api->CommandEncoderBeginComputePass(encoder, &empty);
+    api->ComputePassEncoderEnd(pass);
+    api->ComputePassEncoderRelease(pass);
+}
+
 static void stamp(lap_backend *backend, lap_object type, void *target, void *set, uint32_t slot) {
     const lap_api *api = self(backend)->api;
     if (type == LAP_COMPUTE_PASS)
         api->ComputePassEncoderWriteTimestamp(target, set, slot);
     else if (type == LAP_RENDER_PASS)
         api->RenderPassEncoderWriteTimestamp(target, set, slot);
-    else
+    else if (backend->encoder_stamps)
         api->CommandEncoderWriteTimestamp(target, set, slot);
+    else
+        lap_encode_empty_pass(api, target, (lap_pass_stamps){set, LAP_NO_SLOT, slot});
     lap_llvmpipe_settle(self(backend), type, target);
 }
 
@@ -188,6 +203,7 @@ static void describe_adapter(lap_webgpu *gpu, WGPUAdapter adapter) {
     if (!gpu->base.device[0])
         lap_copy_string(gpu->base.device, sizeof gpu->base.device, info.architecture);
     gpu->base.api = (size_t)info.backendType < LAP_COUNT(apis) ? apis[info.backendType] : NULL;
+    gpu->base.stamps_by_empty_pass = !LAP_IN_BROWSER && info.backendType == WGPUBackendType_Vulkan;
     gpu->base.software =
         info.adapterType == WGPUAdapterType_CPU || strcmp(gpu->base.device, "swiftshader") == 0;
     gpu->api->AdapterInfoFreeMembers(info);

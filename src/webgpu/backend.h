@@ -65,4 +65,6 @@ static inline lap_answer lap_probe_answer(const lap_webgpu *gpu) {
 lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDevice device,
                                 bool for_capture, gpulap_allocator allocator, gpulap_error *error);
 
+void lap_encode_empty_pass(const lap_api *api, WGPUCommandEncoder encoder, lap_pass_stamps stamps);
+
 #endif

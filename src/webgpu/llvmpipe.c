@@ -55,12 +55,8 @@ void lap_llvmpipe_settle(lap_webgpu *gpu, lap_object type, void *encoder_or_pass
 lap_pass_stamps lap_llvmpipe_before_pass(lap_webgpu *gpu, WGPUCommandEncoder encoder,
                                          lap_pass_stamps stamps) {
     if (gpu->llvmpipe != LAP_NOT_LLVMPIPE && stamps.set && stamps.begin != LAP_NO_SLOT) {
-        lap_compute_writes writes = LAP_WRITES(stamps);
-        writes.endOfPassWriteIndex = LAP_NO_SLOT;
-        WGPUComputePassDescriptor empty = {.label = LAP_OWN_LABEL, .timestampWrites = &writes};
-        WGPUComputePassEncoder pass = gpu->api->CommandEncoderBeginComputePass(encoder, &empty);
-        gpu->api->ComputePassEncoderEnd(pass);
-        gpu->api->ComputePassEncoderRelease(pass);
+        lap_encode_empty_pass(gpu->api, encoder,
+                              (lap_pass_stamps){stamps.set, stamps.begin, LAP_NO_SLOT});
         stamps.begin = LAP_NO_SLOT;
     }
     lap_llvmpipe_settle(gpu, LAP_ENCODER, encoder);

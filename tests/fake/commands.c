@@ -52,7 +52,8 @@ void fake_work(void *encoder, int64_t ns, int64_t *began_ns) {
 
 void encode_stamp(lap_backend *backend, lap_object type, void *target, void *set, uint32_t index) {
     bool in_pass = type != LAP_ENCODER;
-    require(in_pass ? backend->in_pass_stamps : backend->encoder_stamps,
+    require(in_pass ? backend->in_pass_stamps
+                    : backend->encoder_stamps || backend->stamps_by_empty_pass,
             "a stamp that the device does not support");
     if (in_pass ? usable(target, type) : is_open(target)) {
         object *encoder = in_pass ? ((object *)target)->partner : target;

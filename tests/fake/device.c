@@ -125,7 +125,7 @@ static void submit(lap_backend *backend, void *queue, size_t count, const void *
     require(!fake.lost || (queue && !backend->submit_checks_device), "a submit after loss");
     fake.own_submits += !queue;
     if (fake.clock_sleeps && queue_free_ns > 0)
-        slept_ns += LAP_MAX(0, now - queue_free_ns);
+        slept_ns += LAP_MAX(0, now - queue_free_ns - fake.awake_ns);
     queue_free_ns = LAP_MAX(queue_free_ns, now);
     for (size_t index = 0; index < count; index++)
         queue_free_ns = execute(((void *const *)commands)[index], now, queue_free_ns,

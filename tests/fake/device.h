@@ -32,6 +32,7 @@ typedef struct fake_device {
     bool copy_overtakes;    /* It gets what was there before any resolve that is still running. */
     bool begins_together;   /* Each pass's begin stamp is its command buffer's start. */
     bool clock_sleeps;      /* The GPU's clock stands while there is no work. */
+    int64_t awake_ns;       /* For so long after work, such a clock runs on. */
     double true_tick_ns;    /* Unless 0, the period, whatever the backend states. */
     bool rejects_submits;   /* The program's: they do nothing, and say nothing. */
     bool skips_stamps;      /* Their slots keep what they held. */

@@ -379,7 +379,7 @@ static void run_unhurried(size_t count, int64_t ns) {
 }
 
 TEST(misstated_period_is_corrected_before_any_frame_is_delivered) {
-    const double periods[][2] = {{41.67, 1}, {1, 41.67}, {83.33, 52.08}, {1, 2}};
+    const double periods[][2] = {{41.67, 1}, {1, 41.67}, {83.33, 52.08}, {0.5, 1}};
     for (size_t way = 0; way < 4 * LAP_COUNT(periods); way++, next_case()) {
         const size_t count = way % 2 ? 60 : 200;
         const int64_t ns = way / 2 % 2 ? 300 * US : 20 * MS;
@@ -395,6 +395,31 @@ TEST(misstated_period_is_corrected_before_any_frame_is_delivered) {
         assert_int_equal(live()->info->clock_jumps, 0);
         expect_finding(true, "tick-period", "the CPU's clock shows");
     }
+}
+
+TEST(a_clock_that_sleeps_is_told_from_a_slow_one_by_a_pause) {
+    for (int sleeps = 0; sleeps < 2; sleeps++, next_case()) {
+        fake.clock_sleeps = sleeps;
+        fake.awake_ns = 10 * MS;
+        fake.true_tick_ns = sleeps ? 1 : 3;
+        run_unhurried(30, MS);
+        for (int pause = 0; pause < 5; pause++) {
+            fake_advance(300 * MS);
+            run_frames(10, MS);
+        }
+        flush();
+        for (uint64_t number = 0; number < 80; number++)
+            assert_in_range(span(number, "work")->gpu.ns, MS - 30 * US, MS + 30 * US);
+        expect_finding(!sleeps, "tick-period", "");
+    }
+
+    fake.clock_sleeps = true;
+    fake.awake_ns = 10 * MS;
+    run_unhurried(60, MS);
+    flush();
+    for (uint64_t number = 0; number < 60; number++)
+        if (span(number, "work")->reason != GPULAP_REASON_NO_TICK_PERIOD)
+            assert_timed(span(number, "work"), MS);
 }
 
 TEST(run_too_short_to_find_the_true_period_gets_no_times) {

@@ -45,9 +45,11 @@ static void repeat(void (*work)(void), size_t frames) {
 
 TEST(untimed_work_is_in_the_frame_time) {
     void (*const ways[])(void) = {in_other_submits, in_the_same_submit, in_the_same_encoder};
-    for (size_t way = 0; way < LAP_COUNT(ways); way++, next_case()) {
+    for (size_t way = 0; way < 2 * LAP_COUNT(ways); way++, next_case()) {
+        fake.backend.encoder_stamps = way % 2;
+        fake.backend.stamps_by_empty_pass = true;
         start((gpulap_options){0});
-        repeat(ways[way], 40);
+        repeat(ways[way / 2], 40);
         assert_int_equal(live()->gpu.p50.ns, 13500 * US);
         assert_timed(frame(39), 13500 * US);
         assert_int_equal(frame(39)->busy_ns, GPULAP_NO_TIME);
@@ -175,6 +177,12 @@ TEST(what_a_program_does_not_count_is_not_zero) {
     gpulap_count(profiler, GPULAP_UPLOADED_BYTES, 64);
     run_hitch();
     expect_finding(true, "hitch", "with 0 B uploaded around it");
+
+    gpulap_count(profiler, GPULAP_UPLOADED_BYTES, 16);
+    gpulap_count(profiler, LAP_MAPPED_BYTES, 64e6);
+    fake_advance(200 * MS);
+    run_frames(2, MS);
+    assert_true(isnan(gpulap_summary_hitch(live(), 0)->uploaded_bytes));
 }
 
 TEST(a_mean_of_zero_readings_is_a_bound_above_zero) {
@@ -186,6 +194,14 @@ TEST(a_mean_of_zero_readings_is_a_bound_above_zero) {
     }
     gpulap_time mean = scope("empty")->gpu_mean.time;
     assert_true(mean.ns == GPULAP_NO_TIME && mean.high_ns > 0);
+}
+
+TEST(a_gpu_that_few_frames_keep_busy_is_not_called_idle) {
+    start((gpulap_options){0});
+    for (int64_t number = 0; number < 90; number++)
+        run_frames(1, number % 3 ? MS + number : 38 * MS);
+    flush();
+    expect_finding(false, "cpu-bound", "");
 }
 
 TEST(the_gpu_never_works_for_longer_than_its_frames_take) {

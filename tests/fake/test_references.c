@@ -146,11 +146,22 @@ TEST(slow_frames_and_other_phases_keep_their_time) {
     assert_near(live()->gpu.total_ns, PASSES * (300 * US * 300 + 780 * PASS_NS + 400 * US * 20));
 }
 
+TEST(the_programs_own_variation_is_not_taken_for_the_stamps) {
+    for (int64_t stamp_ns = 0; stamp_ns <= STAMP_NS; stamp_ns += STAMP_NS, next_case()) {
+        start_device(true, (gpulap_options){.window = 1000});
+        fake.stamp_ns = stamp_ns;
+        for (int64_t number = 0; number < 600; number++)
+            run_frames_of(1, PASSES, (number % 2 ? 12 * US : PASS_NS) + number % 7);
+        assert_in_range(live()->distortion.ns, 64 * stamp_ns, 64 * stamp_ns + 200);
+        assert_near(live()->gpu.p95.ns, 12 * US * PASSES);
+        assert_near(live()->gpu.total_ns, 10 * US * PASSES * 600);
+    }
+}
+
 TEST(frames_too_unlike_to_compare_leave_an_estimate) {
     start_device(true, (gpulap_options){0});
-    for (int round = 0; round < 80; round++)
-        for (int64_t weight = 1; weight <= 2; weight++)
-            run_frames_of(1, PASSES, PASS_NS * weight * weight * weight * weight);
+    for (int64_t number = 0; number < 160; number++)
+        run_frames_of(1, PASSES, PASS_NS + number * 37 % 101 * US);
     assert_true(references() > 10);
     assert_int_equal(live()->distortion.ns, GPULAP_NO_TIME);
     expect_finding(true, "distortion", "too few or too unlike");
