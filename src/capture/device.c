@@ -169,8 +169,8 @@ bool lap_adopt_device(void *handle, const char *build, lap_sink *sink) {
         return false;
     retire(device);
     if (strcmp(build, LAP_BUILD) != 0) {
-        lap_note_loss("it times itself with another release of the gpulap library, and was left "
-                      "to. Read its own recording.");
+        lap_note_message("it times itself with another release of the gpulap library, and was left "
+                         "to. Read its own recording.");
         return false;
     }
     lap_note_message("it times itself with the gpulap library, so its own frames, names and "

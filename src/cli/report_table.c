@@ -121,14 +121,21 @@ typedef struct mean_text {
     char text[128];
 } mean_text;
 
-static mean_text describe_mean(gpulap_time mean) {
+static mean_text describe_bounds(gpulap_time time) {
     table_row row;
     mean_text result;
-    set_time(&row, P50, lap_between(mean.low_ns, mean.high_ns));
+    set_time(&row, P50, lap_between(time.low_ns, time.high_ns));
+    SET(result.text, "%s", row.cells[P50]);
+    return result;
+}
+
+static mean_text describe_mean(gpulap_time mean) {
+    mean_text result;
     if (mean.ns == GPULAP_NO_TIME)
-        SET(result.text, "mean %s (95%%)", row.cells[P50]);
+        SET(result.text, "mean %.72s (95%%)", describe_bounds(mean).text);
     else
-        SET(result.text, "mean %s (95%%: %s)", lap_duration(mean.ns).text, row.cells[P50]);
+        SET(result.text, "mean %s (95%%: %.72s)", lap_duration(mean.ns).text,
+            describe_bounds(mean).text);
     return result;
 }
 
@@ -243,9 +250,10 @@ static void put_counters(table *out, const gpulap_summary *summary) {
 
 static void print_distortion(FILE *file, const gpulap_summary *summary) {
     gpulap_time added = summary->distortion;
-    if (added.ns > 0)
-        fprintf(file, "That leaves out the %s that stamps add, as reference frames show\n",
-                lap_duration(added.ns).text);
+    int64_t slight_ns = lap_usual_frame_time(summary).ns / 100;
+    if (added.ns > slight_ns)
+        fprintf(file, "That leaves out what stamps add: %s (95%%: %s), by reference frames\n",
+                lap_duration(added.ns).text, describe_bounds(added).text);
     else if (added.ns == GPULAP_NO_TIME && added.high_ns > 0)
         fprintf(file, "Frame time includes distortion by stamps, estimated at up to %s\n",
                 lap_duration(added.high_ns).text);

@@ -4,6 +4,7 @@
 #include "timeline/prices.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum {
     ENOUGH_FRAMES = 10,

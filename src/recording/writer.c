@@ -19,9 +19,8 @@ enum {
 };
 
 typedef struct queued_frame {
-    gpulap_frame view;
+    lap_frame frame; /* Its items are in the backlog, and only their counts hold. */
     gpulap_info info;
-    size_t run_count;
 } queued_frame;
 
 typedef struct backlog {
@@ -66,18 +65,16 @@ static void drain(void *user, bool last) {
     writer->filling = writer->draining;
     lap_unlock(&writer->mutex);
 
-    lap_frame frame = {.spans.items = full.spans.items,
-                       .counters.items = full.counters.items,
-                       .runs.items = full.runs.items};
+    backlog rest = full;
     for (size_t index = 0; index < full.frames.count && !writer->events.output.failure; index++) {
-        frame.view = full.frames.items[index].view;
-        frame.spans.count = frame.view.span_count;
-        frame.counters.count = frame.view.counter_count;
-        frame.runs.count = full.frames.items[index].run_count;
+        lap_frame frame = full.frames.items[index].frame;
+        frame.spans.items = rest.spans.items;
+        frame.counters.items = rest.counters.items;
+        frame.runs.items = rest.runs.items;
         lap_put_frame(&writer->events, &frame, &full.frames.items[index].info);
-        frame.spans.items += frame.spans.count;
-        frame.counters.items += frame.counters.count;
-        frame.runs.items += frame.runs.count;
+        rest.spans.items += frame.spans.count;
+        rest.counters.items += frame.counters.count;
+        rest.runs.items += frame.runs.count;
     }
     if (last)
         lap_put_end(&writer->events, &writer->final_info, true);
@@ -159,7 +156,7 @@ void lap_writer_add(lap_writer *writer, const lap_frame *frame, const gpulap_inf
                   queue->counters.count + frame->counters.count,
                   queue->runs.count + frame->runs.count)) {
         queue->frames.items[queue->frames.count++] =
-            (queued_frame){frame->view, with_own_losses(writer, *info), frame->runs.count};
+            (queued_frame){*frame, with_own_losses(writer, *info)};
         for (size_t index = 0; index < frame->spans.count; index++)
             queue->spans.items[queue->spans.count++] = frame->spans.items[index];
         for (size_t index = 0; index < frame->counters.count; index++)

@@ -10,7 +10,8 @@ enum {
     /* No counter is slower than a microsecond, so a greater ratio is a leap. */
     GREATEST_RATIO = 1000,
     /* Counters that are passed off as nanoseconds are at least this much slower. */
-    RATIO_BEYOND_SLEEP = 8
+    RATIO_BEYOND_SLEEP = 8,
+    SLOW_FRAME_NS = 25 * GPULAP_MILLISECOND
 };
 
 /* How far the two clocks may drift apart, and how near "about right" is. */
@@ -69,7 +70,8 @@ void lap_period_see(lap_period *period, double tick_ns, lap_sighting seen) {
         period->longest_pause_ns = 0;
     } else {
         int64_t pause_ns = seen.cpu.begin - period->last.cpu.begin;
-        period->shortest_pause_ns = LAP_MIN(period->shortest_pause_ns, pause_ns);
+        if (pause_ns > 2 * LAP_CLOCK_SLACK_NS)
+            period->shortest_pause_ns = LAP_MIN(period->shortest_pause_ns, pause_ns);
         period->longest_pause_ns = LAP_MAX(period->longest_pause_ns, pause_ns);
     }
     period->last = seen;
@@ -92,7 +94,7 @@ lap_period_verdict lap_period_judge(const lap_period *period, double tick_ns) {
 static bool may_be_asleep(const lap_period *period, double tick_ns) {
     return tick_ns >= 1 && period->low_ns > tick_ns &&
            period->low_ns < tick_ns * RATIO_BEYOND_SLEEP &&
-           period->longest_pause_ns / 4 < period->shortest_pause_ns + LAP_CLOCK_SLACK_NS;
+           period->longest_pause_ns / 4 < LAP_MAX(period->shortest_pause_ns, SLOW_FRAME_NS);
 }
 
 double lap_period_estimate(const lap_period *period, double tick_ns, double ratio) {

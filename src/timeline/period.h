@@ -20,7 +20,7 @@ typedef struct lap_period {
     lap_sighting first, last;
     uint32_t sightings, restarts;
     double low_ns, high_ns;
-    int64_t shortest_pause_ns, longest_pause_ns; /* From one submit of the run to the next. */
+    int64_t shortest_pause_ns, longest_pause_ns; /* Between its submits; not those in a burst. */
     bool confirmed; /* The period in use has been seen to be about right. */
     bool closed;    /* No more is to be learnt. */
 } lap_period;

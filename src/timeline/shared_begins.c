@@ -16,9 +16,8 @@ static bool has_pass_stamps(const gpulap_span *span) {
  * more signs: a fine clock, three passes or more, a device that has never done otherwise, and many
  * encoders like it. */
 static bool shows_fault(lap_shared_begins *begins, const gpulap_span *spans, size_t count,
-                        int64_t step_ns) {
-    const gpulap_span *previous = NULL;
-    size_t passes = 0;
+                        const gpulap_span *previous, int64_t step_ns) {
+    size_t passes = previous != NULL;
     int64_t inherited_ns = 0;
     for (const gpulap_span *span = spans; span < spans + count; span++) {
         if (!has_pass_stamps(span) || span->kind == GPULAP_KIND_DISPATCHES)
@@ -46,8 +45,8 @@ static void begin_no_sooner(gpulap_span *span, int64_t reached_ns) {
 }
 
 /* A lap needs the end of the work before it. The pieces of a split pass are laps within it. */
-static void make_laps(gpulap_span *spans, size_t count) {
-    int64_t reached_ns = INT64_MIN, piece_ns = INT64_MIN;
+static void make_laps(gpulap_span *spans, size_t count, int64_t reached_ns) {
+    int64_t piece_ns = INT64_MIN;
     bool end_missing = false;
     for (gpulap_span *span = spans; span < spans + count; span++) {
         bool whole = span->kind == GPULAP_KIND_COMPUTE || span->kind == GPULAP_KIND_RENDER ||
@@ -75,7 +74,16 @@ static void make_laps(gpulap_span *spans, size_t count) {
 
 void lap_unshare_begins(lap_shared_begins *begins, gpulap_span *spans, size_t count,
                         int64_t step_ns) {
-    begins->found = begins->found || shows_fault(begins, spans, count, step_ns);
+    const gpulap_span before = begins->last_pass, *previous = NULL;
+    for (const gpulap_span *span = spans; span < spans + count; span++) {
+        if (!has_pass_stamps(span) || span->kind == GPULAP_KIND_DISPATCHES)
+            continue;
+        /* The begin may be that of a whole submit. */
+        if (span->begin_tick == before.begin_tick && span->submit == before.submit)
+            previous = &before;
+        begins->last_pass = *span;
+    }
+    begins->found = begins->found || shows_fault(begins, spans, count, previous, step_ns);
     if (begins->found)
-        make_laps(spans, count);
+        make_laps(spans, count, previous ? before.gpu_begin_ns + before.gpu.high_ns : INT64_MIN);
 }

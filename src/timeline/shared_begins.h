@@ -8,8 +8,9 @@
 /* Starts when zeroed. */
 typedef struct lap_shared_begins {
     bool found;
-    bool seen_apart; /* Two passes of one encoder have begun on different ticks. */
-    uint32_t alike;  /* Encoders whose passes all began on one. */
+    bool seen_apart;       /* Two passes of one encoder have begun on different ticks. */
+    uint32_t alike;        /* Encoders whose passes all began on one. */
+    gpulap_span last_pass; /* Of the encoder before, as it was stamped. */
 } lap_shared_begins;
 
 /* Takes one encoder's spans, once they have times. On such a driver, makes laps of its passes. */

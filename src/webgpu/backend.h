@@ -4,6 +4,7 @@
 
 #include "base/platform.h"
 #include "profiler/backend.h"
+#include "profiler/hooks.h"
 #include "webgpu/implementation.h"
 
 #define LAP_OWN_LABEL LAP_STRING("gpulap")

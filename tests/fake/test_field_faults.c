@@ -445,3 +445,32 @@ TEST(right_period_holds_only_the_first_frames) {
     poll_for(300 * MS, MS);
     assert_timed(frame(0), MS);
 }
+
+TEST(begins_shared_by_two_passes_on_a_coarse_clock_or_by_a_submit_are_found) {
+    fake.begins_together = true;
+    fake.step_ns = US;
+    start((gpulap_options){0});
+    for (int64_t number = 0; number < 20; number++) {
+        void *encoder = fake_encoder();
+        compute(encoder, "first", (348 + number) * US);
+        compute(encoder, "second", 402 * US);
+        submit(encoder);
+        end_frame();
+    }
+    flush();
+    assert_timed(span(19, "second"), 402 * US);
+
+    next_case();
+    start((gpulap_options){0});
+    const uint64_t ends[] = {710841, 1113165, 1567798};
+    void *commands[LAP_COUNT(ends)];
+    for (size_t index = 0; index < LAP_COUNT(ends); index++) {
+        void *encoder = fake_encoder();
+        compute_with_ticks(encoder, numbered("", index), 362508, ends[index]);
+        commands[index] = finish(encoder, NULL);
+    }
+    submit_commands(LAP_COUNT(ends), commands);
+    end_and_flush();
+    assert_timed(span(0, "1"), 402324);
+    assert_timed(span(0, "2"), 454633);
+}

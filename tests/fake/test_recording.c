@@ -31,6 +31,25 @@ TEST(recording_holds_every_frame_once_destroy_returns) {
     remove(path);
 }
 
+TEST(recording_keeps_what_a_frame_holds_beyond_its_public_figures) {
+    char path[] = "recording-XXXXXX";
+    assert_int_equal(close(mkstemp(path)), 0);
+    start((gpulap_options){.recording = path});
+    void *commands[3];
+    for (size_t index = 0; index < LAP_COUNT(commands); index++) {
+        void *encoder = fake_encoder();
+        if (index < 2)
+            compute(encoder, "timed", MS);
+        else
+            fake_work(encoder, 3 * MS, NULL);
+        commands[index] = finish(encoder, NULL);
+    }
+    submit_commands(LAP_COUNT(commands), commands);
+    assert_int_equal(stop(GPULAP_SECOND), GPULAP_OK);
+    assert_int_equal(lines_with(path, "\"untimed_ns\":3000000,\"inner_readbacks\":1"), 1);
+    remove(path);
+}
+
 TEST(unwritable_path_is_named) {
     gpulap_error error;
     assert_int_equal(try_start((gpulap_options){.recording = "no/such/folder.json"}, &error),

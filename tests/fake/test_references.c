@@ -225,8 +225,7 @@ TEST(a_load_that_comes_and_goes_is_not_taken_for_the_stamps) {
         for (size_t number = 0; number < 500; number++) {
             bool heavy = number % (spell[0] + spell[1]) >= spell[0];
             run_frames_of(1, 10, heavy ? 150 * US : PASS_NS);
-            if (number >= 120 && live()->stamped.p50.ns > 1400 * US)
-                assert_true(live()->gpu.p50.ns > 1400 * US);
+            assert_true(live()->distortion.ns <= 18 * STAMP_NS);
         }
     }
 }

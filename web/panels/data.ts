@@ -77,7 +77,7 @@ export interface FrameFigures {
   /** Frame time with every stamp, where `gpu` has what they add taken out. */
   stamped?: Stats | null;
   /** What stamps add to a frame. Without `ns` it is an estimate, and frame time includes it. */
-  distortion?: {ns: number | null; high_ns: number} | null;
+  distortion?: {ns: number | null; low_ns: number; high_ns: number} | null;
 }
 
 /** The bounds are there when the percentiles are estimates. */

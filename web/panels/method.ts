@@ -32,7 +32,7 @@ function describeDistortion({frames: {distortion}}: PartView): string | undefine
   if (distortion?.ns === null)
     return `Frame time includes an estimated ${range(0, distortion.high_ns)} for stamps`;
   return distortion?.ns
-    ? `Frame time leaves out the ${duration(distortion.ns)} that stamps add`
+    ? `Frame time leaves out the ${range(distortion.low_ns, distortion.high_ns)} that stamps add`
     : undefined;
 }
 
