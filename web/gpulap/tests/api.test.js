@@ -367,6 +367,35 @@ test('an upload counts what WebGPU copies, and sizes and bundles may be any iter
   );
 });
 
+test('draws whose number cannot be known are counted as such', async () => {
+  const {counters} = await inPage(async ({attach, device}) => {
+    // Few adapters have multi-draws.
+    globalThis.GPURenderPassEncoder.prototype.multiDrawIndirect = () => {};
+    const early = device.createRenderBundleEncoder({colorFormats: ['r8unorm']}).finish();
+    const lap = await attach(device);
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT;
+    const view = device.createTexture({format: 'r8unorm', size: [1], usage}).createView();
+    const encoder = device.createCommandEncoder();
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{view, loadOp: 'load', storeOp: 'store'}]
+    });
+    pass.executeBundles([early]);
+    pass.multiDrawIndirect({}, 0, 40);
+    pass.multiDrawIndirect({}, 0, 500, {}, 0);
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+    await lap.done();
+    return lap.summary();
+  });
+  assert.deepEqual(
+    counters.map(({name, total}) => [name, total]),
+    [
+      ['draws', 42],
+      ['uncounted draws', 2]
+    ]
+  );
+});
+
 test('bad input is refused with its cause', async () => {
   const messages = await inPage(async ({attach, watch, device}) => {
     const faults = [
