@@ -18,7 +18,8 @@ if(GPULAP_NPM)
     target_compile_options(${part} PRIVATE -flto)
   endforeach()
 endif()
-target_link_options(timing PRIVATE -Wl,--wrap=vsnprintf)
+target_link_options(timing PRIVATE -Wl,--wrap=vsnprintf
+  -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz)
 add_executable(reporting ../cli/record/pieces.c ../cli/report_table.c ../cli/text.c
   ../cli/characters_posix.c)
 foreach(module timing reporting)

@@ -1,8 +1,15 @@
 // The dispatches detail: a compute pass becomes a row of passes with one dispatch in each. The hooks
 // are on the page's pass itself, so they last as long as it does, even past a detach.
-import {asOwn} from '../backend.js';
+import type {asOwn} from '../backend.js';
 import type {Encoding} from './encoders.js';
-import {nameOf} from './resources.js';
+import type {nameOf} from './resources.js';
+
+/** Passed in, since an import would split the code that is loaded first, which then packs worse. */
+interface Tools {
+  asOwn: typeof asOwn;
+  nameOf: typeof nameOf;
+  movePass(from: object, to: object): void;
+}
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 type Call = [method: string, args: unknown[]];
@@ -29,7 +36,7 @@ class SplitPass {
     pass: GPUComputePassEncoder,
     private readonly encoder: GPUCommandEncoder,
     private readonly encoding: Encoding,
-    private readonly onSplit: (from: object, to: object) => void
+    private readonly tools: Tools
   ) {
     this.#piece = pass;
   }
@@ -60,7 +67,9 @@ class SplitPass {
     const {watched, number} = this.encoding;
     const [x, y = 1, z = 1] = args as number[];
     const indirect = method.endsWith('Indirect');
-    const name = watched.c.pipelineName(this.#pipeline ? nameOf(watched, this.#pipeline) : 0);
+    const name = watched.c.pipelineName(
+      this.#pipeline ? this.tools.nameOf(watched, this.#pipeline) : 0
+    );
     this.#split(
       watched.c.beginWork(number, name, indirect, indirect ? 0 : Number(x), indirect ? 0 : y, z)
     );
@@ -100,14 +109,14 @@ class SplitPass {
     if (!stamps) return;
     const from = this.#piece;
     const timestampWrites = this.encoding.watched.backend.stampsAt(stamps);
-    asOwn(() => {
+    this.tools.asOwn(() => {
       this.#groups.forEach(() => this.#forward('popDebugGroup', []));
       this.#forward('end', []);
       this.#piece = this.encoder.beginComputePass({label: from.label, timestampWrites});
       for (const group of this.#groups) this.#forward('pushDebugGroup', [group]);
       for (const [method, args] of this.#state.values()) this.#forward(method, args);
     });
-    this.onSplit(from, this.#piece);
+    this.tools.movePass(from, this.#piece);
   }
 }
 

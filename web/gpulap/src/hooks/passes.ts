@@ -95,7 +95,11 @@ function beginSampled(
   if (!render && c.timesWork(number)) {
     // The page's stamps would then span only the first piece.
     if (theirs) c.stopSplitting(number);
-    watched.timeDispatches?.(pass as GPUComputePassEncoder, encoder, encoding, movePass);
+    watched.timeDispatches?.(pass as GPUComputePassEncoder, encoder, encoding, {
+      asOwn,
+      nameOf,
+      movePass
+    });
   }
   return pass;
 }
