@@ -25,6 +25,8 @@ const animateTwo = (page, frames) =>
     const {animate, makeKernel, requestDevice} = await import('/work.js');
     const device = await requestDevice();
     const [heavy, light] = [makeKernel(device, {rounds: 2000}), makeKernel(device)];
+    // A fence's floor is probed on an idle queue, which a loaded machine may not have again.
+    await device.queue.onSubmittedWorkDone();
     await animate(frames, () => (heavy.run({label: 'heavy'}), light.run({label: 'light'}, 1)));
     return [
       await heavy.checksum(),
