@@ -121,8 +121,9 @@ typedef struct gpulap_summary {
      * count as timed, and are in no other GPU figure. */
     gpulap_stats undisturbed;
     /* What stamps add to a frame's time, where that could be over 3%; else all GPULAP_NO_TIME. If
-     * ns is a time, reference frames measured it, and it is taken out of gpu, gpu_mean, span and
-     * max_fps. If only the bounds are, they are an estimate, and those figures include it. */
+     * ns is a time, reference frames measured it, and it is taken out of groups, gpu, gpu_mean,
+     * span and max_fps. If only the bounds are, they are an estimate, and those figures include it.
+     */
     gpulap_time distortion;
     gpulap_stats reference; /* Frame time in the reference frames. */
     gpulap_stats stamped;   /* And in the frames among them, if the distortion is measured. */

@@ -12,6 +12,9 @@ enum {
     NEIGHBOURHOOD = 16
 };
 
+/* No time is cut to nothing: it is taken to be at least this many times what comes out of it. */
+static const double least_over_excess = 1.05;
+
 static void add(lap_series *series, lap_sampling *sampling, bool known, double value) {
     lap_series_add(series, sampling, known ? value : NAN, known ? value : NAN);
 }
@@ -119,7 +122,7 @@ static void take_out(const lap_inspector *inspector, const lap_series *from, con
                      lap_series *to) {
     const lap_stamping_record *record = &inspector->stamping;
     double excess = between.excess.ns;
-    double lightest_ns = fmax(between.lightest_ns, 1.05 * excess);
+    double lightest_ns = fmax(between.lightest_ns, least_over_excess * excess);
     to->highs.count = from->highs.count;
     for (size_t age = 0; age < from->highs.count; age++) {
         double ns = lap_series_at(from, age);
@@ -161,6 +164,7 @@ void lap_account_for_stamps(lap_inspector *inspector, int64_t blur_ns) {
     lap_sampling *sampling = &inspector->sampling;
     const lap_series *times = &inspector->frames.series;
     summary->distortion = LAP_NO_TIME;
+    record->stamp_ns = 0;
     summary->stamped = summary->reference = lap_series_stats(&(lap_series){0}, sampling);
     if (inspector->times_dispatches || times->lows.count || !make_room(inspector))
         return;
@@ -174,6 +178,8 @@ void lap_account_for_stamps(lap_inspector *inspector, int64_t blur_ns) {
     summary->distortion =
         (gpulap_time){whole_ns(between.excess.ns), whole_ns(between.excess.low_ns),
                       whole_ns(between.excess.high_ns)};
+    record->stamp_ns =
+        fmax(between.excess.ns, 0) / (between.stamped_inner - between.reference_inner);
     summary->stamped =
         lap_series_coarse_stats(choose(inspector, times, false), sampling, blur_ns).stats;
     take_out(inspector, times, between, &record->frame_times);
@@ -191,6 +197,54 @@ void lap_account_for_stamps(lap_inspector *inspector, int64_t blur_ns) {
     contrast spans = contrast_of(inspector, &inspector->span, step_ns);
     take_out(inspector, &inspector->span, spans.known ? spans : between, &record->spans);
     summary->span = lap_series_coarse_stats(&record->spans, sampling, step_ns).stats;
+}
+
+static void shorten(int64_t *ns, int64_t by_ns, int64_t usual_ns) {
+    /* As with frames, a call that is quicker than most loses no greater share of its time. */
+    if (*ns > 0)
+        *ns -= *ns < usual_ns ? llround((double)by_ns * (double)*ns / (double)usual_ns) : by_ns;
+}
+
+static void shorten_group(gpulap_scope_summary *group, double by) {
+    gpulap_stats *stats = &group->gpu;
+    gpulap_time *mean = &group->gpu_mean.time;
+    int64_t usual_ns = mean->ns > 0 ? mean->ns : stats->p50.ns;
+    if (usual_ns <= 0 || by <= 0)
+        return;
+    int64_t by_ns = whole_ns(fmin(by, (double)usual_ns / least_over_excess));
+    double average_ns =
+        stats->count ? (double)stats->total_ns / (double)stats->count : (double)usual_ns;
+    double kept = 1 - (double)by_ns / fmax(average_ns, (double)usual_ns);
+    group->share *= kept;
+    stats->total_ns = stats->count ? whole_ns((double)stats->total_ns * kept) : GPULAP_NO_TIME;
+    gpulap_time *times[] = {&stats->p50, &stats->p95, mean};
+    for (size_t index = 0; index < LAP_COUNT(times); index++) {
+        shorten(&times[index]->ns, by_ns, usual_ns);
+        shorten(&times[index]->low_ns, by_ns, usual_ns);
+        shorten(&times[index]->high_ns, by_ns, usual_ns);
+    }
+    shorten(&stats->min_ns, by_ns, usual_ns);
+    shorten(&stats->max_ns, by_ns, usual_ns);
+    shorten(&stats->latest_ns, by_ns, usual_ns);
+}
+
+/* Returns the stamps that a scope and those within it took, and moves *index past them. */
+static double shorten_groups(lap_inspector *inspector, size_t *index) {
+    lap_summary *summary = inspector->summary;
+    gpulap_scope_summary *scope = &summary->scopes.items[(*index)++];
+    double calls = (double)(scope->calls - scope->references);
+    double stamps = calls * lap_stamps_for(scope->source);
+    while (*index < summary->scopes.count && summary->scopes.items[*index].depth > scope->depth)
+        stamps += shorten_groups(inspector, index);
+    if (scope->kind == GPULAP_KIND_GROUP && calls > 0)
+        shorten_group(scope, (stamps / calls - 2) * inspector->stamping.stamp_ns);
+    return stamps;
+}
+
+void lap_take_stamps_out_of_groups(lap_inspector *inspector) {
+    for (size_t index = 0;
+         inspector->stamping.stamp_ns > 0 && index < inspector->summary->scopes.count;)
+        shorten_groups(inspector, &index);
 }
 
 const lap_series *lap_frame_times(const lap_inspector *inspector) {

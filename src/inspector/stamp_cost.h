@@ -11,6 +11,7 @@ typedef struct lap_stamping_record {
     lap_series inner_stamps, submits, is_reference;
     /* Of reference frames: from frame to frame, and the part of that in no marked wait. */
     lap_series intervals, working;
+    double stamp_ns; /* What one was found to add, for the latest summary. */
     lap_series stamped, references, frame_times, spans; /* Made afresh for each summary. */
 } lap_stamping_record;
 
@@ -24,6 +25,10 @@ void lap_free_stamping(lap_stamping_record *record, const gpulap_allocator *allo
 /* Fills in the distortion, in a summary that has its frames' statistics. If it is measured, takes
  * it out of frame time and span. `blur_ns` is how far the clock may put a frame time out. */
 void lap_account_for_stamps(struct lap_inspector *inspector, int64_t blur_ns);
+
+/* Takes what its inner stamps add out of each group's figures, once the scopes have their shares.
+ */
+void lap_take_stamps_out_of_groups(struct lap_inspector *inspector);
 
 /* The frame times behind that summary's statistics. */
 const lap_series *lap_frame_times(const struct lap_inspector *inspector);

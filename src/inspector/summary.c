@@ -248,6 +248,7 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
     withhold_if_untypical(inspector);
     add_findings(inspector);
     set_shares(inspector, 0, 0, shared_out_ns(inspector));
+    lap_take_stamps_out_of_groups(inspector);
     return &summary->view;
 }
 

@@ -1,14 +1,14 @@
 #include "timeline/prices.h"
 
-static uint32_t stamps_of(const gpulap_span *span, bool opens_submit) {
-    switch (span->source) {
+uint32_t lap_stamps_for(gpulap_source source) {
+    switch (source) {
     case GPULAP_SOURCE_PASS_STAMPS:
     case GPULAP_SOURCE_ENCODER_STAMPS:
     case GPULAP_SOURCE_IN_PASS_STAMPS:
     case GPULAP_SOURCE_SPLIT_PASS:
         return 2;
     case GPULAP_SOURCE_LAP:
-        return opens_submit ? 2 : 1;
+        return 1;
     default:
         return 0;
     }
@@ -19,10 +19,10 @@ lap_stamp_count lap_count_stamps(const lap_frame *frame) {
     for (size_t index = 0; index < frame->spans.count; index++) {
         const gpulap_span *span = &frame->spans.items[index];
         bool opens_submit = submits == 0 || span->submit != submit;
-        uint32_t more = stamps_of(span, opens_submit);
+        uint32_t more = lap_stamps_for(span->source);
         if (more == 0)
             continue;
-        stamps += more;
+        stamps += opens_submit ? 2 : more;
         submits += opens_submit;
         submit = span->submit;
     }

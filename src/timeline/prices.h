@@ -19,6 +19,9 @@ typedef struct lap_stamp_count {
     uint32_t inner;
 } lap_stamp_count;
 
+/* What a span with this source takes. A lap shares its first with the span before. */
+uint32_t lap_stamps_for(gpulap_source source);
+
 lap_stamp_count lap_count_stamps(const lap_frame *frame);
 
 /* Whether so many inner stamps could have added over 3% to a frame that took this long. */

@@ -69,6 +69,8 @@ TEST(frame_time_is_the_programs_own_and_counts_stay_exact) {
         assert_true(fabs(scope("work")->share - (double)LIGHT_NS / (double)own_ns) < 0.001);
         assert_int_equal(scope("work")->calls, 450 * PASSES);
         assert_int_equal(scope("work")->gpu.p50.ns, PASS_NS);
+        assert_near(scope("all")->gpu.p50.ns, own_ns);
+        assert_float_equal(scope("all")->share, 1, 0.03);
         assert_reason(scope("all")->reason, GPULAP_REASON_REFERENCE);
         assert_int_equal(scope("all")->references, 50);
         assert_int_equal(live()->scope_count, 2);

@@ -46,10 +46,11 @@ function tilesOf(view: PartView, graph: Graph): Tile[] {
   const why = view.why(graph.failure ?? graph.nodes.find(node => node.reason)?.reason);
   const culled = graph.nodes.filter(node => node.culled).length;
   const samples = (graph.span?.count ?? 0) + (graph.undisturbed_span?.count ?? 0);
+  const soFar = view.timeline.window ? ', since the start' : '';
   return [
     timeTile('GPU time', graph.span ?? graph.undisturbed_span, coarse?.gpu_mean, why),
     timeTile('CPU encoding', graph.cpu, coarse?.cpu_mean, 'not measured'),
-    ['Encodings', count(graph.encodings), counted(graph.compiles, 'compile')],
+    ['Encodings', count(graph.encodings), counted(graph.compiles, 'compile') + soFar],
     [
       'GPU samples',
       count(coarse?.gpu_mean?.count ?? samples),

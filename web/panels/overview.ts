@@ -72,7 +72,7 @@ function tilesOf(view: PartView): Tile[] {
       count(timed),
       failed > 0
         ? `${count(failed)} not: ${view.why(reason)}`
-        : `of ${count(seen)}${unsampled ? ', by sampling' : ''}`
+        : `of ${count(seen)}${view.timeline.window ? ' so far' : ''}${unsampled ? ', by sampling' : ''}`
     ]
   ];
 }

@@ -130,5 +130,5 @@ pageTest('new data disturbs neither the choice of graph nor typing', alone, asyn
   await feed(page, 'nodes.live');
   await page.keyboard.type('in');
   assert.equal(await page.getByRole('searchbox').inputValue(), 'main');
-  await shows(card(page, 'Passes and groups'), /1 of 5 .* main group 60 /);
+  await shows(card(page, 'Passes and groups'), /1 of 5 .* main group 20 /);
 });
