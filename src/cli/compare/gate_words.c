@@ -24,11 +24,12 @@ static lap_words line_against_gate(const lap_outcome *outcome, const lap_compari
         return lap_say("a trace has no frames; --ignore frame gates on its passes alone");
     if (judgement->doubt >= LAP_DOUBT_DRIFT || isnan(judgement->ratio.high))
         return lap_say("%s: %s", path.text, lap_reason_text(&of->terms, judgement).text);
-    return lap_say("%s may be over %g%% slower (%s)%s", path.text, percent,
-                   lap_interval_text(judgement->ratio).text,
-                   judgement->doubt == LAP_DOUBT_NO_TOTALS
-                       ? "; the baseline has no totals, so save it again"
-                       : "");
+    lap_words why = judgement->doubt == LAP_DOUBT_NO_TOTALS
+                        ? lap_say("the baseline has no totals, so save it again")
+                        : lap_reason_text(&of->terms, judgement);
+    return lap_say("%s may be over %g%% slower (%s)%s%s", path.text, percent,
+                   lap_interval_text(judgement->ratio).text, judgement->doubt ? "; " : "",
+                   judgement->doubt ? why.text : "");
 }
 
 lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of) {
@@ -81,7 +82,10 @@ lap_words lap_gate_text(const lap_outcome *outcome) {
         return lap_say("Gate passed: no gated count rose.");
     if (outcome->gate == LAP_PASSED)
         return lap_say("Gate passed: with 99%% confidence, nothing is over %g%% slower%s%s.",
-                       100 * criteria->fail_above, lacks_totals(outcome) ? " after warm-up" : "",
+                       100 * criteria->fail_above,
+                       lacks_totals(outcome)
+                           ? ", but for warm-up and rare slow frames, which the baselines lack"
+                           : "",
                        lap_gates_counts(criteria) ? ", and no gated count rose" : "");
     const lap_comparison *worst = outcome->comparisons.items;
     while (worst->gate != outcome->gate)
