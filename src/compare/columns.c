@@ -2,6 +2,7 @@
 
 #include "compare/lengths.h"
 #include "compare/statistics.h"
+#include "compare/trim.h"
 
 #include <math.h>
 #include <string.h>
@@ -96,45 +97,45 @@ static double slowest_of(const lap_sample *sample) {
                                 : sample->level.quantiles[LAP_QUANTILES - 1];
 }
 
-/* A slow last phase is as long in a shorter run, and must not be cut off. */
-static bool ends_slowly(const lap_total *total) {
-    bool slow = true;
-    for (size_t index = 0; index < total->last_count; index++)
-        slow &= total->last[index] > total->ns;
-    return slow;
-}
-
-/* The mean of a frame, had the run been `length` frames long. *slack is the share by which that may
- * be out, since a run of that length might hold one slow frame more or less. */
-static double at_length(const lap_total *total, double length, double slowest_ns, double *slack) {
-    double frames = (double)total->frames, sum_ns = total->ns * frames, extra = frames - length;
-    *slack = 0;
-    if (extra == 0 || total->ceases)
-        return sum_ns / length;
-    if (extra < 0 || extra > (double)total->last_count)
-        *slack = fmax(slowest_ns - total->ns, 0) / fmax(sum_ns, 1);
-    else if (!ends_slowly(total)) {
-        /* What is slower than the run's other frames is the program's ending, and stays. */
-        for (size_t index = 0; index < (size_t)extra; index++)
-            sum_ns -= fmin(total->last[index], 1.25 * slowest_ns);
-        return fmax(sum_ns, 0) / length;
-    }
-    return (sum_ns - total->start_ns) / frames + total->start_ns / length;
-}
-
 static double unseen_share(const lap_sample *sample) {
     return sample->total.unseen_ns / fmax(sample->total.ns, 1e-3);
 }
 
+/* How many last frames are the program's ending: as far back as the runs of both sides have their
+ * slow frames in the same places. */
+static size_t common_ending(const lap_columns *of) {
+    size_t ending = 0;
+    for (size_t back = 0; back < LAP_LAST_FRAMES; back++) {
+        size_t slow = 0;
+        for (const lap_column *each = &of->before; each;
+             each = each == &of->before ? &of->after : NULL)
+            for (size_t index = 0; index < each->count; index++) {
+                const lap_total *total = &each->samples[index]->total;
+                slow += back < total->last_count && total->last[back] > 1.5 * total->ns;
+            }
+        if (slow == 0)
+            continue;
+        if (slow < of->before.count + of->after.count)
+            break;
+        ending = back + 1;
+    }
+    return ending;
+}
+
 /* With a length of 0, each run keeps its own. */
-static void read_totals(lap_column *of, double length) {
-    double slowest_ns = lap_usual(of, slowest_of), slacks[LAP_MAX_RUNS];
-    for (size_t index = 0; index < of->count; index++)
-        of->ns[LAP_TOTAL][index] =
-            at_length(&of->samples[index]->total, length > 0 ? length : of->frames[index],
-                      slowest_ns, &slacks[index]);
-    of->under = log1p(median_of(slacks, of->count));
-    of->over = of->under + log1p(lap_usual(of, unseen_share));
+static void read_totals(lap_column *of, double length, size_t ending) {
+    lap_trim trim = {.ending = ending, .slowest_ns = lap_usual(of, slowest_of)};
+    double unders[LAP_MAX_RUNS], overs[LAP_MAX_RUNS];
+    for (size_t index = 0; index < of->count; index++) {
+        trim.length = length > 0 ? length : of->frames[index];
+        trim.was_stopped = of->side->runs.items[of->runs[index]].cut;
+        lap_range ns = lap_mean_at_length(&of->samples[index]->total, trim);
+        of->ns[LAP_TOTAL][index] = ns.value;
+        unders[index] = log(fmax(ns.value, 1e-3) / fmax(ns.low, 1e-3));
+        overs[index] = log(fmax(ns.high, 1e-3) / fmax(ns.value, 1e-3));
+    }
+    of->under = median_of(unders, of->count);
+    of->over = median_of(overs, of->count) + log1p(lap_usual(of, unseen_share));
 }
 
 /* Bounds on the mean of a frame, from what a baseline without totals kept: the level, and the
@@ -274,6 +275,35 @@ static void take_off_stamps(lap_columns *of) {
         }
 }
 
+static double pair_of(const lap_sample *sample) {
+    return sample->total.pair_ns > 0 ? sample->total.pair_ns : NAN;
+}
+
+static double calls_of(const lap_sample *sample) {
+    return sample->calls * (1 - sample->absent);
+}
+
+static double call_time_of(const lap_sample *sample) {
+    return lap_mean_when_run(sample) / sample->calls;
+}
+
+/* Each call's time holds anything from none of its stamps' cost to all of it. So the same work
+ * reads longer when it is split into more calls, and shorter when they are merged. */
+static void allow_for_own_stamps(lap_columns *of) {
+    double cost_ns = fmax(lap_usual(&of->before, pair_of), lap_usual(&of->after, pair_of));
+    double old_ns = lap_usual(&of->before, call_time_of);
+    double new_ns = lap_usual(&of->after, call_time_of);
+    double calls = log(lap_usual(&of->after, calls_of) / lap_usual(&of->before, calls_of));
+    if (isnan(cost_ns) || !(calls * log(new_ns / old_ns) < 0))
+        return;
+    cost_ns = fmin(cost_ns, 0.9 * fmin(old_ns, new_ns));
+    double shift = fmin(fabs(log1p(-cost_ns / new_ns) - log1p(-cost_ns / old_ns)), fabs(calls));
+    lap_column *split = calls > 0 ? &of->after : &of->before;
+    if (shift > fmax(of->before.under + of->after.over, of->after.under + of->before.over))
+        of->want = LAP_DOUBT_STAMPS;
+    split->under += shift;
+}
+
 void lap_make_columns(lap_columns *columns, const lap_terms *terms, uint32_t scope) {
     lap_column *both[] = {&columns->before, &columns->after};
     gather(&columns->before, terms, terms->before, scope);
@@ -284,18 +314,24 @@ void lap_make_columns(lap_columns *columns, const lap_terms *terms, uint32_t sco
     double length = change == LAP_AS_LONG ? common_length(columns) : 0;
     bool differ = length > 0 && median_of(both[0]->frames, both[0]->count) !=
                                     median_of(both[1]->frames, both[1]->count);
+    size_t ending = common_ending(columns);
     weighing weighings[2];
     for (size_t side = 0; side < 2; side++) {
         if (columns->lacks_totals)
             read_levels(both[side], both[!side], differ && terms->before);
         else
-            read_totals(both[side], length);
+            read_totals(both[side], length, ending);
         weigh_slow_frames(both[side], &weighings[side]);
         add_unseen(both[side], &weighings[side]);
     }
     for (size_t side = 0; side < 2; side++)
         cut_spikes(both[side], &weighings[side], &weighings[!side]);
+    bool unseen = fmax(lap_usual(both[0], unseen_share), lap_usual(both[1], unseen_share)) > 0;
+    columns->want = columns->lacks_totals ? LAP_DOUBT_NO_TOTALS
+                    : unseen              ? LAP_DOUBT_REFERENCE
+                                          : LAP_DOUBT_LENGTHS;
     take_off_stamps(columns);
+    allow_for_own_stamps(columns);
     for (size_t side = 0; columns->per_run && side < 2; side++)
         for (size_t index = 0; index < both[side]->count; index++) {
             both[side]->ns[LAP_TOTAL][index] *= both[side]->frames[index];

@@ -31,6 +31,7 @@ typedef struct lap_columns {
     lap_column before, after;
     bool per_run;      /* Else the times are for a frame. */
     bool lacks_totals; /* One side or both. */
+    lap_doubt want;    /* What their `under` and `over` mostly come from. */
 } lap_columns;
 
 void lap_make_columns(lap_columns *columns, const lap_terms *terms, uint32_t scope);

@@ -76,6 +76,7 @@ static void restore_cost(lap_tracks *tracks, double cost_ns) {
         track->stamps_ns = cost_ns * unstamped_share * fmax(inner, 0);
     }
     tracks->has_references = true;
+    tracks->pair_ns = cost_ns;
 }
 
 static bool comes_before(const void *first, const void *second) {

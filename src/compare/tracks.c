@@ -163,6 +163,18 @@ static void outline(lap_total *total, const lap_track *from, const lap_level *le
     }
 }
 
+static void mark_progress(lap_total *total, const lap_track *from, double sum_ns, size_t tracked) {
+    const lap_track_entry *entry = from->entries.items, *end = entry + from->entries.count;
+    double done_ns = 0;
+    for (size_t index = 0; sum_ns > 0 && index < LAP_MILESTONES; index++) {
+        double frames = (double)((index + 1) * tracked) / LAP_MILESTONES;
+        for (; entry < end && entry->frame + 1 <= frames; entry++)
+            done_ns += entry->ns;
+        double begun_ns = entry < end ? entry->ns * fmax(frames - entry->frame, 0) : 0;
+        total->progress[index] = (done_ns + begun_ns) / sum_ns;
+    }
+}
+
 /* A fence's time includes anything from none of the floor to all of it. */
 static double blur_of(const lap_track *from, const gpulap_info *info, double calls, double ns) {
     int64_t grain_ns =
@@ -204,10 +216,12 @@ bool lap_sample_track(lap_tracks *tracks, uint32_t row, uint32_t parent, uint64_
     sample->total = (lap_total){.frames = info->imported ? count : frames + info->frames_skipped,
                                 .ns = mean_ns * had / seen,
                                 .stamps_ns = tracks->has_references ? from->stamps_ns / seen : NAN,
+                                .pair_ns = tracks->pair_ns,
                                 .unseen_ns = from->unseen_ns / seen};
     if (sample->total.frames == tracked && !from->hidden && !info->imported)
         sample->total.last_count = LAP_MIN(tracked - from->whole_from, LAP_LAST_FRAMES);
     outline(&sample->total, from, &sample->level, tracked);
+    mark_progress(&sample->total, from, sum_ns, tracked);
     sample->total.ceases &= !info->imported;
     return true;
 }

@@ -45,6 +45,7 @@ typedef struct lap_tracks {
     gpulap_detail detail;
     uint64_t dropped_frames; /* Timed with an earlier detail. */
     bool has_references;
+    double pair_ns; /* As in a lap_total. */
 } lap_tracks;
 
 /* Each of these that returns false is out of memory. */

@@ -185,10 +185,6 @@ static lap_verdict verdict_on(lap_range ratio, double margin) {
     return ratio.high < 1 && ratio.value < 1 / (1 + margin) ? LAP_FASTER : LAP_INCONCLUSIVE;
 }
 
-static double unseen_of(const lap_sample *sample) {
-    return sample->total.unseen_ns;
-}
-
 /* What each thing adds to an interval, on its wider side. */
 typedef struct widths {
     double chance, blur, slack, spikes;
@@ -200,13 +196,8 @@ static lap_doubt widest_doubt(const lap_terms *terms, const lap_columns *columns
     double widest = fmax(fmax(fmax(of.chance, allowance), of.blur), fmax(of.slack, of.spikes));
     if (of.chance + of.blur + of.slack + allowance < terms->margin && of.spikes < terms->margin)
         return LAP_DOUBT_BORDERLINE;
-    if (widest == of.slack && columns->lacks_totals)
-        return LAP_DOUBT_NO_TOTALS;
     if (widest == of.slack)
-        return fmax(lap_usual(&columns->before, unseen_of), lap_usual(&columns->after, unseen_of)) >
-                       0
-                   ? LAP_DOUBT_REFERENCE
-                   : LAP_DOUBT_LENGTHS;
+        return columns->want;
     if (widest == of.blur)
         return LAP_DOUBT_COARSE;
     if (terms->design == LAP_ONE_RUN)

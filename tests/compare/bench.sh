@@ -36,6 +36,7 @@ exits 0 bench --rounds 2 --save base.json --html page.html 'bench-pass 1 5'
 shows '^churn +[0-9.]+ .s +.* to '
 shows 'all the rounds are done'
 shows 'class="spread"' page.html
+holds '.commands[0].runs[0].samples[0].total.progress | length == 16 and . == sort and last == 1' base.json
 exits 0 bench --baseline base.json --fail-on-more all 'bench-pass 2 5'
 exits 3 bench --json --baseline base.json --fail-on-more pipelines 'bench-pass 1 2; bench-pass 1 3'
 holds '.counts.pipelines.new == 2 and [.added[].path] == ["part 2", "part 2 / churn"]'

@@ -29,6 +29,17 @@ five split '{a: 1e5, c: 1e5, d: 1e5, b: 2e4}' "$some"
 exits 0 "${gate[@]}" light split
 holds '.frame.verdict == "same"'
 
+# Nor is the part of their cost that lies inside each call.
+five once-a '{a: 3.2e5, b: 2e4}' "$some"
+five thrice-a '{a: 1.2e5, "a#2": 1.2e5, "a#3": 1.2e5, b: 2e4}' "$some"
+five thrice-more '{a: 3.2e5, "a#2": 3.2e5, "a#3": 3.2e5, b: 2e4}' "$some"
+sed -i 's/"a#[23]"/"a"/g' thrice-*/*.json
+exits 4 "${gate[@]}" --only a once-a thrice-a
+holds 'pass("a").doubt == "stamps"'
+exits 4 "${gate[@]}" --only a thrice-a once-a
+exits 3 "${gate[@]}" --only a once-a thrice-more
+holds 'pass("a").low > 2.9'
+
 # Slow frames count, for the frame and for their pass, whichever of them were references.
 every_other='{a: 3e5, b: (if . % 2 == 0 then 4e5 else 2e4 end)}'
 five uneven "$every_other" "$some"

@@ -69,6 +69,28 @@ done
 five late '{main: (if . > 303 then 1e8 else 1e6 end)} + if . % 10 == 5 then {bake: 2e7} else {} end' '{frames: 306}'
 exits 3 "${gate[@]}" 10-304 late
 
+# The frames that a longer run loses are neither its ending, nor more than its share of slow ones.
+for frames in 300 303; do
+    five "saving-$frames" "{main: 1e6} + if . % 100 == 50 or . == $frames - 1 then {save: 2e7} else {} end" "{frames: $frames}"
+done
+exits 0 "${gate[@]}" saving-303 saving-300
+holds '[.frame, .scopes[]] | all(.verdict == "same")'
+five appended '{main: 1e6, small: 1e5} + if . % 100 == 50 or . >= 300 then {bake: 2e7} else {} end' '{frames: 310}'
+exits 4 "${gate[@]}" seldom appended
+holds '.frame.doubt == "lengths" and (.gate_message | test("lengths, which differ"))'
+
+# In the same time, a slower program does not get as far into work that grows.
+stopped='{state: {window_ended: true}}'
+for frames in 240 280 300; do
+    five "growing-$frames" '{main: (1e6 + . * 1e4)} + if . >= 200 then {late: 1e5} else {} end' "$stopped + {frames: $frames}"
+done
+five growing-slower '{main: (1.15e6 + . * 1.15e4)}' "$stopped + {frames: 240}"
+exits 4 "${gate[@]}" growing-300 growing-slower
+exits 4 "${gate[@]}" growing-240 growing-300
+holds '[.frame, .scopes[]] | all(.doubt == "lengths")'
+exits 0 "${gate[@]}" growing-280 growing-300
+holds '[.frame, .scopes[]] | all(.verdict == "same")'
+
 # together FOLDER FIRST SECOND: each run holds a run of both, as two parts.
 together() {
     mkdir "$1"

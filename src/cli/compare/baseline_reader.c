@@ -126,7 +126,10 @@ static void read_total(reading *reader, yajl_val object, lap_total *total) {
     total->ceases = flag_of(reader, object, "ceases");
     total->stamps_ns = amount_if_any(reader, object, "stamps_ns");
     total->unseen_ns = fmax(amount_if_any(reader, object, "unseen_ns"), 0);
+    total->pair_ns = fmax(amount_if_any(reader, object, "pair_ns"), 0);
     read_times(reader, object, "stretches", total->stretches, LAP_STRETCHES);
+    if (member(object, "progress"))
+        read_times(reader, object, "progress", total->progress, LAP_MILESTONES);
     list last = list_of(reader, object, "last", 0, LAP_LAST_FRAMES);
     for (; total->last_count < last.count; total->last_count++)
         total->last[total->last_count] =

@@ -40,9 +40,17 @@ static void put_total(lap_json *json, const lap_total *total) {
         lap_json_flag(json, "ceases", true);
     if (!isnan(total->stamps_ns))
         lap_json_real(json, "stamps_ns", rounded(total->stamps_ns));
+    if (total->pair_ns > 0)
+        lap_json_real(json, "pair_ns", rounded(total->pair_ns));
     if (total->unseen_ns > 0)
         lap_json_real(json, "unseen_ns", rounded(total->unseen_ns));
     put_times(json, "stretches", total->stretches, LAP_STRETCHES);
+    if (total->progress[LAP_MILESTONES - 1] > 0) {
+        lap_json_open_list(json, "progress");
+        for (size_t index = 0; index < LAP_MILESTONES; index++)
+            lap_json_real(json, NULL, round(total->progress[index] * 1e5) / 1e5);
+        lap_json_close_list(json);
+    }
     put_times(json, "last", last, total->last_count);
     lap_json_close_object(json);
 }
