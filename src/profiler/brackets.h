@@ -31,6 +31,11 @@ typedef struct lap_bracket {
     lap_commands commands; /* The program's, between gpulap's two. */
 } lap_bracket;
 
+/* No browser can, and saying so here keeps brackets out of its module. */
+static inline bool lap_can_bracket(const lap_backend *backend) {
+    return !LAP_IN_BROWSER && (backend->encoder_stamps || backend->stamps_by_empty_pass);
+}
+
 /* As each timed frame opens, with the profiler's lock. */
 void lap_choose_probe(gpulap_profiler *profiler);
 

@@ -50,7 +50,8 @@ void lap_start_frame(gpulap_profiler *profiler) {
     profiler->in_control_frame = is_control(profiler);
     if (profiler->timing) {
         lap_choose_reference(profiler);
-        lap_choose_probe(profiler);
+        if (lap_can_bracket(profiler->backend))
+            lap_choose_probe(profiler);
     }
     profiler->current = profiler->timing ? take_frame(profiler) : NULL;
 }
@@ -120,7 +121,8 @@ static void publish(gpulap_profiler *profiler, lap_pending_frame *pending,
         lap_drop_runs(&profiler->inspector, &frame->runs, GPULAP_REASON_NOT_SAMPLED);
         lap_strip_frame(frame);
     } else {
-        lap_review_brackets(profiler, frame, pending->brackets);
+        if (lap_can_bracket(profiler->backend))
+            lap_review_brackets(profiler, frame, pending->brackets);
         lap_frame_total(frame, !pending->resolved_early, &profiler->scratch,
                         &profiler->options.allocator);
         lap_weigh_stamps(profiler, frame);

@@ -39,8 +39,7 @@ static void take_batches(gpulap_profiler *profiler, submission *submit, size_t c
 
 static lap_bracket_use bracket_use_of(const gpulap_profiler *profiler, const submission *submit) {
     const lap_backend *backend = profiler->backend;
-    if (!(backend->encoder_stamps || backend->stamps_by_empty_pass) || profiler->fenced ||
-        !profiler->timing)
+    if (!lap_can_bracket(backend) || profiler->fenced || !profiler->timing)
         return LAP_NO_BRACKET;
     for (const lap_batch *batch = submit->batches; batch; batch = batch->next)
         if (batch->thinning.on)

@@ -203,7 +203,7 @@ static void describe_adapter(lap_webgpu *gpu, WGPUAdapter adapter) {
     if (!gpu->base.device[0])
         lap_copy_string(gpu->base.device, sizeof gpu->base.device, info.architecture);
     gpu->base.api = (size_t)info.backendType < LAP_COUNT(apis) ? apis[info.backendType] : NULL;
-    gpu->base.stamps_by_empty_pass = !LAP_IN_BROWSER && info.backendType == WGPUBackendType_Vulkan;
+    gpu->base.stamps_by_empty_pass = info.backendType == WGPUBackendType_Vulkan;
     gpu->base.software =
         info.adapterType == WGPUAdapterType_CPU || strcmp(gpu->base.device, "swiftshader") == 0;
     gpu->api->AdapterInfoFreeMembers(info);

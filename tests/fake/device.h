@@ -43,7 +43,8 @@ typedef struct fake_device {
     void (*callback)(void); /* The program's own. Runs at the end of each poll and submit. */
 
     /* What happened. */
-    size_t live[LAP_RENDER_PASS + 1], made, refused, stamps, resolves, own_submits, polls;
+    size_t live[LAP_RENDER_PASS + 1], made, encoders_made, refused, stamps, resolves, own_submits,
+        polls;
     _Atomic size_t sleeps;
     const char *broken_rule;
 } fake_device;

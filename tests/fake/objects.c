@@ -50,6 +50,7 @@ void *create_object(lap_backend *backend, lap_object type, uint32_t size) {
                    (type == LAP_QUERY_SET && fake.live[type] >= fake.max_sets);
     fake.refused += refused;
     fake.made += !refused;
+    fake.encoders_made += !refused && type == LAP_ENCODER;
     lap_unlock(&device_mutex);
     return refused ? NULL : new_object(type, size);
 }

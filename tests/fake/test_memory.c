@@ -23,13 +23,14 @@ TEST(steady_frame_neither_allocates_nor_sleeps) {
         fake.resolves_too_soon = variant / 4;
         fake.map_delay_ns = 2 * FRAME_NS;
         start((gpulap_options){.detail = variant % 4, .recording = "/dev/null"});
-        for (int number = 0; number < 20; number++)
+        /* The pools grow until a probe has met the longest backlog. */
+        for (int number = 0; number < 30; number++)
             run_rich_frame();
-        size_t requests = heap.requests, buffers = fake.made - fake.own_submits;
+        size_t requests = heap.requests, buffers = fake.made - fake.encoders_made;
         for (int number = 0; number < 150; number++)
             run_rich_frame();
         assert_int_equal(heap.requests, requests);
-        assert_true(fake.made - fake.own_submits == buffers);
+        assert_true(fake.made - fake.encoders_made == buffers);
         assert_int_equal(fake.sleeps, 0);
         assert_bounds(frame(160)->gpu, 1010 * US);
     }
