@@ -32,7 +32,7 @@ object *new_object(lap_object type, uint32_t size) {
         made->slots = must(calloc(size, sizeof *made->slots));
     else if (size)
         made->bytes = must(calloc(size, 1));
-    if (type == LAP_RESOLVE_BUFFER)
+    if (type == LAP_RESOLVE_BUFFER && size)
         made->earlier_bytes = must(calloc(size, 1));
     lap_lock(&device_mutex);
     made->next = objects;

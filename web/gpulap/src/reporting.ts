@@ -101,7 +101,7 @@ export async function collectWhole(logs: Log[], records: boolean): Promise<Colle
   for (const log of logs) {
     const source = collector.addSource(pageAddress());
     for (const messages of log.since(0)) collector.feed(source, messages);
-    collector.endSource(source, true, log === logs.at(-1) && !collector.hasFrames);
+    collector.endSource(source, !log.trimmed, log === logs.at(-1) && !collector.hasFrames);
     if (log.trimmed) console.warn('gpulap: only the newest 64 MB of frames were kept.');
   }
   if (!collector.hasFrames) throw new Error('gpulap: no WebGPU device has been timed');

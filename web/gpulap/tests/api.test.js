@@ -295,6 +295,24 @@ test('a budget leaves out the wait for each tick, and still times a light page',
   }
 });
 
+test('a run whose oldest frames were let go is not called complete', async () => {
+  const summaries = await inPage(async ({attach, device}) => {
+    const lap = await attach(device);
+    const name = 'long '.repeat(50);
+    const after = async frames => {
+      for (let frame = 0; frame < frames; frame++) {
+        for (let scope = 0; scope < 1000; scope++) lap.beginCpu(name)();
+        lap.endFrame();
+      }
+      const {complete, frames: counts} = await lap.summary();
+      return [complete, counts.seen];
+    };
+    return [await after(10), await after(240)];
+  });
+  assert.deepEqual(summaries[0], [true, 10]);
+  assert.ok(!summaries[1][0] && summaries[1][1] < 250, `${summaries[1]}`);
+});
+
 test('an upload counts what WebGPU copies, and sizes and bundles may be any iterable', async () => {
   const {expected, events} = await inPage(async ({attach, requestDevice}) => {
     const requiredFeatures = ['bc', 'etc2', 'astc'].map(name => `texture-compression-${name}`);
