@@ -5,9 +5,8 @@ set(made "${CMAKE_CURRENT_BINARY_DIR}")
 add_custom_target(gpulap-installable ALL)
 
 # It names no WebGPU library, so it calls whichever the program links.
-add_library(gpulap-shared SHARED
-  $<TARGET_OBJECTS:gpulap> $<TARGET_OBJECTS:gpulap-backend> $<TARGET_OBJECTS:gpulap-core>)
-target_link_libraries(gpulap-shared PRIVATE Threads::Threads m)
+add_library(gpulap-shared SHARED)
+gpulap_gather(gpulap-shared library graph pace)
 set_target_properties(gpulap-shared PROPERTIES
   OUTPUT_NAME gpulap VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 add_dependencies(gpulap-installable gpulap-shared)

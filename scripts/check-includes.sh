@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: check-includes.sh [ROOT]
 # Checks that each folder of src includes only those that docs/architecture.md lets it use, and that
-# its table points one way: a folder may use only those above it.
+# its table points one way: a folder may use only those above it, and what they use.
 set -euo pipefail
 cd "${1:-$(dirname "$0")/..}"
 
@@ -16,8 +16,10 @@ awk -F'|' '
             if (used[i] == "") continue
             if (!((used[i], used[i]) in may))
                 complain(FILENAME ": " folder " uses " used[i] ", which is not above it")
-            may[folder, used[i]]
+            for (other in listed)
+                if ((used[i], other) in may) may[folder, other]
         }
+        listed[folder]
         may[folder, folder]
         may[folder, "base"]
         next

@@ -40,7 +40,7 @@ target_link_libraries(gpulap-demo PRIVATE demo_parts PkgConfig::glfw PkgConfig::
 # As a command of gpulap's, it writes files as the others do. A shared library hides that code.
 target_include_directories(gpulap-demo PRIVATE "${PROJECT_SOURCE_DIR}/src")
 if(BUILD_SHARED_LIBS)
-  target_link_libraries(gpulap-demo PRIVATE gpulap::pace)
+  target_link_libraries(gpulap-demo PRIVATE lap-base)
 endif()
 set_target_properties(gpulap-demo PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/gpulap")

@@ -12,6 +12,12 @@ enum {
     LAP_MAX_NAMES = 16384
 };
 
+/* Text that ends at `length` or at a NUL. NULL is empty. */
+typedef struct lap_label {
+    const char *text;
+    size_t length;
+} lap_label;
+
 typedef struct lap_names {
     const gpulap_allocator *allocator;
     lap_mutex adding; /* Finding a known name takes no lock. */

@@ -1,29 +1,23 @@
 add_compile_definitions(_GNU_SOURCE)
 
-# What is the same for every generation of webgpu.h.
-add_library(gpulap-capture-common OBJECT binding.c faults.c framing.c guess.c sender.c session.c wgsl.c)
-target_link_libraries(gpulap-capture-common PUBLIC gpulap-backend)
-
-# The rest is built for each, into one object that shows only its table; see abi.h.
-get_target_property(backend_sources gpulap-backend SOURCES)
-list(TRANSFORM backend_sources PREPEND ../)
+# The hooks are built for each generation of webgpu.h, into one object that shows only its table;
+# see abi.h.
+set(backend_27 lap-webgpu)
+set(backend_current lap-webgpu-current)
 foreach(abi 27 current)
-  set(hooks gpulap-hooks-${abi})
+  set(hooks lap-hooks-${abi})
   add_library(${hooks} OBJECT abi.c callbacks.c device.c encoders.c errors.c exit.c naming.c
     objects.c passes.c pipelines.c polls.c queue.c requests.c resources.c work.c)
   target_compile_definitions(${hooks} PRIVATE LAP_THIS_ABI=lap_abi_${abi})
-  target_link_libraries(${hooks} PRIVATE gpulap-backend)
-  set(objects $<TARGET_OBJECTS:${hooks}>)
+  target_link_libraries(${hooks} PRIVATE lap-webgpu)
   if(abi STREQUAL current)
-    target_sources(${hooks} PRIVATE ${backend_sources})
     target_link_libraries(${hooks} PRIVATE gpulap-current-abi)
-  else()
-    list(APPEND objects $<TARGET_OBJECTS:gpulap-backend>)
   endif()
+  set(objects $<TARGET_OBJECTS:${hooks}> $<TARGET_OBJECTS:${backend_${abi}}>)
   add_custom_command(OUTPUT sealed-${abi}.o
     COMMAND "${CMAKE_LINKER}" -r -o joined-${abi}.o ${objects}
     COMMAND "${CMAKE_OBJCOPY}" --keep-global-symbol=lap_abi_${abi} joined-${abi}.o sealed-${abi}.o
-    DEPENDS ${hooks} gpulap-backend ${objects}
+    DEPENDS ${hooks} ${backend_${abi}} ${objects}
     COMMAND_EXPAND_LISTS VERBATIM)
   list(APPEND sealed "${CMAKE_CURRENT_BINARY_DIR}/sealed-${abi}.o")
 endforeach()
@@ -34,9 +28,16 @@ add_library(gpulap-capture STATIC linked.c)
 add_library(gpulap::capture ALIAS gpulap-capture)
 foreach(library gpulap-preload gpulap-capture)
   add_dependencies(${library} gpulap-sealed-hooks)
-  target_sources(${library} PRIVATE ${sealed})
-  target_link_libraries(${library} PRIVATE gpulap-capture-common gpulap-core ${CMAKE_DL_LIBS})
+  target_sources(${library} PRIVATE binding.c ${sealed})
+  target_include_directories(${library} PRIVATE
+    $<TARGET_PROPERTY:lap-webgpu,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(${library} PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
+target_link_libraries(gpulap-preload PRIVATE lap-watch lap-channel lap-profiler)
+if(NOT GPULAP_SANITIZE)
+  target_link_options(gpulap-preload PRIVATE LINKER:--no-undefined)
+endif()
+gpulap_gather(gpulap-capture watch channel profiler)
 
 # A program that uses the gpulap library must keep its own copy of it.
 target_link_options(gpulap-preload PRIVATE

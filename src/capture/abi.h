@@ -4,7 +4,7 @@
 #define LAP_ABI_H
 
 #include "capture/binding.h"
-#include "profiler/adoption.h"
+#include "frames/adoption.h"
 
 typedef struct lap_abi {
     /* Finds the program's own functions. Returns the name of one that is missing, or NULL. */

@@ -3,7 +3,7 @@
 #include "base/forks.h"
 #include "base/memory.h"
 #include "capture/abi.h"
-#include "capture/session.h"
+#include "channel/session.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,10 @@
 #include "capture/device.h"
 
 #include "capture/callbacks.h"
-#include "capture/channel.h"
 #include "capture/errors.h"
-#include "capture/session.h"
+#include "channel/channel.h"
+#include "channel/session.h"
+#include "frames/delivery.h"
 #include "webgpu/backend.h"
 #include "webgpu/calls.h"
 
@@ -20,54 +21,55 @@ lap_device *lap_devices(void) {
     return newest;
 }
 
-lap_device *lap_enter_while_in_use(lap_device *device) {
+lap_device *lap_device_acquire_while_in_use(lap_device *device) {
     uint32_t users = device->users;
     while (users != 0 && !atomic_compare_exchange_weak(&device->users, &users, users + 1)) {
     }
     return users != 0 ? device : NULL;
 }
 
-lap_device *lap_enter(lap_device *device) {
-    return device && !device->retired ? lap_enter_while_in_use(device) : NULL;
+lap_device *lap_device_acquire(lap_device *device) {
+    return device && !device->retired ? lap_device_acquire_while_in_use(device) : NULL;
 }
 
-void lap_leave(lap_device *device) {
+void lap_device_release(lap_device *device) {
     if (!device || device->users == 0 || --device->users != 0)
         return;
     lap_begin_holding();
-    gpulap_destroy(device->profiler, flush_ns);
+    if (LAP_OWN(device->profiler) && !lap_reentered(device->profiler)) {
+        lap_profiler_close(device->profiler, flush_ns);
+        lap_profiler_free(device->profiler);
+    }
     lap_end_holding();
 }
 
 static void retire(lap_device *device) {
     if (device && !atomic_exchange(&device->retired, true))
-        lap_leave(device);
+        lap_device_release(device);
 }
 
-lap_call lap_begin_call(const void *handle, const char *name, gpulap_activity activity) {
-    lap_call call = {.device = lap_enter(lap_device_of(handle)), .activity = activity};
-    if (call.device) {
-        lap_move_on(&call.device->framing);
-        if (lap_is_always_kept(activity) || lap_is_timing(call.device->profiler))
-            call.scope = gpulap_begin_cpu(call.device->profiler, name);
-    }
+lap_hooked_call lap_begin_call(const void *handle, const char *name, gpulap_activity activity) {
+    lap_hooked_call call = {.device = lap_device_acquire(lap_device_of(handle)),
+                            .activity = activity};
+    if (call.device)
+        call.scope = lap_watcher_begin_call(&call.device->watcher, name, activity);
     return call;
 }
 
-void lap_end_call_scope(lap_call *call) {
+void lap_end_call_scope(lap_hooked_call *call) {
     if (call->scope.name)
         gpulap_end_activity(call->device->profiler, call->scope, call->activity);
     call->scope.name = NULL;
 }
 
-void lap_end_call(lap_call call) {
+void lap_end_call(lap_hooked_call call) {
     lap_end_call_scope(&call);
-    lap_leave(call.device);
+    lap_device_release(call.device);
 }
 
-void lap_count(lap_device *entered, const char *name, double amount) {
-    if (entered && amount > 0)
-        gpulap_count(entered->profiler, name, amount);
+void lap_count(lap_device *acquired, const char *name, double amount) {
+    if (acquired)
+        lap_watcher_count(&acquired->watcher, name, amount);
 }
 
 static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice handle) {
@@ -82,18 +84,19 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
         lap_webgpu_backend(&lap_real_api, adapter, handle, true, options.allocator, &error);
     if (backend) {
         device->instance = ((lap_webgpu *)backend)->instance;
-        device->profiler = lap_profiler_create(backend, options, &error);
+        device->profiler = lap_profiler_create(backend, options, sizeof *device->profiler, &error);
     }
     if (!device->profiler) {
         lap_note_loss("a device went untimed: %s", error.message);
         return false;
     }
     if (!lap_session_open_channel(device->faults, &device->sink)) {
-        gpulap_destroy(device->profiler, 0);
+        lap_profiler_free(device->profiler);
         return false;
     }
-    lap_set_sink(device->profiler, device->sink);
-    lap_framing_start(&device->framing, device->profiler, settings);
+    lap_frames_add_sink(&device->profiler->frames, device->sink);
+    lap_framing_start(&device->watcher.framing, &device->profiler->frames, settings->window,
+                      settings->frame_on);
     return true;
 }
 
@@ -148,7 +151,7 @@ void lap_on_DeviceRelease(WGPUDevice device) {
 }
 
 void lap_on_DeviceDestroy(WGPUDevice handle) {
-    lap_device *watched = lap_device_of(handle), *device = lap_enter(watched);
+    lap_device *watched = lap_device_of(handle), *device = lap_device_acquire(watched);
     if (watched)
         watched->destroyed = true;
     if (device) {
@@ -156,7 +159,7 @@ void lap_on_DeviceDestroy(WGPUDevice handle) {
         /* Another hook is under way, and would go on to read buffers that are gone. */
         if (device->users > 1)
             gpulap_completion_lose_device(gpulap_profiler_completion(device->profiler));
-        lap_leave(device);
+        lap_device_release(device);
     }
     lap_real.DeviceDestroy(handle);
     if (lap_is_dawn())

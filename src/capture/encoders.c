@@ -9,21 +9,21 @@ WGPUCommandEncoder
 lap_on_DeviceCreateCommandEncoder(WGPUDevice handle,
                                   const WGPUCommandEncoderDescriptor *descriptor) {
     WGPUCommandEncoder encoder = lap_real.DeviceCreateCommandEncoder(handle, descriptor);
-    lap_device *device = lap_enter(lap_device_of(handle));
+    lap_device *device = lap_device_acquire(lap_device_of(handle));
     if (device)
-        lap_move_on(&device->framing);
+        lap_framing_end_if_read_back(&device->watcher.framing);
     lap_facts *facts = lap_add_object(encoder, device);
     if (facts && descriptor)
         facts->name = lap_guess_from(lap_label_of(descriptor->label), LAP_RANK_GROUP);
-    lap_leave(device);
+    lap_device_release(device);
     return encoder;
 }
 
 static void discard_if_last(void *handle) {
     lap_facts last;
-    if (lap_release_object(handle, &last) && lap_enter(last.device)) {
+    if (lap_release_object(handle, &last) && lap_device_acquire(last.device)) {
         lap_discard(last.device->profiler, handle);
-        lap_leave(last.device);
+        lap_device_release(last.device);
     }
 }
 
@@ -39,10 +39,10 @@ void lap_on_CommandBufferRelease(WGPUCommandBuffer commands) {
 
 static lap_device *enter_if_usable(const lap_facts *facts) {
     bool usable = facts && !facts->encoder.in_pass && !facts->encoder.finished;
-    return usable ? lap_enter(facts->device) : NULL;
+    return usable ? lap_device_acquire(facts->device) : NULL;
 }
 
-lap_device *lap_enter_encoder(lap_facts *facts, WGPUCommandEncoder encoder) {
+lap_device *lap_device_acquire_for_encoder(lap_facts *facts, WGPUCommandEncoder encoder) {
     lap_device *device = enter_if_usable(facts);
     if (device && facts->encoder.in_copies) {
         facts->encoder.in_copies = false;
@@ -60,29 +60,29 @@ static void begin_copies(WGPUCommandEncoder encoder) {
         lap_begin_scope(device->profiler, encoder, NULL, GPULAP_KIND_COPY,
                         (lap_label){"copies", SIZE_MAX});
     }
-    lap_leave(device);
+    lap_device_release(device);
 }
 
 void lap_on_CommandEncoderPushDebugGroup(WGPUCommandEncoder encoder, WGPUStringView label) {
-    lap_device *device = lap_enter_encoder(lap_find_object(encoder), encoder);
+    lap_device *device = lap_device_acquire_for_encoder(lap_find_object(encoder), encoder);
     if (device)
         lap_begin_scope(device->profiler, encoder, NULL, GPULAP_KIND_GROUP, lap_label_of(label));
-    lap_leave(device);
+    lap_device_release(device);
     lap_real.CommandEncoderPushDebugGroup(encoder, label);
 }
 
 void lap_on_CommandEncoderPopDebugGroup(WGPUCommandEncoder encoder) {
-    lap_device *device = lap_enter_encoder(lap_find_object(encoder), encoder);
+    lap_device *device = lap_device_acquire_for_encoder(lap_find_object(encoder), encoder);
     if (device)
         lap_end_scope(device->profiler, encoder, NULL, GPULAP_KIND_GROUP);
-    lap_leave(device);
+    lap_device_release(device);
     lap_real.CommandEncoderPopDebugGroup(encoder);
 }
 
 WGPUCommandBuffer lap_on_CommandEncoderFinish(WGPUCommandEncoder encoder,
                                               const WGPUCommandBufferDescriptor *descriptor) {
     lap_facts *facts = lap_find_object(encoder);
-    lap_device *device = lap_enter_encoder(facts, encoder);
+    lap_device *device = lap_device_acquire_for_encoder(facts, encoder);
     /* A finish that fails ends the encoder too. */
     if (facts)
         facts->encoder.finished = true;
@@ -97,7 +97,7 @@ WGPUCommandBuffer lap_on_CommandEncoderFinish(WGPUCommandEncoder encoder,
     facts = lap_add_object(commands, device);
     if (facts)
         facts->counts = counts;
-    lap_leave(device);
+    lap_device_release(device);
     return commands;
 }
 
@@ -105,7 +105,7 @@ WGPUCommandBuffer lap_on_CommandEncoderFinish(WGPUCommandEncoder encoder,
 #define HOOK_COPY(function, shown_as, parameters, ...)                                             \
     void lap_on_CommandEncoder##function parameters {                                              \
         begin_copies(encoder);                                                                     \
-        lap_call call = lap_begin_call(encoder, shown_as, GPULAP_ACTIVITY_OTHER);                  \
+        lap_hooked_call call = lap_begin_call(encoder, shown_as, GPULAP_ACTIVITY_OTHER);           \
         lap_real.CommandEncoder##function(encoder, __VA_ARGS__);                                   \
         lap_end_call(call);                                                                        \
     }

@@ -1,6 +1,6 @@
 #include "capture/errors.h"
 
-#include "capture/session.h"
+#include "channel/session.h"
 #include "webgpu/answers.h"
 
 #include <stdlib.h>
@@ -59,10 +59,10 @@ static void on_lost(const WGPUDevice *handle, WGPUDeviceLostReason reason, WGPUS
     /* wgpu-native calls any loss a destruction. */
     if (faults && (reason == WGPUDeviceLostReason_Unknown || strstr(text, "device is lost")))
         faults->lost = true;
-    lap_device *device = lap_is_dawn() ? lap_enter(listener->device) : NULL;
+    lap_device *device = lap_is_dawn() ? lap_device_acquire(listener->device) : NULL;
     if (device)
         gpulap_completion_lose_device(gpulap_profiler_completion(device->profiler));
-    lap_leave(device);
+    lap_device_release(device);
     theirs->callback(handle, reason, message, theirs->userdata1, theirs->userdata2);
 }
 

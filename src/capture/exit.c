@@ -2,6 +2,7 @@
 
 #include "capture/callbacks.h"
 #include "capture/device.h"
+#include "profiler/progress.h"
 
 #include <semaphore.h>
 #include <signal.h>
@@ -19,10 +20,10 @@ static void *flush_devices(void *unused) {
     lap_begin_holding();
     int64_t deadline = lap_now() + FLUSH_SECONDS * GPULAP_SECOND;
     for (lap_device *device = lap_devices(); device; device = device->next) {
-        if (lap_enter_while_in_use(device)) {
-            lap_saw_exit(&device->framing);
-            lap_settle(device->profiler, deadline - lap_now());
-            lap_leave(device);
+        if (lap_device_acquire_while_in_use(device)) {
+            lap_framing_saw_exit(&device->watcher.framing);
+            lap_settle_for_exit(device->profiler, deadline - lap_now());
+            lap_device_release(device);
         }
     }
     sem_post(&flushed);

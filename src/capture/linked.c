@@ -3,7 +3,7 @@
 #define LAP_ENTRY_PREFIX "__wrap_wgpu"
 #include "base/memory.h"
 #include "capture/entry_points.h"
-#include "capture/session.h"
+#include "channel/session.h"
 
 #include <string.h>
 

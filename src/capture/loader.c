@@ -2,7 +2,7 @@
  * Python, .NET and Java do. The program still chooses and opens the library itself. */
 #include "capture/loader.h"
 
-#include "capture/session.h"
+#include "channel/session.h"
 
 #include <dlfcn.h>
 #include <link.h>

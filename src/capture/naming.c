@@ -1,6 +1,6 @@
 #include "capture/naming.h"
 
-#include "capture/wgsl.h"
+#include "watch/wgsl.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define LAP_NAMING_H
 
 #include "capture/functions.h"
-#include "capture/guess.h"
+#include "watch/guess.h"
 #include "webgpu/calls.h"
 
 lap_guess lap_guess_for_texture(const WGPUTextureDescriptor *descriptor);

@@ -4,14 +4,10 @@
 #define LAP_OBJECTS_H
 
 #include "capture/naming.h"
+#include "watch/watcher.h"
 #include "webgpu/dispatches.h"
 
 #include <stdatomic.h>
-
-typedef struct lap_work_counts {
-    uint32_t passes, dispatches, draws;
-    uint32_t uncounted_draws; /* Multi-draws whose count is in a buffer. */
-} lap_work_counts;
 
 typedef struct lap_facts {
     struct lap_device *device;
@@ -25,7 +21,7 @@ typedef struct lap_facts {
             WGPUCommandEncoder encoder; /* NULL once it has ended. */
             bool needs_name;
             lap_pass_clues clues;
-            /* While its work is timed, this holds the device, and a reference to the piece of the
+            /* While its work is timed, this holds the device, and a reference to the slice of the
              * pass that is open. */
             gpulap_pass work;
         } pass;
@@ -36,7 +32,7 @@ typedef struct lap_facts {
 } lap_facts;
 
 /* Where the program's calls on a compute pass must go. Its facts may be NULL. */
-static inline WGPUComputePassEncoder lap_open_piece(const lap_facts *facts,
+static inline WGPUComputePassEncoder lap_open_slice(const lap_facts *facts,
                                                     WGPUComputePassEncoder pass) {
     return facts && facts->pass.work.own.timed ? facts->pass.work.compute : pass;
 }

@@ -19,7 +19,7 @@ static lap_facts *watch_pass(WGPUComputePassEncoder compute, WGPURenderPassEncod
         facts->pass.work = lap_watch_pass(device->profiler, encoder, compute, render);
     }
     if (!facts || !facts->pass.work.own.timed)
-        lap_leave(device);
+        lap_device_release(device);
     else if (compute)
         lap_real.ComputePassEncoderAddRef(compute);
     return facts && facts->pass.needs_name ? facts : NULL;
@@ -32,14 +32,14 @@ static void stop_timing_work(lap_facts *facts) {
     lap_unwatch_pass(work);
     if (work->compute)
         lap_real.ComputePassEncoderRelease(work->compute);
-    lap_leave(facts->device);
+    lap_device_release(facts->device);
 }
 
 WGPUComputePassEncoder
 lap_on_CommandEncoderBeginComputePass(WGPUCommandEncoder encoder,
                                       const WGPUComputePassDescriptor *descriptor) {
     lap_facts *outer = lap_find_object(encoder);
-    if (!outer || !lap_enter_encoder(outer, encoder))
+    if (!outer || !lap_device_acquire_for_encoder(outer, encoder))
         return lap_real.CommandEncoderBeginComputePass(encoder, descriptor);
     WGPUComputePassEncoder pass =
         lap_begin_compute_pass(outer->device->profiler, encoder, descriptor);
@@ -57,7 +57,7 @@ WGPURenderPassEncoder
 lap_on_CommandEncoderBeginRenderPass(WGPUCommandEncoder encoder,
                                      const WGPURenderPassDescriptor *descriptor) {
     lap_facts *outer = lap_find_object(encoder);
-    if (!descriptor || !outer || !lap_enter_encoder(outer, encoder))
+    if (!descriptor || !outer || !lap_device_acquire_for_encoder(outer, encoder))
         return lap_real.CommandEncoderBeginRenderPass(encoder, descriptor);
     WGPURenderPassEncoder pass =
         lap_begin_render_pass(outer->device->profiler, encoder, descriptor);
@@ -86,7 +86,7 @@ static void end_pass(lap_facts *facts) {
     outer->counts.dispatches += facts->counts.dispatches;
     outer->counts.draws += facts->counts.draws;
     outer->counts.uncounted_draws += facts->counts.uncounted_draws;
-    lap_device *device = lap_enter_encoder(outer, encoder);
+    lap_device *device = lap_device_acquire_for_encoder(outer, encoder);
     if (!device)
         return;
     if (facts->pass.needs_name) {
@@ -96,12 +96,12 @@ static void end_pass(lap_facts *facts) {
     }
     lap_end_pass(device->profiler, encoder);
     lap_settle_stamps(device->profiler, encoder);
-    lap_leave(device);
+    lap_device_release(device);
 }
 
 void lap_on_ComputePassEncoderEnd(WGPUComputePassEncoder pass) {
     lap_facts *facts = lap_find_object(pass);
-    lap_real.ComputePassEncoderEnd(lap_open_piece(facts, pass));
+    lap_real.ComputePassEncoderEnd(lap_open_slice(facts, pass));
     end_pass(facts);
 }
 

@@ -40,7 +40,7 @@ static lap_guess watch(void *pipeline, lap_device *device, lap_guess name) {
 }
 
 /* Under the pipeline's name. */
-static void end_build(lap_call call, lap_guess name) {
+static void end_build(lap_hooked_call call, lap_guess name) {
     if (call.scope.name) {
         char longer[64 + sizeof name.text];
         snprintf(longer, sizeof longer, "%.32s %s", call.scope.name, name.text);
@@ -59,7 +59,7 @@ static void release(const void *pipeline) {
 #define HOOK_PIPELINE(Kind)                                                                        \
     WGPU##Kind##Pipeline lap_on_DeviceCreate##Kind##Pipeline(                                      \
         WGPUDevice device, const WGPU##Kind##PipelineDescriptor *descriptor) {                     \
-        lap_call call =                                                                            \
+        lap_hooked_call call =                                                                     \
             lap_begin_call(device, "create" #Kind "Pipeline", GPULAP_ACTIVITY_PIPELINE);           \
         WGPU##Kind##Pipeline pipeline = lap_real.DeviceCreate##Kind##Pipeline(device, descriptor); \
         end_build(call, watch(pipeline, call.device, guess_##Kind(descriptor)));                   \
@@ -83,7 +83,7 @@ static void release(const void *pipeline) {
     WGPUFuture lap_on_DeviceCreate##Kind##PipelineAsync(                                           \
         WGPUDevice device, const WGPU##Kind##PipelineDescriptor *descriptor,                       \
         WGPUCreate##Kind##PipelineAsyncCallbackInfo callback) {                                    \
-        lap_call call =                                                                            \
+        lap_hooked_call call =                                                                     \
             lap_begin_call(device, "create" #Kind "PipelineAsync", GPULAP_ACTIVITY_PIPELINE);      \
         lap_guess name = guess_##Kind(descriptor);                                                 \
         Kind##_build *build = callback.callback ? malloc(sizeof *build) : NULL;                    \

@@ -1,10 +1,11 @@
 /* Hooks for the calls that wait for the GPU, or ask after it. */
 #include "capture/callbacks.h"
 #include "capture/device.h"
+#include "profiler/progress.h"
 
 typedef struct poll {
     lap_device *device;
-    lap_call call;
+    lap_hooked_call call;
     bool is_wait;
 } poll;
 
@@ -12,31 +13,31 @@ typedef struct poll {
 static poll begin_poll(lap_device *device, bool blocks, uint64_t index) {
     /* Unless asked to be, Dawn's device is not safe to use from a thread that only polls. */
     bool usable = !lap_is_dawn() || lap_driven_device;
-    poll begun = {device, {.device = usable ? lap_enter(device) : NULL}, false};
-    lap_device *entered = begun.call.device;
-    begun.is_wait = blocks && entered && lap_driven_device;
+    poll begun = {device, {.device = usable ? lap_device_acquire(device) : NULL}, false};
+    lap_device *acquired = begun.call.device;
+    begun.is_wait = blocks && acquired && lap_driven_device;
     if (!begun.is_wait)
         return begun;
-    if (lap_is_timing(entered->profiler))
-        begun.call.scope = gpulap_begin_cpu(entered->profiler, "blocking wait");
-    bool for_everything = index >= entered->latest_index;
+    if (acquired->profiler->frames.timed)
+        begun.call.scope = gpulap_begin_cpu(acquired->profiler, "blocking wait");
+    bool for_everything = index >= acquired->latest_index;
     begun.call.activity = for_everything ? GPULAP_ACTIVITY_STALL : GPULAP_ACTIVITY_WAIT;
     if (for_everything)
-        lap_watch_queue(entered->profiler);
+        lap_watch_queue(acquired->profiler);
     return begun;
 }
 
 static void end_poll(poll begun) {
     lap_run_held_callbacks(begun.device);
     lap_end_call_scope(&begun.call);
-    lap_device *entered = begun.call.device;
-    if (!entered)
+    lap_device *acquired = begun.call.device;
+    if (!acquired)
         return;
     if (begun.is_wait)
-        lap_saw_wait(&entered->framing);
-    lap_move_on(&entered->framing);
-    lap_catch_up(entered->profiler);
-    lap_leave(entered);
+        lap_framing_saw_wait(&acquired->watcher.framing);
+    lap_framing_end_if_read_back(&acquired->watcher.framing);
+    lap_catch_up(acquired->profiler);
+    lap_device_release(acquired);
 }
 
 WGPUBool lap_on_DevicePoll(WGPUDevice device, WGPUBool wait, const WGPUSubmissionIndex *index) {

@@ -3,7 +3,7 @@
 #define LAP_ENTRY_PREFIX "wgpu"
 #include "capture/entry_points.h"
 #include "capture/loader.h"
-#include "capture/session.h"
+#include "channel/session.h"
 
 #include <dlfcn.h>
 #include <errno.h>

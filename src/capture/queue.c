@@ -1,10 +1,12 @@
 /* Hooks for what drives a frame: writes, submits and presents. */
 #include "base/texels.h"
 #include "capture/callbacks.h"
-#include "capture/channel.h"
 #include "capture/device.h"
-#include "capture/session.h"
-#include "profiler/hooks.h"
+#include "channel/channel.h"
+#include "channel/session.h"
+#include "frames/delivery.h"
+#include "frames/watched.h"
+#include "profiler/progress.h"
 
 LAP_HOOK_REFERENCES(Queue)
 
@@ -19,7 +21,7 @@ WGPUQueue lap_on_DeviceGetQueue(WGPUDevice device) {
 
 void lap_on_QueueWriteBuffer(WGPUQueue queue, WGPUBuffer buffer, uint64_t offset, const void *data,
                              size_t size) {
-    lap_call call = lap_begin_call(queue, "writeBuffer", GPULAP_ACTIVITY_UPLOAD);
+    lap_hooked_call call = lap_begin_call(queue, "writeBuffer", GPULAP_ACTIVITY_UPLOAD);
     lap_real.QueueWriteBuffer(queue, buffer, offset, data, size);
     lap_count(call.device, GPULAP_UPLOADED_BYTES, (double)size);
     lap_end_call(call);
@@ -33,7 +35,7 @@ WGPUTextureFormat lap_on_TextureGetFormat(WGPUTexture texture) {
 void lap_on_QueueWriteTexture(WGPUQueue queue, const WGPUTexelCopyTextureInfo *to, const void *data,
                               size_t size, const WGPUTexelCopyBufferLayout *layout,
                               const WGPUExtent3D *extent) {
-    lap_call call = lap_begin_call(queue, "writeTexture", GPULAP_ACTIVITY_UPLOAD);
+    lap_hooked_call call = lap_begin_call(queue, "writeTexture", GPULAP_ACTIVITY_UPLOAD);
     lap_real.QueueWriteTexture(queue, to, data, size, layout, extent);
     uint32_t format = lap_real.TextureGetFormat ? lap_real.TextureGetFormat(to->texture) : 0;
     lap_texture_write write = {.block = lap_block_of_format(format, LAP_HAS_NORM16_FORMATS),
@@ -59,7 +61,7 @@ WGPUFuture lap_on_QueueOnSubmittedWorkDone(WGPUQueue queue,
 /* Returns false, having done nothing, if the queue is not being timed. */
 static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *commands,
                    uint64_t *index) {
-    lap_call call = lap_begin_call(queue, "submit", GPULAP_ACTIVITY_OTHER);
+    lap_hooked_call call = lap_begin_call(queue, "submit", GPULAP_ACTIVITY_OTHER);
     lap_device *device = call.device;
     if (!device)
         return false;
@@ -67,18 +69,13 @@ static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *comma
     lap_work_counts all = {0};
     for (size_t at = 0; commands && at < count; at++) {
         const lap_facts *facts = lap_find_object(commands[at]);
-        lap_work_counts more = facts ? facts->counts : (lap_work_counts){0};
-        all = (lap_work_counts){all.passes + more.passes, all.dispatches + more.dispatches,
-                                all.draws + more.draws, all.uncounted_draws + more.uncounted_draws};
+        if (facts)
+            all = lap_add_work_counts(all, facts->counts);
     }
-    if (all.passes && !device->has_submitted && !atomic_exchange(&device->has_submitted, true)) {
+    if (lap_watcher_count_work(&device->watcher, all)) {
         lap_note(LAP_NOTE_PASSES, "");
         lap_channel_expect_frames(device->sink);
-        lap_end_set_up(device->profiler);
     }
-    lap_count(device, "dispatches", all.dispatches);
-    lap_count(device, "draws", all.draws);
-    lap_count(device, "uncounted draws", all.uncounted_draws);
     /* A fence polls first, but the callbacks that a submit runs must follow its work. */
     bool polls_first = lap_is_fencing(device->profiler);
     if (polls_first)
@@ -89,10 +86,10 @@ static bool submit(WGPUQueue queue, size_t count, const WGPUCommandBuffer *comma
     lap_end_call_scope(&call);
     device->latest_index = index ? *index : UINT64_MAX;
     if (!lap_channel_is_heard(device->sink))
-        lap_close_window(device->profiler);
-    lap_saw_submit(&device->framing, all.passes);
+        lap_frames_close_window(&device->profiler->frames);
+    lap_framing_saw_submit(&device->watcher.framing, all.passes);
     lap_catch_up(device->profiler);
-    lap_leave(device);
+    lap_device_release(device);
     return true;
 }
 
@@ -115,16 +112,16 @@ WGPUSubmissionIndex lap_on_QueueSubmitForIndex(WGPUQueue queue, size_t count,
 
 void lap_on_SurfaceConfigure(WGPUSurface surface, const WGPUSurfaceConfiguration *configuration) {
     lap_real.SurfaceConfigure(surface, configuration);
-    lap_device *device = lap_enter(lap_device_of(configuration->device));
+    lap_device *device = lap_device_acquire(lap_device_of(configuration->device));
     /* It is never forgotten, since the references taken before now are not known. */
     lap_add_object(surface, device);
     if (device)
-        lap_saw_surface(&device->framing);
-    lap_leave(device);
+        lap_framing_saw_surface(&device->watcher.framing);
+    lap_device_release(device);
 }
 
 void lap_on_SurfaceGetCurrentTexture(WGPUSurface surface, WGPUSurfaceTexture *current) {
-    lap_call call = lap_begin_call(surface, "getCurrentTexture", GPULAP_ACTIVITY_WAIT);
+    lap_hooked_call call = lap_begin_call(surface, "getCurrentTexture", GPULAP_ACTIVITY_WAIT);
     lap_real.SurfaceGetCurrentTexture(surface, current);
     lap_end_call(call);
     lap_facts *facts = lap_add_object(current->texture, call.device);
@@ -133,13 +130,13 @@ void lap_on_SurfaceGetCurrentTexture(WGPUSurface surface, WGPUSurfaceTexture *cu
 }
 
 WGPUStatus lap_on_SurfacePresent(WGPUSurface surface) {
-    lap_call call = lap_begin_call(surface, "present", GPULAP_ACTIVITY_WAIT);
+    lap_hooked_call call = lap_begin_call(surface, "present", GPULAP_ACTIVITY_WAIT);
     WGPUStatus status = lap_real.SurfacePresent(surface);
     lap_end_call_scope(&call);
     if (call.device) {
-        lap_saw_present(&call.device->framing);
-        lap_deliver(call.device->profiler);
+        lap_framing_saw_present(&call.device->watcher.framing);
+        lap_frames_deliver(&call.device->profiler->frames);
     }
-    lap_leave(call.device);
+    lap_device_release(call.device);
     return status;
 }

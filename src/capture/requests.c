@@ -1,6 +1,6 @@
 /* Hooks that add timestamps to the request for a device, and then hide them from the program. */
 #include "capture/errors.h"
-#include "capture/session.h"
+#include "channel/session.h"
 #include "webgpu/answers.h"
 
 #include <stdlib.h>

@@ -31,7 +31,7 @@ WGPUTextureView lap_on_TextureCreateView(WGPUTexture texture,
 
 WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
                                                  const WGPUShaderModuleDescriptor *descriptor) {
-    lap_call call = lap_begin_call(device, "createShaderModule", GPULAP_ACTIVITY_SHADER);
+    lap_hooked_call call = lap_begin_call(device, "createShaderModule", GPULAP_ACTIVITY_SHADER);
     WGPUShaderModule module = lap_real.DeviceCreateShaderModule(device, descriptor);
     lap_end_call(call);
     lap_facts *facts = lap_add_object(module, call.device);
@@ -44,29 +44,29 @@ WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
 
 WGPUBuffer lap_on_DeviceCreateBuffer(WGPUDevice handle, const WGPUBufferDescriptor *descriptor) {
     WGPUBuffer buffer = lap_real.DeviceCreateBuffer(handle, descriptor);
-    lap_device *device = lap_enter(lap_device_of(handle));
+    lap_device *device = lap_device_acquire(lap_device_of(handle));
     bool mappable = descriptor->usage & (WGPUBufferUsage_MapRead | WGPUBufferUsage_MapWrite);
     lap_facts *facts = lap_add_object(buffer, mappable ? device : NULL);
     if (facts)
         facts->buffer_size = descriptor->size;
     if (device && descriptor->mappedAtCreation) {
-        lap_move_on(&device->framing);
+        lap_framing_end_if_read_back(&device->watcher.framing);
         lap_count(device, LAP_MAPPED_BYTES, (double)descriptor->size);
     }
-    lap_leave(device);
+    lap_device_release(device);
     return buffer;
 }
 
 WGPUFuture lap_on_BufferMapAsync(WGPUBuffer buffer, WGPUMapMode mode, size_t offset, size_t size,
                                  WGPUBufferMapCallbackInfo callback) {
     const lap_facts *facts = lap_find_object(buffer);
-    lap_device *owner = facts ? facts->device : NULL, *device = lap_enter(owner);
+    lap_device *owner = facts ? facts->device : NULL, *device = lap_device_acquire(owner);
     /* An empty map reads nothing back. The library makes those to see if a device is alive. */
     if (facts && device && mode == WGPUMapMode_Read && size > 0)
-        lap_saw_readback(&device->framing);
+        lap_framing_saw_readback(&device->watcher.framing);
     else if (facts && offset <= facts->buffer_size)
         lap_count(device, LAP_MAPPED_BYTES, (double)LAP_MIN(size, facts->buffer_size - offset));
-    lap_leave(device);
+    lap_device_release(device);
     return lap_note_future(owner,
                            lap_real.BufferMapAsync(buffer, mode, offset, size,
                                                    lap_wrap_map_callback(callback, owner, buffer)));

@@ -30,7 +30,7 @@ static void see_pop(lap_facts *facts) {
     lap_see_pop(&facts->pass.work);
 }
 
-static void before_work(lap_facts *facts, uint32_t dispatches, uint32_t draws, lap_work work) {
+static void before_work(lap_facts *facts, uint32_t dispatches, uint32_t draws, lap_dispatch work) {
     if (!facts)
         return;
     facts->counts.dispatches += dispatches;
@@ -48,7 +48,7 @@ void lap_on_ComputePassEncoderSetPipeline(WGPUComputePassEncoder pass,
                                           WGPUComputePipeline pipeline) {
     lap_facts *facts = lap_find_object(pass);
     see_pipeline(facts, pipeline, pipeline);
-    lap_real.ComputePassEncoderSetPipeline(lap_open_piece(facts, pass), pipeline);
+    lap_real.ComputePassEncoderSetPipeline(lap_open_slice(facts, pass), pipeline);
 }
 
 void lap_on_ComputePassEncoderSetBindGroup(WGPUComputePassEncoder pass, uint32_t index,
@@ -57,7 +57,7 @@ void lap_on_ComputePassEncoderSetBindGroup(WGPUComputePassEncoder pass, uint32_t
     lap_facts *facts = lap_find_object(pass);
     if (facts)
         lap_see_bind_group(&facts->pass.work, index, group, count, offsets);
-    lap_real.ComputePassEncoderSetBindGroup(lap_open_piece(facts, pass), index, group, count,
+    lap_real.ComputePassEncoderSetBindGroup(lap_open_slice(facts, pass), index, group, count,
                                             offsets);
 }
 
@@ -66,7 +66,7 @@ static void set_immediates(WGPUComputePassEncoder pass, uint32_t offset, uint32_
     lap_facts *facts = lap_find_object(pass);
     if (facts)
         lap_see_immediates(&facts->pass.work, offset, size, data);
-    lap_set_immediates(&lap_real_api, lap_open_piece(facts, pass), offset, size, data);
+    lap_set_immediates(&lap_real_api, lap_open_slice(facts, pass), offset, size, data);
 }
 
 #ifdef LAP_CURRENT_HEADER
@@ -81,34 +81,34 @@ void lap_on_ComputePassEncoderSetPushConstants(WGPUComputePassEncoder pass, uint
 }
 #endif
 
-/* A later piece would not have the table. */
+/* A later slice would not have the table. */
 void lap_on_ComputePassEncoderSetResourceTable(WGPUComputePassEncoder pass, void *table) {
     lap_facts *facts = lap_find_object(pass);
     if (facts)
         lap_keep_whole(&facts->pass.work);
-    lap_real.ComputePassEncoderSetResourceTable(lap_open_piece(facts, pass), table);
+    lap_real.ComputePassEncoderSetResourceTable(lap_open_slice(facts, pass), table);
 }
 
 void lap_on_ComputePassEncoderPushDebugGroup(WGPUComputePassEncoder pass, WGPUStringView label) {
     lap_facts *facts = lap_find_object(pass);
     see_push(facts, label);
-    lap_real.ComputePassEncoderPushDebugGroup(lap_open_piece(facts, pass), label);
+    lap_real.ComputePassEncoderPushDebugGroup(lap_open_slice(facts, pass), label);
 }
 
 void lap_on_ComputePassEncoderPopDebugGroup(WGPUComputePassEncoder pass) {
     lap_facts *facts = lap_find_object(pass);
     see_pop(facts);
-    lap_real.ComputePassEncoderPopDebugGroup(lap_open_piece(facts, pass));
+    lap_real.ComputePassEncoderPopDebugGroup(lap_open_slice(facts, pass));
 }
 
 void lap_on_ComputePassEncoderInsertDebugMarker(WGPUComputePassEncoder pass, WGPUStringView label) {
-    lap_real.ComputePassEncoderInsertDebugMarker(lap_open_piece(lap_find_object(pass), pass),
+    lap_real.ComputePassEncoderInsertDebugMarker(lap_open_slice(lap_find_object(pass), pass),
                                                  label);
 }
 
 void lap_on_ComputePassEncoderWriteTimestamp(WGPUComputePassEncoder pass, WGPUQuerySet set,
                                              uint32_t slot) {
-    lap_real.ComputePassEncoderWriteTimestamp(lap_open_piece(lap_find_object(pass), pass), set,
+    lap_real.ComputePassEncoderWriteTimestamp(lap_open_slice(lap_find_object(pass), pass), set,
                                               slot);
 }
 
@@ -118,27 +118,27 @@ void lap_on_ComputePassEncoderBeginPipelineStatisticsQuery(WGPUComputePassEncode
     lap_facts *facts = lap_find_object(pass);
     if (facts)
         lap_keep_whole(&facts->pass.work);
-    lap_real.ComputePassEncoderBeginPipelineStatisticsQuery(lap_open_piece(facts, pass), set, slot);
+    lap_real.ComputePassEncoderBeginPipelineStatisticsQuery(lap_open_slice(facts, pass), set, slot);
 }
 
 void lap_on_ComputePassEncoderEndPipelineStatisticsQuery(WGPUComputePassEncoder pass) {
     lap_real.ComputePassEncoderEndPipelineStatisticsQuery(
-        lap_open_piece(lap_find_object(pass), pass));
+        lap_open_slice(lap_find_object(pass), pass));
 }
 
 void lap_on_ComputePassEncoderDispatchWorkgroups(WGPUComputePassEncoder pass, uint32_t x,
                                                  uint32_t y, uint32_t z) {
     lap_facts *facts = lap_find_object(pass);
-    before_work(facts, 1, 0, (lap_work){.workgroups = {x, y, z}});
-    lap_real.ComputePassEncoderDispatchWorkgroups(lap_open_piece(facts, pass), x, y, z);
+    before_work(facts, 1, 0, (lap_dispatch){.workgroups = {x, y, z}});
+    lap_real.ComputePassEncoderDispatchWorkgroups(lap_open_slice(facts, pass), x, y, z);
     after_work(facts);
 }
 
 void lap_on_ComputePassEncoderDispatchWorkgroupsIndirect(WGPUComputePassEncoder pass,
                                                          WGPUBuffer from, uint64_t at) {
     lap_facts *facts = lap_find_object(pass);
-    before_work(facts, 1, 0, (lap_work){.indirect = true});
-    lap_real.ComputePassEncoderDispatchWorkgroupsIndirect(lap_open_piece(facts, pass), from, at);
+    before_work(facts, 1, 0, (lap_dispatch){.indirect = true});
+    lap_real.ComputePassEncoderDispatchWorkgroupsIndirect(lap_open_slice(facts, pass), from, at);
     after_work(facts);
 }
 
@@ -169,7 +169,7 @@ static uint32_t uncounted_draws(lap_facts *facts) {
 #define HOOK_DRAW(function, draws, parameters, ...) \
     void lap_on_##function parameters { \
         lap_facts *facts = lap_find_object(in); \
-        before_work(facts, 0, draws, (lap_work){0}); \
+        before_work(facts, 0, draws, (lap_dispatch){0}); \
         lap_real.function(in, __VA_ARGS__); \
         after_work(facts); \
     }
@@ -236,7 +236,7 @@ void lap_on_RenderPassEncoderExecuteBundles(WGPURenderPassEncoder pass, size_t c
         draws += bundle ? bundle->counts.draws : 0;
     }
     lap_facts *facts = lap_find_object(pass);
-    before_work(facts, 0, draws, (lap_work){.pipeline = "bundles"});
+    before_work(facts, 0, draws, (lap_dispatch){.pipeline = "bundles"});
     lap_real.RenderPassEncoderExecuteBundles(pass, count, bundles);
     after_work(facts);
 }

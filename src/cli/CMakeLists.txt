@@ -1,36 +1,29 @@
-pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
-add_library(gpulap-reader STATIC ../recording/event_stream.c ../recording/import.c
-  ../recording/plan_reader.c ../recording/reader.c)
-target_link_libraries(gpulap-reader PUBLIC gpulap-core PkgConfig::yajl)
-
 # report and compare are portable.
-add_executable(gpulap-cli
-  html.c json.c main.c outputs.c report.c report_csv.c report_table.c text.c)
-target_link_libraries(gpulap-cli PRIVATE gpulap-page gpulap-reader PkgConfig::zlib)
+add_executable(gpulap-cli html.c main.c outputs.c report.c)
+target_link_libraries(gpulap-cli PRIVATE gpulap-page lap-compare lap-tables PkgConfig::zlib)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_subdirectory(compare)
 if(WIN32)
-  target_sources(gpulap-cli PRIVATE characters_windows.c system_windows.c)
+  target_sources(gpulap-cli PRIVATE system_windows.c)
   target_link_libraries(gpulap-cli PRIVATE crypt32)
 else()
-  target_sources(gpulap-cli PRIVATE characters_posix.c system_posix.c)
+  target_sources(gpulap-cli PRIVATE system_posix.c)
   target_link_libraries(gpulap-cli PRIVATE resolv)
 endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(gpulap-cli PRIVATE
-    demo.c helpers.c
+    demo.c doctor.c helpers.c
     queue/common.c queue/pause.c queue/request.c queue/run.c queue/stats.c queue/status.c
     queue/turn.c queue/wrapper.c
     record/child.c record/collector.c record/curfew.c
     record/diagnosis.c record/drop_in.c record/folder.c
-    record/live.c record/options.c record/overlap.c record/pieces.c record/record.c
-    ../capture/receiver.c)
+    record/live.c record/options.c record/overlap.c record/record.c)
   target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)
-  target_link_libraries(gpulap-cli PRIVATE gpulap-queue)
+  target_link_libraries(gpulap-cli PRIVATE lap-channel lap-queue)
   add_dependencies(gpulap-cli gpulap-preload gpulap-capture)
   add_subdirectory(bench)
 endif()

@@ -2,12 +2,6 @@
 #ifndef LAP_COMMANDS_H
 #define LAP_COMMANDS_H
 
-enum {
-    LAP_EXIT_USAGE = 2,
-    LAP_EXIT_REGRESSION,
-    LAP_EXIT_UNDECIDED
-};
-
 int lap_bench_command(int argc, char **argv);
 int lap_compare_command(int argc, char **argv);
 int lap_demo_command(int argc, char **argv);

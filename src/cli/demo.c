@@ -1,7 +1,7 @@
 /* gpulap demo: hands over to a helper, so that this program needs no WebGPU. */
 #include "cli/commands.h"
 #include "cli/helpers.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,9 +1,10 @@
 #include "cli/helpers.h"
 
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <errno.h>
 #include <libgen.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -3,8 +3,9 @@
 #include "cli/outputs.h"
 #include "cli/report.h"
 #include "cli/system.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>

@@ -1,9 +1,10 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/system.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "cli/outputs.h"
 
 #include "cli/system.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <errno.h>
 #include <string.h>

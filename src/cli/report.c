@@ -3,14 +3,15 @@
 
 #include "cli/commands.h"
 #include "cli/html.h"
-#include "cli/json.h"
-#include "cli/text.h"
+#include "console/complaints.h"
+#include "console/json.h"
+#include "reader/reader.h"
 #include "recording/format.h"
-#include "recording/reader.h"
 #include "report/history.h"
 
 #include <errno.h>
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

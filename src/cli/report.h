@@ -2,15 +2,13 @@
 #ifndef LAP_CLI_REPORT_H
 #define LAP_CLI_REPORT_H
 
-#include "report/report.h"
+#include "tables/tables.h"
 
 #include <stdio.h>
 
 /* Write errors are left on the file. */
 typedef void (*lap_report_printer)(FILE *file, const lap_report *report);
-void lap_print_table(FILE *file, const lap_report *report);
 void lap_print_json(FILE *file, const lap_report *report);
-void lap_print_csv(FILE *file, const lap_report *report);
 
 /* Reads the recording, "-" being standard input, and prints it or complains. Returns which. */
 bool lap_report_on(const char *path, lap_report_printer print, FILE *output);

@@ -1,13 +1,14 @@
 #include "cli/system.h"
 
 #include "base/memory.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <resolv.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>

@@ -1,7 +1,7 @@
 #include "cli/system.h"
 
 #include "base/files.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <fcntl.h>
 #include <io.h>
@@ -9,6 +9,7 @@
 #include <windows.h>
 
 #include <shellapi.h>
+#include <stdio.h>
 #include <wincrypt.h>
 
 void lap_set_up_streams(void) {

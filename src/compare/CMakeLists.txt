@@ -1,3 +1,4 @@
-# The library's call for one kernel shares the statistics.
-target_sources(gpulap-core PRIVATE kernel.c level.c statistics.c)
-target_sources(gpulap PRIVATE kernel_lookout.c kernel_webgpu.c sharing.c)
+gpulap_folder(compare
+  SOURCES columns.c comparison.c counts.c digest.c evidence.c gate.c lengths.c pairs.c parts.c
+    references.c tracks.c trim.c verdict.c
+  USES report reader)

@@ -1,8 +1,8 @@
 #include "compare/columns.h"
 
 #include "compare/lengths.h"
-#include "compare/statistics.h"
 #include "compare/trim.h"
+#include "timeline/statistics.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "compare/gate.h"
-#include "compare/statistics.h"
+#include "timeline/statistics.h"
 
 #include <math.h>
 #include <stdlib.h>

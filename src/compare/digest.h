@@ -3,7 +3,7 @@
 #define LAP_DIGEST_H
 
 #include "compare/evidence.h"
-#include "recording/reader.h"
+#include "reader/reader.h"
 
 /* Adds the run to the side, or fails with the cause in *error. One part gives the frame time, and
  * each other that has a frame becomes a group. */

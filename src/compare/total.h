@@ -2,7 +2,7 @@
 #ifndef LAP_TOTAL_H
 #define LAP_TOTAL_H
 
-#include "compare/level.h"
+#include "timeline/level.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -2,7 +2,7 @@
 #include "compare/verdict.h"
 
 #include "compare/columns.h"
-#include "compare/statistics.h"
+#include "timeline/statistics.h"
 
 #include <math.h>
 

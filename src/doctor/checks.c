@@ -1,9 +1,9 @@
 #include "doctor/checks.h"
 
 #include "base/platform.h"
-#include "compare/statistics.h"
 #include "doctor/rig.h"
 #include "queue/choice.h"
+#include "timeline/statistics.h"
 
 #include <math.h>
 

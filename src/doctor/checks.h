@@ -2,7 +2,7 @@
 #ifndef LAP_DOCTOR_CHECKS_H
 #define LAP_DOCTOR_CHECKS_H
 
-#include "compare/sharing.h"
+#include "timeline/sharing.h"
 
 #include <gpulap/kernel.h>
 #include <gpulap/summary.h>

@@ -1,13 +1,13 @@
 /* gpulap doctor: tries the device, and says how far its timing can be trusted. */
-#include "cli/commands.h"
-#include "cli/text.h"
-#include "cli/values.h"
+#include "console/complaints.h"
+#include "console/values.h"
 #include "doctor/opinion.h"
 #include "doctor/rig.h"
 #include "queue/folder.h"
 
 #include <errno.h>
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,9 +1,10 @@
 #include "doctor/opinion.h"
 
-#include "cli/json.h"
-#include "cli/text.h"
+#include "console/json.h"
+#include "console/terminal.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {

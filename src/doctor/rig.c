@@ -1,9 +1,10 @@
 #include "doctor/rig.h"
 
 #include "base/platform.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <gpulap/profiler.h>
+#include <stdio.h>
 #include <sys/resource.h>
 
 enum {

@@ -2,8 +2,8 @@
 #ifndef LAP_DOCTOR_RIG_H
 #define LAP_DOCTOR_RIG_H
 
-#include "compare/sharing.h"
 #include "device.h"
+#include "timeline/sharing.h"
 
 /* The lanes share nothing that is written, so a device is free to run them at once. */
 enum {

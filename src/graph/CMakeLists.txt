@@ -1,8 +1,6 @@
-# The planner needs no WebGPU.
-target_sources(gpulap PRIVATE
-  bound.c culling.c cycle.c describe.c hazards.c keyed.c largest_first.c model.c order.c
-  placement.c planner.c)
-
-target_sources(gpulap PRIVATE
-  allocations.c attachments.c bindings.c buffers.c callbacks.c compile.c encode.c formats.c graph.c
-  default_ids.c nodes.c outcomes.c refusals.c textures.c timing.c uses.c)
+gpulap_folder(graph
+  SOURCES allocations.c attachments.c bindings.c bound.c buffers.c callbacks.c compile.c culling.c
+    cycle.c default_ids.c describe.c encode.c formats.c graph.c hazards.c keyed.c largest_first.c
+    model.c nodes.c order.c outcomes.c placement.c planner.c refusals.c textures.c timing.c uses.c
+  USES library
+  EXPECTS gpulap::wgpu)

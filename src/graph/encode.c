@@ -1,11 +1,11 @@
 /* Recording a compiled graph on an encoder. */
 #include "graph/formats.h"
 #include "graph/timing.h"
-#include "inspector/shared.h"
+#include "library/inspector.h"
 
 typedef struct recording {
     gpulap_graph *graph;
-    lap_timing timing;
+    lap_graph_timing timing;
     lap_call call;
     WGPUComputePassEncoder open_pass;
 } recording;
@@ -127,7 +127,7 @@ static bool record(recording *state) {
     return !state->call.failed;
 }
 
-static bool check_ready(const lap_timing *timing, gpulap_error *error) {
+static bool check_ready(const lap_graph_timing *timing, gpulap_error *error) {
     const gpulap_graph *graph = timing->graph;
     const char *id = lap_id_text(&graph->model, graph->model.id);
     if (!graph->compiled.plan)

@@ -6,7 +6,7 @@
 #include "graph/default_ids.h"
 #include "graph/planner.h"
 #include "graph/refusals.h"
-#include "webgpu/linked.h"
+#include "library/linked.h"
 
 #include <gpulap/graph.h>
 

@@ -3,7 +3,7 @@
 #ifndef LAP_GRAPH_REFUSALS_H
 #define LAP_GRAPH_REFUSALS_H
 
-#include "inspector/remarks.h"
+#include "library/inspector.h"
 
 #include <gpulap/graph.h>
 

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-static const lap_plan *plan_of(const lap_timing *timing) {
+static const lap_plan *plan_of(const lap_graph_timing *timing) {
     return timing->graph->compiled.plan;
 }
 
@@ -16,7 +16,7 @@ gpulap_inspector *lap_timing_inspector(const gpulap_encode_options *options) {
                                                 : gpulap_profiler_inspector(options->profiler);
 }
 
-bool lap_timing_check(const lap_timing *timing, gpulap_error *error) {
+bool lap_timing_check(const lap_graph_timing *timing, gpulap_error *error) {
     const gpulap_encode_options *options = timing->options;
     gpulap_profiler *profiler = options->profiler;
     if ((unsigned)options->node_timing > GPULAP_NODES_NEVER)
@@ -44,7 +44,7 @@ static bool compute_follows(const gpulap_graph *graph, uint32_t node) {
 }
 
 /* Counts the compute passes that there would be with no timing. Returns whether any is shared. */
-static bool count_passes(lap_timing *timing) {
+static bool count_passes(lap_graph_timing *timing) {
     bool shares = false;
     const gpulap_graph *graph = timing->graph;
     for (uint32_t node = 0; node < graph->encoding.node_count; node++) {
@@ -58,7 +58,7 @@ static bool count_passes(lap_timing *timing) {
     return shares;
 }
 
-static lap_node_method choose_method(lap_timing *timing, lap_stamping stamping) {
+static lap_node_method choose_method(lap_graph_timing *timing, lap_stamping stamping) {
     gpulap_node_timing wish = timing->options->node_timing;
     if (!count_passes(timing))
         return LAP_BY_PASS;
@@ -76,7 +76,7 @@ static lap_node_method choose_method(lap_timing *timing, lap_stamping stamping) 
     return splits ? LAP_BY_PASS : LAP_UNTIMED;
 }
 
-void lap_timing_begin(lap_timing *timing) {
+void lap_timing_begin(lap_graph_timing *timing) {
     const gpulap_encode_options *options = timing->options;
     timing->reads_clock = options->time_cpu || lap_timing_inspector(options);
     if (timing->reads_clock)
@@ -97,7 +97,7 @@ static int64_t node_cpu_ns(const void *nodes, uint32_t node) {
     return ((const gpulap_encoded_node *)nodes)[node].cpu_ns;
 }
 
-static lap_node_times node_times(const lap_timing *timing) {
+static lap_node_times node_times(const lap_graph_timing *timing) {
     return (lap_node_times){timing->graph->compiled.encoded, node_cpu_ns};
 }
 
@@ -111,12 +111,12 @@ static void remark_on_stale_read(gpulap_inspector *inspector, const lap_plan *pl
 }
 
 /* Its nodes go untimed only this once. They still get spans, so that a recording counts them. */
-static bool is_control(const lap_timing *timing) {
+static bool is_control(const lap_graph_timing *timing) {
     return timing->options->profiler && timing->method == LAP_UNTIMED &&
            timing->options->node_timing == GPULAP_NODES_AUTOMATIC;
 }
 
-static lap_graph_run observe(lap_timing *timing) {
+static lap_graph_run observe(lap_graph_timing *timing) {
     gpulap_encoding *encoding = &timing->graph->encoding;
     const lap_compiled *compiled = &timing->graph->compiled;
     const gpulap_plan *plan = &compiled->plan->public;
@@ -140,7 +140,7 @@ static lap_graph_run observe(lap_timing *timing) {
     return run;
 }
 
-void lap_timing_end(lap_timing *timing, bool succeeded) {
+void lap_timing_end(lap_graph_timing *timing, bool succeeded) {
     if (succeeded && timing->reads_clock)
         timing->graph->encoding.cpu_ns = lap_now() - timing->began_ns;
     bool observed = succeeded && lap_timing_inspector(timing->options);
@@ -156,7 +156,7 @@ void lap_timing_end(lap_timing *timing, bool succeeded) {
                       node_times(timing));
 }
 
-static void mark(lap_timing *timing, uint32_t node) {
+static void mark(lap_graph_timing *timing, uint32_t node) {
     if (timing->method == LAP_UNTIMED && !is_control(timing))
         return;
     if (lap_mark_node(timing->options->profiler, timing->encoder, node) && !is_control(timing)) {
@@ -165,11 +165,11 @@ static void mark(lap_timing *timing, uint32_t node) {
     }
 }
 
-bool lap_timing_may_share(const lap_timing *timing) {
+bool lap_timing_may_share(const lap_graph_timing *timing) {
     return timing->method != LAP_BY_PASS;
 }
 
-WGPUComputePassEncoder lap_timing_begin_compute_pass(lap_timing *timing, uint32_t node) {
+WGPUComputePassEncoder lap_timing_begin_compute_pass(lap_graph_timing *timing, uint32_t node) {
     timing->in_shared_pass = !timing->options->separate_passes && lap_timing_may_share(timing) &&
                              compute_follows(timing->graph, node);
     const char *label = timing->in_shared_pass ? "shared pass" : plan_of(timing)->nodes[node].id;
@@ -181,11 +181,11 @@ WGPUComputePassEncoder lap_timing_begin_compute_pass(lap_timing *timing, uint32_
     return pass;
 }
 
-void lap_timing_end_compute_pass(lap_timing *timing, WGPUComputePassEncoder pass) {
+void lap_timing_end_compute_pass(lap_graph_timing *timing, WGPUComputePassEncoder pass) {
     gpulap_end_compute_pass(timing->options->profiler, timing->encoder, pass);
 }
 
-WGPURenderPassEncoder lap_timing_begin_render_pass(lap_timing *timing, uint32_t node,
+WGPURenderPassEncoder lap_timing_begin_render_pass(lap_graph_timing *timing, uint32_t node,
                                                    const WGPURenderPassDescriptor *descriptor) {
     WGPURenderPassEncoder pass =
         gpulap_begin_render_pass(timing->options->profiler, timing->encoder, descriptor);
@@ -193,7 +193,7 @@ WGPURenderPassEncoder lap_timing_begin_render_pass(lap_timing *timing, uint32_t 
     return pass;
 }
 
-void lap_timing_end_render_pass(lap_timing *timing, WGPURenderPassEncoder pass) {
+void lap_timing_end_render_pass(lap_graph_timing *timing, WGPURenderPassEncoder pass) {
     gpulap_end_render_pass(timing->options->profiler, timing->encoder, pass);
 }
 
@@ -201,12 +201,13 @@ static bool is_copy(const gpulap_node_context *context) {
     return !context->compute && !context->render;
 }
 
-static bool has_scope_in_pass(const lap_timing *timing, const gpulap_node_context *context) {
+static bool has_scope_in_pass(const lap_graph_timing *timing, const gpulap_node_context *context) {
     return context->compute && timing->in_shared_pass &&
            (timing->method == LAP_IN_PASS || is_control(timing));
 }
 
-void lap_timing_begin_node(lap_timing *timing, uint32_t node, const gpulap_node_context *context) {
+void lap_timing_begin_node(lap_graph_timing *timing, uint32_t node,
+                           const gpulap_node_context *context) {
     gpulap_profiler *profiler = timing->options->profiler;
     const char *id = plan_of(timing)->nodes[node].id;
     if (is_copy(context))
@@ -219,7 +220,8 @@ void lap_timing_begin_node(lap_timing *timing, uint32_t node, const gpulap_node_
         timing->node_began_ns = lap_now();
 }
 
-void lap_timing_end_node(lap_timing *timing, uint32_t node, const gpulap_node_context *context) {
+void lap_timing_end_node(lap_graph_timing *timing, uint32_t node,
+                         const gpulap_node_context *context) {
     if (timing->reads_clock)
         timing->graph->compiled.encoded[node].cpu_ns = lap_now() - timing->node_began_ns;
     if (is_copy(context))

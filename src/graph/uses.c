@@ -1,6 +1,6 @@
 /* The rules on what a node may use, and how. */
 #include "graph/graph.h"
-#include "inspector/shared.h"
+#include "library/inspector.h"
 
 typedef struct flag {
     uint64_t bit; /* 0 if the access does not suit this kind of resource. */

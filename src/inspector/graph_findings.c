@@ -45,8 +45,8 @@ static const lap_series *counter_in(const lap_counter_rows *rows, const char *na
 }
 
 /* The graph's own, or else the frames'. */
-static const lap_series *counter_for(const lap_inspector *inspector, const lap_watched *watched,
-                                     const char *name) {
+static const lap_series *counter_for(const lap_inspector *inspector,
+                                     const lap_observed_graph *watched, const char *name) {
     const lap_series *own = counter_in(&watched->counters, name);
     return own ? own : counter_in(&inspector->counters, name);
 }
@@ -79,11 +79,11 @@ typedef struct phrase {
 #define APPEND(to, ...)                                                                            \
     snprintf((to).text + strlen((to).text), sizeof(to).text - strlen((to).text), __VA_ARGS__)
 
-static const lap_series *gpu_times(const lap_watched *watched) {
+static const lap_series *gpu_times(const lap_observed_graph *watched) {
     return watched->span.highs.count ? &watched->span : &watched->undisturbed_span;
 }
 
-static void find_cpu_cost(lap_inspector *inspector, const lap_watched *watched) {
+static void find_cpu_cost(lap_inspector *inspector, const lap_observed_graph *watched) {
     static const char cache[] = "Cache the compile, and cut per-frame set-up.";
     static const lap_diagnosis rising = {"cpu-rising", "CPU p95 rises while GPU time holds.",
                                          cache},
@@ -115,7 +115,7 @@ static void find_cpu_cost(lap_inspector *inspector, const lap_watched *watched) 
                         nodes.late);
 }
 
-static void find_wasted_work(lap_inspector *inspector, const lap_watched *watched) {
+static void find_wasted_work(lap_inspector *inspector, const lap_observed_graph *watched) {
     static const lap_diagnosis sparse = {
         "sparse-output", "GPU time rises while output stays sparse.", "Cut candidates earlier."};
     trend gpu = trend_of(inspector, gpu_times(watched), 50);
@@ -208,7 +208,7 @@ static void find_overflow(lap_inspector *inspector, const lap_counter_rows *coun
                     lap_series_part(overflow, &inspector->sampling, 0, count, 100), more.text);
 }
 
-static void find_in_graph(lap_inspector *inspector, const lap_watched *watched,
+static void find_in_graph(lap_inspector *inspector, const lap_observed_graph *watched,
                           const gpulap_graph_summary *graph) {
     static const lap_diagnosis split = {
         "split-passes", "Timing the nodes split their passes.",

@@ -9,7 +9,8 @@ void lap_forget_graph_summaries(lap_summary *summary) {
     summary->graphs.count = summary->nodes.count = summary->graph_counters.count = 0;
 }
 
-static void summarise(lap_summary *summary, const lap_watched *watched, lap_sampling *sampling) {
+static void summarise(lap_summary *summary, const lap_observed_graph *watched,
+                      lap_sampling *sampling) {
     lap_graph_summary *graph = &summary->graphs.items[summary->graphs.count++];
     *graph = (lap_graph_summary){watched->tallies, &summary->nodes.items[summary->nodes.count],
                                  &summary->graph_counters.items[summary->graph_counters.count]};

@@ -79,12 +79,14 @@ static void add_time(lap_graphs *graphs, lap_series *series, int64_t ns, gpulap_
     lap_series_add_time(series, graphs->sampling, lap_exactly(ns), reason);
 }
 
-static void add_cpu_times(lap_graphs *graphs, lap_watched *watched, const gpulap_timing *nodes) {
+static void add_cpu_times(lap_graphs *graphs, lap_observed_graph *watched,
+                          const gpulap_timing *nodes) {
     for (uint32_t node = 0; node < watched->tallies.node_count; node++)
         lap_add_node_time(graphs, watched, node, nodes[node].skipped, nodes[node].cpu_ns);
 }
 
-static void add_gpu_times(lap_graphs *graphs, lap_watched *watched, const gpulap_timing *nodes) {
+static void add_gpu_times(lap_graphs *graphs, lap_observed_graph *watched,
+                          const gpulap_timing *nodes) {
     for (uint32_t node = 0; node < watched->tallies.node_count; node++) {
         if (!nodes[node].skipped) {
             watched->nodes[node].reason = nodes[node].reason;
@@ -93,7 +95,7 @@ static void add_gpu_times(lap_graphs *graphs, lap_watched *watched, const gpulap
     }
 }
 
-static void add_run(lap_graphs *graphs, lap_watched *watched, const lap_frame *frame,
+static void add_run(lap_graphs *graphs, lap_observed_graph *watched, const lap_frame *frame,
                     const lap_graph_run *run) {
     /* A report that is no longer kept still needs somewhere to be worked out. */
     lap_kept_timings *report = &watched->timings[run->number % LAP_KEPT_TIMINGS];
@@ -127,7 +129,7 @@ static void add_run(lap_graphs *graphs, lap_watched *watched, const lap_frame *f
         add_gpu_times(graphs, watched, report->nodes.items);
 }
 
-static void take_counters(lap_graphs *graphs, lap_watched *watched, const lap_frame *frame) {
+static void take_counters(lap_graphs *graphs, lap_observed_graph *watched, const lap_frame *frame) {
     size_t at = 0;
     for (size_t index = 0; index < frame->counters.count; index++) {
         gpulap_counter counter = frame->counters.items[index];
@@ -141,7 +143,7 @@ static void take_counters(lap_graphs *graphs, lap_watched *watched, const lap_fr
 
 void lap_give_up_runs(lap_graphs *graphs, const lap_graph_runs *runs, gpulap_reason reason) {
     for (size_t index = 0; index < runs->count; index++) {
-        lap_watched *watched = lap_watched_by(graphs, runs->items[index].observer);
+        lap_observed_graph *watched = lap_graph_observed_by(graphs, runs->items[index].observer);
         lap_kept_timings *report =
             watched ? &watched->timings[runs->items[index].number % LAP_KEPT_TIMINGS] : NULL;
         if (report && report->number == runs->items[index].number) {
@@ -155,8 +157,8 @@ void lap_add_runs(lap_graphs *graphs, const lap_frame *frame) {
     for (size_t index = 0; index < frame->runs.count; index++) {
         const lap_graph_run *run = &frame->runs.items[index];
         graphs->recorded |= run->observer == 0;
-        lap_watched *watched = run->observer ? lap_watched_by(graphs, run->observer)
-                                             : lap_watch(graphs, run->plan, false);
+        lap_observed_graph *watched = run->observer ? lap_graph_observed_by(graphs, run->observer)
+                                                    : lap_observe_graph(graphs, run->plan, false);
         if (watched && (run->observer || lap_add_encoding(graphs, watched, run)))
             add_run(graphs, watched, frame, run);
     }

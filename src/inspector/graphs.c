@@ -56,7 +56,7 @@ void lap_free_counter_rows(lap_counter_rows *rows, const gpulap_allocator *alloc
     lap_free(allocator, rows->items);
 }
 
-static void free_nodes(lap_watched *watched, const gpulap_allocator *allocator) {
+static void free_nodes(lap_observed_graph *watched, const gpulap_allocator *allocator) {
     for (size_t node = 0; node < watched->tallies.node_count; node++) {
         lap_series_free(&watched->nodes[node].cpu, allocator);
         lap_series_free(&watched->nodes[node].gpu, allocator);
@@ -64,7 +64,7 @@ static void free_nodes(lap_watched *watched, const gpulap_allocator *allocator) 
     lap_free(allocator, watched->nodes);
 }
 
-static void free_watched(lap_watched *watched, const gpulap_allocator *allocator) {
+static void free_watched(lap_observed_graph *watched, const gpulap_allocator *allocator) {
     lap_series *series[] = {
         &watched->cpu,  &watched->sum,      &watched->span,       &watched->undisturbed_span,
         &watched->cost, &watched->compiled, &watched->node_counts};
@@ -79,7 +79,8 @@ static void free_watched(lap_watched *watched, const gpulap_allocator *allocator
 }
 
 /* The nodes' figures carry over a new compile only if the graph is the same. */
-static bool follow_plan(lap_watched *watched, const gpulap_plan *plan, lap_sampling *sampling) {
+static bool follow_plan(lap_observed_graph *watched, const gpulap_plan *plan,
+                        lap_sampling *sampling) {
     const gpulap_plan *old = watched->tallies.plan;
     if (old == plan)
         return true;
@@ -98,14 +99,14 @@ static bool follow_plan(lap_watched *watched, const gpulap_plan *plan, lap_sampl
     return true;
 }
 
-lap_watched *lap_watched_by(const lap_graphs *graphs, uint64_t observer) {
+lap_observed_graph *lap_graph_observed_by(const lap_graphs *graphs, uint64_t observer) {
     for (size_t index = 0; index < graphs->list.count; index++)
         if (graphs->list.items[index]->observer == observer)
             return graphs->list.items[index];
     return NULL;
 }
 
-lap_watched *lap_watch(lap_graphs *graphs, const gpulap_plan *plan, bool afresh) {
+lap_observed_graph *lap_observe_graph(lap_graphs *graphs, const gpulap_plan *plan, bool afresh) {
     const gpulap_allocator *allocator = graphs->sampling->allocator;
     size_t place = 0, count = graphs->list.count;
     while (place < count && strcmp(graphs->list.items[place]->tallies.plan->id, plan->id) != 0)
@@ -114,9 +115,9 @@ lap_watched *lap_watch(lap_graphs *graphs, const gpulap_plan *plan, bool afresh)
         return graphs->list.items[place];
     if (place == LAP_MAX_GRAPHS)
         return NULL;
-    lap_watched *watched = LAP_RESERVE(allocator, graphs->list, place + 1)
-                               ? lap_allocate(allocator, sizeof *watched)
-                               : NULL;
+    lap_observed_graph *watched = LAP_RESERVE(allocator, graphs->list, place + 1)
+                                      ? lap_allocate(allocator, sizeof *watched)
+                                      : NULL;
     if (!watched || !follow_plan(watched, plan, graphs->sampling)) {
         graphs->sampling->out_of_memory = true;
         lap_free(allocator, watched);
@@ -129,10 +130,10 @@ lap_watched *lap_watch(lap_graphs *graphs, const gpulap_plan *plan, bool afresh)
     return graphs->list.items[place] = watched;
 }
 
-void lap_unwatch(lap_graphs *graphs, const lap_watched *which) {
+void lap_forget_graph(lap_graphs *graphs, const lap_observed_graph *which) {
     size_t kept = 0;
     for (size_t index = 0; index < graphs->list.count; index++) {
-        lap_watched *watched = graphs->list.items[index];
+        lap_observed_graph *watched = graphs->list.items[index];
         if (!which || watched == which)
             free_watched(watched, graphs->sampling->allocator);
         else
@@ -145,7 +146,7 @@ static void add_sample(lap_graphs *graphs, lap_series *series, int64_t value) {
     lap_series_add(series, graphs->sampling, (double)value, (double)value);
 }
 
-bool lap_add_encoding(lap_graphs *graphs, lap_watched *watched, const lap_graph_run *run) {
+bool lap_add_encoding(lap_graphs *graphs, lap_observed_graph *watched, const lap_graph_run *run) {
     if (!follow_plan(watched, run->plan, graphs->sampling))
         return false;
     /* The first compile is no part of the steady cost. */
@@ -164,7 +165,7 @@ bool lap_add_encoding(lap_graphs *graphs, lap_watched *watched, const lap_graph_
     return true;
 }
 
-void lap_add_node_time(lap_graphs *graphs, lap_watched *watched, uint32_t node, bool skipped,
+void lap_add_node_time(lap_graphs *graphs, lap_observed_graph *watched, uint32_t node, bool skipped,
                        int64_t cpu_ns) {
     watched->nodes[node].skipped += skipped;
     if (cpu_ns != GPULAP_NO_TIME)

@@ -45,7 +45,7 @@ typedef struct lap_kept_timings {
     LAP_ARRAY(gpulap_timing) nodes;
 } lap_kept_timings;
 
-typedef struct lap_watched {
+typedef struct lap_observed_graph {
     uint64_t observer;
     gpulap_graph_summary tallies; /* With a reference to the plan; without the rolling figures. */
 
@@ -54,25 +54,25 @@ typedef struct lap_watched {
     lap_series cost, compiled, node_counts; /* Of each encoding. The cost includes a new compile. */
     lap_counter_rows counters;
     lap_kept_timings timings[LAP_KEPT_TIMINGS];
-} lap_watched;
+} lap_observed_graph;
 
 typedef struct lap_graphs {
     lap_sampling *sampling;
-    LAP_ARRAY(lap_watched *) list;
+    LAP_ARRAY(lap_observed_graph *) list;
     bool recorded;
     lap_kept_timings spare;
 } lap_graphs;
 
 /* Each returns NULL if there is none, or no room. */
-lap_watched *lap_watched_by(const lap_graphs *graphs, uint64_t observer);
-lap_watched *lap_watch(lap_graphs *graphs, const gpulap_plan *plan, bool afresh);
+lap_observed_graph *lap_graph_observed_by(const lap_graphs *graphs, uint64_t observer);
+lap_observed_graph *lap_observe_graph(lap_graphs *graphs, const gpulap_plan *plan, bool afresh);
 
 /* With NULL, all. */
-void lap_unwatch(lap_graphs *graphs, const lap_watched *which);
+void lap_forget_graph(lap_graphs *graphs, const lap_observed_graph *which);
 
 /* The CPU's half of a run. False if there is no room for its nodes. Follow it with their times. */
-bool lap_add_encoding(lap_graphs *graphs, lap_watched *watched, const lap_graph_run *run);
-void lap_add_node_time(lap_graphs *graphs, lap_watched *watched, uint32_t node, bool skipped,
+bool lap_add_encoding(lap_graphs *graphs, lap_observed_graph *watched, const lap_graph_run *run);
+void lap_add_node_time(lap_graphs *graphs, lap_observed_graph *watched, uint32_t node, bool skipped,
                        int64_t cpu_ns);
 
 /* For runs that will get no GPU half. */

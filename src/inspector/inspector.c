@@ -27,7 +27,7 @@ void lap_inspector_destroy(lap_inspector *inspector) {
         lap_free(allocator, inspector->counter_tallies.items[index].frames);
     lap_free_stamping(&inspector->stamping, allocator);
     lap_free_counter_rows(&inspector->counters, allocator);
-    lap_unwatch(&inspector->graphs, NULL);
+    lap_forget_graph(&inspector->graphs, NULL);
     lap_summary_free(&inspector->live, allocator);
     lap_series *series[] = {
         &inspector->frames.series, &inspector->sum,         &inspector->busy,

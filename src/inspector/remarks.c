@@ -1,11 +1,9 @@
 #include "inspector/remarks.h"
 
-#include "inspector/shared.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 
-static bool is_news(const lap_remarks *remarks, const char *refusal) {
+bool lap_is_new_refusal(const lap_remarks *remarks, const char *refusal) {
     for (size_t index = 0; index < remarks->refusal_count; index++)
         if (strcmp(remarks->refusals[index], refusal) == 0)
             return false;
@@ -15,7 +13,7 @@ static bool is_news(const lap_remarks *remarks, const char *refusal) {
 void lap_add_remark(lap_remarks *remarks, gpulap_activity activity, const char *text,
                     uint64_t frame) {
     if (lap_is_refusal(activity, text)) {
-        if (is_news(remarks, text))
+        if (lap_is_new_refusal(remarks, text))
             remarks->refusals[remarks->refusal_count++] = text;
         return;
     }
@@ -60,17 +58,4 @@ lap_refusal lap_describe_refusal(const char *call, const char *graph, const gpul
     lap_refusal refusal;
     lap_fit_name(refusal.text, sizeof refusal.text, whole, strlen(whole));
     return refusal;
-}
-
-void lap_tell_refusal(gpulap_inspector *inspector, const lap_refusal *refusal) {
-    if (!LAP_OWN(inspector))
-        return;
-    /* Asking first keeps a message that differs each frame from using up the names. */
-    lap_lock(&inspector->mutex);
-    const lap_remarks *remarks = &inspector->core->remarks;
-    bool news = is_news(remarks, refusal->text), full = remarks->refusal_count == LAP_KEPT_REFUSALS;
-    lap_unlock(&inspector->mutex);
-    if (news)
-        lap_remark_on(inspector, GPULAP_ACTIVITY_REJECTION,
-                      full ? "gpulap_* calls besides these were refused too" : refusal->text);
 }

@@ -34,6 +34,9 @@ typedef struct lap_remarks {
 void lap_add_remark(lap_remarks *remarks, gpulap_activity activity, const char *text,
                     uint64_t frame);
 
+/* Whether lap_add_remark would keep this refusal. */
+bool lap_is_new_refusal(const lap_remarks *remarks, const char *refusal);
+
 /* Leaves out stale reads from before this frame. */
 void lap_find_remarks(const lap_remarks *remarks, lap_findings *findings, uint64_t first_frame);
 
@@ -44,15 +47,5 @@ typedef struct lap_refusal {
 
 /* `call` is the public function's name. The graph's id may be NULL. */
 lap_refusal lap_describe_refusal(const char *call, const char *graph, const gpulap_error *error);
-
-/* Such a refusal is a rejection that starts with its function's name, as no alias's does. */
-static inline bool lap_is_refusal(gpulap_activity activity, const char *text) {
-    return activity == GPULAP_ACTIVITY_REJECTION &&
-           strncmp(text, "gpulap_", strlen("gpulap_")) == 0;
-}
-
-/* For the findings, and its profiler's log and recording. One that the inspector has heard before
- * is ignored, as is a NULL inspector. Any thread, with no lock held. */
-void lap_tell_refusal(gpulap_inspector *inspector, const lap_refusal *refusal);
 
 #endif

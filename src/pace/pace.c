@@ -4,10 +4,10 @@
 #include "base/lives.h"
 #include "base/memory.h"
 #include "base/platform.h"
+#include "frames/delivery.h"
 #include "job/job.h"
 #include "job/pgpu.h"
-#include "profiler/cpu_log.h"
-#include "profiler/recent.h"
+#include "profiler/profiler.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -81,7 +81,7 @@ gpulap_pace *gpulap_pace_create_sized(const gpulap_pace_options *given, size_t s
     pace->start = pace->mark = lap_mark_now(clock);
     pace->boundary_ns = pace->last_turn_ns = pace->start.at_ns;
     if (options.profiler)
-        pace->profiler_frames = lap_frames_ended(options.profiler);
+        pace->profiler_frames = options.profiler->frames.frame_number;
     return pace;
 }
 
@@ -116,9 +116,10 @@ static void count_awaited(gpulap_pace *pace, uint64_t most) {
     for (; pace->first_awaited < pace->next_awaited; pace->first_awaited++) {
         const awaited_frame *oldest = &pace->awaited[pace->first_awaited % MAX_AWAITED];
         if (pace->next_awaited - pace->first_awaited <= most &&
-            !lap_frames_settled(profiler, oldest->frames.end))
+            (LAP_OWN(profiler) && !lap_frames_are_delivered(&profiler->frames, oldest->frames.end)))
             return;
-        int64_t gpu_ns = lap_recent_work(profiler, oldest->frames);
+        int64_t gpu_ns =
+            LAP_OWN(profiler) ? lap_recent_work(&profiler->recent, oldest->frames) : GPULAP_NO_TIME;
         count_work(pace, gpu_ns > 0 ? gpu_ns : oldest->fallback_ns);
     }
 }
@@ -126,7 +127,7 @@ static void count_awaited(gpulap_pace *pace, uint64_t most) {
 static lap_frame_range claim_profiler_frames(gpulap_pace *pace) {
     lap_frame_range frames = {pace->profiler_frames, pace->profiler_frames};
     if (pace->options.profiler)
-        frames.end = pace->profiler_frames = lap_frames_ended(pace->options.profiler);
+        frames.end = pace->profiler_frames = pace->options.profiler->frames.frame_number;
     return frames;
 }
 
@@ -189,7 +190,8 @@ static bool keep_to_cap(gpulap_pace *pace) {
     /* Unmarked, the sleep would pass for the program's CPU time, and so for its limit. */
     gpulap_cpu_scope sleep = gpulap_begin_cpu(pace->options.profiler, "frame cap");
     clock->sleep(clock->user, due_ns - now_ns);
-    lap_end_wait_for_frame(pace->options.profiler, sleep);
+    if (LAP_OWN(pace->options.profiler))
+        lap_end_wait_for_frame(&pace->options.profiler->frames, sleep);
     return true;
 }
 

@@ -7,6 +7,7 @@
 #include "pace/pace.h"
 #include "pace/sizer.h"
 #include "profiler/profiler.h"
+#include "profiler/progress.h"
 
 #include <string.h>
 
@@ -152,9 +153,9 @@ static flight plan_next(const run *job) {
 static void stamp_in_full(gpulap_profiler *profiler) {
     if (!LAP_OWN(profiler))
         return;
-    lap_lock(&profiler->mutex);
-    profiler->references.open = false;
-    lap_unlock(&profiler->mutex);
+    lap_lock(&profiler->frames.mutex);
+    profiler->frames.references.open = false;
+    lap_unlock(&profiler->frames.mutex);
 }
 
 static bool launch(run *job, flight *next) {
@@ -165,7 +166,7 @@ static bool launch(run *job, flight *next) {
         return false;
     if (profiler) {
         next->ticket = gpulap_take_ticket(gpulap_profiler_completion(profiler));
-        next->frames.begin = lap_frames_ended(profiler);
+        next->frames.begin = profiler->frames.frame_number;
         gpulap_end_frame(profiler);
         next->frames.end = next->frames.begin + 1;
     }
@@ -183,7 +184,7 @@ static int64_t await_profiler(run *job, const flight *slice) {
     job->status = work == GPULAP_WORK_PENDING
                       ? GPULAP_ERROR_TIMEOUT
                       : lap_flush_until(profiler, slice->frames.end, LAP_PACE_PATIENCE_NS);
-    return lap_recent_work(profiler, slice->frames);
+    return LAP_OWN(profiler) ? lap_recent_work(&profiler->recent, slice->frames) : GPULAP_NO_TIME;
 }
 
 static void land(run *job, flight *slice) {

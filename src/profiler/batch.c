@@ -1,3 +1,6 @@
+#include "profiler/batch.h"
+
+#include "frames/delivery.h"
 #include "profiler/profiler.h"
 
 lap_batch *lap_batch_take(gpulap_profiler *profiler) {
@@ -5,19 +8,18 @@ lap_batch *lap_batch_take(gpulap_profiler *profiler) {
     if (batch)
         profiler->free_batches = batch->next;
     else
-        batch = lap_allocate(&profiler->options.allocator, sizeof *batch);
+        batch = lap_allocate(&profiler->frames.options.allocator, sizeof *batch);
     if (!batch)
         return NULL;
-    *batch = (lap_batch){.spans = batch->spans,
+    *batch = (lap_batch){.encoded = {.spans = batch->encoded.spans, .runs = batch->encoded.runs},
                          .positions = batch->positions,
                          .pages = batch->pages,
-                         .runs = batch->runs,
                          .stamps_left = UINT32_MAX,
                          .open = -1,
                          .pass = -1,
                          .lap_end = LAP_NO_SLOT,
                          .holds_pages = true};
-    batch->spans.count = batch->positions.count = batch->pages.count = 0;
+    batch->encoded.spans.count = batch->positions.count = batch->pages.count = 0;
     return batch;
 }
 
@@ -29,8 +31,8 @@ void lap_batch_return_pages(gpulap_profiler *profiler, lap_batch *batch) {
 
 void lap_batch_return(gpulap_profiler *profiler, lap_batch *batch) {
     lap_batch_return_pages(profiler, batch);
-    lap_drop_runs(&profiler->inspector, &batch->runs, GPULAP_REASON_DROPPED);
-    lap_empty_runs(&batch->runs);
+    lap_frames_drop_runs(&profiler->frames, &batch->encoded.runs, GPULAP_REASON_DROPPED);
+    lap_empty_runs(&batch->encoded.runs);
     if (batch->readback)
         lap_return_readback(&profiler->pool, batch->readback);
     batch->next = profiler->free_batches;
@@ -38,11 +40,11 @@ void lap_batch_return(gpulap_profiler *profiler, lap_batch *batch) {
 }
 
 void lap_batch_free(gpulap_profiler *profiler, lap_batch *batch) {
-    const gpulap_allocator *allocator = &profiler->options.allocator;
-    lap_free(allocator, batch->spans.items);
+    const gpulap_allocator *allocator = &profiler->frames.options.allocator;
+    lap_free(allocator, batch->encoded.spans.items);
     lap_free(allocator, batch->positions.items);
     lap_free(allocator, batch->pages.items);
-    lap_free(allocator, batch->runs.items);
+    lap_free(allocator, batch->encoded.runs.items);
     lap_free(allocator, batch);
 }
 
@@ -52,13 +54,13 @@ uint32_t lap_batch_take_slots(gpulap_profiler *profiler, lap_batch *batch, uint3
     batch->stamps_left -= count;
     size_t pages = batch->pages.count;
     if (pages == 0 || batch->pages.items[pages - 1].used + count > LAP_PAGE_SLOTS) {
-        if (!LAP_RESERVE(&profiler->options.allocator, batch->pages, pages + 1))
+        if (!LAP_RESERVE(&profiler->frames.options.allocator, batch->pages, pages + 1))
             return LAP_NO_SLOT;
-        lap_lock(&profiler->mutex);
+        lap_lock(&profiler->frames.mutex);
         lap_page *page = lap_take_page(&profiler->pool);
-        lap_unlock(&profiler->mutex);
+        lap_unlock(&profiler->frames.mutex);
         if (!page) {
-            lap_log_once(profiler, LAP_LOG_SLOTS);
+            lap_log_once(&profiler->frames, LAP_LOG_SLOTS);
             return LAP_NO_SLOT;
         }
         batch->pages.items[batch->pages.count++] = (lap_page_use){page, 0};
@@ -102,10 +104,4 @@ void lap_batch_map(lap_backend *backend, const lap_batch *batch) {
     lap_signal_arm(batch->readback->signal);
     backend->call->map(backend, batch->readback->map_buffer,
                        lap_batch_extent(batch) * sizeof(uint64_t), batch->readback->signal);
-}
-
-void lap_give_up(gpulap_span *spans, size_t count, gpulap_reason reason) {
-    for (size_t index = 0; index < count; index++)
-        if (spans[index].source != GPULAP_SOURCE_NONE)
-            lap_leave_untimed(&spans[index], reason);
 }

@@ -2,10 +2,9 @@
 #ifndef LAP_BATCH_H
 #define LAP_BATCH_H
 
+#include "frames/submits.h"
 #include "profiler/hooks.h"
 #include "profiler/pool.h"
-#include "profiler/references.h"
-#include "timeline/frame.h"
 
 /* Where a span's stamps are among the batch's: page index × LAP_PAGE_SLOTS + slot in the page. */
 typedef struct lap_positions {
@@ -22,54 +21,43 @@ typedef enum lap_stage {
     LAP_AWAITING_FENCE,   /* Stands for a submit at the fence detail, and has no stamps. */
     LAP_AWAITING_WORK,    /* To be resolved once its work is done. */
     LAP_AWAITING_RESOLVE, /* To be copied once that resolve is done. */
-    LAP_AWAITING_STAMPS,  /* Being mapped. */
-    LAP_AWAITING_PERIOD,  /* Its spans have their ticks. */
-    LAP_AWAITING_TURN     /* Nothing more is to come, but batches leave in order. */
+    LAP_AWAITING_STAMPS   /* Being mapped. */
 } lap_stage;
 
-/* The part of a pass that is open, while the dispatches detail is splitting it. */
-typedef enum lap_piece_state {
-    LAP_NO_PIECE,
-    LAP_EMPTY_PIECE,
-    LAP_FULL_PIECE
-} lap_piece_state;
+/* The slice of a pass that is open, while the dispatches detail is splitting it. */
+typedef enum lap_slice_state {
+    LAP_NO_SLICE,
+    LAP_EMPTY_SLICE,
+    LAP_FULL_SLICE
+} lap_slice_state;
 
 typedef struct lap_batch {
-    /* These keep their memory from one use to the next. */
-    lap_spans spans;
+    /* The arrays here keep their memory from one use to the next. */
+    lap_encoded encoded;
     LAP_ARRAY(lap_positions) positions;
     LAP_ARRAY(lap_page_use) pages;
-    lap_graph_runs runs;
     struct lap_batch *next;
 
-    uint64_t number; /* Rises from 1 as batches begin, and is given anew at the submit. */
-    gpulap_detail detail;
-    gpulap_reason unstamped; /* Why it may take no stamps, or GPULAP_MEASURED. */
-    int32_t open;            /* The innermost open span, or -1. */
-    int32_t pass;            /* The open pass's span, or -1. */
-    lap_piece_state piece;   /* Of that pass. */
+    uint64_t number;       /* Rises from 1 as batches begin, and is given anew at the submit. */
+    int32_t open;          /* The innermost open span, or -1. */
+    int32_t pass;          /* The open pass's span, or -1. */
+    lap_slice_state slice; /* Of that pass. */
     uint32_t depth;
     uint32_t unrecorded_depth; /* Scopes that are open but got no span. */
     bool in_unrecorded_pass;
-    uint64_t unrecorded;
-    uint32_t passes; /* And copies; recorded or not. */
     uint32_t stamps_left;
     uint32_t lap_end;  /* The position at which the next lap begins, or LAP_NO_SLOT. */
     const char *label; /* Its command buffer's, or NULL. */
     lap_readback *readback;
-    lap_thinning thinning;
-    bool finished, late, holds_pages;
-    bool has_work_spans; /* Of single dispatches or draws. */
+    bool finished;
+    bool late; /* Its stamps are fetched once its work is done, not in its own commands. */
+    bool holds_pages;
 
-    /* From its submit on. Its spans have then moved to the frame. */
+    /* From its submit on. */
     lap_stage stage;
-    struct lap_pending_frame *frame;
-    size_t first_span;
-    lap_interval submitted; /* When the call began and returned. */
-    bool start_unknown;     /* Another submit was under way, or the one before has no fence. */
+    lap_pending pending;
+    bool start_unknown; /* Another submit was under way, or the one before has no fence. */
     gpulap_ticket ticket;
-    int64_t seen_done_ns; /* When its stamps came. */
-    bool too_soon;        /* Some were fetched before they were there. */
 } lap_batch;
 
 /* These two need the profiler's lock. NULL when out of memory. */
@@ -102,8 +90,5 @@ void lap_batch_copy(lap_backend *backend, const lap_batch *batch, void *encoder)
 void lap_batch_resolve(lap_backend *backend, const lap_batch *batch, void *encoder);
 
 void lap_batch_map(lap_backend *backend, const lap_batch *batch);
-
-/* For the spans that were waiting for a time. */
-void lap_give_up(gpulap_span *spans, size_t count, gpulap_reason reason);
 
 #endif

@@ -1,6 +1,7 @@
-/* Fetches the device's answers, in the order of submission. */
+#include "profiler/collect.h"
+
+#include "frames/timing.h"
 #include "profiler/profiler.h"
-#include "profiler/timing.h"
 
 enum {
     /* How long a map may trail a later one before it is taken for lost. */
@@ -9,10 +10,33 @@ enum {
     SUBMITS_PER_COLLECTION = 2
 };
 
-static void fail(lap_batch *batch, gpulap_reason reason) {
-    lap_give_up(lap_spans_of(batch), batch->stage == LAP_AWAITING_FENCE ? 1 : batch->spans.count,
-                reason);
-    batch->stage = LAP_AWAITING_TURN;
+static void retire_first(gpulap_profiler *profiler) {
+    lap_batch *first = profiler->first_in_flight;
+    profiler->first_in_flight = first->next;
+    lap_batch_return(profiler, first);
+}
+
+/* Its readback may yet be written or mapped, and so serves no other. */
+static void fail_first(gpulap_profiler *profiler, gpulap_reason reason) {
+    lap_frames_fail(&profiler->frames, profiler->first_in_flight->pending, reason);
+    profiler->first_in_flight->readback = NULL;
+    retire_first(profiler);
+}
+
+static void take_stamps(gpulap_profiler *profiler, const lap_batch *batch, const void *ticks) {
+    lap_frames *frames = &profiler->frames;
+    bool written = lap_take_ticks(profiler, batch, lap_pending_spans(batch->pending), ticks);
+    /* Some drivers resolve a stamp before they have written it, or copy it before they have
+     * resolved it. Waiting for each step cures that. */
+    bool too_soon = !written && !batch->late;
+    if (too_soon) {
+        frames->info.late_resolve = true;
+        lap_log_once(frames, LAP_LOG_LATE);
+    }
+    int32_t believed =
+        lap_frames_resolve(frames, batch->pending, batch->readback->signal->answered_ns, too_soon);
+    if (believed >= 0)
+        lap_note_landmark(profiler, batch, believed);
 }
 
 static void read_stamps(gpulap_profiler *profiler, lap_batch *batch) {
@@ -24,26 +48,15 @@ static void read_stamps(gpulap_profiler *profiler, lap_batch *batch) {
                                                     lap_batch_extent(batch) * sizeof(uint64_t))
                             : NULL;
     if (ticks) {
-        bool written = lap_take_ticks(profiler, batch, lap_spans_of(batch), ticks);
+        take_stamps(profiler, batch, ticks);
         backend->call->unmap(backend, readback->map_buffer);
-        /* Some drivers resolve a stamp before they have written it, or copy it before they have
-         * resolved it. Waiting for each step cures that. */
-        batch->too_soon = !written && !batch->late;
-        if (batch->too_soon) {
-            profiler->info.late_resolve = true;
-            lap_log_once(profiler, LAP_LOG_LATE);
-        }
-        batch->seen_done_ns = readback->signal->answered_ns;
-        lap_await_period(profiler, batch);
     } else {
-        fail(batch, GPULAP_REASON_READBACK_FAILED);
+        lap_frames_fail(&profiler->frames, batch->pending, GPULAP_REASON_READBACK_FAILED);
         lap_leave_unread(profiler, batch);
-        lap_note_barren_frame(profiler, batch->frame, GPULAP_REASON_READBACK_FAILED);
     }
     /* A signal that may yet be answered serves no other. */
-    if (answer != LAP_WAITING)
-        lap_return_readback(&profiler->pool, readback);
-    batch->readback = NULL;
+    if (answer == LAP_WAITING)
+        batch->readback = NULL;
 }
 
 static bool is_mapped(const lap_batch *batch) {
@@ -52,7 +65,7 @@ static bool is_mapped(const lap_batch *batch) {
 
 static bool is_straggler(const gpulap_profiler *profiler, const lap_batch *batch) {
     int64_t long_ago = profiler->backend->now() - STRAGGLER_NS;
-    if (batch->submitted.end > long_ago)
+    if (batch->pending.submitted.end > long_ago)
         return false;
     for (const lap_batch *later = batch->next; later; later = later->next)
         if (is_mapped(later) && later->readback->signal->answer == LAP_SUCCEEDED)
@@ -69,7 +82,8 @@ static bool is_ready(gpulap_profiler *profiler, const lap_batch *batch, lap_stag
 /* The oldest batch that can be copied, or else the oldest that can be resolved. */
 static lap_batch *next_to_fetch(gpulap_profiler *profiler) {
     const lap_stage stages[] = {LAP_AWAITING_RESOLVE, LAP_AWAITING_WORK};
-    for (size_t index = 0; profiler->info.late_resolve && index < LAP_COUNT(stages); index++) {
+    for (size_t index = 0; profiler->frames.info.late_resolve && index < LAP_COUNT(stages);
+         index++) {
         lap_batch *batch = profiler->first_in_flight;
         while (batch && batch->stage != stages[index])
             batch = batch->next;
@@ -99,10 +113,10 @@ static void fetch_late(gpulap_profiler *profiler, lap_batch *first) {
         count++;
         batch = batch->next;
     } while (is_ready(profiler, batch, first->stage));
-    lap_unlock(&profiler->mutex);
+    lap_unlock(&profiler->frames.mutex);
     lap_submit_own(backend, encoder);
     gpulap_ticket ticket = resolving ? gpulap_take_ticket(profiler->completion) : 0;
-    lap_lock(&profiler->mutex);
+    lap_lock(&profiler->frames.mutex);
     for (batch = first; count-- > 0; batch = batch->next) {
         lap_batch_return_pages(profiler, batch);
         batch->ticket = ticket;
@@ -116,27 +130,25 @@ static bool read_fence(gpulap_profiler *profiler, lap_batch *batch) {
     lap_interval finish;
     gpulap_work work = lap_completion_peek(profiler->completion, batch->ticket, &finish);
     if (work == GPULAP_WORK_DONE)
-        lap_fence_time(profiler, batch, finish, lap_spans_of(batch));
+        lap_fence_time(profiler, batch, finish);
     else if (work != GPULAP_WORK_PENDING)
-        fail(batch, GPULAP_REASON_DEVICE_LOST);
+        lap_frames_fail(&profiler->frames, batch->pending, GPULAP_REASON_DEVICE_LOST);
     return work != GPULAP_WORK_PENDING;
 }
 
 /* Does one thing, and returns whether there may be another. Called with the lock. */
 static bool step(gpulap_profiler *profiler, bool *alive, int *submits_left) {
-    lap_retire_batches(profiler, false);
-    lap_batch *first = lap_first_unread(profiler);
+    lap_batch *first = profiler->first_in_flight;
     if (!first)
         return false;
     if (first->stage == LAP_AWAITING_FENCE) {
         if (!read_fence(profiler, first))
             return false;
-        first->stage = LAP_AWAITING_TURN;
+        retire_first(profiler);
         return true;
     }
     if (lap_completion_device_lost(profiler->completion)) {
-        fail(first, GPULAP_REASON_DEVICE_LOST);
-        first->readback = NULL;
+        fail_first(profiler, GPULAP_REASON_DEVICE_LOST);
         return true;
     }
     bool readable =
@@ -146,11 +158,12 @@ static bool step(gpulap_profiler *profiler, bool *alive, int *submits_left) {
         return false;
     if (!*alive) {
         /* Reading a buffer of a destroyed device, or submitting to one, can abort the program. */
-        lap_unlock(&profiler->mutex);
+        lap_unlock(&profiler->frames.mutex);
         *alive = lap_completion_device_alive(profiler->completion);
-        lap_lock(&profiler->mutex);
+        lap_lock(&profiler->frames.mutex);
     } else if (readable) {
         read_stamps(profiler, first);
+        retire_first(profiler);
     } else {
         fetch_late(profiler, unfetched);
         --*submits_left;
@@ -163,20 +176,19 @@ void lap_collect(gpulap_profiler *profiler, bool alive) {
     if (!lap_take_role(&profiler->collecting_thread))
         return;
     alive &= !profiler->backend->destroyed_unnoticed;
-    lap_lock(&profiler->mutex);
+    lap_lock(&profiler->frames.mutex);
     int submits_left = SUBMITS_PER_COLLECTION;
     while (step(profiler, &alive, &submits_left)) {
     }
-    lap_unlock(&profiler->mutex);
+    lap_frames_time_held(&profiler->frames, false);
+    lap_unlock(&profiler->frames.mutex);
     profiler->collecting_thread = 0;
 }
 
 void lap_collect_nothing_more(gpulap_profiler *profiler) {
-    lap_lock(&profiler->mutex);
-    for (lap_batch *batch = lap_first_unread(profiler); batch; batch = batch->next) {
-        fail(batch, GPULAP_REASON_UNFINISHED);
-        batch->readback = NULL;
-    }
-    lap_retire_batches(profiler, true);
-    lap_unlock(&profiler->mutex);
+    lap_lock(&profiler->frames.mutex);
+    while (profiler->first_in_flight)
+        fail_first(profiler, GPULAP_REASON_UNFINISHED);
+    lap_frames_time_held(&profiler->frames, true);
+    lap_unlock(&profiler->frames.mutex);
 }

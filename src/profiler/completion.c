@@ -98,6 +98,10 @@ void gpulap_completion_lose_device(gpulap_completion *completion) {
         completion->lost = true;
 }
 
+const _Atomic bool *lap_completion_lost_flag(const gpulap_completion *completion) {
+    return &completion->lost;
+}
+
 bool lap_completion_device_lost(const gpulap_completion *completion) {
     return completion->lost;
 }

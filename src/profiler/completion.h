@@ -29,6 +29,8 @@ void lap_completion_catch_up(gpulap_completion *completion);
 /* Asks the device. Hold no lock. */
 bool lap_completion_device_alive(gpulap_completion *completion);
 bool lap_completion_device_lost(const gpulap_completion *completion);
+/* What that reads. It lasts as long as the completion. */
+const _Atomic bool *lap_completion_lost_flag(const gpulap_completion *completion);
 
 /* Does not poll. For a done ticket, *finished gets the backend times at which it was last seen
  * pending (0 if never) and first seen done; both are 0 for a ticket too old to remember. */

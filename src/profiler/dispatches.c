@@ -1,5 +1,5 @@
-/* A split pass is a row of pieces with one dispatch in each. The first piece has the stamps that
- * the pass was begun with, and the pass ends where its last piece does. */
+/* A split pass is a row of slices with one dispatch in each. The first slice has the stamps that
+ * the pass was begun with, and the pass ends where its last slice does. */
 #include "profiler/dispatches.h"
 
 #include "profiler/recorder.h"
@@ -18,34 +18,34 @@ static bool start_in_pass(lap_recorder *to, gpulap_profiler *profiler, void *enc
 }
 
 static gpulap_span *pass_of(const lap_batch *batch) {
-    return &batch->spans.items[batch->pass];
+    return &batch->encoded.spans.items[batch->pass];
 }
 
 static bool stamps_in_place(const lap_recorder *to) {
-    bool splits =
-        to->profiler->options.split_passes && pass_of(to->batch)->kind == GPULAP_KIND_COMPUTE;
+    bool splits = to->profiler->frames.options.split_passes &&
+                  pass_of(to->batch)->kind == GPULAP_KIND_COMPUTE;
     return to->profiler->backend->in_pass_stamps && !splits;
 }
 
-lap_method lap_choose_method(gpulap_profiler *profiler, void *encoder) {
+lap_dispatch_method lap_choose_method(gpulap_profiler *profiler, void *encoder) {
     lap_recorder to;
-    if (profiler->options.detail != GPULAP_DETAIL_DISPATCHES ||
+    if (profiler->frames.options.detail != GPULAP_DETAIL_DISPATCHES ||
         !start_in_pass(&to, profiler, encoder))
         return LAP_PASS_ONLY;
     const gpulap_span *pass = pass_of(to.batch);
-    lap_method method = LAP_IN_PLACE;
+    lap_dispatch_method method = LAP_IN_PLACE;
     /* A render pass is never split: that would store and load its attachments. */
-    if (to.batch->detail != GPULAP_DETAIL_DISPATCHES ||
+    if (to.batch->encoded.detail != GPULAP_DETAIL_DISPATCHES ||
         (pass->kind == GPULAP_KIND_RENDER && !stamps_in_place(&to)))
         method = LAP_PASS_ONLY;
     else if (!stamps_in_place(&to) && pass->source == GPULAP_SOURCE_PASS_STAMPS)
         method = LAP_BY_SPLITTING;
-    to.batch->piece = method == LAP_BY_SPLITTING ? LAP_EMPTY_PIECE : LAP_NO_PIECE;
+    to.batch->slice = method == LAP_BY_SPLITTING ? LAP_EMPTY_SLICE : LAP_NO_SLICE;
     lap_stop_recorder(&to);
     return method;
 }
 
-static gpulap_span *open_work(const lap_recorder *to, lap_work work) {
+static gpulap_span *open_work(const lap_recorder *to, lap_dispatch work) {
     if (pass_of(to->batch)->kind == GPULAP_KIND_RENDER)
         return lap_open_span(to, GPULAP_KIND_DRAWS, (lap_label){work.pipeline, SIZE_MAX});
     const char *pipeline = work.pipeline && *work.pipeline ? work.pipeline : "dispatch";
@@ -59,12 +59,12 @@ static gpulap_span *open_work(const lap_recorder *to, lap_work work) {
     return lap_open_span(to, GPULAP_KIND_DISPATCHES, (lap_label){name, SIZE_MAX});
 }
 
-/* Moves on to an empty piece, whose stamps are then at `at`. */
-static lap_split next_piece(const lap_recorder *to, lap_positions *at) {
+/* Moves on to an empty slice, whose stamps are then at `at`. */
+static lap_split next_slice(const lap_recorder *to, lap_positions *at) {
     lap_batch *batch = to->batch;
     lap_positions *whole = &batch->positions.items[batch->pass];
     *at = *whole;
-    if (batch->piece == LAP_EMPTY_PIECE)
+    if (batch->slice == LAP_EMPTY_SLICE)
         return (lap_split){0};
     lap_split split = {true, lap_take_pass_stamps(to, LAP_NO_SLOT, at)};
     if (split.stamps.set)
@@ -74,12 +74,12 @@ static lap_split next_piece(const lap_recorder *to, lap_positions *at) {
     return split;
 }
 
-static lap_split give_piece(const lap_recorder *to, gpulap_span *span) {
+static lap_split give_slice(const lap_recorder *to, gpulap_span *span) {
     lap_batch *batch = to->batch;
     lap_positions at;
-    lap_split split = next_piece(to, &at);
+    lap_split split = next_slice(to, &at);
     bool stamped = !split.needed || split.stamps.set;
-    batch->piece = stamped && span ? LAP_FULL_PIECE : LAP_NO_PIECE;
+    batch->slice = stamped && span ? LAP_FULL_SLICE : LAP_NO_SLICE;
     if (span && stamped) {
         span->source = GPULAP_SOURCE_SPLIT_PASS;
         batch->positions.items[batch->open] = at;
@@ -89,19 +89,19 @@ static lap_split give_piece(const lap_recorder *to, gpulap_span *span) {
     return split;
 }
 
-lap_split lap_begin_work(gpulap_profiler *profiler, void *encoder, void *pass, lap_work work) {
+lap_split lap_begin_work(gpulap_profiler *profiler, void *encoder, void *pass, lap_dispatch work) {
     lap_split split = {0};
     lap_recorder to;
     if (!start_in_pass(&to, profiler, encoder))
         return split;
     gpulap_span *span = open_work(&to, work);
-    to.batch->has_work_spans = true;
+    to.batch->encoded.has_dispatch_spans = true;
     to.batch->unrecorded_depth += !span;
     gpulap_reason otherwise = pass_of(to.batch)->reason == GPULAP_REASON_NO_SLOTS
                                   ? GPULAP_REASON_NO_SLOTS
                                   : GPULAP_REASON_UNSPLIT;
-    if (to.batch->piece != LAP_NO_PIECE)
-        split = give_piece(&to, span);
+    if (to.batch->slice != LAP_NO_SLICE)
+        split = give_slice(&to, span);
     else if (span && lap_may_stamp(&to, stamps_in_place(&to), otherwise))
         lap_stamp_begin(&to, pass, GPULAP_SOURCE_IN_PASS_STAMPS);
     lap_stop_recorder(&to);
@@ -130,8 +130,8 @@ lap_split lap_stop_splitting(gpulap_profiler *profiler, void *encoder) {
     lap_recorder to;
     if (!start_in_pass(&to, profiler, encoder))
         return split;
-    if (to.batch->piece != LAP_NO_PIECE)
-        split = give_piece(&to, NULL);
+    if (to.batch->slice != LAP_NO_SLICE)
+        split = give_slice(&to, NULL);
     lap_stop_recorder(&to);
     return split;
 }

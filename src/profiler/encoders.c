@@ -23,7 +23,7 @@ lap_entry *lap_find_entry(gpulap_profiler *profiler, lap_object type, void *hand
         lap_lock(&entry->mutex);
         if (encoders->handles[index] == handle && entry->batch &&
             entry->batch->finished == (type == LAP_COMMANDS)) {
-            entry->used_in_frame = profiler->frame_number;
+            entry->used_in_frame = profiler->frames.frame_number;
             return entry;
         }
         lap_unlock(&entry->mutex);
@@ -36,26 +36,17 @@ static lap_batch *start_batch(gpulap_profiler *profiler) {
     if (!batch)
         return NULL;
     batch->number = ++profiler->batches_numbered;
-    batch->detail = profiler->in_control_frame ? GPULAP_DETAIL_SPANS : profiler->info.detail;
-    if (!profiler->timing)
-        batch->unstamped = GPULAP_REASON_NOT_SAMPLED;
-    else if (batch->detail == GPULAP_DETAIL_FENCE)
-        batch->unstamped = profiler->info.fallback == GPULAP_MEASURED ? GPULAP_REASON_DETAIL
-                                                                      : profiler->info.fallback;
-    else if (lap_completion_device_lost(profiler->completion))
-        batch->unstamped = GPULAP_REASON_DEVICE_LOST;
-    else
-        lap_thin_batch(profiler, batch);
-    if (batch->unstamped == GPULAP_MEASURED && profiler->current)
+    lap_frames_begin_encoding(&profiler->frames, &batch->encoded);
+    if (batch->encoded.unstamped == GPULAP_MEASURED && profiler->frames.current)
         batch->readback = lap_take_readback(&profiler->pool);
-    if (batch->unstamped == GPULAP_MEASURED && !batch->readback)
-        batch->unstamped = GPULAP_REASON_DROPPED;
+    if (batch->encoded.unstamped == GPULAP_MEASURED && !batch->readback)
+        batch->encoded.unstamped = GPULAP_REASON_DROPPED;
     return batch;
 }
 
 lap_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder) {
     lap_encoders *encoders = &profiler->encoders;
-    lap_lock(&profiler->mutex);
+    lap_lock(&profiler->frames.mutex);
     size_t index = 0;
     while (index < LAP_MAX_ENCODERS && encoders->handles[index])
         index++;
@@ -65,16 +56,16 @@ lap_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder) {
         encoders->handles[index] = encoder;
         encoders->extent = LAP_MAX(encoders->extent, index + 1);
     } else {
-        lap_skip_spans(profiler, 1);
+        lap_frames_skip_spans(&profiler->frames, 1);
         profiler->lost_track = true;
     }
-    lap_unlock(&profiler->mutex);
+    lap_unlock(&profiler->frames.mutex);
     if (!batch)
         return NULL;
     lap_entry *entry = &encoders->entries[index];
     lap_lock(&entry->mutex);
     entry->batch = batch;
-    entry->used_in_frame = profiler->frame_number;
+    entry->used_in_frame = profiler->frames.frame_number;
     return entry;
 }
 
@@ -105,7 +96,7 @@ lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_entry *entry) {
  * buffer, which is fatal if that is mapped for another's use. */
 static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
     lap_batch *batch = lap_remove_entry(profiler, entry);
-    lap_lock(&profiler->mutex);
+    lap_lock(&profiler->frames.mutex);
     for (size_t index = 0; abandoned && index < batch->pages.count; index++)
         batch->pages.items[index].page->abandoned = true;
     if (abandoned)
@@ -114,11 +105,11 @@ static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
         lap_empty_readback(&profiler->pool, batch->readback);
     lap_batch_return(profiler, batch);
     /* A watched program's submits cannot go unseen. */
-    profiler->info.encoders_abandoned += abandoned && !profiler->driven;
-    lap_unlock(&profiler->mutex);
+    profiler->frames.info.encoders_abandoned += abandoned && !profiler->frames.watched;
+    lap_unlock(&profiler->frames.mutex);
     if (abandoned) {
         profiler->lost_track = true;
-        lap_log_once(profiler, LAP_LOG_ABANDONED);
+        lap_log_once(&profiler->frames, LAP_LOG_ABANDONED);
     }
 }
 
@@ -143,7 +134,7 @@ typedef struct idle_entries {
 static bool lock_if_idle(gpulap_profiler *profiler, lap_entry *entry, uint64_t frames) {
     if (!*handle_of(profiler, entry) || !lap_try_lock(&entry->mutex))
         return false;
-    if (entry->batch && profiler->frame_number - entry->used_in_frame >= frames)
+    if (entry->batch && profiler->frames.frame_number - entry->used_in_frame >= frames)
         return true;
     lap_unlock(&entry->mutex);
     return false;
@@ -167,14 +158,17 @@ static idle_entries find_idle(gpulap_profiler *profiler, uint64_t frames) {
 
 /* An idle encoder may have been encoded ahead, so it stays until others need what it holds. */
 static bool crowd_others_out(gpulap_profiler *profiler, idle_entries idle) {
-    lap_lock(&profiler->mutex);
+    lap_lock(&profiler->frames.mutex);
     size_t pages = profiler->pool.set_limit * LAP_SET_PAGES;
-    lap_unlock(&profiler->mutex);
-    return idle.pages > pages * 3 / 4 || idle.count > profiler->options.max_readbacks / 2;
+    lap_unlock(&profiler->frames.mutex);
+    return idle.pages > pages * 3 / 4 || idle.count > profiler->frames.options.max_readbacks / 2;
 }
 
 void lap_abandon_entries(gpulap_profiler *profiler, bool all) {
-    uint64_t frames = all ? 0 : IDLE_FRAMES;
+    uint64_t frames = all ? 0 : IDLE_FRAMES, open = profiler->frames.frame_number;
+    if (!all && (profiler->encoders.swept_in_frame == open ||
+                 atomic_exchange(&profiler->encoders.swept_in_frame, open) == open))
+        return;
     for (;;) {
         idle_entries idle = find_idle(profiler, frames);
         if (!idle.oldest || !(all || crowd_others_out(profiler, idle)) ||

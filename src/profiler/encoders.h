@@ -20,6 +20,7 @@ typedef struct lap_entry {
 typedef struct lap_encoders {
     _Atomic(void *) handles[LAP_MAX_ENCODERS];
     _Atomic size_t extent; /* No entry from here on is in use. */
+    _Atomic uint64_t swept_in_frame;
     lap_entry entries[LAP_MAX_ENCODERS];
 } lap_encoders;
 
@@ -37,7 +38,7 @@ lap_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder);
 void lap_rekey_entry(gpulap_profiler *profiler, lap_entry *entry, void *commands);
 lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_entry *entry);
 
-/* Gives up on entries that are idle and too many, or on all. */
+/* Gives up on all entries or, once in each frame, on those that are idle and too many. */
 void lap_abandon_entries(gpulap_profiler *profiler, bool all);
 
 #endif

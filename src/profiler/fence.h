@@ -1,4 +1,4 @@
-/* Timing without stamps: a submit's time lies between what the polls saw. */
+/* The polls and probes behind timing by fences (frames/fences.h). */
 #ifndef LAP_FENCE_H
 #define LAP_FENCE_H
 
@@ -23,7 +23,6 @@ bool lap_fence_wait(gpulap_profiler *profiler, gpulap_ticket ticket);
 
 /* Times the span of a submit that finished between these backend times, which are 0 if they are
  * forgotten. With the lock. */
-void lap_fence_time(gpulap_profiler *profiler, const lap_batch *batch, lap_interval finish,
-                    gpulap_span *span);
+void lap_fence_time(gpulap_profiler *profiler, const lap_batch *batch, lap_interval finish);
 
 #endif

@@ -18,8 +18,8 @@ static bool is_blank(uint64_t tick) {
 
 /* A coarse clock may not have moved since the readback's last use ended. */
 static bool may_repeat(const gpulap_profiler *profiler, const lap_batch *batch, uint64_t tick) {
-    int64_t step = lap_gpu_clock_resolution(&profiler->clock);
-    return step > 0 && batch->submitted.begin - batch->readback->seen_ns < step &&
+    int64_t step = lap_gpu_clock_resolution(&profiler->frames.timing.clock);
+    return step > 0 && batch->pending.submitted.begin - batch->readback->seen_ns < step &&
            tick >= batch->readback->latest;
 }
 
@@ -33,7 +33,7 @@ static bool is_stale(const gpulap_profiler *profiler, const lap_batch *batch, ui
         return true;
     if (!slot->unread_by)
         return false;
-    bool resolved_too_soon = !batch->late && profiler->info.late_resolve;
+    bool resolved_too_soon = !batch->late && profiler->frames.info.late_resolve;
     return resolved_too_soon || profiler->landmark.batch < slot->unread_by ||
            tick < profiler->landmark.tick;
 }
@@ -52,7 +52,7 @@ static void remember(const gpulap_profiler *profiler, const lap_batch *batch, ui
 bool lap_take_ticks(gpulap_profiler *profiler, const lap_batch *batch, gpulap_span *spans,
                     const void *ticks) {
     bool written = true;
-    for (size_t index = 0; index < batch->spans.count; index++) {
+    for (size_t index = 0; index < batch->encoded.spans.count; index++) {
         gpulap_span *span = &spans[index];
         lap_positions at = batch->positions.items[index];
         if (span->source == GPULAP_SOURCE_NONE)
@@ -80,14 +80,9 @@ bool lap_take_ticks(gpulap_profiler *profiler, const lap_batch *batch, gpulap_sp
     return written;
 }
 
-void lap_note_landmark(gpulap_profiler *profiler, const lap_batch *batch,
-                       const gpulap_span *spans) {
-    for (size_t index = 0; index < batch->spans.count; index++) {
-        if (lap_is_placed(&spans[index])) {
-            profiler->landmark = (lap_landmark){batch->number, spans[index].begin_tick};
-            return;
-        }
-    }
+void lap_note_landmark(gpulap_profiler *profiler, const lap_batch *batch, size_t span) {
+    uint64_t tick = batch->readback->seen[batch->positions.items[span].begin];
+    profiler->landmark = (lap_landmark){batch->number, tick};
 }
 
 void lap_leave_unread(gpulap_profiler *profiler, const lap_batch *batch) {

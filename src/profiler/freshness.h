@@ -16,8 +16,8 @@ typedef struct lap_landmark {
 bool lap_take_ticks(gpulap_profiler *profiler, const lap_batch *batch, gpulap_span *spans,
                     const void *ticks);
 
-/* Once the spans are timed. */
-void lap_note_landmark(gpulap_profiler *profiler, const lap_batch *batch, const gpulap_span *spans);
+/* For a span of the batch whose stamps were believed. */
+void lap_note_landmark(gpulap_profiler *profiler, const lap_batch *batch, size_t span);
 
 /* For a batch that may have run but will never be read: its slots and buffers hold what no one has
  * seen, and so no one would know for old. */

@@ -2,27 +2,19 @@
 #ifndef LAP_HOOKS_H
 #define LAP_HOOKS_H
 
+#include "base/names.h"
+#include "frames/sampler.h"
 #include "profiler/backend.h"
 
 #include <gpulap/profiler.h>
 
 #define LAP_NO_SLOT UINT32_MAX
 
-/* Text that ends at `length` or at a NUL. NULL is empty. */
-typedef struct lap_label {
-    const char *text;
-    size_t length;
-} lap_label;
-
 /* The timestamp writes to give a pass; none if the set is NULL. `begin` may be LAP_NO_SLOT. */
 typedef struct lap_pass_stamps {
     void *set;
     uint32_t begin, end;
 } lap_pass_stamps;
-
-/* Owns the backend from here on, even on failure. */
-gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options options,
-                                     gpulap_error *error);
 
 /* Before the pass begins. The caller must then begin it, with these stamps. */
 lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_kind kind,
@@ -43,6 +35,9 @@ gpulap_status lap_end_scope(gpulap_profiler *profiler, void *encoder, void *pass
 void *lap_finish(gpulap_profiler *profiler, void *encoder, const void *descriptor, lap_label label);
 void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void *commands,
                 uint64_t *index);
+
+/* In place of all the above, for a submit of encoders that were begun in an unsampled frame. */
+void lap_submit_unsampled(gpulap_profiler *profiler, lap_load load);
 
 void lap_discard_as(gpulap_profiler *profiler, lap_object type, void *handle);
 /* Where no encoder can have the same handle as a command buffer. */

@@ -1,36 +1,27 @@
 #include "profiler/recent.h"
 
-#include "profiler/profiler.h"
-
-void lap_keep_recent(gpulap_profiler *profiler, const gpulap_frame *frame) {
+static void keep_frame(void *user, const lap_frame *frame, const gpulap_info *info) {
+    (void)info;
+    lap_recent *recent = user;
+    const gpulap_frame *view = &frame->view;
     /* A fence gives no sum. */
-    int64_t work_ns = frame->sum_ns > 0 ? frame->sum_ns : frame->gpu.ns;
-    profiler->recent[frame->number % LAP_RECENT_FRAMES] =
-        (lap_recent_frame){frame->number, work_ns};
+    int64_t work_ns = view->sum_ns > 0 ? view->sum_ns : view->gpu.ns;
+    lap_lock(&recent->mutex);
+    recent->frames[view->number % LAP_RECENT_FRAMES] = (lap_recent_frame){view->number, work_ns};
+    lap_unlock(&recent->mutex);
 }
 
-uint64_t lap_frames_ended(const gpulap_profiler *profiler) {
-    return profiler->frame_number;
+lap_sink lap_recent_sink(lap_recent *recent) {
+    return (lap_sink){.add = keep_frame, .user = recent};
 }
 
-bool lap_frames_settled(gpulap_profiler *profiler, uint64_t end) {
-    if (!LAP_OWN(profiler))
-        return true;
-    lap_lock(&profiler->mutex);
-    bool settled = !profiler->first_ended || profiler->first_ended->frame.view.number >= end;
-    lap_unlock(&profiler->mutex);
-    return settled;
-}
-
-int64_t lap_recent_work(gpulap_profiler *profiler, lap_frame_range frames) {
-    if (!LAP_OWN(profiler))
-        return GPULAP_NO_TIME;
+int64_t lap_recent_work(lap_recent *recent, lap_frame_range frames) {
     int64_t sum_ns = frames.begin < frames.end ? 0 : GPULAP_NO_TIME;
-    lap_lock(&profiler->inspector.mutex);
+    lap_lock(&recent->mutex);
     for (uint64_t number = frames.begin; number < frames.end && sum_ns >= 0; number++) {
-        lap_recent_frame kept = profiler->recent[number % LAP_RECENT_FRAMES];
+        lap_recent_frame kept = recent->frames[number % LAP_RECENT_FRAMES];
         sum_ns = kept.number == number && kept.work_ns > 0 ? sum_ns + kept.work_ns : GPULAP_NO_TIME;
     }
-    lap_unlock(&profiler->inspector.mutex);
+    lap_unlock(&recent->mutex);
     return sum_ns;
 }

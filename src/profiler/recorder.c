@@ -1,26 +1,26 @@
 #include "profiler/recorder.h"
 
 gpulap_span *lap_open_span(const lap_recorder *to, gpulap_kind kind, lap_label label) {
-    const gpulap_allocator *allocator = &to->profiler->options.allocator;
+    const gpulap_allocator *allocator = &to->profiler->frames.options.allocator;
     lap_batch *batch = to->batch;
-    size_t count = batch->spans.count;
+    size_t count = batch->encoded.spans.count;
     if (batch->unrecorded_depth || batch->depth == LAP_MAX_DEPTH || count == LAP_MAX_FRAME_SPANS ||
-        !LAP_RESERVE(allocator, batch->spans, count + 1) ||
+        !LAP_RESERVE(allocator, batch->encoded.spans, count + 1) ||
         !LAP_RESERVE(allocator, batch->positions, count + 1)) {
-        batch->unrecorded++;
+        batch->encoded.unrecorded++;
         return NULL;
     }
     if (!label.text || label.length == 0 || !label.text[0])
         label = (lap_label){gpulap_kind_name(kind), SIZE_MAX};
     batch->positions.items[batch->positions.count++] = (lap_positions){LAP_NO_SLOT, LAP_NO_SLOT};
-    batch->spans.items[batch->spans.count++] = (gpulap_span){
-        .name = lap_name(to->profiler, label),
+    batch->encoded.spans.items[batch->encoded.spans.count++] = (gpulap_span){
+        .name = lap_frames_name(&to->profiler->frames, label),
         .kind = kind,
         .parent = batch->open,
         .thread = lap_thread_number(),
         .reason = kind == GPULAP_KIND_GROUP ? GPULAP_REASON_NO_WORK : GPULAP_REASON_UNFINISHED,
         .gpu = LAP_NO_TIME,
-        .cpu_begin_ns = lap_elapsed(to->profiler),
+        .cpu_begin_ns = lap_frames_elapsed(&to->profiler->frames),
         .cpu_ns = GPULAP_NO_TIME,
     };
     batch->open = (int32_t)count;
@@ -53,11 +53,11 @@ static uint32_t write_stamp(const lap_recorder *to, void *pass) {
 
 bool lap_may_stamp(const lap_recorder *to, bool device_can, gpulap_reason otherwise) {
     gpulap_span *span = lap_innermost(to->batch);
-    if (to->batch->detail == GPULAP_DETAIL_FRAME && span->kind != GPULAP_KIND_ENCODER)
+    if (to->batch->encoded.detail == GPULAP_DETAIL_FRAME && span->kind != GPULAP_KIND_ENCODER)
         span->reason = GPULAP_REASON_DETAIL;
-    else if (to->batch->unstamped != GPULAP_MEASURED)
-        span->reason = to->batch->unstamped;
-    else if (span->kind != GPULAP_KIND_COPY && lap_is_inner_pass(&to->batch->thinning))
+    else if (to->batch->encoded.unstamped != GPULAP_MEASURED)
+        span->reason = to->batch->encoded.unstamped;
+    else if (span->kind != GPULAP_KIND_COPY && lap_is_inner_pass(&to->batch->encoded.thinning))
         span->reason = GPULAP_REASON_REFERENCE;
     else if (!device_can)
         span->reason = otherwise;
@@ -83,13 +83,13 @@ void lap_close_span(const lap_recorder *to, void *pass) {
         if (lap)
             batch->lap_end = positions->end;
     }
-    span->cpu_ns = lap_elapsed(to->profiler) - span->cpu_begin_ns;
+    span->cpu_ns = lap_frames_elapsed(&to->profiler->frames) - span->cpu_begin_ns;
     lap_pop_span(batch);
 }
 
 void lap_abandon_span(const lap_recorder *to) {
     lap_leave_untimed(lap_innermost(to->batch), GPULAP_REASON_UNCLOSED);
-    lap_log_once(to->profiler, LAP_LOG_UNBALANCED);
+    lap_log_once(&to->profiler->frames, LAP_LOG_UNBALANCED);
     lap_pop_span(to->batch);
 }
 
@@ -127,7 +127,7 @@ bool lap_start_recorder(lap_recorder *to, gpulap_profiler *profiler, void *encod
     if (!entry)
         return false;
     *to = (lap_recorder){profiler, entry, entry->batch, encoder};
-    if (adding && to->batch->detail == GPULAP_DETAIL_FRAME && !lap_is_unsampled(to) &&
+    if (adding && to->batch->encoded.detail == GPULAP_DETAIL_FRAME && !lap_is_unsampled(to) &&
         lap_open_span(to, GPULAP_KIND_ENCODER, (lap_label){0}) &&
         lap_may_stamp(to, true, GPULAP_MEASURED))
         lap_stamp_begin(to, NULL, GPULAP_SOURCE_ENCODER_STAMPS);
@@ -152,13 +152,13 @@ void lap_arrange_readback(const lap_recorder *to) {
     uint32_t extent = lap_batch_extent(batch);
     if (!batch->readback)
         return;
-    lap_lock(&profiler->mutex);
-    batch->late = profiler->info.late_resolve;
+    lap_lock(&profiler->frames.mutex);
+    batch->late = profiler->frames.info.late_resolve;
     if (extent == 0 || !lap_size_readback(&profiler->pool, batch->readback, extent)) {
         lap_return_readback(&profiler->pool, batch->readback);
         batch->readback = NULL;
     }
-    lap_unlock(&profiler->mutex);
+    lap_unlock(&profiler->frames.mutex);
     if (batch->readback && !batch->late)
         lap_batch_resolve(profiler->backend, batch, to->encoder);
 }

@@ -20,12 +20,12 @@ static inline void lap_stop_recorder(const lap_recorder *to) {
 }
 
 static inline gpulap_span *lap_innermost(const lap_batch *batch) {
-    return batch->open < 0 ? NULL : &batch->spans.items[batch->open];
+    return batch->open < 0 ? NULL : &batch->encoded.spans.items[batch->open];
 }
 
 /* Such a batch holds no spans. It is there to count passes, and to spoil a frame that it joins. */
 static inline bool lap_is_unsampled(const lap_recorder *to) {
-    return to->batch->unstamped == GPULAP_REASON_NOT_SAMPLED;
+    return to->batch->encoded.unstamped == GPULAP_REASON_NOT_SAMPLED;
 }
 
 /* NULL, and counted, past a limit. The rest act on the innermost span. */

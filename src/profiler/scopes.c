@@ -7,7 +7,7 @@ static bool is_inside_pass(gpulap_kind kind) {
 
 static lap_pass_stamps stamp_pass(const lap_recorder *to) {
     lap_batch *batch = to->batch;
-    bool laps = batch->detail == GPULAP_DETAIL_LAPS;
+    bool laps = batch->encoded.detail == GPULAP_DETAIL_LAPS;
     lap_positions *at = &batch->positions.items[batch->open];
     lap_pass_stamps stamps = lap_take_pass_stamps(to, laps ? batch->lap_end : LAP_NO_SLOT, at);
     if (stamps.set)
@@ -24,8 +24,8 @@ lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_
     lap_recorder to;
     if (!lap_start_recorder(&to, profiler, encoder, true))
         return stamps;
-    to.batch->passes++;
-    to.batch->thinning.passes++;
+    to.batch->encoded.passes++;
+    to.batch->encoded.thinning.passes++;
     if (lap_is_unsampled(&to)) {
         lap_stop_recorder(&to);
         return stamps;
@@ -35,7 +35,7 @@ lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_
     bool device_can = !has_own_stamps || profiler->backend->encoder_stamps;
     to.batch->in_unrecorded_pass = !lap_open_span(&to, kind, label);
     to.batch->pass = to.batch->in_unrecorded_pass ? -1 : to.batch->open;
-    to.batch->piece = LAP_NO_PIECE;
+    to.batch->slice = LAP_NO_SLICE;
     if (!to.batch->in_unrecorded_pass && lap_may_stamp(&to, device_can, GPULAP_REASON_OWN_STAMPS)) {
         if (has_own_stamps)
             lap_stamp_begin(&to, NULL, GPULAP_SOURCE_ENCODER_STAMPS);
@@ -70,20 +70,21 @@ void lap_name_pass(gpulap_profiler *profiler, void *encoder, const char *name, b
     if (!lap_start_recorder(&to, profiler, encoder, false))
         return;
     if (to.batch->pass >= 0) {
-        gpulap_span *span = &to.batch->spans.items[to.batch->pass];
-        const gpulap_span *outer = span->parent < 0 ? NULL : &to.batch->spans.items[span->parent];
+        gpulap_span *span = &to.batch->encoded.spans.items[to.batch->pass];
+        const gpulap_span *outer =
+            span->parent < 0 ? NULL : &to.batch->encoded.spans.items[span->parent];
         char longer[2 * LAP_MAX_NAME_BYTES];
         if (with_group && outer && outer->kind == GPULAP_KIND_GROUP) {
             snprintf(longer, sizeof longer, "%s (%s)", outer->name, name);
             name = longer;
         }
-        span->name = lap_name(profiler, (lap_label){name, SIZE_MAX});
+        span->name = lap_frames_name(&profiler->frames, (lap_label){name, SIZE_MAX});
     }
     lap_stop_recorder(&to);
 }
 
 static gpulap_status unbalanced(gpulap_profiler *profiler) {
-    lap_log_once(profiler, LAP_LOG_UNBALANCED);
+    lap_log_once(&profiler->frames, LAP_LOG_UNBALANCED);
     return GPULAP_ERROR_UNBALANCED;
 }
 
@@ -95,9 +96,9 @@ static gpulap_status begin_scope(const lap_recorder *to, void *pass, gpulap_kind
     if (!pass) {
         lap_leave_pass(to, false);
     } else if (to->batch->in_unrecorded_pass) {
-        to->batch->unrecorded++;
+        to->batch->encoded.unrecorded++;
         return GPULAP_ERROR_LIMIT;
-    } else if (batch->pass < 0 || batch->spans.items[batch->pass].kind != pass_kind) {
+    } else if (batch->pass < 0 || batch->encoded.spans.items[batch->pass].kind != pass_kind) {
         return unbalanced(to->profiler);
     }
 
@@ -110,8 +111,9 @@ static gpulap_status begin_scope(const lap_recorder *to, void *pass, gpulap_kind
     else if (kind == GPULAP_KIND_COPY &&
              lap_may_stamp(to, backend->encoder_stamps, GPULAP_REASON_NO_ENCODER_STAMPS))
         lap_stamp_begin(to, NULL,
-                        to->batch->detail == GPULAP_DETAIL_LAPS ? GPULAP_SOURCE_LAP
-                                                                : GPULAP_SOURCE_ENCODER_STAMPS);
+                        to->batch->encoded.detail == GPULAP_DETAIL_LAPS
+                            ? GPULAP_SOURCE_LAP
+                            : GPULAP_SOURCE_ENCODER_STAMPS);
     return GPULAP_OK;
 }
 
@@ -122,7 +124,7 @@ gpulap_status lap_begin_scope(gpulap_profiler *profiler, void *encoder, void *pa
     lap_recorder to;
     if (!lap_start_recorder(&to, profiler, encoder, !pass))
         return pass ? unbalanced(profiler) : GPULAP_ERROR_LIMIT;
-    to.batch->passes += kind == GPULAP_KIND_COPY;
+    to.batch->encoded.passes += kind == GPULAP_KIND_COPY;
     lap_leave_copy(&to);
     gpulap_status status = lap_is_unsampled(&to) ? GPULAP_OK : begin_scope(&to, pass, kind, label);
     lap_stop_recorder(&to);
@@ -173,10 +175,10 @@ void *lap_finish(gpulap_profiler *profiler, void *encoder, const void *descripto
                  lap_label label) {
     bool labelled = label.text && label.length && label.text[0];
     lap_recorder to;
-    if (lap_start_recorder(&to, profiler, encoder, labelled && profiler->fenced)) {
-        if (labelled &&
-            (to.batch->detail == GPULAP_DETAIL_FRAME || to.batch->detail == GPULAP_DETAIL_FENCE))
-            to.batch->label = lap_name(profiler, label);
+    if (lap_start_recorder(&to, profiler, encoder, labelled && profiler->frames.fenced)) {
+        if (labelled && (to.batch->encoded.detail == GPULAP_DETAIL_FRAME ||
+                         to.batch->encoded.detail == GPULAP_DETAIL_FENCE))
+            to.batch->label = lap_frames_name(&profiler->frames, label);
         close_everything(&to);
         lap_arrange_readback(&to);
         lap_stop_recorder(&to);

@@ -1,4 +1,6 @@
-/* A submit moves its encoders' spans into the current frame, and asks for their results. */
+/* A submit hands its encoders' spans to the open frame, and asks for their results. */
+#include "frames/timing.h"
+#include "profiler/collect.h"
 #include "profiler/profiler.h"
 
 #include <string.h>
@@ -13,13 +15,6 @@ typedef struct submission {
     gpulap_ticket ticket;
 } submission;
 
-void lap_skip_spans(gpulap_profiler *profiler, uint64_t count) {
-    profiler->info.spans_skipped += count;
-    if (profiler->current)
-        profiler->current->frame.view.reason = GPULAP_REASON_INCOMPLETE;
-    lap_log_once(profiler, LAP_LOG_SKIPPED);
-}
-
 static void take_batches(gpulap_profiler *profiler, submission *submit, size_t count,
                          const void *commands) {
     lap_batch **link = &submit->batches;
@@ -32,44 +27,32 @@ static void take_batches(gpulap_profiler *profiler, submission *submit, size_t c
             link = &(*link)->next;
         } else {
             /* Each pass and copy of a watched program is seen, so this one holds neither. */
-            submit->holds_unseen |= !profiler->driven || profiler->lost_track;
+            submit->holds_unseen |= !profiler->frames.watched || profiler->lost_track;
         }
     }
 }
 
 static lap_bracket_use bracket_use_of(const gpulap_profiler *profiler, const submission *submit) {
     const lap_backend *backend = profiler->backend;
-    if (!lap_can_bracket(backend) || profiler->fenced || !profiler->timing)
+    if (!lap_can_bracket(&profiler->frames) || profiler->frames.fenced || !profiler->frames.timed)
         return LAP_NO_BRACKET;
     for (const lap_batch *batch = submit->batches; batch; batch = batch->next)
-        if (batch->thinning.on)
+        if (batch->encoded.thinning.on)
             return backend->encoder_stamps || submit->holds_unseen ||
-                           profiler->bracketing.suspicion > 0
+                           profiler->frames.probes.suspicion > 0
                        ? LAP_BRACKET_FOR_REFERENCE
                        : LAP_NO_BRACKET;
     if (submit->holds_unseen)
         return LAP_BRACKET_FOR_UNSEEN;
-    return submit->batches && profiler->bracketing.probes ? LAP_BRACKET_TO_PROBE : LAP_NO_BRACKET;
-}
-
-static bool make_room(gpulap_profiler *profiler, size_t count) {
-    lap_spans *spans = &profiler->current->frame.spans;
-    if (spans->count + count <= LAP_MAX_FRAME_SPANS &&
-        LAP_RESERVE(&profiler->options.allocator, *spans, spans->count + count))
-        return true;
-    lap_skip_spans(profiler, count);
-    return false;
+    return submit->batches && profiler->frames.probes.due ? LAP_BRACKET_TO_PROBE : LAP_NO_BRACKET;
 }
 
 static void put_in_flight(gpulap_profiler *profiler, lap_batch *batch, const submission *submit,
                           lap_stage stage) {
     batch->stage = stage;
-    batch->frame = profiler->current;
-    batch->submitted = submit->called;
     batch->start_unknown = submit->raced || profiler->fence.previous_unfenced;
     batch->ticket = submit->ticket;
     batch->next = NULL;
-    batch->frame->waiting++;
     if (profiler->first_in_flight)
         profiler->last_in_flight->next = batch;
     else
@@ -77,64 +60,27 @@ static void put_in_flight(gpulap_profiler *profiler, lap_batch *batch, const sub
     profiler->last_in_flight = batch;
 }
 
-static const char *name_submit(gpulap_profiler *profiler, const submission *submit) {
+static const char *label_of(const submission *submit) {
     for (const lap_batch *batch = submit->batches; batch; batch = batch->next)
         if (batch->label)
             return batch->label;
-    return lap_intern(&profiler->names, lap_name_submit(profiler->current->submits).text, SIZE_MAX);
+    return NULL;
 }
 
 /* Returns the index of the submit's own span, or -1. */
 static int32_t add_fence(gpulap_profiler *profiler, const submission *submit) {
-    lap_batch *batch = submit->ticket && make_room(profiler, 1) ? lap_batch_take(profiler) : NULL;
-    lap_frame *frame = &profiler->current->frame;
+    lap_batch *batch = submit->ticket ? lap_batch_take(profiler) : NULL;
     if (!batch) {
-        frame->view.reason = GPULAP_REASON_INCOMPLETE;
+        lap_frames_withhold(&profiler->frames, GPULAP_REASON_INCOMPLETE);
         return -1;
     }
-    batch->first_span = frame->spans.count;
-    frame->spans.items[frame->spans.count++] = (gpulap_span){
-        .name = name_submit(profiler, submit),
-        .kind = GPULAP_KIND_SUBMIT,
-        .parent = -1,
-        .thread = lap_thread_number(),
-        .submit = profiler->current->submits,
-        .source = GPULAP_SOURCE_FENCE,
-        .reason = GPULAP_REASON_UNFINISHED,
-        .gpu = LAP_NO_TIME,
-        .cpu_begin_ns = submit->called.begin - profiler->epoch_ns,
-        .cpu_ns = submit->called.end - submit->called.begin,
-    };
+    batch->pending = lap_frames_submit_fence(&profiler->frames, label_of(submit), submit->called);
+    if (!batch->pending.frame) {
+        lap_batch_return(profiler, batch);
+        return -1;
+    }
     put_in_flight(profiler, batch, submit, LAP_AWAITING_FENCE);
-    return (int32_t)batch->first_span;
-}
-
-static void move_spans(lap_batch *batch, lap_pending_frame *to, int32_t root) {
-    lap_spans *spans = &to->frame.spans;
-    batch->first_span = spans->count;
-    to->has_work_spans |= batch->has_work_spans;
-    to->has_control_work |=
-        batch->detail == GPULAP_DETAIL_SPANS && to->frame.view.detail == GPULAP_DETAIL_DISPATCHES;
-    for (size_t index = 0; index < batch->spans.count; index++) {
-        gpulap_span *span = &spans->items[spans->count++];
-        *span = batch->spans.items[index];
-        span->parent = span->parent < 0 ? root : span->parent + (int32_t)batch->first_span;
-        span->submit = to->submits;
-        /* An unrecorded pass may have been in any group. */
-        if (batch->unrecorded && span->reason == GPULAP_REASON_NO_WORK)
-            span->reason = GPULAP_REASON_INCOMPLETE;
-    }
-}
-
-/* Without room for them, the graphs' figures miss these runs, and the spans stand. */
-static void move_runs(lap_batch *batch, lap_graph_runs *to, const gpulap_allocator *allocator) {
-    if (!LAP_RESERVE(allocator, *to, to->count + batch->runs.count))
-        return;
-    for (size_t index = 0; index < batch->runs.count; index++) {
-        to->items[to->count] = batch->runs.items[index];
-        to->items[to->count++].span += (uint32_t)batch->first_span;
-    }
-    batch->runs.count = 0;
+    return (int32_t)batch->pending.first_span;
 }
 
 static bool was_refused_buffers(const lap_batch *batch) {
@@ -143,72 +89,75 @@ static bool was_refused_buffers(const lap_batch *batch) {
 
 static void add_batch(gpulap_profiler *profiler, lap_batch *batch, const submission *submit,
                       int32_t root) {
-    profiler->load.passes += batch->passes;
-    profiler->load.encoders++;
-    profiler->has_passes |= batch->thinning.passes > 0;
-    if (profiler->current && batch->unstamped == GPULAP_REASON_NOT_SAMPLED)
-        profiler->current->spoiled = true;
-    if (batch->unrecorded)
-        lap_skip_spans(profiler, batch->unrecorded);
-    if (batch->unstamped == GPULAP_REASON_DROPPED)
-        lap_log_once(profiler, LAP_LOG_BEHIND);
+    lap_frames *frames = &profiler->frames;
     bool lost = lap_completion_device_lost(profiler->completion);
-    if (lost) {
-        lap_give_up(batch->spans.items, batch->spans.count, GPULAP_REASON_DEVICE_LOST);
-    } else if (profiler->current && was_refused_buffers(batch)) {
-        lap_give_up(batch->spans.items, batch->spans.count, GPULAP_REASON_READBACK_FAILED);
-        lap_note_barren_frame(profiler, profiler->current, GPULAP_REASON_READBACK_FAILED);
-    }
-    bool kept = profiler->current && make_room(profiler, batch->spans.count);
-    if (kept) {
-        move_spans(batch, profiler->current, root);
-        move_runs(batch, &profiler->current->frame.runs, &profiler->options.allocator);
-    }
+    batch->encoded.resolves_early = batch->readback && !batch->late && !lost;
+    batch->encoded.inner_readback = batch->encoded.resolves_early && batch->next;
+    batch->pending = lap_frames_submit(frames, &batch->encoded, root, submit->called);
     batch->number = ++profiler->batches_numbered;
-    if (!kept || lost || !batch->readback) {
-        lap_leave_unread(profiler, batch);
-        lap_batch_return(profiler, batch);
-    } else if (batch->late) {
-        put_in_flight(profiler, batch, submit, LAP_AWAITING_WORK);
-    } else {
+    if (batch->pending.frame && !lost && batch->readback) {
+        put_in_flight(profiler, batch, submit,
+                      batch->late ? LAP_AWAITING_WORK : LAP_AWAITING_STAMPS);
+        if (batch->late)
+            return;
         /* Its resolve is now ahead of any later use of its slots. */
         lap_batch_return_pages(profiler, batch);
-        profiler->current->resolved_early = true;
-        put_in_flight(profiler, batch, submit, LAP_AWAITING_STAMPS);
         lap_batch_map(profiler->backend, batch);
+        return;
     }
+    if (batch->pending.frame && (lost || was_refused_buffers(batch)))
+        lap_frames_fail(frames, batch->pending,
+                        lost ? GPULAP_REASON_DEVICE_LOST : GPULAP_REASON_READBACK_FAILED);
+    else if (batch->pending.frame)
+        lap_frames_accept(frames, batch->pending);
+    lap_leave_unread(profiler, batch);
+    lap_batch_return(profiler, batch);
 }
 
-/* Leaves the current frame without a total, unless stamps enclose all of the submit's work. */
-static void check_enclosure(gpulap_profiler *profiler, const submission *submit) {
-    lap_pending_frame *pending = profiler->current;
-    bool ends_stamped = lap_learn_shapes(profiler, submit->batches);
-    for (const lap_batch *batch = submit->batches; batch; batch = batch->next) {
-        pending->has_thinned_work |= batch->thinning.on;
-        pending->has_stamped_work |= !batch->thinning.on;
-        pending->frame.inner_readbacks += batch->next && batch->readback && !batch->late;
+/* For later reference frames. Returns false if the submit's first or last pass lacks stamps. */
+static bool learn_shapes(lap_references *references, const lap_batch *batches) {
+    const lap_batch *first = NULL, *last = NULL;
+    for (const lap_batch *batch = batches; batch; batch = batch->next) {
+        if (batch->encoded.thinning.passes > 0) {
+            first = first ? first : batch;
+            last = batch;
+        }
     }
+    for (const lap_batch *batch = batches; batch; batch = batch->next) {
+        const lap_thinning *thinning = &batch->encoded.thinning;
+        if (batch->encoded.unstamped != GPULAP_REASON_NOT_SAMPLED)
+            lap_learn_shape(references, thinning->ordinal,
+                            (lap_encoder_shape){thinning->passes, batch == first, batch == last});
+    }
+    if (!first)
+        return true;
+    lap_thinning opening = first->encoded.thinning;
+    opening.passes = 1;
+    return !lap_is_inner_pass(&opening) && !lap_is_inner_pass(&last->encoded.thinning);
+}
+
+/* Leaves the open frame without a total, unless stamps enclose all of the submit's work. */
+static void check_enclosure(lap_frames *frames, const submission *submit) {
+    bool ends_stamped = learn_shapes(&frames->references, submit->batches);
     if (submit->bracket)
-        pending->brackets = LAP_MAX(pending->brackets, submit->use);
-    else if (submit->holds_unseen)
-        pending->frame.view.reason = GPULAP_REASON_UNTIMED_WORK;
+        return;
+    if (submit->holds_unseen)
+        lap_frames_withhold(frames, GPULAP_REASON_UNTIMED_WORK);
     else if (submit->use == LAP_BRACKET_FOR_REFERENCE)
-        pending->frame.view.reason = GPULAP_REASON_DROPPED;
+        lap_frames_withhold(frames, GPULAP_REASON_DROPPED);
     else if (!ends_stamped)
-        pending->frame.view.reason = GPULAP_REASON_REFERENCE;
+        lap_frames_withhold(frames, GPULAP_REASON_REFERENCE);
 }
 
 static void add_submission(gpulap_profiler *profiler, const submission *submit) {
+    lap_frames *frames = &profiler->frames;
     int32_t root = -1;
-    lap_lock(&profiler->mutex);
-    profiler->submitted = true;
-    if (profiler->current) {
-        profiler->current->submits++;
-        if (profiler->fenced)
-            root = add_fence(profiler, submit);
-        else
-            check_enclosure(profiler, submit);
-    }
+    lap_lock(&frames->mutex);
+    lap_frames_begin_submit(frames);
+    if (frames->current && frames->fenced)
+        root = add_fence(profiler, submit);
+    else if (frames->current)
+        check_enclosure(frames, submit);
     if (submit->bracket)
         add_batch(profiler, submit->bracket, submit, root);
     profiler->fence.previous_unfenced = root < 0;
@@ -216,7 +165,14 @@ static void add_submission(gpulap_profiler *profiler, const submission *submit) 
         next = batch->next;
         add_batch(profiler, batch, submit, root);
     }
-    lap_unlock(&profiler->mutex);
+    lap_unlock(&frames->mutex);
+}
+
+void lap_submit_unsampled(gpulap_profiler *profiler, lap_load load) {
+    lap_lock(&profiler->frames.mutex);
+    lap_frames_submit_unsampled(&profiler->frames, load);
+    profiler->fence.previous_unfenced = true;
+    lap_unlock(&profiler->frames.mutex);
 }
 
 void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void *commands,
@@ -224,12 +180,13 @@ void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void
     lap_backend *backend = profiler->backend;
     submission submit = {0};
     take_batches(profiler, &submit, count, commands);
-    bool fenced = profiler->fenced && profiler->timing, needs_ticket = fenced;
+    bool fenced = profiler->frames.fenced && profiler->frames.timed, needs_ticket = fenced;
     lap_bracket bracket;
     submit.use = bracket_use_of(profiler, &submit);
     if (submit.use != LAP_NO_BRACKET &&
         lap_make_bracket(profiler, &bracket, count, commands, submit.holds_unseen)) {
         submit.bracket = bracket.batch;
+        bracket.batch->encoded.bracket = submit.use;
         needs_ticket |= bracket.batch->late;
         count = bracket.commands.count;
         commands = bracket.commands.items;
@@ -264,7 +221,7 @@ void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void
     if (needs_ticket && backend->submit_checks_device)
         lap_completion_catch_up(profiler->completion);
     lap_collect(profiler, backend->submit_checks_device);
-    if (fenced && profiler->options.fence_wait) {
+    if (fenced && profiler->frames.options.fence_wait) {
         lap_fence_wait(profiler, submit.ticket);
         lap_collect(profiler, false);
     }

@@ -2,9 +2,9 @@
 #ifndef LAP_PLAN_EVENTS_H
 #define LAP_PLAN_EVENTS_H
 
+#include "base/output.h"
 #include "plan/run.h"
 #include "recording/format.h"
-#include "recording/output.h"
 
 /* Starts empty when zeroed. */
 typedef struct lap_written_plans {

@@ -1,2 +1,3 @@
-target_sources(gpulap-core PRIVATE course.c frame_json.c graph_json.c history.c json.c
-  panel_json.c summary_json.c)
+gpulap_folder(report
+  SOURCES course.c frame_json.c graph_json.c history.c panel_json.c summary_json.c
+  USES inspector recording)

@@ -2,7 +2,7 @@
 #ifndef LAP_COURSE_H
 #define LAP_COURSE_H
 
-#include "report/json.h"
+#include "base/json.h"
 #include "timeline/series.h"
 
 typedef struct lap_point {

@@ -2,7 +2,7 @@
 #ifndef LAP_REPORT_MEMBERS_H
 #define LAP_REPORT_MEMBERS_H
 
-#include "report/json.h"
+#include "base/json.h"
 
 #include "timeline/frame.h"
 

@@ -2,8 +2,8 @@
 #ifndef LAP_REPORT_H
 #define LAP_REPORT_H
 
+#include "base/json.h"
 #include "inspector/inspector.h"
-#include "report/json.h"
 
 /* One device of one program. */
 typedef struct lap_part_report {

@@ -56,6 +56,12 @@ void lap_strip_frame(lap_frame *frame) {
     lap_leave_frame_untimed(view, GPULAP_REASON_NOT_SAMPLED);
 }
 
+void lap_give_up(gpulap_span *spans, size_t count, gpulap_reason reason) {
+    for (size_t index = 0; index < count; index++)
+        if (spans[index].source != GPULAP_SOURCE_NONE)
+            lap_leave_untimed(&spans[index], reason);
+}
+
 void lap_mark_frozen(lap_frame *frame) {
     for (size_t index = 0; index < frame->spans.count; index++) {
         gpulap_span *span = &frame->spans.items[index];

@@ -5,6 +5,7 @@
 #include "plan/run.h"
 
 #include <gpulap/summary.h>
+#include <string.h>
 
 enum {
     LAP_MAX_FRAME_SPANS = 1 << 20,
@@ -114,6 +115,9 @@ static inline void lap_leave_untimed(gpulap_span *span, gpulap_reason reason) {
     span->gpu = LAP_NO_TIME;
 }
 
+/* Leaves untimed those that were waiting for a time. */
+void lap_give_up(gpulap_span *spans, size_t count, gpulap_reason reason);
+
 /* Gives a span its time from stamps. Stamps that are equal show only that it was short. */
 static inline void lap_place(gpulap_span *span, int64_t begin_ns, int64_t ns) {
     span->gpu_begin_ns = begin_ns;
@@ -131,6 +135,12 @@ void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scra
 
 static inline bool lap_is_remark(gpulap_activity activity) {
     return activity >= GPULAP_ACTIVITY_REJECTION;
+}
+
+/* Whether it tells of a refused call. Its text then starts with the function's name. */
+static inline bool lap_is_refusal(gpulap_activity activity, const char *text) {
+    return activity == GPULAP_ACTIVITY_REJECTION &&
+           strncmp(text, "gpulap_", strlen("gpulap_")) == 0;
 }
 
 /* Whether such a CPU scope is kept even in an unsampled frame. */

@@ -1,10 +1,10 @@
 /* The reporting module: turns the logs of one or more devices into a recording and its reports. An
  * instance serves once, or for one rolling view. All its text goes out through `write`. */
-#include "cli/record/pieces.h"
-#include "cli/report.h"
 #include "recording/events.h"
 #include "recording/format.h"
+#include "recording/pieces.h"
 #include "report/history.h"
+#include "tables/tables.h"
 #include "web/log.h"
 #include "web/wasm.h"
 

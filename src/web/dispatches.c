@@ -18,7 +18,7 @@ LAP_EXPORT(bool, timesWork, void *encoder) {
 /* The encoder stands for its pass, which only a stamp inside it would need. */
 LAP_EXPORT(const lap_pass_stamps *, beginWork, void *encoder, const char *pipeline, bool indirect,
            uint32_t x, uint32_t y, uint32_t z) {
-    lap_work work = {.pipeline = pipeline, .workgroups = {x, y, z}, .indirect = indirect};
+    lap_dispatch work = {.pipeline = pipeline, .workgroups = {x, y, z}, .indirect = indirect};
     return stamps_of(lap_begin_work(lap_web_profiler, encoder, encoder, work));
 }
 

@@ -1,6 +1,6 @@
 /* A page's encoders and passes: their stamps, and the clues to their names. */
-#include "capture/guess.h"
-#include "capture/wgsl.h"
+#include "watch/guess.h"
+#include "watch/wgsl.h"
 #include "web/wasm.h"
 #include "web/watching.h"
 

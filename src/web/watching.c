@@ -2,8 +2,12 @@
  * tick stands where a present does. */
 #include "web/watching.h"
 
-#include "capture/framing.h"
+#include "frames/boundaries.h"
+#include "frames/delivery.h"
+#include "frames/watched.h"
 #include "profiler/profiler.h"
+#include "profiler/progress.h"
+#include "watch/watcher.h"
 #include "web/backend.h"
 #include "web/log.h"
 #include "web/wasm.h"
@@ -19,16 +23,12 @@ enum {
 
 gpulap_profiler *lap_web_profiler;
 
-static lap_framing framing;
+static lap_watcher watcher;
 static lap_frame_range hidden; /* Frames that were open while the tab was. */
-static bool has_submitted;
 static struct frame_rest {
     uint64_t frame;
     int64_t ns;
 } rests[KEPT_RESTS];
-
-/* A rule that nothing meets, for a page that ends its own frames. */
-static const lap_boundary by_the_page = LAP_BY_EXIT;
 
 static int64_t *rest_of(uint64_t frame) {
     struct frame_rest *rest = &rests[frame % KEPT_RESTS];
@@ -58,7 +58,7 @@ static void settle(void *user, const gpulap_info *info, bool last) {
 static bool read_rule(const char *name, lap_boundary *rule) {
     lap_boundary named = lap_boundary_named(name);
     *rule = !*name                 ? LAP_BY_CALL
-            : named == LAP_BY_CALL ? by_the_page
+            : named == LAP_BY_CALL ? LAP_BY_CALLS_ALONE
             : named == LAP_BY_TICK ? LAP_BY_PRESENT
                                    : named;
     return !*name || (named <= LAP_BY_TICK && named != LAP_BY_PRESENT);
@@ -69,28 +69,31 @@ LAP_EXPORT(const char *, start, const char *detail, const char *frame_on, uint32
            double overhead, uint32_t skip, uint32_t frames) {
     static gpulap_error error;
     gpulap_options options = {.every = every, .overhead = overhead, .keep_detail = *detail};
-    lap_settings settings = {.window = {.skip = skip, .frames = frames}};
+    lap_boundary rule;
     if (*detail && !gpulap_detail_from_name(detail, &options.detail))
         return "detail must be dispatches, spans, laps, frame or fence";
-    if (!read_rule(frame_on, &settings.frame_on))
+    if (!read_rule(frame_on, &rule))
         return "frameOn must be tick, wait, readback, submit or call";
-    lap_web_profiler = lap_profiler_create(&lap_web_backend, options, &error);
+    lap_web_profiler =
+        lap_profiler_create(&lap_web_backend, options, sizeof *lap_web_profiler, &error);
     if (!lap_web_profiler)
         return error.message;
-    lap_web_profiler->info.errors_watched = true;
-    lap_set_sink(lap_web_profiler, (lap_sink){add_frame, settle, NULL});
-    lap_framing_start(&framing, lap_web_profiler, &settings);
+    lap_web_profiler->frames.info.errors_watched = true;
+    lap_frames_add_sink(&lap_web_profiler->frames, (lap_sink){.add = add_frame, .settle = settle});
+    lap_framing_start(&watcher.framing, &lap_web_profiler->frames,
+                      (lap_window){.skip = skip, .frames = frames}, rule);
     return NULL;
 }
 
 LAP_EXPORT(void, endLastFrame, void) {
-    lap_saw_exit(&framing);
-    lap_end_frame(lap_web_profiler, LAP_BY_EXIT);
-    lap_close_window(lap_web_profiler);
+    lap_framing_saw_exit(&watcher.framing);
+    lap_frames_end(&lap_web_profiler->frames, LAP_BY_EXIT);
+    lap_frames_close_window(&lap_web_profiler->frames);
 }
 
 LAP_EXPORT(void, stop, void) {
-    gpulap_destroy(lap_web_profiler, 0);
+    lap_profiler_close(lap_web_profiler, 0);
+    lap_profiler_free(lap_web_profiler);
     lap_web_profiler = NULL;
 }
 
@@ -98,148 +101,130 @@ LAP_EXPORT(void, stop, void) {
  * open frame is being timed. */
 LAP_EXPORT(bool, catchUp, void) {
     gpulap_profiler *profiler = lap_web_profiler;
-    if (profiler->fenced || lap_completion_needs_polls(profiler->completion))
+    if (profiler->frames.fenced || lap_completion_needs_polls(profiler->completion))
         gpulap_poll(profiler);
     lap_catch_up(profiler);
-    return lap_is_timing(profiler);
+    return profiler->frames.timed;
 }
 
 LAP_EXPORT(double, framesEnded, void) {
-    return (double)lap_frames_ended(lap_web_profiler);
+    return (double)lap_web_profiler->frames.frame_number;
 }
 
 LAP_EXPORT(double, framesLogged, void) {
-    return (double)lap_deliver(lap_web_profiler);
+    return (double)lap_frames_deliver(&lap_web_profiler->frames);
 }
 
 LAP_EXPORT(bool, isOver, void) {
-    return lap_web_profiler->sampler.turn == LAP_TURN_OVER;
+    return lap_web_profiler->frames.sampler.turn == LAP_TURN_OVER;
 }
 
 LAP_EXPORT(void, logState, void) {
-    gpulap_info info = lap_current_info(lap_web_profiler);
+    gpulap_info info = lap_frames_info(&lap_web_profiler->frames);
     lap_log_frame(NULL, &info);
 }
 
 LAP_EXPORT(double, elapsed, void) {
-    return (double)lap_elapsed(lap_web_profiler);
+    return (double)lap_frames_elapsed(&lap_web_profiler->frames);
 }
 
 LAP_EXPORT(void, endCpu, const char *name, double begin_ns, gpulap_activity activity) {
     gpulap_cpu_scope scope = lap_cpu_scope_from(
-        lap_web_profiler, lap_name(lap_web_profiler, lap_whole_label(name)), (int64_t)begin_ns);
+        &lap_web_profiler->frames,
+        lap_frames_name(&lap_web_profiler->frames, lap_whole_label(name)), (int64_t)begin_ns);
     gpulap_end_activity(lap_web_profiler, scope, activity);
 }
 
 LAP_EXPORT(void, sawAnimation, void) {
-    lap_saw_surface(&framing);
+    lap_framing_saw_surface(&watcher.framing);
 }
 
 /* A page that keeps up waits for most of each frame, and a budget that counted the wait would take
  * a far larger share of its work. */
 LAP_EXPORT(void, idleSince, double began_ns, bool shown) {
     gpulap_profiler *profiler = lap_web_profiler;
-    lap_note_idle(profiler, (int64_t)began_ns);
-    if (shown && lap_is_timing(profiler))
+    lap_frames_note_idle(&profiler->frames, (int64_t)began_ns);
+    if (shown && profiler->frames.timed)
         lap_web_endCpu("until the next tick", began_ns, GPULAP_ACTIVITY_WAIT);
 }
 
 /* For so long, in the open frame, the page had nothing to draw. */
 LAP_EXPORT(void, addRest, double ms) {
-    *rest_of(lap_frames_ended(lap_web_profiler)) += (int64_t)(ms * GPULAP_MILLISECOND);
+    *rest_of(lap_web_profiler->frames.frame_number) += (int64_t)(ms * GPULAP_MILLISECOND);
 }
 
 LAP_EXPORT(void, sawTick, void) {
-    lap_move_on(&framing);
-    lap_saw_present(&framing);
+    lap_framing_end_if_read_back(&watcher.framing);
+    lap_framing_saw_present(&watcher.framing);
 }
 
 /* How many more ticks can pass before one might begin a timed frame. */
 LAP_EXPORT(uint32_t, ticksOfRest, void) {
-    bool by_tick = framing.chosen == LAP_BY_CALL ? framing.has_surface && !framing.undecided
-                                                 : framing.chosen == LAP_BY_PRESENT;
-    return by_tick ? (uint32_t)LAP_MIN(lap_sampler_rest(&lap_web_profiler->sampler), LONGEST_REST)
+    const lap_framing *framing = &watcher.framing;
+    bool by_tick = framing->chosen == LAP_BY_CALL ? framing->has_surface && !framing->undecided
+                                                  : framing->chosen == LAP_BY_PRESENT;
+    return by_tick ? (uint32_t)LAP_MIN(lap_sampler_rest(&lap_web_profiler->frames.sampler),
+                                       LONGEST_REST)
                    : 0;
 }
 
 LAP_EXPORT(void, sawWait, void) {
-    lap_saw_wait(&framing);
+    lap_framing_saw_wait(&watcher.framing);
 }
 
 LAP_EXPORT(void, sawReadback, void) {
-    lap_saw_readback(&framing);
+    lap_framing_saw_readback(&watcher.framing);
 }
 
 /* Returns whether the frame then open is being timed. */
 LAP_EXPORT(bool, moveOn, void) {
-    lap_move_on(&framing);
-    return lap_is_timing(lap_web_profiler);
+    lap_framing_end_if_read_back(&watcher.framing);
+    return lap_web_profiler->frames.timed;
 }
 
 /* The tab was hidden, or shown again. */
 LAP_EXPORT(void, sawVisibility, void) {
-    uint64_t open = lap_frames_ended(lap_web_profiler);
-    if (lap_deliver(lap_web_profiler) >= hidden.end)
+    uint64_t open = lap_web_profiler->frames.frame_number;
+    if (lap_frames_deliver(&lap_web_profiler->frames) >= hidden.end)
         hidden.begin = open;
     hidden.end = open + 1;
 }
 
 LAP_EXPORT(void, endFrame, void) {
-    if (framing.undecided)
-        lap_end_pieces(lap_web_profiler, true);
-    framing.chosen = by_the_page;
-    framing.undecided = framing.by_submit = false;
-    framing.read_back = false;
-    framing.submits = framing.passes = 0;
-    lap_end_frame(lap_web_profiler, LAP_BY_CALL);
+    lap_framing_saw_call(&watcher.framing);
 }
 
 LAP_EXPORT(gpulap_status, count, const char *name, double amount) {
     return gpulap_count(lap_web_profiler, name, amount);
 }
 
-static void count_any(const char *name, double amount) {
-    if (amount > 0)
-        gpulap_count(lap_web_profiler, name, amount);
-}
-
 LAP_EXPORT(void, countUploads, double bytes) {
-    count_any(GPULAP_UPLOADED_BYTES, bytes);
-}
-
-static void see_passes(uint32_t passes) {
-    if (passes && !has_submitted)
-        lap_end_set_up(lap_web_profiler);
-    has_submitted |= passes > 0;
+    lap_watcher_count(&watcher, GPULAP_UPLOADED_BYTES, bytes);
 }
 
 /* Of encoders that the profiler was not told of, ahead of their submit. */
 LAP_EXPORT(void, noteUnsampled, uint32_t passes, uint32_t encoders) {
-    lap_note_unsampled(lap_web_profiler, (lap_load){.passes = passes, .encoders = encoders});
+    lap_submit_unsampled(lap_web_profiler, (lap_load){.passes = passes, .encoders = encoders});
 }
 
 /* For a submit in an unsampled frame that has only those. Returns whether it began a timed one. */
 LAP_EXPORT(bool, sawUnsampledSubmit, uint32_t passes) {
     /* It is a submit even if its encoders were empty. */
-    lap_note_unsampled(lap_web_profiler, (lap_load){0});
-    see_passes(passes);
-    lap_saw_submit(&framing, passes);
-    return lap_is_timing(lap_web_profiler);
+    lap_submit_unsampled(lap_web_profiler, (lap_load){0});
+    lap_watcher_count_work(&watcher, (lap_work_counts){.passes = passes});
+    lap_framing_saw_submit(&watcher.framing, passes);
+    return lap_web_profiler->frames.timed;
 }
 
-/* The backend's submit gets the framing for a queue, which tells the page's from gpulap's own. */
+/* The backend's submit gets the watcher for a queue, which tells the page's from gpulap's own. */
 LAP_EXPORT(void, submit, size_t count, const void *commands, uint32_t passes, uint32_t dispatches,
            uint32_t draws, uint32_t uncounted_draws) {
     gpulap_profiler *profiler = lap_web_profiler;
-    gpulap_cpu_scope scope =
-        lap_is_timing(profiler) ? gpulap_begin_cpu(profiler, "submit") : (gpulap_cpu_scope){0};
-    see_passes(passes);
-    count_any("dispatches", dispatches);
-    count_any("draws", draws);
-    count_any("uncounted draws", uncounted_draws);
-    lap_submit(profiler, &framing, count, commands, NULL);
+    gpulap_cpu_scope scope = lap_watcher_begin_call(&watcher, "submit", GPULAP_ACTIVITY_OTHER);
+    lap_watcher_count_work(&watcher, (lap_work_counts){passes, dispatches, draws, uncounted_draws});
+    lap_submit(profiler, &watcher, count, commands, NULL);
     gpulap_end_cpu(profiler, scope);
-    lap_saw_submit(&framing, passes);
+    lap_framing_saw_submit(&watcher.framing, passes);
 }
 
 LAP_EXPORT(double, takeTicket, void) {

@@ -39,7 +39,7 @@ static lap_webgpu *backend_of(const gpulap_profiler *profiler) {
 }
 
 static bool takes_stamps(const gpulap_profiler *profiler) {
-    return profiler->timing && !profiler->fenced;
+    return profiler->frames.timed && !profiler->frames.fenced;
 }
 
 static lap_pass_stamps begin_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,

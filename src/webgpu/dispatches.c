@@ -30,11 +30,13 @@ static bool is_splitting(const gpulap_pass *pass) {
 gpulap_pass lap_watch_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                            WGPUComputePassEncoder compute, WGPURenderPassEncoder render) {
     gpulap_pass pass = {compute, render, {.profiler = profiler, .encoder = encoder}};
-    lap_method method = LAP_OWN(profiler) && handle_of(&pass) ? lap_choose_method(profiler, encoder)
-                                                              : LAP_PASS_ONLY;
+    lap_dispatch_method method = LAP_OWN(profiler) && handle_of(&pass)
+                                     ? lap_choose_method(profiler, encoder)
+                                     : LAP_PASS_ONLY;
     pass.own.timed = method != LAP_PASS_ONLY;
     if (method == LAP_BY_SPLITTING) {
-        pass.own.state = lap_pass_state_create(api_of(profiler), &profiler->options.allocator);
+        pass.own.state =
+            lap_pass_state_create(api_of(profiler), &profiler->frames.options.allocator);
         if (!pass.own.state)
             lap_stop_splitting(profiler, encoder);
     }
@@ -73,7 +75,7 @@ void lap_keep_whole(gpulap_pass *pass) {
 void lap_see_pipeline(gpulap_pass *pass, WGPUComputePipeline pipeline, const char *name) {
     if (is_timed(pass))
         pass->own.pipeline =
-            name ? lap_name(pass->own.profiler, (lap_label){name, SIZE_MAX}) : NULL;
+            name ? lap_frames_name(&pass->own.profiler->frames, (lap_label){name, SIZE_MAX}) : NULL;
     if (is_splitting(pass) && !lap_keep_pipeline(pass->own.state, pipeline))
         lap_keep_whole(pass);
 }
@@ -94,7 +96,8 @@ void lap_see_push(gpulap_pass *pass, lap_label label) {
     if (!is_timed(pass))
         return;
     if (is_splitting(pass) &&
-        !lap_keep_push(pass->own.state, label.text ? lap_name(pass->own.profiler, label) : ""))
+        !lap_keep_push(pass->own.state,
+                       label.text ? lap_frames_name(&pass->own.profiler->frames, label) : ""))
         lap_keep_whole(pass);
     lap_push_work_group(pass->own.profiler, pass->own.encoder, label);
 }
@@ -107,7 +110,7 @@ void lap_see_pop(gpulap_pass *pass) {
     lap_pop_work_group(pass->own.profiler, pass->own.encoder);
 }
 
-void lap_before_work(gpulap_pass *pass, lap_work work) {
+void lap_before_work(gpulap_pass *pass, lap_dispatch work) {
     if (!is_timed(pass))
         return;
     work.pipeline = work.pipeline ? work.pipeline : pass->own.pipeline;

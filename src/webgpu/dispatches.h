@@ -27,7 +27,7 @@ void lap_see_pop(gpulap_pass *pass);
 void lap_keep_whole(gpulap_pass *pass);
 
 /* Around a dispatch or draw. A NULL pipeline in `work` means the one that is set. */
-void lap_before_work(gpulap_pass *pass, lap_work work);
+void lap_before_work(gpulap_pass *pass, lap_dispatch work);
 void lap_after_work(gpulap_pass *pass);
 
 #endif

@@ -1,5 +1,5 @@
 add_executable(test_recording test_recording.c)
-target_link_libraries(test_recording PRIVATE gpulap-reader PkgConfig::cmocka)
+target_link_libraries(test_recording PRIVATE lap-reader lap-inspector PkgConfig::cmocka)
 add_test(NAME recording COMMAND test_recording)
 
 add_executable(test_library_outputs test_library_outputs.c)

@@ -1,7 +1,7 @@
 /* Seeded properties of the writer and the reader together. */
 #include "inspector/inspector.h"
+#include "reader/reader.h"
 #include "recording/events.h"
-#include "recording/reader.h"
 
 #include <math.h>
 #include <setjmp.h>

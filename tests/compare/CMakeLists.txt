@@ -1,12 +1,13 @@
 add_library(compare_chance STATIC chance.c made_up.c)
-target_link_libraries(compare_chance PUBLIC gpulap-verdicts PkgConfig::cmocka)
+target_link_libraries(compare_chance PUBLIC lap-compare PkgConfig::cmocka)
 
 foreach(name gate_simulation kernel opinion simulation statistics)
   add_executable(test_verdicts_${name} test_${name}.c)
   target_link_libraries(test_verdicts_${name} PRIVATE compare_chance)
   add_test(NAME verdicts_${name} COMMAND test_verdicts_${name})
 endforeach()
-target_sources(test_verdicts_opinion PRIVATE "${PROJECT_SOURCE_DIR}/src/doctor/opinion.c")
+target_link_libraries(test_verdicts_opinion PRIVATE lap-doctor)
+target_link_libraries(test_verdicts_kernel PRIVATE lap-library)
 
 add_executable(test_verdicts_device_kernel test_device_kernel.c)
 target_link_libraries(test_verdicts_device_kernel PRIVATE bench_workload PkgConfig::cmocka m)

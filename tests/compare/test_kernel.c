@@ -1,7 +1,7 @@
 /* The call for one kernel, on a simulated device whose true times are known. */
 #include "chance.h"
 
-#include "compare/kernel.h"
+#include "library/kernel.h"
 #include "timeline/frame.h"
 
 static struct simulation {

@@ -4,7 +4,7 @@
 #include "made_up.h"
 
 #include "compare/comparison.h"
-#include "compare/statistics.h"
+#include "timeline/statistics.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 #include "chance.h"
 
 #include "base/memory.h"
-#include "compare/level.h"
-#include "compare/sharing.h"
-#include "compare/statistics.h"
+#include "timeline/level.h"
+#include "timeline/sharing.h"
+#include "timeline/statistics.h"
 
 enum {
     FRAMES = 200

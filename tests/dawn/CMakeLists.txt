@@ -10,14 +10,14 @@ add_test(NAME dawn_layout COMMAND bash -c [[a=$("$0") && b=$("$1") && diff <(ech
 
 # The library again, with Dawn's header.
 add_library(gpulap-on-dawn STATIC)
-foreach(part gpulap gpulap-backend)
-  get_target_property(sources ${part} SOURCES)
+foreach(folder webgpu library graph)
+  get_target_property(sources lap-${folder} SOURCES)
   foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/src")
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/src/${folder}")
     target_sources(gpulap-on-dawn PRIVATE "${source}")
   endforeach()
 endforeach()
-target_link_libraries(gpulap-on-dawn PUBLIC gpulap::test-dawn gpulap-core)
+target_link_libraries(gpulap-on-dawn PUBLIC gpulap::test-dawn lap-pace lap-report)
 
 add_library(dawn_rig STATIC rig_dawn.c ../device/rig.c ../device/work.c ../../examples/common/device.c)
 target_include_directories(dawn_rig PUBLIC ../device ../../examples/common)

@@ -1,5 +1,5 @@
 add_library(fake STATIC commands.c device.c graphs.c harness.c objects.c program.c)
-target_link_libraries(fake PUBLIC gpulap-core PkgConfig::cmocka)
+target_link_libraries(fake PUBLIC lap-library lap-pace lap-watch PkgConfig::cmocka)
 
 add_custom_target(fake-tests)
 foreach(name callbacks coarse completion correlation cpu details dispatches each_call encoders fence field_faults findings

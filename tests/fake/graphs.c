@@ -1,6 +1,6 @@
 #include "graphs.h"
 
-#include "inspector/shared.h"
+#include "library/inspector.h"
 #include "profiler/graph_hooks.h"
 #include "program.h"
 

@@ -84,7 +84,7 @@ gpulap_status try_start(gpulap_options options, gpulap_error *error) {
     options.logger.write = count_message;
     options.allocator = counted_allocator;
     *error = (gpulap_error){0};
-    profiler = lap_profiler_create(fake_open(), options, error);
+    profiler = lap_library_create(fake_open(), options, error);
     assert_int_equal(profiler != NULL, error->status == GPULAP_OK);
     return error->status;
 }

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "device.h"
+#include "library/profiler.h"
 #include "profiler/hooks.h"
 
 #define FRAME_NS (16 * MS)

@@ -1,7 +1,7 @@
 /* CPU scopes and counters. */
 #include "harness.h"
 
-#include "profiler/cpu_log.h"
+#include "frames/cpu_log.h"
 
 #include <float.h>
 
@@ -117,16 +117,16 @@ TEST(scope_that_outlives_its_profiler_is_left_out) {
 }
 
 static void *count_peak_of_seven(void *unused) {
-    lap_count_peak(profiler, "peak", 7);
+    lap_count_peak(&profiler->frames, "peak", 7);
     return unused;
 }
 
 TEST(peak_is_the_greatest_of_all_threads) {
     start((gpulap_options){0});
     pthread_t thread;
-    lap_count_peak(profiler, "peak", 5);
+    lap_count_peak(&profiler->frames, "peak", 5);
     gpulap_count(profiler, "sum", 1);
-    lap_count_peak(profiler, "peak", 2);
+    lap_count_peak(&profiler->frames, "peak", 2);
     assert_int_equal(pthread_create(&thread, NULL, count_peak_of_seven, NULL), 0);
     pthread_join(thread, NULL);
     end_frame();

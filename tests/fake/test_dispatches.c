@@ -7,7 +7,7 @@
 
 typedef struct open_pass {
     void *encoder, *handle;
-    lap_method method;
+    lap_dispatch_method method;
     size_t splits;
 } open_pass;
 
@@ -31,7 +31,7 @@ static void dispatch(open_pass *pass, const char *pipeline, uint32_t x, int64_t 
     bool timed = pass->method != LAP_PASS_ONLY;
     if (timed)
         follow(pass, lap_begin_work(profiler, pass->encoder, pass->handle,
-                                    (lap_work){pipeline, {x, 1, 1}, x == 0}));
+                                    (lap_dispatch){pipeline, {x, 1, 1}, x == 0}));
     fake_work(pass->encoder, ns, NULL);
     if (timed)
         lap_end_work(profiler, pass->encoder, pass->handle);

@@ -76,7 +76,7 @@ static void run_frame(uint64_t number) {
     void *pass = begin_pass(encoder, GPULAP_KIND_COMPUTE, "pass", false);
     bool timed = lap_choose_method(profiler, encoder) != LAP_PASS_ONLY;
     if (timed)
-        lap_begin_work(profiler, encoder, pass, (lap_work){0});
+        lap_begin_work(profiler, encoder, pass, (lap_dispatch){0});
     fake_work(encoder, work_ns(number), NULL);
     if (timed)
         lap_end_work(profiler, encoder, pass);

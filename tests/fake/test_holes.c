@@ -1,8 +1,6 @@
 /* A figure with a hole in it must not pass for a whole one. */
 #include "harness.h"
 
-#include "profiler/driving.h"
-
 static void *untimed_commands(int64_t ns) {
     void *encoder = fake_encoder();
     fake_work(encoder, ns, NULL);
@@ -224,29 +222,4 @@ TEST(live_shares_follow_the_window) {
     assert_float_equal(scope("growing")->share, 0.6, 1e-6);
     assert_true(scope("growing")->calls == 700 && scope("growing")->recent_calls == 120);
     assert_true(scope("work")->recent_calls == 0 && isnan(scope("work")->share));
-}
-
-static struct {
-    gpulap_reason last;
-    bool settled;
-} sunk;
-
-static void sink_frame(void *user, const lap_frame *frame, const gpulap_info *info) {
-    (void)user, (void)info;
-    sunk.last = frame->spans.items[0].reason;
-}
-
-static void sink_settles(void *user, const gpulap_info *info, bool last) {
-    (void)user, (void)info, (void)last;
-    sunk.settled = true;
-}
-
-TEST(work_that_outlasts_the_exit_is_delivered_as_unfinished) {
-    start((gpulap_options){0});
-    lap_set_sink(profiler, (lap_sink){sink_frame, sink_settles, NULL});
-    lap_drive(profiler, (lap_window){0}, false);
-    run_pass("long", 10 * GPULAP_SECOND);
-    lap_settle(profiler, 2 * GPULAP_SECOND);
-    assert_reason(sunk.last, GPULAP_REASON_UNFINISHED);
-    assert_true(sunk.settled);
 }

@@ -38,7 +38,7 @@ TEST(steady_frame_neither_allocates_nor_sleeps) {
 
 TEST(a_million_frames_take_no_more_memory_than_a_thousand) {
     profiler =
-        lap_profiler_create(fake_open(), (gpulap_options){.allocator = counted_allocator}, NULL);
+        lap_library_create(fake_open(), (gpulap_options){.allocator = counted_allocator}, NULL);
     run_frames(1000, MS);
     gpulap_live(profiler);
     size_t requests = heap.requests;

@@ -1,5 +1,5 @@
 /* A forked child's calls on what it inherited, with every lock held as if by another thread. */
-#include "profiler/profiler.h"
+#include "library/profiler.h"
 
 #include "harness.h"
 
@@ -11,10 +11,11 @@
 #include <unistd.h>
 
 static void to_each_lock(void (*act)(lap_mutex *)) {
-    act(&profiler->mutex);
-    act(&profiler->inspector.mutex);
-    act(&profiler->names.adding);
-    act(&profiler->cpu_logs[lap_thread_number() % LAP_CPU_LOGS].mutex);
+    act(&profiler->frames.mutex);
+    act(&gpulap_profiler_inspector(profiler)->mutex);
+    act(&profiler->recent.mutex);
+    act(&profiler->frames.names.adding);
+    act(&profiler->frames.cpu_logs.items[lap_thread_number() % LAP_CPU_LOGS].mutex);
 }
 
 static void expect_of_child(bool (*holds)(void)) {

@@ -1,8 +1,8 @@
 /* Graphs in a run long enough for reference frames, on a real device. */
 #include "rig.h"
 
-#include "profiler/profiler.h"
-#include "recording/reader.h"
+#include "library/profiler.h"
+#include "reader/reader.h"
 
 #include <gpulap/graph.h>
 
@@ -56,7 +56,7 @@ static bool run_frame(const test_rig *rig, gpulap_graph *graph, gpulap_encode_op
     assert_true(timings->pending);
     gpulap_free_timings(timings);
     /* A software device is so slow that its stamps would never call for one. */
-    options.profiler->references.demand = 8;
+    options.profiler->frames.references.demand = 8;
     gpulap_end_frame(options.profiler);
     assert_int_equal(gpulap_flush(options.profiler, PATIENCE), GPULAP_OK);
 

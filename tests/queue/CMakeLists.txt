@@ -12,14 +12,13 @@ target_link_libraries(paced_job PRIVATE gpulap::pace)
 
 foreach(name kernel_lookout order readers rivals)
   add_executable(test_queue_${name} test_${name}.c)
-  target_link_libraries(test_queue_${name} PRIVATE gpulap-queue PkgConfig::cmocka)
+  target_link_libraries(test_queue_${name} PRIVATE lap-queue PkgConfig::cmocka)
   add_test(NAME queue_${name} COMMAND test_queue_${name})
 endforeach()
-target_sources(test_queue_kernel_lookout PRIVATE
-  "${PROJECT_SOURCE_DIR}/src/compare/kernel_lookout.c" "${PROJECT_SOURCE_DIR}/src/compare/sharing.c")
+target_link_libraries(test_queue_kernel_lookout PRIVATE lap-library)
 
 add_executable(random_kills random_kills.c)
-target_link_libraries(random_kills PRIVATE gpulap-queue)
+target_link_libraries(random_kills PRIVATE lap-queue)
 
 foreach(name basics endings frozen_frames history kills memory pgpu ranks status terminal turns)
   add_test(NAME queue_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh"

@@ -1,5 +1,5 @@
 /* A kernel's lookout, on round trips like an H200's. */
-#include "compare/kernel_lookout.h"
+#include "library/kernel_lookout.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 add_executable(test_recording_round_trip test_round_trip.c)
 target_include_directories(test_recording_round_trip PRIVATE ../fake)
-target_link_libraries(test_recording_round_trip PRIVATE fake gpulap-reader)
+target_link_libraries(test_recording_round_trip PRIVATE fake lap-reader)
 add_test(NAME recording_round_trip COMMAND test_recording_round_trip)
 set_tests_properties(recording_round_trip PROPERTIES LABELS fake TIMEOUT 120)

@@ -2,7 +2,7 @@
 #include "graphs.h"
 #include "harness.h"
 
-#include "recording/reader.h"
+#include "reader/reader.h"
 
 #include <float.h>
 #include <stdlib.h>

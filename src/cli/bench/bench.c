@@ -5,13 +5,14 @@
 #include "cli/compare/load.h"
 #include "cli/compare/words.h"
 #include "cli/outputs.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 #include "queue/classes.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>

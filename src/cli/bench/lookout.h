@@ -5,8 +5,8 @@
 #define LAP_BENCH_LOOKOUT_H
 
 #include "compare/evidence.h"
-#include "compare/sharing.h"
 #include "queue/choice.h"
+#include "timeline/sharing.h"
 
 typedef struct lap_sighting {
     bool busy, held_up; /* By the driver, and by round trips. */

@@ -1,8 +1,10 @@
 #include "cli/bench/options.h"
 
 #include "cli/queue/common.h"
-#include "cli/values.h"
+#include "console/complaints.h"
+#include "console/values.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -4,11 +4,12 @@
 #include "cli/bench/progress.h"
 #include "cli/bench/trial.h"
 #include "cli/compare/words.h"
-#include "cli/text.h"
 #include "compare/digest.h"
+#include "console/complaints.h"
 
 #include <gpulap/job.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>

@@ -1,9 +1,9 @@
 #include "cli/bench/sweep.h"
 
-#include "cli/commands.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,10 +1,12 @@
 #include "cli/bench/trial.h"
 
-#include "cli/text.h"
+#include "console/complaints.h"
+#include "console/terminal.h"
 #include "queue/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>

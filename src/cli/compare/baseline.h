@@ -2,8 +2,8 @@
 #ifndef LAP_BASELINE_H
 #define LAP_BASELINE_H
 
+#include "base/json.h"
 #include "compare/evidence.h"
-#include "report/json.h"
 
 #define LAP_BASELINE_MARK "gpulap-baseline"
 

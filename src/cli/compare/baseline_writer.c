@@ -1,8 +1,9 @@
 #include "cli/compare/baseline.h"
 
-#include "cli/json.h"
+#include "console/json.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Finer than any clock. */
 static double rounded(double value) {

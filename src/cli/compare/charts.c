@@ -3,6 +3,7 @@
 #include "cli/compare/words.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum {
     WIDTH = 300,

@@ -2,8 +2,9 @@
 #include "cli/commands.h"
 #include "cli/compare/load.h"
 #include "cli/compare/output.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static const char help[] =

@@ -1,10 +1,11 @@
 /* Verdicts for scripts. docs/compare.md lists the members. */
-#include "cli/json.h"
+#include "console/json.h"
 #include "cli/compare/baseline.h"
 #include "cli/compare/words.h"
-#include "compare/statistics.h"
+#include "timeline/statistics.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static void put_figure(lap_json *json, const char *key, const lap_figure *figure, bool per_run) {
     if (isnan(figure->ns.value)) {

@@ -1,11 +1,12 @@
 #include "cli/compare/load.h"
 
 #include "cli/compare/baseline.h"
-#include "cli/text.h"
 #include "compare/digest.h"
+#include "console/complaints.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

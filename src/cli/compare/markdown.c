@@ -1,8 +1,9 @@
 /* Verdicts for a pull request or a CI job's summary. */
-#include "cli/characters.h"
 #include "cli/compare/words.h"
-#include "cli/text.h"
+#include "console/characters.h"
+#include "console/terminal.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct document {

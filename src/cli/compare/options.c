@@ -1,10 +1,10 @@
 #include "cli/compare/options.h"
 
-#include "cli/commands.h"
-#include "cli/text.h"
-#include "cli/values.h"
+#include "console/complaints.h"
+#include "console/values.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
 const char lap_judging_help[] =

@@ -1,10 +1,10 @@
 #include "cli/compare/output.h"
 
-#include "cli/commands.h"
 #include "cli/compare/words.h"
 #include "cli/outputs.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,6 +2,7 @@
 #include "cli/compare/charts.h"
 #include "cli/compare/words.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const char head[] =

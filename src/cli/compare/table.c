@@ -1,7 +1,8 @@
 /* Verdicts for a terminal. */
 #include "cli/compare/words.h"
-#include "cli/text.h"
+#include "console/terminal.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* The rows are gone through to find the widths, and then to print. */

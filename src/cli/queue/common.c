@@ -1,11 +1,13 @@
 #include "cli/queue/common.h"
 
-#include "cli/characters.h"
+#include "console/characters.h"
+#include "console/complaints.h"
 #include "queue/folder.h"
 
 #include <ctype.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,10 +2,10 @@
 #ifndef LAP_CLI_QUEUE_COMMON_H
 #define LAP_CLI_QUEUE_COMMON_H
 
-#include "cli/commands.h"
-#include "cli/json.h"
-#include "cli/text.h"
+#include "console/json.h"
+#include "console/terminal.h"
 
+#include <gpulap/base.h>
 #include <math.h>
 
 #define LAP_GPU_HELP "      --gpu N          which GPU's queue (default: GPULAP_GPU, or else 0)\n"

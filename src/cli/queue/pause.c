@@ -1,7 +1,10 @@
 /* gpulap pause and gpulap resume. */
+#include "cli/commands.h"
 #include "cli/queue/common.h"
+#include "console/complaints.h"
 #include "queue/queue.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static int set_paused(bool paused, const char *help, int argc, char **argv) {

@@ -2,9 +2,11 @@
 
 #include "base/memory.h"
 #include "cli/queue/common.h"
+#include "console/complaints.h"
 
 #include <ctype.h>
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,13 +1,16 @@
 /* gpulap run: waits for a lane, runs a job in it, and says how that went. */
+#include "cli/commands.h"
 #include "cli/helpers.h"
 #include "cli/queue/common.h"
 #include "cli/queue/request.h"
 #include "cli/queue/wrapper.h"
+#include "console/complaints.h"
 #include "queue/cgroup.h"
 #include "queue/folder.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>

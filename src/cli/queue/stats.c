@@ -1,10 +1,13 @@
 /* gpulap stats: past jobs, by session. Percentiles come from all of their samples together. */
 #include "base/memory.h"
+#include "cli/commands.h"
 #include "cli/queue/common.h"
+#include "console/complaints.h"
 #include "queue/history.h"
 #include "queue/queue.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

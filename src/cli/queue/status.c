@@ -1,8 +1,11 @@
 /* gpulap status. docs/queue.md lists the fields of its JSON, to which more are only ever added. */
+#include "cli/commands.h"
 #include "cli/queue/common.h"
+#include "console/complaints.h"
 #include "queue/snapshot.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,8 +1,10 @@
 /* gpulap turn. A job must never fail for having offered the GPU, so nothing here is an error. */
+#include "cli/commands.h"
 #include "cli/queue/common.h"
 #include "job/job.h"
 #include "job/pgpu.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

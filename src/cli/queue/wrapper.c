@@ -3,6 +3,7 @@
 #include "base/platform.h"
 #include "cli/queue/common.h"
 #include "cli/stopping.h"
+#include "console/complaints.h"
 #include "queue/footprint.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 #include "base/platform.h"
 #include "cli/helpers.h"
 #include "cli/stopping.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <errno.h>
 #include <stdlib.h>

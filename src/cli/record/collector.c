@@ -2,12 +2,13 @@
 
 #include "cli/record/folder.h"
 #include "cli/record/overlap.h"
-#include "cli/record/pieces.h"
 #include "recording/events.h"
 #include "recording/format.h"
+#include "recording/pieces.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>

@@ -3,8 +3,9 @@
 #define LAP_RECORD_COLLECTOR_H
 
 #include "base/destination.h"
-#include "capture/channel.h"
+#include "channel/channel.h"
 #include "cli/report.h"
+#include "frames/sampler.h"
 #include "queue/sentry.h"
 
 typedef struct lap_collector {

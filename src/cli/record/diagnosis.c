@@ -1,9 +1,10 @@
 #include "cli/record/diagnosis.h"
 
 #include "cli/record/folder.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>

@@ -2,9 +2,10 @@
 
 #include "cli/helpers.h"
 #include "cli/record/folder.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,10 +1,11 @@
 #include "cli/record/folder.h"
 
 #include "cli/helpers.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #ifndef LAP_RECORD_FOLDER_H
 #define LAP_RECORD_FOLDER_H
 
-#include "capture/settings.h"
+#include "channel/settings.h"
 
 #include <limits.h>
 

@@ -1,5 +1,6 @@
 #include "cli/record/live.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>

@@ -1,9 +1,9 @@
 #include "cli/record/options.h"
 
-#include "cli/commands.h"
-#include "cli/text.h"
-#include "cli/values.h"
+#include "console/complaints.h"
+#include "console/values.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #ifndef LAP_RECORD_OPTIONS_H
 #define LAP_RECORD_OPTIONS_H
 
-#include "capture/settings.h"
+#include "channel/settings.h"
 
 #include <getopt.h>
 

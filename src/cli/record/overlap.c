@@ -1,8 +1,9 @@
 #include "cli/record/overlap.h"
 
+#include "reader/reader.h"
 #include "recording/format.h"
-#include "recording/reader.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Two runs never agree on the last of these. */

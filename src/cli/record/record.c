@@ -8,7 +8,7 @@
 #include "cli/record/folder.h"
 #include "cli/record/live.h"
 #include "cli/record/options.h"
-#include "cli/text.h"
+#include "console/complaints.h"
 #include "recording/format.h"
 
 #include <stdlib.h>

@@ -1,0 +1,4 @@
+gpulap_folder(channel
+  SOURCES faults.c receiver.c sender.c session.c
+  USES recording frames)
+target_compile_definitions(lap-channel PUBLIC _GNU_SOURCE)

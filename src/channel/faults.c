@@ -1,0 +1,46 @@
+#include "channel/faults.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+typedef struct quotation {
+    char *text;
+    size_t used, size;
+} quotation;
+
+static void append(quotation *to, const char *text, size_t length) {
+    length = LAP_MIN(length, to->size - 1 - to->used);
+    memcpy(to->text + to->used, text, length);
+    to->used += length;
+}
+
+/* wgpu begins with a heading and a line for each place that the error was in. The cause follows,
+ * and is put first here, on one line. */
+static void quote(quotation to, const char *message) {
+    static const char heading[] = "Caused by:", blanks[] = " \t\r\n";
+    const char *after = strstr(message, heading), *place = NULL;
+    const char *line = after ? after + strlen(heading) : message;
+    for (size_t length; *(line += strspn(line, blanks)); line += length) {
+        length = strcspn(line, "\r\n");
+        if (after && to.used == 0 && strncmp(line, "In ", 3) == 0) {
+            place = place ? place : line;
+            continue;
+        }
+        append(&to, " ", to.used > 0);
+        append(&to, line, length);
+    }
+    if (place) {
+        append(&to, " (in", 4);
+        append(&to, place + 2, strcspn(place + 2, "\r\n"));
+        append(&to, ")", 1);
+    }
+}
+
+void lap_add_error(lap_faults *faults, bool of_memory, const char *message) {
+    if (!atomic_exchange(&faults->quoting, true)) {
+        quote((quotation){faults->first_error, 0, sizeof faults->first_error}, message);
+        faults->quoted = true;
+    }
+    ++*(of_memory ? &faults->memory_errors : &faults->validation_errors);
+}

@@ -1,0 +1,162 @@
+#include "channel/channel.h"
+
+#include "base/forks.h"
+#include "channel/file_limit.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct sender {
+    uint32_t generation;
+    lap_ring *ring;
+    uint64_t at;
+    uint64_t frames_skipped, spans_skipped;
+} sender;
+
+/* A frame leaves this much free, so that there is always room to settle. */
+static const size_t spare_bytes = 8 * sizeof(lap_message);
+
+static bool put(sender *to, const void *bytes, size_t count, uint64_t limit) {
+    if (to->at + count > limit)
+        return false;
+    size_t start = to->at % LAP_RING_BYTES, first = LAP_MIN(count, LAP_RING_BYTES - start);
+    memcpy(to->ring->bytes + start, bytes, first);
+    if (first < count)
+        memcpy(to->ring->bytes, (const char *)bytes + first, count - first);
+    to->at += count;
+    return true;
+}
+
+static bool put_named(sender *to, const void *item, size_t size, const char *name, uint64_t limit) {
+    unsigned char length = (unsigned char)strlen(name);
+    return put(to, item, size, limit) && put(to, &length, 1, limit) && put(to, name, length, limit);
+}
+
+static bool send_message(sender *to, lap_message *message, const lap_frame *frame) {
+    lap_ring *ring = to->ring;
+    uint64_t start = ring->written, limit = ring->read + LAP_RING_BYTES - (frame ? spare_bytes : 0);
+    if (start == 0) {
+        snprintf(ring->device, sizeof ring->device, "%s", message->info.device);
+        snprintf(ring->driver, sizeof ring->driver, "%s", message->info.driver);
+        snprintf(ring->backend, sizeof ring->backend, "%s", message->info.backend);
+    }
+    to->at = start + sizeof *message;
+    bool fits = to->at <= limit;
+    for (size_t index = 0; frame && fits && index < message->frame.view.span_count; index++) {
+        const gpulap_span *span = &frame->spans.items[index];
+        fits = put_named(to, span, sizeof *span, span->name, limit);
+    }
+    for (size_t index = 0; frame && fits && index < message->frame.view.counter_count; index++) {
+        const gpulap_counter *counter = &frame->counters.items[index];
+        fits = put_named(to, counter, sizeof *counter, counter->name, limit);
+    }
+    if (!fits)
+        return false;
+    message->bytes = (uint32_t)(to->at - start);
+    message->info.frames_skipped += to->frames_skipped;
+    message->info.spans_skipped += to->spans_skipped;
+    to->at = start;
+    put(to, message, sizeof *message, limit);
+    atomic_store_explicit(&ring->written, start + message->bytes, memory_order_release);
+    return true;
+}
+
+static void add(void *user, const lap_frame *frame, const gpulap_info *info) {
+    sender *to = user;
+    /* The program may have forked in a callback. */
+    if (!LAP_OWN(to))
+        return;
+    lap_message message = {.info = *info, .frame = *frame};
+    gpulap_frame *view = &message.frame.view;
+    view->span_count = LAP_MIN(view->span_count, LAP_MAX_SENT_SPANS);
+    view->counter_count = LAP_MIN(view->counter_count, LAP_MAX_SENT_COUNTERS);
+    to->spans_skipped += frame->view.span_count - view->span_count;
+    to->spans_skipped += frame->view.counter_count - view->counter_count;
+    to->frames_skipped += !send_message(to, &message, frame);
+}
+
+static void settle(void *user, const gpulap_info *info, bool last) {
+    sender *to = user;
+    /* A forked child shares the ring, and must leave it alone. */
+    if (to->ring->process == getpid()) {
+        send_message(to, &(lap_message){.settles = true, .info = *info}, NULL);
+        to->ring->closed = last;
+    }
+    if (last) {
+        munmap(to->ring, sizeof *to->ring);
+        free(to);
+    }
+}
+
+void lap_channel_expect_frames(lap_sink sink) {
+    ((sender *)sink.user)->ring->has_work = true;
+}
+
+bool lap_channel_is_heard(lap_sink sink) {
+    return !((sender *)sink.user)->ring->unheard;
+}
+
+/* Its space is taken now: a full disk would otherwise be a SIGBUS later. */
+static void *map_new_file(char *path, size_t size) {
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file < 0)
+        return NULL;
+    int failure = lap_file_may_reach(size) ? posix_fallocate(file, 0, (off_t)size) : EFBIG;
+    void *mapped =
+        failure ? MAP_FAILED : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (mapped == MAP_FAILED && !failure)
+        failure = errno;
+    close(file);
+    if (failure)
+        unlink(path);
+    errno = failure;
+    /* Touching every page now keeps the faults out of frames. */
+    return failure ? NULL : memset(mapped, 0, size);
+}
+
+lap_faults *lap_faults_open(const char *folder) {
+    char path[PATH_MAX + 64];
+    snprintf(path, sizeof path, "%s/" LAP_FAULTS_PREFIX "XXXXXX", folder);
+    lap_faults *faults = map_new_file(path, sizeof *faults);
+    if (faults)
+        memcpy(faults->name, strrchr(path, '/') + 1, sizeof faults->name);
+    return faults;
+}
+
+bool lap_channel_open(const char *folder, const char *program, const lap_faults *faults,
+                      lap_sink *sink) {
+    char making[PATH_MAX + 64], made[PATH_MAX + 64];
+    snprintf(making, sizeof making, "%s/new-XXXXXX", folder);
+    int64_t opened_ns = lap_now();
+    sender *to = calloc(1, sizeof *to);
+    lap_ring *ring = to ? map_new_file(making, sizeof *ring) : NULL;
+    if (!ring) {
+        free(to);
+        return false;
+    }
+    snprintf(ring->program, sizeof ring->program, "%s", program);
+    snprintf(ring->faults, sizeof ring->faults, "%s", faults ? faults->name : "");
+    ring->process = getpid();
+    ring->process_space = lap_process_space();
+    ring->opened_ns = opened_ns;
+    /* The names sort in the order of opening. */
+    snprintf(made, sizeof made, "%s/" LAP_CHANNEL_PREFIX "%020" PRId64 "%s", folder, opened_ns,
+             strrchr(making, '-'));
+    if (rename(making, made) != 0) {
+        int failure = errno;
+        unlink(making);
+        munmap(ring, sizeof *ring);
+        free(to);
+        errno = failure;
+        return false;
+    }
+    *to = (sender){.generation = lap_generation, .ring = ring};
+    *sink = (lap_sink){.add = add, .settle = settle, .user = to};
+    return true;
+}

@@ -1,0 +1,25 @@
+/* This process's side of the folder that gpulap record made. Any thread. */
+#ifndef LAP_SESSION_H
+#define LAP_SESSION_H
+
+#include "base/error.h"
+#include "channel/faults.h"
+#include "channel/settings.h"
+
+/* NULL unless the program runs under a gpulap record of this build. */
+const lap_settings *lap_session_settings(void);
+
+/* These do nothing outside gpulap record. A message names the program. */
+void lap_note(lap_note_kind kind, const char *text);
+LAP_PRINTF(1) void lap_note_message(const char *format, ...);
+
+/* A message that also says that a device, or a whole program, is missing from the recording. */
+LAP_PRINTF(1) void lap_note_loss(const char *format, ...);
+
+/* They last as long as the process. NULL on failure. */
+lap_faults *lap_session_open_faults(void);
+
+/* Notes the loss, if it fails. The faults may be NULL. */
+bool lap_session_open_channel(const lap_faults *faults, lap_sink *sink);
+
+#endif

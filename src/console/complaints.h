@@ -1,0 +1,19 @@
+/* How a command says that it failed. */
+#ifndef LAP_COMPLAINTS_H
+#define LAP_COMPLAINTS_H
+
+#include "base/error.h"
+
+enum {
+    LAP_EXIT_USAGE = 2,
+    LAP_EXIT_REGRESSION,
+    LAP_EXIT_UNDECIDED
+};
+
+/* Prints "gpulap: ", the message and a newline on stderr. Returns `status`. */
+LAP_PRINTF(2) int lap_complain(int status, const char *format, ...);
+
+/* Complains of what getopt_long, given a leading colon, has just refused. */
+int lap_refuse_option(int option, char **argv);
+
+#endif

@@ -1,0 +1,49 @@
+/* What is known of the run so far, and what the logger is told of it. */
+#include "frames/frames.h"
+
+void lap_log_once(lap_frames *frames, lap_log_kind kind) {
+    static const char *const messages[] = {
+        [LAP_LOG_FENCE] = "no usable timestamps, so each submit is timed with a fence",
+        [LAP_LOG_LATE] = "stamps came back zero or stale, so they are now fetched after their work",
+        [LAP_LOG_SLOTS] = "out of query slots, so some passes go untimed",
+        [LAP_LOG_SKIPPED] = "some spans go unrecorded: past a limit, or out of memory",
+        [LAP_LOG_BEHIND] = "results have fallen behind, so some frames go untimed",
+        [LAP_LOG_ABANDONED] = "an encoder was neither submitted nor discarded through gpulap",
+        [LAP_LOG_UNBALANCED] = "a scope was left open, ended unopened, or begun outside its pass",
+    };
+    const gpulap_logger *logger = &frames->options.logger;
+    if (logger->write && !(atomic_fetch_or(&frames->logged, 1U << kind) & 1U << kind))
+        logger->write(logger->user, messages[kind]);
+}
+
+gpulap_info lap_frames_info(const lap_frames *frames) {
+    gpulap_info info = frames->info;
+    info.device_lost = *frames->device.lost;
+    info.resolution_ns = lap_gpu_clock_resolution(&frames->timing.clock);
+    info.names_merged = frames->names.merged;
+    info.clock_jumps = frames->timing.clock.jumps;
+    lap_sampler_describe(&frames->sampler, &info);
+    return info;
+}
+
+gpulap_info lap_frames_describe(lap_frames *frames) {
+    lap_lock(&frames->mutex);
+    gpulap_info info = lap_frames_info(frames);
+    lap_unlock(&frames->mutex);
+    return info;
+}
+
+void lap_frames_use_fences(lap_frames *frames, gpulap_reason why) {
+    frames->info.detail = GPULAP_DETAIL_FENCE;
+    frames->info.fallback = why;
+    frames->fenced = true;
+    if (why != GPULAP_MEASURED)
+        lap_log_once(frames, LAP_LOG_FENCE);
+}
+
+void lap_frames_skip_spans(lap_frames *frames, uint64_t count) {
+    frames->info.spans_skipped += count;
+    if (frames->current)
+        frames->current->frame.view.reason = GPULAP_REASON_INCOMPLETE;
+    lap_log_once(frames, LAP_LOG_SKIPPED);
+}

@@ -1,0 +1,3 @@
+gpulap_folder(pace
+  SOURCES clock.c frames.c pace.c pacer.c sizer.c
+  USES profiler)

@@ -1,0 +1,2 @@
+gpulap_folder(plan
+  SOURCES fields.c plan.c shape.c)

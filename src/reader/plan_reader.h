@@ -1,0 +1,23 @@
+/* Reads back the events of plan_events.c. Only the command links it. */
+#ifndef LAP_PLAN_READER_H
+#define LAP_PLAN_READER_H
+
+#include "plan/plan.h"
+#include "reader/event_stream.h"
+#include "timeline/frame.h"
+
+/* Starts empty when zeroed. */
+typedef struct lap_plan_reader {
+    const gpulap_plan *plans[LAP_PLAN_SLOTS];
+    lap_plan *unfinished;
+    lap_plan_sizes sizes, filled;
+} lap_plan_reader;
+
+/* For an event of the graph category. A run goes to the frame, whose spans must have come. Fills in
+ * *error on failure. */
+void lap_read_graph_event(lap_plan_reader *reader, const lap_event *event, lap_frame *frame,
+                          gpulap_error *error);
+
+void lap_plan_reader_free(lap_plan_reader *reader);
+
+#endif

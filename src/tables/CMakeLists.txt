@@ -1,0 +1,3 @@
+gpulap_folder(tables
+  SOURCES csv.c table.c
+  USES report console)
