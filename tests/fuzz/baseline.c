@@ -1,4 +1,5 @@
 /* Any file is either judged, in every form and with the same result, or refused. */
+#include "cli/commands.h"
 #include "console/complaints.h"
 #include "fuzz.h"
 
