@@ -95,7 +95,8 @@ typedef enum gpulap_reason {
     GPULAP_REASON_FROZEN, /* By the queue (gpulap/job.h). The frame has no CPU times either. */
     GPULAP_REASON_UNSPLIT,
     GPULAP_REASON_REFERENCE, /* Left unstamped, so that its frame shows what stamps add. */
-    GPULAP_REASON_UNTIMED_WORK
+    GPULAP_REASON_UNTIMED_WORK,
+    GPULAP_REASON_CONCURRENT /* No barrier parts it from other work. One span times them all. */
 } gpulap_reason;
 
 /* A duration. From timestamps all three fields are equal. From a fence, ns is an estimate halfway
@@ -124,7 +125,8 @@ typedef struct gpulap_span {
     int64_t cpu_ns;                /* Time to encode or run it, or GPULAP_NO_TIME. */
     uint64_t begin_tick, end_tick; /* As the device gave them, valid or not; else 0. */
     gpulap_activity activity;
-    uint32_t node; /* For a graph's node, its index in the plan plus 1; else 0. */
+    uint32_t node;  /* For a graph's node, its index in the plan plus 1; else 0. */
+    uint32_t queue; /* Which of the device's queues ran it, from 0. WebGPU has one. */
 } gpulap_span;
 
 typedef struct gpulap_counter {

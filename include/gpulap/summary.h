@@ -57,6 +57,7 @@ typedef struct gpulap_info {
     const char *first_error; /* The message of the first, cut to a name's length; or NULL. */
     bool window_ended; /* gpulap stopped timing, for --frames or --duration. The program did not. */
     bool devices_missing; /* gpulap record failed to record some other device of the run. */
+    bool calibrated;      /* The driver relates its clock to the CPU's, as frames' offsets show. */
 } gpulap_info;
 
 /* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */

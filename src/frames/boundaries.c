@@ -26,6 +26,7 @@ static lap_unfinished_frame *take_frame(lap_frames *frames) {
                                               .counters = taken->frame.counters,
                                               .runs = taken->frame.runs}};
     taken->frame.spans.count = taken->frame.counters.count = 0;
+    taken->stamped = (lap_interval){INT64_MAX, INT64_MIN};
     taken->freeze_mark = frames->freeze_mark;
     return taken;
 }

@@ -15,6 +15,7 @@
 #include "frames/references.h"
 #include "frames/sampler.h"
 #include "frames/sink.h"
+#include "timeline/calibration.h"
 #include "timeline/correlation.h"
 #include "timeline/gpu_clock.h"
 
@@ -33,6 +34,7 @@ typedef struct lap_frames_device {
     bool pass_stamps, encoder_stamps, in_pass_stamps;
     bool needs_both_stamps; /* A pass cannot leave out its first, so there are no laps. */
     bool can_bracket;       /* It can stamp before and after a whole submit. */
+    bool calibrates;        /* It will call lap_frames_calibrate. */
     const _Atomic bool *lost;
 } lap_frames_device;
 
@@ -44,6 +46,7 @@ typedef struct lap_unfinished_frame {
     size_t held;         /* Those whose ticks wait for the tick period. */
     bool resolved_early; /* Some stamps were fetched in the submit that wrote them. */
     bool has_stamps;
+    lap_interval stamped;    /* All that is placed so far, on the GPU's clock. */
     bool has_dispatch_spans; /* At the dispatches detail: it holds work with such spans... */
     bool has_control_work;   /* ...and work that was left without, for comparison. */
     bool has_thinned_work;   /* It holds work that was encoded in a reference frame... */
@@ -71,6 +74,8 @@ typedef struct lap_held_ticks {
 typedef struct lap_timing {
     lap_gpu_clock clock;
     lap_correlation correlation;
+    lap_calibrations calibrations;
+    int64_t calibrated_ns;          /* When the latest was taken. */
     size_t unanswered;              /* In all frames. */
     int64_t latest_ns;              /* When work was last submitted, or seen done. */
     LAP_ARRAY(lap_held_ticks) held; /* While the tick period is in doubt. Oldest first. */

@@ -8,7 +8,9 @@ enum {
     /* Well under the number of frames that may wait for delivery. */
     MOST_HELD_FRAMES = 512,
     /* A program that submits nothing for this long may be waiting for its results. */
-    QUIET_NS = 250 * GPULAP_MILLISECOND
+    QUIET_NS = 250 * GPULAP_MILLISECOND,
+    /* Clocks drift apart by about a microsecond in this time. */
+    CALIBRATION_NS = 50 * GPULAP_MILLISECOND
 };
 static const int64_t longest_hold_ns = 5 * GPULAP_SECOND;
 
@@ -56,8 +58,29 @@ static void review_stamps(lap_timing *timing, lap_pending pending) {
         note_barren_frame(timing, pending, fault);
 }
 
+void lap_frames_calibrate(lap_frames *frames, uint64_t tick, int64_t cpu_ns, int64_t deviation_ns) {
+    frames->timing.calibrated_ns = cpu_ns;
+    lap_add_calibration(&frames->timing.calibrations,
+                        (lap_calibration){tick, cpu_ns - frames->epoch_ns, deviation_ns});
+}
+
+bool lap_frames_calibration_is_due(const lap_frames *frames) {
+    return frames->timing.calibrations.count == 0 ||
+           frames->device.now() - frames->timing.calibrated_ns >= CALIBRATION_NS;
+}
+
+/* A calibration counts only as far as it agrees with what the submits showed. */
+static gpulap_clock_offset narrow(gpulap_clock_offset offset, lap_interval calibrated) {
+    int64_t half = (int64_t)(((uint64_t)calibrated.end - (uint64_t)calibrated.begin + 1) / 2);
+    bool agrees = calibrated.begin <= offset.offset_ns + offset.uncertainty_ns &&
+                  calibrated.end >= offset.offset_ns - offset.uncertainty_ns;
+    return agrees && calibrated.begin != INT64_MIN && half < offset.uncertainty_ns
+               ? (gpulap_clock_offset){calibrated.end - half, half}
+               : offset;
+}
+
 static void correlate(lap_timing *timing, lap_pending pending, lap_interval cpu) {
-    lap_interval gpu = {INT64_MAX, INT64_MIN};
+    lap_interval gpu = {INT64_MAX, INT64_MIN}, *whole = &pending.frame->stamped;
     const gpulap_span *spans = lap_pending_spans(pending);
     for (const gpulap_span *span = spans; span < spans + pending.span_count; span++)
         if (lap_is_placed(span))
@@ -65,8 +88,13 @@ static void correlate(lap_timing *timing, lap_pending pending, lap_interval cpu)
                                  LAP_MAX(gpu.end, span->gpu_begin_ns + span->gpu.high_ns)};
     gpulap_clock_offset offset =
         gpu.begin <= gpu.end ? lap_correlate(&timing->correlation, cpu, gpu) : LAP_NO_OFFSET;
-    if (offset.uncertainty_ns != GPULAP_NO_TIME)
-        pending.frame->frame.view.clock = offset;
+    if (offset.uncertainty_ns == GPULAP_NO_TIME)
+        return;
+    *whole = (lap_interval){LAP_MIN(whole->begin, gpu.begin), LAP_MAX(whole->end, gpu.end)};
+    if (!LAP_IN_BROWSER && timing->calibrations.count > 0)
+        offset =
+            narrow(offset, lap_calibrated_offset(&timing->calibrations, &timing->clock, *whole));
+    pending.frame->frame.view.clock = offset;
 }
 
 static void time_spans(lap_frames *frames, const lap_held_ticks *ticks) {

@@ -235,6 +235,7 @@ static void read_header(reading *reader) {
     info->pass_stamps = flag_of(reader, LAP_KEY_pass_stamps);
     info->encoder_stamps = flag_of(reader, LAP_KEY_encoder_stamps);
     info->in_pass_stamps = flag_of(reader, LAP_KEY_in_pass_stamps);
+    info->calibrated = flag_of(reader, LAP_KEY_calibrated);
     info->tick_ns = NAN;
     info->cpu_resolution_ns = LAP_MAX(0, time_of(reader, LAP_KEY_cpu_resolution_ns));
     info->requested = detail_of(reader, LAP_KEY_requested);
@@ -276,6 +277,7 @@ static void read_place(reading *reader, gpulap_span *span) {
         lap_place(span, 0, 0);
     span->thread = (uint32_t)LAP_MAX(time_of(reader, LAP_KEY_thread), 0);
     span->submit = (uint32_t)LAP_MAX(time_of(reader, LAP_KEY_submit), 0);
+    span->queue = (uint32_t)LAP_MAX(time_of(reader, LAP_KEY_queue), 0);
     span->gpu_begin_ns = lap_is_placed(span) ? drawn_at(reader) : LAP_NO_BEGIN;
     span->cpu_begin_ns = lap_is_placed(span) ? LAP_NO_BEGIN : drawn_at(reader);
     if (has(reader, LAP_KEY_cpu_begin_ns))

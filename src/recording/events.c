@@ -115,6 +115,8 @@ void lap_put_header(lap_events *events, const gpulap_info *info, const char *pro
     put_flag(out, ",\"pass_stamps\":", info->pass_stamps);
     put_flag(out, ",\"encoder_stamps\":", info->encoder_stamps);
     put_flag(out, ",\"in_pass_stamps\":", info->in_pass_stamps);
+    if (info->calibrated)
+        put_flag(out, ",\"calibrated\":", true);
     if (info->cpu_resolution_ns > 0)
         put_ns(out, ",\"cpu_resolution_ns\":", info->cpu_resolution_ns);
     if (info->overhead_budget > 0)
@@ -124,7 +126,8 @@ void lap_put_header(lap_events *events, const gpulap_info *info, const char *pro
     put_state(events, info);
     lap_put(out, "}},\n");
     put_process_name(out, LAP_CPU_PROCESS(events->part), "CPU");
-    put_process_name(out, LAP_GPU_PROCESS(events->part), "GPU (its own clock)");
+    put_process_name(out, LAP_GPU_PROCESS(events->part),
+                     info->calibrated ? "GPU (on the CPU's clock)" : "GPU (its own clock)");
     put_thread_name(out, LAP_CPU_PROCESS(events->part), 0, "frames");
 }
 
@@ -141,9 +144,11 @@ void lap_put_end(lap_events *events, const gpulap_info *info, bool closes_list) 
 }
 
 /* A span is drawn once: on the GPU's track if it has a place there, else on its thread's. */
-static lap_interval drawn_interval(const gpulap_span *span) {
-    if (lap_is_placed(span))
-        return (lap_interval){span->gpu_begin_ns, span->gpu_begin_ns + span->gpu.high_ns};
+static lap_interval drawn_interval(const gpulap_span *span, int64_t gpu_shift_ns) {
+    if (lap_is_placed(span)) {
+        int64_t begin_ns = span->gpu_begin_ns + gpu_shift_ns;
+        return (lap_interval){begin_ns, begin_ns + span->gpu.high_ns};
+    }
     return (lap_interval){span->cpu_begin_ns, span->cpu_begin_ns + LAP_MAX(span->cpu_ns, 0)};
 }
 
@@ -157,23 +162,27 @@ static bool listed_before(const void *first, const void *second) {
     return ((const lap_placement *)first)->span < ((const lap_placement *)second)->span;
 }
 
-static void put_lane_name(lap_events *events, uint32_t lane, uint32_t owner) {
+static void put_lane_name(lap_events *events, uint32_t lane, lap_lane_owner owner) {
     char name[32] = "queue";
-    if (owner)
-        snprintf(name, sizeof name, "thread %u", (unsigned)owner);
+    if (!owner.on_gpu || owner.number > 0)
+        snprintf(name, sizeof name, "%s %u", owner.on_gpu ? "queue" : "thread",
+                 (unsigned)owner.number);
     put_thread_name(&events->output,
-                    owner ? LAP_CPU_PROCESS(events->part) : LAP_GPU_PROCESS(events->part), lane,
-                    name);
+                    owner.on_gpu ? LAP_GPU_PROCESS(events->part) : LAP_CPU_PROCESS(events->part),
+                    lane, name);
 }
 
-static void choose_lanes(lap_events *events, const lap_spans *spans) {
+static void choose_lanes(lap_events *events, const lap_spans *spans, int64_t gpu_shift_ns) {
     lap_placement *placements = events->placements.items;
     for (uint32_t index = 0; index < spans->count; index++)
-        placements[index] = (lap_placement){drawn_interval(&spans->items[index]), index, 0};
+        placements[index] =
+            (lap_placement){drawn_interval(&spans->items[index], gpu_shift_ns), index, 0};
     lap_sort(placements, spans->count, sizeof *placements, drawn_before);
     for (size_t index = 0; index < spans->count; index++) {
         const gpulap_span *span = &spans->items[placements[index].span];
-        uint32_t owner = lap_is_placed(span) ? 0 : span->thread, known = events->lanes.opened;
+        lap_lane_owner owner = {lap_is_placed(span),
+                                lap_is_placed(span) ? span->queue : span->thread};
+        uint32_t known = events->lanes.opened;
         placements[index].lane = lap_choose_lane(&events->lanes, owner, placements[index].interval);
         if (placements[index].lane > known)
             put_lane_name(events, placements[index].lane, owner);
@@ -210,6 +219,8 @@ static void put_span(lap_events *events, const gpulap_span *span, lap_placement 
         lap_put_unsigned(out, ",\"node\":", span->node - 1);
     if (span->submit)
         lap_put_unsigned(out, ",\"submit\":", span->submit);
+    if (span->queue)
+        lap_put_unsigned(out, ",\"queue\":", span->queue);
     if (placed) {
         lap_put_string(out, ",\"source\":", gpulap_source_name(span->source));
         put_ns(out, ",\"cpu_begin_ns\":", span->cpu_begin_ns);
@@ -238,7 +249,7 @@ static void put_counter(lap_events *events, const gpulap_counter *counter, int64
 }
 
 /* It follows its spans and counters, so a reader that meets it has the whole frame. */
-static void put_frame_event(lap_events *events, const lap_frame *whole) {
+static void put_frame_event(lap_events *events, const lap_frame *whole, int64_t gpu_shift_ns) {
     const gpulap_frame *frame = &whole->view;
     lap_output *out = &events->output;
     lap_put_unsigned(out, "{\"name\":\"frame\",\"cat\":\"frame\",\"ph\":\"X\",\"pid\":",
@@ -265,7 +276,7 @@ static void put_frame_event(lap_events *events, const lap_frame *whole) {
     put_ns(out, ",\"span_ns\":", frame->span_ns);
     put_ns(out, ",\"longest_submit_ns\":", frame->longest_submit_ns);
     if (frame->clock.uncertainty_ns != GPULAP_NO_TIME) {
-        lap_put_real(out, ",\"offset_ns\":", (double)frame->clock.offset_ns);
+        lap_put_real(out, ",\"offset_ns\":", (double)(frame->clock.offset_ns - gpu_shift_ns));
         put_ns(out, ",\"uncertainty_ns\":", frame->clock.uncertainty_ns);
     }
     lap_put(out, "}},\n");
@@ -281,7 +292,9 @@ void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info
     /* Only a count changes between unsampled frames, and it can wait. */
     if (frame->view.reason != GPULAP_REASON_NOT_SAMPLED && !same_state(&events->written, info))
         lap_put_state(events, info);
-    choose_lanes(events, &frame->spans);
+    /* A calibrated device's work is drawn on the CPU's clock, so that viewers line the two up. */
+    int64_t gpu_shift_ns = info->calibrated ? frame->view.clock.offset_ns : 0;
+    choose_lanes(events, &frame->spans, gpu_shift_ns);
     for (size_t index = 0; index < frame->spans.count; index++)
         put_span(events, &frame->spans.items[index], events->placements.items[index],
                  frame->view.number);
@@ -289,5 +302,5 @@ void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info
         lap_put_run(out, &events->plans, &frame->runs.items[index]);
     for (size_t index = 0; index < frame->counters.count; index++)
         put_counter(events, &frame->counters.items[index], frame->view.cpu_begin_ns);
-    put_frame_event(events, frame);
+    put_frame_event(events, frame, gpu_shift_ns);
 }

@@ -1,6 +1,6 @@
 #include "recording/lanes.h"
 
-static bool try_lane(lap_lane *lane, lap_interval interval) {
+static bool try_lane(lap_trace_lane *lane, lap_interval interval) {
     if (interval.begin < lane->latest_begin)
         return false;
     uint32_t depth = lane->depth;
@@ -15,16 +15,17 @@ static bool try_lane(lap_lane *lane, lap_interval interval) {
     return true;
 }
 
-uint32_t lap_choose_lane(lap_lanes *lanes, uint32_t owner, lap_interval interval) {
+uint32_t lap_choose_lane(lap_lanes *lanes, lap_lane_owner owner, lap_interval interval) {
     const uint32_t kept = LAP_COUNT(lanes->recent);
     for (uint32_t index = lanes->opened - LAP_MIN(lanes->opened, kept); index < lanes->opened;
          index++) {
-        lap_lane *lane = &lanes->recent[index % kept];
-        if (lane->owner == owner && try_lane(lane, interval))
+        lap_trace_lane *lane = &lanes->recent[index % kept];
+        if (lane->owner.on_gpu == owner.on_gpu && lane->owner.number == owner.number &&
+            try_lane(lane, interval))
             return index + 1;
     }
-    lap_lane *lane = &lanes->recent[lanes->opened++ % kept];
-    *lane = (lap_lane){.owner = owner, .latest_begin = INT64_MIN};
+    lap_trace_lane *lane = &lanes->recent[lanes->opened++ % kept];
+    *lane = (lap_trace_lane){.owner = owner, .latest_begin = INT64_MIN};
     try_lane(lane, interval);
     return lanes->opened;
 }

@@ -43,6 +43,8 @@ static void put_span(lap_json *json, const gpulap_frame *frame, const gpulap_spa
         lap_json_whole(json, "thread", span->thread);
     if (span->submit)
         lap_json_whole(json, "submit", span->submit);
+    if (span->queue)
+        lap_json_whole(json, "queue", span->queue);
     if (span->activity != GPULAP_ACTIVITY_OTHER)
         lap_json_text(json, "activity", gpulap_activity_name(span->activity));
     if (span->source != GPULAP_SOURCE_NONE)

@@ -74,6 +74,7 @@ static void put_method(lap_json *json, const gpulap_info *info) {
     lap_json_flag(json, "pass_stamps", info->pass_stamps);
     lap_json_flag(json, "encoder_stamps", info->encoder_stamps);
     lap_json_flag(json, "in_pass_stamps", info->in_pass_stamps);
+    lap_json_flag(json, "calibrated", info->calibrated);
     lap_json_real(json, "tick_ns", info->tick_ns);
     lap_json_real(json, "stated_tick_ns", info->stated_tick_ns > 0 ? info->stated_tick_ns : NAN);
     lap_json_flag(json, "begins_together", info->begins_together);

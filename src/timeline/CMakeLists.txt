@@ -1,4 +1,5 @@
 gpulap_folder(timeline
-  SOURCES coarse.c correlation.c frame.c gpu_clock.c level.c period.c prices.c series.c
+  SOURCES calibration.c
+    coarse.c correlation.c frame.c gpu_clock.c level.c period.c prices.c series.c
     shared_begins.c sharing.c shift.c sort.c statistics.c totals.c warm_up.c words.c
   USES plan)

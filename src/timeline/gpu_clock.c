@@ -17,6 +17,10 @@ static double distance_ns(const lap_gpu_clock *clock, uint64_t from, uint64_t to
     return (to >= from ? (double)(to - from) : -(double)(from - to)) * clock->tick_ns;
 }
 
+double lap_gpu_clock_place(const lap_gpu_clock *clock, uint64_t tick) {
+    return (double)clock->origin_ns + distance_ns(clock, clock->origin, tick);
+}
+
 static gpulap_reason judge_pair(const lap_gpu_clock *clock, const gpulap_span *span, double limit) {
     if (span->begin_tick == 0 && span->end_tick == 0)
         return GPULAP_REASON_ZERO_STAMPS;
@@ -88,7 +92,7 @@ static uint64_t find_anchor(const lap_gpu_clock *clock, const gpulap_span *spans
 
 /* After a reset or a leap, the timeline carries on from where the CPU's clock says it should. */
 static bool follow(lap_gpu_clock *clock, uint64_t anchor, lap_interval cpu) {
-    double at = (double)clock->origin_ns + distance_ns(clock, clock->origin, anchor);
+    double at = lap_gpu_clock_place(clock, anchor);
     double moved = at - (double)clock->last_ns;
     bool jumped = clock->started && (moved > allowance(LAP_MAX(0, cpu.end - clock->last.begin)) ||
                                      -moved > allowance(LAP_MAX(0, clock->last.end - cpu.begin)));

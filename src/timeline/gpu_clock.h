@@ -33,6 +33,9 @@ void lap_gpu_clock_correct(lap_gpu_clock *clock, double tick_ns);
  * on the CPU's clock. Returns whether the GPU's clock jumped since the previous encoder. */
 bool lap_gpu_clock_time(lap_gpu_clock *clock, gpulap_span *spans, size_t count, lap_interval cpu);
 
+/* Where the tick falls on the timeline, if the clock has not jumped between them. */
+double lap_gpu_clock_place(const lap_gpu_clock *clock, uint64_t tick);
+
 /* The clock's step, or GPULAP_NO_TIME until the ticks have shown it. */
 int64_t lap_gpu_clock_resolution(const lap_gpu_clock *clock);
 

@@ -8,6 +8,7 @@ bool lap_leaves_hole(const gpulap_span *span, bool zeros_are_empty) {
     case GPULAP_REASON_DETAIL:            /* Its encoder or submit has the time. */
     case GPULAP_REASON_NO_ENCODER_STAMPS: /* No copy on this device is ever counted. */
     case GPULAP_REASON_OVERLAPPED:        /* An earlier lap has the time. */
+    case GPULAP_REASON_CONCURRENT:        /* The span around it has the time. */
     case GPULAP_REASON_NO_WORK:
         return false;
     case GPULAP_REASON_ZERO_STAMPS:

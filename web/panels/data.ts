@@ -289,6 +289,8 @@ export interface Span extends Doubt {
   /** Absent for the first thread. */
   thread?: number;
   submit?: number;
+  /** Absent for the first queue. */
+  queue?: number;
   activity?: string;
   source?: string;
   /** Its GPU time is part of the frame's, and no second view of another span's. */
