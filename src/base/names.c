@@ -1,5 +1,6 @@
 #include "base/names.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -71,11 +72,9 @@ size_t lap_clean_text(const char *text, size_t length, char *clean) {
     return clean_some(text, &length, clean, LAP_MAX_NAME_BYTES);
 }
 
-/* Stands for what was cut out. Baselines hold it, so the hash, FNV-1a, must never change. */
+/* Stands for what was cut out. Baselines hold it, so it must never change. */
 static void put_hash_mark(char *mark, const char *text, size_t length) {
-    uint64_t hash = UINT64_C(14695981039346656037);
-    for (size_t at = 0; at < length; at++)
-        hash = (hash ^ (unsigned char)text[at]) * UINT64_C(1099511628211);
+    uint64_t hash = lap_hash_bytes(text, length);
     memset(mark, '.', MARK_BYTES);
     for (size_t digit = HASH_DIGITS; digit-- > 0; hash >>= 4)
         mark[MARK_DOTS + digit] = "0123456789abcdef"[hash & 15];
@@ -151,18 +150,19 @@ const char *lap_intern(lap_names *names, const char *text, size_t length) {
     if (!text)
         text = "";
     _Atomic(const lap_name *) *guess =
-        &names->by_address[((uintptr_t)text * UINT64_C(0x9E3779B97F4A7C15) >> 40) %
-                           LAP_COUNT(names->by_address)];
+        &names->by_address[lap_hash_word(0, (uintptr_t)text) % LAP_COUNT(names->by_address)];
     const lap_name *name =
         length == SIZE_MAX ? atomic_load_explicit(guess, memory_order_acquire) : NULL;
     if (name && strcmp(name->given, text) == 0)
         return name->clean;
 
-    uint32_t hash = 2166136261U, used = 0;
+    uint64_t whole_hash = LAP_EMPTY_HASH;
+    uint32_t used = 0;
     for (size_t limit = LAP_MIN(length, LAP_MAX_NAME_BYTES); used < limit && text[used]; used++)
-        hash = (hash ^ (unsigned char)text[used]) * 16777619U;
+        whole_hash = lap_hash_more(whole_hash, text + used, 1);
     if (used < length && text[used])
         return intern_long(names, text, length);
+    uint32_t hash = (uint32_t)lap_hash_word(0, whole_hash);
     size_t slot;
     name = find(names, text, used, hash, &slot);
     if (name && length == SIZE_MAX)

@@ -1,5 +1,7 @@
 #include "compare/tracks.h"
 
+#include "base/hash.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -133,8 +135,8 @@ bool lap_track_frame(lap_tracks *tracks, const lap_inspector *inspector, const l
     uint32_t index = (uint32_t)tracks->frames.count - 1;
     while (tracks->touched.count > 0) {
         uint32_t row = tracks->touched.items[--tracks->touched.count];
-        uint64_t mixed = row * UINT64_C(0x9E3779B97F4A7C15);
-        tracks->frames.items[index].rows += mixed ^ (mixed >> 29);
+        /* Mixed twice, so that rows 1 and 4 do not add up to rows 2 and 3. */
+        tracks->frames.items[index].rows += lap_hash_word(lap_hash_word(0, row), 0);
         kept &= close_frame(&tracks->rows.items[row], index);
     }
     return kept;

@@ -1,4 +1,5 @@
 /* Which objects stand for the imports in one encoding. */
+#include "base/hash.h"
 #include "graph/graph.h"
 
 #include <inttypes.h>
@@ -59,7 +60,7 @@ static bool same_type(const gpulap_plan_resource *a, const gpulap_plan_resource 
 static bool check_unshared(gpulap_graph *graph, uint32_t index, gpulap_error *error) {
     const lap_compiled *compiled = &graph->compiled;
     const lap_storage *storage = &graph->storage.items[index];
-    for (uint64_t at = (uintptr_t)storage->bound * UINT64_C(0x9E3779B97F4A7C15) >> 32;; at++) {
+    for (uint64_t at = lap_hash_word(0, (uintptr_t)storage->bound);; at++) {
         uint32_t *slot = &compiled->objects[at & (compiled->object_slots - 1)];
         if (!*slot) {
             *slot = index + 1;

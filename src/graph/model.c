@@ -1,5 +1,7 @@
 #include "graph/model.h"
 
+#include "base/hash.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,10 +15,7 @@ void lap_model_free(lap_model *model) {
 }
 
 static uint32_t hash_of(const char *text) {
-    uint32_t hash = 2166136261U;
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 16777619U;
-    return hash ^ hash >> 15;
+    return (uint32_t)lap_hash_word(0, lap_hash_text(text));
 }
 
 /* The slot that holds the name, or the empty one where it belongs. */

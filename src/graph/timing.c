@@ -1,5 +1,6 @@
 #include "graph/timing.h"
 
+#include "base/random.h"
 #include "profiler/completion.h"
 #include "profiler/graph_hooks.h"
 #include "profiler/profiler.h"
@@ -71,8 +72,8 @@ static lap_node_method choose_method(lap_graph_timing *timing, lap_stamping stam
         return LAP_IN_PASS;
     /* Half the encodings, and the first, in no pattern that a workload could share. */
     uint64_t *random = &timing->graph->random;
-    bool splits = wish == GPULAP_NODES_ALWAYS || *random >> 63 == 0;
-    *random = *random * 6364136223846793005U + 15241094284759029579U;
+    bool splits = wish == GPULAP_NODES_ALWAYS || *random == 0 || *random >> 63;
+    lap_random(random);
     return splits ? LAP_BY_PASS : LAP_UNTIMED;
 }
 

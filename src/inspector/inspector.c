@@ -1,5 +1,7 @@
 #include "inspector/inspector.h"
 
+#include "base/hash.h"
+
 lap_inspector *lap_inspector_create(size_t window, const gpulap_allocator *allocator) {
     lap_inspector *inspector = lap_allocate(allocator, sizeof *inspector);
     lap_row *root = inspector ? LAP_PUSH(allocator, inspector->rows) : NULL;
@@ -55,8 +57,8 @@ static bool is_row_of(const lap_row *row, const gpulap_span *span, uint32_t pare
 
 /* Adds the row if it is new. 0 if there is no room. */
 static uint32_t find_row(lap_inspector *inspector, const gpulap_span *span, uint32_t parent) {
-    uint64_t hash = ((uintptr_t)span->name + parent * UINT64_C(0x10001)) * 0x9E3779B97F4A7C15U;
-    uint32_t *bucket = &inspector->buckets[(hash >> 40) % LAP_COUNT(inspector->buckets)];
+    uint64_t hash = lap_hash_word(parent * UINT64_C(0x10001), (uintptr_t)span->name);
+    uint32_t *bucket = &inspector->buckets[hash % LAP_COUNT(inspector->buckets)];
     for (uint32_t row = *bucket; row; row = inspector->rows.items[row].same_bucket)
         if (is_row_of(&inspector->rows.items[row], span, parent))
             return row;

@@ -1,17 +1,13 @@
+#include "base/hash.h"
 #include "plan/fields.h"
 #include "plan/plan.h"
-
-static void mix(uint64_t *hash, uint64_t value) {
-    *hash = (*hash ^ value) * UINT64_C(0x9E3779B97F4A7C15);
-    *hash ^= *hash >> 32;
-}
 
 static void mix_fields(uint64_t *hash, const void *object, const lap_field *fields) {
     for (const lap_field *field = fields; field->name; field++) {
         lap_field_value value = lap_get_field(object, field);
-        for (const char *at = value.text; at && *at; at++)
-            mix(hash, (unsigned char)*at);
-        mix(hash, (uint64_t)value.number + 1);
+        if (value.text)
+            *hash = lap_hash_word(*hash, lap_hash_text(value.text));
+        *hash = lap_hash_word(*hash, (uint64_t)value.number + 1);
     }
 }
 
@@ -20,8 +16,7 @@ uint64_t lap_plan_shape(const gpulap_plan *plan) {
     uint64_t hash = whole->shape;
     if (hash != 0)
         return hash;
-    for (const char *at = plan->id; *at; at++)
-        mix(&hash, (unsigned char)*at);
+    hash = lap_hash_text(plan->id);
     for (const gpulap_plan_node *node = whole->nodes; node < whole->nodes + plan->node_count;
          node++) {
         mix_fields(&hash, node, lap_node_fields);

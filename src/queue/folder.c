@@ -1,5 +1,7 @@
 #include "queue/folder.h"
 
+#include "base/hash.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -41,13 +43,6 @@ bool lap_make_queue_folder(const char *folder, gpulap_error *error) {
     /* Checked again, since under /tmp another user may have just made it. */
     return make_folder(top, error) && is_private_or_absent(top, error) &&
            make_folder(folder, error) && make_folder(turns, error);
-}
-
-uint64_t lap_hash_text(const char *text) {
-    uint64_t hash = UINT64_C(14695981039346656037);
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * UINT64_C(1099511628211);
-    return hash;
 }
 
 bool lap_make_pgpu_alias(const char *folder, char alias_folder[PATH_MAX], gpulap_error *error) {

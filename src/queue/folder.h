@@ -16,6 +16,4 @@ bool lap_make_queue_folder(const char *folder, gpulap_error *error);
 /* Makes a folder within the queue's, in which pgpu names this program. */
 bool lap_make_pgpu_alias(const char *folder, char alias_folder[PATH_MAX], gpulap_error *error);
 
-uint64_t lap_hash_text(const char *text);
-
 #endif

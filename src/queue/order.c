@@ -1,7 +1,7 @@
 #include "queue/order.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
-#include "queue/folder.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 #include "timeline/series.h"
 
+#include "base/random.h"
 #include "timeline/warm_up.h"
 
 #include <float.h>
@@ -47,8 +48,7 @@ void lap_series_add_time(lap_series *series, lap_sampling *sampling, gpulap_time
 static double percentile(const double *values, size_t count, unsigned percent, double *spare) {
     size_t rank = (count * percent + 99) / 100 - 1;
     for (uint64_t random = count;; values = spare) {
-        random = random * 6364136223846793005U + 1;
-        double pivot = values[(random >> 32) * count >> 32];
+        double pivot = values[lap_random(&random) * count >> 31];
         size_t below = 0, above = 0, kept = 0;
         for (size_t index = 0; index < count; index++) {
             below += values[index] < pivot;
