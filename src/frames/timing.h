@@ -25,8 +25,8 @@ void lap_frames_fail(lap_frames *frames, lap_pending pending, gpulap_reason reas
 void lap_frames_accept(lap_frames *frames, lap_pending pending);
 
 /* Tells of a reading of both clocks, which were at most `deviation_ns` apart. The tick is counted
- * as spans' are, and the time is by the device's `now`. Give one before resolving, whenever one is
- * due. */
+ * as spans' are, and the time is by the device's `now`. Give one at the start, and then before
+ * resolving whenever one is due. */
 void lap_frames_calibrate(lap_frames *frames, uint64_t tick, int64_t cpu_ns, int64_t deviation_ns);
 bool lap_frames_calibration_is_due(const lap_frames *frames);
 

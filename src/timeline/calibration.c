@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* The most by which a system steers its clock. Crystals differ by far less. */
-static const double most_drift = 500e-6;
+/* A tick period that is wrong by more than this is found out, and corrected. */
+static const double most_drift = 0.05;
 
 void lap_add_calibration(lap_calibrations *calibrations, lap_calibration reading) {
     calibrations->latest[calibrations->count++ % LAP_KEPT_CALIBRATIONS] = reading;
@@ -13,20 +13,21 @@ static double offset_of(const lap_gpu_clock *clock, lap_calibration reading) {
     return (double)reading.cpu_ns - lap_gpu_clock_place(clock, reading.tick);
 }
 
-/* The most that the offset changes in a nanosecond, from the oldest reading and the newest. */
+/* The most that the offset changes in a nanosecond of the GPU's, by the oldest reading and the
+ * newest. */
 static double drift_of(const lap_calibrations *calibrations, const lap_gpu_clock *clock) {
     uint64_t kept = LAP_MIN(calibrations->count, LAP_KEPT_CALIBRATIONS);
     lap_calibration oldest =
                         calibrations->latest[(calibrations->count - kept) % LAP_KEPT_CALIBRATIONS],
                     newest =
                         calibrations->latest[(calibrations->count - 1) % LAP_KEPT_CALIBRATIONS];
-    double apart = (double)(newest.cpu_ns - oldest.cpu_ns);
+    double apart =
+        lap_gpu_clock_place(clock, newest.tick) - lap_gpu_clock_place(clock, oldest.tick);
     if (apart <= 0)
         return most_drift;
     double change = fabs(offset_of(clock, newest) - offset_of(clock, oldest));
     double doubt = (double)(oldest.deviation_ns + newest.deviation_ns);
-    return change - doubt > most_drift * apart ? (change + doubt) / apart
-                                               : fmin((change + doubt) / apart, most_drift);
+    return (change + doubt) / apart;
 }
 
 lap_interval lap_calibrated_offset(const lap_calibrations *calibrations, const lap_gpu_clock *clock,

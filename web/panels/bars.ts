@@ -38,8 +38,8 @@ export interface Lanes {
   /** Each in order of beginning. */
   rows: Bar[][];
   barOf: Map<Entry, Bar>;
-  /** Rows that begin a thread, if there are several. */
-  threads: Map<number, string>;
+  /** The rows that begin a thread or a queue, if there are several. */
+  headings: Map<number, string>;
   marks: Mark[];
   from: number;
   to: number;
@@ -48,6 +48,8 @@ export interface Lanes {
 // Past these, bars are drawn over one another.
 const MOST_LANES = 16;
 const MOST_ROWS = 96;
+// More levels than spans can nest to.
+const DEPTHS = 512;
 
 export const isCpuTimedCopy = (span: Span): boolean =>
   span.kind === 'copy' && span.gpu_at === undefined && span.cpu_ns !== undefined;
@@ -142,6 +144,20 @@ const extent = (bars: Iterable<Bar>, to: number): {from: number; to: number} =>
     {from: 0, to}
   );
 
+/** Each owner has `levels` levels, from its number times that. */
+function headingsOf(
+  firstRows: Map<number, number>,
+  levels: number,
+  noun: string
+): Lanes['headings'] {
+  const starts = new Map(
+    [...firstRows].reverse().map(([level, row]) => [Math.floor(level / levels), row])
+  );
+  return new Map(
+    starts.size > 1 ? [...starts].map(([owner, row]) => [row, `${noun} ${owner}`]) : []
+  );
+}
+
 export function gpuLanes(entries: Entry[]): Lanes {
   const levels = new Map<number, Bar[]>();
   const depths = new Map<Entry | undefined, number>();
@@ -149,31 +165,28 @@ export function gpuLanes(entries: Entry[]): Lanes {
     const {gpu_at: at, gpu_ns: ns = 0, low_ns: low = ns, high_ns: high = ns} = entry.span;
     const depth = depths.get(entry.parent) ?? 0;
     depths.set(entry, at === undefined ? depth : depth + 1);
-    if (at !== undefined) addBar(levels, depth, entry, [at, at + low, at + high]);
+    const level = (entry.span.queue ?? 0) * DEPTHS + depth;
+    if (at !== undefined) addBar(levels, level, entry, [at, at + low, at + high]);
   }
-  const {rows, barOf} = pack(levels);
+  const {rows, barOf, firstRows} = pack(levels);
+  const headings = headingsOf(firstRows, DEPTHS, 'queue');
   // A fence's ranges overlap where the work does not.
   const exact = [...barOf.values()].filter(
     ({entry: {span}}) => span.counted && span.source !== 'fence'
   );
-  return {rows, barOf, threads: new Map(), marks: findGaps(exact), ...extent(barOf.values(), 0)};
+  return {rows, barOf, headings, marks: findGaps(exact), ...extent(barOf.values(), 0)};
 }
 
 /** Each thread has its own scopes, and under them what it encoded. */
 export function cpuLanes(entries: Entry[], frame: Frame): Lanes {
-  const [DEPTHS, levels] = [512, new Map<number, Bar[]>()];
+  const levels = new Map<number, Bar[]>();
   for (const entry of entries) {
     const {cpu_at: at, cpu_ns: ns = 0, thread = 1, kind} = entry.span;
     const level = (2 * thread + Number(kind !== 'cpu')) * DEPTHS + entry.depth;
     if (at !== undefined) addBar(levels, level, entry, [at, at + ns, at + ns]);
   }
   const {rows, barOf, firstRows} = pack(levels);
-  const starts = new Map(
-    [...firstRows].reverse().map(([level, row]) => [Math.floor(level / DEPTHS / 2), row])
-  );
-  const threads = new Map(
-    starts.size > 1 ? [...starts].map(([thread, row]) => [row, `thread ${thread}`]) : []
-  );
+  const headings = headingsOf(firstRows, 2 * DEPTHS, 'thread');
   const marks: Mark[] = frame.cpu_ns ? [{kind: 'frame', from: 0, to: frame.cpu_ns}] : [];
-  return {rows, barOf, threads, marks, ...extent(barOf.values(), frame.cpu_ns ?? 0)};
+  return {rows, barOf, headings, marks, ...extent(barOf.values(), frame.cpu_ns ?? 0)};
 }

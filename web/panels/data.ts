@@ -45,6 +45,8 @@ export interface Device {
   pass_stamps: boolean;
   encoder_stamps: boolean;
   in_pass_stamps: boolean;
+  /** The driver relates its clock to the CPU's. */
+  calibrated: boolean;
   resolution_ns: number | null;
   cpu_resolution_ns: number | null;
   fence_floor_low_ns: number | null;

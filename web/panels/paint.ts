@@ -183,7 +183,7 @@ export function paint(pen: Pen, scene: Scene): void {
   if (scene.uncertainty) paintUncertainty(pen, scene);
   paintMarks(pen, scene);
   for (const bars of lanes.rows) paintRow(pen, scene, bars);
-  for (const [row, name] of lanes.threads) {
+  for (const [row, name] of lanes.headings) {
     pen.fillStyle = palette.muted;
     pen.fillRect(0, rowTop(row) - 1.5, scene.width, 0.5);
     pen.fillText(name, scene.width - pen.measureText(name).width - 4, rowTop(row) + ROW / 2);

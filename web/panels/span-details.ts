@@ -53,6 +53,7 @@ export function spanFacts(entry: Entry, view: PartView): Fact[] {
     ['CPU start', span.cpu_at !== undefined && `${duration(span.cpu_at)} into the frame`],
     ['Within', parent && label(parent.name)],
     ['Submit', span.submit ? String(span.submit) : null],
+    ['Queue', span.queue ? String(span.queue) : null],
     ['Thread', span.thread ? String(span.thread) : null],
     ['Graph', run && label(run.graph) + (run.times_nodes ? '' : ', whose nodes went untimed here')],
     [

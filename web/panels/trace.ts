@@ -29,7 +29,8 @@ export class TraceElement extends Panel {
   #opened: Opened | undefined;
   /** The frame that was asked for. Until one is, live data moves the trace on. */
   #wanted: number | undefined;
-  #combined = false;
+  /** Until the user chooses, a calibrated device has one timeline. */
+  #wantsCombined: boolean | undefined;
   #typing = false;
   #selected: Entry | undefined;
   #hovered: Entry | undefined;
@@ -46,6 +47,10 @@ export class TraceElement extends Panel {
 
   override focus(options?: FocusOptions): void {
     this.#numberField?.focus(options);
+  }
+
+  get #combined(): boolean {
+    return this.#wantsCombined ?? this.#opened?.view.device?.calibrated ?? false;
   }
 
   get #numberField(): HTMLInputElement | null {
@@ -128,7 +133,7 @@ export class TraceElement extends Panel {
     const follow = this.act(() => {
       this.#wanted = this.#wanted === undefined ? frame.number : undefined;
     });
-    const combine = this.act(() => (this.#combined = !this.#combined));
+    const combine = this.act(() => (this.#wantsCombined = !this.#combined));
     return html`<div class="toolbar">
       ${step('‹', 'Previous frame', before.at(-1))}
       <label class="toolbar"

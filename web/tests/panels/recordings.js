@@ -85,11 +85,11 @@ function* planEvents({id, nodes}) {
   });
 }
 
-/** `passes` are {name, ns, gap, kind}. A negative gap is an overlap. */
+/** `passes` are {name, ns, gap, kind, queue}. A negative gap is an overlap. */
 function* frameEvents({passes, counters = {}, correlated = true}, frame, at, pid, graph) {
   const GPU_AHEAD = 5e9;
   let [end, sum, busy] = [0, 0, 0];
-  const placed = passes.map(({name, ns, gap = 0, kind = 'compute'}, index) => {
+  const placed = passes.map(({name, ns, gap = 0, kind = 'compute', queue}, index) => {
     const begin = end + gap;
     [end, sum, busy] = [begin + ns, sum + ns, busy + ns + Math.min(gap, 0)];
     return {
@@ -99,7 +99,7 @@ function* frameEvents({passes, counters = {}, correlated = true}, frame, at, pid
       ns,
       cpu: 1000 * index,
       cpu_ns: 800,
-      more: graph && {parent: 0, node: index}
+      more: {queue, ...(graph && {parent: 0, node: index})}
     };
   });
   const encoded = 1000 * passes.length + 1000;
@@ -170,7 +170,8 @@ function* frameEvents({passes, counters = {}, correlated = true}, frame, at, pid
   return cpu_ns;
 }
 
-function* partEvents({device = 'Made-up GPU', program, frames = 0, frame, graph}, index) {
+function* partEvents(part, index) {
+  const {device = 'Made-up GPU', program, calibrated, frames = 0, frame, graph} = part;
   const pid = 2 * index + 1;
   yield {
     name: 'gpulap',
@@ -183,6 +184,7 @@ function* partEvents({device = 'Made-up GPU', program, frames = 0, frame, graph}
       driver: '1.0',
       backend: 'Vulkan',
       pass_stamps: true,
+      calibrated,
       tick_ns: 1,
       requested: 'spans',
       ...state

@@ -59,6 +59,25 @@ traceTest('bars keep their gaps, and overlapping ones get rows apart', steadyPag
   assert.deepEqual([await opacity(shade.x + 9), await opacity(shade.x - 9)], [255, 0]);
 });
 
+const queuesPage = makePage('queues', {
+  calibrated: true,
+  frames: 3,
+  frame: () => ({
+    passes: [
+      {name: 'shade', ns: 400_000},
+      {name: 'simulate', ns: 200_000, gap: 1000, queue: 1},
+      {name: 'bloom', ns: 100_000, gap: 1000}
+    ]
+  })
+});
+
+traceTest('each queue has its own rows, on the CPU’s clock if it can', queuesPage, async page => {
+  assert.ok(await combined(page).isChecked());
+  const [shade, bloom] = [await barOf(page, 'shade'), await barOf(page, 'bloom')];
+  assert.ok(shade.y === bloom.y && (await barOf(page, 'simulate')).y > shade.y);
+  await shows(details(page), / Queue 1/);
+});
+
 traceTest('hovering gives details', steadyPage, async page => {
   const {x, y, width} = await current(page);
   await page.mouse.move(x + 2 * width, y + 8);
