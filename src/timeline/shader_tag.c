@@ -1,0 +1,72 @@
+#include "timeline/shader_tag.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    CODE_DIGITS = 7,
+    CONSTANTS_DIGITS = 4
+};
+
+static const char opening[] = " @", hex_digits[] = "0123456789abcdef";
+
+lap_shader_tag lap_make_shader_tag(uint64_t code, uint64_t constants) {
+    return (lap_shader_tag){.present = true,
+                            .specialized = constants != 0,
+                            .code = (uint32_t)(code >> (64 - 4 * CODE_DIGITS)),
+                            .constants = (uint32_t)(constants >> (64 - 4 * CONSTANTS_DIGITS))};
+}
+
+lap_name_text lap_join_shader_tag(const char *stem, lap_shader_tag tag) {
+    char ending[24] = "";
+    if (tag.present)
+        snprintf(ending, sizeof ending, "%s%0*" PRIx32, opening, CODE_DIGITS, tag.code);
+    size_t length = strlen(ending);
+    if (tag.specialized)
+        snprintf(ending + length, sizeof ending - length, ".%0*" PRIx32, CONSTANTS_DIGITS,
+                 tag.constants);
+    length = strlen(ending);
+    lap_name_text name;
+    size_t used = lap_fit_name(name.text, sizeof name.text - length, stem, strlen(stem));
+    memcpy(name.text + used, ending, length + 1);
+    return name;
+}
+
+typedef struct found_tag {
+    lap_shader_tag tag;
+    const char *begin, *end;
+} found_tag;
+
+/* The last one, since a pipeline's own label comes before its tag. */
+static found_tag find_tag(const char *name) {
+    found_tag found = {0};
+    for (const char *at = name; (at = strstr(at, opening)); at++) {
+        const char *code = at + strlen(opening);
+        if (strspn(code, hex_digits) != CODE_DIGITS)
+            continue;
+        const char *dot = code + CODE_DIGITS;
+        bool specialized = *dot == '.' && strspn(dot + 1, hex_digits) == CONSTANTS_DIGITS;
+        const char *end = specialized ? dot + 1 + CONSTANTS_DIGITS : dot;
+        if (*end == '\0' || *end == ' ' || *end == ')')
+            found = (found_tag){{true, specialized, (uint32_t)strtoul(code, NULL, 16),
+                                 specialized ? (uint32_t)strtoul(dot + 1, NULL, 16) : 0},
+                                at,
+                                end};
+    }
+    return found;
+}
+
+lap_shader_tag lap_shader_tag_of(const char *name) {
+    return find_tag(name).tag;
+}
+
+lap_name_text lap_stem_of(const char *name) {
+    found_tag found = find_tag(name);
+    lap_name_text stem;
+    if (found.tag.present)
+        snprintf(stem.text, sizeof stem.text, "%.*s%s", (int)(found.begin - name), name, found.end);
+    else
+        snprintf(stem.text, sizeof stem.text, "%s", name);
+    return stem;
+}
