@@ -19,7 +19,7 @@ static bool settle_options(gpulap_options *options, const lap_backend *backend,
                            gpulap_error *error) {
     options->window = options->window ? options->window : DEFAULT_WINDOW;
     options->max_readbacks = options->max_readbacks ? options->max_readbacks : DEFAULT_READBACKS;
-    if (!gpulap_detail_name(options->detail))
+    if (!gpulap_detail_name(options->detail) || options->detail == LAP_DETAIL_UNKNOWN)
         lap_fail(error, GPULAP_ERROR_ARGUMENT, "%d is not a gpulap_detail", options->detail);
     else if (options->window > MAX_WINDOW)
         lap_fail(error, GPULAP_ERROR_LIMIT, "window is above %d", MAX_WINDOW);

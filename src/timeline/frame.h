@@ -15,6 +15,10 @@ enum {
     LAP_REASON_COUNT
 };
 
+/* Likewise a later release's detail. It lies far past the public ones, whose list ends as before.
+ */
+#define LAP_DETAIL_UNKNOWN ((gpulap_detail)INT16_MAX)
+
 typedef LAP_ARRAY(gpulap_span) lap_spans;
 typedef LAP_ARRAY(gpulap_counter) lap_counters;
 
@@ -27,6 +31,7 @@ typedef enum lap_boundary {
     LAP_BY_SUBMIT,
     LAP_BY_TICK, /* A page's animation frame. */
     LAP_BY_SIZE,
+    LAP_BY_UNKNOWN, /* A later release's rule, read from its recording. */
     LAP_BY_EXIT,
     LAP_BOUNDARY_COUNT
 } lap_boundary;

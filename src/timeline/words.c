@@ -62,6 +62,7 @@ static const char *const boundaries[LAP_BOUNDARY_COUNT][2] = {
     [LAP_BY_SUBMIT] = {"submit", "a submit"},
     [LAP_BY_TICK] = {"tick", "an animation-frame tick"},
     [LAP_BY_SIZE] = {"size", "the limit on a frame's size"},
+    [LAP_BY_UNKNOWN] = {"unknown", "something that only a newer gpulap knows"},
     [LAP_BY_EXIT] = {"exit", "the program's end"},
 };
 
@@ -97,7 +98,7 @@ bool lap_is_submit_name(const char *name) {
 }
 
 const char *gpulap_detail_name(gpulap_detail detail) {
-    return WORD(details, detail);
+    return detail == LAP_DETAIL_UNKNOWN ? "unknown" : WORD(details, detail);
 }
 
 const char *gpulap_kind_name(gpulap_kind kind) {
