@@ -19,10 +19,16 @@ static bool is_used(const lap_terms *terms, const lap_side *side, size_t run) {
                                       lap_is_spoiled(&terms->after->runs.items[run])));
 }
 
+static const lap_sample *sample_of(const lap_terms *terms, const lap_side *side, size_t run,
+                                   uint32_t scope) {
+    return lap_sample_in(&side->runs.items[run],
+                         side == terms->before ? lap_former_scope(terms, scope) : scope);
+}
+
 const lap_sample *lap_used_sample(const lap_terms *terms, const lap_side *side, size_t run,
                                   uint32_t scope) {
     const lap_sample *sample =
-        is_used(terms, side, run) ? lap_sample_in(&side->runs.items[run], scope) : NULL;
+        is_used(terms, side, run) ? sample_of(terms, side, run, scope) : NULL;
     return sample && sample->reason == GPULAP_MEASURED ? sample : NULL;
 }
 
@@ -54,7 +60,7 @@ static void gather(lap_column *into, const lap_terms *terms, const lap_side *sid
     into->under = into->over = 0;
     into->reason = GPULAP_REASON_NO_WORK;
     for (size_t run = 0; side && run < side->runs.count; run++) {
-        const lap_sample *sample = lap_sample_in(&side->runs.items[run], scope);
+        const lap_sample *sample = sample_of(terms, side, run, scope);
         if (sample && sample->reason != GPULAP_MEASURED) {
             into->reason = sample->reason;
             /* Reference frames fall by chance, and so hide nothing that other runs do not show. */

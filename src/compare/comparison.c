@@ -34,9 +34,10 @@ static bool fits(const char *pattern, const char *name) {
 
 static bool covers(const lap_evidence *evidence, const char *pattern, uint32_t scope) {
     do {
-        if (fits(pattern, evidence->scopes.items[scope].name))
+        const lap_scope *each = &evidence->scopes.items[scope];
+        if (fits(pattern, each->name) || fits(pattern, each->stem))
             return true;
-        scope = evidence->scopes.items[scope].parent;
+        scope = each->parent;
     } while (scope != LAP_FRAME_SCOPE);
     return false;
 }
@@ -46,13 +47,6 @@ static bool any_covers(const lap_evidence *evidence, const lap_patterns *pattern
         if (covers(evidence, patterns->items[index], scope))
             return true;
     return false;
-}
-
-static size_t runs_with_scope(const lap_side *side, uint32_t scope) {
-    size_t runs = 0;
-    for (size_t run = 0; side && run < side->runs.count; run++)
-        runs += lap_sample_in(&side->runs.items[run], scope) != NULL;
-    return runs;
 }
 
 /* Only one that is known to be short, in most runs. */
@@ -70,17 +64,21 @@ static bool is_chosen(const lap_outcome *outcome, const lap_terms *terms, uint32
     const lap_criteria *criteria = outcome->criteria;
     return (criteria->only.count == 0 || any_covers(outcome->evidence, &criteria->only, scope)) &&
            !any_covers(outcome->evidence, &criteria->ignore, scope) &&
-           !(scope != LAP_FRAME_SCOPE && is_tiny(terms->before, scope, criteria->ignore_below_ns) &&
+           !(scope != LAP_FRAME_SCOPE &&
+             is_tiny(terms->before, lap_former_scope(terms, scope), criteria->ignore_below_ns) &&
              is_tiny(terms->after, scope, criteria->ignore_below_ns));
 }
 
 static bool list_scopes(const lap_outcome *outcome, lap_comparison *of) {
     const lap_terms *terms = &of->terms;
+    if (!(of->lineages = lap_trace_edits(outcome->evidence, terms->before, terms->after)))
+        return false;
+    of->terms.lineages = of->lineages;
     of->frame.chosen = is_chosen(outcome, terms, LAP_FRAME_SCOPE);
     for (uint32_t scope = 0; (scope = lap_next_scope(outcome->evidence, scope));) {
-        bool before = runs_with_scope(terms->before, scope) > 0;
-        bool after = runs_with_scope(terms->after, scope) > 0;
-        if (!before && !after)
+        bool before = lap_runs_with_scope(terms->before, lap_former_scope(terms, scope)) > 0;
+        bool after = lap_runs_with_scope(terms->after, scope) > 0;
+        if ((!before && !after) || of->lineages[scope].replaced)
             continue;
         if (!is_chosen(outcome, terms, scope)) {
             of->ignored++;
@@ -175,8 +173,8 @@ static bool find_missing_part(const lap_outcome *outcome, lap_comparison *of) {
     const lap_side *before = of->terms.before, *after = of->terms.after;
     for (uint32_t scope = 0; before && scope < outcome->evidence->scopes.count; scope++)
         if ((scope == LAP_FRAME_SCOPE || lap_is_part(&scopes[scope])) &&
-            runs_with_scope(before, scope) == before->runs.count &&
-            runs_with_scope(after, scope) < after->runs.count &&
+            lap_runs_with_scope(before, scope) == before->runs.count &&
+            lap_runs_with_scope(after, scope) < after->runs.count &&
             !any_covers(outcome->evidence, &outcome->criteria->ignore, scope)) {
             of->missing_part = scope;
             return true;
@@ -306,6 +304,7 @@ bool lap_is_hopeless(const lap_outcome *outcome, size_t rounds) {
 void lap_outcome_free(lap_outcome *outcome) {
     for (size_t index = 0; index < outcome->comparisons.count; index++) {
         lap_comparison *each = &outcome->comparisons.items[index];
+        free(each->lineages);
         free(each->passes.items);
         free(each->added.items);
         free(each->removed.items);

@@ -52,6 +52,7 @@ typedef enum lap_gap {
     LAP_GAP_UNTIMED,    /* Many of its frames have no time. */
     LAP_GAP_MORE_OFTEN, /* More of the runs have it, and nothing that holds it is judged. */
     LAP_GAP_ADDED,      /* It is new, and nothing that holds it is judged. */
+    LAP_GAP_UNPAIRED,   /* Its shader changed, and which old row it was would be a guess. */
     LAP_GAP_RARE,       /* It is new, and too rare to show in a side without totals. */
     LAP_GAP_START       /* Its warm-up grew, on a side without totals. */
 } lap_gap;
@@ -77,6 +78,7 @@ typedef enum lap_fault {
 
 typedef struct lap_comparison {
     lap_terms terms;
+    lap_lineage *lineages; /* Which the terms borrow. */
     lap_line frame;
     lap_lines passes, added, removed; /* In tree order. */
     size_t ignored;

@@ -24,7 +24,7 @@ lap_evidence *lap_evidence_create(gpulap_error *error) {
         return lap_out_of_memory(error);
     }
     lap_names_init(&evidence->names, &lap_heap);
-    *frame = (lap_scope){.name = "frame", .kind = GPULAP_KIND_GROUP};
+    *frame = (lap_scope){.name = "frame", .stem = "frame", .kind = GPULAP_KIND_GROUP};
     return evidence;
 }
 
@@ -52,6 +52,7 @@ void lap_evidence_destroy(lap_evidence *evidence) {
 uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name, gpulap_kind kind,
                       gpulap_error *error) {
     name = lap_intern(&evidence->names, name, SIZE_MAX);
+    const char *stem = lap_intern(&evidence->names, lap_stem_of(name).text, SIZE_MAX);
     if (lap_lost_names(&evidence->names)) {
         lap_out_of_memory(error);
         return 0;
@@ -74,8 +75,12 @@ uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name,
     evidence->scopes.count++;
     scopes = evidence->scopes.items;
     lap_scope *above = &scopes[parent];
-    scopes[added] = (lap_scope){
-        .name = name, .kind = kind, .parent = parent, .depth = parent ? above->depth + 1 : 0};
+    scopes[added] = (lap_scope){.name = name,
+                                .stem = stem,
+                                .tag = lap_shader_tag_of(name),
+                                .kind = kind,
+                                .parent = parent,
+                                .depth = parent ? above->depth + 1 : 0};
     *(above->last_child ? &scopes[above->last_child].next_sibling : &above->first_child) = added;
     above->last_child = added;
     return added;
@@ -180,6 +185,13 @@ lap_sample *lap_place_sample(lap_run *run, uint32_t scope, gpulap_error *error) 
         run->samples.items[run->samples.count++] = (lap_sample){0};
     run->samples.items[scope].present = true;
     return &run->samples.items[scope];
+}
+
+size_t lap_runs_with_scope(const lap_side *side, uint32_t scope) {
+    size_t runs = 0;
+    for (size_t run = 0; side && run < side->runs.count; run++)
+        runs += lap_sample_in(&side->runs.items[run], scope) != NULL;
+    return runs;
 }
 
 bool lap_lacks_totals(const lap_side *side) {

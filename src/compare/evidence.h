@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "compare/total.h"
 #include "timeline/frame.h"
+#include "timeline/shader_tag.h"
 
 enum {
     LAP_FRAME_SCOPE = 0, /* The whole frame, and the root of the other scopes. */
@@ -16,6 +17,8 @@ enum {
 /* Links are indices, and 0 also means none. */
 typedef struct lap_scope {
     const char *name;
+    const char *stem; /* The name without its tag. Interned too. */
+    lap_shader_tag tag;
     gpulap_kind kind;
     uint32_t parent, depth, first_child, last_child, next_sibling;
 } lap_scope;
@@ -136,6 +139,9 @@ static inline const lap_sample *lap_sample_in(const lap_run *run, uint32_t scope
                ? &run->samples.items[scope]
                : NULL;
 }
+
+/* The side may be NULL. */
+size_t lap_runs_with_scope(const lap_side *side, uint32_t scope);
 
 /* Whether it comes from a baseline that kept each run's typical frame, and no totals. */
 bool lap_lacks_totals(const lap_side *side);

@@ -106,6 +106,8 @@ static void gate_times(lap_comparison *of, const lap_evidence *evidence,
     for (size_t index = 0; index < of->added.count; index++) {
         lap_line *line = &of->added.items[index];
         line->gap = gap_in_added(of, evidence, line, criteria->fail_above);
+        if (of->lineages[line->scope].unpaired && !criteria->force)
+            line->gap = LAP_GAP_UNPAIRED;
         line->gate = line->gap ? LAP_UNDECIDED : LAP_UNGATED;
         of->gate = LAP_MAX(of->gate, line->gate);
     }

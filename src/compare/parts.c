@@ -12,7 +12,7 @@ enum {
 typedef struct portrait {
     uint32_t root;
     const lap_sample *whole;        /* NULL if it has no frame time. */
-    bool marks[MARK_BITS];          /* One for the name of each scope in it. */
+    bool marks[MARK_BITS];          /* For the name and the stem of each scope in it. */
     const struct portrait *partner; /* Once it is matched. */
 } portrait;
 
@@ -48,8 +48,10 @@ static void portray(gallery *all, const lap_evidence *evidence, const lap_run *r
             of = &all->items[all->count++];
             *of = (portrait){.root = root, .whole = lap_sample_in(run, root)};
         }
-        if (scope != root && of >= all->items + earlier)
-            of->marks[lap_name_number(evidence->scopes.items[scope].name) % MARK_BITS] = true;
+        if (scope == root || of < all->items + earlier)
+            continue;
+        of->marks[lap_name_number(evidence->scopes.items[scope].name) % MARK_BITS] = true;
+        of->marks[lap_name_number(evidence->scopes.items[scope].stem) % MARK_BITS] = true;
     }
 }
 

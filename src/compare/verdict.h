@@ -3,7 +3,7 @@
 #ifndef LAP_VERDICT_H
 #define LAP_VERDICT_H
 
-#include "compare/evidence.h"
+#include "compare/edits.h"
 
 typedef enum lap_verdict {
     LAP_INCONCLUSIVE,
@@ -55,6 +55,7 @@ typedef enum lap_cause {
 /* How two sides are judged. */
 typedef struct lap_terms {
     const lap_side *before, *after;
+    const lap_lineage *lineages; /* By scope. NULL if each is compared with itself. */
     lap_design design;
     double risk;        /* For each interval. */
     double margin;      /* A change within this share is no change. */
@@ -63,6 +64,11 @@ typedef struct lap_terms {
     bool broken;        /* The new side may have left work undone, so nothing is called faster. */
     bool keeps_spoiled; /* They are too many to leave out. */
 } lap_terms;
+
+/* What the old side has in place of the new side's scope. */
+static inline uint32_t lap_former_scope(const lap_terms *terms, uint32_t scope) {
+    return terms->lineages ? terms->lineages[scope].former : scope;
+}
 
 /* What is not known is NaN, here and below. */
 typedef struct lap_range {

@@ -67,7 +67,7 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
                                                        sampling, info->cpu_resolution_ns);
         uint64_t unmeasured = tally.calls - tally.measured;
         inspector->summary->scopes.items[index] = (gpulap_scope_summary){
-            .name = row->name,
+            .name = lap_shown_name(&inspector->summary->shown_names, rows, child),
             .kind = row->kind,
             .parent = parent,
             .depth = depth,
@@ -190,6 +190,7 @@ gpulap_counter_summary lap_summarise_counter(const lap_counter_row *row, lap_sam
 
 void lap_summary_free(lap_summary *summary, const gpulap_allocator *allocator) {
     lap_forget_graph_summaries(summary);
+    lap_shown_names_free(&summary->shown_names, allocator);
     void *blocks[] = {summary->scopes.items,        summary->counters.items,
                       summary->findings.list.items, summary->graphs.items,
                       summary->nodes.items,         summary->graph_counters.items};
@@ -211,6 +212,8 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
         !LAP_RESERVE(sampling->allocator, summary->counters, inspector->counters.count) ||
         !LAP_RESERVE(sampling->allocator, summary->findings.list, USUAL_FINDINGS) ||
         !LAP_RESERVE(sampling->allocator, inspector->spare.highs, sampling->window) ||
+        !lap_choose_shown_names(&summary->shown_names, inspector->rows.items, inspector->rows.count,
+                                sampling->allocator) ||
         !lap_summarise_graphs(inspector))
         return NULL;
     summary->info.spans_skipped += inspector->spans_without_row;

@@ -17,6 +17,8 @@ static lap_words line_against_gate(const lap_outcome *outcome, const lap_compari
         [LAP_GAP_MORE_OFTEN] = "is in more of the runs than it was",
         [LAP_GAP_START] = "has a longer warm-up, whose time the baseline lacks; save it again",
         [LAP_GAP_ADDED] = "is new, and is in no time that the gate covers; --ignore accepts it",
+        [LAP_GAP_UNPAIRED] =
+            "may be any of several former rows, so is not compared; --ignore accepts it",
         [LAP_GAP_RARE] = "is new, and too rare to show in a frame's time; --ignore accepts it"};
     if (line->gap)
         return lap_say("%s %s", path.text, gaps[line->gap]);

@@ -101,6 +101,19 @@ static void note_frames(listener to, const lap_comparison *of) {
              warm_up);
 }
 
+static void note_unpaired(listener to, const lap_outcome *outcome, const lap_comparison *of) {
+    size_t count = 0;
+    uint32_t first = 0;
+    for (size_t index = 0; index < of->added.count; index++)
+        if (of->lineages[of->added.items[index].scope].unpaired && count++ == 0)
+            first = of->added.items[index].scope;
+    if (count > 0)
+        NOTE(to, "unpaired",
+             "Several shaders called '%s' changed, and pairing them would be a guess. So %zu "
+             "row%s listed as added. Give each pipeline a label of its own to have it compared.",
+             outcome->evidence->scopes.items[first].stem, count, count == 1 ? " is" : "s are");
+}
+
 void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
                    void (*take)(void *user, const char *id, const char *message), void *user) {
     listener to = {take, user};
@@ -110,6 +123,7 @@ void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
     note_methods(to, comparison);
     note_design(to, terms);
     note_frames(to, comparison);
+    note_unpaired(to, outcome, comparison);
     if (comparison->frame.judgement.sway != 0)
         NOTE(to, "drift", "Frame time drifted by %s. A change of under %.1f%% gets no verdict.",
              lap_change_text(1 + comparison->frame.judgement.drift).text,

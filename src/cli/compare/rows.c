@@ -49,6 +49,19 @@ static void remark_on_frames(lap_table_row *row) {
                             .text);
 }
 
+static void remark_on_edit(const sheet *to, lap_table_row *row) {
+    const lap_evidence *evidence = to->outcome->evidence;
+    uint32_t scope = row->line->scope, former = lap_former_scope(&to->comparison->terms, scope);
+    lap_edit edit =
+        lap_edit_between(&evidence->scopes.items[former], &evidence->scopes.items[scope]);
+    const char *was = lap_scope_name(evidence, former);
+    bool renamed = strcmp(was, lap_scope_name(evidence, scope)) != 0;
+    if (edit)
+        add_remark(row, lap_say("its %s changed", lap_edit_name(edit)).text);
+    if (renamed)
+        add_remark(row, lap_say("it was %s", was).text);
+}
+
 static lap_table_row row_of(const sheet *to, const lap_line *line) {
     const lap_evidence *evidence = to->outcome->evidence;
     lap_table_row row = {.name = lap_say("%s", lap_scope_name(evidence, line->scope)),
@@ -96,6 +109,7 @@ static void put_judged(const sheet *to, const lap_line *line) {
     }
     if (judgement->cause != LAP_BY_SHARE_OF_FRAMES)
         add_remark(&row, lap_cause_text(judgement->cause));
+    remark_on_edit(to, &row);
     remark_on_frames(&row);
     remark_on_gate(&row);
     to->take(to->user, &row);

@@ -64,6 +64,11 @@ const char *lap_cause_text(lap_cause cause) {
     return causes[cause].text;
 }
 
+const char *lap_edit_name(lap_edit edit) {
+    static const char *const names[] = {NULL, "shader", "specialization"};
+    return names[edit];
+}
+
 const char *lap_gate_name(lap_gate gate) {
     static const char *const names[] = {NULL, "passed", "undecided", "unmeasured", "failed"};
     return names[gate];
@@ -96,7 +101,7 @@ const char *lap_count_change_name(lap_count_change change) {
 }
 
 const char *lap_scope_name(const lap_evidence *evidence, uint32_t scope) {
-    const char *name = evidence->scopes.items[scope].name;
+    const char *name = lap_shown_scope_name(evidence, scope);
     return *name ? name : "(no label)";
 }
 

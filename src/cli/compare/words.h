@@ -17,6 +17,7 @@ const char *lap_verdict_name(lap_verdict verdict);
 /* These are NULL for the first value of each kind. */
 const char *lap_doubt_name(lap_doubt doubt);
 const char *lap_cause_name(lap_cause cause);
+const char *lap_edit_name(lap_edit edit);
 const char *lap_gate_name(lap_gate gate);
 const char *lap_ending_name(lap_ending ending);
 

@@ -1,0 +1,24 @@
+/* The names that a summary gives its rows: without a shader's tag, unless it tells two apart. */
+#ifndef LAP_SHOWN_NAMES_H
+#define LAP_SHOWN_NAMES_H
+
+#include "base/memory.h"
+
+struct lap_row;
+
+/* Starts zeroed, and allocates nothing while no row has a tag. */
+typedef struct lap_shown_names {
+    LAP_ARRAY(struct lap_name_choice) rows;
+    LAP_ARRAY(char) stems;
+} lap_shown_names;
+
+/* Row 0 is the root, and has no name. False when out of memory. */
+bool lap_choose_shown_names(lap_shown_names *names, const struct lap_row *rows, size_t count,
+                            const gpulap_allocator *allocator);
+
+/* Valid until they are chosen again. */
+const char *lap_shown_name(const lap_shown_names *names, const struct lap_row *rows, size_t row);
+
+void lap_shown_names_free(lap_shown_names *names, const gpulap_allocator *allocator);
+
+#endif
