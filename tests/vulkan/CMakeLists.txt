@@ -1,0 +1,49 @@
+pkg_check_modules(vulkan_loader REQUIRED IMPORTED_TARGET vulkan)
+find_program(GLSLANG glslangValidator)
+if(NOT GLSLANG)
+  message(STATUS "Without glslangValidator there are no tests of the Vulkan layer")
+  return()
+endif()
+add_compile_definitions(_GNU_SOURCE)
+
+# gpulap_test_shaders(TARGET FILE... [OPTIONS option...])
+# Lets the target include work_comp.h, which has the SPIR-V of work.comp as the array work_comp.
+function(gpulap_test_shaders target)
+  cmake_parse_arguments(PARSE_ARGV 1 its "" "" OPTIONS)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_shaders")
+  file(MAKE_DIRECTORY "${folder}")
+  target_include_directories(${target} SYSTEM PRIVATE "${folder}")
+  foreach(source IN LISTS its_UNPARSED_ARGUMENTS)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source FILENAME name)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    add_custom_command(OUTPUT "${folder}/${name}.h"
+      COMMAND "${GLSLANG}" --quiet -V ${its_OPTIONS} --vn ${name} -o "${folder}/${name}.h" "${source}"
+      DEPENDS "${source}"
+      VERBATIM)
+    target_sources(${target} PRIVATE "${folder}/${name}.h")
+  endforeach()
+endfunction()
+
+add_library(vulkan_rig STATIC rig/device.c rig/resources.c)
+target_include_directories(vulkan_rig PUBLIC rig)
+target_link_libraries(vulkan_rig PUBLIC PkgConfig::vulkan_loader)
+
+# A program that links these can add steps of its own.
+set(scripts ../record/programs)
+add_library(vulkan_step_objects OBJECT ${scripts}/main.c ${scripts}/no_leak_check.c
+  ${scripts}/process.c ${scripts}/script.c steps/buffers.c steps/commands.c steps/devices.c
+  steps/queries.c steps/submits.c steps/waits.c)
+target_include_directories(vulkan_step_objects PUBLIC steps ${scripts})
+target_link_libraries(vulkan_step_objects PUBLIC vulkan_rig Threads::Threads)
+gpulap_test_shaders(vulkan_step_objects shaders/cover.vert shaders/tint.frag shaders/work.comp)
+
+add_executable(vulkan_steps)
+target_link_libraries(vulkan_steps PRIVATE vulkan_step_objects)
+
+# gpulap_vulkan_test(NAME): runs NAME.sh of the current folder as the test vulkan_NAME.
+function(gpulap_vulkan_test name)
+  add_test(NAME vulkan_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
+  set_tests_properties(vulkan_${name} PROPERTIES LABELS vulkan TIMEOUT 300
+    ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};SANITIZE=${GPULAP_SANITIZE}")
+endfunction()
