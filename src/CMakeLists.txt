@@ -10,6 +10,7 @@ endif()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND wgpu_is_27)
   add_subdirectory(channel)
   add_subdirectory(capture EXCLUDE_FROM_ALL)
+  add_subdirectory(vulkan)
   add_subdirectory(queue)
 endif()
 

@@ -1,0 +1,160 @@
+/* A device's life. */
+#include "vulkan/device.h"
+
+#include "channel/session.h"
+#include "frames/boundaries.h"
+#include "frames/delivery.h"
+#include "frames/life.h"
+#include "vulkan/hooks.h"
+#include "vulkan/naming.h"
+
+#include <stdlib.h>
+
+lap_vk_registry lap_vk_devices;
+
+lap_vk_call lap_vk_begin_call(lap_vk_device *device, const char *name, gpulap_activity activity) {
+    lap_vk_call call = {.device = device, .activity = activity};
+    if (lap_vk_is_timed(device))
+        call.scope = lap_watcher_begin_call(&device->watcher, name, activity);
+    return call;
+}
+
+void lap_vk_end_call(lap_vk_call call) {
+    if (call.scope.name)
+        lap_end_cpu_scope(&call.device->frames, call.scope, call.activity);
+}
+
+PFN_vkVoidFunction lap_vk_next_function(const lap_vk_device *device, const char *name) {
+    /* Aliases first: some drivers give a core function that the device's version lacks. */
+    static const char *const suffixes[] = {"KHR", "EXT", "AMD", ""};
+    PFN_vkVoidFunction found = NULL;
+    char whole[VK_MAX_EXTENSION_NAME_SIZE];
+    for (size_t index = 0; !found && index < LAP_COUNT(suffixes); index++) {
+        snprintf(whole, sizeof whole, "vk%s%s", name, suffixes[index]);
+        found = device->next.GetDeviceProcAddr(device->handle, whole);
+    }
+    /* These belong to an instance extension, so the loader takes them from the instance. */
+    const lap_vk_instance *instance = device->instance;
+    PFN_vkVoidFunction of_instance =
+        strstr(name, "DebugUtils") ? instance->next.GetInstanceProcAddr(instance->handle, whole)
+                                   : NULL;
+    return of_instance ? of_instance : found;
+}
+
+static void load_functions(lap_vk_device *device) {
+#define LOAD(name) device->next.name = (PFN_vk##name)lap_vk_next_function(device, #name);
+    LAP_VK_DEVICE_FUNCTIONS(LOAD)
+}
+
+static lap_frames_device describe(const lap_vk_device *device) {
+    const lap_vk_features *features = &device->features;
+    bool software = features->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    bool stamps = features->tick_bits > 0;
+    return (lap_frames_device){
+        .name = features->properties.deviceName,
+        .driver = features->driver,
+        .api = "Vulkan",
+        .software = software,
+        .now = lap_now,
+        .tick_ns = features->properties.limits.timestampPeriod,
+        .period_from_driver = !software,
+        .pass_stamps = stamps,
+        .encoder_stamps = stamps,
+        .in_pass_stamps = stamps,
+        .can_bracket = stamps,
+        .calibrates = features->calibrates,
+        .lost = &device->lost,
+    };
+}
+
+static void start_timing(lap_vk_device *device, const lap_settings *settings) {
+    lap_note(LAP_NOTE_DEVICE, "");
+    gpulap_options options = {.detail = settings->detail,
+                              .every = settings->every,
+                              .overhead = settings->overhead,
+                              .keep_detail = settings->keep_detail};
+    lap_frames_device described = describe(device);
+    lap_frames_init(&device->frames, &options, &described);
+    if (!lap_vk_start_naming(device)) {
+        lap_note_loss("a device went untimed: out of memory");
+    } else if (lap_session_open_channel(NULL, &device->sink)) {
+        lap_frames_add_sink(&device->frames, device->sink);
+        lap_framing_start(&device->watcher.framing, &device->frames, settings->window,
+                          settings->frame_on);
+        device->timed = device->watched = true;
+        return;
+    }
+    lap_vk_stop_naming(device);
+    lap_frames_free(&device->frames);
+}
+
+static void stop_timing(lap_vk_device *device) {
+    lap_framing_saw_exit(&device->watcher.framing);
+    lap_frames_end(&device->frames, LAP_BY_EXIT);
+    lap_frames_deliver(&device->frames);
+    lap_frames_close_sinks(&device->frames);
+    lap_vk_stop_naming(device);
+    lap_frames_free(&device->frames);
+}
+
+static VkLayerDeviceCreateInfo *find_link(const void *chain, VkLayerFunction function) {
+    const VkLayerDeviceCreateInfo *link;
+    while ((link = lap_vk_chained(chain, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)) &&
+           link->function != function)
+        chain = link->pNext;
+    return (VkLayerDeviceCreateInfo *)link;
+}
+
+static VkResult on_CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *asked,
+                                const VkAllocationCallbacks *allocator, VkDevice *handle) {
+    const lap_vk_instance *instance = lap_vk_instance_of(gpu);
+    VkLayerDeviceCreateInfo *link = find_link(asked->pNext, VK_LAYER_LINK_INFO);
+    const VkLayerDeviceCreateInfo *loader = find_link(asked->pNext, VK_LOADER_DATA_CALLBACK);
+    if (!link || !loader)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    const VkLayerDeviceLink *below = link->u.pLayerInfo;
+    link->u.pLayerInfo = below->pNext;
+    lap_vk_device *device = calloc(1, sizeof *device);
+    if (!device)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+
+    const lap_settings *settings = lap_session_settings();
+    lap_vk_request request = {.info = *asked};
+    if (settings)
+        lap_vk_request_features(instance, gpu, &request, &device->features);
+    PFN_vkCreateDevice create =
+        (PFN_vkCreateDevice)below->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
+    VkResult result = create(gpu, &request.info, allocator, handle);
+    free(request.extensions);
+    if (result != VK_SUCCESS) {
+        free(device);
+        return result;
+    }
+    device->handle = *handle;
+    device->gpu = gpu;
+    device->instance = instance;
+    device->next.GetDeviceProcAddr = below->pfnNextGetDeviceProcAddr;
+    device->adopt = loader->u.pfnSetDeviceLoaderData;
+    device->generation = lap_generation;
+    load_functions(device);
+    if (!lap_vk_register(&lap_vk_devices, *handle, device)) {
+        device->next.DestroyDevice(*handle, allocator);
+        free(device);
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    if (settings)
+        start_timing(device, settings);
+    return VK_SUCCESS;
+}
+
+static void on_DestroyDevice(VkDevice handle, const VkAllocationCallbacks *allocator) {
+    lap_vk_device *device = lap_vk_device_of(handle);
+    if (device->watched && LAP_OWN(device))
+        stop_timing(device);
+    lap_vk_unregister(&lap_vk_devices, device);
+    device->next.DestroyDevice(handle, allocator);
+    free(device);
+}
+
+const lap_vk_hook lap_vk_device_hooks[] = {
+    LAP_VK_HOOK(CreateDevice), LAP_VK_HOOK(DestroyDevice), {0}};

@@ -1,0 +1,44 @@
+/* What a device can do for timing, and what the layer adds to the program's request to get it. */
+#ifndef LAP_VULKAN_FEATURES_H
+#define LAP_VULKAN_FEATURES_H
+
+#include "vulkan/chains.h"
+#include "vulkan/instance.h"
+
+enum {
+    LAP_VK_MAX_FAMILIES = 16
+};
+
+typedef struct lap_vk_family {
+    bool stamps;
+    bool query_commands; /* It can reset and copy queries, as a transfer-only one cannot. */
+} lap_vk_family;
+
+typedef struct lap_vk_features {
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    char driver[VK_MAX_DRIVER_INFO_SIZE];
+    lap_vk_family families[LAP_VK_MAX_FAMILIES];
+    uint32_t tick_bits; /* The fewest of any family that stamps, or 0 if none does. */
+    bool host_reset, calibrates;
+    /* Lavapipe takes a stamp only at a flush, and idles the device to read one from the host. */
+    bool lavapipe;
+} lap_vk_features;
+
+static inline lap_vk_family lap_vk_family_of(const lap_vk_features *features, uint32_t index) {
+    return index < LAP_VK_MAX_FAMILIES ? features->families[index] : (lap_vk_family){0};
+}
+
+/* It must stay where it is until the device is made. Free `extensions` then. */
+typedef struct lap_vk_request {
+    VkDeviceCreateInfo info;
+    const char **extensions;
+    VkPhysicalDeviceHostQueryResetFeatures host_reset;
+    lap_vk_chain_copy chain;
+} lap_vk_request;
+
+/* request->info is the program's, and gains what can be had. */
+void lap_vk_request_features(const lap_vk_instance *instance, VkPhysicalDevice gpu,
+                             lap_vk_request *request, lap_vk_features *features);
+
+#endif

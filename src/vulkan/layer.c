@@ -1,0 +1,60 @@
+/* The layer's entry point, and how it answers for functions. */
+#include "vulkan/device.h"
+#include "vulkan/hooks.h"
+
+static const lap_vk_hook *const tables[] = {
+    lap_vk_instance_hooks,
+    lap_vk_device_hooks,
+    lap_vk_naming_hooks,
+};
+
+static PFN_vkVoidFunction hook_named(const char *name, size_t length) {
+    for (size_t table = 0; table < LAP_COUNT(tables); table++)
+        for (const lap_vk_hook *hook = tables[table]; hook->name; hook++)
+            if (strncmp(hook->name, name, length) == 0 && hook->name[length] == '\0')
+                return hook->function;
+    return NULL;
+}
+
+/* The hook that stands before the next layer's function, or else that function. */
+static PFN_vkVoidFunction hook_before(PFN_vkVoidFunction next, const char *name) {
+    size_t length = strlen(name), suffix = strlen("KHR");
+    if (!next || length <= strlen("vk") + suffix)
+        return next;
+    name += strlen("vk");
+    length -= strlen("vk");
+    PFN_vkVoidFunction hook = hook_named(name, length);
+    const char *end = name + length - suffix;
+    if (!hook && (!strcmp(end, "KHR") || !strcmp(end, "EXT") || !strcmp(end, "AMD")))
+        hook = hook_named(name, length - suffix);
+    return hook ? hook : next;
+}
+
+static PFN_vkVoidFunction get_device_function(VkDevice handle, const char *name) {
+    if (strcmp(name, "vkGetDeviceProcAddr") == 0)
+        return (PFN_vkVoidFunction)get_device_function;
+    return hook_before(lap_vk_device_of(handle)->next.GetDeviceProcAddr(handle, name), name);
+}
+
+/* It gives device hooks too, since the loader asks here for those of debug utils. */
+static PFN_vkVoidFunction get_instance_function(VkInstance handle, const char *name) {
+    if (strcmp(name, "vkGetInstanceProcAddr") == 0)
+        return (PFN_vkVoidFunction)get_instance_function;
+    if (strcmp(name, "vkGetDeviceProcAddr") == 0)
+        return (PFN_vkVoidFunction)get_device_function;
+    if (strcmp(name, "vkCreateInstance") == 0 || strcmp(name, "vkCreateDevice") == 0)
+        return hook_named(name + strlen("vk"), strlen(name) - strlen("vk"));
+    const lap_vk_instance *instance = handle ? lap_vk_instance_of(handle) : NULL;
+    return instance ? hook_before(instance->next.GetInstanceProcAddr(handle, name), name) : NULL;
+}
+
+__attribute__((visibility("default"))) VkResult
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct) {
+    if (pVersionStruct->loaderLayerInterfaceVersion < 2)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    pVersionStruct->loaderLayerInterfaceVersion = 2;
+    pVersionStruct->pfnGetInstanceProcAddr = get_instance_function;
+    pVersionStruct->pfnGetDeviceProcAddr = get_device_function;
+    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
+    return VK_SUCCESS;
+}

@@ -1,0 +1,35 @@
+/* Names for a timed device's pipelines, labels and render passes. Any thread. Names are interned in
+ * the device's frames. */
+#ifndef LAP_VULKAN_NAMING_H
+#define LAP_VULKAN_NAMING_H
+
+#include "vulkan/device.h"
+#include "watch/guess.h"
+
+/* False when out of memory. Stopping is safe even then. */
+bool lap_vk_start_naming(lap_vk_device *device);
+void lap_vk_stop_naming(lap_vk_device *device);
+
+/* It lasts as long as the device. Pipelines that share a row share one. */
+typedef struct lap_vk_pipeline {
+    const char *name;
+    lap_guess guess; /* For a render pass that it draws in. */
+} lap_vk_pipeline;
+
+/* Of a pipeline, or of a shader object. Never NULL. */
+const lap_vk_pipeline *lap_vk_pipeline_of(lap_vk_device *device, uint64_t id);
+
+/* The group that a label makes, or NULL if it makes none. The text may be NULL. */
+const char *lap_vk_label(lap_vk_device *device, const char *text);
+
+lap_guess lap_vk_target_of_pass(lap_vk_device *device, const VkRenderPassBeginInfo *begin);
+lap_guess lap_vk_target_of_rendering(lap_vk_device *device, const VkRenderingInfo *rendering);
+
+/* Whether any of its subpasses has a view mask. True if that is not known. */
+bool lap_vk_is_multiview(lap_vk_device *device, VkRenderPass pass);
+
+/* As the pass ends. Its clues' pipelines are lap_vk_pipelines. */
+const char *lap_vk_name_pass(lap_vk_device *device, const lap_pass_clues *clues,
+                             const lap_guess *target);
+
+#endif
