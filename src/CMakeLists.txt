@@ -3,6 +3,7 @@ foreach(folder base plan job timeline frames watch recording inspector report pr
   add_subdirectory(${folder})
 endforeach()
 if(GPULAP_TOOLS)
+  add_subdirectory(text)
   add_subdirectory(console)
   add_subdirectory(tables)
   add_subdirectory(web EXCLUDE_FROM_ALL)

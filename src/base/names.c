@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -97,6 +98,15 @@ size_t lap_fit_name(char *name, size_t size, const char *text, size_t length) {
         written = shorten(name, size - 1, text, length);
     name[written] = '\0';
     return written;
+}
+
+void lap_format_cut(char *text, size_t size, const char *format, va_list arguments) {
+    if (vsnprintf(text, size, format, arguments) < (int)size)
+        return;
+    size_t end = size - sizeof "…";
+    while ((text[end] & 0xC0) == 0x80)
+        end--;
+    snprintf(text + end, sizeof "…", "…");
 }
 
 /* The name's entry, or NULL with *slot at the place for it. */

@@ -5,6 +5,7 @@
 #include "base/platform.h"
 
 #include <gpulap/base.h>
+#include <stdarg.h>
 #include <stdatomic.h>
 
 enum {
@@ -47,5 +48,8 @@ const char *lap_intern(lap_names *names, const char *text, size_t length);
 
 /* Below LAP_MAX_NAMES, and the name's alone; or LAP_MAX_NAMES if the name found no room. */
 uint32_t lap_name_number(const char *interned);
+
+/* As vsnprintf, but what does not fit is cut between characters, and marked. */
+void lap_format_cut(char *text, size_t size, const char *format, va_list arguments);
 
 #endif

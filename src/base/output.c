@@ -1,6 +1,9 @@
 #include "base/output.h"
 
+#include "base/memory.h"
+
 #include <errno.h>
+#include <stdarg.h>
 
 void lap_output_flush(lap_output *output) {
     if (!output->failure && output->write)
@@ -9,6 +12,32 @@ void lap_output_flush(lap_output *output) {
              fwrite(output->buffer, 1, output->used, output->file) != output->used)
         output->failure = errno ? errno : EIO;
     output->used = 0;
+}
+
+void lap_put_across_flushes(lap_output *output, const char *bytes, size_t length) {
+    for (; length > 0; bytes += output->used, length -= output->used) {
+        lap_output_flush(output);
+        output->used = LAP_MIN(length, sizeof output->buffer);
+        memcpy(output->buffer, bytes, output->used);
+    }
+}
+
+void lap_put_format(lap_output *output, const char *format, ...) {
+    for (;; lap_output_flush(output)) {
+        size_t room = sizeof output->buffer - output->used;
+        va_list arguments;
+        va_start(arguments, format);
+        size_t length = (size_t)vsnprintf(output->buffer + output->used, room, format, arguments);
+        va_end(arguments);
+        if (length < room) {
+            output->used += length;
+            return;
+        }
+        if (output->used == 0)
+            break;
+    }
+    if (!output->failure)
+        output->failure = EOVERFLOW;
 }
 
 void lap_put_string(lap_output *output, const char *before, const char *utf8) {

@@ -1,8 +1,9 @@
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
 # report and compare are portable.
-add_executable(gpulap-cli html.c main.c outputs.c report.c)
-target_link_libraries(gpulap-cli PRIVATE gpulap-page lap-compare lap-tables PkgConfig::zlib)
+add_executable(gpulap-cli html.c main.c outputs.c report.c summary.c)
+target_link_libraries(gpulap-cli PRIVATE gpulap-page lap-console lap-tables lap-wording
+  PkgConfig::zlib)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_subdirectory(compare)

@@ -1,7 +1,7 @@
 #include "cli/html.h"
 
 #include "cli/outputs.h"
-#include "cli/report.h"
+#include "cli/summary.h"
 #include "cli/system.h"
 #include "console/complaints.h"
 

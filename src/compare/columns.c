@@ -37,7 +37,7 @@ static double median_of(const double *values, size_t count) {
     return count ? lap_median(memcpy(copy, values, count * sizeof *values), count) : NAN;
 }
 
-double lap_usual(const lap_column *of, double (*figure)(const lap_sample *sample)) {
+double lap_median_over_runs(const lap_column *of, double (*figure)(const lap_sample *sample)) {
     double values[LAP_MAX_RUNS];
     size_t count = 0;
     for (size_t index = 0; index < of->count; index++)
@@ -130,7 +130,7 @@ static size_t common_ending(const lap_columns *of) {
 
 /* With a length of 0, each run keeps its own. */
 static void read_totals(lap_column *of, double length, size_t ending) {
-    lap_trim trim = {.ending = ending, .slowest_ns = lap_usual(of, slowest_of)};
+    lap_trim trim = {.ending = ending, .slowest_ns = lap_median_over_runs(of, slowest_of)};
     double unders[LAP_MAX_RUNS], overs[LAP_MAX_RUNS];
     for (size_t index = 0; index < of->count; index++) {
         trim.length = length > 0 ? length : of->frames[index];
@@ -141,7 +141,7 @@ static void read_totals(lap_column *of, double length, size_t ending) {
         overs[index] = log(fmax(ns.high, 1e-3) / fmax(ns.value, 1e-3));
     }
     of->under = median_of(unders, of->count);
-    of->over = median_of(overs, of->count) + log1p(lap_usual(of, unseen_share));
+    of->over = median_of(overs, of->count) + log1p(lap_median_over_runs(of, unseen_share));
 }
 
 /* Bounds on the mean of a frame, from what a baseline without totals kept: the level, and the
@@ -163,7 +163,8 @@ static lap_range bounds_by_level(const lap_sample *sample) {
 /* Both sides are read as the one without totals can be. What a side's totals hold beyond that, the
  * other side may have had too, or not. */
 static void read_levels(lap_column *of, const lap_column *other, bool lengths_differ) {
-    bool sees_start = !lap_lacks_totals(of->side) && lap_usual(other, lap_warm_up_frames) == 0;
+    bool sees_start =
+        !lap_lacks_totals(of->side) && lap_median_over_runs(other, lap_warm_up_frames) == 0;
     double unders[LAP_MAX_RUNS], overs[LAP_MAX_RUNS];
     for (size_t index = 0; index < of->count; index++) {
         const lap_sample *sample = of->samples[index];
@@ -267,7 +268,7 @@ static void take_off_stamps(lap_columns *of) {
     lap_estimate change = lap_difference(before, after);
     if (isnan(change.centre))
         return;
-    double reach = change.freedom ? lap_reach(change, LAP_RISK) : after.centre / 10;
+    double reach = change.freedom ? lap_interval_half_width(change, LAP_RISK) : after.centre / 10;
     bool alike = fabs(change.centre) <= reach;
     for (lap_column *each = &of->before; each; each = each == &of->before ? &of->after : NULL)
         for (size_t index = 0; index < each->count; index++) {
@@ -296,10 +297,12 @@ static double call_time_of(const lap_sample *sample) {
 /* Each call's time holds anything from none of its stamps' cost to all of it. So the same work
  * reads longer when it is split into more calls, and shorter when they are merged. */
 static void allow_for_own_stamps(lap_columns *of) {
-    double cost_ns = fmax(lap_usual(&of->before, pair_of), lap_usual(&of->after, pair_of));
-    double old_ns = lap_usual(&of->before, call_time_of);
-    double new_ns = lap_usual(&of->after, call_time_of);
-    double calls = log(lap_usual(&of->after, calls_of) / lap_usual(&of->before, calls_of));
+    double cost_ns =
+        fmax(lap_median_over_runs(&of->before, pair_of), lap_median_over_runs(&of->after, pair_of));
+    double old_ns = lap_median_over_runs(&of->before, call_time_of);
+    double new_ns = lap_median_over_runs(&of->after, call_time_of);
+    double calls = log(lap_median_over_runs(&of->after, calls_of) /
+                       lap_median_over_runs(&of->before, calls_of));
     if (isnan(cost_ns) || !(calls * log(new_ns / old_ns) < 0))
         return;
     cost_ns = fmin(cost_ns, 0.9 * fmin(old_ns, new_ns));
@@ -332,7 +335,8 @@ void lap_make_columns(lap_columns *columns, const lap_terms *terms, uint32_t sco
     }
     for (size_t side = 0; side < 2; side++)
         cut_spikes(both[side], &weighings[side], &weighings[!side]);
-    bool unseen = fmax(lap_usual(both[0], unseen_share), lap_usual(both[1], unseen_share)) > 0;
+    bool unseen = fmax(lap_median_over_runs(both[0], unseen_share),
+                       lap_median_over_runs(both[1], unseen_share)) > 0;
     columns->want = columns->lacks_totals ? LAP_DOUBT_NO_TOTALS
                     : unseen              ? LAP_DOUBT_REFERENCE
                                           : LAP_DOUBT_LENGTHS;

@@ -1,6 +1,7 @@
 #include "compare/comparison.h"
 
 #include "base/error.h"
+#include "base/exit_status.h"
 #include "compare/gate.h"
 #include "timeline/statistics.h"
 
@@ -299,6 +300,13 @@ bool lap_is_hopeless(const lap_outcome *outcome, size_t rounds) {
             hopeless &= lap_is_spoiled(&terms->after->runs.items[run]);
     }
     return hopeless;
+}
+
+int lap_exit_status_of(const lap_outcome *outcome) {
+    static const int statuses[] = {[LAP_UNDECIDED] = LAP_EXIT_UNDECIDED,
+                                   [LAP_NOTHING_MEASURED] = EXIT_FAILURE,
+                                   [LAP_FAILED] = LAP_EXIT_REGRESSION};
+    return outcome->measured ? statuses[outcome->gate] : EXIT_FAILURE;
 }
 
 void lap_outcome_free(lap_outcome *outcome) {

@@ -137,6 +137,9 @@ bool lap_compare(lap_outcome *outcome, const lap_evidence *evidence, const lap_p
 bool lap_is_settled(const lap_outcome *outcome, size_t rounds);
 bool lap_is_hopeless(const lap_outcome *outcome, size_t rounds);
 
+/* What a command that has shown the outcome exits with. */
+int lap_exit_status_of(const lap_outcome *outcome);
+
 void lap_outcome_free(lap_outcome *outcome);
 
 #endif

@@ -12,7 +12,7 @@ static extent extent_of(const lap_side *side, lap_count_kind kind, lap_count_bas
     extent all = {INFINITY, -INFINITY};
     for (size_t index = 0; index < side->runs.count; index++) {
         const lap_run *run = &side->runs.items[index];
-        lap_tally tally = run->tallies[kind];
+        lap_run_count tally = run->tallies[kind];
         double value = basis == LAP_IN_ALL       ? tally.total
                        : basis == LAP_ON_AVERAGE ? tally.total / (double)run->frames
                        : basis == LAP_A_FRAME    ? tally.steady

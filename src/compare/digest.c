@@ -12,7 +12,7 @@ typedef struct part {
     lap_inspector *inspector; /* Gives each span its row, and knows the frame rule. */
     lap_tracks tracks;
     uint64_t frames;
-    lap_tally tallies[LAP_COUNT_KINDS];
+    lap_run_count tallies[LAP_COUNT_KINDS];
     bool lacks_draws;
 } part;
 
@@ -37,7 +37,7 @@ static void add_counts(part *in, const lap_frame *frame, bool tail) {
         in->lacks_draws |= counter.value > 0 && strcmp(counter.name, "uncounted draws") == 0;
     }
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
-        lap_tally *tally = &in->tallies[kind];
+        lap_run_count *tally = &in->tallies[kind];
         tally->total += counts[kind];
         if (!tail)
             tally->steady = in->frames == 1 || (in->frames > 1 && tally->steady == counts[kind])
@@ -109,13 +109,13 @@ static void tally_part(const part *from, const lap_part *about, lap_boundary rul
     bool captured = *about->program && rule != LAP_BY_CALL, first = run->frames == 0;
     bool whole = !about->info.frames_skipped && !about->info.spans_skipped;
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
-        lap_tally tally = from->tallies[kind];
+        lap_run_count tally = from->tallies[kind];
         bool sampled = kind <= LAP_DRAWS && about->info.frames_unsampled;
         if (!whole || sampled || (kind == LAP_DRAWS && from->lacks_draws) ||
             !(captured || tally.total > 0))
-            tally = (lap_tally){NAN, NAN};
+            tally = (lap_run_count){NAN, NAN};
         run->tallies[kind] =
-            first ? tally : (lap_tally){run->tallies[kind].total + tally.total, NAN};
+            first ? tally : (lap_run_count){run->tallies[kind].total + tally.total, NAN};
     }
     run->frames += from->frames;
 }
@@ -137,7 +137,7 @@ static void add_word(lap_names *names, const char **list, const char *word) {
 }
 
 static void describe_part(lap_names *names, const gpulap_info *info, lap_boundary rule,
-                          lap_method *method) {
+                          lap_timing_method *method) {
     add_word(names, &method->device, info->device);
     add_word(names, &method->driver, info->driver);
     add_word(names, &method->backend, info->backend);
@@ -175,7 +175,7 @@ static bool note_conditions(const lap_recording *recording, lap_names *names, la
 }
 
 static bool make_run(lap_digestion *all, const lap_recording *recording, lap_evidence *evidence,
-                     lap_run *run, lap_method *method, gpulap_error *error) {
+                     lap_run *run, lap_timing_method *method, gpulap_error *error) {
     if (all->out_of_memory || lap_lost_names(&recording->names) ||
         lap_lost_names(&recording->device_names))
         return lap_out_of_memory(error);
@@ -202,7 +202,7 @@ static bool make_run(lap_digestion *all, const lap_recording *recording, lap_evi
 bool lap_end_digestion(lap_digestion *all, const lap_recording *recording, lap_evidence *evidence,
                        lap_side *side, gpulap_error *error) {
     lap_run run = {0};
-    lap_method method = {0};
+    lap_timing_method method = {0};
     bool added = recording && make_run(all, recording, evidence, &run, &method, error);
     if (added) {
         bool checked = note_conditions(recording, &evidence->names, &run);
@@ -217,15 +217,5 @@ bool lap_end_digestion(lap_digestion *all, const lap_recording *recording, lap_e
     }
     free(all->parts.items);
     free(all);
-    return added;
-}
-
-bool lap_digest(lap_evidence *evidence, lap_side *side, FILE *file, gpulap_error *error) {
-    lap_digestion *all = lap_begin_digestion();
-    if (!all)
-        return lap_out_of_memory(error);
-    lap_recording *recording = lap_read_recording(file, lap_digest_frame, all, error);
-    bool added = lap_end_digestion(all, recording, evidence, side, error);
-    lap_recording_free(recording);
     return added;
 }

@@ -146,7 +146,7 @@ lap_side *lap_add_side(lap_evidence *evidence, const char *label, gpulap_error *
     return side;
 }
 
-bool lap_methods_agree(lap_method a, lap_method b, gpulap_error *error) {
+bool lap_methods_agree(lap_timing_method a, lap_timing_method b, gpulap_error *error) {
     if (strcmp(a.device, b.device) != 0 || strcmp(a.backend, b.backend) != 0)
         return lap_fail(error, GPULAP_ERROR_ARGUMENT,
                         "the devices differ: %.180s (%.20s) and %.180s (%.20s)", a.device,
@@ -161,7 +161,7 @@ bool lap_methods_agree(lap_method a, lap_method b, gpulap_error *error) {
     return true;
 }
 
-bool lap_add_run(lap_side *side, lap_run *run, lap_method method, gpulap_error *error) {
+bool lap_add_run(lap_side *side, lap_run *run, lap_timing_method method, gpulap_error *error) {
     lap_run *place = NULL;
     if (side->runs.count == LAP_MAX_RUNS)
         lap_fail(error, GPULAP_ERROR_LIMIT, "there are over %d runs", LAP_MAX_RUNS);

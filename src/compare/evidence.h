@@ -44,10 +44,10 @@ typedef enum lap_count_kind {
     LAP_COUNT_KINDS
 } lap_count_kind;
 
-typedef struct lap_tally {
+typedef struct lap_run_count {
     double total;  /* NaN if it was not counted. */
     double steady; /* What every frame after the first had; NaN if they differ. */
-} lap_tally;
+} lap_run_count;
 
 typedef enum lap_condition {
     LAP_SHARED,
@@ -65,19 +65,19 @@ typedef struct lap_run {
     uint64_t errors;         /* Of validation and of memory, as far as they were watched for. */
     const char *first_error; /* Interned, or NULL. */
     bool conditions[LAP_CONDITION_COUNT];
-    lap_tally tallies[LAP_COUNT_KINDS];
+    lap_run_count tallies[LAP_COUNT_KINDS];
     LAP_ARRAY(lap_sample) samples; /* By scope. Those past the end are absent. */
 } lap_run;
 
 /* Names, so that a baseline can hold those of a later release. They are interned. */
-typedef struct lap_method {
+typedef struct lap_timing_method {
     const char *device, *driver, *backend, *detail, *frame_rule;
     bool software;
-} lap_method;
+} lap_timing_method;
 
 typedef struct lap_side {
     char *label;
-    lap_method method;
+    lap_timing_method method;
     /* The sides of one bench share a number above 0, and their nth runs are one round. */
     unsigned session;
     size_t against;     /* The side that its bench judged it against, which may be itself. */
@@ -127,7 +127,7 @@ uint32_t lap_next_scope(const lap_evidence *evidence, uint32_t scope);
 lap_side *lap_add_side(lap_evidence *evidence, const char *label, gpulap_error *error);
 
 /* Takes the run over, even on failure. A side's runs must share their method. */
-bool lap_add_run(lap_side *side, lap_run *run, lap_method method, gpulap_error *error);
+bool lap_add_run(lap_side *side, lap_run *run, lap_timing_method method, gpulap_error *error);
 void lap_run_free(lap_run *run);
 
 /* Makes room for the scope's sample, and marks it present. */
@@ -157,6 +157,6 @@ static inline bool lap_is_spoiled(const lap_run *run) {
 }
 
 /* Whether times taken in these two ways can be compared. If not, *error says how they differ. */
-bool lap_methods_agree(lap_method a, lap_method b, gpulap_error *error);
+bool lap_methods_agree(lap_timing_method a, lap_timing_method b, gpulap_error *error);
 
 #endif

@@ -82,7 +82,7 @@ static lap_gap gap_in_added(const lap_comparison *of, const lap_evidence *eviden
     if (!cover)
         return LAP_GAP_ADDED;
     /* A rare pass is cut from its cover's level as a spike or as warm-up. */
-    const lap_figure *added = &line->judgement.after, *whole = &cover->judgement.after;
+    const lap_side_figures *added = &line->judgement.after, *whole = &cover->judgement.after;
     double whole_ns = whole->ns.value / (cover->judgement.per_run ? whole->frames : 1);
     return !lap_lacks_totals(of->terms.after) || line->judgement.doubt == LAP_DOUBT_TOO_SHORT ||
                    added->ns.value <= fail_above * whole_ns ||

@@ -89,31 +89,31 @@ static double start_of(const lap_sample *sample) {
     return sample->total.frames ? sample->total.start_ns : NAN;
 }
 
-static lap_figure figure_of(const lap_terms *terms, const account *of) {
+static lap_side_figures figure_of(const lap_terms *terms, const account *of) {
     const lap_column *column = of->column;
-    lap_figure figure = {.ns = unknown,
-                         .least_ns = NAN,
-                         .most_ns = NAN,
-                         .frames = lap_mean(column->frames, column->count).centre,
-                         .typical_ns = lap_usual(column, typical_of),
-                         .start_ns = lap_usual(column, start_of),
-                         .warm_up = lap_usual(column, lap_warm_up_frames),
-                         .calls = of->calls,
-                         .absent = of->absent,
-                         .untimed = of->gaps,
-                         .runs = of->count};
+    lap_side_figures figure = {.ns = unknown,
+                               .least_ns = NAN,
+                               .most_ns = NAN,
+                               .frames = lap_mean(column->frames, column->count).centre,
+                               .typical_ns = lap_median_over_runs(column, typical_of),
+                               .start_ns = lap_median_over_runs(column, start_of),
+                               .warm_up = lap_median_over_runs(column, lap_warm_up_frames),
+                               .calls = of->calls,
+                               .absent = of->absent,
+                               .untimed = of->gaps,
+                               .runs = of->count};
     for (size_t run = 0; run < column->count; run++) {
         figure.least_ns = fmin(figure.least_ns, column->ns[LAP_TOTAL][run]);
         figure.most_ns = fmax(figure.most_ns, column->ns[LAP_TOTAL][run]);
     }
-    double reach = lap_reach(of->estimate, risk_after(terms, of->count));
+    double reach = lap_interval_half_width(of->estimate, risk_after(terms, of->count));
     if (of->count && !is_too_short(of))
         figure.ns = range_of(of->estimate.centre, reach - log1p(-of->blur) + column->under,
                              reach + log1p(of->blur) + column->over, NAN);
     return figure;
 }
 
-static lap_estimate round_by_round(const lap_columns *columns, lap_reading reading,
+static lap_estimate round_by_round(const lap_columns *columns, lap_run_reading reading,
                                    size_t *rounds) {
     const lap_column *before = &columns->before, *after = &columns->after;
     double ratios[LAP_MAX_RUNS];
@@ -130,7 +130,7 @@ static lap_estimate round_by_round(const lap_columns *columns, lap_reading readi
 }
 
 static lap_estimate run_by_run(const lap_terms *terms, const lap_columns *columns,
-                               lap_reading reading, size_t *runs) {
+                               lap_run_reading reading, size_t *runs) {
     const lap_column *before = &columns->before, *after = &columns->after;
     if (terms->design == LAP_INTERLEAVED)
         return round_by_round(columns, reading, runs);
@@ -150,8 +150,8 @@ static lap_range allow_for_spikes(const lap_terms *terms, const lap_columns *col
     lap_estimate quick = run_by_run(terms, columns, LAP_QUICK_FRAME, &runs);
     lap_range reach = {0, change - spiky.centre, spiky.centre - change};
     double way = change < 0 ? -1 : 1, *inward = change < 0 ? &reach.high : &reach.low;
-    if (spiky.freedom && way * quick.centre <= lap_reach(quick, risk) &&
-        way * spiky.centre <= lap_reach(spiky, risk))
+    if (spiky.freedom && way * quick.centre <= lap_interval_half_width(quick, risk) &&
+        way * spiky.centre <= lap_interval_half_width(spiky, risk))
         *inward = fmax(*inward, fabs(change));
     reach.value = fmax(reach.low, reach.high);
     return reach;
@@ -209,7 +209,7 @@ static lap_doubt widest_doubt(const lap_terms *terms, const lap_columns *columns
 
 /* Splits the change in a frame's time, and names the largest piece that goes its way. */
 static lap_cause cause_of(const lap_judgement *of) {
-    const lap_figure *from = &of->before, *to = &of->after;
+    const lap_side_figures *from = &of->before, *to = &of->after;
     double old_ns = from->ns.value / (of->per_run ? from->frames : 1);
     double new_ns = to->ns.value / (of->per_run ? to->frames : 1);
     double start_ns =
@@ -238,7 +238,7 @@ static void judge_change(lap_judgement *result, const lap_terms *terms, const la
     /* Cutting spikes hides some of the spread, the more so where every run has some. */
     double hidden =
         fmax(columns->before.roughness, columns->after.roughness) / sqrt(fmax((double)runs, 1));
-    double risk = risk_after(terms, runs), chance = lap_reach(change, risk) + hidden;
+    double risk = risk_after(terms, runs), chance = lap_interval_half_width(change, risk) + hidden;
     double beside = log1p(terms->allowance);
     /* Either side may be caught at any point of its drift. And runs made together resemble each
      * other, so however many there are, two sittings may differ as much as two runs do. */
@@ -253,7 +253,7 @@ static void judge_change(lap_judgement *result, const lap_terms *terms, const la
     lap_range spikes = allow_for_spikes(terms, columns, change.centre, risk);
     result->ratio = range_of(change.centre, fmax(chance + beside + down + below, spikes.low),
                              fmax(chance + beside + up + above, spikes.high), 0);
-    double alone = lap_reach(change, risk * LAP_RISK / terms->risk) + hidden;
+    double alone = lap_interval_half_width(change, risk * LAP_RISK / terms->risk) + hidden;
     result->at_most = exp(change.centre + fmax(alone + beside + up + above, spikes.high));
     result->drift = expm1(drift);
     result->sway = expm1(sway);
@@ -304,7 +304,8 @@ lap_judgement lap_judge(const lap_terms *terms, uint32_t scope) {
     } else {
         result.drift = expm1(after.drift);
         result.doubt = after.drift != 0 ? LAP_DOUBT_DRIFT : LAP_NO_DOUBT;
-        result.tight = lap_reach(after.estimate, risk_after(terms, after.count)) <= terms->margin;
+        result.tight = lap_interval_half_width(after.estimate, risk_after(terms, after.count)) <=
+                       terms->margin;
     }
     if (terms->veto) {
         result.verdict = LAP_INCONCLUSIVE;

@@ -75,7 +75,7 @@ typedef struct lap_range {
     double value, low, high;
 } lap_range;
 
-typedef struct lap_figure {
+typedef struct lap_side_figures {
     lap_range ns;                  /* Total time, for a frame or for a run. */
     double least_ns, most_ns;      /* Of the runs. */
     double frames;                 /* In a run. */
@@ -84,10 +84,10 @@ typedef struct lap_figure {
     double warm_up;                /* In frames. */
     double calls, absent, untimed; /* As in a sample. */
     size_t runs;
-} lap_figure;
+} lap_side_figures;
 
 typedef struct lap_judgement {
-    lap_figure before, after;
+    lap_side_figures before, after;
     lap_range ratio; /* New over old. */
     /* Its upper bound, were it the only interval. That is enough for a gate, which passes only if
      * every bound is low, and so takes no more risk for having many. */

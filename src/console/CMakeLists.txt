@@ -1,7 +1,8 @@
 gpulap_folder(console
-  SOURCES complaints.c json.c terminal.c values.c)
+  SOURCES complaints.c json.c terminal.c values.c
+  USES text)
 if(WIN32)
-  target_sources(lap-console PRIVATE characters_windows.c)
+  target_sources(lap-console PRIVATE terminal_windows.c)
 else()
-  target_sources(lap-console PRIVATE characters_posix.c)
+  target_sources(lap-console PRIVATE terminal_posix.c)
 endif()

@@ -3,12 +3,7 @@
 #define LAP_COMPLAINTS_H
 
 #include "base/error.h"
-
-enum {
-    LAP_EXIT_USAGE = 2,
-    LAP_EXIT_REGRESSION,
-    LAP_EXIT_UNDECIDED
-};
+#include "base/exit_status.h"
 
 /* Prints "gpulap: ", the message and a newline on stderr. Returns `status`. */
 LAP_PRINTF(2) int lap_complain(int status, const char *format, ...);

@@ -77,7 +77,7 @@ static gpulap_estimate stamp_cost(lap_rig *rig) {
         costs[index] = (first ? difference : -difference) / (2 * COSTED_PASSES);
     }
     lap_estimate cost = lap_trimmed_mean(costs, LAP_COUNT(costs));
-    double reach = lap_reach(cost, LAP_RISK);
+    double reach = lap_interval_half_width(cost, LAP_RISK);
     return (gpulap_estimate){cost.centre, cost.centre - reach, cost.centre + reach};
 }
 

@@ -1,6 +1,9 @@
 #include "doctor/opinion.h"
 
-#include "inspector/findings.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/names.h"
+#include "base/units.h"
 
 #include <math.h>
 

@@ -1,41 +1,38 @@
 #include "doctor/opinion.h"
+#include "text/escapes.h"
+#include "text/wrapping.h"
 
 #include "console/json.h"
 #include "console/terminal.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 enum {
-    MESSAGE_COLUMN = 28,
     MESSAGE_COLUMNS = 68
 };
 
 static const char *const grades[] = {"good", "unchecked", "caution", "bad"};
 
-static void print_check(FILE *file, const lap_check *check) {
-    fprintf(file, "%-17s%-11s", check->title, grades[check->grade]);
-    for (const char *text = check->message; *text;) {
-        size_t length =
-            lap_line_length(text, lap_columns_left(file, MESSAGE_COLUMN, MESSAGE_COLUMNS));
-        fprintf(file, "%*s%.*s\n", text == check->message ? 0 : MESSAGE_COLUMN, "", (int)length,
-                text);
-        text += length + (text[length] == ' ');
-    }
+static void put_check(lap_output *output, const lap_check *check) {
+    char lead[64];
+    snprintf(lead, sizeof lead, "%-17s%-11s", check->title, grades[check->grade]);
+    lap_put_wrapped(output, lead, check->message, MESSAGE_COLUMNS);
 }
 
 void lap_print_opinion(FILE *file, const lap_examination *found, const lap_opinion *opinion) {
+    lap_output output = LAP_OUTPUT_TO(file);
     const char *const names[] = {found->info.device, found->info.driver, found->info.backend};
     for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
-        fputs(index && *names[index] ? ", " : "", file);
-        lap_print_text(file, names[index]);
+        lap_put(&output, index && *names[index] ? ", " : "");
+        lap_put_escaped(&output, names[index]);
     }
-    fputs("\n\n", file);
+    lap_put(&output, "\n\n");
     for (size_t index = 0; index < opinion->count; index++)
-        print_check(file, &opinion->checks[index]);
-    fprintf(file, "\n%s\nUse --detail %s: %s.\n", opinion->summary,
-            gpulap_detail_name(opinion->detail), opinion->why);
+        put_check(&output, &opinion->checks[index]);
+    lap_put_format(&output, "\n%s\nUse --detail %s: %s.\n", opinion->summary,
+                   gpulap_detail_name(opinion->detail), opinion->why);
+    lap_output_flush(&output);
 }
 
 static void put_estimate(lap_json *json, const char *key, gpulap_estimate estimate) {

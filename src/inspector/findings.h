@@ -3,10 +3,10 @@
 #define LAP_FINDINGS_H
 
 #include "base/error.h"
+#include "base/units.h"
 #include "timeline/series.h"
 
 #include <gpulap/findings.h>
-#include <stdarg.h>
 
 typedef struct lap_finding {
     gpulap_finding view; /* Its evidence is set when the list is whole, and so will not move. */
@@ -23,9 +23,6 @@ typedef struct lap_diagnosis {
     const char *id, *symptom, *next_step;
 } lap_diagnosis;
 
-/* As vsnprintf, but what does not fit is cut between characters, and marked. */
-void lap_format_cut(char *text, size_t size, const char *format, va_list arguments);
-
 LAP_PRINTF(3)
 void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char *evidence, ...);
 
@@ -36,16 +33,5 @@ void lap_find_drift(struct lap_inspector *inspector);
 void lap_find_bottlenecks(struct lap_inspector *inspector);
 void lap_find_hitches(struct lap_inspector *inspector);
 void lap_find_in_graphs(struct lap_inspector *inspector);
-
-static inline const char *lap_plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
-/* Each has three significant digits and a unit. */
-typedef struct lap_amount {
-    char text[32];
-} lap_amount;
-lap_amount lap_duration(int64_t ns);
-lap_amount lap_bytes(double bytes);
 
 #endif

@@ -110,7 +110,8 @@ static void conclude(timing *state, size_t look, gpulap_kernel_time *result) {
     lap_estimate spread = level.count < LAP_STRETCHES
                               ? lap_mean(state->samples + level.warm_up, level.count)
                               : lap_mean(level.stretches, LAP_STRETCHES);
-    double reach = lap_reach(spread, LAP_RISK * lap_look_share(LAP_FIRST_LOOK + look));
+    double reach =
+        lap_interval_half_width(spread, LAP_RISK * lap_look_share(LAP_FIRST_LOOK + look));
     double drift = level.count < LAP_STRETCHES ? 0 : lap_trend(level.stretches, LAP_STRETCHES);
     result->drifted = fabs(drift) > 0.02 * level.ns;
     result->precise = !result->drifted && reach <= state->options.precision * level.ns;

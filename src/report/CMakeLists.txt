@@ -1,3 +1,3 @@
 gpulap_folder(report
-  SOURCES course.c frame_json.c graph_json.c history.c panel_json.c summary_json.c
+  SOURCES builder.c course.c frame_json.c graph_json.c history.c panel_json.c summary_json.c
   USES inspector recording)

@@ -1,3 +1,3 @@
 gpulap_folder(tables
-  SOURCES csv.c table.c
-  USES report console)
+  SOURCES csv.c headline.c rows.c table.c time_words.c
+  USES report text)

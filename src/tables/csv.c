@@ -1,15 +1,13 @@
 /* The report for spreadsheets: a row for each scope. What is missing is an empty cell. */
 #include "base/names.h"
-#include "console/complaints.h"
-#include "console/terminal.h"
 #include "tables/tables.h"
+#include "text/escapes.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
-static void put_name(FILE *file, const char *name) {
+static void put_name(lap_output *output, const char *name) {
     /* A spreadsheet would run these as formulas, even in quotes. */
     const char *first = name + strspn(name, " ");
     bool formula = *first && strchr("=+-@\t\r\n", *first);
@@ -25,69 +23,69 @@ static void put_name(FILE *file, const char *name) {
     if (quoted)
         *end++ = '"';
     *end = '\0';
-    if (isatty(fileno(file)))
-        lap_print_text(file, cell);
+    if (output->terminal_columns)
+        lap_put_escaped(output, cell);
     else
-        fputs(cell, file);
+        lap_put(output, cell);
 }
 
-static void put_time(FILE *file, int64_t ns) {
-    fputc(',', file);
+static void put_time(lap_output *output, int64_t ns) {
+    lap_put(output, ",");
     if (ns != GPULAP_NO_TIME)
-        fprintf(file, "%" PRId64, ns);
+        lap_put_format(output, "%" PRId64, ns);
 }
 
-static void put_stats(FILE *file, const gpulap_stats *stats) {
-    fprintf(file, ",%" PRIu64, stats->count);
-    put_time(file, stats->p50.ns);
-    put_time(file, stats->p95.ns);
-    put_time(file, stats->total_ns);
+static void put_stats(lap_output *output, const gpulap_stats *stats) {
+    lap_put_format(output, ",%" PRIu64, stats->count);
+    put_time(output, stats->p50.ns);
+    put_time(output, stats->p95.ns);
+    put_time(output, stats->total_ns);
 }
 
-static void put_mean(FILE *file, gpulap_mean mean) {
-    put_time(file, mean.count ? (int64_t)mean.count : GPULAP_NO_TIME);
-    put_time(file, mean.time.ns);
-    put_time(file, mean.time.low_ns);
-    put_time(file, mean.time.high_ns);
+static void put_mean(lap_output *output, gpulap_mean mean) {
+    put_time(output, mean.count ? (int64_t)mean.count : GPULAP_NO_TIME);
+    put_time(output, mean.time.ns);
+    put_time(output, mean.time.low_ns);
+    put_time(output, mean.time.high_ns);
 }
 
-static void put_scope(FILE *file, const gpulap_summary *summary, const gpulap_scope_summary *scope,
-                      size_t part) {
-    put_name(file, scope->name);
-    fprintf(file, ",%s,", gpulap_kind_name(scope->kind));
+static void put_scope(lap_output *output, const gpulap_summary *summary,
+                      const gpulap_scope_summary *scope, size_t part) {
+    put_name(output, scope->name);
+    lap_put_format(output, ",%s,", gpulap_kind_name(scope->kind));
     if (scope->parent >= 0)
-        put_name(file, gpulap_summary_scope(summary, (size_t)scope->parent)->name);
-    fprintf(file, ",%" PRIu32 ",%" PRIu64 ",", scope->depth, scope->calls);
+        put_name(output, gpulap_summary_scope(summary, (size_t)scope->parent)->name);
+    lap_put_format(output, ",%" PRIu32 ",%" PRIu64 ",", scope->depth, scope->calls);
     if (!isnan(scope->share))
-        fprintf(file, "%.6g", scope->share);
-    put_stats(file, &scope->gpu);
-    put_stats(file, &scope->cpu);
+        lap_put_format(output, "%.6g", scope->share);
+    put_stats(output, &scope->gpu);
+    put_stats(output, &scope->cpu);
     gpulap_time bounds[] = {scope->gpu.p50, scope->gpu.p95};
     for (size_t index = 0; index < LAP_COUNT(bounds); index++) {
         gpulap_time time = lap_is_estimate(&scope->gpu) ? bounds[index] : LAP_NO_TIME;
-        put_time(file, time.low_ns);
-        put_time(file, time.high_ns);
+        put_time(output, time.low_ns);
+        put_time(output, time.high_ns);
     }
-    fprintf(file, ",%s,%s,%zu", gpulap_source_name(scope->source),
-            scope->reason == GPULAP_MEASURED ? "" : gpulap_reason_name(scope->reason), part);
-    put_mean(file, scope->gpu_mean);
-    put_mean(file, scope->cpu_mean);
-    fputc('\n', file);
+    lap_put_format(output, ",%s,%s,%zu", gpulap_source_name(scope->source),
+                   scope->reason == GPULAP_MEASURED ? "" : gpulap_reason_name(scope->reason), part);
+    put_mean(output, scope->gpu_mean);
+    put_mean(output, scope->cpu_mean);
+    lap_put(output, "\n");
 }
 
-void lap_print_csv(FILE *file, const lap_report *report) {
-    fputs("name,kind,parent,depth,calls,share,gpu_count,gpu_p50_ns,gpu_p95_ns,gpu_total_ns,"
-          "cpu_count,cpu_p50_ns,cpu_p95_ns,cpu_total_ns,"
-          "gpu_p50_low_ns,gpu_p50_high_ns,gpu_p95_low_ns,gpu_p95_high_ns,source,reason,part,"
-          "gpu_mean_count,gpu_mean_ns,gpu_mean_low_ns,gpu_mean_high_ns,"
-          "cpu_mean_count,cpu_mean_ns,cpu_mean_low_ns,cpu_mean_high_ns\n",
-          file);
+void lap_put_csv(lap_output *output, const lap_report *report,
+                 void (*take_note)(lap_output *output, const char *message)) {
+    lap_put(output,
+            "name,kind,parent,depth,calls,share,gpu_count,gpu_p50_ns,gpu_p95_ns,gpu_total_ns,"
+            "cpu_count,cpu_p50_ns,cpu_p95_ns,cpu_total_ns,"
+            "gpu_p50_low_ns,gpu_p50_high_ns,gpu_p95_low_ns,gpu_p95_high_ns,source,reason,part,"
+            "gpu_mean_count,gpu_mean_ns,gpu_mean_low_ns,gpu_mean_high_ns,"
+            "cpu_mean_count,cpu_mean_ns,cpu_mean_low_ns,cpu_mean_high_ns\n");
     for (size_t part = 0; part < report->part_count; part++) {
         const gpulap_summary *summary = report->parts[part].summary;
         for (size_t index = 0; index < summary->scope_count; index++)
-            put_scope(file, summary, gpulap_summary_scope(summary, index), part);
-        fflush(file);
+            put_scope(output, summary, gpulap_summary_scope(summary, index), part);
         for (size_t index = 0; index < summary->finding_count; index++)
-            lap_complain(0, "%s", lap_finding_message(gpulap_summary_finding(summary, index)).text);
+            take_note(output, lap_finding_message(gpulap_summary_finding(summary, index)).text);
     }
 }

@@ -54,7 +54,7 @@ static double student_within(double angle, size_t freedom) {
     return odd ? (angle + sin(angle) * sum) / QUARTER_TURN : sin(angle) * sum;
 }
 
-double lap_student(double risk, size_t freedom) {
+double lap_student_t(double risk, size_t freedom) {
     if (freedom == 0)
         return INFINITY;
     /* More would hardly narrow an interval, and would lengthen the series. */
@@ -67,8 +67,8 @@ double lap_student(double risk, size_t freedom) {
     return sqrt((double)freedom) * tan(high);
 }
 
-double lap_reach(lap_estimate estimate, double risk) {
-    return estimate.freedom ? lap_student(risk, estimate.freedom) * estimate.error : INFINITY;
+double lap_interval_half_width(lap_estimate estimate, double risk) {
+    return estimate.freedom ? lap_student_t(risk, estimate.freedom) * estimate.error : INFINITY;
 }
 
 double lap_look_share(size_t count) {
@@ -89,5 +89,6 @@ double lap_trend(const double *values, size_t count) {
     }
     double slope = across / along;
     double error = sqrt(fmax(squares - slope * across, 0) / (double)(count - 2) / along);
-    return fabs(slope) > lap_student(LAP_RISK, count - 2) * error ? slope * (double)(count - 1) : 0;
+    return fabs(slope) > lap_student_t(LAP_RISK, count - 2) * error ? slope * (double)(count - 1)
+                                                                    : 0;
 }

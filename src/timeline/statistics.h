@@ -29,10 +29,10 @@ lap_estimate lap_trimmed_mean(double *values, size_t count);
 lap_estimate lap_difference(lap_estimate from, lap_estimate to);
 
 /* The size that Student's t exceeds with this chance. Infinite without freedom. */
-double lap_student(double risk, size_t freedom);
+double lap_student_t(double risk, size_t freedom);
 
 /* Half the width of the estimate's interval. */
-double lap_reach(lap_estimate estimate, double risk);
+double lap_interval_half_width(lap_estimate estimate, double risk);
 
 /* The share of the risk that a look at `count` values may use. The shares from the first look on
  * add up to 1, so an interval holds whenever the looking stops. */

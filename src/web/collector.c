@@ -164,15 +164,12 @@ LAP_EXPORT(bool, writePanels, void) {
 }
 
 LAP_EXPORT(bool, writeTable, void) {
+    static lap_output output;
     lap_report report;
-    char *text = NULL;
-    size_t length = 0;
-    FILE *file = summarise(&report) ? open_memstream(&text, &length) : NULL;
-    if (!file)
+    if (!summarise(&report))
         return false;
-    lap_print_table(file, &report);
-    bool whole = fclose(file) == 0;
-    lap_js_write(NULL, text, length);
-    free(text);
-    return whole;
+    output.write = lap_js_write;
+    lap_put_table(&output, &report);
+    lap_output_flush(&output);
+    return true;
 }

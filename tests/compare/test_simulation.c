@@ -120,7 +120,8 @@ static void try_pair(trial plan, score *total) {
             lap_estimate one = add_run(evidence, first, &gpu, first ? plan.change : 0);
             lap_estimate other = add_run(evidence, !first, &gpu, first ? 0 : plan.change);
             lap_estimate naive = lap_difference(one, other);
-            total->naive += rounds == 1 && fabs(naive.centre) > lap_reach(naive, 0.01);
+            total->naive +=
+                rounds == 1 && fabs(naive.centre) > lap_interval_half_width(naive, 0.01);
         }
         lap_outcome_free(&outcome);
         assert_true(lap_compare(&outcome, evidence, &(lap_pairs){{{0, 1}}, 1}, &criteria, NULL));

@@ -21,13 +21,13 @@ static lap_level level(void) {
 }
 
 TEST(student_matches_the_tables) {
-    assert_near(lap_student(0.05, 1), 12.706, 0.001);
-    assert_near(lap_student(0.05, 2), 4.303, 0.001);
-    assert_near(lap_student(0.01, 3), 5.841, 0.001);
-    assert_near(lap_student(0.001, 4), 8.610, 0.001);
-    assert_near(lap_student(0.01, 7), 3.499, 0.001);
-    assert_near(lap_student(0.05, 120), 1.980, 0.001);
-    assert_true(isinf(lap_student(0.05, 0)));
+    assert_near(lap_student_t(0.05, 1), 12.706, 0.001);
+    assert_near(lap_student_t(0.05, 2), 4.303, 0.001);
+    assert_near(lap_student_t(0.01, 3), 5.841, 0.001);
+    assert_near(lap_student_t(0.001, 4), 8.610, 0.001);
+    assert_near(lap_student_t(0.01, 7), 3.499, 0.001);
+    assert_near(lap_student_t(0.05, 120), 1.980, 0.001);
+    assert_true(isinf(lap_student_t(0.05, 0)));
 }
 
 TEST(all_the_looks_share_one_risk) {

@@ -1,12 +1,14 @@
 /* gpulap bench: records commands in interleaved rounds, and judges them. */
 #include "cli/bench/rounds.h"
 #include "cli/commands.h"
-#include "cli/compare/baseline.h"
 #include "cli/compare/load.h"
-#include "cli/compare/words.h"
+#include "cli/compare/output.h"
 #include "cli/outputs.h"
+#include "compare/baseline.h"
 #include "console/complaints.h"
+#include "console/json.h"
 #include "queue/classes.h"
+#include "wording/words.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -64,7 +66,9 @@ static bool set_up_sides(lap_bench *bench) {
 
 static bool print_baseline(FILE *file, const void *what) {
     const lap_bench *bench = what;
-    lap_write_baseline(file, bench->evidence, bench->first_side);
+    lap_json *json = lap_json_begin(file);
+    lap_json_baseline(json, bench->evidence, bench->first_side);
+    lap_json_end(json);
     return true;
 }
 
@@ -103,7 +107,8 @@ static int conclude(const lap_bench *bench) {
     bool judged = lap_compare(&outcome, bench->evidence, &bench->pairs, &judging->criteria, &error);
     bool saved = keep_runs(bench, judged && outcome.measured && outcome.gate <= LAP_PASSED);
     int status =
-        judged ? lap_present(&(lap_result){&outcome, bench->ending, bench->elapsed_ns}, judging)
+        judged ? lap_show_verdicts(
+                     &(lap_verdict_report){&outcome, bench->ending, bench->elapsed_ns}, judging)
                : lap_complain(EXIT_FAILURE, "%s", error.message);
     lap_outcome_free(&outcome);
     return saved ? status : EXIT_FAILURE;

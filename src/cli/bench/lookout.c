@@ -154,7 +154,7 @@ void lap_look_during_run(lap_lookout *lookout) {
 }
 
 void lap_look_after_run(lap_lookout *lookout, lap_side *side) {
-    const lap_method *method = &side->method;
+    const lap_timing_method *method = &side->method;
     lap_look_during_run(lookout);
     lookout->device.name = method->device;
     lookout->device.software = method->software;

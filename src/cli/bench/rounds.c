@@ -3,9 +3,9 @@
 #include "cli/bench/lookout.h"
 #include "cli/bench/progress.h"
 #include "cli/bench/trial.h"
-#include "cli/compare/words.h"
-#include "compare/digest.h"
+#include "cli/compare/load.h"
 #include "console/complaints.h"
+#include "wording/words.h"
 
 #include <gpulap/job.h>
 #include <math.h>
@@ -86,7 +86,7 @@ static bool take_recording(contest *state, size_t contender, bool cut) {
                     lap_say("gave nothing to measure%s", cut ? " before --max-time was up" : ""));
     gpulap_error error = {0};
     lap_side *side = side_of(bench, contender);
-    bool taken = lap_digest(bench->evidence, side, file, &error);
+    bool taken = lap_load_run(bench->evidence, side, file, &error);
     fclose(file);
     if (!taken)
         return fail(state, command, lap_say("gave a run that cannot be used: %s", error.message));

@@ -13,7 +13,7 @@ typedef struct lap_bench {
     lap_pairs pairs;
 
     size_t rounds; /* Whole ones. Each side has a run for each. */
-    lap_ending ending;
+    lap_bench_ending ending;
     int64_t elapsed_ns;
     int interruption; /* A signal, or 0. */
 } lap_bench;

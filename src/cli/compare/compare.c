@@ -36,7 +36,7 @@ static int judge(lap_evidence *evidence, char **paths, int count, const lap_judg
     }
     lap_outcome outcome;
     int status = lap_compare(&outcome, evidence, &pairs, &judging->criteria, &error)
-                     ? lap_present(&(lap_result){.outcome = &outcome}, judging)
+                     ? lap_show_verdicts(&(lap_verdict_report){.outcome = &outcome}, judging)
                      : lap_complain(EXIT_FAILURE, "%s", error.message);
     lap_outcome_free(&outcome);
     return status;

@@ -1,6 +1,6 @@
 #include "cli/compare/load.h"
 
-#include "cli/compare/baseline.h"
+#include "compare/baseline.h"
 #include "compare/digest.h"
 #include "console/complaints.h"
 
@@ -30,19 +30,50 @@ static FILE *open_seekable(const char *path) {
     return copied ? copy : NULL;
 }
 
+static lap_baseline_scan scan_file(FILE *file) {
+    lap_baseline_scan scan = {0};
+    char chunk[BUFSIZ];
+    for (size_t length; (length = fread(chunk, 1, sizeof chunk, file)) > 0;)
+        if (!lap_scan_for_baseline(&scan, chunk, length))
+            break;
+    rewind(file);
+    return scan;
+}
+
+static bool load_baseline(lap_evidence *evidence, FILE *file, size_t bytes, gpulap_error *error) {
+    char *text = malloc(bytes + 1);
+    if (!text)
+        return lap_out_of_memory(error);
+    text[fread(text, 1, bytes, file)] = '\0';
+    bool loaded = lap_read_baseline(evidence, text, error);
+    free(text);
+    return loaded;
+}
+
+bool lap_load_run(lap_evidence *evidence, lap_side *side, FILE *file, gpulap_error *error) {
+    lap_digestion *all = lap_begin_digestion();
+    if (!all)
+        return lap_out_of_memory(error);
+    lap_recording *recording = lap_read_recording(file, lap_digest_frame, all, error);
+    bool added = lap_end_digestion(all, recording, evidence, side, error);
+    lap_recording_free(recording);
+    return added;
+}
+
 /* A recording joins the side, or makes one if that is NULL. */
 static bool load_file(lap_evidence *evidence, lap_side *side, const char *path) {
     FILE *file = open_seekable(path);
     if (!file)
         return lap_complain(false, "cannot read %s: %s", path, strerror(errno));
     gpulap_error error = {0};
-    lap_baseline_reading reading =
-        side ? LAP_NOT_A_BASELINE : lap_read_baseline(evidence, file, &error);
-    bool loaded = reading == LAP_GOOD_BASELINE;
-    if (reading == LAP_NOT_A_BASELINE) {
-        rewind(file);
+    lap_baseline_scan scan = side ? (lap_baseline_scan){0} : scan_file(file);
+    bool loaded;
+    if (scan.is_baseline) {
+        loaded =
+            lap_baseline_fits(&scan, &error) && load_baseline(evidence, file, scan.bytes, &error);
+    } else {
         side = side ? side : lap_add_side(evidence, path, &error);
-        loaded = side && lap_digest(evidence, side, file, &error);
+        loaded = side && lap_load_run(evidence, side, file, &error);
     }
     fclose(file);
     return loaded || lap_complain(false, "cannot read %s: %s", path, error.message);

@@ -90,7 +90,7 @@ int lap_take_judging_option(lap_judging *judging, int option, const char *value)
     if (option == LAP_OPTION_FORCE) {
         judging->criteria.force = true;
     } else if (option == LAP_OPTION_MARKDOWN || option == LAP_OPTION_JSON) {
-        lap_form form = option == LAP_OPTION_JSON ? LAP_AS_JSON : LAP_AS_MARKDOWN;
+        lap_verdict_form form = option == LAP_OPTION_JSON ? LAP_AS_JSON : LAP_AS_MARKDOWN;
         if (judging->form != LAP_AS_TABLE && judging->form != form)
             return lap_complain(LAP_EXIT_USAGE, "choose one of --json and --markdown");
         judging->form = form;

@@ -6,15 +6,15 @@
 
 #include <getopt.h>
 
-typedef enum lap_form {
+typedef enum lap_verdict_form {
     LAP_AS_TABLE,
     LAP_AS_MARKDOWN,
     LAP_AS_JSON
-} lap_form;
+} lap_verdict_form;
 
 typedef struct lap_judging {
     lap_criteria criteria;
-    lap_form form;
+    lap_verdict_form form;
     const char *page; /* Where the HTML goes; "-" is standard output, in place of the form. */
 } lap_judging;
 

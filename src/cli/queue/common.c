@@ -1,8 +1,8 @@
 #include "cli/queue/common.h"
 
-#include "console/characters.h"
 #include "console/complaints.h"
 #include "queue/folder.h"
+#include "text/characters.h"
 
 #include <ctype.h>
 #include <getopt.h>

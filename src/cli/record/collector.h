@@ -4,7 +4,7 @@
 
 #include "base/destination.h"
 #include "channel/channel.h"
-#include "cli/report.h"
+#include "cli/summary.h"
 #include "frames/sampler.h"
 #include "queue/sentry.h"
 

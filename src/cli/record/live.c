@@ -1,5 +1,7 @@
 #include "cli/record/live.h"
 
+#include "cli/summary.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

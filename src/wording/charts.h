@@ -2,14 +2,13 @@
 #ifndef LAP_COMPARE_CHARTS_H
 #define LAP_COMPARE_CHARTS_H
 
+#include "base/output.h"
 #include "compare/comparison.h"
 
-#include <stdio.h>
-
 /* The old side's frames above an axis and the new side's below it, with a mark for each run. */
-void lap_draw_distributions(FILE *file, const lap_terms *terms, uint32_t scope);
+void lap_draw_distributions(lap_output *output, const lap_terms *terms, uint32_t scope);
 
 /* The interval, against no change and the band that counts as the same. */
-void lap_draw_interval(FILE *file, const lap_terms *terms, lap_range ratio);
+void lap_draw_interval(lap_output *output, const lap_terms *terms, lap_range ratio);
 
 #endif

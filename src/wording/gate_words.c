@@ -1,5 +1,5 @@
 /* The one line that says how a gate came out, and why. */
-#include "cli/compare/words.h"
+#include "wording/words.h"
 
 #include <math.h>
 

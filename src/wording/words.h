@@ -4,7 +4,7 @@
 #define LAP_COMPARE_WORDS_H
 
 #include "base/error.h"
-#include "cli/compare/output.h"
+#include "wording/forms.h"
 
 typedef struct lap_words {
     char text[1024];
@@ -19,7 +19,7 @@ const char *lap_doubt_name(lap_doubt doubt);
 const char *lap_cause_name(lap_cause cause);
 const char *lap_edit_name(lap_edit edit);
 const char *lap_gate_name(lap_gate gate);
-const char *lap_ending_name(lap_ending ending);
+const char *lap_ending_name(lap_bench_ending ending);
 
 const char *lap_count_change_name(lap_count_change change);
 
@@ -48,7 +48,7 @@ lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement
 /* The device, the method and the runs. */
 lap_words lap_method_text(const lap_comparison *comparison);
 /* Each is empty if there was no bench, or no gate. */
-lap_words lap_ending_text(const lap_result *result);
+lap_words lap_ending_text(const lap_verdict_report *result);
 lap_words lap_gate_text(const lap_outcome *outcome);
 
 enum {
@@ -62,17 +62,17 @@ enum {
 
 /* A row of a table. With one side, there is no old time, ratio or verdict, and the interval is of
  * the time. */
-typedef struct lap_table_row {
+typedef struct lap_verdict_row {
     lap_words name, path, cells[LAP_CELLS], remark;
     unsigned depth;
     const lap_line *line; /* NULL for a heading or a count. */
     const char *tone;     /* A verdict's name, or "neutral". */
     bool heading;
-} lap_table_row;
+} lap_verdict_row;
 
 /* The frame, the passes, those added and removed, and any counts that differ or are gated. */
 void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
-                  void (*take)(void *user, const lap_table_row *row), void *user);
+                  void (*take)(void *user, const lap_verdict_row *row), void *user);
 
 static inline bool lap_has_cell(const lap_comparison *comparison, size_t cell) {
     return comparison->terms.before || cell == LAP_NEW_CELL || cell == LAP_INTERVAL_CELL;

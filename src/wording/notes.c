@@ -1,6 +1,6 @@
-#include "cli/compare/words.h"
+#include "wording/words.h"
 
-#include "inspector/findings.h"
+#include "base/units.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -30,8 +30,8 @@ static void note_design(listener to, const lap_terms *terms) {
 }
 
 static void note_methods(listener to, const lap_comparison *of) {
-    const lap_method *after = &of->terms.after->method;
-    const lap_method *before = of->terms.before ? &of->terms.before->method : after;
+    const lap_timing_method *after = &of->terms.after->method;
+    const lap_timing_method *before = of->terms.before ? &of->terms.before->method : after;
     if (before->software || after->software)
         NOTE(to, "software-device", "A software device's times say nothing about a GPU.");
     if (of->mismatch.status != GPULAP_OK)

@@ -1,4 +1,4 @@
-#include "cli/compare/words.h"
+#include "wording/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -6,12 +6,12 @@
 typedef struct sheet {
     const lap_outcome *outcome;
     const lap_comparison *comparison;
-    void (*take)(void *user, const lap_table_row *row);
+    void (*take)(void *user, const lap_verdict_row *row);
     void *user;
 } sheet;
 
 static void put_heading(const sheet *to, const char *name, const char *const cells[LAP_CELLS]) {
-    lap_table_row row = {.name = lap_say("%s", name), .tone = "neutral", .heading = true};
+    lap_verdict_row row = {.name = lap_say("%s", name), .tone = "neutral", .heading = true};
     row.path = row.name;
     for (size_t cell = 0; cell < LAP_CELLS; cell++)
         row.cells[cell] = lap_say("%s", cells[cell]);
@@ -22,19 +22,20 @@ static lap_words ratio_text(double ratio) {
     return isnan(ratio) ? lap_say("—") : lap_say(ratio < 1e6 ? "%.3f" : "%.2e", ratio);
 }
 
-static void add_remark(lap_table_row *row, const char *remark) {
+static void add_remark(lap_verdict_row *row, const char *remark) {
     if (*remark)
         row->remark = lap_say("%s%s%s", row->remark.text, *row->remark.text ? "; " : "", remark);
 }
 
-static void remark_on_gate(lap_table_row *row) {
+static void remark_on_gate(lap_verdict_row *row) {
     if (row->line->gate > LAP_PASSED)
         add_remark(row, lap_say("gate %s", lap_gate_name(row->line->gate)).text);
 }
 
 /* What the two times do not show. */
-static void remark_on_frames(lap_table_row *row) {
-    const lap_figure *before = &row->line->judgement.before, *after = &row->line->judgement.after;
+static void remark_on_frames(lap_verdict_row *row) {
+    const lap_side_figures *before = &row->line->judgement.before,
+                           *after = &row->line->judgement.after;
     if (fabs(after->calls / before->calls - 1) > 0.05)
         add_remark(
             row, lap_say("calls a frame went from %.3g to %.3g", before->calls, after->calls).text);
@@ -49,7 +50,7 @@ static void remark_on_frames(lap_table_row *row) {
                             .text);
 }
 
-static void remark_on_edit(const sheet *to, lap_table_row *row) {
+static void remark_on_edit(const sheet *to, lap_verdict_row *row) {
     const lap_evidence *evidence = to->outcome->evidence;
     uint32_t scope = row->line->scope, former = lap_former_scope(&to->comparison->terms, scope);
     lap_edit edit =
@@ -62,15 +63,15 @@ static void remark_on_edit(const sheet *to, lap_table_row *row) {
         add_remark(row, lap_say("it was %s", was).text);
 }
 
-static lap_table_row row_of(const sheet *to, const lap_line *line) {
+static lap_verdict_row row_of(const sheet *to, const lap_line *line) {
     const lap_evidence *evidence = to->outcome->evidence;
-    lap_table_row row = {.name = lap_say("%s", lap_scope_name(evidence, line->scope)),
-                         .path = lap_scope_path(evidence, line->scope),
-                         .depth = evidence->scopes.items[line->scope].depth,
-                         .line = line,
-                         .tone = "neutral"};
+    lap_verdict_row row = {.name = lap_say("%s", lap_scope_name(evidence, line->scope)),
+                           .path = lap_scope_path(evidence, line->scope),
+                           .depth = evidence->scopes.items[line->scope].depth,
+                           .line = line,
+                           .tone = "neutral"};
     bool per_run = line->judgement.per_run, in_runs = to->comparison->frame.judgement.per_run;
-    const lap_figure *figures[] = {&line->judgement.before, &line->judgement.after};
+    const lap_side_figures *figures[] = {&line->judgement.before, &line->judgement.after};
     for (size_t cell = LAP_OLD_CELL; cell <= LAP_NEW_CELL; cell++) {
         /* A pass on one side only has no reason to differ from the heading. */
         bool lone = figures[!cell]->runs == 0;
@@ -85,7 +86,7 @@ static lap_table_row row_of(const sheet *to, const lap_line *line) {
 static void put_judged(const sheet *to, const lap_line *line) {
     const lap_terms *terms = &to->comparison->terms;
     const lap_judgement *judgement = &line->judgement;
-    lap_table_row row = row_of(to, line);
+    lap_verdict_row row = row_of(to, line);
     /* Indenting would put it under the wrong group, when its own is left out. */
     if (to->comparison->ignored) {
         row.name = row.path;
@@ -117,7 +118,7 @@ static void put_judged(const sheet *to, const lap_line *line) {
 
 static void put_lone(const sheet *to, const lap_lines *lines, const char *word) {
     for (size_t index = 0; index < lines->count; index++) {
-        lap_table_row row = row_of(to, &lines->items[index]);
+        lap_verdict_row row = row_of(to, &lines->items[index]);
         row.name = row.path;
         row.depth = 0;
         row.cells[LAP_VERDICT_CELL] = lap_say("%s", word);
@@ -142,10 +143,10 @@ static void put_counts(const sheet *to) {
         if (!headed)
             put_heading(to, "Exact counts", (const char *[]){"old", "new", "", "", "change"});
         headed = true;
-        lap_table_row row = {.name = lap_say("%s %s", names[kind], bases[count->basis]),
-                             .tone = count->change == LAP_MORE    ? "slower"
-                                     : count->change == LAP_FEWER ? "faster"
-                                                                  : "neutral"};
+        lap_verdict_row row = {.name = lap_say("%s %s", names[kind], bases[count->basis]),
+                               .tone = count->change == LAP_MORE    ? "slower"
+                                       : count->change == LAP_FEWER ? "faster"
+                                                                    : "neutral"};
         row.path = row.name;
         row.cells[LAP_OLD_CELL] = count_text(count->before);
         row.cells[LAP_NEW_CELL] = count_text(count->after);
@@ -155,7 +156,7 @@ static void put_counts(const sheet *to) {
 }
 
 void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
-                  void (*take)(void *user, const lap_table_row *row), void *user) {
+                  void (*take)(void *user, const lap_verdict_row *row), void *user) {
     sheet to = {outcome, comparison, take, user};
     put_heading(&to, comparison->frame.judgement.per_run ? "GPU time a run" : "GPU time a frame",
                 (const char *[]){"old", comparison->terms.before ? "new" : "time", "ratio",

@@ -1,36 +1,33 @@
-#include "cli/compare/baseline.h"
+#include "compare/baseline.h"
 
 #include "base/error.h"
 #include "compare/parts.h"
 #include "recording/format.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yajl/yajl_tree.h>
 
 enum {
-    MAX_MEBIBYTES = 256,
-    MAX_SAMPLES = 2000000,
-    MAX_NESTING = 64
+    MAX_SAMPLES = 2000000
 };
 
 /* The first fault is kept, and later reads give harmless values. */
-typedef struct reading {
+typedef struct baseline_reader {
     lap_evidence *evidence;
     LAP_ARRAY(uint32_t) scopes; /* The evidence's number for each of the file's. */
     size_t samples;             /* That room has been made for. */
     size_t timed_samples;
     bool has_totals;
     gpulap_error *error;
-} reading;
+} baseline_reader;
 
-static bool failed(const reading *reader) {
+static bool failed(const baseline_reader *reader) {
     return reader->error->status != GPULAP_OK;
 }
 
-static bool require(reading *reader, bool holds, const char *key, const char *fault) {
+static bool require(baseline_reader *reader, bool holds, const char *key, const char *fault) {
     if (!holds && !failed(reader))
         lap_fail(reader->error, GPULAP_ERROR_FILE, "the baseline's \"%s\" %s", key, fault);
     return holds;
@@ -42,37 +39,37 @@ static yajl_val member(yajl_val object, const char *key) {
     return YAJL_IS_NULL(value) ? NULL : value;
 }
 
-static const char *text_of(reading *reader, yajl_val object, const char *key) {
+static const char *text_of(baseline_reader *reader, yajl_val object, const char *key) {
     yajl_val value = member(object, key);
     return require(reader, YAJL_IS_STRING(value), key, "must be a string") ? value->u.string : "";
 }
 
-static bool flag_of(reading *reader, yajl_val object, const char *key) {
+static bool flag_of(baseline_reader *reader, yajl_val object, const char *key) {
     yajl_val value = member(object, key);
     require(reader, !value || YAJL_IS_TRUE(value) || YAJL_IS_FALSE(value), key,
             "must be true or false");
     return YAJL_IS_TRUE(value);
 }
 
-static double amount_in(reading *reader, yajl_val value, const char *key) {
+static double amount_in(baseline_reader *reader, yajl_val value, const char *key) {
     double number = YAJL_IS_DOUBLE(value) ? value->u.number.d : -1;
     return require(reader, number >= 0 && number <= 0x1p90, key, "must be a number, 0 or more")
                ? number
                : 0;
 }
 
-static double amount_of(reading *reader, yajl_val object, const char *key) {
+static double amount_of(baseline_reader *reader, yajl_val object, const char *key) {
     return amount_in(reader, member(object, key), key);
 }
 
-static size_t whole_of(reading *reader, yajl_val object, const char *key, size_t end) {
+static size_t whole_of(baseline_reader *reader, yajl_val object, const char *key, size_t end) {
     double number = amount_of(reader, object, key);
     return require(reader, number == floor(number) && number < (double)end, key, "is out of range")
                ? (size_t)number
                : 0;
 }
 
-static double share_of(reading *reader, yajl_val object, const char *key) {
+static double share_of(baseline_reader *reader, yajl_val object, const char *key) {
     double share = member(object, key) ? amount_of(reader, object, key) : 0;
     return require(reader, share <= 1, key, "is out of range") ? share : 0;
 }
@@ -82,7 +79,8 @@ typedef struct list {
     size_t count;
 } list;
 
-static list list_of(reading *reader, yajl_val object, const char *key, size_t least, size_t most) {
+static list list_of(baseline_reader *reader, yajl_val object, const char *key, size_t least,
+                    size_t most) {
     yajl_val value = member(object, key);
     if (!require(reader, YAJL_IS_ARRAY(value), key, "must be a list"))
         return (list){0};
@@ -92,7 +90,7 @@ static list list_of(reading *reader, yajl_val object, const char *key, size_t le
     return (list){value->u.array.values, fits ? count : 0};
 }
 
-static void read_times(reading *reader, yajl_val object, const char *key, double *times,
+static void read_times(baseline_reader *reader, yajl_val object, const char *key, double *times,
                        size_t count) {
     list values = list_of(reader, object, key, count, count);
     for (size_t index = 0; index < values.count; index++)
@@ -106,19 +104,19 @@ static gpulap_reason reason_named(const char *name) {
     return reason;
 }
 
-static double amount_if_any(reading *reader, yajl_val object, const char *key) {
+static double amount_if_any(baseline_reader *reader, yajl_val object, const char *key) {
     return member(object, key) ? amount_of(reader, object, key) : NAN;
 }
 
-static const char *name_of(reading *reader, yajl_val object, const char *key) {
+static const char *name_of(baseline_reader *reader, yajl_val object, const char *key) {
     return lap_intern(&reader->evidence->names, text_of(reader, object, key), SIZE_MAX);
 }
 
-static const char *name_if_any(reading *reader, yajl_val object, const char *key) {
+static const char *name_if_any(baseline_reader *reader, yajl_val object, const char *key) {
     return member(object, key) ? name_of(reader, object, key) : NULL;
 }
 
-static void read_total(reading *reader, yajl_val object, lap_total *total) {
+static void read_total(baseline_reader *reader, yajl_val object, lap_total *total) {
     total->frames = whole_of(reader, object, "frames", UINT32_MAX);
     require(reader, total->frames > 0, "frames", "must be above 0");
     total->ns = amount_of(reader, object, "ns");
@@ -137,7 +135,7 @@ static void read_total(reading *reader, yajl_val object, lap_total *total) {
             (float)amount_in(reader, last.items[total->last_count], "last");
 }
 
-static void read_sample(reading *reader, yajl_val object, lap_run *run) {
+static void read_sample(baseline_reader *reader, yajl_val object, lap_run *run) {
     uint32_t scope = reader->scopes.items[whole_of(reader, object, "scope", reader->scopes.count)];
     require(reader, !lap_sample_in(run, scope), "scope", "comes twice in one run");
     lap_sample *sample = failed(reader) ? NULL : lap_place_sample(run, scope, reader->error);
@@ -165,7 +163,7 @@ static void read_sample(reading *reader, yajl_val object, lap_run *run) {
     read_times(reader, object, "quantiles", sample->level.quantiles, LAP_QUANTILES);
 }
 
-static lap_run read_run(reading *reader, yajl_val object) {
+static lap_run read_run(baseline_reader *reader, yajl_val object) {
     lap_run run = {.frames = whole_of(reader, object, "frames", UINT32_MAX)};
     run.cut = flag_of(reader, object, "cut");
     run.errors = member(object, "errors") ? whole_of(reader, object, "errors", SIZE_MAX / 2) : 0;
@@ -174,8 +172,8 @@ static lap_run read_run(reading *reader, yajl_val object) {
         run.conditions[condition] = flag_of(reader, object, lap_condition_names[condition]);
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         yajl_val tally = member(object, lap_count_names[kind]);
-        run.tallies[kind] = (lap_tally){amount_if_any(reader, tally, "total"),
-                                        amount_if_any(reader, tally, "steady")};
+        run.tallies[kind] = (lap_run_count){amount_if_any(reader, tally, "total"),
+                                            amount_if_any(reader, tally, "steady")};
     }
     list samples = list_of(reader, object, "samples", 0, reader->scopes.count);
     for (size_t index = 0; index < samples.count && !failed(reader); index++)
@@ -183,17 +181,17 @@ static lap_run read_run(reading *reader, yajl_val object) {
     return run;
 }
 
-static void read_side(reading *reader, yajl_val object, size_t first, size_t sides) {
+static void read_side(baseline_reader *reader, yajl_val object, size_t first, size_t sides) {
     const char *label = text_of(reader, object, "label");
     lap_side *side = failed(reader) ? NULL : lap_add_side(reader->evidence, label, reader->error);
     if (!side)
         return;
-    lap_method method = {.device = name_of(reader, object, "device"),
-                         .driver = name_of(reader, object, "driver"),
-                         .backend = name_of(reader, object, "backend"),
-                         .detail = name_of(reader, object, "detail"),
-                         .frame_rule = name_of(reader, object, "frame_rule"),
-                         .software = flag_of(reader, object, "software")};
+    lap_timing_method method = {.device = name_of(reader, object, "device"),
+                                .driver = name_of(reader, object, "driver"),
+                                .backend = name_of(reader, object, "backend"),
+                                .detail = name_of(reader, object, "detail"),
+                                .frame_rule = name_of(reader, object, "frame_rule"),
+                                .software = flag_of(reader, object, "software")};
     side->session = reader->evidence->sessions;
     side->against = first + whole_of(reader, object, "against", sides);
     side->stopped_early = flag_of(reader, object, "stopped_early");
@@ -210,7 +208,7 @@ static void read_side(reading *reader, yajl_val object, size_t first, size_t sid
     }
 }
 
-static void read_scope(reading *reader, yajl_val object) {
+static void read_scope(baseline_reader *reader, yajl_val object) {
     const char *name = text_of(reader, object, "name"), *word = text_of(reader, object, "kind");
     gpulap_kind kind = 0;
     while (gpulap_kind_name(kind) && strcmp(gpulap_kind_name(kind), word) != 0)
@@ -225,7 +223,7 @@ static void read_scope(reading *reader, yajl_val object) {
                          gpulap_kind_name(kind) ? kind : GPULAP_KIND_UNKNOWN, reader->error);
 }
 
-static void read_document(reading *reader, yajl_val root) {
+static void read_document(baseline_reader *reader, yajl_val root) {
     size_t version = whole_of(reader, root, "v", UINT32_MAX);
     require(reader, version > 0, "v", "must be above 0");
     if (version > LAP_BASELINE_VERSION)
@@ -247,58 +245,17 @@ static void read_document(reading *reader, yajl_val root) {
         read_side(reader, sides.items[index], first, sides.count);
 }
 
-/* Whether the file is an object whose "format" is the mark, and how deep it nests. A trace can be
- * an object too, and far too large to parse whole; and YAJL frees a tree by recursion. */
-static bool bears_mark(FILE *file, size_t *bytes, int *deepest) {
-    static const char wanted[] = "\"format\":\"" LAP_BASELINE_MARK "\"";
-    size_t matched = 0;
-    bool found = false, quoted = false, escaped = false;
-    int depth = 0;
-    for (int byte; (byte = getc(file)) != EOF && (*bytes)++ <= (size_t)MAX_MEBIBYTES << 20;) {
-        if (!quoted && strchr(" \t\r\n\xEF\xBB\xBF", byte))
-            continue;
-        if (*deepest == 0 && byte != '{')
-            return false;
-        depth += quoted ? 0 : (byte == '{' || byte == '[') - (byte == '}' || byte == ']');
-        *deepest = LAP_MAX(*deepest, depth);
-        quoted ^= byte == '"' && !escaped;
-        escaped = byte == '\\' && !escaped;
-        matched = depth == 1 && byte == wanted[matched] ? matched + 1 : byte == '"';
-        found |= matched == sizeof wanted - 1;
-        matched %= sizeof wanted - 1;
-    }
-    return found;
-}
-
-static yajl_val parse(FILE *file, size_t bytes, gpulap_error *error) {
-    char *text = malloc(bytes + 1), cause[256] = "";
-    if (!text)
-        return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
-    rewind(file);
-    text[fread(text, 1, bytes, file)] = '\0';
-    size_t mark = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    yajl_val root = yajl_tree_parse(text + mark, cause, sizeof cause);
-    free(text);
-    return root ? root
-                : lap_fail(error, GPULAP_ERROR_FILE, "the baseline's JSON is damaged (%.*s)",
-                           (int)strcspn(cause, "\n"), cause);
-}
-
-lap_baseline_reading lap_read_baseline(lap_evidence *evidence, FILE *file, gpulap_error *error) {
-    size_t bytes = 0;
-    int deepest = 0;
-    if (!bears_mark(file, &bytes, &deepest))
-        return LAP_NOT_A_BASELINE;
+bool lap_read_baseline(lap_evidence *evidence, const char *text, gpulap_error *error) {
+    char cause[256] = "";
+    size_t byte_order_mark = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    yajl_val root = yajl_tree_parse(text + byte_order_mark, cause, sizeof cause);
+    if (!root)
+        return lap_fail(error, GPULAP_ERROR_FILE, "the baseline's JSON is damaged (%.*s)",
+                        (int)strcspn(cause, "\n"), cause);
     *error = (gpulap_error){0};
-    reading reader = {.evidence = evidence, .error = error};
-    yajl_val root = NULL;
-    if (bytes > (size_t)MAX_MEBIBYTES << 20)
-        lap_fail(error, GPULAP_ERROR_LIMIT, "the baseline is over %d MiB", MAX_MEBIBYTES);
-    else if (deepest > MAX_NESTING)
-        lap_fail(error, GPULAP_ERROR_LIMIT, "the baseline nests over %d deep", MAX_NESTING);
-    else if ((root = parse(file, bytes, error)))
-        read_document(&reader, root);
+    baseline_reader reader = {.evidence = evidence, .error = error};
+    read_document(&reader, root);
     yajl_tree_free(root);
     free(reader.scopes.items);
-    return failed(&reader) ? LAP_BAD_BASELINE : LAP_GOOD_BASELINE;
+    return !failed(&reader);
 }

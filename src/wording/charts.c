@@ -1,9 +1,8 @@
-#include "cli/compare/charts.h"
+#include "wording/charts.h"
 
-#include "cli/compare/words.h"
+#include "wording/words.h"
 
 #include <math.h>
-#include <stdio.h>
 
 enum {
     WIDTH = 300,
@@ -41,8 +40,8 @@ static void add_bump(double density[POINTS], double place) {
 }
 
 /* `way` is -1 to draw upward. */
-static void draw_side(FILE *file, const lap_terms *terms, const lap_side *side, uint32_t scope,
-                      axis along, int way) {
+static void draw_side(lap_output *output, const lap_terms *terms, const lap_side *side,
+                      uint32_t scope, axis along, int way) {
     double density[POINTS] = {0}, tallest = 0;
     for (size_t run = 0; side && run < side->runs.count; run++) {
         const lap_sample *sample = lap_used_sample(terms, side, run, scope);
@@ -53,33 +52,34 @@ static void draw_side(FILE *file, const lap_terms *terms, const lap_side *side, 
         tallest = fmax(tallest, density[point]);
     if (!side || tallest == 0)
         return;
-    fprintf(file, "<g class=\"%s\"><path class=\"area\" d=\"M0 %d", way < 0 ? "old" : "new", AXIS);
+    lap_put_format(output, "<g class=\"%s\"><path class=\"area\" d=\"M0 %d",
+                   way < 0 ? "old" : "new", AXIS);
     for (int point = 0; point < POINTS; point++)
-        fprintf(file, " %d %.1f", point * WIDTH / (POINTS - 1),
-                AXIS + way * PEAK * density[point] / tallest);
-    fprintf(file, " %d %dz\"/><path class=\"runs\" d=\"", WIDTH, AXIS);
+        lap_put_format(output, " %d %.1f", point * WIDTH / (POINTS - 1),
+                       AXIS + way * PEAK * density[point] / tallest);
+    lap_put_format(output, " %d %dz\"/><path class=\"runs\" d=\"", WIDTH, AXIS);
     for (size_t run = 0; run < side->runs.count; run++) {
         const lap_sample *sample = lap_used_sample(terms, side, run, scope);
         if (sample)
-            fprintf(file, "M%.1f %dv%d", WIDTH * place_of(along, lap_mean_when_run(sample)), AXIS,
-                    way * 9);
+            lap_put_format(output, "M%.1f %dv%d",
+                           WIDTH * place_of(along, lap_mean_when_run(sample)), AXIS, way * 9);
     }
-    fputs("\"/></g>", file);
+    lap_put(output, "\"/></g>");
 }
 
 /* With as many digits as it takes to tell the two ends apart. */
-static void label_end(FILE *file, axis along, double ns, int x, const char *anchor) {
+static void label_end(lap_output *output, axis along, double ns, int x, const char *anchor) {
     static const char *const units[] = {"ns", "µs", "ms", "s"};
     size_t unit = 0;
     double scale = 1;
     for (; along.most / scale >= 1000 && unit + 1 < LAP_COUNT(units); unit++)
         scale *= 1000;
     int decimals = (int)fmax(0, ceil(-log10((along.most - along.least) / scale / 20)));
-    fprintf(file, "<text x=\"%d\" y=\"%d\" text-anchor=\"%s\">%.*f %s</text>", x, HEIGHT - 3,
-            anchor, decimals, ns / scale, units[unit]);
+    lap_put_format(output, "<text x=\"%d\" y=\"%d\" text-anchor=\"%s\">%.*f %s</text>", x,
+                   HEIGHT - 3, anchor, decimals, ns / scale, units[unit]);
 }
 
-void lap_draw_distributions(FILE *file, const lap_terms *terms, uint32_t scope) {
+void lap_draw_distributions(lap_output *output, const lap_terms *terms, uint32_t scope) {
     axis along = {INFINITY, 0};
     widen(&along, terms, terms->before, scope);
     widen(&along, terms, terms->after, scope);
@@ -87,26 +87,27 @@ void lap_draw_distributions(FILE *file, const lap_terms *terms, uint32_t scope) 
         return;
     double room = fmax((along.most - along.least) / 10, along.most / 400);
     along = (axis){fmax(along.least - room, 0), along.most + room};
-    fprintf(file,
-            "<svg class=\"spread\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"Times from %s "
-            "to %s\"><path class=\"axis\" d=\"M0 %dh%d\"/>",
-            WIDTH, HEIGHT, lap_time_text(along.least).text, lap_time_text(along.most).text, AXIS,
-            WIDTH);
-    draw_side(file, terms, terms->before, scope, along, -1);
-    draw_side(file, terms, terms->after, scope, along, 1);
-    label_end(file, along, along.least, 0, "start");
-    label_end(file, along, along.most, WIDTH, "end");
-    fputs("</svg>", file);
+    lap_put_format(
+        output,
+        "<svg class=\"spread\" viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"Times from %s "
+        "to %s\"><path class=\"axis\" d=\"M0 %dh%d\"/>",
+        WIDTH, HEIGHT, lap_time_text(along.least).text, lap_time_text(along.most).text, AXIS,
+        WIDTH);
+    draw_side(output, terms, terms->before, scope, along, -1);
+    draw_side(output, terms, terms->after, scope, along, 1);
+    label_end(output, along, along.least, 0, "start");
+    label_end(output, along, along.most, WIDTH, "end");
+    lap_put(output, "</svg>");
 }
 
-void lap_draw_interval(FILE *file, const lap_terms *terms, lap_range ratio) {
+void lap_draw_interval(lap_output *output, const lap_terms *terms, lap_range ratio) {
     if (isnan(ratio.low))
         return;
     double low = log(ratio.low), high = log(ratio.high), same = log1p(terms->margin);
     double middle = BAR_WIDTH / 2.0;
     double scale = (middle - 5) / fmax(fmax(-low, high), fmax(2 * same, 1e-9));
-    fprintf(
-        file,
+    lap_put_format(
+        output,
         "<svg class=\"bar\" viewBox=\"0 0 %d 16\" aria-hidden=\"true\">"
         "<path class=\"band\" d=\"M%.1f 1h%.1fv14h-%.1fz\"/>"
         "<path class=\"axis\" d=\"M0 8h%dM%.1f 0v16\"/>"

@@ -1,13 +1,12 @@
 /* Verdicts for scripts. docs/compare.md lists the members. */
-#include "console/json.h"
-#include "cli/compare/baseline.h"
-#include "cli/compare/words.h"
+#include "compare/baseline.h"
 #include "timeline/statistics.h"
+#include "wording/words.h"
 
 #include <math.h>
-#include <stdio.h>
 
-static void put_figure(lap_json *json, const char *key, const lap_figure *figure, bool per_run) {
+static void put_figure(lap_json *json, const char *key, const lap_side_figures *figure,
+                       bool per_run) {
     if (isnan(figure->ns.value)) {
         lap_json_text(json, key, NULL);
         return;
@@ -127,9 +126,8 @@ static void put_comparison(lap_json *json, const lap_outcome *outcome, const lap
     lap_json_close_list(json);
 }
 
-void lap_print_verdict_json(FILE *file, const lap_result *result) {
+void lap_json_verdicts(lap_json *json, const lap_verdict_report *result) {
     const lap_outcome *outcome = result->outcome;
-    lap_json *json = lap_json_begin(file);
     put_comparison(json, outcome, outcome->comparisons.items);
     lap_json_open_list(json, "others");
     for (size_t index = 1; index < outcome->comparisons.count; index++) {
@@ -143,5 +141,4 @@ void lap_print_verdict_json(FILE *file, const lap_result *result) {
     lap_json_text(json, "gate_message", outcome->gate ? lap_gate_text(outcome).text : NULL);
     lap_json_text(json, "stopped", lap_ending_name(result->ending));
     lap_json_whole(json, "elapsed_ns", result->ending ? result->elapsed_ns : -1);
-    lap_json_end(json);
 }

@@ -1,9 +1,6 @@
-#include "cli/compare/baseline.h"
-
-#include "console/json.h"
+#include "compare/baseline.h"
 
 #include <math.h>
-#include <stdio.h>
 
 /* Finer than any clock. */
 static double rounded(double value) {
@@ -106,7 +103,7 @@ static void put_run(lap_json *json, const lap_run *run) {
     lap_json_close_object(json);
 }
 
-void lap_json_method(lap_json *json, const lap_method *method) {
+void lap_json_method(lap_json *json, const lap_timing_method *method) {
     lap_json_text(json, "device", method->device);
     lap_json_text(json, "driver", method->driver);
     lap_json_text(json, "backend", method->backend);
@@ -129,8 +126,7 @@ static void put_side(lap_json *json, const lap_side *side, size_t first) {
     lap_json_close_object(json);
 }
 
-void lap_write_baseline(FILE *file, const lap_evidence *evidence, size_t first) {
-    lap_json *json = lap_json_begin(file);
+void lap_json_baseline(lap_json *json, const lap_evidence *evidence, size_t first) {
     lap_json_text(json, "format", LAP_BASELINE_MARK);
     lap_json_text(json, "written_by", GPULAP_VERSION);
     lap_json_open_list(json, "scopes");
@@ -147,5 +143,4 @@ void lap_write_baseline(FILE *file, const lap_evidence *evidence, size_t first) 
     for (size_t side = first; side < evidence->sides.count; side++)
         put_side(json, &evidence->sides.items[side], first);
     lap_json_close_list(json);
-    lap_json_end(json);
 }

@@ -1,8 +1,7 @@
 /* Verdicts as one page, which fetches nothing and needs no script. */
-#include "cli/compare/charts.h"
-#include "cli/compare/words.h"
+#include "wording/charts.h"
+#include "wording/words.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const char head[] =
@@ -60,108 +59,109 @@ static const char legend[] =
     "counts as the same. All the intervals hold together with 99% confidence.</p>";
 
 typedef struct page {
-    FILE *file;
+    lap_output *output;
     const lap_comparison *comparison;
-    lap_table_row heading; /* On a narrow screen each cell shows its own. */
+    lap_verdict_row heading; /* On a narrow screen each cell shows its own. */
     bool in_table, in_list;
 } page;
 
-static void put_text(FILE *file, const char *before, const char *text, const char *after) {
-    fputs(before, file);
+static void put_text(lap_output *output, const char *before, const char *text, const char *after) {
+    lap_put(output, before);
     for (; *text; text++) {
         if ((unsigned char)*text < ' ' || *text == 0x7F)
-            fprintf(file, "\\x%02x", *text);
+            lap_put_format(output, "\\x%02x", *text);
         else if (strchr("<>&\"'", *text))
-            fprintf(file, "&#%d;", *text);
+            lap_put_format(output, "&#%d;", *text);
         else
-            fputc(*text, file);
+            lap_put_bytes(output, text, 1);
     }
-    fputs(after, file);
+    lap_put(output, after);
 }
 
 static void end_table(page *out) {
-    fputs(out->in_table ? "</tbody></table></div>\n" : "", out->file);
+    lap_put(out->output, out->in_table ? "</tbody></table></div>\n" : "");
     out->in_table = false;
 }
 
-static void put_heading(page *out, const lap_table_row *row) {
+static void put_heading(page *out, const lap_verdict_row *row) {
     bool first = !out->in_table;
     end_table(out);
     out->in_table = true;
     out->heading = *row;
-    put_text(out->file, "<div class=\"scroll\"><table><thead><tr><th>", row->name.text, "</th>");
+    put_text(out->output, "<div class=\"scroll\"><table><thead><tr><th>", row->name.text, "</th>");
     for (size_t cell = 0; cell < LAP_VERDICT_CELL; cell++)
         if (lap_has_cell(out->comparison, cell))
-            put_text(out->file, "<th>", row->cells[cell].text, "</th>");
+            put_text(out->output, "<th>", row->cells[cell].text, "</th>");
     bool judged = lap_has_cell(out->comparison, LAP_VERDICT_CELL);
-    fprintf(out->file, "<th class=\"words\">%s</th><th>%s</th></tr></thead><tbody>\n",
-            judged ? row->cells[LAP_VERDICT_CELL].text : "", first ? "distribution" : "");
+    lap_put_format(out->output, "<th class=\"words\">%s</th><th>%s</th></tr></thead><tbody>\n",
+                   judged ? row->cells[LAP_VERDICT_CELL].text : "", first ? "distribution" : "");
 }
 
-static void put_row(void *user, const lap_table_row *row) {
+static void put_row(void *user, const lap_verdict_row *row) {
     page *out = user;
-    FILE *file = out->file;
+    lap_output *output = out->output;
     const lap_terms *terms = &out->comparison->terms;
     if (row->heading) {
         put_heading(out, row);
         return;
     }
-    fprintf(file, "<tr class=\"%s\"><th scope=\"row\" style=\"padding-left:%uem\">", row->tone,
-            LAP_MIN(row->depth, 8));
-    put_text(file, "<bdi>", row->name.text, "</bdi></th>");
+    lap_put_format(output, "<tr class=\"%s\"><th scope=\"row\" style=\"padding-left:%uem\">",
+                   row->tone, LAP_MIN(row->depth, 8));
+    put_text(output, "<bdi>", row->name.text, "</bdi></th>");
     for (size_t cell = 0; cell < LAP_VERDICT_CELL; cell++) {
         if (!lap_has_cell(out->comparison, cell))
             continue;
-        put_text(file, "<td data-is=\"", out->heading.cells[cell].text, "\">");
-        put_text(file, "", row->cells[cell].text, "");
+        put_text(output, "<td data-is=\"", out->heading.cells[cell].text, "\">");
+        put_text(output, "", row->cells[cell].text, "");
         if (cell == LAP_INTERVAL_CELL && row->line)
-            lap_draw_interval(file, terms, row->line->judgement.ratio);
-        fputs("</td>", file);
+            lap_draw_interval(output, terms, row->line->judgement.ratio);
+        lap_put(output, "</td>");
     }
-    fputs("<td class=\"words\">", file);
+    lap_put(output, "<td class=\"words\">");
     if (*row->cells[LAP_VERDICT_CELL].text)
-        put_text(file, "<span class=\"verdict\">", row->cells[LAP_VERDICT_CELL].text, "</span>");
-    put_text(file, "<small>", row->remark.text, "</small></td><td>");
+        put_text(output, "<span class=\"verdict\">", row->cells[LAP_VERDICT_CELL].text, "</span>");
+    put_text(output, "<small>", row->remark.text, "</small></td><td>");
     if (row->line)
-        lap_draw_distributions(file, terms, row->line->scope);
-    fputs("</td></tr>\n", file);
+        lap_draw_distributions(output, terms, row->line->scope);
+    lap_put(output, "</td></tr>\n");
 }
 
 static void put_note(void *user, const char *id, const char *message) {
     (void)id;
     page *out = user;
-    put_text(out->file, out->in_list ? "<li>" : "<ul><li>", message, "</li>\n");
+    put_text(out->output, out->in_list ? "<li>" : "<ul><li>", message, "</li>\n");
     out->in_list = true;
 }
 
-static void put_comparison(FILE *file, const lap_outcome *outcome, const lap_comparison *each) {
+static void put_comparison(lap_output *output, const lap_outcome *outcome,
+                           const lap_comparison *each) {
     const lap_terms *terms = &each->terms;
-    put_text(file, "<section><p class=\"lead\">", lap_headline(outcome, each).text, "</p><h2>");
+    put_text(output, "<section><p class=\"lead\">", lap_headline(outcome, each).text, "</p><h2>");
     if (terms->before)
-        put_text(file, "<span class=\"old\"><b>old</b> ", terms->before->label, "</span>");
-    put_text(file, terms->before ? "<span class=\"new\"><b>new</b> " : "<span>",
+        put_text(output, "<span class=\"old\"><b>old</b> ", terms->before->label, "</span>");
+    put_text(output, terms->before ? "<span class=\"new\"><b>new</b> " : "<span>",
              terms->after->label, "</span></h2>\n");
-    put_text(file, "<p>", lap_method_text(each).text, "</p>\n");
-    page out = {.file = file, .comparison = each};
+    put_text(output, "<p>", lap_method_text(each).text, "</p>\n");
+    page out = {.output = output, .comparison = each};
     lap_each_row(outcome, each, put_row, &out);
     end_table(&out);
     lap_each_note(outcome, each, put_note, &out);
-    fputs(out.in_list ? "</ul></section>\n" : "</section>\n", file);
+    lap_put(output, out.in_list ? "</ul></section>\n" : "</section>\n");
 }
 
-void lap_print_verdict_page(FILE *file, const lap_result *result) {
+void lap_put_verdict_page(lap_output *output, const lap_verdict_report *result) {
     const lap_outcome *outcome = result->outcome;
     const lap_terms *first = &outcome->comparisons.items[0].terms;
-    fputs(head, file);
-    put_text(file, "<title>gpulap: ", first->after->label, "</title>\n");
-    fprintf(file, "%s<main><h1>%s</h1>\n", style,
-            first->before ? "GPU time, old against new" : "GPU time");
+    lap_put(output, head);
+    put_text(output, "<title>gpulap: ", first->after->label, "</title>\n");
+    lap_put_format(output, "%s<main><h1>%s</h1>\n", style,
+                   first->before ? "GPU time, old against new" : "GPU time");
     if (outcome->gate) {
-        fprintf(file, "<p class=\"gate %s\">", lap_gate_name(outcome->gate));
-        put_text(file, "", lap_gate_text(outcome).text, "</p>\n");
+        lap_put_format(output, "<p class=\"gate %s\">", lap_gate_name(outcome->gate));
+        put_text(output, "", lap_gate_text(outcome).text, "</p>\n");
     }
     for (size_t index = 0; index < outcome->comparisons.count; index++)
-        put_comparison(file, outcome, &outcome->comparisons.items[index]);
-    put_text(file, "</main><footer><p>", lap_ending_text(result).text, "</p>");
-    fprintf(file, "%s<p>gpulap " GPULAP_VERSION "</p></footer>\n</html>\n", legend);
+        put_comparison(output, outcome, &outcome->comparisons.items[index]);
+    put_text(output, "</main><footer><p>", lap_ending_text(result).text, "</p>");
+    lap_put_format(output, "%s<p>gpulap " GPULAP_VERSION "</p></footer>\n</html>\n", legend);
 }

@@ -4,7 +4,6 @@
 
 #include <stddef.h>
 #include <stdint.h>
-#include <stdio.h>
 
 typedef struct lap_character {
     size_t bytes; /* 0 if it is not UTF-8. */
@@ -14,8 +13,5 @@ typedef struct lap_character {
 
 /* The first of a text that is not empty. */
 lap_character lap_read_character(const char *text, size_t length);
-
-/* SIZE_MAX if the file is not a terminal. */
-size_t lap_terminal_columns(FILE *file);
 
 #endif

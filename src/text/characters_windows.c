@@ -1,6 +1,5 @@
-#include "console/characters.h"
+#include "text/characters.h"
 
-#include <io.h>
 #include <windows.h>
 
 /* Windows has no wcwidth. This is right for most scripts, and for emoji. */
@@ -25,11 +24,4 @@ lap_character lap_read_character(const char *text, size_t length) {
                                    2};
     }
     return (lap_character){0, 0, -1};
-}
-
-size_t lap_terminal_columns(FILE *file) {
-    CONSOLE_SCREEN_BUFFER_INFO screen;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    HANDLE handle = (HANDLE)_get_osfhandle(_fileno(file));
-    return GetConsoleScreenBufferInfo(handle, &screen) ? (size_t)screen.dwSize.X : SIZE_MAX;
 }

@@ -1,6 +1,6 @@
-#include "cli/compare/words.h"
+#include "wording/words.h"
 
-#include "inspector/findings.h"
+#include "base/units.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -84,11 +84,11 @@ static const struct {
                [LAP_ENDED_DISTURBED] = {"disturbed", "the GPU stayed shared or throttled"},
                [LAP_ENDED_INTERRUPTED] = {"interrupted", "it was interrupted"}};
 
-const char *lap_ending_name(lap_ending ending) {
+const char *lap_ending_name(lap_bench_ending ending) {
     return endings[ending].name;
 }
 
-lap_words lap_ending_text(const lap_result *result) {
+lap_words lap_ending_text(const lap_verdict_report *result) {
     if (result->ending == LAP_NO_BENCH)
         return (lap_words){""};
     return lap_say("Stopped after %s: %s.", lap_duration(result->elapsed_ns).text,
@@ -150,7 +150,7 @@ lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement
 
 lap_words lap_method_text(const lap_comparison *comparison) {
     const lap_terms *terms = &comparison->terms;
-    const lap_method *method = &terms->after->method;
+    const lap_timing_method *method = &terms->after->method;
     size_t runs = terms->after->runs.count;
     lap_words evidence =
         terms->design == LAP_ALONE ? lap_say("%zu run%s", runs, lap_plural(runs))

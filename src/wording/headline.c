@@ -1,5 +1,5 @@
 /* The sentence that leads a comparison. */
-#include "cli/compare/words.h"
+#include "wording/words.h"
 
 #include <math.h>
 

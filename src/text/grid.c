@@ -1,0 +1,109 @@
+#include "text/grid.h"
+
+#include "base/memory.h"
+#include "text/escapes.h"
+#include "text/wrapping.h"
+
+enum {
+    GAP = 2,
+    FAIR_NAME_COLUMNS = 20,
+    MAX_NAME_COLUMNS = 44
+};
+
+struct lap_grid {
+    lap_output *output; /* NULL while the rows are being measured. */
+    lap_cell_style styles[LAP_GRID_CELLS];
+    size_t name_room; /* A longer name gets its own line. */
+    size_t name_width, widths[LAP_GRID_CELLS];
+};
+
+static size_t cell_columns(const lap_grid *grid) {
+    size_t columns = 0;
+    for (size_t cell = 0; cell < LAP_GRID_CELLS; cell++)
+        columns += grid->styles[cell] ? GAP + grid->widths[cell] : 0;
+    return columns;
+}
+
+static void measure_row(lap_grid *grid, const lap_grid_row *row) {
+    size_t used = GAP * row->depth + lap_text_columns(row->name);
+    if (used <= grid->name_room)
+        grid->name_width = LAP_MAX(grid->name_width, used);
+    for (size_t cell = 0; cell < LAP_GRID_CELLS; cell++)
+        if (grid->styles[cell])
+            grid->widths[cell] = LAP_MAX(grid->widths[cell], lap_text_columns(row->cells[cell]));
+}
+
+/* In a narrow terminal the remark gives up its alignment, and then its place on the line. */
+static void put_remark(const lap_grid *grid, size_t owed, const char *remark) {
+    lap_output *output = grid->output;
+    size_t end = grid->name_width + cell_columns(grid) + GAP + lap_text_columns(remark);
+    size_t columns = output->terminal_columns ? output->terminal_columns : SIZE_MAX;
+    if (*remark && end - owed <= columns) {
+        lap_put_format(output, "%*s", GAP + (end <= columns ? (int)owed : 0), "");
+        lap_put_escaped(output, remark);
+        lap_put(output, "\n");
+    } else {
+        lap_put(output, "\n");
+        lap_put_wrapped(output, "        ", remark, LAP_NOTE_COLUMNS);
+    }
+}
+
+static void put_row(const lap_grid *grid, const lap_grid_row *row) {
+    lap_output *output = grid->output;
+    lap_put_format(output, "%s%*s", row->heading ? "\n" : "", GAP * (int)row->depth, "");
+    size_t used = GAP * row->depth + lap_put_escaped(output, row->name);
+    if (used > grid->name_width) {
+        lap_put(output, "\n");
+        used = 0;
+    }
+    /* Spaces are owed until something follows them, so that no line ends in any. */
+    size_t owed = grid->name_width - used;
+    for (size_t cell = 0; cell < LAP_GRID_CELLS; cell++) {
+        if (!grid->styles[cell])
+            continue;
+        const char *text = row->cells[cell];
+        size_t spare = grid->widths[cell] - lap_text_columns(text);
+        bool right = grid->styles[cell] == LAP_CELL_RIGHT;
+        owed += GAP + (right ? spare : 0);
+        if (*text) {
+            lap_put_format(output, "%*s%s", (int)owed, "", text);
+            owed = 0;
+        }
+        owed += right ? 0 : spare;
+    }
+    put_remark(grid, owed, row->remark);
+}
+
+void lap_add_grid_row(lap_grid *grid, const lap_grid_row *row) {
+    if (grid->output)
+        put_row(grid, row);
+    else
+        measure_row(grid, row);
+}
+
+void lap_add_grid_line(lap_grid *grid, const char *text) {
+    if (grid->output)
+        lap_put_format(grid->output, "%s\n", text);
+}
+
+static size_t room_for_names(const lap_grid *grid, const lap_output *output) {
+    return lap_columns_left(output, cell_columns(grid), MAX_NAME_COLUMNS);
+}
+
+void lap_put_grid(lap_output *output, const lap_cell_style styles[LAP_GRID_CELLS],
+                  void (*add_rows)(lap_grid *grid, const void *user), const void *user) {
+    lap_grid grid = {.name_room = lap_columns_left(output, 0, MAX_NAME_COLUMNS)};
+    memcpy(grid.styles, styles, sizeof grid.styles);
+    add_rows(&grid, user);
+    bool cramped = room_for_names(&grid, output) < LAP_MIN(grid.name_width, FAIR_NAME_COLUMNS);
+    for (size_t cell = 0; cramped && cell < LAP_GRID_CELLS; cell++)
+        if (styles[cell] == LAP_CELL_LEFT_IF_ROOM)
+            grid.styles[cell] = LAP_CELL_HIDDEN;
+    grid.name_room = room_for_names(&grid, output);
+    if (grid.name_width > grid.name_room) {
+        grid.name_width = 0;
+        add_rows(&grid, user);
+    }
+    grid.output = output;
+    add_rows(&grid, user);
+}

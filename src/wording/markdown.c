@@ -1,0 +1,79 @@
+/* Verdicts for a pull request or a CI job's summary. */
+#include "text/characters.h"
+#include "text/escapes.h"
+#include "wording/words.h"
+
+#include <string.h>
+
+typedef struct document {
+    lap_output *output;
+    const lap_comparison *comparison;
+    bool noted;
+} document;
+
+/* A user's text can make no markup, link or mention, and cannot leave its cell. */
+static void put_text(lap_output *output, const char *text) {
+    for (const char *at = text; *at;) {
+        bool links = (*at == ':' && at[1] && at[1] != ' ') ||
+                     (*at == '.' && at - text >= 3 && strncmp(at - 3, "www", 3) == 0);
+        size_t bytes = lap_read_character(at, strlen(at)).bytes;
+        bytes = LAP_MAX(bytes, 1);
+        bool mentions = *at == '@' || *at == '#';
+        if (links || mentions || strchr("\\`*_[]<>|&~$!", *at))
+            lap_put(output, "\\");
+        /* What this prints for a control character is a backslash and a letter: no escape. */
+        lap_put_escaped_bytes(output, at, bytes);
+        lap_put(output, mentions ? "&#8203;" : "");
+        at += bytes;
+    }
+}
+
+static void put_row(void *user, const lap_verdict_row *row) {
+    document *out = user;
+    bool decided = strcmp(row->tone, "slower") == 0 || strcmp(row->tone, "faster") == 0;
+    lap_put(out->output, row->heading ? "\n| " : "| ");
+    put_text(out->output, row->path.text);
+    for (size_t cell = 0; cell < LAP_CELLS; cell++) {
+        const char *bold = decided && cell == LAP_VERDICT_CELL ? "**" : "";
+        if (lap_has_cell(out->comparison, cell))
+            lap_put_format(out->output, " | %s%s%s", bold, row->cells[cell].text, bold);
+    }
+    lap_put(out->output, " | ");
+    put_text(out->output, row->remark.text);
+    lap_put(out->output, " |\n");
+    if (row->heading)
+        lap_put(out->output, out->comparison->terms.before ? "|---|--:|--:|--:|--:|---|---|\n"
+                                                           : "|---|--:|--:|---|\n");
+}
+
+static void put_line(lap_output *output, const char *before, const char *text, const char *after) {
+    lap_put(output, before);
+    put_text(output, text);
+    lap_put(output, after);
+}
+
+static void put_note(void *user, const char *id, const char *message) {
+    (void)id;
+    document *out = user;
+    put_line(out->output, out->noted ? "- " : "\n- ", message, "\n");
+    out->noted = true;
+}
+
+void lap_put_verdict_markdown(lap_output *output, const lap_verdict_report *result) {
+    const lap_outcome *outcome = result->outcome;
+    if (outcome->gate)
+        put_line(output, "**", lap_gate_text(outcome).text, "**\n\n");
+    for (size_t index = 0; index < outcome->comparisons.count; index++) {
+        const lap_comparison *each = &outcome->comparisons.items[index];
+        put_line(output, index ? "\n### " : "### ", each->terms.after->label, "");
+        if (each->terms.before)
+            put_line(output, " against ", each->terms.before->label, "");
+        put_line(output, "\n\n", lap_headline(outcome, each).text, "");
+        put_line(output, "\n\nDevice: ", lap_method_text(each).text, "\n");
+        document out = {.output = output, .comparison = each};
+        lap_each_row(outcome, each, put_row, &out);
+        lap_each_note(outcome, each, put_note, &out);
+    }
+    if (result->ending)
+        put_line(output, "\n", lap_ending_text(result).text, "\n");
+}
