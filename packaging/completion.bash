@@ -10,7 +10,7 @@ _gpulap() {
         : # These are the program's own arguments.
     elif [[ $word == -* ]]; then
         choices=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | grep -E '^ +-' | grep -oE -- '--[a-z][a-z-]*')
-    elif [[ $before == --detail || $before == --frame-on || $before == --class ]]; then
+    elif [[ $before =~ ^--(api|class|detail|frame-on)$ ]]; then
         choices=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null |
             sed -n "s/^ *$before [A-Z]*//p" | sed -E 's/\([^)]*\)|,| or / /g')
     fi

@@ -19,7 +19,7 @@ for group; do
     case $group in
     build) # build-essential also brings the sanitizers' runtimes.
         wanted+=(build-essential cmake pkg-config libyajl-dev libassimp-dev libstb-dev libglfw3-dev
-            zlib1g-dev libxrandr-dev libvulkan1 mesa-vulkan-drivers)
+            zlib1g-dev libxrandr-dev libvulkan-dev uthash-dev mesa-vulkan-drivers)
         want_program npm nodejs npm
         ;;
     browser) # Ubuntu has Chromium only as a snap, which is left to the user.
@@ -28,7 +28,7 @@ for group; do
         ;;
     test)
         wanted+=(clang git groff-base dpkg-dev file libcmocka-dev jq python3 python3-yaml time unzip xvfb
-            xauth xdotool imagemagick vulkan-validationlayers)
+            xauth xdotool imagemagick glslang-tools vulkan-tools vulkan-validationlayers)
         ;;
     bench) wanted+=(libcmocka-dev jq time) ;;
     lint) wanted+=(git clang-format clang-tidy shellcheck) ;;

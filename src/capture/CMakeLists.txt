@@ -28,7 +28,7 @@ add_library(gpulap-capture STATIC linked.c)
 add_library(gpulap::capture ALIAS gpulap-capture)
 foreach(library gpulap-preload gpulap-capture)
   add_dependencies(${library} gpulap-sealed-hooks)
-  target_sources(${library} PRIVATE binding.c ${sealed})
+  target_sources(${library} PRIVATE binding.c layer.c ${sealed})
   target_include_directories(${library} PRIVATE
     $<TARGET_PROPERTY:lap-webgpu,INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(${library} PRIVATE ${CMAKE_DL_LIBS})

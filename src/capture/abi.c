@@ -51,4 +51,4 @@ WGPUProc lap_on_GetProcAddress(WGPUStringView name) {
     return ours ? ours : real;
 }
 
-const lap_abi LAP_THIS_ABI = {start, hook, lap_flush_devices, lap_adopt_device};
+const lap_abi LAP_THIS_ABI = {start, hook, lap_flush_devices, lap_retire_device};

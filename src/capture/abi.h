@@ -4,7 +4,7 @@
 #define LAP_ABI_H
 
 #include "capture/binding.h"
-#include "frames/adoption.h"
+#include "channel/faults.h"
 
 typedef struct lap_abi {
     /* Finds the program's own functions. Returns the name of one that is missing, or NULL. */
@@ -12,7 +12,8 @@ typedef struct lap_abi {
     /* What stands in for the function of this name. NULL if it is to be left alone. */
     lap_function (*hook)(WGPUStringView name);
     void (*flush_for_exit)(void);
-    bool (*adopt)(void *device, const char *build, lap_sink *sink);
+    /* As lap_retire_device. */
+    bool (*retire)(void *device, const lap_faults **faults);
 } lap_abi;
 
 extern const lap_abi lap_abi_27;      /* wgpu-native 27. */

@@ -3,6 +3,7 @@
 #include "base/forks.h"
 #include "base/memory.h"
 #include "capture/abi.h"
+#include "capture/layer.h"
 #include "channel/session.h"
 
 #include <stdlib.h>
@@ -17,7 +18,7 @@ _Atomic(lap_function) lap_targets[LAP_COUNT(names)];
 /* NULL unless the program is being watched. */
 static _Atomic(const lap_abi *) chosen;
 
-#define UNTOUCHED ", and was left untouched. "
+#define UNWATCHED ", so its WebGPU calls were not watched. "
 #define KNOWN "gpulap knows wgpu-native 27 and 29.0.1 on, and Dawn since December 2025."
 
 static const lap_abi *abi_of_wgpu_native(uint32_t version) {
@@ -32,11 +33,13 @@ static const lap_abi *abi_of_wgpu_native(uint32_t version) {
     if (version >> 24 == 29 && version >> 8 != 29 << 16)
         return &lap_abi_current;
     if (version == 0)
-        lap_note_loss("its wgpu-native gives no version, as one built from source may not" UNTOUCHED
-                      "Set GPULAP_WGPU_VERSION=27, or 29, to whichever it is.");
+        lap_note_unhooked(
+            "its wgpu-native gives no version, as one built from source may not" UNWATCHED
+            "Set GPULAP_WGPU_VERSION=27, or 29, to whichever it is.");
     else
-        lap_note_loss("it uses wgpu-native version %u.%u.%u, whose ABI is unknown" UNTOUCHED KNOWN,
-                      version >> 24, version >> 16 & 0xFF, version >> 8 & 0xFF);
+        lap_note_unhooked(
+            "it uses wgpu-native version %u.%u.%u, whose ABI is unknown" UNWATCHED KNOWN,
+            version >> 24, version >> 16 & 0xFF, version >> 8 & 0xFF);
     return NULL;
 }
 
@@ -44,7 +47,7 @@ static const lap_abi *abi_of_wgpu_native(uint32_t version) {
 static const lap_abi *abi_of_dawn(void) {
     if (lap_find_real("wgpuTextureGetTextureBindingViewDimension"))
         return &lap_abi_current;
-    lap_note_loss("it uses an older Dawn, whose ABI is unknown" UNTOUCHED KNOWN);
+    lap_note_unhooked("it uses an older Dawn, whose ABI is unknown" UNWATCHED KNOWN);
     return NULL;
 }
 
@@ -52,13 +55,14 @@ static const lap_abi *choose_abi(void) {
     uint32_t (*get_version)(void) = (uint32_t(*)(void))lap_find_real("wgpuGetVersion");
     bool dawn = !get_version && lap_find_real("wgpuDeviceTick");
     if (!get_version && !dawn) {
-        lap_note_loss("its WebGPU is neither wgpu-native nor Dawn" UNTOUCHED KNOWN);
+        lap_note_unhooked("its WebGPU is neither wgpu-native nor Dawn" UNWATCHED KNOWN);
         return NULL;
     }
     const lap_abi *abi = dawn ? abi_of_dawn() : abi_of_wgpu_native(get_version());
     const char *missing = abi ? abi->start(dawn) : NULL;
     if (missing)
-        lap_note_loss("its %s lacks %s" UNTOUCHED KNOWN, dawn ? "Dawn" : "wgpu-native", missing);
+        lap_note_unhooked("its %s lacks %s" UNWATCHED KNOWN, dawn ? "Dawn" : "wgpu-native",
+                          missing);
     return missing ? NULL : abi;
 }
 
@@ -80,7 +84,8 @@ lap_function lap_bind(_Atomic(lap_function) *target) {
     if (!real)
         return (lap_function)give_nothing;
     lap_lock(&mutex);
-    if (!decided && lap_take_charge() && lap_session_settings())
+    if (!decided && lap_take_charge() && lap_session_settings() &&
+        lap_session_settings()->api != LAP_VULKAN_ALONE)
         chosen = choose_abi();
     decided = true;
     lap_unlock(&mutex);
@@ -90,7 +95,20 @@ lap_function lap_bind(_Atomic(lap_function) *target) {
 }
 
 bool gpulap_capture_adopt(void *device, const char *build, lap_sink *sink) {
-    return chosen && chosen->adopt(device, build, sink);
+    const lap_faults *faults = NULL;
+    if (!lap_session_settings())
+        return false;
+    if (!chosen || !chosen->retire(device, &faults))
+        lap_layer()->leave_device_to_library();
+    if (strcmp(build, LAP_BUILD) != 0) {
+        lap_note_message("it times itself with another release of the gpulap library, and was left "
+                         "to. Read its own recording.");
+        return false;
+    }
+    lap_note_message("it times itself with the gpulap library, so its own frames, names and "
+                     "options stand, and no pass is timed twice. Any graph's plan is only in its "
+                     "own recording.");
+    return lap_session_open_channel(faults, sink);
 }
 
 void lap_flush_for_exit(void) {

@@ -3,6 +3,7 @@
 
 #include "capture/callbacks.h"
 #include "capture/errors.h"
+#include "capture/layer.h"
 #include "channel/channel.h"
 #include "channel/session.h"
 #include "frames/delivery.h"
@@ -72,6 +73,10 @@ void lap_count(lap_device *acquired, const char *name, double amount) {
         lap_watcher_count(&acquired->watcher, name, amount);
 }
 
+static void announce_query_set(bool begins) {
+    lap_layer()->expect(begins ? LAP_OWN_QUERY_SET : LAP_NOTHING_OF_OURS);
+}
+
 static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice handle) {
     const lap_settings *settings = lap_session_settings();
     gpulap_options options = {.detail = settings->detail,
@@ -83,7 +88,10 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
     lap_backend *backend =
         lap_webgpu_backend(&lap_real_api, adapter, handle, true, options.allocator, &error);
     if (backend) {
-        device->instance = ((lap_webgpu *)backend)->instance;
+        lap_webgpu *gpu = (lap_webgpu *)backend;
+        device->instance = gpu->instance;
+        /* Dawn may yet come to submit in a way that the layer does not follow. */
+        gpu->making_query_set = lap_is_dawn() ? NULL : announce_query_set;
         device->profiler = lap_profiler_create(backend, options, sizeof *device->profiler, &error);
     }
     if (!device->profiler) {
@@ -166,18 +174,11 @@ void lap_on_DeviceDestroy(WGPUDevice handle) {
         lap_end_held_callbacks(device);
 }
 
-bool lap_adopt_device(void *handle, const char *build, lap_sink *sink) {
+bool lap_retire_device(void *handle, const lap_faults **faults) {
     lap_device *device = lap_device_of(handle);
     if (!device)
         return false;
     retire(device);
-    if (strcmp(build, LAP_BUILD) != 0) {
-        lap_note_message("it times itself with another release of the gpulap library, and was left "
-                         "to. Read its own recording.");
-        return false;
-    }
-    lap_note_message("it times itself with the gpulap library, so its own frames, names and "
-                     "options stand, and no pass is timed twice. Any graph's plan is only in its "
-                     "own recording.");
-    return lap_session_open_channel(device->faults, sink);
+    *faults = device->faults;
+    return true;
 }

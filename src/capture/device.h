@@ -48,8 +48,8 @@ lap_device *lap_device_acquire_while_in_use(lap_device *device);
  * none: it holds nothing up by waiting, and says nothing of where frames end. */
 extern _Thread_local lap_device *lap_driven_device;
 
-/* As gpulap_capture_adopt. */
-bool lap_adopt_device(void *handle, const char *build, lap_sink *sink);
+/* Stops timing it, and gives its faults, which are still watched. False if it was never seen. */
+bool lap_retire_device(void *handle, const lap_faults **faults);
 
 /* Returns the future, which is of a map or of work done. Accepts NULL. */
 static inline WGPUFuture lap_note_future(lap_device *device, WGPUFuture future) {

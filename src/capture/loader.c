@@ -136,9 +136,8 @@ static void note_second_library(void *function) {
     Dl_info owner;
     if (!dladdr(function, &owner) || atomic_flag_test_and_set(&noted))
         return;
-    (find_symbol(RTLD_NEXT, first_function) ? lap_note_message : lap_note_loss)(
-        "it opened a second WebGPU, %s. Devices made straight from that went untimed.",
-        owner.dli_fname);
+    (find_symbol(RTLD_NEXT, first_function) ? lap_note_message : lap_note_unhooked)(
+        "it opened a second WebGPU, %s. Calls straight to that were not watched.", owner.dli_fname);
 }
 
 static void *look_up_webgpu_function(void *library, const char *name) {

@@ -1,5 +1,6 @@
 /* Hooks that add timestamps to the request for a device, and then hide them from the program. */
 #include "capture/errors.h"
+#include "capture/layer.h"
 #include "channel/session.h"
 #include "webgpu/answers.h"
 
@@ -74,7 +75,9 @@ static WGPUFuture ask(request *asked, const WGPUDeviceDescriptor *descriptor, an
     callback.callback = on_device;
     callback.userdata1 = being_made = asked;
     early = answered;
+    lap_layer()->expect(LAP_HOOKED_DEVICE);
     WGPUFuture future = lap_real.AdapterRequestDevice(asked->adapter, descriptor, callback);
+    lap_layer()->expect(LAP_NOTHING_OF_OURS);
     being_made = NULL;
     early = NULL;
     return future;
@@ -103,7 +106,10 @@ WGPUFuture lap_on_AdapterRequestDevice(WGPUAdapter adapter, const WGPUDeviceDesc
 
 WGPUDevice lap_on_AdapterCreateDevice(WGPUAdapter adapter, const WGPUDeviceDescriptor *descriptor) {
     request asked = {.adapter = adapter};
-    WGPUDevice device = lap_real.AdapterCreateDevice(adapter, extend(&asked, descriptor));
+    const WGPUDeviceDescriptor *extended = extend(&asked, descriptor);
+    lap_layer()->expect(LAP_HOOKED_DEVICE);
+    WGPUDevice device = lap_real.AdapterCreateDevice(adapter, extended);
+    lap_layer()->expect(LAP_NOTHING_OF_OURS);
     if (device)
         watch(&asked, device);
     return device;

@@ -12,6 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define PROGRAM_PREFIX "%.200s: "
+
 static char folder[PATH_MAX];
 static lap_settings settings;
 static bool has_settings;
@@ -49,31 +51,44 @@ void lap_note(lap_note_kind kind, const char *text) {
     errno = kept;
 }
 
-__attribute__((format(printf, 1, 0))) static void note_message(const char *format,
-                                                               va_list arguments) {
+__attribute__((format(printf, 2, 0))) static void
+note_message(lap_note_kind kind, const char *format, va_list arguments) {
     char message[1024];
-    int used = snprintf(message, sizeof message, "%.200s: ", program_invocation_short_name);
+    int used = snprintf(message, sizeof message, PROGRAM_PREFIX, program_invocation_short_name);
     vsnprintf(message + used, sizeof message - (size_t)used, format, arguments);
-    lap_note(LAP_NOTE_MESSAGE, message);
+    lap_note(kind, message);
 }
 
 void lap_note_message(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    note_message(format, arguments);
+    note_message(LAP_NOTE_MESSAGE, format, arguments);
     va_end(arguments);
 }
 
 void lap_note_loss(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    note_message(format, arguments);
+    note_message(LAP_NOTE_MESSAGE, format, arguments);
     va_end(arguments);
     char path[PATH_MAX + 32];
     int kept = errno;
     if (find_in_folder(LAP_WHOLE_FILE, path))
         unlink(path);
     errno = kept;
+}
+
+void lap_note_unhooked(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_message(LAP_NOTE_UNHOOKED, format, arguments);
+    va_end(arguments);
+}
+
+void lap_note_vulkan_device(void) {
+    char program[256];
+    snprintf(program, sizeof program, PROGRAM_PREFIX, program_invocation_short_name);
+    lap_note(LAP_NOTE_VULKAN_DEVICE, program);
 }
 
 static void read_settings(void) {
@@ -84,8 +99,9 @@ static void read_settings(void) {
                    strncmp(settings.build, LAP_BUILD, sizeof settings.build) == 0;
     close(file);
     if (!has_settings)
-        lap_note_loss("it has the capture library of gpulap " LAP_BUILD
-                      ", and was left untouched. Link it again with this gpulap's.");
+        lap_note_unhooked(
+            "it has the capture library of gpulap " LAP_BUILD
+            ", so its WebGPU calls were not watched. Link it again with this gpulap's.");
 }
 
 const lap_settings *lap_session_settings(void) {

@@ -16,6 +16,11 @@ LAP_PRINTF(1) void lap_note_message(const char *format, ...);
 /* A message that also says that a device, or a whole program, is missing from the recording. */
 LAP_PRINTF(1) void lap_note_loss(const char *format, ...);
 
+/* Says why the hooks leave a WebGPU alone. That is a loss unless the layer times a device of the
+ * same program, and notes so. */
+LAP_PRINTF(1) void lap_note_unhooked(const char *format, ...);
+void lap_note_vulkan_device(void);
+
 /* They last as long as the process. NULL on failure. */
 lap_faults *lap_session_open_faults(void);
 

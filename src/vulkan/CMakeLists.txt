@@ -13,16 +13,22 @@ add_library(gpulap-vulkan MODULE
   instance.c
   layer.c
   naming.c
-  registry.c)
+  registry.c
+  resets.c
+  sharing.c)
 target_include_directories(gpulap-vulkan SYSTEM PRIVATE "${GPULAP_VULKAN_HEADERS}" "${GPULAP_UTHASH}")
 target_compile_definitions(gpulap-vulkan PRIVATE VK_NO_PROTOTYPES)
 target_link_libraries(gpulap-vulkan PRIVATE lap-watch lap-channel)
 # The loader closes a layer with its last instance, but the exit handler must stay.
 target_link_options(gpulap-vulkan PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:-z,nodelete")
+# The WebGPU hooks find it by this name.
+target_link_options(gpulap-vulkan PRIVATE LINKER:-soname,libgpulap-vulkan.so)
 if(NOT GPULAP_SANITIZE)
   target_link_options(gpulap-vulkan PRIVATE LINKER:--no-undefined)
 endif()
 set_target_properties(gpulap-vulkan PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/gpulap")
-configure_file(manifest.json "${PROJECT_BINARY_DIR}/lib/gpulap/gpulap-vulkan.json" COPYONLY)
+configure_file(manifest.json "${PROJECT_BINARY_DIR}/lib/gpulap/vulkan/implicit_layer.d/gpulap.json"
+  COPYONLY)
+add_dependencies(gpulap-preload gpulap-vulkan)

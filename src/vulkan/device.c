@@ -7,6 +7,8 @@
 #include "frames/life.h"
 #include "vulkan/hooks.h"
 #include "vulkan/naming.h"
+#include "vulkan/resets.h"
+#include "vulkan/sharing.h"
 
 #include <stdlib.h>
 
@@ -68,7 +70,7 @@ static lap_frames_device describe(const lap_vk_device *device) {
 }
 
 static void start_timing(lap_vk_device *device, const lap_settings *settings) {
-    lap_note(LAP_NOTE_DEVICE, "");
+    lap_note_vulkan_device();
     gpulap_options options = {.detail = settings->detail,
                               .every = settings->every,
                               .overhead = settings->overhead,
@@ -142,7 +144,10 @@ static VkResult on_CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *
         free(device);
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    if (settings)
+    device->for_webgpu = lap_vk_expected() == LAP_HOOKED_DEVICE;
+    if (device->for_webgpu)
+        lap_vk_start_resets(device);
+    else if (settings)
         start_timing(device, settings);
     return VK_SUCCESS;
 }
@@ -151,6 +156,7 @@ static void on_DestroyDevice(VkDevice handle, const VkAllocationCallbacks *alloc
     lap_vk_device *device = lap_vk_device_of(handle);
     if (device->watched && LAP_OWN(device))
         stop_timing(device);
+    lap_vk_stop_resets(device);
     lap_vk_unregister(&lap_vk_devices, device);
     device->next.DestroyDevice(handle, allocator);
     free(device);

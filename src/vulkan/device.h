@@ -18,6 +18,8 @@ typedef struct lap_vk_device {
     bool watched;       /* It was timed from its start. Unless so, the rest is zero. */
     _Atomic bool timed; /* It still is. Clear it to leave the device to another front end. */
     _Atomic bool lost;
+    bool for_webgpu;              /* The WebGPU hooks time it, and so it gets almost no hooks. */
+    struct lap_vk_resets *resets; /* Only such a device may have them. */
 
     lap_frames frames;
     lap_watcher watcher;

@@ -83,6 +83,7 @@ static VkResult on_CreateInstance(const VkInstanceCreateInfo *asked,
     free(names);
     if (result == VK_SUCCESS) {
         *instance = (lap_vk_instance){.handle = *handle, .next.GetInstanceProcAddr = find};
+        lap_note(LAP_NOTE_VULKAN_INSTANCE, "");
         describe(instance, asked);
         load_functions(instance);
         if (lap_vk_register(&instances, *handle, instance))

@@ -6,14 +6,21 @@ static const lap_vk_hook *const tables[] = {
     lap_vk_instance_hooks,
     lap_vk_device_hooks,
     lap_vk_naming_hooks,
+    lap_vk_sharing_hooks,
 };
 
-static PFN_vkVoidFunction hook_named(const char *name, size_t length) {
-    for (size_t table = 0; table < LAP_COUNT(tables); table++)
-        for (const lap_vk_hook *hook = tables[table]; hook->name; hook++)
-            if (strncmp(hook->name, name, length) == 0 && hook->name[length] == '\0')
-                return hook->function;
+static PFN_vkVoidFunction hook_in(const lap_vk_hook *table, const char *name, size_t length) {
+    for (const lap_vk_hook *hook = table; hook->name; hook++)
+        if (strncmp(hook->name, name, length) == 0 && hook->name[length] == '\0')
+            return hook->function;
     return NULL;
+}
+
+static PFN_vkVoidFunction hook_named(const char *name, size_t length) {
+    PFN_vkVoidFunction hook = NULL;
+    for (size_t table = 0; !hook && table < LAP_COUNT(tables); table++)
+        hook = hook_in(tables[table], name, length);
+    return hook;
 }
 
 /* The hook that stands before the next layer's function, or else that function. */
@@ -33,7 +40,14 @@ static PFN_vkVoidFunction hook_before(PFN_vkVoidFunction next, const char *name)
 static PFN_vkVoidFunction get_device_function(VkDevice handle, const char *name) {
     if (strcmp(name, "vkGetDeviceProcAddr") == 0)
         return (PFN_vkVoidFunction)get_device_function;
-    return hook_before(lap_vk_device_of(handle)->next.GetDeviceProcAddr(handle, name), name);
+    const lap_vk_device *device = lap_vk_device_of(handle);
+    PFN_vkVoidFunction next = device->next.GetDeviceProcAddr(handle, name);
+    if (!next || !device->for_webgpu || strcmp(name, "vkDestroyDevice") == 0)
+        return hook_before(next, name);
+    name += strlen("vk");
+    PFN_vkVoidFunction hook =
+        device->resets ? hook_in(lap_vk_reset_hooks, name, strlen(name)) : NULL;
+    return hook ? hook : next;
 }
 
 /* It gives device hooks too, since the loader asks here for those of debug utils. */

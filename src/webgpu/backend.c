@@ -80,7 +80,13 @@ static void *create(lap_backend *backend, lap_object type, uint32_t size) {
     bool (*before_query_set)(lap_webgpu *) = gpu->implementation->before_query_set;
     if (type == LAP_QUERY_SET && before_query_set && !before_query_set(gpu))
         return NULL;
-    return lap_create_unchecked(gpu, type, size);
+    bool announced = type == LAP_QUERY_SET && size > 1 && gpu->making_query_set;
+    if (announced)
+        gpu->making_query_set(true);
+    void *object = lap_create_unchecked(gpu, type, size);
+    if (announced)
+        gpu->making_query_set(false);
+    return object;
 }
 
 void lap_encode_empty_pass(const lap_api *api, WGPUCommandEncoder encoder, lap_pass_stamps stamps) {

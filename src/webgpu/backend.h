@@ -36,6 +36,8 @@ typedef struct lap_webgpu {
     WGPUBuffer scratch; /* Written to for the side effects, and never read. */
     int64_t created_ns;
     _Atomic(lap_llvmpipe) llvmpipe;
+    /* Capture's, or NULL. Called just before and just after a query set of the pool is made. */
+    void (*making_query_set)(bool begins);
 
     /* wgpu-native's. The next is unmapped, and has no map pending. */
     lap_mutex canary_mutex;

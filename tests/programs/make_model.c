@@ -73,7 +73,8 @@ static void begin_array(const char *key, uint32_t type, uint64_t count) {
     put_64(count);
 }
 
-/* Three keys. After the special tokens and one for each byte, every token is a word like " w300". */
+/* Three keys. After the special tokens and one for each byte, every token is a word like " w300".
+ */
 static void put_vocabulary(uint32_t count) {
     static const char *const special[SPECIAL_TOKENS] = {"<unk>", "<s>", "</s>"};
     put_key("tokenizer.ggml.model", VALUE_STRING);

@@ -70,7 +70,13 @@ record -- sh -c 'ls "$TMPDIR"; "$0" "$1"' "$steps" "$script"
 has out '^gpulap-'
 frames 3 wait
 
-rm gpulap.json moved/lib/gpulap/*
+rm moved/lib/gpulap/libgpulap-vulkan.so
+record_steps "$script"
+frames 3 wait
+rm gpulap.json
+run "$gpulap" record -- true
+has err 'lacks its Vulkan layer'
+rm -r moved/lib/gpulap/*
 refused 1 'cannot find .*libgpulap-preload.so' echo
 
 use_copy_in 'my build'

@@ -89,9 +89,9 @@ record_steps() {
 
 # Uses a copy of the command in this folder from now on, whatever the build folder is called.
 use_copy_in() {
-    mkdir -p "$1"/{bin,lib/gpulap}
+    mkdir -p "$1"/{bin,lib}
     cp "$build/bin/gpulap" "$1/bin"
-    cp "$build/lib/gpulap/libgpulap-preload.so" "$1/lib/gpulap"
+    cp -r "$build/lib/gpulap" "$1/lib"
     gpulap=$PWD/$1/bin/gpulap
 }
 

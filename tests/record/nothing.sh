@@ -16,8 +16,13 @@ explains() {
     [[ -z $(ls -A "$TMPDIR") ]] || fail "files were left in TMPDIR"
 }
 
-explains 'no WebGPU calls were seen' -- sh -c 'echo out; echo err >&2; exit 3'
-explains 'clears LD_PRELOAD' -- env --unset=LD_PRELOAD "$steps" 'open pass submit wait'
+explains 'no WebGPU or Vulkan calls were seen' -- sh -c 'echo out; echo err >&2; exit 3'
+explains 'clears LD_PRELOAD, XDG_CONFIG_DIRS' -- \
+    env --unset=LD_PRELOAD --unset=XDG_CONFIG_DIRS "$steps" 'open pass submit wait'
+explains 'api kept Vulkan from being watched' --api webgpu -- \
+    env --unset=LD_PRELOAD "$steps" 'open pass submit wait'
+explains 'started Vulkan, but made no device' -- env --unset=LD_PRELOAD "$steps" adapter
+explains 'made a Vulkan device, but submitted no dispatch' --api vulkan -- "$steps" open
 explains 'links WebGPU, but made no WebGPU calls' -- "$steps" say:hello
 explains 'got no device' -- "$steps" adapter
 explains 'got no device' -- "$steps" open:impossible
@@ -69,5 +74,5 @@ echo 'int marker;' | "$CC" -shared -fPIC -x c -o marker.so -
 #include <dlfcn.h>
 int main(void) { return dlsym(RTLD_NEXT, "marker") ? 7 : 1; }
 EOF
-LD_PRELOAD=$PWD/marker.so ASAN_OPTIONS=verify_asan_link_order=0 explains 'no WebGPU calls' -- ./asker
+LD_PRELOAD=$PWD/marker.so ASAN_OPTIONS=verify_asan_link_order=0 explains 'no WebGPU or Vulkan calls' -- ./asker
 exited 7

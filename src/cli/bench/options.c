@@ -20,6 +20,7 @@ static const char help[] =
     "      --skip N             start each run after N frames\n"
     "      --detail DETAIL      dispatches, spans (default), laps, frame or fence\n"
     "      --frame-on EVENT     present, wait, readback or submit\n"
+    "      --api API            webgpu or vulkan (default: whichever sees a device first)\n"
     "      --drop-in LIBRARY    as for gpulap record\n"
     "      --sweep NAME=A,B,C   run with each value in place of {NAME}; repeatable\n"
     "      --name NAME          what to call a command; once for each, in order\n"

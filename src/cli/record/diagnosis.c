@@ -15,7 +15,7 @@ enum {
     MAX_DISTINCT_NOTES = 256
 };
 
-#define LINK_ADVICE "Link WebGPU dynamically, or add gpulap's link-time capture (docs/record.md)."
+#define LINK_ADVICE "link WebGPU dynamically, or add gpulap's link-time capture (docs/record.md)."
 
 typedef struct notes {
     char *items[MAX_DISTINCT_NOTES]; /* Each begins with its kind. */
@@ -46,14 +46,37 @@ static const char *find(const notes *all, lap_note_kind kind) {
     return NULL;
 }
 
+static void free_notes(notes *all) {
+    for (size_t index = 0; index < all->count; index++)
+        free(all->items[index]);
+}
+
+/* Whether the layer timed a device of the program that left this message. */
+static bool fell_to_layer(const notes *all, const char *message) {
+    for (size_t index = 0; index < all->count; index++) {
+        const char *program = all->items[index] + 1;
+        if (program[-1] == LAP_NOTE_VULKAN_DEVICE &&
+            strncmp(message, program, strlen(program)) == 0)
+            return true;
+    }
+    return false;
+}
+
+void lap_find_unwatched(const char *folder) {
+    notes all = {0};
+    read_notes(&all, folder);
+    for (size_t index = 0; index < all.count; index++)
+        if (all.items[index][0] == LAP_NOTE_UNHOOKED && !fell_to_layer(&all, all.items[index] + 1))
+            unlink(lap_path_in(folder, LAP_WHOLE_FILE).text);
+    free_notes(&all);
+}
+
 /* What the strings in a program say of the WebGPU built into it, or NULL. */
 static const char *built_in_webgpu(const char *path) {
-    static const char statically[] =
-        "has WebGPU linked statically, so no preloaded library can see "
-        "its calls. " LINK_ADVICE;
+    static const char statically[] = "has WebGPU linked statically, so it is seen only through "
+                                     "Vulkan. On another backend, " LINK_ADVICE;
     static const char rust[] =
-        "uses Rust's wgpu, which bypasses webgpu.h. gpulap cannot see its "
-        "calls; the wgpu-profiler crate can, and gpulap report reads its traces.";
+        "uses Rust's wgpu, which is seen only through Vulkan. WGPU_BACKEND=vulkan may choose that.";
     static const char browser[] =
         "is a browser. To record a page, use gpulap's npm package (docs/browser.md).";
     static const struct {
@@ -96,53 +119,70 @@ static bool explain_by_contents(const notes *all) {
     return false;
 }
 
-static void explain_nothing(const notes *all, bool failed) {
-    const char *opened = find(all, LAP_NOTE_OPENED), *why = NULL;
+/* How far the program got, if the hooks or the layer saw it at all. */
+static const char *explain_by_progress(const notes *all) {
     if (find(all, LAP_NOTE_PASSES))
-        why = "the program submitted passes, but no frame came back. It ended before the --skip "
-              "was over, or abruptly before its first results.";
-    else if (find(all, LAP_NOTE_MESSAGE))
-        why = "see above.";
-    else if (find(all, LAP_NOTE_DEVICE))
-        why = "the program made a WebGPU device, but submitted no compute or render pass.";
-    else if (find(all, LAP_NOTE_CALLED))
-        why = "the program called WebGPU, but got no device. Check that it finds an adapter.";
-    else if (!opened && find(all, LAP_NOTE_LINKED))
+        return "the program submitted passes, but no frame came back. It ended before the --skip "
+               "was over, or abruptly before its first results.";
+    if (find(all, LAP_NOTE_MESSAGE))
+        return "see above.";
+    if (find(all, LAP_NOTE_DEVICE))
+        return "the program made a WebGPU device, but submitted no compute or render pass.";
+    if (find(all, LAP_NOTE_VULKAN_DEVICE))
+        return "the program made a Vulkan device, but submitted no dispatch or render pass.";
+    if (find(all, LAP_NOTE_UNHOOKED))
+        return "see above.";
+    if (find(all, LAP_NOTE_CALLED))
+        return "the program called WebGPU, but got no device. Check that it finds an adapter.";
+    if (find(all, LAP_NOTE_VULKAN_INSTANCE))
+        return "the program started Vulkan, but made no device there. Check that it finds a GPU, "
+               "and does not choose the CPU or another backend.";
+    return NULL;
+}
+
+static void explain_nothing(const notes *all, bool failed) {
+    const char *opened = find(all, LAP_NOTE_OPENED), *why = explain_by_progress(all);
+    if (!why && !opened && find(all, LAP_NOTE_LINKED))
         why = "the program links WebGPU, but made no WebGPU calls. Check its arguments.";
-    else if (!find(all, LAP_NOTE_PROGRAM))
-        why =
-            "the capture library was not loaded. The program is statically linked, set-user-ID, or "
-            "built for another system. " LINK_ADVICE;
+    else if (!why && !find(all, LAP_NOTE_PROGRAM))
+        why = "the capture library was not loaded. The program is statically linked, set-user-ID, "
+              "or built for another system. If it is the first, " LINK_ADVICE;
 
     if (why)
         lap_complain(0, "nothing was captured: %s", why);
     else if (opened)
         lap_complain(0,
                      "nothing was captured: the program opened %s, but no call to it was seen. If "
-                     "it made some, "
-                     "they bypass the preloaded dlsym: give that path to --drop-in, and have the "
-                     "program open $WGPU_LIB_PATH.",
+                     "it made some, they bypass the preloaded dlsym: give that path to --drop-in, "
+                     "and have the program open $WGPU_LIB_PATH.",
                      opened);
     else if (!explain_by_contents(all))
-        lap_complain(
-            0, "nothing was captured: no WebGPU calls were seen%s",
-            failed
-                ? " before the program failed."
-                : ". Check that the program "
-                  "uses wgpu-native or Dawn, and that nothing on the way to it clears LD_PRELOAD "
-                  "or " LAP_FOLDER_VARIABLE ".");
+        lap_complain(0, "nothing was captured: no WebGPU or Vulkan calls were seen%s",
+                     failed ? " before the program failed."
+                            : ". Check that the program makes some, and that nothing on the way to "
+                              "it clears LD_PRELOAD, XDG_CONFIG_DIRS or " LAP_FOLDER_VARIABLE ".");
 }
 
-bool lap_explain(const char *folder, bool captured, bool failed) {
+bool lap_explain(const char *folder, lap_watched_api api, bool captured, bool failed) {
     notes all = {0};
     read_notes(&all, folder);
-    for (size_t index = 0; index < all.count; index++)
-        if (all.items[index][0] == LAP_NOTE_MESSAGE)
-            lap_complain(0, "%s", all.items[index] + 1);
+    for (size_t index = 0; index < all.count; index++) {
+        const char *text = all.items[index] + 1;
+        bool unhooked = text[-1] == LAP_NOTE_UNHOOKED;
+        if (unhooked || text[-1] == LAP_NOTE_MESSAGE)
+            lap_complain(0, "%s%s", text,
+                         unhooked && fell_to_layer(&all, text)
+                             ? " It was timed through Vulkan instead."
+                             : "");
+    }
     if (!captured)
         explain_nothing(&all, failed);
-    bool made_device = find(&all, LAP_NOTE_DEVICE) != NULL;
-    for (size_t index = 0; index < all.count; index++)
-        free(all.items[index]);
+    if (!captured && api != LAP_EITHER_API)
+        lap_complain(0, "--api kept %s from being watched",
+                     api == LAP_WEBGPU_ALONE ? "Vulkan" : "WebGPU");
+    if (!captured && api != LAP_WEBGPU_ALONE && !lap_has_layer())
+        lap_complain(0, "this gpulap lacks its Vulkan layer, and so sees WebGPU alone");
+    bool made_device = find(&all, LAP_NOTE_DEVICE) || find(&all, LAP_NOTE_VULKAN_DEVICE);
+    free_notes(&all);
     return made_device;
 }

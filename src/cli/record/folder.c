@@ -1,6 +1,8 @@
 #include "cli/record/folder.h"
 
+#include "channel/layer_calls.h"
 #include "cli/helpers.h"
+#include "cli/record/environment.h"
 #include "console/complaints.h"
 
 #include <dirent.h>
@@ -27,42 +29,36 @@ bool lap_write_file(lap_folder_path path, const void *bytes, size_t count) {
     return file && fclose(file) == 0 && written;
 }
 
-/* Both lists take a colon. */
-static bool add_to_variable(const char *name, const char *item) {
-    const char *old = getenv(name);
-    char *list;
-    if (asprintf(&list, "%s%s%s", old ? old : "", old && *old ? ":" : "", item) < 0)
-        return false;
-    bool set = setenv(name, list, 1) == 0;
-    free(list);
-    return set;
-}
-
-static bool fill(const char *folder, const lap_settings *settings, const char *library) {
-    lap_folder_path link = lap_path_in(folder, "libgpulap-preload.so");
-    if (needs_link(library)) {
-        if (symlink(library, link.text) != 0)
+static bool fill(const char *folder, const lap_settings *settings, const char *libraries) {
+    lap_folder_path link = lap_path_in(folder, "libraries");
+    if (needs_link(libraries)) {
+        if (symlink(libraries, link.text) != 0)
             return false;
-        library = link.text;
+        libraries = link.text;
     }
     return lap_write_file(lap_path_in(folder, LAP_SETTINGS_FILE), settings, sizeof *settings) &&
            lap_write_file(lap_path_in(folder, LAP_NOTES_FILE), "", 0) &&
            lap_write_file(lap_path_in(folder, LAP_WHOLE_FILE), "", 0) &&
-           setenv(LAP_FOLDER_VARIABLE, folder, 1) == 0 && add_to_variable("LD_PRELOAD", library) &&
-           /* A program built with AddressSanitizer would otherwise refuse to start. */
-           add_to_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
+           lap_set_environment(folder, libraries, settings->api);
+}
+
+bool lap_has_layer(void) {
+    char libraries[PATH_MAX];
+    return lap_find_helper(LAP_LIBRARIES_PATH, libraries) &&
+           access(lap_path_in(libraries, LAP_LAYER_FILE).text, F_OK) == 0;
 }
 
 bool lap_make_folder(char folder[PATH_MAX], const lap_settings *settings) {
-    char library[PATH_MAX];
-    if (!lap_find_helper(LAP_PRELOAD_PATH, library))
+    char libraries[PATH_MAX];
+    if (!lap_find_helper(LAP_PRELOAD_PATH, libraries) ||
+        !lap_find_helper(LAP_LIBRARIES_PATH, libraries))
         return false;
     const char *parent = getenv("TMPDIR");
-    if (!parent || *parent != '/' || (needs_link(library) && needs_link(parent)))
+    if (!parent || *parent != '/' || (needs_link(libraries) && needs_link(parent)))
         parent = "/tmp";
     snprintf(folder, PATH_MAX, "%s/gpulap-XXXXXX", parent);
     bool made = mkdtemp(folder) != NULL;
-    if (made && fill(folder, settings, library))
+    if (made && fill(folder, settings, libraries))
         return true;
     lap_complain(false, "cannot make a temporary folder in %s: %s", parent, strerror(errno));
     if (made)

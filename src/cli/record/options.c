@@ -9,7 +9,8 @@
 
 static const char help[] =
     "Usage: gpulap record [OPTION]... -- PROGRAM [ARGUMENT]...\n"
-    "Run a program that uses webgpu.h, time its passes, and print the table on standard error.\n"
+    "Run a program that uses WebGPU or Vulkan, time its work, and print the table on standard "
+    "error.\n"
     "\n"
     "  -o, --output FILE      the recording (default: gpulap.json)\n"
     "      --detail DETAIL    dispatches, spans (default), laps, frame or fence\n"
@@ -21,6 +22,7 @@ static const char help[] =
     "      --every N          time one frame in N\n"
     "      --overhead P%      choose detail and cadence for an estimated cost of P percent\n"
     "      --live             show a refreshing table\n"
+    "      --api API          webgpu or vulkan (default: whichever sees a device first)\n"
     "      --drop-in LIBRARY  offer this WebGPU, with capture in front, in WGPU_LIB_PATH\n"
     "  -h, --help             show this help\n"
     "\n"
@@ -47,6 +49,11 @@ const char *lap_take_record_option(lap_record_options *options, int option, cons
         if (strrchr(value, '.') && strcmp(strrchr(value, '.'), ".html") == 0)
             return "gpulap report --html makes the page; --output needs a name for the recording";
         return *value && strcmp(value, "-") != 0 ? NULL : "--output needs a file name";
+    case LAP_OPTION_API:
+        settings->api = strcmp(value, "webgpu") == 0   ? LAP_WEBGPU_ALONE
+                        : strcmp(value, "vulkan") == 0 ? LAP_VULKAN_ALONE
+                                                       : LAP_EITHER_API;
+        return settings->api != LAP_EITHER_API ? NULL : "--api needs webgpu or vulkan";
     case LAP_OPTION_DROP_IN:
         options->drop_in = value;
         return *value ? NULL : "--drop-in needs the path of a WebGPU library";

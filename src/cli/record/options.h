@@ -18,7 +18,8 @@ typedef struct lap_record_options {
 
 /* Those that gpulap bench takes too. */
 enum {
-    LAP_OPTION_DETAIL = 256,
+    LAP_OPTION_API = 256,
+    LAP_OPTION_DETAIL,
     LAP_OPTION_FRAME_ON,
     LAP_OPTION_DROP_IN,
     LAP_OPTION_SKIP,
@@ -28,6 +29,7 @@ enum {
 
 /* clang-format off */
 #define LAP_CAPTURE_OPTIONS \
+    {"api", required_argument, NULL, LAP_OPTION_API}, \
     {"detail", required_argument, NULL, LAP_OPTION_DETAIL}, \
     {"frame-on", required_argument, NULL, LAP_OPTION_FRAME_ON}, \
     {"drop-in", required_argument, NULL, LAP_OPTION_DROP_IN}, \

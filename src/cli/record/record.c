@@ -1,4 +1,5 @@
-/* gpulap record: runs a program with the capture library, and writes what that sends. */
+/* gpulap record: runs a program with the capture library and the layer, and writes what they
+ * send. */
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/record/child.h"
@@ -40,6 +41,7 @@ static void watch(lap_child *child, lap_collector *collector, const lap_record_o
     lap_clear_live(&live);
     if (lap_curfew_explains(&curfew, collector, child->status))
         child->status = 0;
+    lap_find_unwatched(collector->folder);
     lap_collector_finish(collector, child->status);
 }
 
@@ -94,7 +96,8 @@ int lap_record_program(const lap_record_options *options) {
     collector.folder = folder;
     collector.keeps_live_figures = options->live;
     watch(&child, &collector, options);
-    bool made_device = lap_explain(folder, collector.parts || collector.failure, child.status != 0);
+    bool made_device = lap_explain(folder, options->settings.api,
+                                   collector.parts || collector.failure, child.status != 0);
     lap_remove_folder(folder);
     lap_stop_passing_signals(&child);
     bool lacks_device = collector.devices_missing && (collector.parts || made_device);
