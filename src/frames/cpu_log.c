@@ -84,6 +84,18 @@ void lap_end_cpu_scope(lap_frames *frames, gpulap_cpu_scope scope, gpulap_activi
     end_scope(frames, scope, activity, false);
 }
 
+void lap_rename_cpu_scope(lap_frames *frames, gpulap_cpu_scope scope, const char *name) {
+    int64_t begin_ns = (int64_t)((uint64_t)scope.begin_ns - scope_origin(frames));
+    lap_cpu_log *log = lock_log(frames, lap_thread_number());
+    /* The log is in the order that scopes ended. */
+    for (size_t at = log->records.count; at-- > 0 && log->records.items[at].end_ns >= begin_ns;) {
+        lap_cpu_record *record = &log->records.items[at];
+        if (record->name == scope.name && record->begin_ns == begin_ns)
+            record->name = name;
+    }
+    lap_unlock(&log->mutex);
+}
+
 void lap_end_wait_for_frame(lap_frames *frames, gpulap_cpu_scope scope) {
     end_scope(frames, scope, GPULAP_ACTIVITY_WAIT, true);
 }

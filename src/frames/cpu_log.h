@@ -59,6 +59,10 @@ gpulap_status lap_count_amount(struct lap_frames *frames, const char *name, doub
 gpulap_cpu_scope lap_cpu_scope_from(const struct lap_frames *frames, const char *name,
                                     int64_t elapsed_ns);
 
+/* Gives a scope that this thread has ended another of the frames' names, unless its frame has ended
+ * too. Hold no lock. */
+void lap_rename_cpu_scope(struct lap_frames *frames, gpulap_cpu_scope scope, const char *name);
+
 /* Ends a wait that comes between two frames. It counts only if a submit follows, so that the one
  * after the last frame makes no frame of its own. */
 void lap_end_wait_for_frame(struct lap_frames *frames, gpulap_cpu_scope scope);
