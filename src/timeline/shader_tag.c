@@ -1,5 +1,8 @@
 #include "timeline/shader_tag.h"
 
+#include "base/memory.h"
+#include "base/random.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,10 +41,8 @@ typedef struct found_tag {
     const char *begin, *end;
 } found_tag;
 
-/* The last one, since a pipeline's own label comes before its tag. */
-static found_tag find_tag(const char *name) {
-    found_tag found = {0};
-    for (const char *at = name; (at = strstr(at, opening)); at++) {
+static found_tag find_tag(const char *text) {
+    for (const char *at = text; (at = strstr(at, opening)); at++) {
         const char *code = at + strlen(opening);
         if (strspn(code, hex_digits) != CODE_DIGITS)
             continue;
@@ -49,24 +50,36 @@ static found_tag find_tag(const char *name) {
         bool specialized = *dot == '.' && strspn(dot + 1, hex_digits) == CONSTANTS_DIGITS;
         const char *end = specialized ? dot + 1 + CONSTANTS_DIGITS : dot;
         if (*end == '\0' || *end == ' ' || *end == ')')
-            found = (found_tag){{true, specialized, (uint32_t)strtoul(code, NULL, 16),
-                                 specialized ? (uint32_t)strtoul(dot + 1, NULL, 16) : 0},
-                                at,
-                                end};
+            return (found_tag){{true, specialized, (uint32_t)strtoul(code, NULL, 16),
+                                specialized ? (uint32_t)strtoul(dot + 1, NULL, 16) : 0},
+                               at,
+                               end};
     }
-    return found;
+    return (found_tag){0};
 }
 
 lap_shader_tag lap_shader_tag_of(const char *name) {
-    return find_tag(name).tag;
+    const uint32_t mixer = (uint32_t)LAP_GOLDEN_STEP;
+    lap_shader_tag all = {0};
+    for (found_tag each; (each = find_tag(name)).tag.present; name = each.end)
+        all = (lap_shader_tag){true, all.specialized || each.tag.specialized,
+                               all.code * mixer + each.tag.code,
+                               all.constants * mixer + each.tag.constants};
+    return all;
 }
 
 lap_name_text lap_stem_of(const char *name) {
-    found_tag found = find_tag(name);
     lap_name_text stem;
-    if (found.tag.present)
-        snprintf(stem.text, sizeof stem.text, "%.*s%s", (int)(found.begin - name), name, found.end);
-    else
-        snprintf(stem.text, sizeof stem.text, "%s", name);
+    size_t used = 0;
+    for (bool more = true; more;) {
+        found_tag next = find_tag(name);
+        more = next.tag.present;
+        size_t length = more ? (size_t)(next.begin - name) : strlen(name);
+        length = LAP_MIN(length, sizeof stem.text - 1 - used);
+        memcpy(stem.text + used, name, length);
+        used += length;
+        name = next.end;
+    }
+    stem.text[used] = '\0';
     return stem;
 }

@@ -24,7 +24,8 @@ typedef struct lap_name_text {
 /* A stem that leaves no room for the tag is shortened. */
 lap_name_text lap_join_shader_tag(const char *stem, lap_shader_tag tag);
 
-/* The tag may be followed by more of the stem, as in "blur @3fa9c2e 64x8x1". */
+/* The tag may be followed by more of the stem, as in "blur @3fa9c2e 64x8x1". The tags of a row
+ * of several pipelines, such as "blur @3fa9c2e + sum @81d04b7", are combined into one. */
 lap_shader_tag lap_shader_tag_of(const char *name);
 lap_name_text lap_stem_of(const char *name);
 

@@ -72,3 +72,9 @@ holds '.scopes == [] and noted("unpaired")'
 runs untagged '{blur: 1e5, rest: 1e7}'
 exits 0 compare --json untagged new
 holds 'pass("blur") | (.ratio | near(2)) and .changed == null'
+
+# A row of several pipelines has several tags.
+runs overlap '{"q @aaaaaaa + k @bbbbbbb.0001": 1e6}'
+runs overlap-edited '{"q @ccccccc + k @bbbbbbb.0001": 2e6}'
+exits 0 compare --json overlap overlap-edited
+holds 'pass("q + k") | (.ratio | near(2)) and .changed == "shader"'
