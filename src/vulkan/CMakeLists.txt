@@ -1,22 +1,32 @@
 find_path(GPULAP_VULKAN_HEADERS vulkan/vk_layer.h)
 find_path(GPULAP_UTHASH uthash.h)
-if(NOT GPULAP_VULKAN_HEADERS OR NOT GPULAP_UTHASH)
-  message(WARNING "Without Vulkan's headers and uthash, gpulap record will see no Vulkan program")
+find_path(GPULAP_SPIRV_HEADERS spirv/unified1/spirv.h)
+if(NOT GPULAP_VULKAN_HEADERS OR NOT GPULAP_SPIRV_HEADERS OR NOT GPULAP_UTHASH)
+  message(WARNING
+    "Without the headers of Vulkan, SPIR-V and uthash, gpulap record will see no Vulkan program")
   return()
 endif()
 
 add_library(gpulap-vulkan MODULE
+  attachments.c
   chains.c
   device.c
   features.c
   handles.c
   instance.c
+  internal_shaders.c
   layer.c
   naming.c
+  object_names.c
+  pipeline_builds.c
+  pipelines.c
   registry.c
   resets.c
-  sharing.c)
-target_include_directories(gpulap-vulkan SYSTEM PRIVATE "${GPULAP_VULKAN_HEADERS}" "${GPULAP_UTHASH}")
+  shaders.c
+  sharing.c
+  spirv.c)
+target_include_directories(gpulap-vulkan SYSTEM PRIVATE "${GPULAP_VULKAN_HEADERS}"
+  "${GPULAP_SPIRV_HEADERS}" "${GPULAP_UTHASH}")
 target_compile_definitions(gpulap-vulkan PRIVATE VK_NO_PROTOTYPES)
 target_link_libraries(gpulap-vulkan PRIVATE lap-watch lap-channel)
 # The loader closes a layer with its last instance, but the exit handler must stay.

@@ -35,7 +35,8 @@
     X(SetDebugUtilsObjectNameEXT) X(DebugMarkerSetObjectNameEXT) \
     X(CreateShaderModule) X(DestroyShaderModule) X(CreateComputePipelines) \
     X(CreateGraphicsPipelines) X(CreateRayTracingPipelinesKHR) X(CreateRayTracingPipelinesNV) \
-    X(DestroyPipeline) \
+    X(DestroyPipeline) X(DeferredOperationJoinKHR) X(DestroyDeferredOperationKHR) \
+    X(GetDeferredOperationResultKHR) \
     X(CreateImage) X(DestroyImage) X(CreateImageView) X(DestroyImageView) X(CreateFramebuffer) \
     X(DestroyFramebuffer) X(CreateRenderPass) X(CreateRenderPass2) X(DestroyRenderPass)
 /* clang-format on */

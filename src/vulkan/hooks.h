@@ -20,7 +20,9 @@ typedef struct lap_vk_hook {
 
 /* Each ends with an empty hook. A hook is handed out only where the next layer has the function.
  * It may be called for any device, watched or not. */
-extern const lap_vk_hook lap_vk_instance_hooks[], lap_vk_device_hooks[], lap_vk_naming_hooks[];
+extern const lap_vk_hook lap_vk_instance_hooks[], lap_vk_device_hooks[];
+extern const lap_vk_hook lap_vk_shader_hooks[], lap_vk_pipeline_hooks[], lap_vk_attachment_hooks[],
+    lap_vk_object_name_hooks[];
 extern const lap_vk_hook lap_vk_sharing_hooks[];
 /* These stand in for all others on a device that has `resets`. */
 extern const lap_vk_hook lap_vk_reset_hooks[];

@@ -3,10 +3,8 @@
 #include "vulkan/hooks.h"
 
 static const lap_vk_hook *const tables[] = {
-    lap_vk_instance_hooks,
-    lap_vk_device_hooks,
-    lap_vk_naming_hooks,
-    lap_vk_sharing_hooks,
+    lap_vk_instance_hooks,   lap_vk_device_hooks,      lap_vk_shader_hooks,  lap_vk_pipeline_hooks,
+    lap_vk_attachment_hooks, lap_vk_object_name_hooks, lap_vk_sharing_hooks,
 };
 
 static PFN_vkVoidFunction hook_in(const lap_vk_hook *table, const char *name, size_t length) {

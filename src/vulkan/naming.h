@@ -3,6 +3,7 @@
 #ifndef LAP_VULKAN_NAMING_H
 #define LAP_VULKAN_NAMING_H
 
+#include "timeline/shader_tag.h"
 #include "vulkan/device.h"
 #include "watch/guess.h"
 
@@ -12,11 +13,12 @@ void lap_vk_stop_naming(lap_vk_device *device);
 
 /* It lasts as long as the device. Pipelines that share a row share one. */
 typedef struct lap_vk_pipeline {
-    const char *name;
-    lap_guess guess; /* For a render pass that it draws in. */
+    const char *name; /* Its guess and its tag. */
+    lap_guess guess;  /* For a render pass that it draws in. */
+    lap_shader_tag tag;
 } lap_vk_pipeline;
 
-/* Of a pipeline, or of a shader object. Never NULL. */
+/* Of a pipeline, or of a shader object. Never NULL. Only the first call for one takes a lock. */
 const lap_vk_pipeline *lap_vk_pipeline_of(lap_vk_device *device, uint64_t id);
 
 /* The group that a label makes, or NULL if it makes none. The text may be NULL. */

@@ -3,14 +3,11 @@ add_compile_definitions(_GNU_SOURCE)
 # Built even where nothing links it, so that it is checked.
 add_library(fuzz-mutator OBJECT mutator.c)
 
-foreach(name baseline recording queue)
-  add_executable(fuzz-${name} ${name}.c fuzz.c
-    "$<FILTER:$<TARGET_OBJECTS:gpulap-cli>,EXCLUDE,/main\\.c\\.o$>")
-  get_target_property(libraries gpulap-cli LINK_LIBRARIES)
-  target_link_libraries(fuzz-${name} PRIVATE ${libraries})
+# Makes the target fuzz-NAME a fuzzer, or else a test that replays its stored inputs.
+function(gpulap_fuzzer name)
   if(GPULAP_SANITIZE MATCHES fuzzer)
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
-    target_link_libraries(fuzz-${name} PRIVATE fuzz-mutator)
+    target_link_libraries(fuzz-${name} PRIVATE ${ARGN})
   else()
     target_sources(fuzz-${name} PRIVATE replay.c)
     file(GLOB inputs CONFIGURE_DEPENDS "inputs/${name}/*")
@@ -18,4 +15,19 @@ foreach(name baseline recording queue)
     add_test(NAME fuzz_${name} COMMAND fuzz-${name} ${inputs}
       WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/${name}")
   endif()
+endfunction()
+
+foreach(name baseline recording queue)
+  add_executable(fuzz-${name} ${name}.c fuzz.c
+    "$<FILTER:$<TARGET_OBJECTS:gpulap-cli>,EXCLUDE,/main\\.c\\.o$>")
+  get_target_property(libraries gpulap-cli LINK_LIBRARIES)
+  target_link_libraries(fuzz-${name} PRIVATE ${libraries})
+  gpulap_fuzzer(${name} fuzz-mutator)
 endforeach()
+
+if(TARGET gpulap-vulkan)
+  add_executable(fuzz-spirv spirv.c "${PROJECT_SOURCE_DIR}/src/vulkan/spirv.c")
+  target_include_directories(fuzz-spirv SYSTEM PRIVATE "${GPULAP_SPIRV_HEADERS}")
+  target_link_libraries(fuzz-spirv PRIVATE lap-base)
+  gpulap_fuzzer(spirv)
+endif()
