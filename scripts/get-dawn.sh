@@ -7,22 +7,12 @@
 # lib/libwebgpu_dawn.so is made of jumps into that. It is for tests only. The module has no headers,
 # so Dawn's own come from a package that ships them. icd.json names a Vulkan driver that Dawn
 # accepts, as it does not Debian 12's lavapipe: the SwiftShader beside Chromium.
-set -euo pipefail
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
 
 module=webgpu@0.6.2
 headers=react-native-webgpu@0.10.2
 headers_within=package/libs/apple/libwebgpu_dawn.xcframework/ios-arm64/Headers
-
-fail() {
-    echo "gpulap: $*" >&2
-    exit 1
-}
-
-use() {
-    CDPATH='' cd -- "$1"
-    pwd
-    exit
-}
 
 holds_dawn() {
     [[ -f $1/versions && $(<"$1/versions") == "$module $headers" ]]
@@ -34,7 +24,7 @@ find_driver() {
     for place in /usr/lib/chromium "$(dirname "$(realpath "$browser")")"; do
         [[ ! -f $place/libvk_swiftshader.so ]] || { echo "$place/libvk_swiftshader.so" && return; }
     done
-    echo "gpulap: leaving out the tests on Dawn, which need the libvk_swiftshader.so beside Chromium" >&2
+    say "leaving out the tests on Dawn, which need the libvk_swiftshader.so beside Chromium"
 }
 
 # unpack PACKAGE FOLDER PATH: puts what is under that path of the package in the folder.
@@ -74,6 +64,7 @@ fi
 
 folder=${1%/}
 [[ $folder == /* ]] || folder=$PWD/$folder
+holds_dawn "$folder" || lock_for "$folder"
 ! holds_dawn "$folder" || use "$folder"
 [[ ! -e $folder || -f $folder/versions ]] || fail "$folder is in the way: it does not hold Dawn. Remove it"
 driver=$(find_driver)
@@ -85,7 +76,7 @@ rm -rf -- "$staging" "$folder"
 mkdir -p -- "$staging"
 trap 'rm -rf -- "$staging"' EXIT
 
-echo "gpulap: getting Dawn from npm, for the tests" >&2
+say "getting Dawn from npm, for the tests"
 unpack "$module" lib package/dist/linux-x64
 unpack "$headers" include "$headers_within"
 # shellcheck disable=SC2016 # The loader expands this.

@@ -6,22 +6,8 @@
 #   2. FOLDER, if an earlier run filled it
 #   3. the emcc on PATH, if it is version 4 or later and can link an optimised program
 #   4. conda-forge's, put in FOLDER, if micromamba, mamba or conda is on PATH
-set -euo pipefail
-
-say() {
-    echo "gpulap: $*" >&2
-}
-
-fail() {
-    say "$@"
-    exit 1
-}
-
-use() {
-    CDPATH='' cd -- "$1"
-    pwd
-    exit
-}
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
 
 is_filled() {
     [[ -f $1/ready && -x $1/sdk/bin/emcc ]]
@@ -60,6 +46,8 @@ fi
 
 client=$(type -P micromamba || type -P mamba || type -P conda) ||
     fail "please put Emscripten 4 or later on PATH, or micromamba so that it can be installed"
+lock_for "$folder"
+! is_filled "$folder" || use "$folder/sdk/bin"
 [[ ! -e $folder || -f $folder/unfinished ]] ||
     fail "$folder is in the way: it does not hold Emscripten. Remove it"
 command -v python3 >/dev/null || "$(dirname "$0")/install-packages.sh" python

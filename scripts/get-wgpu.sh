@@ -6,19 +6,11 @@
 #   3. the release archive at the local path in WGPU_ARCHIVE
 #   4. conda-forge, if micromamba, mamba or conda is on PATH
 #   5. the makers' release archive, downloaded
-set -euo pipefail
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
 
 release=https://github.com/gfx-rs/wgpu-native/releases/download/v27.0.4.0
 layout='webgpu.h and wgpu.h in include/ or include/webgpu/, and libwgpu_native in lib/'
-
-say() {
-    echo "gpulap: $*" >&2
-}
-
-fail() {
-    say "$@"
-    exit 1
-}
 
 holds_wgpu() {
     local headers=$1/include
@@ -28,12 +20,6 @@ holds_wgpu() {
         [[ ! -s $library ]] || return 0
     done
     return 1
-}
-
-use() {
-    CDPATH='' cd -- "$1"
-    pwd
-    exit
 }
 
 need() {
@@ -84,6 +70,7 @@ fi
 
 folder=${1%/}
 [[ $folder == /* ]] || folder=$PWD/$folder
+holds_wgpu "$folder" || lock_for "$folder"
 ! holds_wgpu "$folder" || use "$folder"
 [[ ! -e $folder ]] || fail "$folder is in the way: it does not hold wgpu-native. Remove it"
 

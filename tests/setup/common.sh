@@ -18,7 +18,7 @@ fail() {
 }
 
 # The scripts under test find only the programs in bin.
-for program in bash cp dirname env mkdir mv realpath rm unzip; do
+for program in bash cp dirname env flock mkdir mv realpath rm unzip; do
     ln -s "$(type -P $program)" bin/
 done
 
