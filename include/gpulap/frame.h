@@ -96,7 +96,8 @@ typedef enum gpulap_reason {
     GPULAP_REASON_UNSPLIT,
     GPULAP_REASON_REFERENCE, /* Left unstamped, so that its frame shows what stamps add. */
     GPULAP_REASON_UNTIMED_WORK,
-    GPULAP_REASON_CONCURRENT /* No barrier parts it from other work. One span times them all. */
+    GPULAP_REASON_CONCURRENT, /* No barrier parts it from other work. One span times them all. */
+    GPULAP_REASON_OVERWRITTEN
 } gpulap_reason;
 
 /* A duration. From timestamps all three fields are equal. From a fence, ns is an estimate halfway

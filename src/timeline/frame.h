@@ -11,7 +11,7 @@ enum {
     LAP_MAX_FRAME_SPANS = 1 << 20,
     LAP_MAX_DEPTH = 64,
     /* From a recording made by a later release, whose reason this one cannot name. */
-    LAP_REASON_UNKNOWN = GPULAP_REASON_CONCURRENT + 1,
+    LAP_REASON_UNKNOWN = GPULAP_REASON_OVERWRITTEN + 1,
     LAP_REASON_COUNT
 };
 

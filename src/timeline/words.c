@@ -30,6 +30,8 @@ static const char *const reasons[LAP_REASON_COUNT][2] = {
     [GPULAP_REASON_UNTIMED_WORK] = {"untimed-work",
                                     "a submit held work that gpulap did not see encoded"},
     [GPULAP_REASON_CONCURRENT] = {"concurrent", "overlaps other work, so has no time of its own"},
+    [GPULAP_REASON_OVERWRITTEN] = {"overwritten",
+                                   "its commands ran again before its stamps were read"},
     [GPULAP_REASON_NO_SLOTS] = {"no-slots", "no query slots to be had"},
     [GPULAP_REASON_DROPPED] = {"dropped", "dropped: earlier results were still unread"},
     [GPULAP_REASON_ZERO_STAMPS] = {"zero-stamps", "stamps read zero, as an empty pass's can"},
