@@ -1,5 +1,4 @@
-/* A faulty program can write over its ring, so whatever is used as an index is checked. */
-#include "channel/channel.h"
+#include "channel/receiver.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,8 +7,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-static const gpulap_allocator heap = {0};
 
 /* Their file is beside the ring's. */
 static const lap_faults *open_faults(const lap_ring *ring, const char *ring_path) {
@@ -32,17 +29,17 @@ void lap_close_faults(lap_receiver *receiver) {
         munmap((void *)receiver->faults, sizeof *receiver->faults);
 }
 
-void lap_receive_faults(lap_receiver *receiver, bool cut_short) {
+void lap_receive_faults(const lap_receiver *receiver, gpulap_info *info, bool cut_short) {
     const lap_faults *faults = receiver->faults;
-    gpulap_info *info = &receiver->info;
     info->validation_errors = faults ? faults->validation_errors : 0;
     info->memory_errors = faults ? faults->memory_errors : 0;
     bool any = info->validation_errors || info->memory_errors;
     info->errors_watched = faults && (any || !(cut_short && faults->aborts_unheard));
     info->device_lost |= faults && faults->lost;
-    info->first_error = any && faults->quoted ? lap_intern(receiver->names, faults->first_error,
-                                                           sizeof faults->first_error)
-                                              : NULL;
+    info->first_error =
+        any && faults->quoted
+            ? lap_intern(receiver->decoder.names, faults->first_error, sizeof faults->first_error)
+            : NULL;
 }
 
 bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *names) {
@@ -53,7 +50,7 @@ bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *name
     int failure = errno;
     close(file);
     errno = failure;
-    *receiver = (lap_receiver){.ring = ring, .names = names};
+    *receiver = (lap_receiver){.ring = ring, .decoder.names = names};
     if (ring != MAP_FAILED)
         receiver->faults = open_faults(ring, path);
     return ring != MAP_FAILED;
@@ -62,7 +59,7 @@ bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *name
 void lap_receiver_close(lap_receiver *receiver) {
     receiver->ring->unheard = true;
     munmap(receiver->ring, sizeof *receiver->ring);
-    lap_frame_free(&receiver->frame, &heap);
+    lap_decoder_free(&receiver->decoder);
 }
 
 bool lap_sender_has_gone(const lap_receiver *receiver) {
@@ -71,69 +68,19 @@ bool lap_sender_has_gone(const lap_receiver *receiver) {
                             ring->process_space == lap_process_space());
 }
 
-static void take(const lap_ring *ring, uint64_t *at, void *bytes, size_t count) {
-    size_t start = *at % LAP_RING_BYTES, first = LAP_MIN(count, LAP_RING_BYTES - start);
-    memcpy(bytes, ring->bytes + start, first);
-    memcpy((char *)bytes + first, ring->bytes, count - first);
-    *at += count;
-}
-
-static const char *take_name(const lap_receiver *receiver, uint64_t *at) {
-    unsigned char length;
-    char name[UINT8_MAX];
-    take(receiver->ring, at, &length, 1);
-    take(receiver->ring, at, name, length);
-    return lap_intern(receiver->names, name, length);
-}
-
-static bool take_frame(lap_receiver *receiver, uint64_t *at, const lap_frame *sent) {
-    lap_frame *frame = &receiver->frame;
-    gpulap_frame view = sent->view;
-    if (view.span_count > LAP_MAX_SENT_SPANS || view.counter_count > LAP_MAX_SENT_COUNTERS ||
-        !LAP_RESERVE(&heap, frame->spans, view.span_count) ||
-        !LAP_RESERVE(&heap, frame->counters, view.counter_count))
-        return false;
-    lap_frame taken = *sent;
-    taken.spans = frame->spans;
-    taken.counters = frame->counters;
-    taken.runs = (lap_graph_runs){0};
-    *frame = taken;
-    frame->spans.count = view.span_count;
-    frame->counters.count = view.counter_count;
-    bool sound = true;
-    for (size_t index = 0; index < view.span_count; index++) {
-        gpulap_span *span = &frame->spans.items[index];
-        take(receiver->ring, at, span, sizeof *span);
-        span->name = take_name(receiver, at);
-        sound &= lap_is_sound_span(span, index);
-    }
-    for (size_t index = 0; index < view.counter_count; index++) {
-        gpulap_counter *counter = &frame->counters.items[index];
-        take(receiver->ring, at, counter, sizeof *counter);
-        counter->name = take_name(receiver, at);
-    }
-    return sound;
-}
-
-bool lap_receive(lap_receiver *receiver) {
+void lap_receive(lap_receiver *receiver, lap_collected_device *device) {
     lap_ring *ring = receiver->ring;
-    uint64_t start = ring->read, at = start, written = ring->written;
-    if (start == written || receiver->damaged)
-        return false;
-    lap_message message;
-    take(ring, &at, &message, sizeof message);
-    gpulap_info *info = &message.info;
-    receiver->damaged = !lap_is_sound_frame(&message.frame, info) ||
-                        !take_frame(receiver, &at, &message.frame) || at != start + message.bytes ||
-                        at > written;
-    if (receiver->damaged)
-        return false;
-    ring->read = at;
-    info->device = lap_intern(receiver->names, ring->device, sizeof ring->device);
-    info->driver = lap_intern(receiver->names, ring->driver, sizeof ring->driver);
-    info->backend = lap_intern(receiver->names, ring->backend, sizeof ring->backend);
-    info->rivals = info->first_error = NULL;
-    receiver->info = *info;
-    receiver->settles = message.settles;
-    return true;
+    uint64_t end = ring->written;
+    lap_byte_range unread = lap_ring_range(ring, receiver->read, end);
+    while (!receiver->damaged && receiver->read != end) {
+        receiver->damaged = !lap_decode_message(&receiver->decoder, &unread);
+        if (receiver->damaged)
+            break;
+        /* The sender gets the room back first, since writing a large frame is slow. */
+        ring->read = receiver->read = end - unread.length;
+        lap_collect_message(device, &receiver->decoder.message);
+        receiver->damaged = device->damaged;
+    }
+    lap_flush_part(device);
+    ring->unheard = device->collector->failure || receiver->damaged;
 }

@@ -2,6 +2,7 @@
 
 #include "base/forks.h"
 #include "channel/file_limit.h"
+#include "channel/ring.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,56 +16,22 @@
 typedef struct sender {
     uint32_t generation;
     lap_ring *ring;
-    uint64_t at;
     uint64_t frames_skipped, spans_skipped;
 } sender;
 
 /* A frame leaves this much free, so that there is always room to settle. */
 static const size_t spare_bytes = 8 * sizeof(lap_message);
 
-static bool put(sender *to, const void *bytes, size_t count, uint64_t limit) {
-    if (to->at + count > limit)
-        return false;
-    size_t start = to->at % LAP_RING_BYTES, first = LAP_MIN(count, LAP_RING_BYTES - start);
-    memcpy(to->ring->bytes + start, bytes, first);
-    if (first < count)
-        memcpy(to->ring->bytes, (const char *)bytes + first, count - first);
-    to->at += count;
-    return true;
-}
-
-static bool put_named(sender *to, const void *item, size_t size, const char *name, uint64_t limit) {
-    unsigned char length = (unsigned char)strlen(name);
-    return put(to, item, size, limit) && put(to, &length, 1, limit) && put(to, name, length, limit);
-}
-
-static bool send_message(sender *to, lap_message *message, const lap_frame *frame) {
+static bool send_message(sender *to, lap_message *message, size_t keep_free) {
     lap_ring *ring = to->ring;
-    uint64_t start = ring->written, limit = ring->read + LAP_RING_BYTES - (frame ? spare_bytes : 0);
-    if (start == 0) {
-        snprintf(ring->device, sizeof ring->device, "%s", message->info.device);
-        snprintf(ring->driver, sizeof ring->driver, "%s", message->info.driver);
-        snprintf(ring->backend, sizeof ring->backend, "%s", message->info.backend);
-    }
-    to->at = start + sizeof *message;
-    bool fits = to->at <= limit;
-    for (size_t index = 0; frame && fits && index < message->frame.view.span_count; index++) {
-        const gpulap_span *span = &frame->spans.items[index];
-        fits = put_named(to, span, sizeof *span, span->name, limit);
-    }
-    for (size_t index = 0; frame && fits && index < message->frame.view.counter_count; index++) {
-        const gpulap_counter *counter = &frame->counters.items[index];
-        fits = put_named(to, counter, sizeof *counter, counter->name, limit);
-    }
-    if (!fits)
-        return false;
-    message->bytes = (uint32_t)(to->at - start);
+    uint64_t start = ring->written;
+    message->omits_names = start > 0;
     message->info.frames_skipped += to->frames_skipped;
     message->info.spans_skipped += to->spans_skipped;
-    to->at = start;
-    put(to, message, sizeof *message, limit);
-    atomic_store_explicit(&ring->written, start + message->bytes, memory_order_release);
-    return true;
+    size_t length = lap_encode_message(
+        message, lap_ring_range(ring, start, ring->read + LAP_RING_BYTES - keep_free));
+    atomic_store_explicit(&ring->written, start + length, memory_order_release);
+    return length > 0;
 }
 
 static void add(void *user, const lap_frame *frame, const gpulap_info *info) {
@@ -72,20 +39,20 @@ static void add(void *user, const lap_frame *frame, const gpulap_info *info) {
     /* The program may have forked in a callback. */
     if (!LAP_OWN(to))
         return;
-    lap_message message = {.info = *info, .frame = *frame};
-    gpulap_frame *view = &message.frame.view;
-    view->span_count = LAP_MIN(view->span_count, LAP_MAX_SENT_SPANS);
-    view->counter_count = LAP_MIN(view->counter_count, LAP_MAX_SENT_COUNTERS);
-    to->spans_skipped += frame->view.span_count - view->span_count;
-    to->spans_skipped += frame->view.counter_count - view->counter_count;
-    to->frames_skipped += !send_message(to, &message, frame);
+    lap_message message = {.kind = LAP_MESSAGE_FRAME, .info = *info, .frame = *frame};
+    lap_frame *sent = &message.frame;
+    sent->spans.count = LAP_MIN(frame->spans.count, LAP_MAX_SENT_SPANS);
+    sent->counters.count = LAP_MIN(frame->counters.count, LAP_MAX_SENT_COUNTERS);
+    to->spans_skipped += frame->spans.count - sent->spans.count;
+    to->spans_skipped += frame->counters.count - sent->counters.count;
+    to->frames_skipped += !send_message(to, &message, spare_bytes);
 }
 
 static void settle(void *user, const gpulap_info *info, bool last) {
     sender *to = user;
     /* A forked child shares the ring, and must leave it alone. */
     if (to->ring->process == getpid()) {
-        send_message(to, &(lap_message){.settles = true, .info = *info}, NULL);
+        send_message(to, &(lap_message){.kind = LAP_MESSAGE_SETTLED, .info = *info}, 0);
         to->ring->closed = last;
     }
     if (last) {
@@ -116,7 +83,7 @@ static void *map_new_file(char *path, size_t size) {
     if (failure)
         unlink(path);
     errno = failure;
-    /* Touching every page now keeps the faults out of frames. */
+    /* Touching every page now keeps page faults out of frames. */
     return failure ? NULL : memset(mapped, 0, size);
 }
 

@@ -20,7 +20,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     demo.c doctor.c helpers.c
     queue/common.c queue/pause.c queue/request.c queue/run.c queue/stats.c queue/status.c
     queue/turn.c queue/wrapper.c
-    record/child.c record/collector.c record/curfew.c
+    record/channels.c record/child.c record/curfew.c
     record/diagnosis.c record/drop_in.c record/environment.c record/folder.c
     record/live.c record/options.c record/overlap.c record/record.c)
   target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)

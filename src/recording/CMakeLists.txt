@@ -1,3 +1,4 @@
 gpulap_folder(recording
-  SOURCES events.c lanes.c pieces.c plan_events.c writer.c
+  SOURCES collector.c events.c frame_decoder.c frame_encoder.c lanes.c pieces.c plan_events.c
+    soundness.c writer.c
   USES timeline)

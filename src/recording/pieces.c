@@ -1,5 +1,8 @@
 #include "recording/pieces.h"
 
+#include "recording/soundness.h"
+
+#include <float.h>
 #include <string.h>
 
 static const gpulap_allocator heap = {0};
@@ -26,7 +29,8 @@ static bool append(lap_frame *to, const lap_frame *piece) {
         gpulap_counter *sum = known ? &to->counters.items[at] : LAP_PUSH(&heap, to->counters);
         if (!sum)
             return false;
-        counter.value += known ? sum->value : 0;
+        if (known)
+            counter.value = LAP_MIN(counter.value + sum->value, DBL_MAX);
         *sum = counter;
     }
     return true;
@@ -61,7 +65,7 @@ static void renumber_submits(lap_frame *whole, lap_names *names) {
     }
 }
 
-/* Whether its spans fail to show that some of its work went untimed. */
+/* Whether some of its work went untimed, though none of its spans says so. */
 static bool hides_hole(const lap_frame *piece) {
     bool cut = piece->spans.count == LAP_MAX_SENT_SPANS &&
                piece->spans.items[piece->spans.count - 1].kind != GPULAP_KIND_CPU;
@@ -97,6 +101,8 @@ static bool join(lap_pieces *pieces) {
     lap_frame_total(&whole, zeros_are_empty, &scratch, &heap);
     if (frozen)
         lap_mark_frozen(&whole);
+    if (!lap_is_sound_frame(&whole))
+        lap_leave_frame_untimed(&whole.view, GPULAP_REASON_IMPLAUSIBLE);
     if (appended)
         hand_on(pieces, &whole);
     lap_free(&heap, scratch.items);

@@ -1,12 +1,13 @@
-/* Holds a program's first submits until it is known whether they are one frame or many. */
-#ifndef LAP_RECORD_PIECES_H
-#define LAP_RECORD_PIECES_H
+/* Holds a program's first submits, which come as pieces (lap_piece), until it is known whether they
+ * are one frame or many. */
+#ifndef LAP_PIECES_H
+#define LAP_PIECES_H
 
 #include "base/names.h"
 #include "timeline/frame.h"
 
 enum {
-    /* Of one frame. Its totals stand, and further spans are counted as skipped. */
+    /* Of one frame in a channel. Its totals stand, and further spans are counted as skipped. */
     LAP_MAX_SENT_SPANS = 40000
 };
 
@@ -18,7 +19,7 @@ typedef struct lap_pieces {
     void *user;
     lap_names *names;
     LAP_ARRAY(lap_frame) held;
-    uint64_t joined; /* Frame numbers that joining has used up. */
+    uint64_t joined; /* Pieces joined to the last. Later frames' numbers are lowered by as many. */
 } lap_pieces;
 
 /* Takes every frame, piece or not, and hands on those that are whole and wanted. False when out of

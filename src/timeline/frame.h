@@ -194,20 +194,6 @@ bool lap_is_submit_name(const char *name);
 /* Frames a second at this frame time, or NaN. */
 double lap_max_fps(gpulap_time frame_time);
 
-/* For frames that another program wrote: whether all that is used as an index is in range. */
-static inline bool lap_is_sound_frame(const lap_frame *frame, const gpulap_info *info) {
-    return gpulap_detail_name(frame->view.detail) && gpulap_reason_name(frame->view.reason) &&
-           (unsigned)frame->ended_by < LAP_BOUNDARY_COUNT && gpulap_detail_name(info->detail) &&
-           gpulap_detail_name(info->requested) && gpulap_reason_name(info->fallback) &&
-           gpulap_sharing_name(info->sharing);
-}
-
-static inline bool lap_is_sound_span(const gpulap_span *span, size_t index) {
-    return gpulap_kind_name(span->kind) && gpulap_source_name(span->source) &&
-           gpulap_reason_name(span->reason) && gpulap_activity_name(span->activity) &&
-           span->parent < (int32_t)index;
-}
-
 void lap_frame_free(lap_frame *frame, const gpulap_allocator *allocator);
 
 #endif

@@ -1,8 +1,8 @@
 # The npm package's two WebAssembly modules. Elsewhere they are only compiled, for the linters.
-add_library(lap-web-timing OBJECT backend.c dispatches.c errors.c log_writer.c memory.c
+add_library(lap-web-timing OBJECT backend.c dispatches.c errors.c log.c memory.c
   own_stamps.c passes.c printing.c uploads.c watching.c)
-target_link_libraries(lap-web-timing PUBLIC lap-watch lap-profiler)
-add_library(lap-web-reporting OBJECT collector.c log_reader.c memory.c)
+target_link_libraries(lap-web-timing PUBLIC lap-watch lap-profiler lap-recording)
+add_library(lap-web-reporting OBJECT memory.c reporting.c)
 target_link_libraries(lap-web-reporting PUBLIC lap-tables)
 if(NOT EMSCRIPTEN)
   return()

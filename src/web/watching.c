@@ -39,20 +39,21 @@ static int64_t *rest_of(uint64_t frame) {
 
 static void add_frame(void *user, const lap_frame *frame, const gpulap_info *info) {
     (void)user;
-    lap_frame shown = *frame;
+    lap_message message = {.kind = LAP_MESSAGE_FRAME, .info = *info, .frame = *frame};
     uint64_t number = frame->view.number;
-    shown.rest_ns = *rest_of(number);
+    message.frame.rest_ns = *rest_of(number);
     if (frame->ended_by == LAP_BY_PRESENT) {
-        shown.ended_by = LAP_BY_TICK;
+        message.frame.ended_by = LAP_BY_TICK;
         if (frame->piece == LAP_WHOLE && number >= hidden.begin && number < hidden.end)
-            shown.view.cpu_ns = GPULAP_NO_TIME;
+            message.frame.view.cpu_ns = GPULAP_NO_TIME;
     }
-    lap_log_frame(&shown, info);
+    lap_log_message(&message);
 }
 
+/* TypeScript decides whether a part is complete, so this logs only the state. */
 static void settle(void *user, const gpulap_info *info, bool last) {
     (void)user, (void)last;
-    lap_log_frame(NULL, info);
+    lap_log_message(&(lap_message){.kind = LAP_MESSAGE_STATE, .info = *info});
 }
 
 static bool read_rule(const char *name, lap_boundary *rule) {
@@ -121,7 +122,7 @@ LAP_EXPORT(bool, isOver, void) {
 
 LAP_EXPORT(void, logState, void) {
     gpulap_info info = lap_frames_info(&lap_web_profiler->frames);
-    lap_log_frame(NULL, &info);
+    settle(NULL, &info, false);
 }
 
 LAP_EXPORT(double, elapsed, void) {

@@ -3,7 +3,7 @@
 #ifndef LAP_RECORD_CURFEW_H
 #define LAP_RECORD_CURFEW_H
 
-#include "cli/record/collector.h"
+#include "cli/record/channels.h"
 
 /* Starts zeroed. */
 typedef struct lap_curfew {
@@ -16,9 +16,9 @@ typedef struct lap_curfew {
 } lap_curfew;
 
 /* Call it after each collection. */
-void lap_keep_curfew(lap_curfew *curfew, lap_collector *collector, lap_window window);
+void lap_keep_curfew(lap_curfew *curfew, lap_channels *channels, lap_window window);
 
 /* Whether the command's status, as waitpid gives it, says only that a program was ended. */
-bool lap_curfew_explains(const lap_curfew *curfew, const lap_collector *collector, int status);
+bool lap_curfew_explains(const lap_curfew *curfew, const lap_channels *channels, int status);
 
 #endif

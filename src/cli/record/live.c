@@ -69,9 +69,9 @@ static int terminal_rows(void) {
     return usable ? size.ws_row : 0;
 }
 
-void lap_refresh_live(lap_live *live, lap_collector *collector) {
+void lap_refresh_live(lap_live *live, lap_channels *channels) {
     lap_part_report part;
-    if (lap_now() < live->due_ns || !lap_live_report(collector, &part))
+    if (lap_now() < live->due_ns || !lap_live_report(channels, &part))
         return;
     int screen_rows = terminal_rows();
     live->due_ns = lap_now() + (screen_rows ? TERMINAL_INTERVAL_NS : LOG_INTERVAL_NS);

@@ -3,7 +3,7 @@
 #ifndef LAP_RECORD_LIVE_H
 #define LAP_RECORD_LIVE_H
 
-#include "cli/record/collector.h"
+#include "cli/record/channels.h"
 
 /* Starts empty when zeroed. */
 typedef struct lap_live {
@@ -12,7 +12,7 @@ typedef struct lap_live {
 } lap_live;
 
 /* Draws on standard error, if it is time to. */
-void lap_refresh_live(lap_live *live, lap_collector *collector);
+void lap_refresh_live(lap_live *live, lap_channels *channels);
 
 /* Gives the rows back. */
 void lap_clear_live(lap_live *live);

@@ -21,50 +21,51 @@ enum {
     GRACE_NS = GPULAP_SECOND
 };
 
-static void watch(lap_child *child, lap_collector *collector, const lap_record_options *options) {
+static void watch(lap_child *child, lap_channels *channels, const lap_record_options *options) {
     lap_live live = {0};
     lap_curfew curfew = {0};
-    lap_collector_start(collector);
+    lap_channels_start(channels);
     while (!lap_child_ended(child, INTERVAL_NS)) {
         if (child->suspending) {
             lap_clear_live(&live);
             lap_suspend(child);
         }
-        lap_collect_sent(collector);
-        lap_refresh_live(&live, collector);
+        lap_collect_sent(channels);
+        lap_refresh_live(&live, channels);
         if (!options->for_bench)
             continue;
-        lap_keep_curfew(&curfew, collector, options->settings.window);
+        lap_keep_curfew(&curfew, channels, options->settings.window);
         if (child->told_to_end_ns && lap_now() - child->told_to_end_ns > GRACE_NS)
             kill(child->process, SIGKILL);
     }
     lap_clear_live(&live);
-    if (lap_curfew_explains(&curfew, collector, child->status))
+    if (lap_curfew_explains(&curfew, channels, child->status))
         child->status = 0;
-    lap_find_unwatched(collector->folder);
-    lap_collector_finish(collector, child->status);
+    lap_find_unwatched(channels->folder);
+    lap_channels_finish(channels, child->status);
 }
 
 /* Returns whether the recording is all that it should be. */
-static bool tell_outcome(const lap_collector *collector, const lap_child *child,
+static bool tell_outcome(const lap_channels *channels, const lap_child *child,
                          const lap_record_options *options, bool lacks_device) {
-    const lap_destination *to = &collector->destination;
+    const lap_destination *to = &channels->destination;
+    const lap_collector *collector = &channels->collector;
     const char *path = options->output;
-    bool sound = !collector->failure && !collector->damaged && !lacks_device;
+    bool sound = !collector->failure && !channels->damaged && !lacks_device;
     if (to->written && !options->for_bench) {
         fputc('\n', stderr);
         sound &= lap_report_on(to->written, lap_print_table, stderr);
     }
     if (WIFSIGNALED(child->status))
         lap_complain(0, "the program ended on a signal: %s", strsignal(WTERMSIG(child->status)));
-    if (collector->damaged)
+    if (channels->damaged)
         lap_complain(0, "the program wrote over gpulap's memory, so its later frames are missing");
     if (collector->too_many_parts)
         lap_complain(0, "only the first %d devices were recorded", LAP_MAX_PARTS);
-    else if (lacks_device && collector->parts)
+    else if (lacks_device && collector->part_count)
         lap_complain(0, "the recording lacks a device%s",
-                     collector->device_unheard ? ", which ended before its first frame came back"
-                                               : "");
+                     channels->device_unheard ? ", which ended before its first frame came back"
+                                              : "");
     if (collector->failure)
         lap_complain(0, "cannot write %s: %s", path, lap_destination_failure(collector->failure));
     if (to->displaced)
@@ -78,12 +79,12 @@ static bool tell_outcome(const lap_collector *collector, const lap_child *child,
 
 int lap_record_program(const lap_record_options *options) {
     static char folder[PATH_MAX];
-    static lap_collector collector;
+    static lap_channels channels;
     lap_destination_options wanted = {.kind = LAP_RECORDING_FILE,
                                       .inputs = options->command,
                                       .needs_file = true,
                                       .growing = true};
-    if (!lap_prepare_output(&collector.destination, options->output, wanted) ||
+    if (!lap_prepare_output(&channels.destination, options->output, wanted) ||
         !lap_make_folder(folder, &options->settings))
         return EXIT_FAILURE;
     lap_child child = {0};
@@ -93,15 +94,16 @@ int lap_record_program(const lap_record_options *options) {
         lap_remove_folder(folder);
         return status;
     }
-    collector.folder = folder;
-    collector.keeps_live_figures = options->live;
-    watch(&child, &collector, options);
+    channels.folder = folder;
+    channels.keeps_live_figures = options->live;
+    watch(&child, &channels, options);
+    bool has_parts = channels.collector.part_count > 0;
     bool made_device = lap_explain(folder, options->settings.api,
-                                   collector.parts || collector.failure, child.status != 0);
+                                   has_parts || channels.collector.failure, child.status != 0);
     lap_remove_folder(folder);
     lap_stop_passing_signals(&child);
-    bool lacks_device = collector.devices_missing && (collector.parts || made_device);
-    bool sound = tell_outcome(&collector, &child, options, lacks_device);
+    bool lacks_device = channels.devices_missing && (has_parts || made_device);
+    bool sound = tell_outcome(&channels, &child, options, lacks_device);
     status = lap_end_like_child(&child);
     return status == 0 && !sound ? EXIT_FAILURE : status;
 }

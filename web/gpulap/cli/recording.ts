@@ -4,7 +4,8 @@ import {Collector} from '../src/reporting.js';
 import type {Output} from './output.js';
 
 interface Device {
-  source: number;
+  /** In the collector. */
+  address: number;
   over: boolean;
   closed: boolean;
 }
@@ -37,17 +38,17 @@ export class Recording {
     for (const notice of notices) this.notices.add(notice);
     devices.forEach(({logs, over, closed}, index) => {
       const key = `${realm} ${index}`;
-      const source = this.#devices.get(key)?.source ?? this.collector.addSource(page);
-      this.#devices.set(key, {source, over, closed});
-      for (const log of logs) this.collector.feed(source, Buffer.from(log, 'base64'));
+      const address = this.#devices.get(key)?.address ?? this.collector.addDevice(page);
+      this.#devices.set(key, {address, over, closed});
+      for (const log of logs) this.collector.feed(address, Buffer.from(log, 'base64'));
     });
     for (const bytes of this.collector.take()) this.output.write(bytes);
   }
 
   /** Returns whether it holds any frame. */
   async end(): Promise<boolean> {
-    for (const {source, closed} of this.#devices.values())
-      this.collector.endSource(source, closed, false);
+    for (const {address, closed} of this.#devices.values())
+      this.collector.endDevice(address, closed, false);
     if (!this.collector.hasFrames) return false;
     this.output.write(new Uint8Array(await this.collector.recording().arrayBuffer()));
     this.output.keep();

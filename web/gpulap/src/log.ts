@@ -1,4 +1,4 @@
-// A device's frames, as the messages of src/web/log.h. Past a limit, the oldest go.
+// A device's frames, as the messages of src/recording/frame_codec.h. Past a limit, the oldest go.
 
 const CHUNK_BYTES = 1 << 18;
 const KEPT_BYTES = 64 << 20;

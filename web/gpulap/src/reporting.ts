@@ -1,4 +1,4 @@
-// The reporting module, src/web/collector.c. It needs no DOM, so `gpulap record` uses it too.
+// The reporting module, src/web/reporting.c. It needs no DOM, so `gpulap record` uses it too.
 import base64 from 'built:reporting.wasm';
 import type {Log} from './log.js';
 import {compile, Wasm, type BaseExports} from './wasm.js';
@@ -10,9 +10,9 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 interface ReportingExports extends BaseExports {
   start(window: number, records: boolean): void;
-  addSource(program: number): number;
-  feed(source: number, bytes: number, count: number): Flag;
-  endSource(source: number, complete: boolean, anyway: boolean): Flag;
+  addDevice(program: number): number;
+  feed(device: number, bytes: number, count: number): Flag;
+  endDevice(device: number, complete: boolean, anyway: boolean): Flag;
   partCount(): number;
   endRecording(): void;
   writeSummary(): Flag;
@@ -49,17 +49,17 @@ export class Collector {
   }
 
   /** For one device of the page at this address. */
-  addSource(page: string): number {
-    return check(this.#wasm.c.addSource(this.#wasm.name(page)));
+  addDevice(page: string): number {
+    return check(this.#wasm.c.addDevice(this.#wasm.name(page)));
   }
 
-  feed(source: number, messages: Uint8Array): void {
-    check(this.#wasm.lend(messages, at => at && this.#wasm.c.feed(source, at, messages.length)));
+  feed(device: number, messages: Uint8Array): void {
+    check(this.#wasm.lend(messages, at => at && this.#wasm.c.feed(device, at, messages.length)));
   }
 
   /** With `anyway`, it is a part even if it has no frames. */
-  endSource(source: number, complete: boolean, anyway: boolean): void {
-    check(this.#wasm.c.endSource(source, complete, anyway));
+  endDevice(device: number, complete: boolean, anyway: boolean): void {
+    check(this.#wasm.c.endDevice(device, complete, anyway));
   }
 
   /** What has been written of the recording since the last call. */
@@ -99,9 +99,9 @@ export function pageAddress(): string {
 export async function collectWhole(logs: Log[], records: boolean): Promise<Collector> {
   const collector = await Collector.start(0, records);
   for (const log of logs) {
-    const source = collector.addSource(pageAddress());
-    for (const messages of log.since(0)) collector.feed(source, messages);
-    collector.endSource(source, !log.trimmed, log === logs.at(-1) && !collector.hasFrames);
+    const device = collector.addDevice(pageAddress());
+    for (const messages of log.since(0)) collector.feed(device, messages);
+    collector.endDevice(device, !log.trimmed, log === logs.at(-1) && !collector.hasFrames);
     if (log.trimmed) console.warn('gpulap: only the newest 64 MB of frames were kept.');
   }
   if (!collector.hasFrames) throw new Error('gpulap: no WebGPU device has been timed');
@@ -110,7 +110,7 @@ export async function collectWhole(logs: Log[], records: boolean): Promise<Colle
 
 /** Follows logs as they grow. */
 export class Rolling {
-  readonly #followed = new Map<Log, {source: number; position: number}>();
+  readonly #followed = new Map<Log, {device: number; position: number}>();
 
   private constructor(private readonly collector: Collector) {}
 
@@ -123,12 +123,12 @@ export class Rolling {
     const {collector} = this;
     for (const {log} of sources) {
       const followed = this.#followed.get(log) ?? {
-        source: collector.addSource(pageAddress()),
+        device: collector.addDevice(pageAddress()),
         position: 0
       };
       for (const messages of log.since(followed.position))
-        collector.feed(followed.source, messages);
-      this.#followed.set(log, {source: followed.source, position: log.length});
+        collector.feed(followed.device, messages);
+      this.#followed.set(log, {device: followed.device, position: log.length});
     }
     return collector.hasFrames ? collector : null;
   }

@@ -1,0 +1,139 @@
+/* Each byte is copied out once, and only the copy is checked and used. */
+#include "recording/format.h"
+#include "recording/frame_codec.h"
+#include "recording/soundness.h"
+
+#include <string.h>
+
+static const gpulap_allocator heap = {0};
+
+static void skip(lap_byte_range *range, size_t count) {
+    range->at += count;
+    if (range->at >= range->buffer_size)
+        range->at -= range->buffer_size;
+    range->length -= count;
+}
+
+static bool take(lap_byte_range *from, void *bytes, size_t count) {
+    if (count > from->length)
+        return false;
+    size_t before_wrap = LAP_MIN(count, from->buffer_size - from->at);
+    memcpy(bytes, from->buffer + from->at, before_wrap);
+    memcpy((char *)bytes + before_wrap, from->buffer, count - before_wrap);
+    skip(from, count);
+    return true;
+}
+
+static bool take_name(lap_decoder *decoder, lap_byte_range *from, const char **name) {
+    unsigned char length;
+    char text[UINT8_MAX];
+    if (!take(from, &length, 1) || !take(from, text, length))
+        return false;
+    *name = lap_intern(decoder->names, text, length);
+    return true;
+}
+
+static bool take_info_names(lap_decoder *decoder, lap_byte_range *from, lap_message *message) {
+    gpulap_info *info = &message->info;
+    const gpulap_info *previous = &decoder->message.info;
+    if (message->omits_names) {
+        info->device = previous->device;
+        info->driver = previous->driver;
+        info->backend = previous->backend;
+        info->first_error = previous->first_error;
+        return previous->device != NULL;
+    }
+    if (!take_name(decoder, from, &info->device) || !take_name(decoder, from, &info->driver) ||
+        !take_name(decoder, from, &info->backend) || !take_name(decoder, from, &info->first_error))
+        return false;
+    if (!*info->first_error)
+        info->first_error = NULL;
+    return true;
+}
+
+static bool take_spans(lap_decoder *decoder, lap_byte_range *from, size_t count) {
+    lap_spans *spans = &decoder->message.frame.spans;
+    if (count > LAP_MAX_FRAME_SPANS || count > from->length / sizeof(gpulap_span) ||
+        !LAP_RESERVE(&heap, *spans, count) || !LAP_RESERVE(&heap, decoder->depths, count))
+        return false;
+    uint16_t *depths = decoder->depths.items;
+    for (size_t index = 0; index < count; index++) {
+        gpulap_span *span = &spans->items[index];
+        if (!take(from, span, sizeof *span) || !take_name(decoder, from, &span->name) ||
+            span->parent < -1 || span->parent >= (int32_t)index)
+            return false;
+        depths[index] = span->parent < 0 ? 0 : (uint16_t)(depths[span->parent] + 1);
+        if (depths[index] == LAP_MAX_SPAN_DEPTH)
+            return false;
+    }
+    spans->count = count;
+    return true;
+}
+
+static bool take_counters(lap_decoder *decoder, lap_byte_range *from, size_t count) {
+    lap_counters *counters = &decoder->message.frame.counters;
+    if (count > LAP_MAX_FRAME_SPANS || count > from->length / sizeof(gpulap_counter) ||
+        !LAP_RESERVE(&heap, *counters, count))
+        return false;
+    for (size_t index = 0; index < count; index++) {
+        gpulap_counter *counter = &counters->items[index];
+        if (!take(from, counter, sizeof *counter) || !take_name(decoder, from, &counter->name))
+            return false;
+    }
+    counters->count = count;
+    return true;
+}
+
+/* A bool that holds neither 0 nor 1 may not even be read as one. */
+static bool has_valid_flags(const lap_message *message) {
+    const gpulap_info *info = &message->info;
+    const lap_frame *frame = &message->frame;
+    const bool *const flags[] = {
+        &message->omits_names, &info->software,        &info->late_resolve,
+        &info->device_lost,    &info->pass_stamps,     &info->encoder_stamps,
+        &info->in_pass_stamps, &info->imported,        &info->errors_watched,
+        &info->window_ended,   &info->begins_together, &info->devices_missing,
+        &info->calibrated,     &frame->unwanted,       &frame->unsampled,
+        &frame->view.reference};
+    for (size_t index = 0; index < LAP_COUNT(flags); index++)
+        if (*(const unsigned char *)flags[index] > 1)
+            return false;
+    return true;
+}
+
+static bool take_body(lap_decoder *decoder, lap_byte_range *from) {
+    lap_message sent, *message = &decoder->message;
+    if (!take(from, &sent, sizeof sent) || !has_valid_flags(&sent) ||
+        (unsigned)sent.kind > LAP_MESSAGE_SETTLED || !take_info_names(decoder, from, &sent) ||
+        !take_spans(decoder, from, sent.frame.spans.count) ||
+        !take_counters(decoder, from, sent.frame.counters.count))
+        return false;
+    sent.frame.spans = message->frame.spans;
+    sent.frame.counters = message->frame.counters;
+    sent.frame.runs = (lap_graph_runs){0};
+    sent.frame.view.span_count = sent.frame.spans.count;
+    sent.frame.view.counter_count = sent.frame.counters.count;
+    sent.info.sharing = GPULAP_SHARING_UNCHECKED;
+    sent.info.shared_fraction = 0;
+    sent.info.rivals = NULL;
+    *message = sent;
+    return lap_is_sound_info(&message->info) &&
+           (message->kind != LAP_MESSAGE_FRAME || lap_is_sound_frame(&message->frame));
+}
+
+bool lap_decode_message(lap_decoder *decoder, lap_byte_range *from) {
+    lap_byte_range body = *from;
+    uint32_t length;
+    if (!take(&body, &length, sizeof length) || length < sizeof length || length > from->length)
+        return false;
+    body.length = length - sizeof length;
+    if (!take_body(decoder, &body) || body.length != 0)
+        return false;
+    skip(from, length);
+    return true;
+}
+
+void lap_decoder_free(lap_decoder *decoder) {
+    lap_frame_free(&decoder->message.frame, &heap);
+    lap_free(&heap, decoder->depths.items);
+}

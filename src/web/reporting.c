@@ -1,0 +1,170 @@
+/* The reporting module: turns the logs of one or more devices into a recording and its reports. An
+ * instance serves once, or for one rolling view. All its text goes out through `write`. */
+#include "recording/collector.h"
+#include "recording/format.h"
+#include "report/history.h"
+#include "tables/tables.h"
+#include "web/wasm.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+LAP_IMPORT(write) int lap_js_write(void *user, const char *bytes, size_t count);
+
+typedef struct logged_device {
+    lap_decoder decoder;
+    lap_collected_device collected;
+    lap_inspector *inspector; /* NULL until it is a part. */
+    lap_history history;
+    bool cut_off; /* Its log lacks its start or its end. */
+} logged_device;
+
+static const gpulap_allocator heap = {0};
+
+static struct {
+    uint32_t window;
+    lap_collector collector;
+    logged_device *parts[LAP_MAX_PARTS];
+    lap_part_report reports[LAP_MAX_PARTS];
+} all;
+
+static int begin_part(lap_collected_device *collected) {
+    logged_device *device = collected->user;
+    all.parts[collected->events.part] = device;
+    device->inspector = lap_inspector_create(all.window, &heap);
+    return device->inspector ? 0 : ENOMEM;
+}
+
+static void add_frame(lap_collected_device *collected, const lap_frame *frame) {
+    logged_device *device = collected->user;
+    lap_inspector_add(device->inspector, frame);
+    lap_history_add(&device->history, frame);
+}
+
+/* Window 0 summarises every frame. If it records, the recording is written as the logs are fed. */
+LAP_EXPORT(void, start, uint32_t window, bool records) {
+    all.window = window;
+    lap_collector_init(&all.collector,
+                       (lap_collector_hooks){.begin_part = begin_part,
+                                             .add_frame = add_frame,
+                                             .write = records ? lap_js_write : NULL});
+}
+
+/* NULL when out of memory. */
+LAP_EXPORT(logged_device *, addDevice, const char *page) {
+    logged_device *device = calloc(1, sizeof *device);
+    if (device) {
+        device->decoder.names = &all.collector.names;
+        device->history.sampling = (lap_sampling){.allocator = &heap, .window = all.window};
+        lap_open_collected_device(&device->collected, &all.collector, (lap_label){page, SIZE_MAX},
+                                  device);
+    }
+    return device;
+}
+
+static bool flush(logged_device *device) {
+    lap_flush_part(&device->collected);
+    if (device->collected.damaged)
+        lap_note_collector_failure(&all.collector, EINVAL);
+    return !all.collector.failure && !all.collector.too_many_parts;
+}
+
+static int64_t in_whole_steps(int64_t ns, int64_t step) {
+    return ns > 0 && step > 0 ? (ns + step / 2) / step * step : ns;
+}
+
+/* Takes out the nanoseconds that the timing module's lap_now adds, which nothing measured. */
+static void round_cpu_times(lap_frame *frame, int64_t step) {
+    frame->view.cpu_ns = in_whole_steps(frame->view.cpu_ns, step);
+    for (size_t index = 0; index < frame->spans.count; index++)
+        frame->spans.items[index].cpu_ns = in_whole_steps(frame->spans.items[index].cpu_ns, step);
+}
+
+/* Takes whole messages. This and the rest return false on damage, or past a limit. */
+LAP_EXPORT(bool, feed, logged_device *device, char *bytes, size_t count) {
+    lap_byte_range unread = lap_whole_buffer(bytes, count);
+    lap_message *message = &device->decoder.message;
+    while (!all.collector.failure && unread.length > 0) {
+        if (!lap_decode_message(&device->decoder, &unread)) {
+            lap_note_collector_failure(&all.collector, EINVAL);
+            break;
+        }
+        if (message->kind == LAP_MESSAGE_FRAME)
+            round_cpu_times(&message->frame, message->info.cpu_resolution_ns);
+        lap_collect_message(&device->collected, message);
+    }
+    return flush(device);
+}
+
+/* A device whose log was cut off is not complete. With `anyway` it is a part even without frames.
+ */
+LAP_EXPORT(bool, endDevice, logged_device *device, bool complete, bool anyway) {
+    lap_close_collected_device(&device->collected);
+    if (anyway)
+        lap_begin_part(&device->collected);
+    device->cut_off = !complete;
+    if (device->inspector)
+        device->inspector->truncated = device->cut_off;
+    return flush(device);
+}
+
+LAP_EXPORT(size_t, partCount, void) {
+    return all.collector.part_count;
+}
+
+LAP_EXPORT(void, endRecording, void) {
+    for (size_t part = 0; part < all.collector.part_count; part++) {
+        if (!all.parts[part]->cut_off)
+            lap_end_part(&all.parts[part]->collected);
+        flush(all.parts[part]);
+    }
+    lap_end_recording(&all.collector, (lap_program_end){0});
+}
+
+static bool summarise(lap_report *report) {
+    *report = (lap_report){.parts = all.reports, .part_count = all.collector.part_count};
+    for (size_t part = 0; part < report->part_count; part++) {
+        logged_device *device = all.parts[part];
+        all.reports[part] = (lap_part_report){
+            .program = device->collected.program,
+            .summary = lap_inspector_summary(device->inspector, &device->collected.info),
+            .complete = !device->cut_off,
+            .history = &device->history};
+        if (!all.reports[part].summary || device->inspector->sampling.out_of_memory ||
+            device->history.sampling.out_of_memory)
+            return false;
+    }
+    return report->part_count > 0;
+}
+
+static bool write_json(void (*put)(lap_json *, const lap_report *)) {
+    static lap_json json;
+    lap_report report;
+    if (!summarise(&report))
+        return false;
+    json.follows = false;
+    json.output.write = lap_js_write;
+    lap_json_open_document(&json);
+    put(&json, &report);
+    lap_json_end(&json);
+    return true;
+}
+
+LAP_EXPORT(bool, writeSummary, void) {
+    return write_json(lap_json_report);
+}
+
+LAP_EXPORT(bool, writePanels, void) {
+    return write_json(lap_json_panels);
+}
+
+LAP_EXPORT(bool, writeTable, void) {
+    static lap_output output;
+    lap_report report;
+    if (!summarise(&report))
+        return false;
+    output.write = lap_js_write;
+    lap_put_table(&output, &report);
+    lap_output_flush(&output);
+    return true;
+}
