@@ -71,6 +71,8 @@ frame_microseconds() {
     local run=("$2" "$seconds" "$scratch/frames.json") options
     case $1 in
     record-spans | record-laps) options=(--detail "${1#record-}") ;;
+    always-spans | always-laps) options=(--every 1 --detail "${1#always-}") ;;
+    no-layer) options=(--every 1 --api webgpu) ;;
     record-every) options=(--every 64) ;;
     record-budget) options=(--overhead 1%) ;;
     *)
@@ -101,11 +103,12 @@ compare_methods() {
 
 part_frames() {
     needs_gpu "Frame costs" || return 0
-    local all="hand-spans spans record-spans hand-laps laps record-laps frame hand-wait"
+    local all="hand-spans spans no-layer always-spans record-spans hand-laps laps always-laps"
+    all+=" record-laps frame hand-wait"
     local methods steps=2000 took
     read -ra methods <<<"${BENCH_METHODS:-$all record-every budget record-budget}"
     compare_methods light 4 "${methods[@]}"
-    echo "  Targets: gpulap within 0.03 of hand-placed, record within 0.03 of that, a budget 1.02."
+    echo "  Targets: the library within 0.03 of hand-placed, always-spans 1.15, a budget 1.02."
     # Finds the steps that make a frame of 8.7 ms on this device.
     for _ in 1 2; do
         took=$(frame_microseconds none "$steps")
