@@ -52,7 +52,12 @@ static void total_groups(lap_frame *frame, bool zeros_are_empty) {
     gpulap_span *spans = frame->spans.items;
     for (size_t index = frame->spans.count; index-- > 0;) {
         int32_t parent = spans[index].parent;
-        if (parent >= 0 && spans[parent].kind == GPULAP_KIND_GROUP)
+        /* Some of such a group's work is timed outside it, so its children count further out. */
+        while (parent >= 0 && spans[parent].kind == GPULAP_KIND_GROUP &&
+               spans[parent].reason == GPULAP_REASON_CONCURRENT)
+            parent = spans[parent].parent;
+        if (parent >= 0 && spans[parent].kind == GPULAP_KIND_GROUP &&
+            spans[index].reason != GPULAP_REASON_CONCURRENT)
             add_to_group(&spans[parent], &spans[index], zeros_are_empty);
     }
 }
