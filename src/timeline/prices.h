@@ -6,7 +6,7 @@
 #include "timeline/frame.h"
 
 enum {
-    LAP_STAMP_LOW_NS = 1500,
+    LAP_STAMP_LOW_NS = 200, /* Where the layer resets its query from the host. */
     LAP_STAMP_HIGH_NS = 3500,
     LAP_READBACK_LOW_NS = 5000,
     LAP_READBACK_HIGH_NS = 30000
