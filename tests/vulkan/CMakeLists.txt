@@ -33,13 +33,27 @@ target_link_libraries(vulkan_rig PUBLIC PkgConfig::vulkan_loader)
 set(scripts ../record/programs)
 add_library(vulkan_step_objects OBJECT ${scripts}/main.c ${scripts}/no_leak_check.c
   ${scripts}/process.c ${scripts}/script.c steps/buffers.c steps/commands.c steps/devices.c
-  steps/queries.c steps/submits.c steps/waits.c)
+  steps/extensions.c steps/queries.c steps/submits.c steps/waits.c)
 target_include_directories(vulkan_step_objects PUBLIC steps ${scripts})
 target_link_libraries(vulkan_step_objects PUBLIC vulkan_rig Threads::Threads)
 gpulap_test_shaders(vulkan_step_objects shaders/cover.vert shaders/tint.frag shaders/work.comp)
+gpulap_test_shaders(vulkan_step_objects shaders/nothing.mesh shaders/rays.rgen
+  OPTIONS --target-env vulkan1.2)
 
 add_executable(vulkan_steps)
 target_link_libraries(vulkan_steps PRIVATE vulkan_step_objects)
+
+add_library(vulkan_mock MODULE mock/commands.c mock/driver.c mock/gpu.c mock/instance.c
+  mock/objects.c mock/queues.c)
+target_compile_options(vulkan_mock PRIVATE -Wno-unused-parameter)
+target_include_directories(vulkan_mock PRIVATE ${vulkan_loader_INCLUDE_DIRS})
+target_link_libraries(vulkan_mock PRIVATE Threads::Threads)
+file(GENERATE OUTPUT mock.json CONTENT [[{"file_format_version": "1.0.0",
+  "ICD": {"library_path": "$<TARGET_FILE:vulkan_mock>", "api_version": "1.3.0"}}
+]])
+add_dependencies(vulkan_steps vulkan_mock)
+
+add_executable(random_script random_script.c)
 
 # gpulap_vulkan_test(NAME): runs NAME.sh of the current folder as the test vulkan_NAME.
 function(gpulap_vulkan_test name)

@@ -22,6 +22,10 @@ static uint32_t take_slot(void) {
     return here()->recording.slot++ % RIG_SLOTS;
 }
 
+STEP(skip_slot) {
+    take_slot();
+}
+
 static VkDeviceSize take_offset(void) {
     return (VkDeviceSize)take_slot() * RIG_SLOT_BYTES;
 }
@@ -163,22 +167,26 @@ STEP(render) {
     if (strstr(self->argument, "resume"))
         flags |= VK_RENDERING_RESUMING_BIT;
     rig_begin_pass(here()->rig, commands(), flags);
+    step_rebind(self); /* Multiview forgets what was bound. */
     run_steps(self->block);
     rig_end_pass(here()->rig, commands());
     if (!(flags & VK_RENDERING_SUSPENDING_BIT))
         barrier();
 }
 
-static VkPipeline build_material(const char *name) {
-    (void)name;
+VkPipeline build_tinted(VkPipelineShaderStageCreateInfo geometry) {
     const rig *own = here()->rig;
     VkPipelineShaderStageCreateInfo stages[] = {
-        rig_stage(VK_SHADER_STAGE_VERTEX_BIT, RIG_MODULE(own, cover_vert)),
-        rig_stage(VK_SHADER_STAGE_FRAGMENT_BIT, RIG_MODULE(own, tint_frag))};
+        geometry, rig_stage(VK_SHADER_STAGE_FRAGMENT_BIT, RIG_MODULE(own, tint_frag))};
     VkPipeline pipeline = rig_graphics_pipeline(own, stages);
     vkDestroyShaderModule(own->device, stages[0].module, NULL);
     vkDestroyShaderModule(own->device, stages[1].module, NULL);
     return pipeline;
+}
+
+static VkPipeline build_material(const char *name) {
+    (void)name;
+    return build_tinted(rig_stage(VK_SHADER_STAGE_VERTEX_BIT, RIG_MODULE(here()->rig, cover_vert)));
 }
 
 /* draw:PIPELINE,AMOUNT */

@@ -5,7 +5,8 @@
 #include <unistd.h>
 
 enum {
-    MAX_DEVICES = 4
+    MAX_DEVICES = 4,
+    HUNG_SECONDS = 90
 };
 
 static device_state devices[MAX_DEVICES];
@@ -48,6 +49,7 @@ static void make_timeline(const rig *own, timeline *made) {
 /* Its arguments are those of rig_open. */
 STEP(open) {
     device_state *device = &devices[chosen];
+    alarm(HUNG_SECONDS);
     device->rig = rig_open(self->argument);
     pthread_mutex_init(&device->mutex, NULL);
     make_timeline(device->rig, &device->gate);

@@ -28,11 +28,10 @@ STEP(stamp) {
     const thread_state *own = here();
     if (rig_has(own->rig, "sync2"))
         PROMOTED(own->rig, vkCmdWriteTimestamp2)
-        (own->recording.commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, own->device->stamps,
-         number_in(self));
-    else
-        vkCmdWriteTimestamp(own->recording.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-                            own->device->stamps, number_in(self));
+    (own->recording.commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, own->device->stamps,
+     number_in(self));
+    else vkCmdWriteTimestamp(own->recording.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                             own->device->stamps, number_in(self));
 }
 
 static void query_block(const step *self, VkQueryPool pool, VkQueryControlFlags flags) {

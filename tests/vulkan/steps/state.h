@@ -94,6 +94,8 @@ VkCommandBuffer record_for_one_submit(const step *block);
 /* Binds the pipeline of this name, which `build` makes if there is none yet. */
 void bind_pipeline(const char *name, VkPipelineBindPoint point,
                    VkPipeline (*build)(const char *name));
+/* A graphics pipeline with this first stage, whose module it destroys. */
+VkPipeline build_tinted(VkPipelineShaderStageCreateInfo geometry);
 void barrier(void);
 
 #endif

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# Command buffers that are used again, at once, or inside others.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
+
+on_mock
+validate
+
+work='run:a,100 render [ draw:sky,200 ]'
+
+harmless "open primary:p [ $work ] 5 [ submit:p wait ] close"
+expect micros '{a: 500, render: 1000}' frame_count '[5, 5]'
+
+# Each execution has a time of its own, not that of the first.
+harmless 'open primary:p [ run_indirect:a,10 ] submit:p wait primary:q [ run_indirect:a,1000 ] submit:p wait close' --every 1
+expect frame_micros '[10, 1000]'
+
+for again in '' reset:p reset_pool free:p leave; do
+    harmless "open 3 [ primary:p,once [ $work ] submit:p wait $again primary:p [ run:b,10 ] submit:p wait $again ] close"
+    expect micros '{a: 300, render: 600, b: 30}'
+done
+
+# Recorded, and never submitted.
+harmless "open 2000 [ primary:p [ $work ] ] 2000 [ primary:q [ $work ] free:q ] submit:p wait close"
+expect micros '{a: 100, render: 200}' counters.dispatches 1
+
+# Pending several times over: in one batch, in several, and in several submits.
+shared="primary:p,shared [ $work ]"
+for submits in 'submit:p,p,p' 'batches submit:p,p,p' 'gated submit:p submit:p submit:p open_gate'; do
+    harmless "open $shared 2 [ $submits wait ] close"
+    expect calls '{a: 6, render: 6}' micros '{a: 600, render: 1200}' frame_micros '[900]'
+done
+
+# On two queues at once, its slots cannot tell the executions apart. No time may be a mixture.
+harmless "open primary:p,shared [ run:a,3000 run:b,1000 ] 3 [ queue:0 gated submit:p queue:1 gated submit [ run:c,500 ] submit:p
+    open_gate wait_all ] close"
+expect 'calls | [.a, .b]' '[6, 6]' \
+    '[spans(.args.gpu_ns and (.name | test("^[ab]")))[].args.gpu_ns] - [3000000, 1000000]' '[]'
+
+harmless 'open secondary:s [ run:a,100 copy:10 ] secondary:t [ run:b,200 ]
+    3 [ submit [ run:c,5 execute:s,t run:c,5 ] wait ] close'
+expect micros '{a: 300, copy: 30, b: 600, c: 30}' frame_micros '[320]' counters.dispatches 12
+
+harmless 'open secondary:s,shared [ run:a,100 ] primary:p [ execute:s,s run:b,10 execute:s ]
+    2 [ gated submit:p submit [ execute:s ] open_gate wait ] close'
+expect frame_micros '[410]' counters.dispatches 10 'micros | [.a, .b]' '[800, 20]'
+
+for after in free:s reset:s reset_pool; do
+    harmless "open 3 [ secondary:s,once [ run:a,100 ] submit [ execute:s ] wait $after ] close"
+    expect micros '{a: 300}'
+done
+
+for options in '' pass2 dynamic dynamic,multiview multiview; do
+    harmless "open:$options continuation:s,shared [ draw:sky,100 ] continuation:t [ label:x [ draw:sea,50 ] ]
+        2 [ submit [ render:secondaries [ execute:s,t,s ] render [ draw:sky,7 ] ] wait ] close"
+    expect 'micros | add' 514 frame_micros '[257]' counters.draws 8
+done
+
+# A pass in parts is one pass, with nothing between them.
+for options in dynamic khr,dynamic,multiview; do
+    harmless "open:$options primary:p [ run:a,10 render:suspend [ draw:sky,100 ] ]
+        primary:q [ render:resume,suspend [ draw:sky,200 ] ] primary:r [ render:resume [ draw:sky,400 ] run:b,20 ]
+        2 [ submit:p,q,r wait ] close"
+    expect micros '{a: 20, render: 1400, b: 40}' calls.render 2 frame_micros '[730]'
+done
+harmless 'open:dynamic submit [ render:suspend [ draw:sky,100 ] render:resume [ draw:sky,200 ] ] wait close'
+expect micros '{render: 300}' calls.render 1
+harmless 'open:dynamic secondary:s [ render:suspend [ draw:sky,100 ] ] secondary:t [ render:resume [ draw:sky,200 ] ]
+    2 [ submit [ execute:s,t run:a,10 ] wait ] close'
+expect micros '{render: 600, a: 20}'
+harmless 'open:dynamic primary:p,shared [ render:suspend [ draw:sky,100 ] ] primary:q,shared [ render:resume [ draw:sky,200 ] ]
+    2 [ submit:p,q,p,q wait ] close'
+expect frame_micros '[600]' calls.render 4

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# When the driver runs out of memory, the program is not harmed and no time is wrong.
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
+
+script='open primary:p [ run:a,100 ] secondary:s,shared [ run:b,200 ]
+    3 [ submit:p [ execute:s,s copy:10 ] wait ] print close'
+
+on_mock
+run_bare -- "$steps" "$script"
+
+survives() {
+    record -- "$steps" "$script"
+    exited 0
+    grep -Ev '^(failing|retry) ' out | diff bare.out - >&2 || fail "with $MOCK, the output differs"
+    expect '[spans(.cat == "compute")[].args.gpu_ns // empty] - [100000, 200000, 400000]' '[]' \
+        'frame_micros - [510, null]' '[]' calls.a 3
+}
+
+on_mock refuse=vkCreateQueryPool
+survives
+expect 'reasons | keys' '["a", "b", "copy"]'
+
+# Each call fails in turn. The program tries again, but must hear only of its own calls.
+for ((call = 1; ; call++)); do
+    on_mock fail=$call
+    survives
+    failed=$(sed -n 's/^failing //p' out)
+    [[ $failed ]] || break
+    ! grep '^retry ' out | grep -v "^retry $failed" || fail "the program heard that $failed failed"
+done
+((call > 20)) || fail "only $call calls could fail"
