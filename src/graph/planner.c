@@ -6,24 +6,6 @@
 /* Leaves room for the orders' signed sums. */
 #define MAX_TOTAL_BYTES (UINT64_C(1) << 62)
 
-void *lap_scratch(lap_planning *planning, size_t count, size_t size) {
-    const gpulap_allocator *allocator = &planning->model->allocator;
-    void *block = NULL;
-    if (!planning->starved &&
-        LAP_RESERVE(allocator, planning->scratch, planning->scratch.count + 1))
-        block = lap_allocate(allocator, (count + 1) * size);
-    if (block)
-        return planning->scratch.items[planning->scratch.count++] = block;
-    planning->starved = true;
-    return lap_fail(planning->error, GPULAP_ERROR_MEMORY, "out of memory");
-}
-
-bool lap_drop_scratch(lap_planning *planning, size_t mark) {
-    while (planning->scratch.count > mark)
-        lap_free(&planning->model->allocator, planning->scratch.items[--planning->scratch.count]);
-    return !planning->starved;
-}
-
 static bool check_total_bytes(const lap_model *model, gpulap_error *error) {
     uint64_t room = MAX_TOTAL_BYTES;
     for (uint32_t resource = 0; resource < model->resources.count; resource++) {

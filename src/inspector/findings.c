@@ -3,6 +3,7 @@
 #include "base/names.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 
 void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char *evidence, ...) {
     lap_finding *finding = LAP_PUSH(findings->sampling->allocator, findings->list);
@@ -15,4 +16,11 @@ void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char
     va_start(arguments, evidence);
     lap_format_cut(finding->evidence, sizeof finding->evidence, evidence, arguments);
     va_end(arguments);
+}
+
+lap_message_text lap_finding_message(const gpulap_finding *finding) {
+    lap_message_text message;
+    snprintf(message.text, sizeof message.text, "%s %s %s", finding->symptom, finding->evidence,
+             finding->next_step);
+    return message;
 }

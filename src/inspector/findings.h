@@ -26,9 +26,17 @@ typedef struct lap_diagnosis {
 LAP_PRINTF(3)
 void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char *evidence, ...);
 
+/* Its symptom, evidence and next step, one after another. */
+typedef struct lap_message_text {
+    char text[1280];
+} lap_message_text;
+lap_message_text lap_finding_message(const gpulap_finding *finding);
+
 struct lap_inspector;
-void lap_find_doubts(struct lap_inspector *inspector);
+void lap_find_spoilers(struct lap_inspector *inspector);
+void lap_find_method(struct lap_inspector *inspector);
 void lap_find_distortion(struct lap_inspector *inspector);
+void lap_find_gaps(struct lap_inspector *inspector);
 void lap_find_drift(struct lap_inspector *inspector);
 void lap_find_bottlenecks(struct lap_inspector *inspector);
 void lap_find_hitches(struct lap_inspector *inspector);

@@ -59,22 +59,3 @@ bool lap_summarise_graphs(lap_inspector *inspector) {
         summarise(summary, graphs->list.items[index], &inspector->sampling);
     return true;
 }
-
-const gpulap_graph_summary *gpulap_summary_graph(const gpulap_summary *summary, size_t index) {
-    return summary && index < summary->graph_count
-               ? &lap_whole_summary(summary)->graphs.items[index].view
-               : NULL;
-}
-
-const gpulap_node_summary *gpulap_graph_summary_node(const gpulap_graph_summary *graph,
-                                                     size_t index) {
-    return graph && index < graph->node_count ? &((const lap_graph_summary *)graph)->nodes[index]
-                                              : NULL;
-}
-
-const gpulap_counter_summary *gpulap_graph_summary_counter(const gpulap_graph_summary *graph,
-                                                           size_t index) {
-    return graph && index < graph->counter_count
-               ? &((const lap_graph_summary *)graph)->counters[index]
-               : NULL;
-}

@@ -25,8 +25,6 @@ void lap_inspector_destroy(lap_inspector *inspector) {
         lap_series_free(&inspector->rows.items[index].cpu, allocator);
         lap_free(allocator, inspector->rows.items[index].gpu.tallies.frames);
     }
-    for (size_t index = 0; index < inspector->counter_tallies.count; index++)
-        lap_free(allocator, inspector->counter_tallies.items[index].frames);
     lap_free_stamping(&inspector->stamping, allocator);
     lap_free_counter_rows(&inspector->counters, allocator);
     lap_forget_graph(&inspector->graphs, NULL);
@@ -41,7 +39,6 @@ void lap_inspector_destroy(lap_inspector *inspector) {
         lap_series_free(series[index], allocator);
     void *blocks[] = {inspector->rows.items,
                       inspector->span_rows.items,
-                      inspector->counter_tallies.items,
                       inspector->frames.tallies.frames,
                       inspector->sampling.scratch.items,
                       inspector->graphs.list.items,
@@ -170,15 +167,7 @@ static void add_counters(lap_inspector *inspector, const lap_frame *frame) {
         if (!row)
             continue;
         lap_series_add(&row->series, &inspector->sampling, counter.value, counter.value);
-        size_t place = (size_t)(row - inspector->counters.items);
-        lap_tallies *added =
-            place == inspector->counter_tallies.count
-                ? LAP_PUSH(inspector->sampling.allocator, inspector->counter_tallies)
-                : NULL;
-        if (added)
-            *added = (lap_tallies){0};
-        if (place < inspector->counter_tallies.count)
-            tally(inspector, &inspector->counter_tallies.items[place], (lap_calls){.calls = 1});
+        tally(inspector, &row->tallies, (lap_calls){.calls = 1});
     }
 }
 
@@ -198,14 +187,6 @@ static size_t count_passes(const lap_frame *frame) {
         passes += lap_counts_toward(&frame->view, &frame->spans.items[index]) &&
                   lap_is_placed(&frame->spans.items[index]);
     return passes;
-}
-
-/* Shares come from frames in which the passes have their times. */
-static bool gives_shares(const lap_frame *frame) {
-    bool gives = frame->view.reason == GPULAP_MEASURED && !frame->view.reference;
-    for (size_t index = 0; gives && index < frame->spans.count; index++)
-        gives = frame->spans.items[index].reason != GPULAP_REASON_REFERENCE;
-    return gives;
 }
 
 /* Whether a frame lacks a time because of what it holds. The frames that have one may then be of
@@ -271,7 +252,8 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     const gpulap_frame *view = &frame->view;
     bool tail = lap_is_tail(frame);
     bool undisturbed = lap_is_undisturbed(view, &inspector->times_dispatches);
-    bool framed = !tail && gives_shares(frame);
+    /* Shares come from frames in which the passes have their times. */
+    bool framed = !tail && view->reason == GPULAP_MEASURED && !lap_holds_references(frame);
     inspector->sampled_frames += !tail && view->reason != GPULAP_REASON_NOT_SAMPLED;
     add_spans(inspector, frame, framed, undisturbed);
     if (tail)

@@ -72,7 +72,6 @@ typedef struct lap_inspector {
     bool times_dispatches; /* If so, a frame of mere spans is there for comparison. */
     LAP_ARRAY(lap_row) rows;
     lap_counter_rows counters;
-    LAP_ARRAY(lap_tallies) counter_tallies; /* One for each of those. */
     uint64_t sampled_frames;
     lap_stamping_record stamping;
     lap_series untimed_work; /* Of the frames that hold some. */
@@ -123,8 +122,7 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
                                          lap_summary *summary);
 void lap_summary_free(lap_summary *summary, const gpulap_allocator *allocator);
 
-/* Parts of that. */
-gpulap_counter_summary lap_summarise_counter(const lap_counter_row *row, lap_sampling *sampling);
+/* The graphs' part of that. */
 bool lap_summarise_graphs(lap_inspector *inspector);
 void lap_forget_graph_summaries(lap_summary *summary);
 

@@ -4,7 +4,6 @@
 #include "timeline/coarse.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
     /* Room enough that a finding coming and going allocates nothing. */
@@ -92,9 +91,9 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
 static void list_counters(lap_inspector *inspector) {
     lap_summary *summary = inspector->summary;
     summary->counters.count = 0;
-    for (size_t index = 0; index < inspector->counter_tallies.count; index++) {
+    for (size_t index = 0; index < inspector->counters.count; index++) {
         lap_counter_row row = inspector->counters.items[index];
-        uint64_t frames = counted(inspector, &inspector->counter_tallies.items[index]).calls;
+        uint64_t frames = counted(inspector, &row.tallies).calls;
         row.series = *covered(inspector, &row.series, frames);
         if (frames > 0)
             summary->counters.items[summary->counters.count++] =
@@ -167,11 +166,24 @@ static void withhold_if_untypical(lap_inspector *inspector) {
     view->distortion = LAP_NO_TIME;
 }
 
+/* What ended most frames. The last frame ends with the program whatever the rule is. */
+static lap_boundary commonest_boundary(const uint64_t *ended_by) {
+    lap_boundary rule = ended_by[LAP_BY_EXIT] ? LAP_BY_EXIT : LAP_BY_CALL;
+    uint64_t most = 0;
+    for (lap_boundary boundary = LAP_BY_CALL; boundary < LAP_BY_EXIT; boundary++)
+        if (ended_by[boundary] > most)
+            most = ended_by[rule = boundary];
+    return rule;
+}
+
 static void add_findings(lap_inspector *inspector) {
     lap_summary *summary = inspector->summary;
     summary->findings.sampling = &inspector->sampling;
     summary->findings.list.count = 0;
-    lap_find_doubts(inspector);
+    lap_find_spoilers(inspector);
+    lap_find_method(inspector);
+    lap_find_distortion(inspector);
+    lap_find_gaps(inspector);
     lap_find_drift(inspector);
     lap_find_bottlenecks(inspector);
     lap_find_hitches(inspector);
@@ -180,12 +192,6 @@ static void add_findings(lap_inspector *inspector) {
         summary->findings.list.items[index].view.evidence =
             summary->findings.list.items[index].evidence;
     summary->view.finding_count = summary->findings.list.count;
-}
-
-gpulap_counter_summary lap_summarise_counter(const lap_counter_row *row, lap_sampling *sampling) {
-    gpulap_counter_summary counter = lap_series_counts(&row->series, sampling);
-    counter.name = row->name;
-    return counter;
 }
 
 void lap_summary_free(lap_summary *summary, const gpulap_allocator *allocator) {
@@ -249,47 +255,11 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
     lap_account_for_stamps(inspector, blur);
     summary->view.max_fps = lap_max_fps(lap_usual_frame_time(&summary->view));
     withhold_if_untypical(inspector);
+    summary->rule = commonest_boundary(inspector->ended_by);
+    if (summary->rule == LAP_BY_EXIT || summary->rule == LAP_BY_SIZE)
+        summary->view.max_fps = NAN;
     add_findings(inspector);
     set_shares(inspector, 0, 0, shared_out_ns(inspector));
     lap_take_stamps_out_of_groups(inspector);
     return &summary->view;
-}
-
-const gpulap_scope_summary *gpulap_summary_scope(const gpulap_summary *summary, size_t index) {
-    return summary && index < summary->scope_count
-               ? &lap_whole_summary(summary)->scopes.items[index]
-               : NULL;
-}
-
-const gpulap_counter_summary *gpulap_summary_counter(const gpulap_summary *summary, size_t index) {
-    return summary && index < summary->counter_count
-               ? &lap_whole_summary(summary)->counters.items[index]
-               : NULL;
-}
-
-const gpulap_scope_summary *gpulap_summary_find(const gpulap_summary *summary, const char *name) {
-    const gpulap_scope_summary *scope;
-    for (size_t index = 0; name && (scope = gpulap_summary_scope(summary, index)); index++)
-        if (strcmp(scope->name, name) == 0)
-            return scope;
-    return NULL;
-}
-
-const gpulap_finding *gpulap_summary_finding(const gpulap_summary *summary, size_t index) {
-    return summary && index < summary->finding_count
-               ? &lap_whole_summary(summary)->findings.list.items[index].view
-               : NULL;
-}
-
-const gpulap_hitch *gpulap_summary_hitch(const gpulap_summary *summary, size_t index) {
-    return summary && index < summary->hitch_count ? &lap_whole_summary(summary)->hitches[index]
-                                                   : NULL;
-}
-
-const gpulap_finding *gpulap_summary_finds(const gpulap_summary *summary, const char *id) {
-    const gpulap_finding *finding;
-    for (size_t index = 0; id && (finding = gpulap_summary_finding(summary, index)); index++)
-        if (strcmp(finding->id, id) == 0)
-            return finding;
-    return NULL;
 }

@@ -3,17 +3,6 @@
 #include "plan/plan.h"
 #include "report/members.h"
 
-void lap_json_time(lap_json *json, const char *key, gpulap_time time, gpulap_reason reason) {
-    if (time.ns != GPULAP_NO_TIME)
-        lap_json_whole(json, key, time.ns);
-    if (time.low_ns != time.high_ns) {
-        lap_json_whole(json, "low_ns", time.low_ns);
-        lap_json_whole(json, "high_ns", time.high_ns);
-    }
-    if (reason != GPULAP_MEASURED)
-        lap_json_reason(json, "reason", reason);
-}
-
 static void put_known(lap_json *json, const char *key, int64_t value) {
     if (value >= 0)
         lap_json_whole(json, key, value);

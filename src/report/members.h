@@ -3,7 +3,6 @@
 #define LAP_REPORT_MEMBERS_H
 
 #include "base/json.h"
-
 #include "timeline/frame.h"
 
 #include <gpulap/inspector.h>

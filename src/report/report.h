@@ -24,12 +24,6 @@ void lap_json_report(lap_json *json, const lap_report *report);
 /* The same, and then the frames that the panels draw. */
 void lap_json_panels(lap_json *json, const lap_report *report);
 
-/* Its symptom, evidence and next step, one after another. */
-typedef struct lap_message_text {
-    char text[1280];
-} lap_message_text;
-lap_message_text lap_finding_message(const gpulap_finding *finding);
-
 static inline bool lap_is_estimate(const gpulap_stats *stats) {
     return stats->p50.low_ns != stats->p50.high_ns || stats->p95.low_ns != stats->p95.high_ns;
 }

@@ -6,25 +6,6 @@
 
 #include <math.h>
 
-lap_message_text lap_finding_message(const gpulap_finding *finding) {
-    lap_message_text message;
-    snprintf(message.text, sizeof message.text, "%s %s %s", finding->symptom, finding->evidence,
-             finding->next_step);
-    return message;
-}
-
-void lap_json_reason(lap_json *json, const char *key, gpulap_reason reason) {
-    lap_json_text(json, key, reason == GPULAP_MEASURED ? NULL : gpulap_reason_name(reason));
-}
-
-void lap_json_counter(lap_json *json, const gpulap_counter_summary *counter) {
-    lap_json_whole(json, "count", (int64_t)counter->count);
-    lap_json_real(json, "latest", counter->latest);
-    lap_json_real(json, "p50", counter->p50);
-    lap_json_real(json, "p95", counter->p95);
-    lap_json_real(json, "total", counter->total);
-}
-
 static void put_stats(lap_json *json, const char *key, const gpulap_stats *stats) {
     if (stats->count == 0) {
         lap_json_text(json, key, NULL);

@@ -133,6 +133,9 @@ static inline void lap_place(gpulap_span *span, int64_t begin_ns, int64_t ns) {
 /* Whether its work is missing from any total that should hold it. */
 bool lap_leaves_hole(const gpulap_span *span, bool zeros_are_empty);
 
+/* Whether it is a reference frame, or has spans that were left unstamped as in one. */
+bool lap_holds_references(const lap_frame *frame);
+
 /* Fills in the groups and the frame's GPU figures. A reason that the frame already has stays.
  * Zero stamps are taken for an empty pass only if zeros_are_empty; else work may be missing. */
 void lap_frame_total(lap_frame *frame, bool zeros_are_empty, lap_intervals *scratch,

@@ -119,12 +119,18 @@ static void gather(const lap_frame *frame, bool by_submit, lap_intervals *interv
     }
 }
 
+bool lap_holds_references(const lap_frame *frame) {
+    for (size_t index = 0; index < frame->spans.count; index++)
+        if (frame->spans.items[index].reason == GPULAP_REASON_REFERENCE)
+            return true;
+    return frame->view.reference;
+}
+
 static bool times_every_pass(const lap_frame *frame) {
-    for (const gpulap_span *span = frame->spans.items;
-         span < frame->spans.items + frame->spans.count; span++)
-        if (span->reason == GPULAP_REASON_REFERENCE || lap_is_bracket(&frame->view, span))
+    for (size_t index = 0; index < frame->spans.count; index++)
+        if (lap_is_bracket(&frame->view, &frame->spans.items[index]))
             return false;
-    return !frame->view.reference;
+    return !lap_holds_references(frame);
 }
 
 static void total_stamps(lap_frame *frame, lap_intervals *scratch) {

@@ -1,124 +1,7 @@
-/* Findings about the measuring itself: how it was done, and what it missed. */
+/* Findings on what the figures lack: frames, calls and work that have no time, or no sharp one. */
 #include "inspector/inspector.h"
 
 #include <inttypes.h>
-#include <math.h>
-
-static void find_method(lap_findings *findings, const gpulap_info *info) {
-    static const lap_diagnosis software = {"software-device", "This is a software device.",
-                                           "Time on a GPU before you act on them."},
-                               laps = {"laps", "Passes are timed as laps.",
-                                       "Compare laps only with laps."},
-                               fence = {"fence", "Times are estimates from fences.",
-                                        "Compare only ranges that do not overlap."},
-                               late = {"late-resolve",
-                                       "Stamps are fetched only after their work is done.",
-                                       "Expect results a frame later."};
-    if (info->imported)
-        lap_add_finding(
-            findings,
-            (lap_diagnosis){"imported", "This is a trace in wgpu-profiler's form.",
-                            "Write many frames' results to one trace, for percentiles."},
-            "It does not give the device, the kinds of scope or where frames end, so "
-            "frame time and shares are unknown. A scope is shown inside one of its "
-            "thread whose time encloses it.");
-    if (info->software)
-        lap_add_finding(findings, software, "Its times say nothing about a GPU.");
-    if (info->detail != info->requested)
-        lap_add_finding(findings,
-                        (lap_diagnosis){"fallback", "The detail is not the one asked for.",
-                                        info->fallback == GPULAP_REASON_NO_TIMESTAMPS
-                                            ? "If the adapter has them, call "
-                                              "gpulap_request_timestamps before making the device."
-                                        : info->fallback == GPULAP_REASON_OVER_BUDGET
-                                            ? "Name a detail to keep it, at fewer frames."
-                                            : "Try another driver or device."},
-                        "It is %s, not %s: %s.", gpulap_detail_name(info->detail),
-                        gpulap_detail_name(info->requested), gpulap_reason_text(info->fallback));
-    if (info->detail == GPULAP_DETAIL_LAPS)
-        lap_add_finding(findings, laps,
-                        "Each runs from the end of the pass before, so it includes the gap.");
-    if (info->detail == GPULAP_DETAIL_FENCE) {
-        gpulap_time floor = info->fence_floor;
-        bool narrow = floor.low_ns > floor.high_ns / 2;
-        lap_add_finding(
-            findings, fence,
-            "Each range runs from a submit until it was seen done, and includes the fence floor, "
-            "an "
-            "empty submit's round trip (%s%s).",
-            floor.ns == GPULAP_NO_TIME ? "not measured"
-            : narrow                   ? "about "
-                                       : "at most ",
-            floor.ns == GPULAP_NO_TIME ? "" : lap_duration(narrow ? floor.ns : floor.high_ns).text);
-    } else if (info->late_resolve) {
-        lap_add_finding(findings, late, "Earlier ones came back zero or stale.");
-    }
-}
-
-static void find_quirks(lap_findings *findings, const gpulap_info *info) {
-    static const lap_diagnosis
-        period = {"tick-period", "The driver misstates its clock's rate.",
-                  "Other tools' times on this device may be out by as much."},
-        together = {"begins-together", "Passes are timed by consecutive ends.",
-                    "Read each time as including the gap before the pass."};
-    if (info->stated_tick_ns > 0)
-        lap_add_finding(
-            findings, period,
-            "It states %.4g ns a tick, and the CPU's clock shows %.4g ns, which is used.",
-            info->stated_tick_ns, info->tick_ns);
-    if (info->begins_together)
-        lap_add_finding(findings, together,
-                        "The driver stamps each pass's begin at the start of its command buffer.");
-}
-
-static void find_errors(lap_findings *findings, const gpulap_info *info) {
-    static const lap_diagnosis errors = {
-        "validation-error", "WebGPU refused some of the program's calls, so work may be missing.",
-        "Mend that before you trust these times."};
-    uint64_t count = info->validation_errors + info->memory_errors;
-    if (count)
-        lap_add_finding(findings, errors, "It raised %" PRIu64 " error%s%s. The first was: '%s'.",
-                        count, lap_plural(count),
-                        info->memory_errors ? ", with memory running out" : "",
-                        info->first_error ? info->first_error : "");
-}
-
-static void find_sharing(lap_findings *findings, const gpulap_info *info) {
-    static const lap_diagnosis shared = {
-        "shared", "Another program used the GPU, so these times include waits for it.",
-        "Stop it, or take turns with gpulap run."};
-    if (info->sharing == GPULAP_SHARING_SHARED)
-        lap_add_finding(findings, shared, "The driver showed %s at work in %.0f%% of its readings.",
-                        info->rivals ? info->rivals : "an unnamed process",
-                        ceil(100 * info->shared_fraction));
-}
-
-static void find_rule(lap_summary *summary, const uint64_t *ended_by) {
-    /* The last frame ends with the program whatever the rule is. */
-    lap_boundary rule = ended_by[LAP_BY_EXIT] ? LAP_BY_EXIT : LAP_BY_CALL;
-    uint64_t most = 0, all = 0;
-    for (lap_boundary boundary = LAP_BY_CALL; boundary < LAP_BY_EXIT; boundary++) {
-        all += ended_by[boundary];
-        if (ended_by[boundary] > most)
-            most = ended_by[rule = boundary];
-    }
-    summary->rule = rule;
-    if (rule == LAP_BY_EXIT || rule == LAP_BY_SIZE)
-        summary->view.max_fps = NAN;
-    static const lap_diagnosis doubt = {"frame-rule", "These frames may not be the program's own.",
-                                        "Choose a rule with --frame-on."};
-    if (most != all)
-        lap_add_finding(&summary->findings, doubt, "%" PRIu64 " ended at something other than %s.",
-                        all - most, lap_boundary_text(rule));
-    else if (rule == LAP_BY_EXIT || rule == LAP_BY_SIZE)
-        lap_add_finding(&summary->findings, doubt,
-                        "Nothing but %s ended one, so there is no maximum FPS.",
-                        lap_boundary_text(rule));
-    else if (rule == LAP_BY_SUBMIT)
-        lap_add_finding(
-            &summary->findings, doubt,
-            "Each submit counts as one. If a real frame takes several, maximum FPS is too high.");
-}
 
 static void find_sampling(lap_findings *findings, const gpulap_summary *summary, bool by_tick) {
     static const lap_diagnosis overhead = {"overhead", "Overhead is an estimate.",
@@ -292,27 +175,9 @@ static void find_untimed_work(lap_inspector *inspector) {
                             : ": it takes stamps between passes to time it");
 }
 
-void lap_find_doubts(lap_inspector *inspector) {
+void lap_find_gaps(lap_inspector *inspector) {
     lap_findings *findings = &inspector->summary->findings;
     const gpulap_summary *summary = &inspector->summary->view;
-    find_errors(findings, summary->info);
-    if (summary->info->devices_missing)
-        lap_add_finding(findings,
-                        (lap_diagnosis){"missing-device",
-                                        "The recording lacks a device of this run.",
-                                        "Mend the cause, and record again."},
-                        "gpulap record said why as it ended.");
-    else if (inspector->truncated)
-        lap_add_finding(findings,
-                        (lap_diagnosis){"truncated", "The recording is truncated.",
-                                        "Read this as covering its whole frames."},
-                        "Its program is still running, or ended abruptly or without "
-                        "gpulap_destroy, or the file was cut.");
-    find_sharing(findings, summary->info);
-    find_method(findings, summary->info);
-    find_quirks(findings, summary->info);
-    find_rule(inspector->summary, inspector->ended_by);
-    lap_find_distortion(inspector);
     find_untypical(inspector->summary);
     find_untimed_work(inspector);
     find_sampling(findings, summary, inspector->summary->rule == LAP_BY_TICK);
