@@ -1,6 +1,6 @@
 /* One writer to a file, among this process's threads and all other processes. */
-#ifndef LAP_CLAIMS_H
-#define LAP_CLAIMS_H
+#ifndef LAP_BASE_CLAIMS_H
+#define LAP_BASE_CLAIMS_H
 
 #include "base/files.h"
 

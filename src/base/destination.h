@@ -7,8 +7,8 @@
  * written directly.
  *
  * One thread at a time, and each call may block on the disk. */
-#ifndef LAP_DESTINATION_H
-#define LAP_DESTINATION_H
+#ifndef LAP_BASE_DESTINATION_H
+#define LAP_BASE_DESTINATION_H
 
 #include "base/claims.h"
 #include "base/file_kinds.h"

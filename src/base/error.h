@@ -1,6 +1,6 @@
 /* Reporting a failure to the caller. */
-#ifndef LAP_ERROR_H
-#define LAP_ERROR_H
+#ifndef LAP_BASE_ERROR_H
+#define LAP_BASE_ERROR_H
 
 #include <gpulap/base.h>
 

@@ -1,6 +1,6 @@
 /* Telling an earlier output, which a new one may replace, from a file named by mistake. */
-#ifndef LAP_FILE_KINDS_H
-#define LAP_FILE_KINDS_H
+#ifndef LAP_BASE_FILE_KINDS_H
+#define LAP_BASE_FILE_KINDS_H
 
 #include <gpulap/base.h>
 

@@ -1,7 +1,7 @@
 /* What destination.c asks of the file system. Paths are UTF-8. A failure leaves its cause in errno.
  */
-#ifndef LAP_FILES_H
-#define LAP_FILES_H
+#ifndef LAP_BASE_FILES_H
+#define LAP_BASE_FILES_H
 
 #include <stdbool.h>
 #include <stdint.h>

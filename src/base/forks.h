@@ -1,8 +1,8 @@
 /* A forked child has copies of its parent's objects, but not the threads that may hold their locks,
  * and no right to their files or their GPU. So each such object notes its generation, and a public
  * call treats one from an earlier generation as NULL. */
-#ifndef LAP_FORKS_H
-#define LAP_FORKS_H
+#ifndef LAP_BASE_FORKS_H
+#define LAP_BASE_FORKS_H
 
 #include "base/platform.h"
 

@@ -1,7 +1,7 @@
 /* A JSON document, value by value. It is not YAJL's, since the library and the browser's build
  * write some too. A NULL key makes an item of a list. What is missing is null. */
-#ifndef LAP_JSON_H
-#define LAP_JSON_H
+#ifndef LAP_BASE_JSON_H
+#define LAP_BASE_JSON_H
 
 #include "base/output.h"
 

@@ -1,8 +1,8 @@
 /* Which objects are alive. Some values and objects hold a pointer to another, and a program may
  * destroy that one first: they ask here before they follow it. Any thread, and none takes a lock.
  */
-#ifndef LAP_LIVES_H
-#define LAP_LIVES_H
+#ifndef LAP_BASE_LIVES_H
+#define LAP_BASE_LIVES_H
 
 #include <stdint.h>
 

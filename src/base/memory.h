@@ -1,6 +1,6 @@
 /* Allocation through the user's allocator, and growable arrays. */
-#ifndef LAP_MEMORY_H
-#define LAP_MEMORY_H
+#ifndef LAP_BASE_MEMORY_H
+#define LAP_BASE_MEMORY_H
 
 #include <gpulap/base.h>
 

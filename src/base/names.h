@@ -1,6 +1,6 @@
 /* Interned names. Equal names share one pointer, so the rest of gpulap compares pointers. */
-#ifndef LAP_NAMES_H
-#define LAP_NAMES_H
+#ifndef LAP_BASE_NAMES_H
+#define LAP_BASE_NAMES_H
 
 #include "base/platform.h"
 

@@ -1,6 +1,6 @@
 /* Buffered text, for a file or for a callback. The library takes no dependency for it. */
-#ifndef LAP_OUTPUT_H
-#define LAP_OUTPUT_H
+#ifndef LAP_BASE_OUTPUT_H
+#define LAP_BASE_OUTPUT_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* The clock and threads. With files.h, all that the library asks of the operating system. */
-#ifndef LAP_PLATFORM_H
-#define LAP_PLATFORM_H
+#ifndef LAP_BASE_PLATFORM_H
+#define LAP_BASE_PLATFORM_H
 
 #include <stdbool.h>
 #include <stdint.h>

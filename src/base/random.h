@@ -1,6 +1,6 @@
 /* Cheap choices that are the same in every run. */
-#ifndef LAP_RANDOM_H
-#define LAP_RANDOM_H
+#ifndef LAP_BASE_RANDOM_H
+#define LAP_BASE_RANDOM_H
 
 #include <stdbool.h>
 #include <stdint.h>

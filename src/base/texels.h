@@ -1,7 +1,7 @@
 /* The sizes of WebGPU's texture formats, and of a write to a texture. It knows no webgpu.h, since
  * capture speaks two generations of that, and a page knows formats by name. */
-#ifndef LAP_TEXELS_H
-#define LAP_TEXELS_H
+#ifndef LAP_BASE_TEXELS_H
+#define LAP_BASE_TEXELS_H
 
 #include <stdbool.h>
 #include <stdint.h>

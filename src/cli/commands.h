@@ -1,6 +1,6 @@
 /* The commands. Each takes its own name as argv[0], and returns the exit status. */
-#ifndef LAP_COMMANDS_H
-#define LAP_COMMANDS_H
+#ifndef LAP_CLI_COMMANDS_H
+#define LAP_CLI_COMMANDS_H
 
 int lap_bench_command(int argc, char **argv);
 int lap_compare_command(int argc, char **argv);

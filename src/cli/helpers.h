@@ -1,6 +1,6 @@
 /* The programs and libraries that are built with the command, and lie beside it. */
-#ifndef LAP_HELPERS_H
-#define LAP_HELPERS_H
+#ifndef LAP_CLI_HELPERS_H
+#define LAP_CLI_HELPERS_H
 
 #include <limits.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* The report as one page that needs nothing else. */
-#ifndef LAP_HTML_H
-#define LAP_HTML_H
+#ifndef LAP_CLI_HTML_H
+#define LAP_CLI_HTML_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* Sides and their runs as a file. docs/baselines.md describes the format. */
-#ifndef LAP_BASELINE_H
-#define LAP_BASELINE_H
+#ifndef LAP_COMPARE_BASELINE_H
+#define LAP_COMPARE_BASELINE_H
 
 #include "base/json.h"
 #include "compare/evidence.h"

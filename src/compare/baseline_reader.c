@@ -17,7 +17,7 @@ enum {
 typedef struct baseline_reader {
     lap_evidence *evidence;
     LAP_ARRAY(uint32_t) scopes; /* The evidence's number for each of the file's. */
-    size_t samples;             /* That room has been made for. */
+    size_t samples;             /* In all runs so far, absent ones included. */
     size_t timed_samples;
     bool has_totals;
     gpulap_error *error;
@@ -74,25 +74,25 @@ static double share_of(baseline_reader *reader, yajl_val object, const char *key
     return require(reader, share <= 1, key, "is out of range") ? share : 0;
 }
 
-typedef struct list {
+typedef struct json_list {
     yajl_val *items;
     size_t count;
-} list;
+} json_list;
 
-static list list_of(baseline_reader *reader, yajl_val object, const char *key, size_t least,
-                    size_t most) {
+static json_list list_of(baseline_reader *reader, yajl_val object, const char *key, size_t least,
+                         size_t most) {
     yajl_val value = member(object, key);
     if (!require(reader, YAJL_IS_ARRAY(value), key, "must be a list"))
-        return (list){0};
+        return (json_list){0};
     size_t count = value->u.array.len;
     bool fits = require(reader, count >= least, key, "is too short") &&
                 require(reader, count <= most, key, "is too long");
-    return (list){value->u.array.values, fits ? count : 0};
+    return (json_list){value->u.array.values, fits ? count : 0};
 }
 
 static void read_times(baseline_reader *reader, yajl_val object, const char *key, double *times,
                        size_t count) {
-    list values = list_of(reader, object, key, count, count);
+    json_list values = list_of(reader, object, key, count, count);
     for (size_t index = 0; index < values.count; index++)
         times[index] = amount_in(reader, values.items[index], key);
 }
@@ -129,7 +129,7 @@ static void read_total(baseline_reader *reader, yajl_val object, lap_total *tota
     read_times(reader, object, "stretches", total->stretches, LAP_STRETCHES);
     if (member(object, "progress"))
         read_times(reader, object, "progress", total->progress, LAP_MILESTONES);
-    list last = list_of(reader, object, "last", 0, LAP_LAST_FRAMES);
+    json_list last = list_of(reader, object, "last", 0, LAP_LAST_FRAMES);
     for (; total->last_count < last.count; total->last_count++)
         total->last[total->last_count] =
             (float)amount_in(reader, last.items[total->last_count], "last");
@@ -175,7 +175,7 @@ static lap_run read_run(baseline_reader *reader, yajl_val object) {
         run.tallies[kind] = (lap_run_count){amount_if_any(reader, tally, "total"),
                                             amount_if_any(reader, tally, "steady")};
     }
-    list samples = list_of(reader, object, "samples", 0, reader->scopes.count);
+    json_list samples = list_of(reader, object, "samples", 0, reader->scopes.count);
     for (size_t index = 0; index < samples.count && !failed(reader); index++)
         read_sample(reader, samples.items[index], &run);
     return run;
@@ -196,7 +196,7 @@ static void read_side(baseline_reader *reader, yajl_val object, size_t first, si
     side->against = first + whole_of(reader, object, "against", sides);
     side->stopped_early = flag_of(reader, object, "stopped_early");
     side->watched = flag_of(reader, object, "watched");
-    list runs = list_of(reader, object, "runs", 1, LAP_MAX_RUNS);
+    json_list runs = list_of(reader, object, "runs", 1, LAP_MAX_RUNS);
     for (size_t index = 0; index < runs.count && !failed(reader); index++) {
         lap_run run = read_run(reader, runs.items[index]);
         reader->samples += run.samples.count;
@@ -231,14 +231,14 @@ static void read_document(baseline_reader *reader, yajl_val root) {
                  "it is a baseline of version %zu, and this gpulap reads up to version %d; use a "
                  "newer gpulap",
                  version, LAP_BASELINE_VERSION);
-    list scopes = list_of(reader, root, "scopes", 0, LAP_MAX_SCOPES);
+    json_list scopes = list_of(reader, root, "scopes", 0, LAP_MAX_SCOPES);
     if (!require(reader, LAP_RESERVE(&lap_heap, reader->scopes, scopes.count + 1), "scopes",
                  "does not fit in memory"))
         return;
     reader->scopes.items[reader->scopes.count++] = LAP_FRAME_SCOPE;
     for (size_t index = 0; index < scopes.count && !failed(reader); index++)
         read_scope(reader, scopes.items[index]);
-    list sides = list_of(reader, root, "commands", 1, LAP_MAX_SIDES);
+    json_list sides = list_of(reader, root, "commands", 1, LAP_MAX_SIDES);
     size_t first = reader->evidence->sides.count;
     reader->evidence->sessions++;
     for (size_t index = 0; index < sides.count && !failed(reader); index++)

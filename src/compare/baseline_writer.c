@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* Finer than any clock. */
+/* To three decimals, which keeps the file short and is finer than any clock. */
 static double rounded(double value) {
     return round(value * 1000) / 1000;
 }

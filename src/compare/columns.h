@@ -1,6 +1,6 @@
 /* One figure for each run of a scope on each side, made so that like is set against like. */
-#ifndef LAP_COLUMNS_H
-#define LAP_COLUMNS_H
+#ifndef LAP_COMPARE_COLUMNS_H
+#define LAP_COMPARE_COLUMNS_H
 
 #include "compare/verdict.h"
 

@@ -262,14 +262,14 @@ bool lap_compare(lap_outcome *outcome, const lap_evidence *evidence, const lap_p
     for (const lap_pair *pair = pairs->items; pair < pairs->items + pairs->count; pair++) {
         lap_comparison *added = LAP_PUSH(&lap_heap, outcome->comparisons);
         if (!added)
-            return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+            return lap_out_of_memory(error);
         *added = (lap_comparison){0};
         const lap_side *sides = evidence->sides.items;
         if (!set_terms(added, pair->before == LAP_NO_SIDE ? NULL : &sides[pair->before],
                        &sides[pair->after], criteria, error))
             return false;
         if (!list_scopes(outcome, added))
-            return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+            return lap_out_of_memory(error);
         find_faults(outcome, added);
         intervals += added->passes.count + 1;
     }

@@ -1,6 +1,6 @@
 /* Verdicts on every scope of some pairs of sides, and the gate over them all. */
-#ifndef LAP_COMPARISON_H
-#define LAP_COMPARISON_H
+#ifndef LAP_COMPARE_COMPARISON_H
+#define LAP_COMPARE_COMPARISON_H
 
 #include "compare/counts.h"
 #include "compare/verdict.h"

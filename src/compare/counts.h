@@ -1,6 +1,6 @@
 /* Exact counts, old against new. They need no timing, and so no real GPU. */
-#ifndef LAP_COUNTS_H
-#define LAP_COUNTS_H
+#ifndef LAP_COMPARE_COUNTS_H
+#define LAP_COMPARE_COUNTS_H
 
 #include "compare/evidence.h"
 

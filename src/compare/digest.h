@@ -1,6 +1,6 @@
 /* Boils a recording's frames down to one run. */
-#ifndef LAP_DIGEST_H
-#define LAP_DIGEST_H
+#ifndef LAP_COMPARE_DIGEST_H
+#define LAP_COMPARE_DIGEST_H
 
 #include "compare/evidence.h"
 #include "reader/reader.h"

@@ -1,7 +1,7 @@
 /* Pairs a row with its former self when its shader was edited, which changes the tag in its name
  * (timeline/shader_tag.h). Only rows of one kind, group and stem are paired. */
-#ifndef LAP_EDITS_H
-#define LAP_EDITS_H
+#ifndef LAP_COMPARE_EDITS_H
+#define LAP_COMPARE_EDITS_H
 
 #include "compare/evidence.h"
 

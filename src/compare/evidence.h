@@ -1,6 +1,6 @@
 /* What verdicts are made from: sides, each a command or a file, and each of their process runs. */
-#ifndef LAP_EVIDENCE_H
-#define LAP_EVIDENCE_H
+#ifndef LAP_COMPARE_EVIDENCE_H
+#define LAP_COMPARE_EVIDENCE_H
 
 #include "base/names.h"
 #include "compare/total.h"

@@ -1,7 +1,7 @@
 /* Whether a comparison passes the gates on times and counts. None passes on what was not measured.
  */
-#ifndef LAP_GATE_H
-#define LAP_GATE_H
+#ifndef LAP_COMPARE_GATE_H
+#define LAP_COMPARE_GATE_H
 
 #include "compare/comparison.h"
 

@@ -1,6 +1,6 @@
 /* What to make of runs with different numbers of frames. */
-#ifndef LAP_LENGTHS_H
-#define LAP_LENGTHS_H
+#ifndef LAP_COMPARE_LENGTHS_H
+#define LAP_COMPARE_LENGTHS_H
 
 #include "compare/evidence.h"
 

@@ -1,6 +1,6 @@
 /* Programs that run side by side can start in any order, so a part is known by what it holds. */
-#ifndef LAP_PARTS_H
-#define LAP_PARTS_H
+#ifndef LAP_COMPARE_PARTS_H
+#define LAP_COMPARE_PARTS_H
 
 #include "compare/evidence.h"
 

@@ -33,7 +33,9 @@ static double middle_cost(lap_values *costs) {
 }
 
 /* What stamps add for each pass; NaN if nothing shows it. The median of all the differences between
- * neighbours holds however the program's own frames vary. */
+ * neighbours holds however the program's own frames vary. inspector/stamp_cost.c answers another
+ * question: what to take out of a window's percentiles, and only where that is sure enough. A total
+ * needs a figure from every run, however rough, and the spread between runs then allows for it. */
 static bool find_cost(const lap_tracks *tracks, double *cost_ns) {
     const lap_track *whole = &tracks->rows.items[0];
     const lap_track_entry *times = whole->entries.items;

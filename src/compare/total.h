@@ -1,6 +1,6 @@
 /* All the time that one scope took in one run: its start and its slow frames too. */
-#ifndef LAP_TOTAL_H
-#define LAP_TOTAL_H
+#ifndef LAP_COMPARE_TOTAL_H
+#define LAP_COMPARE_TOTAL_H
 
 #include "timeline/level.h"
 

@@ -1,6 +1,6 @@
 /* One device's times, frame by frame, for each of the inspector's rows. */
-#ifndef LAP_TRACKS_H
-#define LAP_TRACKS_H
+#ifndef LAP_COMPARE_TRACKS_H
+#define LAP_COMPARE_TRACKS_H
 
 #include "compare/evidence.h"
 #include "inspector/inspector.h"

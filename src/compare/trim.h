@@ -1,6 +1,6 @@
 /* What a run would have come to at another length, so that runs of different lengths compare. */
-#ifndef LAP_TRIM_H
-#define LAP_TRIM_H
+#ifndef LAP_COMPARE_TRIM_H
+#define LAP_COMPARE_TRIM_H
 
 #include "compare/verdict.h"
 

@@ -1,7 +1,7 @@
 /* The verdict on one scope. The process run is the unit of evidence: the frames of one run share
  * its clocks, its memory layout and its neighbours, and so are far from independent. */
-#ifndef LAP_VERDICT_H
-#define LAP_VERDICT_H
+#ifndef LAP_COMPARE_VERDICT_H
+#define LAP_COMPARE_VERDICT_H
 
 #include "compare/edits.h"
 

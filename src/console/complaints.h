@@ -1,6 +1,6 @@
 /* How a command says that it failed. */
-#ifndef LAP_COMPLAINTS_H
-#define LAP_COMPLAINTS_H
+#ifndef LAP_CONSOLE_COMPLAINTS_H
+#define LAP_CONSOLE_COMPLAINTS_H
 
 #include "base/error.h"
 #include "base/exit_status.h"

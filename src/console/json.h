@@ -1,6 +1,6 @@
 /* The JSON that a command prints. */
-#ifndef LAP_CLI_JSON_H
-#define LAP_CLI_JSON_H
+#ifndef LAP_CONSOLE_JSON_H
+#define LAP_CONSOLE_JSON_H
 
 #include "base/json.h"
 

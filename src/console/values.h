@@ -1,6 +1,6 @@
 /* The values that options take. Each reader returns whether the whole text was one. */
-#ifndef LAP_VALUES_H
-#define LAP_VALUES_H
+#ifndef LAP_CONSOLE_VALUES_H
+#define LAP_CONSOLE_VALUES_H
 
 #include <stdbool.h>
 #include <stdint.h>

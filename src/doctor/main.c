@@ -25,10 +25,10 @@ static const char help[] =
     "  gpulap doctor\n"
     "  gpulap doctor --json | jq -r .recommended_detail\n";
 
-typedef struct request {
+typedef struct doctor_request {
     bool help, json, unstamped, serves_probes, gpu_named;
     uint64_t gpu;
-} request;
+} doctor_request;
 
 /* For gpulap bench: answers each byte on the socket that is its standard input. */
 static int serve_probes(lap_rig *rig) {
@@ -41,7 +41,7 @@ static int serve_probes(lap_rig *rig) {
     return EXIT_SUCCESS;
 }
 
-static int examine(lap_rig *rig, request asked) {
+static int examine(lap_rig *rig, doctor_request asked) {
     lap_examination found;
     lap_opinion opinion;
     if (!lap_examine(rig, (unsigned)asked.gpu, asked.gpu_named, &found))
@@ -53,7 +53,7 @@ static int examine(lap_rig *rig, request asked) {
     return EXIT_SUCCESS;
 }
 
-static int parse(request *asked, int argc, char **argv) {
+static int parse(doctor_request *asked, int argc, char **argv) {
     enum {
         JSON = 256,
         NO_TIMESTAMPS,
@@ -81,7 +81,7 @@ static int parse(request *asked, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    request asked = {0};
+    doctor_request asked = {0};
     int status = parse(&asked, argc, argv);
     if (status == 0 && asked.help)
         fputs(help, stdout);

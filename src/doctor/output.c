@@ -1,9 +1,9 @@
+/* The doctor's opinion, for people and for scripts. */
+#include "console/json.h"
+#include "console/terminal.h"
 #include "doctor/opinion.h"
 #include "text/escapes.h"
 #include "text/wrapping.h"
-
-#include "console/json.h"
-#include "console/terminal.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -2,13 +2,13 @@
 #include "graph/formats.h"
 #include "graph/graph.h"
 
-typedef struct target {
-    const lap_view *view;
+typedef struct render_target {
+    const lap_resource_view *view;
     WGPUTextureFormat format;
     uint32_t width, height, samples;
-} target;
+} render_target;
 
-static bool refuse(const lap_draft *draft, const target *about, const char *fault) {
+static bool refuse(const lap_draft *draft, const render_target *about, const char *fault) {
     lap_view_words words = lap_describe_view(&draft->graph->model, about->view);
     return LAP_REFUSE(draft->error, ARGUMENT, "node '%s' attaches %s (%ux%u, %u samples), which %s",
                       draft->given->id, words.text, about->width, about->height, about->samples,
@@ -16,14 +16,14 @@ static bool refuse(const lap_draft *draft, const target *about, const char *faul
 }
 
 static bool attach(lap_draft *draft, gpulap_resource handle, gpulap_access access, bool depth,
-                   target *made) {
+                   render_target *made) {
     if (!lap_draft_use(draft, handle, access))
         return false;
     const gpulap_graph *graph = draft->graph;
-    const lap_view *view = &graph->model.views.items[handle.index];
+    const lap_resource_view *view = &graph->model.views.items[handle.index];
     const lap_shape *shape = &graph->storage.items[view->resource].shape;
-    *made = (target){view, shape->format, LAP_MAX(shape->width >> view->first_mip, 1),
-                     LAP_MAX(shape->height >> view->first_mip, 1), shape->samples};
+    *made = (render_target){view, shape->format, LAP_MAX(shape->width >> view->first_mip, 1),
+                            LAP_MAX(shape->height >> view->first_mip, 1), shape->samples};
     lap_format format = lap_texture_format(shape->format);
     if (graph->views.items[handle.index].dimension != WGPUTextureViewDimension_2D ||
         view->end_mip - view->first_mip > 1)
@@ -34,19 +34,19 @@ static bool attach(lap_draft *draft, gpulap_resource handle, gpulap_access acces
            refuse(draft, made, "leaves out an aspect");
 }
 
-static bool same_extent(const target *a, const target *b) {
+static bool same_extent(const render_target *a, const render_target *b) {
     return a->width == b->width && a->height == b->height;
 }
 
-static bool match_first(const lap_draft *draft, target *first, const target *next) {
+static bool match_first(const lap_draft *draft, render_target *first, const render_target *next) {
     if (!first->view)
         *first = *next;
     return (same_extent(first, next) && first->samples == next->samples) ||
            refuse(draft, next, "differs from the first attachment in extent or samples");
 }
 
-static bool attach_resolve(lap_draft *draft, gpulap_resource handle, const target *source) {
-    target resolved;
+static bool attach_resolve(lap_draft *draft, gpulap_resource handle, const render_target *source) {
+    render_target resolved;
     if (source->samples == 1)
         return refuse(draft, source, "has one sample, and so cannot be resolved");
     if (!attach(draft, handle, GPULAP_RESOLVE_TARGET, false, &resolved))
@@ -78,7 +78,7 @@ bool lap_draft_attachments(lap_draft *draft, lap_attachments *attachments) {
                           "node '%s' is past the limit of %u colour attachments", given->id, most);
     *attachments =
         (lap_attachments){.color_count = (uint32_t)given->color_count, .depth = given->depth};
-    target first = {0}, next;
+    render_target first = {0}, next;
     for (size_t index = 0; index < given->color_count; index++) {
         gpulap_color_attachment *color = &attachments->colors[index];
         *color = given->colors[index];

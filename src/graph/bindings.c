@@ -27,7 +27,7 @@ static bool check_object(const gpulap_graph *graph, uint32_t index, const gpulap
 }
 
 static bool apply(gpulap_graph *graph, const gpulap_binding *binding, gpulap_error *error) {
-    const lap_view *view = lap_view_of(graph, binding->resource);
+    const lap_resource_view *view = lap_view_of(graph, binding->resource);
     if (!view)
         return LAP_REFUSE(error, ARGUMENT, "a binding names %s", lap_bad_handle(binding->resource));
     const lap_resource *resource = lap_resource_of(graph, view);
@@ -134,7 +134,7 @@ void lap_unbind(gpulap_graph *graph) {
 }
 
 WGPUTextureView lap_bound_view(gpulap_graph *graph, uint32_t view) {
-    const lap_view *part = &graph->model.views.items[view];
+    const lap_resource_view *part = &graph->model.views.items[view];
     const lap_resource *resource = lap_resource_of(graph, part);
     const lap_storage *storage = &graph->storage.items[part->resource];
     if (!storage->bound || (storage->view && view == resource->whole_view))

@@ -62,7 +62,8 @@ static gpulap_resource add_buffer(gpulap_graph *graph, const gpulap_buffer_descr
     resource.persistent = given.persistent;
     return lap_add_resource(
         graph, resource, (lap_storage){.usage = given.usage, .standing = given.buffer},
-        (lap_view){.end = given.size, .end_layer = 1, .end_mip = 1, .end_aspect = 1}, error);
+        (lap_resource_view){.end = given.size, .end_layer = 1, .end_mip = 1, .end_aspect = 1},
+        error);
 }
 
 gpulap_resource gpulap_graph_add_buffer_sized(gpulap_graph *graph,
@@ -75,7 +76,7 @@ gpulap_resource gpulap_graph_add_buffer_sized(gpulap_graph *graph,
 }
 
 static bool narrow_to_rows(const char *id, const gpulap_buffer_view_descriptor *given,
-                           lap_view *view, gpulap_error *error) {
+                           lap_resource_view *view, gpulap_error *error) {
     uint64_t format_size = lap_vertex_bytes(given->format);
     uint64_t row = given->row_size ? given->row_size : format_size;
     uint64_t stride = given->stride ? given->stride : row;
@@ -104,8 +105,8 @@ static gpulap_resource view_buffer(gpulap_graph *graph, const gpulap_buffer_view
     gpulap_buffer_view_descriptor given;
     if (!lap_take_descriptor(graph, &given, sizeof given, view, size, error))
         return (gpulap_resource){0};
-    const lap_view *whole = lap_parent_view(graph, given.buffer, GPULAP_BUFFER, error);
-    lap_view part = whole ? *whole : (lap_view){0};
+    const lap_resource_view *whole = lap_parent_view(graph, given.buffer, GPULAP_BUFFER, error);
+    lap_resource_view part = whole ? *whole : (lap_resource_view){0};
     if (!whole ||
         !narrow_to_rows(lap_resource_id(&graph->model, part.resource), &given, &part, error))
         return (gpulap_resource){0};

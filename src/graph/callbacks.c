@@ -7,7 +7,7 @@
          ? NULL                                                                                    \
          : ((call)->failed = true, lap_fail((call)->error, GPULAP_ERROR_CALLBACK, __VA_ARGS__)))
 
-bool lap_call_node(lap_call *call, const gpulap_plan_node *node, bool compiling) {
+bool lap_call_node(lap_node_call *call, const gpulap_plan_node *node, bool compiling) {
     const lap_behavior *behavior = &call->graph->behaviors.items[node->declared];
     call->node = node;
     call->dispatches = 0;
@@ -27,7 +27,7 @@ bool lap_call_node(lap_call *call, const gpulap_plan_node *node, bool compiling)
     return succeeded;
 }
 
-static bool is_declared(const lap_call *call, const lap_view *view) {
+static bool is_declared(const lap_node_call *call, const lap_resource_view *view) {
     const lap_model *model = &call->graph->model;
     const lap_node *node = &model->nodes.items[call->node->declared];
     for (uint32_t index = 0; index < node->use_count; index++) {
@@ -40,8 +40,9 @@ static bool is_declared(const lap_call *call, const lap_view *view) {
 }
 
 /* NULL if there is no such thing to give. */
-static const lap_view *ask(lap_call *call, gpulap_resource handle, gpulap_resource_kind kind) {
-    const lap_view *view = lap_view_of(call->graph, handle);
+static const lap_resource_view *ask(lap_node_call *call, gpulap_resource handle,
+                                    gpulap_resource_kind kind) {
+    const lap_resource_view *view = lap_view_of(call->graph, handle);
     if (!view)
         return FAULT(call, "node '%s' asked for %s", call->node->id, lap_bad_handle(handle));
     if (lap_resource_of(call->graph, view)->kind != kind)
@@ -57,8 +58,8 @@ static const lap_view *ask(lap_call *call, gpulap_resource handle, gpulap_resour
 }
 
 gpulap_buffer_range gpulap_node_buffer(gpulap_node_context *node, gpulap_resource resource) {
-    lap_call *call = (lap_call *)node;
-    const lap_view *view = call ? ask(call, resource, GPULAP_BUFFER) : NULL;
+    lap_node_call *call = (lap_node_call *)node;
+    const lap_resource_view *view = call ? ask(call, resource, GPULAP_BUFFER) : NULL;
     if (!view)
         return (gpulap_buffer_range){0};
     return (gpulap_buffer_range){call->graph->storage.items[view->resource].bound, view->begin,
@@ -66,8 +67,8 @@ gpulap_buffer_range gpulap_node_buffer(gpulap_node_context *node, gpulap_resourc
 }
 
 WGPUTexture gpulap_node_texture(gpulap_node_context *node, gpulap_resource resource) {
-    lap_call *call = (lap_call *)node;
-    const lap_view *view = call ? ask(call, resource, GPULAP_TEXTURE) : NULL;
+    lap_node_call *call = (lap_node_call *)node;
+    const lap_resource_view *view = call ? ask(call, resource, GPULAP_TEXTURE) : NULL;
     if (!view)
         return NULL;
     if (lap_resource_of(call->graph, view)->origin == GPULAP_EXTERNAL)
@@ -77,15 +78,15 @@ WGPUTexture gpulap_node_texture(gpulap_node_context *node, gpulap_resource resou
 }
 
 WGPUTextureView gpulap_node_view(gpulap_node_context *node, gpulap_resource resource) {
-    lap_call *call = (lap_call *)node;
+    lap_node_call *call = (lap_node_call *)node;
     return call && ask(call, resource, GPULAP_TEXTURE) ? lap_bound_view(call->graph, resource.index)
                                                        : NULL;
 }
 
 WGPUBindGroupEntry gpulap_node_binding(gpulap_node_context *node, uint32_t binding,
                                        gpulap_resource resource) {
-    const lap_call *call = (lap_call *)node;
-    const lap_view *view = call ? lap_view_of(call->graph, resource) : NULL;
+    const lap_node_call *call = (lap_node_call *)node;
+    const lap_resource_view *view = call ? lap_view_of(call->graph, resource) : NULL;
     if (view && lap_resource_of(call->graph, view)->kind == GPULAP_TEXTURE)
         return (WGPUBindGroupEntry){.binding = binding,
                                     .textureView = gpulap_node_view(node, resource)};
@@ -98,7 +99,7 @@ WGPUBindGroupEntry gpulap_node_binding(gpulap_node_context *node, uint32_t bindi
 }
 
 void gpulap_node_dispatch(gpulap_node_context *node, uint32_t x, uint32_t y, uint32_t z) {
-    lap_call *call = (lap_call *)node;
+    lap_node_call *call = (lap_node_call *)node;
     if (!call)
         return;
     if (!node->compute) {

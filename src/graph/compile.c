@@ -45,7 +45,7 @@ static void list_imports(gpulap_graph *graph) {
 
 static bool compile_nodes(gpulap_graph *graph, gpulap_error *error) {
     lap_compiled *compiled = &graph->compiled;
-    lap_call call = {.graph = graph, .error = error};
+    lap_node_call call = {.graph = graph, .error = error};
     for (; compiled->nodes_compiled < compiled->plan->public.scheduled_count;
          compiled->nodes_compiled++) {
         const gpulap_plan_node *node = &compiled->plan->nodes[compiled->nodes_compiled];

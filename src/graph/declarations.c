@@ -23,9 +23,9 @@ bool lap_take_descriptor(const gpulap_graph *graph, void *ours, size_t our_size,
            (theirs || LAP_REFUSE(error, ARGUMENT, "the descriptor is NULL"));
 }
 
-const lap_view *lap_parent_view(const gpulap_graph *graph, gpulap_resource handle,
-                                gpulap_resource_kind kind, gpulap_error *error) {
-    const lap_view *view = lap_view_of(graph, handle);
+const lap_resource_view *lap_parent_view(const gpulap_graph *graph, gpulap_resource handle,
+                                         gpulap_resource_kind kind, gpulap_error *error) {
+    const lap_resource_view *view = lap_view_of(graph, handle);
     if (!view)
         return lap_fail(error, GPULAP_ERROR_ARGUMENT, "a view names %s", lap_bad_handle(handle));
     const lap_resource *resource = lap_resource_of(graph, view);
@@ -45,7 +45,7 @@ bool lap_take_resource_id(gpulap_graph *graph, const char *text, uint32_t *id,
             LAP_REFUSE(error, ARGUMENT, "there is a resource '%s' already", text));
 }
 
-gpulap_resource lap_add_view(gpulap_graph *graph, lap_view view, lap_texture_view texture,
+gpulap_resource lap_add_view(gpulap_graph *graph, lap_resource_view view, lap_texture_view texture,
                              gpulap_error *error) {
     lap_model *model = &graph->model;
     size_t index = model->views.count;
@@ -64,7 +64,7 @@ gpulap_resource lap_add_view(gpulap_graph *graph, lap_view view, lap_texture_vie
 }
 
 gpulap_resource lap_add_resource(gpulap_graph *graph, lap_resource resource, lap_storage storage,
-                                 lap_view whole, gpulap_error *error) {
+                                 lap_resource_view whole, gpulap_error *error) {
     lap_model *model = &graph->model;
     whole.resource = (uint32_t)model->resources.count;
     if (!LAP_RESERVE(&model->allocator, model->resources, whole.resource + 1) ||

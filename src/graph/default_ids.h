@@ -1,7 +1,7 @@
 /* Inspectors go by ids, so graphs that are alive together must not share the default. Any thread.
  */
-#ifndef LAP_DEFAULT_IDS_H
-#define LAP_DEFAULT_IDS_H
+#ifndef LAP_GRAPH_DEFAULT_IDS_H
+#define LAP_GRAPH_DEFAULT_IDS_H
 
 #include <stdint.h>
 

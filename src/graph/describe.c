@@ -204,7 +204,7 @@ static gpulap_plan_memory sum_memory(const writing *state, bool buffers, bool te
     return memory;
 }
 
-static void number_nodes(const writing *state, lap_doubts *doubts) {
+static void number_nodes(const writing *state, lap_doubtful_uses *doubts) {
     const lap_planning *planning = state->planning;
     uint32_t place = 0;
     for (; place < planning->scheduled_count; place++)
@@ -218,7 +218,8 @@ static void number_nodes(const writing *state, lap_doubts *doubts) {
         doubts->reads.items[at].node = state->places[doubts->reads.items[at].node];
 }
 
-lap_plan *lap_describe_plan(lap_planning *planning, const lap_layout *layout, lap_doubts *doubts) {
+lap_plan *lap_describe_plan(lap_planning *planning, const lap_layout *layout,
+                            lap_doubtful_uses *doubts) {
     const lap_model *model = planning->model;
     lap_plan_sizes sizes = {.nodes = planning->node_count,
                             .resources = (uint32_t)model->resources.count,

@@ -6,7 +6,7 @@
 typedef struct recording {
     gpulap_graph *graph;
     lap_graph_timing timing;
-    lap_call call;
+    lap_node_call call;
     WGPUComputePassEncoder open_pass;
 } recording;
 

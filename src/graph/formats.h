@@ -1,6 +1,6 @@
 /* The sizes of WebGPU's texture and vertex formats. */
-#ifndef LAP_FORMATS_H
-#define LAP_FORMATS_H
+#ifndef LAP_GRAPH_FORMATS_H
+#define LAP_GRAPH_FORMATS_H
 
 #include <gpulap/webgpu.h>
 

@@ -1,6 +1,6 @@
 /* A graph's state, shared by the files that use WebGPU. Arrays here run parallel to the model's. */
-#ifndef LAP_GRAPH_H
-#define LAP_GRAPH_H
+#ifndef LAP_GRAPH_GRAPH_H
+#define LAP_GRAPH_GRAPH_H
 
 #include "base/forks.h"
 #include "graph/default_ids.h"
@@ -57,7 +57,7 @@ typedef struct lap_behavior {
 /* All that compiling makes, including the room that encoding needs. */
 typedef struct lap_compiled {
     lap_plan *plan;
-    lap_doubts doubts;
+    lap_doubtful_uses doubts;
     void **allocations;
     uint32_t nodes_compiled;
     uint32_t *imports, import_count;
@@ -108,13 +108,15 @@ static inline bool lap_is_given(gpulap_resource handle) {
 }
 
 /* NULL unless the handle is this graph's. */
-static inline const lap_view *lap_view_of(const gpulap_graph *graph, gpulap_resource handle) {
+static inline const lap_resource_view *lap_view_of(const gpulap_graph *graph,
+                                                   gpulap_resource handle) {
     return handle.graph == graph->number && handle.index < graph->model.views.count
                ? &graph->model.views.items[handle.index]
                : NULL;
 }
 
-static inline const lap_resource *lap_resource_of(const gpulap_graph *graph, const lap_view *view) {
+static inline const lap_resource *lap_resource_of(const gpulap_graph *graph,
+                                                  const lap_resource_view *view) {
     return &graph->model.resources.items[view->resource];
 }
 
@@ -124,15 +126,15 @@ static inline const char *lap_bad_handle(gpulap_resource handle) {
 }
 
 /* The whole of a resource of this kind, or NULL. */
-const lap_view *lap_parent_view(const gpulap_graph *graph, gpulap_resource handle,
-                                gpulap_resource_kind kind, gpulap_error *error);
+const lap_resource_view *lap_parent_view(const gpulap_graph *graph, gpulap_resource handle,
+                                         gpulap_resource_kind kind, gpulap_error *error);
 /* Fails if a resource has the id already. */
 bool lap_take_resource_id(gpulap_graph *graph, const char *text, uint32_t *id, gpulap_error *error);
 /* These two return an empty handle on failure. */
-gpulap_resource lap_add_view(gpulap_graph *graph, lap_view view, lap_texture_view texture,
+gpulap_resource lap_add_view(gpulap_graph *graph, lap_resource_view view, lap_texture_view texture,
                              gpulap_error *error);
 gpulap_resource lap_add_resource(gpulap_graph *graph, lap_resource resource, lap_storage storage,
-                                 lap_view whole, gpulap_error *error);
+                                 lap_resource_view whole, gpulap_error *error);
 
 /* Whether an object can stand for a declared resource. */
 bool lap_check_buffer(const char *id, uint64_t size, WGPUBufferUsage usage, WGPUBuffer buffer,
@@ -172,17 +174,17 @@ bool lap_decide_outcomes(gpulap_graph *graph, const gpulap_encode_options *optio
                          gpulap_error *error);
 
 /* One call of a node's callback. */
-typedef struct lap_call {
+typedef struct lap_node_call {
     gpulap_node_context context;
     gpulap_graph *graph;
     const gpulap_plan_node *node;
     uint32_t dispatches;
     bool failed;
     gpulap_error *error;
-} lap_call;
+} lap_node_call;
 
 /* Returns what the callback did, or true if there is none. If it failed or broke a rule, `failed`
  * and the error say so. */
-bool lap_call_node(lap_call *call, const gpulap_plan_node *node, bool compiling);
+bool lap_call_node(lap_node_call *call, const gpulap_plan_node *node, bool compiling);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct grid {
 typedef struct walk {
     lap_planning *planning;
     const lap_model *model;
-    lap_doubts *doubts;
+    lap_doubtful_uses *doubts;
     uint32_t node;
     grid *grids;
     cell *cells;
@@ -49,8 +49,8 @@ static void divide_textures(const walk *state, const lap_node *node) {
     const lap_model *model = state->model;
     for (uint32_t index = 0; index < node->use_count; index++) {
         const lap_use *use = lap_use_of(model, node, index);
-        const lap_view *view = &model->views.items[use->view];
-        const lap_view *whole =
+        const lap_resource_view *view = &model->views.items[use->view];
+        const lap_resource_view *whole =
             &model->views.items[model->resources.items[use->resource].whole_view];
         grid *parts = &state->grids[use->resource];
         if (view->end_layer - view->first_layer < whole->end_layer)
@@ -109,7 +109,7 @@ static bool refuse_unwritten(const walk *state, const lap_use *use) {
 }
 
 static bool note_doubtful_read(walk *state, uint32_t resource, uint32_t write) {
-    lap_doubts *doubts = state->doubts;
+    lap_doubtful_uses *doubts = state->doubts;
     if (doubts->reads.count) {
         const lap_doubtful_read *last = &doubts->reads.items[doubts->reads.count - 1];
         if (last->node == state->node && last->resource == resource && last->write == write)
@@ -122,7 +122,7 @@ static bool note_doubtful_read(walk *state, uint32_t resource, uint32_t write) {
 }
 
 static bool note_doubtful_write(walk *state, cell *place) {
-    lap_doubts *doubts = state->doubts;
+    lap_doubtful_uses *doubts = state->doubts;
     lap_doubtful_write write = {state->node, place->doubt ? place->doubt - 1 : LAP_NONE};
     size_t count = doubts->writes.count;
     if (!count || doubts->writes.items[count - 1].node != write.node ||
@@ -178,7 +178,7 @@ static bool write_cell(walk *state, const lap_use *use, cell *place) {
 }
 
 static bool visit_cells(walk *state, const lap_use *use, bool writing) {
-    const lap_view *view = &state->model->views.items[use->view];
+    const lap_resource_view *view = &state->model->views.items[use->view];
     grid *parts = &state->grids[use->resource];
     if (writing) {
         parts->written_begin = LAP_MIN(parts->written_begin, view->begin);
@@ -223,7 +223,7 @@ static bool visit_node(walk *state) {
     return true;
 }
 
-bool lap_find_edges(lap_planning *planning, lap_doubts *doubts) {
+bool lap_find_edges(lap_planning *planning, lap_doubtful_uses *doubts) {
     planning->first_edge = LAP_SCRATCH(planning, planning->node_count + 1, uint32_t);
     size_t mark = planning->scratch.count;
     walk state = {.planning = planning, .model = planning->model, .doubts = doubts};

@@ -45,7 +45,7 @@ static bool before(lap_keyed a, lap_keyed b) {
     return a.key < b.key || (a.key == b.key && a.item < b.item);
 }
 
-void lap_heap_push(lap_heap *heap, uint64_t key, uint32_t item) {
+void lap_heap_push(lap_keyed_heap *heap, uint64_t key, uint32_t item) {
     lap_keyed rising = {key, item};
     size_t at = heap->count++;
     for (; at > 0 && before(rising, heap->items[(at - 1) / 2]); at = (at - 1) / 2)
@@ -53,7 +53,7 @@ void lap_heap_push(lap_heap *heap, uint64_t key, uint32_t item) {
     heap->items[at] = rising;
 }
 
-uint32_t lap_heap_pop(lap_heap *heap) {
+uint32_t lap_heap_pop(lap_keyed_heap *heap) {
     uint32_t least = heap->items[0].item;
     lap_keyed sinking = heap->items[--heap->count];
     size_t at = 0;

@@ -8,10 +8,10 @@ enum {
     STEPS_EACH = 512
 };
 
-/* Sums up a run of the unplaced transients, which lie in order of first use. */
-typedef struct run {
+/* Sums up a range of the unplaced transients, which lie in order of first use. */
+typedef struct subtree {
     uint32_t largest, soonest_end;
-} run;
+} subtree;
 
 /* Transients that start within a gap, and the place in the schedule that they must end before. */
 typedef struct gap {
@@ -20,7 +20,7 @@ typedef struct gap {
 
 typedef struct packing {
     const lap_family *family;
-    run *tree;
+    subtree *tree;
     uint32_t leaves;
     uint32_t *positions;
     uint64_t steps;
@@ -28,18 +28,18 @@ typedef struct packing {
     uint32_t found;
 } packing;
 
-static run join(run a, run b) {
-    return (run){LAP_MIN(a.largest, b.largest), LAP_MIN(a.soonest_end, b.soonest_end)};
+static subtree join(subtree a, subtree b) {
+    return (subtree){LAP_MIN(a.largest, b.largest), LAP_MIN(a.soonest_end, b.soonest_end)};
 }
 
 static void plant(const packing *state) {
     const lap_family *family = state->family;
     for (uint32_t at = 0; at < state->leaves; at++)
-        state->tree[state->leaves + at] = (run){LAP_NONE, LAP_NONE};
+        state->tree[state->leaves + at] = (subtree){LAP_NONE, LAP_NONE};
     for (uint32_t at = 0; at < family->count; at++) {
         uint32_t transient = family->by_first_use[at].item;
         state->positions[transient] = at;
-        state->tree[state->leaves + at] = (run){transient, family->lifetimes[transient].last};
+        state->tree[state->leaves + at] = (subtree){transient, family->lifetimes[transient].last};
     }
     for (size_t at = state->leaves; --at > 0;)
         state->tree[at] = join(state->tree[2 * at], state->tree[2 * at + 1]);
@@ -47,13 +47,13 @@ static void plant(const packing *state) {
 
 static void take(const packing *state, uint32_t transient) {
     size_t at = state->leaves + state->positions[transient];
-    state->tree[at] = (run){LAP_NONE, LAP_NONE};
+    state->tree[at] = (subtree){LAP_NONE, LAP_NONE};
     while (at /= 2)
         state->tree[at] = join(state->tree[2 * at], state->tree[2 * at + 1]);
 }
 
 static void search_run(packing *state, size_t at) {
-    run here = state->tree[at];
+    subtree here = state->tree[at];
     state->steps++;
     if (here.largest >= state->found || here.soonest_end >= state->gap.deadline)
         return;
@@ -114,7 +114,7 @@ uint64_t lap_place_largest_first(lap_planning *planning, const lap_family *famil
     packing state = {.family = family, .leaves = 2};
     while (state.leaves < family->count)
         state.leaves *= 2;
-    state.tree = LAP_SCRATCH(planning, (size_t)2 * state.leaves, run);
+    state.tree = LAP_SCRATCH(planning, (size_t)2 * state.leaves, subtree);
     state.positions = LAP_SCRATCH(planning, family->count, uint32_t);
     gap *gaps = LAP_SCRATCH(planning, family->count + 1, gap);
     if (planning->starved)

@@ -82,14 +82,14 @@ bool lap_take_family(lap_model *model, const char *description, uint32_t *family
     return true;
 }
 
-bool lap_views_overlap(const lap_view *a, const lap_view *b) {
+bool lap_views_overlap(const lap_resource_view *a, const lap_resource_view *b) {
     return a->resource == b->resource && a->begin < b->end && b->begin < a->end &&
            a->first_layer < b->end_layer && b->first_layer < a->end_layer &&
            a->first_mip < b->end_mip && b->first_mip < a->end_mip &&
            a->first_aspect < b->end_aspect && b->first_aspect < a->end_aspect;
 }
 
-bool lap_view_contains(const lap_view *outer, const lap_view *inner) {
+bool lap_view_contains(const lap_resource_view *outer, const lap_resource_view *inner) {
     return outer->resource == inner->resource && outer->begin <= inner->begin &&
            inner->end <= outer->end && outer->first_layer <= inner->first_layer &&
            inner->end_layer <= outer->end_layer && outer->first_mip <= inner->first_mip &&
@@ -97,9 +97,9 @@ bool lap_view_contains(const lap_view *outer, const lap_view *inner) {
            inner->end_aspect <= outer->end_aspect;
 }
 
-lap_view_words lap_describe_view(const lap_model *model, const lap_view *view) {
+lap_view_words lap_describe_view(const lap_model *model, const lap_resource_view *view) {
     const lap_resource *resource = &model->resources.items[view->resource];
-    const lap_view *whole = &model->views.items[resource->whole_view];
+    const lap_resource_view *whole = &model->views.items[resource->whole_view];
     const char *id = lap_id_text(model, resource->id);
     const char *aspect = view->first_aspect > 0                 ? "the stencil of "
                          : view->end_aspect < whole->end_aspect ? "the depth of "

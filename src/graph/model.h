@@ -1,6 +1,6 @@
 /* A graph as it was declared, without anything of WebGPU's: all that the planner needs. */
-#ifndef LAP_MODEL_H
-#define LAP_MODEL_H
+#ifndef LAP_GRAPH_MODEL_H
+#define LAP_GRAPH_MODEL_H
 
 #include "base/error.h"
 #include "base/memory.h"
@@ -26,12 +26,12 @@ typedef struct lap_id {
 } lap_id;
 
 /* A part of a resource. A buffer has one aspect, mip and layer, and a texture one byte. */
-typedef struct lap_view {
+typedef struct lap_resource_view {
     uint64_t begin, end;
     uint32_t resource;
     uint32_t first_layer, end_layer;
     uint8_t first_mip, end_mip, first_aspect, end_aspect;
-} lap_view;
+} lap_resource_view;
 
 typedef struct lap_resource {
     uint64_t bytes;
@@ -65,7 +65,7 @@ typedef struct lap_model {
     uint32_t *id_table; /* Hashed; each slot is empty or one more than an index into ids. */
     size_t id_slots;
     LAP_ARRAY(lap_resource) resources;
-    LAP_ARRAY(lap_view) views;
+    LAP_ARRAY(lap_resource_view) views;
     LAP_ARRAY(lap_node) nodes;
     LAP_ARRAY(lap_use) uses;
     LAP_ARRAY(uint32_t) afters; /* Ids. */
@@ -100,14 +100,14 @@ static inline const lap_use *lap_use_of(const lap_model *model, const lap_node *
     return &model->uses.items[node->first_use + index];
 }
 
-bool lap_views_overlap(const lap_view *a, const lap_view *b);
-bool lap_view_contains(const lap_view *outer, const lap_view *inner);
+bool lap_views_overlap(const lap_resource_view *a, const lap_resource_view *b);
+bool lap_view_contains(const lap_resource_view *outer, const lap_resource_view *inner);
 
 typedef struct lap_view_words {
     char text[LAP_MAX_ID_BYTES + 96];
 } lap_view_words;
 
 /* Such as "bytes 0 to 64 of 'x'". */
-lap_view_words lap_describe_view(const lap_model *model, const lap_view *view);
+lap_view_words lap_describe_view(const lap_model *model, const lap_resource_view *view);
 
 #endif

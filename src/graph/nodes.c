@@ -58,7 +58,7 @@ static bool draft_gpu_condition(lap_draft *draft) {
         return refuse(draft, "has a GPU condition, but is not a compute node");
     if (!lap_draft_use(draft, condition->buffer, GPULAP_INDIRECT))
         return false;
-    const lap_view *view = &draft->graph->model.views.items[condition->buffer.index];
+    const lap_resource_view *view = &draft->graph->model.views.items[condition->buffer.index];
     uint64_t size = view->end - view->begin, offset = view->begin + condition->offset;
     bool overruns = size < INDIRECT_BYTES || condition->offset > size - INDIRECT_BYTES;
     if (overruns || offset % 4) {

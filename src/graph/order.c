@@ -11,7 +11,7 @@ typedef struct users {
 typedef struct scheduler {
     const lap_planning *planning;
     lap_ordering ordering;
-    lap_heap ready;
+    lap_keyed_heap ready;
     uint32_t *waiting; /* For how many nodes. */
     bool *done;
     uint32_t *rank;  /* The depth in waves; on demand, the place in a depth-first order. */

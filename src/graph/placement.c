@@ -12,8 +12,8 @@ typedef struct allocation {
  * rule, kept so that no plan takes more than that would, and it is optimal when all sizes match. */
 static uint64_t place_in_turn(lap_planning *planning, const lap_family *family, uint32_t *owners) {
     allocation *allocations = LAP_SCRATCH(planning, family->count, allocation);
-    lap_heap busy = {planning->spare, 0};
-    lap_heap idle = {LAP_SCRATCH(planning, family->count, lap_keyed), 0};
+    lap_keyed_heap busy = {planning->spare, 0};
+    lap_keyed_heap idle = {LAP_SCRATCH(planning, family->count, lap_keyed), 0};
     if (planning->starved)
         return UINT64_MAX;
     uint64_t total = 0;

@@ -118,7 +118,8 @@ static const lap_layout *choose_layout(lap_planning *planning, lap_layout *layou
     return best;
 }
 
-static lap_plan *run_stages(lap_planning *planning, lap_plan_options options, lap_doubts *doubts) {
+static lap_plan *run_stages(lap_planning *planning, lap_plan_options options,
+                            lap_doubtful_uses *doubts) {
     size_t room = planning->node_count + planning->model->resources.count;
     planning->keyed = LAP_SCRATCH(planning, room, lap_keyed);
     planning->spare = LAP_SCRATCH(planning, room, lap_keyed);
@@ -134,7 +135,7 @@ static lap_plan *run_stages(lap_planning *planning, lap_plan_options options, la
     return best ? lap_describe_plan(planning, best, doubts) : NULL;
 }
 
-lap_plan *lap_make_plan(const lap_model *model, lap_plan_options options, lap_doubts *doubts,
+lap_plan *lap_make_plan(const lap_model *model, lap_plan_options options, lap_doubtful_uses *doubts,
                         gpulap_error *error) {
     lap_planning planning = {.model = model,
                              .error = error,

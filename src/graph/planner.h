@@ -1,6 +1,6 @@
 /* Turns a model into a plan, without a device. */
-#ifndef LAP_PLANNER_H
-#define LAP_PLANNER_H
+#ifndef LAP_GRAPH_PLANNER_H
+#define LAP_GRAPH_PLANNER_H
 
 #include "graph/model.h"
 #include "plan/plan.h"
@@ -17,17 +17,17 @@ typedef struct lap_doubtful_read {
 } lap_doubtful_read;
 
 /* Nodes are the plan's indices. The reads of one node and use are adjacent. */
-typedef struct lap_doubts {
+typedef struct lap_doubtful_uses {
     LAP_ARRAY(lap_doubtful_write) writes;
     LAP_ARRAY(lap_doubtful_read) reads;
-} lap_doubts;
+} lap_doubtful_uses;
 
 typedef struct lap_plan_options {
     bool cull, keep_order;
 } lap_plan_options;
 
 /* NULL on failure. Either way the caller frees the arrays in *doubts, which starts zeroed. */
-lap_plan *lap_make_plan(const lap_model *model, lap_plan_options options, lap_doubts *doubts,
+lap_plan *lap_make_plan(const lap_model *model, lap_plan_options options, lap_doubtful_uses *doubts,
                         gpulap_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* The planner's stages, and what each leaves for the next. Nodes are in declaration order. */
-#ifndef LAP_PLANNING_H
-#define LAP_PLANNING_H
+#ifndef LAP_GRAPH_PLANNING_H
+#define LAP_GRAPH_PLANNING_H
 
 #include "graph/keyed.h"
 #include "graph/planner.h"
@@ -55,7 +55,7 @@ void *lap_scratch(lap_planning *planning, size_t count, size_t size);
 bool lap_drop_scratch(lap_planning *planning, size_t mark);
 
 /* Each of these stages fills in the error if it returns false or NULL. */
-bool lap_find_edges(lap_planning *planning, lap_doubts *doubts);
+bool lap_find_edges(lap_planning *planning, lap_doubtful_uses *doubts);
 bool lap_link_followers(lap_planning *planning);
 bool lap_cull(lap_planning *planning);
 
@@ -95,6 +95,7 @@ typedef struct lap_family {
 uint64_t lap_place_largest_first(lap_planning *planning, const lap_family *family,
                                  uint32_t *owners);
 
-lap_plan *lap_describe_plan(lap_planning *planning, const lap_layout *layout, lap_doubts *doubts);
+lap_plan *lap_describe_plan(lap_planning *planning, const lap_layout *layout,
+                            lap_doubtful_uses *doubts);
 
 #endif

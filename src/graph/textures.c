@@ -150,7 +150,7 @@ static bool check_origin(const gpulap_texture_descriptor *given, gpulap_error *e
 }
 
 static bool measure_texture(gpulap_graph *graph, const gpulap_texture_descriptor *given,
-                            lap_resource *resource, lap_storage *storage, lap_view *whole,
+                            lap_resource *resource, lap_storage *storage, lap_resource_view *whole,
                             gpulap_error *error) {
     const lap_shape *shape = &storage->shape;
     storage->shape = complete_shape(given);
@@ -183,7 +183,7 @@ static gpulap_resource add_texture(gpulap_graph *graph, const gpulap_texture_des
     resource.origin = given.origin;
     resource.persistent = given.persistent;
     lap_storage storage = {.usage = WGPUTextureUsage_TextureBinding, .standing = given.texture};
-    lap_view whole = {.end = 1, .end_layer = 1, .end_mip = 1, .end_aspect = 1};
+    lap_resource_view whole = {.end = 1, .end_layer = 1, .end_mip = 1, .end_aspect = 1};
     if (!check_origin(&given, error) ||
         (given.origin != GPULAP_EXTERNAL &&
          !measure_texture(graph, &given, &resource, &storage, &whole, error)))
@@ -202,7 +202,7 @@ gpulap_resource gpulap_graph_add_texture_sized(gpulap_graph *graph,
 
 /* Narrows the view, and returns what is wrong, if anything. */
 static const char *narrow(lap_shape shape, const gpulap_texture_view_descriptor *given,
-                          lap_view *view, lap_texture_view *made) {
+                          lap_resource_view *view, lap_texture_view *made) {
     if (given->first_mip >= view->end_mip || given->first_layer >= view->end_layer)
         return "starts past the last mip or layer";
     uint32_t mips = view->end_mip - given->first_mip, layers = view->end_layer - given->first_layer;
@@ -238,10 +238,10 @@ static gpulap_resource view_texture(gpulap_graph *graph, const gpulap_texture_vi
     gpulap_texture_view_descriptor given;
     if (!lap_take_descriptor(graph, &given, sizeof given, view, size, error))
         return (gpulap_resource){0};
-    const lap_view *whole = lap_parent_view(graph, given.texture, GPULAP_TEXTURE, error);
+    const lap_resource_view *whole = lap_parent_view(graph, given.texture, GPULAP_TEXTURE, error);
     if (!whole)
         return (gpulap_resource){0};
-    lap_view part = *whole;
+    lap_resource_view part = *whole;
     lap_texture_view made = {0};
     const char *fault = narrow(graph->storage.items[part.resource].shape, &given, &part, &made);
     if (!fault)

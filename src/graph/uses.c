@@ -43,7 +43,7 @@ static bool is_attachment(gpulap_access access) {
     return access >= GPULAP_ATTACHMENT_LOADED;
 }
 
-static bool check_use(const lap_draft *draft, const lap_view *view, gpulap_access access) {
+static bool check_use(const lap_draft *draft, const lap_resource_view *view, gpulap_access access) {
     const lap_resource *resource = lap_resource_of(draft->graph, view);
     flag needed = flag_for(access, resource->kind == GPULAP_TEXTURE);
     const char *fault = NULL, *detail = "";
@@ -65,7 +65,7 @@ static bool check_use(const lap_draft *draft, const lap_view *view, gpulap_acces
 
 bool lap_draft_use(lap_draft *draft, gpulap_resource handle, gpulap_access access) {
     lap_model *model = &draft->graph->model;
-    const lap_view *view = lap_view_of(draft->graph, handle);
+    const lap_resource_view *view = lap_view_of(draft->graph, handle);
     if (!view)
         return LAP_REFUSE(draft->error, ARGUMENT, "node '%s' names %s (%s)", draft->given->id,
                           lap_bad_handle(handle), gpulap_access_text(access));
@@ -84,8 +84,8 @@ bool lap_draft_use(lap_draft *draft, gpulap_resource handle, gpulap_access acces
     return true;
 }
 
-static lap_view as_bound(const lap_model *model, const lap_use *use) {
-    lap_view view = model->views.items[use->view];
+static lap_resource_view as_bound(const lap_model *model, const lap_use *use) {
+    lap_resource_view view = model->views.items[use->view];
     view.begin -= view.begin % LAP_BINDING_ALIGNMENT;
     return view;
 }
@@ -107,7 +107,7 @@ bool lap_check_aliases(const lap_draft *draft) {
             const lap_use *a = lap_use_of(model, node, first), *b = lap_use_of(model, node, second);
             if (!exclusive(model, a, b))
                 continue;
-            lap_view views[] = {as_bound(model, a), as_bound(model, b)};
+            lap_resource_view views[] = {as_bound(model, a), as_bound(model, b)};
             if (!lap_views_overlap(&views[0], &views[1]))
                 continue;
             lap_view_words words[] = {lap_describe_view(model, &views[0]),

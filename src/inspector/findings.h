@@ -1,6 +1,6 @@
 /* Makes findings. Each file that looks for some has one function here. */
-#ifndef LAP_FINDINGS_H
-#define LAP_FINDINGS_H
+#ifndef LAP_INSPECTOR_FINDINGS_H
+#define LAP_INSPECTOR_FINDINGS_H
 
 #include "base/error.h"
 #include "base/units.h"

@@ -1,6 +1,6 @@
 /* The graphs that an inspector watches. Not thread-safe. */
-#ifndef LAP_GRAPHS_H
-#define LAP_GRAPHS_H
+#ifndef LAP_INSPECTOR_GRAPHS_H
+#define LAP_INSPECTOR_GRAPHS_H
 
 #include "inspector/counters.h"
 

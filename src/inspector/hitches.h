@@ -1,7 +1,7 @@
 /* Keeps the longest frames with what happened around them, since which are hitches is known only
  * when there is a usual frame to set them against. */
-#ifndef LAP_HITCHES_H
-#define LAP_HITCHES_H
+#ifndef LAP_INSPECTOR_HITCHES_H
+#define LAP_INSPECTOR_HITCHES_H
 
 #include "timeline/frame.h"
 

@@ -1,6 +1,6 @@
 /* Summarises a stream of frames, live or recorded. Not thread-safe. */
-#ifndef LAP_INSPECTOR_H
-#define LAP_INSPECTOR_H
+#ifndef LAP_INSPECTOR_INSPECTOR_H
+#define LAP_INSPECTOR_INSPECTOR_H
 
 #include "inspector/findings.h"
 #include "inspector/graphs.h"

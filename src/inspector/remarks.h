@@ -1,8 +1,8 @@
 /* What a graph has to say between its encodings' times: a refused alias, a stale read, or a refusal
  * that no gpulap_error received. Each travels as a CPU scope whose name is the evidence, so that no
  * sampling leaves it out. */
-#ifndef LAP_REMARKS_H
-#define LAP_REMARKS_H
+#ifndef LAP_INSPECTOR_REMARKS_H
+#define LAP_INSPECTOR_REMARKS_H
 
 #include "base/names.h"
 #include "inspector/findings.h"

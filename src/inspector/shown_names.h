@@ -1,6 +1,6 @@
 /* The names that a summary gives its rows: without a shader's tag, unless it tells two apart. */
-#ifndef LAP_SHOWN_NAMES_H
-#define LAP_SHOWN_NAMES_H
+#ifndef LAP_INSPECTOR_SHOWN_NAMES_H
+#define LAP_INSPECTOR_SHOWN_NAMES_H
 
 #include "base/memory.h"
 

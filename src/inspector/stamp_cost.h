@@ -1,7 +1,7 @@
 /* What gpulap's stamps add to frame time. Reference frames measure that, and it is then taken out
  * of the other frames' figures. Until there are enough of them, it is estimated from prices. */
-#ifndef LAP_STAMP_COST_H
-#define LAP_STAMP_COST_H
+#ifndef LAP_INSPECTOR_STAMP_COST_H
+#define LAP_INSPECTOR_STAMP_COST_H
 
 #include "timeline/coarse.h"
 

@@ -1,6 +1,6 @@
 /* What became of a row's calls: over the whole run, and over a rolling window of frames. */
-#ifndef LAP_TALLIES_H
-#define LAP_TALLIES_H
+#ifndef LAP_INSPECTOR_TALLIES_H
+#define LAP_INSPECTOR_TALLIES_H
 
 #include "timeline/series.h"
 

@@ -1,6 +1,6 @@
 /* What the rest of the library asks about the job that this process belongs to. Any thread. */
-#ifndef LAP_JOB_H
-#define LAP_JOB_H
+#ifndef LAP_JOB_JOB_H
+#define LAP_JOB_JOB_H
 
 #include <gpulap/job.h>
 

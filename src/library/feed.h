@@ -1,6 +1,6 @@
 /* A profiler's frames, kept for the panels once the program has asked for their data. */
-#ifndef LAP_FEED_H
-#define LAP_FEED_H
+#ifndef LAP_LIBRARY_FEED_H
+#define LAP_LIBRARY_FEED_H
 
 #include "timeline/frame.h"
 

@@ -1,6 +1,6 @@
 /* Times one kernel: warms it up, batches it until it clears the floor, and samples the batches. */
-#ifndef LAP_KERNEL_H
-#define LAP_KERNEL_H
+#ifndef LAP_LIBRARY_KERNEL_H
+#define LAP_LIBRARY_KERNEL_H
 
 #include <gpulap/kernel.h>
 

@@ -1,6 +1,6 @@
 /* Looks for another program on the GPU between a kernel's batches, by round trips. */
-#ifndef LAP_KERNEL_LOOKOUT_H
-#define LAP_KERNEL_LOOKOUT_H
+#ifndef LAP_LIBRARY_KERNEL_LOOKOUT_H
+#define LAP_LIBRARY_KERNEL_LOOKOUT_H
 
 #include <gpulap/summary.h>
 

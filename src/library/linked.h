@@ -1,6 +1,6 @@
 /* The WebGPU that the program links. */
-#ifndef LAP_LINKED_H
-#define LAP_LINKED_H
+#ifndef LAP_LIBRARY_LINKED_H
+#define LAP_LIBRARY_LINKED_H
 
 #include "webgpu/api.h"
 

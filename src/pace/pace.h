@@ -1,6 +1,6 @@
 /* What the Pacer asks of a pace. */
-#ifndef LAP_PACE_H
-#define LAP_PACE_H
+#ifndef LAP_PACE_PACE_H
+#define LAP_PACE_PACE_H
 
 #include "pace/clock.h"
 

@@ -1,6 +1,6 @@
 /* Learns how many rows or dispatches of one kind of work fit in a slice. */
-#ifndef LAP_SIZER_H
-#define LAP_SIZER_H
+#ifndef LAP_PACE_SIZER_H
+#define LAP_PACE_SIZER_H
 
 #include <stddef.h>
 #include <stdint.h>

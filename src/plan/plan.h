@@ -1,6 +1,6 @@
 /* A plan is one immutable block, with a count of references: it can outlive its graph. */
-#ifndef LAP_PLAN_H
-#define LAP_PLAN_H
+#ifndef LAP_PLAN_PLAN_H
+#define LAP_PLAN_PLAN_H
 
 #include "base/memory.h"
 

@@ -1,6 +1,6 @@
 /* One encoding of a command graph, as it travels with its frame. */
-#ifndef LAP_GRAPH_RUN_H
-#define LAP_GRAPH_RUN_H
+#ifndef LAP_PLAN_RUN_H
+#define LAP_PLAN_RUN_H
 
 #include "base/memory.h"
 

@@ -40,7 +40,7 @@ const lap_gpu *lap_only_gpu(const lap_gpus *gpus, const lap_sought_device *devic
 
 void lap_note_use(const lap_system *system, const lap_gpus *gpus, pid_t process, pid_t spared,
                   lap_sought_device *device) {
-    lap_reading reading;
+    lap_gpu_reading reading;
     for (size_t number = 0; gpus->count > 1 && number < gpus->count; number++) {
         lap_read_gpu_users(system, &gpus->items[number], &reading);
         for (size_t index = 0; index < reading.user_count; index++) {

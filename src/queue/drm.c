@@ -126,7 +126,7 @@ static void add_client(clients *all, const client *found) {
 
 /* A process uses the GPU if it has the render node open, or is a client through another node. */
 static void inspect_process(const lap_system *system, const lap_gpu *gpu, pid_t pid, clients *all,
-                            lap_reading *reading) {
+                            lap_gpu_reading *reading) {
     static const char nodes[] = "/dev/dri/";
     char folder[PATH_MAX], name[32], target[64];
     lap_path(folder, "%s/proc/%d/fd", system->root, pid);
@@ -180,7 +180,7 @@ static bool is_for_video(const char *name) {
     return false;
 }
 
-static void add_work(const client *each, lap_gpu_user *user, lap_reading *reading) {
+static void add_work(const client *each, lap_gpu_user *user, lap_gpu_reading *reading) {
     for (size_t at = 0; at < each->engine_count; at++) {
         const engine *counted = &each->engines[at];
         int64_t sum = LAP_MAX(user->work, 0);
@@ -191,7 +191,7 @@ static void add_work(const client *each, lap_gpu_user *user, lap_reading *readin
     }
 }
 
-void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_reading *reading) {
+void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_gpu_reading *reading) {
     char folder[PATH_MAX];
     lap_path(folder, "%s/proc", system->root);
     DIR *processes = opendir(folder);

@@ -14,7 +14,7 @@
 enum {
     FULL_BYTES = 16 << 20,
     TEXTS = 3,
-    COLUMNS = LAP_FIGURE_COUNT + TEXTS + LAP_MEASURE_COUNT
+    COLUMNS = LAP_JOB_FIGURE_COUNT + TEXTS + LAP_MEASURE_COUNT
 };
 
 static const char CURRENT[] = "gpulap/history.tsv", OLDER[] = "gpulap/history.old.tsv";
@@ -51,7 +51,7 @@ void lap_add_history(const lap_past_job *job, const lap_samples samples[LAP_MEAS
     FILE *text = open_memstream(&line, &length);
     if (!text)
         return;
-    for (size_t figure = 0; figure < LAP_FIGURE_COUNT; figure++)
+    for (size_t figure = 0; figure < LAP_JOB_FIGURE_COUNT; figure++)
         fprintf(text, "%" PRId64 "\t", job->figures[figure]);
     fprintf(text, "%s\t%s\t%s", job->kind, job->session, job->label);
     for (size_t measure = 0; measure < LAP_MEASURE_COUNT; measure++) {
@@ -78,9 +78,9 @@ static bool visit_line(char *line, lap_history_visitor visit, void *user) {
         if (!line)
             return false;
     }
-    char **texts = columns + LAP_FIGURE_COUNT;
+    char **texts = columns + LAP_JOB_FIGURE_COUNT;
     lap_past_job job = {.kind = texts[0], .session = texts[1], .label = texts[2]};
-    for (size_t figure = 0; figure < LAP_FIGURE_COUNT; figure++) {
+    for (size_t figure = 0; figure < LAP_JOB_FIGURE_COUNT; figure++) {
         int64_t value = job.figures[figure] = strtoll(columns[figure], &end, 10);
         if (*end || end == columns[figure] || value < 0 || value > INT64_MAX / GPULAP_MILLISECOND)
             return false;

@@ -4,7 +4,7 @@
 
 #include "queue/samples.h"
 
-typedef enum lap_figure {
+typedef enum lap_job_figure {
     LAP_ENDED_UNIX_MS,
     LAP_GPU,
     LAP_EXIT_STATUS,
@@ -13,8 +13,8 @@ typedef enum lap_figure {
     LAP_FROZEN_MS,
     LAP_TURNS,
     LAP_GAVE_WAY,
-    LAP_FIGURE_COUNT
-} lap_figure;
+    LAP_JOB_FIGURE_COUNT
+} lap_job_figure;
 
 /* What each turn measures. */
 typedef enum lap_measure {
@@ -26,7 +26,7 @@ typedef enum lap_measure {
 
 /* The texts hold no tab or line break. */
 typedef struct lap_past_job {
-    int64_t figures[LAP_FIGURE_COUNT];
+    int64_t figures[LAP_JOB_FIGURE_COUNT];
     const char *kind, *session, *label;
 } lap_past_job;
 

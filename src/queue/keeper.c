@@ -84,7 +84,7 @@ static void keep(lap_queue *queue, const lap_launch *launch, pid_t wrapper) {
     lap_end_own_descendants();
     queue->record->emptied = true;
 
-    lap_view view = lap_lock_queue(queue);
+    lap_queue_moment view = lap_lock_queue(queue);
     lap_step_aside(queue, &view, LAP_ENDED);
     if (getppid() != wrapper) {
         if (*queue->record->description.cgroup)

@@ -2,7 +2,7 @@
 
 #include "base/platform.h"
 
-void lap_begin_freeze(lap_lane *lane) {
+void lap_begin_freeze(lap_queue_lane *lane) {
     lap_job_page *page = &lane->queue->record->page;
     lane->frozen_since_ns = lap_now();
     page->freeze_edges++;
@@ -10,7 +10,7 @@ void lap_begin_freeze(lap_lane *lane) {
     page->give_way_at_ns = 0;
 }
 
-int64_t lap_end_freeze(lap_lane *lane) {
+int64_t lap_end_freeze(lap_queue_lane *lane) {
     if (!lane->frozen_since_ns)
         return 0;
     lap_queue *queue = lane->queue;
@@ -24,14 +24,14 @@ int64_t lap_end_freeze(lap_lane *lane) {
     return frozen_ns;
 }
 
-static void give_way(lap_lane *lane, const lap_view *view, bool preempted) {
+static void give_way(lap_queue_lane *lane, const lap_queue_moment *view, bool preempted) {
     lane->queue->own->preempted = preempted;
     lane->gave_way++;
     lap_step_aside(lane->queue, view, LAP_YIELDED);
 }
 
 /* Returns whether the job is to be pre-empted. */
-static bool answer_demand(lap_lane *lane, const lap_view *view) {
+static bool answer_demand(lap_queue_lane *lane, const lap_queue_moment *view) {
     lap_queue *queue = lane->queue;
     lap_job_page *page = &queue->record->page;
     if (page->ending)
@@ -54,11 +54,11 @@ static bool answer_demand(lap_lane *lane, const lap_view *view) {
 }
 
 /* The job stops before its lane is offered. That is slow, so the queue may have changed by then. */
-static bool preempt(lap_lane *lane) {
+static bool preempt(lap_queue_lane *lane) {
     lap_queue *queue = lane->queue;
     lap_begin_freeze(lane);
     lap_freeze_descendants(lane->keeper, &lane->frozen);
-    lap_view view = lap_lock_queue(queue);
+    lap_queue_moment view = lap_lock_queue(queue);
     bool due = queue->own->state == LAP_RUNNING && lap_demand_on(&view, queue->own).outranked;
     if (due)
         give_way(lane, &view, true);
@@ -68,10 +68,10 @@ static bool preempt(lap_lane *lane) {
     return due;
 }
 
-bool lap_tend_lane(lap_lane *lane) {
+bool lap_tend_lane(lap_queue_lane *lane) {
     lap_queue *queue = lane->queue;
     lap_ticket *own = queue->own;
-    lap_view view = lap_lock_queue(queue);
+    lap_queue_moment view = lap_lock_queue(queue);
     own->offered_ns = 0;
     if (own->move == LAP_UNMOVED)
         own->move = lap_move_due(own->kind, lap_ran_ns(own, view.now_ns),

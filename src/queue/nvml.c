@@ -53,7 +53,7 @@ void lap_nvml_list(lap_gpus *gpus) {
 }
 
 /* Version 2 of each list has the same entries. */
-static bool read_users(void *device, const char *kind, lap_reading *reading) {
+static bool read_users(void *device, const char *kind, lap_gpu_reading *reading) {
     char function[64];
     snprintf(function, sizeof function, "nvmlDeviceGet%sRunningProcesses_v3", kind);
     if (!find(function))
@@ -76,7 +76,7 @@ static bool is_outside_containers(void) {
     return stat("/proc/self/ns/pid", &space) == 0 && space.st_ino == 0xEFFFFFFC;
 }
 
-void lap_nvml_read(const lap_gpu *gpu, lap_reading *reading) {
+void lap_nvml_read(const lap_gpu *gpu, lap_gpu_reading *reading) {
     void *device = gpu->nvml_device;
     lap_nvml_load load = {0};
     if (CALL("nvmlDeviceGetUtilizationRates", (void *, lap_nvml_load *), (device, &load)))

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static uint32_t idlest_session(lap_table *table) {
+static uint32_t idlest_session(lap_queue_table *table) {
     bool busy[LAP_MAX_TICKETS] = {0};
     LAP_EACH_TICKET (ticket, table)
         busy[ticket->session] |= ticket->state != LAP_FREE;
@@ -17,7 +17,7 @@ static uint32_t idlest_session(lap_table *table) {
     return idlest;
 }
 
-uint32_t lap_session_index(lap_table *table, const char *name) {
+uint32_t lap_session_index(lap_queue_table *table, const char *name) {
     uint64_t hash = lap_hash_text(name);
     for (uint32_t index = 0; index < table->session_count; index++)
         if (table->sessions[index].name_hash == hash)
@@ -50,7 +50,7 @@ static double faded_use(const lap_session *session, int64_t now_ns) {
                                 : 0;
 }
 
-void lap_change_state(lap_table *table, lap_ticket *ticket, lap_state state, int64_t now_ns) {
+void lap_change_state(lap_queue_table *table, lap_ticket *ticket, lap_state state, int64_t now_ns) {
     if (ticket->state == LAP_RUNNING) {
         lap_session *session = &table->sessions[ticket->session];
         session->served = ticket->served = ++table->counter;
@@ -66,7 +66,7 @@ void lap_change_state(lap_table *table, lap_ticket *ticket, lap_state state, int
     ticket->state = state;
 }
 
-int lap_free_lanes(lap_table *table) {
+int lap_free_lanes(lap_queue_table *table) {
     int lanes = LAP_MIN(table->rules.lanes, LAP_MAX_LANES);
     LAP_EACH_TICKET (ticket, table)
         lanes -= ticket->state == LAP_RUNNING;
@@ -80,7 +80,8 @@ typedef struct place {
 } place;
 
 /* `leaving`, if not NULL, is placed as though it had just left its lane. */
-static place place_of(const lap_view *view, const lap_ticket *ticket, const lap_ticket *leaving) {
+static place place_of(const lap_queue_moment *view, const lap_ticket *ticket,
+                      const lap_ticket *leaving) {
     const lap_session *session = &view->table->sessions[ticket->session];
     place found = {lap_rank(ticket->kind, ticket->move), 0, session->served, ticket->served,
                    ticket->arrival};
@@ -103,16 +104,16 @@ static bool is_before(place a, place b) {
                                                   : a.arrival < b.arrival;
 }
 
-bool lap_goes_before(const lap_view *view, const lap_ticket *a, const lap_ticket *b) {
+bool lap_goes_before(const lap_queue_moment *view, const lap_ticket *a, const lap_ticket *b) {
     return is_before(place_of(view, a, NULL), place_of(view, b, NULL));
 }
 
-static bool wants_lane(const lap_view *view, const lap_ticket *ticket) {
+static bool wants_lane(const lap_queue_moment *view, const lap_ticket *ticket) {
     return is_waiter(ticket) && !(view->table->paused && ticket->state == LAP_WAITING) &&
            !(ticket->offered_ns && view->now_ns - ticket->offered_ns >= LAP_OFFER_NS);
 }
 
-size_t lap_next_waiters(const lap_view *view, lap_ticket *chosen[LAP_MAX_LANES]) {
+size_t lap_next_waiters(const lap_queue_moment *view, lap_ticket *chosen[LAP_MAX_LANES]) {
     int count = 0, lanes = lap_free_lanes(view->table);
     for (const lap_ticket *previous = NULL; count < lanes;) {
         lap_ticket *best = NULL;
@@ -130,8 +131,8 @@ size_t lap_next_waiters(const lap_view *view, lap_ticket *chosen[LAP_MAX_LANES])
     return (size_t)count;
 }
 
-lap_demand lap_demand_on(const lap_view *view, const lap_ticket *holder) {
-    lap_table *table = view->table;
+lap_demand lap_demand_on(const lap_queue_moment *view, const lap_ticket *holder) {
+    lap_queue_table *table = view->table;
     lap_demand none = {LAP_NEVER, false};
     if (lap_free_lanes(table) > 0)
         return none;

@@ -46,49 +46,49 @@ typedef struct lap_session {
 } lap_session;
 
 /* Valid and empty when zeroed. */
-typedef struct lap_table {
+typedef struct lap_queue_table {
     lap_rules rules;
     bool paused;
     uint64_t counter;
     uint32_t ticket_count, session_count; /* No place past these is in use. */
     lap_ticket tickets[LAP_MAX_TICKETS];
     lap_session sessions[LAP_MAX_TICKETS];
-} lap_table;
+} lap_queue_table;
 
 #define LAP_EACH_TICKET(ticket, table)                                                             \
     for (lap_ticket * (ticket) = (table)->tickets;                                                 \
          (ticket) < (table)->tickets + (table)->ticket_count; (ticket)++)
 
 /* The index of the session with this name. Takes the place of an idle one if it must. */
-uint32_t lap_session_index(lap_table *table, const char *name);
+uint32_t lap_session_index(lap_queue_table *table, const char *name);
 
 int64_t lap_ran_ns(const lap_ticket *ticket, int64_t now_ns);
 int64_t lap_waited_ns(const lap_ticket *ticket, int64_t now_ns);
 
 /* Counts the time in the old state. Leaving a lane stamps the job and its session as served. */
-void lap_change_state(lap_table *table, lap_ticket *ticket, lap_state state, int64_t now_ns);
+void lap_change_state(lap_queue_table *table, lap_ticket *ticket, lap_state state, int64_t now_ns);
 
-int lap_free_lanes(lap_table *table);
+int lap_free_lanes(lap_queue_table *table);
 
 /* The queue at one moment. */
-typedef struct lap_view {
-    lap_table *table;
+typedef struct lap_queue_moment {
+    lap_queue_table *table;
     int64_t now_ns;
     /* Whether a waiter could take a lane. It is dear, so it is asked only where it matters. */
     bool (*responsive)(void *user, lap_ticket *ticket);
     void *user;
-} lap_view;
+} lap_queue_moment;
 
-bool lap_goes_before(const lap_view *view, const lap_ticket *a, const lap_ticket *b);
+bool lap_goes_before(const lap_queue_moment *view, const lap_ticket *a, const lap_ticket *b);
 
 /* The waiters to whom the free lanes are due, best first. Returns how many. */
-size_t lap_next_waiters(const lap_view *view, lap_ticket *chosen[LAP_MAX_LANES]);
+size_t lap_next_waiters(const lap_queue_moment *view, lap_ticket *chosen[LAP_MAX_LANES]);
 
 typedef struct lap_demand {
     int64_t give_way_at_ns; /* From when a turn gives way, or LAP_NEVER. */
     bool outranked;         /* By a waiter, to which it would give way. */
 } lap_demand;
 
-lap_demand lap_demand_on(const lap_view *view, const lap_ticket *holder);
+lap_demand lap_demand_on(const lap_queue_moment *view, const lap_ticket *holder);
 
 #endif

@@ -51,10 +51,10 @@ bool lap_open_queue(lap_queue *queue, unsigned gpu, bool make, gpulap_error *err
     }
     struct stat about;
     if (queue->file < 0 || fstat(queue->file, &about) != 0 ||
-        (about.st_size < (off_t)sizeof(lap_table) &&
-         (errno = posix_fallocate(queue->file, 0, sizeof(lap_table))) != 0))
+        (about.st_size < (off_t)sizeof(lap_queue_table) &&
+         (errno = posix_fallocate(queue->file, 0, sizeof(lap_queue_table))) != 0))
         return lap_fail_on(error, "use", path);
-    lap_table *table =
+    lap_queue_table *table =
         mmap(NULL, sizeof *table, PROT_READ | PROT_WRITE, MAP_SHARED, queue->file, 0);
     if (table == MAP_FAILED)
         return lap_fail_on(error, "map", path);
@@ -85,7 +85,7 @@ void lap_record_path(const lap_queue *queue, const lap_ticket *ticket, char path
 
 static void remove_ticket(lap_queue *queue, lap_ticket *ticket) {
     char path[PATH_MAX];
-    lap_table *table = queue->table;
+    lap_queue_table *table = queue->table;
     lap_record_path(queue, ticket, path);
     lap_remove_record(path);
     lap_change_state(table, ticket, LAP_FREE, lap_now());
@@ -145,11 +145,11 @@ static bool is_responsive(void *user, lap_ticket *ticket) {
 }
 
 /* This kind of lock is the process's own: a keeper does not share it with its wrapper. */
-lap_view lap_lock_queue(lap_queue *queue) {
+lap_queue_moment lap_lock_queue(lap_queue *queue) {
     struct flock lock = byte_lock(F_WRLCK, 0);
     while (fcntl(queue->file, F_SETLKW, &lock) != 0)
         lap_sleep(GPULAP_MILLISECOND);
-    return (lap_view){queue->table, lap_now(), is_responsive, queue};
+    return (lap_queue_moment){queue->table, lap_now(), is_responsive, queue};
 }
 
 void lap_unlock_queue(lap_queue *queue) {
@@ -158,7 +158,7 @@ void lap_unlock_queue(lap_queue *queue) {
 }
 
 static lap_ticket *claim_place(lap_queue *queue) {
-    lap_table *table = queue->table;
+    lap_queue_table *table = queue->table;
     for (uint32_t index = 0; index < LAP_MAX_TICKETS; index++) {
         lap_ticket *ticket = &table->tickets[index];
         struct flock lock = ticket_lock(queue, ticket, F_WRLCK);
@@ -172,7 +172,7 @@ static lap_ticket *claim_place(lap_queue *queue) {
 
 bool lap_join_queue(lap_queue *queue, lap_rules rules, lap_class kind, int64_t budget_ns,
                     const lap_description *description, gpulap_error *error) {
-    lap_table *table = queue->table;
+    lap_queue_table *table = queue->table;
     table->rules = rules;
     if (table->ticket_count == LAP_MAX_TICKETS)
         lap_sweep_queue(queue, true);
@@ -205,7 +205,7 @@ void lap_leave_queue(lap_queue *queue) {
         remove_ticket(queue, queue->own);
 }
 
-bool lap_offer_lanes(lap_queue *queue, const lap_view *view) {
+bool lap_offer_lanes(lap_queue *queue, const lap_queue_moment *view) {
     lap_ticket *chosen[LAP_MAX_LANES];
     bool ours = false;
     for (size_t index = 0, count = lap_next_waiters(view, chosen); index < count; index++) {
@@ -225,7 +225,7 @@ void lap_ring_holders(lap_queue *queue) {
             lap_ring(ticket->pid);
 }
 
-void lap_step_aside(lap_queue *queue, const lap_view *view, lap_state state) {
+void lap_step_aside(lap_queue *queue, const lap_queue_moment *view, lap_state state) {
     if (queue->own->state == LAP_ENDED || queue->own->state == LAP_FREE)
         return;
     lap_change_state(queue->table, queue->own, state, view->now_ns);

@@ -2,8 +2,8 @@
  *
  * The file's first byte is locked around each use of the table. Each ticket has a byte that its
  * wrapper and keeper hold locked between them, so the kernel tells when both are gone. */
-#ifndef LAP_QUEUE_H
-#define LAP_QUEUE_H
+#ifndef LAP_QUEUE_QUEUE_H
+#define LAP_QUEUE_QUEUE_H
 
 #include "queue/order.h"
 #include "queue/record.h"
@@ -11,7 +11,7 @@
 typedef struct lap_queue {
     char folder[PATH_MAX];
     int file;
-    lap_table *table; /* NULL if the queue has never been used, and was not to be made. */
+    lap_queue_table *table; /* NULL if the queue has never been used, and was not to be made. */
 
     /* Once joined. */
     lap_ticket *own;
@@ -24,7 +24,7 @@ typedef struct lap_queue {
 bool lap_open_queue(lap_queue *queue, unsigned gpu, bool make, gpulap_error *error);
 
 /* Blocks. Everything below needs the lock. */
-lap_view lap_lock_queue(lap_queue *queue);
+lap_queue_moment lap_lock_queue(lap_queue *queue);
 void lap_unlock_queue(lap_queue *queue);
 
 /* Adds a waiting ticket and makes its files. The newcomer's rules become the queue's. */
@@ -39,13 +39,13 @@ void lap_leave_queue(lap_queue *queue);
 void lap_sweep_queue(lap_queue *queue, bool all);
 
 /* Wakes the waiters to whom free lanes are due. Returns whether this process is one. */
-bool lap_offer_lanes(lap_queue *queue, const lap_view *view);
+bool lap_offer_lanes(lap_queue *queue, const lap_queue_moment *view);
 
 /* Makes the other holders look again at who waits. */
 void lap_ring_holders(lap_queue *queue);
 
 /* Gives up any lane, and offers it on. Does nothing to a job that has ended. */
-void lap_step_aside(lap_queue *queue, const lap_view *view, lap_state state);
+void lap_step_aside(lap_queue *queue, const lap_queue_moment *view, lap_state state);
 
 /* Kills whatever is left of the job at this path. Returns whether nothing was. */
 bool lap_clear_job(const char *record_path);

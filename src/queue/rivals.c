@@ -25,7 +25,7 @@ static const double idle_neighbour_share = 0.04, costly_ratio = 1.4;
 
 /* A sample that was taken during the device's frames. */
 typedef struct moment {
-    lap_sample sample;
+    lap_usage_sample sample;
     /* The time that the GPU was busy for each frame, or NaN. A rival adds to it, whether its work
      * falls inside the frame's submits or between them. */
     double cost_ns;
@@ -35,7 +35,7 @@ typedef struct moment {
 } moment;
 
 typedef struct inquiry {
-    const lap_usage *usage;
+    const lap_gpu_usage *usage;
     lap_own_work own;
     moment *moments;
     size_t count, disturbed, foreign;
@@ -54,13 +54,13 @@ static bool is_foreign(const inquiry *asked, const lap_stay *stay) {
                            : stay->resident && asked->newcomers >= asked->own.processes;
 }
 
-static bool names_foreign(const inquiry *asked, lap_sample sample) {
+static bool names_foreign(const inquiry *asked, lap_usage_sample sample) {
     return sample.holder >= 0 ? is_foreign(asked, &asked->usage->stays.items[sample.holder])
                               : sample.holder == LAP_HOLDER_HIDDEN && asked->names_holders;
 }
 
 static void survey(inquiry *asked) {
-    const lap_usage *usage = asked->usage;
+    const lap_gpu_usage *usage = asked->usage;
     asked->sees_own = usage->local_pids;
     for (size_t index = 0; index < usage->stays.count; index++) {
         asked->sees_own |= usage->stays.items[index].own;
@@ -75,8 +75,8 @@ static void survey(inquiry *asked) {
 }
 
 /* `period` is the first that ends after from_ns. */
-static double cost_of(lap_sample sample, int64_t from_ns, const lap_period *period,
-                      const lap_period *end) {
+static double cost_of(lap_usage_sample sample, int64_t from_ns, const lap_frame_period *period,
+                      const lap_frame_period *end) {
     double covered_ns = 0, frames = 0;
     for (; period < end && period->begin_ns < sample.at_ns; period++) {
         double within_ns =
@@ -90,14 +90,14 @@ static double cost_of(lap_sample sample, int64_t from_ns, const lap_period *peri
 }
 
 static void gather_moments(inquiry *asked) {
-    const lap_period *period = asked->own.periods, *end = period + asked->own.period_count;
-    const lap_sample *samples = asked->usage->samples.items;
+    const lap_frame_period *period = asked->own.periods, *end = period + asked->own.period_count;
+    const lap_usage_sample *samples = asked->usage->samples.items;
     for (size_t index = 1; index < asked->usage->samples.count; index++) {
         int64_t from_ns = samples[index - 1].at_ns, to_ns = samples[index].at_ns;
         while (period < end && period->end_ns <= from_ns)
             period++;
         /* Counted work may lie anywhere in the sample's time. A lot is drawn at its end. */
-        const lap_period *holding = period;
+        const lap_frame_period *holding = period;
         while (samples[index].foreign_load < 0 && holding < end && holding->end_ns < to_ns)
             holding++;
         if (holding == end || holding->begin_ns > to_ns)
@@ -252,7 +252,7 @@ static bool has_working_visitor(inquiry *asked) {
 }
 
 /* The load just before the command, or -1. */
-static int load_before(const lap_usage *usage) {
+static int load_before(const lap_gpu_usage *usage) {
     int load = -1;
     for (size_t index = 0;
          index < usage->samples.count && usage->samples.items[index].at_ns <= usage->began_ns;
@@ -262,8 +262,8 @@ static int load_before(const lap_usage *usage) {
 }
 
 /* The latest sample, if all of it came after the command. */
-static const lap_sample *sample_after(const inquiry *asked) {
-    const lap_usage *usage = asked->usage;
+static const lap_usage_sample *sample_after(const inquiry *asked) {
+    const lap_gpu_usage *usage = asked->usage;
     size_t count = usage->samples.count;
     bool clear = asked->own.ended_ns && count > 1 &&
                  usage->samples.items[count - 2].at_ns - usage->lag_ns >= asked->own.ended_ns;
@@ -280,7 +280,7 @@ static bool is_busy_around(inquiry *asked, bool *wants_sample) {
                    asked->count >= MANY_SAMPLES;
     if (cleared || !(before || caught || asked->has_visitor))
         return false;
-    const lap_sample *after = sample_after(asked);
+    const lap_usage_sample *after = sample_after(asked);
     *wants_sample = !after;
     asked->doubtful |= !after && before;
     if (!after || after->load < BUSY_PERCENT)
@@ -295,7 +295,7 @@ static bool is_busy_around(inquiry *asked, bool *wants_sample) {
 
 /* Whether the driver's own list rules a rival out. */
 static bool had_no_neighbour(const inquiry *asked) {
-    const lap_usage *usage = asked->usage;
+    const lap_gpu_usage *usage = asked->usage;
     bool none = usage->lists_all && asked->sees_own;
     for (size_t index = 0; none && index < usage->stays.count; index++)
         none = usage->stays.items[index].own ||
@@ -326,7 +326,7 @@ static bool would_have_shown(const inquiry *asked) {
 }
 
 static void name_rivals(const inquiry *asked, lap_sharing_verdict *verdict) {
-    const lap_usage *usage = asked->usage;
+    const lap_gpu_usage *usage = asked->usage;
     double least = 0;
     for (size_t named = 0; asked->sees_own && usage->stays.count && named < MAX_NAMED; named++) {
         size_t worst = 0, used = strlen(verdict->rivals);
@@ -372,7 +372,7 @@ static lap_sharing_verdict judge(inquiry *asked, double *scratch) {
     return verdict;
 }
 
-lap_sharing_verdict lap_judge_sharing(const lap_usage *usage, lap_own_work own) {
+lap_sharing_verdict lap_judge_sharing(const lap_gpu_usage *usage, lap_own_work own) {
     inquiry asked = {.usage = usage,
                      .own = own,
                      .moments = calloc(usage->samples.count + 1, sizeof *asked.moments),

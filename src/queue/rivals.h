@@ -7,12 +7,12 @@
 #include <gpulap/summary.h>
 
 /* Some frames in a row, about a tenth of a second of them. Times are lap_now's. */
-typedef struct lap_period {
+typedef struct lap_frame_period {
     int64_t begin_ns, end_ns;
     uint64_t frames;
-} lap_period;
+} lap_frame_period;
 
-typedef LAP_ARRAY(lap_period) lap_periods;
+typedef LAP_ARRAY(lap_frame_period) lap_frame_periods;
 
 typedef struct lap_sharing_verdict {
     gpulap_sharing sharing;
@@ -23,12 +23,12 @@ typedef struct lap_sharing_verdict {
 } lap_sharing_verdict;
 
 typedef struct lap_own_work {
-    const lap_period *periods; /* The device's, in order. */
+    const lap_frame_period *periods; /* The device's, in order. */
     size_t period_count;
     size_t processes; /* Of the command, that have made a device. */
     int64_t ended_ns; /* When the command did; 0 while it runs. */
 } lap_own_work;
 
-lap_sharing_verdict lap_judge_sharing(const lap_usage *usage, lap_own_work own);
+lap_sharing_verdict lap_judge_sharing(const lap_gpu_usage *usage, lap_own_work own);
 
 #endif

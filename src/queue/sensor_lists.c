@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-lap_gpu_user *lap_note_gpu_user(lap_reading *reading, pid_t pid) {
+lap_gpu_user *lap_note_gpu_user(lap_gpu_reading *reading, pid_t pid) {
     for (size_t index = 0; index < reading->user_count; index++)
         if (reading->users[index].pid == pid)
             return &reading->users[index];

@@ -30,8 +30,9 @@ void lap_open_gpu(const lap_system *system, unsigned number, lap_gpu *gpu) {
     *gpu = number < gpus.count ? gpus.items[number] : (lap_gpu){0};
 }
 
-void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_reading *reading) {
-    *reading = (lap_reading){.busy_percent = -1, .used_bytes = -1, .total_bytes = -1, .clock = -1};
+void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_gpu_reading *reading) {
+    *reading =
+        (lap_gpu_reading){.busy_percent = -1, .used_bytes = -1, .total_bytes = -1, .clock = -1};
     memcpy(reading->name, gpu->name, sizeof reading->name);
     if (gpu->nvml_device)
         lap_nvml_read(gpu, reading);
@@ -39,12 +40,12 @@ void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_reading
         lap_drm_read(system, gpu, reading);
 }
 
-void lap_read_gpu_users(const lap_system *system, const lap_gpu *gpu, lap_reading *reading) {
+void lap_read_gpu_users(const lap_system *system, const lap_gpu *gpu, lap_gpu_reading *reading) {
     lap_read_open_gpu(&(lap_system){.root = system->root}, gpu, reading);
 }
 
 int64_t lap_settled_load(const lap_system *system, const lap_gpu *gpu, int64_t busy) {
-    lap_reading reading;
+    lap_gpu_reading reading;
     for (int64_t began_ns = lap_now();; system->pause()) {
         lap_read_open_gpu(system, gpu, &reading);
         if (reading.busy_percent < busy || lap_now() - began_ns > LAP_LOAD_LAG_NS)
@@ -59,7 +60,7 @@ bool lap_stays_idle(const lap_system *system, const lap_gpu *gpu) {
     return lap_settled_load(system, gpu, INT64_MAX) == 0;
 }
 
-void lap_read_gpu(const lap_system *system, unsigned number, lap_reading *reading) {
+void lap_read_gpu(const lap_system *system, unsigned number, lap_gpu_reading *reading) {
     lap_gpu gpu;
     lap_open_gpu(system, number, &gpu);
     lap_read_open_gpu(system, &gpu, reading);

@@ -35,7 +35,7 @@ static inline int64_t lap_use_of(const lap_gpu_user *user) {
     return user->work >= 0 ? user->work : LAP_MAX(user->bytes, 1);
 }
 
-typedef struct lap_reading {
+typedef struct lap_gpu_reading {
     char name[96]; /* Empty if there is no such GPU. */
     int64_t busy_percent, used_bytes, total_bytes;
     int64_t clock; /* Where work counts cycles, all that have passed; else work counts ns. */
@@ -44,7 +44,7 @@ typedef struct lap_reading {
     bool local_pids; /* In a container, NVML's may be the host's. */
     size_t user_count;
     lap_gpu_user users[LAP_MAX_GPU_USERS];
-} lap_reading;
+} lap_gpu_reading;
 
 typedef struct lap_system {
     const char *root; /* Above sys and proc. */
@@ -55,16 +55,16 @@ typedef struct lap_system {
 extern const lap_system lap_this_system;
 
 /* GPUs are numbered from 0 in the order of their addresses. */
-void lap_read_gpu(const lap_system *system, unsigned number, lap_reading *reading);
+void lap_read_gpu(const lap_system *system, unsigned number, lap_gpu_reading *reading);
 
 /* The same in steps, for many readings; lap_nvml_close ends them. lap_open_gpu zeroes *gpu if there
  * is no such GPU. */
 void lap_open_gpus(const lap_system *system, lap_gpus *gpus);
 void lap_open_gpu(const lap_system *system, unsigned number, lap_gpu *gpu);
-void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_reading *reading);
+void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_gpu_reading *reading);
 
 /* Leaves out what would take a pause to measure. */
-void lap_read_gpu_users(const lap_system *system, const lap_gpu *gpu, lap_reading *reading);
+void lap_read_gpu_users(const lap_system *system, const lap_gpu *gpu, lap_gpu_reading *reading);
 
 /* The load in percent. A driver's figure lags by up to a second, so this blocks for as long while
  * it is `busy` or more. */
@@ -84,12 +84,12 @@ lap_restraints lap_read_restraints(const lap_gpu *gpu);
 
 /* For the readers. The first returns the process's entry, or NULL if there is no room. The second
  * returns NULL if there is none, or if that GPU is listed already. */
-lap_gpu_user *lap_note_gpu_user(lap_reading *reading, pid_t pid);
+lap_gpu_user *lap_note_gpu_user(lap_gpu_reading *reading, pid_t pid);
 lap_gpu *lap_note_gpu(lap_gpus *gpus, const char *address);
 
 /* NVIDIA's library, loaded if it is there. Its devices last until it is closed. */
 void lap_nvml_list(lap_gpus *gpus);
-void lap_nvml_read(const lap_gpu *gpu, lap_reading *reading);
+void lap_nvml_read(const lap_gpu *gpu, lap_gpu_reading *reading);
 void lap_nvml_close(void);
 
 typedef struct lap_driver_sample {
@@ -110,6 +110,6 @@ bool lap_nvml_shares(const lap_gpu *gpu, int64_t since_ns, lap_driver_samples *s
 
 /* The kernel's own drivers, through sysfs and fdinfo. A system without a pause measures no load. */
 void lap_drm_list(const lap_system *system, lap_gpus *gpus);
-void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_reading *reading);
+void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_gpu_reading *reading);
 
 #endif

@@ -18,7 +18,7 @@ enum {
 static const gpulap_allocator heap = {0};
 
 /* Of many GPUs, most have nothing to do with the command. */
-static bool may_be_used(const lap_sentry *sentry, const lap_usage *usage) {
+static bool may_be_used(const lap_sentry *sentry, const lap_gpu_usage *usage) {
     bool used = sentry->gpus.count == 1 || !usage->looked_ns;
     for (size_t index = 0; !used && index < usage->stays.count; index++)
         used = usage->stays.items[index].own || !usage->stays.items[index].resident;
@@ -42,7 +42,7 @@ static void look_round(void *user, bool last) {
         open_gpus(sentry);
     for (size_t number = 0; number < sentry->gpus.count; number++) {
         const lap_gpu *gpu = &sentry->gpus.items[number];
-        lap_usage *usage = &sentry->usages[number];
+        lap_gpu_usage *usage = &sentry->usages[number];
         int64_t began_ns = lap_now();
         if (began_ns < sentry->due_ns[number] && !last)
             continue;
@@ -90,13 +90,13 @@ static int64_t work_begin_of(const gpulap_frame *frame) {
 }
 
 void lap_guard_frame(lap_guarded *device, const gpulap_frame *frame) {
-    lap_periods *periods = &device->periods;
+    lap_frame_periods *periods = &device->periods;
     bool resumes = device->paused || periods->count == 0;
     device->paused = frame->reason == GPULAP_REASON_FROZEN;
     if (device->paused)
         return;
     int64_t now_ns = lap_now();
-    lap_period *period = periods->count ? &periods->items[periods->count - 1] : NULL;
+    lap_frame_period *period = periods->count ? &periods->items[periods->count - 1] : NULL;
     int64_t begin_ns = period ? period->end_ns : 0;
     if (resumes)
         begin_ns = LAP_MAX(begin_ns, later_by(device->made_ns, work_begin_of(frame), now_ns));
@@ -107,7 +107,7 @@ void lap_guard_frame(lap_guarded *device, const gpulap_frame *frame) {
     if (!period || resumes || period->end_ns - period->begin_ns >= PERIOD_NS) {
         if (!(period = LAP_PUSH(&heap, *periods)))
             return;
-        *period = (lap_period){.begin_ns = begin_ns};
+        *period = (lap_frame_period){.begin_ns = begin_ns};
     }
     period->end_ns = end_ns;
     period->frames++;
@@ -118,7 +118,7 @@ static void find_use(const lap_sentry *sentry, pid_t process, int64_t use[LAP_MA
     bool found = false;
     for (int guess = 0; !found && guess < 3; guess++) {
         for (size_t number = 0; number < sentry->gpus.count; number++) {
-            const lap_usage *usage = &sentry->usages[number];
+            const lap_gpu_usage *usage = &sentry->usages[number];
             for (size_t index = 0; index < usage->stays.count; index++) {
                 const lap_stay *stay = &usage->stays.items[index];
                 bool counts = guess == 0   ? stay->own && stay->pid == process

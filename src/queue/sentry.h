@@ -12,7 +12,7 @@ typedef struct lap_guarded {
     const char *name; /* Outlasts the sentry. */
     bool software;
     int64_t made_ns; /* By lap_now: when its frames' CPU times begin. */
-    lap_periods periods;
+    lap_frame_periods periods;
     bool paused; /* Its last frame was frozen, and others may have had their turn. */
     lap_sharing_verdict verdict;
     struct lap_guarded *next;
@@ -30,7 +30,7 @@ typedef struct lap_sentry {
     int64_t began_ns;
     bool opened;
     lap_gpus gpus;
-    lap_usage usages[LAP_MAX_GPUS];
+    lap_gpu_usage usages[LAP_MAX_GPUS];
     int64_t due_ns[LAP_MAX_GPUS];
     lap_look look;
 } lap_sentry;

@@ -69,8 +69,8 @@ static int by_service(const void *a, const void *b, void *view) {
 }
 
 static bool list_jobs(lap_snapshot *snapshot, lap_queue *queue) {
-    lap_table *table = queue->table;
-    lap_view view = lap_lock_queue(queue);
+    lap_queue_table *table = queue->table;
+    lap_queue_moment view = lap_lock_queue(queue);
     lap_sweep_queue(queue, true);
     lap_offer_lanes(queue, &view);
     snapshot->paused = table->paused;
@@ -86,7 +86,7 @@ static bool list_jobs(lap_snapshot *snapshot, lap_queue *queue) {
 }
 
 static void list_outsiders(lap_snapshot *snapshot) {
-    const lap_reading *reading = &snapshot->reading;
+    const lap_gpu_reading *reading = &snapshot->reading;
     snapshot->outsiders_known = reading->users_known;
     for (size_t index = 0; index < reading->user_count; index++) {
         lap_process process = {0};

@@ -25,7 +25,7 @@ typedef struct lap_snapshot {
     bool paused;
     lap_job_status *jobs; /* Holders, then waiters in their order. The caller frees them. */
     size_t job_count;
-    lap_reading reading;
+    lap_gpu_reading reading;
     bool outsiders_known;
     size_t outsider_count;
     lap_outsider outsiders[LAP_MAX_GPU_USERS];

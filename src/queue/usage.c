@@ -14,12 +14,12 @@ enum {
 
 static const gpulap_allocator heap = {0};
 
-static int64_t last_sample_ns(const lap_usage *usage) {
+static int64_t last_sample_ns(const lap_gpu_usage *usage) {
     return usage->samples.count ? usage->samples.items[usage->samples.count - 1].at_ns
                                 : usage->began_ns - GPULAP_SECOND;
 }
 
-void lap_take_look(const lap_system *system, const lap_gpu *gpu, const lap_usage *usage,
+void lap_take_look(const lap_system *system, const lap_gpu *gpu, const lap_gpu_usage *usage,
                    bool closely, lap_look *look) {
     int64_t since_ns = last_sample_ns(usage) + JITTER_NS;
     lap_read_gpu_users(system, gpu, &look->reading);
@@ -33,14 +33,14 @@ void lap_take_look(const lap_system *system, const lap_gpu *gpu, const lap_usage
         look->has_shares = lap_nvml_shares(gpu, since_ns, &look->shares);
 }
 
-static lap_stay *find_stay(const lap_usage *usage, pid_t pid) {
+static lap_stay *find_stay(const lap_gpu_usage *usage, pid_t pid) {
     for (size_t index = usage->stays.count; index-- > 0;)
         if (usage->stays.items[index].pid == pid)
             return &usage->stays.items[index];
     return NULL;
 }
 
-static lap_stay *begin_stay(lap_usage *usage, pid_t pid, int64_t at_ns, const char *mark) {
+static lap_stay *begin_stay(lap_gpu_usage *usage, pid_t pid, int64_t at_ns, const char *mark) {
     lap_stay *stay = LAP_PUSH(&heap, usage->stays);
     usage->has_gap |= !stay;
     if (!stay)
@@ -62,8 +62,8 @@ static int16_t as_percent(double percent) {
 }
 
 /* Adds one process's counted load to a sample. *most is that of the sample's holder. */
-static void count_load(const lap_usage *usage, const lap_stay *stay, double percent, double *most,
-                       lap_sample *sample) {
+static void count_load(const lap_gpu_usage *usage, const lap_stay *stay, double percent,
+                       double *most, lap_usage_sample *sample) {
     double foreign = LAP_MAX(sample->foreign_load, 0) + (stay->own ? 0 : percent);
     sample->foreign_load = as_percent(foreign);
     if (!stay->own && percent > *most) {
@@ -72,9 +72,9 @@ static void count_load(const lap_usage *usage, const lap_stay *stay, double perc
     }
 }
 
-static void update_stays(lap_usage *usage, const lap_look *look, const char *mark,
-                         lap_sample *sample) {
-    const lap_reading *reading = &look->reading;
+static void update_stays(lap_gpu_usage *usage, const lap_look *look, const char *mark,
+                         lap_usage_sample *sample) {
+    const lap_gpu_reading *reading = &look->reading;
     int64_t span = reading->clock > 0 ? (usage->clock > 0 ? reading->clock - usage->clock : 0)
                                       : look->at_ns - usage->looked_ns;
     double most = 0;
@@ -100,8 +100,8 @@ static void update_stays(lap_usage *usage, const lap_look *look, const char *mar
     }
 }
 
-static void name_holder(lap_usage *usage, const lap_look *look, const char *mark,
-                        lap_sample *sample) {
+static void name_holder(lap_gpu_usage *usage, const lap_look *look, const char *mark,
+                        lap_usage_sample *sample) {
     const lap_driver_samples *shares = &look->shares;
     size_t working = 0;
     int64_t latest_ns = 0;
@@ -130,24 +130,24 @@ static void name_holder(lap_usage *usage, const lap_look *look, const char *mark
         sample->holder = LAP_HOLDER_HIDDEN;
 }
 
-static void add_sample(lap_usage *usage, lap_sample sample) {
-    lap_sample *added = LAP_PUSH(&heap, usage->samples);
+static void add_sample(lap_gpu_usage *usage, lap_usage_sample sample) {
+    lap_usage_sample *added = LAP_PUSH(&heap, usage->samples);
     usage->has_gap |= !added;
     if (added)
         *added = sample;
     usage->someone_left = false;
 }
 
-void lap_add_look(lap_usage *usage, const lap_look *look, const char *mark) {
-    const lap_reading *reading = &look->reading;
-    const lap_sample blank = {.holder = LAP_HOLDER_UNKNOWN, .load = -1, .foreign_load = -1};
-    lap_sample sample = blank;
+void lap_add_look(lap_gpu_usage *usage, const lap_look *look, const char *mark) {
+    const lap_gpu_reading *reading = &look->reading;
+    const lap_usage_sample blank = {.holder = LAP_HOLDER_UNKNOWN, .load = -1, .foreign_load = -1};
+    lap_usage_sample sample = blank;
     usage->local_pids = reading->local_pids;
     usage->lists_all = reading->lists_all && (usage->lists_all || !usage->looked_ns);
     usage->lag_ns = look->has_loads ? 0 : LAP_LOAD_LAG_NS;
     update_stays(usage, look, mark, &sample);
     for (size_t index = 0; index < look->loads.count; index++) {
-        lap_sample next = blank;
+        lap_usage_sample next = blank;
         next.at_ns = look->loads.items[index].at_ns;
         next.load = as_percent(look->loads.items[index].percent);
         if (index + 1 == look->loads.count)
@@ -166,8 +166,8 @@ void lap_add_look(lap_usage *usage, const lap_look *look, const char *mark) {
     usage->clock = reading->clock;
 }
 
-void lap_usage_free(lap_usage *usage) {
+void lap_usage_free(lap_gpu_usage *usage) {
     free(usage->stays.items);
     free(usage->samples.items);
-    *usage = (lap_usage){0};
+    *usage = (lap_gpu_usage){0};
 }

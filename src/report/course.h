@@ -1,6 +1,6 @@
 /* One figure of each frame, over a run: what a chart and a histogram are drawn from. */
-#ifndef LAP_COURSE_H
-#define LAP_COURSE_H
+#ifndef LAP_REPORT_COURSE_H
+#define LAP_REPORT_COURSE_H
 
 #include "base/json.h"
 #include "timeline/series.h"

@@ -1,7 +1,7 @@
 /* What the panels need beside a summary: every frame's times, and some frames whole. Not
  * thread-safe. */
-#ifndef LAP_HISTORY_H
-#define LAP_HISTORY_H
+#ifndef LAP_REPORT_HISTORY_H
+#define LAP_REPORT_HISTORY_H
 
 #include "report/course.h"
 

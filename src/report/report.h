@@ -1,6 +1,6 @@
 /* The summaries of a recording, or of a running profiler, and the JSON that is made of them. */
-#ifndef LAP_REPORT_H
-#define LAP_REPORT_H
+#ifndef LAP_REPORT_REPORT_H
+#define LAP_REPORT_REPORT_H
 
 #include "base/json.h"
 #include "inspector/inspector.h"

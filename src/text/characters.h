@@ -1,6 +1,6 @@
 /* UTF-8, as a terminal shows it. */
-#ifndef LAP_CHARACTERS_H
-#define LAP_CHARACTERS_H
+#ifndef LAP_TEXT_CHARACTERS_H
+#define LAP_TEXT_CHARACTERS_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 /* Readings of the GPU's clock and the CPU's at one moment, which some drivers give. They relate the
  * two far more closely than submits do (correlation.h). */
-#ifndef LAP_CALIBRATION_H
-#define LAP_CALIBRATION_H
+#ifndef LAP_TIMELINE_CALIBRATION_H
+#define LAP_TIMELINE_CALIBRATION_H
 
 #include "timeline/gpu_clock.h"
 

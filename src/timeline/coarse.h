@@ -1,6 +1,6 @@
 /* What can be said of durations that are only a few steps of their clock long. */
-#ifndef LAP_COARSE_H
-#define LAP_COARSE_H
+#ifndef LAP_TIMELINE_COARSE_H
+#define LAP_TIMELINE_COARSE_H
 
 #include "timeline/series.h"
 

@@ -1,7 +1,7 @@
 /* Relates the GPU's clock to the CPU's. Work begins after its submit and ends before it is seen
  * done, so each submit bounds the offset, and submits close in time narrow it together. */
-#ifndef LAP_CORRELATION_H
-#define LAP_CORRELATION_H
+#ifndef LAP_TIMELINE_CORRELATION_H
+#define LAP_TIMELINE_CORRELATION_H
 
 #include "timeline/frame.h"
 

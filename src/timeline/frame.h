@@ -1,6 +1,6 @@
 /* A frame with its storage, and the figures that its spans add up to. */
-#ifndef LAP_FRAME_H
-#define LAP_FRAME_H
+#ifndef LAP_TIMELINE_FRAME_H
+#define LAP_TIMELINE_FRAME_H
 
 #include "plan/run.h"
 

@@ -130,7 +130,7 @@ static void place(lap_gpu_clock *clock, gpulap_span *span) {
 
 bool lap_gpu_clock_watch(lap_gpu_clock *clock, const gpulap_span *spans, size_t count,
                          lap_interval cpu) {
-    lap_sighting seen = {.cpu = cpu};
+    lap_period_sighting seen = {.cpu = cpu};
     for (const gpulap_span *span = spans; span < spans + count; span++) {
         if (span->source == GPULAP_SOURCE_NONE ||
             judge_pair(clock, span, INFINITY) != GPULAP_MEASURED)

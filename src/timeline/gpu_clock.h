@@ -1,6 +1,6 @@
 /* Which stamps to believe, and where they fall on one continuous GPU timeline. */
-#ifndef LAP_GPU_CLOCK_H
-#define LAP_GPU_CLOCK_H
+#ifndef LAP_TIMELINE_GPU_CLOCK_H
+#define LAP_TIMELINE_GPU_CLOCK_H
 
 #include "timeline/period.h"
 #include "timeline/shared_begins.h"
@@ -17,7 +17,7 @@ typedef struct lap_gpu_clock {
     uint32_t distances; /* How many went into it, counted until that is enough. */
     bool stood_still;   /* Some work began and ended on one tick. */
     uint64_t jumps;
-    lap_period period;
+    lap_tick_period period;
     lap_shared_begins begins;
 } lap_gpu_clock;
 

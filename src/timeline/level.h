@@ -1,7 +1,7 @@
 /* The typical time of a run: its mean, without warm-up and with lone spikes cut down. A
  * median would be blind to whichever of a program's phases is the shorter. */
-#ifndef LAP_LEVEL_H
-#define LAP_LEVEL_H
+#ifndef LAP_TIMELINE_LEVEL_H
+#define LAP_TIMELINE_LEVEL_H
 
 #include <stddef.h>
 

@@ -21,13 +21,13 @@ static double ticks_between(uint64_t from, uint64_t to) {
     return to > from ? (double)(to - from) : 0;
 }
 
-static double longest_period(lap_sighting from, lap_sighting to) {
+static double longest_period(lap_period_sighting from, lap_period_sighting to) {
     double ticks = ticks_between(from.begin, to.end);
     return ticks > 0 ? (double)(to.cpu.end - from.cpu.begin + LAP_CLOCK_SLACK_NS) / ticks
                      : INFINITY;
 }
 
-static double shortest_period(lap_sighting from, lap_sighting to) {
+static double shortest_period(lap_period_sighting from, lap_period_sighting to) {
     int64_t idle_ns = to.cpu.begin - from.cpu.end - LAP_CLOCK_SLACK_NS;
     double ticks = ticks_between(from.end, to.begin);
     return idle_ns <= 0 ? 0 : ticks > 0 ? (double)idle_ns / ticks : INFINITY;
@@ -35,7 +35,7 @@ static double shortest_period(lap_sighting from, lap_sighting to) {
 
 /* Some clocks stop while the GPU sleeps, which would pass for a longer period. Work that was done
  * by the next submit, with hardly a tick since, is the sign of that. */
-static bool stood_while_idle(lap_sighting last, lap_sighting next, double tick_ns) {
+static bool stood_while_idle(lap_period_sighting last, lap_period_sighting next, double tick_ns) {
     double busy = ticks_between(last.begin, last.end);
     int64_t interval_ns = next.cpu.begin - last.cpu.begin, late_ns = last.cpu.end - next.cpu.begin;
     return interval_ns > LAP_CLOCK_SLACK_NS && late_ns < interval_ns / 8 &&
@@ -43,8 +43,8 @@ static bool stood_while_idle(lap_sighting last, lap_sighting next, double tick_n
            ticks_between(last.end, next.begin) * GREATEST_RATIO < busy;
 }
 
-static bool extends_run(lap_period *period, double tick_ns, lap_sighting seen) {
-    const lap_sighting *ends[] = {&period->first, &period->last};
+static bool extends_run(lap_tick_period *period, double tick_ns, lap_period_sighting seen) {
+    const lap_period_sighting *ends[] = {&period->first, &period->last};
     for (size_t index = 0; index < LAP_COUNT(ends); index++) {
         period->low_ns = fmax(period->low_ns, shortest_period(*ends[index], seen));
         period->high_ns = fmin(period->high_ns, longest_period(*ends[index], seen));
@@ -55,7 +55,7 @@ static bool extends_run(lap_period *period, double tick_ns, lap_sighting seen) {
            period->high_ns >= tick_ns / GREATEST_RATIO;
 }
 
-void lap_period_see(lap_period *period, double tick_ns, lap_sighting seen) {
+void lap_period_see(lap_tick_period *period, double tick_ns, lap_period_sighting seen) {
     if (period->closed || longest_period(seen, seen) < tick_ns / GREATEST_RATIO)
         return;
     if (period->sightings > 0 && !extends_run(period, tick_ns, seen)) {
@@ -80,7 +80,7 @@ void lap_period_see(lap_period *period, double tick_ns, lap_sighting seen) {
                          period->high_ns <= tick_ns * roughly;
 }
 
-lap_period_verdict lap_period_judge(const lap_period *period, double tick_ns) {
+lap_period_verdict lap_period_judge(const lap_tick_period *period, double tick_ns) {
     if (period->closed)
         return LAP_PERIOD_CONFIRMED;
     if (period->sightings > 0 &&
@@ -91,13 +91,13 @@ lap_period_verdict lap_period_judge(const lap_period *period, double tick_ns) {
 
 /* A clock that sleeps for the same part of each frame looks like a slow one. Only a slow one keeps
  * its ratio to the CPU's over pauses of very different lengths. */
-static bool may_be_asleep(const lap_period *period, double tick_ns) {
+static bool may_be_asleep(const lap_tick_period *period, double tick_ns) {
     return tick_ns >= 1 && period->low_ns > tick_ns &&
            period->low_ns < tick_ns * RATIO_BEYOND_SLEEP &&
            period->longest_pause_ns / 4 < LAP_MAX(period->shortest_pause_ns, SLOW_FRAME_NS);
 }
 
-double lap_period_estimate(const lap_period *period, double tick_ns, double ratio) {
+double lap_period_estimate(const lap_tick_period *period, double tick_ns, double ratio) {
     double low = period->low_ns, high = period->high_ns;
     if (period->sightings < SIGHTINGS_TO_ESTIMATE || may_be_asleep(period, tick_ns))
         return 0;

@@ -1,7 +1,7 @@
 /* What timing is taken to cost. Most of it is spent inside WebGPU and on the GPU, where a program
  * cannot tell it from its own work, so these are bounds on what docs/performance.md measured. */
-#ifndef LAP_PRICES_H
-#define LAP_PRICES_H
+#ifndef LAP_TIMELINE_PRICES_H
+#define LAP_TIMELINE_PRICES_H
 
 #include "timeline/frame.h"
 

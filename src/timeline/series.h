@@ -1,6 +1,6 @@
 /* A run of samples, all of them or a rolling window, and its statistics. */
-#ifndef LAP_SERIES_H
-#define LAP_SERIES_H
+#ifndef LAP_TIMELINE_SERIES_H
+#define LAP_TIMELINE_SERIES_H
 
 #include "timeline/frame.h"
 

@@ -3,8 +3,8 @@
  *
  * A recording always holds the tag, so a name does not depend on what else a program builds, or
  * when. What shows rows to people leaves it out where the stem is enough. */
-#ifndef LAP_SHADER_TAG_H
-#define LAP_SHADER_TAG_H
+#ifndef LAP_TIMELINE_SHADER_TAG_H
+#define LAP_TIMELINE_SHADER_TAG_H
 
 #include "base/names.h"
 

@@ -1,7 +1,7 @@
 /* Some drivers, such as Mali's, stamp the begin of every pass at the start of its command buffer.
  * Only the ends then tell how long each took. */
-#ifndef LAP_SHARED_BEGINS_H
-#define LAP_SHARED_BEGINS_H
+#ifndef LAP_TIMELINE_SHARED_BEGINS_H
+#define LAP_TIMELINE_SHARED_BEGINS_H
 
 #include "timeline/frame.h"
 

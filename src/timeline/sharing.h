@@ -1,7 +1,7 @@
 /* Tells from round trips of next to no work whether another program has the GPU. Timestamps cannot:
  * a pass that waits for its turn only reads longer. */
-#ifndef LAP_SHARING_H
-#define LAP_SHARING_H
+#ifndef LAP_TIMELINE_SHARING_H
+#define LAP_TIMELINE_SHARING_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* How much higher one set of times lies than another. */
-#ifndef LAP_SHIFT_H
-#define LAP_SHIFT_H
+#ifndef LAP_TIMELINE_SHIFT_H
+#define LAP_TIMELINE_SHIFT_H
 
 #include "timeline/series.h"
 

@@ -1,6 +1,6 @@
 /* Sorting for the frame loop, where qsort will not do: glibc's allocates. */
-#ifndef LAP_SORT_H
-#define LAP_SORT_H
+#ifndef LAP_TIMELINE_SORT_H
+#define LAP_TIMELINE_SORT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Estimates from a few independent values, and how far they may be off. */
-#ifndef LAP_STATISTICS_H
-#define LAP_STATISTICS_H
+#ifndef LAP_TIMELINE_STATISTICS_H
+#define LAP_TIMELINE_STATISTICS_H
 
 #include "timeline/sort.h"
 

@@ -1,7 +1,7 @@
 /* Warm-up lasts while times are clearly above the median of the next fifth of the run. A level that
  * holds for a tenth of the run is its own median, and so is kept as a phase. */
-#ifndef LAP_WARM_UP_H
-#define LAP_WARM_UP_H
+#ifndef LAP_TIMELINE_WARM_UP_H
+#define LAP_TIMELINE_WARM_UP_H
 
 #include <stddef.h>
 

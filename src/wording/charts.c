@@ -17,7 +17,7 @@ typedef struct axis {
     double least, most;
 } axis;
 
-/* The slowest sixteenth of a run would squeeze the rest into a corner. */
+/* The axis leaves out each run's slowest sixteenth, which would squeeze the rest into a corner. */
 static void widen(axis *along, const lap_terms *terms, const lap_side *side, uint32_t scope) {
     for (size_t run = 0; side && run < side->runs.count; run++) {
         const lap_sample *sample = lap_used_sample(terms, side, run, scope);

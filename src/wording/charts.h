@@ -1,6 +1,6 @@
 /* The page's pictures, as inline SVG. */
-#ifndef LAP_COMPARE_CHARTS_H
-#define LAP_COMPARE_CHARTS_H
+#ifndef LAP_WORDING_CHARTS_H
+#define LAP_WORDING_CHARTS_H
 
 #include "base/output.h"
 #include "compare/comparison.h"

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* The time that a clear change comes to in a frame; negative without one. */
+/* By how many nanoseconds a frame it got faster or slower; -1 if it got neither. */
 static double weight_of(const lap_line *line) {
     const lap_judgement *judgement = &line->judgement;
     if (!line->chosen || judgement->verdict < LAP_FASTER)
@@ -12,8 +12,9 @@ static double weight_of(const lap_line *line) {
            (judgement->per_run ? judgement->after.frames : 1);
 }
 
-/* The largest change: of those that fail the gate, if any do. A pass that accounts for nearly all
- * of its group's or the frame's says more than they do. */
+/* The largest change: among those that fail the gate, if any do. A pass is preferred to its group
+ * or the frame if it accounts for nearly all of their change. With no change, it is the frame, or
+ * else the longest pass. */
 static const lap_line *lead_of(const lap_comparison *of) {
     const lap_line *lead = NULL;
     double most = 0;

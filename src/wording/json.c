@@ -39,7 +39,7 @@ static void put_verdict(lap_json *json, const lap_terms *terms, const lap_line *
     lap_json_text(json, "basis", judgement->per_run ? "run" : "frame");
 }
 
-/* Without terms, it is on one side only. */
+/* `terms` is NULL for a scope that only one side has. */
 static void put_line(lap_json *json, const char *key, const lap_evidence *evidence,
                      const lap_terms *terms, const lap_line *line) {
     const lap_scope *scope = &evidence->scopes.items[line->scope];

@@ -21,7 +21,7 @@ static void put_text(lap_output *output, const char *text) {
         bool mentions = *at == '@' || *at == '#';
         if (links || mentions || strchr("\\`*_[]<>|&~$!", *at))
             lap_put(output, "\\");
-        /* What this prints for a control character is a backslash and a letter: no escape. */
+        /* A control character becomes a backslash and a letter, which Markdown leaves alone. */
         lap_put_escaped_bytes(output, at, bytes);
         lap_put(output, mentions ? "&#8203;" : "");
         at += bytes;

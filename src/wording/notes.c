@@ -1,6 +1,6 @@
-#include "wording/words.h"
-
+/* The notes below a table, on how far to trust its verdicts. */
 #include "base/units.h"
+#include "wording/words.h"
 
 #include <inttypes.h>
 #include <math.h>

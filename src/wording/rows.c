@@ -1,3 +1,4 @@
+/* The rows of a table of verdicts, which each form then lays out. */
 #include "wording/words.h"
 
 #include <math.h>
@@ -32,7 +33,8 @@ static void remark_on_gate(lap_verdict_row *row) {
         add_remark(row, lap_say("gate %s", lap_gate_name(row->line->gate)).text);
 }
 
-/* What the two times do not show. */
+/* Changes that the two times hide: in calls a frame, and in which frames have the pass or a time.
+ */
 static void remark_on_frames(lap_verdict_row *row) {
     const lap_side_figures *before = &row->line->judgement.before,
                            *after = &row->line->judgement.after;
@@ -73,7 +75,7 @@ static lap_verdict_row row_of(const sheet *to, const lap_line *line) {
     bool per_run = line->judgement.per_run, in_runs = to->comparison->frame.judgement.per_run;
     const lap_side_figures *figures[] = {&line->judgement.before, &line->judgement.after};
     for (size_t cell = LAP_OLD_CELL; cell <= LAP_NEW_CELL; cell++) {
-        /* A pass on one side only has no reason to differ from the heading. */
+        /* A pass that only one side has takes the heading's unit: a run or a frame. */
         bool lone = figures[!cell]->runs == 0;
         row.cells[cell] =
             lap_time_text(figures[cell]->ns.value * (lone && in_runs ? figures[cell]->frames : 1));
@@ -87,7 +89,7 @@ static void put_judged(const sheet *to, const lap_line *line) {
     const lap_terms *terms = &to->comparison->terms;
     const lap_judgement *judgement = &line->judgement;
     lap_verdict_row row = row_of(to, line);
-    /* Indenting would put it under the wrong group, when its own is left out. */
+    /* A filter may have left its group out, and an indent would then point to another. */
     if (to->comparison->ignored) {
         row.name = row.path;
         row.depth = 0;

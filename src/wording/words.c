@@ -108,7 +108,7 @@ const char *lap_scope_name(const lap_evidence *evidence, uint32_t scope) {
 lap_words lap_scope_path(const lap_evidence *evidence, uint32_t scope) {
     lap_words path = lap_say("%s", lap_scope_name(evidence, scope));
     while ((scope = evidence->scopes.items[scope].parent) != LAP_FRAME_SCOPE) {
-        /* Cut as a name is, so that no two rows have one path. */
+        /* A path that is too long is cut with a hash, as a name is, so that paths stay distinct. */
         char whole[2 * sizeof path.text];
         snprintf(whole, sizeof whole, "%s / %s", lap_scope_name(evidence, scope), path.text);
         lap_fit_name(path.text, sizeof path.text, whole, strlen(whole));

@@ -1,7 +1,7 @@
 /* What every form of output says, as plain text. It can hold users' names, so each form escapes it.
  */
-#ifndef LAP_COMPARE_WORDS_H
-#define LAP_COMPARE_WORDS_H
+#ifndef LAP_WORDING_WORDS_H
+#define LAP_WORDING_WORDS_H
 
 #include "base/error.h"
 #include "wording/forms.h"
@@ -10,11 +10,11 @@ typedef struct lap_words {
     char text[1024];
 } lap_words;
 
-/* Cut between characters, if need be. */
+/* As printf. Text that does not fit is cut between characters. */
 LAP_PRINTF(1) lap_words lap_say(const char *format, ...);
 
 const char *lap_verdict_name(lap_verdict verdict);
-/* These are NULL for the first value of each kind. */
+/* Names for JSON. Each is NULL for the value that means "none". */
 const char *lap_doubt_name(lap_doubt doubt);
 const char *lap_cause_name(lap_cause cause);
 const char *lap_edit_name(lap_edit edit);
@@ -23,7 +23,7 @@ const char *lap_ending_name(lap_bench_ending ending);
 
 const char *lap_count_change_name(lap_count_change change);
 
-/* Its own, or with those of the groups above it. */
+/* The scope's name; and that name after those of the groups above it. */
 const char *lap_scope_name(const lap_evidence *evidence, uint32_t scope);
 lap_words lap_scope_path(const lap_evidence *evidence, uint32_t scope);
 
@@ -34,7 +34,7 @@ lap_words lap_change_text(double ratio);
 
 /* Such as +1.2% to +1.5%. */
 lap_words lap_interval_text(lap_range ratio);
-/* Empty if it is the typical frame, which needs no word. */
+/* Empty if the cause is the typical frame, which is what a reader assumes. */
 const char *lap_cause_text(lap_cause cause);
 
 /* One sentence: what changed most, from what time to what, and by what percentage. */

@@ -63,7 +63,7 @@ static int64_t show_second_half(void) {
 static void read_sensors(void) {
     static const char uevent[] = "DRIVER=xe\nPCI_SLOT_NAME=0\n";
     static lap_gpus gpus;
-    static lap_reading reading;
+    static lap_gpu_reading reading;
     fuzz_write("sys/class/drm/renderD128/device/uevent", (const uint8_t *)uevent, strlen(uevent));
     fuzz_write("sys/class/drm/renderD129/device/uevent", input, input_size);
     fuzz_write("sys/class/drm/renderD129/device/gpu_busy_percent", input, input_size);
@@ -75,7 +75,7 @@ static void read_sensors(void) {
     gpus.count = 0;
     lap_drm_list(&mock, &gpus);
     for (size_t index = 0; index < gpus.count; index++) {
-        reading = (lap_reading){0};
+        reading = (lap_gpu_reading){0};
         lap_drm_read(&mock, &gpus.items[index], &reading);
         if (reading.busy_percent > 100)
             abort();

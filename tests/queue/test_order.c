@@ -10,14 +10,14 @@
 
 #define SECOND GPULAP_SECOND
 
-static lap_table table;
+static lap_queue_table table;
 
 static bool has_pid(void *unused, lap_ticket *ticket) {
     (void)unused;
     return ticket->pid != 0;
 }
 
-static lap_view view = {.table = &table, .responsive = has_pid};
+static lap_queue_moment view = {.table = &table, .responsive = has_pid};
 
 static int empty_queue(void **state) {
     (void)state;

@@ -15,7 +15,7 @@
 
 static char root[32];
 static const char *later_info; /* Client 7's, after the pause. */
-static lap_reading reading;
+static lap_gpu_reading reading;
 
 static int make_root(void **state) {
     (void)state;
@@ -69,7 +69,7 @@ static void read_first_gpu(void) {
     gpus.count = 0;
     lap_drm_list(&mock, &gpus);
     assert_int_equal(gpus.count, 1);
-    reading = (lap_reading){0};
+    reading = (lap_gpu_reading){0};
     lap_drm_read(&mock, gpus.items, &reading);
 }
 

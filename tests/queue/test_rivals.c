@@ -51,10 +51,10 @@ static double others_part(double own, double other) {
     return own + other < 1 ? other : fmin(other, fmax(0.5, 1 - own));
 }
 
-static lap_period make_frames(int64_t end_ns, double own, double other) {
+static lap_frame_period make_frames(int64_t end_ns, double own, double other) {
     double got = fmin(own, 1 - others_part(own, other)) * (1 - 0.05 * erand48(seed));
     uint64_t frames = (uint64_t)(1000 * got / own);
-    return (lap_period){end_ns - STEP_NS + 1, end_ns, frames};
+    return (lap_frame_period){end_ns - STEP_NS + 1, end_ns, frames};
 }
 
 /* Whoever ran last has the lot. In idle time that is the neighbour, as a desktop would be. */
@@ -70,9 +70,9 @@ static void draw_lot(lap_look *look, const scene *played, pid_t own_pid, double 
 }
 
 static gpulap_sharing play(const scene *played) {
-    static lap_period periods[MAX_STEPS];
+    static lap_frame_period periods[MAX_STEPS];
     static lap_look look;
-    lap_usage usage = {.began_ns = GPULAP_SECOND};
+    lap_gpu_usage usage = {.began_ns = GPULAP_SECOND};
     pid_t own_pid = played->view == HOST_PIDS ? OWN_ON_HOST : getpid();
     double own_work = 0, other_work = 0;
     for (int step = 0; step <= played->steps + 2; step++) {
@@ -160,19 +160,19 @@ static void so_is_one_that_stays_and_works_for_a_while(void **state) {
 /* One letter for each sample: in capitals if the neighbour drew the lot, and b while it worked. */
 static gpulap_sharing replay(const char *lots) {
     lap_stay stays[] = {{.own = true}, {.pid = NEIGHBOUR, .resident = true, .last_ns = INT64_MAX}};
-    lap_sample samples[16] = {{.at_ns = STEP_NS, .holder = 1, .foreign_load = -1}};
-    lap_period periods[16];
+    lap_usage_sample samples[16] = {{.at_ns = STEP_NS, .holder = 1, .foreign_load = -1}};
+    lap_frame_period periods[16];
     size_t count = 0;
     for (; lots[count]; count++) {
         bool burst = strchr("bB", lots[count]) != NULL;
         int64_t at_ns = samples[count].at_ns + STEP_NS;
-        samples[count + 1] = (lap_sample){at_ns, lots[count] < 'a', burst ? 91 : 77, -1};
-        periods[count] = (lap_period){at_ns - STEP_NS + 1, at_ns, burst ? 200 : 420};
+        samples[count + 1] = (lap_usage_sample){at_ns, lots[count] < 'a', burst ? 91 : 77, -1};
+        periods[count] = (lap_frame_period){at_ns - STEP_NS + 1, at_ns, burst ? 200 : 420};
     }
-    lap_usage usage = {.stays = {stays, 2, 2},
-                       .samples = {samples, count + 1, LAP_COUNT(samples)},
-                       .began_ns = STEP_NS,
-                       .looked_ns = 1};
+    lap_gpu_usage usage = {.stays = {stays, 2, 2},
+                           .samples = {samples, count + 1, LAP_COUNT(samples)},
+                           .began_ns = STEP_NS,
+                           .looked_ns = 1};
     return lap_judge_sharing(&usage, (lap_own_work){periods, count, 1, 0}).sharing;
 }
 

@@ -78,7 +78,7 @@ static bool is_held_up(lap_lookout *lookout) {
 }
 
 static size_t count_users(const lap_lookout *lookout) {
-    lap_reading reading;
+    lap_gpu_reading reading;
     lap_read_gpu_users(&lap_this_system, lookout->gpu, &reading);
     return reading.user_count;
 }
@@ -165,7 +165,7 @@ void lap_look_after_run(lap_lookout *lookout, lap_side *side) {
     /* The helper may be on a twin of the run's card. */
     bool by_trips = lookout->helper && strcmp(lookout->probe.device, method->device) == 0 &&
                     (!gpu || !lookout->probed_gpu || gpu == lookout->probed_gpu);
-    lap_sighting after = {.held_up = by_trips && is_held_up(lookout)};
+    lap_rival_signs after = {.held_up = by_trips && is_held_up(lookout)};
     after.busy = gpu ? is_busy(lookout, after.held_up) : lookout->before.busy;
     lap_restraints restraints =
         gpu ? lookout->restraints[gpu - lookout->gpus.items] : (lap_restraints){0};

@@ -1,16 +1,16 @@
 /* Watches for a throttled GPU, and for one that is shared between runs: by the driver's readings
  * where there are some, and by round trips that the doctor's helper makes. Each run's recording
  * tells of sharing within it. */
-#ifndef LAP_BENCH_LOOKOUT_H
-#define LAP_BENCH_LOOKOUT_H
+#ifndef LAP_CLI_BENCH_LOOKOUT_H
+#define LAP_CLI_BENCH_LOOKOUT_H
 
 #include "compare/evidence.h"
 #include "queue/choice.h"
 #include "timeline/sharing.h"
 
-typedef struct lap_sighting {
+typedef struct lap_rival_signs {
     bool busy, held_up; /* By the driver, and by round trips. */
-} lap_sighting;
+} lap_rival_signs;
 
 typedef struct lap_lookout {
     lap_gpus gpus;
@@ -24,7 +24,7 @@ typedef struct lap_lookout {
     double idle_ns;
     bool trips_in_doubt; /* That figure was slow, and may have been taken beside a rival. */
     /* These are of the run in progress. */
-    lap_sighting before;
+    lap_rival_signs before;
     lap_restraints restraints[LAP_MAX_GPUS]; /* All that were seen. */
     lap_sought_device device;
     int64_t use_due_ns;

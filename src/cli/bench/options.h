@@ -1,5 +1,5 @@
-#ifndef LAP_BENCH_OPTIONS_H
-#define LAP_BENCH_OPTIONS_H
+#ifndef LAP_CLI_BENCH_OPTIONS_H
+#define LAP_CLI_BENCH_OPTIONS_H
 
 #include "cli/compare/options.h"
 #include "cli/record/options.h"

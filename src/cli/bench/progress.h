@@ -1,6 +1,6 @@
 /* A bar on standard error, if that is a terminal. */
-#ifndef LAP_BENCH_PROGRESS_H
-#define LAP_BENCH_PROGRESS_H
+#ifndef LAP_CLI_BENCH_PROGRESS_H
+#define LAP_CLI_BENCH_PROGRESS_H
 
 #include <stdbool.h>
 

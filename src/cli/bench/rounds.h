@@ -1,6 +1,6 @@
 /* Runs the commands round after round, until there is a reason to stop. */
-#ifndef LAP_BENCH_ROUNDS_H
-#define LAP_BENCH_ROUNDS_H
+#ifndef LAP_CLI_BENCH_ROUNDS_H
+#define LAP_CLI_BENCH_ROUNDS_H
 
 #include "cli/bench/sweep.h"
 #include "cli/compare/output.h"

@@ -1,6 +1,6 @@
 /* The commands to run: each that was given, at each point of the sweeps. */
-#ifndef LAP_BENCH_SWEEP_H
-#define LAP_BENCH_SWEEP_H
+#ifndef LAP_CLI_BENCH_SWEEP_H
+#define LAP_CLI_BENCH_SWEEP_H
 
 #include "cli/bench/options.h"
 

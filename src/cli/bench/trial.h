@@ -1,6 +1,6 @@
 /* One recorded run of a command, in a process group of its own. */
-#ifndef LAP_BENCH_TRIAL_H
-#define LAP_BENCH_TRIAL_H
+#ifndef LAP_CLI_BENCH_TRIAL_H
+#define LAP_CLI_BENCH_TRIAL_H
 
 #include "cli/bench/options.h"
 

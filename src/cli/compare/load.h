@@ -1,6 +1,6 @@
 /* Evidence, from files and folders. */
-#ifndef LAP_COMPARE_LOAD_H
-#define LAP_COMPARE_LOAD_H
+#ifndef LAP_CLI_COMPARE_LOAD_H
+#define LAP_CLI_COMPARE_LOAD_H
 
 #include "compare/evidence.h"
 

@@ -1,6 +1,6 @@
 /* The options that gpulap compare and gpulap bench share. */
-#ifndef LAP_COMPARE_OPTIONS_H
-#define LAP_COMPARE_OPTIONS_H
+#ifndef LAP_CLI_COMPARE_OPTIONS_H
+#define LAP_CLI_COMPARE_OPTIONS_H
 
 #include "compare/comparison.h"
 

@@ -1,6 +1,6 @@
 /* Prints an outcome, and writes its page. */
-#ifndef LAP_COMPARE_OUTPUT_H
-#define LAP_COMPARE_OUTPUT_H
+#ifndef LAP_CLI_COMPARE_OUTPUT_H
+#define LAP_CLI_COMPARE_OUTPUT_H
 
 #include "cli/compare/options.h"
 #include "wording/forms.h"

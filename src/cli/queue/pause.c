@@ -17,7 +17,7 @@ static int set_paused(bool paused, const char *help, int argc, char **argv) {
     if (!lap_open_queue(&queue, query.gpu, paused, &error))
         return lap_complain(EXIT_FAILURE, "%s", error.message);
     if (queue.table) {
-        lap_view view = lap_lock_queue(&queue);
+        lap_queue_moment view = lap_lock_queue(&queue);
         queue.table->paused = paused;
         lap_sweep_queue(&queue, true);
         lap_offer_lanes(&queue, &view);

@@ -96,7 +96,7 @@ static int judge(const lap_request *request, const lap_wrapper *wrapper) {
 static lap_ticket leave(lap_queue *queue) {
     if (*queue->record->description.cgroup)
         lap_remove_cgroup(queue->record->description.cgroup);
-    lap_view view = lap_lock_queue(queue);
+    lap_queue_moment view = lap_lock_queue(queue);
     lap_step_aside(queue, &view, LAP_ENDED);
     lap_ticket ended = *queue->own;
     lap_leave_queue(queue);

@@ -24,7 +24,7 @@ static const gpulap_allocator heap = {0};
 
 typedef struct group {
     char session[LAP_MAX_SESSION_BYTES + 1];
-    uint64_t jobs, failed, totals[LAP_FIGURE_COUNT];
+    uint64_t jobs, failed, totals[LAP_JOB_FIGURE_COUNT];
     lap_samples waits, turns[LAP_MEASURE_COUNT];
 } group;
 
@@ -64,7 +64,7 @@ static void count_job(void *user, const lap_past_job *job, char *const samples[L
         group *each = groups[index];
         each->jobs++;
         each->failed += job->figures[LAP_EXIT_STATUS] != 0;
-        for (size_t figure = 0; figure < LAP_FIGURE_COUNT; figure++)
+        for (size_t figure = 0; figure < LAP_JOB_FIGURE_COUNT; figure++)
             each->totals[figure] += (uint64_t)job->figures[figure];
         lap_add_samples(&each->waits, job->figures[LAP_WAITED_MS] * GPULAP_MILLISECOND, 1);
         for (size_t measure = 0; all->query.pace && measure < LAP_MEASURE_COUNT; measure++)

@@ -77,7 +77,7 @@ static void put_outsiders(lap_json *json, const lap_snapshot *snapshot) {
 
 static void print_json(const lap_snapshot *snapshot) {
     static const char *const pgpu_only[] = {"play", "away", "away_reason", "desk", "hour"};
-    const lap_reading *reading = &snapshot->reading;
+    const lap_gpu_reading *reading = &snapshot->reading;
     lap_json *json = lap_json_begin(stdout);
     lap_json_whole(json, "gpu", snapshot->gpu);
     lap_put_foreign_text(json, "gpu_name", reading->name);
@@ -102,7 +102,7 @@ static void print_json(const lap_snapshot *snapshot) {
 }
 
 static void print_gpu(const lap_snapshot *snapshot) {
-    const lap_reading *reading = &snapshot->reading;
+    const lap_gpu_reading *reading = &snapshot->reading;
     printf("GPU %u: ", snapshot->gpu);
     lap_print_text(stdout, *reading->name ? reading->name : "no driver gives readings");
     if (reading->busy_percent >= 0)

@@ -53,7 +53,7 @@ static void end_job(lap_wrapper *wrapper, int number, bool group_has_it, int64_t
 
 /* Ctrl-Z. A job that holds a lane keeps it, and is not charged with the time. */
 static void suspend(lap_wrapper *wrapper, bool group_has_it) {
-    lap_lane *lane = &wrapper->lane;
+    lap_queue_lane *lane = &wrapper->lane;
     bool running = lane->keeper && !lane->frozen_since_ns;
     if (running)
         lap_begin_freeze(lane);
@@ -148,7 +148,7 @@ static void stand_in_for_keeper(lap_queue *queue, bool adopting, int keeper_stat
 }
 
 void lap_see_job_through(lap_wrapper *wrapper) {
-    lap_lane *lane = &wrapper->lane;
+    lap_queue_lane *lane = &wrapper->lane;
     lap_queue *queue = lane->queue;
     /* Children from before a shell's exec are not the job's, and could not be told from it. */
     siginfo_t child;

@@ -8,7 +8,7 @@
 #include "queue/witness.h"
 
 typedef struct lap_wrapper {
-    lap_lane lane;
+    lap_queue_lane lane;
     lap_launch launch;
     sigset_t watched;
     lap_witness witness; /* While the job runs. */
