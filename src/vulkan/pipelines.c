@@ -144,7 +144,8 @@ static const lap_vk_pipeline *row_for(lap_vk_device *device, const entry *of) {
 
 static const lap_vk_pipeline *find_row(lap_vk_device *device, entry *of) {
     lap_lock(&device->naming->mutex);
-    const lap_vk_pipeline *row = of->row = row_for(device, of);
+    const lap_vk_pipeline *row = row_for(device, of);
+    of->row = row;
     bool lacks_names = device->naming->nameless_rows > 1;
     lap_unlock(&device->naming->mutex);
     if (lacks_names)
