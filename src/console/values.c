@@ -19,6 +19,9 @@ bool lap_read_duration(const char *text, int64_t *ns) {
         double seconds;
     } units[] = {{"", 1},      {"s", 1},  {"ms", 1e-3}, {"us", 1e-6}, {"µs", 1e-6},
                  {"ns", 1e-9}, {"m", 60}, {"min", 60},  {"h", 3600}};
+    /* strtod would take hexadecimal. */
+    if (strpbrk(text, "xX"))
+        return false;
     char *end;
     double amount = strtod(text, &end);
     for (size_t index = 0; index < LAP_COUNT(units); index++) {

@@ -8,6 +8,11 @@ target_include_directories(test_library_outputs PRIVATE ../fake)
 add_test(NAME library_outputs COMMAND test_library_outputs)
 set_tests_properties(library_outputs PROPERTIES TIMEOUT 120)
 
+add_executable(test_units test_units.c)
+target_link_libraries(test_units PRIVATE lap-console PkgConfig::cmocka)
+add_test(NAME units_c COMMAND test_units "${CMAKE_CURRENT_SOURCE_DIR}/units.txt")
+add_test(NAME units_typescript COMMAND node "${PROJECT_SOURCE_DIR}/web/tests/units.js")
+
 foreach(name report saved_forms refusals imported slips narrow outputs)
   add_test(NAME command_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" $<TARGET_FILE:gpulap-cli>)

@@ -1,11 +1,12 @@
 add_library(compare_chance STATIC chance.c made_up.c)
 target_link_libraries(compare_chance PUBLIC lap-compare PkgConfig::cmocka)
 
-foreach(name gate_simulation kernel opinion simulation statistics)
+foreach(name gate_simulation in_memory kernel opinion simulation statistics)
   add_executable(test_verdicts_${name} test_${name}.c)
   target_link_libraries(test_verdicts_${name} PRIVATE compare_chance)
   add_test(NAME verdicts_${name} COMMAND test_verdicts_${name})
 endforeach()
+target_link_libraries(test_verdicts_in_memory PRIVATE lap-tables lap-wording)
 target_link_libraries(test_verdicts_opinion PRIVATE lap-doctor)
 target_link_libraries(test_verdicts_kernel PRIVATE lap-library)
 

@@ -3,21 +3,28 @@ import type {Doubt, Mean, Percentiles} from './data.js';
 
 export const DASH = '—';
 
-const threeDigits = (value: number): string =>
-  value.toFixed(value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2);
-
-/** Below a millisecond the unit shrinks, so that a short time never reads as zero. */
-export function duration(ns: number): string {
-  if (ns < 0) return `−${duration(-ns)}`;
-  if (ns < 999.5) return `${Math.round(ns)} ns`;
-  if (ns < 999_500) return `${threeDigits(ns / 1e3)} µs`;
-  return ns < 1e10 ? `${(ns / 1e6).toFixed(2)} ms` : `${(ns / 1e9).toFixed(2)} s`;
+/** As C's printf, which takes a value that is exactly halfway to the even digit. */
+function fixed(value: number, decimals: number): string {
+  const halfway = (value * 2 ** (decimals + 1)) % 2 === 1;
+  const scale = 10 ** decimals;
+  return (halfway ? (2 * Math.round((value * scale) / 2)) / scale : value).toFixed(decimals);
 }
+
+/** Three significant digits and a unit, as the command prints: see tests/command/units.txt. */
+function inUnits(value: number, units: string[]): string {
+  let unit = 0;
+  for (; value >= 999.5 && unit + 1 < units.length; unit++) value /= 1000;
+  const decimals = unit === 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+  return `${fixed(value, decimals)} ${units[unit]}`;
+}
+
+export const duration = (ns: number): string =>
+  ns < 0 ? `−${duration(-ns)}` : inUnits(Math.round(ns), ['ns', 'µs', 'ms', 's']);
 
 /** A ruler's mark: as many digits as tell it from its neighbours, `step` away. */
 export function tick(ns: number, step: number, greatest: number): string {
   const [unit, size] =
-    greatest >= 1e10
+    greatest >= 1e9
       ? ['s', 1e9]
       : greatest >= 1e6
         ? ['ms', 1e6]
@@ -61,10 +68,7 @@ export function mean({ns, low_ns, high_ns}: Mean): string {
   return ns === null ? `mean ${interval} (95%)` : `mean ${duration(ns)} (95%: ${interval})`;
 }
 
-export function bytes(size: number): string {
-  const power = Math.min(4, Math.max(0, Math.floor(Math.log10(size / 0.9995) / 3)));
-  return power ? `${threeDigits(size / 1000 ** power)} ${'kMGT'[power - 1]}B` : `${size} B`;
-}
+export const bytes = (size: number): string => inUnits(size, ['B', 'kB', 'MB', 'GB']);
 
 const numbers = new Intl.NumberFormat('en', {maximumSignificantDigits: 15});
 export const count = (value: number): string => numbers.format(value);

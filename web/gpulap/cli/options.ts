@@ -4,6 +4,7 @@ import path from 'node:path';
 import {pathToFileURL} from 'node:url';
 import {parseArgs} from 'node:util';
 import type {Options} from '../src/options.js';
+import {parseDuration} from './duration.js';
 
 export const HELP = `Usage: gpulap record [OPTION]... URL
 Time a page's WebGPU work, pass by pass, in the Chromium, Chrome or Edge that is installed.
@@ -57,9 +58,8 @@ function oneOf<const Choice extends string>(
 
 function duration(text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
-  const [, amount, unit = 's'] = /^(\d*\.?\d+)(ms|s|m|h)?$/.exec(text) ?? [];
-  const ms = Number(amount) * ({ms: 1, s: 1e3, m: 6e4, h: 36e5}[unit] ?? NaN);
-  if (ms > 0 && ms <= 864e5) return ms;
+  const ms = (parseDuration(text) ?? NaN) / 1e6;
+  if (ms <= 864e5) return ms;
   throw new UsageError('--duration needs a time such as 500ms, 10s or 2m, up to 24h');
 }
 
