@@ -1,5 +1,6 @@
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET GLOBAL yajl)
 gpulap_folder(reader
-  SOURCES event_stream.c import.c plan_reader.c reader.c
+  SOURCES event_stream.c frame_reader.c import.c members.c part_reader.c plan_reader.c reader.c
+    unknown_spans.c
   USES recording
   LINKS PkgConfig::yajl)

@@ -1,12 +1,13 @@
 #include "reader/import.h"
 
 #include "base/error.h"
+#include "reader/members.h"
 
 #include <math.h>
 
 static const gpulap_allocator heap = {0};
 
-/* A scope that begins at zero and lasts this long is the clock's whole reading. */
+/* A scope that begins at zero and lasts this long lacks its first stamp. */
 static const double unbegun_us = 1e6;
 /* No GPU stays on one scope for an hour. */
 static const double implausible_us = 3600e6;
@@ -22,24 +23,24 @@ bool lap_is_importable(const lap_event *event) {
 void lap_begin_import(lap_import *import, lap_recording *recording, lap_frame_handler handle,
                       void *user) {
     *import = (lap_import){.recording = recording, .handle = handle, .user = user};
-    import->piece.view = (gpulap_frame){.cpu_ns = GPULAP_NO_TIME};
-    lap_leave_frame_untimed(&import->piece.view, GPULAP_REASON_NO_FRAMES);
+    import->tree.view = (gpulap_frame){.cpu_ns = GPULAP_NO_TIME};
+    lap_leave_frame_untimed(&import->tree.view, GPULAP_REASON_NO_FRAMES);
     recording->parts.items[0] =
         (lap_part){.program = "", .complete = true, .info = {.imported = true, LAP_UNKNOWN_DEVICE}};
 }
 
 static void hand_over(lap_import *import) {
-    lap_frame *piece = &import->piece;
-    piece->view.span_count = piece->spans.count;
-    if (piece->spans.count == 0)
+    lap_frame *tree = &import->tree;
+    tree->view.span_count = tree->spans.count;
+    if (tree->spans.count == 0)
         return;
-    import->handle(import->user, 0, piece);
-    piece->view.number++;
-    piece->spans.count = 0;
+    import->handle(import->user, 0, tree);
+    tree->view.number++;
+    tree->spans.count = 0;
 }
 
-/* The writer holds each stamp as seconds in a double. On a clock that counts from 1970, as NVIDIA's
- * does, that leaves steps of 238 ns. */
+/* wgpu-profiler holds each stamp as seconds in a double. On a clock that counts from 1970, as
+ * NVIDIA's does, that leaves steps of 238 ns. */
 static double step_us(double time_us) {
     double seconds = fabs(time_us) / 1e6;
     return (nextafter(seconds, INFINITY) - seconds) * 1e6;
@@ -49,7 +50,7 @@ static double slack_us(const lap_imported_scope *scope) {
     return 2 * step_us(scope->begin_us + fabs(scope->length_us));
 }
 
-/* The writer checks no stamp. */
+/* wgpu-profiler writes its stamps unchecked. */
 static gpulap_reason fault_of(const lap_imported_scope *scope) {
     if (scope->begin_us == 0 && scope->length_us == 0)
         return GPULAP_REASON_ZERO_STAMPS;
@@ -107,7 +108,7 @@ void lap_import_event(lap_import *import, const lap_event *event, gpulap_error *
     if (import->depth == 0)
         hand_over(import);
 
-    lap_spans *spans = &import->piece.spans;
+    lap_spans *spans = &import->tree.spans;
     scope.span = (int32_t)spans->count;
     if (depth == LAP_MAX_SPAN_DEPTH || spans->count == LAP_MAX_FRAME_SPANS) {
         lap_fail(error, GPULAP_ERROR_LIMIT,
@@ -137,5 +138,5 @@ void lap_import_event(lap_import *import, const lap_event *event, gpulap_error *
 
 void lap_end_import(lap_import *import) {
     hand_over(import);
-    lap_frame_free(&import->piece, &heap);
+    lap_frame_free(&import->tree, &heap);
 }

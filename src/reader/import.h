@@ -16,7 +16,7 @@ typedef struct lap_import {
     lap_recording *recording;
     lap_frame_handler handle;
     void *user;
-    lap_frame piece; /* The latest outermost scope, and those inside it so far. */
+    lap_frame tree; /* The latest outermost scope, and those inside it so far. */
     lap_imported_scope open[LAP_MAX_SPAN_DEPTH];
     size_t depth;
 } lap_import;

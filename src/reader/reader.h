@@ -16,7 +16,7 @@ typedef struct lap_part {
     uint64_t next_frame;
 } lap_part;
 
-/* What outlasts the frames. */
+/* What is kept of a recording once its frames have been handed over. */
 typedef struct lap_recording {
     LAP_ARRAY(lap_part) parts; /* At least one. */
     lap_names names, device_names;
@@ -37,8 +37,5 @@ lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *us
 lap_recording *lap_read_timeline(FILE *file, lap_frame_handler handle, void *user,
                                  gpulap_error *error);
 void lap_recording_free(lap_recording *recording);
-
-/* An event's ts as a begin time, or LAP_NO_BEGIN if it cannot be one. */
-int64_t lap_begin_at(double microseconds);
 
 #endif
