@@ -1,5 +1,13 @@
-add_executable(test_recording_round_trip test_round_trip.c)
-target_include_directories(test_recording_round_trip PRIVATE ../fake)
-target_link_libraries(test_recording_round_trip PRIVATE fake lap-reader)
-add_test(NAME recording_round_trip COMMAND test_recording_round_trip)
-set_tests_properties(recording_round_trip PROPERTIES LABELS fake TIMEOUT 120)
+add_library(recording-helpers STATIC collecting.c random_program.c)
+target_include_directories(recording-helpers PUBLIC ../fake)
+target_link_libraries(recording-helpers PUBLIC fake lap-reader lap-channel)
+
+foreach(name channel codec collector round_trip)
+  add_executable(test_recording_${name} test_${name}.c)
+  target_link_libraries(test_recording_${name} PRIVATE recording-helpers)
+  add_test(NAME recording_${name} COMMAND test_recording_${name})
+  set_tests_properties(recording_${name} PROPERTIES LABELS fake TIMEOUT 120)
+endforeach()
+
+add_test(NAME recording_unknowns
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/unknowns.sh" $<TARGET_FILE:gpulap-cli>)
