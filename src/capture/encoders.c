@@ -37,13 +37,13 @@ void lap_on_CommandBufferRelease(WGPUCommandBuffer commands) {
     lap_real.CommandBufferRelease(commands);
 }
 
-static lap_device *enter_if_usable(const lap_facts *facts) {
+static lap_device *acquire_if_usable(const lap_facts *facts) {
     bool usable = facts && !facts->encoder.in_pass && !facts->encoder.finished;
     return usable ? lap_device_acquire(facts->device) : NULL;
 }
 
 lap_device *lap_device_acquire_for_encoder(lap_facts *facts, WGPUCommandEncoder encoder) {
-    lap_device *device = enter_if_usable(facts);
+    lap_device *device = acquire_if_usable(facts);
     if (device && facts->encoder.in_copies) {
         facts->encoder.in_copies = false;
         lap_end_scope(device->profiler, encoder, NULL, GPULAP_KIND_COPY);
@@ -54,11 +54,11 @@ lap_device *lap_device_acquire_for_encoder(lap_facts *facts, WGPUCommandEncoder 
 /* Copies that follow one another are timed as one, which takes two stamps however many they are. */
 static void begin_copies(WGPUCommandEncoder encoder) {
     lap_facts *facts = lap_find_object(encoder);
-    lap_device *device = facts && !facts->encoder.in_copies ? enter_if_usable(facts) : NULL;
+    lap_device *device = facts && !facts->encoder.in_copies ? acquire_if_usable(facts) : NULL;
     if (device) {
         facts->encoder.in_copies = true;
         lap_begin_scope(device->profiler, encoder, NULL, GPULAP_KIND_COPY,
-                        (lap_label){"copies", SIZE_MAX});
+                        (lap_label){LAP_COPIES_NAME, SIZE_MAX});
     }
     lap_device_release(device);
 }

@@ -26,7 +26,7 @@ static void count_error(lap_device *device, WGPUErrorType type, WGPUStringView m
         return;
     char text[4096];
     lap_copy_string(text, sizeof text, message);
-    if (in_scope && (strstr(text, "'gpulap'") || strstr(text, "\"gpulap\"")))
+    if (in_scope && lap_is_own_error(text))
         return;
     /* wgpu-native gives this one as a validation error. */
     bool of_memory = type == WGPUErrorType_OutOfMemory || strstr(text, "Not enough memory left");

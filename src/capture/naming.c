@@ -2,8 +2,6 @@
 
 #include "watch/wgsl.h"
 
-#include <string.h>
-
 lap_guess lap_guess_for_texture(const WGPUTextureDescriptor *descriptor) {
     bool depth = descriptor->format >= WGPUTextureFormat_Stencil8 &&
                  descriptor->format <= WGPUTextureFormat_Depth32FloatStencil8;
@@ -17,10 +15,6 @@ lap_shader_clues lap_read_shader(const WGPUShaderModuleDescriptor *descriptor) {
         link = link->next;
     lap_label code =
         link ? lap_label_of(((const WGPUShaderSourceWGSL *)link)->code) : (lap_label){0};
-    if (!code.text)
-        return (lap_shader_clues){0};
-    if (code.length == WGPU_STRLEN)
-        code.length = strlen(code.text);
-    return (lap_shader_clues){lap_guess_for_entry_point(lap_only_entry_point(code, "compute")),
-                              lap_guess_for_entry_point(lap_only_entry_point(code, "fragment"))};
+    return (lap_shader_clues){lap_guess_from_wgsl(code, "compute"),
+                              lap_guess_from_wgsl(code, "fragment")};
 }

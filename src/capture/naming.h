@@ -14,8 +14,4 @@ typedef struct lap_shader_clues {
 } lap_shader_clues;
 lap_shader_clues lap_read_shader(const WGPUShaderModuleDescriptor *descriptor);
 
-static inline void lap_clue_push_group(lap_pass_clues *clues, WGPUStringView label) {
-    lap_clue_open_group(clues, lap_label_of(label));
-}
-
 #endif

@@ -1,10 +1,12 @@
 /* A hash table whose entries are reused in place and never freed, so that readers need no lock. */
 #include "capture/objects.h"
 
+#include "base/hash.h"
+
 #include <stdlib.h>
 
 enum {
-    BUCKET_BITS = 12
+    BUCKETS = 1 << 12
 };
 
 typedef struct entry {
@@ -14,10 +16,10 @@ typedef struct entry {
     lap_facts facts;
 } entry;
 
-static _Atomic(entry *) buckets[1 << BUCKET_BITS];
+static _Atomic(entry *) buckets[BUCKETS];
 
 static _Atomic(entry *) *bucket_of(const void *handle) {
-    return &buckets[(uintptr_t)handle * UINT64_C(0x9E3779B97F4A7C15) >> (64 - BUCKET_BITS)];
+    return &buckets[lap_hash_word(0, (uintptr_t)handle) % BUCKETS];
 }
 
 static entry *find(const void *handle) {
@@ -44,7 +46,7 @@ static entry *claim(const void *handle) {
 }
 
 lap_facts *lap_add_object(void *handle, struct lap_device *device) {
-    /* A known address is of an object that was released by a call that capture did not see. */
+    /* If the address is known, its last owner was released by a call that capture did not see. */
     entry *added = find(handle);
     if (added && !device)
         added->handle = NULL;

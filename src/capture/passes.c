@@ -5,7 +5,8 @@
 LAP_HOOK_ADD_REF(ComputePassEncoder)
 LAP_HOOK_ADD_REF(RenderPassEncoder)
 
-/* Leaves the device. Returns the pass's facts if it is to be named. */
+/* Releases the device, unless the pass's work is timed. Returns the pass's facts if it is to be
+ * named. */
 static lap_facts *watch_pass(WGPUComputePassEncoder compute, WGPURenderPassEncoder render,
                              WGPUCommandEncoder encoder, lap_facts *outer, WGPUStringView label) {
     lap_device *device = outer->device;
@@ -47,10 +48,10 @@ lap_on_CommandEncoderBeginComputePass(WGPUCommandEncoder encoder,
     return pass;
 }
 
-static void consider_target(lap_facts *pass, WGPUTextureView view) {
-    const lap_facts *target = lap_find_object(view);
-    if (target && target->name.rank > pass->name.rank)
-        pass->name = target->name;
+static void see_attachment(lap_facts *pass, WGPUTextureView view, bool depth_stencil) {
+    const lap_facts *facts = lap_find_object(view);
+    if (facts)
+        lap_clue_attachment(&pass->name, &facts->name, depth_stencil);
 }
 
 WGPURenderPassEncoder
@@ -65,12 +66,11 @@ lap_on_CommandEncoderBeginRenderPass(WGPUCommandEncoder encoder,
     if (!facts)
         return pass;
     for (size_t index = 0; index < descriptor->colorAttachmentCount; index++) {
-        consider_target(facts, descriptor->colorAttachments[index].resolveTarget);
-        consider_target(facts, descriptor->colorAttachments[index].view);
+        see_attachment(facts, descriptor->colorAttachments[index].resolveTarget, false);
+        see_attachment(facts, descriptor->colorAttachments[index].view, false);
     }
-    /* Many passes share one depth buffer, so it names only those that have nothing else. */
-    if (facts->name.rank == LAP_RANK_NONE && descriptor->depthStencilAttachment)
-        consider_target(facts, descriptor->depthStencilAttachment->view);
+    if (descriptor->depthStencilAttachment)
+        see_attachment(facts, descriptor->depthStencilAttachment->view, true);
     return pass;
 }
 
@@ -92,7 +92,7 @@ static void end_pass(lap_facts *facts) {
     if (facts->pass.needs_name) {
         lap_guess name = lap_guess_for_pass(&facts->pass.clues, &facts->name);
         if (name.rank != LAP_RANK_NONE)
-            lap_name_pass(device->profiler, encoder, name.text, name.rank <= LAP_RANK_SURFACE);
+            lap_name_pass(device->profiler, encoder, name.text, lap_is_vague(&name));
     }
     lap_end_pass(device->profiler, encoder);
     lap_settle_stamps(device->profiler, encoder);

@@ -39,13 +39,12 @@ static lap_guess watch(void *pipeline, lap_device *device, lap_guess name) {
     return facts->name;
 }
 
-/* Under the pipeline's name. */
+/* Ends the call's scope, with the pipeline's name added to its own. */
 static void end_build(lap_hooked_call call, lap_guess name) {
-    if (call.scope.name) {
-        char longer[64 + sizeof name.text];
-        snprintf(longer, sizeof longer, "%.32s %s", call.scope.name, name.text);
-        call.scope.name = gpulap_begin_cpu(call.device->profiler, longer).name;
-    }
+    if (call.scope.name)
+        call.scope.name =
+            gpulap_begin_cpu(call.device->profiler, lap_name_build(call.scope.name, &name).text)
+                .name;
     lap_end_call(call);
 }
 

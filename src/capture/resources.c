@@ -21,11 +21,9 @@ WGPUTextureView lap_on_TextureCreateView(WGPUTexture texture,
     WGPUTextureView view = lap_real.TextureCreateView(texture, descriptor);
     const lap_facts *whole = lap_find_object(texture);
     lap_facts *facts = lap_add_object(view, whole ? whole->device : NULL);
-    if (whole && facts) {
-        lap_guess own = lap_guess_from(
-            descriptor ? lap_label_of(descriptor->label) : (lap_label){0}, LAP_RANK_TARGET);
-        facts->name = lap_better_guess(whole->name, own);
-    }
+    if (whole && facts)
+        facts->name = lap_guess_for_view(
+            descriptor ? lap_label_of(descriptor->label) : (lap_label){0}, &whole->name);
     return view;
 }
 

@@ -19,7 +19,7 @@ static void see_push(lap_facts *facts, WGPUStringView label) {
     if (!facts)
         return;
     if (facts->pass.needs_name)
-        lap_clue_push_group(&facts->pass.clues, label);
+        lap_clue_open_group(&facts->pass.clues, lap_label_of(label));
     lap_see_push(&facts->pass.work, lap_label_of(label));
 }
 
@@ -81,7 +81,7 @@ void lap_on_ComputePassEncoderSetPushConstants(WGPUComputePassEncoder pass, uint
 }
 #endif
 
-/* A later slice would not have the table. */
+/* The table cannot be set again in a later slice, so the pass is not split. */
 void lap_on_ComputePassEncoderSetResourceTable(WGPUComputePassEncoder pass, void *table) {
     lap_facts *facts = lap_find_object(pass);
     if (facts)
@@ -112,7 +112,7 @@ void lap_on_ComputePassEncoderWriteTimestamp(WGPUComputePassEncoder pass, WGPUQu
                                               slot);
 }
 
-/* A query cannot outlast its pass. */
+/* A query must end in the pass that began it, so the pass is not split. */
 void lap_on_ComputePassEncoderBeginPipelineStatisticsQuery(WGPUComputePassEncoder pass,
                                                            WGPUQuerySet set, uint32_t slot) {
     lap_facts *facts = lap_find_object(pass);
@@ -157,8 +157,8 @@ void lap_on_RenderPassEncoderPopDebugGroup(WGPURenderPassEncoder pass) {
     lap_real.RenderPassEncoderPopDebugGroup(pass);
 }
 
-/* A count that is in a buffer cannot be seen. The call is one draw, and says that it may be more.
- */
+/* A draw count that is in a buffer cannot be seen. The call counts as one draw, and as an uncounted
+ * one. */
 static uint32_t uncounted_draws(lap_facts *facts) {
     if (facts)
         facts->counts.uncounted_draws++;

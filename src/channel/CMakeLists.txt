@@ -1,4 +1,4 @@
 gpulap_folder(channel
   SOURCES faults.c receiver.c sender.c session.c
-  USES recording frames)
+  USES recording watch)
 target_compile_definitions(lap-channel PUBLIC _GNU_SOURCE)

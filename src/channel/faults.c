@@ -17,7 +17,7 @@ static void append(quotation *to, const char *text, size_t length) {
 
 /* wgpu begins with a heading and a line for each place that the error was in. The cause follows,
  * and is put first here, on one line. */
-static void quote(quotation to, const char *message) {
+static size_t quote(quotation to, const char *message) {
     static const char heading[] = "Caused by:", blanks[] = " \t\r\n";
     const char *after = strstr(message, heading), *place = NULL;
     const char *line = after ? after + strlen(heading) : message;
@@ -35,12 +35,11 @@ static void quote(quotation to, const char *message) {
         append(&to, place + 2, strcspn(place + 2, "\r\n"));
         append(&to, ")", 1);
     }
+    return to.used;
 }
 
 void lap_add_error(lap_faults *faults, bool of_memory, const char *message) {
-    if (!atomic_exchange(&faults->quoting, true)) {
-        quote((quotation){faults->first_error, 0, sizeof faults->first_error}, message);
-        faults->quoted = true;
-    }
-    ++*(of_memory ? &faults->memory_errors : &faults->validation_errors);
+    char cause[LAP_MAX_NAME_BYTES + 8]; /* Longer than a name, so as to be cut like one. */
+    size_t length = quote((quotation){cause, 0, sizeof cause}, message);
+    lap_tally_error(&faults->errors, of_memory, cause, length);
 }

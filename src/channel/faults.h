@@ -3,19 +3,15 @@
 #ifndef LAP_FAULTS_H
 #define LAP_FAULTS_H
 
-#include "base/names.h"
-
-#include <stdatomic.h>
+#include "watch/error_tally.h"
 
 #define LAP_FAULTS_PREFIX "faults-"
 
 typedef struct lap_faults {
     char name[sizeof LAP_FAULTS_PREFIX "XXXXXX"]; /* Of the file. */
-    _Atomic uint64_t validation_errors, memory_errors;
+    lap_error_tally errors;
     _Atomic bool lost;
     bool aborts_unheard; /* An error that no scope catches ends the program, and is not counted. */
-    _Atomic bool quoting, quoted;             /* The first error is being written, and has been. */
-    char first_error[LAP_MAX_NAME_BYTES + 8]; /* Longer than a name, so as to be cut like one. */
 } lap_faults;
 
 /* Counts an error, and keeps the part of the first's message that names its cause. Any thread. */

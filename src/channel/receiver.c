@@ -30,16 +30,12 @@ void lap_close_faults(lap_receiver *receiver) {
 }
 
 void lap_receive_faults(const lap_receiver *receiver, gpulap_info *info, bool cut_short) {
+    static const lap_error_tally unwatched;
     const lap_faults *faults = receiver->faults;
-    info->validation_errors = faults ? faults->validation_errors : 0;
-    info->memory_errors = faults ? faults->memory_errors : 0;
+    lap_report_errors(faults ? &faults->errors : &unwatched, receiver->decoder.names, info);
     bool any = info->validation_errors || info->memory_errors;
     info->errors_watched = faults && (any || !(cut_short && faults->aborts_unheard));
     info->device_lost |= faults && faults->lost;
-    info->first_error =
-        any && faults->quoted
-            ? lap_intern(receiver->decoder.names, faults->first_error, sizeof faults->first_error)
-            : NULL;
 }
 
 bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *names) {

@@ -65,7 +65,7 @@ static bool report_on(const char *path, bool with_frames, lap_report_printer pri
     FILE *file = piped ? stdin : fopen(path, "rb");
     if (!file)
         return lap_complain(false, "cannot read %s: %s", path, strerror(errno));
-    summarising state = {.builder = lap_report_builder_create(with_frames)};
+    summarising state = {.builder = lap_report_builder_create(with_frames, 0)};
     lap_recording *recording = NULL;
     if (state.builder)
         recording = (with_frames ? lap_read_timeline : lap_read_recording)(file, take_frame, &state,

@@ -7,6 +7,7 @@
 
 struct lap_report_builder {
     bool keeps_frames;
+    uint32_t window;
     lap_inspector *inspectors[LAP_MAX_PARTS];
     lap_part_report parts[LAP_MAX_PARTS];
     size_t ended_parts;
@@ -14,10 +15,12 @@ struct lap_report_builder {
 
 static const gpulap_allocator heap = {0};
 
-lap_report_builder *lap_report_builder_create(bool keeps_frames) {
+lap_report_builder *lap_report_builder_create(bool keeps_frames, uint32_t window) {
     lap_report_builder *builder = calloc(1, sizeof *builder);
-    if (builder)
+    if (builder) {
         builder->keeps_frames = keeps_frames;
+        builder->window = window;
+    }
     return builder;
 }
 
@@ -37,10 +40,10 @@ static bool open_part(lap_report_builder *builder, size_t part) {
         *history = calloc(1, sizeof **history);
         if (!*history)
             return false;
-        (*history)->sampling.allocator = &heap;
+        (*history)->sampling = (lap_sampling){.allocator = &heap, .window = builder->window};
     }
     if (!builder->inspectors[part])
-        builder->inspectors[part] = lap_inspector_create(0, &heap);
+        builder->inspectors[part] = lap_inspector_create(builder->window, &heap);
     return builder->inspectors[part] != NULL;
 }
 

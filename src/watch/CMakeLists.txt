@@ -1,3 +1,3 @@
 gpulap_folder(watch
-  SOURCES framing.c guess.c watcher.c wgsl.c
+  SOURCES error_tally.c framing.c guess.c watcher.c wgsl.c
   USES frames)

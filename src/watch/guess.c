@@ -1,6 +1,6 @@
 #include "watch/guess.h"
 
-#include "base/names.h"
+#include "base/hash.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -51,7 +51,7 @@ static size_t drop_separators(const char *text, size_t length) {
     return length;
 }
 
-/* Engines end labels with a counter. One digit is more likely a part of the name. */
+/* Engines end labels with a counter, as in "water_1042". A single digit is taken for the name's. */
 static size_t drop_counter(const char *text, size_t length) {
     size_t start = length;
     while (start > 0 && strchr(digits, text[start - 1]))
@@ -62,7 +62,7 @@ static size_t drop_counter(const char *text, size_t length) {
 
 lap_guess lap_guess_from(lap_label text, lap_rank rank) {
     size_t length = text.text ? strnlen(text.text, text.length) : 0;
-    /* What differs between runs must go before a long label is cut, or it would be in the hash. */
+    /* Addresses are dropped before a long label is cut, since the cut adds a hash of the whole. */
     char usual[512], *whole = length < sizeof usual ? usual : malloc(length + 1);
     if (!whole || length == 0)
         return (lap_guess){0};
@@ -83,6 +83,16 @@ lap_guess lap_guess_for_target(lap_label label, bool depth, uint32_t width, uint
     lap_guess size = {LAP_RANK_TARGET_SIZE, ""};
     snprintf(size.text, sizeof size.text, "%s %ux%u", depth ? "depth" : "color", width, height);
     return lap_better_guess(size, lap_guess_from(label, LAP_RANK_TARGET));
+}
+
+lap_guess lap_guess_for_view(lap_label label, const lap_guess *texture) {
+    return lap_better_guess(*texture, lap_guess_from(label, LAP_RANK_TARGET));
+}
+
+void lap_clue_attachment(lap_guess *target, const lap_guess *view, bool depth_stencil) {
+    /* Many passes share one depth buffer, so it names only those that have nothing else. */
+    if (depth_stencil ? target->rank == LAP_RANK_NONE : view->rank > target->rank)
+        *target = *view;
 }
 
 lap_guess lap_guess_for_entry_point(lap_label name) {
@@ -110,6 +120,12 @@ lap_guess lap_guess_for_pipeline(lap_label label, lap_guess entry_point, lap_gue
     return lap_better_guess(guess, (lap_guess){LAP_RANK_COMMON_ENTRY_POINT, "pipeline"});
 }
 
+lap_build_name lap_name_build(const char *call, const lap_guess *pipeline) {
+    lap_build_name name;
+    snprintf(name.text, sizeof name.text, "%.32s %s", call, pipeline->text);
+    return name;
+}
+
 static void append(lap_guess *guess, const char *suffix) {
     char whole[2 * sizeof guess->text];
     snprintf(whole, sizeof whole, "%s%s", guess->text, suffix);
@@ -117,9 +133,7 @@ static void append(lap_guess *guess, const char *suffix) {
 }
 
 lap_ordinal lap_take_ordinal(lap_ordinals *ordinals, lap_guess *name) {
-    uint64_t hash = 0;
-    for (const char *at = name->text; *at; at++)
-        hash = (hash ^ (unsigned char)*at) * UINT64_C(1099511628211);
+    uint64_t hash = lap_hash_text(name->text);
     lap_lock(&ordinals->mutex);
     size_t count = ordinals->names.count, found = count;
     for (size_t index = 0; index < count; index++) {

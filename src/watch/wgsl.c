@@ -48,7 +48,8 @@ static lap_label take_token(lap_label *code) {
     return token;
 }
 
-lap_label lap_only_entry_point(lap_label code, const char *stage) {
+lap_guess lap_guess_from_wgsl(lap_label code, const char *stage) {
+    code.length = code.text ? strnlen(code.text, code.length) : 0;
     lap_label name = {0};
     size_t count = 0;
     while (code.length > 0) {
@@ -58,5 +59,5 @@ lap_label lap_only_entry_point(lap_label code, const char *stage) {
         else if (count > 0 && !name.text && equals(token, "fn"))
             name = take_token(&code);
     }
-    return count == 1 ? name : (lap_label){0};
+    return lap_guess_for_entry_point(count == 1 ? name : (lap_label){0});
 }

@@ -1,11 +1,11 @@
-/* The little that capture reads of a shader's source. */
+/* The little that is read of a WGSL shader's source. */
 #ifndef LAP_WGSL_H
 #define LAP_WGSL_H
 
-#include "base/names.h"
+#include "watch/guess.h"
 
-/* The name of the code's entry point for a stage such as "compute". Empty unless there is exactly
- * one. The code must have its length given. */
-lap_label lap_only_entry_point(lap_label code, const char *stage);
+/* From the code's entry point for a stage such as "compute". Of rank none unless there is exactly
+ * one. */
+lap_guess lap_guess_from_wgsl(lap_label code, const char *stage);
 
 #endif

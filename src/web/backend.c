@@ -48,7 +48,7 @@ static const void *mapped(lap_backend *backend, void *buffer, uint32_t bytes) {
                : NULL;
 }
 
-/* A page is told of a loss, and passes that on. */
+/* There is nothing to ask: TypeScript calls loseDevice when the page is told of a loss. */
 static bool alive(lap_backend *backend) {
     (void)backend;
     return true;

@@ -1,11 +1,17 @@
 /* The page's own WebGPU errors, whether it handles them or not. */
 #include "profiler/profiler.h"
+#include "watch/error_tally.h"
 #include "web/wasm.h"
 #include "web/watching.h"
 
 LAP_EXPORT(void, sawError, const char *message, bool out_of_memory) {
-    gpulap_info *info = &lap_web_profiler->frames.info;
-    ++*(out_of_memory ? &info->memory_errors : &info->validation_errors);
-    if (!info->first_error)
-        info->first_error = lap_frames_name(&lap_web_profiler->frames, lap_whole_label(message));
+    static lap_error_tally tally;
+    if (lap_is_own_error(message))
+        return;
+    /* The first line gives the cause, and the rest the calls that led to it. */
+    size_t length = 0;
+    while (message[length] && message[length] != '\n')
+        length++;
+    lap_tally_error(&tally, out_of_memory, message, length);
+    lap_report_errors(&tally, &lap_web_profiler->frames.names, &lap_web_profiler->frames.info);
 }

@@ -19,8 +19,8 @@ LAP_EXPORT(void, giveUpStamps, void *encoder) {
     lap_stop_recorder(&to);
 }
 
-/* Before the end of a compute pass with no dispatch, such as only holds one stamp of the page's. If
- * it went untimed, that leaves no hole in its frame. */
+/* Before the end of a compute pass with no dispatch, which a page may use just to write one stamp.
+ * Leaving such a pass untimed makes no hole in its frame. */
 LAP_EXPORT(void, sawEmptyPass, void *encoder) {
     lap_recorder to;
     if (!lap_start_recorder(&to, lap_web_profiler, encoder, false))

@@ -5,7 +5,6 @@
 #include "web/watching.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct pipeline {
     lap_guess name;
@@ -26,10 +25,10 @@ LAP_EXPORT(pipeline *, namePipeline, const char *label, const char *entry_point,
     pipeline *named = malloc(sizeof *named);
     if (!named)
         return NULL;
-    lap_label entry = code ? lap_only_entry_point((lap_label){code, strlen(code)},
-                                                  compute ? "compute" : "fragment")
-                           : lap_whole_label(entry_point);
-    named->name = lap_guess_for_pipeline(lap_whole_label(label), lap_guess_for_entry_point(entry),
+    lap_guess entry =
+        code ? lap_guess_from_wgsl(lap_whole_label(code), compute ? "compute" : "fragment")
+             : lap_guess_for_entry_point(lap_whole_label(entry_point));
+    named->name = lap_guess_for_pipeline(lap_whole_label(label), entry,
                                          lap_guess_from(lap_whole_label(shader), LAP_RANK_SHADER));
     named->ordinal = lap_take_ordinal(&ordinals, &named->name);
     return named;
@@ -37,6 +36,15 @@ LAP_EXPORT(pipeline *, namePipeline, const char *label, const char *entry_point,
 
 LAP_EXPORT(const char *, pipelineName, const pipeline *named) {
     return named ? named->name.text : "";
+}
+
+/* The name of the call's CPU scope, until the next call here. */
+LAP_EXPORT(const char *, buildName, const char *call, const pipeline *named) {
+    static lap_build_name name;
+    if (!named)
+        return call;
+    name = lap_name_build(call, &named->name);
+    return name.text;
 }
 
 LAP_EXPORT(void, forgetPipeline, pipeline *named) {
@@ -61,14 +69,15 @@ LAP_EXPORT(unnamed_pass *, beginClues, void) {
 }
 
 /* A texture that was made before the page was watched has no width. */
-LAP_EXPORT(void, clueTarget, unnamed_pass *pass, const char *view, const char *texture,
-           bool surface, bool depth, uint32_t width, uint32_t height) {
-    lap_guess whole = surface ? LAP_SURFACE_GUESS
-                      : width ? lap_guess_for_target(lap_whole_label(texture), depth, width, height)
-                              : (lap_guess){0};
-    pass->target = lap_better_guess(
-        pass->target,
-        lap_better_guess(whole, lap_guess_from(lap_whole_label(view), LAP_RANK_TARGET)));
+LAP_EXPORT(void, clueAttachment, unnamed_pass *pass, bool depth_stencil, const char *view_label,
+           const char *texture_label, bool surface, bool depth_format, uint32_t width,
+           uint32_t height) {
+    lap_guess texture =
+        surface ? LAP_SURFACE_GUESS
+        : width ? lap_guess_for_target(lap_whole_label(texture_label), depth_format, width, height)
+                : (lap_guess){0};
+    lap_guess view = lap_guess_for_view(lap_whole_label(view_label), &texture);
+    lap_clue_attachment(&pass->target, &view, depth_stencil);
 }
 
 LAP_EXPORT(void, cluePipeline, unnamed_pass *pass, const pipeline *named) {
@@ -94,22 +103,23 @@ LAP_EXPORT(void, endPass, void *encoder, unnamed_pass *pass, const char *label) 
     if (*label)
         lap_name_pass(lap_web_profiler, encoder, label, false);
     else if (name.rank != LAP_RANK_NONE)
-        lap_name_pass(lap_web_profiler, encoder, name.text, name.rank <= LAP_RANK_SURFACE);
+        lap_name_pass(lap_web_profiler, encoder, name.text, lap_is_vague(&name));
     lap_end_pass(lap_web_profiler, encoder);
     free(pass);
 }
 
+/* A run of copies needs no label. */
 LAP_EXPORT(void, beginScope, void *encoder, bool copy, const char *label) {
     lap_begin_scope(lap_web_profiler, encoder, NULL, copy ? GPULAP_KIND_COPY : GPULAP_KIND_GROUP,
-                    lap_whole_label(label));
+                    lap_whole_label(copy ? LAP_COPIES_NAME : label));
 }
 
 LAP_EXPORT(void, endScope, void *encoder, bool copy) {
     lap_end_scope(lap_web_profiler, encoder, NULL, copy ? GPULAP_KIND_COPY : GPULAP_KIND_GROUP);
 }
 
-/* The backend only numbers the page's command buffer, which it knows by there being a descriptor.
- * The caller then makes it. */
+/* Returns a number for the page's command buffer, which the caller then makes. The descriptor is a
+ * dummy: it tells the backend that the encoder is the page's, and not gpulap's own. */
 LAP_EXPORT(void *, finish, void *encoder, const char *label) {
     lap_guess name = lap_guess_from(lap_whole_label(label), LAP_RANK_GROUP);
     return lap_finish(lap_web_profiler, encoder, &name, lap_whole_label(name.text));

@@ -2,7 +2,7 @@
  * instance serves once, or for one rolling view. All its text goes out through `write`. */
 #include "recording/collector.h"
 #include "recording/format.h"
-#include "report/history.h"
+#include "report/builder.h"
 #include "tables/tables.h"
 #include "web/wasm.h"
 
@@ -14,36 +14,29 @@ LAP_IMPORT(write) int lap_js_write(void *user, const char *bytes, size_t count);
 typedef struct logged_device {
     lap_decoder decoder;
     lap_collected_device collected;
-    lap_inspector *inspector; /* NULL until it is a part. */
-    lap_history history;
     bool cut_off; /* Its log lacks its start or its end. */
 } logged_device;
 
-static const gpulap_allocator heap = {0};
-
 static struct {
-    uint32_t window;
     lap_collector collector;
+    lap_report_builder *builder;
+    bool lacks_frames; /* The builder does, for want of memory. The recording is still whole. */
     logged_device *parts[LAP_MAX_PARTS];
-    lap_part_report reports[LAP_MAX_PARTS];
 } all;
 
 static int begin_part(lap_collected_device *collected) {
-    logged_device *device = collected->user;
-    all.parts[collected->events.part] = device;
-    device->inspector = lap_inspector_create(all.window, &heap);
-    return device->inspector ? 0 : ENOMEM;
+    all.parts[collected->events.part] = collected->user;
+    return all.builder ? 0 : ENOMEM;
 }
 
 static void add_frame(lap_collected_device *collected, const lap_frame *frame) {
-    logged_device *device = collected->user;
-    lap_inspector_add(device->inspector, frame);
-    lap_history_add(&device->history, frame);
+    if (!lap_add_report_frame(all.builder, collected->events.part, frame))
+        all.lacks_frames = true;
 }
 
 /* Window 0 summarises every frame. If it records, the recording is written as the logs are fed. */
 LAP_EXPORT(void, start, uint32_t window, bool records) {
-    all.window = window;
+    all.builder = lap_report_builder_create(true, window);
     lap_collector_init(&all.collector,
                        (lap_collector_hooks){.begin_part = begin_part,
                                              .add_frame = add_frame,
@@ -55,7 +48,6 @@ LAP_EXPORT(logged_device *, addDevice, const char *page) {
     logged_device *device = calloc(1, sizeof *device);
     if (device) {
         device->decoder.names = &all.collector.names;
-        device->history.sampling = (lap_sampling){.allocator = &heap, .window = all.window};
         lap_open_collected_device(&device->collected, &all.collector, (lap_label){page, SIZE_MAX},
                                   device);
     }
@@ -103,8 +95,6 @@ LAP_EXPORT(bool, endDevice, logged_device *device, bool complete, bool anyway) {
     if (anyway)
         lap_begin_part(&device->collected);
     device->cut_off = !complete;
-    if (device->inspector)
-        device->inspector->truncated = device->cut_off;
     return flush(device);
 }
 
@@ -122,19 +112,16 @@ LAP_EXPORT(void, endRecording, void) {
 }
 
 static bool summarise(lap_report *report) {
-    *report = (lap_report){.parts = all.reports, .part_count = all.collector.part_count};
-    for (size_t part = 0; part < report->part_count; part++) {
-        logged_device *device = all.parts[part];
-        all.reports[part] = (lap_part_report){
-            .program = device->collected.program,
-            .summary = lap_inspector_summary(device->inspector, &device->collected.info),
-            .complete = !device->cut_off,
-            .history = &device->history};
-        if (!all.reports[part].summary || device->inspector->sampling.out_of_memory ||
-            device->history.sampling.out_of_memory)
+    if (all.collector.part_count == 0 || all.lacks_frames)
+        return false;
+    for (size_t part = 0; part < all.collector.part_count; part++) {
+        const logged_device *device = all.parts[part];
+        if (!lap_end_report_part(all.builder, part, device->collected.program,
+                                 &device->collected.info, !device->cut_off))
             return false;
     }
-    return report->part_count > 0;
+    *report = lap_built_report(all.builder);
+    return true;
 }
 
 static bool write_json(void (*put)(lap_json *, const lap_report *)) {

@@ -15,7 +15,8 @@
 #include <string.h>
 
 enum {
-    /* Their frames end together, and each is held in memory until it is logged. */
+    /* Ticks that TypeScript may put off telling of. Their frames all end, and take memory, at once.
+     */
     LONGEST_REST = 64,
     /* More than the frames that can await their results. */
     KEPT_RESTS = 2048
@@ -24,7 +25,7 @@ enum {
 gpulap_profiler *lap_web_profiler;
 
 static lap_watcher watcher;
-static lap_frame_range hidden; /* Frames that were open while the tab was. */
+static lap_frame_range hidden; /* Frames that were open while the tab was hidden. */
 static struct frame_rest {
     uint64_t frame;
     int64_t ns;
@@ -149,7 +150,7 @@ LAP_EXPORT(void, idleSince, double began_ns, bool shown) {
         lap_web_endCpu("until the next tick", began_ns, GPULAP_ACTIVITY_WAIT);
 }
 
-/* For so long, in the open frame, the page had nothing to draw. */
+/* Adds to the time in the open frame during which the page had nothing to draw. */
 LAP_EXPORT(void, addRest, double ms) {
     *rest_of(lap_web_profiler->frames.frame_number) += (int64_t)(ms * GPULAP_MILLISECOND);
 }
@@ -178,7 +179,7 @@ LAP_EXPORT(void, sawReadback, void) {
 }
 
 /* Returns whether the frame then open is being timed. */
-LAP_EXPORT(bool, moveOn, void) {
+LAP_EXPORT(bool, endIfReadBack, void) {
     lap_framing_end_if_read_back(&watcher.framing);
     return lap_web_profiler->frames.timed;
 }
@@ -203,6 +204,10 @@ LAP_EXPORT(void, countUploads, double bytes) {
     lap_watcher_count(&watcher, GPULAP_UPLOADED_BYTES, bytes);
 }
 
+LAP_EXPORT(void, countMapped, double bytes) {
+    lap_watcher_count(&watcher, LAP_MAPPED_BYTES, bytes);
+}
+
 /* Of encoders that the profiler was not told of, ahead of their submit. */
 LAP_EXPORT(void, noteUnsampled, uint32_t passes, uint32_t encoders) {
     lap_submit_unsampled(lap_web_profiler, (lap_load){.passes = passes, .encoders = encoders});
@@ -217,7 +222,7 @@ LAP_EXPORT(bool, sawUnsampledSubmit, uint32_t passes) {
     return lap_web_profiler->frames.timed;
 }
 
-/* The backend's submit gets the watcher for a queue, which tells the page's from gpulap's own. */
+/* The watcher stands in for a queue, so that the backend can tell this submit from gpulap's own. */
 LAP_EXPORT(void, submit, size_t count, const void *commands, uint32_t passes, uint32_t dispatches,
            uint32_t draws, uint32_t uncounted_draws) {
     gpulap_profiler *profiler = lap_web_profiler;

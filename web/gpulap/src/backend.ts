@@ -12,7 +12,7 @@ const ENCODER = 3;
 const NO_SLOT = 0xffffffff;
 
 /** On each object that gpulap makes. */
-export const OWN_LABEL = 'gpulap';
+const OWN_LABEL = 'gpulap';
 
 /** Set during gpulap's own WebGPU calls, which the hooks let by. */
 export const own = {calling: false};

@@ -40,7 +40,7 @@ export function record(options: Options, send: (json: string) => void): Recorder
     devices: session.profilers.map(({watched}, index) => {
       const {log, backend} = watched;
       // A frame that was read back would otherwise stay open until there is more work.
-      if (watched.active) watched.moveOn();
+      if (watched.active) watched.endIfReadBack();
       watched.catchUp();
       const logs = log.since(sent[index] ?? 0).map(toBase64);
       sent[index] = log.length;

@@ -38,12 +38,13 @@ export interface TimingExports extends BaseExports {
   sawWait(): void;
   sawReadback(): void;
   sawVisibility(): void;
-  moveOn(): Flag;
+  endIfReadBack(): Flag;
   endFrame(): void;
   elapsed(): number;
   endCpu(name: number, beginNs: number, activity: number): void;
   count(name: number, amount: number): number;
   countUploads(bytes: number): void;
+  countMapped(bytes: number): void;
   textureBytes(
     format: number,
     stencilOnly: boolean,
@@ -76,15 +77,17 @@ export interface TimingExports extends BaseExports {
     compute: boolean
   ): number;
   pipelineName(pipeline: number): number;
+  buildName(call: number, pipeline: number): number;
   forgetPipeline(pipeline: number): void;
   beginPass(encoder: number, render: boolean, label: number, hasOwnStamps: boolean): number;
   beginClues(): number;
-  clueTarget(
+  clueAttachment(
     clues: number,
+    depthStencil: boolean,
     view: number,
     texture: number,
     surface: boolean,
-    depth: boolean,
+    depthFormat: boolean,
     width: number,
     height: number
   ): void;
@@ -93,7 +96,7 @@ export interface TimingExports extends BaseExports {
   cluePop(clues: number): void;
   clueWork(clues: number): void;
   endPass(encoder: number, clues: number, label: number): void;
-  beginScope(encoder: number, copy: boolean, label: number): void;
+  beginScope(encoder: number, copy: boolean, label?: number): void;
   endScope(encoder: number, copy: boolean): void;
   finish(encoder: number, label: number): number;
 

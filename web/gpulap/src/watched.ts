@@ -187,8 +187,8 @@ export class Watched extends Wasm<TimingExports> {
   }
 
   /** Ends a frame that was read back. Returns whether the one then open is timed. */
-  moveOn(): boolean {
-    return !this.untold && (this.timing = Boolean(this.c.moveOn()));
+  endIfReadBack(): boolean {
+    return !this.untold && (this.timing = Boolean(this.c.endIfReadBack()));
   }
 
   /** Ends a CPU scope that began when `elapsed` gave `beginNs`. */
@@ -217,7 +217,7 @@ export class Watched extends Wasm<TimingExports> {
     if (this.backend.closed) return;
     if (this.active) {
       this.cadence.endHeldFrame();
-      this.moveOn();
+      this.endIfReadBack();
     }
     const ended = this.c.framesEnded();
     await this.#until(() => this.c.framesLogged() >= ended, FLUSH_MS);

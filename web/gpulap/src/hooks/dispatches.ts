@@ -25,9 +25,9 @@ function copyOf(data: unknown, start: unknown = 0, length?: unknown): unknown {
 }
 
 class SplitPass {
-  #piece: GPUComputePassEncoder;
+  #slice: GPUComputePassEncoder;
   #pipeline: GPUComputePipeline | undefined;
-  /** The calls that give a new piece the same state, oldest first, by what each sets. */
+  /** The calls that give a new slice the same state, oldest first, by what each sets. */
   readonly #state = new Map<string, Call>();
   readonly #groups: unknown[] = [];
   #ended = false;
@@ -38,7 +38,7 @@ class SplitPass {
     private readonly encoding: Encoding,
     private readonly tools: Tools
   ) {
-    this.#piece = pass;
+    this.#slice = pass;
   }
 
   call(method: string, args: unknown[]): unknown {
@@ -58,7 +58,7 @@ class SplitPass {
 
   #forward(method: string, args: unknown[]): unknown {
     return (GPUComputePassEncoder.prototype as unknown as Methods)[method]?.apply(
-      this.#piece,
+      this.#slice,
       args
     );
   }
@@ -104,19 +104,19 @@ class SplitPass {
     this.#ended = method === 'end';
   }
 
-  /** Takes the address of the next piece's stamps, or 0 to stay in this one. */
+  /** Takes the address of the next slice's stamps, or 0 to stay in this one. */
   #split(stamps: number): void {
     if (!stamps) return;
-    const from = this.#piece;
+    const from = this.#slice;
     const timestampWrites = this.encoding.watched.backend.stampsAt(stamps);
     this.tools.asOwn(() => {
       this.#groups.forEach(() => this.#forward('popDebugGroup', []));
       this.#forward('end', []);
-      this.#piece = this.encoder.beginComputePass({label: from.label, timestampWrites});
+      this.#slice = this.encoder.beginComputePass({label: from.label, timestampWrites});
       for (const group of this.#groups) this.#forward('pushDebugGroup', [group]);
       for (const [method, args] of this.#state.values()) this.#forward(method, args);
     });
-    this.tools.movePass(from, this.#piece);
+    this.tools.movePass(from, this.#slice);
   }
 }
 

@@ -160,7 +160,7 @@ export function hookEncoders(hook: Hook): void {
           const encoding = usable(this);
           if (isSampled(encoding) && !encoding.inCopies) {
             encoding.inCopies = true;
-            encoding.watched.c.beginScope(encoding.number, true, encoding.watched.name('copies'));
+            encoding.watched.c.beginScope(encoding.number, true);
           }
           return real.apply(this, args);
         }

@@ -1,15 +1,12 @@
 // Counts the page's errors, and takes none from its handlers, its scopes or the console.
-import {OWN_LABEL} from '../backend.js';
 import {ownerOf, type Watched} from '../watched.js';
 import type {Hook} from './patch.js';
 
 /** Takes what a scope or a handler gets, or what a pipeline's promise is rejected with. */
 export function sawError(watched: Watched, error: unknown): void {
   const isError = error instanceof GPUError || error instanceof GPUPipelineError;
-  if (!isError || watched.backend.closed || error.message.includes(`"${OWN_LABEL}"`)) return;
-  // The first line gives the cause, and the rest the calls that led to it.
-  const cause = error.message.split('\n')[0];
-  watched.c.sawError(watched.name(cause), error instanceof GPUOutOfMemoryError);
+  if (isError && !watched.backend.closed)
+    watched.c.sawError(watched.name(error.message), error instanceof GPUOutOfMemoryError);
 }
 
 /** It listens on after a detach, for the errors of the last frames. */

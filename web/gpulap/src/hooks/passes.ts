@@ -2,7 +2,7 @@
 import {asOwn, own} from '../backend.js';
 import {enterEncoder, isSampled, sawUntaggedPass, type Count, type Encoding} from './encoders.js';
 import {listed, withMember, type Hook, type Method} from './patch.js';
-import {clueTarget, nameOf} from './resources.js';
+import {clueAttachment, nameOf} from './resources.js';
 
 type PassEncoder = GPUComputePassEncoder | GPURenderPassEncoder;
 type Descriptor = Partial<GPURenderPassDescriptor>;
@@ -39,11 +39,10 @@ function beginClues({watched}: Encoding, descriptor: Descriptor | undefined): nu
   const given = Array.isArray(descriptor.colorAttachments) ? descriptor.colorAttachments : [];
   const colors = (given as (GPURenderPassColorAttachment | null)[]).filter(color => color != null);
   for (const {resolveTarget, view} of colors) {
-    clueTarget(watched, clues, resolveTarget);
-    clueTarget(watched, clues, view);
+    clueAttachment(watched, clues, resolveTarget);
+    clueAttachment(watched, clues, view);
   }
-  // Many passes share one depth buffer, so it names only those that have nothing else.
-  if (colors.length === 0) clueTarget(watched, clues, descriptor.depthStencilAttachment?.view);
+  clueAttachment(watched, clues, descriptor.depthStencilAttachment?.view, true);
   return clues;
 }
 
@@ -93,7 +92,7 @@ function beginSampled(
     onlyStamps: inTheWay && !render
   });
   if (!render && c.timesWork(number)) {
-    // The page's stamps would then span only the first piece.
+    // The page's stamps would then span only the first slice.
     if (theirs) c.stopSplitting(number);
     watched.timeDispatches?.(pass as GPUComputePassEncoder, encoder, encoding, {
       asOwn,

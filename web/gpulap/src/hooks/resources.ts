@@ -10,8 +10,6 @@ type Pipeline = GPUComputePipeline | GPURenderPipeline;
 type PipelineDescriptor = Partial<GPUComputePipelineDescriptor & GPURenderPipelineDescriptor>;
 type Attachment = GPUTexture | GPUTextureView | null | undefined;
 
-const MAPPED_BYTES = 'bytes mapped for writing';
-
 const textures = makeTags<GPUTexture>();
 const surfaces = makeTags<true>();
 const canvases = new WeakMap<GPUCanvasContext, GPUDevice>();
@@ -53,11 +51,17 @@ export function nameOf(watched: Watched, pipeline: Pipeline): number {
   return address;
 }
 
-export function clueTarget(watched: Watched, clues: number, target: Attachment): void {
+export function clueAttachment(
+  watched: Watched,
+  clues: number,
+  target: Attachment,
+  depthStencil = false
+): void {
   if (!target) return;
   const texture = target instanceof GPUTexture ? target : textures.get(target);
-  watched.c.clueTarget(
+  watched.c.clueAttachment(
     clues,
+    depthStencil,
     watched.name(target.label),
     watched.name(texture?.label),
     Boolean(texture && surfaces.get(texture)),
@@ -80,8 +84,8 @@ function hookPipelines(hook: Hook, method: string): void {
         const began = watched.c.elapsed();
         const made = real.apply(this, args);
         const address = namePipeline(watched, args[0]);
-        const name = watched.read(watched.c.pipelineName(address));
-        watched.endCpu(`${method} ${name}`, began, Activity.pipeline);
+        const name = watched.read(watched.c.buildName(watched.name(method), address));
+        watched.endCpu(name, began, Activity.pipeline);
         const keep = (pipeline: Pipeline): Pipeline => (
           keepName(watched, pipeline, address),
           pipeline
@@ -107,7 +111,7 @@ function hookBuffers(hook: Hook): void {
         if (buffer.usage & (GPUBufferUsage.MAP_READ | GPUBufferUsage.MAP_WRITE))
           watched?.claim(buffer);
         if (buffer.mapState === 'mapped' && watched && beginWork(watched))
-          watched.c.count(watched.name(MAPPED_BYTES), buffer.size);
+          watched.c.countMapped(buffer.size);
         return buffer;
       }
   );
@@ -120,7 +124,7 @@ function hookBuffers(hook: Hook): void {
         const [mode, offset = 0, size = this.size - Number(offset)] = args;
         if (watched) watched.cadence.mapping = this;
         if (mode === GPUMapMode.READ) watched?.saw('sawReadback');
-        else watched?.c.count(watched.name(MAPPED_BYTES), Number(size));
+        else watched?.c.countMapped(Number(size));
         return real.apply(this, args);
       }
   );

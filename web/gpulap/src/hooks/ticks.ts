@@ -70,7 +70,7 @@ function ownCallback(time: number): void {
 export function beginWork(watched: Watched): boolean {
   if (ticks.inCallback) watched.cadence.endHeldFrame();
   else if (watched.animated) askForTick();
-  return watched.moveOn();
+  return watched.endIfReadBack();
 }
 
 export function sawCanvasFrame(watched: Watched): void {
