@@ -1,6 +1,8 @@
 /* What is known of the run so far, and what the logger is told of it. */
 #include "frames/frames.h"
 
+#include <inttypes.h>
+
 void lap_log_once(lap_frames *frames, lap_log_kind kind) {
     static const char *const messages[] = {
         [LAP_LOG_FENCE] = "no usable timestamps, so each submit is timed with a fence",
@@ -46,4 +48,17 @@ void lap_frames_skip_spans(lap_frames *frames, uint64_t count) {
     if (frames->current)
         frames->current->frame.view.reason = GPULAP_REASON_INCOMPLETE;
     lap_log_once(frames, LAP_LOG_SKIPPED);
+}
+
+const char *lap_frames_name_dispatch(lap_frames *frames, const char *pipeline,
+                                     const uint32_t *workgroups) {
+    pipeline = pipeline && *pipeline ? pipeline : "dispatch";
+    char name[2 * LAP_MAX_NAME_BYTES];
+    size_t at = lap_fit_name(name, LAP_MAX_NAME_BYTES + 1, pipeline, strlen(pipeline));
+    if (workgroups)
+        snprintf(name + at, sizeof name - at, " %" PRIu32 "x%" PRIu32 "x%" PRIu32, workgroups[0],
+                 workgroups[1], workgroups[2]);
+    else
+        snprintf(name + at, sizeof name - at, " indirect");
+    return lap_intern(&frames->names, name, SIZE_MAX);
 }

@@ -139,6 +139,11 @@ static inline const char *lap_frames_name(lap_frames *frames, lap_label label) {
     return lap_intern(&frames->names, label.text, label.length);
 }
 
+/* Such as "matmul 64x8x1". The pipeline may be NULL. So are the three workgroup counts, if they are
+ * in a buffer. */
+const char *lap_frames_name_dispatch(lap_frames *frames, const char *pipeline,
+                                     const uint32_t *workgroups);
+
 /* Returns whether the role was free, and is now this thread's. */
 static inline bool lap_take_role(_Atomic uint32_t *role) {
     uint32_t nobody = 0;

@@ -1,22 +1,30 @@
 #include "frames/submits.h"
 
+/* Why the device can take no stamps, or GPULAP_MEASURED. */
+static gpulap_reason why_unstamped(const lap_frames *frames) {
+    const gpulap_info *info = &frames->info;
+    if (info->detail == GPULAP_DETAIL_FENCE)
+        return info->fallback == GPULAP_MEASURED ? GPULAP_REASON_DETAIL : info->fallback;
+    return *frames->device.lost ? GPULAP_REASON_DEVICE_LOST : GPULAP_MEASURED;
+}
+
 void lap_frames_begin_encoding(lap_frames *frames, lap_encoded *encoded) {
     const gpulap_info *info = &frames->info;
     encoded->detail = frames->in_control_frame ? GPULAP_DETAIL_SPANS : info->detail;
     encoded->thinning = (lap_thinning){0};
-    if (!frames->timed) {
-        encoded->unstamped = GPULAP_REASON_NOT_SAMPLED;
-    } else if (encoded->detail == GPULAP_DETAIL_FENCE) {
-        encoded->unstamped =
-            info->fallback == GPULAP_MEASURED ? GPULAP_REASON_DETAIL : info->fallback;
-    } else if (*frames->device.lost) {
-        encoded->unstamped = GPULAP_REASON_DEVICE_LOST;
-    } else {
-        encoded->thinning = lap_choose_thinning(frames);
-        encoded->unstamped = encoded->thinning.on && frames->device.encoder_stamps
-                                 ? GPULAP_REASON_REFERENCE
-                                 : GPULAP_MEASURED;
-    }
+    encoded->unstamped = frames->timed ? why_unstamped(frames) : GPULAP_REASON_NOT_SAMPLED;
+    if (encoded->unstamped != GPULAP_MEASURED)
+        return;
+    encoded->thinning = lap_choose_thinning(frames);
+    if (encoded->thinning.on && frames->device.encoder_stamps)
+        encoded->unstamped = GPULAP_REASON_REFERENCE;
+}
+
+void lap_frames_begin_lasting_encoding(lap_frames *frames, lap_encoded *encoded) {
+    bool over = !frames->timed && frames->sampler.turn == LAP_TURN_OVER;
+    encoded->detail = frames->info.detail;
+    encoded->thinning = (lap_thinning){.frame = frames->frame_number};
+    encoded->unstamped = over ? GPULAP_REASON_NOT_SAMPLED : why_unstamped(frames);
 }
 
 void lap_frames_begin_submit(lap_frames *frames) {

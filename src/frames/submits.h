@@ -26,6 +26,10 @@ typedef struct lap_encoded {
  * unsampled frame it needs no spans, and only its passes are counted. */
 void lap_frames_begin_encoding(lap_frames *frames, lap_encoded *encoded);
 
+/* The same, for work that may be submitted again and again. It takes stamps whatever the open frame
+ * does, unless the window is over. */
+void lap_frames_begin_lasting_encoding(lap_frames *frames, lap_encoded *encoded);
+
 /* Once for each submit, before the calls below. */
 void lap_frames_begin_submit(lap_frames *frames);
 

@@ -4,9 +4,6 @@
 
 #include "profiler/recorder.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 /* On success the caller must stop the recorder. */
 static bool start_in_pass(lap_recorder *to, gpulap_profiler *profiler, void *encoder) {
     if (!lap_start_recorder(to, profiler, encoder, false))
@@ -48,14 +45,8 @@ lap_dispatch_method lap_choose_method(gpulap_profiler *profiler, void *encoder) 
 static gpulap_span *open_work(const lap_recorder *to, lap_dispatch work) {
     if (pass_of(to->batch)->kind == GPULAP_KIND_RENDER)
         return lap_open_span(to, GPULAP_KIND_DRAWS, (lap_label){work.pipeline, SIZE_MAX});
-    const char *pipeline = work.pipeline && *work.pipeline ? work.pipeline : "dispatch";
-    char name[2 * LAP_MAX_NAME_BYTES];
-    size_t at = lap_fit_name(name, LAP_MAX_NAME_BYTES + 1, pipeline, strlen(pipeline));
-    if (work.indirect)
-        snprintf(name + at, sizeof name - at, " indirect");
-    else
-        snprintf(name + at, sizeof name - at, " %" PRIu32 "x%" PRIu32 "x%" PRIu32,
-                 work.workgroups[0], work.workgroups[1], work.workgroups[2]);
+    const char *name = lap_frames_name_dispatch(&to->profiler->frames, work.pipeline,
+                                                work.indirect ? NULL : work.workgroups);
     return lap_open_span(to, GPULAP_KIND_DISPATCHES, (lap_label){name, SIZE_MAX});
 }
 

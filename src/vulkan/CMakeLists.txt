@@ -9,22 +9,51 @@ endif()
 
 add_library(gpulap-vulkan MODULE
   attachments.c
+  barriers.c
   chains.c
+  clock.c
+  collect.c
+  commands.c
+  couriers.c
   device.c
+  exit.c
   features.c
+  flight.c
   handles.c
   instance.c
   internal_shaders.c
+  labels.c
   layer.c
   naming.c
   object_names.c
+  order.c
+  overlap.c
+  own_fences.c
+  passes.c
   pipeline_builds.c
   pipelines.c
+  presents.c
+  progress.c
+  queue.c
+  recorder.c
   registry.c
   resets.c
+  runs.c
   shaders.c
   sharing.c
-  spirv.c)
+  signals.c
+  slots.c
+  spans.c
+  spirv.c
+  splice.c
+  stampers.c
+  stamps.c
+  stretch.c
+  submission.c
+  submit.c
+  template.c
+  waits.c
+  work.c)
 target_include_directories(gpulap-vulkan SYSTEM PRIVATE "${GPULAP_VULKAN_HEADERS}"
   "${GPULAP_SPIRV_HEADERS}" "${GPULAP_UTHASH}")
 target_compile_definitions(gpulap-vulkan PRIVATE VK_NO_PROTOTYPES)

@@ -1,18 +1,23 @@
 /* A device's life. */
 #include "vulkan/device.h"
 
+#include "channel/exit_flush.h"
 #include "channel/session.h"
-#include "frames/boundaries.h"
 #include "frames/delivery.h"
 #include "frames/life.h"
+#include "vulkan/commands.h"
+#include "vulkan/exit.h"
 #include "vulkan/hooks.h"
 #include "vulkan/naming.h"
+#include "vulkan/progress.h"
+#include "vulkan/queue.h"
 #include "vulkan/resets.h"
 #include "vulkan/sharing.h"
 
 #include <stdlib.h>
 
 lap_vk_registry lap_vk_devices;
+const gpulap_allocator lap_vk_heap = {0};
 
 lap_vk_call lap_vk_begin_call(lap_vk_device *device, const char *name, gpulap_activity activity) {
     lap_vk_call call = {.device = device, .activity = activity};
@@ -46,6 +51,12 @@ PFN_vkVoidFunction lap_vk_next_function(const lap_vk_device *device, const char 
 static void load_functions(lap_vk_device *device) {
 #define LOAD(name) device->next.name = (PFN_vk##name)lap_vk_next_function(device, #name);
     LAP_VK_DEVICE_FUNCTIONS(LOAD)
+#define LOAD_NEW(name)                                                                             \
+    device->next.name = (__typeof__(device->next.name))lap_vk_next_function(device, #name)
+    LOAD_NEW(CmdEndRendering2);
+    LOAD_NEW(CmdBindShadersEXT);
+#define LOAD_WORK(name, ...) device->next.work.name = lap_vk_next_function(device, #name);
+    LAP_VK_WORK_COMMANDS(LOAD_WORK)
 }
 
 static lap_frames_device describe(const lap_vk_device *device) {
@@ -69,7 +80,22 @@ static lap_frames_device describe(const lap_vk_device *device) {
     };
 }
 
-static void start_timing(lap_vk_device *device, const lap_settings *settings) {
+static void free_timing(lap_vk_device *device) {
+    lap_vk_free_queues(device);
+    lap_vk_free_commands(device);
+    lap_vk_free_flights(device);
+    lap_vk_free_templates(device);
+    lap_vk_free_slots(device);
+    free(device->signals.promises.items);
+    lap_vk_stop_naming(device);
+    lap_frames_free(&device->frames);
+    lap_mutex_free(&device->mutex);
+    lap_mutex_free(&device->commands.mutex);
+    lap_mutex_free(&device->slots.mutex);
+}
+
+static void start_timing(lap_vk_device *device, const VkDeviceCreateInfo *info,
+                         const lap_settings *settings) {
     lap_note_vulkan_device();
     gpulap_options options = {.detail = settings->detail,
                               .every = settings->every,
@@ -77,26 +103,30 @@ static void start_timing(lap_vk_device *device, const lap_settings *settings) {
                               .keep_detail = settings->keep_detail};
     lap_frames_device described = describe(device);
     lap_frames_init(&device->frames, &options, &described);
-    if (!lap_vk_start_naming(device)) {
+    lap_mutex_init(&device->mutex);
+    lap_mutex_init(&device->commands.mutex);
+    lap_mutex_init(&device->slots.mutex);
+    device->progress.ends_at_readback = settings->frame_on == LAP_BY_READBACK;
+    if (!lap_vk_start_naming(device) || !lap_vk_start_queues(device, info)) {
         lap_note_loss("a device went untimed: out of memory");
     } else if (lap_session_open_channel(NULL, &device->sink)) {
         lap_frames_add_sink(&device->frames, device->sink);
         lap_framing_start(&device->watcher.framing, &device->frames, settings->window,
                           settings->frame_on);
+        lap_vk_calibrate(device);
+        if (device->frames.fenced && device->queue_count > 0)
+            lap_vk_find_fence_floor(device->queues);
         device->timed = device->watched = true;
+        lap_vk_drive();
         return;
     }
-    lap_vk_stop_naming(device);
-    lap_frames_free(&device->frames);
+    free_timing(device);
 }
 
 static void stop_timing(lap_vk_device *device) {
-    lap_framing_saw_exit(&device->watcher.framing);
-    lap_frames_end(&device->frames, LAP_BY_EXIT);
-    lap_frames_deliver(&device->frames);
+    lap_vk_flush(device, lap_now() + LAP_FLUSH_NS);
     lap_frames_close_sinks(&device->frames);
-    lap_vk_stop_naming(device);
-    lap_frames_free(&device->frames);
+    free_timing(device);
 }
 
 static VkLayerDeviceCreateInfo *find_link(const void *chain, VkLayerFunction function) {
@@ -148,16 +178,16 @@ static VkResult on_CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *
     if (device->for_webgpu)
         lap_vk_start_resets(device);
     else if (settings)
-        start_timing(device, settings);
+        start_timing(device, asked, settings);
     return VK_SUCCESS;
 }
 
 static void on_DestroyDevice(VkDevice handle, const VkAllocationCallbacks *allocator) {
     lap_vk_device *device = lap_vk_device_of(handle);
-    if (device->watched && LAP_OWN(device))
+    lap_vk_withdraw(device);
+    if (lap_vk_is_watched(device))
         stop_timing(device);
     lap_vk_stop_resets(device);
-    lap_vk_unregister(&lap_vk_devices, device);
     device->next.DestroyDevice(handle, allocator);
     free(device);
 }

@@ -2,6 +2,8 @@
 #ifndef LAP_VULKAN_FUNCTIONS_H
 #define LAP_VULKAN_FUNCTIONS_H
 
+#include "vulkan/work_commands.h"
+
 #include <vulkan/vk_layer.h>
 
 /* clang-format off */
@@ -17,14 +19,14 @@
     X(GetDeviceQueue2) \
     X(QueueBindSparse) X(QueueSubmit) X(QueueSubmit2) X(QueueWaitIdle) \
     X(CreateFence) X(DestroyFence) X(GetFenceStatus) X(ResetFences) X(WaitForFences) \
-    X(GetSemaphoreCounterValue) X(WaitSemaphores) \
+    X(GetFenceFdKHR) X(GetSemaphoreCounterValue) X(WaitSemaphores) \
     X(AcquireNextImage2KHR) X(AcquireNextImageKHR) X(CreateSwapchainKHR) X(DestroySwapchainKHR) \
     X(GetSwapchainImagesKHR) X(QueuePresentKHR) X(WaitForPresentKHR) \
     X(AllocateMemory) X(FreeMemory) X(MapMemory) X(BindBufferMemory) X(CreateBuffer) \
     X(DestroyBuffer) X(GetBufferMemoryRequirements) \
     X(CreateQueryPool) X(DestroyQueryPool) X(GetQueryPoolResults) X(ResetQueryPool) \
     X(CreateCommandPool) X(DestroyCommandPool) X(ResetCommandPool) X(AllocateCommandBuffers) \
-    X(FreeCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) X(ResetCommandBuffer) \
+    X(FreeCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) \
     X(CmdBindPipeline) X(CmdExecuteCommands) X(CmdPipelineBarrier) X(CmdPipelineBarrier2) \
     X(CmdWaitEvents) X(CmdWaitEvents2) \
     X(CmdCopyQueryPoolResults) X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CmdWriteTimestamp2) \
@@ -48,9 +50,18 @@ typedef struct lap_vk_instance_functions {
     LAP_VK_INSTANCE_FUNCTIONS(LAP_VK_MEMBER)
 } lap_vk_instance_functions;
 
+#define LAP_VK_UNTYPED_MEMBER(name, ...) PFN_vkVoidFunction name;
+
 typedef struct lap_vk_device_functions {
     PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
     LAP_VK_DEVICE_FUNCTIONS(LAP_VK_MEMBER)
+    /* The headers may be too old to declare the rest. */
+    void (*CmdEndRendering2)(VkCommandBuffer commands, const void *info);
+    void (*CmdBindShadersEXT)(VkCommandBuffer commands, uint32_t count,
+                              const VkShaderStageFlagBits *stages, const uint64_t *shaders);
+    struct {
+        LAP_VK_WORK_COMMANDS(LAP_VK_UNTYPED_MEMBER)
+    } work;
 } lap_vk_device_functions;
 
 #endif

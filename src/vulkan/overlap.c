@@ -1,0 +1,89 @@
+#include "vulkan/overlap.h"
+
+#include "vulkan/stretch.h"
+
+enum {
+    /* A stamp at the bottom is written about this long after its work, and one at the top at once.
+     */
+    STAMP_LAG_NS = 1000
+};
+
+/* The rows that overlap, so far. The first times them all. */
+typedef struct merger {
+    lap_vk_device *device;
+    const lap_vk_flight *flight;
+    gpulap_span *frame_spans; /* Parents count from here. */
+    int32_t leader;           /* Or -1. */
+    lap_vk_stretch stretch;
+} merger;
+
+static bool overlaps(const merger *rows, const gpulap_span *row, lap_vk_place place) {
+    const lap_vk_device *device = rows->device;
+    /* On lavapipe, each stamp has a barrier after it. */
+    if (rows->leader < 0 || !place.unordered || device->features.lavapipe)
+        return false;
+    uint64_t reached = rows->frame_spans[rows->leader].end_tick;
+    return !place.at_top ||
+           (row->begin_tick < reached &&
+            (double)(reached - row->begin_tick) * device->frames.info.tick_ns > STAMP_LAG_NS);
+}
+
+/* The innermost span around both. Groups around only one of them no longer hold all their work. */
+static int32_t leave_groups(gpulap_span *spans, int32_t first, int32_t second) {
+    while (first != second) {
+        int32_t *inner = first > second ? &first : &second;
+        spans[*inner].reason = GPULAP_REASON_CONCURRENT;
+        *inner = spans[*inner].parent;
+    }
+    return first;
+}
+
+static void merge(merger *rows, int32_t index) {
+    gpulap_span *spans = rows->frame_spans, *leader = &spans[rows->leader], *row = &spans[index];
+    lap_vk_add_member(&rows->stretch, row->name);
+    leader->name = lap_vk_name_stretch(&rows->stretch, &rows->device->frames.names);
+    leader->kind = leader->kind == row->kind ? row->kind : GPULAP_KIND_COMPUTE;
+    leader->end_tick = LAP_MAX(leader->end_tick, row->end_tick);
+    leader->parent = leave_groups(spans, leader->parent, row->parent);
+    row->parent = rows->leader;
+    row->kind = GPULAP_KIND_DISPATCHES;
+    lap_leave_untimed(row, GPULAP_REASON_CONCURRENT);
+    /* The dispatches within the two have no times of their own either. */
+    const lap_pending *pending = &rows->flight->pending;
+    const gpulap_span *end = spans + pending->first_span + pending->span_count;
+    for (gpulap_span *member = leader + 1; member < end && member->parent == rows->leader; member++)
+        lap_leave_untimed(member, GPULAP_REASON_CONCURRENT);
+    for (gpulap_span *member = row + 1; member < end && member->parent == index; member++)
+        lap_leave_untimed(member, GPULAP_REASON_CONCURRENT);
+}
+
+/* A stamp at the top can be taken while a barrier still holds the work back. */
+static void begin_no_sooner(gpulap_span *span, uint64_t tick) {
+    if (span->begin_tick < tick && tick <= span->end_tick)
+        span->begin_tick = tick;
+}
+
+void lap_vk_settle_overlap(lap_vk_device *device, const lap_vk_flight *flight, gpulap_span *spans,
+                           uint64_t reached_tick) {
+    size_t first = flight->pending.first_span;
+    merger rows = {device, flight, spans - first, -1, {.count = 0}};
+    for (size_t index = 0; index < flight->pending.span_count; index++) {
+        gpulap_span *span = &spans[index];
+        lap_vk_place place = flight->places.items[index];
+        if (span->source == GPULAP_SOURCE_NONE) {
+            rows.leader = place.is_row ? -1 : rows.leader;
+        } else if (!place.is_row) {
+            if (span->kind == GPULAP_KIND_DISPATCHES)
+                begin_no_sooner(span, rows.frame_spans[span->parent].begin_tick);
+        } else if (overlaps(&rows, span, place)) {
+            reached_tick = span->end_tick;
+            merge(&rows, (int32_t)(first + index));
+        } else {
+            if (place.at_top)
+                begin_no_sooner(span, reached_tick);
+            reached_tick = span->end_tick;
+            rows.leader = (int32_t)(first + index);
+            rows.stretch = (lap_vk_stretch){{span->name}, 1, false};
+        }
+    }
+}

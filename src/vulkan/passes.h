@@ -1,0 +1,20 @@
+/* Rows for render passes, and the hooks that begin and end them. */
+#ifndef LAP_VULKAN_PASSES_H
+#define LAP_VULKAN_PASSES_H
+
+#include "vulkan/recorder.h"
+
+/* As a secondary buffer is begun inside a pass. */
+void lap_vk_continue_pass(lap_vk_recorder *to, const VkCommandBufferInheritanceInfo *inherited);
+
+/* Around a command that draws. The first returns what the second takes. */
+int32_t lap_vk_before_draws(lap_vk_recorder *to, uint32_t count, bool count_is_known);
+void lap_vk_after_draws(lap_vk_recorder *to, int32_t member);
+
+/* A secondary buffer is executed inside the open pass. */
+void lap_vk_take_clues(lap_vk_recorder *to, const lap_vk_recorder *secondary);
+
+/* Ends the row of a pass that is suspended, if there is one. Another buffer resumes it. */
+void lap_vk_leave_suspended(lap_vk_recorder *to);
+
+#endif

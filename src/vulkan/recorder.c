@@ -1,0 +1,100 @@
+#include "vulkan/recorder.h"
+
+#include "frames/submits.h"
+#include "vulkan/progress.h"
+
+static unsigned manners_of(const lap_vk_recorder *to) {
+    if (to->unstamped == GPULAP_REASON_NOT_SAMPLED)
+        return LAP_VK_UNSAMPLED;
+    if (to->unstamped == GPULAP_REASON_REFERENCE)
+        return LAP_VK_FOR_REFERENCE;
+    return LAP_VK_SAMPLED | (to->detail == GPULAP_DETAIL_LAPS    ? LAP_VK_IN_LAPS
+                             : to->detail == GPULAP_DETAIL_SPANS ? LAP_VK_IN_SPANS
+                             : to->detail == GPULAP_DETAIL_FRAME ? LAP_VK_AS_A_WHOLE
+                                                                 : 0);
+}
+
+void lap_vk_decide(lap_vk_recorder *to) {
+    if (to->decided)
+        return;
+    lap_frames *frames = &to->device->frames;
+    lap_vk_end_frame_if_due(to->device);
+    lap_encoded encoded = {0};
+    lap_lock(&frames->mutex);
+    /* A buffer that may be submitted again must serve whichever frames are timed. */
+    if (to->for_one_submit)
+        lap_frames_begin_encoding(frames, &encoded);
+    else
+        lap_frames_begin_lasting_encoding(frames, &encoded);
+    lap_unlock(&frames->mutex);
+    to->decided = true;
+    to->detail = encoded.detail;
+    to->unstamped = encoded.unstamped;
+    if (lap_vk_is_stamping(to) && !to->can_stamp)
+        to->unstamped = GPULAP_REASON_NO_TIMESTAMPS;
+    else if (lap_vk_is_stamping(to) && to->detail == GPULAP_DETAIL_FRAME)
+        to->unstamped = GPULAP_REASON_DETAIL;
+    to->manners = manners_of(to);
+    to->template->contents.frame = encoded.thinning.frame;
+}
+
+uint32_t lap_vk_stamp_here(lap_vk_recorder *to, lap_vk_stamp_place place) {
+    return lap_vk_is_stamping(to) ? lap_vk_write_stamp(to->device, to->handle, to->template, place)
+                                  : LAP_VK_NO_SLOT;
+}
+
+int32_t lap_vk_add_mark(lap_vk_recorder *to, lap_vk_mark mark) {
+    lap_vk_template *template = to->template;
+    lap_vk_mark *added = template->marks.count < LAP_MAX_FRAME_SPANS
+                             ? LAP_PUSH(&lap_vk_heap, template->marks)
+                             : NULL;
+    if (!added) {
+        template->contents.unrecorded++;
+        return -1;
+    }
+    *added = mark;
+    return (int32_t)(template->marks.count - 1);
+}
+
+static lap_vk_mark unplaced(lap_vk_mark_type type, gpulap_kind kind, gpulap_reason unstamped) {
+    return (lap_vk_mark){.type = type,
+                         .kind = kind,
+                         .source = unstamped == GPULAP_MEASURED ? GPULAP_SOURCE_ENCODER_STAMPS
+                                                                : GPULAP_SOURCE_NONE,
+                         .reason = unstamped,
+                         .begin = LAP_VK_NO_SLOT,
+                         .end = LAP_VK_NO_SLOT,
+                         .cpu_ns = GPULAP_NO_TIME};
+}
+
+int32_t lap_vk_add_row(lap_vk_recorder *to, gpulap_kind kind, lap_vk_stage stage) {
+    lap_vk_contents *contents = &to->template->contents;
+    contents->rows++;
+    contents->counts.passes += kind != GPULAP_KIND_COPY;
+    contents->manners |= to->manners;
+    if (!lap_vk_is_marking(to))
+        return -1;
+    lap_vk_mark row = unplaced(LAP_VK_ROW, kind, to->unstamped);
+    if (lap_vk_is_stamping(to) && to->detail == GPULAP_DETAIL_LAPS)
+        row.source = GPULAP_SOURCE_LAP;
+    row.stage = stage;
+    row.order = to->template->last_order;
+    return lap_vk_add_mark(to, row);
+}
+
+int32_t lap_vk_add_member_mark(lap_vk_recorder *to, gpulap_kind kind, const char *name,
+                               gpulap_reason unstamped) {
+    lap_vk_mark member = unplaced(LAP_VK_MEMBER, kind, unstamped);
+    member.name = name;
+    if (unstamped == GPULAP_MEASURED && kind == GPULAP_KIND_DRAWS)
+        member.source = GPULAP_SOURCE_IN_PASS_STAMPS;
+    if (to->detail == GPULAP_DETAIL_DISPATCHES)
+        to->template->contents.manners |= LAP_VK_BY_DISPATCH;
+    return lap_vk_add_mark(to, member);
+}
+
+const lap_vk_pipeline *lap_vk_bound_pipeline(lap_vk_recorder *to, lap_vk_bind_point point) {
+    if (!to->pipelines[point])
+        to->pipelines[point] = lap_vk_pipeline_of(to->device, to->bound[point]);
+    return to->pipelines[point];
+}

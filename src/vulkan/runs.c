@@ -1,0 +1,176 @@
+#include "vulkan/runs.h"
+
+#include <string.h>
+
+enum {
+    /* At a barrier, it is not yet known whether a run goes on. It is stamped there as if it ended,
+     * until it has gone on this often. Its last stamp then follows its last barrier. */
+    STAMPED_BARRIERS = 2
+};
+
+static bool shows_dispatches(const lap_vk_recorder *to) {
+    return to->detail == GPULAP_DETAIL_DISPATCHES && lap_vk_is_marking(to);
+}
+
+/* After a barrier. */
+static bool may_go_on(const lap_vk_run *run) {
+    return run->stretch.count == 1 && !run->at_label && !run->spans_labels;
+}
+
+static void end_lone_member(lap_vk_recorder *to) {
+    lap_vk_mark *member = lap_vk_mark_at(to, to->run.lone_member);
+    if (member)
+        member->end = to->run.end;
+    to->run.lone_member = -1;
+}
+
+void lap_vk_end_run(lap_vk_recorder *to) {
+    lap_vk_run *run = &to->run;
+    if (!run->open)
+        return;
+    run->open = false;
+    if (run->end == LAP_VK_NO_SLOT)
+        run->end = lap_vk_stamp_here(to, LAP_VK_AFTER_ALL);
+    end_lone_member(to);
+    lap_vk_mark *row = lap_vk_mark_at(to, run->row);
+    if (!row)
+        return;
+    row->end = run->end;
+    row->name = lap_vk_name_stretch(&run->stretch, &to->device->frames.names);
+    if (run->stretch.count > 1 && !shows_dispatches(to))
+        for (uint32_t index = 0; index < run->stretch.count; index++)
+            lap_vk_add_member_mark(to, GPULAP_KIND_DISPATCHES, run->stretch.members[index],
+                                   GPULAP_REASON_CONCURRENT);
+}
+
+static gpulap_kind kind_of(lap_vk_stage stage) {
+    return stage == LAP_VK_TRANSFER ? GPULAP_KIND_COPY : GPULAP_KIND_COMPUTE;
+}
+
+/* Where no barrier is known to come first, the stamp is taken at the top. Whether the work then
+ * overlapped what came before shows in its ticks. Returns the stamp. */
+static uint32_t begin_run(lap_vk_recorder *to, lap_vk_work work, bool ordered) {
+    bool ends_here = to->run.open && to->run.end == LAP_VK_NO_SLOT;
+    lap_vk_end_run(to);
+    uint32_t begin = LAP_VK_NO_SLOT;
+    if (to->detail != GPULAP_DETAIL_LAPS)
+        begin = ordered && ends_here
+                    ? to->run.end
+                    : lap_vk_stamp_here(to, ordered ? LAP_VK_AFTER_ALL : LAP_VK_AT_TOP);
+    to->run = (lap_vk_run){.open = true,
+                           .row = lap_vk_add_row(to, kind_of(work.stage), work.stage),
+                           .stretch_begin = LAP_VK_NO_SLOT,
+                           .lone_member = -1};
+    lap_vk_mark *row = lap_vk_mark_at(to, to->run.row);
+    if (row) {
+        row->begin = begin;
+        row->at_top = !ordered && begin != LAP_VK_NO_SLOT;
+    }
+    return begin;
+}
+
+/* Other work joins the run's last stretch, which so becomes a row of its own. */
+static void split_run(lap_vk_recorder *to) {
+    lap_vk_run *run = &to->run;
+    int32_t added = lap_vk_add_row(to, kind_of(to->stage), to->stage);
+    if (added < 0 || run->row < 0)
+        return;
+    lap_vk_mark *marks = to->template->marks.items, row = marks[added];
+    marks[run->row].name = run->stretch.members[0];
+    marks[run->row].end = row.begin = run->stretch_begin;
+    row.order.holds[to->stage] = (uint8_t)(1U << to->stage);
+    memmove(marks + run->stretch_mark + 1, marks + run->stretch_mark,
+            ((size_t)added - run->stretch_mark) * sizeof *marks);
+    marks[run->stretch_mark] = row;
+    run->row = (int32_t)run->stretch_mark;
+    run->label_mark++;
+    run->stretch_begin = LAP_VK_NO_SLOT;
+}
+
+/* The row then stands outside those labels. */
+static void span_labels(lap_vk_recorder *to) {
+    lap_vk_run *run = &to->run;
+    for (size_t index = run->label_mark; index < to->template->marks.count; index++)
+        to->template->marks.items[index].shared = true;
+    lap_vk_mark *row = lap_vk_mark_at(to, run->row);
+    if (row)
+        row->labels_left = (uint32_t)-run->least;
+    run->at_label = false;
+    run->spans_labels = true;
+}
+
+static void join_stretch(lap_vk_recorder *to, lap_vk_work work) {
+    lap_vk_run *run = &to->run;
+    lap_vk_mark *member = lap_vk_mark_at(to, run->lone_member);
+    if (member && member->source != GPULAP_SOURCE_NONE) {
+        member->source = GPULAP_SOURCE_NONE;
+        member->reason = GPULAP_REASON_CONCURRENT;
+    }
+    run->lone_member = -1;
+    bool differs = run->at_label || work.name != run->stretch.members[0];
+    if (differs && run->stretch_begin != LAP_VK_NO_SLOT)
+        split_run(to);
+    if (run->at_label)
+        span_labels(to);
+}
+
+static void pass_barrier(lap_vk_recorder *to) {
+    lap_vk_run *run = &to->run;
+    end_lone_member(to);
+    run->barriers++;
+    run->stretch_begin = run->end;
+    run->stretch_mark = to->template->marks.count;
+}
+
+static void add_dispatch(lap_vk_recorder *to, lap_vk_work work, bool alone, uint32_t begin) {
+    const char *name = lap_frames_name_dispatch(&to->device->frames, work.name, work.workgroups);
+    int32_t index = lap_vk_add_member_mark(to, GPULAP_KIND_DISPATCHES, name,
+                                           alone ? to->unstamped : GPULAP_REASON_CONCURRENT);
+    if (index < 0 || !alone)
+        return;
+    to->run.lone_member = index;
+    lap_vk_mark_at(to, index)->begin =
+        begin != LAP_VK_NO_SLOT ? begin : lap_vk_stamp_here(to, LAP_VK_AFTER_ALL);
+}
+
+void lap_vk_before_work(lap_vk_recorder *to, lap_vk_work work) {
+    lap_vk_decide(to);
+    lap_vk_run *run = &to->run;
+    lap_vk_template *template = to->template;
+    bool ordered =
+        to->follows_work && lap_vk_is_ordered(template->last_order, to->stage, work.stage);
+    bool alike = may_go_on(run) && run->stretch.members[0] == work.name;
+    bool begins = !run->open || work.stage != to->stage || (ordered && !alike);
+    uint32_t begin = LAP_VK_NO_SLOT;
+    if (begins)
+        begin = begin_run(to, work, ordered);
+    else if (ordered)
+        pass_barrier(to);
+    else
+        join_stretch(to, work);
+    lap_vk_add_member(&run->stretch, work.name);
+    if (work.is_dispatch && shows_dispatches(to))
+        add_dispatch(to, work, begins || ordered, begin);
+    template->contents.counts.dispatches += work.is_dispatch;
+    template->last_order = (lap_vk_order){0};
+    run->end = LAP_VK_NO_SLOT;
+    to->follows_work = true;
+    to->stage = work.stage;
+}
+
+void lap_vk_before_barrier(lap_vk_recorder *to, lap_vk_order order) {
+    lap_vk_run *run = &to->run;
+    to->template->last_order = lap_vk_chain_orders(to->template->last_order, order);
+    if (run->open && run->end == LAP_VK_NO_SLOT && to->template->last_order.holds[to->stage] &&
+        (run->barriers < STAMPED_BARRIERS || !may_go_on(run) || shows_dispatches(to)))
+        run->end = lap_vk_stamp_here(to, LAP_VK_AFTER_ALL);
+}
+
+void lap_vk_before_label(lap_vk_recorder *to, bool opens) {
+    lap_vk_run *run = &to->run;
+    if (!run->at_label)
+        run->label_mark = to->template->marks.count;
+    run->at_label = true;
+    run->depth += opens ? 1 : -1;
+    run->least = LAP_MIN(run->least, run->depth);
+}

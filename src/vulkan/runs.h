@@ -1,0 +1,25 @@
+/* Rows for the work outside render passes. A run of one pipeline's dispatches, or of copies, goes
+ * on across barriers. Work that no barrier parts shares a row, and no stamp comes between it. */
+#ifndef LAP_VULKAN_RUNS_H
+#define LAP_VULKAN_RUNS_H
+
+#include "vulkan/recorder.h"
+
+typedef struct lap_vk_work {
+    lap_vk_stage stage;
+    const char *name;           /* Interned. */
+    bool is_dispatch;           /* Of a pipeline. */
+    const uint32_t *workgroups; /* A dispatch's three, or NULL if they are in a buffer. */
+} lap_vk_work;
+
+/* Each comes before the program's command. */
+void lap_vk_before_work(lap_vk_recorder *to, lap_vk_work work);
+void lap_vk_before_barrier(lap_vk_recorder *to, lap_vk_order order);
+
+/* Before the mark of a label that opens or closes. */
+void lap_vk_before_label(lap_vk_recorder *to, bool opens);
+
+/* Ends the open run, if there is one. */
+void lap_vk_end_run(lap_vk_recorder *to);
+
+#endif

@@ -1,0 +1,91 @@
+/* Every command that is work for the GPU: X(name, what to do before it, parameter types...).
+ *
+ * The layer passes their parameters on unread, so a type here says only how one is passed. That way
+ * a command needs no header that is new enough to declare it. After the command buffer, they are
+ * named a, b, c and so on. */
+#ifndef LAP_VULKAN_WORK_COMMANDS_H
+#define LAP_VULKAN_WORK_COMMANDS_H
+
+/* U32: a number, flags or an enum. U64: a handle, size or address. PTR: any pointer. */
+/* clang-format off */
+#define LAP_VK_WORK_COMMANDS(X) \
+    X(CmdDispatch, DISPATCH(a, b, c), U32, U32, U32) \
+    X(CmdDispatchBase, DISPATCH(d, e, f), U32, U32, U32, U32, U32, U32) \
+    X(CmdDispatchIndirect, INDIRECT_DISPATCH, U64, U64) \
+    X(CmdTraceRaysKHR, RAYS(e, f, g), PTR, PTR, PTR, PTR, U32, U32, U32) \
+    X(CmdTraceRaysNV, RAYS(l, m, n), \
+      U64, U64, U64, U64, U64, U64, U64, U64, U64, U64, U64, U32, U32, U32) \
+    X(CmdTraceRaysIndirectKHR, INDIRECT_RAYS, PTR, PTR, PTR, PTR, U64) \
+    X(CmdTraceRaysIndirect2KHR, INDIRECT_RAYS, U64) \
+    \
+    X(CmdDraw, DRAWS(1), U32, U32, U32, U32) \
+    X(CmdDrawIndexed, DRAWS(1), U32, U32, U32, I32, U32) \
+    X(CmdDrawIndirect, DRAWS(c), U64, U64, U32, U32) \
+    X(CmdDrawIndexedIndirect, DRAWS(c), U64, U64, U32, U32) \
+    X(CmdDrawIndirectCount, UNCOUNTED_DRAWS, U64, U64, U64, U64, U32, U32) \
+    X(CmdDrawIndexedIndirectCount, UNCOUNTED_DRAWS, U64, U64, U64, U64, U32, U32) \
+    X(CmdDrawIndirectByteCountEXT, DRAWS(1), U32, U32, U64, U64, U32, U32) \
+    X(CmdDrawMultiEXT, DRAWS(a), U32, PTR, U32, U32, U32) \
+    X(CmdDrawMultiIndexedEXT, DRAWS(a), U32, PTR, U32, U32, U32, PTR) \
+    X(CmdDrawMeshTasksEXT, DRAWS(1), U32, U32, U32) \
+    X(CmdDrawMeshTasksIndirectEXT, DRAWS(c), U64, U64, U32, U32) \
+    X(CmdDrawMeshTasksIndirectCountEXT, UNCOUNTED_DRAWS, U64, U64, U64, U64, U32, U32) \
+    X(CmdDrawMeshTasksNV, DRAWS(1), U32, U32) \
+    X(CmdDrawMeshTasksIndirectNV, DRAWS(c), U64, U64, U32, U32) \
+    X(CmdDrawMeshTasksIndirectCountNV, UNCOUNTED_DRAWS, U64, U64, U64, U64, U32, U32) \
+    X(CmdDrawClusterHUAWEI, DRAWS(1), U32, U32, U32) \
+    X(CmdDrawClusterIndirectHUAWEI, DRAWS(1), U64, U64) \
+    X(CmdExecuteGeneratedCommandsNV, GENERATED, U32, PTR) \
+    X(CmdExecuteGeneratedCommandsEXT, GENERATED, U32, PTR) \
+    \
+    X(CmdCopyBuffer, COPY, U64, U64, U32, PTR) \
+    X(CmdCopyImage, COPY, U64, U32, U64, U32, U32, PTR) \
+    X(CmdCopyBufferToImage, COPY, U64, U64, U32, U32, PTR) \
+    X(CmdCopyImageToBuffer, COPY, U64, U32, U64, U32, PTR) \
+    X(CmdBlitImage, COPY, U64, U32, U64, U32, U32, PTR, U32) \
+    X(CmdResolveImage, COPY, U64, U32, U64, U32, U32, PTR) \
+    X(CmdCopyBuffer2, COPY, PTR) \
+    X(CmdCopyImage2, COPY, PTR) \
+    X(CmdCopyBufferToImage2, COPY, PTR) \
+    X(CmdCopyImageToBuffer2, COPY, PTR) \
+    X(CmdBlitImage2, COPY, PTR) \
+    X(CmdResolveImage2, COPY, PTR) \
+    X(CmdFillBuffer, COPY, U64, U64, U64, U32) \
+    X(CmdUpdateBuffer, COPY, U64, U64, U64, PTR) \
+    X(CmdClearColorImage, COPY, U64, U32, PTR, U32, PTR) \
+    X(CmdClearDepthStencilImage, COPY, U64, U32, PTR, U32, PTR) \
+    X(CmdCopyQueryPoolResults, COPY, U64, U32, U32, U64, U64, U64, U32) \
+    X(CmdCopyMemoryIndirectNV, COPY, U64, U32, U32) \
+    X(CmdCopyMemoryIndirectKHR, COPY, PTR) \
+    X(CmdCopyMemoryToImageIndirectNV, COPY, U64, U32, U32, U64, U32, PTR) \
+    X(CmdCopyMemoryToImageIndirectKHR, COPY, PTR) \
+    X(CmdDecompressMemoryNV, COPY, U32, PTR) \
+    X(CmdDecompressMemoryEXT, COPY, PTR) \
+    X(CmdDecompressMemoryIndirectCountNV, COPY, U64, U64, U32) \
+    X(CmdDecompressMemoryIndirectCountEXT, COPY, U64, U64, U64, U32, U32) \
+    X(CmdCopyTensorARM, COPY, PTR) \
+    X(CmdConvertCooperativeVectorMatrixNV, COPY, U32, PTR) \
+    \
+    X(CmdBuildAccelerationStructuresKHR, STRUCTURE_BUILD, U32, PTR, PTR) \
+    X(CmdBuildAccelerationStructuresIndirectKHR, STRUCTURE_BUILD, U32, PTR, PTR, PTR, PTR) \
+    X(CmdBuildAccelerationStructureNV, STRUCTURE_BUILD, PTR, U64, U64, U32, U64, U64, U64, U64) \
+    X(CmdBuildClusterAccelerationStructureIndirectNV, STRUCTURE_BUILD, PTR) \
+    X(CmdBuildPartitionedAccelerationStructuresNV, STRUCTURE_BUILD, PTR) \
+    X(CmdBuildMicromapsEXT, STRUCTURE_BUILD, U32, PTR) \
+    X(CmdCopyAccelerationStructureKHR, STRUCTURE_COPY, PTR) \
+    X(CmdCopyAccelerationStructureNV, STRUCTURE_COPY, U64, U64, U32) \
+    X(CmdCopyAccelerationStructureToMemoryKHR, STRUCTURE_COPY, PTR) \
+    X(CmdCopyMemoryToAccelerationStructureKHR, STRUCTURE_COPY, PTR) \
+    X(CmdCopyMicromapEXT, STRUCTURE_COPY, PTR) \
+    X(CmdCopyMicromapToMemoryEXT, STRUCTURE_COPY, PTR) \
+    X(CmdCopyMemoryToMicromapEXT, STRUCTURE_COPY, PTR) \
+    \
+    X(CmdCuLaunchKernelNVX, OTHER(LAP_VK_COMPUTE, "CUDA kernels"), PTR) \
+    X(CmdCudaLaunchKernelNV, OTHER(LAP_VK_COMPUTE, "CUDA kernels"), PTR) \
+    X(CmdDispatchDataGraphARM, OTHER(LAP_VK_SPECIAL, "data graphs"), U64, PTR) \
+    X(CmdOpticalFlowExecuteNV, OTHER(LAP_VK_SPECIAL, "optical flow"), U64, PTR) \
+    X(CmdDecodeVideoKHR, OTHER(LAP_VK_SPECIAL, "video decoding"), PTR) \
+    X(CmdEncodeVideoKHR, OTHER(LAP_VK_SPECIAL, "video encoding"), PTR)
+/* clang-format on */
+
+#endif
