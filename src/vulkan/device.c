@@ -31,21 +31,53 @@ void lap_vk_end_call(lap_vk_call call) {
         lap_end_cpu_scope(&call.device->frames, call.scope, call.activity);
 }
 
-PFN_vkVoidFunction lap_vk_next_function(const lap_vk_device *device, const char *name) {
-    /* Aliases first: some drivers give a core function that the device's version lacks. */
-    static const char *const suffixes[] = {"KHR", "EXT", "AMD", ""};
-    PFN_vkVoidFunction found = NULL;
+/* The layer uses these under whichever name the program's device has them. An extension's comes
+ * first, since a driver may give a core function that the device's version lacks. */
+static const char *const aliases[] = {"CmdBeginRenderPass2KHR",
+                                      "CmdBeginRenderingKHR",
+                                      "CmdBlitImage2KHR",
+                                      "CmdCopyBuffer2KHR",
+                                      "CmdCopyBufferToImage2KHR",
+                                      "CmdCopyImage2KHR",
+                                      "CmdCopyImageToBuffer2KHR",
+                                      "CmdDispatchBaseKHR",
+                                      "CmdDrawIndexedIndirectCountKHR",
+                                      "CmdDrawIndexedIndirectCountAMD",
+                                      "CmdDrawIndirectCountKHR",
+                                      "CmdDrawIndirectCountAMD",
+                                      "CmdEndRenderPass2KHR",
+                                      "CmdEndRenderingKHR",
+                                      "CmdEndRendering2KHR",
+                                      "CmdEndRendering2EXT",
+                                      "CmdPipelineBarrier2KHR",
+                                      "CmdResolveImage2KHR",
+                                      "CmdWaitEvents2KHR",
+                                      "CmdWriteTimestamp2KHR",
+                                      "CreateRenderPass2KHR",
+                                      "GetSemaphoreCounterValueKHR",
+                                      "QueueSubmit2KHR",
+                                      "ResetQueryPoolEXT",
+                                      "WaitSemaphoresKHR"};
+
+static PFN_vkVoidFunction next_named(const lap_vk_device *device, const char *name) {
     char whole[VK_MAX_EXTENSION_NAME_SIZE];
-    for (size_t index = 0; !found && index < LAP_COUNT(suffixes); index++) {
-        snprintf(whole, sizeof whole, "vk%s%s", name, suffixes[index]);
-        found = device->next.GetDeviceProcAddr(device->handle, whole);
-    }
+    snprintf(whole, sizeof whole, "vk%s", name);
     /* These belong to an instance extension, so the loader takes them from the instance. */
     const lap_vk_instance *instance = device->instance;
     PFN_vkVoidFunction of_instance =
         strstr(name, "DebugUtils") ? instance->next.GetInstanceProcAddr(instance->handle, whole)
                                    : NULL;
-    return of_instance ? of_instance : found;
+    return of_instance ? of_instance : device->next.GetDeviceProcAddr(device->handle, whole);
+}
+
+PFN_vkVoidFunction lap_vk_next_function(const lap_vk_device *device, const char *name) {
+    PFN_vkVoidFunction found = NULL;
+    size_t length = strlen(name);
+    for (size_t index = 0; !found && index < LAP_COUNT(aliases); index++)
+        if (strlen(aliases[index]) == length + strlen("KHR") &&
+            strncmp(aliases[index], name, length) == 0)
+            found = next_named(device, aliases[index]);
+    return found ? found : next_named(device, name);
 }
 
 static void load_functions(lap_vk_device *device) {
