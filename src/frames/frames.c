@@ -14,7 +14,8 @@ void lap_log_once(lap_frames *frames, lap_log_kind kind) {
         [LAP_LOG_UNBALANCED] = "a scope was left open, ended unopened, or begun outside its pass",
     };
     const gpulap_logger *logger = &frames->options.logger;
-    if (logger->write && !(atomic_fetch_or(&frames->logged, 1U << kind) & 1U << kind))
+    if (!LAP_IN_NPM_PACKAGE && logger->write &&
+        !(atomic_fetch_or(&frames->logged, 1U << kind) & 1U << kind))
         logger->write(logger->user, messages[kind]);
 }
 

@@ -221,7 +221,7 @@ void lap_submit(gpulap_profiler *profiler, void *queue, size_t count, const void
     if (needs_ticket && backend->submit_checks_device)
         lap_completion_catch_up(profiler->completion);
     lap_collect(profiler, backend->submit_checks_device);
-    if (fenced && profiler->frames.options.fence_wait) {
+    if (!LAP_IN_BROWSER && fenced && profiler->frames.options.fence_wait) {
         lap_fence_wait(profiler, submit.ticket);
         lap_collect(profiler, false);
     }

@@ -56,24 +56,30 @@ static const char *const reasons[LAP_REASON_COUNT][2] = {
     [LAP_REASON_UNKNOWN] = {"unknown", "a reason that only a newer gpulap knows"},
 };
 
-static const char *const boundaries[LAP_BOUNDARY_COUNT][2] = {
-    [LAP_BY_CALL] = {"call", "gpulap_end_frame"},
-    [LAP_BY_PRESENT] = {"present", "a present"},
-    [LAP_BY_WAIT] = {"wait", "a blocking wait"},
-    [LAP_BY_READBACK] = {"readback", "a readback"},
-    [LAP_BY_SUBMIT] = {"submit", "a submit"},
-    [LAP_BY_TICK] = {"tick", "an animation-frame tick"},
-    [LAP_BY_SIZE] = {"size", "the limit on a frame's size"},
-    [LAP_BY_UNKNOWN] = {"unknown", "something that only a newer gpulap knows"},
-    [LAP_BY_EXIT] = {"exit", "the program's end"},
+/* Apart from their texts, which the npm package's timing module then leaves out. */
+static const char *const boundary_names[LAP_BOUNDARY_COUNT] = {
+    [LAP_BY_CALL] = "call",         [LAP_BY_PRESENT] = "present", [LAP_BY_WAIT] = "wait",
+    [LAP_BY_READBACK] = "readback", [LAP_BY_SUBMIT] = "submit",   [LAP_BY_TICK] = "tick",
+    [LAP_BY_SIZE] = "size",         [LAP_BY_UNKNOWN] = "unknown", [LAP_BY_EXIT] = "exit",
+};
+static const char *const boundary_texts[LAP_BOUNDARY_COUNT] = {
+    [LAP_BY_CALL] = "gpulap_end_frame",
+    [LAP_BY_PRESENT] = "a present",
+    [LAP_BY_WAIT] = "a blocking wait",
+    [LAP_BY_READBACK] = "a readback",
+    [LAP_BY_SUBMIT] = "a submit",
+    [LAP_BY_TICK] = "an animation-frame tick",
+    [LAP_BY_SIZE] = "the limit on a frame's size",
+    [LAP_BY_UNKNOWN] = "something that only a newer gpulap knows",
+    [LAP_BY_EXIT] = "the program's end",
 };
 
 const char *lap_boundary_name(lap_boundary boundary) {
-    return boundaries[boundary][0];
+    return boundary_names[boundary];
 }
 
 const char *lap_boundary_text(lap_boundary boundary) {
-    return boundaries[boundary][1];
+    return boundary_texts[boundary];
 }
 
 lap_boundary lap_boundary_named(const char *name) {
