@@ -8,12 +8,12 @@ here=$(realpath "$(dirname "$0")")
 build=$(realpath "${1:?name the build folder}")
 seconds=${2:-600}
 targets=("${@:3}")
-((${#targets[@]})) || targets=(baseline recording queue spirv)
+((${#targets[@]})) || targets=(baseline messages recording queue spirv)
 
 for target in "${targets[@]}"; do
     mkdir -p "$build/fuzz/$target"/{corpus,scratch}
     cd "$build/fuzz/$target/scratch"
-    [[ $target == queue || $target == spirv ]] || cp "$here"/../command/*.json ../corpus
+    [[ $target != baseline && $target != recording ]] || cp "$here"/../command/*.json ../corpus
     "$build/tests/fuzz/fuzz-$target" -max_total_time="$seconds" -max_len=32768 -timeout=20 \
         -close_fd_mask=3 -artifact_prefix="$build/" -print_final_stats=1 -verbosity=0 -print_funcs=0 \
         ../corpus "$here/inputs/$target"
