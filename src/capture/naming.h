@@ -1,6 +1,6 @@
 /* The clues to a name that webgpu.h's descriptors hold. */
-#ifndef LAP_NAMING_H
-#define LAP_NAMING_H
+#ifndef LAP_CAPTURE_NAMING_H
+#define LAP_CAPTURE_NAMING_H
 
 #include "capture/functions.h"
 #include "watch/guess.h"

@@ -1,7 +1,7 @@
 /* What capture knows of each WebGPU object that the program holds. Any thread; finding one takes
  * no lock. An object's fields are as safe to use as the WebGPU object itself. */
-#ifndef LAP_OBJECTS_H
-#define LAP_OBJECTS_H
+#ifndef LAP_CAPTURE_OBJECTS_H
+#define LAP_CAPTURE_OBJECTS_H
 
 #include "capture/naming.h"
 #include "watch/watcher.h"

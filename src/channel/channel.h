@@ -3,8 +3,8 @@
  * makes a system call; one that finds the ring full is counted as skipped.
  *
  * This is the program's end, and receiver.h the command's. */
-#ifndef LAP_CHANNEL_H
-#define LAP_CHANNEL_H
+#ifndef LAP_CHANNEL_CHANNEL_H
+#define LAP_CHANNEL_CHANNEL_H
 
 #include "channel/faults.h"
 #include "frames/adoption.h"

@@ -1,7 +1,7 @@
 /* A device's errors and its loss, in a small shared file of their own. So they reach gpulap record
  * even if no frame follows them, or the program aborts at once. */
-#ifndef LAP_FAULTS_H
-#define LAP_FAULTS_H
+#ifndef LAP_CHANNEL_FAULTS_H
+#define LAP_CHANNEL_FAULTS_H
 
 #include "watch/error_tally.h"
 

@@ -1,5 +1,5 @@
-#ifndef LAP_FILE_LIMIT_H
-#define LAP_FILE_LIMIT_H
+#ifndef LAP_CHANNEL_FILE_LIMIT_H
+#define LAP_CHANNEL_FILE_LIMIT_H
 
 #include <stdbool.h>
 #include <sys/resource.h>

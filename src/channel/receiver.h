@@ -1,6 +1,6 @@
 /* The command's end of a channel. A faulty program can write over any of the ring. */
-#ifndef LAP_RECEIVER_H
-#define LAP_RECEIVER_H
+#ifndef LAP_CHANNEL_RECEIVER_H
+#define LAP_CHANNEL_RECEIVER_H
 
 #include "channel/faults.h"
 #include "channel/ring.h"

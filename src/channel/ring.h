@@ -1,6 +1,6 @@
 /* The shared file behind a channel, as both of its ends see it. */
-#ifndef LAP_RING_H
-#define LAP_RING_H
+#ifndef LAP_CHANNEL_RING_H
+#define LAP_CHANNEL_RING_H
 
 #include "recording/frame_codec.h"
 

@@ -1,6 +1,6 @@
 /* Trace Event JSON as a stream of events, however it was formatted. Only the command links it. */
-#ifndef LAP_EVENT_STREAM_H
-#define LAP_EVENT_STREAM_H
+#ifndef LAP_READER_EVENT_STREAM_H
+#define LAP_READER_EVENT_STREAM_H
 
 #include "base/names.h"
 #include "recording/format.h"

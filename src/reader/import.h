@@ -1,7 +1,7 @@
 /* Reads the Chrome trace that Rust's wgpu-profiler writes: a complete event for each timed scope,
  * parents first, with a name, a thread and a time and nothing more. Only the command links it. */
-#ifndef LAP_IMPORT_H
-#define LAP_IMPORT_H
+#ifndef LAP_READER_IMPORT_H
+#define LAP_READER_IMPORT_H
 
 #include "reader/event_stream.h"
 #include "reader/reader.h"

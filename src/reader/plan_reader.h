@@ -1,6 +1,6 @@
 /* Reads back the events of plan_events.c. Only the command links it. */
-#ifndef LAP_PLAN_READER_H
-#define LAP_PLAN_READER_H
+#ifndef LAP_READER_PLAN_READER_H
+#define LAP_READER_PLAN_READER_H
 
 #include "plan/plan.h"
 #include "reader/event_stream.h"

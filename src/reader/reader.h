@@ -1,6 +1,6 @@
 /* Reads a recording back as frames. Only the command links it. */
-#ifndef LAP_READER_H
-#define LAP_READER_H
+#ifndef LAP_READER_READER_H
+#define LAP_READER_READER_H
 
 #include "base/names.h"
 #include "timeline/frame.h"

@@ -1,7 +1,7 @@
 /* Turns the messages of any number of devices into one recording, with a part for each. Its owner
  * brings the messages, and takes the text. One thread at a time. */
-#ifndef LAP_COLLECTOR_H
-#define LAP_COLLECTOR_H
+#ifndef LAP_RECORDING_COLLECTOR_H
+#define LAP_RECORDING_COLLECTOR_H
 
 #include "recording/events.h"
 #include "recording/frame_codec.h"

@@ -1,6 +1,6 @@
 /* Frames as Trace Event JSON, one event a line. */
-#ifndef LAP_EVENTS_H
-#define LAP_EVENTS_H
+#ifndef LAP_RECORDING_EVENTS_H
+#define LAP_RECORDING_EVENTS_H
 
 #include "recording/lanes.h"
 #include "recording/plan_events.h"

@@ -1,6 +1,6 @@
 /* What the writer and the reader agree on. docs/recording.md describes the format. */
-#ifndef LAP_FORMAT_H
-#define LAP_FORMAT_H
+#ifndef LAP_RECORDING_FORMAT_H
+#define LAP_RECORDING_FORMAT_H
 
 #include <stdint.h>
 

@@ -3,8 +3,8 @@
  *
  * A message is its length in 32 bits, a lap_message, the info's names unless they are omitted, and
  * then each span and counter with its name. A name is a byte of length, and the text. */
-#ifndef LAP_FRAME_CODEC_H
-#define LAP_FRAME_CODEC_H
+#ifndef LAP_RECORDING_FRAME_CODEC_H
+#define LAP_RECORDING_FRAME_CODEC_H
 
 #include "base/names.h"
 #include "timeline/frame.h"

@@ -1,6 +1,6 @@
 /* Trace viewers drop events that partly overlap on one thread, so such events get lanes apart. */
-#ifndef LAP_LANES_H
-#define LAP_LANES_H
+#ifndef LAP_RECORDING_LANES_H
+#define LAP_RECORDING_LANES_H
 
 #include "timeline/frame.h"
 

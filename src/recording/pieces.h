@@ -1,7 +1,7 @@
 /* Holds a program's first submits, which come as pieces (lap_piece), until it is known whether they
  * are one frame or many. */
-#ifndef LAP_PIECES_H
-#define LAP_PIECES_H
+#ifndef LAP_RECORDING_PIECES_H
+#define LAP_RECORDING_PIECES_H
 
 #include "base/names.h"
 #include "timeline/frame.h"

@@ -1,6 +1,6 @@
 /* A graph's runs as events. Its plan is written before the first, and again only if it changes. */
-#ifndef LAP_PLAN_EVENTS_H
-#define LAP_PLAN_EVENTS_H
+#ifndef LAP_RECORDING_PLAN_EVENTS_H
+#define LAP_RECORDING_PLAN_EVENTS_H
 
 #include "base/output.h"
 #include "plan/run.h"

@@ -1,7 +1,7 @@
 /* Checks on what another program sent. What passes is safe to total, summarise and write, and the
  * reader accepts the recording that it makes. */
-#ifndef LAP_SOUNDNESS_H
-#define LAP_SOUNDNESS_H
+#ifndef LAP_RECORDING_SOUNDNESS_H
+#define LAP_RECORDING_SOUNDNESS_H
 
 #include "timeline/frame.h"
 

@@ -1,6 +1,6 @@
 /* Hands frames to a thread that writes them, so that a slow disk cannot slow the program. */
-#ifndef LAP_WRITER_H
-#define LAP_WRITER_H
+#ifndef LAP_RECORDING_WRITER_H
+#define LAP_RECORDING_WRITER_H
 
 #include "timeline/frame.h"
 

@@ -1,6 +1,6 @@
 /* Counts a watched program's own errors, and keeps the first one's cause. Any thread. */
-#ifndef LAP_ERROR_TALLY_H
-#define LAP_ERROR_TALLY_H
+#ifndef LAP_WATCH_ERROR_TALLY_H
+#define LAP_WATCH_ERROR_TALLY_H
 
 #include "base/names.h"
 

@@ -1,6 +1,6 @@
 /* Decides where a watched program's frames end. Any thread. None of these delivers a frame. */
-#ifndef LAP_FRAMING_H
-#define LAP_FRAMING_H
+#ifndef LAP_WATCH_FRAMING_H
+#define LAP_WATCH_FRAMING_H
 
 #include "frames/frames.h"
 

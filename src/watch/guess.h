@@ -1,7 +1,7 @@
 /* Names for passes that have no label: readable, and the same from run to run. Every front end that
  * watches a program names by these rules, so they know no GPU API. */
-#ifndef LAP_GUESS_H
-#define LAP_GUESS_H
+#ifndef LAP_WATCH_GUESS_H
+#define LAP_WATCH_GUESS_H
 
 #include "base/memory.h"
 #include "base/names.h"

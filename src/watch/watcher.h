@@ -1,6 +1,6 @@
 /* What is noted of a watched program's calls, whichever API it makes them to. Any thread. */
-#ifndef LAP_WATCHER_H
-#define LAP_WATCHER_H
+#ifndef LAP_WATCH_WATCHER_H
+#define LAP_WATCH_WATCHER_H
 
 #include "watch/framing.h"
 

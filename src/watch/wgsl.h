@@ -1,6 +1,6 @@
 /* The little that is read of a WGSL shader's source. */
-#ifndef LAP_WGSL_H
-#define LAP_WGSL_H
+#ifndef LAP_WATCH_WGSL_H
+#define LAP_WATCH_WGSL_H
 
 #include "watch/guess.h"
 

@@ -1,7 +1,7 @@
 /* The border with the TypeScript in web/gpulap, which declares each of these functions too. Numbers
  * cross it as they are, and text as the address of UTF-8 that ends in a NUL. */
-#ifndef LAP_WASM_H
-#define LAP_WASM_H
+#ifndef LAP_WEB_WASM_H
+#define LAP_WEB_WASM_H
 
 #ifdef __wasm__
 #define LAP_IMPORT(name) __attribute__((import_module("gpulap"), import_name(#name)))
