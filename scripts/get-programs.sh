@@ -6,25 +6,11 @@
 #   conda/bin                deno, and llama.cpp's programs
 #   lavapipe.json            a lavapipe that Dawn accepts, as it does not Debian 12's
 #   node_modules/webgpu      Dawn's module for Node.js
-set -euo pipefail
+# shellcheck source-path=SCRIPTDIR
+source "$(dirname "$0")/common.sh"
 
 packages=(deno=2.8 'llama.cpp=9222=cpu_*' mesa-lavapipe=26.2)
 module=webgpu@0.6.2
-
-say() {
-    echo "gpulap: $*" >&2
-}
-
-fail() {
-    say "$@"
-    exit 1
-}
-
-use() {
-    CDPATH='' cd -- "$1"
-    pwd
-    exit
-}
 
 holds_programs() {
     [[ -f $1/versions && $(<"$1/versions") == "${packages[*]} $module" ]]
@@ -40,6 +26,7 @@ fi
 
 folder=${1%/}
 [[ $folder == /* ]] || folder=$PWD/$folder
+holds_programs "$folder" || lock_for "$folder"
 ! holds_programs "$folder" || use "$folder"
 [[ ! -e $folder || -f $folder/versions ]] ||
     fail "$folder is in the way: it does not hold the programs. Remove it"

@@ -19,7 +19,7 @@ for group; do
     case $group in
     build) # build-essential also brings the sanitizers' runtimes.
         wanted+=(build-essential cmake pkg-config libyajl-dev libassimp-dev libstb-dev libglfw3-dev
-            zlib1g-dev libxrandr-dev libvulkan-dev uthash-dev mesa-vulkan-drivers)
+            zlib1g-dev libxrandr-dev libvulkan-dev uthash-dev spirv-headers mesa-vulkan-drivers)
         want_program npm nodejs npm
         ;;
     browser) # Ubuntu has Chromium only as a snap, which is left to the user.

@@ -47,6 +47,21 @@ foreach(name callbacks command contents dispatches endings errors frames growth 
     names nothing outputs processes python references sampling sharing signals transparency work)
   add_test(NAME record_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
 endforeach()
+
+# With the Vulkan layer.
+if(TARGET vulkan_step_objects)
+  add_library(vulkan_steps_plugin MODULE)
+  target_link_libraries(vulkan_steps_plugin PRIVATE vulkan_step_objects)
+  add_library(counting_layer MODULE programs/counting_layer.c)
+  target_link_options(counting_layer PRIVATE LINKER:-z,nodelete)
+  add_library(next_version MODULE programs/next_version.c)
+  target_link_libraries(next_version PRIVATE record_steps ${CMAKE_DL_LIBS})
+  foreach(name loading once resets)
+    add_test(NAME record_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
+  endforeach()
+  set(layer_tests_on_dawn once)
+endif()
+
 add_test(NAME record_presents COMMAND xvfb-run -a "${CMAKE_CURRENT_SOURCE_DIR}/presents.sh")
 add_test(NAME record_validation COMMAND "${PROJECT_SOURCE_DIR}/tests/device/validation.sh"
   "${CMAKE_CURRENT_SOURCE_DIR}/validated.sh")
@@ -64,7 +79,10 @@ if(GPULAP_DAWN)
   foreach(target steps_on_dawn steps_archive_on_dawn)
     target_link_libraries(${target} PRIVATE record_main dawn_steps)
   endforeach()
-  foreach(name contents dawn dispatches endings errors frames names references transparency work)
+  add_executable(steps_with_library_on_dawn programs/library.c)
+  target_link_libraries(steps_with_library_on_dawn PRIVATE record_main dawn_steps gpulap-on-dawn)
+  foreach(name contents dawn dispatches endings errors frames names references transparency work
+      ${layer_tests_on_dawn})
     add_test(NAME record_${name}_on_dawn COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
     set_tests_properties(record_${name}_on_dawn PROPERTIES LABELS "record;dawn" TIMEOUT 300
       ENVIRONMENT "${environment};${dawn_test_environment};STEPS=steps_on_dawn;DAWN=${GPULAP_DAWN}")

@@ -32,7 +32,10 @@ link() {
 }
 
 link static
-run "$gpulap" record -- ./static "$script"
+unchanged -- ./static "$script"
+frames 5 wait
+holds 'passes == {advance: 5}'
+run "$gpulap" record --api webgpu -- ./static "$script"
 exited 0
 has err 'nothing was captured: .*static has WebGPU linked statically.*link-time capture'
 

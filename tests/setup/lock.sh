@@ -2,7 +2,7 @@
 # Two runs of a set-up script at once: one does the work, and the other waits for it.
 # shellcheck source-path=SCRIPTDIR disable=SC2016 # A mock's code is expanded when it runs.
 source "$(dirname "$0")/common.sh"
-unset GPULAP_DAWN GPULAP_EMSCRIPTEN
+unset GPULAP_DAWN GPULAP_EMSCRIPTEN GPULAP_PROGRAMS
 
 for program in grep mktemp sed sleep; do
     ln -s "$(type -P $program)" bin/
@@ -70,6 +70,10 @@ mock nm '[[ $1 == --dynamic ]] && echo "10 T napi_register_module_v1" || echo "2
 mock cc 'while read -r _; do :; done'
 slow_mock npm ': >"$4/package.tgz"; echo package.tgz'
 take_turns npm 2 get-dawn.sh 'my build/dawn'
+
+slow_mock micromamba "$to_prefix"'mkdir "$2"'
+mock npm
+take_turns micromamba 1 get-programs.sh 'my build/programs'
 
 # This one fills a folder of the project, so it gets a copy.
 mkdir -p copy/web

@@ -1,4 +1,4 @@
-/* Links no WebGPU. Usage: host keep|close LIBRARY [SCRIPT]...
+/* Links no WebGPU. Usage: host keep|close LIBRARY [SCRIPT]... [/OTHER_LIBRARY SCRIPT...]...
  * Opens the library anew for each script, which it must be able to run. With no script, the library
  * is WebGPU itself, and is called through dlsym. */
 #include <dlfcn.h>
@@ -23,7 +23,11 @@ static void call(char **argv, const char *name, const char *argument) {
 int main(int argc, char **argv) {
     if (argc == 3)
         call(argv, "wgpuCreateInstance", NULL);
-    for (int index = 3; index < argc; index++)
-        call(argv, "run_script", argv[index]);
+    for (int index = 3; index < argc; index++) {
+        if (*argv[index] == '/')
+            argv[2] = argv[index];
+        else
+            call(argv, "run_script", argv[index]);
+    }
     return EXIT_SUCCESS;
 }

@@ -13,6 +13,16 @@ STEP(profile) {
     printf("profiled %d\n", gpulap_destroy(profiler, 60 * GPULAP_SECOND));
 }
 
+__attribute__((weak, visibility("default"))) bool gpulap_capture_adopt(void *device,
+                                                                        const char *build,
+                                                                        void *sink);
+
+/* What gpulap record sees of any other release of the library as it starts a profiler. */
+STEP(other_release) {
+    wgpuBufferRelease(make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst, 4));
+    printf("adopted %d\n", gpulap_capture_adopt(gpu->device, "0.0.1+0", NULL));
+}
+
 STEP(profiled_frame) {
     advance_total(gpulap_begin_compute_pass(
         profiler, encoder(), &(WGPUComputePassDescriptor){.label = text(self->argument)}));

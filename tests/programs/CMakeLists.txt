@@ -1,0 +1,1 @@
+add_executable(make-model make_model.c)
