@@ -51,23 +51,9 @@ typedef struct lap_webgpu {
     double probed_submits;
 } lap_webgpu;
 
-/* As the backend's `create`, but takes the device to be alive. */
-void *lap_create_unchecked(lap_webgpu *gpu, lap_object type, uint32_t size);
-
-/* Returns false when out of memory. */
-bool lap_start_probing(lap_webgpu *gpu);
-/* Returns false, having done nothing, while the last probe is unanswered. */
-bool lap_probe_queue(lap_webgpu *gpu);
-
-static inline lap_answer lap_probe_answer(const lap_webgpu *gpu) {
-    return gpu->probe->items->answer;
-}
-
 /* The table must outlive the backend. The adapter may be NULL. Capture's device is new, and it
  * hears of its destruction. */
 lap_backend *lap_webgpu_backend(const lap_api *api, WGPUAdapter adapter, WGPUDevice device,
                                 bool for_capture, gpulap_allocator allocator, gpulap_error *error);
-
-void lap_encode_empty_pass(const lap_api *api, WGPUCommandEncoder encoder, lap_pass_stamps stamps);
 
 #endif

@@ -2,6 +2,7 @@
  * webgpu.h cannot ask there is learned from the JavaScript objects behind it. */
 #include "profiler/pool.h"
 #include "webgpu/backend.h"
+#include "webgpu/own_work.h"
 
 #include <emscripten/em_js.h>
 

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "webgpu/answers.h"
 #include "webgpu/backend.h"
+#include "webgpu/own_work.h"
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
 #include "webgpu/llvmpipe.h"
 
 #include "base/platform.h"
+#include "webgpu/own_work.h"
 
 #include <string.h>
 

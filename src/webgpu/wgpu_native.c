@@ -1,6 +1,7 @@
 /* wgpu-native, versions 27 and 29. */
 #include "webgpu/answers.h"
 #include "webgpu/backend.h"
+#include "webgpu/own_work.h"
 
 #include <string.h>
 
