@@ -11,9 +11,10 @@ define build
 @scripts/install-packages.sh build $(1)
 @scripts/get-web-packages.sh $(if $(filter browser,$(1)),all,bundle)
 @wgpu=$$(scripts/get-wgpu.sh "$(BUILD_DIR)/wgpu") && \
-	dawn=$(if $(filter test,$(1)),$$(scripts/get-dawn.sh "$(BUILD_DIR)/dawn")) && cmake -S . -B "$(BUILD_DIR)" \
-	--log-level=WARNING -DCMAKE_TARGET_MESSAGES=OFF -DWGPU_ROOT="$$wgpu" \
-	$${dawn:+-DGPULAP_DAWN="$$dawn"} $(CMAKE_ARGS)
+	dawn=$(if $(filter test,$(1)),$$(scripts/get-dawn.sh "$(BUILD_DIR)/dawn")) && \
+	programs=$(if $(filter test,$(1)),$$(scripts/get-programs.sh "$(BUILD_DIR)/programs")) && \
+	cmake -S . -B "$(BUILD_DIR)" --log-level=WARNING -DCMAKE_TARGET_MESSAGES=OFF -DWGPU_ROOT="$$wgpu" \
+	$${dawn:+-DGPULAP_DAWN="$$dawn"} $${programs:+-DGPULAP_PROGRAMS="$$programs"} $(CMAKE_ARGS)
 @MAKEFLAGS=--no-print-directory cmake --build "$(BUILD_DIR)" --parallel $(JOBS) --target $(2)
 endef
 

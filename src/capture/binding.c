@@ -111,7 +111,7 @@ bool gpulap_capture_adopt(void *device, const char *build, lap_sink *sink) {
     return lap_session_open_channel(faults, sink);
 }
 
-void lap_flush_for_exit(void) {
+void lap_flush_if_watched(void) {
     if (chosen)
         chosen->flush_for_exit();
 }
@@ -122,7 +122,7 @@ int lap_at_thread_exit(void (*run)(void *), void *argument,
 
 static void on_main_thread_exit(void *unused) {
     (void)unused;
-    lap_flush_for_exit();
+    lap_flush_if_watched();
 }
 
 /* A return from main goes by no exit that can be hooked, but the thread's destructors run before

@@ -13,7 +13,7 @@ extern _Atomic(lap_function) lap_targets[];
 lap_function lap_bind(_Atomic(lap_function) *target);
 
 /* As lap_flush_devices, if the program is being watched. */
-void lap_flush_for_exit(void);
+void lap_flush_if_watched(void);
 
 /* The preloaded and the linked library each define these two. */
 

@@ -5,6 +5,7 @@
 #include "capture/errors.h"
 #include "capture/layer.h"
 #include "channel/channel.h"
+#include "channel/exit_flush.h"
 #include "channel/session.h"
 #include "frames/delivery.h"
 #include "webgpu/backend.h"
@@ -12,8 +13,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-static const int64_t flush_ns = 2 * GPULAP_SECOND;
 
 static _Atomic(lap_device *) newest;
 _Thread_local lap_device *lap_driven_device;
@@ -38,7 +37,7 @@ void lap_device_release(lap_device *device) {
         return;
     lap_begin_holding();
     if (LAP_OWN(device->profiler) && !lap_reentered(device->profiler)) {
-        lap_profiler_close(device->profiler, flush_ns);
+        lap_profiler_close(device->profiler, LAP_FLUSH_NS);
         lap_profiler_free(device->profiler);
     }
     lap_end_holding();

@@ -54,6 +54,6 @@ void lap_real_exit(int status) __asm__("__real_exit");
 void lap_on_exit(int status) __asm__("__wrap_exit");
 
 void lap_on_exit(int status) {
-    lap_flush_for_exit();
+    lap_flush_if_watched();
     lap_real_exit(status);
 }

@@ -68,7 +68,7 @@ dlclose(void *library) { /* NOLINT(readability-inconsistent-declaration-paramete
 }
 
 GPULAP_API void exit(int status) { /* NOLINT(readability-inconsistent-declaration-parameter-name) */
-    lap_flush_for_exit();
+    lap_flush_if_watched();
     ((void (*)(int))lap_displaced("exit"))(status);
     __builtin_unreachable();
 }

@@ -38,6 +38,7 @@ timed blur build/app
 timed blur build/shared_app
 timed glow "$gpulap" record -- build/plain 10
 timed glow "$gpulap" record -- env --unset=LD_PRELOAD build/captured 10
+timed spread_across "$gpulap" record --api vulkan -- build/plain 10
 quietly build/pace
 
 for library in "$prefix"/lib/libgpulap{.a,-pace.a,-capture.a}; do

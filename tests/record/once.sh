@@ -22,23 +22,27 @@ on_dawn || one_part -- env --unset=LD_PRELOAD "$programs/steps_with_capture" "$s
 # The library, with or without hooks that see its device.
 library=$programs/steps_with_library
 ! on_dawn || library+=_on_dawn
-script='open:stamps profile [ 5 [ profiled_frame:own wait ] ] release'
-run "$library" "$script"
-expected=$(stamps)
-for options in '' --api=vulkan; do
-    one_part $options -- "$library" "$script"
-    frames 5 call
-    holds 'passes == {own: 5}'
+
+# Each of the library's stamps has a reset command, and the layer's have none. WebGPU's own first
+# copies come before the library does, and so the layer may stamp those.
+for api in '' --api=vulkan; do
+    record $api -- "$library" 'open:stamps profile [ 2 [ profiled_frame:own wait ] ] release'
+    expected=$(($(stamps) - $(resets)))
+    record $api -- "$library" 'open:stamps profile [ 9 [ profiled_frame:own wait ] ] release'
+    (($(stamps) - $(resets) == expected)) || fail "the layer stamped the library's frames"
+    holds '.complete and (.parts | length) == 1 and .frames.seen == 9 and passes == {own: 9}'
 done
 
 # What the layer timed before the library came stays, and is whole.
 record --api vulkan -- "$library" 'open:stamps 2 [ pass submit wait ]
     profile [ 5 [ profiled_frame:own wait ] ] release'
-holds '.complete and [.parts[].frames.timed] == [2, 5]'
+holds '.complete and [.parts[].frames.seen] == [2, 5]'
 
+run "$gpulap" record --api vulkan -- "$library" 'open:stamps other_release pass submit wait'
+expected=$(stamps)
 run "$gpulap" record --api vulkan -- "$library" 'open:stamps other_release 5 [ pass submit wait ]'
 has err 'another release of the gpulap library'
-[[ $(stamps) == 0 ]] || fail "the layer stamped a device that another release times"
+[[ $(stamps) == "$expected" ]] || fail "the layer stamped a device that another release times"
 
 ! on_dawn || exit 0
 

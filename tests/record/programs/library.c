@@ -13,9 +13,8 @@ STEP(profile) {
     printf("profiled %d\n", gpulap_destroy(profiler, 60 * GPULAP_SECOND));
 }
 
-__attribute__((weak, visibility("default"))) bool gpulap_capture_adopt(void *device,
-                                                                        const char *build,
-                                                                        void *sink);
+__attribute__((weak, visibility("default"))) bool
+gpulap_capture_adopt(void *device, const char *build, void *sink);
 
 /* What gpulap record sees of any other release of the library as it starts a profiler. */
 STEP(other_release) {
