@@ -3,7 +3,7 @@
 set -euo pipefail
 
 # Each of these has a table of functions that themselves use the table.
-exceptions='capture|vulkan|webgpu'
+exceptions='capture|vulkan'
 
 # Prints "USER DEFINER" for each symbol that one object of the archive takes from another.
 uses_in() {
