@@ -15,10 +15,10 @@ on_lavapipe() {
     use_driver "$(echo /usr/share/vulkan/icd.d/lvp_icd*.json | tr ' ' :)"
 }
 
-# on_mock [SETTINGS]: mock/mock.h describes the driver and its settings.
+# mock/mock.h describes the driver, and the settings that MOCK may hold.
 on_mock() {
     use_driver "$programs/mock.json"
-    export MOCK=${1:-}
+    export MOCK=
 }
 
 on_lavapipe

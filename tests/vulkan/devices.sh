@@ -20,7 +20,7 @@ harmless "open:1.0,unnamed $rounds"
 expect '[micros[]] | sort' '[30, 150, 300, 600]'
 
 for settings in period=40 period=0.5 uncalibrated incoherent no_host_reset; do
-    on_mock $settings
+    MOCK=$settings
     harmless "open $rounds"
     timed_exactly
 done
@@ -29,12 +29,12 @@ expect micros.a 30 'reasons | keys' '["copy"]'
 
 # The clock wraps in the middle of one of these.
 for settings in bits=36 bits=36,period=40,uncalibrated; do
-    on_mock $settings
+    MOCK=$settings
     harmless 'open 6 [ submit [ run:a,20000 run:b,10000 ] wait ] close'
     expect micros '{a: 120000, b: 60000}' frame_micros '[30000]' .losses.clock_jumps 0
 done
 
-on_mock bits=0
+MOCK=bits=0
 harmless "open $rounds"
 expect calls '{a: 3, b: 3, copy: 3, render: 3}' '[micros[]] | unique' '[null]' .frames.seen 3
 
@@ -43,10 +43,10 @@ expect calls '{a: 3, b: 3, copy: 3, render: 3}' '[micros[]] | unique' '[null]' .
 early_or_late='[spans(.cat == "compute"), spans(.cat == "cpu" and (.name | test("submit"; "i")))] | transpose
     | map(.[0].ts as $began | .[1] | select($began < .ts - 5 or $began > .ts + .dur + 5))'
 for settings in '' bits=36,period=40; do
-    on_mock "$settings"
+    MOCK="$settings"
     harmless 'open 5 [ submit [ run:a,100 ] sleep_ms:30 wait ] close'
     expect "$early_or_late" '[]' '.frames.clock_uncertainty_ns | 500 <= . and . <= 5000' true
 done
-on_mock uncalibrated
+MOCK=uncalibrated
 harmless 'open 5 [ submit [ run:a,100 ] sleep_ms:10 wait ] close'
 expect '.frames.clock_uncertainty_ns > 5000' true

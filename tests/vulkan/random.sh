@@ -6,13 +6,13 @@ source "$(dirname "$0")/common.sh"
 on_mock
 
 settings=('' period=40 uncalibrated no_host_reset)
-options=('' sync2,dynamic chain12,multiview khr,sync2,pass2)
+options=('' 'sync2,dynamic' 'chain12,multiview' 'khr,sync2,pass2')
 details=(spans spans laps)
 
 for seed in ${SEEDS:-$(seq 24)}; do
     echo "seed $seed"
     { read -r script && read -r expected; } < <("$programs/random_script" "$seed")
-    on_mock "${settings[seed / 4 % 4]}"
+    MOCK="${settings[seed / 4 % 4]}"
     if ((seed % 5)); then do_not_validate; else validate; fi
     record_steps "open:${options[seed % 4]} $script close" --every 1 --detail "${details[seed % 3]}"
     lacks out Validation

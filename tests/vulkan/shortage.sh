@@ -17,13 +17,13 @@ survives() {
         'frame_micros - [510, null]' '[]' calls.a 3
 }
 
-on_mock refuse=vkCreateQueryPool
+MOCK=refuse=vkCreateQueryPool
 survives
 expect 'reasons | keys' '["a", "b", "copy"]'
 
 # Each call fails in turn. The program tries again, but must hear only of its own calls.
 for ((call = 1; ; call++)); do
-    on_mock fail=$call
+    MOCK=fail=$call
     survives
     failed=$(sed -n 's/^failing //p' out)
     [[ $failed ]] || break
