@@ -61,3 +61,7 @@ function(gpulap_vulkan_test name)
   set_tests_properties(vulkan_${name} PROPERTIES LABELS vulkan TIMEOUT 300
     ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};SANITIZE=${GPULAP_SANITIZE}")
 endfunction()
+
+foreach(name devices frames growth labels lavapipe random shortage)
+  gpulap_vulkan_test(${name})
+endforeach()

@@ -41,9 +41,15 @@ harmless 'open secondary:s [ run:a,100 copy:10 ] secondary:t [ run:b,200 ]
     3 [ submit [ run:c,5 execute:s,t run:c,5 ] wait ] close'
 expect micros '{a: 300, copy: 30, b: 600, c: 30}' frame_micros '[320]' counters.dispatches 12
 
-harmless 'open secondary:s,shared [ run:a,100 ] primary:p [ execute:s,s run:b,10 execute:s ]
-    2 [ gated submit:p submit [ execute:s ] open_gate wait ] close'
-expect frame_micros '[410]' counters.dispatches 10 'micros | [.a, .b]' '[800, 20]'
+do_not_validate # It aborts if a secondary buffer with queries is pending twice.
+harmless 'open secondary:s,shared [ run:a,100 ] primary:p [ execute:s run:b,10 ]
+    2 [ gated submit:p [ execute:s ] submit [ execute:s ] open_gate wait ] close'
+expect frame_micros '[310]' micros '{a: 600, b: 20}'
+validate
+
+# Twice in one primary, only the last run's stamps are left.
+harmless 'open secondary:s,shared [ run:a,100 ] 2 [ submit [ execute:s,s run:b,10 execute:s ] wait ] close'
+expect 'frame_micros - [310, null]' '[]' calls '{a: 6, b: 2}' micros '{a: 200, b: 20}' reasons '{a: "overwritten"}'
 
 for after in free:s reset:s reset_pool; do
     harmless "open 3 [ secondary:s,once [ run:a,100 ] submit [ execute:s ] wait $after ] close"

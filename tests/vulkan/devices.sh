@@ -17,7 +17,7 @@ for options in 1.0 1.1 1.2 khr khr,sync2,pass2 chain12 chain12,host_reset chain_
     timed_exactly
 done
 harmless "open:1.0,unnamed $rounds"
-expect '[micros[]] | sort' '[30, 150, 300, 600]'
+expect '[rows[].gpu.total_ns / 1000] | sort' '[30, 150, 300, 600]'
 
 for settings in period=40 period=0.5 uncalibrated incoherent no_host_reset; do
     MOCK=$settings
@@ -36,7 +36,8 @@ done
 
 MOCK=bits=0
 harmless "open $rounds"
-expect calls '{a: 3, b: 3, copy: 3, render: 3}' '[micros[]] | unique' '[null]' .frames.seen 3
+expect '[.source, .fallback, .frames.seen]' '["fence", "no-timestamps", 3]' \
+    '[rows[] | select(.kind != "submit") | [.calls, .gpu]]' '[range(4) | [3, null]]'
 
 # On an idle queue, work begins within its submit. With calibration the recording shows that.
 # shellcheck disable=SC2016

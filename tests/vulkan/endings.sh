@@ -20,16 +20,17 @@ expect .complete true micros '{a: 600}'
 unchanged -- "$steps" "$five gated submit [ run:stuck,100 ]"
 expect .complete true micros.a 500 reasons '{stuck: "unfinished"}'
 
+# Results wait until the CPU's clock has confirmed the GPU's, which takes some milliseconds.
 for ending in quit:3 raise:6 raise:9; do
-    unchanged -- "$steps" "$five gated submit [ run:a,100 ] $ending"
-    expect .complete false .frames.timed 5 micros '{a: 500}'
+    unchanged -- "$steps" "open 5 [ submit [ run:a,10000 ] wait ] gated submit [ run:a,100 ] peek $ending"
+    expect .complete false .frames.timed 5 micros '{a: 50000}'
 done
 
 # A child that uses no Vulkan leaves the parent's device and recording alone. One may open its own.
 harmless "$five gated submit [ run:a,100 ] fork [ say:child ] open_gate wait close"
-expect .complete true micros '{a: 600}' .parts null
+expect .complete true micros '{a: 600}' '.parts | length' 1
 harmless "$five fork [ device:1 open submit [ run:b,10 ] wait close ] submit [ run:a,100 ] wait close"
-expect .complete true micros '{a: 600, b: 10}' '[.parts[].frames.timed]' '[6, 1]'
+expect .complete true micros '{a: 600, b: 10}' '[.parts[].frames.timed] | sort' '[1, 6]'
 
 for noticing in wait poll 'wait_signal' queue_idle device_idle; do
     harmless "$five signalling submit [ run:a,100 run:fatal,65535 ] $noticing submit [ run:late,10 ] wait close"

@@ -21,10 +21,10 @@ harmless 'open 5 [ unfenced submit [ copy:10 ] submit poll unfenced submit [ run
     unfenced gated submit [ run:c,100 ] unfenced submit [ copy:10 ] submit wait:first open_gate poll ] close'
 expect frame_count '[5, 5]' frame_micros '[320]'
 
-# Nor does a poll or a wait that fails end one, or a wait for either of two fences.
-harmless 'open 5 [ submit [ run:a,100 ] queue:1 gated submit [ run:b,100 ] peek wait_any queue:0
-    submit [ run:c,100 ] open_gate wait_all ] close'
-expect frame_count '[5, 5]'
+# Nor does a poll or a wait that fails end one. A wait for either of two fences shows only one done.
+harmless 'open 5 [ submit [ run:a,100 ] queue:1 gated submit [ run:b,100 ] peek
+    queue:2 gated submit [ run:c,100 ] queue:0 wait_any sleep_ms:25 wait_any open_gate wait_all ] close'
+expect frame_count '[5, 5]' micros '{a: 500, b: 500, c: 500}'
 
 # With two rounds in flight, no wait is for the newest work. Each round is still a frame.
 harmless "open $round 10 [ $round wait:first wait:first ] wait close"

@@ -31,8 +31,8 @@ done
 
 harmless 'open:dynamic secondary:s,shared [ run:a ] continuation:c,shared [ draw:sky ]
     primary:p,shared [ execute:s render:secondaries [ execute:c ] ] primary:q [ run:b render:suspend [ draw:sky,2 ] ]
-    2 [ submit:p,q [ render:resume [ draw:sky,4 ] read_target execute:s ] wait print ] close'
-all_timed '{a: 4, b: 2, render: 4, copy: 2}' 2
+    2 [ submit:p,q [ render:resume [ draw:sky,4 ] read_target ] wait print ] close'
+all_timed '{a: 2, b: 2, render: 4, copy: 2}' 2
 
 # Reading a query idles this device, which would hang behind a wait whose signal is yet to come.
 harmless 'open primary:p,shared [ run:a ] 3 [ submit:p gated submit:p wait:first submit:p peek open_gate wait print ] close'

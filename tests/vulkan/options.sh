@@ -12,9 +12,9 @@ script="open 24 [ $frame ] print close"
 harmless "$script" --detail laps
 expect micros '{a: 7200, b: 9600, render: 720, copy: 120}' frame_micros '[735]' .detail '"laps"'
 harmless "$script" --detail frame
-expect frame_micros '[735]' frame_count '[24, 24]' 'reasons | [.a, .b, .render]' '["detail", "detail", "detail"]'
+expect frame_micros '[735]' frame_count '[24, 24]' '[reasons[]]' '[range(4) | "detail"]'
 harmless "$script" --detail dispatches
-expect '[rows[] | select(.kind == "dispatches" and .name == "a").gpu | .min_ns, .max_ns]' '[100000, 200000]' \
+expect '[rows[] | select(.kind == "dispatches").gpu.p50_ns]' '[100000, 200000, 400000]' \
     '[rows[] | select(.kind == "draws").gpu.p50_ns]' '[10000, 20000]' frame_micros '[735]'
 harmless "$script" --detail fence
 expect .detail '"fence"' .frames.seen 24 '.frames.gpu.p50_high_ns | . == null or . >= 735000' true

@@ -21,6 +21,8 @@ harmless 'open gated 200 [ submit [ run:a,10 ] ] peek open_gate wait close' --fr
 expect micros '{a: 2000}'
 harmless 'open primary:p [ run:a,100 ] primary:q [ run:b,200 ] 2 [ gated signalling batches submit:p,q sleep_ms:5 open_gate wait_signal ] close'
 expect frame_micros '[300]'
+harmless 'open 2 [ late gated submit [ run:a,100 ] sleep_ms:20 open_gate wait ] close'
+expect micros '{a: 200}'
 
 # Nor is the time that the queue stands at an event that of the work on either side.
 do_not_validate # It wants the event set before the submit.

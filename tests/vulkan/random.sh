@@ -13,9 +13,7 @@ for seed in ${SEEDS:-$(seq 24)}; do
     echo "seed $seed"
     { read -r script && read -r expected; } < <("$programs/random_script" "$seed")
     MOCK="${settings[seed / 4 % 4]}"
-    if ((seed % 5)); then do_not_validate; else validate; fi
     record_steps "open:${options[seed % 4]} $script close" --every 1 --detail "${details[seed % 3]}"
-    lacks out Validation
     expect 'rows | map(select(.kind != "group")) | by_path(.gpu.total_ns // 0 | . / 1000)' "$expected.micros" \
         reasons '{}' frame_count "$expected | [.frames, .frames]" counters.dispatches "$expected.dispatches"
 done

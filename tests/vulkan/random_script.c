@@ -14,6 +14,7 @@ enum {
     QUEUES = 2 * FAMILIES,
     SECONDARIES = 3,
     PRIMARIES = 5,
+    LABELS = 9,
     MAX_ITEMS = 8,
     MAX_DEPTH = 6,
     MAX_ROWS = 4096
@@ -37,7 +38,7 @@ typedef struct buffer {
     int count;
     bool shared;
     int least_depth, most_depth; /* Of its labels, counted from where it begins. */
-    int queue;                   /* That it went to in this round, plus 1. */
+    bool pending;
 } buffer;
 
 typedef struct labels {
@@ -73,19 +74,23 @@ static void print_item(item printed, int family) {
         printf("execute:s%d%d ", family, printed.which);
 }
 
-/* A secondary buffer executes no other, and closes the labels that it opens. */
+/* A secondary buffer executes no other, and closes the labels that it opens. A primary executes
+ * each at most once, since the second run would overwrite the stamps of the first. */
 static void invent(buffer *made, int family, bool secondary, bool draws) {
     *made = (buffer){.shared = secondary || below(3) == 0};
+    bool executed[SECONDARIES] = {false};
     int depth = 0;
     for (int tries = below(MAX_ITEMS + 1); tries > 0; tries--) {
         item next = {.kind = below(KINDS)};
-        next.which = below(SECONDARIES);
+        next.which = below(next.kind == PUSH ? LABELS : SECONDARIES);
         next.micros = 1 + below(50);
-        if (next.kind == RENDER && !draws)
+        if ((next.kind == RENDER && !draws) || (next.kind == EXECUTE && executed[next.which]))
             next.kind = DISPATCH;
         if (secondary && (next.kind == EXECUTE || next.kind == RENDER ||
                           (next.kind == POP && depth == 0) || depth + 1 >= tries))
             next.kind = depth > 0 ? POP : DISPATCH;
+        if (next.kind == EXECUTE)
+            executed[next.which] = true;
         depth += (next.kind == PUSH) - (next.kind == POP);
         made->least_depth = depth < made->least_depth ? depth : made->least_depth;
         made->most_depth = depth > made->most_depth ? depth : made->most_depth;
@@ -130,6 +135,19 @@ static void account(const buffer *run, int queue) {
     }
 }
 
+/* A label that is opened again, while it is open from an earlier submit, passes for a leak. */
+static bool reopens(const buffer *run, int queue) {
+    const labels *own = &open_labels[queue];
+    for (const item *at = run->items; at < run->items + run->count; at++) {
+        if (at->kind == EXECUTE && reopens(&secondaries[queue / 2][at->which], queue))
+            return true;
+        for (int level = 0; at->kind == PUSH && level < own->depth; level++)
+            if (own->names[level] == at->which)
+                return true;
+    }
+    return false;
+}
+
 static void record_some(int family, bool all) {
     printf("queue:%d ", 2 * family);
     if (all && below(2))
@@ -139,7 +157,7 @@ static void record_some(int family, bool all) {
         invent(&secondaries[family][index], family, true, false);
     }
     for (int index = 0; index < PRIMARIES; index++) {
-        primaries[family][index].queue = 0;
+        primaries[family][index].pending = false;
         if (!all && below(3))
             continue;
         printf("primary:p%d%d", family, index);
@@ -155,10 +173,10 @@ static void submit_some(int queue, bool gated) {
     for (int tries = below(5); tries > 0; tries--) {
         int index = below(PRIMARIES), depth = open_labels[queue].depth;
         buffer *chosen = &primaries[queue / 2][index];
-        if ((chosen->queue && !chosen->shared) || depth + chosen->least_depth < 0 ||
-            depth + chosen->most_depth > MAX_DEPTH)
+        if ((chosen->pending && !chosen->shared) || depth + chosen->least_depth < 0 ||
+            depth + chosen->most_depth > MAX_DEPTH || reopens(chosen, queue))
             continue;
-        chosen->queue = queue + 1;
+        chosen->pending = true;
         printf("%sp%d%d", comma, queue / 2, index);
         comma = ",";
         account(chosen, queue);

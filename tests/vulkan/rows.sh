@@ -9,7 +9,7 @@ validate
 harmless 'open 3 [ submit [ run:a,100 run:b,200 copy:50 render [ draw:sky,300 draw:sea,100 ] ] wait ] close'
 expect micros '{a: 300, b: 600, copy: 150, render: 1200}' frame_micros '[750]' \
     calls '{a: 3, b: 3, copy: 3, render: 3}' 'rows | map(.kind)' '["compute", "compute", "copy", "render"]' \
-    'counters | [.dispatches, .draws]' '[6, 6]' 'activity("pipeline")' 4 'activity("wait")' 3 \
+    'counters | [.dispatches, .draws]' '[6, 6]' 'activity("pipeline")' 4 'activity("stall")' 3 \
     '[.complete, .source, .detail, .device.name]' '[true, "timestamps", "spans", "Mock GPU"]'
 
 # A run goes on through barriers and through binding its pipeline again.
@@ -29,7 +29,7 @@ for detail in spans dispatches laps; do
     stamped 'run:first,10 dispatch:a,100 dispatch:b,300 dispatch:c,200 barrier run:last,20' --detail $detail
     has out '^ticks 330000$'
     expect frame_micros '[330]' 'micros | [.first, .last]' '[10, 20]' \
-        '[rows[] | select(.path | test("(^|/)[abc]$")) | .gpu.count // 0] | add' 0 \
+        '[rows[] | select(.path | test("/[abc]")).gpu]' '[null, null, null]' \
         '[reasons[]] | unique' '["concurrent"]'
 done
 
@@ -39,6 +39,14 @@ harmless 'open primary:p [ reset_queries stamp:0 dispatch:a,300 ] submit:p [ ski
 expect frame_micros '[300]' 'micros.b | . == null or . == 100' true
 stamped 'dispatch:a,300 copy:100 run:b,10'
 expect frame_micros '[310]' 'micros.copy | . == null or . == 100' true micros.b 10
+
+# Nor does the end of a submit part its work from the next one's.
+MOCK=pipelined
+for micros in 100 4000; do
+    harmless "open gated unfenced submit [ dispatch:a,3000 ] submit [ skip_slot run:b,$micros ] open_gate wait close"
+    expect "micros.b | . == null or . == $micros" true
+done
+MOCK=
 
 # Buffers and submits with no work make no row.
 harmless 'open primary:empty [ barrier ] 2 [ submit submit:empty submit [ run:a,10 ] wait ] close'

@@ -21,9 +21,7 @@ static void dispatch_base(VkCommandBuffer buffer, uint32_t first_x, uint32_t fir
 }
 
 static void dispatch_indirect(VkCommandBuffer buffer, object *source, VkDeviceSize offset) {
-    VkDispatchIndirectCommand groups;
-    memcpy(&groups, source->bytes + offset, sizeof groups);
-    dispatch(buffer, groups.x, groups.y, groups.z);
+    add(buffer, (command){DO_DISPATCH, .from = source->bytes + offset});
 }
 
 static void trace_rays(VkCommandBuffer buffer, const void *generation, const void *miss,

@@ -52,13 +52,22 @@ const void *in_chain(const void *next, VkStructureType type) {
     return at;
 }
 
-static PFN_vkVoidFunction find(const char *name) {
+/* Whether the core function of this name also has it with the suffix. */
+static bool has_alias(const char *name, const char *suffix) {
+    if (strcmp(name, "vkResetQueryPool") == 0)
+        return strcmp(suffix, "EXT") == 0;
+    return strcmp(suffix, "KHR") == 0 &&
+           (strchr(name, '2') || strstr(name, "Rendering") || strstr(name, "WaitSemaphores") ||
+            strstr(name, "SignalSemaphore") || strstr(name, "CounterValue"));
+}
+
+static PFN_vkVoidFunction find(const char *name, bool aliases) {
     const entry_point *lists[] = {instance_entries, object_entries, command_entries, queue_entries};
     for (size_t list = 0; list < sizeof lists / sizeof *lists; list++) {
         for (const entry_point *entry = lists[list]; entry->name; entry++) {
             size_t length = strlen(entry->name);
             if (strncmp(name, entry->name, length) == 0 &&
-                (!name[length] || !strcmp(name + length, "KHR") || !strcmp(name + length, "EXT")))
+                (!name[length] || (aliases && has_alias(entry->name, name + length))))
                 return entry->function;
         }
     }
@@ -66,8 +75,7 @@ static PFN_vkVoidFunction find(const char *name) {
 }
 
 static PFN_vkVoidFunction get_device_function(VkDevice device, const char *name) {
-    (void)device;
-    return find(name);
+    return find(name, device->aliases || strstr(name, "EXT"));
 }
 
 #define EXPORTED __attribute__((visibility("default")))
@@ -75,7 +83,7 @@ static PFN_vkVoidFunction get_device_function(VkDevice device, const char *name)
 EXPORTED PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char *name) {
     (void)instance;
     return strcmp(name, "vkGetDeviceProcAddr") == 0 ? (PFN_vkVoidFunction)get_device_function
-                                                    : find(name);
+                                                    : find(name, true);
 }
 
 EXPORTED VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t *version) {

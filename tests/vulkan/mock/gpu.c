@@ -86,14 +86,16 @@ void enqueue(VkQueue queue, batch *added) {
     pthread_cond_broadcast(&queue->device->changed);
 }
 
-static int64_t begin_time(VkQueue queue) {
-    const batch *next = queue->first;
-    int64_t at = later(queue->drained_ns, next->submitted_ns);
-    for (size_t index = 0; index < next->wait_count; index++) {
-        const semaphore_value *wait = &next->waits[index];
+static int64_t after_waits(const batch *waiting, int64_t at) {
+    for (size_t index = 0; index < waiting->wait_count; index++) {
+        const semaphore_value *wait = &waiting->waits[index];
         at = later(at, wait->semaphore->value >= wait->value ? wait->semaphore->set_ns : NEVER);
     }
     return at;
+}
+
+static bool is_at_top(const command *stamp) {
+    return !(stamp->flags & ~VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT);
 }
 
 /* When the queue can take its next step. */
@@ -101,19 +103,24 @@ static int64_t next_time(VkQueue queue) {
     const batch *current = queue->first;
     if (!current)
         return NEVER;
-    if (!current->begun)
-        return begin_time(queue);
+    if (!current->begun) {
+        int64_t at = later(queue->front_ns, current->submitted_ns);
+        return current->waits_late ? at : after_waits(current, at);
+    }
+    bool runs_on =
+        queue->device->pipelined && !current->fence && current->signal_count == 0 && current->next;
     if (current->done == current->command_count)
-        return queue->drained_ns;
+        return runs_on ? queue->front_ns : queue->drained_ns;
     const command *next = &current->commands[current->done];
     if (next->does == DO_AWAIT_EVENT)
         return next->subject->value ? later(queue->front_ns, next->subject->set_ns) : NEVER;
+    if (current->waits_late && !(next->does == DO_STAMP && is_at_top(next)))
+        return after_waits(current, queue->front_ns);
     return next->does == DO_SET_EVENT ? queue->drained_ns : queue->front_ns;
 }
 
 static void write_stamp(VkQueue queue, const command *stamp) {
-    bool waits = stamp->flags & ~VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT;
-    int64_t at = waits ? queue->drained_ns : queue->front_ns;
+    int64_t at = is_at_top(stamp) ? queue->front_ns : queue->drained_ns;
     for (uint32_t view = 0; view < stamp->count; view++) {
         query *slot = &stamp->subject->queries[stamp->first + view];
         if (slot->state != RESET)
@@ -137,8 +144,10 @@ static void copy_results(VkQueue queue, const command *copy) {
 }
 
 static void run(VkQueue queue, const command *next, int64_t at) {
-    int64_t work_ns = (int64_t)next->amount * MICROSECOND;
     uint32_t word = (uint32_t)next->amount;
+    if (next->does == DO_DISPATCH && next->from)
+        memcpy(&word, next->from, sizeof word);
+    int64_t work_ns = (int64_t)word * MICROSECOND;
     switch (next->does) {
     case DO_DISPATCH:
         queue->device->lost = next->amount == FATAL_GROUPS;
@@ -172,9 +181,6 @@ static void run(VkQueue queue, const command *next, int64_t at) {
         next->subject->value = next->amount;
         next->subject->set_ns = at;
         break;
-    case DO_AWAIT_EVENT:
-        queue->front_ns = at;
-        break;
     default:
         break;
     }
@@ -183,9 +189,10 @@ static void run(VkQueue queue, const command *next, int64_t at) {
 
 static void take_step(VkQueue queue, int64_t at) {
     batch *current = queue->first;
+    queue->front_ns = at;
+    queue->drained_ns = later(queue->drained_ns, at);
     if (!current->begun) {
         current->begun = true;
-        queue->front_ns = queue->drained_ns = at;
         for (size_t index = 0; index < current->wait_count; index++)
             if (current->waits[index].semaphore->binary)
                 current->waits[index].semaphore->value = 0;

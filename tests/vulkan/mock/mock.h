@@ -17,6 +17,7 @@
  *     uncalibrated    no VK_EXT_calibrated_timestamps
  *     no_host_reset   no hostQueryReset
  *     incoherent      cached memory is not coherent, and shows the GPU's writes once invalidated
+ *     pipelined       a batch need not wait for the one before it to drain
  *     fail=7          the seventh call that could run out of memory does, and prints its name
  *     refuse=NAME     every call of that function does, silently */
 #ifndef TEST_MOCK_H
@@ -45,7 +46,7 @@ typedef struct entry_point {
     PFN_vkVoidFunction function;
 } entry_point;
 
-/* Each list ends with an empty entry. A name's KHR and EXT aliases are found too. */
+/* Each list ends with an empty entry. A core function's alias is found too. */
 #define ENTRY(name, function)                                                                      \
     { #name, (PFN_vkVoidFunction)(function) }
 extern const entry_point instance_entries[], object_entries[], command_entries[], queue_entries[];
@@ -110,8 +111,8 @@ typedef struct command {
     uint64_t flags;  /* Stages, or the command's own flags. */
     object *subject; /* A query pool or an event. */
     uint32_t first, count;
-    object *buffer; /* To write to. */
-    char *from, *to;
+    object *buffer;  /* To write to. */
+    char *from, *to; /* An indirect dispatch has the first. */
     size_t bytes;
     VkCommandBuffer secondary;
 } command;
@@ -143,7 +144,8 @@ typedef struct batch {
     object *fence;
     int64_t submitted_ns;
     bool begun;
-    size_t done; /* Commands. */
+    bool waits_late; /* Its semaphores hold up its work, but not the top of the pipe. */
+    size_t done;     /* Commands. */
     struct batch *next;
 } batch;
 
@@ -158,7 +160,8 @@ struct VkQueue_T {
 
 struct VkDevice_T {
     VK_LOADER_DATA loader;
-    bool calibrated, host_reset;
+    bool calibrated, host_reset, pipelined;
+    bool aliases; /* It has the extensions that later became core. */
     _Atomic long objects;
     uint64_t tick_mask, first_tick;
     double period;

@@ -60,6 +60,8 @@ static batch *first_way(VkQueue queue, const void *infos, uint32_t place) {
     for (uint32_t index = 0; index < info->waitSemaphoreCount; index++)
         *APPEND(made->waits, made->wait_count) = value_of(
             info->pWaitSemaphores[index], values ? values->pWaitSemaphoreValues : NULL, index);
+    made->waits_late = info->waitSemaphoreCount == 1 &&
+                       *info->pWaitDstStageMask == VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
     for (uint32_t index = 0; index < info->signalSemaphoreCount; index++)
         *APPEND(made->signals, made->signal_count) = value_of(
             info->pSignalSemaphores[index], values ? values->pSignalSemaphoreValues : NULL, index);

@@ -61,7 +61,7 @@ typedef struct flight {
 
 /* What the steps before a submit asked of it. */
 typedef struct submit_wishes {
-    bool unfenced, signals, batches, grouped;
+    bool unfenced, signals, batches, grouped, waits_late;
     VkSemaphore awaited;
     uint64_t awaited_value;
 } submit_wishes;

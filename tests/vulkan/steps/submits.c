@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-/* These six change the next submit. By default it has one batch, and a fence. */
+/* These change the next submit. By default it has one batch, and a fence. */
 STEP(unfenced) {
     here()->wishes.unfenced = true;
 }
@@ -36,6 +36,11 @@ STEP(gated) {
     here()->wishes.awaited_value = here()->device->gate.value + 1;
 }
 
+/* Its wait holds up compute shaders, and no earlier stage. */
+STEP(late) {
+    here()->wishes.waits_late = true;
+}
+
 STEP(open_gate) {
     timeline *gate = &here()->device->gate;
     VkSemaphoreSignalInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, NULL, gate->semaphore,
@@ -62,7 +67,9 @@ static uint32_t signal_count(const submission *what, uint32_t batch) {
 }
 
 static void submit_first_way(const submission *what) {
-    static const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    const VkPipelineStageFlags stage = what->wishes.waits_late
+                                           ? VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT
+                                           : VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     static const uint32_t first_device = 0;
     uint32_t masks[MAX_NAMED];
     for (size_t index = 0; index < MAX_NAMED; index++)
