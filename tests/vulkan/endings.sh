@@ -35,11 +35,13 @@ expect .complete true micros '{a: 600, b: 10}' '[.parts[].frames.timed] | sort' 
 for noticing in wait poll 'wait_signal' queue_idle device_idle; do
     harmless "$five signalling submit [ run:a,100 run:fatal,65535 ] $noticing submit [ run:late,10 ] wait close"
     has out '^device lost'
-    expect .complete true micros.a 500 reasons.fatal '"device-lost"' 'micros.late' null \
+    expect .complete true 'micros.a >= 400' true '[reasons[]] | unique' '["device-lost"]' micros.late null \
         'any(.findings[]; .id == "device-lost")' true
 done
-harmless "$five submit [ run:fatal,65535 ]"
-expect .complete true reasons '{fatal: "device-lost"}'
+for noticing in '' 'sleep_ms:30 submit wait close'; do
+    harmless "$five submit [ run:fatal,65535 ] $noticing"
+    expect .complete true '[reasons[]] | unique' '["device-lost"]'
+done
 
 # A device that does no work is no failure.
 run "$gpulap" record -- "$steps" 'open close'

@@ -44,6 +44,10 @@ for script in "$script" 'open primary:p [ run:a,735 ] 24 [ submit:p wait ] close
     expect '.frames | .seen == 24 and .timed > 0' true frame_micros '[735]' .sampling.overhead_budget 0.01
 done
 
+# So does one from a pool whose earlier buffers each served one submit.
+harmless 'open 40 [ primary:p [ run:load,10 ] submit:p wait ] primary:p [ run:a,100 ] 9 [ submit:p wait ] close' --skip 45
+expect micros '{a: 400}'
+
 harmless "open 3 [ $frame ] sleep_ms:400 20 [ $frame ] close" --skip 1 --duration 300ms
 expect '.complete and .frames.seen <= 3' true
 
@@ -62,6 +66,6 @@ wait $!
 read_recording
 
 rm stop
-run "$gpulap" bench --frames 20 -- "$steps" "open until:stop [ $frame ]"
+run "$gpulap" bench --frames 20 "${steps@Q} 'open until:stop [ $frame ]'"
 exited 0
 has out '^b '
