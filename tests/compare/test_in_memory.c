@@ -50,7 +50,7 @@ static void hashes_keep_their_values(void **state) {
 
 static void frames_make_a_table(void **state) {
     (void)state;
-    lap_report_builder *builder = lap_report_builder_create(false);
+    lap_report_builder *builder = lap_report_builder_create(false, 0);
     gpulap_span span = {.name = "blur", .parent = -1, .gpu = lap_exactly(2500000)};
     lap_frame frame = {.view = {.gpu = span.gpu, .span_count = 1}, .spans = {&span, 1, 1}};
     for (; frame.view.number < 20; frame.view.number++)
