@@ -38,7 +38,7 @@ static bool is_control(const lap_frames *frames) {
 }
 
 void lap_frames_restart_sampler(lap_frames *frames, lap_window window, int64_t began_ns) {
-    frames->sampler = lap_sampler_start(&frames->options, frames->info.detail, window, began_ns);
+    frames->sampler = lap_sampler_start(&frames->options, &frames->info, window, began_ns);
 }
 
 void lap_frames_open_next(lap_frames *frames) {

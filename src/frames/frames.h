@@ -34,7 +34,8 @@ typedef struct lap_frames_device {
     bool pass_stamps, encoder_stamps, in_pass_stamps;
     bool needs_both_stamps; /* A pass cannot leave out its first, so there are no laps. */
     bool can_bracket;       /* It can stamp before and after a whole submit. */
-    bool calibrates;        /* It will call lap_frames_calibrate. */
+    bool cheap_stamps;
+    bool calibrates; /* It will call lap_frames_calibrate. */
     const _Atomic bool *lost;
 } lap_frames_device;
 

@@ -45,6 +45,7 @@ void lap_frames_init(lap_frames *frames, const gpulap_options *options,
         .pass_stamps = device->pass_stamps,
         .encoder_stamps = device->encoder_stamps,
         .in_pass_stamps = device->in_pass_stamps,
+        .cheap_stamps = device->cheap_stamps,
         .calibrated = device->calibrates,
     };
     frames->timing.clock.tick_ns = frames->info.tick_ns;

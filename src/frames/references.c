@@ -74,6 +74,6 @@ void lap_weigh_stamps(lap_frames *frames, const lap_frame *frame) {
     /* Without a bracket, a submit's first and last pass keep an inner stamp each. */
     double removable = count.inner - (frames->device.encoder_stamps ? 0 : 2.0 * count.submits);
     int demand = frames->references.demand;
-    demand += lap_could_distort(removable, (double)frame->view.gpu.ns) ? 1 : -1;
+    demand += lap_could_distort(&frames->info, removable, (double)frame->view.gpu.ns) ? 1 : -1;
     frames->references.demand = LAP_MAX(-MOST_DEMAND, LAP_MIN(demand, MOST_DEMAND));
 }

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/platform.h"
 #include "base/random.h"
-#include "timeline/prices.h"
 
 #include <math.h>
 
@@ -18,27 +17,18 @@ enum {
     SPARSEST = 1 << 20
 };
 
-/* Wall time that timing adds. */
-typedef struct prices {
-    double stamp_ns, readback_ns;
-} prices;
-/* In a browser, a readback's calls each cross into another process. */
-static const prices low_prices = {LAP_STAMP_LOW_NS, LAP_IN_BROWSER ? 20000 : LAP_READBACK_LOW_NS},
-                    high_prices = {LAP_STAMP_HIGH_NS,
-                                   LAP_IN_BROWSER ? 120000 : LAP_READBACK_HIGH_NS};
-
-static double cost_ns(lap_load load, gpulap_detail detail, prices price) {
+static double cost_ns(lap_load load, gpulap_detail detail, lap_prices price) {
     double stamps = detail == GPULAP_DETAIL_SPANS   ? 2 * load.passes
                     : detail == GPULAP_DETAIL_LAPS  ? load.passes + load.encoders
                     : detail == GPULAP_DETAIL_FRAME ? 2 * load.encoders
                                                     : 0;
-    return stamps * price.stamp_ns + load.encoders * price.readback_ns;
+    return stamps * (double)price.stamp_ns + load.encoders * (double)price.readback_ns;
 }
 
 static uint32_t affordable_every(const lap_sampler *sampler) {
     double allowed = sampler->budget * (double)(sampler->ended_ns - sampler->window_began_ns);
     double owed = fmax(0, sampler->spent_high_ns - allowed);
-    double cost = cost_ns(sampler->usual_load, sampler->detail, high_prices) + owed;
+    double cost = cost_ns(sampler->usual_load, sampler->detail, sampler->high_prices) + owed;
     double every = ceil(cost / (sampler->budget * fmax(sampler->usual_frame_ns, 1)));
     return (uint32_t)fmin(fmax(every, sampler->least_every), SPARSEST);
 }
@@ -79,14 +69,21 @@ static lap_turn choose_turn(lap_sampler *sampler, bool again, int64_t now_ns) {
     return again || sampler->frame == sampler->pick ? LAP_TURN_TIMED : LAP_TURN_UNSAMPLED;
 }
 
-lap_sampler lap_sampler_start(const gpulap_options *options, gpulap_detail detail,
+lap_sampler lap_sampler_start(const gpulap_options *options, const gpulap_info *info,
                               lap_window window, int64_t now_ns) {
     lap_sampler sampler = {.window = window,
                            .least_every = LAP_MAX(options->every, 1),
                            .budget = options->overhead,
                            .keeps_detail = options->keep_detail,
-                           .detail = detail,
+                           .detail = info->detail,
+                           .low_prices = lap_low_prices(info->cheap_stamps),
+                           .high_prices = lap_high_prices(info->cheap_stamps),
                            .frame_began_ns = now_ns};
+    /* In a browser, a readback's calls each cross into another process. */
+    if (LAP_IN_BROWSER) {
+        sampler.low_prices.readback_ns = 20000;
+        sampler.high_prices.readback_ns = 120000;
+    }
     sampler.turn = choose_turn(&sampler, false, now_ns);
     return sampler;
 }
@@ -112,8 +109,8 @@ void lap_sampler_advance(lap_sampler *sampler, lap_load load, bool spoiled, int6
         learn(sampler, load, (double)(now_ns - sampler->frame_began_ns));
     if (turn == LAP_TURN_TIMED) {
         gpulap_detail detail = load.reference ? GPULAP_DETAIL_FRAME : sampler->detail;
-        sampler->spent_low_ns += cost_ns(load, detail, low_prices);
-        sampler->spent_high_ns += cost_ns(load, detail, high_prices);
+        sampler->spent_low_ns += cost_ns(load, detail, sampler->low_prices);
+        sampler->spent_high_ns += cost_ns(load, detail, sampler->high_prices);
     }
     spoiled = spoiled && turn == LAP_TURN_TIMED;
     sampler->unsampled += spoiled || turn == LAP_TURN_UNSAMPLED;

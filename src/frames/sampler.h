@@ -2,6 +2,8 @@
 #ifndef LAP_SAMPLER_H
 #define LAP_SAMPLER_H
 
+#include "timeline/prices.h"
+
 #include <gpulap/profiler.h>
 
 /* All zeros is the whole run. */
@@ -29,6 +31,7 @@ typedef struct lap_sampler {
     double budget;
     bool keeps_detail;
     gpulap_detail detail;
+    lap_prices low_prices, high_prices;
 
     lap_turn turn; /* Of the frame now open. */
     uint64_t frame, unsampled;
@@ -43,7 +46,7 @@ typedef struct lap_sampler {
 } lap_sampler;
 
 /* Opens frame 0. */
-lap_sampler lap_sampler_start(const gpulap_options *options, gpulap_detail detail,
+lap_sampler lap_sampler_start(const gpulap_options *options, const gpulap_info *info,
                               lap_window window, int64_t now_ns);
 
 /* Ends a frame and opens the next. A spoiled frame was picked, but held work that had been encoded

@@ -97,7 +97,7 @@ static int64_t own_gaps_within(lap_inspector *inspector) {
     if (summary->info->software)
         return summary->gpu.p50.ns;
     return lap_series_median(&inspector->stamping.inner_stamps, &inspector->sampling) *
-           LAP_STAMP_HIGH_NS;
+           lap_high_prices(summary->info->cheap_stamps).stamp_ns;
 }
 
 /* Idle time that gpulap's stamps and readbacks may have made is not the program's. */
@@ -109,7 +109,8 @@ static void find_gaps(lap_inspector *inspector) {
     lap_sampling *sampling = &inspector->sampling;
     int64_t span = summary->span.p50.ns, frame = summary->gpu.p50.ns;
     int64_t submits = lap_series_median(&inspector->stamping.submits, sampling);
-    int64_t own_between = LAP_MAX(submits - 1, 0) * (LAP_READBACK_HIGH_NS + 2 * LAP_STAMP_HIGH_NS);
+    lap_prices most = lap_high_prices(summary->info->cheap_stamps);
+    int64_t own_between = LAP_MAX(submits - 1, 0) * (most.readback_ns + 2 * most.stamp_ns);
     int64_t between = LAP_MAX(span - frame - own_between, 0);
     int64_t idle = between + LAP_MAX(frame - summary->busy.p50.ns - own_gaps_within(inspector), 0);
     if (2 * summary->busy.count > summary->gpu.count && span > 0 && idle >= LEAST_GAP_NS &&

@@ -78,14 +78,20 @@ static bool contrast_means(contrast *between, gpulap_mean stamped, gpulap_mean r
     return with.ns > 0 && without.ns > 0;
 }
 
+static int64_t most_for_a_stamp(const lap_inspector *inspector) {
+    return lap_high_prices(inspector->summary->view.info->cheap_stamps).stamp_ns;
+}
+
 /* Unlike frames can differ by chance, and by anything. So an excess above the stamps' price must
  * show in even the lightest of the stamped frames. */
 static bool contrast_samples(contrast *between, lap_series *stamped, lap_series *references,
-                             lap_sampling *sampling) {
+                             lap_inspector *inspector) {
+    lap_sampling *sampling = &inspector->sampling;
     between->excess = lap_shift_between(&stamped->highs, &references->highs);
     between->usual_ns = (double)lap_series_median(stamped, sampling);
     between->lightest_ns = lap_series_part(stamped, sampling, 0, stamped->highs.count, 5);
-    double priced = (between->stamped_inner - between->reference_inner) * LAP_STAMP_HIGH_NS;
+    double priced =
+        (between->stamped_inner - between->reference_inner) * (double)most_for_a_stamp(inspector);
     return between->lightest_ns > 0 &&
            (between->excess.ns <= priced ||
             between->lightest_ns > references->highs.items[0] + between->excess.ns / 2);
@@ -105,7 +111,7 @@ static contrast contrast_of(lap_inspector *inspector, const lap_series *series, 
     between.known = lap_series_coarse_stats(references, sampling, blur_ns).is_coarse
                         ? contrast_means(&between, lap_series_mean(stamped, blur_ns),
                                          lap_series_mean(references, blur_ns))
-                        : contrast_samples(&between, stamped, references, sampling);
+                        : contrast_samples(&between, stamped, references, inspector);
     /* Taking out a rough figure must do more good than harm. */
     between.known &= between.excess.high_ns - between.excess.low_ns <=
                      fmax(between.excess.ns, 0.1 * between.usual_ns);
@@ -153,9 +159,9 @@ static void estimate(lap_inspector *inspector) {
     int64_t frame_ns = lap_usual_frame_time(summary).ns;
     int64_t inner = lap_series_median(&inspector->stamping.inner_stamps, &inspector->sampling);
     /* Another GPU may pay less for a stamp than any that was measured, so the bound below is 0. */
-    if (frame_ns > 0 && lap_could_distort((double)inner, (double)frame_ns))
-        summary->distortion =
-            (gpulap_time){GPULAP_NO_TIME, 0, LAP_MIN(inner * LAP_STAMP_HIGH_NS, frame_ns)};
+    if (frame_ns > 0 && lap_could_distort(summary->info, (double)inner, (double)frame_ns))
+        summary->distortion = (gpulap_time){GPULAP_NO_TIME, 0,
+                                            LAP_MIN(inner * most_for_a_stamp(inspector), frame_ns)};
 }
 
 void lap_account_for_stamps(lap_inspector *inspector, int64_t blur_ns) {

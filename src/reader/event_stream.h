@@ -18,8 +18,8 @@
     X(resolution_ns) X(cpu_resolution_ns) X(floor_low_ns) X(floor_high_ns) X(program) X(ended_by) X(every) \
     X(overhead_budget) X(overhead_low) X(overhead_high) X(activity) X(longest_submit_ns) \
     X(offset_ns) X(uncertainty_ns) X(rest_ns) LAP_LOSS_COUNTS(X) \
-    X(pass_stamps) X(encoder_stamps) X(in_pass_stamps) X(calibrated) X(queue) \
-    X(node) X(plan) X(id) X(nodes) \
+    X(pass_stamps) X(encoder_stamps) X(in_pass_stamps) X(calibrated) X(cheap_stamps) \
+    X(queue) X(node) X(plan) X(id) X(nodes) \
     X(resources) X(allocations) X(uses) X(edges) X(text_bytes) X(kind) X(group) X(condition) \
     X(condition_id) X(publishes) X(declared) X(culled) X(resource) X(access) X(from) X(origin) \
     X(bytes) X(first_use) X(last_use) X(allocation) X(obstacle) X(blocker) X(owner) \

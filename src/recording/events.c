@@ -115,6 +115,8 @@ void lap_put_header(lap_events *events, const gpulap_info *info, const char *pro
     put_flag(out, ",\"pass_stamps\":", info->pass_stamps);
     put_flag(out, ",\"encoder_stamps\":", info->encoder_stamps);
     put_flag(out, ",\"in_pass_stamps\":", info->in_pass_stamps);
+    if (info->cheap_stamps)
+        put_flag(out, ",\"cheap_stamps\":", true);
     if (info->calibrated)
         put_flag(out, ",\"calibrated\":", true);
     if (info->cpu_resolution_ns > 0)

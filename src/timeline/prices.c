@@ -1,5 +1,13 @@
 #include "timeline/prices.h"
 
+lap_prices lap_low_prices(bool cheap_stamps) {
+    return (lap_prices){200, cheap_stamps ? 0 : 5000};
+}
+
+lap_prices lap_high_prices(bool cheap_stamps) {
+    return cheap_stamps ? (lap_prices){2000, 10000} : (lap_prices){3500, 30000};
+}
+
 uint32_t lap_stamps_for(gpulap_source source) {
     switch (source) {
     case GPULAP_SOURCE_PASS_STAMPS:
@@ -26,7 +34,7 @@ lap_stamp_count lap_count_stamps(const lap_frame *frame) {
         submits += opens_submit;
         submit = span->submit;
     }
-    return (lap_stamp_count){
-        submits,
-        stamps - 2 * submits + frame->inner_readbacks * (LAP_READBACK_HIGH_NS / LAP_STAMP_HIGH_NS)};
+    lap_prices most = lap_high_prices(false);
+    uint32_t for_readbacks = frame->inner_readbacks * (uint32_t)(most.readback_ns / most.stamp_ns);
+    return (lap_stamp_count){submits, stamps - 2 * submits + for_readbacks};
 }

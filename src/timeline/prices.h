@@ -5,12 +5,13 @@
 
 #include "timeline/frame.h"
 
-enum {
-    LAP_STAMP_LOW_NS = 200, /* Where the layer resets its query from the host. */
-    LAP_STAMP_HIGH_NS = 3500,
-    LAP_READBACK_LOW_NS = 5000,
-    LAP_READBACK_HIGH_NS = 30000
-};
+typedef struct lap_prices {
+    int64_t stamp_ns, readback_ns;
+} lap_prices;
+
+/* `cheap_stamps` is the device's, from its gpulap_info. */
+lap_prices lap_low_prices(bool cheap_stamps);
+lap_prices lap_high_prices(bool cheap_stamps);
 
 typedef struct lap_stamp_count {
     uint32_t submits; /* Those that hold stamps. */
@@ -25,8 +26,9 @@ uint32_t lap_stamps_for(gpulap_source source);
 lap_stamp_count lap_count_stamps(const lap_frame *frame);
 
 /* Whether so many inner stamps could have added over 3% to a frame that took this long. */
-static inline bool lap_could_distort(double inner_stamps, double frame_ns) {
-    double cost_ns = inner_stamps * LAP_STAMP_HIGH_NS;
+static inline bool lap_could_distort(const gpulap_info *info, double inner_stamps,
+                                     double frame_ns) {
+    double cost_ns = inner_stamps * (double)lap_high_prices(info->cheap_stamps).stamp_ns;
     return cost_ns > 0 && cost_ns > 0.03 * (frame_ns - cost_ns);
 }
 

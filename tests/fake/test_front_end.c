@@ -130,6 +130,21 @@ TEST(calibration_places_work_within_its_stated_uncertainty_as_the_clocks_drift) 
     assert_in_range(run_calibrated(0), 2 * US, 150 * US);
 }
 
+/* How many frames go to each that is timed, when 1% of them may be spent on it. */
+static uint32_t every_within_budget(bool cheap_stamps) {
+    lap_sampler sampler =
+        lap_sampler_start(&(gpulap_options){.overhead = 0.01, .keep_detail = true},
+                          &(gpulap_info){.cheap_stamps = cheap_stamps}, (lap_window){0}, 0);
+    for (int64_t frame = 1; frame <= 8; frame++)
+        lap_sampler_advance(&sampler, (lap_load){.passes = 10, .encoders = 1}, false, frame * MS);
+    return sampler.every;
+}
+
+TEST(a_budget_buys_more_frames_where_stamps_are_cheap) {
+    assert_int_equal(every_within_budget(false), 10);
+    assert_int_equal(every_within_budget(true), 5);
+}
+
 TEST(a_calibration_that_the_submits_contradict_is_not_used) {
     open_frames(0);
     assert_true(run_calibrated(GPULAP_SECOND) > MS);
