@@ -81,6 +81,7 @@ static bool collect_queue(lap_vk_queue *queue, lap_vk_urgency urgency) {
         lap_vk_flight *next = flight->next;
         if (flight == queue->first_flight && flight->serial <= queue->done_serial) {
             queue->first_flight = next;
+            queue->device->progress.spans -= flight->places.count;
             lap_vk_return_flight(queue->device, flight);
         }
         flight = next;

@@ -16,6 +16,7 @@ typedef struct lap_vk_progress {
     _Atomic bool frame_is_due;         /* The open frame ends before any new work. */
     _Atomic bool waits_for_semaphores; /* Such a wait has ended a frame. */
     _Atomic bool told_of_loss;
+    _Atomic size_t spans;         /* In flight. */
     _Atomic int64_t caught_up_ns; /* When results were last taken. */
     _Atomic uint32_t submits;     /* Since then. */
 } lap_vk_progress;

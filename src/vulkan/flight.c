@@ -79,12 +79,17 @@ static bool fetch(lap_vk_device *device, const lap_vk_part *part, lap_vk_stamp *
         lap_vk_chunk chunk = template->chunks.items[index];
         lap_vk_stamp *to = stamps + index * LAP_VK_CHUNK_SLOTS;
         size_t bytes = chunk.used * sizeof *to;
+        VkResult result = VK_SUCCESS;
         if (part->copy)
             memcpy(to, part->copy + index * LAP_VK_CHUNK_SLOTS, bytes);
-        else if (device->next.GetQueryPoolResults(device->handle, chunk.pool, chunk.first,
-                                                  chunk.used, bytes, to, sizeof *to,
-                                                  LAP_VK_STAMP_FLAGS) < 0)
+        else
+            result = device->next.GetQueryPoolResults(device->handle, chunk.pool, chunk.first,
+                                                      chunk.used, bytes, to, sizeof *to,
+                                                      LAP_VK_STAMP_FLAGS);
+        if (result < 0)
             memset(to, 0, bytes);
+        if (result == VK_ERROR_DEVICE_LOST)
+            device->lost = true;
         for (uint32_t slot = 0; slot < chunk.used; slot++)
             all &= to[slot].available != 0;
     }

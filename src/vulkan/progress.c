@@ -7,6 +7,7 @@
 enum {
     OLD_NS = 20 * GPULAP_MILLISECOND,
     OLD_SUBMITS = 64,
+    FEW_SPANS = 16,
     FLUSH_POLL_NS = GPULAP_MILLISECOND
 };
 
@@ -42,7 +43,7 @@ static bool catch_up(lap_vk_device *device, lap_vk_urgency urgency) {
 /* A software device is the CPU, and so gains nothing from a delay. A fence's bounds would widen. */
 static bool is_overdue(const lap_vk_device *device) {
     return device->frames.device.software || device->frames.fenced || device->frames.exiting ||
-           device->progress.submits >= OLD_SUBMITS ||
+           device->progress.spans <= FEW_SPANS || device->progress.submits >= OLD_SUBMITS ||
            lap_now() - device->progress.caught_up_ns > OLD_NS;
 }
 

@@ -1,7 +1,7 @@
 /* When a watched device's frames end, and when their results are taken. Hold no lock here.
  *
  * Taking results costs CPU time. It is spent while the program waits for the GPU, and not while the
- * GPU waits for the program, unless the results have grown old. */
+ * GPU waits for the program, unless the results are few or have grown old. */
 #ifndef LAP_VULKAN_PROGRESS_H
 #define LAP_VULKAN_PROGRESS_H
 

@@ -64,6 +64,7 @@ void lap_vk_put_in_flight(lap_vk_queue *queue, lap_vk_flight *flight) {
     /* Another thread may have seen it done before its submit returned. */
     if (flight->serial <= queue->done_serial)
         flight->finish.end = lap_now();
+    queue->device->progress.spans += flight->places.count;
     flight->next = NULL;
     if (queue->first_flight)
         queue->last_flight->next = flight;
