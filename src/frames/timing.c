@@ -65,8 +65,11 @@ void lap_frames_calibrate(lap_frames *frames, uint64_t tick, int64_t cpu_ns, int
 }
 
 bool lap_frames_calibration_is_due(const lap_frames *frames) {
+    /* Early on, the bound on drift is still loose, so work needs a reading nearer to it. */
+    int64_t now = frames->device.now();
+    int64_t interval_ns = LAP_MIN(CALIBRATION_NS, (now - frames->epoch_ns) / 32);
     return frames->timing.calibrations.count == 0 ||
-           frames->device.now() - frames->timing.calibrated_ns >= CALIBRATION_NS;
+           now - frames->timing.calibrated_ns >= LAP_MAX(interval_ns, GPULAP_MILLISECOND);
 }
 
 /* A calibration counts only as far as it agrees with what the submits showed. */

@@ -39,6 +39,7 @@ add_library(gpulap-vulkan MODULE
   registry.c
   resets.c
   runs.c
+  secondaries.c
   shaders.c
   sharing.c
   signals.c

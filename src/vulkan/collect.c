@@ -29,8 +29,8 @@ static void resolve_stamps(lap_vk_queue *queue, const lap_vk_flight *flight) {
         else
             lap_leave_untimed(span, device->lost ? GPULAP_REASON_DEVICE_LOST : flight->fault);
     }
+    lap_vk_settle_overlap(queue, flight, spans, before);
     queue->reached_tick = reached;
-    lap_vk_settle_overlap(device, flight, spans, before);
     lap_frames_resolve(&device->frames, flight->pending, flight->finish.end, false);
 }
 

@@ -198,15 +198,22 @@ static void begin_recording(lap_vk_device *device, buffer *begun, VkCommandBuffe
         return;
     }
     const pool *owner = begun->pool;
+    bool in_pass =
+        begun->secondary && info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT;
+    /* Such a secondary may run twice within one primary, and so overwrite its own stamps. */
+    template->timed_by_caller = begun->secondary &&simultaneous && !in_pass;
     begun->says_one_submit = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
     begun->recorder = (lap_vk_recorder){
         .device = device,
         .handle = handle,
         .template = template,
         .can_stamp = lap_vk_can_stamp(owner->family, template),
-        .for_one_submit = begun->says_one_submit ||
-                          (owner->single_uses == TRUSTED_RECORDINGS && !owner->resubmits)};
-    if (begun->secondary && info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT)
+        .uses = template->timed_by_caller                                       ? LAP_VK_LASTING
+                : begun->says_one_submit                                        ? LAP_VK_ONCE
+                : owner->single_uses == TRUSTED_RECORDINGS && !owner->resubmits ? LAP_VK_LIKELY_ONCE
+                                                                                : LAP_VK_LASTING,
+        .runs_on_several = simultaneous && owner->family.queues > 1};
+    if (in_pass)
         lap_vk_continue_pass(&begun->recorder, info->pInheritanceInfo);
 }
 
@@ -227,44 +234,17 @@ static VkResult on_EndCommandBuffer(VkCommandBuffer handle) {
         lap_vk_end_run(to);
         lap_vk_leave_suspended(to);
     }
+    if (to && to->template->timed_by_caller) {
+        lap_vk_contents *contents = &to->template->contents;
+        contents->rows = contents->counts.passes = contents->manners = 0;
+    }
     return device->next.EndCommandBuffer(handle);
 }
 
-static void add_call(lap_vk_recorder *to, const lap_vk_recorder *secondary) {
-    lap_vk_template *template = to->template;
-    lap_vk_mark call = {
-        .type = LAP_VK_CALL, .called = secondary->template, .order = template->last_order};
-    if (lap_vk_add_mark(to, call) < 0)
-        return;
-    lap_lock(&to->device->mutex);
-    call.called->references++;
-    lap_unlock(&to->device->mutex);
-    template->calls = true;
-    template->last_order = (lap_vk_order){0};
-    if (to->pass.open)
-        lap_vk_take_clues(to, secondary);
-    else
-        to->follows_work = false;
-}
-
-static void on_CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
-                                  const VkCommandBuffer *secondaries) {
-    lap_vk_device *device = lap_vk_device_of(handle);
-    lap_vk_recorder *to = lap_vk_recorder_of(device, handle);
-    if (to) {
-        lap_vk_end_run(to);
-        lap_vk_leave_suspended(to);
-    }
-    for (uint32_t index = 0; to && index < count; index++) {
-        const lap_vk_recorder *secondary = lap_vk_recorder_of(device, secondaries[index]);
-        if (secondary)
-            add_call(to, secondary);
-    }
-    device->next.CmdExecuteCommands(handle, count, secondaries);
-}
-
-const lap_vk_hook lap_vk_command_hooks[] = {
-    LAP_VK_HOOK(CreateCommandPool),      LAP_VK_HOOK(DestroyCommandPool),
-    LAP_VK_HOOK(AllocateCommandBuffers), LAP_VK_HOOK(FreeCommandBuffers),
-    LAP_VK_HOOK(BeginCommandBuffer),     LAP_VK_HOOK(EndCommandBuffer),
-    LAP_VK_HOOK(CmdExecuteCommands),     {0}};
+const lap_vk_hook lap_vk_command_hooks[] = {LAP_VK_HOOK(CreateCommandPool),
+                                            LAP_VK_HOOK(DestroyCommandPool),
+                                            LAP_VK_HOOK(AllocateCommandBuffers),
+                                            LAP_VK_HOOK(FreeCommandBuffers),
+                                            LAP_VK_HOOK(BeginCommandBuffer),
+                                            LAP_VK_HOOK(EndCommandBuffer),
+                                            {0}};

@@ -14,6 +14,7 @@
 typedef struct lap_vk_progress {
     bool ends_at_readback;             /* The user asked for that rule. */
     _Atomic bool frame_is_due;         /* The open frame ends before any new work. */
+    _Atomic bool due_to_poll;          /* The same, unless a poll in vain comes first. */
     _Atomic bool waits_for_semaphores; /* Such a wait has ended a frame. */
     _Atomic bool told_of_loss;
     _Atomic size_t spans;         /* In flight. */
@@ -41,6 +42,9 @@ typedef struct lap_vk_device {
     struct lap_vk_naming *naming;
     lap_vk_slots slots;
     lap_vk_progress progress;
+    _Atomic bool
+        mixes_runs; /* Other work has overlapped the end of a run, where it had no stamp. */
+    _Atomic bool submits_singly; /* The latest batch with passes had them all in one buffer. */
 
     /* Each lock is taken before those below it, and before the frames'. */
     lap_mutex mutex; /* "The device's lock", for the fields down to the next blank line. */

@@ -112,6 +112,11 @@ void lap_vk_request_features(const lap_vk_instance *instance, VkPhysicalDevice g
         lap_vk_chained(info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
     if (!group || group->physicalDeviceCount < 2)
         describe_families(instance, gpu, features);
+    for (uint32_t index = 0; index < info->queueCreateInfoCount; index++) {
+        const VkDeviceQueueCreateInfo *queues = &info->pQueueCreateInfos[index];
+        if (queues->queueFamilyIndex < LAP_VK_MAX_FAMILIES)
+            features->families[queues->queueFamilyIndex].queues += queues->queueCount;
+    }
 
     request->extensions =
         calloc(info->enabledExtensionCount + ADDED_EXTENSIONS, sizeof *request->extensions);

@@ -10,6 +10,7 @@ enum {
 };
 
 typedef struct lap_vk_family {
+    uint32_t queues; /* That the program asked for. */
     bool stamps;
     bool query_commands; /* It can reset and copy queries, as a transfer-only one cannot. */
 } lap_vk_family;

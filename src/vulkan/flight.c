@@ -63,8 +63,8 @@ uint32_t lap_vk_add_part(lap_vk_flight *flight, lap_vk_template *template) {
         return LAP_VK_NO_SLOT;
     memset(flight->stamps.items + first, 0, count * sizeof *flight->stamps.items);
     flight->stamps.count += count;
-    flight->parts.items[flight->parts.count++] = (lap_vk_part){
-        .template = template, .first_stamp = (uint32_t)first, .clashes = template->clashes};
+    flight->parts.items[flight->parts.count++] =
+        (lap_vk_part){.template = template, .first_stamp = (uint32_t)first};
     template->references++;
     if (!template->copied)
         template->unread = flight;
@@ -97,12 +97,7 @@ static bool fetch(lap_vk_device *device, const lap_vk_part *part, lap_vk_stamp *
 }
 
 static void read_part(lap_vk_device *device, lap_vk_flight *flight, lap_vk_part *part, bool done) {
-    if (part->clashes != part->template->clashes) {
-        flight->fault = GPULAP_REASON_OVERWRITTEN;
-        part->read = true;
-    } else {
-        part->read = fetch(device, part, flight->stamps.items + part->first_stamp) || done;
-    }
+    part->read = fetch(device, part, flight->stamps.items + part->first_stamp) || done;
     if (part->read && part->template->unread == flight)
         part->template->unread = NULL;
 }

@@ -10,7 +10,6 @@
 typedef struct lap_vk_part {
     lap_vk_template *template;
     uint32_t first_stamp; /* Among the flight's. */
-    uint64_t clashes;     /* The template's, before this run. */
     struct lap_vk_courier *courier;
     const lap_vk_stamp *copy; /* Where that leaves its stamps. */
     bool read;                /* Or never will be. */

@@ -17,15 +17,17 @@ typedef struct merger {
     lap_vk_stretch stretch;
 } merger;
 
+static bool began_before(const lap_vk_device *device, const gpulap_span *row, uint64_t tick) {
+    return row->begin_tick < tick &&
+           (double)(tick - row->begin_tick) * device->frames.info.tick_ns > STAMP_LAG_NS;
+}
+
 static bool overlaps(const merger *rows, const gpulap_span *row, lap_vk_place place) {
-    const lap_vk_device *device = rows->device;
     /* On lavapipe, each stamp has a barrier after it. */
-    if (rows->leader < 0 || !place.unordered || device->features.lavapipe)
+    if (rows->leader < 0 || !place.unordered || rows->device->features.lavapipe)
         return false;
-    uint64_t reached = rows->frame_spans[rows->leader].end_tick;
     return !place.at_top ||
-           (row->begin_tick < reached &&
-            (double)(reached - row->begin_tick) * device->frames.info.tick_ns > STAMP_LAG_NS);
+           began_before(rows->device, row, rows->frame_spans[rows->leader].end_tick);
 }
 
 /* The innermost span around both. Groups around only one of them no longer hold all their work. */
@@ -63,13 +65,27 @@ static void begin_no_sooner(gpulap_span *span, uint64_t tick) {
         span->begin_tick = tick;
 }
 
-void lap_vk_settle_overlap(lap_vk_device *device, const lap_vk_flight *flight, gpulap_span *spans,
+/* An earlier batch's row is already timed. One that overlapped it has only the time that is left of
+ * the two, and is named for both. */
+static void lead(merger *rows, const lap_vk_queue *queue, gpulap_span *row, lap_vk_place place) {
+    rows->stretch = (lap_vk_stretch){{row->name}, 1, false};
+    if (rows->leader < 0 && place.unordered && place.at_top && queue->reached_row &&
+        began_before(rows->device, row, queue->reached_tick)) {
+        lap_vk_add_member(&rows->stretch, queue->reached_row);
+        row->name = lap_vk_name_stretch(&rows->stretch, &rows->device->frames.names);
+    }
+    rows->leader = (int32_t)(row - rows->frame_spans);
+}
+
+void lap_vk_settle_overlap(lap_vk_queue *queue, const lap_vk_flight *flight, gpulap_span *spans,
                            uint64_t reached_tick) {
     size_t first = flight->pending.first_span;
-    merger rows = {device, flight, spans - first, -1, {.count = 0}};
+    const char *last_row = NULL;
+    merger rows = {queue->device, flight, spans - first, -1, {.count = 0}};
     for (size_t index = 0; index < flight->pending.span_count; index++) {
         gpulap_span *span = &spans[index];
         lap_vk_place place = flight->places.items[index];
+        last_row = place.is_row ? span->name : last_row;
         if (span->source == GPULAP_SOURCE_NONE) {
             rows.leader = place.is_row ? -1 : rows.leader;
         } else if (!place.is_row) {
@@ -79,11 +95,11 @@ void lap_vk_settle_overlap(lap_vk_device *device, const lap_vk_flight *flight, g
             reached_tick = span->end_tick;
             merge(&rows, (int32_t)(first + index));
         } else {
+            lead(&rows, queue, span, place);
             if (place.at_top)
                 begin_no_sooner(span, reached_tick);
             reached_tick = span->end_tick;
-            rows.leader = (int32_t)(first + index);
-            rows.stretch = (lap_vk_stretch){{span->name}, 1, false};
         }
     }
+    queue->reached_row = last_row;
 }

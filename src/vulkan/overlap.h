@@ -7,7 +7,7 @@
 
 /* Takes a flight's spans, which have their ticks, and when the work before them ended. Rows stay
  * apart only if their stamps show that they did not overlap. The others become one. */
-void lap_vk_settle_overlap(lap_vk_device *device, const lap_vk_flight *flight, gpulap_span *spans,
+void lap_vk_settle_overlap(lap_vk_queue *queue, const lap_vk_flight *flight, gpulap_span *spans,
                            uint64_t reached_tick);
 
 #endif

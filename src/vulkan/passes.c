@@ -16,7 +16,8 @@ static void end_row(lap_vk_recorder *to, uint32_t end) {
         return;
     row->end = end;
     row->suspends = pass->suspends;
-    row->name = lap_vk_name_pass(to->device, &pass->clues, &pass->target);
+    if (!row->name)
+        row->name = lap_vk_name_pass(to->device, &pass->clues, &pass->target);
     row->cpu_ns = lap_frames_elapsed(&to->device->frames) - row->cpu_begin_ns;
 }
 
@@ -25,9 +26,8 @@ void lap_vk_leave_suspended(lap_vk_recorder *to) {
         end_row(to, LAP_VK_NO_SLOT);
 }
 
-/* Nothing may come between the parts of a pass, so one that resumes has no first stamp. Returns
- * whether the pass has a new row, which needs a target. */
-static bool begin_pass(lap_vk_recorder *to, VkRenderingFlags flags) {
+/* Nothing may come between the parts of a pass, so one that resumes has no first stamp. */
+bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, VkRenderingFlags flags) {
     lap_vk_pass *pass = &to->pass;
     lap_vk_template *template = to->template;
     bool resumes = flags & VK_RENDERING_RESUMING_BIT;
@@ -39,9 +39,10 @@ static bool begin_pass(lap_vk_recorder *to, VkRenderingFlags flags) {
     lap_vk_end_run(to);
     pass->has_row = true;
     pass->clues = (lap_pass_clues){0};
-    pass->row = lap_vk_add_row(to, GPULAP_KIND_RENDER, LAP_VK_RENDER);
+    pass->row = lap_vk_add_row(to, kind, LAP_VK_RENDER);
     template->contents.counts.passes -= resumes;
     template->last_order = (lap_vk_order){0};
+    bool follows_work = to->follows_work;
     to->follows_work = true;
     to->stage = LAP_VK_RENDER;
     lap_vk_mark *row = lap_vk_mark_at(to, pass->row);
@@ -49,7 +50,7 @@ static bool begin_pass(lap_vk_recorder *to, VkRenderingFlags flags) {
         return false;
     row->resumes = resumes;
     row->cpu_begin_ns = lap_frames_elapsed(&to->device->frames);
-    if (resumes || row->source != GPULAP_SOURCE_ENCODER_STAMPS)
+    if (resumes || !lap_vk_stamps_begin(to, follows_work))
         return true;
     /* Its draws can have only the slots that are reset before it. */
     if (stamps_draws(to) && template->resets_itself)
@@ -58,8 +59,7 @@ static bool begin_pass(lap_vk_recorder *to, VkRenderingFlags flags) {
     return true;
 }
 
-static void end_pass(lap_vk_device *device, VkCommandBuffer commands) {
-    lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
+void lap_vk_end_pass(lap_vk_recorder *to) {
     if (!to || !to->pass.has_row)
         return;
     to->pass.open = false;
@@ -74,15 +74,6 @@ void lap_vk_continue_pass(lap_vk_recorder *to, const VkCommandBufferInheritanceI
     to->pass.multiview = inherited->renderPass
                              ? lap_vk_is_multiview(to->device, inherited->renderPass)
                              : !rendering || rendering->viewMask != 0;
-}
-
-void lap_vk_take_clues(lap_vk_recorder *to, const lap_vk_recorder *secondary) {
-    const lap_pass_clues *theirs = &secondary->pass.clues;
-    if (!theirs->first_pipeline)
-        return;
-    lap_clue_pipeline(&to->pass.clues, theirs->first_pipeline, &theirs->pipeline);
-    lap_clue_work(&to->pass.clues);
-    to->pass.clues.more_pipelines |= theirs->more_pipelines;
 }
 
 int32_t lap_vk_before_draws(lap_vk_recorder *to, uint32_t count, bool count_is_known) {
@@ -114,7 +105,7 @@ void lap_vk_after_draws(lap_vk_recorder *to, int32_t member) {
 static void before_render_pass(lap_vk_device *device, VkCommandBuffer commands,
                                const VkRenderPassBeginInfo *begin) {
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
-    if (!to || !begin_pass(to, 0))
+    if (!to || !lap_vk_begin_pass(to, GPULAP_KIND_RENDER, 0))
         return;
     to->pass.target = lap_vk_target_of_pass(device, begin);
     to->pass.multiview = stamps_draws(to) && lap_vk_is_multiview(device, begin->renderPass);
@@ -137,7 +128,7 @@ static void on_CmdBeginRenderPass2(VkCommandBuffer commands, const VkRenderPassB
 static void on_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *rendering) {
     lap_vk_device *device = lap_vk_device_of(commands);
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
-    if (to && begin_pass(to, rendering->flags)) {
+    if (to && lap_vk_begin_pass(to, GPULAP_KIND_RENDER, rendering->flags)) {
         to->pass.target = lap_vk_target_of_rendering(device, rendering);
         to->pass.multiview = rendering->viewMask != 0;
     }
@@ -147,25 +138,25 @@ static void on_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo
 static void on_CmdEndRenderPass(VkCommandBuffer commands) {
     lap_vk_device *device = lap_vk_device_of(commands);
     device->next.CmdEndRenderPass(commands);
-    end_pass(device, commands);
+    lap_vk_end_pass(lap_vk_recorder_of(device, commands));
 }
 
 static void on_CmdEndRenderPass2(VkCommandBuffer commands, const VkSubpassEndInfo *subpass) {
     lap_vk_device *device = lap_vk_device_of(commands);
     device->next.CmdEndRenderPass2(commands, subpass);
-    end_pass(device, commands);
+    lap_vk_end_pass(lap_vk_recorder_of(device, commands));
 }
 
 static void on_CmdEndRendering(VkCommandBuffer commands) {
     lap_vk_device *device = lap_vk_device_of(commands);
     device->next.CmdEndRendering(commands);
-    end_pass(device, commands);
+    lap_vk_end_pass(lap_vk_recorder_of(device, commands));
 }
 
 static void on_CmdEndRendering2(VkCommandBuffer commands, const void *end) {
     lap_vk_device *device = lap_vk_device_of(commands);
     device->next.CmdEndRendering2(commands, end);
-    end_pass(device, commands);
+    lap_vk_end_pass(lap_vk_recorder_of(device, commands));
 }
 
 const lap_vk_hook lap_vk_pass_hooks[] = {

@@ -11,8 +11,10 @@ void lap_vk_continue_pass(lap_vk_recorder *to, const VkCommandBufferInheritanceI
 int32_t lap_vk_before_draws(lap_vk_recorder *to, uint32_t count, bool count_is_known);
 void lap_vk_after_draws(lap_vk_recorder *to, int32_t member);
 
-/* A secondary buffer is executed inside the open pass. */
-void lap_vk_take_clues(lap_vk_recorder *to, const lap_vk_recorder *secondary);
+/* Before a pass begins. Returns whether it has a new mark, which needs a name or a target. */
+bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, VkRenderingFlags flags);
+/* After it ends. Accepts NULL. */
+void lap_vk_end_pass(lap_vk_recorder *to);
 
 /* Ends the row of a pass that is suspended, if there is one. Another buffer resumes it. */
 void lap_vk_leave_suspended(lap_vk_recorder *to);

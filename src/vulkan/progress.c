@@ -12,7 +12,7 @@ enum {
 };
 
 void lap_vk_end_frame_at_wait(lap_vk_device *device) {
-    device->progress.frame_is_due = false;
+    device->progress.frame_is_due = device->progress.due_to_poll = false;
     if (!device->timed)
         return;
     lap_framing *framing = &device->watcher.framing;
@@ -24,8 +24,12 @@ void lap_vk_end_frame_at_wait(lap_vk_device *device) {
     }
 }
 
+static bool take_flag(_Atomic bool *flag) {
+    return *flag && atomic_exchange(flag, false);
+}
+
 void lap_vk_end_frame_if_due(lap_vk_device *device) {
-    if (device->progress.frame_is_due && atomic_exchange(&device->progress.frame_is_due, false))
+    if (take_flag(&device->progress.frame_is_due) || take_flag(&device->progress.due_to_poll))
         lap_vk_end_frame_at_wait(device);
 }
 

@@ -4,6 +4,11 @@
 
 #include <stdlib.h>
 
+enum {
+    /* A queue's flag, which the headers may be too old to have. */
+    INTERNALLY_SYNCHRONIZED = 0x4
+};
+
 static VkQueue get_queue(const lap_vk_device *device, const VkDeviceQueueCreateInfo *asked,
                          uint32_t index) {
     VkQueue handle = NULL;
@@ -29,6 +34,8 @@ bool lap_vk_start_queues(lap_vk_device *device, const VkDeviceCreateInfo *info) 
             device->queues[device->queue_count] = (lap_vk_queue){
                 .device = device,
                 .handle = get_queue(device, asked, within),
+                .submitting = LAP_MUTEX_INITIALIZER,
+                .shared = asked->flags & INTERNALLY_SYNCHRONIZED,
                 .number = device->queue_count,
                 .family_index = asked->queueFamilyIndex,
                 .family = lap_vk_family_of(&device->features, asked->queueFamilyIndex)};

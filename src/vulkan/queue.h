@@ -13,6 +13,7 @@ typedef struct lap_vk_queue {
     VkQueue handle;
     uint32_t number, family_index;
     lap_vk_family family;
+    bool shared; /* It is internally synchronized, so threads may use it at once. */
 
     /* Batches are numbered from 1, as they are submitted. */
     uint64_t serial, done_serial;
@@ -23,13 +24,20 @@ typedef struct lap_vk_queue {
     lap_vk_labels own_labels, buffer_labels; /* The first enclose the second. */
     bool ends_timed;                         /* The end of its latest work will be known. */
     uint64_t reached_tick;                   /* The end of the latest work that was resolved. */
+    const char *reached_row;                 /* Its name. */
+    lap_vk_stage stage;                      /* Of the latest row that was timed... */
+    lap_vk_order order;                      /* ...and the barriers since. */
     lap_interval previous_finish;            /* At the fence detail. */
 
     VkCommandPool pool; /* For the layer's own buffers. It is made when one is first needed. */
     lap_vk_stampers stampers;
     lap_vk_couriers couriers;
     lap_vk_own_fences fences;
-    struct lap_vk_submit_room *room; /* Only the thread that submits uses it. It needs no lock. */
+
+    /* Held throughout a submit, and taken before the device's lock. Only a shared queue can have
+     * two at once. */
+    lap_mutex submitting;
+    struct lap_vk_submit_room *room; /* That lock alone guards it. */
 } lap_vk_queue;
 
 /* Finds those that the program asked for. False when out of memory. */

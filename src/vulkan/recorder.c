@@ -3,15 +3,18 @@
 #include "frames/submits.h"
 #include "vulkan/progress.h"
 
+static bool is_timed_whole(const lap_vk_recorder *to) {
+    return to->detail == GPULAP_DETAIL_FRAME || to->runs_on_several;
+}
+
 static unsigned manners_of(const lap_vk_recorder *to) {
     if (to->unstamped == GPULAP_REASON_NOT_SAMPLED)
         return LAP_VK_UNSAMPLED;
     if (to->unstamped == GPULAP_REASON_REFERENCE)
         return LAP_VK_FOR_REFERENCE;
-    return LAP_VK_SAMPLED | (to->detail == GPULAP_DETAIL_LAPS    ? LAP_VK_IN_LAPS
-                             : to->detail == GPULAP_DETAIL_SPANS ? LAP_VK_IN_SPANS
-                             : to->detail == GPULAP_DETAIL_FRAME ? LAP_VK_AS_A_WHOLE
-                                                                 : 0);
+    if (is_timed_whole(to))
+        return LAP_VK_SAMPLED | LAP_VK_AS_A_WHOLE;
+    return LAP_VK_SAMPLED | (to->detail == GPULAP_DETAIL_SPANS ? LAP_VK_IN_SPANS : 0);
 }
 
 void lap_vk_decide(lap_vk_recorder *to) {
@@ -21,8 +24,10 @@ void lap_vk_decide(lap_vk_recorder *to) {
     lap_vk_end_frame_if_due(to->device);
     lap_encoded encoded = {0};
     lap_lock(&frames->mutex);
-    /* A buffer that may be submitted again must serve whichever frames are timed. */
-    if (to->for_one_submit)
+    /* A buffer that may be submitted again must serve whichever frames are timed. The frames before
+     * a window are often set-up, and no guide to the rest. */
+    if (to->uses == LAP_VK_ONCE ||
+        (to->uses == LAP_VK_LIKELY_ONCE && frames->sampler.turn != LAP_TURN_EARLY))
         lap_frames_begin_encoding(frames, &encoded);
     else
         lap_frames_begin_lasting_encoding(frames, &encoded);
@@ -32,7 +37,7 @@ void lap_vk_decide(lap_vk_recorder *to) {
     to->unstamped = encoded.unstamped;
     if (lap_vk_is_stamping(to) && !to->can_stamp)
         to->unstamped = GPULAP_REASON_NO_TIMESTAMPS;
-    else if (lap_vk_is_stamping(to) && to->detail == GPULAP_DETAIL_FRAME)
+    else if (lap_vk_is_stamping(to) && (is_timed_whole(to) || to->template->timed_by_caller))
         to->unstamped = GPULAP_REASON_DETAIL;
     to->manners = manners_of(to);
     to->template->contents.frame = encoded.thinning.frame;

@@ -40,12 +40,21 @@ typedef enum lap_vk_bind_point {
     LAP_VK_BIND_POINTS
 } lap_vk_bind_point;
 
+/* How often a recording is submitted. Unless it is lasting, it follows the sampling of the frame in
+ * which it is made. */
+typedef enum lap_vk_uses {
+    LAP_VK_ONCE,
+    LAP_VK_LIKELY_ONCE,
+    LAP_VK_LASTING
+} lap_vk_uses;
+
 typedef struct lap_vk_recorder {
     lap_vk_device *device;
     VkCommandBuffer handle;
     lap_vk_template *template; /* NULL unless the buffer was begun while its device was timed. */
     bool can_stamp;
-    bool for_one_submit; /* So it may follow the sampling of the frame in which it is recorded. */
+    bool runs_on_several; /* Two queues may run it at once, and so could not share slots. */
+    lap_vk_uses uses;
 
     bool decided; /* The next three are set, as they are from its first work on. */
     gpulap_detail detail;
@@ -67,9 +76,16 @@ static inline bool lap_vk_is_stamping(const lap_vk_recorder *to) {
     return to->unstamped == GPULAP_MEASURED;
 }
 
-/* In an unsampled buffer, work is only counted. */
+/* In a buffer that is sure to go unsampled, work is only counted. */
 static inline bool lap_vk_is_marking(const lap_vk_recorder *to) {
-    return to->unstamped != GPULAP_REASON_NOT_SAMPLED;
+    return to->unstamped != GPULAP_REASON_NOT_SAMPLED || to->uses != LAP_VK_ONCE;
+}
+
+/* Whether a row takes a first stamp. A lap needs one only as its batch's first. Where batches have
+ * several buffers, a stamper serves for that, and no buffer needs one of its own. */
+static inline bool lap_vk_stamps_begin(const lap_vk_recorder *to, bool follows_work) {
+    return lap_vk_is_stamping(to) &&
+           (to->detail != GPULAP_DETAIL_LAPS || (!follows_work && to->device->submits_singly));
 }
 
 /* LAP_VK_NO_SLOT unless it is stamping. */

@@ -53,10 +53,11 @@ static uint32_t begin_run(lap_vk_recorder *to, lap_vk_work work, bool ordered) {
     bool ends_here = to->run.open && to->run.end == LAP_VK_NO_SLOT;
     lap_vk_end_run(to);
     uint32_t begin = LAP_VK_NO_SLOT;
-    if (to->detail != GPULAP_DETAIL_LAPS)
+    bool at_top = !ordered && to->detail != GPULAP_DETAIL_LAPS;
+    if (lap_vk_stamps_begin(to, to->follows_work))
         begin = ordered && ends_here
                     ? to->run.end
-                    : lap_vk_stamp_here(to, ordered ? LAP_VK_AFTER_ALL : LAP_VK_AT_TOP);
+                    : lap_vk_stamp_here(to, at_top ? LAP_VK_AT_TOP : LAP_VK_AFTER_ALL);
     to->run = (lap_vk_run){.open = true,
                            .row = lap_vk_add_row(to, kind_of(work.stage), work.stage),
                            .stretch_begin = LAP_VK_NO_SLOT,
@@ -64,7 +65,7 @@ static uint32_t begin_run(lap_vk_recorder *to, lap_vk_work work, bool ordered) {
     lap_vk_mark *row = lap_vk_mark_at(to, to->run.row);
     if (row) {
         row->begin = begin;
-        row->at_top = !ordered && begin != LAP_VK_NO_SLOT;
+        row->at_top = at_top && begin != LAP_VK_NO_SLOT;
     }
     return begin;
 }
@@ -110,6 +111,8 @@ static void join_stretch(lap_vk_recorder *to, lap_vk_work work) {
     bool differs = run->at_label || work.name != run->stretch.members[0];
     if (differs && run->stretch_begin != LAP_VK_NO_SLOT)
         split_run(to);
+    else if (differs && run->barriers > STAMPED_BARRIERS)
+        to->device->mixes_runs = true;
     if (run->at_label)
         span_labels(to);
 }
@@ -162,7 +165,8 @@ void lap_vk_before_barrier(lap_vk_recorder *to, lap_vk_order order) {
     lap_vk_run *run = &to->run;
     to->template->last_order = lap_vk_chain_orders(to->template->last_order, order);
     if (run->open && run->end == LAP_VK_NO_SLOT && to->template->last_order.holds[to->stage] &&
-        (run->barriers < STAMPED_BARRIERS || !may_go_on(run) || shows_dispatches(to)))
+        (run->barriers < STAMPED_BARRIERS || to->device->mixes_runs || !may_go_on(run) ||
+         shows_dispatches(to)))
         run->end = lap_vk_stamp_here(to, LAP_VK_AFTER_ALL);
 }
 

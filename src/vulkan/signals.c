@@ -31,7 +31,7 @@ void lap_vk_promise_signal(lap_vk_queue *queue, lap_vk_signal signal, bool parti
         remove_at(signals, 0, MOST_PROMISES / 8);
     lap_vk_promise *promise = LAP_PUSH(&lap_vk_heap, signals->promises);
     if (promise)
-        *promise = (lap_vk_promise){signal, queue, queue->serial - partial, queue->work};
+        *promise = (lap_vk_promise){signal, queue, partial ? 0 : queue->serial, queue->work};
 }
 
 void lap_vk_await_signal(lap_vk_queue *queue, lap_vk_signal signal) {

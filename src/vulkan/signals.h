@@ -29,7 +29,8 @@ typedef struct lap_vk_signals {
     uint64_t framed_work; /* The newest whose end has ended a frame, or no longer can. */
 } lap_vk_signals;
 
-/* The queue's latest batch makes this signal. If it is `partial`, that batch may not be done. */
+/* The queue's latest batch makes this signal. A `partial` one waits for only some stages, and so
+ * does not show that any batch is wholly done. */
 void lap_vk_promise_signal(struct lap_vk_queue *queue, lap_vk_signal signal, bool partial);
 
 /* The queue's next batch waits for this one. */

@@ -98,12 +98,12 @@ static int32_t add_work(lap_vk_spans *spans, lap_vk_run_of run, const lap_vk_mar
         return index;
     gpulap_span *span = span_at(spans, index);
     span->thread = run.template->thread;
-    if (mark->source == GPULAP_SOURCE_NONE && mark->reason != GPULAP_REASON_REFERENCE)
-        span->reason = mark->reason;
-    else if (spans->muted)
+    bool by_sampling =
+        mark->reason == GPULAP_REASON_REFERENCE || mark->reason == GPULAP_REASON_NOT_SAMPLED;
+    if (spans->muted && (mark->source != GPULAP_SOURCE_NONE || by_sampling))
         span->reason = GPULAP_REASON_DETAIL;
     else if (mark->source == GPULAP_SOURCE_NONE)
-        span->reason = GPULAP_REASON_REFERENCE;
+        span->reason = mark->reason;
     else
         span->source = mark->source;
     /* The time to record it belongs to its first submit alone. */
@@ -129,23 +129,25 @@ static void add_row(lap_vk_spans *spans, lap_vk_run_of run, const lap_vk_mark *m
     lap_vk_pass_barriers(spans, mark->order);
     place.is_row = true;
     place.at_top = mark->at_top;
+    place.unordered = (spans->row >= 0 || spans->follows_closely) &&
+                      !lap_vk_is_ordered(queue->order, queue->stage, mark->stage);
     if (spans->row < 0) {
-        spans->begins_with_lap = mark->source == GPULAP_SOURCE_LAP && !spans->muted;
+        spans->lacks_begin =
+            mark->source == GPULAP_SOURCE_LAP && mark->begin == LAP_VK_NO_SLOT && !spans->muted;
         spans->begins_at_top = mark->at_top && !spans->muted;
     } else {
-        place.unordered = !lap_vk_is_ordered(spans->order, spans->stage, mark->stage);
         if (mark->source == GPULAP_SOURCE_LAP)
             place.begin = spans->flight->places.items[spans->row].end;
         /* A label that was opened inside a pass has had a group there. */
-        if (spans->stage == LAP_VK_RENDER)
+        if (queue->stage == LAP_VK_RENDER)
             lap_vk_restart_groups(&queue->buffer_labels, spans->row, lap_vk_now_on(queue));
     }
     if (mark->labels_left > 0)
         share_groups(spans, mark->labels_left);
     spans->row = add_work(spans, run, mark, enter_open_groups(spans, mark->labels_left), place);
     spans->suspended = mark->suspends ? spans->row : -1;
-    spans->stage = mark->stage;
-    spans->order = (lap_vk_order){0};
+    queue->stage = mark->stage;
+    queue->order = (lap_vk_order){0};
 }
 
 static void add_member(lap_vk_spans *spans, lap_vk_run_of run, const lap_vk_mark *mark) {
@@ -175,7 +177,7 @@ void lap_vk_end_spans(lap_vk_spans *spans, uint32_t end) {
     bool first = true;
     for (size_t index = 0; index < flight->places.count; index++) {
         gpulap_span *span = span_at(spans, (int32_t)index);
-        if (first && places[index].is_row && span->source == GPULAP_SOURCE_LAP)
+        if (first && places[index].is_row && spans->lacks_begin)
             places[index].begin = flight->start;
         first &= !places[index].is_row;
         if (span->source != GPULAP_SOURCE_NONE &&

@@ -8,14 +8,14 @@
 typedef struct lap_vk_spans {
     lap_vk_queue *queue;
     lap_vk_flight *flight;
-    bool muted;           /* A span around them all has the time, so rows take none. */
-    bool enclosed;        /* The first span is around them all. */
-    int32_t root;         /* The parent of those that are in no group. */
-    int32_t row;          /* The latest, or -1. */
-    int32_t suspended;    /* A row whose pass is still to be resumed, or -1. */
-    lap_vk_stage stage;   /* Of the latest row. */
-    lap_vk_order order;   /* The barriers since then. */
-    bool begins_with_lap; /* These two tell of the first row. */
+    bool muted;        /* A span around them all has the time, so rows take none. */
+    bool enclosed;     /* The first span is around them all. */
+    int32_t root;      /* The parent of those that are in no group. */
+    int32_t row;       /* The latest, or -1. */
+    int32_t suspended; /* A row whose pass is still to be resumed, or -1. */
+    bool
+        follows_closely; /* Nothing but barriers parts it from the timed row of an earlier batch. */
+    bool lacks_begin;    /* These two tell of the first row. */
     bool begins_at_top;
     int64_t cpu_ns; /* Of the submit. */
 } lap_vk_spans;
@@ -33,7 +33,7 @@ lap_vk_spans lap_vk_begin_spans(lap_vk_queue *queue, lap_vk_flight *flight, bool
 void lap_vk_open_enclosure(lap_vk_spans *spans, gpulap_kind kind);
 
 static inline void lap_vk_pass_barriers(lap_vk_spans *spans, lap_vk_order order) {
-    spans->order = lap_vk_chain_orders(spans->order, order);
+    spans->queue->order = lap_vk_chain_orders(spans->queue->order, order);
 }
 
 /* For each mark in turn, once the queue's labels have followed it. */

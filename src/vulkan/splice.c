@@ -13,6 +13,7 @@ static void survey(lap_vk_template *template, lap_vk_contents *all) {
     const lap_vk_contents *its = &template->contents;
     all->counts = lap_add_work_counts(all->counts, its->counts);
     all->rows += its->rows;
+    all->buffers += its->counts.passes > 0;
     all->unrecorded += its->unrecorded;
     all->frame = its->manners ? its->frame : all->frame;
     /* It was taken to serve one submit, and left without stamps. */
@@ -41,15 +42,6 @@ static lap_vk_part *unsent_run_of(const splicer *to, const lap_vk_template *temp
     return NULL;
 }
 
-static bool runs_again(const splicer *to, const lap_vk_template *template) {
-    for (size_t index = 0; template->calls && index < template->marks.count; index++) {
-        const lap_vk_template *called = template->marks.items[index].called;
-        if (called && runs_again(to, called))
-            return true;
-    }
-    return unsent_run_of(to, template) != NULL;
-}
-
 static void send_courier(splicer *to, uint32_t before) {
     lap_vk_flight *flight = to->spans.flight;
     VkCommandBuffer courier =
@@ -65,15 +57,6 @@ static void send_courier(splicer *to, uint32_t before) {
     }
 }
 
-/* Runs on one queue follow one another, but those on two may write the same slots at once. */
-static void note_simultaneous_run(lap_vk_queue *queue, lap_vk_template *template) {
-    if (template->latest_run.queue != queue)
-        template->run_elsewhere = template->latest_run;
-    template->latest_run = (lap_vk_run_on_queue){queue, queue->serial};
-    lap_vk_run_on_queue other = template->run_elsewhere;
-    template->clashes += other.queue &&other.serial > other.queue->done_serial;
-}
-
 /* Returns where its stamps begin among the flight's, or LAP_VK_NO_SLOT if they are not wanted. */
 static uint32_t ready(splicer *to, lap_vk_template *template, bool wanted) {
     if (template->chunks.count == 0)
@@ -85,10 +68,7 @@ static uint32_t ready(splicer *to, lap_vk_template *template, bool wanted) {
         earlier->read = true;
         to->spans.flight->fault = GPULAP_REASON_OVERWRITTEN;
     }
-    uint32_t first = wanted ? lap_vk_add_part(to->spans.flight, template) : LAP_VK_NO_SLOT;
-    if (template->simultaneous)
-        note_simultaneous_run(to->queue, template);
-    return first;
+    return wanted ? lap_vk_add_part(to->spans.flight, template) : LAP_VK_NO_SLOT;
 }
 
 /* Returns its stamp, or LAP_VK_NO_SLOT. */
@@ -115,7 +95,7 @@ static void walk(splicer *to, lap_vk_template *template) {
             lap_vk_pass_barriers(spans, mark->order);
             walk(to, mark->called);
         }
-        if (spans->flight)
+        if (spans->flight && !template->timed_by_caller)
             lap_vk_add_spans(spans, run, mark);
     }
     lap_vk_pass_barriers(spans, template->last_order);
@@ -124,7 +104,8 @@ static void walk(splicer *to, lap_vk_template *template) {
 /* A lap begins where the work before it ended. So, at the earliest, does a row that is stamped at
  * the top, and the stamps of an earlier batch may already tell when that was. */
 static bool needs_start(const splicer *to, bool follows_unknown_work) {
-    return to->spans.begins_with_lap || (to->spans.begins_at_top && follows_unknown_work);
+    return to->spans.lacks_begin ||
+           (to->spans.begins_at_top && (follows_unknown_work || to->batch->waits_late));
 }
 
 static void describe(lap_encoded *encoded, const lap_vk_contents *contents, gpulap_detail detail) {
@@ -146,6 +127,8 @@ void lap_vk_splice(lap_vk_queue *queue, lap_vk_batch *batch) {
         if (batch->templates[index])
             survey(batch->templates[index], &batch->contents);
     queue->serial++;
+    if (contents->buffers > 0)
+        device->submits_singly = contents->buffers == 1;
     bool wanted = contents->rows > 0 && device->timed && device->frames.timed &&
                   !(contents->manners & LAP_VK_UNSAMPLED);
     lap_vk_flight *flight = batch->flight =
@@ -155,13 +138,14 @@ void lap_vk_splice(lap_vk_queue *queue, lap_vk_batch *batch) {
     bool fenced = device->frames.fenced, whole = contents->manners & LAP_VK_AS_A_WHOLE;
     bool enclosed = flight && !fenced && (whole || contents->manners & LAP_VK_FOR_REFERENCE);
     splicer to = {queue, batch, lap_vk_begin_spans(queue, flight, fenced || whole), 0};
+    to.spans.follows_closely = queue->ends_timed && !batch->waits;
     if (enclosed) {
         flight->start = add_stamper(&to, 0);
         lap_vk_open_enclosure(&to.spans, whole ? GPULAP_KIND_ENCODER : GPULAP_KIND_SUBMIT);
     }
     for (uint32_t index = 0; index < batch->count; index++) {
         lap_vk_template *template = batch->templates[index];
-        if (template && to.spans.suspended < 0 && runs_again(&to, template))
+        if (template && to.spans.suspended < 0 && unsent_run_of(&to, template))
             send_courier(&to, index);
         if (template)
             walk(&to, template);

@@ -15,6 +15,8 @@ typedef struct lap_vk_batch {
     lap_vk_template *const *templates; /* One for each buffer; NULL where it has none. */
     uint32_t count;
     bool takes_additions;
+    bool waits;                 /* For a semaphore. */
+    bool waits_late;            /* A stamp at the top does not wait for it. */
     lap_vk_addition *additions; /* With room for lap_vk_most_additions. They come in order. */
 
     /* What splicing gives. */

@@ -56,14 +56,21 @@ static void add_template(lap_vk_queue *queue, VkCommandBuffer commands) {
         recorder ? recorder->template : NULL;
 }
 
+static void add_wait(lap_vk_queue *queue, lap_vk_batch *batch, lap_vk_signal signal,
+                     VkPipelineStageFlags2 stages) {
+    lap_vk_await_signal(queue, signal);
+    batch->waits = true;
+    batch->waits_late |=
+        !(stages & (VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT));
+}
+
 /* Of the templates that were added last. */
-static lap_vk_batch *add_batch(lap_vk_queue *queue, uint32_t count, bool takes_additions) {
+static lap_vk_batch *add_batch(lap_vk_queue *queue, lap_vk_batch described) {
     room *kept = queue->room;
     lap_vk_batch *batch = &kept->batches.items[kept->batches.count++];
-    *batch = (lap_vk_batch){.templates = kept->templates.items + kept->templates.count - count,
-                            .count = count,
-                            .takes_additions = takes_additions,
-                            .additions = kept->additions.items + kept->additions.count};
+    *batch = described;
+    batch->templates = kept->templates.items + kept->templates.count - batch->count;
+    batch->additions = kept->additions.items + kept->additions.count;
     lap_vk_splice(queue, batch);
     kept->additions.count += batch->addition_count;
     if (batch->contents.counts.passes > 0)
@@ -118,14 +125,17 @@ static void prepare(lap_vk_queue *queue, VkSubmitInfo *info) {
         lap_vk_chained(info->pNext, VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO);
     VkDeviceGroupSubmitInfo *group = has_group(info) ? copy_group(queue->room, info) : NULL;
 
+    lap_vk_batch described = {.count = info->commandBufferCount,
+                              .takes_additions = !(protection && protection->protectedSubmit) &&
+                                                 (group || !has_group(info))};
     for (uint32_t index = 0; index < info->waitSemaphoreCount; index++)
-        lap_vk_await_signal(queue, semaphore_at(info->pWaitSemaphores, values.pWaitSemaphoreValues,
-                                                values.waitSemaphoreValueCount, index));
+        add_wait(queue, &described,
+                 semaphore_at(info->pWaitSemaphores, values.pWaitSemaphoreValues,
+                              values.waitSemaphoreValueCount, index),
+                 info->pWaitDstStageMask[index]);
     for (uint32_t index = 0; index < info->commandBufferCount; index++)
         add_template(queue, info->pCommandBuffers[index]);
-    const lap_vk_batch *batch =
-        add_batch(queue, info->commandBufferCount,
-                  !(protection && protection->protectedSubmit) && (group || !has_group(info)));
+    const lap_vk_batch *batch = add_batch(queue, described);
     if (batch->addition_count > 0)
         insert_buffers(queue->room, batch, info, group);
     for (uint32_t index = 0; index < info->signalSemaphoreCount; index++)
@@ -135,12 +145,8 @@ static void prepare(lap_vk_queue *queue, VkSubmitInfo *info) {
                               false);
 }
 
-static VkResult on_QueueSubmit(VkQueue handle, uint32_t count, const VkSubmitInfo *infos,
-                               VkFence fence) {
-    lap_vk_device *device = lap_vk_device_of(handle);
-    lap_vk_queue *queue = lap_vk_queue_of(device, handle);
-    if (!queue)
-        return device->next.QueueSubmit(handle, count, infos, fence);
+static VkResult submit(lap_vk_queue *queue, uint32_t count, const VkSubmitInfo *infos,
+                       VkFence fence) {
     size_t most = 0, groups = 0;
     for (uint32_t index = 0; index < count; index++) {
         uint32_t buffers = infos[index].commandBufferCount;
@@ -159,8 +165,21 @@ static VkResult on_QueueSubmit(VkQueue handle, uint32_t count, const VkSubmitInf
         prepare(queue, &kept->infos.items[index]);
     }
     fence = lap_vk_make_submission(&submission, kept->batches.items, count, fence);
-    VkResult result = device->next.QueueSubmit(handle, count, kept->infos.items, fence);
+    VkResult result =
+        queue->device->next.QueueSubmit(queue->handle, count, kept->infos.items, fence);
     return lap_vk_end_submission(&submission, result);
+}
+
+static VkResult on_QueueSubmit(VkQueue handle, uint32_t count, const VkSubmitInfo *infos,
+                               VkFence fence) {
+    lap_vk_device *device = lap_vk_device_of(handle);
+    lap_vk_queue *queue = lap_vk_queue_of(device, handle);
+    if (!queue)
+        return device->next.QueueSubmit(handle, count, infos, fence);
+    lap_lock(&queue->submitting);
+    VkResult result = submit(queue, count, infos, fence);
+    lap_unlock(&queue->submitting);
+    return result;
 }
 
 static void insert_buffers2(room *kept, const lap_vk_batch *batch, VkSubmitInfo2 *info) {
@@ -186,12 +205,14 @@ static lap_vk_signal signal_of(const VkSemaphoreSubmitInfo *info) {
 static void prepare2(lap_vk_queue *queue, VkSubmitInfo2 *info) {
     const VkPipelineStageFlags2 everything =
         VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_2_BOTTOM_OF_PIPE_BIT;
+    lap_vk_batch described = {.count = info->commandBufferInfoCount,
+                              .takes_additions = !(info->flags & VK_SUBMIT_PROTECTED_BIT)};
     for (uint32_t index = 0; index < info->waitSemaphoreInfoCount; index++)
-        lap_vk_await_signal(queue, signal_of(&info->pWaitSemaphoreInfos[index]));
+        add_wait(queue, &described, signal_of(&info->pWaitSemaphoreInfos[index]),
+                 info->pWaitSemaphoreInfos[index].stageMask);
     for (uint32_t index = 0; index < info->commandBufferInfoCount; index++)
         add_template(queue, info->pCommandBufferInfos[index].commandBuffer);
-    const lap_vk_batch *batch =
-        add_batch(queue, info->commandBufferInfoCount, !(info->flags & VK_SUBMIT_PROTECTED_BIT));
+    const lap_vk_batch *batch = add_batch(queue, described);
     if (batch->addition_count > 0)
         insert_buffers2(queue->room, batch, info);
     for (uint32_t index = 0; index < info->signalSemaphoreInfoCount; index++) {
@@ -200,12 +221,8 @@ static void prepare2(lap_vk_queue *queue, VkSubmitInfo2 *info) {
     }
 }
 
-static VkResult on_QueueSubmit2(VkQueue handle, uint32_t count, const VkSubmitInfo2 *infos,
-                                VkFence fence) {
-    lap_vk_device *device = lap_vk_device_of(handle);
-    lap_vk_queue *queue = lap_vk_queue_of(device, handle);
-    if (!queue)
-        return device->next.QueueSubmit2(handle, count, infos, fence);
+static VkResult submit2(lap_vk_queue *queue, uint32_t count, const VkSubmitInfo2 *infos,
+                        VkFence fence) {
     size_t most = 0;
     for (uint32_t index = 0; index < count; index++) {
         uint32_t buffers = infos[index].commandBufferInfoCount;
@@ -221,8 +238,21 @@ static VkResult on_QueueSubmit2(VkQueue handle, uint32_t count, const VkSubmitIn
         prepare2(queue, &kept->infos2.items[index]);
     }
     fence = lap_vk_make_submission(&submission, kept->batches.items, count, fence);
-    VkResult result = device->next.QueueSubmit2(handle, count, kept->infos2.items, fence);
+    VkResult result =
+        queue->device->next.QueueSubmit2(queue->handle, count, kept->infos2.items, fence);
     return lap_vk_end_submission(&submission, result);
+}
+
+static VkResult on_QueueSubmit2(VkQueue handle, uint32_t count, const VkSubmitInfo2 *infos,
+                                VkFence fence) {
+    lap_vk_device *device = lap_vk_device_of(handle);
+    lap_vk_queue *queue = lap_vk_queue_of(device, handle);
+    if (!queue)
+        return device->next.QueueSubmit2(handle, count, infos, fence);
+    lap_lock(&queue->submitting);
+    VkResult result = submit2(queue, count, infos, fence);
+    lap_unlock(&queue->submitting);
+    return result;
 }
 
 const lap_vk_hook lap_vk_submit_hooks[] = {

@@ -38,25 +38,20 @@ typedef enum lap_vk_manner {
     LAP_VK_UNSAMPLED = 1,
     LAP_VK_FOR_REFERENCE = 2,
     LAP_VK_SAMPLED = 4,
-    LAP_VK_IN_LAPS = 8,
-    LAP_VK_IN_SPANS = 16,
-    LAP_VK_BY_DISPATCH = 32,
-    LAP_VK_AS_A_WHOLE = 64 /* Its rows have no stamps, so its submit needs them. */
+    LAP_VK_IN_SPANS = 8,
+    LAP_VK_BY_DISPATCH = 16,
+    LAP_VK_AS_A_WHOLE = 32 /* Its rows have no stamps, so its submit needs them. */
 } lap_vk_manner;
 
 /* What a template or a submit holds. */
 typedef struct lap_vk_contents {
     lap_work_counts counts;
     uint32_t rows;       /* Passes, and runs of copies. */
+    uint32_t buffers;    /* Of a submit: those that have passes. */
     uint32_t unrecorded; /* Marks for which there was no room. */
     unsigned manners;
     uint64_t frame; /* In which it was recorded. */
 } lap_vk_contents;
-
-typedef struct lap_vk_run_on_queue {
-    const struct lap_vk_queue *queue;
-    uint64_t serial;
-} lap_vk_run_on_queue;
 
 typedef struct lap_vk_template {
     /* These keep their memory from one use to the next. */
@@ -67,6 +62,8 @@ typedef struct lap_vk_template {
     lap_vk_order last_order;  /* The barriers after its last work or call. */
     uint32_t thread;
     bool calls, simultaneous;
+    bool
+        timed_by_caller; /* It takes no stamps: one row of the buffer that calls it has them all. */
     bool resets_itself; /* Its commands reset its slots. Otherwise the host does, at each submit. */
     bool copied;        /* A command buffer of the layer's fetches its stamps, not the host. */
 
@@ -74,10 +71,6 @@ typedef struct lap_vk_template {
     uint32_t references;
     uint64_t submits;
     struct lap_vk_flight *unread; /* Still has to read the slots from the host. */
-    /* A simultaneous one's latest runs on two queues, and how often such runs may have overlapped.
-     */
-    lap_vk_run_on_queue latest_run, run_elsewhere;
-    uint64_t clashes;
     struct lap_vk_template *next_spare;
 } lap_vk_template;
 

@@ -2,7 +2,8 @@
  *
  * A frame ends when either shows the newest work done. A wait that shows only earlier work ends one
  * too, as in a loop with two frames in flight, but not until new work begins: the program may go on
- * to wait for the rest. */
+ * to wait for the rest. So does such a poll, unless one in vain follows it: that is a program which
+ * only looks for what it can free. */
 #include "vulkan/exit.h"
 #include "vulkan/handles.h"
 #include "vulkan/hooks.h"
@@ -64,6 +65,8 @@ static bool end_sighting(sighting seen, effect its) {
     bool newest = seen.work == signals->work;
     bool ends = seen.work > signals->framed_work &&
                 (its == ENDS_AT_ANY || (its == ENDS_AT_NEWEST && newest));
+    if (its == ENDS_AT_NEWEST && !newest && seen.work > signals->done_work && lap_vk_is_driving())
+        device->progress.due_to_poll = true;
     signals->done_work = LAP_MAX(signals->done_work, seen.work);
     if (ends)
         signals->framed_work = seen.work;
@@ -92,6 +95,7 @@ static void poll_in_vain(sighting seen) {
         spin.polls = 0;
     }
     spin.polls++;
+    device->progress.due_to_poll = false;
     lap_vk_while_waiting(device);
     spin.latest_ns = lap_now();
 }
@@ -213,6 +217,9 @@ static VkResult on_WaitSemaphores(VkDevice handle, const VkSemaphoreWaitInfo *in
         uint64_t value = info->pValues[index];
         if (all || next->GetSemaphoreCounterValue(handle, semaphore, &value) == VK_SUCCESS)
             see(&seen, (lap_vk_signal){.id = LAP_VK_ID(semaphore), .value = value});
+        /* The signal that ended the wait may have been of a higher value. */
+        if (!seen.any && next->GetSemaphoreCounterValue(handle, semaphore, &value) == VK_SUCCESS)
+            see(&seen, (lap_vk_signal){.id = LAP_VK_ID(semaphore), .value = value});
     }
     if (end_wait_or_poll(blocks, call, seen, result))
         device->progress.waits_for_semaphores = true;
@@ -244,7 +251,7 @@ static VkResult on_GetSemaphoreCounterValue(VkDevice handle, VkSemaphore semapho
     return result;
 }
 
-/* For one queue, or for all. The program keeps other threads from submitting to them meanwhile. */
+/* For one queue, or for all. No other thread submits to them meanwhile, unless they are shared. */
 static VkResult wait_until_idle(lap_vk_device *device, lap_vk_queue *only) {
     sighting seen = begin_sighting(device);
     lap_vk_call call = begin_wait(device);
@@ -256,7 +263,7 @@ static VkResult wait_until_idle(lap_vk_device *device, lap_vk_queue *only) {
     for (uint32_t index = 0; result == VK_SUCCESS && index < device->queue_count; index++) {
         lap_vk_queue *queue = &device->queues[index];
         if (!only || queue == only) {
-            lap_vk_see_done(queue, queue->serial);
+            lap_vk_see_done(queue, queue->shared ? 0 : queue->serial);
             seen.work = LAP_MAX(seen.work, queue->work);
             seen.any = true;
         }

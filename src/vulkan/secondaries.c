@@ -1,0 +1,86 @@
+/* The hook that executes secondary command buffers. */
+#include "vulkan/commands.h"
+#include "vulkan/hooks.h"
+#include "vulkan/passes.h"
+#include "vulkan/runs.h"
+
+static void add_call(lap_vk_recorder *to, lap_vk_template *called) {
+    lap_vk_template *template = to->template;
+    lap_vk_mark call = {.type = LAP_VK_CALL, .called = called, .order = template->last_order};
+    if (lap_vk_add_mark(to, call) < 0)
+        return;
+    lap_lock(&to->device->mutex);
+    called->references++;
+    lap_unlock(&to->device->mutex);
+    template->calls = true;
+    template->last_order = (lap_vk_order){0};
+}
+
+static void before_pass_contents(lap_vk_recorder *to, const lap_vk_recorder *secondary) {
+    const lap_pass_clues *theirs = &secondary->pass.clues;
+    add_call(to, secondary->template);
+    if (!theirs->first_pipeline)
+        return;
+    lap_clue_pipeline(&to->pass.clues, theirs->first_pipeline, &theirs->pipeline);
+    lap_clue_work(&to->pass.clues);
+    to->pass.clues.more_pipelines |= theirs->more_pipelines;
+}
+
+/* Gives a buffer that has no stamps one row, stamped as a pass is, which names the rows within it.
+ * Returns false if it has none. */
+static bool begin_row_around(lap_vk_recorder *to, const lap_vk_template *called) {
+    lap_vk_stretch rows = {0};
+    gpulap_kind kind = GPULAP_KIND_COPY;
+    VkRenderingFlags flags = 0;
+    for (size_t index = 0; index < called->marks.count; index++) {
+        const lap_vk_mark *mark = &called->marks.items[index];
+        if (mark->type != LAP_VK_ROW)
+            continue;
+        if (rows.count == 0 && mark->resumes)
+            flags = VK_RENDERING_RESUMING_BIT;
+        flags = (flags & VK_RENDERING_RESUMING_BIT) |
+                (mark->suspends ? VK_RENDERING_SUSPENDING_BIT : 0);
+        if (kind != GPULAP_KIND_RENDER && mark->kind != GPULAP_KIND_COPY)
+            kind = mark->kind;
+        lap_vk_add_member(&rows, mark->name);
+    }
+    if (rows.count == 0)
+        return false;
+    if (lap_vk_begin_pass(to, kind, flags))
+        lap_vk_mark_at(to, to->pass.row)->name =
+            lap_vk_name_stretch(&rows, &to->device->frames.names);
+    return true;
+}
+
+static void execute_outside_pass(lap_vk_recorder *to, VkCommandBuffer handle) {
+    const lap_vk_recorder *secondary = lap_vk_recorder_of(to->device, handle);
+    lap_vk_end_run(to);
+    lap_vk_leave_suspended(to);
+    bool enclosed = secondary && secondary->template->timed_by_caller &&
+                    begin_row_around(to, secondary->template);
+    if (secondary)
+        add_call(to, secondary->template);
+    to->device->next.CmdExecuteCommands(to->handle, 1, &handle);
+    if (enclosed)
+        lap_vk_end_pass(to);
+    to->follows_work = false;
+}
+
+static void on_CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
+                                  const VkCommandBuffer *secondaries) {
+    lap_vk_device *device = lap_vk_device_of(handle);
+    lap_vk_recorder *to = lap_vk_recorder_of(device, handle);
+    if (to && !to->pass.open) {
+        for (uint32_t index = 0; index < count; index++)
+            execute_outside_pass(to, secondaries[index]);
+        return;
+    }
+    for (uint32_t index = 0; to && index < count; index++) {
+        const lap_vk_recorder *secondary = lap_vk_recorder_of(device, secondaries[index]);
+        if (secondary)
+            before_pass_contents(to, secondary);
+    }
+    device->next.CmdExecuteCommands(handle, count, secondaries);
+}
+
+const lap_vk_hook lap_vk_secondary_hooks[] = {LAP_VK_HOOK(CmdExecuteCommands), {0}};
