@@ -6,6 +6,8 @@ import type {Output} from './output.js';
 interface Device {
   /** In the collector. */
   address: number;
+  /** Of its log, as far as that has come. */
+  length: number;
   over: boolean;
   closed: boolean;
 }
@@ -36,11 +38,17 @@ export class Recording {
   receive(json: string): void {
     const {realm, page, notices, devices} = JSON.parse(json) as Delivery;
     for (const notice of notices) this.notices.add(notice);
-    devices.forEach(({logs, over, closed}, index) => {
+    devices.forEach(({logs, length, over, closed}, index) => {
       const key = `${realm} ${index}`;
-      const address = this.#devices.get(key)?.address ?? this.collector.addDevice(page);
-      this.#devices.set(key, {address, over, closed});
-      for (const log of logs) this.collector.feed(address, Buffer.from(log, 'base64'));
+      const known = this.#devices.get(key);
+      const device = known ?? {address: this.collector.addDevice(page), length: 0, over, closed};
+      this.#devices.set(key, device);
+      device.over ||= over;
+      device.closed ||= closed;
+      // The browser can attach a service worker twice, and each of its batches then comes twice.
+      if (length <= device.length) return;
+      device.length = length;
+      for (const log of logs) this.collector.feed(device.address, Buffer.from(log, 'base64'));
     });
     for (const bytes of this.collector.take()) this.output.write(bytes);
   }

@@ -10,8 +10,8 @@ export interface Delivery {
   realm: string;
   page: string;
   notices: string[];
-  /** By device. `logs` are base64. */
-  devices: {logs: string[]; over: boolean; closed: boolean}[];
+  /** By device. `logs` are base64, and `length` is the bytes logged up to their end. */
+  devices: {logs: string[]; length: number; over: boolean; closed: boolean}[];
 }
 
 export interface Recorder {
@@ -44,7 +44,8 @@ export function record(options: Options, send: (json: string) => void): Recorder
       watched.catchUp();
       const logs = log.since(sent[index] ?? 0).map(toBase64);
       sent[index] = log.length;
-      return {logs, over: !watched.active || Boolean(watched.c.isOver()), closed: backend.closed};
+      const over = !watched.active || Boolean(watched.c.isOver());
+      return {logs, length: log.length, over, closed: backend.closed};
     })
   });
   const sendNews = (): void => {

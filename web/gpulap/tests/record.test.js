@@ -297,6 +297,26 @@ test('shared and service workers are timed, also after a restart, and worklets s
   );
 });
 
+test('a batch of frames that arrives twice is recorded once', async () => {
+  const driver = script(
+    'twice-driver.js',
+    `await page.evaluate(async () => {
+      const send = globalThis.__gpulapSend;
+      const sent = new Promise(resolve => {
+        globalThis.__gpulapSend = json => {
+          const both = Promise.all([send(json), send(json)]);
+          if (JSON.parse(json).devices[0]?.logs.length) resolve(both);
+        };
+      });
+      await (await import('/job.js')).runJob();
+      await sent;
+    });`
+  );
+  const {status, stderr} = await record('-o', 'twice.json', driver, server.url());
+  assert.equal(status, 0, stderr);
+  assert.equal(reportOf('twice.json').frames.timed, 10);
+});
+
 test('--headed records in a window until Ctrl-C', async () => {
   const display = execFile('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp']);
   try {
