@@ -64,9 +64,10 @@ static const gpulap_info *made_up_info(void) {
 
 /* With so many CPU scopes and counters. */
 static void send_frame(uint64_t number, size_t spans, size_t counters) {
-    lap_frame frame = {.view = {.number = number, .span_count = spans, .counter_count = counters},
-                       .spans = {must(calloc(spans + 1, sizeof(gpulap_span))), spans},
-                       .counters = {must(calloc(counters + 1, sizeof(gpulap_counter))), counters}};
+    lap_frame frame = {
+        .view = {.number = number, .span_count = spans, .counter_count = counters},
+        .spans = {must(calloc(spans + 1, sizeof(gpulap_span))), spans, spans},
+        .counters = {must(calloc(counters + 1, sizeof(gpulap_counter))), counters, counters}};
     lap_leave_frame_untimed(&frame.view, GPULAP_REASON_NO_WORK);
     for (size_t index = 0; index < spans; index++) {
         gpulap_span *span = &frame.spans.items[index];

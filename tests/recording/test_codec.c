@@ -90,8 +90,8 @@ static lap_message sample(void) {
     sample_counter = (gpulap_counter){"count", 3};
     lap_message message = {.info = {LAP_UNKNOWN_DEVICE},
                            .frame = {.view = {.gpu = lap_exactly(MS), .clock = LAP_NO_OFFSET},
-                                     .spans = {sample_spans, 2},
-                                     .counters = {&sample_counter, 1}}};
+                                     .spans = {sample_spans, 2, LAP_COUNT(sample_spans)},
+                                     .counters = {&sample_counter, 1, 1}}};
     message.info.device = "d";
     return message;
 }

@@ -88,7 +88,7 @@ static lap_message made_up(uint64_t number, lap_piece piece) {
                                             .gpu = lap_exactly(MS),
                                             .span_count = 1,
                                             .clock = LAP_NO_OFFSET},
-                                   .spans = {&made_up_pass, 1},
+                                   .spans = {&made_up_pass, 1, 1},
                                    .piece = piece}};
 }
 
