@@ -36,7 +36,7 @@ static bool fits(const char *pattern, const char *name) {
 static bool covers(const lap_evidence *evidence, const char *pattern, uint32_t scope) {
     do {
         const lap_scope *each = &evidence->scopes.items[scope];
-        if (fits(pattern, each->name) || fits(pattern, each->stem))
+        if (fits(pattern, each->name) || fits(pattern, each->shown) || fits(pattern, each->stem))
             return true;
         scope = each->parent;
     } while (scope != LAP_FRAME_SCOPE);

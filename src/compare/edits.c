@@ -1,5 +1,7 @@
 #include "compare/edits.h"
 
+#include "timeline/namesakes.h"
+
 #include <stdlib.h>
 
 typedef struct tracing {
@@ -104,24 +106,18 @@ lap_edit lap_edit_between(const lap_scope *former, const lap_scope *scope) {
     return former->tag.code == scope->tag.code ? LAP_EDITED_CONSTANTS : LAP_EDITED_CODE;
 }
 
-static bool has_several_of_stem(const lap_evidence *evidence, const lap_side *side,
-                                const char *stem) {
-    const char *seen = NULL;
-    for (uint32_t scope = 1; scope < evidence->scopes.count; scope++) {
-        const lap_scope *each = &evidence->scopes.items[scope];
-        if (each->stem != stem || each->name == seen || !lap_runs_with_scope(side, scope))
-            continue;
-        if (seen)
-            return true;
-        seen = each->name;
-    }
-    return false;
-}
-
-const char *lap_shown_scope_name(const lap_evidence *evidence, uint32_t scope) {
-    const lap_scope *own = &evidence->scopes.items[scope];
-    for (size_t side = 0; own->tag.present && side < evidence->sides.count; side++)
-        if (has_several_of_stem(evidence, &evidence->sides.items[side], own->stem))
-            return own->name;
-    return own->stem;
+bool lap_choose_scope_names(lap_evidence *evidence, gpulap_error *error) {
+    lap_scope *scopes = evidence->scopes.items;
+    lap_namesakes namesakes = {0};
+    bool whole = true;
+    for (size_t side = 0; side < evidence->sides.count; side++)
+        for (uint32_t scope = 1; whole && scope < evidence->scopes.count; scope++)
+            whole = !lap_runs_with_scope(&evidence->sides.items[side], scope) ||
+                    lap_add_namesakes(&namesakes, scopes[scope].name, side, &lap_heap);
+    lap_settle_namesakes(&namesakes);
+    for (uint32_t scope = 1; whole && scope < evidence->scopes.count; scope++)
+        scopes[scope].shown = lap_intern(
+            &evidence->names, lap_name_to_show(&namesakes, scopes[scope].name).text, SIZE_MAX);
+    free(namesakes.items.items);
+    return (whole && !lap_lost_names(&evidence->names)) || lap_out_of_memory(error);
 }

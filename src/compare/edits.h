@@ -24,7 +24,7 @@ typedef enum lap_edit {
 
 lap_edit lap_edit_between(const lap_scope *former, const lap_scope *scope);
 
-/* Its stem, unless a side has several rows of that stem. */
-const char *lap_shown_scope_name(const lap_evidence *evidence, uint32_t scope);
+/* After runs were added: leaves out of each scope's `shown` the tags that no side needs. */
+bool lap_choose_scope_names(lap_evidence *evidence, gpulap_error *error);
 
 #endif

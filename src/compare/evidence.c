@@ -24,7 +24,8 @@ lap_evidence *lap_evidence_create(gpulap_error *error) {
         return lap_out_of_memory(error);
     }
     lap_names_init(&evidence->names, &lap_heap);
-    *frame = (lap_scope){.name = "frame", .stem = "frame", .kind = GPULAP_KIND_GROUP};
+    *frame =
+        (lap_scope){.name = "frame", .stem = "frame", .shown = "frame", .kind = GPULAP_KIND_GROUP};
     return evidence;
 }
 
@@ -77,6 +78,7 @@ uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name,
     lap_scope *above = &scopes[parent];
     scopes[added] = (lap_scope){.name = name,
                                 .stem = stem,
+                                .shown = name,
                                 .tag = lap_shader_tag_of(name),
                                 .kind = kind,
                                 .parent = parent,

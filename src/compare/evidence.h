@@ -17,7 +17,8 @@ enum {
 /* Links are indices, and 0 also means none. */
 typedef struct lap_scope {
     const char *name;
-    const char *stem; /* The name without its tag. Interned too. */
+    const char *stem;  /* The name without its tag. Interned too. */
+    const char *shown; /* What people see. Likewise. */
     lap_shader_tag tag;
     gpulap_kind kind;
     uint32_t parent, depth, first_child, last_child, next_sibling;

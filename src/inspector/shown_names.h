@@ -2,14 +2,14 @@
 #ifndef LAP_INSPECTOR_SHOWN_NAMES_H
 #define LAP_INSPECTOR_SHOWN_NAMES_H
 
-#include "base/memory.h"
+#include "timeline/namesakes.h"
 
 struct lap_row;
 
 /* Starts zeroed, and allocates nothing while no row has a tag. */
 typedef struct lap_shown_names {
-    LAP_ARRAY(struct lap_name_choice) rows;
-    LAP_ARRAY(char) stems;
+    lap_namesakes namesakes;
+    LAP_ARRAY(lap_name_text) texts; /* By row. */
 } lap_shown_names;
 
 /* Row 0 is the root, and has no name. False when out of memory. */

@@ -1,5 +1,5 @@
 gpulap_folder(timeline
   SOURCES calibration.c
-    coarse.c correlation.c frame.c gpu_clock.c level.c period.c prices.c series.c
+    coarse.c correlation.c frame.c gpu_clock.c level.c namesakes.c period.c prices.c series.c
     shader_tag.c shared_begins.c sharing.c shift.c sort.c statistics.c totals.c warm_up.c words.c
   USES plan)

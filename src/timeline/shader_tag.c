@@ -36,12 +36,7 @@ lap_name_text lap_join_shader_tag(const char *stem, lap_shader_tag tag) {
     return name;
 }
 
-typedef struct found_tag {
-    lap_shader_tag tag;
-    const char *begin, *end;
-} found_tag;
-
-static found_tag find_tag(const char *text) {
+lap_found_tag lap_find_shader_tag(const char *text) {
     for (const char *at = text; (at = strstr(at, opening)); at++) {
         const char *code = at + strlen(opening);
         if (strspn(code, hex_digits) != CODE_DIGITS)
@@ -50,36 +45,37 @@ static found_tag find_tag(const char *text) {
         bool specialized = *dot == '.' && strspn(dot + 1, hex_digits) == CONSTANTS_DIGITS;
         const char *end = specialized ? dot + 1 + CONSTANTS_DIGITS : dot;
         if (*end == '\0' || *end == ' ' || *end == ')')
-            return (found_tag){{true, specialized, (uint32_t)strtoul(code, NULL, 16),
-                                specialized ? (uint32_t)strtoul(dot + 1, NULL, 16) : 0},
-                               at,
-                               end};
+            return (lap_found_tag){{true, specialized, (uint32_t)strtoul(code, NULL, 16),
+                                    specialized ? (uint32_t)strtoul(dot + 1, NULL, 16) : 0},
+                                   at,
+                                   end};
     }
-    return (found_tag){0};
+    return (lap_found_tag){0};
 }
 
 lap_shader_tag lap_shader_tag_of(const char *name) {
     const uint32_t mixer = (uint32_t)LAP_GOLDEN_STEP;
     lap_shader_tag all = {0};
-    for (found_tag each; (each = find_tag(name)).tag.present; name = each.end)
+    for (lap_found_tag each; (each = lap_find_shader_tag(name)).tag.present; name = each.end)
         all = (lap_shader_tag){true, all.specialized || each.tag.specialized,
                                all.code * mixer + each.tag.code,
                                all.constants * mixer + each.tag.constants};
     return all;
 }
 
-lap_name_text lap_stem_of(const char *name) {
-    lap_name_text stem;
+lap_name_text lap_keep_shader_tags(const char *name, lap_tag_filter *keeps, const void *user) {
+    lap_name_text kept;
     size_t used = 0;
-    for (bool more = true; more;) {
-        found_tag next = find_tag(name);
-        more = next.tag.present;
-        size_t length = more ? (size_t)(next.begin - name) : strlen(name);
-        length = LAP_MIN(length, sizeof stem.text - 1 - used);
-        memcpy(stem.text + used, name, length);
+    while (name) {
+        lap_found_tag next = lap_find_shader_tag(name);
+        const char *end = !next.tag.present                        ? name + strlen(name)
+                          : keeps && keeps(user, name, next.begin) ? next.end
+                                                                   : next.begin;
+        size_t length = LAP_MIN((size_t)(end - name), sizeof kept.text - 1 - used);
+        memcpy(kept.text + used, name, length);
         used += length;
         name = next.end;
     }
-    stem.text[used] = '\0';
-    return stem;
+    kept.text[used] = '\0';
+    return kept;
 }

@@ -24,9 +24,25 @@ typedef struct lap_name_text {
 /* A stem that leaves no room for the tag is shortened. */
 lap_name_text lap_join_shader_tag(const char *stem, lap_shader_tag tag);
 
-/* The tag may be followed by more of the stem, as in "blur @3fa9c2e 64x8x1". The tags of a row
- * of several pipelines, such as "blur @3fa9c2e + sum @81d04b7", are combined into one. */
+typedef struct lap_found_tag {
+    lap_shader_tag tag;
+    const char *begin, *end; /* With the space before it. NULL if there is none. */
+} lap_found_tag;
+
+/* The first. More of the stem may follow it, as in "blur @3fa9c2e 64x8x1". */
+lap_found_tag lap_find_shader_tag(const char *text);
+
+/* The tags of a row of several pipelines, such as "blur @3fa9c2e + sum @81d04b7", are combined. */
 lap_shader_tag lap_shader_tag_of(const char *name);
-lap_name_text lap_stem_of(const char *name);
+
+/* `text` is what leads up to the tag, from the one before it. */
+typedef bool lap_tag_filter(const void *user, const char *text, const char *tag);
+
+/* Without the tags that the filter refuses. NULL refuses all. */
+lap_name_text lap_keep_shader_tags(const char *name, lap_tag_filter *keeps, const void *user);
+
+static inline lap_name_text lap_stem_of(const char *name) {
+    return lap_keep_shader_tags(name, NULL, NULL);
+}
 
 #endif

@@ -44,7 +44,7 @@ static void put_line(lap_json *json, const char *key, const lap_evidence *eviden
                      const lap_terms *terms, const lap_line *line) {
     const lap_scope *scope = &evidence->scopes.items[line->scope];
     lap_json_open_object(json, key);
-    lap_json_text(json, "name", lap_shown_scope_name(evidence, line->scope));
+    lap_json_text(json, "name", scope->shown);
     if (line->scope != LAP_FRAME_SCOPE) {
         lap_json_text(json, "path", lap_scope_path(evidence, line->scope).text);
         lap_json_text(json, "kind", gpulap_kind_name(scope->kind));
@@ -52,7 +52,7 @@ static void put_line(lap_json *json, const char *key, const lap_evidence *eviden
     if (terms && line->scope != LAP_FRAME_SCOPE) {
         uint32_t former = lap_former_scope(terms, line->scope);
         lap_json_text(json, "old_name",
-                      terms->before ? lap_shown_scope_name(evidence, former) : NULL);
+                      terms->before ? evidence->scopes.items[former].shown : NULL);
         lap_json_text(json, "changed",
                       lap_edit_name(lap_edit_between(&evidence->scopes.items[former], scope)));
     }

@@ -101,7 +101,7 @@ const char *lap_count_change_name(lap_count_change change) {
 }
 
 const char *lap_scope_name(const lap_evidence *evidence, uint32_t scope) {
-    const char *name = lap_shown_scope_name(evidence, scope);
+    const char *name = evidence->scopes.items[scope].shown;
     return *name ? name : "(no label)";
 }
 

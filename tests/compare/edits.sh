@@ -12,6 +12,11 @@ exits 0 report --json both.json
 holds "[.scopes[].name] == [$one, $two, \"blur\", \"sky (color 8x8)\", \"mail @1234567x\",
     \"tint @ff8800\", \"sum\", \"sum @1234567\"]"
 
+# That goes for each pipeline in a name.
+recording several.json '{"main @aaaaaaa + sum @1111111": 1e6, "main @bbbbbbb 8x1x1": 1e6}'
+exits 0 report --json several.json
+holds '[.scopes[].name] == ["main @aaaaaaa + sum", "main @bbbbbbb 8x1x1"]'
+
 # An edit fails the gate, though the frame hardly moves.
 runs old '{"blur @1111111": 1e5, rest: 1e7}'
 runs new '{"blur @2222222": 2e5, rest: 1e7}'
@@ -78,3 +83,7 @@ runs overlap '{"q @aaaaaaa + k @bbbbbbb.0001": 1e6}'
 runs overlap-edited '{"q @ccccccc + k @bbbbbbb.0001": 2e6}'
 exits 0 compare --json overlap overlap-edited
 holds 'pass("q + k") | (.ratio | near(2)) and .changed == "shader"'
+
+# A pattern can be the name as it is shown.
+exits 0 compare --json --only 'main @aaaaaaa + sum' several.json several.json
+holds '.scopes | length == 1'

@@ -102,9 +102,10 @@ static bool keep_runs(const lap_bench *bench, bool accepted) {
 
 static int conclude(const lap_bench *bench) {
     const lap_judging *judging = &bench->options->judging;
-    lap_outcome outcome;
+    lap_outcome outcome = {0};
     gpulap_error error;
-    bool judged = lap_compare(&outcome, bench->evidence, &bench->pairs, &judging->criteria, &error);
+    bool judged = lap_choose_scope_names(bench->evidence, &error) &&
+                  lap_compare(&outcome, bench->evidence, &bench->pairs, &judging->criteria, &error);
     bool saved = keep_runs(bench, judged && outcome.measured && outcome.gate <= LAP_PASSED);
     int status =
         judged ? lap_show_verdicts(

@@ -155,9 +155,10 @@ static bool run_round(contest *state) {
 static void review(contest *state, int64_t round_ns) {
     lap_bench *bench = state->bench;
     const lap_bench_options *options = bench->options;
-    lap_outcome outcome;
+    lap_outcome outcome = {0};
     gpulap_error error;
-    if (!lap_compare(&outcome, bench->evidence, &bench->pairs, &options->judging.criteria,
+    if (!lap_choose_scope_names(bench->evidence, &error) ||
+        !lap_compare(&outcome, bench->evidence, &bench->pairs, &options->judging.criteria,
                      &error)) {
         lap_clear_progress(&state->progress);
         state->failed = lap_complain(true, "%s", error.message);

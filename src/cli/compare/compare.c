@@ -34,8 +34,9 @@ static int judge(lap_evidence *evidence, char **paths, int count, const lap_judg
     } else if (!lap_pair_across(evidence, first_new, &pairs, &error)) {
         return lap_complain(EXIT_FAILURE, "%s", error.message);
     }
-    lap_outcome outcome;
-    int status = lap_compare(&outcome, evidence, &pairs, &judging->criteria, &error)
+    lap_outcome outcome = {0};
+    int status = lap_choose_scope_names(evidence, &error) &&
+                         lap_compare(&outcome, evidence, &pairs, &judging->criteria, &error)
                      ? lap_show_verdicts(&(lap_verdict_report){.outcome = &outcome}, judging)
                      : lap_complain(EXIT_FAILURE, "%s", error.message);
     lap_outcome_free(&outcome);
