@@ -6,6 +6,8 @@
 # how often to run each. BENCH_TRIAL=1 only checks that each part runs.
 set -euo pipefail
 export LC_ALL=C
+# shellcheck source-path=SCRIPTDIR source=rounds.sh
+source "$(dirname "$0")/rounds.sh"
 
 build=$(realpath "${1:?name the build folder}")
 shift
@@ -33,30 +35,6 @@ jq -r '.device | "Device: \(.name), \(.driver), \(.backend)"' "$scratch/device.j
 echo "CPU:$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), $(nproc) cores"
 software=$(jq .device.software "$scratch/device.json")
 
-calculate() {
-    awk "BEGIN { printf \"$1\", $2 }"
-}
-
-# The least, the median and the greatest of the numbers in a file.
-spread() {
-    sort -g "$1" | awk '{ sorted[NR] = $1 } END { print sorted[1], sorted[int((NR + 1) / 2)], $1 }'
-}
-
-median() {
-    spread "$1" | cut -d' ' -f2
-}
-
-# Leaves the report in recorded.json. A run that lost frames would look cheap, so it fails.
-record() {
-    rm -f "$scratch/record.json"
-    "$gpulap" record -o "$scratch/record.json" "$@" 2>"$scratch/table" &&
-        "$gpulap" report --json "$scratch/record.json" >"$scratch/recorded.json" &&
-        jq -e '.complete and .frames.timed + .losses.frames_unsampled == .frames.seen' \
-            "$scratch/recorded.json" >/dev/null && return
-    cat "$scratch/table" >&2
-    return 1
-}
-
 needs_gpu() {
     [[ $software == false || ${BENCH_TRIAL:-} ]] && return
     echo "$1: skipped. A software device says nothing about a GPU."
@@ -83,44 +61,27 @@ frame_microseconds() {
     record "${options[@]}" -- "$build/bench/bench-frames" none "${run[@]}"
 }
 
-# compare_methods LOAD STEPS METHOD...: a process for each run, in a new order each round.
-compare_methods() {
-    local load=$1 steps=$2 round method least middle most baseline
-    shift 2
-    for ((round = 0; round < rounds; round++)); do
-        for method in $(shuf -e none "$@"); do
-            frame_microseconds "$method" "$steps" >>"$scratch/$load.$method"
-        done
-    done
-    baseline=$(median "$scratch/$load.none")
-    echo "The $load frame ($steps steps), against a never-stamped process; median of $rounds"
-    for method in none "$@"; do
-        read -r least middle most < <(spread "$scratch/$load.$method")
-        printf '  %s  %-13s %8.1f µs  (%.1f to %.1f)\n' \
-            "$(calculate %.3f "$middle / $baseline")" "$method" "$middle" "$least" "$most"
-    done
-}
-
 part_frames() {
     needs_gpu "Frame costs" || return 0
     local all="hand-spans spans no-layer always-spans record-spans hand-laps laps always-laps"
     all+=" record-laps frame hand-wait"
-    local methods steps=2000 took
+    local methods steps
     read -ra methods <<<"${BENCH_METHODS:-$all record-every budget record-budget}"
-    compare_methods light 4 "${methods[@]}"
+    compare_methods "The light frame (4 steps)" frame_microseconds 4 "${methods[@]}"
     echo "  Targets: the library within 0.03 of hand-placed, always-spans 1.15, a budget 1.02."
-    # Finds the steps that make a frame of 8.7 ms on this device.
-    for _ in 1 2; do
-        took=$(frame_microseconds none "$steps")
-        steps=$(calculate %d "1 + $steps * 8700 / $took")
-    done
-    compare_methods heavy "$steps" "${methods[@]}"
+    steps=$(heavy_steps frame_microseconds)
+    compare_methods "The heavy frame ($steps steps)" frame_microseconds "$steps" "${methods[@]}"
     echo "  Targets: spans and laps at most 1.02, a budget 1.01."
 }
 
 part_distortion() {
     needs_gpu "What stamps add to frame time" || return 0
     "$(dirname "$0")/distortion.sh" "$build" "$rounds" "$seconds"
+}
+
+part_vulkan() {
+    needs_gpu "The Vulkan layer" || return 0
+    "$(dirname "$0")/vulkan/run.sh" "$build"
 }
 
 part_rivals() {
@@ -273,8 +234,8 @@ part_sharing() (
     done
 )
 
-(($#)) || set -- steady frames distortion agreement dispatches memory demo report graph queue sharing \
-    rivals verdicts "${in_browser[@]}"
+(($#)) || set -- steady frames distortion agreement vulkan dispatches memory demo report graph queue \
+    sharing rivals verdicts "${in_browser[@]}"
 for part; do
     echo
     case $part in
@@ -282,6 +243,7 @@ for part; do
     frames) part_frames ;;
     distortion) part_distortion ;;
     agreement) part_agreement ;;
+    vulkan) part_vulkan ;;
     dispatches) part_dispatches ;;
     memory) part_memory ;;
     demo) part_demo ;;
