@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # When nothing is captured, the program is untouched and the message says why.
-# shellcheck source-path=SCRIPTDIR
+# shellcheck source-path=SCRIPTDIR disable=SC2016 # Scripts expand their own arguments.
 source "$(dirname "$0")/common.sh"
 
 echo earlier >gpulap.json
@@ -50,6 +50,9 @@ explains "rusty uses Rust's wgpu" -- ./rusty
 cat "$(type -P true)" - <<<'timestamp_quantization enable-unsafe-webgpu' >chrome
 chmod +x chrome
 explains 'chrome is a browser.*npm package' -- ./chrome
+explains 'chrome is a browser' -- \
+    sh -c './chrome; env --unset=LD_PRELOAD "$0" open' "$steps"
+has err 'made a Vulkan device'
 
 echo 'char toggle[] = "timestamp_quantization"; void run_script(void) {}' |
     "$CC" -shared -fPIC -x c -o libonnxruntime.so -

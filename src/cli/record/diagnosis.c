@@ -105,7 +105,7 @@ static const char *built_in_webgpu(const char *path) {
     return meaning;
 }
 
-static bool explain_by_contents(const notes *all) {
+static bool explain_by_contents(const notes *all, const char *opening) {
     char own[PATH_MAX] = "";
     bool knows_own = realpath("/proc/self/exe", own) != NULL;
     /* A library is noted after its program, and a program after its launcher. */
@@ -114,7 +114,7 @@ static bool explain_by_contents(const notes *all) {
         bool other_program = path[-1] == LAP_NOTE_PROGRAM && !(knows_own && strcmp(path, own) == 0);
         const char *meaning = other_program ? built_in_webgpu(path) : NULL;
         if (meaning)
-            return lap_complain(true, "nothing was captured: %s %s", path, meaning);
+            return lap_complain(true, "%s%s %s", opening, path, meaning);
     }
     return false;
 }
@@ -156,11 +156,15 @@ static void explain_nothing(const notes *all, bool failed) {
                      "it made some, they bypass the preloaded dlsym: give that path to --drop-in, "
                      "and have the program open $WGPU_LIB_PATH.",
                      opened);
-    else if (!explain_by_contents(all))
+    else if (!explain_by_contents(all, "nothing was captured: "))
         lap_complain(0, "nothing was captured: no WebGPU or Vulkan calls were seen%s",
                      failed ? " before the program failed."
                             : ". Check that the program makes some, and that nothing on the way to "
                               "it clears LD_PRELOAD, XDG_CONFIG_DIRS or " LAP_FOLDER_VARIABLE ".");
+    /* A built-in WebGPU may have tried Vulkan, and then gone another way. */
+    bool built_in = !opened && !find(all, LAP_NOTE_LINKED) && !find(all, LAP_NOTE_CALLED);
+    if (built_in && find(all, LAP_NOTE_VULKAN_INSTANCE) && !find(all, LAP_NOTE_PASSES))
+        explain_by_contents(all, "");
 }
 
 bool lap_explain(const char *folder, lap_watched_api api, bool captured, bool failed) {
