@@ -22,7 +22,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     queue/turn.c queue/wrapper.c
     record/channels.c record/child.c record/curfew.c
     record/diagnosis.c record/drop_in.c record/environment.c record/folder.c
-    record/live.c record/options.c record/overlap.c record/record.c)
+    record/live.c record/options.c record/overlap.c record/paths.c record/record.c)
   target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)
   target_link_libraries(gpulap-cli PRIVATE lap-channel lap-queue)
   add_dependencies(gpulap-cli gpulap-preload gpulap-capture)

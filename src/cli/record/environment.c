@@ -1,6 +1,6 @@
 #include "cli/record/environment.h"
 
-#include "cli/record/folder.h"
+#include "cli/record/paths.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -17,18 +17,6 @@ static bool needs_link(const char *path) {
     return strpbrk(path, " :$") != NULL;
 }
 
-lap_folder_path lap_path_in(const char *folder, const char *name) {
-    lap_folder_path path;
-    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
-    return path;
-}
-
-bool lap_write_file(lap_folder_path path, const void *bytes, size_t count) {
-    FILE *file = fopen(path.text, "wb");
-    bool written = file && fwrite(bytes, 1, count, file) == count;
-    return file && fclose(file) == 0 && written;
-}
-
 static bool fill(const char *folder, const lap_settings *settings, const char *libraries) {
     lap_folder_path link = lap_path_in(folder, "libraries");
     if (needs_link(libraries)) {
