@@ -10,22 +10,30 @@ static void on_CmdPipelineBarrier(VkCommandBuffer commands, VkPipelineStageFlags
                                   uint32_t image_count, const VkImageMemoryBarrier *images) {
     lap_vk_device *device = lap_vk_device_of(commands);
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
-    if (to)
-        lap_vk_before_barrier(to, lap_vk_order_of(source, destination));
+    if (to && lap_vk_is_marking(to))
+        lap_vk_before_barrier(to, lap_vk_order_of(source, destination), image_count > 0);
     device->next.CmdPipelineBarrier(commands, source, destination, flags, memory_count, memory,
                                     buffer_count, buffers, image_count, images);
+}
+
+static lap_vk_order order_of(const VkDependencyInfo *info) {
+    lap_vk_order all = {0};
+#define ADD_EACH(count, barriers)                                                                  \
+    for (uint32_t index = 0; index < (count); index++) {                                           \
+        all = lap_vk_chain_orders(                                                                 \
+            all, lap_vk_order_of((barriers)[index].srcStageMask, (barriers)[index].dstStageMask)); \
+    }
+    ADD_EACH(info->memoryBarrierCount, info->pMemoryBarriers)
+    ADD_EACH(info->bufferMemoryBarrierCount, info->pBufferMemoryBarriers)
+    ADD_EACH(info->imageMemoryBarrierCount, info->pImageMemoryBarriers)
+    return all;
 }
 
 static void on_CmdPipelineBarrier2(VkCommandBuffer commands, const VkDependencyInfo *info) {
     lap_vk_device *device = lap_vk_device_of(commands);
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
-#define NOTE_EACH(count, barriers)                                                                 \
-    for (uint32_t index = 0; to && index < (count); index++)                                       \
-    lap_vk_before_barrier(                                                                         \
-        to, lap_vk_order_of((barriers)[index].srcStageMask, (barriers)[index].dstStageMask))
-    NOTE_EACH(info->memoryBarrierCount, info->pMemoryBarriers);
-    NOTE_EACH(info->bufferMemoryBarrierCount, info->pBufferMemoryBarriers);
-    NOTE_EACH(info->imageMemoryBarrierCount, info->pImageMemoryBarriers);
+    if (to && lap_vk_is_marking(to))
+        lap_vk_before_barrier(to, order_of(info), info->imageMemoryBarrierCount > 0);
     device->next.CmdPipelineBarrier2(commands, info);
 }
 

@@ -44,7 +44,6 @@ typedef struct lap_vk_device {
     lap_vk_progress progress;
     _Atomic bool
         mixes_runs; /* Other work has overlapped the end of a run, where it had no stamp. */
-    _Atomic bool submits_singly; /* The latest batch with passes had them all in one buffer. */
 
     /* Each lock is taken before those below it, and before the frames'. */
     lap_mutex mutex; /* "The device's lock", for the fields down to the next blank line. */

@@ -97,6 +97,7 @@ static void describe_driver(const lap_vk_instance *instance, VkPhysicalDevice gp
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                        .pNext = &driver};
     instance->next.GetPhysicalDeviceProperties2(gpu, &all);
+    features->barriers_hold_top = driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
     snprintf(features->driver, sizeof features->driver, "%s",
              driver.driverInfo[0] ? driver.driverInfo : driver.driverName);
 }

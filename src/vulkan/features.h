@@ -22,6 +22,9 @@ typedef struct lap_vk_features {
     lap_vk_family families[LAP_VK_MAX_FAMILIES];
     uint32_t tick_bits; /* The fewest of any family that stamps, or 0 if none does. */
     bool host_reset, calibrates;
+    /* On NVIDIA's driver, a barrier between dispatches holds back a stamp at the top, which costs
+     * less than one at the bottom. */
+    bool barriers_hold_top;
     /* Lavapipe takes a stamp only at a flush, and idles the device to read one from the host. */
     bool lavapipe;
 } lap_vk_features;

@@ -42,7 +42,6 @@ bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, VkRenderingFlags f
     pass->row = lap_vk_add_row(to, kind, LAP_VK_RENDER);
     template->contents.counts.passes -= resumes;
     template->last_order = (lap_vk_order){0};
-    bool follows_work = to->follows_work;
     to->follows_work = true;
     to->stage = LAP_VK_RENDER;
     lap_vk_mark *row = lap_vk_mark_at(to, pass->row);
@@ -50,7 +49,7 @@ bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, VkRenderingFlags f
         return false;
     row->resumes = resumes;
     row->cpu_begin_ns = lap_frames_elapsed(&to->device->frames);
-    if (resumes || !lap_vk_stamps_begin(to, follows_work))
+    if (resumes || row->source != GPULAP_SOURCE_ENCODER_STAMPS)
         return true;
     /* Its draws can have only the slots that are reset before it. */
     if (stamps_draws(to) && template->resets_itself)

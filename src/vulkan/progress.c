@@ -46,8 +46,9 @@ static bool catch_up(lap_vk_device *device, lap_vk_urgency urgency) {
 
 /* A software device is the CPU, and so gains nothing from a delay. A fence's bounds would widen. */
 static bool is_overdue(const lap_vk_device *device) {
+    size_t spans = device->progress.spans;
     return device->frames.device.software || device->frames.fenced || device->frames.exiting ||
-           device->progress.spans <= FEW_SPANS || device->progress.submits >= OLD_SUBMITS ||
+           (spans > 0 && spans <= FEW_SPANS) || device->progress.submits >= OLD_SUBMITS ||
            lap_now() - device->progress.caught_up_ns > OLD_NS;
 }
 

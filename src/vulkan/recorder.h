@@ -19,8 +19,9 @@ typedef struct lap_vk_run {
     int32_t lone_member;    /* The mark of a dispatch that has the stretch to itself, or -1. */
     /* Labels that open or close after its latest work end it, unless the next work overlaps it. */
     bool at_label, spans_labels;
-    size_t label_mark;    /* The first of those. */
-    int32_t depth, least; /* Of labels, from where it began. */
+    size_t label_mark;       /* The first of those. */
+    int32_t depth, least;    /* Of labels, from where it began. */
+    uint64_t counted_source; /* Of the latest work, where that is only counted. */
 } lap_vk_run;
 
 typedef struct lap_vk_pass {
@@ -79,13 +80,6 @@ static inline bool lap_vk_is_stamping(const lap_vk_recorder *to) {
 /* In a buffer that is sure to go unsampled, work is only counted. */
 static inline bool lap_vk_is_marking(const lap_vk_recorder *to) {
     return to->unstamped != GPULAP_REASON_NOT_SAMPLED || to->uses != LAP_VK_ONCE;
-}
-
-/* Whether a row takes a first stamp. A lap needs one only as its batch's first. Where batches have
- * several buffers, a stamper serves for that, and no buffer needs one of its own. */
-static inline bool lap_vk_stamps_begin(const lap_vk_recorder *to, bool follows_work) {
-    return lap_vk_is_stamping(to) &&
-           (to->detail != GPULAP_DETAIL_LAPS || (!follows_work && to->device->submits_singly));
 }
 
 /* LAP_VK_NO_SLOT unless it is stamping. */

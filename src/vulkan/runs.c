@@ -47,17 +47,27 @@ static gpulap_kind kind_of(lap_vk_stage stage) {
     return stage == LAP_VK_TRANSFER ? GPULAP_KIND_COPY : GPULAP_KIND_COMPUTE;
 }
 
+/* Whether a barrier between the latest work and work of this stage holds back a stamp at the top.
+ */
+static bool is_held_at_top(const lap_vk_recorder *to, lap_vk_stage next) {
+    return to->device->features.barriers_hold_top && to->stage == LAP_VK_COMPUTE &&
+           next == LAP_VK_COMPUTE;
+}
+
 /* Where no barrier is known to come first, the stamp is taken at the top. Whether the work then
  * overlapped what came before shows in its ticks. Returns the stamp. */
 static uint32_t begin_run(lap_vk_recorder *to, lap_vk_work work, bool ordered) {
-    bool ends_here = to->run.open && to->run.end == LAP_VK_NO_SLOT;
-    lap_vk_end_run(to);
+    lap_vk_stamp_place place =
+        !ordered || is_held_at_top(to, work.stage) ? LAP_VK_AT_TOP : LAP_VK_AFTER_ALL;
     uint32_t begin = LAP_VK_NO_SLOT;
-    bool at_top = !ordered && to->detail != GPULAP_DETAIL_LAPS;
-    if (lap_vk_stamps_begin(to, to->follows_work))
-        begin = ordered && ends_here
-                    ? to->run.end
-                    : lap_vk_stamp_here(to, at_top ? LAP_VK_AT_TOP : LAP_VK_AFTER_ALL);
+    /* One stamp then ends the open run and begins this one. */
+    if (ordered && to->run.open && to->run.end == LAP_VK_NO_SLOT)
+        begin = to->run.end = lap_vk_stamp_here(to, place);
+    lap_vk_end_run(to);
+    if (to->detail == GPULAP_DETAIL_LAPS)
+        begin = LAP_VK_NO_SLOT;
+    else if (begin == LAP_VK_NO_SLOT)
+        begin = lap_vk_stamp_here(to, place);
     to->run = (lap_vk_run){.open = true,
                            .row = lap_vk_add_row(to, kind_of(work.stage), work.stage),
                            .stretch_begin = LAP_VK_NO_SLOT,
@@ -65,7 +75,7 @@ static uint32_t begin_run(lap_vk_recorder *to, lap_vk_work work, bool ordered) {
     lap_vk_mark *row = lap_vk_mark_at(to, to->run.row);
     if (row) {
         row->begin = begin;
-        row->at_top = at_top && begin != LAP_VK_NO_SLOT;
+        row->at_top = !ordered && begin != LAP_VK_NO_SLOT;
     }
     return begin;
 }
@@ -111,7 +121,8 @@ static void join_stretch(lap_vk_recorder *to, lap_vk_work work) {
     bool differs = run->at_label || work.name != run->stretch.members[0];
     if (differs && run->stretch_begin != LAP_VK_NO_SLOT)
         split_run(to);
-    else if (differs && run->barriers > STAMPED_BARRIERS)
+    else if (differs && run->barriers > 0 && run->stretch.count == 1 && !run->spans_labels &&
+             lap_vk_is_stamping(to))
         to->device->mixes_runs = true;
     if (run->at_label)
         span_labels(to);
@@ -136,8 +147,19 @@ static void add_dispatch(lap_vk_recorder *to, lap_vk_work work, bool alone, uint
         begin != LAP_VK_NO_SLOT ? begin : lap_vk_stamp_here(to, LAP_VK_AFTER_ALL);
 }
 
-void lap_vk_before_work(lap_vk_recorder *to, lap_vk_work work) {
+bool lap_vk_only_count(lap_vk_recorder *to, lap_vk_stage stage, uint64_t source, bool is_dispatch) {
     lap_vk_decide(to);
+    to->template->contents.counts.dispatches += is_dispatch;
+    if (lap_vk_is_marking(to))
+        return false;
+    if (source != to->run.counted_source || to->run.at_label || to->template->contents.rows == 0)
+        lap_vk_add_row(to, kind_of(stage), stage);
+    to->run.counted_source = source;
+    to->run.at_label = false;
+    return true;
+}
+
+void lap_vk_before_work(lap_vk_recorder *to, lap_vk_work work) {
     lap_vk_run *run = &to->run;
     lap_vk_template *template = to->template;
     bool ordered =
@@ -154,19 +176,29 @@ void lap_vk_before_work(lap_vk_recorder *to, lap_vk_work work) {
     lap_vk_add_member(&run->stretch, work.name);
     if (work.is_dispatch && shows_dispatches(to))
         add_dispatch(to, work, begins || ordered, begin);
-    template->contents.counts.dispatches += work.is_dispatch;
     template->last_order = (lap_vk_order){0};
     run->end = LAP_VK_NO_SLOT;
     to->follows_work = true;
     to->stage = work.stage;
 }
 
-void lap_vk_before_barrier(lap_vk_recorder *to, lap_vk_order order) {
+/* Whether the run's end is stamped before a barrier, or else after it, when the next work shows
+ * that it has ended. */
+static bool stamps_first(const lap_vk_recorder *to, bool has_images) {
+    const lap_vk_run *run = &to->run;
+    if (shows_dispatches(to) || (to->device->mixes_runs && may_go_on(run)))
+        return true;
+    /* Changing an image's layout can take long, and belongs to the next lap. */
+    if (to->detail == GPULAP_DETAIL_LAPS && !has_images && is_held_at_top(to, LAP_VK_COMPUTE))
+        return false;
+    return run->barriers < STAMPED_BARRIERS || !may_go_on(run);
+}
+
+void lap_vk_before_barrier(lap_vk_recorder *to, lap_vk_order order, bool has_images) {
     lap_vk_run *run = &to->run;
     to->template->last_order = lap_vk_chain_orders(to->template->last_order, order);
     if (run->open && run->end == LAP_VK_NO_SLOT && to->template->last_order.holds[to->stage] &&
-        (run->barriers < STAMPED_BARRIERS || to->device->mixes_runs || !may_go_on(run) ||
-         shows_dispatches(to)))
+        stamps_first(to, has_images))
         run->end = lap_vk_stamp_here(to, LAP_VK_AFTER_ALL);
 }
 

@@ -12,9 +12,13 @@ typedef struct lap_vk_work {
     const uint32_t *workgroups; /* A dispatch's three, or NULL if they are in a buffer. */
 } lap_vk_work;
 
+/* First, before any work. In a buffer that needs no marks, it counts the work and returns true.
+ * `source` tells pipelines and kinds of work apart, for a rough count of rows. */
+bool lap_vk_only_count(lap_vk_recorder *to, lap_vk_stage stage, uint64_t source, bool is_dispatch);
+
 /* Each comes before the program's command. */
 void lap_vk_before_work(lap_vk_recorder *to, lap_vk_work work);
-void lap_vk_before_barrier(lap_vk_recorder *to, lap_vk_order order);
+void lap_vk_before_barrier(lap_vk_recorder *to, lap_vk_order order, bool has_images);
 
 /* Before the mark of a label that opens or closes. */
 void lap_vk_before_label(lap_vk_recorder *to, bool opens);

@@ -132,8 +132,7 @@ static void add_row(lap_vk_spans *spans, lap_vk_run_of run, const lap_vk_mark *m
     place.unordered = (spans->row >= 0 || spans->follows_closely) &&
                       !lap_vk_is_ordered(queue->order, queue->stage, mark->stage);
     if (spans->row < 0) {
-        spans->lacks_begin =
-            mark->source == GPULAP_SOURCE_LAP && mark->begin == LAP_VK_NO_SLOT && !spans->muted;
+        spans->begins_with_lap = mark->source == GPULAP_SOURCE_LAP && !spans->muted;
         spans->begins_at_top = mark->at_top && !spans->muted;
     } else {
         if (mark->source == GPULAP_SOURCE_LAP)
@@ -177,7 +176,7 @@ void lap_vk_end_spans(lap_vk_spans *spans, uint32_t end) {
     bool first = true;
     for (size_t index = 0; index < flight->places.count; index++) {
         gpulap_span *span = span_at(spans, (int32_t)index);
-        if (first && places[index].is_row && spans->lacks_begin)
+        if (first && places[index].is_row && spans->begins_with_lap)
             places[index].begin = flight->start;
         first &= !places[index].is_row;
         if (span->source != GPULAP_SOURCE_NONE &&

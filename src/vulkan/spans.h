@@ -15,7 +15,7 @@ typedef struct lap_vk_spans {
     int32_t suspended; /* A row whose pass is still to be resumed, or -1. */
     bool
         follows_closely; /* Nothing but barriers parts it from the timed row of an earlier batch. */
-    bool lacks_begin;    /* These two tell of the first row. */
+    bool begins_with_lap; /* These two tell of the first row. */
     bool begins_at_top;
     int64_t cpu_ns; /* Of the submit. */
 } lap_vk_spans;

@@ -13,7 +13,6 @@ static void survey(lap_vk_template *template, lap_vk_contents *all) {
     const lap_vk_contents *its = &template->contents;
     all->counts = lap_add_work_counts(all->counts, its->counts);
     all->rows += its->rows;
-    all->buffers += its->counts.passes > 0;
     all->unrecorded += its->unrecorded;
     all->frame = its->manners ? its->frame : all->frame;
     /* It was taken to serve one submit, and left without stamps. */
@@ -104,7 +103,7 @@ static void walk(splicer *to, lap_vk_template *template) {
 /* A lap begins where the work before it ended. So, at the earliest, does a row that is stamped at
  * the top, and the stamps of an earlier batch may already tell when that was. */
 static bool needs_start(const splicer *to, bool follows_unknown_work) {
-    return to->spans.lacks_begin ||
+    return to->spans.begins_with_lap ||
            (to->spans.begins_at_top && (follows_unknown_work || to->batch->waits_late));
 }
 
@@ -127,8 +126,6 @@ void lap_vk_splice(lap_vk_queue *queue, lap_vk_batch *batch) {
         if (batch->templates[index])
             survey(batch->templates[index], &batch->contents);
     queue->serial++;
-    if (contents->buffers > 0)
-        device->submits_singly = contents->buffers == 1;
     bool wanted = contents->rows > 0 && device->timed && device->frames.timed &&
                   !(contents->manners & LAP_VK_UNSAMPLED);
     lap_vk_flight *flight = batch->flight =

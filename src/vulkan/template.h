@@ -47,7 +47,6 @@ typedef enum lap_vk_manner {
 typedef struct lap_vk_contents {
     lap_work_counts counts;
     uint32_t rows;       /* Passes, and runs of copies. */
-    uint32_t buffers;    /* Of a submit: those that have passes. */
     uint32_t unrecorded; /* Marks for which there was no room. */
     unsigned manners;
     uint64_t frame; /* In which it was recorded. */

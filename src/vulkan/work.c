@@ -40,14 +40,18 @@ static void on_CmdBindShadersEXT(VkCommandBuffer commands, uint32_t count,
 /* Each of these returns what lap_vk_after_draws takes. */
 
 static int32_t dispatch(lap_vk_recorder *to, lap_vk_bind_point point, const uint32_t *workgroups) {
-    lap_vk_before_work(to, (lap_vk_work){point == LAP_VK_FOR_RAYS ? LAP_VK_SPECIAL : LAP_VK_COMPUTE,
-                                         lap_vk_bound_pipeline(to, point)->name, true, workgroups});
+    lap_vk_stage stage = point == LAP_VK_FOR_RAYS ? LAP_VK_SPECIAL : LAP_VK_COMPUTE;
+    if (!lap_vk_only_count(to, stage, to->bound[point], true))
+        lap_vk_before_work(
+            to, (lap_vk_work){stage, lap_vk_bound_pipeline(to, point)->name, true, workgroups});
     return -1;
 }
 
 static int32_t other_work(lap_vk_recorder *to, lap_vk_stage stage, const char *name) {
-    name = lap_intern(&to->device->frames.names, name, SIZE_MAX);
-    lap_vk_before_work(to, (lap_vk_work){.stage = stage, .name = name});
+    if (!lap_vk_only_count(to, stage, (uintptr_t)name, false))
+        lap_vk_before_work(
+            to, (lap_vk_work){.stage = stage,
+                              .name = lap_intern(&to->device->frames.names, name, SIZE_MAX)});
     return -1;
 }
 
