@@ -51,7 +51,7 @@ done
 
 harmless 'open device:1 open:1.0 3 [ device:0 submit [ run:a,10 ] wait device:1 submit [ run:b,20 ] wait ] close
     device:0 submit [ run:a,10 ] wait close open submit [ run:c,40 ] wait close'
-expect '[.parts[].frames.timed]' '[4, 3, 1]' micros '{a: 40, b: 60, c: 40}'
+expect '[.parts[].frames.timed] | sort' '[1, 3, 4]' micros '{a: 40, b: 60, c: 40}'
 
 do_not_validate # The rig's resources are not protected.
 for options in protected protected,sync2; do

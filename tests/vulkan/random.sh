@@ -4,6 +4,8 @@
 source "$(dirname "$0")/common.sh"
 
 on_mock
+# Each program cleans up, so what is left is the layer's.
+export ASAN_OPTIONS=detect_leaks=1
 
 settings=('' period=40 uncalibrated no_host_reset)
 options=('' 'sync2,dynamic' 'chain12,multiview' 'khr,sync2,pass2')
