@@ -62,6 +62,6 @@ function(gpulap_vulkan_test name)
     ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};SANITIZE=${GPULAP_SANITIZE}")
 endfunction()
 
-foreach(name devices frames growth labels lavapipe random shortage)
+foreach(name buffers devices endings frames growth labels lavapipe options queues random rows shortage)
   gpulap_vulkan_test(${name})
 endforeach()

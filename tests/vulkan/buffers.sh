@@ -27,29 +27,26 @@ expect micros '{a: 100, render: 200}' counters.dispatches 1
 # Pending several times over: in one batch, in several, and in several submits.
 shared="primary:p,shared [ $work ]"
 for submits in 'submit:p,p,p' 'batches submit:p,p,p' 'gated submit:p submit:p submit:p open_gate'; do
-    harmless "open $shared 2 [ $submits wait ] close"
+    harmless "open:one_queue $shared 2 [ $submits wait ] close"
     expect calls '{a: 6, render: 6}' micros '{a: 600, render: 1200}' frame_micros '[900]'
 done
 
-# On two queues at once, its slots cannot tell the executions apart. No time may be a mixture.
+# Where two queues could run it at once, it can hold no stamps. Its submit is timed as a whole.
 harmless "open primary:p,shared [ run:a,3000 run:b,1000 ] 3 [ queue:0 gated submit:p queue:1 gated submit [ run:c,500 ] submit:p
     open_gate wait_all ] close"
-expect 'calls | [.a, .b]' '[6, 6]' \
-    '[spans(.args.gpu_ns and (.name | test("^[ab]")))[].args.gpu_ns] - [3000000, 1000000]' '[]'
+expect micros '{encoder: 24000, "encoder/a": null, "encoder/b": null, c: 1500}' frame_micros '[4500]'
 
 harmless 'open secondary:s [ run:a,100 copy:10 ] secondary:t [ run:b,200 ]
     3 [ submit [ run:c,5 execute:s,t run:c,5 ] wait ] close'
 expect micros '{a: 300, copy: 30, b: 600, c: 30}' frame_micros '[320]' counters.dispatches 12
 
-do_not_validate # It aborts if a secondary buffer with queries is pending twice.
 harmless 'open secondary:s,shared [ run:a,100 ] primary:p [ execute:s run:b,10 ]
     2 [ gated submit:p [ execute:s ] submit [ execute:s ] open_gate wait ] close'
 expect frame_micros '[310]' micros '{a: 600, b: 20}'
-validate
-
-# Twice in one primary, only the last run's stamps are left.
 harmless 'open secondary:s,shared [ run:a,100 ] 2 [ submit [ execute:s,s run:b,10 execute:s ] wait ] close'
-expect 'frame_micros - [310, null]' '[]' calls '{a: 6, b: 2}' micros '{a: 200, b: 20}' reasons '{a: "overwritten"}'
+expect frame_micros '[310]' calls '{a: 6, b: 2}' micros '{a: 600, b: 20}' counters.dispatches 8
+harmless 'open secondary:s,shared [ label:x [ run:a,100 ] run:b,10 ] submit [ execute:s,s run:c,1 ] wait close'
+expect 'micros | [."a + b", .c]' '[220, 1]' frame_micros '[221]'
 
 for after in free:s reset:s reset_pool; do
     harmless "open 3 [ secondary:s,once [ run:a,100 ] submit [ execute:s ] wait $after ] close"
@@ -71,9 +68,11 @@ for options in dynamic khr,dynamic,multiview; do
 done
 harmless 'open:dynamic submit [ render:suspend [ draw:sky,100 ] render:resume [ draw:sky,200 ] ] wait close'
 expect micros '{render: 300}' calls.render 1
-harmless 'open:dynamic secondary:s [ render:suspend [ draw:sky,100 ] ] secondary:t [ render:resume [ draw:sky,200 ] ]
-    2 [ submit [ execute:s,t run:a,10 ] wait ] close'
-expect micros '{render: 600, a: 20}'
-harmless 'open:dynamic primary:p,shared [ render:suspend [ draw:sky,100 ] ] primary:q,shared [ render:resume [ draw:sky,200 ] ]
+for usages in 's t' 's,shared t' 's t,shared' 's,shared t,shared'; do
+    harmless "open:dynamic secondary:${usages% *} [ render:suspend [ draw:sky,100 ] ]
+        secondary:${usages#* } [ render:resume [ draw:sky,200 ] ] 2 [ submit [ execute:s,t run:a,10 ] wait ] close"
+    expect 'rows | map(select(.parent == null).gpu.total_ns)' '[600000, 20000]' frame_micros '[310]'
+done
+harmless 'open:dynamic,one_queue primary:p,shared [ render:suspend [ draw:sky,100 ] ] primary:q,shared [ render:resume [ draw:sky,200 ] ]
     2 [ submit:p,q,p,q wait ] close'
 expect frame_micros '[600]' calls.render 4

@@ -6,8 +6,9 @@ source "$(dirname "$0")/common.sh"
 on_mock
 validate
 
-round='submit [ run:a,100 ] signalling submit [ run:b,200 ]'
-for ending in wait poll poll_by_wait wait_all wait_signal poll_signal queue_idle device_idle; do
+round='submit [ run:a,100 ] submit [ run:b,200 ]'
+signal='unfenced signalling submit'
+for ending in wait poll poll_by_wait wait_all "$signal wait_signal" "$signal poll_signal" queue_idle device_idle; do
     harmless "open 5 [ $round $ending ] close"
     expect frame_count '[5, 5]' frame_micros '[300]' micros '{a: 500, b: 1000}' .frames.rule '"wait"'
 done
@@ -27,8 +28,10 @@ harmless 'open 5 [ submit [ run:a,100 ] queue:1 gated submit [ run:b,100 ] peek
 expect frame_count '[5, 5]' micros '{a: 500, b: 500, c: 500}'
 
 # With two rounds in flight, no wait is for the newest work. Each round is still a frame.
-harmless "open $round 10 [ $round wait:first wait:first ] wait close"
-expect '.frames.seen | 10 <= . and . <= 11' true 'micros' '{a: 1100, b: 2200}' .frames.gpu.p50_ns 300000
+for ending in wait poll; do
+    harmless "open $round 10 [ $round $ending:first $ending:first ] wait close"
+    expect '.frames.seen | 10 <= . and . <= 11' true micros '{a: 1100, b: 2200}' .frames.gpu.p50_ns 300000
+done
 
 harmless 'open 10 [ submit [ run:a,100 ] ] device_idle close' --frame-on submit
 expect frame_count '[10, 10]' .frames.rule '"submit"'

@@ -16,8 +16,8 @@ harmless 'open submit [ 30000 [ run:a,1 run:b,1 ] ] wait submit [ run:c,5 ] wait
 expect micros.c 5 'frame_micros - [5, 60000]' '[]'
 
 frame='queue_push:graph secondary:s [ label:x [ run:fresh,1 ] ] primary:p [ execute:s render [ draw:sky,1 ] ]
-    queue:2 submit [ copy ] queue:0 signalling submit:p,kept [ run:a,1 ] wait_all free:s reset:p destroy_pipeline:fresh'
-record_steps "open primary:kept,shared [ run:b,1 ] 500 [ $frame ] heap 2000 [ $frame ] heap close" --every 1
+    queue:1 submit [ copy ] queue:0 signalling submit:p,kept [ run:a,1 ] wait_all free:s reset:p destroy_pipeline:fresh'
+record_steps "open:one_queue primary:kept,shared [ run:b,1 ] 500 [ $frame ] heap 2000 [ $frame ] heap close" --every 1
 expect frame_count '[2500, 2500]'
 # The mock's objects are on the heap too. A sanitizer's heap reads as empty.
 growth=$(awk '$1 == "heap" { growth = $2 - last; last = $2 } END { print growth }' out)

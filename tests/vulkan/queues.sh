@@ -19,7 +19,7 @@ for options in '' sync2 khr khr,sync2; do
 done
 harmless 'open gated 200 [ submit [ run:a,10 ] ] peek open_gate wait close' --frame-on wait
 expect micros '{a: 2000}'
-harmless 'open primary:p [ run:a,100 ] primary:q [ run:b,200 ] 2 [ gated signalling batches submit:p,q sleep_ms:5 open_gate wait_signal ] close'
+harmless 'open primary:p [ run:a,100 ] primary:q [ run:b,200 ] 2 [ gated unfenced signalling batches submit:p,q sleep_ms:5 open_gate wait_signal ] close'
 expect frame_micros '[300]'
 harmless 'open 2 [ late gated submit [ run:a,100 ] sleep_ms:20 open_gate wait ] close'
 expect micros '{a: 200}'

@@ -44,7 +44,7 @@ expect frame_micros '[310]' 'micros.copy | . == null or . == 100' true micros.b 
 MOCK=pipelined
 for micros in 100 4000; do
     harmless "open gated unfenced submit [ dispatch:a,3000 ] submit [ skip_slot run:b,$micros ] open_gate wait close"
-    expect "micros.b | . == null or . == $micros" true
+    expect micros.b null '.frames.gpu.total_ns / 1000' "[3000, $micros] | max"
 done
 MOCK=
 

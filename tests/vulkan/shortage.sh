@@ -3,8 +3,8 @@
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/common.sh"
 
-script='open primary:p [ run:a,100 ] secondary:s,shared [ run:b,200 ]
-    3 [ submit:p [ execute:s,s copy:10 ] wait ] print close'
+script='open:one_queue primary:p,shared [ run:a,100 ] secondary:s [ run:b,200 ]
+    2 [ late gated submit:p [ execute:s copy:10 ] open_gate wait ] print close'
 
 on_mock
 run_bare -- "$steps" "$script"
@@ -13,8 +13,8 @@ survives() {
     record -- "$steps" "$script"
     exited 0
     grep -Ev '^(failing|retry) ' out | diff bare.out - >&2 || fail "with $MOCK, the output differs"
-    expect '[spans(.cat == "compute")[].args.gpu_ns // empty] - [100000, 200000, 400000]' '[]' \
-        'frame_micros - [510, null]' '[]' calls.a 3
+    expect '[spans(.cat == "compute")[].args.gpu_ns // empty] - [100000, 200000]' '[]' \
+        'frame_micros - [310, null]' '[]' calls '{a: 2, b: 2, copy: 2}'
 }
 
 MOCK=refuse=vkCreateQueryPool

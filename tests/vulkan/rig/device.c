@@ -174,7 +174,8 @@ static void ask_for_queues(const rig *own, device_request *request) {
         request->queues[family] = (VkDeviceQueueCreateInfo){
             VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
             .flags = protect ? VK_DEVICE_QUEUE_CREATE_PROTECTED_BIT : 0, .queueFamilyIndex = family,
-            .queueCount = families[family].queueCount, .pQueuePriorities = request->priorities};
+            .queueCount = rig_has(own, "one_queue") ? 1 : families[family].queueCount,
+            .pQueuePriorities = request->priorities};
     }
     request->info.queueCreateInfoCount = count;
     request->info.pQueueCreateInfos = request->queues;

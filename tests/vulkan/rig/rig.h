@@ -63,6 +63,7 @@ typedef struct rig {
  *     chain12         features are asked for in VkPhysicalDeviceVulkan12Features
  *     chain_reset     the chain has VkPhysicalDeviceHostQueryResetFeatures, switched off
  *     host_reset      that feature is on, in whichever structure has it
+ *     one_queue       only the first queue of each family
  *     unnamed         no VK_EXT_debug_utils
  *     sync2           submits, barriers and stamps of synchronization2
  *     dynamic, pass2  dynamic rendering, or vkCmdBeginRenderPass2

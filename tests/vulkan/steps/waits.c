@@ -101,7 +101,8 @@ STEP(peek) {
         rig_fail("the work is done too soon");
 }
 
-/* For the next two, the current queue's last submit must be signalling. */
+/* For the next two, the current queue's last submit must be signalling, and unfenced: a fence may
+ * be signalled after the semaphore. */
 STEP(wait_signal) {
     const thread_state *own = here();
     const timeline *signal = &own->device->signals[own->queue];
