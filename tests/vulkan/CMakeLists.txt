@@ -44,7 +44,7 @@ add_executable(vulkan_steps)
 target_link_libraries(vulkan_steps PRIVATE vulkan_step_objects)
 
 add_library(vulkan_mock MODULE mock/commands.c mock/driver.c mock/gpu.c mock/instance.c
-  mock/objects.c mock/queues.c)
+  mock/objects.c mock/queues.c mock/naming.c)
 target_compile_options(vulkan_mock PRIVATE -Wno-unused-parameter)
 target_include_directories(vulkan_mock PRIVATE ${vulkan_loader_INCLUDE_DIRS})
 target_link_libraries(vulkan_mock PRIVATE Threads::Threads)
@@ -65,3 +65,5 @@ endfunction()
 foreach(name buffers devices endings frames growth labels lavapipe options queues random rows shortage)
   gpulap_vulkan_test(${name})
 endforeach()
+
+add_subdirectory(names)

@@ -59,12 +59,20 @@ static VkResult list_instance_extensions(const char *layer, uint32_t *count,
 
 static VkResult list_device_extensions(VkPhysicalDevice physical, const char *layer,
                                        uint32_t *count, VkExtensionProperties *out) {
-    VkExtensionProperties all[16] = {
-        {"VK_KHR_timeline_semaphore", 1}, {"VK_KHR_synchronization2", 1},
-        {"VK_KHR_create_renderpass2", 1}, {"VK_KHR_depth_stencil_resolve", 1},
-        {"VK_KHR_dynamic_rendering", 1},  {"VK_KHR_copy_commands2", 1},
-        {"VK_KHR_swapchain", 1},          {"VK_KHR_ray_tracing_pipeline", 1},
-        {"VK_EXT_mesh_shader", 1},        {"VK_KHR_acceleration_structure", 1}};
+    VkExtensionProperties all[24] = {{"VK_KHR_timeline_semaphore", 1},
+                                     {"VK_KHR_synchronization2", 1},
+                                     {"VK_KHR_create_renderpass2", 1},
+                                     {"VK_KHR_depth_stencil_resolve", 1},
+                                     {"VK_KHR_dynamic_rendering", 1},
+                                     {"VK_KHR_copy_commands2", 1},
+                                     {"VK_KHR_swapchain", 1},
+                                     {"VK_EXT_debug_marker", 1},
+                                     {"VK_EXT_shader_object", 1},
+                                     {"VK_EXT_graphics_pipeline_library", 1},
+                                     {"VK_KHR_deferred_host_operations", 1},
+                                     {"VK_KHR_ray_tracing_pipeline", 1},
+                                     {"VK_EXT_mesh_shader", 1},
+                                     {"VK_KHR_acceleration_structure", 1}};
     uint32_t total = 0;
     while (all[total].specVersion)
         total++;

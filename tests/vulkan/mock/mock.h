@@ -50,6 +50,7 @@ typedef struct entry_point {
 #define ENTRY(name, function)                                                                      \
     { #name, (PFN_vkVoidFunction)(function) }
 extern const entry_point instance_entries[], object_entries[], command_entries[], queue_entries[];
+extern const entry_point naming_entries[];
 
 const char *setting(const char *name); /* Its value and all that follows, or NULL. */
 bool runs_out(const char *function);

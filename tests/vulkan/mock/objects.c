@@ -81,12 +81,6 @@ static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_
     return VK_SUCCESS;
 }
 
-static VkResult create_ray_pipelines(VkDevice device, VkDeferredOperationKHR deferred,
-                                     VkPipelineCache cache, uint32_t count, const void *infos,
-                                     const VkAllocationCallbacks *allocator, VkPipeline *made) {
-    return create_pipelines(device, cache, count, infos, allocator, made);
-}
-
 static VkResult create_pass(VkDevice device, const VkRenderPassCreateInfo *info,
                             const VkAllocationCallbacks *allocator, VkRenderPass *made) {
     const VkRenderPassMultiviewCreateInfo *views =
@@ -311,7 +305,6 @@ const entry_point object_entries[] = {ENTRY(vkCreateDevice, create_device),
                                       PLAIN(SwapchainKHR),
                                       ENTRY(vkCreateComputePipelines, create_pipelines),
                                       ENTRY(vkCreateGraphicsPipelines, create_pipelines),
-                                      ENTRY(vkCreateRayTracingPipelinesKHR, create_ray_pipelines),
                                       ENTRY(vkDestroyPipeline, destroy),
                                       ENTRY(vkCreateRenderPass, create_pass),
                                       ENTRY(vkDestroyRenderPass, destroy),

@@ -153,11 +153,20 @@ static void ask_for_features(const rig *own, device_request *request) {
 static void ask_for_extensions(const rig *own, device_request *request) {
     static const struct {
         const char *option, *extension;
-    } needs[] = {{"khr", "VK_KHR_timeline_semaphore"}, {"khr", "VK_KHR_synchronization2"},
-                 {"khr", "VK_KHR_create_renderpass2"}, {"khr", "VK_KHR_depth_stencil_resolve"},
-                 {"khr", "VK_KHR_dynamic_rendering"},  {"khr", "VK_KHR_copy_commands2"},
-                 {"present", "VK_KHR_swapchain"},      {"rays", "VK_KHR_ray_tracing_pipeline"},
-                 {"mesh", "VK_EXT_mesh_shader"},       {"rays", "VK_KHR_acceleration_structure"}};
+    } needs[] = {{"khr", "VK_KHR_timeline_semaphore"},
+                 {"khr", "VK_KHR_synchronization2"},
+                 {"khr", "VK_KHR_create_renderpass2"},
+                 {"khr", "VK_KHR_depth_stencil_resolve"},
+                 {"khr", "VK_KHR_dynamic_rendering"},
+                 {"khr", "VK_KHR_copy_commands2"},
+                 {"naming", "VK_EXT_debug_marker"},
+                 {"naming", "VK_EXT_shader_object"},
+                 {"naming", "VK_EXT_graphics_pipeline_library"},
+                 {"naming", "VK_KHR_deferred_host_operations"},
+                 {"present", "VK_KHR_swapchain"},
+                 {"rays", "VK_KHR_ray_tracing_pipeline"},
+                 {"mesh", "VK_EXT_mesh_shader"},
+                 {"rays", "VK_KHR_acceleration_structure"}};
     request->info.ppEnabledExtensionNames = request->extensions;
     for (size_t index = 0; index < sizeof needs / sizeof *needs; index++)
         if (rig_has(own, needs[index].option))

@@ -68,6 +68,7 @@ typedef struct rig {
  *     sync2           submits, barriers and stamps of synchronization2
  *     dynamic, pass2  dynamic rendering, or vkCmdBeginRenderPass2
  *     multiview       the target has two views
+ *     naming          other ways to build and name pipelines, on the mock
  *     present, rays, mesh, protected   those extensions or features, which only the mock has */
 rig *rig_open(const char *options);
 void rig_close(rig *closing);

@@ -1,0 +1,32 @@
+add_executable(vulkan_naming_steps pipelines.c targets.c)
+target_link_libraries(vulkan_naming_steps PRIVATE vulkan_step_objects)
+add_dependencies(vulkan_naming_steps vulkan_mock)
+
+# Compiles the source under another file name, which its header and its array go by.
+function(shader_variant name source)
+  configure_file(${source} ${name} COPYONLY)
+  gpulap_test_shaders(vulkan_naming_steps "${CMAKE_CURRENT_BINARY_DIR}/${name}" OPTIONS ${ARGN})
+endfunction()
+shader_variant(once.comp kernel.comp -DFACTOR=1)
+shader_variant(twice.comp kernel.comp -DFACTOR=2)
+shader_variant(thrice.comp kernel.comp -DFACTOR=3)
+shader_variant(stripped.comp kernel.comp -DFACTOR=1 -g0)
+shader_variant(sourced.comp kernel.comp -DFACTOR=1 -g)
+shader_variant(entered.comp kernel.comp -DFACTOR=1 -e gather --source-entrypoint main)
+shader_variant(dim.frag material.frag -DFACTOR=1)
+shader_variant(bright.frag material.frag -DFACTOR=2)
+shader_variant(triangle.vert ../shaders/cover.vert)
+shader_variant(tracer.rgen ../shaders/rays.rgen --target-env vulkan1.2)
+
+foreach(name names names_edited names_of_passes)
+  gpulap_vulkan_test(${name})
+endforeach()
+
+# As in tests/programs.
+if(NOT GPULAP_PROGRAMS)
+  set(GPULAP_PROGRAMS "$ENV{GPULAP_PROGRAMS}")
+endif()
+if(GPULAP_PROGRAMS AND NOT GPULAP_SANITIZE)
+  gpulap_vulkan_test(names_in_webgpu)
+  set_property(TEST vulkan_names_in_webgpu APPEND PROPERTY ENVIRONMENT "PROGRAMS=${GPULAP_PROGRAMS}")
+endif()
