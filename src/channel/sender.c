@@ -39,7 +39,11 @@ static void add(void *user, const lap_frame *frame, const gpulap_info *info) {
     /* The program may have forked in a callback. */
     if (!LAP_OWN(to))
         return;
-    lap_message message = {.kind = LAP_MESSAGE_FRAME, .info = *info, .frame = *frame};
+    /* An initialiser would zero it all first, which adds a fifth to the cost of an empty frame. */
+    lap_message message;
+    message.kind = LAP_MESSAGE_FRAME;
+    message.info = *info;
+    message.frame = *frame;
     lap_frame *sent = &message.frame;
     sent->spans.count = LAP_MIN(frame->spans.count, LAP_MAX_SENT_SPANS);
     sent->counters.count = LAP_MIN(frame->counters.count, LAP_MAX_SENT_COUNTERS);
