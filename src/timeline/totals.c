@@ -150,12 +150,19 @@ static void total_stamps(lap_frame *frame, lap_intervals *scratch) {
     view->gpu = lap_exactly(union_length(scratch));
 }
 
-/* Submits run one after another, so their least times add up. Their greatest times can overlap. */
+/* One queue's submits run one after another, so their least times add up. Their greatest times can
+ * overlap, and so can queues. */
 static void total_fences(lap_frame *frame, lap_intervals *scratch) {
-    int64_t low = 0;
-    for (size_t index = 0; index < frame->spans.count; index++)
-        if (frame->spans.items[index].kind == GPULAP_KIND_SUBMIT)
-            low += frame->spans.items[index].gpu.low_ns;
+    int64_t low = 0, by_queue[64] = {0};
+    for (size_t index = 0; index < frame->spans.count; index++) {
+        const gpulap_span *span = &frame->spans.items[index];
+        if (span->kind != GPULAP_KIND_SUBMIT)
+            continue;
+        int64_t least = span->gpu.low_ns;
+        if (span->queue < LAP_COUNT(by_queue))
+            least = by_queue[span->queue] += least;
+        low = LAP_MAX(low, least);
+    }
     gather(frame, false, scratch);
     frame->view.gpu = lap_between(low, union_length(scratch));
 }

@@ -11,6 +11,10 @@ harmless 'open 3 [ queue:0 gated submit [ run:a,1000 ] queue:2 gated submit [ ru
 expect micros '{a: 3000, b: 9000}' frame_micros '[3000]' .frames.sum.p50_ns 4000000 \
     'spans(.cat == "compute") | group_by(.tid) | map(map(.name) | unique | length)' '[1, 1]'
 
+# Nor do their fences' least times add up.
+harmless 'open 3 [ queue:0 submit [ run:a,10000 ] queue:2 submit [ run:b,10000 ] wait_all ] close' --detail fence
+expect .complete true .frames.seen 3 '.frames.gpu.p50_high_ns | . == null or . >= 10000000' true
+
 # The time that a submit waits for a semaphore is not its work's. The submit must not block.
 for options in '' sync2 khr khr,sync2; do
     harmless "open:$options 2 [ queue:0 after_next:2 submit [ run:a,100 ] submit [ run:b,200 ] sleep_ms:5
