@@ -34,7 +34,7 @@ typedef struct lap_vk_flight {
     uint32_t start;      /* A stamp that follows all earlier batches, or LAP_VK_NO_SLOT. */
     gpulap_reason fault; /* Why a stamp is missing, if one is. */
     bool is_fence;       /* It stands for a submit at the fence detail, and has no stamps. */
-    bool start_unknown;  /* The work before it has no such fence, and may have been running. */
+    bool start_unknown;  /* It may have waited for a semaphore, or for work without such a fence. */
     lap_pending pending; /* Its frame is NULL once it is answered. */
     lap_interval finish; /* When it was last seen pending and first seen done, or 0. */
     struct lap_vk_flight *next;

@@ -27,7 +27,8 @@ void lap_vk_leave_suspended(lap_vk_recorder *to) {
 }
 
 /* Nothing may come between the parts of a pass, so one that resumes has no first stamp. */
-bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, VkRenderingFlags flags) {
+bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, lap_vk_stage stage,
+                       VkRenderingFlags flags) {
     lap_vk_pass *pass = &to->pass;
     lap_vk_template *template = to->template;
     bool resumes = flags & VK_RENDERING_RESUMING_BIT;
@@ -39,7 +40,7 @@ bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, VkRenderingFlags f
     lap_vk_end_run(to);
     pass->has_row = true;
     pass->clues = (lap_pass_clues){0};
-    pass->row = lap_vk_add_row(to, kind, LAP_VK_RENDER);
+    pass->row = lap_vk_add_row(to, kind, stage);
     template->contents.counts.passes -= resumes;
     template->last_order = (lap_vk_order){0};
     to->follows_work = true;
@@ -54,7 +55,8 @@ bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, VkRenderingFlags f
     /* Its draws can have only the slots that are reset before it. */
     if (stamps_draws(to) && template->resets_itself)
         lap_vk_start_chunk(to->device, to->handle, template);
-    row->begin = lap_vk_stamp_here(to, LAP_VK_AFTER_ALL);
+    row->at_top = stage != LAP_VK_RENDER;
+    row->begin = lap_vk_stamp_here(to, row->at_top ? LAP_VK_AT_TOP : LAP_VK_AFTER_ALL);
     return true;
 }
 
@@ -104,7 +106,7 @@ void lap_vk_after_draws(lap_vk_recorder *to, int32_t member) {
 static void before_render_pass(lap_vk_device *device, VkCommandBuffer commands,
                                const VkRenderPassBeginInfo *begin) {
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
-    if (!to || !lap_vk_begin_pass(to, GPULAP_KIND_RENDER, 0))
+    if (!to || !lap_vk_begin_pass(to, GPULAP_KIND_RENDER, LAP_VK_RENDER, 0))
         return;
     to->pass.target = lap_vk_target_of_pass(device, begin);
     to->pass.multiview = stamps_draws(to) && lap_vk_is_multiview(device, begin->renderPass);
@@ -127,7 +129,7 @@ static void on_CmdBeginRenderPass2(VkCommandBuffer commands, const VkRenderPassB
 static void on_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *rendering) {
     lap_vk_device *device = lap_vk_device_of(commands);
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
-    if (to && lap_vk_begin_pass(to, GPULAP_KIND_RENDER, rendering->flags)) {
+    if (to && lap_vk_begin_pass(to, GPULAP_KIND_RENDER, LAP_VK_RENDER, rendering->flags)) {
         to->pass.target = lap_vk_target_of_rendering(device, rendering);
         to->pass.multiview = rendering->viewMask != 0;
     }

@@ -11,8 +11,10 @@ void lap_vk_continue_pass(lap_vk_recorder *to, const VkCommandBufferInheritanceI
 int32_t lap_vk_before_draws(lap_vk_recorder *to, uint32_t count, bool count_is_known);
 void lap_vk_after_draws(lap_vk_recorder *to, int32_t member);
 
-/* Before a pass begins. Returns whether it has a new mark, which needs a name or a target. */
-bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, VkRenderingFlags flags);
+/* Before a pass begins, or other work that must be stamped from outside. Returns whether it has a
+ * new mark, which needs a name or a target. */
+bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, lap_vk_stage stage,
+                       VkRenderingFlags flags);
 /* After it ends. Accepts NULL. */
 void lap_vk_end_pass(lap_vk_recorder *to);
 

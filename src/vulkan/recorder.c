@@ -82,7 +82,7 @@ int32_t lap_vk_add_row(lap_vk_recorder *to, gpulap_kind kind, lap_vk_stage stage
     lap_vk_mark row = unplaced(LAP_VK_ROW, kind, to->unstamped);
     if (lap_vk_is_stamping(to) && to->detail == GPULAP_DETAIL_LAPS)
         row.source = GPULAP_SOURCE_LAP;
-    row.stage = stage;
+    row.stage = row.last_stage = stage;
     row.order = to->template->last_order;
     return lap_vk_add_mark(to, row);
 }

@@ -150,6 +150,9 @@ static void add_dispatch(lap_vk_recorder *to, lap_vk_work work, bool alone, uint
 bool lap_vk_only_count(lap_vk_recorder *to, lap_vk_stage stage, uint64_t source, bool is_dispatch) {
     lap_vk_decide(to);
     to->template->contents.counts.dispatches += is_dispatch;
+    /* Some extensions dispatch inside a render pass, which has the time. */
+    if (to->pass.open)
+        return true;
     if (lap_vk_is_marking(to))
         return false;
     if (source != to->run.counted_source || to->run.at_label || to->template->contents.rows == 0)

@@ -31,24 +31,27 @@ static void before_pass_contents(lap_vk_recorder *to, const lap_vk_recorder *sec
 static bool begin_row_around(lap_vk_recorder *to, const lap_vk_template *called) {
     lap_vk_stretch rows = {0};
     gpulap_kind kind = GPULAP_KIND_COPY;
-    VkRenderingFlags flags = 0;
+    const lap_vk_mark *first = NULL, *last = NULL;
     for (size_t index = 0; index < called->marks.count; index++) {
         const lap_vk_mark *mark = &called->marks.items[index];
         if (mark->type != LAP_VK_ROW)
             continue;
-        if (rows.count == 0 && mark->resumes)
-            flags = VK_RENDERING_RESUMING_BIT;
-        flags = (flags & VK_RENDERING_RESUMING_BIT) |
-                (mark->suspends ? VK_RENDERING_SUSPENDING_BIT : 0);
+        first = first ? first : mark;
+        last = mark;
         if (kind != GPULAP_KIND_RENDER && mark->kind != GPULAP_KIND_COPY)
             kind = mark->kind;
         lap_vk_add_member(&rows, mark->name);
     }
-    if (rows.count == 0)
+    if (!first)
         return false;
-    if (lap_vk_begin_pass(to, kind, flags))
-        lap_vk_mark_at(to, to->pass.row)->name =
-            lap_vk_name_stretch(&rows, &to->device->frames.names);
+    to->template->last_order = lap_vk_chain_orders(to->template->last_order, first->order);
+    VkRenderingFlags flags = (first->resumes ? VK_RENDERING_RESUMING_BIT : 0) |
+                             (last->suspends ? VK_RENDERING_SUSPENDING_BIT : 0);
+    if (lap_vk_begin_pass(to, kind, first->stage, flags)) {
+        lap_vk_mark *row = lap_vk_mark_at(to, to->pass.row);
+        row->name = lap_vk_name_stretch(&rows, &to->device->frames.names);
+        row->last_stage = last->last_stage;
+    }
     return true;
 }
 

@@ -34,14 +34,17 @@ void lap_vk_promise_signal(lap_vk_queue *queue, lap_vk_signal signal, bool parti
         *promise = (lap_vk_promise){signal, queue, partial ? 0 : queue->serial, queue->work};
 }
 
-void lap_vk_await_signal(lap_vk_queue *queue, lap_vk_signal signal) {
+bool lap_vk_await_signal(lap_vk_queue *queue, lap_vk_signal signal) {
     const lap_vk_signals *signals = &queue->device->signals;
-    for (size_t index = 0; queue->work < signals->work && index < signals->promises.count;
-         index++) {
+    for (size_t index = 0; index < signals->promises.count; index++) {
         const lap_vk_promise *promise = &signals->promises.items[index];
-        if (is_of(promise, signal) && promise->signal.value <= signal.value)
+        if (is_of(promise, signal) && promise->signal.value >= signal.value) {
             queue->work = LAP_MAX(queue->work, promise->work);
+            return promise->queue == queue ||
+                   (promise->serial > 0 && promise->serial <= promise->queue->done_serial);
+        }
     }
+    return false;
 }
 
 bool lap_vk_see_signal(lap_vk_signals *signals, lap_vk_signal signal, uint64_t *work) {
@@ -68,7 +71,9 @@ void lap_vk_forget_signals(lap_vk_signals *signals) {
     size_t kept = 0;
     for (size_t index = 0; index < signals->promises.count; index++) {
         lap_vk_promise promise = signals->promises.items[index];
-        if (promise.serial > promise.queue->done_serial || promise.work > signals->framed_work)
+        /* The next batch often waits for the latest. */
+        if (promise.serial > promise.queue->done_serial ||
+            promise.serial == promise.queue->serial || promise.work > signals->framed_work)
             signals->promises.items[kept++] = promise;
     }
     signals->promises.count = kept;

@@ -33,8 +33,9 @@ typedef struct lap_vk_signals {
  * does not show that any batch is wholly done. */
 void lap_vk_promise_signal(struct lap_vk_queue *queue, lap_vk_signal signal, bool partial);
 
-/* The queue's next batch waits for this one. */
-void lap_vk_await_signal(struct lap_vk_queue *queue, lap_vk_signal signal);
+/* The queue's next batch waits for this one. Returns whether that is sure to hold it no longer than
+ * the queue's own earlier work does. */
+bool lap_vk_await_signal(struct lap_vk_queue *queue, lap_vk_signal signal);
 
 /* Notes what is done. Returns whether it was promised, and then raises *work to what it shows. */
 bool lap_vk_see_signal(lap_vk_signals *signals, lap_vk_signal signal, uint64_t *work);

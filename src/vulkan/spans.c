@@ -145,7 +145,7 @@ static void add_row(lap_vk_spans *spans, lap_vk_run_of run, const lap_vk_mark *m
         share_groups(spans, mark->labels_left);
     spans->row = add_work(spans, run, mark, enter_open_groups(spans, mark->labels_left), place);
     spans->suspended = mark->suspends ? spans->row : -1;
-    queue->stage = mark->stage;
+    queue->stage = mark->last_stage;
     queue->order = (lap_vk_order){0};
 }
 

@@ -63,7 +63,7 @@ static uint32_t ready(splicer *to, lap_vk_template *template, bool wanted) {
     lap_vk_save_stamps(to->queue->device, template);
     lap_vk_reset_slots(to->queue->device, template);
     lap_vk_part *earlier = unsent_run_of(to, template);
-    if (earlier) {
+    if (earlier && to->spans.flight) {
         earlier->read = true;
         to->spans.flight->fault = GPULAP_REASON_OVERWRITTEN;
     }

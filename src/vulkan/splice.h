@@ -16,6 +16,7 @@ typedef struct lap_vk_batch {
     uint32_t count;
     bool takes_additions;
     bool waits;                 /* For a semaphore. */
+    bool may_be_held;           /* By it, even once the queue is free. */
     bool waits_late;            /* A stamp at the top does not wait for it. */
     lap_vk_addition *additions; /* With room for lap_vk_most_additions. They come in order. */
 

@@ -38,6 +38,8 @@ static void prepare_fence(lap_vk_submission *submission) {
     if (flight) {
         flight->is_fence = true;
         flight->start_unknown = !queue->ends_timed && queue->busy_serial > queue->done_serial;
+        for (uint32_t index = 0; index < submission->count; index++)
+            flight->start_unknown |= submission->batches[index].may_be_held;
     }
     queue->ends_timed = flight != NULL;
     queue->busy_serial = queue->serial;

@@ -58,7 +58,7 @@ static void add_template(lap_vk_queue *queue, VkCommandBuffer commands) {
 
 static void add_wait(lap_vk_queue *queue, lap_vk_batch *batch, lap_vk_signal signal,
                      VkPipelineStageFlags2 stages) {
-    lap_vk_await_signal(queue, signal);
+    batch->may_be_held |= !lap_vk_await_signal(queue, signal);
     batch->waits = true;
     batch->waits_late |=
         !(stages & (VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT));

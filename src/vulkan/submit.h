@@ -6,6 +6,6 @@
 struct lap_vk_submit_room;
 
 /* Accepts NULL. */
-void lap_vk_free_submit_room(struct lap_vk_submit_room *room);
+void lap_vk_free_submit_room(struct lap_vk_submit_room *kept);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct lap_vk_mark {
     gpulap_source source; /* If it is none, the reason says why. */
     gpulap_reason reason;
     uint32_t begin, end; /* Slots: the chunk's index × LAP_VK_CHUNK_SLOTS + the slot within it. */
-    lap_vk_stage stage;
+    lap_vk_stage stage, last_stage; /* Of its first work and its last. */
     lap_vk_order order; /* The barriers since the buffer's previous work or call, or its start. */
     bool at_top;        /* Its first stamp does not wait for earlier work. */
     bool resumes, suspends;
