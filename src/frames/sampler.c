@@ -101,10 +101,20 @@ static void learn(lap_sampler *sampler, lap_load load, double frame_ns) {
         *usual += weight * (fmin(frame_ns, 8 * *usual + 1000) - *usual);
 }
 
+static void set_aside_unspared(lap_sampler *sampler, lap_load *load) {
+    if (sampler->turn == LAP_TURN_UNSAMPLED)
+        sampler->unspared_stamps += load->stamps;
+    else if (load->reused_passes > 0)
+        sampler->unspared_stamps += load->stamps * load->reused_passes / load->passes;
+    load->passes -= load->reused_passes;
+}
+
 void lap_sampler_advance(lap_sampler *sampler, lap_load load, bool spoiled, int64_t now_ns) {
     lap_turn turn = sampler->turn;
     if (turn == LAP_TURN_OVER)
         return;
+    if (!LAP_IN_BROWSER && turn != LAP_TURN_EARLY)
+        set_aside_unspared(sampler, &load);
     if (turn != LAP_TURN_EARLY)
         learn(sampler, load, (double)(now_ns - sampler->frame_began_ns));
     if (turn == LAP_TURN_TIMED) {
@@ -130,11 +140,14 @@ uint64_t lap_sampler_rest(const lap_sampler *sampler) {
 
 void lap_sampler_describe(const lap_sampler *sampler, gpulap_info *info) {
     double elapsed = (double)(sampler->ended_ns - sampler->window_began_ns);
+    double unspared = LAP_IN_BROWSER ? 0 : sampler->unspared_stamps;
+    double low_ns = sampler->spent_low_ns + unspared * (double)sampler->low_prices.stamp_ns;
+    double high_ns = sampler->spent_high_ns + unspared * (double)sampler->high_prices.stamp_ns;
     bool estimated = sampler->budget > 0 && sampler->spent_high_ns > 0 && elapsed > 0;
     info->frames_unsampled = sampler->unsampled;
     info->every = sampler->every;
     info->window_ended = sampler->turn == LAP_TURN_OVER;
     info->overhead_budget = sampler->budget;
-    info->overhead_low = estimated ? sampler->spent_low_ns / elapsed : NAN;
-    info->overhead_high = estimated ? sampler->spent_high_ns / elapsed : NAN;
+    info->overhead_low = estimated ? low_ns / elapsed : NAN;
+    info->overhead_high = estimated ? high_ns / elapsed : NAN;
 }

@@ -23,6 +23,9 @@ typedef enum lap_turn {
 typedef struct lap_load {
     double passes, encoders; /* Copies count as passes. */
     bool reference;          /* Its inner stamps were left out. */
+    /* Work that may be submitted again has its stamps in every frame, timed or not. */
+    double stamps;        /* All that it ran, if it can hold such work; else 0. */
+    double reused_passes; /* Those of `passes` whose stamps have run before. */
 } lap_load;
 
 typedef struct lap_sampler {
@@ -43,6 +46,7 @@ typedef struct lap_sampler {
     double usual_frame_ns;
     lap_load usual_load;
     double spent_low_ns, spent_high_ns;
+    double unspared_stamps; /* They add to the estimate, but sparser timing would save none. */
 } lap_sampler;
 
 /* Opens frame 0. */

@@ -27,6 +27,11 @@ void lap_frames_begin_lasting_encoding(lap_frames *frames, lap_encoded *encoded)
     encoded->unstamped = over ? GPULAP_REASON_NOT_SAMPLED : why_unstamped(frames);
 }
 
+void lap_frames_count_stamps(lap_frames *frames, uint32_t stamps, uint32_t reused_passes) {
+    frames->load.stamps += stamps;
+    frames->load.reused_passes += reused_passes;
+}
+
 void lap_frames_begin_submit(lap_frames *frames) {
     frames->submitted = true;
     if (frames->current)

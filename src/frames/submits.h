@@ -30,6 +30,9 @@ void lap_frames_begin_encoding(lap_frames *frames, lap_encoded *encoded);
  * does, unless the window is over. */
 void lap_frames_begin_lasting_encoding(lap_frames *frames, lap_encoded *encoded);
 
+/* A front end that has such work tells of all that it submits, timed or not: see lap_load. */
+void lap_frames_count_stamps(lap_frames *frames, uint32_t stamps, uint32_t reused_passes);
+
 /* Once for each submit, before the calls below. */
 void lap_frames_begin_submit(lap_frames *frames);
 

@@ -145,6 +145,19 @@ TEST(a_budget_buys_more_frames_where_stamps_are_cheap) {
     assert_int_equal(every_within_budget(true), 5);
 }
 
+TEST(stamps_that_run_in_every_frame_are_in_the_estimate_and_thin_no_frames) {
+    gpulap_info info = {.cheap_stamps = true};
+    lap_sampler sampler =
+        lap_sampler_start(&(gpulap_options){.overhead = 0.01}, &info, (lap_window){0}, 0);
+    const lap_load reused = {.passes = 50, .encoders = 1, .stamps = 100, .reused_passes = 50};
+    for (int64_t frame = 1; frame <= 100; frame++)
+        lap_sampler_advance(&sampler, reused, false, frame * 2 * MS);
+    lap_sampler_describe(&sampler, &info);
+    assert_int_equal(sampler.detail, GPULAP_DETAIL_SPANS);
+    assert_int_equal(info.every, 1);
+    assert_true(info.overhead_high > 0.10 && info.overhead_high < 0.11);
+}
+
 TEST(a_calibration_that_the_submits_contradict_is_not_used) {
     open_frames(0);
     assert_true(run_calibrated(GPULAP_SECOND) > MS);
