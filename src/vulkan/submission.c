@@ -93,7 +93,8 @@ static void join_batch(const lap_vk_submission *submission, const lap_vk_batch *
         if (pending.frame)
             lap_frames_accept(frames, pending);
     } else {
-        lap_frames_submit_unsampled(frames, (lap_load){batch->contents.rows, 1, false});
+        lap_frames_submit_unsampled(frames,
+                                    (lap_load){.passes = batch->contents.rows, .encoders = 1});
     }
 }
 
