@@ -65,12 +65,16 @@ static void consider_view(choice *best, lap_vk_naming *naming, VkImageView handl
     const view *own = handle ? lap_vk_find_object(naming, LAP_VK_VIEW, LAP_VK_ID(handle)) : NULL;
     const image *whole =
         own ? lap_vk_find_object(naming, LAP_VK_IMAGE, LAP_VK_ID(own->image)) : NULL;
-    consider_label(best, whole ? &whole->target : NULL);
-    consider_label(best, own ? &own->target : NULL);
-    if (whole && whole->presentable && best->guess.rank < LAP_RANK_SURFACE)
-        best->guess = LAP_SURFACE_GUESS;
+    choice its = {.depth = depth};
+    if (whole) {
+        its.guess = whole->presentable ? LAP_SURFACE_GUESS : (lap_guess){LAP_RANK_TARGET_SIZE, ""};
+        its.size = whole->size;
+        consider_label(&its, &whole->target);
+    }
+    consider_label(&its, own ? &own->target : NULL);
     if (whole && best->guess.rank == LAP_RANK_NONE)
-        *best = (choice){{LAP_RANK_TARGET_SIZE, ""}, whole->size, depth};
+        *best = its;
+    lap_clue_attachment(&best->guess, &its.guess, depth);
 }
 
 static lap_guess name_of(const choice *best) {
@@ -80,7 +84,6 @@ static lap_guess name_of(const choice *best) {
                                       best->size.height);
 }
 
-/* Many passes share one depth buffer, so it names only those that have nothing else. */
 lap_guess lap_vk_target_of_rendering(lap_vk_device *device, const VkRenderingInfo *rendering) {
     lap_vk_naming *naming = device->naming;
     choice best = {.size = rendering->renderArea.extent};
@@ -94,7 +97,7 @@ lap_guess lap_vk_target_of_rendering(lap_vk_device *device, const VkRenderingInf
     const VkRenderingAttachmentInfo *others[] = {rendering->pDepthAttachment,
                                                  rendering->pStencilAttachment};
     for (size_t index = 0; index < LAP_COUNT(others); index++)
-        if (others[index] && best.guess.rank == LAP_RANK_NONE)
+        if (others[index])
             consider_view(&best, naming, others[index]->imageView, true);
     lap_unlock(&naming->mutex);
     return name_of(&best);
