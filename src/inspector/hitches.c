@@ -182,6 +182,10 @@ static gpulap_hitch account(const lap_suspect *suspect, lap_inspector *inspector
     hitch.upload_ns = explain(hitch.upload_ns, usual_ns[1], &hitch.unexplained_ns);
     hitch.extra_gpu_ns = explain(extra_gpu_ns(suspect, summary), 0, &hitch.unexplained_ns);
     blame_scope(&hitch, suspect, inspector);
+    const lap_shown_names *shown = &inspector->summary->shown_names;
+    hitch.scope = lap_shown_name_for(shown, inspector->rows.items, hitch.scope);
+    for (size_t at = 0; at < GPULAP_HITCH_PIPELINES; at++)
+        hitch.pipelines[at] = lap_shown_name_for(shown, inspector->rows.items, hitch.pipelines[at]);
     return hitch;
 }
 

@@ -47,7 +47,7 @@ typedef struct lap_summary {
     gpulap_info info;
     LAP_ARRAY(gpulap_scope_summary) scopes;
     LAP_ARRAY(gpulap_counter_summary) counters;
-    lap_shown_names shown_names; /* Which those of `scopes` may point into. */
+    lap_shown_names shown_names; /* Those of scopes and hitches may point into it. */
     lap_findings findings;
     gpulap_hitch hitches[LAP_KEPT_HITCHES];
     LAP_ARRAY(lap_graph_summary) graphs;

@@ -26,6 +26,14 @@ const char *lap_shown_name(const lap_shown_names *names, const lap_row *rows, si
     return row < names->texts.count ? names->texts.items[row].text : rows[row].name;
 }
 
+const char *lap_shown_name_for(const lap_shown_names *names, const lap_row *rows,
+                               const char *name) {
+    for (size_t row = 1; name && row < names->texts.count; row++)
+        if (rows[row].name == name)
+            return names->texts.items[row].text;
+    return name;
+}
+
 void lap_shown_names_free(lap_shown_names *names, const gpulap_allocator *allocator) {
     lap_free(allocator, names->namesakes.items.items);
     lap_free(allocator, names->texts.items);

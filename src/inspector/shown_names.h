@@ -19,6 +19,10 @@ bool lap_choose_shown_names(lap_shown_names *names, const struct lap_row *rows, 
 /* Valid until they are chosen again. */
 const char *lap_shown_name(const lap_shown_names *names, const struct lap_row *rows, size_t row);
 
+/* The same for a row's interned name. Any other, or NULL, comes back as it is. */
+const char *lap_shown_name_for(const lap_shown_names *names, const struct lap_row *rows,
+                               const char *name);
+
 void lap_shown_names_free(lap_shown_names *names, const gpulap_allocator *allocator);
 
 #endif

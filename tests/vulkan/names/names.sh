@@ -37,6 +37,11 @@ holds 'cpu | has("vkCreateComputePipelines blur") and .vkCreateShaderModule == 6
 round 'build:0,once name:0,blur build:1,twice name:1,blur' 'use:0 use:1'
 rows 'blur *' 'blur *'
 
+# A hitch names a build as its row does.
+record_steps 'open build:0,once 20 [ submit [ use:0 ] wait ] build:1,entered sleep_ms:500
+    submit [ use:1 ] wait' --every 1
+holds '.hitches[] | select(.frame == 20) | tojson | contains("vkCreateComputePipelines gather\"")'
+
 # A name can come after the pipeline's first use, and can be taken away.
 round 'build:0,once submit [ use:0 ] wait name:0,late submit [ use:0 ] wait name:0' use:0
 holds 'passes == {main: 4, late: 1}'
