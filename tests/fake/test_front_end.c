@@ -109,7 +109,7 @@ static int64_t run_calibrated(int64_t misreading_ns) {
         fake_advance(FRAME_NS);
         int64_t now = fake_now();
         if (lap_frames_calibration_is_due(&frames))
-            lap_frames_calibrate(&frames, tick_at(now + misreading_ns + (round % 3 - 1) * 2 * US),
+            lap_frames_calibrate(&frames, tick_at(now + misreading_ns + (round % 3 - 1) * (2 * US)),
                                  now, 2 * US);
         resolve(pending, 3 * MS, 4 * MS);
         lap_frames_end(&frames, LAP_BY_CALL);
