@@ -19,6 +19,7 @@ add_library(gpulap-vulkan MODULE
   exit.c
   features.c
   flight.c
+  glances.c
   handles.c
   instance.c
   internal_shaders.c

@@ -5,6 +5,7 @@
 #include "base/forks.h"
 #include "vulkan/clock.h"
 #include "vulkan/features.h"
+#include "vulkan/glances.h"
 #include "vulkan/registry.h"
 #include "vulkan/signals.h"
 #include "vulkan/slots.h"
@@ -12,10 +13,10 @@
 
 /* See progress.h. */
 typedef struct lap_vk_progress {
-    bool ends_at_readback;             /* The user asked for that rule. */
-    _Atomic bool frame_is_due;         /* The open frame ends before any new work. */
-    _Atomic bool due_to_poll;          /* The same, unless a poll in vain comes first. */
-    _Atomic bool waits_for_semaphores; /* Such a wait has ended a frame. */
+    bool ends_at_readback;     /* The user asked for that rule. */
+    _Atomic bool frame_is_due; /* The open frame ends before any new work. */
+    _Atomic bool due_to_poll;  /* The same, unless a poll in vain comes first. */
+    lap_vk_glances glances;
     _Atomic bool told_of_loss;
     _Atomic size_t spans;         /* In flight. */
     _Atomic int64_t caught_up_ns; /* When results were last taken. */

@@ -12,6 +12,7 @@ lap_vk_submission lap_vk_begin_submission(lap_vk_queue *queue) {
     lap_vk_device *device = queue->device;
     lap_vk_drive();
     lap_vk_end_frame_if_due(device);
+    lap_vk_glances_saw_submit(&device->progress.glances);
     lap_vk_submission submission = {
         .queue = queue, .call = lap_vk_begin_call(device, "submit", GPULAP_ACTIVITY_OTHER)};
     lap_lock(&device->mutex);

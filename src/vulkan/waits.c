@@ -164,17 +164,19 @@ static VkResult on_GetFenceStatus(VkDevice handle, VkFence fence) {
     return lap_vk_see_result(device, result);
 }
 
-/* A wait with no time to wait is a poll. Returns whether it ends a frame. */
-static bool end_wait_or_poll(bool blocks, lap_vk_call call, sighting seen, VkResult result) {
-    if (blocks)
-        return end_wait(call, seen);
+/* A wait with no time to wait is a poll. */
+static void end_poll(sighting seen, VkResult result, effect its) {
     if (result == VK_SUCCESS) {
         end_spin(seen);
-        end_sighting(seen, ENDS_AT_NEWEST);
+        end_sighting(seen, its);
     } else {
         poll_in_vain(seen);
     }
-    return false;
+}
+
+static effect effect_of_semaphore_poll(lap_vk_device *device, bool in_vain) {
+    return lap_vk_glances_saw_poll(&device->progress.glances, in_vain) ? ENDS_NOTHING
+                                                                       : ENDS_AT_NEWEST;
 }
 
 static VkResult on_WaitForFences(VkDevice handle, uint32_t count, const VkFence *fences,
@@ -194,7 +196,10 @@ static VkResult on_WaitForFences(VkDevice handle, uint32_t count, const VkFence 
     for (uint32_t index = 0; result == VK_SUCCESS && index < count; index++)
         if (all || count == 1 || next->GetFenceStatus(handle, fences[index]) == VK_SUCCESS)
             see(&seen, fence_signal(fences[index]));
-    end_wait_or_poll(blocks, call, seen, result);
+    if (blocks)
+        end_wait(call, seen);
+    else
+        end_poll(seen, result, ENDS_AT_NEWEST);
     return lap_vk_see_result(device, result);
 }
 
@@ -221,13 +226,13 @@ static VkResult on_WaitSemaphores(VkDevice handle, const VkSemaphoreWaitInfo *in
         if (!seen.any && next->GetSemaphoreCounterValue(handle, semaphore, &value) == VK_SUCCESS)
             see(&seen, (lap_vk_signal){.id = LAP_VK_ID(semaphore), .value = value});
     }
-    if (end_wait_or_poll(blocks, call, seen, result))
-        device->progress.waits_for_semaphores = true;
+    if (blocks)
+        lap_vk_glances_saw_wait(&device->progress.glances, end_wait(call, seen));
+    else
+        end_poll(seen, result, effect_of_semaphore_poll(device, result != VK_SUCCESS));
     return lap_vk_see_result(device, result);
 }
 
-/* wgpu reads the counter after each submit, to free what is done. That would end frames by chance,
- * so it ends none in a program whose waits do. */
 static VkResult on_GetSemaphoreCounterValue(VkDevice handle, VkSemaphore semaphore,
                                             uint64_t *value) {
     lap_vk_device *device = lap_vk_device_of(handle);
@@ -244,8 +249,9 @@ static VkResult on_GetSemaphoreCounterValue(VkDevice handle, VkSemaphore semapho
     lap_unlock(&device->mutex);
     if (!rising)
         end_spin(seen);
+    effect its = effect_of_semaphore_poll(device, rising);
     if (seen.any)
-        end_sighting(seen, device->progress.waits_for_semaphores ? ENDS_NOTHING : ENDS_AT_NEWEST);
+        end_sighting(seen, its);
     if (rising)
         poll_in_vain(seen);
     return result;

@@ -27,6 +27,23 @@ harmless 'open 5 [ submit [ run:a,100 ] queue:1 gated submit [ run:b,100 ] peek
     queue:2 gated submit [ run:c,100 ] queue:0 wait_any sleep_ms:25 wait_any open_gate wait_all ] close'
 expect frame_count '[5, 5]' micros '{a: 500, b: 500, c: 500}'
 
+# libplacebo glances at its semaphore after each submit, and FFmpeg blocks on it once a round.
+for glance in glance glance:by_wait; do
+    pass="$signal [ run:a,100 ] sleep_ms:5 $glance"
+    harmless "open wait_signal 5 [ 3 [ $pass ] wait_signal ] close"
+    expect frame_count '[5, 5]' frame_micros '[300]'
+done
+
+# wgpu glances too, in a program that never blocks.
+pass="$signal [ run:a,100 ] sleep_ms:5 glance"
+harmless "open gated $signal [ copy:10 ] glance open_gate 5 [ 3 [ $pass ] poll_signal ] close"
+expect frame_count '[5, 5]'
+
+# A program that blocks only as it starts has frames once it polls in earnest.
+harmless "open wait_signal gated $signal [ run:a,100 ] 3 [ glance ] open_gate poll_signal
+    4 [ 2 [ $signal [ run:a,100 ] ] poll_signal ] close"
+expect frame_count '[5, 5]' .frames.rule '"wait"'
+
 # With two rounds in flight, no wait is for the newest work. Each round is still a frame.
 for ending in wait poll; do
     harmless "open $round 10 [ $round $ending:first $ending:first ] wait close"

@@ -101,16 +101,20 @@ STEP(peek) {
         rig_fail("the work is done too soon");
 }
 
-/* For the next two, the current queue's last submit must be signalling, and unfenced: a fence may
+/* For the next three, the current queue's last submit must be signalling, and unfenced: a fence may
  * be signalled after the semaphore. */
-STEP(wait_signal) {
+static VkResult wait_for_signal(uint64_t timeout_ns) {
     const thread_state *own = here();
     const timeline *signal = &own->device->signals[own->queue];
     uint64_t value = signal->value;
     VkSemaphoreWaitInfo info = {VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, .semaphoreCount = 1,
                                 .pSemaphores = &signal->semaphore, .pValues = &value};
-    CHECK(PROMOTED(own->rig, vkWaitSemaphores)(own->rig->device, &info, UINT64_MAX));
-    retire(own->queue, own->flight_count);
+    return PROMOTED(own->rig, vkWaitSemaphores)(own->rig->device, &info, timeout_ns);
+}
+
+STEP(wait_signal) {
+    CHECK(wait_for_signal(UINT64_MAX));
+    retire(here()->queue, here()->flight_count);
 }
 
 STEP(poll_signal) {
@@ -120,6 +124,18 @@ STEP(poll_signal) {
         CHECK(PROMOTED(own->rig, vkGetSemaphoreCounterValue)(own->rig->device, signal->semaphore,
                                                              &value));
     retire(own->queue, own->flight_count);
+}
+
+/* One poll, whatever it shows: of the counter, or with the argument `by_wait` a wait for no time.
+ */
+STEP(glance) {
+    const thread_state *own = here();
+    uint64_t value;
+    if (strcmp(self->argument, "by_wait") == 0)
+        wait_for_signal(0);
+    else
+        CHECK(PROMOTED(own->rig, vkGetSemaphoreCounterValue)(
+            own->rig->device, own->device->signals[own->queue].semaphore, &value));
 }
 
 STEP(queue_idle) {
