@@ -43,8 +43,9 @@ typedef struct lap_vk_device {
     struct lap_vk_naming *naming;
     lap_vk_slots slots;
     lap_vk_progress progress;
-    _Atomic bool
-        mixes_runs; /* Other work has overlapped the end of a run, where it had no stamp. */
+    /* Other work has overlapped the end of a run, where that had no stamp. So each barrier in a run
+     * now gets one. */
+    _Atomic bool mixes_runs;
 
     /* Each lock is taken before those below it, and before the frames'. */
     lap_mutex mutex; /* "The device's lock", for the fields down to the next blank line. */

@@ -17,7 +17,7 @@
 #define LAP_VK_DEVICE_FUNCTIONS(X) \
     X(DestroyDevice) X(DeviceWaitIdle) X(GetCalibratedTimestampsEXT) X(GetDeviceQueue) \
     X(GetDeviceQueue2) \
-    X(QueueBindSparse) X(QueueSubmit) X(QueueSubmit2) X(QueueWaitIdle) \
+    X(QueueSubmit) X(QueueSubmit2) X(QueueWaitIdle) \
     X(CreateFence) X(DestroyFence) X(GetFenceStatus) X(ResetFences) X(WaitForFences) \
     X(GetFenceFdKHR) X(GetSemaphoreCounterValue) X(WaitSemaphores) \
     X(AcquireNextImage2KHR) X(AcquireNextImageKHR) X(CreateSwapchainKHR) X(DestroySwapchainKHR) \
@@ -29,7 +29,7 @@
     X(FreeCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) \
     X(CmdBindPipeline) X(CmdExecuteCommands) X(CmdPipelineBarrier) X(CmdPipelineBarrier2) \
     X(CmdWaitEvents) X(CmdWaitEvents2) \
-    X(CmdCopyQueryPoolResults) X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CmdWriteTimestamp2) \
+    X(CmdCopyQueryPoolResults) X(CmdResetQueryPool) X(CmdWriteTimestamp) \
     X(CmdBeginRenderPass) X(CmdBeginRenderPass2) X(CmdBeginRendering) X(CmdEndRenderPass) \
     X(CmdEndRenderPass2) X(CmdEndRendering) \
     X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) X(QueueBeginDebugUtilsLabelEXT) \

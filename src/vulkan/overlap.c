@@ -3,8 +3,7 @@
 #include "vulkan/stretch.h"
 
 enum {
-    /* A stamp at the bottom is written about this long after its work, and one at the top at once.
-     */
+    /* A stamp at the bottom may trail its work by this much, where one at the top has no lag. */
     STAMP_LAG_NS = 1000
 };
 

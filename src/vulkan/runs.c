@@ -12,7 +12,7 @@ static bool shows_dispatches(const lap_vk_recorder *to) {
     return to->detail == GPULAP_DETAIL_DISPATCHES && lap_vk_is_marking(to);
 }
 
-/* After a barrier. */
+/* Whether more of its one pipeline, after a barrier, would join it. */
 static bool may_go_on(const lap_vk_run *run) {
     return run->stretch.count == 1 && !run->at_label && !run->spans_labels;
 }
@@ -47,8 +47,7 @@ static gpulap_kind kind_of(lap_vk_stage stage) {
     return stage == LAP_VK_TRANSFER ? GPULAP_KIND_COPY : GPULAP_KIND_COMPUTE;
 }
 
-/* Whether a barrier between the latest work and work of this stage holds back a stamp at the top.
- */
+/* Whether a barrier before the next work holds back a stamp at the top. */
 static bool is_held_at_top(const lap_vk_recorder *to, lap_vk_stage next) {
     return to->device->features.barriers_hold_top && to->stage == LAP_VK_COMPUTE &&
            next == LAP_VK_COMPUTE;

@@ -14,6 +14,8 @@ static void survey(lap_vk_template *template, lap_vk_contents *all) {
     all->counts = lap_add_work_counts(all->counts, its->counts);
     all->rows += its->rows;
     all->unrecorded += its->unrecorded;
+    all->stamps += lap_vk_slot_count(template);
+    all->reused_rows += template->submits > 0 && template->chunks.count > 0 ? its->rows : 0;
     all->frame = its->manners ? its->frame : all->frame;
     /* It was taken to serve one submit, and left without stamps. */
     bool misjudged =

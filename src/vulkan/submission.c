@@ -84,6 +84,7 @@ static void join_batch(const lap_vk_submission *submission, const lap_vk_batch *
                        int32_t root) {
     lap_frames *frames = &submission->queue->device->frames;
     lap_vk_flight *flight = batch->flight;
+    lap_frames_count_stamps(frames, batch->contents.stamps, batch->contents.reused_rows);
     if (flight) {
         flight->pending = lap_frames_submit(frames, &flight->encoded, root, submission->called);
     } else if (batch->dropped) {

@@ -46,8 +46,9 @@ typedef enum lap_vk_manner {
 /* What a template or a submit holds. */
 typedef struct lap_vk_contents {
     lap_work_counts counts;
-    uint32_t rows;       /* Passes, and runs of copies. */
-    uint32_t unrecorded; /* Marks for which there was no room. */
+    uint32_t rows;                /* Passes, and runs of copies. */
+    uint32_t unrecorded;          /* Marks for which there was no room. */
+    uint32_t stamps, reused_rows; /* Only a submit has these: see lap_load. */
     unsigned manners;
     uint64_t frame; /* In which it was recorded. */
 } lap_vk_contents;

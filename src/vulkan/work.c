@@ -62,7 +62,7 @@ static int32_t other_work(lap_vk_recorder *to, lap_vk_stage stage, const char *n
 #define DRAWS(count) lap_vk_before_draws(to, count, true)
 #define UNCOUNTED_DRAWS lap_vk_before_draws(to, 1, false)
 #define OTHER(stage, name) other_work(to, stage, name)
-#define COPY OTHER(LAP_VK_TRANSFER, "copies")
+#define COPY OTHER(LAP_VK_TRANSFER, LAP_COPIES_NAME)
 #define STRUCTURE_BUILD OTHER(LAP_VK_SPECIAL, "acceleration structure builds")
 #define STRUCTURE_COPY OTHER(LAP_VK_SPECIAL, "acceleration structure copies")
 #define GENERATED (to->pass.open ? UNCOUNTED_DRAWS : OTHER(LAP_VK_COMPUTE, "generated commands"))

@@ -12,6 +12,7 @@
     X(CmdDispatch, DISPATCH(a, b, c), U32, U32, U32) \
     X(CmdDispatchBase, DISPATCH(d, e, f), U32, U32, U32, U32, U32, U32) \
     X(CmdDispatchIndirect, INDIRECT_DISPATCH, U64, U64) \
+    X(CmdDispatchIndirect2KHR, INDIRECT_DISPATCH, PTR) \
     X(CmdTraceRaysKHR, RAYS(e, f, g), PTR, PTR, PTR, PTR, U32, U32, U32) \
     X(CmdTraceRaysNV, RAYS(l, m, n), \
       U64, U64, U64, U64, U64, U64, U64, U64, U64, U64, U64, U32, U32, U32) \
@@ -35,6 +36,13 @@
     X(CmdDrawMeshTasksIndirectCountNV, UNCOUNTED_DRAWS, U64, U64, U64, U64, U32, U32) \
     X(CmdDrawClusterHUAWEI, DRAWS(1), U32, U32, U32) \
     X(CmdDrawClusterIndirectHUAWEI, DRAWS(1), U64, U64) \
+    X(CmdDrawIndirect2KHR, UNCOUNTED_DRAWS, PTR) \
+    X(CmdDrawIndexedIndirect2KHR, UNCOUNTED_DRAWS, PTR) \
+    X(CmdDrawIndirectCount2KHR, UNCOUNTED_DRAWS, PTR) \
+    X(CmdDrawIndexedIndirectCount2KHR, UNCOUNTED_DRAWS, PTR) \
+    X(CmdDrawMeshTasksIndirect2EXT, UNCOUNTED_DRAWS, PTR) \
+    X(CmdDrawMeshTasksIndirectCount2EXT, UNCOUNTED_DRAWS, PTR) \
+    X(CmdDrawIndirectByteCount2EXT, DRAWS(1), U32, U32, PTR, U32, U32) \
     X(CmdExecuteGeneratedCommandsNV, GENERATED, U32, PTR) \
     X(CmdExecuteGeneratedCommandsEXT, GENERATED, U32, PTR) \
     \
@@ -55,6 +63,12 @@
     X(CmdClearColorImage, COPY, U64, U32, PTR, U32, PTR) \
     X(CmdClearDepthStencilImage, COPY, U64, U32, PTR, U32, PTR) \
     X(CmdCopyQueryPoolResults, COPY, U64, U32, U32, U64, U64, U64, U32) \
+    X(CmdCopyMemoryKHR, COPY, PTR) \
+    X(CmdCopyMemoryToImageKHR, COPY, PTR) \
+    X(CmdCopyImageToMemoryKHR, COPY, PTR) \
+    X(CmdUpdateMemoryKHR, COPY, PTR, U32, U64, PTR) \
+    X(CmdFillMemoryKHR, COPY, PTR, U32, U32) \
+    X(CmdCopyQueryPoolResultsToMemoryKHR, COPY, U64, U32, U32, PTR, U32, U32) \
     X(CmdCopyMemoryIndirectNV, COPY, U64, U32, U32) \
     X(CmdCopyMemoryIndirectKHR, COPY, PTR) \
     X(CmdCopyMemoryToImageIndirectNV, COPY, U64, U32, U32, U64, U32, PTR) \
@@ -82,6 +96,8 @@
     \
     X(CmdCuLaunchKernelNVX, OTHER(LAP_VK_COMPUTE, "CUDA kernels"), PTR) \
     X(CmdCudaLaunchKernelNV, OTHER(LAP_VK_COMPUTE, "CUDA kernels"), PTR) \
+    X(CmdPreprocessGeneratedCommandsNV, OTHER(LAP_VK_SPECIAL, "preprocessing"), PTR) \
+    X(CmdPreprocessGeneratedCommandsEXT, OTHER(LAP_VK_SPECIAL, "preprocessing"), PTR, PTR) \
     X(CmdDispatchDataGraphARM, OTHER(LAP_VK_SPECIAL, "data graphs"), U64, PTR) \
     X(CmdOpticalFlowExecuteNV, OTHER(LAP_VK_SPECIAL, "optical flow"), U64, PTR) \
     X(CmdDecodeVideoKHR, OTHER(LAP_VK_SPECIAL, "video decoding"), PTR) \
