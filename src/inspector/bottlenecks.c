@@ -144,7 +144,9 @@ void lap_find_bottlenecks(lap_inspector *inspector) {
     if (inspector->stalls.highs.count < ENOUGH_FRAMES || interval == 0)
         return;
     int64_t stalled = lap_series_median(&inspector->stalls, &inspector->sampling);
-    if (lap_series_part(&inspector->stalls, &inspector->sampling, 0, inspector->stalls.highs.count,
+    /* A wait for work that is long done, as before a fence is reused, holds nothing up. */
+    if (percent(stalled, interval) >= 1 &&
+        lap_series_part(&inspector->stalls, &inspector->sampling, 0, inspector->stalls.highs.count,
                         20) > 0)
         lap_add_finding(findings, stall, "The waits take %s a frame, and those frames take %s.",
                         lap_duration(stalled).text, lap_duration(interval).text);

@@ -48,6 +48,9 @@ TEST(a_wait_for_the_whole_queue_each_frame) {
     expect_finding(true, "blocking-wait", "take 8.00 ms a frame");
     assert_false(finds("cpu-bound"));
     next_case();
+    run_loop(MS, GPULAP_ACTIVITY_STALL, US);
+    assert_false(finds("blocking-wait"));
+    next_case();
     start((gpulap_options){0});
     spend("loading", GPULAP_ACTIVITY_STALL, MS);
     run_frames(30, 12 * MS);
