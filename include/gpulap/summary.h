@@ -59,6 +59,7 @@ typedef struct gpulap_info {
     bool devices_missing; /* gpulap record failed to record some other device of the run. */
     bool calibrated;      /* The driver relates its clock to the CPU's, as frames' offsets show. */
     bool cheap_stamps;    /* The Vulkan layer's, which the CPU resets and reads. */
+    bool uploads_unseen;  /* As by the Vulkan layer. Their bytes and times are then unknown. */
 } gpulap_info;
 
 /* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */

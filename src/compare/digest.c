@@ -112,7 +112,7 @@ static void tally_part(const part *from, const lap_part *about, lap_boundary rul
         lap_run_count tally = from->tallies[kind];
         bool sampled = kind <= LAP_DRAWS && about->info.frames_unsampled;
         if (!whole || sampled || (kind == LAP_DRAWS && from->lacks_draws) ||
-            !(captured || tally.total > 0))
+            (kind == LAP_UPLOADS && about->info.uploads_unseen) || !(captured || tally.total > 0))
             tally = (lap_run_count){NAN, NAN};
         run->tallies[kind] =
             first ? tally : (lap_run_count){run->tallies[kind].total + tally.total, NAN};

@@ -35,6 +35,7 @@ typedef struct lap_frames_device {
     bool needs_both_stamps; /* A pass cannot leave out its first, so there are no laps. */
     bool can_bracket;       /* It can stamp before and after a whole submit. */
     bool cheap_stamps;
+    bool uploads_unseen;
     bool calibrates; /* It will call lap_frames_calibrate. */
     const _Atomic bool *lost;
 } lap_frames_device;

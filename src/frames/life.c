@@ -46,6 +46,7 @@ void lap_frames_init(lap_frames *frames, const gpulap_options *options,
         .encoder_stamps = device->encoder_stamps,
         .in_pass_stamps = device->in_pass_stamps,
         .cheap_stamps = device->cheap_stamps,
+        .uploads_unseen = device->uploads_unseen,
         .calibrated = device->calibrates,
     };
     frames->timing.clock.tick_ns = frames->info.tick_ns;

@@ -170,9 +170,11 @@ static gpulap_hitch account(const lap_suspect *suspect, lap_inspector *inspector
                             const int64_t *usual_ns) {
     const gpulap_summary *summary = &inspector->summary->view;
     gpulap_hitch hitch = suspect->view;
-    if (!inspector->hitches.counts_uploads || suspect->mapped_bytes > hitch.uploaded_bytes)
+    bool unseen = summary->info->uploads_unseen;
+    if (unseen || !inspector->hitches.counts_uploads ||
+        suspect->mapped_bytes > hitch.uploaded_bytes)
         hitch.uploaded_bytes = NAN;
-    if (!inspector->hitches.marks_uploads)
+    if (unseen || !inspector->hitches.marks_uploads)
         hitch.upload_ns = GPULAP_NO_TIME;
     if (!inspector->hitches.marks_pipelines)
         hitch.pipeline_ns = GPULAP_NO_TIME;

@@ -102,6 +102,7 @@ static void read_header(lap_recording *recording, const lap_members *in) {
     info->encoder_stamps = lap_flag_member(in, LAP_KEY_encoder_stamps);
     info->in_pass_stamps = lap_flag_member(in, LAP_KEY_in_pass_stamps);
     info->cheap_stamps = lap_flag_member(in, LAP_KEY_cheap_stamps);
+    info->uploads_unseen = lap_flag_member(in, LAP_KEY_uploads_unseen);
     info->calibrated = lap_flag_member(in, LAP_KEY_calibrated);
     info->tick_ns = NAN;
     info->cpu_resolution_ns = lap_count_member_or(in, LAP_KEY_cpu_resolution_ns, 0);

@@ -117,6 +117,8 @@ void lap_put_header(lap_events *events, const gpulap_info *info, const char *pro
     put_flag(out, ",\"in_pass_stamps\":", info->in_pass_stamps);
     if (info->cheap_stamps)
         put_flag(out, ",\"cheap_stamps\":", true);
+    if (info->uploads_unseen)
+        put_flag(out, ",\"uploads_unseen\":", true);
     if (info->calibrated)
         put_flag(out, ",\"calibrated\":", true);
     if (info->cpu_resolution_ns > 0)

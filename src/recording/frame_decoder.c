@@ -93,8 +93,8 @@ static bool has_valid_flags(const lap_message *message) {
         &info->device_lost,    &info->pass_stamps,     &info->encoder_stamps,
         &info->in_pass_stamps, &info->imported,        &info->errors_watched,
         &info->window_ended,   &info->begins_together, &info->devices_missing,
-        &info->calibrated,     &info->cheap_stamps,    &frame->unwanted,
-        &frame->unsampled,     &frame->view.reference};
+        &info->calibrated,     &info->cheap_stamps,    &info->uploads_unseen,
+        &frame->unwanted,      &frame->unsampled,      &frame->view.reference};
     for (size_t index = 0; index < LAP_COUNT(flags); index++)
         if (*(const unsigned char *)flags[index] > 1)
             return false;

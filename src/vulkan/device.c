@@ -107,6 +107,7 @@ static lap_frames_device describe(const lap_vk_device *device) {
         .in_pass_stamps = stamps,
         .can_bracket = stamps,
         .cheap_stamps = features->host_reset,
+        .uploads_unseen = true,
         .calibrates = features->calibrates,
         .lost = &device->lost,
     };
