@@ -50,6 +50,7 @@ typedef struct lap_vk_resets {
     lap_mutex mutex; /* Guards the rest, and all that it leads to. */
     own_pool own_pools[MAX_OWN_POOLS];
     size_t own_pool_count;
+    bool sees_submits; /* Resets are owed only once the program is known to submit through here. */
     lap_vk_keyed *command_pools, *command_buffers; /* Only primary buffers. */
 } lap_vk_resets;
 
@@ -259,7 +260,8 @@ static bool add_use(const lap_vk_device *device, VkCommandBuffer handle, query_r
     *extent = extent->pool ? (query_range){range.pool, LAP_MIN(extent->first, range.first),
                                            LAP_MAX(extent->end, range.end)}
                            : range;
-    *use = (query_use){range, is_reset && buffer->runs_once && !used_before && !is_held(range)};
+    bool can_wait = device->resets->sees_submits && buffer->runs_once && !used_before;
+    *use = (query_use){range, is_reset && can_wait && !is_held(range)};
     return use->reset_is_owed;
 }
 
@@ -346,7 +348,6 @@ static VkCommandBuffer prepare_to_run(const lap_vk_device *device, VkCommandBuff
     return prelude;
 }
 
-/* The only way in which wgpu-native submits. */
 static VkResult on_QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo *theirs,
                                VkFence fence) {
     size_t most_buffers = 0;
@@ -357,6 +358,7 @@ static VkResult on_QueueSubmit(VkQueue queue, uint32_t count, const VkSubmitInfo
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     VkCommandBuffer *list = (VkCommandBuffer *)(ours + count);
     const lap_vk_device *device = lock_device(queue);
+    device->resets->sees_submits = true;
     for (uint32_t index = 0; index < count; index++) {
         uint32_t listed = 0;
         for (uint32_t place = 0; place < theirs[index].commandBufferCount; place++) {

@@ -31,6 +31,9 @@ has out '^stamps '
 XDG_CONFIG_DIRS='' run "$gpulap" record printenv XDG_CONFIG_DIRS
 has out '^/etc/xdg:'
 
+GPULAP_NO_LAYER=1 run "$gpulap" record --api vulkan -- "${program[@]}"
+[[ $(stamps) == 0 ]] || fail "the user's GPULAP_NO_LAYER was overruled"
+
 # wgpu-py fails to start if WGPU_DEBUG is 1.
 labels=(printenv GGML_VK_DEBUG_MARKERS WGPU_DEBUG WGPU_DISCARD_HAL_LABELS)
 run "$gpulap" record "${labels[@]}"

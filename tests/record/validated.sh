@@ -13,7 +13,7 @@ ahead='10 [ pass submit wait ]'
 for _ in {1..384}; do
     ahead="pass submit_for_index [ $ahead ]"
 done
-ahead=("${program[0]}" "open pass submit_for_index [ $ahead 2100 [ pass ] submit ] wait")
+ahead=("${program[0]}" "open submit pass submit_for_index [ $ahead 2100 [ pass ] submit ] wait")
 
 (($#)) || exec "${program[@]}"
 for option in --detail={spans,laps,frame,fence} --every=3; do

@@ -10,6 +10,8 @@
 #define LAYER_NAME "VK_LAYER_GPULAP_record"
 /* The manifest names it. */
 #define LAYER_OFF_VARIABLE "GPULAP_NO_LAYER"
+/* So that an inner gpulap can tell it from the user's. */
+#define OWN_LAYER_OFF "record"
 
 /* A variable that holds a list. */
 typedef struct list {
@@ -56,7 +58,10 @@ static bool switch_layer_on(const char *libraries) {
     const list searched = {"XDG_CONFIG_DIRS", ":", "/etc/xdg", holds_layer};
     const list searched_instead = {"VK_IMPLICIT_LAYER_PATH", ":", NULL, holds_manifest};
     const list spared = {"VK_LOADER_LAYERS_ENABLE", ",", NULL, NULL};
-    return unsetenv(LAYER_OFF_VARIABLE) == 0 && add_to_list(searched, libraries) &&
+    const char *off = getenv(LAYER_OFF_VARIABLE);
+    if (off && strcmp(off, OWN_LAYER_OFF) == 0)
+        unsetenv(LAYER_OFF_VARIABLE);
+    return add_to_list(searched, libraries) &&
            (!getenv(searched_instead.name) ||
             add_to_list(searched_instead, lap_path_in(libraries, LAP_MANIFEST_FOLDER).text)) &&
            (!getenv("VK_LOADER_LAYERS_DISABLE") || add_to_list(spared, LAYER_NAME));
@@ -76,6 +81,6 @@ bool lap_set_environment(const char *folder, const char *libraries, lap_watched_
            add_to_list(preloaded, lap_path_in(libraries, LAP_PRELOAD_FILE).text) &&
            /* A program built with AddressSanitizer would otherwise refuse to start. */
            add_to_list(sanitizer, "verify_asan_link_order=0") &&
-           (api == LAP_WEBGPU_ALONE ? setenv(LAYER_OFF_VARIABLE, "1", 1) == 0
+           (api == LAP_WEBGPU_ALONE ? setenv(LAYER_OFF_VARIABLE, OWN_LAYER_OFF, 0) == 0
                                     : switch_layer_on(libraries) && switch_labels_on());
 }
