@@ -7,6 +7,9 @@
 #include "frames/sampler.h"
 
 #define LAP_FOLDER_VARIABLE "GPULAP_RECORD"
+/* The command sets it so, unless the user has. By that value the layer knows who asked. */
+#define LAP_GGML_VARIABLE "GGML_VK_DEBUG_MARKERS"
+#define LAP_GGML_NAMES_ALONE "1-for-names"
 #define LAP_SETTINGS_FILE "settings"
 #define LAP_NOTES_FILE "notes"
 /* Removed to tell of a lost device, since that takes neither disk space nor a descriptor. Another

@@ -43,6 +43,12 @@ static void describe(lap_vk_instance *instance, const VkInstanceCreateInfo *info
     instance->has_debug_utils =
         lap_vk_is_listed(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, info->ppEnabledExtensionNames,
                          info->enabledExtensionCount);
+    instance->is_ggml = strcmp(instance->application, "ggml-vulkan") == 0;
+    /* With its pipelines' names, a recent ggml also labels each submit, node and dispatch. Those
+     * groups would spread each kernel's time over hundreds of rows. */
+    const char *markers = getenv(LAP_GGML_VARIABLE);
+    instance->hides_buffer_labels =
+        instance->is_ggml && markers && strcmp(markers, LAP_GGML_NAMES_ALONE) == 0;
 }
 
 static void load_functions(lap_vk_instance *instance) {

@@ -47,7 +47,7 @@ void lap_vk_restart_groups(lap_vk_labels *labels, int32_t first_span, lap_vk_mom
 
 static void open_in_buffer(lap_vk_device *device, VkCommandBuffer commands, const char *text) {
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
-    if (!to)
+    if (!to || device->instance->hides_buffer_labels)
         return;
     const char *name = lap_vk_label(device, text);
     lap_vk_before_label(to, true);
@@ -58,7 +58,7 @@ static void open_in_buffer(lap_vk_device *device, VkCommandBuffer commands, cons
 
 static void close_in_buffer(lap_vk_device *device, VkCommandBuffer commands) {
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
-    if (!to)
+    if (!to || device->instance->hides_buffer_labels)
         return;
     lap_vk_before_label(to, false);
     lap_vk_add_mark(to, (lap_vk_mark){.type = LAP_VK_CLOSE_LABEL});

@@ -76,7 +76,7 @@ static const char *advice_for(const lap_vk_device *device) {
     if (strcmp(instance->engine, "wgpu-hal") == 0 && !instance->has_debug_utils)
         return "wgpu passes on labels with InstanceFlags::DEBUG, which WGPU_DEBUG sets only if the "
                "program calls with_env; without them, give each entry point a name of its own";
-    if (strcmp(instance->application, "ggml-vulkan") == 0 && !instance->has_debug_utils)
+    if (instance->is_ggml && !instance->has_debug_utils)
         return "ggml names them if it is recent, and GGML_VK_DEBUG_MARKERS=1 reaches it";
     return NULL;
 }

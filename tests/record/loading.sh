@@ -37,9 +37,9 @@ GPULAP_NO_LAYER=1 run "$gpulap" record --api vulkan -- "${program[@]}"
 # wgpu-py fails to start if WGPU_DEBUG is 1.
 labels=(printenv GGML_VK_DEBUG_MARKERS WGPU_DEBUG WGPU_DISCARD_HAL_LABELS)
 run "$gpulap" record "${labels[@]}"
-[[ $(xargs <out) == '1 true 0' ]] || fail "labels were not switched on"
+[[ $(xargs <out) == '1-for-names true 0' ]] || fail "labels were not switched on"
 WGPU_DEBUG=0 run "$gpulap" record "${labels[@]}"
-[[ $(xargs <out) == '1 0 0' ]] || fail "the user's variable was overruled"
+[[ $(xargs <out) == '1-for-names 0 0' ]] || fail "the user's variable was overruled"
 run "$gpulap" record --api webgpu "${labels[@]}"
 [[ ! -s out ]] || fail "variables were set for a layer that is off"
 

@@ -37,6 +37,13 @@ expect frame_count '[300, 300]' '[rows[] | select(.kind == "compute") | [.calls,
 harmless 'open 300 [ submit [ push:more run:a,10 ] wait ] close' --every 1
 expect frame_count '[300, 300]' '[rows[] | select(.kind == "compute").gpu.total_ns] | add' 3000000
 
+# A recent one labels each node too. Its kernels keep one row each, unless the user asked for labels.
+nodes='open:ggml queue_push:graph submit [ label:x [ run:a,10 ] label:y [ run:a,20 ] ] queue_pop wait close'
+harmless "$nodes"
+expect micros '{graph: 30, "graph/a": 30}'
+GGML_VK_DEBUG_MARKERS=1 harmless "$nodes"
+expect 'micros | [."graph/x/a", ."graph/y/a"]' '[10, 20]'
+
 harmless 'open secondary:s [ label:inner [ run:a,10 ] ] submit [ label:outer [ execute:s ] ] wait close'
 expect micros '{outer: 10, "outer/inner": 10, "outer/inner/a": 10}'
 

@@ -1,5 +1,6 @@
 #include "cli/record/environment.h"
 
+#include "channel/settings.h"
 #include "cli/record/paths.h"
 
 #include <stdio.h>
@@ -70,8 +71,8 @@ static bool switch_layer_on(const char *libraries) {
 /* These make llama.cpp and Rust's wgpu name their work, and leave the work as it is. wgpu takes any
  * value but 0. It must not be 1, on which wgpu-py loads a debug library that its wheels lack. */
 static bool switch_labels_on(void) {
-    return setenv("GGML_VK_DEBUG_MARKERS", "1", 0) == 0 && setenv("WGPU_DEBUG", "true", 0) == 0 &&
-           setenv("WGPU_DISCARD_HAL_LABELS", "0", 0) == 0;
+    return setenv(LAP_GGML_VARIABLE, LAP_GGML_NAMES_ALONE, 0) == 0 &&
+           setenv("WGPU_DEBUG", "true", 0) == 0 && setenv("WGPU_DISCARD_HAL_LABELS", "0", 0) == 0;
 }
 
 bool lap_set_environment(const char *folder, const char *libraries, lap_watched_api api) {

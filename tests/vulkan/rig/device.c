@@ -69,6 +69,8 @@ static uint32_t version(const rig *own) {
 static void make_instance(rig *own) {
     const char *extensions[3];
     VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .pApplicationName =
+                                         rig_has(own, "ggml") ? "ggml-vulkan" : NULL,
                                      .apiVersion = version(own)};
     /* Vulkan 1.0 is also what a program gets by saying nothing. */
     VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,

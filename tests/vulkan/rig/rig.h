@@ -69,6 +69,7 @@ typedef struct rig {
  *     dynamic, pass2  dynamic rendering, or vkCmdBeginRenderPass2
  *     multiview       the target has two views
  *     naming          other ways to build and name pipelines, on the mock
+ *     ggml                             it gives ggml's name as its own
  *     present, rays, mesh, protected   those extensions or features, which only the mock has */
 rig *rig_open(const char *options);
 void rig_close(rig *closing);
