@@ -17,7 +17,8 @@ static void resolve_stamps(lap_vk_queue *queue, const lap_vk_flight *flight) {
     lap_vk_device *device = queue->device;
     gpulap_span *spans = lap_pending_spans(flight->pending);
     uint64_t before = queue->reached_tick, reached = 0;
-    take_tick(device, flight, flight->start, &before);
+    if (!take_tick(device, flight, flight->start, &before) && flight->needs_start)
+        before = LAP_VK_UNKNOWN_TICK;
     for (size_t index = 0; index < flight->pending.span_count; index++) {
         gpulap_span *span = &spans[index];
         lap_vk_place place = flight->places.items[index];

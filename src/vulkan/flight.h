@@ -32,6 +32,7 @@ typedef struct lap_vk_flight {
 
     uint64_t serial;     /* On its queue. */
     uint32_t start;      /* A stamp that follows all earlier batches, or LAP_VK_NO_SLOT. */
+    bool needs_start;    /* Without it, nothing tells when its first row could begin. */
     gpulap_reason fault; /* Why a stamp is missing, if one is. */
     bool is_fence;       /* It stands for a submit at the fence detail, and has no stamps. */
     bool start_unknown;  /* It may have waited for a semaphore, or for work without such a fence. */

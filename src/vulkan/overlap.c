@@ -64,6 +64,14 @@ static void begin_no_sooner(gpulap_span *span, uint64_t tick) {
         span->begin_tick = tick;
 }
 
+/* A row's first dispatch shares its first stamp. */
+static void begin_within(gpulap_span *dispatch, const gpulap_span *row) {
+    if (row->reason == GPULAP_REASON_MISSING_STAMP && dispatch->begin_tick == row->begin_tick)
+        lap_leave_untimed(dispatch, row->reason);
+    else
+        begin_no_sooner(dispatch, row->begin_tick);
+}
+
 /* An earlier batch's row is already timed. One that overlapped it has only the time that is left of
  * the two, and is named for both. */
 static void lead(merger *rows, const lap_vk_queue *queue, gpulap_span *row, lap_vk_place place) {
@@ -87,9 +95,13 @@ void lap_vk_settle_overlap(lap_vk_queue *queue, const lap_vk_flight *flight, gpu
         last_row = place.is_row ? span->name : last_row;
         if (span->source == GPULAP_SOURCE_NONE) {
             rows.leader = place.is_row ? -1 : rows.leader;
+            reached_tick = place.is_row ? LAP_VK_UNKNOWN_TICK : reached_tick;
         } else if (!place.is_row) {
             if (span->kind == GPULAP_KIND_DISPATCHES)
-                begin_no_sooner(span, rows.frame_spans[span->parent].begin_tick);
+                begin_within(span, &rows.frame_spans[span->parent]);
+        } else if (place.at_top && reached_tick == LAP_VK_UNKNOWN_TICK) {
+            reached_tick = span->end_tick;
+            lap_leave_untimed(span, GPULAP_REASON_MISSING_STAMP);
         } else if (overlaps(&rows, span, place)) {
             reached_tick = span->end_tick;
             merge(&rows, (int32_t)(first + index));

@@ -5,8 +5,11 @@
 
 #include "vulkan/queue.h"
 
-/* Takes a flight's spans, which have their ticks, and when the work before them ended. Rows stay
- * apart only if their stamps show that they did not overlap. The others become one. */
+#define LAP_VK_UNKNOWN_TICK UINT64_MAX
+
+/* Takes a flight's spans, which have their ticks, and when the work before them ended, if that is
+ * known. Rows stay apart only if their stamps show that they did not overlap. The others become
+ * one. */
 void lap_vk_settle_overlap(lap_vk_queue *queue, const lap_vk_flight *flight, gpulap_span *spans,
                            uint64_t reached_tick);
 

@@ -168,7 +168,7 @@ void lap_vk_add_spans(lap_vk_spans *spans, lap_vk_run_of run, const lap_vk_mark 
         share_groups(spans, 1);
 }
 
-void lap_vk_end_spans(lap_vk_spans *spans, uint32_t end) {
+bool lap_vk_end_spans(lap_vk_spans *spans, uint32_t end) {
     lap_vk_flight *flight = spans->flight;
     lap_vk_place *places = flight->places.items;
     if (spans->enclosed)
@@ -184,4 +184,6 @@ void lap_vk_end_spans(lap_vk_spans *spans, uint32_t end) {
             lap_leave_untimed(span, spans->queue->family.stamps ? GPULAP_REASON_NO_SLOTS
                                                                 : GPULAP_REASON_NO_TIMESTAMPS);
     }
+    int32_t last = spans->enclosed ? 0 : spans->row;
+    return last >= 0 && span_at(spans, last)->source != GPULAP_SOURCE_NONE;
 }

@@ -39,7 +39,8 @@ static inline void lap_vk_pass_barriers(lap_vk_spans *spans, lap_vk_order order)
 /* For each mark in turn, once the queue's labels have followed it. */
 void lap_vk_add_spans(lap_vk_spans *spans, lap_vk_run_of run, const lap_vk_mark *mark);
 
-/* `end` is the enclosure's last stamp. Spans that lack a stamp get their reason. */
-void lap_vk_end_spans(lap_vk_spans *spans, uint32_t end);
+/* `end` is the enclosure's last stamp. Spans that lack a stamp get their reason. Returns whether
+ * the end of all the work is stamped. */
+bool lap_vk_end_spans(lap_vk_spans *spans, uint32_t end);
 
 #endif

@@ -149,16 +149,19 @@ void lap_vk_splice(lap_vk_queue *queue, lap_vk_batch *batch) {
         if (template)
             walk(&to, template);
     }
+    bool ends_timed = false;
     if (flight) {
         bool follows_unknown_work = !queue->ends_timed && queue->busy_serial > queue->done_serial;
-        if (!enclosed && needs_start(&to, follows_unknown_work))
+        flight->needs_start = needs_start(&to, follows_unknown_work);
+        if (flight->needs_start && !enclosed)
             flight->start = add_stamper(&to, 0);
-        lap_vk_end_spans(&to.spans, enclosed ? add_stamper(&to, batch->count) : LAP_VK_NO_SLOT);
+        ends_timed =
+            lap_vk_end_spans(&to.spans, enclosed ? add_stamper(&to, batch->count) : LAP_VK_NO_SLOT);
         send_courier(&to, batch->count);
         describe(&flight->encoded, contents, device->frames.options.detail);
     }
     if (contents->rows > 0 && !fenced) {
-        queue->ends_timed = flight != NULL;
+        queue->ends_timed = ends_timed;
         queue->busy_serial = queue->serial;
     }
 }
