@@ -66,16 +66,20 @@ rows_in_jq='
     def counters: [.counters[] | {(.name): .total}] | add;
     def spans(wanted): [$recording[0][] | select(.ph == "X" and wanted)];'
 
-# expect FILTER VALUE [FILTER VALUE]...: each jq filter of the report gives that value.
+# figure FILTER [ARGUMENT]...: prints what the jq filter makes of the report.
+figure() {
+    jq -r --slurpfile recording gpulap.json "$rows_in_jq $1" report.json --args "${@:2}"
+}
+
+# expect FILTER VALUE [FILTER VALUE]...: each filter gives that value.
 expect() {
-    local checks=()
+    local checks=empty filters=()
     while (($#)); do
-        checks+=("(($1) as \$got | select(\$got != ($2)) | \"\(\$ARGS.positional[${#checks[@]}]) is \(\$got), not \($2)\")")
-        local filters+=("$1")
+        checks+=", (($1) as \$got | ($2) as \$wanted | select(\$got != \$wanted)
+            | \"\(\$ARGS.positional[${#filters[@]}]) is \(\$got), not \(\$wanted)\")"
+        filters+=("$1")
         shift 2
     done
-    local IFS=,
-    jq -r --slurpfile recording gpulap.json "$rows_in_jq ${checks[*]}" report.json \
-        --args "${filters[@]}" >differences
+    figure "$checks" "${filters[@]}" >differences
     [[ ! -s differences ]] || fail "$(<differences)"
 }
