@@ -62,7 +62,8 @@ function(gpulap_vulkan_test name)
     ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};SANITIZE=${GPULAP_SANITIZE}")
 endfunction()
 
-foreach(name buffers devices endings frames growth labels lavapipe options queues random rows shortage uploads)
+foreach(name buffers devices endings frames growth labels lavapipe options queues random random_overlap
+    rows shortage uploads)
   gpulap_vulkan_test(${name})
 endforeach()
 

@@ -48,6 +48,11 @@ expect frame_micros '[310]' calls '{a: 6, b: 2}' micros '{a: 600, b: 20}' counte
 harmless 'open secondary:s,shared [ label:x [ run:a,100 ] run:b,10 ] submit [ execute:s,s run:c,1 ] wait close'
 expect 'micros | [."a + b", .c]' '[220, 1]' frame_micros '[221]'
 
+harmless 'open secondary:s,shared [ dispatch:a,100 ] submit [ execute:s skip_slot run:b,300 ] wait close'
+expect 'micros | [."a + b", .a, .b]' '[300, null, null]'
+harmless 'open secondary:s,shared [ run:a,100 ] submit [ skip_slot dispatch:b,300 execute:s ] wait close'
+expect 'micros | [."a + b", .a, .b]' '[300, null, null]'
+
 for after in free:s reset:s reset_pool; do
     harmless "open 3 [ secondary:s,once [ run:a,100 ] submit [ execute:s ] wait $after ] close"
     expect micros '{a: 300}'

@@ -44,7 +44,11 @@ for script in "$script" 'open primary:p [ run:a,735 ] 24 [ submit:p wait ] close
     expect '.frames | .seen == 24 and .timed > 0' true frame_micros '[735]' .sampling.overhead_budget 0.01
 done
 
-# So does one from a pool whose earlier buffers each served one submit.
+# It has its stamps in every frame, and the estimate counts them all.
+harmless 'open primary:p [ 100 [ run:a,5 run:b,5 ] ] 40 [ submit:p wait ] close' --overhead 1%
+expect '.sampling.overhead_estimate_low * .frames.cpu.total_ns > 30 * 200 * 200' true
+
+# A buffer lasts even if the earlier ones of its pool each served one submit.
 harmless 'open 40 [ primary:p [ run:load,10 ] submit:p wait ] primary:p [ run:a,100 ] 9 [ submit:p wait ] close' --skip 45
 expect micros '{a: 400}'
 
@@ -55,9 +59,12 @@ expect '.complete and .frames.seen <= 3' true
 harmless 'open submit [ push:x run:a,10 ] wait 3 [ submit [ run:a,10 ] wait ] close' --skip 2
 expect micros '{x: 20, "x/a": 20}'
 
-# Many short passes bring reference frames. Stamps cost nothing here, so they change nothing.
-harmless 'open 120 [ submit [ 20 [ run:a,1 run:b,1 ] ] wait ] close'
-expect frame_micros '[40]' calls '{a: 2400, b: 2400}' frame_count '[120, 120]'
+# Many short passes bring reference frames, by which the stamps' cost is taken out.
+MOCK=slow_stamps
+harmless 'open 200 [ submit [ 20 [ run:a,5 run:b,5 ] ] wait ] close'
+expect '.frames.gpu.p50_ns | 200000 <= . and . <= 202000' true '.frames.stamped.p50_ns > 240000' true \
+    'calls | [.a, .b]' '[4000, 4000]' frame_count '[200, 200]'
+MOCK=
 
 "$gpulap" record --live -- "$steps" 'open until:stop [ submit [ run:shown,100 ] wait sleep_ms:10 ] close' >out 2>err &
 eventually grep -Ezq 'Live: .*shown +compute' err

@@ -11,7 +11,11 @@ harmless 'open 3 [ queue:0 gated submit [ run:a,1000 ] queue:2 gated submit [ ru
 expect micros '{a: 3000, b: 9000}' frame_micros '[3000]' .frames.sum.p50_ns 4000000 \
     'spans(.cat == "compute") | group_by(.tid) | map(map(.name) | unique | length)' '[1, 1]'
 
-# Nor do their fences' least times add up.
+# At the fence detail, a wait for a semaphore is no part of a submit's least time.
+harmless 'open 3 [ gated submit [ run:a,1000 ] sleep_ms:20 open_gate wait ] close' --detail fence
+expect '.frames.gpu.p50_low_ns // 0 | . < 20000000' true
+
+# Nor do the least times of two queues add up.
 harmless 'open 3 [ queue:0 submit [ run:a,10000 ] queue:2 submit [ run:b,10000 ] wait_all ] close' --detail fence
 expect .complete true .frames.seen 3 '.frames.gpu.p50_high_ns | . == null or . >= 10000000' true
 

@@ -129,6 +129,8 @@ static void write_stamp(VkQueue queue, const command *stamp) {
         slot->value = view ? 0 : tick_at(queue->device, at);
         slot->written_ns = at;
     }
+    if (queue->device->slow_stamps)
+        queue->front_ns = at + MICROSECOND;
 }
 
 static void copy_results(VkQueue queue, const command *copy) {

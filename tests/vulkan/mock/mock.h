@@ -18,6 +18,7 @@
  *     no_host_reset   no hostQueryReset
  *     incoherent      cached memory is not coherent, and shows the GPU's writes once invalidated
  *     pipelined       a batch need not wait for the one before it to drain
+ *     slow_stamps     each timestamp takes a microsecond
  *     fail=7          the seventh call that could run out of memory does, and prints its name
  *     refuse=NAME     every call of that function does, silently */
 #ifndef TEST_MOCK_H
@@ -161,7 +162,7 @@ struct VkQueue_T {
 
 struct VkDevice_T {
     VK_LOADER_DATA loader;
-    bool calibrated, host_reset, pipelined;
+    bool calibrated, host_reset, pipelined, slow_stamps;
     bool aliases; /* It has the extensions that later became core. */
     _Atomic long objects;
     uint64_t tick_mask, first_tick;

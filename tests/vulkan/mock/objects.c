@@ -26,6 +26,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     VkDevice device = *made = zeroed(sizeof **made);
     set_loader_magic_value(device);
     device->host_reset = host_reset;
+    device->slow_stamps = setting("slow_stamps");
     device->pipelined = setting("pipelined");
     device->aliases = has_extension(info, "VK_KHR_synchronization2");
     device->calibrated = has_extension(info, "VK_EXT_calibrated_timestamps");
