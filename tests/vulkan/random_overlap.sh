@@ -6,11 +6,13 @@ source "$(dirname "$0")/common.sh"
 
 on_mock
 
+settings=('' nvidia)
 kinds=('' 'sync2,dynamic')
 total='[spans(.cat | IN("compute", "copy", "render", "encoder"))[].args.gpu_ns] | add'
 
 for seed in ${SEEDS:-$(seq 101 104)}; do
     echo "seed $seed"
+    MOCK=${settings[seed / 2 % 2]}
     options=${kinds[seed % 2]}
     script=$("$programs/random_script" "$seed" "$options" |
         sed -E '1!d; s/run:(k[0-9],[0-9]*[0-5]) /dispatch:\1 /g')

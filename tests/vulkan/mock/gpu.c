@@ -120,7 +120,8 @@ static int64_t next_time(VkQueue queue) {
 }
 
 static void write_stamp(VkQueue queue, const command *stamp) {
-    int64_t at = is_at_top(stamp) ? queue->front_ns : queue->drained_ns;
+    int64_t top_ns = queue->device->barriers_hold_top ? queue->front_ns : queue->top_ns;
+    int64_t at = is_at_top(stamp) ? top_ns : queue->drained_ns;
     for (uint32_t view = 0; view < stamp->count; view++) {
         query *slot = &stamp->subject->queries[stamp->first + view];
         if (slot->state != RESET)
@@ -130,7 +131,7 @@ static void write_stamp(VkQueue queue, const command *stamp) {
         slot->written_ns = at;
     }
     if (queue->device->slow_stamps)
-        queue->front_ns = at + MICROSECOND;
+        queue->front_ns = later(queue->front_ns, at) + MICROSECOND;
 }
 
 static void copy_results(VkQueue queue, const command *copy) {
@@ -179,6 +180,9 @@ static void run(VkQueue queue, const command *next, int64_t at) {
     case DO_COPY_QUERIES:
         copy_results(queue, next);
         break;
+    case DO_AWAIT_EVENT:
+        queue->top_ns = at;
+        break;
     case DO_SET_EVENT:
         next->subject->value = next->amount;
         next->subject->set_ns = at;
@@ -195,6 +199,7 @@ static void take_step(VkQueue queue, int64_t at) {
     queue->drained_ns = later(queue->drained_ns, at);
     if (!current->begun) {
         current->begun = true;
+        queue->top_ns = at;
         for (size_t index = 0; index < current->wait_count; index++)
             if (current->waits[index].semaphore->binary)
                 current->waits[index].semaphore->value = 0;

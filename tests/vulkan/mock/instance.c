@@ -76,6 +76,8 @@ static VkResult list_device_extensions(VkPhysicalDevice physical, const char *la
     uint32_t total = 0;
     while (all[total].specVersion)
         total++;
+    if (setting("nvidia"))
+        all[total++] = (VkExtensionProperties){"VK_KHR_driver_properties", 1};
     if (!setting("uncalibrated"))
         all[total++] = (VkExtensionProperties){"VK_EXT_calibrated_timestamps", 1};
     if (!setting("no_host_reset"))
@@ -153,6 +155,10 @@ static void get_properties2(VkPhysicalDevice physical, VkPhysicalDevicePropertie
         PROPERTY(VULKAN_1_2, Vulkan12, maxDescriptorSetUpdateAfterBindStorageBuffers)};
     const uint32_t plenty = INT32_MAX;
     get_properties(physical, &out->properties);
+    VkPhysicalDeviceDriverProperties *driver =
+        (void *)in_chain(out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    if (driver && setting("nvidia"))
+        driver->driverID = VK_DRIVER_ID_NVIDIA_PROPRIETARY;
     for (VkBaseOutStructure *at = out->pNext; at; at = at->pNext)
         for (size_t index = 0; index < sizeof limits / sizeof *limits; index++)
             if (at->sType == limits[index].type)

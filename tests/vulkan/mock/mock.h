@@ -19,6 +19,7 @@
  *     incoherent      cached memory is not coherent, and shows the GPU's writes once invalidated
  *     pipelined       a batch need not wait for the one before it to drain
  *     slow_stamps     each timestamp takes a microsecond
+ *     nvidia          it gives that driver's id, and a barrier holds back a stamp at the top
  *     fail=7          the seventh call that could run out of memory does, and prints its name
  *     refuse=NAME     every call of that function does, silently */
 #ifndef TEST_MOCK_H
@@ -156,13 +157,14 @@ struct VkQueue_T {
     VkDevice device;
     uint32_t family;
     batch *first, *last;
+    int64_t top_ns;     /* What a stamp at the top reads, where no barrier holds it back. */
     int64_t front_ns;   /* When the next command can begin. */
     int64_t drained_ns; /* When all that has begun will have ended. */
 };
 
 struct VkDevice_T {
     VK_LOADER_DATA loader;
-    bool calibrated, host_reset, pipelined, slow_stamps;
+    bool calibrated, host_reset, pipelined, slow_stamps, barriers_hold_top;
     bool aliases; /* It has the extensions that later became core. */
     _Atomic long objects;
     uint64_t tick_mask, first_tick;

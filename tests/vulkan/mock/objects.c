@@ -27,6 +27,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     set_loader_magic_value(device);
     device->host_reset = host_reset;
     device->slow_stamps = setting("slow_stamps");
+    device->barriers_hold_top = setting("nvidia");
     device->pipelined = setting("pipelined");
     device->aliases = has_extension(info, "VK_KHR_synchronization2");
     device->calibrated = has_extension(info, "VK_EXT_calibrated_timestamps");
