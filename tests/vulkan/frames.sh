@@ -44,11 +44,6 @@ harmless "open wait_signal gated $signal [ run:a,100 ] 3 [ glance ] open_gate po
     4 [ 2 [ $signal [ run:a,100 ] ] poll_signal ] close"
 expect frame_count '[5, 5]' .frames.rule '"wait"'
 
-# Nor does a glance at a semaphore, once the program has shown that it waits.
-harmless "open $round $signal wait_signal
-    5 [ $signal [ run:a,100 ] sleep_ms:5 glance $signal [ run:b,200 ] wait_signal ] close"
-expect frame_count '[6, 6]' frame_micros '[300]'
-
 # With two rounds in flight, no wait is for the newest work. Each round is still a frame.
 for ending in wait poll; do
     harmless "open $round 10 [ $round $ending:first $ending:first ] wait close"

@@ -138,14 +138,6 @@ STEP(glance) {
             own->rig->device, own->device->signals[own->queue].semaphore, &value));
 }
 
-/* One look at the counter, as by a program that frees what happens to be done. */
-STEP(glance) {
-    const thread_state *own = here();
-    uint64_t value;
-    CHECK(PROMOTED(own->rig, vkGetSemaphoreCounterValue)(
-        own->rig->device, own->device->signals[own->queue].semaphore, &value));
-}
-
 STEP(queue_idle) {
     thread_state *own = here();
     pthread_mutex_lock(&own->device->queue_mutexes[own->queue]);
