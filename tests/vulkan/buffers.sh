@@ -12,11 +12,13 @@ harmless "open primary:p [ $work ] 5 [ submit:p wait ] close"
 expect micros '{a: 500, render: 1000}' frame_count '[5, 5]'
 
 # Each execution has a time of its own, not that of the first.
-harmless 'open primary:p [ run_indirect:a,10 ] submit:p wait primary:q [ run_indirect:a,1000 ] submit:p wait close' --every 1
+harmless 'open primary:p [ run_indirect:a,10 ] submit:p wait primary:q [ run_indirect:a,1000 ]
+    submit:p wait close' --every 1
 expect frame_micros '[10, 1000]'
 
 for again in '' reset:p reset_pool free:p leave; do
-    harmless "open 3 [ primary:p,once [ $work ] submit:p wait $again primary:p [ run:b,10 ] submit:p wait $again ] close"
+    harmless "open 3 [ primary:p,once [ $work ] submit:p wait $again primary:p [ run:b,10 ]
+        submit:p wait $again ] close"
     expect micros '{a: 300, render: 600, b: 30}'
 done
 
@@ -32,7 +34,8 @@ for submits in 'submit:p,p,p' 'batches submit:p,p,p' 'gated submit:p submit:p su
 done
 
 # Where two queues could run it at once, it can hold no stamps. Its submit is timed as a whole.
-harmless "open primary:p,shared [ run:a,3000 run:b,1000 ] 3 [ queue:0 gated submit:p queue:1 gated submit [ run:c,500 ] submit:p
+harmless "open primary:p,shared [ run:a,3000 run:b,1000 ] 3 [ queue:0 gated submit:p queue:1 gated
+    submit [ run:c,500 ] submit:p
     open_gate wait_all ] close"
 expect micros '{encoder: 24000, "encoder/a": null, "encoder/b": null, c: 1500}' frame_micros '[4500]'
 
@@ -78,6 +81,7 @@ for usages in 's t' 's,shared t' 's t,shared' 's,shared t,shared'; do
         secondary:${usages#* } [ render:resume [ draw:sky,200 ] ] 2 [ submit [ execute:s,t run:a,10 ] wait ] close"
     expect 'rows | map(select(.parent == null).gpu.total_ns)' '[600000, 20000]' frame_micros '[310]'
 done
-harmless 'open:dynamic,one_queue primary:p,shared [ render:suspend [ draw:sky,100 ] ] primary:q,shared [ render:resume [ draw:sky,200 ] ]
+harmless 'open:dynamic,one_queue primary:p,shared [ render:suspend [ draw:sky,100 ] ]
+    primary:q,shared [ render:resume [ draw:sky,200 ] ]
     2 [ submit:p,q,p,q wait ] close'
 expect frame_micros '[600]' calls.render 4

@@ -35,7 +35,8 @@ harmless 'open:dynamic secondary:s,shared [ run:a ] continuation:c,shared [ draw
 all_timed '{a: 2, b: 2, render: 4, copy: 2}' 2
 
 # Reading a query idles this device, which would hang behind a wait whose signal is yet to come.
-harmless 'open primary:p,shared [ run:a ] 3 [ submit:p gated submit:p wait:first submit:p peek open_gate wait print ] close'
+harmless 'open primary:p,shared [ run:a ] 3 [ submit:p gated submit:p wait:first
+    submit:p peek open_gate wait print ] close'
 expect calls '{a: 9}' reasons '{}'
 harmless 'open submit [ run:a ] wait gated submit [ run:a ] sleep_ms:20 submit [ run:a ] open_gate wait close'
 expect calls '{a: 3}' reasons '{}'

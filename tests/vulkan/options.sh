@@ -49,7 +49,8 @@ harmless 'open primary:p [ 100 [ run:a,5 run:b,5 ] ] 40 [ submit:p wait ] close'
 expect '.sampling.overhead_estimate_low * .frames.cpu.total_ns > 30 * 200 * 200' true
 
 # A buffer lasts even if the earlier ones of its pool each served one submit.
-harmless 'open 40 [ primary:p [ run:load,10 ] submit:p wait ] primary:p [ run:a,100 ] 9 [ submit:p wait ] close' --skip 45
+harmless 'open 40 [ primary:p [ run:load,10 ] submit:p wait ] primary:p [ run:a,100 ] 9 [
+    submit:p wait ] close' --skip 45
 expect micros '{a: 400}'
 
 harmless "open 3 [ $frame ] sleep_ms:400 20 [ $frame ] close" --skip 1 --duration 300ms

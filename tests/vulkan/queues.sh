@@ -7,7 +7,8 @@ on_mock
 validate
 
 # Work on two queues overlaps. The frame is as long as the longer, and each has its own track.
-harmless 'open 3 [ queue:0 gated submit [ run:a,1000 ] queue:2 gated submit [ run:b,3000 ] open_gate wait_all ] close'
+harmless 'open 3 [ queue:0 gated submit [ run:a,1000 ] queue:2 gated
+    submit [ run:b,3000 ] open_gate wait_all ] close'
 expect micros '{a: 3000, b: 9000}' frame_micros '[3000]' .frames.sum.p50_ns 4000000 \
     'spans(.cat == "compute") | group_by(.tid) | map(map(.name) | unique | length)' '[1, 1]'
 
@@ -27,7 +28,8 @@ for options in '' sync2 khr khr,sync2; do
 done
 harmless 'open gated 200 [ submit [ run:a,10 ] ] peek open_gate wait close' --frame-on wait
 expect micros '{a: 2000}'
-harmless 'open primary:p [ run:a,100 ] primary:q [ run:b,200 ] 2 [ gated unfenced signalling batches submit:p,q sleep_ms:5 open_gate wait_signal ] close'
+harmless 'open primary:p [ run:a,100 ] primary:q [ run:b,200 ]
+    2 [ gated unfenced signalling batches submit:p,q sleep_ms:5 open_gate wait_signal ] close'
 expect frame_micros '[300]'
 harmless 'open 2 [ late gated submit [ run:a,100 ] sleep_ms:20 open_gate wait ] close'
 expect micros '{a: 200}'

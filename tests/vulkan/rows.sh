@@ -34,7 +34,8 @@ for detail in spans dispatches laps; do
 done
 
 # Work can overlap across buffers too, and a copy can overlap a dispatch.
-harmless 'open primary:p [ reset_queries stamp:0 dispatch:a,300 ] submit:p [ skip_slot dispatch:b,100 barrier stamp:1 ]
+harmless 'open primary:p [ reset_queries stamp:0 dispatch:a,300 ]
+    submit:p [ skip_slot dispatch:b,100 barrier stamp:1 ]
     wait print_ticks:2 close'
 expect frame_micros '[300]' 'micros.b | . == null or . == 100' true
 stamped 'dispatch:a,300 copy:100 run:b,10'
@@ -43,7 +44,8 @@ expect frame_micros '[310]' 'micros.copy | . == null or . == 100' true micros.b 
 # Nor does the end of a submit part its work from the next one's.
 MOCK=pipelined
 for micros in 100 4000; do
-    harmless "open gated unfenced submit [ dispatch:a,3000 ] submit [ skip_slot run:b,$micros ] open_gate wait close"
+    harmless "open gated unfenced submit [ dispatch:a,3000 ]
+        submit [ skip_slot run:b,$micros ] open_gate wait close"
     expect micros.b null '.frames.gpu.total_ns / 1000' "[3000, $micros] | max"
 done
 MOCK=
