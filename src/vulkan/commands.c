@@ -31,6 +31,8 @@ typedef struct pool {
     _Atomic bool resubmits;
 } pool;
 
+lap_vk_seat lap_vk_seats[];
+
 /* A thread records one buffer for many calls, so it keeps the last that it found, until any goes.
  */
 static _Atomic uint64_t buffers_freed;
@@ -54,9 +56,16 @@ static buffer *find_buffer(lap_vk_device *device, VkCommandBuffer handle) {
     return latest.found = found;
 }
 
-lap_vk_recorder *lap_vk_recorder_of(lap_vk_device *device, VkCommandBuffer handle) {
+lap_vk_recorder *lap_vk_find_recorder(lap_vk_device *device, VkCommandBuffer handle) {
     buffer *found = find_buffer(device, handle);
-    return found && found->recorder.template ? &found->recorder : NULL;
+    return found ? &found->recorder : NULL;
+}
+
+/* A child may not use its parent's buffers. */
+LAP_AFTER_FORK(empty_seats) {
+    for (size_t index = 0; index < LAP_COUNT(lap_vk_seats); index++)
+        if (lap_vk_seats[index].handle)
+            lap_vk_seats[index].handle = NULL;
 }
 
 void lap_vk_note_resubmission(lap_vk_recorder *recorder) {
@@ -77,6 +86,8 @@ static void drop_template(lap_vk_device *device, buffer *from) {
 
 /* These two need both locks. */
 static void free_buffer(lap_vk_device *device, buffer *gone) {
+    VkCommandBuffer seated = gone->recorder.handle;
+    atomic_compare_exchange_strong(&lap_vk_seat_of(seated)->handle, &seated, NULL);
     buffers_freed++;
     drop_template(device, gone);
     DL_DELETE(gone->pool->buffers, gone);
@@ -213,6 +224,9 @@ static void begin_recording(lap_vk_device *device, buffer *begun, VkCommandBuffe
                 : owner->single_uses == TRUSTED_RECORDINGS && !owner->resubmits ? LAP_VK_LIKELY_ONCE
                                                                                 : LAP_VK_LASTING,
         .runs_on_several = simultaneous && owner->family.queues > 1};
+    lap_vk_seat *seat = lap_vk_seat_of(handle);
+    if (atomic_compare_exchange_strong(&seat->handle, &(VkCommandBuffer){NULL}, handle))
+        seat->recorder = &begun->recorder;
     if (in_pass)
         lap_vk_continue_pass(&begun->recorder, info->pInheritanceInfo);
 }

@@ -37,6 +37,9 @@ lap_vk_order lap_vk_order_of(VkPipelineStageFlags2 source, VkPipelineStageFlags2
 }
 
 lap_vk_order lap_vk_chain_orders(lap_vk_order first, lap_vk_order second) {
+    /* Most work has one barrier after it. */
+    if (!(first.holds[LAP_VK_COMPUTE] | first.holds[LAP_VK_TRANSFER] | first.holds[LAP_VK_SPECIAL]))
+        return second;
     lap_vk_order both = first;
     for (unsigned stage = 0; stage < LAP_VK_RENDER; stage++)
         for (unsigned link = 0; link < LAP_VK_RENDER; link++)

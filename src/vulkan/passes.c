@@ -99,8 +99,7 @@ int32_t lap_vk_before_draws(lap_vk_recorder *to, uint32_t count, bool count_is_k
 }
 
 void lap_vk_after_draws(lap_vk_recorder *to, int32_t member) {
-    if (member >= 0)
-        lap_vk_mark_at(to, member)->end = lap_vk_stamp_here(to, LAP_VK_IN_PASS);
+    lap_vk_mark_at(to, member)->end = lap_vk_stamp_here(to, LAP_VK_IN_PASS);
 }
 
 static void before_render_pass(lap_vk_device *device, VkCommandBuffer commands,

@@ -73,10 +73,7 @@ static lap_vk_mark unplaced(lap_vk_mark_type type, gpulap_kind kind, gpulap_reas
 }
 
 int32_t lap_vk_add_row(lap_vk_recorder *to, gpulap_kind kind, lap_vk_stage stage) {
-    lap_vk_contents *contents = &to->template->contents;
-    contents->rows++;
-    contents->counts.passes += kind != GPULAP_KIND_COPY;
-    contents->manners |= to->manners;
+    lap_vk_count_row(to, kind);
     if (!lap_vk_is_marking(to))
         return -1;
     lap_vk_mark row = unplaced(LAP_VK_ROW, kind, to->unstamped);

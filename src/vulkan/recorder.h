@@ -85,6 +85,14 @@ static inline bool lap_vk_is_marking(const lap_vk_recorder *to) {
 /* LAP_VK_NO_SLOT unless it is stamping. */
 uint32_t lap_vk_stamp_here(lap_vk_recorder *to, lap_vk_stamp_place place);
 
+/* Adding a row does this too. */
+static inline void lap_vk_count_row(lap_vk_recorder *to, gpulap_kind kind) {
+    lap_vk_contents *contents = &to->template->contents;
+    contents->rows++;
+    contents->counts.passes += kind != GPULAP_KIND_COPY;
+    contents->manners |= to->manners;
+}
+
 /* Each returns the new mark's index, or -1. A row takes the barriers since the previous work. */
 int32_t lap_vk_add_mark(lap_vk_recorder *to, lap_vk_mark mark);
 int32_t lap_vk_add_row(lap_vk_recorder *to, gpulap_kind kind, lap_vk_stage stage);

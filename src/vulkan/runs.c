@@ -43,10 +43,6 @@ void lap_vk_end_run(lap_vk_recorder *to) {
                                    GPULAP_REASON_CONCURRENT);
 }
 
-static gpulap_kind kind_of(lap_vk_stage stage) {
-    return stage == LAP_VK_TRANSFER ? GPULAP_KIND_COPY : GPULAP_KIND_COMPUTE;
-}
-
 /* Whether a barrier before the next work holds back a stamp at the top. */
 static bool is_held_at_top(const lap_vk_recorder *to, lap_vk_stage next) {
     return to->device->features.barriers_hold_top && to->stage == LAP_VK_COMPUTE &&
@@ -68,7 +64,7 @@ static uint32_t begin_run(lap_vk_recorder *to, lap_vk_work work, bool ordered) {
     else if (begin == LAP_VK_NO_SLOT)
         begin = lap_vk_stamp_here(to, place);
     to->run = (lap_vk_run){.open = true,
-                           .row = lap_vk_add_row(to, kind_of(work.stage), work.stage),
+                           .row = lap_vk_add_row(to, lap_vk_kind_of(work.stage), work.stage),
                            .stretch_begin = LAP_VK_NO_SLOT,
                            .lone_member = -1};
     lap_vk_mark *row = lap_vk_mark_at(to, to->run.row);
@@ -82,7 +78,7 @@ static uint32_t begin_run(lap_vk_recorder *to, lap_vk_work work, bool ordered) {
 /* Other work joins the run's last stretch, which so becomes a row of its own. */
 static void split_run(lap_vk_recorder *to) {
     lap_vk_run *run = &to->run;
-    int32_t added = lap_vk_add_row(to, kind_of(to->stage), to->stage);
+    int32_t added = lap_vk_add_row(to, lap_vk_kind_of(to->stage), to->stage);
     if (added < 0 || run->row < 0)
         return;
     lap_vk_mark *marks = to->template->marks.items, row = marks[added];
@@ -144,21 +140,6 @@ static void add_dispatch(lap_vk_recorder *to, lap_vk_work work, bool alone, uint
     to->run.lone_member = index;
     lap_vk_mark_at(to, index)->begin =
         begin != LAP_VK_NO_SLOT ? begin : lap_vk_stamp_here(to, LAP_VK_AFTER_ALL);
-}
-
-bool lap_vk_only_count(lap_vk_recorder *to, lap_vk_stage stage, uint64_t source, bool is_dispatch) {
-    lap_vk_decide(to);
-    to->template->contents.counts.dispatches += is_dispatch;
-    /* Some extensions dispatch inside a render pass, which has the time. */
-    if (to->pass.open)
-        return true;
-    if (lap_vk_is_marking(to))
-        return false;
-    if (source != to->run.counted_source || to->run.at_label || to->template->contents.rows == 0)
-        lap_vk_add_row(to, kind_of(stage), stage);
-    to->run.counted_source = source;
-    to->run.at_label = false;
-    return true;
 }
 
 void lap_vk_before_work(lap_vk_recorder *to, lap_vk_work work) {

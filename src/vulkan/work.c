@@ -39,7 +39,8 @@ static void on_CmdBindShadersEXT(VkCommandBuffer commands, uint32_t count,
 
 /* Each of these returns what lap_vk_after_draws takes. */
 
-static int32_t dispatch(lap_vk_recorder *to, lap_vk_bind_point point, const uint32_t *workgroups) {
+static inline int32_t dispatch(lap_vk_recorder *to, lap_vk_bind_point point,
+                               const uint32_t *workgroups) {
     lap_vk_stage stage = point == LAP_VK_FOR_RAYS ? LAP_VK_SPECIAL : LAP_VK_COMPUTE;
     if (!lap_vk_only_count(to, stage, to->bound[point], true))
         lap_vk_before_work(
@@ -99,7 +100,8 @@ typedef const void *PTR;
         int32_t draws = to ? (before) : -1;                                                        \
         ((void (*)(VkCommandBuffer, __VA_ARGS__))device->next.work.name)(                          \
             commands, WITH_LETTERS(ARGUMENT, __VA_ARGS__));                                        \
-        lap_vk_after_draws(to, draws);                                                             \
+        if (draws >= 0)                                                                            \
+            lap_vk_after_draws(to, draws);                                                         \
     }
 LAP_VK_WORK_COMMANDS(DEFINE_HOOK)
 
