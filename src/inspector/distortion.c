@@ -72,14 +72,14 @@ static void find_stamp_cost(lap_findings *findings, const gpulap_summary *summar
         estimated.id, estimated.symptom,
         "Take frame time from a run of over 100 frames, with frames set to end at a submit."};
     gpulap_time added = summary->distortion;
-    if (added.ns != GPULAP_NO_TIME)
+    if (added.ns > 0)
         lap_add_finding(findings, measured,
                         "Frames with every stamp take %s (%s to %s) more than reference frames, "
                         "which are stamped only where each submit's work begins and ends.",
-                        added.ns ? lap_duration(added.ns).text : "nothing",
+                        lap_duration(added.ns).text,
                         added.low_ns ? lap_duration(added.low_ns).text : "nothing",
-                        added.high_ns ? lap_duration(added.high_ns).text : "nothing");
-    else if (added.high_ns != GPULAP_NO_TIME)
+                        lap_duration(added.high_ns).text);
+    else if (added.ns == GPULAP_NO_TIME && added.high_ns != GPULAP_NO_TIME)
         lap_add_finding(
             findings, lap_whole_summary(summary)->rule == LAP_BY_SUBMIT ? undecided : estimated,
             "Frame time includes up to %s of that, an estimate from what a stamp costs "

@@ -123,6 +123,14 @@ TEST(a_heavy_frame_or_a_lone_pass_needs_none) {
     expect_finding(false, "distortion", "");
 }
 
+TEST(stamps_that_are_found_to_cost_nothing_are_no_finding) {
+    start_device(true, (gpulap_options){0});
+    fake.stamp_ns = 0;
+    run_frames_of(200, PASSES, PASS_NS);
+    assert_int_equal(live()->distortion.ns, 0);
+    expect_finding(false, "distortion", "");
+}
+
 TEST(the_programs_own_gaps_are_still_found) {
     start_device(true, (gpulap_options){0});
     for (int number = 0; number < 200; number++) {
