@@ -38,6 +38,6 @@ jq -rs 'def median: sort[length / 2 | floor];
     (map(select(.method == "frame").ns) | median) as $baseline
     | group_by(.method)[] | map(.ns) as $ns
     | "  \($ns | median / $baseline * 1000 | round / 1000)\t\(.[0].method)\t\($ns | median | micros) µs"
-      + " (\($ns | min | micros) to \($ns | max | micros)); idle gaps blamed in \(map(select(.gaps)) | length)"' \
+      + " (\($ns | min | micros) to \($ns | max | micros)); idle gaps found in \(map(select(.gaps)) | length)"' \
     "$scratch/runs"
-echo "  Targets: plain and library within 3%, and no gap blamed."
+echo "  Targets: plain and library within 3%. About a third of this frame is gaps of its own."

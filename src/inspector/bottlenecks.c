@@ -54,6 +54,9 @@ static void find_bound(lap_inspector *inspector, cpu_times cpu) {
                      "The CPU is the limit, unless it waits unmarked, or the GPU has work that "
                      "gpulap does not see.",
                      "Profile the CPU side, or mark its waits with gpulap_end_activity."};
+    /* An unmodified program has no way to mark them. */
+    const lap_diagnosis watched_cpu_bound = {cpu_bound.id, cpu_bound.symptom,
+                                             "Profile the CPU side, and look for sleeps."};
     const gpulap_summary *summary = &inspector->summary->view;
     lap_findings *findings = &inspector->summary->findings;
     lap_sampling *sampling = &inspector->sampling;
@@ -80,12 +83,12 @@ static void find_bound(lap_inspector *inspector, cpu_times cpu) {
                         lap_duration(own.ns).text, lap_duration(cpu.interval).text);
     else if (is_cpu_bound(own, own_cpu) && percent(stamped.high_ns, cpu.interval) <= 75 &&
              busy <= 60)
-        lap_add_finding(findings, cpu_bound,
-                        "Timed frames take %s, the GPU works for %.0f%% of that, and the CPU is "
-                        "seen waiting for %.0f%%.",
-                        lap_duration(own_cpu.interval).text,
-                        fmax(percent(own.high_ns, own_cpu.interval), busy),
-                        100 - percent(own_cpu.working, own_cpu.interval));
+        lap_add_finding(
+            findings, inspector->summary->rule == LAP_BY_CALL ? cpu_bound : watched_cpu_bound,
+            "Timed frames take %s, the GPU works for %.0f%% of that, and the CPU is "
+            "seen waiting for %.0f%%.",
+            lap_duration(own_cpu.interval).text, fmax(percent(own.high_ns, own_cpu.interval), busy),
+            100 - percent(own_cpu.working, own_cpu.interval));
 }
 
 /* The most of the frame time given that may be gaps of gpulap's own making. */

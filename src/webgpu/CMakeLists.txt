@@ -17,6 +17,8 @@ target_compile_options(gpulap-current-abi INTERFACE
   "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/current_abi.h\"")
 
 # The folder again in that ABI, for capture.
-get_target_property(sources lap-webgpu SOURCES)
-add_library(lap-webgpu-current OBJECT EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(lap-webgpu-current PRIVATE lap-webgpu gpulap-current-abi)
+if(wgpu_is_27)
+  get_target_property(sources lap-webgpu SOURCES)
+  add_library(lap-webgpu-current OBJECT EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(lap-webgpu-current PRIVATE lap-webgpu gpulap-current-abi)
+endif()
