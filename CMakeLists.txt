@@ -33,7 +33,6 @@ if(EMSCRIPTEN)
   add_link_options(-Wno-version-check) # conda-forge's Binaryen is a little older than its emcc.
   # Optimised as a whole, a module is smaller. The link gets no -flto, which would rebuild libc.
   add_compile_options($<$<BOOL:${GPULAP_NPM}>:-flto>)
-  add_compile_definitions($<$<BOOL:${GPULAP_NPM}>:LAP_IN_NPM_PACKAGE=1>)
 else()
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   find_package(Threads REQUIRED)

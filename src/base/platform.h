@@ -14,11 +14,6 @@
 #define LAP_IN_BROWSER false
 #endif
 
-/* Every page downloads the npm package's timing module, so it leaves out what it cannot use. */
-#ifndef LAP_IN_NPM_PACKAGE
-#define LAP_IN_NPM_PACKAGE false
-#endif
-
 /* Monotonic nanoseconds. */
 int64_t lap_now(void);
 void lap_sleep(int64_t ns);

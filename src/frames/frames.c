@@ -4,19 +4,10 @@
 #include <inttypes.h>
 
 void lap_log_once(lap_frames *frames, lap_log_kind kind) {
-    static const char *const messages[] = {
-        [LAP_LOG_FENCE] = "no usable timestamps, so each submit is timed with a fence",
-        [LAP_LOG_LATE] = "stamps came back zero or stale, so they are now fetched after their work",
-        [LAP_LOG_SLOTS] = "out of query slots, so some passes go untimed",
-        [LAP_LOG_SKIPPED] = "some spans go unrecorded: past a limit, or out of memory",
-        [LAP_LOG_BEHIND] = "results have fallen behind, so some frames go untimed",
-        [LAP_LOG_ABANDONED] = "an encoder was neither submitted nor discarded through gpulap",
-        [LAP_LOG_UNBALANCED] = "a scope was left open, ended unopened, or begun outside its pass",
-    };
     const gpulap_logger *logger = &frames->options.logger;
-    if (!LAP_IN_NPM_PACKAGE && logger->write &&
+    if (frames->log_texts && logger->write &&
         !(atomic_fetch_or(&frames->logged, 1U << kind) & 1U << kind))
-        logger->write(logger->user, messages[kind]);
+        logger->write(logger->user, frames->log_texts[kind]);
 }
 
 gpulap_info lap_frames_info(const lap_frames *frames) {

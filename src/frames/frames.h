@@ -92,9 +92,10 @@ typedef struct lap_frames {
     int64_t epoch_ns; /* Frames' CPU times count from here. */
     bool watched;     /* Rules end the frames, not the program's own calls. */
     _Atomic uint64_t frame_number;
-    _Atomic bool fenced;  /* info.detail is the fence, for reading without the lock. */
-    _Atomic bool timed;   /* The open frame is to be timed. */
-    _Atomic bool exiting; /* Results are no longer held back. */
+    _Atomic bool fenced;          /* info.detail is the fence, for reading without the lock. */
+    _Atomic bool timed;           /* The open frame is to be timed. */
+    _Atomic bool exiting;         /* Results are no longer held back. */
+    const char *const *log_texts; /* By lap_log_kind. Without them nothing is logged. */
     _Atomic uint32_t logged;
 
     /* One thread at a time delivers, and has the fields down to the next blank line. Others, and

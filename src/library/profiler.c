@@ -53,6 +53,21 @@ static bool add_sinks(lap_library_profiler *library, gpulap_error *error) {
     return library->writer != NULL;
 }
 
+static void start_logging(lap_frames *frames) {
+    static const char *const texts[] = {
+        [LAP_LOG_FENCE] = "no usable timestamps, so each submit is timed with a fence",
+        [LAP_LOG_LATE] = "stamps came back zero or stale, so they are now fetched after their work",
+        [LAP_LOG_SLOTS] = "out of query slots, so some passes go untimed",
+        [LAP_LOG_SKIPPED] = "some spans go unrecorded: past a limit, or out of memory",
+        [LAP_LOG_BEHIND] = "results have fallen behind, so some frames go untimed",
+        [LAP_LOG_ABANDONED] = "an encoder was neither submitted nor discarded through gpulap",
+        [LAP_LOG_UNBALANCED] = "a scope was left open, ended unopened, or begun outside its pass",
+    };
+    frames->log_texts = texts;
+    if (frames->fenced && frames->info.fallback != GPULAP_MEASURED)
+        lap_log_once(frames, LAP_LOG_FENCE);
+}
+
 static void free_library(lap_library_profiler *library) {
     lap_end_life(&library->inspector, LAP_INSPECTOR_LIFE);
     lap_feed_free(library->feed);
@@ -67,6 +82,7 @@ gpulap_profiler *lap_library_create(lap_backend *backend, gpulap_options options
         lap_library_of(lap_profiler_create(backend, options, sizeof *library, error));
     if (!library)
         return NULL;
+    start_logging(&library->bare.frames);
     if (!add_sinks(library, error)) {
         free_library(library);
         return NULL;

@@ -270,6 +270,7 @@ TEST(pass_stamps_alone_mean_no_other_stamps) {
 TEST(no_stamps_mean_labelled_fence_timing) {
     fake.backend.pass_stamps = fake.backend.encoder_stamps = fake.backend.in_pass_stamps = false;
     start((gpulap_options){0});
+    assert_int_equal(seen.messages, 1);
     run_copy_and_draws();
     assert_int_equal(frame(0)->detail, GPULAP_DETAIL_FENCE);
     assert_int_equal(span(0, "submit 1")->source, GPULAP_SOURCE_FENCE);

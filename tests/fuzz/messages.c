@@ -39,7 +39,9 @@ static void make_message(size_t number, message_bytes *made) {
         .view = {.number = number, .gpu = lap_exactly(1000), .cpu_ns = 5000, .clock = {7, 3}},
         .spans = {.items = spans, .count = LAP_COUNT(spans)},
         .counters = {.items = &counter, .count = 1},
-        .piece = number < 2 ? LAP_PIECE : number == 2 ? LAP_LAST_PIECE : LAP_WHOLE,
+        .piece = number < 2    ? LAP_PIECE
+                 : number == 2 ? LAP_LAST_PIECE
+                               : LAP_WHOLE,
         .unsampled = number == 5};
     if (number == MESSAGES - 1)
         message = (lap_message){.kind = LAP_MESSAGE_SETTLED, .info = message.info};
@@ -80,8 +82,8 @@ static void collect(message_bytes messages[MESSAGES], FILE *file) {
     static lap_collected_device device;
     memset(&collector, 0, sizeof collector);
     memset(&device, 0, sizeof device);
-    lap_collector_init(&collector, (lap_collector_hooks){
-                                       .add_frame = add_frame, .write = write_to, .user = file});
+    lap_collector_init(
+        &collector, (lap_collector_hooks){.add_frame = add_frame, .write = write_to, .user = file});
     lap_open_collected_device(&device, &collector, (lap_label){0},
                               lap_report_builder_create(true, 0));
     lap_decoder decoder = {.names = &collector.names};
