@@ -98,17 +98,25 @@ LAP_EXPORT(bool, endDevice, logged_device *device, bool complete, bool anyway) {
     return flush(device);
 }
 
+/* Before its end: it was still at work when gpulap stopped, so its length says nothing of it. */
+LAP_EXPORT(void, cutDevice, logged_device *device) {
+    device->collected.info.window_ended = true;
+}
+
 LAP_EXPORT(size_t, partCount, void) {
     return all.collector.part_count;
 }
 
-LAP_EXPORT(void, endRecording, void) {
+/* Both are 0 unless the page or the script failed. */
+LAP_EXPORT(void, endRecording, int status, int signal) {
     for (size_t part = 0; part < all.collector.part_count; part++) {
         if (!all.parts[part]->cut_off)
             lap_end_part(&all.parts[part]->collected);
         flush(all.parts[part]);
     }
-    lap_end_recording(&all.collector, (lap_program_end){0});
+    lap_end_recording(&all.collector, signal   ? (lap_program_end){.how = "signal", signal}
+                                      : status ? (lap_program_end){.how = "status", status}
+                                               : (lap_program_end){0});
 }
 
 static bool summarise(lap_report *report) {

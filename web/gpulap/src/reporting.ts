@@ -13,8 +13,9 @@ interface ReportingExports extends BaseExports {
   addDevice(program: number): number;
   feed(device: number, bytes: number, count: number): Flag;
   endDevice(device: number, complete: boolean, anyway: boolean): Flag;
+  cutDevice(device: number): void;
   partCount(): number;
-  endRecording(): void;
+  endRecording(status: number, signal: number): void;
   writeSummary(): Flag;
   writeTable(): Flag;
   writePanels(): Flag;
@@ -57,6 +58,11 @@ export class Collector {
     check(this.#wasm.lend(messages, at => at && this.#wasm.c.feed(device, at, messages.length)));
   }
 
+  /** Before its end: it was still at work when gpulap stopped. */
+  cutDevice(device: number): void {
+    this.#wasm.c.cutDevice(device);
+  }
+
   /** With `anyway`, it is a part even if it has no frames. */
   endDevice(device: number, complete: boolean, anyway: boolean): void {
     check(this.#wasm.c.endDevice(device, complete, anyway));
@@ -68,8 +74,8 @@ export class Collector {
   }
 
   /** The rest of the recording. It comes before any report. */
-  recording(): Blob {
-    this.#wasm.c.endRecording();
+  recording(status = 0, signal = 0): Blob {
+    this.#wasm.c.endRecording(status, signal);
     return new Blob(this.take(), {type: 'application/json'});
   }
 
