@@ -21,6 +21,17 @@ typedef enum gpulap_sharing {
 /* A static name, as recordings and reports spell it. NULL for a value past the last. */
 GPULAP_API const char *gpulap_sharing_name(gpulap_sharing sharing);
 
+/* The kind of program that was timed. Findings advise only what that kind can do. */
+typedef enum gpulap_host {
+    GPULAP_HOST_UNKNOWN,    /* The recording does not say. */
+    GPULAP_HOST_LIBRARY,    /* It calls this library. */
+    GPULAP_HOST_UNMODIFIED, /* The native gpulap record watched it from outside. */
+    GPULAP_HOST_JAVASCRIPT  /* A page or a script, timed by the npm package. */
+} gpulap_host;
+
+/* A static name, as recordings and reports spell it. NULL for a value past the last. */
+GPULAP_API const char *gpulap_host_name(gpulap_host host);
+
 /* What was timed, how, and what was lost on the way. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): released members cannot move. */
 typedef struct gpulap_info {
@@ -60,6 +71,7 @@ typedef struct gpulap_info {
     bool calibrated;      /* The driver relates its clock to the CPU's, as frames' offsets show. */
     bool cheap_stamps;    /* The Vulkan layer's, which the CPU resets and reads. */
     bool uploads_unseen;  /* As by the Vulkan layer. Their bytes and times are then unknown. */
+    gpulap_host host;
 } gpulap_info;
 
 /* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */

@@ -48,6 +48,7 @@ void lap_frames_init(lap_frames *frames, const gpulap_options *options,
         .cheap_stamps = device->cheap_stamps,
         .uploads_unseen = device->uploads_unseen,
         .calibrated = device->calibrates,
+        .host = GPULAP_HOST_LIBRARY,
     };
     frames->timing.clock.tick_ns = frames->info.tick_ns;
     choose_detail(frames);

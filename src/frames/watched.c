@@ -5,6 +5,7 @@
 
 void lap_frames_start_watched(lap_frames *frames, lap_window window, bool in_pieces) {
     frames->watched = true;
+    frames->info.host = GPULAP_HOST_UNMODIFIED;
     frames->piece = in_pieces ? LAP_PIECE : LAP_WHOLE;
     lap_frames_start(frames, window);
 }

@@ -47,17 +47,17 @@ static double busy_percent(const lap_inspector *inspector) {
 
 /* A limit must hold with gpulap's stamps, and without them too. */
 static void find_bound(lap_inspector *inspector, cpu_times cpu) {
-    static const lap_diagnosis
-        gpu_bound = {"gpu-bound", "The GPU is the limit.",
-                     "Start with the passes that have the largest share."},
-        cpu_bound = {"cpu-bound",
-                     "The CPU is the limit, unless it waits unmarked, or the GPU has work that "
-                     "gpulap does not see.",
-                     "Profile the CPU side, or mark its waits with gpulap_end_activity."};
-    /* An unmodified program has no way to mark them. */
-    const lap_diagnosis watched_cpu_bound = {cpu_bound.id, cpu_bound.symptom,
-                                             "Profile the CPU side, and look for sleeps."};
+    static const lap_diagnosis gpu_bound = {"gpu-bound", "The GPU is the limit.",
+                                            "Start with the passes that have the largest share."};
+    static const lap_advice profile = {
+        .anyone = "Profile the CPU side, and look for sleeps.",
+        .library = "Profile the CPU side, or mark its waits with gpulap_end_activity.",
+        .javascript = "Profile the JavaScript, and look for timers and other awaits."};
     const gpulap_summary *summary = &inspector->summary->view;
+    const lap_diagnosis cpu_bound = {"cpu-bound",
+                                     "The CPU is the limit, unless it waits unmarked, or the GPU "
+                                     "has work that gpulap does not see.",
+                                     lap_advise(summary->info, profile)};
     lap_findings *findings = &inspector->summary->findings;
     lap_sampling *sampling = &inspector->sampling;
     gpulap_time own = summary->gpu.p50, stamped = own;
@@ -83,12 +83,12 @@ static void find_bound(lap_inspector *inspector, cpu_times cpu) {
                         lap_duration(own.ns).text, lap_duration(cpu.interval).text);
     else if (is_cpu_bound(own, own_cpu) && percent(stamped.high_ns, cpu.interval) <= 75 &&
              busy <= 60)
-        lap_add_finding(
-            findings, inspector->summary->rule == LAP_BY_CALL ? cpu_bound : watched_cpu_bound,
-            "Timed frames take %s, the GPU works for %.0f%% of that, and the CPU is "
-            "seen waiting for %.0f%%.",
-            lap_duration(own_cpu.interval).text, fmax(percent(own.high_ns, own_cpu.interval), busy),
-            100 - percent(own_cpu.working, own_cpu.interval));
+        lap_add_finding(findings, cpu_bound,
+                        "Timed frames take %s, the GPU works for %.0f%% of that, and the CPU is "
+                        "seen waiting for %.0f%%.",
+                        lap_duration(own_cpu.interval).text,
+                        fmax(percent(own.high_ns, own_cpu.interval), busy),
+                        100 - percent(own_cpu.working, own_cpu.interval));
 }
 
 /* The most of the frame time given that may be gaps of gpulap's own making. */

@@ -109,8 +109,13 @@ void lap_find_distortion(lap_inspector *inspector) {
         lap_add_finding(
             findings, distortion,
             "It was done with %s. By how much is unknown: no submit is left without "
-            "until it is known to be a frame. --frame-on submit says so from the start.",
-            method);
+            "until it is known to be a frame. %s says so from the start.",
+            method,
+            lap_advise(summary->info,
+                       (lap_advice){.anyone = "Ending each frame at a submit",
+                                    .unmodified = "--frame-on submit",
+                                    .javascript =
+                                        "frameOn: 'submit', or npx gpulap's --frame-on submit,"}));
     else
         lap_add_finding(findings, distortion,
                         "It was done with %s. By how much is unknown: that takes three frames with "

@@ -5,6 +5,14 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+const char *lap_advise(const gpulap_info *info, lap_advice advice) {
+    const char *own = info->host == GPULAP_HOST_LIBRARY      ? advice.library
+                      : info->host == GPULAP_HOST_UNMODIFIED ? advice.unmodified
+                      : info->host == GPULAP_HOST_JAVASCRIPT ? advice.javascript
+                                                             : NULL;
+    return own ? own : advice.anyone;
+}
+
 void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char *evidence, ...) {
     lap_finding *finding = LAP_PUSH(findings->sampling->allocator, findings->list);
     if (!finding) {

@@ -7,6 +7,7 @@
 #include "timeline/series.h"
 
 #include <gpulap/findings.h>
+#include <gpulap/summary.h>
 
 typedef struct lap_finding {
     gpulap_finding view; /* Its evidence is set when the list is whole, and so will not move. */
@@ -22,6 +23,15 @@ typedef struct lap_findings {
 typedef struct lap_diagnosis {
     const char *id, *symptom, *next_step;
 } lap_diagnosis;
+
+/* One piece of advice, in the words of each kind of program. Whatever names a function, a flag or a
+ * command goes through this, since the reader may have no such thing. */
+typedef struct lap_advice {
+    const char *anyone; /* Names none. It stands in for each of the others that is NULL. */
+    const char *library, *unmodified, *javascript;
+} lap_advice;
+
+const char *lap_advise(const gpulap_info *info, lap_advice advice);
 
 LAP_PRINTF(3)
 void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char *evidence, ...);

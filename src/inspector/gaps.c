@@ -48,9 +48,16 @@ static void find_losses(lap_findings *findings, const gpulap_summary *summary) {
          "got one shared name.",
          info->names_merged},
         {{"encoders-abandoned", "Some work went untimed.",
-          "Use gpulap_finish and gpulap_submit, or gpulap_discard_encoder."},
+          lap_advise(
+              info,
+              (lap_advice){.anyone = "Submit each encoder soon after it is begun.",
+                           .library =
+                               "Use gpulap_finish and gpulap_submit, or gpulap_discard_encoder."})},
          "encoder",
-         "lay idle past the limit, or never reached gpulap_submit.",
+         lap_advise(
+             info,
+             (lap_advice){.anyone = "lay idle past the limit, or never reached the queue.",
+                          .library = "lay idle past the limit, or never reached gpulap_submit."}),
          info->encoders_abandoned},
         {{"clock-jump", "The GPU clock reset or leapt.", "Do not compare begin times across one."},
          "jump",
@@ -156,9 +163,14 @@ static void find_untypical(lap_summary *summary) {
 }
 
 static void find_untimed_work(lap_inspector *inspector) {
-    static const lap_diagnosis untimed = {
-        "untimed-work", "Some submitted work has no time of its own.",
-        "With the library, begin each pass and copy through gpulap, and use gpulap_finish."};
+    static const lap_advice show = {
+        .anyone = "Look for commands that were encoded before timing began.",
+        .library =
+            "With the library, begin each pass and copy through gpulap, and use gpulap_finish.",
+        .javascript =
+            "Look for encoders that were made before gpulap was imported, or before attach."};
+    const lap_diagnosis untimed = {"untimed-work", "Some submitted work has no time of its own.",
+                                   lap_advise(&inspector->summary->info, show)};
     lap_findings *findings = &inspector->summary->findings;
     gpulap_stats work = lap_series_stats(&inspector->untimed_work, &inspector->sampling);
     uint64_t frames = inspector->frames.reasons[GPULAP_REASON_UNTIMED_WORK];

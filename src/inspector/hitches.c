@@ -191,12 +191,16 @@ static gpulap_hitch account(const lap_suspect *suspect, lap_inspector *inspector
     return hitch;
 }
 
-static const char *next_step(const gpulap_hitch *hitch) {
+static const char *next_step(const gpulap_hitch *hitch, const gpulap_info *info) {
+    static const lap_advice look_closer = {
+        .anyone = "Profile the CPU side of the frame, and look for other load.",
+        .library = "Put CPU scopes around the rest of the frame, and look for other load.",
+        .javascript =
+            "Profile the frame's JavaScript, and look for garbage collection and other load."};
     const struct {
         int64_t ns;
         const char *step;
-    } parts[] = {{hitch->unexplained_ns,
-                  "Put CPU scopes around the rest of the frame, and look for other load."},
+    } parts[] = {{hitch->unexplained_ns, lap_advise(info, look_closer)},
                  {hitch->pipeline_ns, "Build pipelines before they are needed."},
                  {hitch->upload_ns, "Spread uploads over several frames."},
                  {hitch->extra_gpu_ns, "Find the pass that grew in that frame."},
@@ -251,12 +255,13 @@ void lap_find_hitches(lap_inspector *inspector) {
     if (count == 0)
         return;
     const gpulap_hitch *worst = inspector->summary->hitches;
-    lap_add_finding(
-        &inspector->summary->findings,
-        (lap_diagnosis){"hitch", "Some frames took far longer than the rest.", next_step(worst)},
-        "There %s %s%zu. Frame %" PRIu64 " took %s, against a usual %s%s; %s is unexplained.",
-        count == 1 ? "was" : "were", count == LAP_KEPT_HITCHES ? "at least " : "", count,
-        worst->frame, lap_duration(worst->interval_ns).text, lap_duration(worst->usual_ns).text,
-        describe_surroundings(worst).text,
-        worst->unexplained_ns ? lap_duration(worst->unexplained_ns).text : "nothing");
+    lap_add_finding(&inspector->summary->findings,
+                    (lap_diagnosis){"hitch", "Some frames took far longer than the rest.",
+                                    next_step(worst, summary->info)},
+                    "There %s %s%zu. Frame %" PRIu64
+                    " took %s, against a usual %s%s; %s is unexplained.",
+                    count == 1 ? "was" : "were", count == LAP_KEPT_HITCHES ? "at least " : "",
+                    count, worst->frame, lap_duration(worst->interval_ns).text,
+                    lap_duration(worst->usual_ns).text, describe_surroundings(worst).text,
+                    worst->unexplained_ns ? lap_duration(worst->unexplained_ns).text : "nothing");
 }

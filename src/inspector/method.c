@@ -3,6 +3,20 @@
 
 #include <inttypes.h>
 
+static const char *mend_fallback(const gpulap_info *info) {
+    static const char elsewhere[] = "Try another driver or device.";
+    static const lap_advice ask = {
+        .anyone = elsewhere,
+        .library =
+            "If the adapter has them, call gpulap_request_timestamps before making the device.",
+        .javascript = "If the adapter has them, ask for the device with withTimestamps(adapter)."};
+    if (info->fallback == GPULAP_REASON_NO_TIMESTAMPS)
+        return lap_advise(info, ask);
+    return info->fallback == GPULAP_REASON_OVER_BUDGET
+               ? "Name a detail to keep it, at fewer frames."
+               : elsewhere;
+}
+
 static void find_device_and_detail(lap_findings *findings, const gpulap_info *info) {
     static const lap_diagnosis software = {"software-device", "This is a software device.",
                                            "Time on a GPU before you act on them."},
@@ -26,12 +40,7 @@ static void find_device_and_detail(lap_findings *findings, const gpulap_info *in
     if (info->detail != info->requested)
         lap_add_finding(findings,
                         (lap_diagnosis){"fallback", "The detail is not the one asked for.",
-                                        info->fallback == GPULAP_REASON_NO_TIMESTAMPS
-                                            ? "If the adapter has them, call "
-                                              "gpulap_request_timestamps before making the device."
-                                        : info->fallback == GPULAP_REASON_OVER_BUDGET
-                                            ? "Name a detail to keep it, at fewer frames."
-                                            : "Try another driver or device."},
+                                        mend_fallback(info)},
                         "It is %s, not %s: %s.", gpulap_detail_name(info->detail),
                         gpulap_detail_name(info->requested), gpulap_reason_text(info->fallback));
     if (info->detail == GPULAP_DETAIL_LAPS)
@@ -70,8 +79,13 @@ static void find_quirks(lap_findings *findings, const gpulap_info *info) {
 }
 
 static void find_rule(lap_summary *summary, const uint64_t *ended_by) {
-    static const lap_diagnosis doubt = {"frame-rule", "These frames may not be the program's own.",
-                                        "Choose a rule with --frame-on."};
+    static const lap_advice choose = {
+        .anyone = "Record again, and say where frames end.",
+        .library = "Call gpulap_end_frame once a frame.",
+        .unmodified = "Choose a rule with --frame-on.",
+        .javascript = "Choose a rule with the option frameOn, or npx gpulap's --frame-on."};
+    const lap_diagnosis doubt = {"frame-rule", "These frames may not be the program's own.",
+                                 lap_advise(&summary->info, choose)};
     lap_boundary rule = summary->rule;
     uint64_t others = 0;
     for (lap_boundary boundary = LAP_BY_CALL; boundary < LAP_BY_EXIT; boundary++)

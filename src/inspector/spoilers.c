@@ -17,9 +17,12 @@ static void find_errors(lap_findings *findings, const gpulap_info *info) {
 }
 
 static void find_sharing(lap_findings *findings, const gpulap_info *info) {
-    static const lap_diagnosis shared = {
+    static const char take_turns[] = "Stop it, or take turns with gpulap run.";
+    static const lap_advice stop = {
+        .anyone = "Stop it, and record again.", .library = take_turns, .unmodified = take_turns};
+    const lap_diagnosis shared = {
         "shared", "Another program used the GPU, so these times include waits for it.",
-        "Stop it, or take turns with gpulap run."};
+        lap_advise(info, stop)};
     if (info->sharing == GPULAP_SHARING_SHARED)
         lap_add_finding(findings, shared, "The driver showed %s at work in %.0f%% of its readings.",
                         info->rivals ? info->rivals : "an unnamed process",
@@ -34,11 +37,12 @@ static void find_truncation(lap_findings *findings, const gpulap_info *info, boo
                                         "Mend the cause, and record again."},
                         "gpulap record said why as it ended.");
     else if (truncated)
-        lap_add_finding(findings,
-                        (lap_diagnosis){"truncated", "The recording is truncated.",
-                                        "Read this as covering its whole frames."},
-                        "Its program is still running, or ended abruptly or without "
-                        "gpulap_destroy, or the file was cut.");
+        lap_add_finding(
+            findings,
+            (lap_diagnosis){"truncated", "The recording is truncated.",
+                            "Read this as covering its whole frames."},
+            "Its program is still running, or ended abruptly%s, or the file was cut.",
+            lap_advise(info, (lap_advice){.anyone = "", .library = " or without gpulap_destroy"}));
 }
 
 void lap_find_spoilers(lap_inspector *inspector) {

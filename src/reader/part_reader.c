@@ -77,6 +77,13 @@ lap_part *lap_add_part(lap_recording *recording, const lap_members *in) {
     return part;
 }
 
+static gpulap_host read_host(const lap_members *in) {
+    for (gpulap_host host = GPULAP_HOST_LIBRARY; gpulap_host_name(host); host++)
+        if (lap_text_is(in->event, LAP_KEY_host, gpulap_host_name(host)))
+            return host;
+    return GPULAP_HOST_UNKNOWN;
+}
+
 static void read_header(lap_recording *recording, const lap_members *in) {
     int64_t version = lap_count_member(in, LAP_KEY_version);
     lap_require(in, version > 0, LAP_KEY_version, "must be above 0");
@@ -97,6 +104,7 @@ static void read_header(lap_recording *recording, const lap_members *in) {
     info->device = lap_intern(names, lap_text_member(in, LAP_KEY_device), SIZE_MAX);
     info->driver = lap_intern(names, lap_text_member(in, LAP_KEY_driver), SIZE_MAX);
     info->backend = lap_intern(names, lap_text_member(in, LAP_KEY_backend), SIZE_MAX);
+    info->host = read_host(in);
     info->software = lap_flag_member(in, LAP_KEY_software);
     info->pass_stamps = lap_flag_member(in, LAP_KEY_pass_stamps);
     info->encoder_stamps = lap_flag_member(in, LAP_KEY_encoder_stamps);

@@ -108,6 +108,8 @@ void lap_put_header(lap_events *events, const gpulap_info *info, const char *pro
     lap_put_string(out, ",\"written_by\":", GPULAP_VERSION);
     if (program)
         lap_put_string(out, ",\"program\":", program);
+    if (info->host != GPULAP_HOST_UNKNOWN)
+        lap_put_string(out, ",\"host\":", gpulap_host_name(info->host));
     lap_put_string(out, ",\"device\":", info->device);
     lap_put_string(out, ",\"driver\":", info->driver);
     lap_put_string(out, ",\"backend\":", info->backend);

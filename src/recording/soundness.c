@@ -45,7 +45,7 @@ static bool has_sound_counts(const gpulap_info *info) {
 
 bool lap_is_sound_info(const gpulap_info *info) {
     bool has_overhead = info->overhead_high > 0;
-    return !info->imported && gpulap_detail_name(info->detail) &&
+    return !info->imported && gpulap_host_name(info->host) && gpulap_detail_name(info->detail) &&
            gpulap_detail_name(info->requested) && gpulap_reason_name(info->fallback) &&
            (isnan(info->tick_ns) || is_amount(info->tick_ns)) && is_amount(info->stated_tick_ns) &&
            is_time(info->resolution_ns) && is_time(info->cpu_resolution_ns) &&

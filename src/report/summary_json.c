@@ -90,6 +90,7 @@ static void put_errors(lap_json *json, const gpulap_info *info) {
 static void put_info(lap_json *json, const gpulap_info *info) {
     bool known = !info->imported;
     lap_json_text(json, "imported_from", known ? NULL : "wgpu-profiler");
+    lap_json_text(json, "host", info->host ? gpulap_host_name(info->host) : NULL);
     lap_json_text(json, "detail", known ? gpulap_detail_name(info->detail) : NULL);
     lap_json_text(json, "requested_detail", known ? gpulap_detail_name(info->requested) : NULL);
     lap_json_reason(json, "fallback", info->fallback);

@@ -63,7 +63,7 @@ static const char *const boundary_names[LAP_BOUNDARY_COUNT] = {
     [LAP_BY_SIZE] = "size",         [LAP_BY_UNKNOWN] = "unknown", [LAP_BY_EXIT] = "exit",
 };
 static const char *const boundary_texts[LAP_BOUNDARY_COUNT] = {
-    [LAP_BY_CALL] = "gpulap_end_frame",
+    [LAP_BY_CALL] = "the program's own call",
     [LAP_BY_PRESENT] = "a present",
     [LAP_BY_WAIT] = "a blocking wait",
     [LAP_BY_READBACK] = "a readback",
@@ -126,6 +126,14 @@ const char *gpulap_sharing_name(gpulap_sharing sharing) {
                                         [GPULAP_SHARING_ALONE] = "alone",
                                         [GPULAP_SHARING_SHARED] = "shared"};
     return WORD(names, sharing);
+}
+
+const char *gpulap_host_name(gpulap_host host) {
+    static const char *const names[] = {[GPULAP_HOST_UNKNOWN] = "unknown",
+                                        [GPULAP_HOST_LIBRARY] = "library",
+                                        [GPULAP_HOST_UNMODIFIED] = "unmodified",
+                                        [GPULAP_HOST_JAVASCRIPT] = "javascript"};
+    return WORD(names, host);
 }
 
 const char *gpulap_reason_name(gpulap_reason reason) {

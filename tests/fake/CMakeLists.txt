@@ -2,7 +2,7 @@ add_library(fake STATIC commands.c device.c graphs.c harness.c objects.c program
 target_link_libraries(fake PUBLIC lap-library lap-pace lap-watch PkgConfig::cmocka)
 
 add_custom_target(fake-tests)
-foreach(name callbacks coarse completion correlation cpu details dispatches each_call encoders fence field_faults findings front_end
+foreach(name advice callbacks coarse completion correlation cpu details dispatches each_call encoders fence field_faults findings front_end
     graph_findings holes inspector limits loss memory model
     recording references sampling scopes stamps statistics strictness threads unblockable watching)
   add_executable(test_fake_${name} test_${name}.c)
