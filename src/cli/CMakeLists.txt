@@ -1,7 +1,7 @@
 pkg_check_modules(zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
 # report and compare are portable.
-add_executable(gpulap-cli html.c main.c outputs.c report.c summary.c)
+add_executable(gpulap-cli html.c main.c outputs.c packer_zlib.c report.c summary.c)
 target_link_libraries(gpulap-cli PRIVATE gpulap-page lap-console lap-tables lap-wording
   PkgConfig::zlib)
 set_target_properties(gpulap-cli PROPERTIES
@@ -17,7 +17,7 @@ endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(gpulap-cli PRIVATE
-    demo.c doctor.c helpers.c
+    demo.c doctor.c helpers.c pages.c
     queue/common.c queue/pause.c queue/request.c queue/run.c queue/stats.c queue/status.c
     queue/turn.c queue/wrapper.c
     record/channels.c record/child.c record/curfew.c

@@ -1,5 +1,6 @@
 #include "cli/helpers.h"
 
+#include "cli/pages.h"
 #include "console/complaints.h"
 
 #include <errno.h>
@@ -19,8 +20,6 @@ bool lap_find_helper(const char *relative, char path[PATH_MAX]) {
 }
 
 static const char *advice_for_missing(const char *program) {
-    if (strstr(program, "://"))
-        return "; a web page is recorded with npx gpulap record URL";
     if (program[strcspn(program, "=/ ")] == '=')
         return "; set variables before gpulap, or through env";
     if (access(program, F_OK) == 0)
@@ -30,6 +29,10 @@ static const char *advice_for_missing(const char *program) {
 }
 
 int lap_cannot_run(int status, const char *program, int cause) {
+    bool is_page = strstr(program, "://") || lap_read_page_name(program).kind;
     return lap_complain(status, "cannot run %s: %s%s", program, strerror(cause),
-                        cause == ENOENT ? advice_for_missing(program) : "");
+                        is_page ? "; a web page is recorded with npx gpulap record URL, which also "
+                                  "takes a folder or an HTML file"
+                        : cause == ENOENT ? advice_for_missing(program)
+                                          : "");
 }

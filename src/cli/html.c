@@ -1,6 +1,7 @@
 #include "cli/html.h"
 
 #include "cli/outputs.h"
+#include "cli/packer.h"
 #include "cli/summary.h"
 #include "cli/system.h"
 #include "console/complaints.h"
@@ -8,56 +9,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 /* The page on each side of its data, from web/panels/build.js. */
 extern const char lap_page_head[], lap_page_tail[];
 
-/* The data goes in as gzip, in base64. That makes it a tenth of the size, and no label can end its
- * element. */
-typedef struct packer {
-    FILE *file;
-    z_stream stream;
-    unsigned char packed[3 << 12]; /* Whole groups of base64. */
-} packer;
-
-static void pack(packer *out, const char *bytes, size_t length, int flush) {
-    z_stream *stream = &out->stream;
-    stream->next_in = (Bytef *)bytes;
-    stream->avail_in = (uInt)length;
-    for (bool full = true; full;) {
-        deflate(stream, flush);
-        full = stream->avail_out == 0;
-        if (!full && flush != Z_FINISH)
-            return;
-        char text[sizeof out->packed / 3 * 4 + 1];
-        lap_base64(out->packed, sizeof out->packed - stream->avail_out, text, sizeof text);
-        fputs(text, out->file);
-        stream->next_out = out->packed;
-        stream->avail_out = sizeof out->packed;
-    }
-}
-
-static int pack_more(void *out, const char *bytes, size_t length) {
-    pack(out, bytes, length, Z_NO_FLUSH);
-    return 0;
-}
-
 static bool print_page(FILE *file, const lap_report *report) {
-    enum {
-        GZIP_WINDOW = 16 + MAX_WBITS
-    };
-    packer out = {.file = file, .stream = {.next_out = out.packed, .avail_out = sizeof out.packed}};
-    if (deflateInit2(&out.stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WINDOW, MAX_MEM_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK)
+    lap_packer *packer = lap_begin_packing(file);
+    if (!packer)
         return false;
-    lap_json json = {.output = {.write = pack_more, .user = &out}};
+    lap_json json = {.output = {.write = lap_pack, .user = packer}};
     fputs(lap_page_head, file);
     lap_json_open_document(&json);
     lap_json_panels(&json, report);
     lap_json_end(&json);
-    pack(&out, "", 0, Z_FINISH);
-    deflateEnd(&out.stream);
+    lap_end_packing(packer);
     fputs(lap_page_tail, file);
     return true;
 }

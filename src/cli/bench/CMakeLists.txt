@@ -1,3 +1,2 @@
-# These need Linux.
 target_sources(gpulap-cli PRIVATE
-  bench.c lookout.c options.c progress.c rounds.c sweep.c trial.c)
+  bench.c command_linux.c lookout.c options.c progress.c rounds.c sweep.c trial_linux.c)

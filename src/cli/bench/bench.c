@@ -1,44 +1,15 @@
-/* gpulap bench: records commands in interleaved rounds, and judges them. */
-#include "cli/bench/rounds.h"
-#include "cli/commands.h"
+#include "cli/bench/bench.h"
+
 #include "cli/compare/load.h"
 #include "cli/compare/output.h"
 #include "cli/outputs.h"
 #include "compare/baseline.h"
 #include "console/complaints.h"
 #include "console/json.h"
-#include "queue/classes.h"
-#include "wording/words.h"
 
-#include <errno.h>
-#include <inttypes.h>
-#include <limits.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-/* Starts again as a job of the queue. */
-static int wait_in_queue(const lap_bench_options *options, int argc, char **argv) {
-    char self[PATH_MAX];
-    if (!realpath("/proc/self/exe", self))
-        return lap_complain(EXIT_FAILURE, "cannot find its own program: %s", strerror(errno));
-    int64_t budget_ns = options->max_time_ns + lap_class_budget_ns(lap_class_named("bench"));
-    lap_words gpu = lap_say("--gpu=%u", options->gpu);
-    lap_words budget = lap_say("--budget=%" PRId64 "s", budget_ns / GPULAP_SECOND);
-    char *lead[] = {"run", "--class=bench", gpu.text, budget.text, "--", self};
-    char **words = calloc(LAP_COUNT(lead) + (size_t)argc + 1, sizeof *words);
-    if (!words)
-        return lap_complain(EXIT_FAILURE, "out of memory");
-    memcpy(words, lead, sizeof lead);
-    memcpy(words + LAP_COUNT(lead), argv, (size_t)argc * sizeof *argv);
-    optind = 0;
-    int status = lap_run_command((int)LAP_COUNT(lead) + argc, words);
-    free(words);
-    return status;
-}
 
 static bool set_up_sides(lap_bench *bench) {
     const lap_bench_options *options = bench->options;
@@ -77,15 +48,14 @@ static bool save(const lap_bench *bench, const char *path) {
 }
 
 static bool save_aside(const lap_bench *bench, const char *ending, const char *what) {
-    char path[PATH_MAX + 16];
+    char path[LAP_PATH_BYTES + 16];
     snprintf(path, sizeof path, "%s.%s", bench->options->save, ending);
     return save(bench, path) && lap_complain(true, "%s are saved in %s", what, path);
 }
 
 static bool saves_over_baseline(const lap_bench_options *options) {
-    struct stat old, new;
-    return options->baseline && stat(options->baseline, &old) == 0 &&
-           stat(options->save, &new) == 0 && old.st_dev == new.st_dev &&old.st_ino == new.st_ino;
+    return options->baseline &&
+           lap_is_one_file(lap_facts_of_path(options->baseline), lap_facts_of_path(options->save));
 }
 
 /* Neither what an interruption left, nor what the gate did not pass, may replace a baseline. */
@@ -115,7 +85,16 @@ static int conclude(const lap_bench *bench) {
     return saved ? status : EXIT_FAILURE;
 }
 
-static int run(lap_bench *bench) {
+int lap_plan_bench(lap_bench *bench) {
+    const lap_bench_options *options = bench->options;
+    int status = lap_list_contenders(&bench->contenders, options);
+    if (status == 0 && bench->contenders.count == 1 && !options->baseline &&
+        lap_has_gate(&options->judging.criteria))
+        return lap_complain(LAP_EXIT_USAGE, "a gate needs a second command, or --baseline");
+    return status;
+}
+
+int lap_run_bench(lap_bench *bench) {
     const lap_bench_options *options = bench->options;
     const char *page = options->judging.page;
     if ((options->save && !lap_check_output(options->save, LAP_BASELINE_FILE)) ||
@@ -127,23 +106,7 @@ static int run(lap_bench *bench) {
     return conclude(bench);
 }
 
-int lap_bench_command(int argc, char **argv) {
-    static lap_bench_options options;
-    int status = lap_parse_bench_options(&options, argc, argv);
-    if (!options.commands)
-        return status;
-    static lap_bench bench = {.options = &options};
-    status = lap_list_contenders(&bench.contenders, &options);
-    if (status == 0 && bench.contenders.count == 1 && !options.baseline &&
-        lap_has_gate(&options.judging.criteria))
-        status = lap_complain(LAP_EXIT_USAGE, "a gate needs a second command, or --baseline");
-    const char *queued = getenv("GPU_QUEUE");
-    if (status == 0)
-        status = options.unqueued || (queued && *queued) ? run(&bench)
-                                                         : wait_in_queue(&options, argc, argv);
-    lap_contenders_free(&bench.contenders);
-    lap_evidence_destroy(bench.evidence);
-    if (bench.interruption)
-        raise(bench.interruption);
-    return status;
+void lap_bench_free(lap_bench *bench) {
+    lap_contenders_free(&bench->contenders);
+    lap_evidence_destroy(bench->evidence);
 }

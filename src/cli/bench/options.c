@@ -1,6 +1,5 @@
 #include "cli/bench/options.h"
 
-#include "cli/queue/common.h"
 #include "console/complaints.h"
 #include "console/values.h"
 
@@ -9,9 +8,6 @@
 #include <string.h>
 
 static const char help[] =
-    "Usage: gpulap bench [OPTION]... 'COMMAND' ['COMMAND']...\n"
-    "Record shell commands in interleaved, shuffled rounds, and judge each against the first.\n"
-    "\n"
     "      --max-time SECONDS   stop by then, however wide the intervals (default: 60)\n"
     "      --rounds N           run this many rounds, not until the intervals are tight\n"
     "      --warmup N           first run N rounds that do not count\n"
@@ -19,20 +15,11 @@ static const char help[] =
     "      --duration TIME      end each run this long after its first frame\n"
     "      --skip N             start each run after N frames\n"
     "      --detail DETAIL      dispatches, spans (default), laps, frame or fence\n"
-    "      --frame-on EVENT     present, wait, readback or submit\n"
-    "      --api API            webgpu or vulkan (default: whichever sees a device first)\n"
-    "      --drop-in LIBRARY    as for gpulap record\n"
     "      --sweep NAME=A,B,C   run with each value in place of {NAME}; repeatable\n"
     "      --name NAME          what to call a command; once for each, in order\n"
     "      --save FILE          keep the runs as a baseline\n"
     "      --baseline FILE      judge against that, not against the first command\n"
-    "      --show-output        pass the commands' output on to standard error\n"
-    "      --gpu N              whose queue and sensors to use (default: GPULAP_GPU, or else 0)\n"
-    "      --no-queue           do not wait for the GPU\n";
-
-static const char examples[] = "\nExamples:\n"
-                               "  gpulap bench './old' './new'\n"
-                               "  gpulap bench --frames 300 --sweep n=64,256 './app --size {n}'\n";
+    "      --show-output        pass the commands' output on to standard error\n";
 
 enum {
     MAX_TIME = 1024,
@@ -42,9 +29,7 @@ enum {
     NAME,
     SAVE,
     BASELINE,
-    SHOW_OUTPUT,
-    GPU,
-    NO_QUEUE
+    SHOW_OUTPUT
 };
 
 static const char *take_sweep(lap_bench_options *options, const char *value) {
@@ -91,24 +76,22 @@ static const char *take_value(lap_bench_options *options, int option, const char
     case SHOW_OUTPUT:
         options->shows_output = true;
         return NULL;
-    case NO_QUEUE:
-        options->unqueued = true;
-        return NULL;
     default:
         return lap_take_record_option(&options->recording, option, value);
     }
 }
 
-static int take_commands(lap_bench_options *options, char **commands, size_t count) {
+static int take_commands(lap_bench_options *options, const lap_bench_dialect *dialect,
+                         char **commands, size_t count) {
     if (count == 0)
-        return lap_complain(LAP_EXIT_USAGE, "bench needs a command: gpulap bench './old' './new'");
+        return lap_complain(LAP_EXIT_USAGE, "%s", dialect->lack);
     for (size_t index = 0; index < count; index++)
         if (!commands[index][strspn(commands[index], " \t\n")])
             return lap_complain(LAP_EXIT_USAGE, "command %zu is empty", index + 1);
     for (size_t index = 0; index < count; index++)
         if (*commands[index] == '-')
-            return lap_complain(LAP_EXIT_USAGE, "'%s' is not a command; " LAP_QUOTING_ADVICE,
-                                commands[index]);
+            return lap_complain(LAP_EXIT_USAGE, "'%s' is not a command; %s", commands[index],
+                                dialect->quoting);
     if (options->name_count > count)
         return lap_complain(LAP_EXIT_USAGE, "there are more names than commands");
     options->commands = commands;
@@ -119,43 +102,41 @@ static int take_commands(lap_bench_options *options, char **commands, size_t cou
     return EXIT_SUCCESS;
 }
 
-int lap_parse_bench_options(lap_bench_options *options, int argc, char **argv) {
-    static const struct option known[] = {{"max-time", required_argument, NULL, MAX_TIME},
-                                          {"rounds", required_argument, NULL, ROUNDS},
-                                          {"warmup", required_argument, NULL, WARM_UP},
-                                          {"sweep", required_argument, NULL, SWEEP},
-                                          {"name", required_argument, NULL, NAME},
-                                          {"save", required_argument, NULL, SAVE},
-                                          {"baseline", required_argument, NULL, BASELINE},
-                                          {"show-output", no_argument, NULL, SHOW_OUTPUT},
-                                          {"gpu", required_argument, NULL, GPU},
-                                          {"no-queue", no_argument, NULL, NO_QUEUE},
-                                          LAP_CAPTURE_OPTIONS,
-                                          LAP_JUDGING_OPTIONS,
-                                          {0}};
+int lap_parse_bench_options(lap_bench_options *options, const lap_bench_dialect *dialect, int argc,
+                            char **argv) {
+    static const struct option shared[] = {{"max-time", required_argument, NULL, MAX_TIME},
+                                           {"rounds", required_argument, NULL, ROUNDS},
+                                           {"warmup", required_argument, NULL, WARM_UP},
+                                           {"sweep", required_argument, NULL, SWEEP},
+                                           {"name", required_argument, NULL, NAME},
+                                           {"save", required_argument, NULL, SAVE},
+                                           {"baseline", required_argument, NULL, BASELINE},
+                                           {"show-output", no_argument, NULL, SHOW_OUTPUT},
+                                           LAP_CAPTURE_OPTIONS,
+                                           LAP_JUDGING_OPTIONS};
+    struct option known[LAP_COUNT(shared) + LAP_COUNT(dialect->options) + 1] = {0};
+    memcpy(known, shared, sizeof shared);
+    memcpy(known + LAP_COUNT(shared), dialect->options, sizeof dialect->options);
     *options = (lap_bench_options){
         .judging.criteria = LAP_USUAL_CRITERIA,
         .recording = {.settings = {.build = LAP_BUILD, .ends_programs = true}, .for_bench = true}};
-    const char *gpu = NULL;
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == 'h' || option == LAP_OPTION_HELP) {
-            printf("%s%s%s", help, lap_judging_help, examples);
+            printf("%s\n%s%s%s\nExamples:\n%s", dialect->usage, help, dialect->help,
+                   lap_judging_help, dialect->examples);
             return EXIT_SUCCESS;
         }
         if (option == '?' || option == ':')
             return lap_refuse_option(option, argv);
         const char *need = NULL;
-        if (option == GPU)
-            gpu = optarg;
-        else if (option < LAP_OPTION_FAIL_ABOVE || option > LAP_OPTION_HELP)
+        if (option >= LAP_OPTION_FAIL_ABOVE && option <= LAP_OPTION_HELP) {
+            if (lap_take_judging_option(&options->judging, option, optarg))
+                return LAP_EXIT_USAGE;
+        } else if (!dialect->take(&options->recording, option, optarg, &need)) {
             need = take_value(options, option, optarg);
-        else if (lap_take_judging_option(&options->judging, option, optarg))
-            return LAP_EXIT_USAGE;
+        }
         if (need)
             return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
     }
-    options->gpu_named = gpu != NULL;
-    if (!lap_choose_gpu(gpu, &options->gpu))
-        return LAP_EXIT_USAGE;
-    return take_commands(options, argv + optind, (size_t)(argc - optind));
+    return take_commands(options, dialect, argv + optind, (size_t)(argc - optind));
 }

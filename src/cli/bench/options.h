@@ -5,10 +5,13 @@
 #include "cli/record/options.h"
 
 enum {
-    LAP_MAX_SWEEPS = 8
+    LAP_MAX_SWEEPS = 8,
+    LAP_FIRST_DIALECT_OPTION = 2048
 };
 
 #define LAP_QUOTING_ADVICE "each command is one quoted line of shell, such as './app --size 3'"
+#define LAP_PAGE_ADVICE                                                                            \
+    "is a page, not a program; the npm package times those: npx gpulap bench OLD NEW"
 
 typedef struct lap_bench_options {
     lap_judging judging;
@@ -23,11 +26,23 @@ typedef struct lap_bench_options {
     int64_t max_time_ns;
     uint64_t rounds; /* 0 to go on until the intervals are tight. */
     uint64_t warm_up_rounds;
-    unsigned gpu;
-    bool gpu_named, unqueued, shows_output;
+    bool shows_output;
+    unsigned gpu; /* Whose queue and sensors the native command uses. */
+    bool gpu_named;
 } lap_bench_options;
 
+/* What the native command and the npm package's do not share. */
+typedef struct lap_bench_dialect {
+    const char *usage, *help, *examples; /* Whole lines. The help is that of its own options. */
+    const char *lack, *quoting;          /* For no command, and for one that was not quoted. */
+    struct option options[8];            /* Their values begin at LAP_FIRST_DIALECT_OPTION. */
+    /* Is offered each option first, and returns whether it took it. If the value is not what the
+     * option needs, it says what is in *need. */
+    bool (*take)(lap_record_options *recording, int option, const char *value, const char **need);
+} lap_bench_dialect;
+
 /* Without commands, it has printed help or a complaint, and returns the exit status. */
-int lap_parse_bench_options(lap_bench_options *options, int argc, char **argv);
+int lap_parse_bench_options(lap_bench_options *options, const lap_bench_dialect *dialect, int argc,
+                            char **argv);
 
 #endif

@@ -1,9 +1,10 @@
 #include "cli/bench/progress.h"
 
+#include "console/terminal.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 
 enum {
     BAR_COLUMNS = 20,
@@ -11,13 +12,12 @@ enum {
 };
 
 void lap_show_progress(lap_progress *progress, double share, const char *text) {
-    struct winsize size;
+    size_t columns = progress->wanted ? lap_terminal_columns(stderr) : 0;
     const char *terminal = getenv("TERM");
-    if (!progress->wanted || ioctl(fileno(stderr), TIOCGWINSZ, &size) != 0 ||
-        (terminal && strcmp(terminal, "dumb") == 0))
+    if (columns == 0 || (terminal && strcmp(terminal, "dumb") == 0))
         return;
     /* A line that wrapped could not be drawn over. */
-    int room = (size.ws_col ? size.ws_col : USUAL_COLUMNS) - BAR_COLUMNS - 2;
+    int room = (columns == SIZE_MAX ? USUAL_COLUMNS : (int)columns) - BAR_COLUMNS - 2;
     if (room < 0)
         return;
     char bar[BAR_COLUMNS * sizeof "█"], *end = bar;

@@ -1,10 +1,11 @@
 #include "cli/bench/rounds.h"
 
-#include "cli/bench/lookout.h"
+#include "base/platform.h"
 #include "cli/bench/progress.h"
 #include "cli/bench/trial.h"
 #include "cli/compare/load.h"
 #include "console/complaints.h"
+#include "console/terminal.h"
 #include "wording/words.h"
 
 #include <gpulap/job.h>
@@ -12,11 +13,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
-    SHELL_FOUND_NOTHING = 127,
+    SHOWN_LOG_BYTES = 2000,
     TICK_NS = 100 * GPULAP_MILLISECOND
 };
 /* Even a short --max-time leaves each command this long for its first run. */
@@ -24,8 +23,7 @@ static const int64_t first_run_ns = 10 * GPULAP_SECOND;
 
 typedef struct contest {
     lap_bench *bench;
-    lap_trials trials;
-    lap_lookout lookout;
+    lap_trials *trials;
     lap_progress progress;
     int64_t began_ns;
     uint64_t warm_up_left;
@@ -61,10 +59,27 @@ static void show_progress(contest *state, size_t place) {
                           .text);
 }
 
+/* Prints the end of what the latest trial printed. */
+static void show_log(lap_trials *trials) {
+    FILE *file = lap_open_trial_log(trials);
+    if (!file)
+        return;
+    char line[SHOWN_LOG_BYTES + 1];
+    if (fseek(file, -SHOWN_LOG_BYTES, SEEK_END) == 0)
+        fputs("  …\n", stderr);
+    while (fgets(line, sizeof line, file)) {
+        line[strcspn(line, "\r\n")] = '\0';
+        fputs("  ", stderr);
+        lap_print_text(stderr, line);
+        fputc('\n', stderr);
+    }
+    fclose(file);
+}
+
 static bool fail(contest *state, const char *command, lap_words what) {
     lap_clear_progress(&state->progress);
     lap_complain(0, "'%s' %s", command, what.text);
-    lap_show_trial_log(&state->trials);
+    show_log(state->trials);
     state->failed = true;
     return false;
 }
@@ -72,25 +87,25 @@ static bool fail(contest *state, const char *command, lap_words what) {
 static bool take_recording(contest *state, size_t contender, bool cut) {
     const lap_bench *bench = state->bench;
     const char *command = bench->contenders.items[contender].command;
-    int status = state->trials.status;
-    if (!cut && WIFSIGNALED(status))
-        return fail(state, command, lap_say("ended on a signal: %s", strsignal(WTERMSIG(status))));
-    if (!cut && WEXITSTATUS(status) != 0)
-        return fail(
-            state, command,
-            lap_say("failed with exit status %d%s", WEXITSTATUS(status),
-                    WEXITSTATUS(status) == SHELL_FOUND_NOTHING ? "; " LAP_QUOTING_ADVICE : ""));
-    FILE *file = fopen(state->trials.recording, "rb");
+    lap_words how;
+    if (lap_trial_failed(state->trials, cut, &how))
+        return fail(state, command, how);
+    FILE *file = lap_open_trial_recording(state->trials);
     if (!file)
         return fail(state, command,
                     lap_say("gave nothing to measure%s", cut ? " before --max-time was up" : ""));
+    if (cut) {
+        lap_clear_progress(&state->progress);
+        lap_complain(0, "'%s' had to be stopped; --frames or --duration would end each run",
+                     command);
+    }
     gpulap_error error = {0};
     lap_side *side = side_of(bench, contender);
     bool taken = lap_load_run(bench->evidence, side, file, &error);
     fclose(file);
     if (!taken)
         return fail(state, command, lap_say("gave a run that cannot be used: %s", error.message));
-    lap_look_after_run(&state->lookout, side);
+    lap_note_trial_conditions(state->trials, side);
     return true;
 }
 
@@ -102,29 +117,21 @@ static bool run_once(contest *state, size_t contender, size_t place) {
     if (first)
         limit_ns =
             elapsed(state) + LAP_MAX(limit_ns / (int64_t)bench->contenders.count, first_run_ns);
-    char *command = bench->contenders.items[contender].command;
-    state->failed = !lap_start_trial(&state->trials, command);
+    state->failed = !lap_start_trial(state->trials, &bench->contenders.items[contender]);
     if (state->failed)
         return false;
     bool cut = false;
-    for (show_progress(state, place); !lap_trial_ended(&state->trials, TICK_NS);) {
-        if ((cut = state->trials.interruption || elapsed(state) >= limit_ns)) {
-            lap_end_trial(&state->trials);
+    for (show_progress(state, place); !lap_trial_ended(state->trials, TICK_NS);) {
+        if ((cut = lap_trials_interruption(state->trials) || elapsed(state) >= limit_ns)) {
+            lap_end_trial(state->trials);
             break;
         }
-        lap_look_during_run(&state->lookout);
         show_progress(state, place);
     }
-    if (cut || state->trials.interruption)
-        bench->ending = state->trials.interruption ? LAP_ENDED_INTERRUPTED : LAP_ENDED_TIME;
-    if (state->trials.interruption || (cut && !first))
-        return false;
-    if (cut) {
-        lap_clear_progress(&state->progress);
-        lap_complain(0, "'%s' had to be stopped; --frames or --duration would end each run",
-                     command);
-    }
-    return take_recording(state, contender, cut);
+    bool interrupted = lap_trials_interruption(state->trials);
+    if (cut || interrupted)
+        bench->ending = interrupted ? LAP_ENDED_INTERRUPTED : LAP_ENDED_TIME;
+    return !interrupted && (first || !cut) && take_recording(state, contender, cut);
 }
 
 static void drop_extra_runs(const lap_bench *bench) {
@@ -189,11 +196,10 @@ bool lap_run_rounds(lap_bench *bench) {
                       .began_ns = unfrozen_now(),
                       .warm_up_left = options->warm_up_rounds};
     memcpy(state.seed, &state.began_ns, sizeof state.seed);
-    lap_show_progress(&state.progress, 0, "looking at the GPU");
-    lap_open_lookout(&state.lookout, options->gpu, options->gpu_named);
-    lap_clear_progress(&state.progress);
-    bool opened = lap_open_trials(&state.trials, options);
-    for (state.failed = !opened; !state.failed && !bench->ending;) {
+    state.trials = lap_open_trials(options, &state.progress);
+    if (!state.trials)
+        return false;
+    while (!state.failed && !bench->ending) {
         int64_t began_ns = elapsed(&state);
         if (!run_round(&state))
             break;
@@ -207,9 +213,7 @@ bool lap_run_rounds(lap_bench *bench) {
     }
     lap_clear_progress(&state.progress);
     bench->elapsed_ns = elapsed(&state);
-    bench->interruption = state.trials.interruption;
-    lap_close_lookout(&state.lookout);
-    if (opened)
-        lap_close_trials(&state.trials);
+    bench->interruption = lap_trials_interruption(state.trials);
+    lap_close_trials(state.trials);
     return !state.failed;
 }

@@ -55,8 +55,15 @@ static void put_value(FILE *file, piece value, char quote) {
     }
 }
 
-/* A label also gets each setting that it has no place for. NULL when out of memory. */
-static char *fill_in(const char *text, const setting *settings, size_t count, bool for_shell) {
+typedef enum filling {
+    FOR_SHELL,
+    UNQUOTED,
+    AS_LABEL /* It also gets each setting that it has no place for. */
+} filling;
+
+/* NULL when out of memory. */
+static char *fill_in(const char *text, const setting *settings, size_t count, filling way) {
+    bool for_shell = way == FOR_SHELL;
     char *filled = NULL, quote = '\0';
     size_t size;
     FILE *file = open_memstream(&filled, &size);
@@ -82,7 +89,7 @@ static char *fill_in(const char *text, const setting *settings, size_t count, bo
         else if (!quote && (*at == '\'' || *at == '"'))
             quote = *at;
     }
-    for (const setting *each = settings; !for_shell && each < settings + count; each++)
+    for (const setting *each = settings; way == AS_LABEL && each < settings + count; each++)
         if (!has_place(text, each->name))
             fprintf(file, " %.*s=%.*s", (int)each->name.length, each->name.text,
                     (int)each->value.length, each->value.text);
@@ -122,10 +129,12 @@ int lap_list_contenders(lap_contenders *list, const lap_bench_options *options) 
             const char *command = options->commands[index];
             const char *label = index < options->name_count ? options->names[index] : command;
             lap_contender *added = &list->items[list->count++];
-            *added = (lap_contender){
-                fill_in(command, settings, sweeps, true), fill_in(label, settings, sweeps, false),
-                options->command_count > 1 ? point * options->command_count : 0};
-            if (!added->command || !added->label)
+            *added =
+                (lap_contender){fill_in(command, settings, sweeps, FOR_SHELL),
+                                fill_in(command, settings, sweeps, UNQUOTED),
+                                fill_in(label, settings, sweeps, AS_LABEL),
+                                options->command_count > 1 ? point * options->command_count : 0};
+            if (!added->command || !added->unquoted || !added->label)
                 return lap_complain(EXIT_FAILURE, "out of memory");
         }
     }
@@ -135,6 +144,7 @@ int lap_list_contenders(lap_contenders *list, const lap_bench_options *options) 
 void lap_contenders_free(lap_contenders *list) {
     for (; list->count > 0; list->count--) {
         free(list->items[list->count - 1].command);
+        free(list->items[list->count - 1].unquoted);
         free(list->items[list->count - 1].label);
     }
 }

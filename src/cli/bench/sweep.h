@@ -5,7 +5,9 @@
 #include "cli/bench/options.h"
 
 typedef struct lap_contender {
-    char *command, *label;
+    char *command;  /* Each swept value is quoted for the shell. */
+    char *unquoted; /* Each is as it was given, as a page's name needs it. */
+    char *label;
     size_t against; /* The first command at its point; or, if there is one command, the first point.
                      */
 } lap_contender;

@@ -1,35 +1,44 @@
-/* One recorded run of a command, in a process group of its own. */
+/* One recorded run of a contender. This is all that the rounds ask of the system: trial_linux.c
+ * runs a shell command, and cli/node/trial.c a page or a script. */
 #ifndef LAP_CLI_BENCH_TRIAL_H
 #define LAP_CLI_BENCH_TRIAL_H
 
-#include "cli/bench/options.h"
+#include "cli/bench/progress.h"
+#include "cli/bench/sweep.h"
+#include "wording/words.h"
 
-#include <limits.h>
-#include <signal.h>
+#include <stdio.h>
 
-typedef struct lap_trials {
-    const lap_bench_options *options;
-    char folder[PATH_MAX], recording[PATH_MAX], log[PATH_MAX];
-    sigset_t watched, before;
-    int interruption; /* The first signal that asked the bench to end, or 0. */
-    pid_t recorder;
-    int status; /* Of the latest, as waitpid gives it. */
-} lap_trials;
+typedef struct lap_trials lap_trials;
 
-/* From here until they are closed, signals are heard only by the calls below. Those that return
- * false, but for lap_trial_ended, have complained. */
-bool lap_open_trials(lap_trials *trials, const lap_bench_options *options);
+/* One set at a time. Until it is closed, a signal is only noted. These two complain of a failure.
+ */
+lap_trials *lap_open_trials(const lap_bench_options *options, lap_progress *progress);
+bool lap_start_trial(lap_trials *trials, const lap_contender *contender);
+
 void lap_close_trials(lap_trials *trials);
 
-bool lap_start_trial(lap_trials *trials, char *command);
-
-/* Waits for under a second. When it has ended, so has everything in its group. */
+/* Waits for under a second. When it has ended, so has all that it started. */
 bool lap_trial_ended(lap_trials *trials, int64_t timeout_ns);
 
 /* Blocks until it has ended. What it had recorded stays. */
 void lap_end_trial(lap_trials *trials);
 
-/* Prints the end of what the latest one printed. */
-void lap_show_trial_log(const lap_trials *trials);
+/* The first signal that asked the bench to end, or 0. */
+int lap_trials_interruption(const lap_trials *trials);
+
+/* The rest are about the latest trial, which has ended. */
+
+/* If so, *how finishes a sentence about the contender. It was `cut` if lap_end_trial ended it. */
+bool lap_trial_failed(lap_trials *trials, bool cut, lap_words *how);
+
+/* The caller closes it. NULL if nothing was recorded. */
+FILE *lap_open_trial_recording(lap_trials *trials);
+
+/* Marks the side's last run with what was seen of the GPU around it. May block. */
+void lap_note_trial_conditions(lap_trials *trials, lap_side *side);
+
+/* What it printed, for the caller to close; or NULL. */
+FILE *lap_open_trial_log(lap_trials *trials);
 
 #endif

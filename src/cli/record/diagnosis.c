@@ -77,8 +77,8 @@ static const char *built_in_webgpu(const char *path) {
                                      "Vulkan. On another backend, " LINK_ADVICE;
     static const char rust[] =
         "uses Rust's wgpu, which is seen only through Vulkan. WGPU_BACKEND=vulkan may choose that.";
-    static const char browser[] =
-        "is a browser. To record a page, use gpulap's npm package (docs/browser.md).";
+    static const char browser[] = "is a browser. Give the page to gpulap's npm package: npx gpulap "
+                                  "record URL, or npx gpulap bench OLD NEW.";
     static const struct {
         const char *mark, *meaning;
     } signs[] = {{"enable-unsafe-webgpu", browser},

@@ -33,9 +33,7 @@ static const char help[] =
     "  gpulap record --detail dispatches -o kernels.json -- python model.py\n";
 
 enum {
-    EVERY = LAP_OPTION_DURATION + 1,
-    OVERHEAD,
-    LIVE,
+    LIVE = LAP_OPTION_OVERHEAD + 1,
     SPLIT_PASSES,
     HELP
 };
@@ -79,7 +77,7 @@ const char *lap_take_record_option(lap_record_options *options, int option, cons
         return lap_read_duration(value, &settings->window.duration_ns)
                    ? NULL
                    : "--duration needs a time such as 5s, 200ms or 2m";
-    case EVERY:
+    case LAP_OPTION_EVERY:
         if (!lap_read_count(value, 1, 1000000, &every))
             return "--every needs a whole number from 1 to 1000000";
         settings->every = (uint32_t)every;
@@ -91,15 +89,26 @@ const char *lap_take_record_option(lap_record_options *options, int option, cons
     }
 }
 
+int lap_check_record_options(const lap_record_options *options) {
+    bool dispatches = options->settings.detail == GPULAP_DETAIL_DISPATCHES;
+    if (options->settings.split_passes && !dispatches)
+        return lap_complain(LAP_EXIT_USAGE, "--split-passes needs --detail dispatches");
+    if (options->settings.overhead > 0 && dispatches)
+        return lap_complain(LAP_EXIT_USAGE,
+                            "--overhead cannot price --detail dispatches; use --every");
+    return 0;
+}
+
 int lap_parse_record_options(lap_record_options *options, int argc, char **argv) {
-    static const struct option known[] = {LAP_CAPTURE_OPTIONS,
-                                          {"output", required_argument, NULL, 'o'},
-                                          {"every", required_argument, NULL, EVERY},
-                                          {"overhead", required_argument, NULL, OVERHEAD},
-                                          {"live", no_argument, NULL, LIVE},
-                                          {"split-passes", no_argument, NULL, SPLIT_PASSES},
-                                          {"help", no_argument, NULL, HELP},
-                                          {0}};
+    static const struct option known[] = {
+        LAP_CAPTURE_OPTIONS,
+        {"output", required_argument, NULL, 'o'},
+        {"every", required_argument, NULL, LAP_OPTION_EVERY},
+        {"overhead", required_argument, NULL, LAP_OPTION_OVERHEAD},
+        {"live", no_argument, NULL, LIVE},
+        {"split-passes", no_argument, NULL, SPLIT_PASSES},
+        {"help", no_argument, NULL, HELP},
+        {0}};
     *options = (lap_record_options){.settings.build = LAP_BUILD, .output = "gpulap.json"};
     /* The plus leaves the program's own options to it. */
     for (int option; (option = getopt_long(argc, argv, "+:ho:", known, NULL)) != -1;) {
@@ -117,12 +126,8 @@ int lap_parse_record_options(lap_record_options *options, int argc, char **argv)
         if (need)
             return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
     }
-    bool dispatches = options->settings.detail == GPULAP_DETAIL_DISPATCHES;
-    if (options->settings.split_passes && !dispatches)
-        return lap_complain(LAP_EXIT_USAGE, "--split-passes needs --detail dispatches");
-    if (options->settings.overhead > 0 && dispatches)
-        return lap_complain(LAP_EXIT_USAGE,
-                            "--overhead cannot price --detail dispatches; use --every");
+    if (lap_check_record_options(options))
+        return LAP_EXIT_USAGE;
     if (optind == argc)
         return lap_complain(LAP_EXIT_USAGE, "record needs a program: gpulap record -- ./app");
     options->command = argv + optind;

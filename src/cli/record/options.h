@@ -27,6 +27,12 @@ enum {
     LAP_OPTION_DURATION
 };
 
+/* Those that the npm package's record takes too. */
+enum {
+    LAP_OPTION_EVERY = 384,
+    LAP_OPTION_OVERHEAD
+};
+
 /* clang-format off */
 #define LAP_CAPTURE_OPTIONS \
     {"api", required_argument, NULL, LAP_OPTION_API}, \
@@ -40,6 +46,9 @@ enum {
 
 /* Returns what the option needs, if its value is not that; else NULL. */
 const char *lap_take_record_option(lap_record_options *options, int option, const char *value);
+
+/* Returns 0, or complains of options that cannot go together and returns the exit status. */
+int lap_check_record_options(const lap_record_options *options);
 
 /* Records the command, once in the life of a process, and returns the exit status. */
 int lap_record_program(const lap_record_options *options);

@@ -1,11 +1,15 @@
+/* Each trial is a shell command, in a process group of its own. */
 #include "cli/bench/trial.h"
 
+#include "cli/bench/lookout.h"
+#include "cli/pages.h"
 #include "console/complaints.h"
-#include "console/terminal.h"
 #include "queue/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,17 +18,36 @@
 #include <unistd.h>
 
 enum {
-    SHOWN_LOG_BYTES = 2000
+    SHELL_FOUND_NOTHING = 127
 };
 
-bool lap_open_trials(lap_trials *trials, const lap_bench_options *options) {
+struct lap_trials {
+    const lap_bench_options *options;
+    lap_lookout lookout;
+    char folder[PATH_MAX], recording[PATH_MAX], log[PATH_MAX];
+    sigset_t watched, before;
+    int interruption;
+    /* These are of the latest trial. */
+    const lap_contender *contender;
+    pid_t recorder;
+    int status; /* As waitpid gives it. */
+};
+
+lap_trials *lap_open_trials(const lap_bench_options *options, lap_progress *progress) {
     static const int watched[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP};
+    static lap_trials only;
+    lap_trials *trials = &only;
     *trials = (lap_trials){.options = options};
+    lap_show_progress(progress, 0, "looking at the GPU");
+    lap_open_lookout(&trials->lookout, options->gpu, options->gpu_named);
+    lap_clear_progress(progress);
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent == '/' ? parent : "/tmp";
-    if (!lap_path(trials->folder, "%s/gpulap-bench-XXXXXX", parent) || !mkdtemp(trials->folder))
-        return lap_complain(false, "cannot make a temporary folder in %s: %s", parent,
-                            strerror(errno));
+    if (!lap_path(trials->folder, "%s/gpulap-bench-XXXXXX", parent) || !mkdtemp(trials->folder)) {
+        lap_complain(0, "cannot make a temporary folder in %s: %s", parent, strerror(errno));
+        lap_close_lookout(&trials->lookout);
+        return NULL;
+    }
     lap_path(trials->recording, "%s/recording.json", trials->folder);
     lap_path(trials->log, "%s/log", trials->folder);
     sigemptyset(&trials->watched);
@@ -36,10 +59,11 @@ bool lap_open_trials(lap_trials *trials, const lap_bench_options *options) {
     }
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &trials->watched, &trials->before);
-    return true;
+    return trials;
 }
 
 void lap_close_trials(lap_trials *trials) {
+    lap_close_lookout(&trials->lookout);
     unlink(trials->recording);
     unlink(trials->log);
     rmdir(trials->folder);
@@ -65,19 +89,20 @@ static int record_in_child(const lap_trials *trials, char *command) {
     return lap_record_program(&options);
 }
 
-bool lap_start_trial(lap_trials *trials, char *command) {
+bool lap_start_trial(lap_trials *trials, const lap_contender *contender) {
+    trials->contender = contender;
     unlink(trials->recording);
     fflush(NULL);
     trials->recorder = fork();
     if (trials->recorder == 0)
-        _exit(record_in_child(trials, command));
+        _exit(record_in_child(trials, contender->command));
     if (trials->recorder < 0)
         return lap_complain(false, "cannot start a process: %s", strerror(errno));
     setpgid(trials->recorder, trials->recorder);
     return true;
 }
 
-bool lap_trial_ended(lap_trials *trials, int64_t timeout_ns) {
+static bool has_ended(lap_trials *trials, int64_t timeout_ns) {
     int number = sigtimedwait(&trials->watched, NULL, &(struct timespec){.tv_nsec = timeout_ns});
     if (number > 0 && number != SIGCHLD && !trials->interruption)
         trials->interruption = number;
@@ -91,25 +116,47 @@ bool lap_trial_ended(lap_trials *trials, int64_t timeout_ns) {
     return true;
 }
 
+bool lap_trial_ended(lap_trials *trials, int64_t timeout_ns) {
+    if (has_ended(trials, timeout_ns))
+        return true;
+    lap_look_during_run(&trials->lookout);
+    return false;
+}
+
 void lap_end_trial(lap_trials *trials) {
     kill(-trials->recorder, SIGTERM);
     kill(-trials->recorder, SIGCONT);
-    while (!lap_trial_ended(trials, 100 * GPULAP_MILLISECOND)) {
+    while (!has_ended(trials, 100 * GPULAP_MILLISECOND)) {
     }
 }
 
-void lap_show_trial_log(const lap_trials *trials) {
-    FILE *file = fopen(trials->log, "rb");
-    if (!file)
-        return;
-    char line[SHOWN_LOG_BYTES + 1];
-    if (fseek(file, -SHOWN_LOG_BYTES, SEEK_END) == 0)
-        fputs("  …\n", stderr);
-    while (fgets(line, sizeof line, file)) {
-        line[strcspn(line, "\r\n")] = '\0';
-        fputs("  ", stderr);
-        lap_print_text(stderr, line);
-        fputc('\n', stderr);
-    }
-    fclose(file);
+int lap_trials_interruption(const lap_trials *trials) {
+    return trials->interruption;
+}
+
+bool lap_trial_failed(lap_trials *trials, bool cut, lap_words *how) {
+    int status = trials->status;
+    if (cut || status == 0)
+        return false;
+    if (WIFSIGNALED(status))
+        *how = lap_say("ended on a signal: %s", strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status) != SHELL_FOUND_NOTHING)
+        *how = lap_say("failed with exit status %d", WEXITSTATUS(status));
+    else if (lap_read_page_name(trials->contender->unquoted).kind)
+        *how = lap_say(LAP_PAGE_ADVICE);
+    else
+        *how = lap_say("failed with exit status %d; " LAP_QUOTING_ADVICE, SHELL_FOUND_NOTHING);
+    return true;
+}
+
+FILE *lap_open_trial_recording(lap_trials *trials) {
+    return fopen(trials->recording, "rb");
+}
+
+void lap_note_trial_conditions(lap_trials *trials, lap_side *side) {
+    lap_look_after_run(&trials->lookout, side);
+}
+
+FILE *lap_open_trial_log(lap_trials *trials) {
+    return fopen(trials->log, "rb");
 }
