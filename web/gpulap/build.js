@@ -8,6 +8,7 @@ import {fileURLToPath} from 'node:url';
 import zopfli from '@gfx/zopfli';
 import {build} from 'esbuild';
 import {bundlePage, bundlePanels} from '../panels/build.js';
+import {bundleForScripts} from './build-script.js';
 
 const here = path.dirname(fileURLToPath(import.meta.url));
 const [wasmFolder, out] = process.argv.slice(2).map(folder => path.resolve(folder));
@@ -46,8 +47,8 @@ const bundle = (options, values = {}) =>
     target: 'es2022',
     format: 'esm',
     legalComments: 'inline',
-    plugins: [supply(values)],
-    ...options
+    ...options,
+    plugins: [supply(values), ...(options.plugins ?? [])]
   });
 
 rmSync(dist, {recursive: true, force: true});
@@ -57,6 +58,8 @@ await bundle(
   {entryPoints: ['src/index.ts', 'src/auto.ts', 'src/live.ts'], splitting: true, outdir: dist},
   {page}
 );
+
+await bundleForScripts(options => bundle(options, {page}), dist);
 
 // Under `gpulap record` it is the command that reports.
 const injected = await bundle({

@@ -7,7 +7,7 @@ export interface Notice {
 
 export const MESSAGES = {
   'no-webgpu': 'There is no WebGPU here. It needs a browser that has it, and HTTPS or localhost.',
-  'no-adapter': 'The browser gave the page no WebGPU adapter.',
+  'no-adapter': 'The program asked for a WebGPU adapter, and got none.',
   webgl:
     'The page took a WebGL context and is using no WebGPU device, so there is nothing to time.',
   hidden: 'The tab was hidden. Animation stops meanwhile, and other work may be slowed.',

@@ -6,11 +6,15 @@ import {TIMESTAMPS} from './hooks/features.js';
 import {useDeviceHooks} from './hooks/index.js';
 import {withMember} from './hooks/patch.js';
 import {beginWork} from './hooks/ticks.js';
+import {isDevice} from './host.js';
 import {explainFailure} from './notices.js';
 import {checkOptions, type Options} from './options.js';
 import {Results, type Source} from './results.js';
 import {Activity, Work} from './timing.js';
 import {Watched} from './watched.js';
+
+/** @internal The global that holds the session, for any other copy of the package too. */
+export const SESSION = Symbol.for('gpulap.session');
 
 /** No method changes what the page computes, and after `detach` or a loss each still does no harm. */
 export class Profiler extends Results {
@@ -115,11 +119,17 @@ export async function startProfiler(device: GPUDevice, options: Options): Promis
   return new Profiler(watched);
 }
 
-/** Times every pass of the encoders that the device makes from now on. */
+/**
+ * Times every pass of the encoders that the device makes from now on. If a session is timing it
+ * already, that one's profiler is the result, and its options stand.
+ */
 export async function attach(device: GPUDevice, options: Options = {}): Promise<Profiler> {
   checkOptions(options);
-  if (typeof GPUDevice === 'undefined' || !(device instanceof GPUDevice))
-    throw new TypeError('gpulap: attach needs a GPUDevice');
+  if (!isDevice(device)) throw new TypeError('gpulap: attach needs a GPUDevice');
+  // A program that attaches must also run under `gpulap record`.
+  const session = (globalThis as {[SESSION]?: {profilers: Profiler[]}})[SESSION];
+  const known = session?.profilers.find(({watched}) => watched.device === device && watched.active);
+  if (known) return known;
   const profiler = await startProfiler(device, options).catch((error: unknown) => {
     const {id, message} = explainFailure(error);
     throw id === 'content-policy' ? new Error(`gpulap: ${message}`, {cause: error}) : error;

@@ -1,5 +1,6 @@
 // The reporting module, src/web/reporting.c. It needs no DOM, so `gpulap record` uses it too.
 import base64 from 'built:reporting.wasm';
+import {programName} from './host.js';
 import type {Log} from './log.js';
 import {compile, Wasm, type BaseExports} from './wasm.js';
 
@@ -97,15 +98,10 @@ export class Collector {
   }
 }
 
-/** Without its query, which may hold a secret. */
-export function pageAddress(): string {
-  return (globalThis as Partial<typeof globalThis>).location?.href.replace(/[?#].*/s, '') ?? '';
-}
-
 export async function collectWhole(logs: Log[], records: boolean): Promise<Collector> {
   const collector = await Collector.start(0, records);
   for (const log of logs) {
-    const device = collector.addDevice(pageAddress());
+    const device = collector.addDevice(programName());
     for (const messages of log.since(0)) collector.feed(device, messages);
     collector.endDevice(device, !log.trimmed, log === logs.at(-1) && !collector.hasFrames);
     if (log.trimmed) console.warn('gpulap: only the newest 64 MB of frames were kept.');
@@ -129,7 +125,7 @@ export class Rolling {
     const {collector} = this;
     for (const {log} of sources) {
       const followed = this.#followed.get(log) ?? {
-        device: collector.addDevice(pageAddress()),
+        device: collector.addDevice(programName()),
         position: 0
       };
       for (const messages of log.since(followed.position))

@@ -1,4 +1,5 @@
 // What a profiler and a session both give. The module that makes these is loaded on first use.
+import {saveFile} from './host.js';
 import type {Log} from './log.js';
 import type {Collector, Rolling} from './reporting.js';
 import type {Summary} from './summary.js';
@@ -51,15 +52,12 @@ export abstract class Results {
     return new Blob([await makePage(whole)], {type: 'text/html'});
   }
 
-  /** Downloads the recording, or the page if the name ends in `.html`. Not in a worker. */
+  /**
+   * The recording, or the page if the name ends in `.html`. A script writes that file, and a page
+   * downloads it. Not in a page's worker.
+   */
   async save(name = 'gpulap.json'): Promise<void> {
-    const link = document.createElement('a');
-    link.href = URL.createObjectURL(
-      await (name.endsWith('.html') ? this.html() : this.recording())
-    );
-    link.download = name;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    await saveFile(name, await (name.endsWith('.html') ? this.html() : this.recording()));
   }
 
   /** The last 120 frames whose results have come, without waiting for more; null before the first. */
@@ -68,8 +66,10 @@ export abstract class Results {
     return collector && (JSON.parse(await collector.summary().text()) as Summary);
   }
 
-  /** Mounts the live panels in `parent`, or else over a corner of the page. Not in a worker. */
+  /** Mounts the live panels in `parent`, or else over a corner of the page. Only in a page. */
   async showPanels(parent?: Element): Promise<Panels> {
+    if (!('document' in globalThis))
+      throw new Error("gpulap: the panels need a page; save('gpulap.html') writes one");
     const [{mountPanels}, rolling] = await Promise.all([import('./overlay.js'), this.#follow()]);
     const panels = await mountPanels(
       () => this.#update(rolling),

@@ -1,21 +1,17 @@
 // Times each device that the page asks for, with no change to the page.
 import {hideTimestamps, hookFeatures, keepHiding, TIMESTAMPS} from './hooks/features.js';
 import {hookSet, withMember, type Hook, type Undo} from './hooks/patch.js';
+import {whenWebGpu, type Classes} from './host.js';
 import {explainFailure, MESSAGES, type Notice} from './notices.js';
 import {checkOptions, type Options} from './options.js';
-import {startProfiler, withTimestamps, type Profiler} from './profiler.js';
+import {SESSION, startProfiler, withTimestamps, type Profiler} from './profiler.js';
 import {Results, type Source} from './results.js';
 import {compileTiming} from './timing.js';
 
 /** A page may try WebGL out before it asks for WebGPU. */
 const WEBGL_GRACE_MS = 3000;
 
-/** Shared with any other copy of the package, such as the one that `gpulap record` puts in. */
-const SESSION = Symbol.for('gpulap.session');
-const realm = globalThis as Partial<typeof globalThis> & {
-  [SESSION]?: Session;
-  GPUSupportedFeatures?: {prototype: object};
-};
+const realm = globalThis as Partial<typeof globalThis> & {[SESSION]?: Session};
 
 export class Session extends Results {
   /** One for each device, in the order that the page got them. */
@@ -33,9 +29,13 @@ export class Session extends Results {
     super();
     this.#options = options;
     this.#undo = hookSet((hook, undos) => {
-      this.#hookRequests(hook);
-      hookFeatures(hook, realm.GPUDevice?.prototype, realm.GPUSupportedFeatures?.prototype);
       this.#watchPage(hook, undos);
+      const mayCome = whenWebGpu(hook, classes => {
+        this.#hookRequests(hook, classes);
+        hookFeatures(hook, classes.GPUDevice?.prototype, classes.GPUSupportedFeatures?.prototype);
+        compileTiming().catch((error: unknown) => this.#say(explainFailure(error)));
+      });
+      if (!mayCome) this.#say('no-webgpu');
     })();
   }
 
@@ -88,7 +88,8 @@ export class Session extends Results {
     );
     if (added) {
       hideTimestamps(device);
-      if (this.#undo) this.#disguised.push(device);
+      // Node.js's features cannot be hooked where they are defined.
+      if (this.#undo && !device.features.has(TIMESTAMPS)) this.#disguised.push(device);
       else keepHiding(device);
     }
     if (profiler) {
@@ -98,12 +99,12 @@ export class Session extends Results {
     return device;
   }
 
-  #hookRequests(hook: Hook): void {
+  #hookRequests(hook: Hook, classes: Classes): void {
     const request = this.#request.bind(this);
     const detached = (): boolean => !this.#undo;
     const sawAdapter = (adapter: unknown): unknown => (adapter || this.#say('no-adapter'), adapter);
     hook<GPU, unknown[], Promise<unknown>>(
-      realm.GPU?.prototype,
+      classes.GPU?.prototype,
       'requestAdapter',
       real =>
         function (...args) {
@@ -111,7 +112,7 @@ export class Session extends Results {
         }
     );
     hook<GPUAdapter, [GPUDeviceDescriptor?], Promise<GPUDevice>>(
-      realm.GPUAdapter?.prototype,
+      classes.GPUAdapter?.prototype,
       'requestDevice',
       real =>
         function (...args) {
@@ -147,13 +148,11 @@ export class Session extends Results {
     document?.addEventListener('visibilitychange', checkHidden);
     undos.push(() => document?.removeEventListener('visibilitychange', checkHidden));
     checkHidden();
-    if (!realm.navigator?.gpu) this.#say('no-webgpu');
-    else compileTiming().catch((error: unknown) => this.#say(explainFailure(error)));
   }
 }
 
 /**
- * Times each device that this page, or this worker, asks for from now on. If it is being watched
+ * Times each device that this page, script or worker asks for from now on. If it is being watched
  * already, that session is the result, and its options stand.
  */
 export function watch(options: Options = {}): Session {

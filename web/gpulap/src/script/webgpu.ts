@@ -1,0 +1,14 @@
+// WebGPU's classes and constants. Node.js's webgpu package makes none of them global, and Deno lacks
+// some, so build.js sends each mention of one in the script's bundle to this object.
+import type {Classes} from '../host.js';
+
+/** A class that the runtime lacks has no instances. */
+export const webgpuClasses = {GPUPipelineError: function () {}} as unknown as Classes;
+
+/** Whether these are the classes that gpulap uses. The first to come stay. */
+export function adoptClasses(classes: Classes): boolean {
+  if (!webgpuClasses.GPUDevice)
+    for (const name of Object.getOwnPropertyNames(classes))
+      if (name.startsWith('GPU')) Reflect.set(webgpuClasses, name, Reflect.get(classes, name));
+  return webgpuClasses.GPUDevice === classes.GPUDevice;
+}
