@@ -126,8 +126,9 @@ typedef struct gpulap_span {
     int64_t cpu_ns;                /* Time to encode or run it, or GPULAP_NO_TIME. */
     uint64_t begin_tick, end_tick; /* As the device gave them, valid or not; else 0. */
     gpulap_activity activity;
-    uint32_t node;  /* For a graph's node, its index in the plan plus 1; else 0. */
-    uint32_t queue; /* Which of the device's queues ran it, from 0. WebGPU has one. */
+    uint32_t node;     /* For a graph's node, its index in the plan plus 1; else 0. */
+    uint32_t queue;    /* Which of the device's queues ran it, from 0. WebGPU has one. */
+    uint32_t workload; /* For gpulap's own use. */
 } gpulap_span;
 
 typedef struct gpulap_counter {

@@ -61,7 +61,8 @@ static size_t clean_some(const char *text, size_t *length, char *clean, size_t r
         size_t size = valid ? valid : 3;
         if (written + size > room)
             break;
-        memcpy(clean + written, valid ? text + at : "\xEF\xBF\xBD", size);
+        if (clean)
+            memcpy(clean + written, valid ? text + at : "\xEF\xBF\xBD", size);
         written += size;
         at += valid ? valid : 1;
     }
@@ -71,6 +72,17 @@ static size_t clean_some(const char *text, size_t *length, char *clean, size_t r
 
 size_t lap_clean_text(const char *text, size_t length, char *clean) {
     return clean_some(text, &length, clean, LAP_MAX_NAME_BYTES);
+}
+
+size_t lap_clean_whole_text(const char *text, size_t length, char *clean) {
+    return clean_some(text, &length, clean, SIZE_MAX);
+}
+
+size_t lap_label_length(lap_label label) {
+    size_t length = 0;
+    while (label.text && length < label.length && label.text[length])
+        length++;
+    return length;
 }
 
 /* Stands for what was cut out. Baselines hold it, so it must never change. */

@@ -19,6 +19,8 @@ typedef struct lap_label {
     size_t length;
 } lap_label;
 
+size_t lap_label_length(lap_label label);
+
 typedef struct lap_names {
     const gpulap_allocator *allocator;
     lap_mutex adding; /* Finding a known name takes no lock. */
@@ -32,6 +34,9 @@ typedef struct lap_names {
 /* Replaces what is not UTF-8 with U+FFFD, and cuts between characters to the limit. Returns the
  * length, and adds no NUL. */
 size_t lap_clean_text(const char *text, size_t length, char *clean);
+
+/* The same without a limit. With NULL for `clean`, it only measures. */
+size_t lap_clean_whole_text(const char *text, size_t length, char *clean);
 
 /* Makes valid UTF-8 of the text, in at most `size` bytes with its NUL, and returns the length. What
  * is too long keeps its start and its end, with a hash of the whole between them: so distinct texts

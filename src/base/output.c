@@ -44,7 +44,9 @@ void lap_put_string(lap_output *output, const char *before, const char *utf8) {
     lap_put(output, before);
     lap_put(output, "\"");
     for (; *utf8; utf8++) {
-        if ((unsigned char)*utf8 < 0x20 || *utf8 == '"' || *utf8 == '\\') {
+        if (*utf8 == '\n') {
+            lap_put(output, "\\n");
+        } else if ((unsigned char)*utf8 < 0x20 || *utf8 == '"' || *utf8 == '\\') {
             char escape[8];
             snprintf(escape, sizeof escape, *utf8 < 0x20 ? "\\u%04x" : "\\%c", *utf8);
             lap_put(output, escape);

@@ -39,7 +39,7 @@ __asm__(".pushsection .text\n"
         ".p2align 4\n"
         "lap_bind_and_jump:\n" LAP_BIND_AND_JUMP
         ".set lap_entry_index, 0\n"
-        ".macro lap_entry symbol\n"
+        ".macro lap_encoder_entry symbol\n"
         ".globl \\symbol; .type \\symbol, %function; .p2align 4\n"
         "\\symbol:\n" LAP_JUMP_TO_TARGET
         ".size \\symbol, . - \\symbol\n"
@@ -48,7 +48,7 @@ __asm__(".pushsection .text\n"
         ".popsection\n");
 
 #define LAP_ENTRY(name) \
-    __asm__(".pushsection .text; lap_entry " LAP_ENTRY_PREFIX #name "; .popsection");
+    __asm__(".pushsection .text; lap_encoder_entry " LAP_ENTRY_PREFIX #name "; .popsection");
 LAP_HOOKED_FUNCTIONS(LAP_ENTRY)
 /* clang-format on */
 

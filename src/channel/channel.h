@@ -1,6 +1,7 @@
 /* Carries one device's frames from a watched program to gpulap record, through a ring in a shared
- * file. What is sent outlives the sender, however that ends. Sending a frame neither allocates nor
- * makes a system call; one that finds the ring full is counted as skipped.
+ * file. What is sent outlives the sender, however that ends. Sending a frame makes no system
+ * call; one that finds the ring full is counted as skipped. Shaders' code waits until there is
+ * room.
  *
  * This is the program's end, and receiver.h the command's. */
 #ifndef LAP_CHANNEL_CHANNEL_H

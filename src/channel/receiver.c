@@ -38,7 +38,7 @@ void lap_receive_faults(const lap_receiver *receiver, gpulap_info *info, bool cu
     info->device_lost |= faults && faults->lost;
 }
 
-bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *names) {
+bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_collector *collector) {
     int file = open(path, O_RDWR | O_CLOEXEC);
     if (file < 0)
         return false;
@@ -46,7 +46,7 @@ bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *name
     int failure = errno;
     close(file);
     errno = failure;
-    *receiver = (lap_receiver){.ring = ring, .decoder.names = names};
+    *receiver = (lap_receiver){.ring = ring, .decoder = lap_decoder_for(collector)};
     if (ring != MAP_FAILED)
         receiver->faults = open_faults(ring, path);
     return ring != MAP_FAILED;

@@ -15,7 +15,7 @@ typedef struct lap_receiver {
 } lap_receiver;
 
 /* Returns false, with errno set, on failure. */
-bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_names *names);
+bool lap_receiver_open(lap_receiver *receiver, const char *path, lap_collector *collector);
 /* Faults may come after the last message, so they stay open until lap_close_faults. */
 void lap_receiver_close(lap_receiver *receiver);
 void lap_close_faults(lap_receiver *receiver);

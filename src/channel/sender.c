@@ -17,21 +17,59 @@ typedef struct sender {
     uint32_t generation;
     lap_ring *ring;
     uint64_t frames_skipped, spans_skipped;
+    bool sent_names;
+    lap_entry_set entries;             /* Those that were sent. */
+    lap_numbered_entries owed_shaders; /* In no order: those that went without their code. */
 } sender;
 
 /* A frame leaves this much free, so that there is always room to settle. */
 static const size_t spare_bytes = 8 * sizeof(lap_message);
 
+/* Shaders' code leaves this much, so that it does not crowd out frames. */
+static const size_t frames_bytes = LAP_RING_BYTES / 4;
+
+static const gpulap_allocator heap = {0};
+
+static lap_byte_range free_range(lap_ring *ring, size_t keep_free) {
+    return lap_ring_range(ring, ring->written, ring->read + LAP_RING_BYTES - keep_free);
+}
+
+static bool publish(lap_ring *ring, size_t length) {
+    atomic_store_explicit(&ring->written, ring->written + length, memory_order_release);
+    return length > 0;
+}
+
+static bool send_with_code(lap_ring *ring, const lap_entry *entry) {
+    bool bulky = entry->kind == LAP_ENTRY_SHADER && *entry->code;
+    return publish(
+        ring, lap_encode_entry(entry, true, free_range(ring, bulky ? frames_bytes : spare_bytes)));
+}
+
+static bool send_entry(void *user, const lap_entry *entry) {
+    sender *to = user;
+    if (send_with_code(to->ring, entry))
+        return true;
+    if (entry->kind != LAP_ENTRY_SHADER ||
+        !LAP_RESERVE(&heap, to->owed_shaders, to->owed_shaders.count + 1) ||
+        !publish(to->ring, lap_encode_entry(entry, false, free_range(to->ring, spare_bytes))))
+        return false;
+    to->owed_shaders.items[to->owed_shaders.count++] = entry;
+    return true;
+}
+
+static void send_owed_code(sender *to) {
+    lap_numbered_entries *owed = &to->owed_shaders;
+    while (owed->count > 0 && send_with_code(to->ring, owed->items[owed->count - 1]))
+        owed->count--;
+}
+
 static bool send_message(sender *to, lap_message *message, size_t keep_free) {
-    lap_ring *ring = to->ring;
-    uint64_t start = ring->written;
-    message->omits_names = start > 0;
+    message->omits_names = to->sent_names;
     message->info.frames_skipped += to->frames_skipped;
     message->info.spans_skipped += to->spans_skipped;
-    size_t length = lap_encode_message(
-        message, lap_ring_range(ring, start, ring->read + LAP_RING_BYTES - keep_free));
-    atomic_store_explicit(&ring->written, start + length, memory_order_release);
-    return length > 0;
+    bool sent = publish(to->ring, lap_encode_message(message, free_range(to->ring, keep_free)));
+    to->sent_names |= sent;
+    return sent;
 }
 
 static void add(void *user, const lap_frame *frame, const gpulap_info *info) {
@@ -39,11 +77,15 @@ static void add(void *user, const lap_frame *frame, const gpulap_info *info) {
     /* The program may have forked in a callback. */
     if (!LAP_OWN(to))
         return;
+    send_owed_code(to);
+    for (size_t index = 0; index < frame->workloads.count; index++)
+        lap_take_new_entries(&to->entries, frame->workloads.items[index].setup, send_entry, to);
     /* An initialiser would zero it all first, which adds a fifth to the cost of an empty frame. */
     lap_message message;
     message.kind = LAP_MESSAGE_FRAME;
     message.info = *info;
     message.frame = *frame;
+    message.supplied = NULL;
     lap_frame *sent = &message.frame;
     sent->spans.count = LAP_MIN(frame->spans.count, LAP_MAX_SENT_SPANS);
     sent->counters.count = LAP_MIN(frame->counters.count, LAP_MAX_SENT_COUNTERS);
@@ -56,11 +98,13 @@ static void settle(void *user, const gpulap_info *info, bool last) {
     sender *to = user;
     /* A forked child shares the ring, and must leave it alone. */
     if (to->ring->process == getpid()) {
+        send_owed_code(to);
         send_message(to, &(lap_message){.kind = LAP_MESSAGE_SETTLED, .info = *info}, 0);
         to->ring->closed = last;
     }
     if (last) {
         munmap(to->ring, sizeof *to->ring);
+        lap_free(&heap, (void *)to->owed_shaders.items);
         free(to);
     }
 }

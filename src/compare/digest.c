@@ -31,7 +31,7 @@ static void add_counts(part *in, const lap_frame *frame, bool tail) {
         [LAP_UPLOADS] = activities.uploaded_bytes, [LAP_PIPELINES] = (double)activities.pipelines};
     for (size_t index = 0; index < frame->counters.count; index++) {
         gpulap_counter counter = frame->counters.items[index];
-        for (lap_count_kind kind = LAP_DISPATCHES; kind <= LAP_DRAWS; kind++)
+        for (lap_count_kind kind = LAP_COUNT_DISPATCHES; kind <= LAP_COUNT_DRAWS; kind++)
             if (strcmp(counter.name, lap_count_names[kind]) == 0)
                 counts[kind] = counter.value;
         in->lacks_draws |= counter.value > 0 && strcmp(counter.name, "uncounted draws") == 0;
@@ -110,8 +110,8 @@ static void tally_part(const part *from, const lap_part *about, lap_boundary rul
     bool whole = !about->info.frames_skipped && !about->info.spans_skipped;
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         lap_run_count tally = from->tallies[kind];
-        bool sampled = kind <= LAP_DRAWS && about->info.frames_unsampled;
-        if (!whole || sampled || (kind == LAP_DRAWS && from->lacks_draws) ||
+        bool sampled = kind <= LAP_COUNT_DRAWS && about->info.frames_unsampled;
+        if (!whole || sampled || (kind == LAP_COUNT_DRAWS && from->lacks_draws) ||
             (kind == LAP_UPLOADS && about->info.uploads_unseen) || !(captured || tally.total > 0))
             tally = (lap_run_count){NAN, NAN};
         run->tallies[kind] =

@@ -38,8 +38,8 @@ typedef struct lap_sample {
 } lap_sample;
 
 typedef enum lap_count_kind {
-    LAP_DISPATCHES,
-    LAP_DRAWS,
+    LAP_COUNT_DISPATCHES,
+    LAP_COUNT_DRAWS,
     LAP_UPLOADS,
     LAP_PIPELINES,
     LAP_COUNT_KINDS

@@ -24,8 +24,11 @@ static lap_unfinished_frame *take_frame(lap_frames *frames) {
                                                        .clock = LAP_NO_OFFSET},
                                               .spans = taken->frame.spans,
                                               .counters = taken->frame.counters,
-                                              .runs = taken->frame.runs}};
+                                              .runs = taken->frame.runs,
+                                              .workloads = taken->frame.workloads,
+                                              .accounts = taken->frame.accounts}};
     taken->frame.spans.count = taken->frame.counters.count = 0;
+    taken->frame.workloads.count = taken->frame.accounts.count = 0;
     taken->stamped = (lap_interval){INT64_MAX, INT64_MIN};
     taken->freeze_mark = frames->freeze_mark;
     return taken;
@@ -93,6 +96,9 @@ static void close_frame(lap_frames *frames, lap_unfinished_frame *ended, lap_bou
         frames->info.frames_skipped++;
         lap_log_once(frames, LAP_LOG_BEHIND);
     }
+    if (frames->watched)
+        lap_ledger_close_frame(&frames->ledger, ended ? &ended->frame : NULL,
+                               ended && !ended->frame.unwanted);
     frames->load.reference = ended && ended->frame.view.reference;
     /* What follows a watched program's last pass is no frame, sampled or not. */
     if (!frames->watched || ended_by != LAP_BY_EXIT || frames->has_passes)

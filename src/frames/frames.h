@@ -11,6 +11,7 @@
 
 #include "base/names.h"
 #include "frames/cpu_log.h"
+#include "frames/ledger.h"
 #include "frames/probes.h"
 #include "frames/references.h"
 #include "frames/sampler.h"
@@ -127,6 +128,8 @@ typedef struct lap_frames {
 
     lap_cpu_logs cpu_logs;
     lap_names names;
+    lap_catalog catalog;
+    lap_ledger ledger;
 } lap_frames;
 
 /* No browser can, and saying so here keeps brackets out of its module. */

@@ -31,6 +31,8 @@ void lap_frames_init(lap_frames *frames, const gpulap_options *options,
     frames->device = *device;
     lap_mutex_init(&frames->mutex);
     lap_names_init(&frames->names, &frames->options.allocator);
+    lap_catalog_init(&frames->catalog, &frames->options.allocator);
+    lap_ledger_init(&frames->ledger, &frames->names, &frames->options.allocator);
     lap_cpu_logs_init(&frames->cpu_logs);
     frames->info = (gpulap_info){
         .device = lap_intern(&frames->names, device->name, SIZE_MAX),
@@ -78,6 +80,8 @@ void lap_frames_free(lap_frames *frames) {
     lap_free(allocator, frames->scratch.items);
     lap_free(allocator, frames->timing.held.items);
     lap_cpu_logs_free(&frames->cpu_logs, allocator);
+    lap_ledger_free(&frames->ledger);
+    lap_catalog_free(&frames->catalog);
     lap_names_free(&frames->names);
     lap_mutex_free(&frames->mutex);
 }

@@ -81,12 +81,16 @@ lap_pending lap_frames_submit_fence(lap_frames *frames, const char *name, lap_in
     return pending;
 }
 
-static void copy_spans(const lap_encoded *encoded, lap_pending to, int32_t root) {
+static void copy_spans(const lap_encoded *encoded, lap_pending to, int32_t root,
+                       const gpulap_allocator *allocator) {
     for (size_t index = 0; index < encoded->spans.count; index++) {
         gpulap_span *span = &to.frame->frame.spans.items[to.first_span + index];
         *span = encoded->spans.items[index];
         span->parent = span->parent < 0 ? root : span->parent + (int32_t)to.first_span;
         span->submit = to.frame->submits;
+        if (span->workload)
+            lap_give_workload(span, &to.frame->frame.workloads,
+                              &encoded->workloads.items[span->workload - 1], allocator);
         /* An unrecorded pass may have been in any group. */
         if (encoded->unrecorded && span->reason == GPULAP_REASON_NO_WORK)
             span->reason = GPULAP_REASON_INCOMPLETE;
@@ -136,7 +140,7 @@ lap_pending lap_frames_submit(lap_frames *frames, lap_encoded *encoded, int32_t 
         lap_log_once(frames, LAP_LOG_BEHIND);
     lap_pending pending = await_spans(frames, encoded->spans.count, submitted);
     if (pending.frame) {
-        copy_spans(encoded, pending, root);
+        copy_spans(encoded, pending, root, &frames->options.allocator);
         take_runs(&encoded->runs, pending, &frames->options.allocator);
     }
     return pending;

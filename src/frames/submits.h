@@ -11,6 +11,7 @@
 typedef struct lap_encoded {
     lap_spans spans;
     lap_graph_runs runs;
+    lap_workloads workloads; /* The spans' own: see lap_give_workload. */
     gpulap_detail detail;
     gpulap_reason unstamped; /* Why it may take no stamps, or GPULAP_MEASURED. */
     lap_thinning thinning;

@@ -20,6 +20,7 @@ lap_batch *lap_batch_take(gpulap_profiler *profiler) {
                          .lap_end = LAP_NO_SLOT,
                          .holds_pages = true};
     batch->encoded.spans.count = batch->positions.count = batch->pages.count = 0;
+    batch->encoded.workloads.count = 0;
     return batch;
 }
 
@@ -42,6 +43,7 @@ void lap_batch_return(gpulap_profiler *profiler, lap_batch *batch) {
 void lap_batch_free(gpulap_profiler *profiler, lap_batch *batch) {
     const gpulap_allocator *allocator = &profiler->frames.options.allocator;
     lap_free(allocator, batch->encoded.spans.items);
+    lap_free(allocator, batch->encoded.workloads.items);
     lap_free(allocator, batch->positions.items);
     lap_free(allocator, batch->pages.items);
     lap_free(allocator, batch->encoded.runs.items);

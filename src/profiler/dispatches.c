@@ -86,6 +86,9 @@ lap_split lap_begin_work(gpulap_profiler *profiler, void *encoder, void *pass, l
     if (!start_in_pass(&to, profiler, encoder))
         return split;
     gpulap_span *span = open_work(&to, work);
+    if (span)
+        lap_give_workload(span, &to.batch->encoded.workloads, work.workload,
+                          &profiler->frames.options.allocator);
     to.batch->encoded.has_dispatch_spans = true;
     to.batch->unrecorded_depth += !span;
     gpulap_reason otherwise = pass_of(to.batch)->reason == GPULAP_REASON_NO_SLOTS

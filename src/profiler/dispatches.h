@@ -16,6 +16,7 @@ typedef struct lap_dispatch {
     const char *pipeline; /* Its name, or NULL. */
     uint32_t workgroups[3];
     bool indirect;
+    const lap_workload *workload; /* Its own, or NULL. */
 } lap_dispatch;
 
 /* If `needed`, the caller must end the pass, and go on in a new one with these stamps and the same

@@ -14,12 +14,12 @@ void lap_encoders_free(lap_encoders *encoders) {
         lap_mutex_free(&encoders->entries[index].mutex);
 }
 
-lap_entry *lap_find_entry(gpulap_profiler *profiler, lap_object type, void *handle) {
+lap_encoder_entry *lap_find_entry(gpulap_profiler *profiler, lap_object type, void *handle) {
     lap_encoders *encoders = &profiler->encoders;
     for (size_t index = 0, extent = handle ? encoders->extent : 0; index < extent; index++) {
         if (encoders->handles[index] != handle)
             continue;
-        lap_entry *entry = &encoders->entries[index];
+        lap_encoder_entry *entry = &encoders->entries[index];
         lap_lock(&entry->mutex);
         if (encoders->handles[index] == handle && entry->batch &&
             entry->batch->finished == (type == LAP_COMMANDS)) {
@@ -44,7 +44,7 @@ static lap_batch *start_batch(gpulap_profiler *profiler) {
     return batch;
 }
 
-lap_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder) {
+lap_encoder_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder) {
     lap_encoders *encoders = &profiler->encoders;
     lap_lock(&profiler->frames.mutex);
     size_t index = 0;
@@ -62,18 +62,18 @@ lap_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder) {
     lap_unlock(&profiler->frames.mutex);
     if (!batch)
         return NULL;
-    lap_entry *entry = &encoders->entries[index];
+    lap_encoder_entry *entry = &encoders->entries[index];
     lap_lock(&entry->mutex);
     entry->batch = batch;
     entry->used_in_frame = profiler->frames.frame_number;
     return entry;
 }
 
-static _Atomic(void *) *handle_of(gpulap_profiler *profiler, const lap_entry *entry) {
+static _Atomic(void *) *handle_of(gpulap_profiler *profiler, const lap_encoder_entry *entry) {
     return &profiler->encoders.handles[entry - profiler->encoders.entries];
 }
 
-void lap_rekey_entry(gpulap_profiler *profiler, lap_entry *entry, void *commands) {
+void lap_rekey_entry(gpulap_profiler *profiler, lap_encoder_entry *entry, void *commands) {
     lap_backend *backend = profiler->backend;
     backend->call->retain(backend, LAP_COMMANDS, commands);
     void *encoder = atomic_exchange(handle_of(profiler, entry), commands);
@@ -82,7 +82,7 @@ void lap_rekey_entry(gpulap_profiler *profiler, lap_entry *entry, void *commands
     backend->call->release(backend, LAP_ENCODER, encoder);
 }
 
-lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_entry *entry) {
+lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_encoder_entry *entry) {
     lap_batch *batch = entry->batch;
     entry->batch = NULL;
     void *handle = atomic_exchange(handle_of(profiler, entry), NULL);
@@ -94,7 +94,7 @@ lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_entry *entry) {
 
 /* A finished one might yet be submitted behind gpulap's back. It would then write to its readback
  * buffer, which is fatal if that is mapped for another's use. */
-static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
+static void drop(gpulap_profiler *profiler, lap_encoder_entry *entry, bool abandoned) {
     lap_batch *batch = lap_remove_entry(profiler, entry);
     lap_lock(&profiler->frames.mutex);
     for (size_t index = 0; abandoned && index < batch->pages.count; index++)
@@ -114,7 +114,7 @@ static void drop(gpulap_profiler *profiler, lap_entry *entry, bool abandoned) {
 }
 
 void lap_discard_as(gpulap_profiler *profiler, lap_object type, void *handle) {
-    lap_entry *entry = lap_find_entry(profiler, type, handle);
+    lap_encoder_entry *entry = lap_find_entry(profiler, type, handle);
     if (entry)
         drop(profiler, entry, false);
 }
@@ -126,12 +126,12 @@ void lap_discard(gpulap_profiler *profiler, void *encoder_or_commands) {
 
 typedef struct idle_entries {
     size_t count, pages;
-    lap_entry *oldest;
+    lap_encoder_entry *oldest;
     uint64_t oldest_frame;
 } idle_entries;
 
 /* Returns it locked if it has a batch that has been idle for so many frames. */
-static bool lock_if_idle(gpulap_profiler *profiler, lap_entry *entry, uint64_t frames) {
+static bool lock_if_idle(gpulap_profiler *profiler, lap_encoder_entry *entry, uint64_t frames) {
     if (!*handle_of(profiler, entry) || !lap_try_lock(&entry->mutex))
         return false;
     if (entry->batch && profiler->frames.frame_number - entry->used_in_frame >= frames)
@@ -143,7 +143,7 @@ static bool lock_if_idle(gpulap_profiler *profiler, lap_entry *entry, uint64_t f
 static idle_entries find_idle(gpulap_profiler *profiler, uint64_t frames) {
     idle_entries idle = {0};
     for (size_t index = 0, extent = profiler->encoders.extent; index < extent; index++) {
-        lap_entry *entry = &profiler->encoders.entries[index];
+        lap_encoder_entry *entry = &profiler->encoders.entries[index];
         if (!lock_if_idle(profiler, entry, frames))
             continue;
         if (idle.count++ == 0 || entry->used_in_frame < idle.oldest_frame) {

@@ -10,18 +10,18 @@ enum {
     LAP_MAX_ENCODERS = 1024
 };
 
-typedef struct lap_entry {
+typedef struct lap_encoder_entry {
     lap_mutex mutex; /* Contended only by the search for abandoned encoders. */
     lap_batch *batch;
     uint64_t used_in_frame;
     char apart[64]; /* From the cache lines of other threads' entries. */
-} lap_entry;
+} lap_encoder_entry;
 
 typedef struct lap_encoders {
     _Atomic(void *) handles[LAP_MAX_ENCODERS];
     _Atomic size_t extent; /* No entry from here on is in use. */
     _Atomic uint64_t swept_in_frame;
-    lap_entry entries[LAP_MAX_ENCODERS];
+    lap_encoder_entry entries[LAP_MAX_ENCODERS];
 } lap_encoders;
 
 void lap_encoders_init(lap_encoders *encoders);
@@ -31,12 +31,12 @@ void lap_encoders_free(lap_encoders *encoders);
 
 /* A locked entry, or NULL. Adding gives a new entry a batch with no spans. The type
  * counts, since Emscripten numbers encoders and command buffers separately. */
-lap_entry *lap_find_entry(gpulap_profiler *profiler, lap_object type, void *handle);
-lap_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder);
+lap_encoder_entry *lap_find_entry(gpulap_profiler *profiler, lap_object type, void *handle);
+lap_encoder_entry *lap_add_entry(gpulap_profiler *profiler, void *encoder);
 
 /* Each of these unlocks the entry. Removing it hands its batch to the caller. */
-void lap_rekey_entry(gpulap_profiler *profiler, lap_entry *entry, void *commands);
-lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_entry *entry);
+void lap_rekey_entry(gpulap_profiler *profiler, lap_encoder_entry *entry, void *commands);
+lap_batch *lap_remove_entry(gpulap_profiler *profiler, lap_encoder_entry *entry);
 
 /* Gives up on all entries or, once in each frame, on those that are idle and too many. */
 void lap_abandon_entries(gpulap_profiler *profiler, bool all);

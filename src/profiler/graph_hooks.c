@@ -7,7 +7,7 @@ lap_stamping lap_begin_graph(gpulap_profiler *profiler, void *encoder, const cha
                              uint32_t most_stamps) {
     gpulap_status status =
         lap_begin_scope(profiler, encoder, NULL, GPULAP_KIND_GROUP, (lap_label){id, SIZE_MAX});
-    lap_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
+    lap_encoder_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
     if (!entry)
         return (lap_stamping){GPULAP_REASON_INCOMPLETE, false};
     lap_batch *batch = entry->batch;
@@ -30,7 +30,7 @@ static gpulap_span *open_span(const lap_batch *batch) {
 }
 
 bool lap_mark_node(gpulap_profiler *profiler, void *encoder, uint32_t node) {
-    lap_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
+    lap_encoder_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
     if (!entry)
         return false;
     gpulap_span *span = open_span(entry->batch);
@@ -42,7 +42,7 @@ bool lap_mark_node(gpulap_profiler *profiler, void *encoder, uint32_t node) {
 }
 
 void lap_discount_passes(gpulap_profiler *profiler, void *encoder, uint32_t count) {
-    lap_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
+    lap_encoder_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
     if (!entry)
         return;
     lap_thinning *thinning = &entry->batch->encoded.thinning;
@@ -52,7 +52,7 @@ void lap_discount_passes(gpulap_profiler *profiler, void *encoder, uint32_t coun
 
 void lap_end_graph(gpulap_profiler *profiler, void *encoder, const lap_graph_run *run,
                    lap_node_times nodes) {
-    lap_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
+    lap_encoder_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
     if (!entry)
         return;
     lap_batch *batch = entry->batch;

@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "frames/sampler.h"
 #include "profiler/backend.h"
+#include "timeline/workload.h"
 
 #include <gpulap/profiler.h>
 
@@ -23,6 +24,8 @@ lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_
 bool lap_records_encoder(gpulap_profiler *profiler, void *encoder);
 /* Renames the open pass. A name that says little by itself can go with its enclosing group's. */
 void lap_name_pass(gpulap_profiler *profiler, void *encoder, const char *name, bool with_group);
+/* Says what the open pass ran, once it has run it all. The setup is from the frames' catalog. */
+void lap_describe_pass(gpulap_profiler *profiler, void *encoder, const lap_workload *work);
 /* After the pass has ended. Optional. */
 void lap_end_pass(gpulap_profiler *profiler, void *encoder);
 

@@ -120,7 +120,7 @@ void lap_leave_copy(const lap_recorder *to) {
 }
 
 bool lap_start_recorder(lap_recorder *to, gpulap_profiler *profiler, void *encoder, bool add) {
-    lap_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
+    lap_encoder_entry *entry = lap_find_entry(profiler, LAP_ENCODER, encoder);
     bool adding = !entry && add;
     if (adding)
         entry = lap_add_entry(profiler, encoder);

@@ -7,7 +7,7 @@
 
 typedef struct lap_recorder {
     gpulap_profiler *profiler;
-    lap_entry *entry;
+    lap_encoder_entry *entry;
     lap_batch *batch;
     void *encoder;
 } lap_recorder;

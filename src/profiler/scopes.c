@@ -83,6 +83,17 @@ void lap_name_pass(gpulap_profiler *profiler, void *encoder, const char *name, b
     lap_stop_recorder(&to);
 }
 
+void lap_describe_pass(gpulap_profiler *profiler, void *encoder, const lap_workload *work) {
+    lap_recorder to;
+    if (!lap_start_recorder(&to, profiler, encoder, false))
+        return;
+    lap_encoded *encoded = &to.batch->encoded;
+    if (to.batch->pass >= 0)
+        lap_give_workload(&encoded->spans.items[to.batch->pass], &encoded->workloads, work,
+                          &profiler->frames.options.allocator);
+    lap_stop_recorder(&to);
+}
+
 static gpulap_status unbalanced(gpulap_profiler *profiler) {
     lap_log_once(&profiler->frames, LAP_LOG_UNBALANCED);
     return GPULAP_ERROR_UNBALANCED;

@@ -21,7 +21,7 @@ static void take_batches(gpulap_profiler *profiler, submission *submit, size_t c
     for (size_t index = 0; commands && index < count; index++) {
         void *handle;
         memcpy(&handle, (const char *)commands + index * sizeof handle, sizeof handle);
-        lap_entry *entry = lap_find_entry(profiler, LAP_COMMANDS, handle);
+        lap_encoder_entry *entry = lap_find_entry(profiler, LAP_COMMANDS, handle);
         if (entry) {
             *link = lap_remove_entry(profiler, entry);
             link = &(*link)->next;

@@ -34,7 +34,7 @@ typedef struct event_stream {
     gpulap_error *error;
     unsigned depth, list_depth; /* list_depth is 0 outside the list of events. */
     unsigned key;
-    bool list_seen, in_args;
+    bool list_seen, in_args, in_parts;
     uint64_t events, tokens, line;
     unsigned char key_slots[KEY_SLOTS]; /* Open addressing; each holds a key plus one. */
     lap_event event;
@@ -145,12 +145,27 @@ double lap_microseconds(const lap_event *event, lap_key key) {
     return whole ? strtod(event->texts[key], NULL) : NAN;
 }
 
+static void keep_part(lap_event *event, double number) {
+    if (event->part_count < LAP_COUNT(event->parts) && number >= 1 && number <= LAP_MAX_ENTRIES)
+        event->parts[event->part_count++] = (uint32_t)number;
+}
+
+static bool keep_code(event_stream *stream, const unsigned char *text, size_t length) {
+    if (!LAP_RESERVE(&(gpulap_allocator){0}, stream->event.code, length + 1))
+        return lap_fail(stream->error, GPULAP_ERROR_MEMORY, "out of memory") != NULL;
+    memcpy(stream->event.code.items, text, length);
+    stream->event.code.items[length] = '\0';
+    return true;
+}
+
 static int on_number(void *user, const char *text, size_t length) {
     event_stream *stream = user;
     if (stream->key <= LAP_KEY_dur)
         keep_text(stream, text, length);
     else if (stream->key < LAP_KEY_COUNT)
         stream->event.numbers[stream->key] = number_of(text, length);
+    else if (stream->in_parts)
+        keep_part(&stream->event, number_of(text, length));
     return begin_value(stream, LAP_NUMBER) || refuse_other_json(stream);
 }
 
@@ -158,6 +173,8 @@ static int on_text(void *user, const unsigned char *text, size_t length) {
     event_stream *stream = user;
     if (stream->key < LAP_KEY_COUNT)
         keep_text(stream, text, length);
+    if (stream->key == LAP_KEY_code && !keep_code(stream, text, length))
+        return false;
     return begin_value(stream, LAP_TEXT) || refuse_other_json(stream);
 }
 
@@ -168,8 +185,10 @@ static bool descend(event_stream *stream) {
 
 static int on_object(void *user) {
     event_stream *stream = user;
-    if (!begin_value(stream, LAP_NESTED))
+    if (!begin_value(stream, LAP_NESTED)) {
         memset(stream->event.types, LAP_ABSENT, sizeof stream->event.types);
+        stream->event.part_count = 0;
+    }
     stream->in_args |= stream->key == KEY_ARGS;
     return descend(stream);
 }
@@ -190,6 +209,7 @@ static int on_object_end(void *user) {
 static int on_list(void *user) {
     event_stream *stream = user;
     bool inner = begin_value(stream, LAP_NESTED);
+    stream->in_parts = stream->key == LAP_KEY_parts;
     if (stream->depth == 0 || stream->key == KEY_TRACE_EVENTS) {
         stream->list_depth = stream->depth + 1;
         stream->list_seen = true;
@@ -203,6 +223,7 @@ static int on_list_end(void *user) {
     event_stream *stream = user;
     if (stream->depth-- == stream->list_depth)
         stream->list_depth = 0;
+    stream->in_parts = false;
     stream->key = KEY_IGNORED;
     return true;
 }
@@ -346,6 +367,7 @@ bool lap_stream_events(FILE *file, lap_event_handler handle, void *user, bool *w
     bool parsed = parse(stream, parser, file);
     *whole = stream->depth == 0;
     yajl_free(parser);
+    lap_free(&(gpulap_allocator){0}, stream->event.code.items);
     free(stream);
     return parsed;
 }

@@ -2,8 +2,8 @@
 #ifndef LAP_READER_EVENT_STREAM_H
 #define LAP_READER_EVENT_STREAM_H
 
-#include "base/names.h"
 #include "recording/format.h"
+#include "timeline/catalog.h"
 
 #include <stdio.h>
 
@@ -30,7 +30,12 @@
     X(first) X(control) X(compile_ns) X(times_nodes) X(passes) X(untimed_passes) X(stale_reads) \
     X(window_ended) X(status) X(signal) X(devices_missing) X(untimed_ns) X(inner_readbacks) \
     X(reference) X(stated_tick_ns) X(begins_together) X(sharing) X(shared_fraction) X(rivals) \
-    X(validation_errors) X(memory_errors) X(first_error)
+    X(validation_errors) X(memory_errors) X(first_error) \
+    X(entry) X(label) X(type) X(code) X(parts) X(x) X(y) X(z) X(samples) X(incomplete) \
+    X(subgroup_size) X(registers) X(shared_bytes) X(code_bytes) X(setup) X(unknown) X(dispatches) \
+    X(draws) X(vertices) X(instances) X(triangles) X(indirect_calls) X(pixels) X(buffer_bytes) \
+    X(texture_bytes) X(objects) X(created) X(dropped_bytes) X(peak_bytes) X(buffers) X(textures) \
+    X(pipelines) X(shaders) X(bind_groups) X(other_objects)
 /* clang-format on */
 
 #define LAP_DECLARE_KEY(key) LAP_KEY_##key,
@@ -50,6 +55,9 @@ typedef struct lap_event {
     unsigned char types[LAP_KEY_COUNT];
     double numbers[LAP_KEY_COUNT];                     /* Flags too. */
     char texts[LAP_KEY_COUNT][LAP_MAX_NAME_BYTES + 1]; /* Cut to fit; maybe not UTF-8. */
+    LAP_ARRAY(char) code;                              /* That member's text, whole. */
+    uint32_t parts[LAP_MAX_ENTRY_PARTS]; /* That member's numbers, as far as they fit. */
+    size_t part_count;
 } lap_event;
 
 const char *lap_key_name(lap_key key);

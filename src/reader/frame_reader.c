@@ -132,6 +132,10 @@ void lap_read_span(lap_frame_reader *reader, const lap_members *in, gpulap_kind 
     span->gpu = gpu_time_of(in, span->reason);
     span->cpu_ns = lap_time_member(in, LAP_KEY_cpu_ns);
     read_place(reader, in, span);
+    if (lap_has_member(in, LAP_KEY_setup)) {
+        lap_workload work = lap_read_workload(&reader->entries, in);
+        has_room(in, index, lap_give_workload(span, &reader->frame.workloads, &work, &heap));
+    }
 }
 
 void lap_read_counter(lap_frame_reader *reader, const lap_members *in) {
@@ -171,15 +175,18 @@ void lap_read_frame(lap_frame_reader *reader, const lap_members *in, lap_part *p
     view->span_ns = lap_time_member(in, LAP_KEY_span_ns);
     view->longest_submit_ns = lap_time_member(in, LAP_KEY_longest_submit_ns);
     view->clock = offset_of(in);
+    frame->holdings = lap_read_holdings(in);
 }
 
 void lap_empty_frame_reader(lap_frame_reader *reader) {
     reader->frame.spans.count = reader->frame.counters.count = 0;
+    reader->frame.workloads.count = reader->frame.accounts.count = 0;
     lap_empty_runs(&reader->frame.runs);
 }
 
 void lap_frame_reader_free(lap_frame_reader *reader) {
     lap_frame_free(&reader->frame, &heap);
     lap_free(&heap, reader->depths.items);
+    lap_entry_reader_free(&reader->entries);
     lap_unknown_spans_free(&reader->unknown);
 }

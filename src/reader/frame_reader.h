@@ -5,11 +5,13 @@
 #include "reader/members.h"
 #include "reader/reader.h"
 #include "reader/unknown_spans.h"
+#include "reader/work_reader.h"
 
-/* Starts empty when zeroed, but for the first two. */
+/* Starts empty when zeroed, but for the first two, and the entries' catalog. */
 typedef struct lap_frame_reader {
     lap_names *names;
     bool with_begins;
+    lap_entry_reader entries;
     lap_frame frame; /* As far as it has been read. */
     LAP_ARRAY(uint16_t) depths;
     lap_unknown_spans unknown;

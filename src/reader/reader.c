@@ -67,6 +67,16 @@ static gpulap_kind span_kind_of(const lap_members *in) {
     return GPULAP_KIND_UNKNOWN;
 }
 
+static void read_metadata(file_reader *reader, const lap_members *in) {
+    lap_frame_reader *frames = &reader->frames;
+    if (lap_text_is(in->event, LAP_KEY_name, "gpulap_entry"))
+        lap_read_entry(&frames->entries, in);
+    else if (lap_text_is(in->event, LAP_KEY_name, "gpulap_memory"))
+        lap_read_account(&frames->frame.accounts, frames->names, in);
+    else
+        lap_read_metadata(reader->recording, in, frames->frame.spans.count > 0);
+}
+
 /* It skips what it does not know, so that the format can grow and a recording can be annotated. */
 static void read_recorded_event(file_reader *reader, const lap_members *in) {
     lap_frame_reader *frames = &reader->frames;
@@ -74,7 +84,7 @@ static void read_recorded_event(file_reader *reader, const lap_members *in) {
         lap_read_graph_event(&reader->plans, in->event, &frames->frame.runs,
                              lap_spans_listed(frames), in->error);
     } else if (lap_text_is(in->event, LAP_KEY_ph, "M")) {
-        lap_read_metadata(reader->recording, in, frames->frame.spans.count > 0);
+        read_metadata(reader, in);
     } else if (is_frame(in)) {
         read_frame(reader, in);
     } else if (lap_text_is(in->event, LAP_KEY_cat, "counter")) {
@@ -115,9 +125,11 @@ static lap_recording *read_all(FILE *file, file_reader reader, gpulap_error *err
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     lap_names_init(&recording->names, &heap);
     lap_names_init(&recording->device_names, &heap);
+    lap_catalog_init(&recording->catalog, &heap);
     error->status = GPULAP_OK;
     reader.recording = recording;
     reader.frames.names = &recording->names;
+    reader.frames.entries.catalog = &recording->catalog;
     bool whole;
     if (lap_stream_events(file, read_event, &reader, &whole, error) && recording->parts.count == 0)
         lap_fail(error, GPULAP_ERROR_FILE, "%s", why_no_part(&reader, whole));
@@ -150,6 +162,7 @@ lap_recording *lap_read_timeline(FILE *file, lap_frame_handler handle, void *use
 void lap_recording_free(lap_recording *recording) {
     if (!recording)
         return;
+    lap_catalog_free(&recording->catalog);
     lap_names_free(&recording->names);
     lap_names_free(&recording->device_names);
     lap_free(&heap, recording->parts.items);

@@ -20,6 +20,7 @@ typedef struct lap_part {
 typedef struct lap_recording {
     LAP_ARRAY(lap_part) parts; /* At least one. */
     lap_names names, device_names;
+    lap_catalog catalog;
     int64_t exit_status, exit_signal; /* Of the program under gpulap record; else 0. */
 } lap_recording;
 
@@ -29,8 +30,8 @@ typedef void (*lap_frame_handler)(void *user, size_t part, const lap_frame *fram
 
 /* Hands over each whole frame, in order. wgpu-profiler's trace has none: each outermost scope comes
  * with those inside it, as a "frame" whose reason is GPULAP_REASON_NO_FRAMES. NULL, with the cause
- * in *error, if the file is not a recording or is damaged before its end. Names last until
- * lap_recording_free. */
+ * in *error, if the file is not a recording or is damaged before its end. Names and entries last
+ * until lap_recording_free. */
 lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *user,
                                   gpulap_error *error);
 /* The same with the begin times, which are slow to read. */

@@ -1,6 +1,7 @@
 #include "recording/collector.h"
 
 #include "recording/format.h"
+#include "recording/work_events.h"
 
 #include <errno.h>
 
@@ -9,9 +10,11 @@ static const gpulap_allocator heap = {0};
 void lap_collector_init(lap_collector *collector, lap_collector_hooks hooks) {
     collector->hooks = hooks;
     lap_names_init(&collector->names, &heap);
+    lap_catalog_init(&collector->catalog, &heap);
 }
 
 void lap_collector_free(lap_collector *collector) {
+    lap_catalog_free(&collector->catalog);
     lap_names_free(&collector->names);
 }
 
@@ -104,11 +107,22 @@ void lap_open_collected_device(lap_collected_device *device, lap_collector *coll
     device->pieces =
         (lap_pieces){.handle = add_whole_frame, .user = device, .names = &collector->names};
     device->events.allocator = &heap;
+    device->events.entries = &collector->written;
     device->events.output.write = collector->hooks.write;
     device->events.output.user = collector->hooks.user;
 }
 
+/* An entry is written with the first frame that needs it, and again if its code comes later. */
+static void write_late_code(lap_collected_device *device, const lap_entry *shader) {
+    if (shader && is_being_written(device) && lap_has_entry(&device->collector->written, shader))
+        lap_put_entry(&device->events.output, LAP_CPU_PROCESS(device->events.part), shader);
+}
+
 void lap_collect_message(lap_collected_device *device, const lap_message *message) {
+    if (message->kind == LAP_MESSAGE_ENTRY) {
+        write_late_code(device, message->supplied);
+        return;
+    }
     device->damaged |=
         message->kind == LAP_MESSAGE_FRAME && message->frame.view.number < device->pieces.joined;
     if (device->damaged)

@@ -24,7 +24,9 @@ typedef struct lap_collector_hooks {
 
 typedef struct lap_collector {
     lap_collector_hooks hooks;
-    lap_names names; /* For the devices' decoders too. */
+    lap_names names; /* For the devices' decoders too, as is the catalog. */
+    lap_catalog catalog;
+    lap_entry_set written;
     uint32_t part_count;
     int failure;         /* The errno of the first. No part is begun or added to after it. */
     bool too_many_parts; /* A device was left out, past LAP_MAX_PARTS. */
@@ -45,9 +47,13 @@ struct lap_collected_device {
     lap_events events;
 };
 
-/* *collector must be zeroed. Freeing it ends the life of every name that it interned. */
+/* *collector must be zeroed. Freeing it ends the life of every name and entry that it kept. */
 void lap_collector_init(lap_collector *collector, lap_collector_hooks hooks);
 void lap_collector_free(lap_collector *collector);
+
+static inline lap_decoder lap_decoder_for(lap_collector *collector) {
+    return (lap_decoder){.names = &collector->names, .catalog = &collector->catalog};
+}
 
 /* Keeps the errno, if it is the first that is not 0. */
 void lap_note_collector_failure(lap_collector *collector, int failure);

@@ -1,6 +1,7 @@
 #include "recording/events.h"
 
 #include "recording/format.h"
+#include "recording/work_events.h"
 #include "timeline/sort.h"
 
 #include <errno.h>
@@ -205,8 +206,8 @@ static void put_gpu_time(lap_output *out, gpulap_time time, gpulap_reason reason
     put_reason(out, ",\"reason\":", reason);
 }
 
-static void put_span(lap_events *events, const gpulap_span *span, lap_placement at,
-                     uint64_t frame) {
+static void put_span(lap_events *events, const lap_frame *frame, lap_placement at) {
+    const gpulap_span *span = &frame->spans.items[at.span];
     lap_output *out = &events->output;
     bool placed = lap_is_placed(span), lasts = placed || span->cpu_ns != GPULAP_NO_TIME;
     lap_put_string(out, "{\"name\":", span->name);
@@ -217,7 +218,7 @@ static void put_span(lap_events *events, const gpulap_span *span, lap_placement 
     lap_put_microseconds(out, ",\"ts\":", at.interval.begin);
     if (lasts)
         lap_put_microseconds(out, ",\"dur\":", at.interval.end - at.interval.begin);
-    lap_put_unsigned(out, ",\"args\":{\"frame\":", frame);
+    lap_put_unsigned(out, ",\"args\":{\"frame\":", frame->view.number);
     if (span->parent >= 0)
         lap_put_unsigned(out, ",\"parent\":", (uint64_t)span->parent);
     lap_put_unsigned(out, ",\"thread\":", span->thread);
@@ -235,6 +236,8 @@ static void put_span(lap_events *events, const gpulap_span *span, lap_placement 
         lap_put_string(out, ",\"activity\":", gpulap_activity_name(span->activity));
     put_ns(out, ",\"cpu_ns\":", span->cpu_ns);
     put_gpu_time(out, span->gpu, span->reason);
+    if (span->workload)
+        lap_put_workload(out, lap_workload_of(frame, span));
     if (span->begin_tick || span->end_tick) {
         /* A string, since tools that hold numbers as doubles would round them. */
         lap_put_unsigned(out, ",\"ticks\":\"", span->begin_tick);
@@ -281,6 +284,7 @@ static void put_frame_event(lap_events *events, const lap_frame *whole, int64_t 
     put_ns(out, ",\"busy_ns\":", frame->busy_ns);
     put_ns(out, ",\"span_ns\":", frame->span_ns);
     put_ns(out, ",\"longest_submit_ns\":", frame->longest_submit_ns);
+    lap_put_holdings(out, &whole->holdings);
     if (frame->clock.uncertainty_ns != GPULAP_NO_TIME) {
         lap_put_real(out, ",\"offset_ns\":", (double)(frame->clock.offset_ns - gpu_shift_ns));
         put_ns(out, ",\"uncertainty_ns\":", frame->clock.uncertainty_ns);
@@ -300,13 +304,14 @@ void lap_put_frame(lap_events *events, const lap_frame *frame, const gpulap_info
         lap_put_state(events, info);
     /* A calibrated device's work is drawn on the CPU's clock, so that viewers line the two up. */
     int64_t gpu_shift_ns = info->calibrated ? frame->view.clock.offset_ns : 0;
+    lap_put_new_entries(out, LAP_CPU_PROCESS(events->part), frame, events->entries);
     choose_lanes(events, &frame->spans, gpu_shift_ns);
     for (size_t index = 0; index < frame->spans.count; index++)
-        put_span(events, &frame->spans.items[index], events->placements.items[index],
-                 frame->view.number);
+        put_span(events, frame, events->placements.items[index]);
     for (size_t index = 0; index < frame->runs.count; index++)
         lap_put_run(out, &events->plans, &frame->runs.items[index]);
     for (size_t index = 0; index < frame->counters.count; index++)
         put_counter(events, &frame->counters.items[index], frame->view.cpu_begin_ns);
+    lap_put_accounts(out, LAP_CPU_PROCESS(events->part), &frame->accounts);
     put_frame_event(events, frame, gpu_shift_ns);
 }

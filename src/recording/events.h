@@ -18,6 +18,7 @@ typedef struct lap_events {
     gpulap_info written; /* As the recording last stated it. */
     lap_lanes lanes;
     lap_written_plans plans;
+    lap_entry_set *entries; /* Those that are written. A recording's parts share it. */
     LAP_ARRAY(lap_placement) placements;
     lap_output output;
 } lap_events;

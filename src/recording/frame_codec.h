@@ -2,7 +2,9 @@
  * one build (LAP_BUILD), so structs go as they are.
  *
  * A message is its length in 32 bits, a lap_message, the info's names unless they are omitted, and
- * then each span and counter with its name. A name is a byte of length, and the text. */
+ * then each span, counter and account with its name. A name is a byte of length, and the text. A
+ * span's workload follows it. Catalog entries come in messages of their own, before the first frame
+ * that needs them; a workload whose setup never came has none. */
 #ifndef LAP_RECORDING_FRAME_CODEC_H
 #define LAP_RECORDING_FRAME_CODEC_H
 
@@ -11,8 +13,9 @@
 
 typedef enum lap_message_kind {
     LAP_MESSAGE_FRAME,
-    LAP_MESSAGE_STATE,  /* The info alone. */
-    LAP_MESSAGE_SETTLED /* The info, and that no frame is outstanding: the run may end here. */
+    LAP_MESSAGE_STATE,   /* The info alone. */
+    LAP_MESSAGE_SETTLED, /* The info, and that no frame is outstanding: the run may end here. */
+    LAP_MESSAGE_ENTRY    /* Of the catalog. It has no lap_message, and so no info. */
 } lap_message_kind;
 
 typedef struct lap_message {
@@ -20,6 +23,7 @@ typedef struct lap_message {
     bool omits_names; /* The device, driver, backend and first error are the previous message's. */
     gpulap_info info; /* What it says of sharing is not carried. */
     lap_frame frame;  /* Zeroed unless it is of that kind. Its graph runs are not carried. */
+    const lap_entry *supplied; /* From a decoder: the shader whose code an entry brought late. */
 } lap_message;
 
 /* Part of a buffer. At the buffer's end it goes on from the start, so it can lie in a ring. */
@@ -38,11 +42,32 @@ static inline lap_byte_range lap_whole_buffer(void *buffer, size_t size) {
  * neither allocates nor makes a system call. */
 size_t lap_encode_message(const lap_message *message, lap_byte_range to);
 
-/* For one device's messages, in order. Zero it, and set `names`. */
+/* Likewise for an entry, whose parts must have gone before. A shader that goes without its code may
+ * go again with it. */
+size_t lap_encode_entry(const lap_entry *entry, bool with_code, lap_byte_range to);
+
+/* What follows a span that has a workload, ahead of the amounts that are not zero. */
+typedef struct lap_workload_head {
+    uint32_t setup;            /* Its number, or 0. */
+    uint16_t present, unknown; /* A bit for each quantity. */
+} lap_workload_head;
+
+/* An entry's message is this, the numbers of its parts, its name and type, and then its code. */
+typedef struct lap_entry_head {
+    lap_message_kind message;
+    uint32_t kind, number, part_count;
+    uint64_t id;
+    uint32_t figures[LAP_ENTRY_FIGURES], code_bytes;
+} lap_entry_head;
+
+/* For one device's messages, in order. Zero it, and set the first two. */
 typedef struct lap_decoder {
     lap_names *names;
-    lap_message
-        message; /* The latest. Its names are interned, and its items last until the next. */
+    lap_catalog *catalog;
+    /* The latest. Its names are interned, and its items last until the next. An entry's changes
+     * only its kind and `supplied`. */
+    lap_message message;
+    lap_numbered_entries entries;
     LAP_ARRAY(uint16_t) depths;
 } lap_decoder;
 

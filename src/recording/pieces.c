@@ -19,7 +19,13 @@ static bool append(lap_frame *to, const lap_frame *piece) {
         *span = piece->spans.items[index];
         span->parent += span->parent < 0 ? 0 : (int32_t)first;
         span->submit += span->submit ? submits : 0;
+        if (span->workload &&
+            !lap_give_workload(span, &to->workloads, lap_workload_of(piece, span), &heap))
+            return false;
     }
+    for (size_t index = 0; index < piece->accounts.count; index++)
+        if (!lap_set_account(&to->accounts, &piece->accounts.items[index], &heap))
+            return false;
     for (size_t index = 0; index < piece->counters.count; index++) {
         gpulap_counter counter = piece->counters.items[index];
         size_t at = 0;
@@ -78,7 +84,8 @@ static bool join(lap_pieces *pieces) {
     lap_frame whole = {.view = last->view,
                        .ended_by = last->ended_by,
                        .unwanted = last->unwanted,
-                       .unsampled = last->unsampled};
+                       .unsampled = last->unsampled,
+                       .holdings = last->holdings};
     bool appended = true, has_hole = last->view.number + 1 != pieces->held.count,
          zeros_are_empty = true, frozen = false;
     for (const lap_frame *piece = held; piece <= last; piece++) {
@@ -86,6 +93,8 @@ static bool join(lap_pieces *pieces) {
         appended = appended && (!fits || append(&whole, piece));
         if (piece->view.clock.uncertainty_ns != GPULAP_NO_TIME)
             whole.view.clock = piece->view.clock;
+        for (size_t kind = 0; piece < last && kind < LAP_OBJECT_KIND_COUNT; kind++)
+            whole.holdings.created[kind] += piece->holdings.created[kind];
         whole.inner_readbacks += piece->inner_readbacks;
         frozen |= piece->view.reason == GPULAP_REASON_FROZEN;
         has_hole |= !fits || hides_hole(piece);
@@ -124,6 +133,8 @@ bool lap_take_piece(lap_pieces *pieces, const lap_frame *frame) {
         return false;
     copy.spans = (lap_spans){0};
     copy.counters = (lap_counters){0};
+    copy.workloads = (lap_workloads){0};
+    copy.accounts = (lap_accounts){0};
     *held = copy;
     return append(held, frame) && (frame->piece == LAP_PIECE || join(pieces));
 }

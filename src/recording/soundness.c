@@ -79,15 +79,28 @@ static bool is_sound_view(const gpulap_frame *view) {
            is_time(view->clock.uncertainty_ns);
 }
 
+static bool is_sound_account(const lap_account *account) {
+    return (unsigned)account->kind <= LAP_OBJECT_TEXTURE && account->bytes <= LAP_MAX_AMOUNT &&
+           account->dropped_bytes <= account->bytes && account->objects <= LAP_MAX_AMOUNT &&
+           account->created <= LAP_MAX_AMOUNT;
+}
+
+static bool are_sound_holdings(const lap_holdings *holdings) {
+    return holdings->watched <= 1 && holdings->dropped_bytes <= holdings->bytes &&
+           holdings->bytes <= holdings->peak_bytes && holdings->peak_bytes <= LAP_MAX_AMOUNT;
+}
+
 bool lap_is_sound_frame(const lap_frame *frame) {
     bool sound = is_sound_view(&frame->view) && (unsigned)frame->ended_by < LAP_BOUNDARY_COUNT &&
                  (unsigned)frame->piece <= LAP_LAST_PIECE && is_time(frame->untimed_ns) &&
-                 is_time(frame->rest_ns);
+                 is_time(frame->rest_ns) && are_sound_holdings(&frame->holdings);
     for (size_t index = 0; sound && index < frame->spans.count; index++) {
         const gpulap_span *span = &frame->spans.items[index];
         sound = is_sound_span(span) && (frame->piece == LAP_WHOLE || can_be_totalled(span));
     }
     for (size_t index = 0; sound && index < frame->counters.count; index++)
         sound = is_amount(frame->counters.items[index].value);
+    for (size_t index = 0; sound && index < frame->accounts.count; index++)
+        sound = is_sound_account(&frame->accounts.items[index]);
     return sound;
 }

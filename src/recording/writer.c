@@ -14,12 +14,14 @@ enum {
     /* Room enough that the backlog's ordinary ebb and flow allocates nothing. */
     USUAL_FRAMES = LAP_IN_BROWSER ? 1 : 1 << 11,
     USUAL_SPANS = LAP_IN_BROWSER ? 1 << 8 : 1 << 15,
+    USUAL_WORKLOADS = USUAL_SPANS / 4,
     MAX_FRAMES = 1 << 16,
     MAX_ITEMS = LAP_MAX_FRAME_SPANS
 };
 
 typedef struct queued_frame {
-    lap_frame frame; /* Its items are in the backlog, and only their counts hold. */
+    /* Its items are in the backlog, and only their counts hold. The library keeps no accounts. */
+    lap_frame frame;
     gpulap_info info;
 } queued_frame;
 
@@ -28,6 +30,7 @@ typedef struct backlog {
     lap_spans spans;
     lap_counters counters;
     lap_graph_runs runs;
+    lap_workloads workloads;
 } backlog;
 
 struct lap_writer {
@@ -38,16 +41,18 @@ struct lap_writer {
     uint64_t frames_skipped;
     gpulap_info final_info;
     lap_events events;
+    lap_entry_set entries;
     lap_destination destination;
 };
 
 static bool make_room(backlog *queue, const gpulap_allocator *allocator, size_t frames,
-                      size_t spans, size_t counters, size_t runs) {
+                      size_t spans, size_t counters, size_t runs, size_t workloads) {
     return frames <= MAX_FRAMES && spans <= MAX_ITEMS && counters <= MAX_ITEMS &&
            LAP_RESERVE(allocator, queue->frames, frames) &&
            LAP_RESERVE(allocator, queue->spans, spans) &&
            LAP_RESERVE(allocator, queue->counters, counters) &&
-           LAP_RESERVE(allocator, queue->runs, runs);
+           LAP_RESERVE(allocator, queue->runs, runs) &&
+           LAP_RESERVE(allocator, queue->workloads, workloads);
 }
 
 static int write_out(void *user, const char *bytes, size_t length) {
@@ -71,10 +76,12 @@ static void drain(void *user, bool last) {
         frame.spans.items = rest.spans.items;
         frame.counters.items = rest.counters.items;
         frame.runs.items = rest.runs.items;
+        frame.workloads.items = rest.workloads.items;
         lap_put_frame(&writer->events, &frame, &full.frames.items[index].info);
         rest.spans.items += frame.spans.count;
         rest.counters.items += frame.counters.count;
         rest.runs.items += frame.runs.count;
+        rest.workloads.items += frame.workloads.count;
     }
     if (last)
         lap_put_end(&writer->events, &writer->final_info, true);
@@ -85,7 +92,7 @@ static void drain(void *user, bool last) {
         if (!output->failure)
             output->failure = lap_publish_destination(&writer->destination);
     }
-    full.frames.count = full.spans.count = full.counters.count = 0;
+    full.frames.count = full.spans.count = full.counters.count = full.workloads.count = 0;
     lap_empty_runs(&full.runs);
     writer->draining = full;
 }
@@ -95,6 +102,7 @@ static void free_backlog(backlog *queue, const gpulap_allocator *allocator) {
     lap_free(allocator, queue->spans.items);
     lap_free(allocator, queue->counters.items);
     lap_free(allocator, queue->runs.items);
+    lap_free(allocator, queue->workloads.items);
 }
 
 static void free_writer(lap_writer *writer) {
@@ -113,11 +121,12 @@ lap_writer *lap_writer_open(const char *path, const gpulap_info *info,
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     writer->generation = lap_generation;
     writer->events.allocator = allocator;
+    writer->events.entries = &writer->entries;
     lap_mutex_init(&writer->mutex);
     if (!make_room(&writer->filling, allocator, USUAL_FRAMES, USUAL_SPANS, USUAL_SPANS,
-                   USUAL_FRAMES) ||
+                   USUAL_FRAMES, USUAL_WORKLOADS) ||
         !make_room(&writer->draining, allocator, USUAL_FRAMES, USUAL_SPANS, USUAL_SPANS,
-                   USUAL_FRAMES) ||
+                   USUAL_FRAMES, USUAL_WORKLOADS) ||
         !LAP_RESERVE(allocator, writer->events.placements, USUAL_SPANS)) {
         free_writer(writer);
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
@@ -154,13 +163,16 @@ void lap_writer_add(lap_writer *writer, const lap_frame *frame, const gpulap_inf
     if (make_room(queue, writer->events.allocator, queue->frames.count + 1,
                   queue->spans.count + frame->spans.count,
                   queue->counters.count + frame->counters.count,
-                  queue->runs.count + frame->runs.count)) {
+                  queue->runs.count + frame->runs.count,
+                  queue->workloads.count + frame->workloads.count)) {
         queue->frames.items[queue->frames.count++] =
             (queued_frame){*frame, with_own_losses(writer, *info)};
         for (size_t index = 0; index < frame->spans.count; index++)
             queue->spans.items[queue->spans.count++] = frame->spans.items[index];
         for (size_t index = 0; index < frame->counters.count; index++)
             queue->counters.items[queue->counters.count++] = frame->counters.items[index];
+        for (size_t index = 0; index < frame->workloads.count; index++)
+            queue->workloads.items[queue->workloads.count++] = frame->workloads.items[index];
         for (size_t index = 0; index < frame->runs.count; index++) {
             queue->runs.items[queue->runs.count++] = frame->runs.items[index];
             lap_plan_retain(frame->runs.items[index].plan);

@@ -125,8 +125,11 @@ static bool copy_frame(lap_history *history, lap_kept_frame *kept, const lap_fra
     copy->ended_by = frame->ended_by;
     kept->ordinal = history->sampled;
     kept->cost = FRAME_COST + spans + counters;
-    for (copy->spans.count = 0; copy->spans.count < spans; copy->spans.count++)
+    /* What spans ran is shown for their rows, not for single frames. */
+    for (copy->spans.count = 0; copy->spans.count < spans; copy->spans.count++) {
         copy->spans.items[copy->spans.count] = frame->spans.items[copy->spans.count];
+        copy->spans.items[copy->spans.count].workload = 0;
+    }
     for (copy->counters.count = 0; copy->counters.count < counters; copy->counters.count++)
         copy->counters.items[copy->counters.count] = frame->counters.items[copy->counters.count];
     for (size_t index = 0; index < frame->runs.count; index++) {

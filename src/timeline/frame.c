@@ -15,6 +15,15 @@ const gpulap_counter *gpulap_frame_counter(const gpulap_frame *frame, size_t ind
                : NULL;
 }
 
+bool lap_give_workload(gpulap_span *span, lap_workloads *list, const lap_workload *work,
+                       const gpulap_allocator *allocator) {
+    lap_workload *copy = work ? LAP_PUSH(allocator, *list) : NULL;
+    if (copy)
+        *copy = *work;
+    span->workload = copy ? (uint32_t)list->count : 0;
+    return copy != NULL;
+}
+
 static bool is_upload(const gpulap_counter *counter) {
     return strcmp(counter->name, GPULAP_UPLOADED_BYTES) == 0;
 }
@@ -41,10 +50,11 @@ void lap_leave_frame_untimed(gpulap_frame *view, gpulap_reason reason) {
 void lap_strip_frame(lap_frame *frame) {
     gpulap_frame *view = &frame->view;
     lap_empty_runs(&frame->runs);
-    view->span_count = view->counter_count = 0;
+    view->span_count = view->counter_count = frame->workloads.count = 0;
     for (size_t index = 0; index < frame->spans.count; index++) {
         gpulap_span span = frame->spans.items[index];
         span.parent = -1;
+        span.workload = 0;
         if (lap_is_always_kept(span.activity))
             frame->spans.items[view->span_count++] = span;
     }
@@ -115,6 +125,8 @@ double lap_max_fps(gpulap_time frame_time) {
 void lap_frame_free(lap_frame *frame, const gpulap_allocator *allocator) {
     lap_free(allocator, frame->spans.items);
     lap_free(allocator, frame->counters.items);
+    lap_free(allocator, frame->workloads.items);
+    lap_free(allocator, frame->accounts.items);
     lap_empty_runs(&frame->runs);
     lap_free(allocator, frame->runs.items);
 }

@@ -3,6 +3,8 @@
 #define LAP_TIMELINE_FRAME_H
 
 #include "plan/run.h"
+#include "timeline/holdings.h"
+#include "timeline/workload.h"
 
 #include <gpulap/summary.h>
 #include <string.h>
@@ -53,6 +55,9 @@ typedef struct lap_frame {
     lap_spans spans;
     lap_counters counters;
     lap_graph_runs runs;
+    lap_workloads workloads; /* A span's `workload` is an index here plus 1, or else 0. */
+    lap_holdings holdings;
+    lap_accounts accounts; /* Those that changed in this frame, and now and then the rest. */
     lap_boundary ended_by;
     lap_piece piece;
     /* What a piece would have been, were it the whole frame. */
@@ -63,6 +68,17 @@ typedef struct lap_frame {
     uint32_t inner_readbacks; /* Those of gpulap's that lie between the encoders of a submit. */
     int64_t rest_ns;          /* The part of view.cpu_ns in which a page had nothing to draw. */
 } lap_frame;
+
+/* NULL if nothing is known of what it ran. Of spans that nest, a pass has all of its dispatches' or
+ * draws' work, and no work is in two passes. A group has no workload. */
+static inline lap_workload *lap_workload_of(const lap_frame *frame, const gpulap_span *span) {
+    return span->workload ? &frame->workloads.items[span->workload - 1] : NULL;
+}
+
+/* Gives the span a copy, in the list of its frame or encoder. False, with the span left without
+ * one, if `work` is NULL or there is no memory. */
+bool lap_give_workload(gpulap_span *span, lap_workloads *list, const lap_workload *work,
+                       const gpulap_allocator *allocator);
 
 /* From frame to frame, less any rest; or GPULAP_NO_TIME. */
 static inline int64_t lap_awake_ns(const lap_frame *frame) {

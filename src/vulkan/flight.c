@@ -38,7 +38,7 @@ void lap_vk_return_flight(lap_vk_device *device, lap_vk_flight *flight) {
             part->courier->busy = false;
         lap_vk_release_template(device, part->template);
     }
-    flight->encoded.spans.count = flight->places.count = 0;
+    flight->encoded.spans.count = flight->encoded.workloads.count = flight->places.count = 0;
     flight->parts.count = flight->stamps.count = 0;
     flight->next = device->spare_flights;
     device->spare_flights = flight;
@@ -48,6 +48,7 @@ void lap_vk_free_flights(lap_vk_device *device) {
     for (lap_vk_flight *flight = device->spare_flights, *next; flight; flight = next) {
         next = flight->next;
         free(flight->encoded.spans.items);
+        free(flight->encoded.workloads.items);
         free(flight->places.items);
         free(flight->parts.items);
         free(flight->stamps.items);

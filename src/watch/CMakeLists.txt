@@ -1,3 +1,3 @@
 gpulap_folder(watch
-  SOURCES error_tally.c framing.c guess.c watcher.c wgsl.c
+  SOURCES bound_set.c error_tally.c framing.c guess.c watcher.c wgsl.c
   USES frames)

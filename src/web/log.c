@@ -4,13 +4,35 @@
 
 LAP_IMPORT(log) void lap_js_log(const char *bytes, size_t count);
 
+/* Later frames need these, so the page keeps them when it lets old frames go. */
+LAP_IMPORT(logEntry) void lap_js_log_entry(const char *bytes, size_t count);
+
+static LAP_ARRAY(char) buffer;
+
+static bool grow_buffer(void) {
+    return LAP_RESERVE(&(gpulap_allocator){0}, buffer, 2 * buffer.capacity + 4096);
+}
+
+static bool log_entry(void *user, const lap_entry *entry) {
+    (void)user;
+    size_t length;
+    while (
+        !(length = lap_encode_entry(entry, true, lap_whole_buffer(buffer.items, buffer.capacity))))
+        if (!grow_buffer())
+            return false;
+    lap_js_log_entry(buffer.items, length);
+    return true;
+}
+
 void lap_log_message(lap_message *message) {
-    static LAP_ARRAY(char) buffer;
     static uint64_t frames_skipped;
+    static lap_entry_set logged;
+    for (size_t index = 0; index < message->frame.workloads.count; index++)
+        lap_take_new_entries(&logged, message->frame.workloads.items[index].setup, log_entry, NULL);
     message->info.frames_skipped += frames_skipped;
     size_t length;
     while (!(length = lap_encode_message(message, lap_whole_buffer(buffer.items, buffer.capacity))))
-        if (!LAP_RESERVE(&(gpulap_allocator){0}, buffer, 2 * buffer.capacity + 4096)) {
+        if (!grow_buffer()) {
             frames_skipped += message->kind == LAP_MESSAGE_FRAME;
             return;
         }

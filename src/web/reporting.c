@@ -47,7 +47,7 @@ LAP_EXPORT(void, start, uint32_t window, bool records) {
 LAP_EXPORT(logged_device *, addDevice, const char *page) {
     logged_device *device = calloc(1, sizeof *device);
     if (device) {
-        device->decoder.names = &all.collector.names;
+        device->decoder = lap_decoder_for(&all.collector);
         lap_open_collected_device(&device->collected, &all.collector, (lap_label){page, SIZE_MAX},
                                   device);
     }

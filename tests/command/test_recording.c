@@ -77,9 +77,10 @@ static void invent_frame(sample *made, size_t number) {
 
 static void invent(sample *made) {
     static lap_events events;
+    static lap_entry_set entries;
     const gpulap_info info = {
         .device = "d", .driver = "", .backend = "", .tick_ns = 83.333, .fence_floor = LAP_NO_TIME};
-    events = (lap_events){.allocator = &heap};
+    events = (lap_events){.allocator = &heap, .entries = &entries};
     events.output.file = open_memstream(&made->text, &made->length);
     lap_put_header(&events, &info, NULL);
     for (size_t number = 0; number < FRAMES; number++) {

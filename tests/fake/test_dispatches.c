@@ -31,7 +31,7 @@ static void dispatch(open_pass *pass, const char *pipeline, uint32_t x, int64_t 
     bool timed = pass->method != LAP_PASS_ONLY;
     if (timed)
         follow(pass, lap_begin_work(profiler, pass->encoder, pass->handle,
-                                    (lap_dispatch){pipeline, {x, 1, 1}, x == 0}));
+                                    (lap_dispatch){pipeline, {x, 1, 1}, x == 0, NULL}));
     fake_work(pass->encoder, ns, NULL);
     if (timed)
         lap_end_work(profiler, pass->encoder, pass->handle);

@@ -25,7 +25,7 @@ TEST(recording_holds_every_frame_once_destroy_returns) {
     assert_int_equal(lines_with(path, "\"device\":\"fake\""), 1);
     assert_int_equal(lines_with(path, "\"name\":\"work\""), 50);
     assert_int_equal(lines_with(path, "\"gpu_ns\":123456"), 2 * 50);
-    assert_int_equal(lines_with(path, "a \\\"quoted\\\"\\u000aname"), 1);
+    assert_int_equal(lines_with(path, "a \\\"quoted\\\"\\nname"), 1);
     assert_int_equal(lines_with(path, "\"reason\":\"unfinished\""), 2);
     assert_int_equal(lines_with(path, "gpulap_end"), 1);
     remove(path);

@@ -86,7 +86,7 @@ static void collect(message_bytes messages[MESSAGES], FILE *file) {
         &collector, (lap_collector_hooks){.add_frame = add_frame, .write = write_to, .user = file});
     lap_open_collected_device(&device, &collector, (lap_label){0},
                               lap_report_builder_create(true, 0));
-    lap_decoder decoder = {.names = &collector.names};
+    lap_decoder decoder = lap_decoder_for(&collector);
     for (size_t number = 0; number < MESSAGES; number++) {
         lap_byte_range range = lap_whole_buffer(messages[number].bytes, messages[number].length);
         if (!lap_decode_message(&decoder, &range))

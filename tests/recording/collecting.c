@@ -75,7 +75,7 @@ static void pass_on(lap_collected_device *device, lap_message message) {
     static unsigned char bytes[1 << 16];
     lap_byte_range range = lap_whole_buffer(bytes, sizeof bytes);
     range.length = lap_encode_message(&message, range);
-    lap_decoder decoder = {.names = &collector.names};
+    lap_decoder decoder = lap_decoder_for(&collector);
     assert_true(lap_decode_message(&decoder, &range));
     lap_collect_message(device, &decoder.message);
     lap_flush_part(device);

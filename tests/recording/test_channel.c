@@ -38,7 +38,7 @@ static void open_channel(void) {
     assert_true(lap_channel_open(folder, "program", faults, &sink));
     start_collector((lap_collector_hooks){.amend_info = add_faults});
     char *ring_path = find_file(LAP_CHANNEL_PREFIX), *faults_path = find_file(LAP_FAULTS_PREFIX);
-    assert_true(lap_receiver_open(&receiver, ring_path, &collector.names));
+    assert_true(lap_receiver_open(&receiver, ring_path, &collector));
     device = add_device(receiver.ring->program);
     assert_true(unlink(ring_path) == 0 && unlink(faults_path) == 0 && rmdir(folder) == 0);
     free(ring_path);

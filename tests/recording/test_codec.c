@@ -19,7 +19,7 @@ static unsigned char bytes[1 << 16];
 
 static void start_decoder(void) {
     start_collector((lap_collector_hooks){0});
-    decoder = (lap_decoder){.names = &collector.names};
+    decoder = lap_decoder_for(&collector);
 }
 
 static void stop_decoder(void) {
@@ -239,7 +239,7 @@ TEST(damage_is_refused_or_gives_a_recording_that_can_be_read) {
     size_t refused = 0, rounds = 20, devices = 50;
     for (size_t round = 0; round < rounds; round++) {
         start_collector((lap_collector_hooks){.add_frame = inspect});
-        decoder = (lap_decoder){.names = &collector.names};
+        decoder = lap_decoder_for(&collector);
         for (size_t device = 0; device < devices; device++)
             refused += collect_damaged_device();
         stop_decoder();

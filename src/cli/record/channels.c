@@ -91,7 +91,7 @@ void lap_channels_start(lap_channels *channels) {
 static void open_channel(lap_channels *channels, const char *path) {
     lap_heard_device *device = calloc(1, sizeof *device);
     if (device && LAP_RESERVE(&heap, channels->open, channels->open.count + 1) &&
-        lap_receiver_open(&device->receiver, path, &channels->collector.names)) {
+        lap_receiver_open(&device->receiver, path, &channels->collector)) {
         device->channels = channels;
         lap_open_collected_device(&device->collected, &channels->collector,
                                   (lap_label){device->receiver.ring->program, LAP_MAX_NAME_BYTES},

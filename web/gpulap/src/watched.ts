@@ -96,7 +96,7 @@ export class Watched extends Wasm<TimingExports> {
     const now = (): number => this.rest.now();
     if (options.detail === 'dispatches')
       ({timeDispatches: this.timeDispatches} = await import('./hooks/dispatches.js'));
-    await this.start(await compileTiming(), {...this.backend.imports(), log, now});
+    await this.start(await compileTiming(), {...this.backend.imports(), log, logEntry: log, now});
     if (owners.get(device)?.active) throw new Error('gpulap: this device is being timed already');
     const info = (device.adapterInfo ?? {}) as Partial<GPUAdapterInfo>;
     const model = [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');

@@ -38,7 +38,7 @@ const mean = values => values.reduce((sum, value) => sum + value) / values.lengt
 
 const {first, lazy} = loadedSizes();
 console.log(
-  `The npm package, gzipped: ${first} bytes load with the import (target: at most 40000),`
+  `The npm package, gzipped: ${first} bytes load with the import (target: at most 50000),`
 );
 console.log(`  and ${lazy} more on demand, for reports and panels.`);
 

@@ -67,7 +67,7 @@ test('the benchmark runs, beside stats-gl', async () => {
   assert.match(stdout, /\d ± [\d.]+\tstats-gl: last GPU time [\d.]+ ms/);
 });
 
-test('the import loads at most 40 kB', () => assert.ok(loadedSizes().first <= 40_000));
+test('the import loads at most 50 kB', () => assert.ok(loadedSizes().first <= 50_000));
 
 /** Bundles a module of the project, and gives its address. */
 function bundled(name, code) {

@@ -1,0 +1,35 @@
+/* Tells which buffer ranges and textures a dispatch or a render pass has bound already, so that
+ * each counts once (LAP_BUFFER_BYTES). One thread at a time. */
+#ifndef LAP_WATCH_BOUND_SET_H
+#define LAP_WATCH_BOUND_SET_H
+
+#include "timeline/workload.h"
+
+/* A range of a buffer, or a texture. Equal keys are one binding. */
+typedef struct lap_bound {
+    uint64_t key;   /* A hash of the object, and of the range. */
+    uint64_t bytes; /* 0 if they are not known. */
+    bool texture;
+} lap_bound;
+
+/* Starts empty when zeroed. It lies on the heap, and keeps its memory when it is emptied. */
+typedef struct lap_bound_set {
+    struct lap_bound_slot *slots;
+    size_t count, capacity;
+    uint64_t turn;
+} lap_bound_set;
+
+/* Whether the key is new. Without memory it is not, which makes the work's bound bytes unknown. */
+bool lap_first_binding(lap_bound_set *set, lap_workload *work, uint64_t key);
+
+/* Adds its bytes to the work, if it is new. */
+void lap_count_bound(lap_bound_set *set, lap_workload *work, lap_bound bound);
+
+static inline void lap_empty_bound_set(lap_bound_set *set) {
+    set->count = 0;
+    set->turn++;
+}
+
+void lap_bound_set_free(lap_bound_set *set);
+
+#endif
