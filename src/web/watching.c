@@ -84,6 +84,7 @@ LAP_EXPORT(const char *, start, const char *detail, const char *frame_on, uint32
     lap_frames_add_sink(&lap_web_profiler->frames, (lap_sink){.add = add_frame, .settle = settle});
     lap_framing_start(&watcher.framing, &lap_web_profiler->frames,
                       (lap_window){.skip = skip, .frames = frames}, rule);
+    lap_web_profiler->frames.info.host = GPULAP_HOST_JAVASCRIPT;
     return NULL;
 }
 

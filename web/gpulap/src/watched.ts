@@ -1,7 +1,9 @@
 // One device, and the instance of the C profiler that times it.
+import {Awaits} from './awaits.js';
 import {Backend, own} from './backend.js';
 import {Cadence} from './cadence.js';
 import type {timeDispatches} from './hooks/dispatches.js';
+import {isSoftware} from './host.js';
 import {Log} from './log.js';
 import type {Options} from './options.js';
 import {Rest} from './rest.js';
@@ -47,6 +49,7 @@ export class Watched extends Wasm<TimingExports> {
   readonly backend: Backend;
   readonly rest = new Rest();
   readonly cadence: Cadence = new Cadence(this);
+  readonly awaits: Awaits = new Awaits(this);
   /** Whether the page's calls are taken in. */
   active = false;
   /** Whether the open frame is sampled. */
@@ -100,7 +103,7 @@ export class Watched extends Wasm<TimingExports> {
     if (owners.get(device)?.active) throw new Error('gpulap: this device is being timed already');
     const info = (device.adapterInfo ?? {}) as Partial<GPUAdapterInfo>;
     const model = [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');
-    const software = Boolean(info.isFallbackAdapter) || info.architecture === 'swiftshader';
+    const software = isSoftware(info);
     const name = this.name(info.description || model);
     this.c.describeDevice(
       name,
@@ -203,9 +206,8 @@ export class Watched extends Wasm<TimingExports> {
     if (this.active) {
       const ticket = this.c.takeTicket();
       this.saw('sawWait');
-      await this.cadence.waitFor(
-        this.#until(() => (work = this.c.testTicket(ticket)) !== Work.pending)
-      );
+      const done = this.#until(() => (work = this.c.testTicket(ticket)) !== Work.pending);
+      await this.cadence.waitFor(this.awaits.follow('done', done));
     }
     if (work !== Work.pending || this.lost) return work === Work.done;
     // It has been detached.

@@ -1,4 +1,5 @@
 // Counts the page's errors, and takes none from its handlers, its scopes or the console.
+import {IN_BROWSER} from '../host.js';
 import {ownerOf, type Watched} from '../watched.js';
 import type {Hook} from './patch.js';
 
@@ -13,7 +14,8 @@ export function sawError(watched: Watched, error: unknown): void {
 export function listenForErrors(watched: Watched): void {
   watched.device.addEventListener(
     'uncapturederror',
-    event => event.isTrusted && sawError(watched, event.error),
+    // Node.js and Deno call none of their events trusted.
+    event => (event.isTrusted || !IN_BROWSER) && sawError(watched, event.error),
     {capture: true, signal: watched.backend.closing.signal}
   );
 }

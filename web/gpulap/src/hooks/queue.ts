@@ -193,7 +193,7 @@ export function hookQueue(hook: Hook): void {
         watched?.saw('sawWait');
         const done = real.call(this);
         void watched?.cadence.waitFor(watched.backend.follow(done));
-        return done;
+        return watched?.awaits.follow('onSubmittedWorkDone', done) ?? done;
       }
   );
   hook(

@@ -115,7 +115,7 @@ function hookBuffers(hook: Hook): void {
         return buffer;
       }
   );
-  hook<GPUBuffer, [number, number?, number?]>(
+  hook<GPUBuffer, [number, number?, number?], Promise<undefined>>(
     GPUBuffer.prototype,
     'mapAsync',
     real =>
@@ -125,7 +125,8 @@ function hookBuffers(hook: Hook): void {
         if (watched) watched.cadence.mapping = this;
         if (mode === GPUMapMode.READ) watched?.saw('sawReadback');
         else watched?.c.countMapped(Number(size));
-        return real.apply(this, args);
+        const mapped = real.apply(this, args);
+        return watched?.awaits.follow('mapAsync', mapped) ?? mapped;
       }
   );
 }

@@ -81,6 +81,7 @@ export function sawCanvasFrame(watched: Watched): void {
 
 export function sawSubmit(watched: Watched, passes: number): void {
   watched.cadence.sawSubmit(passes);
+  watched.awaits.sawSubmit();
   if (ticks.inCallback || watched.options.frameOn === 'tick') animate(watched);
 }
 
