@@ -11,7 +11,9 @@ lap_batch *lap_batch_take(gpulap_profiler *profiler) {
         batch = lap_allocate(&profiler->frames.options.allocator, sizeof *batch);
     if (!batch)
         return NULL;
-    *batch = (lap_batch){.encoded = {.spans = batch->encoded.spans, .runs = batch->encoded.runs},
+    *batch = (lap_batch){.encoded = {.spans = batch->encoded.spans,
+                                     .workloads = batch->encoded.workloads,
+                                     .runs = batch->encoded.runs},
                          .positions = batch->positions,
                          .pages = batch->pages,
                          .stamps_left = UINT32_MAX,
