@@ -4,8 +4,18 @@
 
 #include "watch/guess.h"
 
-/* From the code's entry point for a stage such as "compute". Of rank none unless there is exactly
- * one. */
-lap_guess lap_guess_from_wgsl(lap_label code, const char *stage);
+/* The name of the code's entry point for a stage such as "compute", which is the one that a
+ * pipeline gets by default. It lies within the code, and is empty unless there is exactly one. */
+lap_label lap_wgsl_entry_point(lap_label code, const char *stage);
+
+static inline lap_guess lap_guess_from_wgsl(lap_label code, const char *stage) {
+    return lap_guess_for_entry_point(lap_wgsl_entry_point(code, stage));
+}
+
+/* `overrides` are the pipeline's constants as the catalog holds them: "size=64, 12=0.5". False,
+ * with zeros, unless the size is certain. It follows constants and overrides through arithmetic on
+ * whole numbers, min and max. */
+bool lap_wgsl_workgroup_size(lap_label code, lap_label entry_point, lap_label overrides,
+                             uint32_t size[3]);
 
 #endif

@@ -4,7 +4,8 @@ target_link_libraries(fake PUBLIC lap-library lap-pace lap-watch PkgConfig::cmoc
 add_custom_target(fake-tests)
 foreach(name advice callbacks coarse completion correlation cpu details dispatches each_call encoders fence field_faults findings front_end
     graph_findings holes inspector limits loss memory model
-    recording references sampling scopes stamps statistics strictness threads unblockable watching)
+    recording references sampling scopes stamps statistics strictness threads unblockable watching
+    texels wgsl)
   add_executable(test_fake_${name} test_${name}.c)
   target_link_libraries(test_fake_${name} PRIVATE fake)
   add_dependencies(fake-tests test_fake_${name})

@@ -31,3 +31,7 @@ if(TARGET gpulap-vulkan)
   target_link_libraries(fuzz-spirv PRIVATE lap-base)
   gpulap_fuzzer(spirv)
 endif()
+
+add_executable(fuzz-wgsl wgsl.c)
+target_link_libraries(fuzz-wgsl PRIVATE lap-watch)
+gpulap_fuzzer(wgsl)
