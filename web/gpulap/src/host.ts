@@ -7,6 +7,9 @@ export type Classes = Partial<typeof globalThis> & {GPUSupportedFeatures?: {prot
 
 export const IN_BROWSER: boolean = true;
 
+/** Whether stamps may be in the GPU's own ticks, where the standard has nanoseconds. */
+export const RAW_TICKS: boolean = false;
+
 /** Calls `use` when WebGPU is there, which may be later. False if it never will be. */
 export function whenWebGpu(_hook: Hook, use: (classes: Classes) => void): boolean {
   const classes: Classes = globalThis;

@@ -12,6 +12,8 @@ export interface Options {
   skip?: number;
   /** Stops timing after this many. */
   frames?: number;
+  /** If false, the results hold a hash of each shader, and not its source. */
+  source?: boolean;
 }
 
 /** Throws for what would not reach C as it was meant. C checks the rest. */
@@ -21,7 +23,9 @@ export function checkOptions(options: Options): void {
       ? value !== Number(value) >>> 0 && 'must be a whole number, 0 or more'
       : name === 'overhead'
         ? typeof value !== 'number' && 'must be a number: 0.01 is one percent'
-        : !/^(detail|frameOn)$/.test(name) && 'is not an option';
+        : name === 'source'
+          ? typeof value !== 'boolean' && 'must be true or false'
+          : !/^(detail|frameOn)$/.test(name) && 'is not an option';
     if (fault && value !== undefined) throw new TypeError(`gpulap: ${name} ${fault}`);
   }
 }

@@ -4,9 +4,14 @@ import path from 'node:path';
 import process from 'node:process';
 import type * as page from '../host.js';
 import {hookAddons, loadedClasses} from './dawn.js';
+import {hookWaits} from './last-results.js';
+import {deno} from './runtime.js';
 import {adoptClasses} from './webgpu.js';
 
 export const IN_BROWSER: typeof page.IN_BROWSER = false;
+
+/** Deno passes on wgpu's, which are 10 ns or more on AMD's and Intel's GPUs. */
+export const RAW_TICKS: typeof page.RAW_TICKS = Boolean(deno);
 
 function presentClasses(): page.Classes | undefined {
   return loadedClasses() ?? ('GPUDevice' in globalThis ? globalThis : undefined);
@@ -14,8 +19,10 @@ function presentClasses(): page.Classes | undefined {
 
 export const whenWebGpu: typeof page.whenWebGpu = (hook, use) => {
   const adopt = (classes: page.Classes): void => {
-    if (adoptClasses(classes)) use(classes);
-    else console.warn("gpulap: a second copy of WebGPU was loaded, and its devices are not timed.");
+    if (!adoptClasses(classes))
+      return console.warn('gpulap: a second copy of WebGPU was loaded, and is not timed.');
+    hookWaits(hook, classes);
+    use(classes);
   };
   const present = presentClasses();
   if (present) adopt(present);
