@@ -6,6 +6,7 @@
 #include "frame.h"
 
 #define GPULAP_HISTOGRAM_BINS 8
+#define GPULAP_NO_COUNT (-1)
 
 #ifdef __cplusplus
 extern "C" {
@@ -72,6 +73,9 @@ typedef struct gpulap_info {
     bool cheap_stamps;    /* The Vulkan layer's, which the CPU resets and reads. */
     bool uploads_unseen;  /* As by the Vulkan layer. Their bytes and times are then unknown. */
     gpulap_host host;
+    /* What gpulap doctor measured on a device of this name, if a command has found that; else 0. */
+    double copy_bandwidth; /* Bytes a second, read and written together, beyond the caches. */
+    uint64_t cache_bytes;  /* Less data than this may stay in them. */
 } gpulap_info;
 
 /* Percentiles use nearest rank. With no percentiles, count is 0 and each time GPULAP_NO_TIME. */
@@ -92,6 +96,18 @@ typedef struct gpulap_mean {
     gpulap_time time; /* With its 95% interval. Only the interval, if every call read zero. */
 } gpulap_mean;
 
+/* What a call of a scope ran: the median of each count, over the calls that its statistics cover. A
+ * count that is not known, as of indirect work, is GPULAP_NO_COUNT. */
+typedef struct gpulap_scope_work {
+    int64_t dispatches, workgroups, invocations;
+    int64_t draws, vertices, instances, triangles; /* Vertices are times their instances. */
+    int64_t indirect_calls;              /* Dispatches and draws whose sizes are in a buffer. */
+    int64_t pixels;                      /* A render pass's area, times its layers. */
+    int64_t buffer_bytes, texture_bytes; /* Bound: for each dispatch, or for a whole render pass. */
+    uint32_t workgroup_size[3];          /* Zeros, unless all its kernels are known to have one. */
+    bool varies; /* Over a tenth of the calls differ from the median in some count. */
+} gpulap_scope_work;
+
 /* All calls of one name and kind under one parent. */
 typedef struct gpulap_scope_summary {
     const char *name;
@@ -109,6 +125,7 @@ typedef struct gpulap_scope_summary {
     gpulap_mean gpu_mean, cpu_mean;
     uint64_t references;   /* Of the unmeasured calls, those that reference frames left so. */
     uint64_t recent_calls; /* In the window's frames. With none, gpu and cpu are of older calls. */
+    const gpulap_scope_work *work; /* Lasts as long as the summary. NULL if nothing is known. */
 } gpulap_scope_summary;
 
 typedef struct gpulap_counter_summary {

@@ -24,7 +24,9 @@ void lap_inspector_destroy(lap_inspector *inspector) {
         lap_series_free(&inspector->rows.items[index].gpu.series, allocator);
         lap_series_free(&inspector->rows.items[index].cpu, allocator);
         lap_free(allocator, inspector->rows.items[index].gpu.tallies.frames);
+        lap_free_row_work(inspector->rows.items[index].work, allocator);
     }
+    lap_free_memory_use(&inspector->memory, allocator);
     lap_free_stamping(&inspector->stamping, allocator);
     lap_free_counter_rows(&inspector->counters, allocator);
     lap_forget_graph(&inspector->graphs, NULL);
@@ -153,8 +155,13 @@ static void add_spans(lap_inspector *inspector, const lap_frame *frame, bool fra
         previous = inspector->rows.items[previous].followed_by = found;
         span_rows[index] = control ? hidden : found;
         inspector->spans_without_row += found == 0;
-        if (found)
-            add_span(inspector, &inspector->rows.items[found], span, framed, control);
+        if (!found)
+            continue;
+        lap_row *row = &inspector->rows.items[found];
+        add_span(inspector, row, span, framed, control);
+        if (span->workload)
+            lap_add_row_work(&row->work, &inspector->sampling, inspector->sampled_frames,
+                             lap_workload_of(frame, span));
     }
 }
 
@@ -214,8 +221,10 @@ static void add_sampled(lap_inspector *inspector, const lap_frame *frame,
     lap_series_add_time(&inspector->frames.series, sampling, view->gpu, view->reason);
     double framed_ns = add_timing(inspector, &inspector->frames, view->gpu, view->reason, framed);
     tally(inspector, &inspector->frames.tallies,
-          (lap_calls){
-              .calls = timed || is_hole(view->reason), .measured = timed, .framed_ns = framed_ns});
+          (lap_calls){.calls = timed || is_hole(view->reason),
+                      .measured = timed,
+                      .framed = framed,
+                      .framed_ns = framed_ns});
     lap_record_stamping(inspector, frame,
                         activities->ns[GPULAP_ACTIVITY_WAIT] +
                             activities->ns[GPULAP_ACTIVITY_STALL]);
@@ -256,6 +265,7 @@ void lap_inspector_add(lap_inspector *inspector, const lap_frame *frame) {
     bool framed = !tail && view->reason == GPULAP_MEASURED && !lap_holds_references(frame);
     inspector->sampled_frames += !tail && view->reason != GPULAP_REASON_NOT_SAMPLED;
     add_spans(inspector, frame, framed, undisturbed);
+    lap_add_memory_use(&inspector->memory, &inspector->sampling, frame);
     if (tail)
         return;
     inspector->next_frame = view->number + 1;

@@ -5,10 +5,13 @@
 #include "inspector/findings.h"
 #include "inspector/graphs.h"
 #include "inspector/hitches.h"
+#include "inspector/kernels.h"
+#include "inspector/memory_use.h"
 #include "inspector/remarks.h"
 #include "inspector/shown_names.h"
 #include "inspector/stamp_cost.h"
 #include "inspector/tallies.h"
+#include "inspector/work.h"
 
 enum {
     LAP_MAX_ROWS = 1 << 16,
@@ -34,6 +37,7 @@ typedef struct lap_row {
     uint32_t followed_by; /* The row that came next last time, and most likely will again. */
     lap_series cpu;
     lap_timings gpu;
+    lap_row_work *work; /* Or NULL. */
 } lap_row;
 
 typedef struct lap_graph_summary {
@@ -48,6 +52,9 @@ typedef struct lap_summary {
     LAP_ARRAY(gpulap_scope_summary) scopes;
     LAP_ARRAY(gpulap_counter_summary) counters;
     lap_shown_names shown_names; /* Those of scopes and hitches may point into it. */
+    lap_scope_works works;
+    lap_kernels kernels;
+    lap_memory_summary memory;
     lap_findings findings;
     gpulap_hitch hitches[LAP_KEPT_HITCHES];
     LAP_ARRAY(lap_graph_summary) graphs;
@@ -90,6 +97,7 @@ typedef struct lap_inspector {
     } long_submits;
     gpulap_clock_offset clock;
     lap_hitches hitches;
+    lap_memory_use memory;
     lap_remarks remarks;
     uint64_t next_frame;
     bool truncated; /* For its owner to set. */

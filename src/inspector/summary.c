@@ -84,6 +84,7 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
             .gpu_mean = gpu.mean,
             .cpu_mean = cpu.mean,
         };
+        lap_summarise_work(inspector, row->work, &inspector->summary->scopes.items[index]);
         list_children(inspector, child, (int32_t)index, depth + 1);
     }
 }
@@ -146,6 +147,15 @@ static double shared_out_ns(lap_inspector *inspector) {
     return ns * (1 - fmax(fmin(added_ns, idle_ns), 0) / frames.framed_ns);
 }
 
+/* How many frames that time is of. */
+static double frames_shared_out(const lap_inspector *inspector) {
+    double frames = (double)recent(inspector, &inspector->frames.tallies).framed;
+    for (size_t frame = 0; frame < LAP_MIN(inspector->summary->warm_up_frames, LAP_EARLY_FRAMES);
+         frame++)
+        frames -= inspector->frames.early_ns[frame] > 0;
+    return frames;
+}
+
 /* A few frames, such as those of the start, must not pass for the run. */
 static void withhold_if_untypical(lap_inspector *inspector) {
     lap_summary *summary = inspector->summary;
@@ -197,9 +207,17 @@ static void add_findings(lap_inspector *inspector) {
 void lap_summary_free(lap_summary *summary, const gpulap_allocator *allocator) {
     lap_forget_graph_summaries(summary);
     lap_shown_names_free(&summary->shown_names, allocator);
-    void *blocks[] = {summary->scopes.items,        summary->counters.items,
-                      summary->findings.list.items, summary->graphs.items,
-                      summary->nodes.items,         summary->graph_counters.items};
+    void *blocks[] = {summary->scopes.items,
+                      summary->counters.items,
+                      summary->findings.list.items,
+                      summary->graphs.items,
+                      summary->nodes.items,
+                      summary->graph_counters.items,
+                      summary->works.list.items,
+                      (void *)summary->works.pipelines.items,
+                      summary->kernels.list.items,
+                      summary->kernels.uses.items,
+                      (void *)summary->memory.labels.items};
     for (size_t index = 0; index < LAP_COUNT(blocks); index++)
         lap_free(allocator, blocks[index]);
 }
@@ -220,7 +238,8 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
         !LAP_RESERVE(sampling->allocator, inspector->spare.highs, sampling->window) ||
         !lap_choose_shown_names(&summary->shown_names, inspector->rows.items, inspector->rows.count,
                                 sampling->allocator) ||
-        !lap_summarise_graphs(inspector))
+        !lap_summarise_graphs(inspector) || !lap_begin_scope_works(inspector) ||
+        !lap_summarise_memory(&summary->memory, &inspector->memory, sampling))
         return NULL;
     summary->info.spans_skipped += inspector->spans_without_row;
     summary->info.frames_unsampled = LAP_MAX(info->frames_unsampled, inspector->unsampled_frames);
@@ -259,7 +278,11 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
     if (summary->rule == LAP_BY_EXIT || summary->rule == LAP_BY_SIZE)
         summary->view.max_fps = NAN;
     add_findings(inspector);
-    set_shares(inspector, 0, 0, shared_out_ns(inspector));
+    double frames_ns = shared_out_ns(inspector);
+    set_shares(inspector, 0, 0, frames_ns);
     lap_take_stamps_out_of_groups(inspector);
+    if (!lap_total_kernels(&summary->kernels, &summary->view,
+                           frames_ns / frames_shared_out(inspector), sampling->allocator))
+        return NULL;
     return &summary->view;
 }

@@ -6,9 +6,12 @@
 
 typedef struct lap_calls {
     uint64_t calls, measured;
-    uint64_t references; /* Calls that a reference frame left unstamped. */
-    double framed_ns;    /* The time in frames that shares are taken from. */
-    double control_ns;   /* For a graph: the part of that in runs whose nodes have no rows. */
+    union {
+        uint64_t references; /* Of a row: calls that a reference frame left unstamped. */
+        uint64_t framed;     /* Of frames: those that shares are taken from. */
+    };
+    double framed_ns;  /* The time in frames that shares are taken from. */
+    double control_ns; /* For a graph: the part of that in runs whose nodes have no rows. */
 } lap_calls;
 
 /* Starts empty when zeroed. */

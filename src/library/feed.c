@@ -87,7 +87,7 @@ static const char *text_of(lap_feed *feed, lap_inspector *inspector, lap_history
     json->output.user = feed;
     feed->text.count = 0;
     lap_json_open_document(json);
-    lap_json_panels(json, &(lap_report){&part, 1});
+    lap_json_panels(json, &(lap_report){.parts = &part, .part_count = 1});
     lap_json_end(json);
     return json->output.failure ? NULL : feed->text.items;
 }

@@ -19,7 +19,7 @@
     X(overhead_budget) X(overhead_low) X(overhead_high) X(activity) X(longest_submit_ns) \
     X(offset_ns) X(uncertainty_ns) X(rest_ns) LAP_LOSS_COUNTS(X) \
     X(pass_stamps) X(encoder_stamps) X(in_pass_stamps) X(calibrated) X(cheap_stamps) \
-    X(uploads_unseen) X(host) \
+    X(uploads_unseen) X(host) X(copy_bandwidth) X(cache_bytes) \
     X(queue) X(node) X(plan) X(id) X(nodes) \
     X(resources) X(allocations) X(uses) X(edges) X(text_bytes) X(kind) X(group) X(condition) \
     X(condition_id) X(publishes) X(declared) X(culled) X(resource) X(access) X(from) X(origin) \

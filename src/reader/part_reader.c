@@ -112,6 +112,9 @@ static void read_header(lap_recording *recording, const lap_members *in) {
     info->cheap_stamps = lap_flag_member(in, LAP_KEY_cheap_stamps);
     info->uploads_unseen = lap_flag_member(in, LAP_KEY_uploads_unseen);
     info->calibrated = lap_flag_member(in, LAP_KEY_calibrated);
+    info->copy_bandwidth = lap_amount_member_or(in, LAP_KEY_copy_bandwidth, 0);
+    if (info->copy_bandwidth > 0)
+        info->cache_bytes = (uint64_t)lap_count_member(in, LAP_KEY_cache_bytes);
     info->tick_ns = NAN;
     info->cpu_resolution_ns = lap_count_member_or(in, LAP_KEY_cpu_resolution_ns, 0);
     info->requested = lap_detail_member(in, LAP_KEY_requested);

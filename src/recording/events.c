@@ -126,6 +126,10 @@ void lap_put_header(lap_events *events, const gpulap_info *info, const char *pro
         put_flag(out, ",\"calibrated\":", true);
     if (info->cpu_resolution_ns > 0)
         put_ns(out, ",\"cpu_resolution_ns\":", info->cpu_resolution_ns);
+    if (info->copy_bandwidth > 0) {
+        lap_put_real(out, ",\"copy_bandwidth\":", info->copy_bandwidth);
+        lap_put_unsigned(out, ",\"cache_bytes\":", info->cache_bytes);
+    }
     if (info->overhead_budget > 0)
         lap_put_real(out, ",\"overhead_budget\":", info->overhead_budget);
     lap_put_string(out, ",\"requested\":", gpulap_detail_name(info->requested));

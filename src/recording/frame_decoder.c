@@ -156,7 +156,7 @@ static bool take_message(lap_decoder *decoder, lap_byte_range *from) {
     sent.frame.view.span_count = sent.frame.spans.count;
     sent.frame.view.counter_count = sent.frame.counters.count;
     sent.info.sharing = GPULAP_SHARING_UNCHECKED;
-    sent.info.shared_fraction = 0;
+    sent.info.shared_fraction = sent.info.copy_bandwidth = 0;
     sent.info.rivals = NULL;
     *message = sent;
     return lap_is_sound_info(&message->info) &&

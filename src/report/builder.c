@@ -76,5 +76,5 @@ bool lap_end_report_part(lap_report_builder *builder, size_t part, const char *p
 }
 
 lap_report lap_built_report(const lap_report_builder *builder) {
-    return (lap_report){builder->parts, builder->ended_parts};
+    return (lap_report){.parts = builder->parts, .part_count = builder->ended_parts};
 }

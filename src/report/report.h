@@ -16,7 +16,11 @@ typedef struct lap_part_report {
 typedef struct lap_report {
     const lap_part_report *parts;
     size_t part_count; /* At least one. */
+    bool omits_source; /* Shaders are then listed without it. */
 } lap_report;
+
+/* Whether its JSON has the source of some shader. */
+bool lap_report_holds_source(const lap_report *report);
 
 /* Adds the members of `gpulap report --json` to an open document. */
 void lap_json_report(lap_json *json, const lap_report *report);

@@ -75,6 +75,17 @@ static void put_method(lap_json *json, const gpulap_info *info) {
     lap_json_close_object(json);
 }
 
+static void put_bandwidth(lap_json *json, const gpulap_info *info) {
+    if (!(info->copy_bandwidth > 0)) {
+        lap_json_text(json, "copy_bandwidth", NULL);
+        return;
+    }
+    lap_json_open_object(json, "copy_bandwidth");
+    lap_json_real(json, "bytes_per_second", info->copy_bandwidth);
+    lap_json_whole(json, "cache_bytes", (int64_t)info->cache_bytes);
+    lap_json_close_object(json);
+}
+
 static void put_errors(lap_json *json, const gpulap_info *info) {
     if (!info->errors_watched) {
         lap_json_text(json, "errors", NULL);
@@ -100,6 +111,7 @@ static void put_info(lap_json *json, const gpulap_info *info) {
         lap_json_text(json, "device", NULL);
         lap_json_text(json, "sampling", NULL);
     }
+    put_bandwidth(json, info);
     put_errors(json, info);
     lap_json_open_object(json, "losses");
 #define PUT_COUNT(field) lap_json_whole(json, #field, (int64_t)info->field);
@@ -168,6 +180,8 @@ static void put_overview(lap_json *json, const lap_part_report *parts, size_t co
     if (count == 1)
         put_frame_figures(json, parts);
     lap_json_close_object(json);
+    if (count == 1)
+        lap_json_memory(json, &lap_whole_summary(parts->summary)->memory);
 }
 
 static void open_item(lap_json *json, size_t part, const char *key, const char *text) {
@@ -198,6 +212,7 @@ static void put_scopes(lap_json *json, const lap_report *report) {
             put_stats(json, "cpu", &scope->cpu);
             put_mean(json, "gpu_mean", scope->gpu_mean);
             put_mean(json, "cpu_mean", scope->cpu_mean);
+            lap_json_work(json, scope);
             lap_json_close_object(json);
         }
         listed += summary->scope_count;
@@ -294,9 +309,11 @@ static void put_parts(lap_json *json, const lap_report *report) {
 void lap_json_report(lap_json *json, const lap_report *report) {
     put_overview(json, report->parts, report->part_count);
     put_scopes(json, report);
+    lap_json_kernels(json, report);
     put_counters(json, report);
     put_graphs(json, report);
     put_findings(json, report);
     put_hitches(json, report);
     put_parts(json, report);
+    lap_json_shaders(json, report);
 }

@@ -190,6 +190,6 @@ bool lap_take_new_entries(lap_entry_set *set, const lap_entry *entry, lap_entry_
             return false;
     if (!take(user, entry))
         return false;
-    set->bits[entry->number / 8] |= (uint8_t)(1U << entry->number % 8);
+    lap_put_entry_in_set(set, entry);
     return true;
 }

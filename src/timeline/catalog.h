@@ -121,6 +121,10 @@ static inline bool lap_has_entry(const lap_entry_set *set, const lap_entry *entr
     return set->bits[entry->number / 8] >> entry->number % 8 & 1;
 }
 
+static inline void lap_put_entry_in_set(lap_entry_set *set, const lap_entry *entry) {
+    set->bits[entry->number / 8] |= (uint8_t)(1U << entry->number % 8);
+}
+
 /* Hands `take` the entry and those of its parts that are not in the set, parts first, and adds
  * them. It stops at the first that `take` refuses, and then returns false. */
 typedef bool lap_entry_taker(void *user, const lap_entry *entry);

@@ -1,0 +1,24 @@
+/* A row's time set against its work. */
+#ifndef LAP_INSPECTOR_RATES_H
+#define LAP_INSPECTOR_RATES_H
+
+#include <gpulap/summary.h>
+
+/* Why a kernel's bound bytes over its time would not be its traffic with memory. */
+typedef struct lap_withholding {
+    const char *id, *text;
+} lap_withholding;
+
+/* Each figure is NaN where it does not apply, or cannot be had. */
+typedef struct lap_rates {
+    double ns_per_invocation, ns_per_pixel;
+    double uncertainty; /* Of those two, as a share either way; 0 unless the time is an estimate. */
+    /* If each bound byte moves once. The share is of the device's copy bandwidth. */
+    double bytes_per_second, bandwidth_share;
+    const lap_withholding *withheld; /* Static. NULL if they are given, or it is no kernel. */
+} lap_rates;
+
+/* Of a scope that has its times and its work. */
+lap_rates lap_rates_of(const gpulap_scope_summary *scope, const gpulap_info *info);
+
+#endif
