@@ -7,8 +7,7 @@
 #include <errno.h>
 #include <string.h>
 
-/* Each begins with `opening` and soon has `mark`, once white space is left out. The npm package's
- * cli/output.ts has the same rules. */
+/* Each begins with `opening` and soon has `mark`, once white space is left out. */
 static const struct {
     const char *name, *ending, *opening, *mark;
 } kinds[] = {

@@ -77,15 +77,6 @@ bool lap_resolve_path(const char *path, char resolved[LAP_PATH_BYTES]) {
     return true;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-bool lap_names_open_file(const char *path) {
-    return starts_with(path, "/dev/std") || starts_with(path, "/dev/fd/") ||
-           (starts_with(path, "/proc/") && strstr(path, "/fd/"));
-}
-
 static FILE *as_stream(int descriptor, const char *mode) {
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, mode);
     if (!file && descriptor >= 0)

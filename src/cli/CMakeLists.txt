@@ -1,12 +1,21 @@
-pkg_check_modules(zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
-
 # report and compare are portable.
-add_executable(gpulap-cli html.c main.c outputs.c packer_zlib.c report.c summary.c)
-target_link_libraries(gpulap-cli PRIVATE gpulap-page lap-console lap-tables lap-wording
-  PkgConfig::zlib)
+add_executable(gpulap-cli html.c main.c outputs.c report.c summary.c)
+target_link_libraries(gpulap-cli PRIVATE gpulap-page lap-console lap-tables lap-wording)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_subdirectory(compare)
+if(EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_sources(gpulap-cli PRIVATE pages.c record/options.c)
+  add_subdirectory(bench)
+  add_subdirectory(node)
+endif()
+if(EMSCRIPTEN)
+  return()
+endif()
+
+pkg_check_modules(zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
+target_sources(gpulap-cli PRIVATE packer_zlib.c)
+target_link_libraries(gpulap-cli PRIVATE PkgConfig::zlib)
 if(WIN32)
   target_sources(gpulap-cli PRIVATE system_windows.c)
   target_link_libraries(gpulap-cli PRIVATE crypt32)
@@ -17,14 +26,13 @@ endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(gpulap-cli PRIVATE
-    demo.c doctor.c helpers.c pages.c
+    demo.c doctor.c helpers.c
     queue/common.c queue/pause.c queue/request.c queue/run.c queue/stats.c queue/status.c
     queue/turn.c queue/wrapper.c
     record/channels.c record/child.c record/curfew.c
     record/diagnosis.c record/drop_in.c record/environment.c record/folder.c
-    record/live.c record/options.c record/overlap.c record/paths.c record/record.c)
+    record/live.c record/overlap.c record/paths.c record/record.c)
   target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)
   target_link_libraries(gpulap-cli PRIVATE lap-channel lap-queue)
   add_dependencies(gpulap-cli gpulap-preload gpulap-capture)
-  add_subdirectory(bench)
 endif()

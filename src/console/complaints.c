@@ -20,9 +20,10 @@ int lap_complain(int status, const char *format, ...) {
 
 int lap_refuse_option(int option, char **argv) {
     const char *word = argv[optind - 1];
-    if (option == ':')
-        return lap_complain(LAP_EXIT_USAGE, "%s needs a value", word);
     char letter[] = {'-', (char)optopt, '\0'};
+    /* For a letter, musl has stepped past the last word. */
+    if (option == ':')
+        return lap_complain(LAP_EXIT_USAGE, "%s needs a value", word ? word : letter);
     return lap_complain(LAP_EXIT_USAGE, "unknown option '%s'; try gpulap %s --help",
                         optopt != 0 && optopt <= UCHAR_MAX ? letter : word, argv[0]);
 }

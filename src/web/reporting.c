@@ -98,6 +98,11 @@ LAP_EXPORT(bool, endDevice, logged_device *device, bool complete, bool anyway) {
     return flush(device);
 }
 
+/* Whether it has had all the frames that were asked for. */
+LAP_EXPORT(bool, hasEnough, logged_device *device) {
+    return device->collected.info.window_ended;
+}
+
 /* Before its end: it was still at work when gpulap stopped, so its length says nothing of it. */
 LAP_EXPORT(void, cutDevice, logged_device *device) {
     device->collected.info.window_ended = true;

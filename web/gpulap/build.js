@@ -1,4 +1,4 @@
-// Usage: node build.js WASM_FOLDER OUT
+// Usage: node build.js WASM_BUILD YAJL_LICENCE OUT
 // Fills OUT with the package, ready for `npm pack`. scripts/build-npm.sh runs it.
 import {execFileSync} from 'node:child_process';
 import {chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync} from 'node:fs';
@@ -11,13 +11,13 @@ import {bundlePage, bundlePanels} from '../panels/build.js';
 import {bundleForScripts} from './build-script.js';
 
 const here = path.dirname(fileURLToPath(import.meta.url));
-const [wasmFolder, out] = process.argv.slice(2).map(folder => path.resolve(folder));
+const [wasmBuild, yajlLicence, out] = process.argv.slice(2).map(name => path.resolve(name));
 const dist = path.join(out, 'dist');
 
 /** Zopfli's gzip is a twentieth smaller than zlib's. */
 const pack = async name =>
   Buffer.from(
-    await zopfli.gzipAsync(readFileSync(path.join(wasmFolder, name)), {numiterations: 10})
+    await zopfli.gzipAsync(readFileSync(path.join(wasmBuild, 'src/web', name)), {numiterations: 10})
   ).toString('base64');
 const packed = {
   'timing.wasm': await pack('timing.wasm'),
@@ -69,12 +69,19 @@ const injected = await bundle({
   external: ['./reporting.js', './page.js', './overlay.js'],
   write: false
 });
-const outfile = path.join(dist, 'cli.js');
 await bundle(
-  {entryPoints: ['cli/main.ts'], platform: 'node', packages: 'external', minify: false, outfile},
-  {page, injected: injected.outputFiles[0].text}
+  {
+    entryPoints: {cli: 'cli/main.ts', 'cli-worker': 'cli/worker.ts'},
+    platform: 'node',
+    packages: 'external',
+    minify: false,
+    outdir: dist
+  },
+  {injected: injected.outputFiles[0].text}
 );
-chmodSync(outfile, 0o755);
+chmodSync(path.join(dist, 'cli.js'), 0o755);
+copyFileSync(path.join(wasmBuild, 'bin/gpulap.wasm'), path.join(dist, 'cli.wasm'));
+copyFileSync(yajlLicence, path.join(dist, 'cli.wasm.LICENSE-YAJL'));
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--project', here, '--outDir', path.join(dist, 'types')], {

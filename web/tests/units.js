@@ -12,16 +12,13 @@ function load(path) {
 }
 
 const {bytes, duration} = await load('../panels/format.ts');
-const {parseDuration} = await load('../gpulap/cli/duration.ts');
 
 const checks = {
   print: (ns, text) => assert.equal(duration(ns), text),
-  bytes: (size, text) => assert.equal(bytes(size), text),
-  parse: (ns, text) => assert.equal(parseDuration(text), ns),
-  refuse: (_, text) => assert.equal(parseDuration(text), undefined)
+  bytes: (size, text) => assert.equal(bytes(size), text)
 };
 
-const cases = read('../../tests/command/units.txt').match(/^[^#\n].*/gm);
+const cases = read('../../tests/command/units.txt').match(/^(print|bytes)\|.*/gm);
 for (const line of cases) {
   const [kind, number, text] = line.split('|');
   test(line, () => checks[kind](Number(number), text));

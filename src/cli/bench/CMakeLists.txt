@@ -1,2 +1,4 @@
-target_sources(gpulap-cli PRIVATE
-  bench.c command_linux.c lookout.c options.c progress.c rounds.c sweep.c trial_linux.c)
+target_sources(gpulap-cli PRIVATE bench.c options.c progress.c rounds.c sweep.c)
+if(NOT EMSCRIPTEN)
+  target_sources(gpulap-cli PRIVATE command_linux.c lookout.c trial_linux.c)
+endif()

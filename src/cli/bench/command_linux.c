@@ -35,12 +35,12 @@ static const lap_bench_dialect dialect = {
     .usage = "Usage: gpulap bench [OPTION]... 'COMMAND' ['COMMAND']...\n"
              "Record shell commands in interleaved, shuffled rounds, and judge each against the "
              "first.\n",
-    .help = "      --frame-on EVENT     present, wait, readback or submit\n"
-            "      --api API            webgpu or vulkan (default: whichever sees a device first)\n"
-            "      --drop-in LIBRARY    as for gpulap record\n"
-            "      --gpu N              whose queue and sensors to use (default: GPULAP_GPU, or "
-            "else 0)\n"
-            "      --no-queue           do not wait for the GPU\n",
+    .help =
+        "      --frame-on EVENT     present, wait, readback or submit\n"
+        "      --api API            webgpu or vulkan (default: whichever sees a device first)\n"
+        "      --drop-in LIBRARY    as for gpulap record\n"
+        "      --gpu N              whose queue and sensors to use (default: as for gpulap run)\n"
+        "      --no-queue           do not wait for the GPU\n",
     .examples = "  gpulap bench './old' './new'\n"
                 "  gpulap bench --frames 300 --sweep n=64,256 './app --size {n}'\n",
     .lack = "bench needs a command: gpulap bench './old' './new'",
@@ -59,7 +59,7 @@ static int refuse_pages(const lap_contenders *contenders) {
     return 0;
 }
 
-/* Starts again as a job of the queue. */
+/* Starts again as a job of the queue, or within the job that this is part of already. */
 static int wait_in_queue(const lap_bench_options *options, int argc, char **argv) {
     char self[PATH_MAX];
     if (!realpath("/proc/self/exe", self))
@@ -67,14 +67,15 @@ static int wait_in_queue(const lap_bench_options *options, int argc, char **argv
     int64_t budget_ns = options->max_time_ns + lap_class_budget_ns(lap_class_named("bench"));
     lap_words gpu = lap_say("--gpu=%u", options->gpu);
     lap_words budget = lap_say("--budget=%" PRId64 "s", budget_ns / GPULAP_SECOND);
-    char *lead[] = {"run", "--class=bench", gpu.text, budget.text, "--", self};
-    char **words = calloc(LAP_COUNT(lead) + (size_t)argc + 1, sizeof *words);
+    char *lead[] = {"run", "--class=bench", gpu.text,    budget.text, "--",
+                    self,  "bench",         "--no-queue"};
+    char **words = calloc(LAP_COUNT(lead) + (size_t)argc, sizeof *words);
     if (!words)
         return lap_complain(EXIT_FAILURE, "out of memory");
     memcpy(words, lead, sizeof lead);
-    memcpy(words + LAP_COUNT(lead), argv, (size_t)argc * sizeof *argv);
+    memcpy(words + LAP_COUNT(lead), argv + 1, (size_t)(argc - 1) * sizeof *argv);
     optind = 0;
-    int status = lap_run_command((int)LAP_COUNT(lead) + argc, words);
+    int status = lap_run_command((int)LAP_COUNT(lead) + argc - 1, words);
     free(words);
     return status;
 }
@@ -91,10 +92,8 @@ int lap_bench_command(int argc, char **argv) {
     status = lap_plan_bench(&bench);
     if (status == 0)
         status = refuse_pages(&bench.contenders);
-    const char *queued = getenv("GPU_QUEUE");
     if (status == 0)
-        status = unqueued || (queued && *queued) ? lap_run_bench(&bench)
-                                                 : wait_in_queue(&options, argc, argv);
+        status = unqueued ? lap_run_bench(&bench) : wait_in_queue(&options, argc, argv);
     lap_bench_free(&bench);
     if (bench.interruption)
         raise(bench.interruption);

@@ -1,8 +1,9 @@
 // Finds the user's browser, and starts it with a profile of its own.
 import {existsSync} from 'node:fs';
+import {homedir} from 'node:os';
 import path from 'node:path';
 import type {Browser} from 'playwright-core';
-import type {Request} from './options.js';
+import type {Settings} from './request.js';
 
 const NAMES = [
   'chromium',
@@ -11,8 +12,14 @@ const NAMES = [
   'google-chrome-stable',
   'microsoft-edge'
 ];
+const WINDOWS_FILES = [
+  'Chromium/Application/chrome.exe',
+  'Google/Chrome/Application/chrome.exe',
+  'Microsoft/Edge/Application/msedge.exe'
+];
 
-function installedBrowser(): string | undefined {
+/** In order of preference. */
+function installedBrowsers(): string[] {
   const {PATH = '', PROGRAMFILES, LOCALAPPDATA} = process.env;
   const windows = [PROGRAMFILES, process.env['PROGRAMFILES(X86)'], LOCALAPPDATA].filter(
     folder => folder !== undefined
@@ -23,33 +30,36 @@ function installedBrowser(): string | undefined {
         .filter(Boolean)
         .map(folder => path.join(folder, name))
     ),
-    ...['Chromium', 'Google Chrome', 'Microsoft Edge'].map(
-      name => `/Applications/${name}.app/Contents/MacOS/${name}`
+    ...['Chromium', 'Google Chrome', 'Microsoft Edge'].flatMap(name =>
+      ['', homedir()].map(home => `${home}/Applications/${name}.app/Contents/MacOS/${name}`)
     ),
-    ...['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'].flatMap(
-      file => windows.map(folder => path.join(folder, file))
-    )
-  ].find(existsSync);
+    ...WINDOWS_FILES.flatMap(file => windows.map(folder => path.join(folder, file)))
+  ].filter(existsSync);
 }
 
+export const installedBrowser = (): string | undefined => installedBrowsers()[0];
+
 /** The first lets Linux and software devices have WebGPU. The second stops stamps being rounded. */
-function flags(): string[] {
+export function browserFlags(): string[] {
   const always = ['--enable-unsafe-webgpu', '--enable-webgpu-developer-features', '--disable-quic'];
   if (process.platform !== 'linux') return always;
-  const hasGpu = existsSync('/dev/dri') || existsSync('/dev/nvidiactl');
+  // A virtual machine's display adapter has no node to render with.
+  const hasGpu = ['/dev/dri/renderD128', '/dev/dri/renderD129', '/dev/nvidiactl'].some(existsSync);
   const drawing = hasGpu
     ? ['--use-angle=vulkan']
     : ['--use-vulkan=swiftshader', '--use-angle=swiftshader'];
   return [...always, '--enable-features=Vulkan', ...drawing];
 }
 
-export async function launch(request: Request): Promise<Browser> {
-  const executablePath = request.browser ?? installedBrowser();
-  if (!executablePath)
+export async function launch(settings: Settings): Promise<Browser> {
+  const named = settings.browser ?? (process.env.GPULAP_BROWSER || undefined);
+  if (named !== undefined && !existsSync(named))
+    throw new Error(`there is no browser at '${named}'`);
+  const candidates = named ? [named] : installedBrowsers();
+  if (candidates.length === 0)
     throw new Error('found no Chromium, Chrome or Edge: install one, or give --browser');
-  if (!existsSync(executablePath)) throw new Error(`there is no browser at '${executablePath}'`);
   if (
-    request.headed &&
+    settings.headed &&
     process.platform === 'linux' &&
     !process.env.DISPLAY &&
     !process.env.WAYLAND_DISPLAY
@@ -57,15 +67,26 @@ export async function launch(request: Request): Promise<Browser> {
     throw new Error('--headed needs a display');
   // It takes a second to load, which help and refusals need not wait for.
   const {chromium} = await import('playwright-core');
-  return chromium.launch({
-    executablePath,
-    headless: !request.headed,
-    args: [...flags(), ...request.browserArgs],
+  const options = {
+    headless: !settings.headed,
+    args: [...browserFlags(), ...settings.browserArgs],
     // Chromium has no sandbox for root.
     chromiumSandbox: process.getuid?.() !== 0,
     // A signal ends the recording, which needs the browser for a moment more.
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false
-  });
+  };
+  // One that is installed may not start, as where only another is allowed its sandbox.
+  const failures: string[] = [];
+  for (const executablePath of candidates) {
+    try {
+      return await chromium.launch({...options, executablePath});
+    } catch (error) {
+      const {message} = error as Error;
+      const said = /\[err\] (.*)/.exec(message)?.[1] ?? message.replace(/^browserType.launch: /, '');
+      failures.push(`${executablePath} did not start: ${said}`);
+    }
+  }
+  throw new Error(failures[0]);
 }

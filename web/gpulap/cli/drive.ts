@@ -1,64 +1,95 @@
-// Opens the page with the profiler in it, and waits until there is a reason to stop.
+// Opens a page with the profiler in it, and waits until there is a reason to stop.
 import injected from 'built:injected';
+import {once} from 'node:events';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {pathToFileURL} from 'node:url';
 import type {Browser, BrowserContext, Page} from 'playwright-core';
-import type {Request} from './options.js';
-import type {Recording} from './recording.js';
+import {firstLine, watchForFaults} from './faults.js';
+import type {Settings} from './request.js';
+import type {Ending, Run} from './run.js';
+import {afterFirstFrame, callTime, passing, until} from './waiting.js';
 import {Workers} from './workers.js';
 
 const BINDING = '__gpulapSend';
 const FINISH = 'globalThis.__gpulapRecorder?.finish()';
 /** Longer than a page waits for its last results. */
 const FINISH_MS = 15_000;
-/** How long `--frames` alone waits for the first. */
+/** For a page to load, and for its first frame. */
 const PATIENCE_MS = 60_000;
+/** For more frames from a page that has broken. */
+const BROKEN_MS = 5000;
+/** Of the files that a page could not load, so many are named. */
+const MOST_LACKS = 5;
 
-type Script = (page: Page) => unknown;
+export type Script = (page: Page) => unknown;
+
+export interface Visit extends Run {
+  url: string;
+  settings: Settings;
+  script: Script | undefined;
+}
+
+export const messageOf = (error: unknown): string =>
+  firstLine(error instanceof Error ? error.message : String(error)).replace(
+    /^(gpulap|page\.goto): /,
+    ''
+  );
 
 export async function loadScript(file: string): Promise<Script> {
-  const {default: script} = (await import(pathToFileURL(file).href)) as {default: unknown};
+  const {default: script} = (await import(pathToFileURL(file).href).catch((error: unknown) => {
+    throw new Error(`cannot load ${file}: ${messageOf(error)}`);
+  })) as {default: unknown};
   if (typeof script !== 'function')
     throw new Error(`${file} must export a default function, which gets the page`);
   return script as Script;
 }
 
 async function open(page: Page, url: string): Promise<void> {
-  const response = await page.goto(url, {waitUntil: 'commit', timeout: 60_000});
+  const response = await page
+    .goto(url, {waitUntil: 'commit', timeout: PATIENCE_MS})
+    .catch((error: unknown) => {
+      throw new Error(`did not load: ${messageOf(error).replace(/ at \S+$/, '')}`);
+    });
   if (response && response.status() >= 400)
-    throw new Error(`${url} answered with status ${response.status()}`);
+    throw new Error(`did not load: it answered with status ${response.status()}`);
+  await page.waitForLoadState('load', {timeout: PATIENCE_MS}).catch(() => {});
 }
 
-async function waitForFrames(
-  recording: Recording,
-  patient: boolean,
-  signal: AbortSignal
-): Promise<void> {
-  const began = Date.now();
-  while (
-    !recording.isOver &&
-    (patient || recording.collector.hasFrames || Date.now() - began < PATIENCE_MS)
-  )
-    await sleep(50, undefined, {signal});
+async function follow(script: Script, page: Page): Promise<void> {
+  try {
+    await script(page);
+  } catch (error) {
+    if (!page.isClosed()) throw new Error(`could not be driven by --script: ${messageOf(error)}`);
+  }
 }
 
-async function run(
-  page: Page,
-  request: Request,
-  script: Script | undefined,
-  recording: Recording,
-  signal: AbortSignal
-): Promise<void> {
-  const {durationMs, options, headed} = request;
-  await open(page, request.url);
-  await page.waitForLoadState('load', {timeout: 60_000}).catch(() => {});
+async function waitForEnd(page: Page, visit: Visit, signal: AbortSignal): Promise<void> {
+  const {script, recording, options} = visit;
+  const {durationMs, forBench, headed} = visit.settings;
+  await open(page, visit.url);
+  const isPatient = script || (!forBench && (headed || durationMs));
+  const hasWaited = passing(PATIENCE_MS);
+  const hasFrames = (): boolean => recording.isOver || (forBench && recording.hasEnough);
+  const timeIsUp = (): Promise<void> =>
+    forBench ? afterFirstFrame(recording, durationMs, signal) : until(passing(durationMs), signal);
   await Promise.race([
-    ...(script ? [script(page)] : []),
-    ...(durationMs ? [sleep(durationMs, undefined, {signal})] : []),
-    ...(options.frames
-      ? [waitForFrames(recording, Boolean(headed || script || durationMs), signal)]
-      : [])
+    ...(script ? [follow(script, page)] : []),
+    ...(durationMs ? [timeIsUp()] : []),
+    ...(options.frames ? [until(hasFrames, signal)] : []),
+    until(() => !isPatient && !recording.hasFrames && hasWaited(), signal)
   ]);
+  if (!options.frames || !hasFrames()) await callTime(recording, signal);
+}
+
+/** A page that broke may go on, and its user may want its frames. Those of a bench are of no use. */
+async function waitForBroken(
+  visit: Visit,
+  isBroken: () => boolean,
+  signal: AbortSignal
+): Promise<void> {
+  const {durationMs, forBench, headed} = visit.settings;
+  await until(() => isBroken() && (forBench || !(headed || durationMs || visit.script)), signal);
+  if (!forBench) await until(passing(BROKEN_MS), signal);
 }
 
 function lastBatches(context: BrowserContext, workers: Workers): Promise<unknown>[] {
@@ -69,49 +100,63 @@ function lastBatches(context: BrowserContext, workers: Workers): Promise<unknown
   ];
 }
 
-/** What was received stands even if it throws. */
-export async function drive(
-  browser: Browser,
-  request: Request,
-  script: Script | undefined,
-  recording: Recording,
-  interrupted: Promise<void>
-): Promise<void> {
-  const stop = new AbortController();
+async function visitIn(context: BrowserContext, browser: Browser, visit: Visit): Promise<Ending> {
+  const {recording, stop} = visit;
+  let fault: string | undefined;
+  const broke = (how: string): void => void (fault ??= how);
   let fail: (error: unknown) => void = () => {};
-  const failed = new Promise<never>((_, reject) => (fail = reject));
+  const failed = new Promise<void>(resolve => (fail = error => resolve(broke(messageOf(error)))));
   const receive = (json: unknown): void => {
     try {
       if (typeof json === 'string') recording.receive(json);
     } catch (error) {
-      fail(error);
+      fail(`could not be recorded: ${messageOf(error)}`);
     }
   };
-  const start = `gpulap.record(${JSON.stringify(request.options)}, json => globalThis.${BINDING}(json))`;
+  const start = `gpulap.record(${JSON.stringify(visit.options)}, json => globalThis.${BINDING}(json))`;
   const content = `(() => {${injected};\nglobalThis.__gpulapRecorder ??= ${start};})()`;
-  const workers = new Workers(content, BINDING, receive);
+  const workers = new Workers(content, BINDING, receive, text =>
+    broke(`has a worker that threw ${firstLine(text)}`)
+  );
 
-  // The profiler is WebAssembly, which the page's own policy may forbid.
-  const context = await browser.newContext({
-    bypassCSP: true,
-    ...(request.headed && {viewport: null})
+  watchForFaults(context, broke, how => {
+    if (recording.notices.size < MOST_LACKS) recording.notices.add(`lacked The page ${recording.nameOf(how)}.`);
   });
+  context.on('console', message => visit.print?.(`${message.text()}\n`));
   await context.exposeFunction(BINDING, receive);
   await context.addInitScript({content});
   await workers.follow(browser);
   const page = await context.newPage();
-  page.on('crash', () => fail(new Error('the page crashed')));
-  const closed = new Promise(resolve => page.once('close', resolve));
+  page.on('crash', () => fail('crashed'));
+  const ended = new AbortController();
+  const {signal} = ended;
+  await Promise.race([
+    waitForEnd(page, visit, signal).catch((error: unknown) => signal.aborted || fail(error)),
+    waitForBroken(visit, () => fault !== undefined, signal),
+    new Promise(resolve => page.once('close', resolve)),
+    // Whoever stopped it chose its length, if it goes on.
+    (stop.aborted ? Promise.resolve() : once(stop, 'abort', {signal})).then(() =>
+      callTime(recording, signal)
+    ),
+    failed
+  ]);
+  ended.abort();
+  const received = Promise.all(lastBatches(context, workers).map(batch => batch.then(receive)));
+  await Promise.race([received, sleep(FINISH_MS, undefined, {ref: false})]);
+  await workers.leave();
+  return fault ? {failure: fault} : {};
+}
+
+/** In a context of its own, which shares no cache or storage with an earlier one. */
+export async function recordPage(browser: Browser, visit: Visit): Promise<Ending> {
+  // The profiler is WebAssembly, which the page's own policy may forbid.
+  const context = await browser.newContext({
+    bypassCSP: true,
+    ...(visit.settings.headed && {viewport: null})
+  });
   try {
-    await Promise.race([
-      run(page, request, script, recording, stop.signal),
-      closed,
-      interrupted,
-      failed
-    ]);
+    return await visitIn(context, browser, visit);
   } finally {
-    stop.abort();
-    const received = Promise.all(lastBatches(context, workers).map(batch => batch.then(receive)));
-    await Promise.race([received, sleep(FINISH_MS, undefined, {ref: false}), failed]);
+    await context.close().catch(() => {});
   }
 }

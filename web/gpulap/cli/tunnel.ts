@@ -1,7 +1,7 @@
 // A DevTools connection of our own to the browser, carried inside one of Playwright's. Chromium keeps
 // a new target waiting only for "flat" sessions, and Playwright gives no way to address those.
 import {EventEmitter} from 'node:events';
-import type {Browser} from 'playwright-core';
+import type {Browser, Page} from 'playwright-core';
 
 interface Message {
   sessionId?: string;
@@ -42,10 +42,14 @@ export class TargetSession extends EventEmitter {
   }
 }
 
-/** The browser's own session. Each session emits `child`, with a session, its type and its id. */
-export async function openTunnel(browser: Browser): Promise<TargetSession> {
+/**
+ * The browser's own session, or the page's. Each session emits `child`, with a session, its type and
+ * its id.
+ */
+export async function openTunnel(browser: Browser, page?: Page): Promise<TargetSession> {
   const outer = await browser.newBrowserCDPSession();
-  const {targetId} = (await outer.send('Target.getTargetInfo')).targetInfo;
+  const asked = (await page?.context().newCDPSession(page)) ?? outer;
+  const {targetId} = (await asked.send('Target.getTargetInfo')).targetInfo;
   const tunnel = await outer.send('Target.attachToTarget', {targetId, flatten: false});
   const post: Post = message =>
     outer.send('Target.sendMessageToTarget', {...tunnel, message: JSON.stringify(message)});
@@ -77,6 +81,7 @@ export async function openTunnel(browser: Browser): Promise<TargetSession> {
     sessions.get(message.sessionId)?.receive(message);
   });
   const root = add();
-  browser.once('disconnected', () => root.close());
+  if (page) page.once('close', () => root.close());
+  else browser.once('disconnected', () => root.close());
   return root;
 }

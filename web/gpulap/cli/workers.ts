@@ -1,25 +1,42 @@
 // Runs a script in each of the browser's workers, ahead of the worker's own. Playwright
 // cannot, so this speaks the DevTools protocol, and keeps each new target waiting until it is ready.
-import type {Browser} from 'playwright-core';
+import type {Browser, Page} from 'playwright-core';
 import {openTunnel, type TargetSession} from './tunnel.js';
 
 const WORKERS = ['worker', 'shared_worker', 'service_worker'];
 /** The types of target that are workers, or can start one. */
 const HOLDERS = ['page', 'iframe', ...WORKERS];
 
+interface Thrown {
+  exceptionDetails: {text: string; exception?: {description?: string}};
+}
+
 export class Workers {
   readonly #live = new Set<TargetSession>();
+  #root: TargetSession | undefined;
 
   /** The script may call the global function named `binding`, with a text for `receive`. */
   constructor(
     private readonly script: string,
     private readonly binding: string,
-    private readonly receive: (text: string) => void
+    private readonly receive: (text: string) => void,
+    private readonly threw: (what: string) => void = () => {}
   ) {}
 
-  async follow(browser: Browser): Promise<void> {
-    if (!(await this.#followChildren(await openTunnel(browser))))
+  /** With a page, only those that it starts. */
+  async follow(browser: Browser, page?: Page): Promise<void> {
+    this.#root = await openTunnel(browser, page);
+    if (!(await this.#followChildren(this.#root)))
       throw new Error('the browser refused to let its workers be followed');
+  }
+
+  /** No later worker gets the script. */
+  async leave(): Promise<void> {
+    await this.#root?.send('Target.setAutoAttach', {
+      autoAttach: false,
+      waitForDebuggerOnStart: false,
+      flatten: true
+    });
   }
 
   /** The expression's value in each worker that is still there. */
@@ -55,6 +72,9 @@ export class Workers {
 
   #enter(worker: TargetSession): void {
     this.#live.add(worker);
+    worker.on('Runtime.exceptionThrown', ({exceptionDetails: {text, exception}}: Thrown) =>
+      this.threw(exception?.description ?? text)
+    );
     void worker.send('Runtime.enable');
     void worker.send('Runtime.addBinding', {name: this.binding});
     // A worker has all its globals only when its own script is about to run.

@@ -14,6 +14,7 @@ interface ReportingExports extends BaseExports {
   addDevice(program: number): number;
   feed(device: number, bytes: number, count: number): Flag;
   endDevice(device: number, complete: boolean, anyway: boolean): Flag;
+  hasEnough(device: number): Flag;
   cutDevice(device: number): void;
   partCount(): number;
   endRecording(status: number, signal: number): void;
@@ -57,6 +58,11 @@ export class Collector {
 
   feed(device: number, messages: Uint8Array): void {
     check(this.#wasm.lend(messages, at => at && this.#wasm.c.feed(device, at, messages.length)));
+  }
+
+  /** Whether it has had all the frames that were asked for. */
+  hasEnough(device: number): boolean {
+    return Boolean(this.#wasm.c.hasEnough(device));
   }
 
   /** Before its end: it was still at work when gpulap stopped. */

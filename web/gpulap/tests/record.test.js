@@ -1,8 +1,7 @@
-// The package as a user gets it: packed, and installed in a fresh project outside the checkout.
+// The installed package's imports, and its gpulap record.
 import assert from 'node:assert/strict';
 import {execFile, execFileSync} from 'node:child_process';
-import {existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
-import {tmpdir} from 'node:os';
+import {existsSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {after, test} from 'node:test';
 import {setTimeout as sleep} from 'node:timers/promises';
@@ -14,41 +13,16 @@ import {
   launchPrecise,
   loadedSizes,
   nativeReport,
-  OFFLINE,
-  packageFolder,
   passNames,
   scopeNamed,
   serve,
   withPage
 } from './harness.js';
+import {COMMAND, inProject, project, QUIET, start} from './project.js';
 
-const project = mkdtempSync(path.join(tmpdir(), 'gpulap-project-'));
-const inProject = name => path.join(project, name);
 const modules = fileURLToPath(new URL('../../node_modules', import.meta.url));
-const npm = (...args) =>
-  execFileSync('npm', [...args, '--silent'], {cwd: project, encoding: 'utf8'}).trim();
-
-writeFileSync(inProject('package.json'), '{"type": "module"}');
-npm('install', '--prefer-offline', '--no-audit', '--ignore-scripts', npm('pack', packageFolder));
-
 const [server, browser] = [await serve({project}), await launchPrecise()];
-after(() => (server.close(), rmSync(project, {recursive: true}), browser.close()));
-
-const COMMAND = inProject('node_modules/.bin/gpulap');
-const QUIET = OFFLINE.map(flag => `--browser-arg=${flag}`);
-
-function start(program, args, env = {}) {
-  let child;
-  const ended = new Promise(resolve => {
-    child = execFile(
-      program,
-      args,
-      {cwd: project, env: {...process.env, ...env}, timeout: 120_000},
-      (error, stdout, stderr) => resolve({status: error ? error.code : 0, stdout, stderr})
-    );
-  });
-  return Object.assign(ended, {child});
-}
+after(() => (server.close(), browser.close()));
 
 const record = (...args) => start(COMMAND, ['record', ...QUIET, ...args]);
 const reportOf = name => JSON.parse(nativeReport(readFileSync(inProject(name)), '--json'));
@@ -350,11 +324,11 @@ test('a failure names its cause, and loses nothing', async () => {
     [1, /took a WebGL context[^]*nothing was recorded/, webgl, server.url()],
     [1, /answered with status 404/, `${server.origin}/gpulap/absent`],
     [1, /no browser at/, '--browser=absent', server.url()],
-    [1, /cannot write absent\/page.html: ENOENT/, '--html=absent/page.html', server.url()],
+    [1, /cannot write absent\/page.html: No such file/, '--html=absent/page.html', server.url()],
     [2, /--overhead needs a percentage/, '--overhead=1', server.url()],
-    [2, /--detail needs one of/, '--detail=all', server.url()],
-    [2, /Unknown option '--fast'/, '--fast', server.url()],
-    [2, /neither a file nor a URL/, 'absent.html']
+    [2, /--detail needs dispatches/, '--detail=all', server.url()],
+    [2, /unknown option '--fast'/, '--fast', server.url()],
+    [2, /neither a URL/, 'absent.html']
   ];
   for (const [expected, cause, ...args] of cases) {
     const {status, stderr} = await record('-o', 'kept.json', ...args);

@@ -1,0 +1,50 @@
+/* Pages and scripts, and the options for them that the npm package's record and bench share. */
+#ifndef LAP_CLI_NODE_TARGETS_H
+#define LAP_CLI_NODE_TARGETS_H
+
+#include "cli/bench/options.h"
+
+enum {
+    LAP_OPTION_SCRIPT = LAP_FIRST_DIALECT_OPTION,
+    LAP_OPTION_HEADED,
+    LAP_OPTION_BROWSER,
+    LAP_OPTION_BROWSER_ARG
+};
+
+/* clang-format off */
+#define LAP_PAGE_OPTIONS \
+    {"script", required_argument, NULL, LAP_OPTION_SCRIPT}, \
+    {"headed", no_argument, NULL, LAP_OPTION_HEADED}, \
+    {"browser", required_argument, NULL, LAP_OPTION_BROWSER}, \
+    {"browser-arg", required_argument, NULL, LAP_OPTION_BROWSER_ARG}
+/* clang-format on */
+
+#define LAP_PAGE_HELP                                                                              \
+    "      --frame-on EVENT     tick, wait, readback or submit\n"                                  \
+    "      --script FILE        a module that drives Playwright's page; stop when it returns\n"    \
+    "      --headed             show the browser\n"                                                \
+    "      --browser PATH       the browser (default: GPULAP_BROWSER, or one that is installed)\n" \
+    "      --browser-arg=FLAG   one more flag for it; repeatable\n"
+
+/* As a lap_bench_dialect's: those, and the capture options that differ in JavaScript. */
+bool lap_take_page_option(lap_record_options *recording, int option, const char *value,
+                          const char **need);
+
+typedef struct lap_run_target {
+    const char *name;   /* A page, if it names one. */
+    const char *line;   /* Otherwise a script's command, as one quoted line; */
+    char *const *words; /* or, if that is NULL, as words that end in NULL. */
+} lap_run_target;
+
+/* These two return 0, or complain and return the exit status. Check every target first. */
+int lap_check_target(lap_run_target target);
+int lap_check_page_options(void);
+
+/* These two complain if they fail. */
+bool lap_open_runs(const lap_record_options *options, bool shows_output);
+bool lap_start_run(lap_run_target target);
+
+/* Prints what the latest run has to tell the user. */
+void lap_tell_notices(void);
+
+#endif

@@ -1,0 +1,42 @@
+// The package as a user gets it: packed, and installed in a fresh project outside the checkout.
+import {execFile, execFileSync} from 'node:child_process';
+import {mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync} from 'node:fs';
+import {tmpdir} from 'node:os';
+import path from 'node:path';
+import {OFFLINE, packageFolder} from './harness.js';
+
+export const project = realpathSync(mkdtempSync(path.join(tmpdir(), 'gpulap-project-')));
+process.once('exit', () => rmSync(project, {recursive: true}));
+
+export const inProject = name => path.join(project, name);
+
+/** Takes each file's text by its path in the project. */
+export function writeFiles(files) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(path.dirname(inProject(name)), {recursive: true});
+    writeFileSync(inProject(name), text);
+  }
+}
+
+const npm = (...args) =>
+  execFileSync('npm', [...args, '--silent'], {cwd: project, encoding: 'utf8'}).trim();
+
+writeFiles({'package.json': '{"type": "module"}'});
+export const tarball = inProject(npm('pack', packageFolder));
+npm('install', '--prefer-offline', '--no-audit', '--ignore-scripts', tarball);
+
+export const COMMAND = inProject('node_modules/.bin/gpulap');
+/** Options that keep the command's browser to this machine. */
+export const QUIET = OFFLINE.map(flag => `--browser-arg=${flag}`);
+
+/** The promise has the process as `child`. A signal that ended it is its status. */
+export function start(program, args, env = {}, cwd = project) {
+  let child;
+  const ended = new Promise(resolve => {
+    const options = {cwd, env: {...process.env, ...env}, timeout: 500_000, maxBuffer: 1 << 28};
+    child = execFile(program, args, options, (error, stdout, stderr) =>
+      resolve({status: error ? (error.code ?? error.signal) : 0, stdout, stderr})
+    );
+  });
+  return Object.assign(ended, {child});
+}
