@@ -173,7 +173,8 @@ static lap_run read_run(baseline_reader *reader, yajl_val object) {
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         yajl_val tally = member(object, lap_count_names[kind]);
         run.tallies[kind] = (lap_run_count){amount_if_any(reader, tally, "total"),
-                                            amount_if_any(reader, tally, "steady")};
+                                            amount_if_any(reader, tally, "steady"), !tally,
+                                            flag_of(reader, tally, "partial")};
     }
     json_list samples = list_of(reader, object, "samples", 0, reader->scopes.count);
     for (size_t index = 0; index < samples.count && !failed(reader); index++)

@@ -90,9 +90,13 @@ static void put_run(lap_json *json, const lap_run *run) {
         if (run->conditions[condition])
             lap_json_flag(json, lap_condition_names[condition], true);
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
+        if (run->tallies[kind].unseen)
+            continue;
         open_line(json, lap_count_names[kind]);
         lap_json_real(json, "total", run->tallies[kind].total);
         lap_json_real(json, "steady", run->tallies[kind].steady);
+        if (run->tallies[kind].partial)
+            lap_json_flag(json, "partial", true);
         close_line(json);
     }
     lap_json_open_list(json, "samples");

@@ -17,11 +17,17 @@ typedef struct lap_patterns {
     size_t count;
 } lap_patterns;
 
+typedef enum lap_count_choice {
+    LAP_NOT_CHOSEN,
+    LAP_CHOSEN_WITH_ALL, /* As far as the old side has it. */
+    LAP_CHOSEN_BY_NAME
+} lap_count_choice;
+
 /* Shares are fractions. */
 typedef struct lap_criteria {
     double margin, allowance; /* Negative for what suits the design. */
     double fail_above;        /* Negative for no gate on times. */
-    bool fail_on_more[LAP_COUNT_KINDS];
+    lap_count_choice fail_on_more[LAP_COUNT_KINDS];
     lap_patterns only, ignore;
     double ignore_below_ns;
     bool force; /* Judges across devices and methods, and on a shared or throttled GPU. */
@@ -44,7 +50,7 @@ typedef enum lap_gate {
     LAP_FAILED
 } lap_gate;
 
-lap_gate lap_gate_on_count(lap_count_change change);
+lap_gate lap_gate_on_count(const lap_count_row *count, lap_count_choice choice);
 
 /* Work that no interval covers, which leaves a gate undecided. */
 typedef enum lap_gap {

@@ -27,7 +27,8 @@ static extent extent_of(const lap_side *side, lap_count_kind kind, lap_count_bas
 static lap_count_row compare_on(const lap_side *before, const lap_side *after, lap_count_kind kind,
                                 lap_count_basis basis) {
     extent from = extent_of(before, kind, basis), to = extent_of(after, kind, basis);
-    lap_count_row row = {LAP_VARIES, basis, from.most, to.most};
+    lap_count_row row = {
+        .change = LAP_VARIES, .basis = basis, .before = from.most, .after = to.most};
     if (isnan(from.most + to.most))
         row.change = LAP_UNCOUNTED;
     else if (to.least > from.most)
@@ -87,7 +88,7 @@ static lap_count_row compare_sides(const lap_side *before, const lap_side *after
         return total;
     lap_count_row mean = compare_on(before, after, kind, LAP_ON_AVERAGE);
     if (lengths == LAP_SHORTER)
-        return mean;
+        return kind == LAP_COUNT_MEMORY ? total : mean;
     total.change = LAP_VARIES;
     return total;
 }
@@ -96,5 +97,11 @@ lap_count_row lap_compare_count(const lap_side *before, const lap_side *after,
                                 lap_count_kind kind) {
     lap_count_row row = compare_sides(before ? before : after, after, kind);
     row.before = before ? row.before : NAN;
+    for (size_t index = 0; before && index < before->runs.count; index++) {
+        row.unseen_before |= before->runs.items[index].tallies[kind].unseen;
+        row.partial_before |= before->runs.items[index].tallies[kind].partial;
+    }
+    for (size_t index = 0; index < after->runs.count; index++)
+        row.partial_after |= after->runs.items[index].tallies[kind].partial;
     return row;
 }

@@ -23,8 +23,14 @@ typedef enum lap_count_basis {
 typedef struct lap_count_row {
     lap_count_change change;
     lap_count_basis basis;
-    double before, after; /* The most in any run, or NaN. */
+    double before, after;               /* The most in any run, or NaN. */
+    bool unseen_before;                 /* The old side was recorded without it. */
+    bool partial_before, partial_after; /* See lap_run_count. */
 } lap_count_row;
+
+static inline bool lap_is_partial(const lap_count_row *row) {
+    return row->change != LAP_UNCOUNTED && (row->partial_before || row->partial_after);
+}
 
 /* Without an old side, `change` says only whether the new one's runs agree. */
 lap_count_row lap_compare_count(const lap_side *before, const lap_side *after, lap_count_kind kind);

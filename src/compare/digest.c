@@ -2,18 +2,16 @@
 
 #include "base/error.h"
 #include "compare/parts.h"
+#include "compare/tally.h"
 #include "compare/tracks.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct part {
     lap_inspector *inspector; /* Gives each span its row, and knows the frame rule. */
     lap_tracks tracks;
-    uint64_t frames;
-    lap_run_count tallies[LAP_COUNT_KINDS];
-    bool lacks_draws;
+    lap_tally tally;
 } part;
 
 struct lap_digestion {
@@ -25,34 +23,12 @@ lap_digestion *lap_begin_digestion(void) {
     return calloc(1, sizeof(lap_digestion));
 }
 
-static void add_counts(part *in, const lap_frame *frame, bool tail) {
-    lap_activities activities = lap_activities_of(frame);
-    double counts[LAP_COUNT_KINDS] = {
-        [LAP_UPLOADS] = activities.uploaded_bytes, [LAP_PIPELINES] = (double)activities.pipelines};
-    for (size_t index = 0; index < frame->counters.count; index++) {
-        gpulap_counter counter = frame->counters.items[index];
-        for (lap_count_kind kind = LAP_COUNT_DISPATCHES; kind <= LAP_COUNT_DRAWS; kind++)
-            if (strcmp(counter.name, lap_count_names[kind]) == 0)
-                counts[kind] = counter.value;
-        in->lacks_draws |= counter.value > 0 && strcmp(counter.name, "uncounted draws") == 0;
-    }
-    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
-        lap_run_count *tally = &in->tallies[kind];
-        tally->total += counts[kind];
-        if (!tail)
-            tally->steady = in->frames == 1 || (in->frames > 1 && tally->steady == counts[kind])
-                                ? counts[kind]
-                                : NAN;
-    }
-}
-
 static bool take_frame(part *in, const lap_frame *frame) {
     if (!in->inspector && !(in->inspector = lap_inspector_create(1, &lap_heap)))
         return false;
     /* A piece of an imported trace serves as a frame that has no time. */
     bool tail = lap_is_tail(frame) && frame->view.reason != GPULAP_REASON_NO_FRAMES;
-    add_counts(in, frame, tail);
-    in->frames += !tail;
+    lap_tally_frame(&in->tally, frame, tail);
     lap_inspector_add(in->inspector, frame);
     /* The dispatches detail times some frames in another way, and the two must not mix. */
     return frame->view.reason == GPULAP_REASON_NOT_SAMPLED ||
@@ -93,7 +69,7 @@ static bool sample_part(part *from, const lap_part *about, uint32_t root, lap_ev
                 lap_scope_of(evidence, scopes[parent], rows[row].name, rows[row].kind, error);
         lap_sample *sample =
             row == 0 || scopes[row] ? lap_place_sample(run, scopes[row], error) : NULL;
-        sampled = sample && (lap_sample_track(&from->tracks, row, parent, from->frames,
+        sampled = sample && (lap_sample_track(&from->tracks, row, parent, from->tally.frames,
                                               &about->info, sample) ||
                              lap_out_of_memory(error));
         if (sampled && row == 0)
@@ -101,23 +77,6 @@ static bool sample_part(part *from, const lap_part *about, uint32_t root, lap_ev
     }
     free(scopes);
     return sampled;
-}
-
-/* gpulap record counts everything, so there no count means none. A program that times itself counts
- * only what it chooses to. */
-static void tally_part(const part *from, const lap_part *about, lap_boundary rule, lap_run *run) {
-    bool captured = *about->program && rule != LAP_BY_CALL, first = run->frames == 0;
-    bool whole = !about->info.frames_skipped && !about->info.spans_skipped;
-    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
-        lap_run_count tally = from->tallies[kind];
-        bool sampled = kind <= LAP_COUNT_DRAWS && about->info.frames_unsampled;
-        if (!whole || sampled || (kind == LAP_COUNT_DRAWS && from->lacks_draws) ||
-            (kind == LAP_UPLOADS && about->info.uploads_unseen) || !(captured || tally.total > 0))
-            tally = (lap_run_count){NAN, NAN};
-        run->tallies[kind] =
-            first ? tally : (lap_run_count){run->tallies[kind].total + tally.total, NAN};
-    }
-    run->frames += from->frames;
 }
 
 /* What differs between the parts is listed, in an order that does not depend on theirs. */
@@ -183,7 +142,7 @@ static bool make_run(lap_digestion *all, const lap_recording *recording, lap_evi
     for (size_t index = 0; index < all->parts.count; index++) {
         const lap_part *about = &recording->parts.items[index];
         part *each = &all->parts.items[index];
-        if (each->frames == 0)
+        if (each->tally.frames == 0)
             continue;
         uint32_t root = LAP_FRAME_SCOPE;
         if ((++used > 1 && !(root = lap_scope_of_part(evidence, used, error))) ||
@@ -193,7 +152,7 @@ static bool make_run(lap_digestion *all, const lap_recording *recording, lap_evi
         if (!summary)
             return lap_out_of_memory(error);
         lap_boundary rule = lap_whole_summary(summary)->rule;
-        tally_part(each, about, rule, run);
+        lap_add_tally(run, &each->tally, about, rule);
         describe_part(&evidence->names, &about->info, rule, method);
     }
     return used > 0 || lap_fail(error, GPULAP_ERROR_FILE, "it holds no frame");

@@ -8,7 +8,8 @@
 #include <string.h>
 
 const gpulap_allocator lap_heap = {0};
-const char *const lap_count_names[] = {"dispatches", "draws", "uploads", "pipelines"};
+const char *const lap_count_names[] = {"dispatches", "draws",     "uploads", "pipelines", "passes",
+                                       "workgroups", "triangles", "pixels",  "objects",   "memory"};
 const char *const lap_condition_names[] = {"shared", "throttled", "power_capped", "cut_short",
                                            "failed_exit"};
 

@@ -40,14 +40,22 @@ typedef struct lap_sample {
 typedef enum lap_count_kind {
     LAP_COUNT_DISPATCHES,
     LAP_COUNT_DRAWS,
-    LAP_UPLOADS,
-    LAP_PIPELINES,
+    LAP_COUNT_UPLOADS,
+    LAP_COUNT_PIPELINES,
+    LAP_COUNT_PASSES,
+    LAP_COUNT_WORKGROUPS,
+    LAP_COUNT_TRIANGLES,
+    LAP_COUNT_PIXELS,
+    LAP_COUNT_OBJECTS,
+    LAP_COUNT_MEMORY,
     LAP_COUNT_KINDS
 } lap_count_kind;
 
 typedef struct lap_run_count {
     double total;  /* NaN if it was not counted. */
     double steady; /* What every frame after the first had; NaN if they differ. */
+    bool unseen;   /* What recorded the run does not count this, as an earlier release may not. */
+    bool partial;  /* It leaves out work whose size only the GPU knew. */
 } lap_run_count;
 
 typedef enum lap_condition {

@@ -5,17 +5,22 @@
 bool lap_gates_counts(const lap_criteria *criteria) {
     bool any = false;
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++)
-        any |= criteria->fail_on_more[kind];
+        any |= criteria->fail_on_more[kind] != LAP_NOT_CHOSEN;
     return any;
 }
 
-lap_gate lap_gate_on_count(lap_count_change change) {
+lap_gate lap_gate_on_count(const lap_count_row *count, lap_count_choice choice) {
     static const lap_gate gates[] = {[LAP_UNCOUNTED] = LAP_UNDECIDED,
                                      [LAP_VARIES] = LAP_UNDECIDED,
                                      [LAP_EQUAL] = LAP_PASSED,
                                      [LAP_FEWER] = LAP_PASSED,
                                      [LAP_MORE] = LAP_FAILED};
-    return gates[change];
+    bool with_all = choice == LAP_CHOSEN_WITH_ALL;
+    if (choice == LAP_NOT_CHOSEN || (with_all && count->unseen_before))
+        return LAP_UNGATED;
+    /* Work can hide in an indirect call, so only a program that had some already passes with it. */
+    bool hides_work = count->partial_after && !(with_all && count->partial_before);
+    return LAP_MAX(gates[count->change], hides_work ? LAP_UNDECIDED : LAP_PASSED);
 }
 
 bool lap_has_times(const lap_comparison *of) {
@@ -119,8 +124,9 @@ static void gate_times(lap_comparison *of, const lap_evidence *evidence,
 
 static void gate_counts(lap_comparison *of, const lap_criteria *criteria) {
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++)
-        if (criteria->fail_on_more[kind] && of->terms.before)
-            of->gate = LAP_MAX(of->gate, lap_gate_on_count(of->counts[kind].change));
+        if (of->terms.before)
+            of->gate = LAP_MAX(of->gate,
+                               lap_gate_on_count(&of->counts[kind], criteria->fail_on_more[kind]));
     if (!lap_has_gated_counts(of, criteria))
         of->gate = LAP_MAX(of->gate, LAP_NOTHING_MEASURED);
 }

@@ -49,6 +49,18 @@ lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of) {
                                     : "the first part");
 }
 
+static lap_words count_against_gate(lap_count_kind kind, lap_count_change change) {
+    bool one = kind == LAP_COUNT_MEMORY;
+    const char *name = lap_count_names[kind];
+    if (change == LAP_MORE)
+        return lap_say("%s rose", name);
+    if (change == LAP_VARIES)
+        return lap_say("%s %s between runs, or with their length", name, one ? "varies" : "vary");
+    if (change == LAP_UNCOUNTED)
+        return lap_say("%s %s not counted, or not all, on both sides", name, one ? "was" : "were");
+    return lap_say("some %s are in indirect calls, or others that cannot be counted", name);
+}
+
 static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison *of) {
     if (of->gate == LAP_UNDECIDED && lap_is_barred(of, outcome->criteria))
         return lap_fault_text(outcome, of);
@@ -62,11 +74,8 @@ static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison
             return line_against_gate(outcome, of, &of->added.items[index]);
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         lap_count_change change = of->counts[kind].change;
-        if (outcome->criteria->fail_on_more[kind] && lap_gate_on_count(change) == of->gate)
-            return lap_say("%s %s", lap_count_names[kind],
-                           change == LAP_MORE     ? "rose"
-                           : change == LAP_VARIES ? "vary between runs, or with their length"
-                                                  : "were not counted, or not all, on both sides");
+        if (lap_gate_on_count(&of->counts[kind], outcome->criteria->fail_on_more[kind]) == of->gate)
+            return count_against_gate(kind, change);
     }
     return lap_say("no pass on both sides matches --only '%s'", of->unmatched);
 }

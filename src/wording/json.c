@@ -93,6 +93,8 @@ static void put_counts(lap_json *json, const lap_comparison *comparison) {
         lap_json_real(json, "old", count->before);
         lap_json_real(json, "new", count->after);
         lap_json_text(json, "basis", bases[count->basis]);
+        if (lap_is_partial(count))
+            lap_json_flag(json, "partial", true);
         lap_json_text(json, "change",
                       comparison->terms.before ? lap_count_change_name(count->change) : NULL);
         lap_json_close_object(json);

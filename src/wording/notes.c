@@ -114,6 +114,20 @@ static void note_unpaired(listener to, const lap_outcome *outcome, const lap_com
              outcome->evidence->scopes.items[first].stem, count, count == 1 ? " is" : "s are");
 }
 
+static void note_ungated_counts(listener to, const lap_outcome *outcome, const lap_comparison *of) {
+    lap_words list = {""};
+    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++)
+        if (outcome->criteria->fail_on_more[kind] == LAP_CHOSEN_WITH_ALL &&
+            of->counts[kind].unseen_before)
+            list = lap_say("%s%s%s", list.text, *list.text ? ", " : "", lap_count_names[kind]);
+    if (*list.text)
+        NOTE(to, "counts-ungated",
+             "--fail-on-more all covers the counts that the old side has. It lacks these: %s.%s",
+             list.text,
+             of->counts[LAP_COUNT_PASSES].unseen_before ? " Save the baseline again to gate them."
+                                                        : "");
+}
+
 void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
                    void (*take)(void *user, const char *id, const char *message), void *user) {
     listener to = {take, user};
@@ -124,6 +138,7 @@ void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
     note_design(to, terms);
     note_frames(to, comparison);
     note_unpaired(to, outcome, comparison);
+    note_ungated_counts(to, outcome, comparison);
     if (comparison->frame.judgement.sway != 0)
         NOTE(to, "drift", "Frame time drifted by %s. A change of under %.1f%% gets no verdict.",
              lap_change_text(1 + comparison->frame.judgement.drift).text,

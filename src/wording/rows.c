@@ -134,25 +134,34 @@ static lap_words count_text(double count) {
 }
 
 static void put_counts(const sheet *to) {
-    static const char *const names[] = {"dispatches", "draws", "bytes uploaded", "pipeline builds"},
+    static const char *const names[] = {"dispatches",      "draws",
+                                        "bytes uploaded",  "pipeline builds",
+                                        "passes",          "workgroups",
+                                        "triangles",       "attachment pixels",
+                                        "objects created", "bytes of memory"},
                              *const bases[] = {"in all", "a frame", "in set-up",
                                                "a frame, on average"};
     bool headed = false;
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         const lap_count_row *count = &to->comparison->counts[kind];
-        if (!to->outcome->criteria->fail_on_more[kind] && count->change < LAP_FEWER)
+        if (!lap_gate_on_count(count, to->outcome->criteria->fail_on_more[kind]) &&
+            count->change < LAP_FEWER)
             continue;
         if (!headed)
             put_heading(to, "Exact counts", (const char *[]){"old", "new", "", "", "change"});
         headed = true;
-        lap_verdict_row row = {.name = lap_say("%s %s", names[kind], bases[count->basis]),
-                               .tone = count->change == LAP_MORE    ? "slower"
-                                       : count->change == LAP_FEWER ? "faster"
-                                                                    : "neutral"};
+        bool peak = kind == LAP_COUNT_MEMORY && count->basis == LAP_IN_ALL;
+        lap_verdict_row row = {
+            .name = lap_say("%s %s", names[kind], peak ? "at the peak" : bases[count->basis]),
+            .tone = count->change == LAP_MORE    ? "slower"
+                    : count->change == LAP_FEWER ? "faster"
+                                                 : "neutral"};
         row.path = row.name;
         row.cells[LAP_OLD_CELL] = count_text(count->before);
         row.cells[LAP_NEW_CELL] = count_text(count->after);
         row.cells[LAP_VERDICT_CELL] = lap_say("%s", lap_count_change_name(count->change));
+        if (lap_is_partial(count))
+            add_remark(&row, "without indirect or other uncounted work");
         to->take(to->user, &row);
     }
 }

@@ -51,13 +51,68 @@ threaded more/1 39 90
 threaded more/2 45 90
 for pair in 'one other' 'other one' 'one/1.json one/2.json' 'one/2.json other/1.json'; do
     # shellcheck disable=SC2086 # Two names.
-    exits 0 compare --json --fail-on-more all $pair
+    exits 0 compare --json --fail-on-more dispatches $pair
     holds '.counts.dispatches == {old: 80, new: 80, basis: "total", change: "same"}'
 done
-exits 3 compare --fail-on-more all one more
+exits 3 compare --fail-on-more dispatches one more
 
 # A count that is only a lower bound passes nothing.
 counted hidden '{counters: {draws: 1, "uncounted draws": [0, 1]}}'
 exits 4 compare --fail-on-more all hidden.json hidden.json
 shows '^Gate undecided: draws were not counted'
 exits 0 compare --fail-on-more dispatches hidden.json hidden.json
+
+# What passes ran, and what the program held.
+scene() {
+    recording "$1.json" "${3:-"{shadow: 1e6}"}" "{work: {setup: 0, workgroups: 8, triangles: 12, pixels: 262144},
+        holdings: {bytes: 1000, peak_bytes: 4096, bind_groups: 2}} * $2"
+}
+scene scene '{}'
+exits 0 compare --json --fail-on-more all scene.json scene.json
+holds '[.counts | .passes, .workgroups, .triangles, .pixels, .objects, .memory | .new] ==
+    [40, 320, 480, 10485760, 80, 4096] and (noted("counts-ungated") | not)'
+rises() {
+    exits 3 compare --fail-on-more all scene.json more.json
+    shows "^Gate failed: $1 rose"
+    exits 3 compare --fail-on-more "$1" scene.json more.json
+    exits 0 compare --fail-on-more all more.json scene.json
+}
+for frames in 40 25; do
+    for count in workgroups triangles pixels; do
+        scene more "{frames: $frames, work: {$count: 4194304}}"
+        rises $count
+    done
+    scene more "{frames: $frames, holdings: {textures: 1}}"
+    rises objects
+    scene more "{frames: $frames, holdings: {peak_bytes: [range(40) | 4096 + . * 1e6]}}"
+    rises memory
+    scene more "{frames: $frames}" '{shadow: 1e6, blur: 1e6}'
+    rises passes
+done
+scene more '{frames: 25, holdings: {peak_bytes: [range(40) | if . < 5 then 1000 else 4000 end]}}'
+exits 0 compare --fail-on-more memory scene.json more.json
+scene more '{holdings: {peak_bytes: 5000}}'
+exits 3 compare --fail-on-more memory scene.json more.json
+shows '^bytes of memory at the peak +4096 +5000 +more'
+
+# Memory and objects are counted in unsampled frames too.
+scene sampled '{frames_unsampled: 5}'
+exits 0 compare --fail-on-more memory,objects scene.json sampled.json
+exits 4 compare --fail-on-more memory,triangles scene.json sampled.json
+
+# Work that moves into indirect calls is not fewer triangles.
+scene indirect '{work: {triangles: 6, unknown: "triangles"}}'
+exits 4 compare --fail-on-more all scene.json indirect.json
+shows '^Gate undecided: some triangles are in indirect calls'
+exits 4 compare --fail-on-more triangles indirect.json indirect.json
+exits 0 compare --json --fail-on-more all indirect.json indirect.json
+holds '.counts.triangles.partial and (.counts.pixels.partial | not)'
+scene more '{work: {triangles: 7, unknown: "triangles"}}'
+exits 3 compare --fail-on-more all indirect.json more.json
+
+# "all" is the counts that the old side has. A count that is named must be on both sides.
+recording older.json '{shadow: 1e6}'
+exits 0 compare --fail-on-more all older.json scene.json
+shows 'lacks these: workgroups,'
+exits 4 compare --fail-on-more all,memory older.json scene.json
+exits 4 compare --fail-on-more all scene.json older.json

@@ -9,8 +9,9 @@ round='submit [ run:a,100 ] wait'
 harmless "open 15 [ $round ] sleep_ms:500 15 [ $round ] close"
 expect '.hitches[0] | [.frame >= 0, .uploaded_bytes, .upload_ns]' '[true, null, null]'
 
-run "$gpulap" compare --fail-on-more dispatches,draws,pipelines gpulap.json gpulap.json
+run "$gpulap" compare --fail-on-more all gpulap.json gpulap.json
 exited 0
+has out 'uploads'
 run "$gpulap" compare --fail-on-more dispatches,uploads gpulap.json gpulap.json
 exited 4
 has out 'uploads were not counted'

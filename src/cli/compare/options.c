@@ -9,7 +9,9 @@
 
 const char lap_judging_help[] =
     "      --fail-above P%      a gate: no pass, nor the frame, may be over P percent slower\n"
-    "      --fail-on-more LIST  a gate on exact counts: dispatches,draws,uploads,pipelines or all\n"
+    "      --fail-on-more LIST  a gate on exact counts: all, or a list from passes,dispatches,\n"
+    "                           "
+    "workgroups,draws,triangles,pixels,uploads,pipelines,objects,memory\n"
     "      --only PATTERN       judge only these passes or groups; * and ? match; repeatable\n"
     "      --ignore PATTERN     leave these out; repeatable\n"
     "      --ignore-below TIME  leave out passes shorter than this, such as 10us\n"
@@ -23,14 +25,16 @@ const char lap_judging_help[] =
     "Exit status: 0 fine, 1 failure or nothing measured, 2 bad usage, 3 a gate found a\n"
     "regression, 4 a gate is undecided.\n";
 
-static bool read_counts(const char *text, bool chosen[LAP_COUNT_KINDS]) {
+static bool read_counts(const char *text, lap_count_choice chosen[LAP_COUNT_KINDS]) {
     for (;; text++) {
         size_t length = strcspn(text, ",");
         bool all = length == strlen("all") && strncmp(text, "all", length) == 0, known = false;
         for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
             const char *name = lap_count_names[kind];
-            if (all || (length == strlen(name) && strncmp(text, name, length) == 0))
-                known = chosen[kind] = true;
+            bool named = length == strlen(name) && strncmp(text, name, length) == 0;
+            if (named || (all && !chosen[kind]))
+                chosen[kind] = named ? LAP_CHOSEN_BY_NAME : LAP_CHOSEN_WITH_ALL;
+            known |= named || all;
         }
         text += length;
         if (!known || !*text)
@@ -57,7 +61,8 @@ static const char *take_value(lap_judging *judging, int option, const char *valu
     case LAP_OPTION_FAIL_ON_MORE:
         return read_counts(value, criteria->fail_on_more)
                    ? NULL
-                   : "--fail-on-more needs all, or a list from dispatches,draws,uploads,pipelines";
+                   : "--fail-on-more needs all, or a list from passes,dispatches,workgroups,draws,"
+                     "triangles,pixels,uploads,pipelines,objects,memory";
     case LAP_OPTION_ONLY:
         return add_pattern(&criteria->only, value);
     case LAP_OPTION_IGNORE:
