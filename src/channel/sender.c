@@ -78,8 +78,7 @@ static void add(void *user, const lap_frame *frame, const gpulap_info *info) {
     if (!LAP_OWN(to))
         return;
     send_owed_code(to);
-    for (size_t index = 0; index < frame->workloads.count; index++)
-        lap_take_new_entries(&to->entries, frame->workloads.items[index].setup, send_entry, to);
+    lap_take_new_setups(&to->entries, &frame->workloads, send_entry, to);
     /* An initialiser would zero it all first, which adds a fifth to the cost of an empty frame. */
     lap_message message;
     message.kind = LAP_MESSAGE_FRAME;

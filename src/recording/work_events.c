@@ -43,9 +43,7 @@ static bool write_entry(void *user, const lap_entry *entry) {
 
 void lap_put_new_entries(lap_output *out, uint64_t process, const lap_frame *frame,
                          lap_entry_set *written) {
-    for (size_t index = 0; index < frame->workloads.count; index++)
-        lap_take_new_entries(written, frame->workloads.items[index].setup, write_entry,
-                             &(entry_writer){out, process});
+    lap_take_new_setups(written, &frame->workloads, write_entry, &(entry_writer){out, process});
 }
 
 void lap_put_accounts(lap_output *out, uint64_t process, const lap_accounts *accounts) {

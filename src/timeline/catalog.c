@@ -94,6 +94,7 @@ static void keep_code(lap_catalog *catalog, lap_stored_entry *stored, lap_label 
         return;
     lap_clean_whole_text(code.text, length, stored->code);
     catalog->code_bytes += size;
+    catalog->source_count += stored->entry.kind == LAP_ENTRY_SHADER;
     stored->entry.code = stored->code;
 }
 

@@ -70,7 +70,7 @@ typedef struct lap_catalog {
     bool omits_source; /* Set it before the first shader. */
     lap_mutex adding;  /* Finding a known entry takes no lock. */
     _Atomic uint32_t count;
-    size_t code_bytes;
+    size_t code_bytes, source_count; /* The second counts shaders that have their code. */
     _Atomic(struct lap_stored_entry *) buckets[4096];
 } lap_catalog;
 

@@ -64,6 +64,13 @@ void lap_count_draw(lap_workload *work, lap_topology topology, uint32_t vertices
 /* Their number is 0 if that is in a buffer too. */
 void lap_count_indirect_draws(lap_workload *work, uint32_t draws);
 
+/* As lap_take_new_entries, for each one's setup. */
+static inline void lap_take_new_setups(lap_entry_set *set, const lap_workloads *workloads,
+                                       lap_entry_taker *take, void *user) {
+    for (size_t index = 0; index < workloads->count; index++)
+        lap_take_new_entries(set, workloads->items[index].setup, take, user);
+}
+
 /* A setup while its span is open. Zero the count and the flag to start. */
 typedef struct lap_open_setup {
     size_t count;

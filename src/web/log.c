@@ -27,8 +27,7 @@ static bool log_entry(void *user, const lap_entry *entry) {
 void lap_log_message(lap_message *message) {
     static uint64_t frames_skipped;
     static lap_entry_set logged;
-    for (size_t index = 0; index < message->frame.workloads.count; index++)
-        lap_take_new_entries(&logged, message->frame.workloads.items[index].setup, log_entry, NULL);
+    lap_take_new_setups(&logged, &message->frame.workloads, log_entry, NULL);
     message->info.frames_skipped += frames_skipped;
     size_t length;
     while (!(length = lap_encode_message(message, lap_whole_buffer(buffer.items, buffer.capacity))))

@@ -65,7 +65,7 @@ exits 0 compare --fail-on-more dispatches hidden.json hidden.json
 # What passes ran, and what the program held.
 scene() {
     recording "$1.json" "${3:-"{shadow: 1e6}"}" "{work: {setup: 0, workgroups: 8, triangles: 12, pixels: 262144},
-        holdings: {bytes: 1000, peak_bytes: 4096, bind_groups: 2}} * $2"
+        holdings: {bytes: 1000, peak_bytes: 4096, bind_groups: 2}, state: {window_ended: true}} * $2"
 }
 scene scene '{}'
 exits 0 compare --json --fail-on-more all scene.json scene.json
@@ -84,12 +84,12 @@ for frames in 40 25; do
     done
     scene more "{frames: $frames, holdings: {textures: 1}}"
     rises objects
-    scene more "{frames: $frames, holdings: {peak_bytes: [range(40) | 4096 + . * 1e6]}}"
+    scene more "{frames: $frames, holdings: {peak_bytes: [range(40) | 4096 + (. + 1) * 1e6]}}"
     rises memory
     scene more "{frames: $frames}" '{shadow: 1e6, blur: 1e6}'
     rises passes
 done
-scene more '{frames: 25, holdings: {peak_bytes: [range(40) | if . < 5 then 1000 else 4000 end]}}'
+scene more '{frames: 25, holdings: {peak_bytes: [range(40) | if . < 5 then 1000 else 4096 end]}}'
 exits 0 compare --fail-on-more memory scene.json more.json
 scene more '{holdings: {peak_bytes: 5000}}'
 exits 3 compare --fail-on-more memory scene.json more.json

@@ -13,7 +13,8 @@
 #include <stdlib.h>
 
 enum {
-    MESSAGES = 7,
+    ENTRIES = LAP_ENTRY_KIND_COUNT,
+    MESSAGES = ENTRIES + 7,
     MOST_BYTES = 4096
 };
 
@@ -21,6 +22,21 @@ typedef struct message_bytes {
     unsigned char bytes[MOST_BYTES];
     size_t length;
 } message_bytes;
+
+/* One of each kind, which holds all those before it. */
+static const lap_entry *make_entry(size_t index) {
+    static lap_entry entries[ENTRIES];
+    static const lap_entry *parts[ENTRIES];
+    entries[index] = (lap_entry){.kind = (lap_entry_kind)index,
+                                 .number = (uint32_t)index + 1,
+                                 .name = "name",
+                                 .type = "wgsl",
+                                 .code = "fn main() {}",
+                                 .size = {8, 8, 1},
+                                 .part_count = index,
+                                 .parts = parts};
+    return parts[index] = &entries[index];
+}
 
 /* Three pieces of one frame, two whole frames, one that sampling left out, and a settling. */
 static void make_message(size_t number, message_bytes *made) {
@@ -34,16 +50,22 @@ static void make_message(size_t number, message_bytes *made) {
     spans[3].activity = GPULAP_ACTIVITY_PIPELINE;
     lap_leave_untimed(&spans[3], GPULAP_REASON_CPU_ONLY);
     gpulap_counter counter = {"draws", 2};
+    lap_workload work = {{1, 4, 256}, LAP_BIT(LAP_BUFFER_BYTES), make_entry(LAP_ENTRY_SETUP)};
+    spans[1].workload = 1;
+    lap_account account = {.label = "mesh", .bytes = 64 * number, .objects = number};
     lap_message message = {.omits_names = number % 2, .info = {LAP_UNKNOWN_DEVICE}};
     message.frame = (lap_frame){
         .view = {.number = number, .gpu = lap_exactly(1000), .cpu_ns = 5000, .clock = {7, 3}},
         .spans = {.items = spans, .count = LAP_COUNT(spans)},
         .counters = {.items = &counter, .count = 1},
+        .workloads = {.items = &work, .count = 1},
+        .accounts = {.items = &account, .count = 1},
+        .holdings = {.watched = 1, .bytes = account.bytes, .peak_bytes = account.bytes},
         .piece = number < 2    ? LAP_PIECE
                  : number == 2 ? LAP_LAST_PIECE
                                : LAP_WHOLE,
         .unsampled = number == 5};
-    if (number == MESSAGES - 1)
+    if (number == MESSAGES - ENTRIES - 1)
         message = (lap_message){.kind = LAP_MESSAGE_SETTLED, .info = message.info};
     made->length = lap_encode_message(&message, lap_whole_buffer(made->bytes, MOST_BYTES));
 }
@@ -109,8 +131,11 @@ static void ignore_frame(void *user, size_t part, const lap_frame *frame) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static message_bytes messages[MESSAGES];
-    for (size_t number = 0; number < MESSAGES; number++)
-        make_message(number, &messages[number]);
+    for (size_t index = 0; index < ENTRIES; index++)
+        messages[index].length = lap_encode_entry(
+            make_entry(index), true, lap_whole_buffer(messages[index].bytes, MOST_BYTES));
+    for (size_t number = 0; number < MESSAGES - ENTRIES; number++)
+        make_message(number, &messages[ENTRIES + number]);
     char *changes = strndup((const char *)data, size), *text = NULL;
     size_t length = 0;
     FILE *file = open_memstream(&text, &length);

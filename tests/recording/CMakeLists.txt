@@ -2,7 +2,7 @@ add_library(recording-helpers STATIC collecting.c random_program.c)
 target_include_directories(recording-helpers PUBLIC ../fake)
 target_link_libraries(recording-helpers PUBLIC fake lap-reader lap-channel)
 
-foreach(name channel codec collector round_trip)
+foreach(name channel codec collector round_trip work)
   add_executable(test_recording_${name} test_${name}.c)
   target_link_libraries(test_recording_${name} PRIVATE recording-helpers)
   add_test(NAME recording_${name} COMMAND test_recording_${name})

@@ -33,12 +33,16 @@ typedef struct read_frame {
     lap_boundary ended_by;
     size_t passes;
     double dispatches;
+    lap_workload work; /* The last span's that has one. */
+    lap_holdings holdings;
 } read_frame;
 
 /* What the reader made of the recording. It lasts until the next collector is started. */
 typedef struct read_back {
     lap_recording *recording; /* NULL if nothing was written. */
     LAP_ARRAY(read_frame) frames;
+    lap_accounts accounts; /* The latest of each. */
+    size_t entry_events;
 } read_back;
 
 /* Closes the devices, ends the recording, and reads it. The test fails if it cannot be read. */

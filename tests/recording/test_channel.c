@@ -189,3 +189,37 @@ TEST(the_sender_learns_that_the_command_has_gone) {
     assert_null(finish_collector((lap_program_end){0})->recording);
     lap_close_faults(&receiver);
 }
+
+TEST(code_that_does_not_fit_the_ring_follows_its_frame) {
+    enum {
+        SHADERS = 5,
+        CODE_BYTES = LAP_RING_BYTES / 4
+    };
+    open_channel();
+    watch(sink, WITHOUT_PROBES, (lap_window){0}, LAP_BY_WAIT);
+    char *code = must(calloc(CODE_BYTES + 1, 1));
+    const lap_entry *shaders[SHADERS];
+    for (uint64_t id = 0; id < SHADERS; id++)
+        shaders[id] =
+            lap_catalog_add(&profiler->frames.catalog,
+                            &(lap_entry){.id = id, .code = memset(code, 'x', CODE_BYTES)});
+    free(code);
+    lap_entry setup = {.kind = LAP_ENTRY_SETUP, .part_count = SHADERS, .parts = shaders};
+    void *encoder = fake_encoder();
+    begin_pass(encoder, GPULAP_KIND_COMPUTE, "first", false);
+    lap_describe_pass(profiler, encoder,
+                      &(lap_workload){.setup = lap_catalog_add(&profiler->frames.catalog, &setup)});
+    end_pass(encoder);
+    submit(encoder);
+    for (int frames = 0; frames < 5; frames++) {
+        submit_passes(1);
+        wait_for_queue();
+        lap_receive(&receiver, device);
+    }
+    stop_watching();
+    const read_back *got = close_channel();
+    assert_int_equal(got->frames.count, 5);
+    for (size_t index = 0; index < SHADERS; index++)
+        assert_int_equal(strlen(got->frames.items[0].work.setup->parts[index]->code), CODE_BYTES);
+    assert_true(got->entry_events > SHADERS + 1);
+}

@@ -21,6 +21,7 @@ static const char help[] =
     "      --duration TIME    stop timing after this long, such as 5s, 200ms or 2m\n"
     "      --every N          time one frame in N\n"
     "      --overhead P%      choose detail and cadence for an estimated cost of P percent\n"
+    "      --no-source        leave shaders' source out of the recording\n"
     "      --live             show a refreshing table\n"
     "      --api API          webgpu or vulkan (default: whichever sees a device first)\n"
     "      --drop-in LIBRARY  offer this WebGPU, with capture in front, in WGPU_LIB_PATH\n"
@@ -35,6 +36,7 @@ static const char help[] =
 enum {
     LIVE = LAP_OPTION_OVERHEAD + 1,
     SPLIT_PASSES,
+    NO_SOURCE,
     HELP
 };
 
@@ -105,6 +107,7 @@ int lap_parse_record_options(lap_record_options *options, int argc, char **argv)
         {"output", required_argument, NULL, 'o'},
         {"every", required_argument, NULL, LAP_OPTION_EVERY},
         {"overhead", required_argument, NULL, LAP_OPTION_OVERHEAD},
+        {"no-source", no_argument, NULL, NO_SOURCE},
         {"live", no_argument, NULL, LIVE},
         {"split-passes", no_argument, NULL, SPLIT_PASSES},
         {"help", no_argument, NULL, HELP},
@@ -120,9 +123,8 @@ int lap_parse_record_options(lap_record_options *options, int argc, char **argv)
             return lap_refuse_option(option, argv);
         options->live |= option == LIVE;
         options->settings.split_passes |= option == SPLIT_PASSES;
-        const char *need = option == LIVE || option == SPLIT_PASSES
-                               ? NULL
-                               : lap_take_record_option(options, option, optarg);
+        options->omits_source |= option == NO_SOURCE;
+        const char *need = option >= LIVE ? NULL : lap_take_record_option(options, option, optarg);
         if (need)
             return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
     }

@@ -9,7 +9,7 @@ typedef struct lap_record_options {
     lap_settings settings;
     const char *output;
     const char *drop_in; /* The real library, or NULL. */
-    bool live;
+    bool live, omits_source;
     /* For gpulap bench, in a process group of its own. There is no table, and each program is
      * ended once its window is recorded. */
     bool for_bench;

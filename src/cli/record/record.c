@@ -25,6 +25,8 @@ static void watch(lap_child *child, lap_channels *channels, const lap_record_opt
     lap_live live = {0};
     lap_curfew curfew = {0};
     lap_channels_start(channels);
+    /* A bench keeps only hashes. */
+    channels->collector.catalog.omits_source = options->omits_source || options->for_bench;
     while (!lap_child_ended(child, INTERVAL_NS)) {
         if (child->suspending) {
             lap_clear_live(&live);
@@ -74,6 +76,8 @@ static bool tell_outcome(const lap_channels *channels, const lap_child *child,
                      to->written);
     else if (to->written && !collector->failure && !options->for_bench)
         lap_complain(0, "recorded in %s", path);
+    if (to->written && collector->catalog.source_count > 0)
+        lap_complain(0, "the recording holds shader source; --no-source leaves it out");
     return sound;
 }
 
