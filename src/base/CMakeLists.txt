@@ -1,6 +1,6 @@
 gpulap_folder(base
-  SOURCES claims.c destination.c error.c file_kinds.c forks.c json.c lives.c memory.c names.c
-    output.c texels.c thread_number.c units.c
+  SOURCES claims.c destination.c error.c file_kinds.c forks.c index.c json.c label_counters.c
+    label_fields.c lives.c memory.c names.c output.c texels.c thread_number.c units.c
   LINKS ${gpulap_system_libraries})
 if(WIN32)
   target_sources(lap-base PRIVATE files_windows.c platform_windows.c)

@@ -9,7 +9,10 @@
 enum {
     HASH_DIGITS = 16,
     MARK_DOTS = 3,
-    MARK_BYTES = MARK_DOTS + HASH_DIGITS + MARK_DOTS
+    MARK_BYTES = MARK_DOTS + HASH_DIGITS + MARK_DOTS,
+    /* After so many frames with new labels, so many more are taken at first sight. */
+    SETTLING_FRAMES = 16,
+    MOST_ONE_OFFS = 8192
 };
 
 typedef struct lap_name {
@@ -23,7 +26,7 @@ static const char overflow_name[] = "(too many names)";
 
 void lap_names_init(lap_names *names, const gpulap_allocator *allocator) {
     static _Atomic uint64_t tables_made;
-    names->allocator = allocator;
+    names->allocator = names->counters.allocator = allocator;
     names->serial = tables_made++;
     lap_mutex_init(&names->adding);
 }
@@ -31,6 +34,7 @@ void lap_names_init(lap_names *names, const gpulap_allocator *allocator) {
 void lap_names_free(lap_names *names) {
     for (size_t slot = 0; slot < LAP_COUNT(names->table); slot++)
         lap_free(names->allocator, atomic_load_explicit(&names->table[slot], memory_order_relaxed));
+    lap_label_counters_free(&names->counters);
     lap_mutex_free(&names->adding);
 }
 
@@ -160,17 +164,14 @@ static const char *add(lap_names *names, const char *text, uint32_t length, uint
     return overflow_name;
 }
 
-static const char *intern_long(lap_names *names, const char *text, size_t length) {
-    size_t used = LAP_MAX_NAME_BYTES;
-    while (used < length && text[used])
-        used++;
-    char name[LAP_MAX_NAME_BYTES + 1];
-    return lap_intern(names, name, lap_fit_name(name, sizeof name, text, used));
-}
+typedef struct name_key {
+    uint32_t length, hash;
+    bool too_long;
+} name_key;
 
-const char *lap_intern(lap_names *names, const char *text, size_t length) {
-    if (!text)
-        text = "";
+/* NULL if it is new or too long, which *key then tells. */
+static inline const char *look_up(lap_names *names, const char *text, size_t length,
+                                  name_key *key) {
     _Atomic(const lap_name *) *guess =
         &names->by_address[lap_hash_word(0, (uintptr_t)text) % LAP_COUNT(names->by_address)];
     const lap_name *name =
@@ -182,14 +183,79 @@ const char *lap_intern(lap_names *names, const char *text, size_t length) {
     uint32_t used = 0;
     for (size_t limit = LAP_MIN(length, LAP_MAX_NAME_BYTES); used < limit && text[used]; used++)
         whole_hash = lap_hash_more(whole_hash, text + used, 1);
-    if (used < length && text[used])
-        return intern_long(names, text, length);
-    uint32_t hash = (uint32_t)lap_hash_word(0, whole_hash);
+    *key = (name_key){used, (uint32_t)lap_hash_word(0, whole_hash), used < length && text[used]};
     size_t slot;
-    name = find(names, text, used, hash, &slot);
+    name = key->too_long ? NULL : find(names, text, used, key->hash, &slot);
     if (name && length == SIZE_MAX)
         atomic_store_explicit(guess, name, memory_order_release);
-    return name ? name->clean : add(names, text, used, hash);
+    return name ? name->clean : NULL;
+}
+
+static size_t fit_label(char name[LAP_MAX_NAME_BYTES + 1], lap_label label) {
+    return lap_fit_name(name, LAP_MAX_NAME_BYTES + 1, label.text, lap_label_length(label));
+}
+
+const char *lap_intern(lap_names *names, const char *text, size_t length) {
+    text = text ? text : "";
+    name_key key;
+    const char *known = look_up(names, text, length, &key);
+    if (known || !key.too_long)
+        return known ? known : add(names, text, key.length, key.hash);
+    char name[LAP_MAX_NAME_BYTES + 1];
+    return lap_intern(names, name, fit_label(name, (lap_label){text, length}));
+}
+
+/* Once there are many, a new label must show up in a second frame. */
+static bool admit(lap_one_offs *all, uint32_t hash, uint64_t frame) {
+    all->frames += all->latest_frame != frame;
+    all->latest_frame = frame;
+    size_t at = hash % LAP_COUNT(all->refused);
+    if (all->are_refused && all->late >= MOST_ONE_OFFS &&
+        (all->refused[at].hash != hash || all->refused[at].frame == (uint32_t)frame)) {
+        all->refused[at].hash = hash;
+        all->refused[at].frame = (uint32_t)frame;
+        return false;
+    }
+    all->late += all->frames > SETTLING_FRAMES;
+    return true;
+}
+
+static const char *intern_new_label(lap_names *names, lap_label label, uint64_t frame) {
+    char fitted[LAP_MAX_NAME_BYTES + 1], name[LAP_MAX_NAME_BYTES + 1];
+    fit_label(fitted, label);
+    lap_lock(&names->adding);
+    bool marked = lap_mark_counters(&names->counters, fitted, name);
+    name_key key;
+    const char *known = look_up(names, name, sizeof name, &key);
+    bool admitted =
+        !known && names->count < LAP_MAX_NAMES && admit(&names->one_offs, key.hash, frame);
+    if (admitted)
+        lap_meet_label(&names->counters, name, frame);
+    lap_unlock(&names->adding);
+    if (marked && known)
+        return known;
+    if (known || admitted)
+        return marked ? lap_intern(names, name, sizeof name)
+                      : lap_intern(names, label.text, label.length);
+    names->merged++;
+    return overflow_name;
+}
+
+lap_label lap_renamed(const lap_names *names, lap_label label, char room[LAP_MAX_NAME_BYTES + 1]) {
+    char fitted[LAP_MAX_NAME_BYTES + 1];
+    if (!names->rename)
+        return label;
+    fit_label(fitted, label);
+    return names->rename(names->rules, fitted, room) ? (lap_label){room, LAP_MAX_NAME_BYTES}
+                                                     : label;
+}
+
+const char *lap_intern_label(lap_names *names, lap_label label, uint64_t frame) {
+    char room[LAP_MAX_NAME_BYTES + 1];
+    label = lap_renamed(names, label.text ? label : (lap_label){"", 0}, room);
+    name_key key;
+    const char *known = look_up(names, label.text, label.length, &key);
+    return known ? known : intern_new_label(names, label, frame);
 }
 
 uint32_t lap_name_number(const char *interned) {

@@ -118,7 +118,7 @@ static bool add_count(lap_counters *counters, lap_counter_places *places, gpulap
 static gpulap_status log_count(lap_frames *frames, const char *name, double amount, bool peak) {
     if (!name || !isfinite(amount) || amount < 0)
         return GPULAP_ERROR_ARGUMENT;
-    gpulap_counter counter = {lap_frames_name(frames, (lap_label){name, SIZE_MAX}), amount};
+    gpulap_counter counter = {lap_intern(&frames->names, name, SIZE_MAX), amount};
     /* Under the one shared name, unlike things would add up. */
     if (lap_name_number(counter.name) == LAP_MAX_NAMES)
         return GPULAP_ERROR_LIMIT;

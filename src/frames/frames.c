@@ -52,5 +52,5 @@ const char *lap_frames_name_dispatch(lap_frames *frames, const char *pipeline,
                  workgroups[1], workgroups[2]);
     else
         snprintf(name + at, sizeof name - at, " indirect");
-    return lap_intern(&frames->names, name, SIZE_MAX);
+    return lap_frames_name(frames, (lap_label){name, SIZE_MAX});
 }

@@ -142,7 +142,7 @@ static inline int64_t lap_frames_elapsed(const lap_frames *frames) {
 }
 
 static inline const char *lap_frames_name(lap_frames *frames, lap_label label) {
-    return lap_intern(&frames->names, label.text, label.length);
+    return lap_intern_label(&frames->names, label, frames->frame_number);
 }
 
 /* Such as "matmul 64x8x1". The pipeline may be NULL. So are the three workgroup counts, if they are

@@ -31,6 +31,7 @@ void lap_frames_init(lap_frames *frames, const gpulap_options *options,
     frames->device = *device;
     lap_mutex_init(&frames->mutex);
     lap_names_init(&frames->names, &frames->options.allocator);
+    frames->names.one_offs.are_refused = true;
     lap_catalog_init(&frames->catalog, &frames->options.allocator);
     lap_ledger_init(&frames->ledger, &frames->names, &frames->options.allocator);
     lap_cpu_logs_init(&frames->cpu_logs);

@@ -41,6 +41,16 @@ void lap_amounts_change(lap_amounts *amounts, lap_sampling *sampling, double amo
     amounts->latest = (lap_repeat){amount, 0};
 }
 
+void lap_amounts_append(lap_amounts *amounts, lap_sampling *sampling, const lap_amounts *other) {
+    for (size_t index = 0; index <= other->earlier.count; index++) {
+        lap_repeat next =
+            index < other->earlier.count ? other->earlier.items[index] : other->latest;
+        if (amounts->latest.amount != next.amount)
+            lap_amounts_change(amounts, sampling, next.amount);
+        amounts->latest.calls += next.calls;
+    }
+}
+
 static const lap_repeat *at_rank(const lap_repeat *sorted, double rank) {
     while (rank > sorted->calls)
         rank -= sorted++->calls;

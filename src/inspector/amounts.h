@@ -28,6 +28,8 @@ static inline void lap_amounts_add(lap_amounts *amounts, lap_sampling *sampling,
     amounts->latest.calls++;
 }
 
+void lap_amounts_append(lap_amounts *amounts, lap_sampling *sampling, const lap_amounts *other);
+
 typedef struct lap_usual_amount {
     /* By nearest rank. GPULAP_NO_COUNT if it depends on what the unknown amounts were. */
     int64_t median;

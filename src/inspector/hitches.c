@@ -154,9 +154,10 @@ static int64_t usual_of(lap_inspector *inspector, const lap_series *series) {
 }
 
 static void blame_scope(gpulap_hitch *hitch, const lap_suspect *suspect, lap_inspector *inspector) {
+    const lap_row *rows = inspector->rows.items;
     int64_t most = hitch->unexplained_ns / 10;
     for (size_t place = 0; place < LAP_SUSPECT_SCOPES && suspect->scopes[place].ns > 0; place++) {
-        const lap_row *row = &inspector->rows.items[suspect->scopes[place].row];
+        const lap_row *row = &rows[lap_surviving_row(rows, suspect->scopes[place].row)];
         int64_t usual = usual_of(inspector, &row->cpu);
         if (hitch->unexplained_ns > 0 && suspect->scopes[place].ns - usual > most) {
             most = suspect->scopes[place].ns - usual;

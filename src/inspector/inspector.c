@@ -1,7 +1,5 @@
 #include "inspector/inspector.h"
 
-#include "base/hash.h"
-
 lap_inspector *lap_inspector_create(size_t window, const gpulap_allocator *allocator) {
     lap_inspector *inspector = lap_allocate(allocator, sizeof *inspector);
     lap_row *root = inspector ? LAP_PUSH(allocator, inspector->rows) : NULL;
@@ -11,6 +9,8 @@ lap_inspector *lap_inspector_create(size_t window, const gpulap_allocator *alloc
     }
     *root = (lap_row){0};
     inspector->sampling = (lap_sampling){.allocator = allocator, .window = window};
+    inspector->finder.labels.counters =
+        (lap_label_counters){.allocator = allocator, .sees_all = true};
     inspector->graphs.sampling = &inspector->sampling;
     inspector->clock = LAP_NO_OFFSET;
     return inspector;
@@ -20,12 +20,9 @@ void lap_inspector_destroy(lap_inspector *inspector) {
     if (!inspector)
         return;
     const gpulap_allocator *allocator = inspector->sampling.allocator;
-    for (size_t index = 0; index < inspector->rows.count; index++) {
-        lap_series_free(&inspector->rows.items[index].gpu.series, allocator);
-        lap_series_free(&inspector->rows.items[index].cpu, allocator);
-        lap_free(allocator, inspector->rows.items[index].gpu.tallies.frames);
-        lap_free_row_work(inspector->rows.items[index].work, allocator);
-    }
+    for (size_t index = 0; index < inspector->rows.count; index++)
+        lap_free_row(&inspector->rows.items[index], allocator);
+    lap_row_labels_free(&inspector->finder.labels);
     lap_free_memory_use(&inspector->memory, allocator);
     lap_free_stamping(&inspector->stamping, allocator);
     lap_free_counter_rows(&inspector->counters, allocator);
@@ -48,35 +45,6 @@ void lap_inspector_destroy(lap_inspector *inspector) {
                       inspector};
     for (size_t index = 0; index < LAP_COUNT(blocks); index++)
         lap_free(allocator, blocks[index]);
-}
-
-static bool is_row_of(const lap_row *row, const gpulap_span *span, uint32_t parent) {
-    return row->name == span->name && row->kind == span->kind && row->parent == parent;
-}
-
-/* Adds the row if it is new. 0 if there is no room. */
-static uint32_t find_row(lap_inspector *inspector, const gpulap_span *span, uint32_t parent) {
-    uint64_t hash = lap_hash_word(parent * UINT64_C(0x10001), (uintptr_t)span->name);
-    uint32_t *bucket = &inspector->buckets[hash % LAP_COUNT(inspector->buckets)];
-    for (uint32_t row = *bucket; row; row = inspector->rows.items[row].same_bucket)
-        if (is_row_of(&inspector->rows.items[row], span, parent))
-            return row;
-
-    uint32_t added = (uint32_t)inspector->rows.count;
-    if (added > LAP_MAX_ROWS ||
-        !LAP_RESERVE(inspector->sampling.allocator, inspector->rows, (size_t)added + 1))
-        return 0;
-    inspector->rows.count++;
-    lap_row *rows = inspector->rows.items;
-    rows[added] =
-        (lap_row){.name = span->name, .kind = span->kind, .parent = parent, .same_bucket = *bucket};
-    *bucket = added;
-    if (rows[parent].last_child)
-        rows[rows[parent].last_child].next_sibling = added;
-    else
-        rows[parent].first_child = added;
-    rows[parent].last_child = added;
-    return added;
 }
 
 static void tally(lap_inspector *inspector, lap_tallies *tallies, lap_calls more) {
@@ -132,9 +100,10 @@ static bool mark_controls(lap_inspector *inspector, const lap_frame *frame) {
 
 static void add_spans(lap_inspector *inspector, const lap_frame *frame, bool framed,
                       bool cpu_only) {
-    inspector->span_rows.count = mark_controls(inspector, frame) ? frame->spans.count : 0;
+    bool ready = lap_begin_finding_rows(inspector, frame) && mark_controls(inspector, frame);
+    inspector->span_rows.count = ready ? frame->spans.count : 0;
     inspector->spans_without_row += frame->spans.count - inspector->span_rows.count;
-    uint32_t previous = 0, *span_rows = inspector->span_rows.items;
+    uint32_t *span_rows = inspector->span_rows.items;
     for (size_t index = 0; index < inspector->span_rows.count; index++) {
         const gpulap_span *span = &frame->spans.items[index];
         uint32_t parent = span->parent < 0 ? 0 : span_rows[span->parent];
@@ -147,12 +116,8 @@ static void add_spans(lap_inspector *inspector, const lap_frame *frame, bool fra
             span_rows[index] = hidden;
             continue;
         }
-        uint32_t found = inspector->rows.items[previous].followed_by;
-        if (span->parent >= 0 && parent == 0)
-            found = 0;
-        else if (!is_row_of(&inspector->rows.items[found], span, parent))
-            found = find_row(inspector, span, parent);
-        previous = inspector->rows.items[previous].followed_by = found;
+        uint32_t found =
+            span->parent >= 0 && parent == 0 ? 0 : lap_row_for(inspector, frame, index, parent);
         span_rows[index] = control ? hidden : found;
         inspector->spans_without_row += found == 0;
         if (!found)

@@ -8,6 +8,7 @@
 #include "inspector/kernels.h"
 #include "inspector/memory_use.h"
 #include "inspector/remarks.h"
+#include "inspector/rows.h"
 #include "inspector/shown_names.h"
 #include "inspector/stamp_cost.h"
 #include "inspector/tallies.h"
@@ -35,10 +36,16 @@ typedef struct lap_row {
     uint32_t parent, first_child, last_child, next_sibling;
     uint32_t same_bucket;
     uint32_t followed_by; /* The row that came next last time, and most likely will again. */
+    lap_row_identity identity;
     lap_series cpu;
     lap_timings gpu;
     lap_row_work *work; /* Or NULL. */
 } lap_row;
+
+void lap_free_row(lap_row *row, const gpulap_allocator *allocator);
+
+/* Gives one row the other's calls, as if they came after its own, and frees the other. */
+void lap_merge_rows(lap_row *into, lap_row *from, lap_sampling *sampling);
 
 typedef struct lap_graph_summary {
     gpulap_graph_summary view; /* First, and with a reference to its plan. */
@@ -85,7 +92,7 @@ typedef struct lap_inspector {
     lap_series spare;
     lap_graphs graphs;
     LAP_ARRAY(uint32_t) span_rows; /* Of the latest frame. */
-    uint32_t buckets[4096];
+    lap_row_finder finder;
     uint64_t spans_without_row, unsampled_frames, undisturbed_frames;
     uint64_t hidden_frames; /* Those of a page that have no interval. */
     size_t most_passes;     /* In one frame. */

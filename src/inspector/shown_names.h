@@ -1,4 +1,5 @@
-/* The names that a summary gives its rows: without a shader's tag, unless it tells two apart. */
+/* The names that a summary gives its rows: without a shader's tag, or the first of several
+ * pipelines, unless that tells two apart. */
 #ifndef LAP_INSPECTOR_SHOWN_NAMES_H
 #define LAP_INSPECTOR_SHOWN_NAMES_H
 
@@ -6,10 +7,11 @@
 
 struct lap_row;
 
-/* Starts zeroed, and allocates nothing while no row has a tag. */
+/* Starts zeroed, and allocates nothing while each row's name will do. */
 typedef struct lap_shown_names {
     lap_namesakes namesakes;
-    LAP_ARRAY(lap_name_text) texts; /* By row. */
+    LAP_ARRAY(char) texts;
+    LAP_ARRAY(size_t) starts; /* By row. SIZE_MAX for one that keeps its name. */
 } lap_shown_names;
 
 /* Row 0 is the root, and has no name. False when out of memory. */

@@ -228,6 +228,7 @@ const gpulap_summary *lap_inspector_summary(lap_inspector *inspector, const gpul
 
 const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_info *info,
                                          lap_summary *summary) {
+    lap_settle_rows(inspector);
     inspector->summary = summary;
     summary->info = *info;
     summary->window = inspector->sampling.window;

@@ -25,6 +25,16 @@ void lap_tallies_add(lap_tallies *tallies, lap_sampling *sampling, uint64_t fram
     add(&tallies->frames[frame % window], more);
 }
 
+void lap_tallies_merge(lap_tallies *tallies, lap_sampling *sampling, const lap_tallies *other) {
+    size_t window = sampling->window;
+    uint64_t latest = LAP_MAX(tallies->latest, other->latest);
+    lap_tallies_add(tallies, sampling, latest, (lap_calls){0});
+    add(&tallies->all, other->all);
+    for (uint64_t back = latest - other->latest;
+         tallies->frames && other->frames && back < window && back <= latest; back++)
+        add(&tallies->frames[(latest - back) % window], other->frames[(latest - back) % window]);
+}
+
 lap_calls lap_recent_calls(const lap_tallies *tallies, const lap_sampling *sampling,
                            uint64_t frame) {
     size_t window = sampling->window;

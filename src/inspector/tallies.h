@@ -24,6 +24,8 @@ typedef struct lap_tallies {
 /* `frame` numbers the sampled frames, and never falls. */
 void lap_tallies_add(lap_tallies *tallies, lap_sampling *sampling, uint64_t frame, lap_calls more);
 
+void lap_tallies_merge(lap_tallies *tallies, lap_sampling *sampling, const lap_tallies *other);
+
 /* Over the window that ends with that frame; or over the whole run, if there is no window. */
 lap_calls lap_recent_calls(const lap_tallies *tallies, const lap_sampling *sampling,
                            uint64_t frame);

@@ -101,6 +101,24 @@ void lap_add_row_work(lap_row_work **made, lap_sampling *sampling, uint64_t fram
     }
 }
 
+void lap_merge_row_work(lap_row_work *work, lap_sampling *sampling, lap_row_work *other) {
+    for (lap_quantity quantity = 0; quantity < LAP_QUANTITY_COUNT; quantity++)
+        lap_amounts_append(&work->amounts[quantity], sampling, &other->amounts[quantity]);
+    for (uint64_t turn = 0; turn < other->votes; turn++)
+        vote(work, other->usual_setup, sampling->window);
+    note_pipelines(work, sampling->allocator);
+    note_pipelines(other, sampling->allocator);
+    for (size_t index = 0; index < other->pipelines.count; index++)
+        work->incomplete |=
+            !note_pipeline(work, sampling->allocator, other->pipelines.items[index]);
+    work->incomplete |= other->incomplete;
+    work->incomplete_frame = LAP_MAX(work->incomplete_frame, other->incomplete_frame);
+    if (other->latest_frame >= work->latest_frame) {
+        work->latest_setup = other->latest_setup;
+        work->latest_frame = other->latest_frame;
+    }
+}
+
 void lap_free_row_work(lap_row_work *work, const gpulap_allocator *allocator) {
     if (!work)
         return;

@@ -24,6 +24,8 @@ typedef struct lap_row_work {
 /* *work is made at the first call. `frame` numbers the sampled frames. */
 void lap_add_row_work(lap_row_work **work, lap_sampling *sampling, uint64_t frame,
                       const lap_workload *call);
+/* As if the other's calls came after. */
+void lap_merge_row_work(lap_row_work *work, lap_sampling *sampling, lap_row_work *other);
 void lap_free_row_work(lap_row_work *work, const gpulap_allocator *allocator);
 
 /* Its entries are the catalog's, which a snapshot outlives. So the view points to none. */

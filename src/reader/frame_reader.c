@@ -120,12 +120,13 @@ void lap_read_span(lap_frame_reader *reader, const lap_members *in, gpulap_kind 
                       LAP_RESERVE(&heap, reader->depths, index + 1)))
         return;
     gpulap_span *span = &spans->items[spans->count++];
-    *span = (gpulap_span){.name = name_of(reader, in), .kind = kind, .parent = (int32_t)parent};
+    *span = (gpulap_span){.kind = kind, .parent = (int32_t)parent, .activity = activity_of(in)};
+    span->name = lap_name_span(reader->names, span, lap_text_member(in, LAP_KEY_name),
+                               reader->frame.view.number);
     /* After an event that may be a span, parents are not known until the frame ends. */
     if (reader->unknown.events.count == 0)
         check_depth(reader, in, index);
     span->source = source_of(in);
-    span->activity = activity_of(in);
     span->node =
         lap_has_member(in, LAP_KEY_node) ? (uint32_t)lap_count_member(in, LAP_KEY_node) + 1 : 0;
     span->reason = lap_reason_member(in, LAP_KEY_reason);

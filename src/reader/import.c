@@ -122,7 +122,8 @@ void lap_import_event(lap_import *import, const lap_event *event, gpulap_error *
         return;
     }
     *span = (gpulap_span){
-        .name = lap_intern(&import->recording->names, event->texts[LAP_KEY_name], SIZE_MAX),
+        .name = lap_intern_label(&import->recording->names,
+                                 (lap_label){event->texts[LAP_KEY_name], SIZE_MAX}, 0),
         .kind = GPULAP_KIND_UNKNOWN,
         .parent = parent_of(import, &scope, depth),
         .source = GPULAP_SOURCE_IMPORTED,

@@ -40,6 +40,15 @@ static bool take_name(lap_decoder *decoder, lap_byte_range *from, const char **n
     return true;
 }
 
+static bool take_label(lap_decoder *decoder, lap_byte_range *from, gpulap_span *span,
+                       uint64_t frame) {
+    char text[UINT8_MAX + 1];
+    if (!take_text(from, text))
+        return false;
+    span->name = lap_name_span(decoder->names, span, text, frame);
+    return true;
+}
+
 static bool take_info_names(lap_decoder *decoder, lap_byte_range *from, lap_message *message) {
     gpulap_info *info = &message->info;
     const gpulap_info *previous = &decoder->message.info;
@@ -74,7 +83,8 @@ static bool take_workload(lap_decoder *decoder, lap_byte_range *from, gpulap_spa
            lap_give_workload(span, &decoder->message.frame.workloads, &work, &heap);
 }
 
-static bool take_spans(lap_decoder *decoder, lap_byte_range *from, size_t count) {
+static bool take_spans(lap_decoder *decoder, lap_byte_range *from, const lap_frame *sent) {
+    size_t count = sent->spans.count;
     lap_spans *spans = &decoder->message.frame.spans;
     if (count > LAP_MAX_FRAME_SPANS || count > from->length / sizeof(gpulap_span) ||
         !LAP_RESERVE(&heap, *spans, count) || !LAP_RESERVE(&heap, decoder->depths, count))
@@ -83,7 +93,8 @@ static bool take_spans(lap_decoder *decoder, lap_byte_range *from, size_t count)
     decoder->message.frame.workloads.count = 0;
     for (size_t index = 0; index < count; index++) {
         gpulap_span *span = &spans->items[index];
-        if (!take(from, span, sizeof *span) || !take_name(decoder, from, &span->name) ||
+        if (!take(from, span, sizeof *span) ||
+            !take_label(decoder, from, span, sent->view.number) ||
             (span->workload && !take_workload(decoder, from, span)) || span->parent < -1 ||
             span->parent >= (int32_t)index)
             return false;
@@ -143,7 +154,7 @@ static bool take_message(lap_decoder *decoder, lap_byte_range *from) {
     lap_message sent, *message = &decoder->message;
     if (!take(from, &sent, sizeof sent) || !has_valid_flags(&sent) ||
         (unsigned)sent.kind > LAP_MESSAGE_SETTLED || !take_info_names(decoder, from, &sent) ||
-        !take_spans(decoder, from, sent.frame.spans.count) ||
+        !take_spans(decoder, from, &sent.frame) ||
         !take_counters(decoder, from, sent.frame.counters.count) ||
         !take_accounts(decoder, from, sent.frame.accounts.count))
         return false;

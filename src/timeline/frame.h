@@ -161,6 +161,14 @@ static inline bool lap_is_remark(gpulap_activity activity) {
     return activity >= GPULAP_ACTIVITY_REJECTION;
 }
 
+/* Interns the text that came with a span from another program. A remark's is no label. */
+static inline const char *lap_name_span(lap_names *names, const gpulap_span *span, const char *text,
+                                        uint64_t frame) {
+    return lap_is_remark(span->activity)
+               ? lap_intern(names, text, SIZE_MAX)
+               : lap_intern_label(names, (lap_label){text, SIZE_MAX}, frame);
+}
+
 /* Whether it tells of a refused call. Its text then starts with the function's name. */
 static inline bool lap_is_refusal(gpulap_activity activity, const char *text) {
     return activity == GPULAP_ACTIVITY_REJECTION &&

@@ -139,16 +139,25 @@ gpulap_time lap_series_median_interval(const lap_series *series, lap_sampling *s
                          whole(percentile(measured, count, 50 + reach, measured + count))};
 }
 
+static void append_from(lap_series *series, lap_sampling *sampling, const lap_series *other,
+                        size_t first) {
+    const lap_values *lows = other->lows.count ? &other->lows : &other->highs;
+    for (size_t age = first, all = other->highs.count; age < all; age++)
+        lap_series_add(series, sampling, lows->items[(other->next + age) % all],
+                       lap_series_at(other, age));
+}
+
+void lap_series_append(lap_series *series, lap_sampling *sampling, const lap_series *other) {
+    append_from(series, sampling, other, 0);
+}
+
 const lap_series *lap_series_newest(const lap_series *series, lap_sampling *sampling, size_t count,
                                     lap_series *spare) {
     size_t all = series->highs.count;
     if (count >= all)
         return series;
-    const lap_values *lows = series->lows.count ? &series->lows : &series->highs;
     spare->highs.count = spare->lows.count = spare->next = 0;
-    for (size_t age = all - count; age < all; age++)
-        lap_series_add(spare, sampling, lows->items[(series->next + age) % all],
-                       lap_series_at(series, age));
+    append_from(spare, sampling, series, all - count);
     return spare;
 }
 

@@ -42,6 +42,9 @@ static inline void lap_series_add(lap_series *series, lap_sampling *sampling, do
 void lap_series_add_time(lap_series *series, lap_sampling *sampling, gpulap_time time,
                          gpulap_reason reason);
 
+/* Adds all of the other's samples, oldest first. */
+void lap_series_append(lap_series *series, lap_sampling *sampling, const lap_series *other);
+
 /* Of all the measured values; 0 if there are none. */
 int64_t lap_series_median(const lap_series *series, lap_sampling *sampling);
 

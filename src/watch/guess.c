@@ -1,6 +1,7 @@
 #include "watch/guess.h"
 
 #include "base/hash.h"
+#include "timeline/name_parts.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -192,7 +193,7 @@ lap_guess lap_guess_for_pass(const lap_pass_clues *clues, const lap_guess *targe
     /* Which pipeline of a render pass comes first can change with the view. */
     if (target->rank != LAP_RANK_NONE)
         return *target;
-    lap_guess guess = clues->pipeline;
-    append(&guess, " and more");
+    lap_guess guess = {clues->pipeline.rank, LAP_SEVERAL_FROM};
+    append(&guess, clues->pipeline.text);
     return guess;
 }

@@ -3,7 +3,7 @@ target_link_libraries(fake PUBLIC lap-library lap-pace lap-watch PkgConfig::cmoc
 
 add_custom_target(fake-tests)
 foreach(name advice callbacks coarse completion correlation cpu details dispatches each_call encoders fence field_faults findings front_end
-    graph_findings holes inspector limits loss memory model
+    graph_findings holes inspector limits loss memory model names
     recording references sampling scopes stamps statistics strictness threads unblockable watching
     texels wgsl)
   add_executable(test_fake_${name} test_${name}.c)

@@ -19,7 +19,7 @@ named 'kernel:sort kernel:scan_# kernel:,given,given kernel:,omitted kernel:,,,p
     compute [ dispatch:5 ] compute [ dispatch:0 dispatch:1 ] compute
     push:physics compute [ dispatch:5 ] pop submit' \
     '{label: 1, whole: 1, sort: 1, scan: 1, given: 1, omitted: 1, particles: 1, main: 1,
-      "sort and more": 1, compute: 1, "physics (main)": 1}'
+      "several pipelines": 1, compute: 1, "physics (main)": 1}'
 
 named 'kernel:blur kernel:blur 2 [ compute [ dispatch:0 ] ] compute [ dispatch:1 ] submit
     3 [ kernel:fresh_0x55d0c0ffee00 compute [ dispatch:2 ] submit release_kernel ]' \
