@@ -77,12 +77,13 @@ static const lap_backend_operations operations = {.create = lap_js_create,
 lap_backend lap_web_backend = {.call = &operations, .now = lap_now, .api = "WebGPU", .tick_ns = 1};
 
 LAP_EXPORT(void, describeDevice, const char *device, const char *driver, bool software, bool stamps,
-           int32_t clock_step_ns) {
+           bool raw_ticks, int32_t clock_step_ns) {
     lap_backend *backend = &lap_web_backend;
     snprintf(backend->device, sizeof backend->device, "%s", device);
     snprintf(backend->driver, sizeof backend->driver, "%s", driver);
     backend->software = software;
     backend->pass_stamps = stamps;
+    backend->period_from_driver = raw_ticks && !software;
     backend->now_step_ns = clock_step_ns;
 }
 

@@ -118,6 +118,11 @@ LAP_EXPORT(double, framesLogged, void) {
     return (double)lap_frames_deliver(&lap_web_profiler->frames);
 }
 
+/* Frames that wait only for the tick period to be confirmed wait no longer. */
+LAP_EXPORT(void, hurry, void) {
+    gpulap_flush(lap_web_profiler, 0);
+}
+
 LAP_EXPORT(bool, isOver, void) {
     return lap_web_profiler->frames.sampler.turn == LAP_TURN_OVER;
 }

@@ -48,8 +48,13 @@ export class Readbacks {
     }
     this.device.queue.submit([encoder.finish()]);
     const answer = (): void => {
-      const mapped = buffer.mapState === 'mapped';
-      if (mapped) this.#share(buffer, total, requests);
+      let mapped = buffer.mapState === 'mapped';
+      try {
+        if (mapped) this.#share(buffer, total, requests);
+      } catch {
+        // Deno leaves it mapped, and unreadable, when its device is destroyed.
+        mapped = false;
+      }
       for (const request of requests) request.answer(mapped);
       this.onAnswers();
     };

@@ -11,6 +11,7 @@ export interface TimingExports extends BaseExports {
     driver: number,
     software: boolean,
     stamps: boolean,
+    rawTicks: boolean,
     stepNs: number
   ): void;
   answer(signal: number, succeeded: boolean): void;
@@ -28,6 +29,7 @@ export interface TimingExports extends BaseExports {
   catchUp(): Flag;
   framesEnded(): number;
   framesLogged(): number;
+  hurry(): void;
   isOver(): Flag;
   logState(): void;
   sawAnimation(): void;

@@ -3,7 +3,7 @@ import {Awaits} from './awaits.js';
 import {Backend, own} from './backend.js';
 import {Cadence} from './cadence.js';
 import type {timeDispatches} from './hooks/dispatches.js';
-import {isSoftware} from './host.js';
+import {isSoftware, RAW_TICKS} from './host.js';
 import {Log} from './log.js';
 import type {Options} from './options.js';
 import {Rest} from './rest.js';
@@ -110,6 +110,7 @@ export class Watched extends Wasm<TimingExports> {
       this.name(navigator.userAgent),
       software,
       stamps,
+      RAW_TICKS,
       measureClockStep()
     );
     const {detail, frameOn, every = 0, overhead = 0, skip = 0, frames = 0} = options;
@@ -222,7 +223,7 @@ export class Watched extends Wasm<TimingExports> {
       this.endIfReadBack();
     }
     const ended = this.c.framesEnded();
-    await this.#until(() => this.c.framesLogged() >= ended, FLUSH_MS);
+    await this.#until(() => (this.c.hurry(), this.c.framesLogged() >= ended), FLUSH_MS);
     if (!this.backend.closed) this.c.logState();
   }
 
