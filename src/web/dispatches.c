@@ -1,6 +1,7 @@
 /* The dispatches detail. A page has no stamps inside passes, so TypeScript splits them. */
 #include "profiler/dispatches.h"
 
+#include "web/setups.h"
 #include "web/wasm.h"
 #include "web/watching.h"
 
@@ -15,10 +16,13 @@ LAP_EXPORT(bool, timesWork, void *encoder) {
     return lap_choose_method(lap_web_profiler, encoder) != LAP_PASS_ONLY;
 }
 
-/* The encoder stands for its pass, which only a stamp inside it would need. */
-LAP_EXPORT(const lap_pass_stamps *, beginWork, void *encoder, const char *pipeline, bool indirect,
-           uint32_t x, uint32_t y, uint32_t z) {
-    lap_dispatch work = {.pipeline = pipeline, .workgroups = {x, y, z}, .indirect = indirect};
+/* After setWorkload. The encoder stands for its pass, which only a stamp inside it would need. */
+LAP_EXPORT(const lap_pass_stamps *, beginWork, void *encoder, const char *pipeline,
+           const lap_web_setup *setup, bool indirect, uint32_t x, uint32_t y, uint32_t z) {
+    lap_dispatch work = {.pipeline = pipeline,
+                         .workgroups = {x, y, z},
+                         .indirect = indirect,
+                         .workload = lap_web_workload(setup)};
     return stamps_of(lap_begin_work(lap_web_profiler, encoder, encoder, work));
 }
 

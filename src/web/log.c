@@ -2,10 +2,8 @@
 
 #include "web/wasm.h"
 
-LAP_IMPORT(log) void lap_js_log(const char *bytes, size_t count);
-
-/* Later frames need these, so the page keeps them when it lets old frames go. */
-LAP_IMPORT(logEntry) void lap_js_log_entry(const char *bytes, size_t count);
+/* Later frames need the entries, so the page keeps those when it lets old frames go. */
+LAP_IMPORT(log) void lap_js_log(const char *bytes, size_t count, bool is_entry);
 
 static LAP_ARRAY(char) buffer;
 
@@ -20,7 +18,7 @@ static bool log_entry(void *user, const lap_entry *entry) {
         !(length = lap_encode_entry(entry, true, lap_whole_buffer(buffer.items, buffer.capacity))))
         if (!grow_buffer())
             return false;
-    lap_js_log_entry(buffer.items, length);
+    lap_js_log(buffer.items, length, true);
     return true;
 }
 
@@ -35,5 +33,5 @@ void lap_log_message(lap_message *message) {
             frames_skipped += message->kind == LAP_MESSAGE_FRAME;
             return;
         }
-    lap_js_log(buffer.items, length);
+    lap_js_log(buffer.items, length, false);
 }

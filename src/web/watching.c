@@ -68,7 +68,7 @@ static bool read_rule(const char *name, lap_boundary *rule) {
 
 /* Returns why it could not, or NULL. An empty text or a zero selects the default. */
 LAP_EXPORT(const char *, start, const char *detail, const char *frame_on, uint32_t every,
-           double overhead, uint32_t skip, uint32_t frames) {
+           double overhead, uint32_t skip, uint32_t frames, bool keeps_source, bool sees_all) {
     static gpulap_error error;
     gpulap_options options = {.every = every, .overhead = overhead, .keep_detail = *detail};
     lap_boundary rule;
@@ -81,6 +81,8 @@ LAP_EXPORT(const char *, start, const char *detail, const char *frame_on, uint32
     if (!lap_web_profiler)
         return error.message;
     lap_web_profiler->frames.info.errors_watched = true;
+    lap_web_profiler->frames.catalog.omits_source = !keeps_source;
+    lap_web_profiler->frames.ledger.totals.watched = sees_all;
     lap_frames_add_sink(&lap_web_profiler->frames, (lap_sink){.add = add_frame, .settle = settle});
     lap_framing_start(&watcher.framing, &lap_web_profiler->frames,
                       (lap_window){.skip = skip, .frames = frames}, rule);
@@ -100,14 +102,14 @@ LAP_EXPORT(void, stop, void) {
     lap_web_profiler = NULL;
 }
 
-/* Takes in the answers that have come, and logs the frames that are ready. Returns whether the
- * open frame is being timed. */
-LAP_EXPORT(bool, catchUp, void) {
+/* Takes in the answers that have come, and logs the frames that are ready. Returns 1 if the
+ * open frame is being timed, plus 2 if fences stand in for stamps. */
+LAP_EXPORT(uint32_t, catchUp, void) {
     gpulap_profiler *profiler = lap_web_profiler;
     if (profiler->frames.fenced || lap_completion_needs_polls(profiler->completion))
         gpulap_poll(profiler);
     lap_catch_up(profiler);
-    return profiler->frames.timed;
+    return profiler->frames.timed + 2U * profiler->frames.fenced;
 }
 
 LAP_EXPORT(double, framesEnded, void) {
@@ -184,10 +186,8 @@ LAP_EXPORT(void, sawReadback, void) {
     lap_framing_saw_readback(&watcher.framing);
 }
 
-/* Returns whether the frame then open is being timed. */
-LAP_EXPORT(bool, endIfReadBack, void) {
+LAP_EXPORT(void, endIfReadBack, void) {
     lap_framing_end_if_read_back(&watcher.framing);
-    return lap_web_profiler->frames.timed;
 }
 
 /* The tab was hidden, or shown again. */
@@ -228,15 +228,21 @@ LAP_EXPORT(bool, sawUnsampledSubmit, uint32_t passes) {
     return lap_web_profiler->frames.timed;
 }
 
-/* The watcher stands in for a queue, so that the backend can tell this submit from gpulap's own. */
-LAP_EXPORT(void, submit, size_t count, const void *commands, uint32_t passes, uint32_t dispatches,
+/* The watcher stands in for a queue, so that the backend can tell this submit from gpulap's own.
+ * Returns whether there is anything to catch up with. */
+LAP_EXPORT(bool, submit, size_t count, const void *commands, uint32_t passes, uint32_t dispatches,
            uint32_t draws, uint32_t uncounted_draws) {
     gpulap_profiler *profiler = lap_web_profiler;
+    uint64_t frame = profiler->frames.frame_number;
+    lap_web_hold_clock(!profiler->frames.fenced);
     gpulap_cpu_scope scope = lap_watcher_begin_call(&watcher, "submit", GPULAP_ACTIVITY_OTHER);
     lap_watcher_count_work(&watcher, (lap_work_counts){passes, dispatches, draws, uncounted_draws});
     lap_submit(profiler, &watcher, count, commands, NULL);
     gpulap_end_cpu(profiler, scope);
     lap_framing_saw_submit(&watcher.framing, passes);
+    lap_web_hold_clock(false);
+    return profiler->frames.frame_number != frame || profiler->frames.fenced ||
+           !watcher.framing.has_surface;
 }
 
 LAP_EXPORT(double, takeTicket, void) {

@@ -1,8 +1,8 @@
 // The JavaScript end of src/web/backend.c: all that the profiler asks of a device.
 import {Borrowed, type Borrowing} from './borrowed.js';
-import {Readbacks, type Mappable} from './readbacks.js';
-import type {TimingExports} from './timing.js';
-import type {Wasm} from './wasm.js';
+import {asOwn} from './own.js';
+import {Mappable, Readbacks} from './readbacks.js';
+import type {Watched} from './watched.js';
 
 /** Values of lap_object. */
 const QUERY_SET = 0;
@@ -14,22 +14,16 @@ const NO_SLOT = 0xffffffff;
 /** On each object that gpulap makes. */
 const OWN_LABEL = 'gpulap';
 
-/** Set during gpulap's own WebGPU calls, which the hooks let by. */
-export const own = {calling: false};
-
-export function asOwn<Result>(call: () => Result): Result {
-  const before = own.calling;
-  own.calling = true;
-  try {
-    return call();
-  } finally {
-    own.calling = before;
-  }
+/** The page's submit, to be made when C has prepared for it. */
+export interface PageSubmit {
+  real: (this: GPUQueue, commands: Iterable<GPUCommandBuffer>) => unknown;
+  commands: GPUCommandBuffer[];
+  /** An exception must not unwind through C. */
+  thrown: [unknown] | undefined;
 }
 
 export class Backend {
-  /** Makes the page's submit, when C has prepared for it. */
-  pageSubmit = (): void => {};
+  pageSubmit: PageSubmit | undefined;
   /** Whether each submit is followed up, so that an empty queue is known to be. */
   tracksQueue = false;
   readonly closing = new AbortController();
@@ -39,6 +33,8 @@ export class Backend {
     asOwn(() => this.#create(RESOLVE_BUFFER, size) as GPUBuffer)
   );
   readonly #objects = new Map<number, object>();
+  /** The page's encoder that C is finishing. */
+  #finishing: GPUCommandEncoder | undefined;
   #lastOwn = -1;
   #lastOfPage = 0;
   /** Counts of queue operations. What the page did before it was watched is the first. */
@@ -49,10 +45,15 @@ export class Backend {
 
   constructor(
     private readonly device: GPUDevice,
-    private readonly wasm: Wasm<TimingExports>,
-    private readonly onAnswer: () => void
+    private readonly watched: Watched
   ) {
-    this.readbacks = new Readbacks(device, asOwn, onAnswer);
+    this.readbacks = new Readbacks(device, requests => {
+      if (this.closed) return;
+      const {c} = watched;
+      const ms = performance.now();
+      for (const {signal, words} of requests) c.answer(signal, Boolean(words), ms);
+      watched.catchUp();
+    });
   }
 
   /** For an object of the page's. They are even, so that coming round they never meet gpulap's. */
@@ -61,22 +62,24 @@ export class Backend {
   }
 
   /** Lets C reach the page's encoder while it finishes it. */
-  finish(number: number, encoder: GPUCommandEncoder, label: string): number {
-    this.#objects.set(number, encoder);
-    const commands = this.wasm.c.finish(number, this.wasm.name(label));
-    this.#objects.delete(number);
-    return commands;
+  finish(number: number, encoder: GPUCommandEncoder, label: string): void {
+    this.#finishing = encoder;
+    this.watched.c.finish(number, label ? this.watched.name(label) : 0);
+    this.#finishing = undefined;
   }
 
   /** Just before that. */
   fetchBorrowed(number: number, encoder: GPUCommandEncoder, borrowing: Borrowing): void {
-    if (this.wasm.c.canBorrowStamps()) asOwn(() => this.borrowed.fetch(encoder, borrowing));
-    else this.wasm.c.giveUpStamps(number);
+    if (this.watched.c.canBorrowStamps()) asOwn(() => this.borrowed.fetch(encoder, borrowing));
+    else this.watched.c.giveUpStamps(number);
   }
 
   /** From the address of a lap_pass_stamps. */
   stampsAt(address: number): GPURenderPassTimestampWrites | undefined {
-    const [set = 0, begin, end] = this.wasm.words.subarray(address / 4, address / 4 + 3);
+    const {words} = this.watched;
+    const set = words[address / 4];
+    const begin = words[address / 4 + 1];
+    const end = words[address / 4 + 2];
     if (!set) return undefined;
     const stamps = {
       querySet: this.#get<GPUQuerySet>(set),
@@ -121,48 +124,39 @@ export class Backend {
   imports(): WebAssembly.ModuleImports {
     const buffer = (number: number): GPUBuffer => this.#get(number);
     const mappable = (number: number): Mappable => this.#get(number);
-    const encoder = (number: number): GPUCommandEncoder => this.#get(number);
-    // But for `read`, the first argument is C's backend.
+    const encoder = (number: number): GPUCommandEncoder =>
+      number % 2 ? this.#get(number) : (this.#finishing as GPUCommandEncoder);
     return {
-      create: (_: number, type: number, size: number) =>
-        this.#add(asOwn(() => this.#create(type, size))),
-      release: (_: number, _type: number, number: number) => this.#objects.delete(number),
-      resolve: (
-        _: number,
-        on: number,
-        set: number,
-        first: number,
-        count: number,
-        to: number,
-        at: number
-      ) =>
-        asOwn(() =>
-          this.borrowed.resolve(encoder(on), this.#get(set), first, count, buffer(to), at)
-        ),
-      copy: (_: number, _on: number, from: number, to: number) =>
+      create: (type: number, size: number) => this.#add(asOwn(() => this.#create(type, size))),
+      release: (number: number) => this.#objects.delete(number),
+      resolve: (on: number, set: number, first: number, count: number, to: number, at: number) =>
+        this.borrowed.resolve(encoder(on), this.#get(set), first, count, buffer(to), at),
+      copy: (from: number, to: number) =>
         void (mappable(to).source = from ? buffer(from) : undefined),
-      map: (_: number, number: number, size: number, signal: number) =>
-        this.readbacks.request({
-          mappable: mappable(number),
-          size,
-          answer: succeeded => this.#answer(signal, succeeded)
+      map: (number: number, size: number, signal: number) => {
+        const request = mappable(number);
+        request.size = size;
+        request.signal = signal;
+        this.readbacks.request(request, this.watched.mayHoldResults);
+      },
+      read: (number: number, to: number) => {
+        const {words, at, size} = mappable(number);
+        const memory = this.watched.words;
+        for (let word = 0; words && word < size / 4; word++)
+          memory[to / 4 + word] = words[at + word] as number;
+        return Boolean(words);
+      },
+      workDone: (signal: number) =>
+        void this.#workDone().then(done => {
+          if (!this.closed) this.watched.c.answer(signal, done, performance.now());
+          this.watched.catchUp();
         }),
-      read: (number: number, _size: number, to: number) => {
-        const {bytes} = mappable(number);
-        if (bytes) this.wasm.bytes.set(bytes, to);
-        return Boolean(bytes);
-      },
-      unmap: (_: number, number: number) => (mappable(number).bytes = undefined),
-      workDone: (_: number, signal: number) =>
-        void this.#workDone().then(done => (this.#answer(signal, done), this.onAnswer())),
-      finish: (_: number, number: number, ofPage: number) =>
-        ofPage ? this.newNumber() : this.#add(encoder(number).finish()),
-      submit: (_: number, ofPage: number, count: number, list: number) => {
+      finish: (number: number) => this.#add(encoder(number).finish()),
+      submit: (number: number) => {
         this.noteQueued();
-        if (ofPage) return this.pageSubmit();
-        const numbers = this.wasm.words.subarray(list / 4, list / 4 + count);
-        asOwn(() => this.device.queue.submit(Array.from(numbers, number => this.#get(number))));
+        asOwn(() => this.device.queue.submit(number ? [this.#get(number)] : []));
       },
+      submitForPage: () => this.#submitForPage(),
       poll: () => this.#done === this.#queued
     };
   }
@@ -183,7 +177,7 @@ export class Backend {
     const {device} = this;
     const label = OWN_LABEL;
     if (type === ENCODER) return device.createCommandEncoder({label});
-    if (type === MAP_BUFFER) return {} satisfies Mappable;
+    if (type === MAP_BUFFER) return new Mappable();
     const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
     return type === QUERY_SET
       ? device.createQuerySet({label, type: 'timestamp', count: size})
@@ -194,7 +188,13 @@ export class Backend {
     return this.follow(asOwn(() => this.device.queue.onSubmittedWorkDone()));
   }
 
-  #answer(signal: number, succeeded: boolean): void {
-    if (!this.closed) this.wasm.c.answer(signal, succeeded);
+  #submitForPage(): void {
+    const call = this.pageSubmit;
+    this.noteQueued();
+    try {
+      call?.real.call(this.watched.queue, call.commands);
+    } catch (error) {
+      if (call) call.thrown = [error];
+    }
   }
 }

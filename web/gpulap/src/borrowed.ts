@@ -1,5 +1,6 @@
 // A pass has one set of timestampWrites. Where the page gave its own, they stay, and the slots that
 // C gave the pass stand for the page's: their values are fetched from the page's query set.
+import {asOwn} from './own.js';
 
 interface Query {
   set: GPUQuerySet;
@@ -64,7 +65,8 @@ export class Borrowed {
 
   /** C has given these slots out anew. */
   forget(ours: GPURenderPassTimestampWrites): void {
-    for (const side of SIDES) this.#loans.get(ours.querySet)?.slots.delete(ours[side] ?? -1);
+    const loans = this.#loans.get(ours.querySet);
+    if (loans) for (const side of SIDES) loans.slots.delete(ours[side] ?? -1);
   }
 
   /** In the encoder that writes them, since the page's next may write them again. */
@@ -92,13 +94,25 @@ export class Borrowed {
     at: number
   ): void {
     const loans = this.#loans.get(set);
+    if (loans) asOwn(() => this.#resolveAmong(loans, encoder, {set, index: first}, count, to, at));
+    else encoder.resolveQuerySet(set, first, count, to, at);
+  }
+
+  #resolveAmong(
+    loans: Loans,
+    encoder: GPUCommandEncoder,
+    {set, index: first}: Query,
+    count: number,
+    to: GPUBuffer,
+    at: number
+  ): void {
     let run = first;
-    for (let slot = first; loans && slot <= first + count; slot++) {
+    for (let slot = first; slot <= first + count; slot++) {
       if (slot < first + count ? !loans.slots.has(slot) : run === first) continue;
       if (slot > run) this.#resolveTo(encoder, {set, index: run}, slot - run, loans.values, run);
       run = slot + 1;
     }
-    if (!loans || run === first) encoder.resolveQuerySet(set, first, count, to, at);
+    if (run === first) encoder.resolveQuerySet(set, first, count, to, at);
     else encoder.copyBufferToBuffer(loans.values, SLOT_BYTES * first, to, at, SLOT_BYTES * count);
   }
 

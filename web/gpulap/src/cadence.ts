@@ -45,6 +45,7 @@ export class Cadence {
 
   /** Any tick, even one that only gpulap asked for. It stands for the present after a draw. */
   sawTick(): void {
+    this.watched.backend.readbacks.sawTick(this.quietTicks === 0);
     if (this.quietTicks === 0) this.#quietSinceMs = ticks.latestMs;
     const waiting = this.#waits > 0 || this.mapping?.mapState === 'pending';
     this.#idleTicks = waiting ? 0 : this.#idleTicks + 1;

@@ -1,5 +1,5 @@
 // The explicit API, for one device.
-import {asOwn} from './backend.js';
+import {asOwn} from './own.js';
 import {beginGroup, endGroup} from './hooks/encoders.js';
 import {listenForErrors} from './hooks/errors.js';
 import {TIMESTAMPS} from './hooks/features.js';
@@ -111,8 +111,12 @@ export function withTimestamps(
 }
 
 /** @internal */
-export async function startProfiler(device: GPUDevice, options: Options): Promise<Profiler> {
-  const watched = new Watched(device, options);
+export async function startProfiler(
+  device: GPUDevice,
+  options: Options,
+  isNew = false
+): Promise<Profiler> {
+  const watched = new Watched(device, options, isNew);
   await watched.begin(asOwn(() => device.features.has(TIMESTAMPS)));
   watched.onEnd.push(useDeviceHooks());
   listenForErrors(watched);

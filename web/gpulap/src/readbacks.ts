@@ -1,73 +1,91 @@
 // C maps a buffer for each encoder, and in a browser a map is dear. So one map serves all that a
-// task asks for. Each resolve stays in the encoder that writes its stamps: if that is rejected, no
-// unwritten query is resolved, which can hang a device.
+// task asks for, or a few ticks of a page that animates. Each resolve stays in the encoder that
+// writes its stamps: if that is rejected, no unwritten query is resolved, which can hang a device.
+import {asOwn} from './own.js';
+import {ticks} from './cadence.js';
+
+/** The longest that a request is held, from tick to tick. */
+const HOLD_MS = 100;
+/** Well under the number of encoders that C lets await their results. */
+const MOST_HELD = 256;
+/** The first results show whether the device's stamps can be trusted, so none of them is held. */
+const PROMPT_MAPS = 16;
 
 /** What C takes for a buffer that can be mapped. */
-export interface Mappable {
+export class Mappable {
   /** The buffer that C last asked to have copied to it. */
-  source?: GPUBuffer;
-  /** While it is mapped. */
-  bytes?: Uint8Array;
-}
-
-interface Request {
-  mappable: Mappable;
-  size: number;
-  answer(succeeded: boolean): void;
+  source: GPUBuffer | undefined;
+  /** Of its latest request: the bytes, and the address of the signal for the answer. */
+  size = 0;
+  signal = 0;
+  /** Once it is mapped: all that the map gave, and the place of its own part. */
+  words: Uint32Array | undefined;
+  at = 0;
 }
 
 export class Readbacks {
-  #waiting: Request[] = [];
+  #waiting: Mappable[] = [];
+  #sinceMs = 0;
+  #maps = 0;
   readonly #spare: GPUBuffer[] = [];
 
-  /** `asOwn` runs WebGPU calls past the hooks. `onAnswers` follows each round of answers. */
+  /** `answer` gets the requests of each map, once they have their words or never will. */
   constructor(
     private readonly device: GPUDevice,
-    private readonly asOwn: (call: () => void) => void,
-    private readonly onAnswers: () => void
+    private readonly answer: (requests: Mappable[]) => void
   ) {}
 
-  /** C leaves the source alone until it has the answer. */
-  request(request: Request): void {
-    if (this.#waiting.push(request) === 1) queueMicrotask(() => this.send());
+  /** C leaves the source alone until it has the answer. One that is held needs a later tick. */
+  request(mappable: Mappable, mayHold: boolean): void {
+    const count = this.#waiting.push(mappable);
+    const holds = mayHold && this.#maps >= PROMPT_MAPS;
+    if (count === 1) this.#sinceMs = ticks.latestMs;
+    if (count === (holds ? MOST_HELD : 1)) queueMicrotask(() => this.send());
+  }
+
+  /** `goesOn` is whether the page submitted in the tick before. */
+  sawTick(goesOn: boolean): void {
+    if (!goesOn || ticks.latestMs - this.#sinceMs >= HOLD_MS) this.send();
   }
 
   send(): void {
-    if (this.#waiting.length > 0) this.asOwn(() => this.#map(this.#waiting.splice(0)));
+    if (this.#waiting.length > 0) asOwn(() => this.#map(this.#waiting.splice(0)));
   }
 
-  #map(requests: Request[]): void {
-    const total = requests.reduce((sum, {size}) => sum + size, 0);
+  #map(requests: Mappable[]): void {
+    let total = 0;
+    for (const {size} of requests) total += size;
     const buffer = this.#take(total);
     const encoder = this.device.createCommandEncoder({label: 'gpulap'});
     let offset = 0;
-    for (const {mappable, size} of requests) {
-      if (mappable.source) encoder.copyBufferToBuffer(mappable.source, 0, buffer, offset, size);
+    for (const request of requests) {
+      const {source, size} = request;
+      if (source) encoder.copyBufferToBuffer(source, 0, buffer, offset, size);
       else encoder.clearBuffer(buffer, offset, size);
+      request.at = offset / 4;
       offset += size;
     }
     this.device.queue.submit([encoder.finish()]);
+    this.#maps++;
     const answer = (): void => {
-      let mapped = buffer.mapState === 'mapped';
-      try {
-        if (mapped) this.#share(buffer, total, requests);
-      } catch {
-        // Deno leaves it mapped, and unreadable, when its device is destroyed.
-        mapped = false;
-      }
-      for (const request of requests) request.answer(mapped);
-      this.onAnswers();
+      const words = this.#read(buffer, total);
+      for (const request of requests) request.words = words;
+      this.answer(requests);
     };
     void buffer.mapAsync(GPUMapMode.READ, 0, total).then(answer, answer);
   }
 
-  #share(buffer: GPUBuffer, total: number, requests: Request[]): void {
-    const all = new Uint8Array(buffer.getMappedRange(0, total)).slice();
-    buffer.unmap();
-    this.#spare.push(buffer);
-    let offset = 0;
-    for (const {mappable, size} of requests)
-      mappable.bytes = all.subarray(offset, (offset += size));
+  #read(buffer: GPUBuffer, bytes: number): Uint32Array | undefined {
+    try {
+      if (buffer.mapState !== 'mapped') return undefined;
+      const words = new Uint32Array(buffer.getMappedRange(0, bytes)).slice();
+      buffer.unmap();
+      this.#spare.push(buffer);
+      return words;
+    } catch {
+      // Deno leaves it mapped, and unreadable, when its device is destroyed.
+      return undefined;
+    }
   }
 
   #take(least: number): GPUBuffer {

@@ -5,6 +5,8 @@
 export class Rest {
   /** How many more ticks can be put off. */
   ticksLeft = 0;
+  /** The time of the latest call, for one whose own does not matter. */
+  latestMs = 0;
   #waiting: {ms: number; call: () => void}[] = [];
   #pastMs: number | undefined;
 
@@ -15,7 +17,7 @@ export class Rest {
 
   /** Makes the call, as of that time: later if C is at rest, and otherwise at once. */
   soon(call: () => void, ms = this.now()): void {
-    this.#waiting.push({ms, call});
+    this.#waiting.push({ms: (this.latestMs = ms), call});
     if (this.ticksLeft === 0) this.end();
   }
 

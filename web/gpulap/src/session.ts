@@ -83,7 +83,7 @@ export class Session extends Results {
       this.#options.detail === 'fence' ? listed : withTimestamps(adapter, listed)
     );
     const added = device.features.has(TIMESTAMPS) && !asked.includes(TIMESTAMPS);
-    const profiler = await startProfiler(device, this.#options).catch((error: unknown) =>
+    const profiler = await startProfiler(device, this.#options, true).catch((error: unknown) =>
       this.#say(explainFailure(error))
     );
     if (added) {

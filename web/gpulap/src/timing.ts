@@ -14,7 +14,7 @@ export interface TimingExports extends BaseExports {
     rawTicks: boolean,
     stepNs: number
   ): void;
-  answer(signal: number, succeeded: boolean): void;
+  answer(signal: number, succeeded: boolean, ms: number): void;
 
   start(
     detail: number,
@@ -22,11 +22,13 @@ export interface TimingExports extends BaseExports {
     every: number,
     overhead: number,
     skip: number,
-    frames: number
+    frames: number,
+    keepsSource: boolean,
+    seesAll: boolean
   ): number;
   endLastFrame(): void;
   stop(): void;
-  catchUp(): Flag;
+  catchUp(): number;
   framesEnded(): number;
   framesLogged(): number;
   hurry(): void;
@@ -40,7 +42,7 @@ export interface TimingExports extends BaseExports {
   sawWait(): void;
   sawReadback(): void;
   sawVisibility(): void;
-  endIfReadBack(): Flag;
+  endIfReadBack(): void;
   endFrame(): void;
   elapsed(): number;
   endCpu(name: number, beginNs: number, activity: number): void;
@@ -62,7 +64,7 @@ export interface TimingExports extends BaseExports {
     dispatches: number,
     draws: number,
     uncountedDraws: number
-  ): void;
+  ): Flag;
   noteUnsampled(passes: number, encoders: number): void;
   sawUnsampledSubmit(passes: number): Flag;
   takeTicket(): number;
@@ -71,36 +73,53 @@ export interface TimingExports extends BaseExports {
   loseDevice(): void;
   sawError(message: number, outOfMemory: boolean): void;
 
-  namePipeline(
-    label: number,
-    entry: number,
-    shader: number,
-    code: number,
-    compute: boolean
+  countObjects(kind: number, count: number): void;
+  addObject(isTexture: boolean, label: number, bytes: number): number;
+  relabelObject(account: number, bytes: number, label: number): number;
+  removeObject(account: number, bytes: number, destroyed: boolean): void;
+  viewBytes(
+    format: number,
+    isVolume: boolean,
+    width: number,
+    height: number,
+    layers: number,
+    firstMip: number,
+    mips: number,
+    samples: number
   ): number;
+
+  beginPipeline(): number;
+  addStage(type: number, entryPoint: number, overrides: number, shader: number, code: number): void;
+  endPipeline(pipeline: number, label: number): number;
   pipelineName(pipeline: number): number;
   buildName(call: number, pipeline: number): number;
   forgetPipeline(pipeline: number): void;
-  beginPass(encoder: number, render: boolean, label: number, hasOwnStamps: boolean): number;
-  beginClues(): number;
-  clueAttachment(
-    clues: number,
-    depthStencil: boolean,
+
+  beginSetup(): void;
+  addAttachment(
+    role: number,
     view: number,
     texture: number,
-    surface: boolean,
-    depthFormat: boolean,
+    format: number,
+    isSurface: boolean,
     width: number,
-    height: number
+    height: number,
+    mip: number,
+    samples: number
   ): void;
-  cluePipeline(clues: number, pipeline: number): void;
-  cluePush(clues: number, label: number): void;
-  cluePop(clues: number): void;
-  clueWork(clues: number): void;
-  endPass(encoder: number, clues: number, label: number): void;
+  addPipeline(pipeline: number): void;
+  cluePipeline(pipeline: number): void;
+  cluePush(label: number): void;
+  cluePop(): void;
+  clueWork(): void;
+  endSetup(): number;
+  setWorkload(...amountsAndUnknown: number[]): void;
+
+  beginPass(encoder: number, render: boolean, label: number, hasOwnStamps: boolean): number;
+  endPass(encoder: number, setup: number, hadLabel: boolean, label: number): void;
   beginScope(encoder: number, copy: boolean, label?: number): void;
   endScope(encoder: number, copy: boolean): void;
-  finish(encoder: number, label: number): number;
+  finish(encoder: number, label: number): void;
 
   canBorrowStamps(): Flag;
   giveUpStamps(encoder: number): void;
@@ -110,6 +129,7 @@ export interface TimingExports extends BaseExports {
   beginWork(
     encoder: number,
     pipeline: number,
+    setup: number,
     indirect: boolean,
     x: number,
     y: number,
@@ -121,9 +141,11 @@ export interface TimingExports extends BaseExports {
   popWorkGroup(encoder: number): void;
 }
 
-/** Values of gpulap_activity and gpulap_work. */
+/** Values of gpulap_activity, gpulap_work and lap_object_kind, and the bits of catchUp's result. */
 export const Activity = {other: 0, pipeline: 1, shader: 2, upload: 3} as const;
 export const Work = {pending: 0, done: 1} as const;
+export const ObjectKind = {pipeline: 2, shader: 3, bindGroup: 4, other: 5} as const;
+export const State = {timed: 1, fenced: 2} as const;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 

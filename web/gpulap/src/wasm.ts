@@ -30,6 +30,8 @@ export class Wasm<Exports extends BaseExports> {
   words!: Uint32Array;
   #names = 0;
   #nextName = 0;
+  #scratch = 0;
+  #scratchWords = 0;
   /** The block of each slot that has a long name in it. */
   readonly #longNames: number[] = [];
   #exports!: Exports;
@@ -80,10 +82,20 @@ export class Wasm<Exports extends BaseExports> {
     return (this.#longNames[this.#nextName] = this.#copy(whole)) || at;
   }
 
+  /** The address of room for so many words, until the next call here; 0 when out of memory. */
+  scratch(words: number): number {
+    if (words > this.#scratchWords) {
+      this.#exports.free(this.#scratch);
+      this.#scratch = this.#exports.allocate(8 * words);
+      this.#scratchWords = this.#scratch && 2 * words;
+    }
+    return this.#scratch;
+  }
+
   /** A block for C's free, ended by a NUL; or address 0, when out of memory. */
   #copy(data: Uint8Array | string): number {
     const bytes = typeof data === 'string' ? encoder.encode(data) : data;
-    const at = this.c.allocate(bytes.length + 1);
+    const at = this.#exports.allocate(bytes.length + 1);
     if (at) {
       this.bytes.set(bytes, at);
       this.bytes[at + bytes.length] = 0;

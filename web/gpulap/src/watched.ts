@@ -1,13 +1,16 @@
 // One device, and the instance of the C profiler that times it.
 import {Awaits} from './awaits.js';
-import {Backend, own} from './backend.js';
+import {Backend} from './backend.js';
 import {Cadence} from './cadence.js';
 import type {timeDispatches} from './hooks/dispatches.js';
 import {isSoftware, RAW_TICKS} from './host.js';
+import {Ledger} from './ledger.js';
 import {Log} from './log.js';
 import type {Options} from './options.js';
+import {own} from './own.js';
 import {Rest} from './rest.js';
-import {compileTiming, Work, type TimingExports} from './timing.js';
+import {Setups} from './setups.js';
+import {compileTiming, ObjectKind, State, Work, type TimingExports} from './timing.js';
 import {Wasm} from './wasm.js';
 
 const FLUSH_MS = 10_000;
@@ -18,10 +21,18 @@ export const running = new Set<Watched>();
 /** By device, queue and readable buffer. */
 const owners = new WeakMap<object, Watched>();
 
+/** The latest to begin, while it runs. Most pages have no other. */
+let latest: Watched | undefined;
+
 /** Whose it is, if the call on it is the page's and is to be timed. */
 export function ownerOf(object: object): Watched | undefined {
-  const watched = owners.get(object);
+  const isLatest = latest && (object === latest.queue || object === latest.device);
+  const watched = isLatest ? latest : owners.get(object);
   return watched?.active && !own.calling ? watched : undefined;
+}
+
+function setLatest(watched: Watched | undefined): void {
+  latest = watched;
 }
 
 /** The least that performance.now() moves by, in nanoseconds; 0 if it is fine, or stands still. */
@@ -46,7 +57,10 @@ function measureClockStep(): number {
 
 export class Watched extends Wasm<TimingExports> {
   readonly log = new Log();
+  readonly queue: GPUQueue;
   readonly backend: Backend;
+  readonly ledger: Ledger = new Ledger(this);
+  readonly setups: Setups = new Setups(this);
   readonly rest = new Rest();
   readonly cadence: Cadence = new Cadence(this);
   readonly awaits: Awaits = new Awaits(this);
@@ -54,6 +68,8 @@ export class Watched extends Wasm<TimingExports> {
   active = false;
   /** Whether the open frame is sampled. */
   timing = false;
+  /** Whether fences stand in for stamps. */
+  fenced = false;
   lost = false;
   /** Whether its frames follow animation-frame ticks. */
   animated = false;
@@ -63,21 +79,24 @@ export class Watched extends Wasm<TimingExports> {
   busyUntilNs = -1;
   /** Set while nothing that the page submits can begin a timed frame: what C has yet to hear of. */
   untold: {passes: number; encoders: number} | undefined;
-  /** Whether an encoder that the hooks do not know may be one of its own, from an untimed tick. */
-  leavesUntagged = false;
   /** Loaded only for the detail that needs it. */
   timeDispatches: typeof timeDispatches | undefined;
   /** Run once, when the hooks have no more to do for it. */
   readonly onEnd: (() => void)[] = [];
   readonly #waiters = new Set<() => void>();
+  /** Whether a readback may have left the open frame to be ended by the next work. */
+  #readBack = false;
   #detached: Promise<void> | undefined;
 
   constructor(
     readonly device: GPUDevice,
-    readonly options: Options
+    readonly options: Options,
+    /** Whether it has been watched since it was made, so that all its objects are known. */
+    readonly seesAll: boolean
   ) {
     super();
-    this.backend = new Backend(device, this, () => this.catchUp());
+    this.queue = device.queue;
+    this.backend = new Backend(device, this);
   }
 
   /** Any call may end a frame, so C first hears of the ticks that were put off. */
@@ -87,19 +106,24 @@ export class Watched extends Wasm<TimingExports> {
   }
 
   /** For what C only computes, so that the ticks that were put off can stay so. */
-  get rules(): Pick<TimingExports, 'textureBytes'> {
+  get rules(): Pick<TimingExports, 'textureBytes' | 'viewBytes' | 'forgetPipeline'> {
     return super.c;
+  }
+
+  /** Whether ticks are coming, and nobody is waiting for results. */
+  get mayHoldResults(): boolean {
+    return this.animated && this.active && this.#waiters.size === 0;
   }
 
   /** Throws the cause if it cannot. */
   async begin(stamps: boolean): Promise<void> {
     const {device, options} = this;
-    const log = (at: number, count: number): void =>
-      this.log.add(this.bytes.subarray(at, at + count));
+    const log = (at: number, count: number, isEntry: number): void =>
+      this.log.add(this.bytes.subarray(at, at + count), Boolean(isEntry));
     const now = (): number => this.rest.now();
     if (options.detail === 'dispatches')
       ({timeDispatches: this.timeDispatches} = await import('./hooks/dispatches.js'));
-    await this.start(await compileTiming(), {...this.backend.imports(), log, logEntry: log, now});
+    await this.start(await compileTiming(), {...this.backend.imports(), log, now});
     if (owners.get(device)?.active) throw new Error('gpulap: this device is being timed already');
     const info = (device.adapterInfo ?? {}) as Partial<GPUAdapterInfo>;
     const model = [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');
@@ -120,13 +144,16 @@ export class Watched extends Wasm<TimingExports> {
       every,
       overhead,
       skip,
-      frames
+      frames,
+      options.source !== false,
+      this.seesAll
     );
     if (refusal) throw new TypeError(`gpulap: ${this.read(refusal)}`);
     this.active = true;
     running.add(this);
+    setLatest(this);
     this.claim(device);
-    this.claim(device.queue);
+    this.claim(this.queue);
     this.catchUp();
     void device.lost.then(() => this.end(true));
   }
@@ -137,8 +164,10 @@ export class Watched extends Wasm<TimingExports> {
 
   catchUp(): void {
     if (this.backend.closed) return;
-    this.timing = Boolean(this.c.catchUp());
-    for (const waiter of this.#waiters) waiter();
+    const state = this.c.catchUp();
+    this.timing = Boolean(state & State.timed);
+    this.fenced = Boolean(state & State.fenced);
+    if (this.#waiters.size > 0) for (const waiter of this.#waiters) waiter();
   }
 
   /** Tells C of something that may end a frame. */
@@ -146,23 +175,24 @@ export class Watched extends Wasm<TimingExports> {
     // Ahead of what the page waits for, after which it may destroy the device.
     this.backend.readbacks.send();
     this.tell();
-    this.countUploads();
+    this.tellCounts();
+    this.#readBack ||= event === 'sawReadback';
     this.c[event]();
     this.catchUp();
   }
 
   /** `shown` is whether the wait for it goes on the CPU track. */
   sawTick(shown: boolean, ms: number): void {
-    this.backend.readbacks.send();
     this.tell();
-    const {rest, uploadedBytes} = this;
+    const {rest, ledger, uploadedBytes} = this;
+    const {bindGroups, otherObjects} = ledger;
     const resting = rest.ticksLeft > 0;
-    this.uploadedBytes = 0;
+    this.uploadedBytes = ledger.bindGroups = ledger.otherObjects = 0;
     rest.soon(() => {
       const {c} = this;
       if (this.busyUntilNs >= 0) c.idleSince(this.busyUntilNs, shown);
       this.busyUntilNs = -1;
-      c.countUploads(uploadedBytes);
+      this.#tellCounts(uploadedBytes, bindGroups, otherObjects);
       c.sawTick();
     }, ms);
     if (!resting) this.catchUp();
@@ -182,17 +212,31 @@ export class Watched extends Wasm<TimingExports> {
     this.rest.soon(() => {
       this.c.noteUnsampled(untold.passes, untold.encoders);
       if (this.c.sawUnsampledSubmit(untold.passes)) this.catchUp();
-    });
+    }, this.rest.latestMs);
   }
 
-  countUploads(): void {
-    if (this.uploadedBytes) this.c.countUploads(this.uploadedBytes);
-    this.uploadedBytes = 0;
+  /** Before anything that may end a frame. */
+  tellCounts(): void {
+    const {ledger} = this;
+    this.#tellCounts(this.uploadedBytes, ledger.bindGroups, ledger.otherObjects);
+    this.uploadedBytes = ledger.bindGroups = ledger.otherObjects = 0;
+  }
+
+  #tellCounts(uploadedBytes: number, bindGroups: number, otherObjects: number): void {
+    if (uploadedBytes) this.c.countUploads(uploadedBytes);
+    if (bindGroups) this.c.countObjects(ObjectKind.bindGroup, bindGroups);
+    if (otherObjects) this.c.countObjects(ObjectKind.other, otherObjects);
   }
 
   /** Ends a frame that was read back. Returns whether the one then open is timed. */
   endIfReadBack(): boolean {
-    return !this.untold && (this.timing = Boolean(this.c.endIfReadBack()));
+    if (this.untold) return false;
+    if (this.#readBack) {
+      this.#readBack = false;
+      this.c.endIfReadBack();
+      this.catchUp();
+    }
+    return this.timing;
   }
 
   /** Ends a CPU scope that began when `elapsed` gave `beginNs`. */
@@ -212,7 +256,7 @@ export class Watched extends Wasm<TimingExports> {
     }
     if (work !== Work.pending || this.lost) return work === Work.done;
     // It has been detached.
-    return (await this.backend.follow(this.device.queue.onSubmittedWorkDone())) && !this.lost;
+    return (await this.backend.follow(this.queue.onSubmittedWorkDone())) && !this.lost;
   }
 
   /** Waits, for a while, until every ended frame is in the log. */
@@ -222,6 +266,7 @@ export class Watched extends Wasm<TimingExports> {
       this.cadence.endHeldFrame();
       this.endIfReadBack();
     }
+    this.backend.readbacks.send();
     const ended = this.c.framesEnded();
     await this.#until(() => (this.c.hurry(), this.c.framesLogged() >= ended), FLUSH_MS);
     if (!this.backend.closed) this.c.logState();
@@ -257,6 +302,7 @@ export class Watched extends Wasm<TimingExports> {
     this.saw('endLastFrame');
     this.active = false;
     running.delete(this);
+    if (latest === this) setLatest(undefined);
     for (const undo of this.onEnd.splice(0)) undo();
   }
 

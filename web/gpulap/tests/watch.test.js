@@ -117,8 +117,6 @@ test('unlabelled passes are named as native capture names them, in a descriptor 
       grouped.pushDebugGroup('bloom');
       grouped.popDebugGroup();
       grouped.end();
-      for (const label of ['[7|1] - numbered', '[8|2] - numbered'])
-        made[0].encode(encoder, {label});
       const renamed = encoder.beginComputePass();
       renamed.label = 'afterwards';
       renamed.end();
@@ -152,7 +150,7 @@ test('unlabelled passes are named as native capture names them, in a descriptor 
     assert.deepEqual(left, []);
     assert.deepEqual(passNames(await summaryOf(page)), [
       ...['blur', 'water', 'spread_across', 'main', 'main #2', 'inherited', 'bloom'],
-      ...['numbered', 'afterwards', 'shadow map', 'surface', 'post (color 96x54)']
+      ...['afterwards', 'shadow map', 'surface', 'post (color 96x54)']
     ]);
   }));
 

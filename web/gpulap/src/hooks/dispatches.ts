@@ -1,15 +1,7 @@
 // The dispatches detail: a compute pass becomes a row of passes with one dispatch in each. The hooks
 // are on the page's pass itself, so they last as long as it does, even past a detach.
-import type {asOwn} from '../backend.js';
-import type {Encoding} from './encoders.js';
-import type {nameOf} from './resources.js';
-
-/** Passed in, since an import would split the code that is loaded first, which then packs worse. */
-interface Tools {
-  asOwn: typeof asOwn;
-  nameOf: typeof nameOf;
-  movePass(from: object, to: object): void;
-}
+import type {asOwn} from '../own.js';
+import type {Pass} from './passes.js';
 
 type Methods = Record<string, (...args: unknown[]) => unknown>;
 type Call = [method: string, args: unknown[]];
@@ -26,23 +18,23 @@ function copyOf(data: unknown, start: unknown = 0, length?: unknown): unknown {
 
 class SplitPass {
   #slice: GPUComputePassEncoder;
-  #pipeline: GPUComputePipeline | undefined;
   /** The calls that give a new slice the same state, oldest first, by what each sets. */
   readonly #state = new Map<string, Call>();
   readonly #groups: unknown[] = [];
   #ended = false;
 
   constructor(
-    pass: GPUComputePassEncoder,
+    first: GPUComputePassEncoder,
     private readonly encoder: GPUCommandEncoder,
-    private readonly encoding: Encoding,
-    private readonly tools: Tools
+    private readonly pass: Pass,
+    /** Passed in, since an import would split the code that is loaded first, which then packs worse. */
+    private readonly callAsOwn: typeof asOwn
   ) {
-    this.#slice = pass;
+    this.#slice = first;
   }
 
   call(method: string, args: unknown[]): unknown {
-    const {watched, number} = this.encoding;
+    const {watched, number} = this.pass.encoding;
     if (this.#ended || !watched.active || method === 'insertDebugMarker')
       return this.#forward(method, args);
     if (method.startsWith('dispatch')) return this.#dispatch(method, args);
@@ -64,15 +56,13 @@ class SplitPass {
   }
 
   #dispatch(method: string, args: unknown[]): unknown {
-    const {watched, number} = this.encoding;
-    const [x, y = 1, z = 1] = args as number[];
+    const {pass} = this;
+    const {watched, number} = pass.encoding;
     const indirect = method.endsWith('Indirect');
-    const name = watched.c.pipelineName(
-      this.#pipeline ? this.tools.nameOf(watched, this.#pipeline) : 0
-    );
-    this.#split(
-      watched.c.beginWork(number, name, indirect, indirect ? 0 : Number(x), indirect ? 0 : y, z)
-    );
+    const [x = 0, y = 1, z = 1] = indirect ? [] : (args as number[]);
+    const setup = pass.describeDispatch(indirect ? undefined : [x, y, z]);
+    const name = watched.c.pipelineName(pass.pipeline?.address ?? 0);
+    this.#split(watched.c.beginWork(number, name, setup, indirect, x, y, z));
     try {
       return this.#forward(method, args);
     } finally {
@@ -81,13 +71,13 @@ class SplitPass {
   }
 
   #remember(method: string, args: unknown[]): void {
-    const {watched, number} = this.encoding;
+    const {watched, number} = this.pass.encoding;
     const keep = (key: string, ...kept: unknown[]): void => {
       this.#state.delete(key);
       this.#state.set(key, [method, kept]);
     };
     if (method === 'setPipeline') {
-      keep(method, (this.#pipeline = args[0] as GPUComputePipeline));
+      keep(method, args[0]);
     } else if (method === 'setBindGroup') {
       const offsets = args.length > 3 ? copyOf(args[2], args[3], args[4]) : args[2];
       keep(`group ${Number(args[0])}`, args[0], args[1], offsets);
@@ -108,15 +98,15 @@ class SplitPass {
   #split(stamps: number): void {
     if (!stamps) return;
     const from = this.#slice;
-    const timestampWrites = this.encoding.watched.backend.stampsAt(stamps);
-    this.tools.asOwn(() => {
+    const timestampWrites = this.pass.watched.backend.stampsAt(stamps);
+    this.callAsOwn(() => {
       this.#groups.forEach(() => this.#forward('popDebugGroup', []));
       this.#forward('end', []);
       this.#slice = this.encoder.beginComputePass({label: from.label, timestampWrites});
       for (const group of this.#groups) this.#forward('pushDebugGroup', [group]);
       for (const [method, args] of this.#state.values()) this.#forward(method, args);
     });
-    this.tools.movePass(from, this.#slice);
+    this.pass.move(from, this.#slice);
   }
 }
 

@@ -1,49 +1,30 @@
 // Hooks for command encoders: what each holds, until it is submitted.
-import {own} from '../backend.js';
+import {own} from '../own.js';
 import type {Borrowing} from '../borrowed.js';
-import {makeTags} from '../tags.js';
+import {Latest} from '../tags.js';
 import {ownerOf, type Watched} from '../watched.js';
 import type {Hook} from './patch.js';
 import {beginWork} from './ticks.js';
 
-export type Count = 'dispatches' | 'draws' | 'uncounted draws';
-
 export interface Encoding {
   watched: Watched;
-  /** By which C knows the encoder, or its command buffer. */
-  number: number;
+  /** By which C knows the encoder, and then its command buffer. */
+  readonly number: number;
   /** Whether C is told of it. The frame in which it gets its first scope settles that. */
   sampled?: boolean;
   passes: number;
   dispatches: number;
   draws: number;
   /** Calls that made a number of draws that cannot be known. */
-  'uncounted draws': number;
+  uncountedDraws: number;
   inPass: boolean;
   inCopies: boolean;
   borrowing?: Borrowing;
 }
 
-const encoders = makeTags<Encoding>();
-export const finished = makeTags<Encoding>();
-
-/** Of the untagged encoders, the open ones that have a pass; and the command buffers of the rest. */
-const withPasses: object[] = [];
-export const passless = makeTags<true>();
-/** A page does not say when it drops an encoder. */
-const MOST_WITH_PASSES = 1024;
-
-export function sawUntaggedPass(encoder: GPUCommandEncoder): void {
-  if (own.calling || withPasses.lastIndexOf(encoder) >= 0) return;
-  if (withPasses.push(encoder) > MOST_WITH_PASSES) withPasses.shift();
-}
-
-function finishUntagged(encoder: GPUCommandEncoder, commands: GPUCommandBuffer): GPUCommandBuffer {
-  const at = withPasses.lastIndexOf(encoder);
-  if (at >= 0) withPasses.splice(at, 1);
-  else if (!own.calling) passless.set(commands, true);
-  return commands;
-}
+const encoders = new Latest<Encoding>();
+/** By command buffer, until it is submitted. */
+export const finished = new Latest<Encoding>();
 
 function usable(encoder: GPUCommandEncoder): Encoding | undefined {
   const encoding = encoders.get(encoder);
@@ -84,17 +65,17 @@ function hookFinish(hook: Hook): void {
       function (...args) {
         const encoding = enterEncoder(this);
         // A finish that fails ends the encoder too.
-        if (encoders.get(this)) encoders.set(this, undefined);
-        if (!encoding) return finishUntagged(this, real.apply(this, args));
+        encoders.delete(this);
+        if (!encoding) return real.apply(this, args);
         const {watched, number} = encoding;
         // One with no scope is left unsettled in an unsampled frame, so that it spoils no other.
         if (encoding.sampled ?? watched.timing) {
           encoding.sampled = true;
           if (encoding.borrowing) watched.backend.fetchBorrowed(number, this, encoding.borrowing);
-          encoding.number = watched.backend.finish(number, this, args[0]?.label || this.label);
+          watched.backend.finish(number, this, watched.fenced ? args[0]?.label || this.label : '');
         }
         const commands = real.apply(this, args);
-        finished.set(commands, encoding);
+        finished.add(commands, encoding);
         return commands;
       }
   );
@@ -110,21 +91,15 @@ export function hookEncoders(hook: Hook): void {
         const encoder = real.apply(this, args);
         const watched = ownerOf(this);
         if (!watched) return encoder;
-        // Neither this tick nor the next is timed, and a tag is the dearest thing left in such a one.
-        if (watched.untold && watched.rest.ticksLeft > 0) {
-          watched.leavesUntagged = true;
-          return encoder;
-        }
-        beginWork(watched);
-        const number = watched.backend.newNumber();
-        encoders.set(encoder, {
+        if (!watched.untold) beginWork(watched);
+        encoders.add(encoder, {
           watched,
-          number,
+          number: watched.backend.newNumber(),
           sampled: undefined,
           passes: 0,
           dispatches: 0,
           draws: 0,
-          'uncounted draws': 0,
+          uncountedDraws: 0,
           inPass: false,
           inCopies: false,
           borrowing: undefined

@@ -1,5 +1,6 @@
 // Keeps a page that did not ask for timestamps from finding, or using, those that gpulap added.
-import {own} from '../backend.js';
+import {own} from '../own.js';
+import {ownerOf} from '../watched.js';
 import {hookSet, type Hook} from './patch.js';
 
 export const TIMESTAMPS = 'timestamp-query';
@@ -43,7 +44,10 @@ export function hookFeatures(hook: Hook, device?: object, features?: object): vo
           throw new TypeError(
             `Failed to execute 'createQuerySet' on 'GPUDevice': Use of timestamp queries requires the '${TIMESTAMPS}' feature.`
           );
-        return real.apply(this, args);
+        const made = real.apply(this, args);
+        const watched = ownerOf(this);
+        if (watched) watched.ledger.otherObjects++;
+        return made;
       }
   );
 }

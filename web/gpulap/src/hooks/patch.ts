@@ -8,11 +8,12 @@ export type Method<Self, Args extends unknown[] = unknown[], Result = unknown> =
   ...args: Args
 ) => Result;
 
-/** Wraps a method, or a getter. */
+/** Wraps a method or a getter; or else a setter, if asked to. */
 export type Hook = <Self, Args extends unknown[] = unknown[], Result = unknown>(
   owner: Self | undefined,
   name: string | symbol,
-  wrap: (real: Method<Self, Args, Result>) => Method<Self, Args, Result>
+  wrap: (real: Method<Self, Args, Result>) => Method<Self, Args, Result>,
+  setter?: 'set'
 ) => void;
 
 function describe(owner: unknown, name: PropertyKey): PropertyDescriptor | undefined {
@@ -26,9 +27,9 @@ function describe(owner: unknown, name: PropertyKey): PropertyDescriptor | undef
 export function hookSet(install: (hook: Hook, undos: Undo[]) => void): () => Undo {
   const undos: Undo[] = [];
   let users = 0;
-  const hook: Hook = (owner, name, wrap) => {
+  const hook: Hook = (owner, name, wrap, setter) => {
     const found = describe(owner, name);
-    const part = found?.get ? 'get' : 'value';
+    const part = setter ?? (found?.get ? 'get' : 'value');
     const real: unknown = found?.[part];
     if (!owner || typeof real !== 'function') return;
     const wasOwn = Object.hasOwn(owner, name);
@@ -52,8 +53,24 @@ export function hookSet(install: (hook: Hook, undos: Undo[]) => void): () => Und
 
 /** An iterable may be read only once, so the browser and gpulap both get this list of it. */
 export function listed(value: unknown): unknown {
+  if (Array.isArray(value)) return value;
   const iterable = typeof value === 'object' && value && Symbol.iterator in value;
-  return iterable && !Array.isArray(value) ? [...(value as Iterable<unknown>)] : value;
+  return iterable ? [...(value as Iterable<unknown>)] : value;
+}
+
+/** The latest prototype that was found to add nothing to a descriptor. */
+let barePrototype: unknown;
+
+/** Whether it is a class's that has only methods, as an engine's descriptors may have. */
+function isBare(prototype: object | null): boolean {
+  if (prototype === barePrototype || prototype === Object.prototype || !prototype) return true;
+  const members = Object.values(Object.getOwnPropertyDescriptors(prototype));
+  const bare =
+    Object.hasOwn(prototype, 'constructor') &&
+    members.every(({value}) => typeof value === 'function') &&
+    isBare(Object.getPrototypeOf(prototype) as object | null);
+  if (bare) barePrototype = prototype;
+  return bare;
 }
 
 /** Reads as the page's descriptor does, but for one member. The descriptor is never written to. */
@@ -62,9 +79,19 @@ export function withMember<Descriptor extends object>(
   name: keyof Descriptor,
   value: unknown
 ): Descriptor {
-  if (!descriptor || Object.getPrototypeOf(descriptor) === Object.prototype)
-    return {...descriptor, [name]: value} as Descriptor;
-  // A copy would miss what it inherits.
+  if (descriptor && !isBare(Object.getPrototypeOf(descriptor) as object | null))
+    return standIn(descriptor, name, value);
+  const copy = {...descriptor} as Record<keyof Descriptor, unknown>;
+  copy[name] = value;
+  return copy as Descriptor;
+}
+
+/** Far slower than a copy, which would miss what the descriptor inherits. */
+function standIn<Descriptor extends object>(
+  descriptor: Descriptor,
+  name: keyof Descriptor,
+  value: unknown
+): Descriptor {
   const get = (_: object, key: PropertyKey): unknown =>
     key === name ? value : descriptor[key as keyof Descriptor];
   return new Proxy(Object.create(null) as object, {get}) as Descriptor;

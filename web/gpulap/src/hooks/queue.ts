@@ -1,7 +1,8 @@
 // Hooks for the queue: writes, submits and waits.
+import type {PageSubmit} from '../backend.js';
 import {Activity} from '../timing.js';
 import {ownerOf, type Watched} from '../watched.js';
-import {finished, passless, type Count, type Encoding} from './encoders.js';
+import {finished} from './encoders.js';
 import {listed, type Hook} from './patch.js';
 import {beginWork, sawSubmit, stayBusy} from './ticks.js';
 
@@ -85,85 +86,60 @@ function hookTextureWrite(hook: Hook, method: string, toAt: number, sizeAt: numb
   );
 }
 
-function submitThroughC(
-  watched: Watched,
-  sampled: Encoding[],
-  passes: number,
-  call: () => void
-): void {
-  const total = (kind: Count): number => sampled.reduce((sum, encoding) => sum + encoding[kind], 0);
-  // An exception must not unwind through C.
-  const thrown: unknown[] = [];
-  watched.backend.pageSubmit = () => {
-    try {
-      call();
-    } catch (error) {
-      thrown.push(error);
-    }
-  };
-  const numbers = new Uint32Array(sampled.map(encoding => encoding.number));
-  watched.lend(new Uint8Array(numbers.buffer), list =>
-    watched.c.submit(
-      numbers.length,
-      list,
-      passes,
-      total('dispatches'),
-      total('draws'),
-      total('uncounted draws')
-    )
-  );
-  watched.catchUp();
-  if (thrown.length > 0) throw thrown[0];
-}
+type Submit = PageSubmit['real'];
 
-/** How many passes it holds is not known, only whether it has any. It spoils a timed frame. */
-const untagged = (passes: number) => ({passes, sampled: false}) as const;
-const UNTAGGED = untagged(1);
-const PASSLESS = untagged(0);
-
-function contentOf(watched: Watched, buffer: object): Encoding | typeof UNTAGGED | undefined {
-  const encoding = finished.get(buffer);
-  if (encoding) return encoding.watched === watched ? encoding : undefined;
-  if (!watched.leavesUntagged) return undefined;
-  return passless.get(buffer) ? PASSLESS : UNTAGGED;
-}
-
-function submit(watched: Watched, commands: GPUCommandBuffer[], call: () => void): void {
-  const sampled: Encoding[] = [];
-  let passes = 0;
+function submit(watched: Watched, real: Submit, commands: GPUCommandBuffer[]): void {
+  const {backend, c} = watched;
   const timing = beginWork(watched);
+  const list = watched.scratch(commands.length);
+  let sampled = 0;
+  let passes = 0;
+  let dispatches = 0;
+  let draws = 0;
+  let uncountedDraws = 0;
   for (const buffer of commands) {
-    const encoding = contentOf(watched, buffer);
-    if (!encoding) continue;
+    const encoding = finished.get(buffer);
+    if (encoding?.watched !== watched) continue;
+    finished.delete(buffer);
     passes += encoding.passes;
-    if (encoding.sampled) sampled.push(encoding);
-    else if (encoding.sampled === false) watched.c.noteUnsampled(encoding.passes, 1);
+    dispatches += encoding.dispatches;
+    draws += encoding.draws;
+    uncountedDraws += encoding.uncountedDraws;
+    if (encoding.sampled && list) watched.words[list / 4 + sampled++] = encoding.number;
+    else if (encoding.sampled !== undefined) c.noteUnsampled(encoding.passes, 1);
   }
-  watched.countUploads();
   sawSubmit(watched, passes);
-  if (timing || sampled.length > 0) {
-    submitThroughC(watched, sampled, passes, call);
+  watched.tellCounts();
+  if (timing || sampled > 0) {
+    const call: PageSubmit = (backend.pageSubmit = {real, commands, thrown: undefined});
+    if (c.submit(sampled, list, passes, dispatches, draws, uncountedDraws)) watched.catchUp();
+    backend.pageSubmit = undefined;
+    if (call.thrown) throw call.thrown[0];
   } else {
-    call();
-    watched.backend.noteQueued();
-    if (watched.c.sawUnsampledSubmit(passes) || !watched.animated) watched.catchUp();
+    real.call(watched.queue, commands);
+    backend.noteQueued();
+    if (c.sawUnsampledSubmit(passes) || !watched.animated) watched.catchUp();
   }
   stayBusy(watched);
 }
 
 /** Most submits under a budget take this way, which makes no call to C. Returns whether it did. */
-function submitUntold(watched: Watched, commands: unknown, call: () => void): boolean {
+function submitUntold(watched: Watched, real: Submit, commands: GPUCommandBuffer[]): boolean {
   const {untold} = watched;
-  const only: unknown = Array.isArray(commands) && commands.length === 1 && commands[0];
-  const encoding = untold && only ? contentOf(watched, Object(only) as object) : undefined;
-  if (!untold || !encoding || encoding.sampled) return false;
-  call();
+  const only = untold && commands.length === 1 && commands[0];
+  const encoding = only && finished.get(only);
+  if (!encoding || encoding.watched !== watched || encoding.sampled) return false;
+  real.call(watched.queue, commands);
+  finished.delete(only);
   untold.passes += encoding.passes;
   untold.encoders++;
   sawSubmit(watched, encoding.passes);
   watched.backend.noteQueued();
   return true;
 }
+
+const isCommands = (buffer: GPUCommandBuffer): boolean =>
+  Boolean(finished.get(buffer)) || buffer instanceof GPUCommandBuffer;
 
 export function hookQueue(hook: Hook): void {
   hookWriteBuffer(hook);
@@ -175,13 +151,13 @@ export function hookQueue(hook: Hook): void {
     real =>
       function (...args) {
         const watched = ownerOf(this);
-        if (!watched || !args[0]?.[Symbol.iterator]) return real.apply(this, args);
-        if (submitUntold(watched, args[0], () => real.call(this, args[0]))) return undefined;
-        const commands = [...args[0]];
-        // The browser refuses these with an exception, and the page may then submit the rest.
-        if (!commands.every(buffer => buffer instanceof GPUCommandBuffer))
-          return real.call(this, commands);
-        return submit(watched, commands, () => real.call(this, commands));
+        const commands = watched && listed(args[0]);
+        if (!watched || !Array.isArray(commands)) return real.apply(this, args);
+        if (submitUntold(watched, real, commands)) return undefined;
+        // The browser refuses anything else with an exception, and the page may then submit the rest.
+        return commands.every(isCommands)
+          ? submit(watched, real, commands)
+          : real.call(this, commands);
       }
   );
   hook<GPUQueue, [], Promise<undefined>>(

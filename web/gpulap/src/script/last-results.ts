@@ -1,6 +1,6 @@
 // A script often exits, or destroys its device, as soon as its last wait is over. The stamps of that
 // work are read a moment later, so a wait for all of the queue is made to cover them too.
-import {own} from '../backend.js';
+import {own} from '../own.js';
 import type {Hook} from '../hooks/patch.js';
 import type {Classes} from '../host.js';
 
@@ -72,7 +72,8 @@ export function hookWaits(hook: Hook, classes: Classes): void {
       function (...args) {
         const mapped = real.apply(this, args);
         if (latest?.buffers.includes(this)) return covering(mapped, latest.stamps);
-        if (own.calling && latest && latest.queue === ownQueue) latest.stamps = mapped.catch(() => {});
+        if (own.calling && latest && latest.queue === ownQueue)
+          latest.stamps = mapped.catch(() => {});
         return mapped;
       }
   );

@@ -2,9 +2,9 @@
 import {bloom} from 'three/addons/tsl/display/BloomNode.js';
 import {color, mx_fractal_noise_float, pass, positionLocal} from 'three/tsl';
 import * as THREE from 'three/webgpu';
-import {hash} from './work.js';
+import {readPixels} from './work.js';
 
-export async function makeScene({size = 64, meshes = 3, ...options} = {}) {
+export async function makeScene({size = 64, meshes = 3, shadows = [size], ...options} = {}) {
   const renderer = new THREE.WebGPURenderer(options);
   renderer.setSize(size, size);
   renderer.shadowMap.enabled = true;
@@ -14,10 +14,13 @@ export async function makeScene({size = 64, meshes = 3, ...options} = {}) {
   const camera = new THREE.PerspectiveCamera(50, 1, 0.1, 20);
   camera.position.set(0, 2, 5);
   camera.lookAt(0, 0, 0);
-  const sun = new THREE.DirectionalLight(0xffffff, 3);
-  sun.position.set(2, 4, 3);
-  sun.castShadow = true;
-  sun.shadow.mapSize.set(size, size);
+  const suns = shadows.map((side, index) => {
+    const sun = new THREE.DirectionalLight(0xffffff, 3 / shadows.length);
+    sun.position.set(2 - 3 * index, 4, 3);
+    sun.castShadow = true;
+    sun.shadow.mapSize.set(side, side);
+    return sun;
+  });
   const material = new THREE.MeshLambertNodeMaterial({color: 0xe08040});
   const geometry = new THREE.BoxGeometry(1, 1, 1);
   const boxes = Array.from({length: meshes}, (_, index) => {
@@ -27,7 +30,7 @@ export async function makeScene({size = 64, meshes = 3, ...options} = {}) {
     box.castShadow = box.receiveShadow = true;
     return box;
   });
-  scene.add(sun, ...boxes);
+  scene.add(...suns, ...boxes);
   const output = new THREE.RenderPipeline(renderer);
   const drawn = pass(scene, camera).getTextureNode('output');
   output.outputNode = drawn.add(bloom(drawn));
@@ -44,13 +47,6 @@ export async function makeScene({size = 64, meshes = 3, ...options} = {}) {
     scene.add(new THREE.Mesh(new THREE.SphereGeometry(0.7), water));
   }
 
-  function readPixels() {
-    const context = new OffscreenCanvas(size, size).getContext('2d');
-    context.drawImage(renderer.domElement, 0, 0);
-    const {data} = context.getImageData(0, 0, size, size);
-    return {hash: hash(data), colors: new Set(new Uint32Array(data.buffer)).size};
-  }
-
   /** Resolves to what the last call of `frame` returns. */
   const run = (frames, frame) =>
     new Promise(resolve => {
@@ -63,5 +59,20 @@ export async function makeScene({size = 64, meshes = 3, ...options} = {}) {
       });
     });
 
-  return {renderer, draw, addWater, readPixels, run};
+  return {renderer, draw, addWater, readPixels: () => readPixels(renderer.domElement), run};
+}
+
+/** Gives the engine's own counts for each frame, and its own GPU time if it keeps one. */
+export async function run({frames, ...options}) {
+  const {renderer, draw, run} = await makeScene(options);
+  const counts = [];
+  let timed;
+  await run(frames, frame => {
+    draw(frame);
+    const {frameCalls, drawCalls, triangles} = renderer.info.render;
+    counts.push({passes: frameCalls, draws: drawCalls, triangles});
+    if (options.trackTimestamp) timed = renderer.resolveTimestampsAsync();
+  });
+  await renderer.backend.device.queue.onSubmittedWorkDone();
+  return {counts, gpuMs: await timed};
 }

@@ -88,6 +88,14 @@ export function makeKernel(device, {label, entry = 'stir', rounds = 8} = {}) {
 export const hash = numbers =>
   numbers.reduce((sum, number) => (Math.imul(sum, 31) + number) >>> 0, 0);
 
+export function readPixels(canvas) {
+  const {width, height} = canvas;
+  const context = new OffscreenCanvas(width, height).getContext('2d');
+  context.drawImage(canvas, 0, 0);
+  const {data} = context.getImageData(0, 0, width, height);
+  return {hash: hash(data), colors: new Set(new Uint32Array(data.buffer)).size};
+}
+
 /** Calls `frame` in each of so many ticks, and waits for one more. */
 export async function animate(frames, frame) {
   for (let number = 0; number < frames; number++) {
