@@ -112,6 +112,10 @@ LAP_EXPORT(size_t, partCount, void) {
     return all.collector.part_count;
 }
 
+LAP_EXPORT(bool, holdsSource, void) {
+    return all.collector.catalog.source_count > 0;
+}
+
 /* Both are 0 unless the page or the script failed. */
 LAP_EXPORT(void, endRecording, int status, int signal) {
     for (size_t part = 0; part < all.collector.part_count; part++) {

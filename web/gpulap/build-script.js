@@ -1,4 +1,5 @@
-// The package for Node.js and Deno. It is CommonJS, which `import`, `require` and `--require` all take.
+// The package for Node.js and Deno, and for tests. It is CommonJS, which `import`, `require` and
+// `--require` all take.
 import {writeFileSync} from 'node:fs';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
@@ -16,11 +17,10 @@ const classes = Object.keys(globals.browser).filter(name => name.startsWith('GPU
 
 /** `bundle` takes esbuild's options. */
 export async function bundleForScripts(bundle, dist) {
-  await bundle({
-    entryPoints: [path.join(source, 'index.ts')],
-    outfile: path.join(dist, 'script.cjs'),
+  const options = {
     platform: 'node',
     format: 'cjs',
+    packages: 'external',
     external: ['./overlay.js'],
     inject: ['webgpu.ts', 'runtime.ts'].map(file => path.join(source, file)),
     define: {
@@ -28,7 +28,9 @@ export async function bundleForScripts(bundle, dist) {
       'navigator.userAgent': 'runtimeName'
     },
     plugins: [scriptHost]
-  });
+  };
+  const entryPoints = {script: 'src/script/index.ts', test: 'cli/testing/index.ts'};
+  await bundle({...options, entryPoints, outdir: dist, outExtension: {'.js': '.cjs'}});
   writeFileSync(
     path.join(dist, 'script-auto.cjs'),
     "exports.session = globalThis.gpulap = require('./script.cjs').watch();\n"

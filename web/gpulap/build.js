@@ -59,8 +59,6 @@ await bundle(
   {page}
 );
 
-await bundleForScripts(options => bundle(options, {page}), dist);
-
 // Under `gpulap record` it is the command that reports.
 const injected = await bundle({
   entryPoints: ['src/injected.ts'],
@@ -82,6 +80,11 @@ await bundle(
 chmodSync(path.join(dist, 'cli.js'), 0o755);
 copyFileSync(path.join(wasmBuild, 'bin/gpulap.wasm'), path.join(dist, 'cli.wasm'));
 copyFileSync(yajlLicence, path.join(dist, 'cli.wasm.LICENSE-YAJL'));
+
+await bundleForScripts(
+  options => bundle(options, {page, injected: injected.outputFiles[0].text}),
+  dist
+);
 
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
 execFileSync(process.execPath, [tsc, '--project', here, '--outDir', path.join(dist, 'types')], {

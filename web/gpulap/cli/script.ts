@@ -14,6 +14,10 @@ const READ_MS = 100;
 /** For a script to send what it has, and then for it to end. */
 const GRACE_MS = 1000;
 
+const NO_DEVICE =
+  'never asked for a WebGPU device that gpulap could see. A Deno that another program starts, or ' +
+  `that has -P, needs --allow-env=${VARIABLE} and --allow-write for the temporary folder`;
+
 const PRELOAD = fileURLToPath(new URL('script.cjs', import.meta.url));
 
 function environmentFor(command: Command, settings: Settings): NodeJS.ProcessEnv {
@@ -114,13 +118,9 @@ export async function recordScript(command: Command, run: Run): Promise<Ending> 
     const ending = await follow(child, run, read);
     read();
     if (faults.length > 0) throw faults[0];
-    if (spool.wasUsed || run.stop.aborted || ending.status || ending.signal) return ending;
-    return {failure: UNUSED};
+    const isExplained = spool.wasUsed || run.stop.aborted || ending.status || ending.signal;
+    return isExplained ? ending : {failure: NO_DEVICE};
   } finally {
     spool.remove();
   }
 }
-
-const UNUSED =
-  'started no Node.js or Deno that gpulap could get into. A Deno that another program starts, or ' +
-  `that has -P, needs --allow-env=${VARIABLE} and --allow-write for the temporary folder`;

@@ -9,7 +9,7 @@ export class Spool {
   readonly folder = fs.mkdtempSync(path.join(fs.realpathSync(tmpdir()), 'gpulap-'));
   readonly #files = new Map<string, {position: number; unended: Buffer}>();
 
-  /** Whether any process had gpulap in it. */
+  /** Whether any process had a device, or a notice. */
   get wasUsed(): boolean {
     return this.#files.size > 0;
   }

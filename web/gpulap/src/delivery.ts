@@ -52,6 +52,8 @@ export class Courier {
   }
 
   sendLogged(): void {
+    const {profilers, notices} = this.session;
+    if (profilers.length + notices.length === 0) return;
     const json = this.batch();
     if (json !== this.#told) this.send((this.#told = json));
   }

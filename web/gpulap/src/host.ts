@@ -1,4 +1,4 @@
-// What differs between a page and a script. For Node.js and Deno, build.js puts script/host.ts in
+// What differs between a page and a script. For Node.js and Deno, the build puts script/host.ts in
 // this file's place, so that a page loads none of that.
 import type {Hook} from './hooks/patch.js';
 

@@ -8,11 +8,14 @@ export type {Delivery} from './delivery.js';
 export interface Recorder {
   /** Detaches, and gives the last batch. */
   finish(): Promise<string>;
+  /** Does that to the session, and resolves when what it then has was taken. */
+  send(after: 'flush' | 'detach'): Promise<void>;
 }
 
-export function record(options: Options, send: (json: string) => void): Recorder {
+export function record(options: Options, send: (json: string) => unknown): Recorder {
   const session = watch(options);
-  const courier = new Courier(session, String(Math.random()), send);
+  let taken: unknown;
+  const courier = new Courier(session, String(Math.random()), json => (taken = send(json)));
   const timer = setInterval(() => courier.sendNews(), SEND_MS);
   // What is sent any later may not arrive.
   addEventListener('beforeunload', () => courier.sendNews());
@@ -26,6 +29,11 @@ export function record(options: Options, send: (json: string) => void): Recorder
       session.checkWebGl();
       await session.detach();
       return courier.batch();
+    },
+    async send(after): Promise<void> {
+      await session[after]();
+      courier.sendLogged();
+      await taken;
     }
   };
 }

@@ -21,3 +21,12 @@ export function explainFailure(error: unknown): Notice {
     ? {id: 'content-policy', message: MESSAGES['content-policy']}
     : {id: 'not-timed', message: `A device is not being timed: ${cause}.`};
 }
+
+let toldOfSource = false;
+
+/** For a file that was just written. Once is enough. */
+export function tellOfSource(file: string): void {
+  if (!toldOfSource)
+    console.warn(`gpulap: ${file} holds shader source; the option source: false leaves it out.`);
+  toldOfSource = true;
+}

@@ -2,6 +2,7 @@
 import base64 from 'built:reporting.wasm';
 import {programName} from './host.js';
 import type {Log} from './log.js';
+import type {Source} from './results.js';
 import {compile, Wasm, type BaseExports} from './wasm.js';
 
 const ROLLING_FRAMES = 120;
@@ -17,6 +18,7 @@ interface ReportingExports extends BaseExports {
   hasEnough(device: number): Flag;
   cutDevice(device: number): void;
   partCount(): number;
+  holdsSource(): Flag;
   endRecording(status: number, signal: number): void;
   writeSummary(): Flag;
   writeTable(): Flag;
@@ -49,6 +51,10 @@ export class Collector {
 
   get hasFrames(): boolean {
     return this.#wasm.c.partCount() > 0;
+  }
+
+  get holdsSource(): boolean {
+    return Boolean(this.#wasm.c.holdsSource());
   }
 
   /** For one device of the page at this address. */
@@ -104,15 +110,15 @@ export class Collector {
   }
 }
 
-export async function collectWhole(logs: Log[], records: boolean): Promise<Collector> {
+/** There must be a source. */
+export async function collectWhole(sources: Source[], records: boolean): Promise<Collector> {
   const collector = await Collector.start(0, records);
-  for (const log of logs) {
-    const device = collector.addDevice(programName());
+  for (const {log, program = programName()} of sources) {
+    const device = collector.addDevice(program);
     for (const messages of log.since(0)) collector.feed(device, messages);
-    collector.endDevice(device, !log.trimmed, log === logs.at(-1) && !collector.hasFrames);
+    collector.endDevice(device, !log.trimmed, log === sources.at(-1)?.log && !collector.hasFrames);
     if (log.trimmed) console.warn('gpulap: only the newest 64 MB of frames were kept.');
   }
-  if (!collector.hasFrames) throw new Error('gpulap: no WebGPU device has been timed');
   return collector;
 }
 
@@ -127,11 +133,11 @@ export class Rolling {
   }
 
   /** Null until there is a frame. */
-  update(sources: {log: Log}[]): Collector | null {
+  update(sources: Source[]): Collector | null {
     const {collector} = this;
-    for (const {log} of sources) {
+    for (const {log, program} of sources) {
       const followed = this.#followed.get(log) ?? {
-        device: collector.addDevice(programName()),
+        device: collector.addDevice(program ?? programName()),
         position: 0
       };
       for (const messages of log.since(followed.position))

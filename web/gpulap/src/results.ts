@@ -1,6 +1,7 @@
 // What a profiler and a session both give. The module that makes these is loaded on first use.
 import {saveFile} from './host.js';
 import type {Log} from './log.js';
+import {tellOfSource} from './notices.js';
 import type {Collector, Rolling} from './reporting.js';
 import type {Summary} from './summary.js';
 
@@ -14,9 +15,16 @@ export interface Panels {
 /** @internal */
 export interface Source {
   readonly log: Log;
+  /** Where it is, if that is not here. */
+  readonly program?: string;
   /** Logs the frames that are ready. */
-  catchUp(): void;
-  flush(): Promise<void>;
+  catchUp?(): void;
+  flush?(): Promise<void>;
+}
+
+async function pageOf(collector: Collector): Promise<Blob> {
+  const {makePage} = await import('./page.js');
+  return new Blob([await makePage(collector)], {type: 'text/html'});
 }
 
 export abstract class Results {
@@ -28,7 +36,7 @@ export abstract class Results {
 
   /** Waits, for at most 10 s, for the results of every frame that has ended. */
   async flush(): Promise<void> {
-    await Promise.all(this.sources().map(source => source.flush()));
+    await Promise.all(this.sources().map(source => source.flush?.()));
   }
 
   /** The whole run, as `gpulap report --json` gives it. It flushes first, as do the next four. */
@@ -48,8 +56,7 @@ export abstract class Results {
 
   /** The page that `gpulap report --html` writes. */
   async html(): Promise<Blob> {
-    const [{makePage}, whole] = await Promise.all([import('./page.js'), this.#whole(false)]);
-    return new Blob([await makePage(whole)], {type: 'text/html'});
+    return pageOf(await this.#whole(false));
   }
 
   /**
@@ -57,7 +64,10 @@ export abstract class Results {
    * downloads it. Not in a page's worker.
    */
   async save(name = 'gpulap.json'): Promise<void> {
-    await saveFile(name, await (name.endsWith('.html') ? this.html() : this.recording()));
+    const isPage = name.endsWith('.html');
+    const whole = await this.#whole(!isPage);
+    await saveFile(name, isPage ? await pageOf(whole) : whole.recording());
+    if (whole.holdsSource) tellOfSource(name);
   }
 
   /** The last 120 frames whose results have come, without waiting for more; null before the first. */
@@ -81,6 +91,11 @@ export abstract class Results {
   }
 
   /** @internal */
+  protected explainNoDevice(): string {
+    return 'none was asked for after the import';
+  }
+
+  /** @internal */
   protected closePanels(): void {
     for (const panels of this.#shown) panels.close();
     this.#shown.clear();
@@ -92,15 +107,15 @@ export abstract class Results {
 
   #update(rolling: Rolling): Collector | null {
     const sources = this.sources();
-    for (const source of sources) source.catchUp();
+    for (const source of sources) source.catchUp?.();
     return rolling.update(sources);
   }
 
   async #whole(records: boolean): Promise<Collector> {
     const [{collectWhole}] = await Promise.all([import('./reporting.js'), this.flush()]);
-    return collectWhole(
-      this.sources().map(source => source.log),
-      records
-    );
+    const sources = this.sources();
+    if (sources.length === 0)
+      throw new Error(`gpulap: no WebGPU device has been timed: ${this.explainNoDevice()}`);
+    return collectWhole(sources, records);
   }
 }

@@ -62,7 +62,7 @@ function closeWhatIsOver(session: Session): void {
     if (watched.active && watched.c.isOver()) void watched.detach();
 }
 
-function sendAtTheEnd(courier: Courier): void {
+function sendAtTheEnd(session: Session, courier: Courier): void {
   process.on('exit', () => courier.sendLast());
   if (parentPort) courier.sendBeforeMessages(parentPort);
   else if ('WorkerGlobalScope' in globalThis) courier.sendBeforeMessages(globalThis);
@@ -70,7 +70,11 @@ function sendAtTheEnd(courier: Courier): void {
   addEventListener('unload', () => courier.sendLast());
   // An error that nothing handles ends Deno with no further event.
   for (const event of ['error', 'unhandledrejection'])
-    addEventListener(event, () => courier.sendNews());
+    addEventListener(event, () => {
+      courier.sendNews();
+      for (const {watched} of session.profilers) if (watched.active) watched.c.hurry();
+      courier.sendLogged();
+    });
 }
 
 function readSettings(): Settings | undefined {
@@ -88,10 +92,9 @@ export function recordIfAsked(): void {
   const append = appender(path.join(settings.folder, realm));
   const courier = new Courier(session, realm, append);
   sendAsLogged(courier);
-  sendAtTheEnd(courier);
+  sendAtTheEnd(session, courier);
   setInterval(() => {
     closeWhatIsOver(session);
     courier.sendNews();
   }, SEND_MS).unref();
-  courier.sendLogged();
 }

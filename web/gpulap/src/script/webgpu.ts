@@ -1,5 +1,5 @@
 // WebGPU's classes and constants. Node.js's webgpu package makes none of them global, and Deno lacks
-// some, so build.js sends each mention of one in the script's bundle to this object.
+// some, so build-script.js sends each mention of one in the script's bundle to this object.
 import type {Classes} from '../host.js';
 
 /** Deno has such errors, and no global for their class. */
