@@ -31,6 +31,9 @@ typedef struct gpulap_hitch {
      */
     int64_t pipeline_ns, upload_ns, extra_gpu_ns, scope_ns, unexplained_ns;
     const char *scope; /* The CPU scope that grew most, by scope_ns; or NULL. */
+    /* A browser compiles after the call has returned, and later work waits for that. So there, what
+     * is left of the excess after a rare build is put here, as an estimate. Else GPULAP_NO_TIME. */
+    int64_t after_builds_ns;
 } gpulap_hitch;
 
 /* NULL past the end. Hitches come longest first. */

@@ -49,6 +49,8 @@ void lap_find_distortion(struct lap_inspector *inspector);
 void lap_find_gaps(struct lap_inspector *inspector);
 void lap_find_drift(struct lap_inspector *inspector);
 void lap_find_bottlenecks(struct lap_inspector *inspector);
+void lap_find_in_work(struct lap_inspector *inspector);
+void lap_find_in_memory(struct lap_inspector *inspector);
 void lap_find_hitches(struct lap_inspector *inspector);
 void lap_find_in_graphs(struct lap_inspector *inspector);
 

@@ -99,6 +99,9 @@ void lap_hitches_add(lap_inspector *inspector, const lap_frame *frame,
     hitches->marks_uploads |= watched || activities->ns[GPULAP_ACTIVITY_UPLOAD] > 0;
     hitches->marks_pipelines |=
         watched || activities->pipelines > 0 || activities->ns[GPULAP_ACTIVITY_PIPELINE] > 0;
+    hitches->frames++;
+    hitches->building_frames += activities->pipelines > 0;
+    lap_watch_start_up(&hitches->start_up, frame, activities);
     lap_suspect suspect = hitches->recent[number % LAP_FRAMES_AROUND] = describe(frame, activities);
     if (window && hitches->count && hitches->earliest + window <= number)
         forget_before(hitches, number - window + 1);
@@ -185,6 +188,10 @@ static gpulap_hitch account(const lap_suspect *suspect, lap_inspector *inspector
     hitch.upload_ns = explain(hitch.upload_ns, usual_ns[1], &hitch.unexplained_ns);
     hitch.extra_gpu_ns = explain(extra_gpu_ns(suspect, summary), 0, &hitch.unexplained_ns);
     blame_scope(&hitch, suspect, inspector);
+    bool rare = 4 * inspector->hitches.building_frames <= inspector->hitches.frames;
+    bool compiled = hitch.pipeline_count && rare && lap_builds_unseen(summary->info);
+    hitch.after_builds_ns =
+        explain(compiled ? hitch.unexplained_ns : GPULAP_NO_TIME, 0, &hitch.unexplained_ns);
     const lap_shown_names *shown = &inspector->summary->shown_names;
     hitch.scope = lap_shown_name_for(shown, inspector->rows.items, hitch.scope);
     for (size_t at = 0; at < GPULAP_HITCH_PIPELINES; at++)
@@ -203,6 +210,8 @@ static const char *next_step(const gpulap_hitch *hitch, const gpulap_info *info)
         const char *step;
     } parts[] = {{hitch->unexplained_ns, lap_advise(info, look_closer)},
                  {hitch->pipeline_ns, "Build pipelines before they are needed."},
+                 {hitch->after_builds_ns,
+                  "Build pipelines before they are needed, with the calls that end in Async."},
                  {hitch->upload_ns, "Spread uploads over several frames."},
                  {hitch->extra_gpu_ns, "Find the pass that grew in that frame."},
                  {hitch->scope_ns, "Look at the CPU scope that grew."}};
@@ -238,6 +247,8 @@ void lap_find_hitches(lap_inspector *inspector) {
     lap_hitches *hitches = &inspector->hitches;
     gpulap_summary *summary = &inspector->summary->view;
     const lap_series *intervals = &inspector->awake;
+    lap_start_up *start_up = &inspector->summary->start_up;
+    *start_up = lap_start_up_of(&hitches->start_up, hitches->frames, INFINITY);
     if (summary->cpu.count < ENOUGH_FRAMES || hitches->count == 0)
         return;
     int64_t median_ns = lap_series_median(intervals, &inspector->sampling);
@@ -248,21 +259,33 @@ void lap_find_hitches(lap_inspector *inspector) {
              1.5 * lap_series_part(intervals, &inspector->sampling, 0, intervals->highs.count, 80));
     const int64_t usual_ns[] = {usual_of(inspector, &inspector->builds),
                                 usual_of(inspector, &inspector->uploads), median_ns};
+    *start_up = lap_start_up_of(&hitches->start_up, hitches->frames, limit);
     size_t count = 0;
-    for (; count < hitches->count && (double)hitches->longest[count].view.interval_ns > limit;
-         count++)
-        inspector->summary->hitches[count] = account(&hitches->longest[count], inspector, usual_ns);
+    for (const lap_suspect *suspect = hitches->longest;
+         suspect < hitches->longest + hitches->count && (double)suspect->view.interval_ns > limit;
+         suspect++)
+        if (suspect->view.frame >= start_up->frames)
+            inspector->summary->hitches[count++] = account(suspect, inspector, usual_ns);
     summary->hitch_count = count;
     if (count == 0)
         return;
     const gpulap_hitch *worst = inspector->summary->hitches;
+    char rest[128];
+    if (worst->after_builds_ns > 0)
+        snprintf(rest, sizeof rest, "%s lay in no pass or call, and most likely went on compiling",
+                 lap_duration(worst->after_builds_ns).text);
+    else
+        snprintf(rest, sizeof rest, "%s is unexplained",
+                 worst->unexplained_ns ? lap_duration(worst->unexplained_ns).text : "nothing");
     lap_add_finding(&inspector->summary->findings,
                     (lap_diagnosis){"hitch", "Some frames took far longer than the rest.",
                                     next_step(worst, summary->info)},
-                    "There %s %s%zu. Frame %" PRIu64
-                    " took %s, against a usual %s%s; %s is unexplained.",
-                    count == 1 ? "was" : "were", count == LAP_KEPT_HITCHES ? "at least " : "",
+                    "There %s %s%zu. Frame %" PRIu64 " took %s, against a usual %s%s; %s.",
+                    count == 1 ? "was" : "were",
+                    (double)hitches->longest[LAP_KEPT_HITCHES - 1].view.interval_ns > limit &&
+                            hitches->count == LAP_KEPT_HITCHES
+                        ? "at least "
+                        : "",
                     count, worst->frame, lap_duration(worst->interval_ns).text,
-                    lap_duration(worst->usual_ns).text, describe_surroundings(worst).text,
-                    worst->unexplained_ns ? lap_duration(worst->unexplained_ns).text : "nothing");
+                    lap_duration(worst->usual_ns).text, describe_surroundings(worst).text, rest);
 }

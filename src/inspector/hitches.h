@@ -3,13 +3,13 @@
 #ifndef LAP_INSPECTOR_HITCHES_H
 #define LAP_INSPECTOR_HITCHES_H
 
-#include "timeline/frame.h"
+#include "inspector/start_up.h"
 
 #include <gpulap/findings.h>
 
 enum {
     LAP_KEPT_HITCHES = 128,
-    LAP_FRAMES_AROUND = 3,
+    LAP_FRAMES_AROUND = 1 + LAP_FRAMES_AFTER_BUILD,
     LAP_SUSPECT_SCOPES = 4
 };
 
@@ -33,7 +33,15 @@ typedef struct lap_hitches {
     uint64_t earliest;
     /* What some frame has shown. A library program tells only of what it chooses to. */
     bool counts_uploads, marks_uploads, marks_pipelines;
+    lap_start_up_watch start_up;
+    uint64_t frames, building_frames; /* Since the start. */
 } lap_hitches;
+
+/* Whether pipelines are compiled after the calls that ask for them return, as in a browser. Only
+ * that has a coarse CPU clock. */
+static inline bool lap_builds_unseen(const gpulap_info *info) {
+    return info->cpu_resolution_ns > 0;
+}
 
 /* After the frame's spans have their rows. Frames that have left the window are forgotten. */
 struct lap_inspector;

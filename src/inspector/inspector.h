@@ -62,6 +62,7 @@ typedef struct lap_summary {
     lap_scope_works works;
     lap_kernels kernels;
     lap_memory_summary memory;
+    lap_start_up start_up;
     lap_findings findings;
     gpulap_hitch hitches[LAP_KEPT_HITCHES];
     LAP_ARRAY(lap_graph_summary) graphs;

@@ -64,7 +64,7 @@ static void add_row(lap_kernel *kernel, const gpulap_scope_summary *scope) {
     kernel->calls += scope->calls;
     if (!isnan(scope->share))
         kernel->share = fmax(kernel->share, 0) + scope->share;
-    kernel->estimate |= scope->gpu_mean.count || scope->gpu.p50.low_ns != scope->gpu.p50.high_ns;
+    kernel->estimate |= lap_has_estimated_time(scope);
     kernel->partial |= scope->unmeasured > scope->references && !lap_is_too_short(scope->reason);
 }
 

@@ -2,12 +2,6 @@
 
 #include "timeline/sort.h"
 
-static lap_memory_point joined(lap_memory_point earlier, lap_memory_point later) {
-    later.least_bytes = LAP_MIN(later.least_bytes, earlier.least_bytes);
-    later.most_bytes = LAP_MAX(later.most_bytes, earlier.most_bytes);
-    return later;
-}
-
 /* Gives the labels their bytes at the last point, and makes room for another. */
 static void close_point(lap_memory_use *use) {
     lap_label_use *labels = use->labels.items;
@@ -18,7 +12,8 @@ static void close_point(lap_memory_use *use) {
     use->point_count /= 2;
     use->joins++;
     for (size_t point = 0; point < use->point_count; point++) {
-        use->points[point] = joined(use->points[2 * point], use->points[2 * point + 1]);
+        use->points[point] =
+            lap_join_memory_points(use->points[2 * point], use->points[2 * point + 1]);
         for (size_t label = 0; label < use->labels.count; label++)
             labels[label].bytes[point] = labels[label].bytes[2 * point + 1];
     }
@@ -29,13 +24,21 @@ static void add_point(lap_memory_use *use, const lap_frame *frame) {
     lap_memory_point point = {frame->view.number, bytes, frame->holdings.dropped_bytes, bytes,
                               bytes};
     if (use->frames >> use->joins < use->point_count) {
-        use->points[use->point_count - 1] = joined(use->points[use->point_count - 1], point);
+        use->points[use->point_count - 1] =
+            lap_join_memory_points(use->points[use->point_count - 1], point);
     } else {
         if (use->point_count)
             close_point(use);
         use->points[use->point_count++] = point;
     }
     use->frames++;
+    if (use->frames & (use->frames - 1))
+        return;
+    for (size_t label = 0; label < use->labels.count; label++) {
+        uint64_t *marks = use->labels.items[label].created_marks;
+        marks[0] = marks[1];
+        marks[1] = use->labels.items[label].account.created;
+    }
 }
 
 /* The search goes on from *at, since accounts come in one order. NULL if there is no room. */

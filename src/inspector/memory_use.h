@@ -15,10 +15,19 @@ typedef struct lap_memory_point {
     uint64_t least_bytes, most_bytes;
 } lap_memory_point;
 
+static inline lap_memory_point lap_join_memory_points(lap_memory_point earlier,
+                                                      lap_memory_point later) {
+    later.least_bytes = LAP_MIN(later.least_bytes, earlier.least_bytes);
+    later.most_bytes = LAP_MAX(later.most_bytes, earlier.most_bytes);
+    return later;
+}
+
 typedef struct lap_label_use {
     lap_account account;               /* The latest. */
     uint64_t peak_bytes;               /* As a frame ended. */
     uint64_t bytes[LAP_MEMORY_POINTS]; /* At each point but the last, which the account gives. */
+    /* How many had been created, the last two times that the count of frames was a power of 2. */
+    uint64_t created_marks[2];
 } lap_label_use;
 
 /* Starts empty when zeroed. */

@@ -10,6 +10,9 @@ enum {
 /* Reading alone is a little quicker than copying. */
 static const double most_bandwidth_share = 1.1;
 
+const lap_withholding lap_no_device_figure = {"no-device-figure",
+                                              "this device's bandwidth has not been measured"};
+
 static bool is_steady(const lap_scope_work *work, lap_quantity quantity) {
     return work->steady & LAP_BIT(quantity);
 }
@@ -31,7 +34,6 @@ static const lap_withholding *obstacle_to(const gpulap_scope_summary *scope,
         untimed = {"no-exact-time", "its time is missing, or only an estimate"},
         shared = {"shared", "another program used the GPU"},
         sparse = {"sparse", "far more is bound than its invocations are likely to touch"},
-        unmeasured = {"no-device-figure", "this device's bandwidth has not been measured"},
         cached = {"cache-sized", "its data may stay in the device's caches"},
         over = {"over-bandwidth", "memory is not that fast, so it cannot move all that is bound"};
     const lap_scope_work *work = lap_work_of(scope);
@@ -47,14 +49,14 @@ static const lap_withholding *obstacle_to(const gpulap_scope_summary *scope,
         return &several;
     if (call->varies)
         return &varies;
-    if (time.ns <= 0 || time.low_ns != time.high_ns || scope->gpu_mean.count)
+    if (time.ns <= 0 || lap_has_estimated_time(scope))
         return &untimed;
     if (info->sharing == GPULAP_SHARING_SHARED)
         return &shared;
     if (bytes > MOST_BYTES_PER_INVOCATION * (double)call->invocations)
         return &sparse;
     if (!(info->copy_bandwidth > 0))
-        return &unmeasured;
+        return &lap_no_device_figure;
     /* Its dispatches may all be over the same data. */
     if (bytes < (double)info->cache_bytes * (double)call->dispatches)
         return &cached;

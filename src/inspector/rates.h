@@ -9,6 +9,16 @@ typedef struct lap_withholding {
     const char *id, *text;
 } lap_withholding;
 
+extern const lap_withholding lap_no_device_figure;
+
+static inline bool lap_is_estimate(const gpulap_stats *stats) {
+    return stats->p50.low_ns != stats->p50.high_ns || stats->p95.low_ns != stats->p95.high_ns;
+}
+
+static inline bool lap_has_estimated_time(const gpulap_scope_summary *scope) {
+    return scope->gpu_mean.count || lap_is_estimate(&scope->gpu);
+}
+
 /* Each figure is NaN where it does not apply, or cannot be had. */
 typedef struct lap_rates {
     double ns_per_invocation, ns_per_pixel;

@@ -198,6 +198,13 @@ static void add_findings(lap_inspector *inspector) {
     lap_find_bottlenecks(inspector);
     lap_find_hitches(inspector);
     lap_find_in_graphs(inspector);
+}
+
+/* These need the shares, which in turn need the warm-up that the other findings show. */
+static void finish_findings(lap_inspector *inspector) {
+    lap_summary *summary = inspector->summary;
+    lap_find_in_work(inspector);
+    lap_find_in_memory(inspector);
     for (size_t index = 0; index < summary->findings.list.count; index++)
         summary->findings.list.items[index].view.evidence =
             summary->findings.list.items[index].evidence;
@@ -285,5 +292,6 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
     if (!lap_total_kernels(&summary->kernels, &summary->view,
                            frames_ns / frames_shared_out(inspector), sampling->allocator))
         return NULL;
+    finish_findings(inspector);
     return &summary->view;
 }

@@ -155,7 +155,7 @@ static char folded(char letter) {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter | 0x20 : letter);
 }
 
-static bool mentions(const char *text, const char *name) {
+bool lap_mentions(const char *text, const char *name) {
     for (; *text; text++) {
         size_t same = 0;
         while (name[same] && folded(name[same]) == folded(text[same]))
@@ -179,7 +179,7 @@ const char *lap_shader_name_of(const gpulap_scope_summary *scope) {
             return NULL;
         name = shader->name;
     }
-    return name && *name && !mentions(scope->name, name) ? name : NULL;
+    return name && *name && !lap_mentions(scope->name, name) ? name : NULL;
 }
 
 bool lap_begin_scope_works(lap_inspector *inspector) {

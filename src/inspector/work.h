@@ -58,6 +58,9 @@ static inline const lap_entry *lap_shader_of(const lap_entry *stage) {
 void lap_take_new_shaders(lap_entry_set *set, const lap_scope_work *work,
                           void (*take)(void *user, const lap_entry *shader), void *user);
 
+/* Whether the text holds the name, in either case of its ASCII letters. */
+bool lap_mentions(const char *text, const char *name);
+
 /* The name of the one shader that does the row's work, unless the row's name says it. Or NULL. */
 const char *lap_shader_name_of(const gpulap_scope_summary *scope);
 

@@ -17,6 +17,7 @@ typedef struct lap_report {
     const lap_part_report *parts;
     size_t part_count; /* At least one. */
     bool omits_source; /* Shaders are then listed without it. */
+    bool lists_all;    /* Its table folds nothing. */
 } lap_report;
 
 /* Whether its JSON has the source of some shader. */
@@ -27,9 +28,5 @@ void lap_json_report(lap_json *json, const lap_report *report);
 
 /* The same, and then the frames that the panels draw. */
 void lap_json_panels(lap_json *json, const lap_report *report);
-
-static inline bool lap_is_estimate(const gpulap_stats *stats) {
-    return stats->p50.low_ns != stats->p50.high_ns || stats->p95.low_ns != stats->p95.high_ns;
-}
 
 #endif

@@ -156,6 +156,20 @@ static void put_frame_figures(lap_json *json, const lap_part_report *part) {
     put_distortion(json, summary->distortion);
 }
 
+static void put_start_up(lap_json *json, const lap_start_up *start) {
+    if (start->frames == 0) {
+        lap_json_text(json, "start_up", NULL);
+        return;
+    }
+    lap_json_open_object(json, "start_up");
+    lap_json_whole(json, "frames", (int64_t)start->frames);
+    lap_json_whole(json, "ns", start->ns);
+    lap_json_whole(json, "pipeline_count", (int64_t)start->pipeline_count);
+    lap_json_whole(json, "pipeline_ns", start->pipeline_ns);
+    lap_json_whole(json, "gpu_ns", start->gpu_ns);
+    lap_json_close_object(json);
+}
+
 /* Several parts have counts and flags in common. Their other figures do not add up. */
 static void put_overview(lap_json *json, const lap_part_report *parts, size_t count) {
     uint64_t seen = 0, timed = 0, dropped = 0;
@@ -180,8 +194,10 @@ static void put_overview(lap_json *json, const lap_part_report *parts, size_t co
     if (count == 1)
         put_frame_figures(json, parts);
     lap_json_close_object(json);
-    if (count == 1)
-        lap_json_memory(json, &lap_whole_summary(parts->summary)->memory);
+    if (count > 1)
+        return;
+    put_start_up(json, &lap_whole_summary(parts->summary)->start_up);
+    lap_json_memory(json, &lap_whole_summary(parts->summary)->memory);
 }
 
 static void open_item(lap_json *json, size_t part, const char *key, const char *text) {
@@ -289,6 +305,7 @@ static void put_hitches(lap_json *json, const lap_report *report) {
             lap_json_whole(json, "extra_gpu_ns", hitch->extra_gpu_ns);
             lap_json_text(json, "scope", hitch->scope);
             lap_json_whole(json, "scope_ns", hitch->scope_ns);
+            lap_json_whole(json, "after_builds_ns", hitch->after_builds_ns);
             lap_json_whole(json, "unexplained_ns", hitch->unexplained_ns);
             lap_json_close_object(json);
         }

@@ -53,6 +53,7 @@ static void put_rates(lap_json *json, const lap_rates *rates) {
     lap_json_real(json, "bytes_per_second", rates->bytes_per_second);
     lap_json_real(json, "bandwidth_share", rates->bandwidth_share);
     lap_json_text(json, "withheld", rates->withheld ? rates->withheld->id : NULL);
+    lap_json_text(json, "withheld_text", rates->withheld ? rates->withheld->text : NULL);
     lap_json_close_object(json);
 }
 

@@ -91,6 +91,7 @@ export interface Rates {
   bandwidth_share: number | null;
   /** Why there is no `bytes_per_second`. */
   withheld: string | null;
+  withheld_text: string | null;
 }
 
 /** One kernel's total, across the passes that ran it. */

@@ -1,0 +1,126 @@
+/* Findings about what rows ran. Each rests on exact counts, is made only if its rows are costly
+ * together, and names the costliest of them. */
+#include "inspector/inspector.h"
+
+#include <inttypes.h>
+
+enum {
+    /* The smallest GPUs in use keep more than this in flight. */
+    FEWEST_INVOCATIONS = 1024,
+    /* A shorter dispatch is mostly the cost of starting it, however wide it is. */
+    LEAST_DISPATCH_NS = 50000,
+    LEAST_SOFTWARE_DISPATCH_NS = 2 * GPULAP_MILLISECOND,
+    /* For a device that does not give its subgroups' size. */
+    NARROW_SUBGROUP = 16,
+    MANY_KERNELS = 3
+};
+
+static const double least_share = 0.1;
+
+/* Fills in the evidence, after the row's name, if the finding holds for the row. */
+typedef struct row_evidence {
+    char text[200];
+} row_evidence;
+typedef bool row_test(const gpulap_scope_summary *scope, const gpulap_info *info,
+                      row_evidence *evidence);
+
+static uint64_t workgroup_invocations(const lap_entry *kernel) {
+    uint64_t area = (uint64_t)kernel->size[0] * kernel->size[1];
+    return LAP_MIN(area, UINT32_MAX) * kernel->size[2];
+}
+
+/* A call's dispatches may differ widely, or run side by side, so only their sum is evidence. */
+static bool has_few_invocations(const gpulap_scope_summary *scope, const gpulap_info *info,
+                                row_evidence *evidence) {
+    const gpulap_scope_work *call = scope->work;
+    if (call->dispatches <= 0 || call->invocations <= 0 || call->draws != 0 || call->varies)
+        return false;
+    int64_t least_ns = info->software ? LEAST_SOFTWARE_DISPATCH_NS : LEAST_DISPATCH_NS;
+    if (call->invocations >= FEWEST_INVOCATIONS ||
+        scope->gpu.p50.low_ns / call->dispatches < least_ns)
+        return false;
+    snprintf(evidence->text, sizeof evidence->text,
+             "runs %" PRId64 " invocation%s in %" PRId64 " dispatch%s, for %s%s", call->invocations,
+             lap_plural((uint64_t)call->invocations), call->dispatches,
+             call->dispatches == 1 ? "" : "es", lap_has_estimated_time(scope) ? "at least " : "",
+             lap_duration(scope->gpu.p50.low_ns).text);
+    return true;
+}
+
+static bool has_small_workgroups(const gpulap_scope_summary *scope, const gpulap_info *info,
+                                 row_evidence *evidence) {
+    const lap_entry *kernel = lap_sole_kernel(lap_work_of(scope));
+    uint64_t size = kernel ? workgroup_invocations(kernel) : 0;
+    /* With few workgroups, the idle lanes would have had nothing to do anyway. */
+    if (size == 0 || scope->work->workgroups / scope->work->dispatches < FEWEST_INVOCATIONS / 4)
+        return false;
+    /* A software device's subgroups are the CPU's vectors. */
+    uint32_t subgroup = info->software ? 0 : kernel->subgroup_size;
+    if (size >= (subgroup ? subgroup : NARROW_SUBGROUP))
+        return false;
+    char others[48] = "most GPUs' subgroups have 32 or 64";
+    if (subgroup)
+        snprintf(others, sizeof others, "this device's subgroups have %" PRIu32, subgroup);
+    snprintf(evidence->text, sizeof evidence->text,
+             "has %" PRIu64 " invocation%s in a workgroup, and %s", size, lap_plural(size), others);
+    return true;
+}
+
+static bool has_many_kernels(const gpulap_scope_summary *scope, const gpulap_info *info,
+                             row_evidence *evidence) {
+    const lap_scope_work *work = lap_work_of(scope);
+    if (info->requested == GPULAP_DETAIL_DISPATCHES || scope->kind != GPULAP_KIND_COMPUTE ||
+        work->pipeline_count < MANY_KERNELS || work->view.dispatches < MANY_KERNELS)
+        return false;
+    snprintf(evidence->text, sizeof evidence->text,
+             "runs %s%zu pipelines, in %" PRId64 " dispatches a call",
+             work->incomplete ? "over " : "", work->pipeline_count, work->view.dispatches);
+    return true;
+}
+
+static void find_in_rows(lap_summary *summary, row_test *holds, lap_diagnosis diagnosis) {
+    const gpulap_scope_summary *costliest = NULL;
+    row_evidence evidence, kept = {""};
+    size_t count = 0;
+    double share = 0;
+    bool estimate = false;
+    for (size_t index = 0; index < summary->scopes.count; index++) {
+        const gpulap_scope_summary *scope = &summary->scopes.items[index];
+        if (!(scope->share > 0) || !lap_is_innermost_dispatcher(&summary->view, index) ||
+            !holds(scope, &summary->info, &evidence))
+            continue;
+        count++;
+        share += scope->share;
+        estimate |= lap_has_estimated_time(scope);
+        if (!costliest || scope->share > costliest->share) {
+            costliest = scope;
+            kept = evidence;
+        }
+    }
+    if (!costliest || share < least_share)
+        return;
+    char subject[48] = "It takes";
+    if (count > 1)
+        snprintf(subject, sizeof subject, "%zu such rows take", count);
+    lap_add_finding(&summary->findings, diagnosis, "'%s' %s. %s %s%.0f%% of frame time.",
+                    costliest->name, kept.text, subject, estimate ? "about " : "", 100 * share);
+}
+
+void lap_find_in_work(lap_inspector *inspector) {
+    static const lap_advice split = {
+        .anyone = "Record again at the dispatches detail to time each.",
+        .library = "Dispatch with gpulap_dispatch, and time each at GPULAP_DETAIL_DISPATCHES.",
+        .unmodified = "Record again with --detail dispatches to time each.",
+        .javascript = "Record again with --detail dispatches, or the option detail: 'dispatches', "
+                      "to time each."};
+    lap_summary *summary = inspector->summary;
+    find_in_rows(summary, has_few_invocations,
+                 (lap_diagnosis){"few-invocations", "A costly kernel is too narrow to fill a GPU.",
+                                 "Spread its work over thousands of invocations."});
+    find_in_rows(summary, has_small_workgroups,
+                 (lap_diagnosis){"small-workgroup", "A costly kernel has small workgroups.",
+                                 "Try 64 invocations or more in each, and fewer workgroups."});
+    find_in_rows(summary, has_many_kernels,
+                 (lap_diagnosis){"many-kernels", "One row holds many kernels.",
+                                 lap_advise(&summary->info, split)});
+}
