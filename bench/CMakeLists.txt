@@ -1,7 +1,7 @@
 add_library(bench_workload STATIC by_hand.c figures.c workload.c)
 target_link_libraries(bench_workload PUBLIC example_device)
 
-foreach(name agreement dispatches frames steady)
+foreach(name agreement bandwidth dispatches frames steady)
   add_executable(bench-${name} ${name}.c)
   target_link_libraries(bench-${name} PRIVATE bench_workload)
 endforeach()

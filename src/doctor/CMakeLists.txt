@@ -1,7 +1,7 @@
 # The program that gpulap doctor hands over to, and that gpulap bench probes the GPU with.
 gpulap_folder(doctor
-  SOURCES checks.c opinion.c output.c rig.c
-  USES inspector console queue
+  SOURCES checks.c copying.c opinion.c output.c rig.c
+  USES inspector console measured queue
   LINKS example_device)
 add_executable(gpulap-doctor main.c)
 target_link_libraries(gpulap-doctor PRIVATE lap-doctor)

@@ -1,6 +1,7 @@
 #include "doctor/checks.h"
 
 #include "base/platform.h"
+#include "doctor/copying.h"
 #include "doctor/rig.h"
 #include "queue/choice.h"
 #include "timeline/statistics.h"
@@ -199,6 +200,7 @@ bool lap_examine(lap_rig *rig, unsigned gpu_number, bool gpu_named, lap_examinat
     while (first.done && !rig->failed && lap_now() - first.seen_done_ns < LEAST_PACE_NS)
         lap_attempt_work(rig, &(lap_work){.steps = steps}, 1, 1, false);
     lap_attempt last = bracket_stamp(rig, found);
+    found->copying = lap_measure_copying(rig, fmax(found->trips.median_ns, 0));
     const gpulap_summary *live = gpulap_live(rig->profiler);
     if (!live || rig->failed)
         return false;

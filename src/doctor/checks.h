@@ -2,6 +2,7 @@
 #ifndef LAP_DOCTOR_CHECKS_H
 #define LAP_DOCTOR_CHECKS_H
 
+#include "measured/bandwidth.h"
 #include "timeline/sharing.h"
 
 #include <gpulap/kernel.h>
@@ -28,6 +29,8 @@ typedef struct lap_examination {
      */
     double overlap;   /* How long before the long one's end the short one's first stamp came. */
     double inherited; /* How long the short one read. */
+
+    lap_bandwidth copying;
 
     lap_round_trips trips;
     double busy_percent; /* Before the doctor began. */

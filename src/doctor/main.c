@@ -1,6 +1,7 @@
 /* gpulap doctor: tries the device, and says how far its timing can be trusted. */
 #include "console/complaints.h"
 #include "console/values.h"
+#include "doctor/copying.h"
 #include "doctor/opinion.h"
 #include "doctor/rig.h"
 #include "queue/folder.h"
@@ -50,6 +51,9 @@ static int examine(lap_rig *rig, doctor_request asked) {
     (asked.json ? lap_print_opinion_json : lap_print_opinion)(stdout, &found, &opinion);
     if (fflush(stdout) != 0 || ferror(stdout))
         return lap_complain(EXIT_FAILURE, "cannot write the output: %s", strerror(errno));
+    if (opinion.keeps_bandwidth && !lap_keep_bandwidth(found.info.device, found.copying))
+        lap_complain(0, "cannot keep the bandwidth in the cache, so reports will lack it: %s",
+                     strerror(errno));
     return EXIT_SUCCESS;
 }
 

@@ -167,6 +167,26 @@ static lap_grade on_throttling(lap_opinion *opinion, const lap_examination *foun
                : say(opinion, about, LAP_GOOD, "None under a short load.");
 }
 
+static bool on_copying(lap_opinion *opinion, const lap_examination *found, bool disturbed) {
+    topic about = {"bandwidth", "Copy bandwidth"};
+    lap_bandwidth copying = found->copying;
+    if (copying.bytes_per_second == 0) {
+        say(opinion, about, LAP_UNCHECKED, "The device had no room for the test's buffers.");
+        return false;
+    }
+    lap_amount rate = lap_bytes(copying.bytes_per_second);
+    if (found->info.software || disturbed) {
+        say(opinion, about, LAP_UNCHECKED, "%s/s, which reports will not use: %s.", rate.text,
+            found->info.software ? "the device is software" : "the card is shared or throttled");
+        return false;
+    }
+    say(opinion, about, LAP_GOOD,
+        "%s/s, read and written together, for data of %s or more. Reports set kernels against "
+        "that.",
+        rate.text, lap_bytes((double)copying.cache_bytes).text);
+    return true;
+}
+
 void lap_form_opinion(lap_opinion *opinion, const lap_examination *found) {
     *opinion = (lap_opinion){0};
     bool unusable = on_features(opinion, found) == LAP_BAD;
@@ -178,6 +198,7 @@ void lap_form_opinion(lap_opinion *opinion, const lap_examination *found) {
     bool overlaps = on_overlap(opinion, found) == LAP_CAUTION;
     bool disturbed = on_sharing(opinion, found) == LAP_BAD;
     disturbed |= on_throttling(opinion, found) == LAP_BAD;
+    opinion->keeps_bandwidth = on_copying(opinion, found, disturbed);
     /* Beside another program, the CPU waits for that too. */
     unusable |= growth == LAP_BAD && !disturbed;
 

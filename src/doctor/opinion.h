@@ -23,8 +23,9 @@ typedef struct lap_opinion {
     lap_check checks[12];
     size_t count;
     gpulap_detail detail;
-    const char *why;     /* That detail. */
-    const char *summary; /* How far to trust times taken now. */
+    const char *why;      /* That detail. */
+    const char *summary;  /* How far to trust times taken now. */
+    bool keeps_bandwidth; /* It is fit to set kernels against. */
 } lap_opinion;
 
 void lap_form_opinion(lap_opinion *opinion, const lap_examination *found);

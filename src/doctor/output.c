@@ -73,6 +73,10 @@ static void put_figures(lap_json *json, const lap_examination *found) {
     lap_json_real(json, "bend", found->bend);
     lap_json_real(json, "stamps_over_fence", found->agreement);
     lap_json_real(json, "overlap", found->overlap);
+    bool copied = found->copying.bytes_per_second > 0;
+    lap_json_real(json, "copy_bytes_per_second",
+                  copied ? round(found->copying.bytes_per_second) : NAN);
+    lap_json_whole(json, "cache_bytes", copied ? (int64_t)found->copying.cache_bytes : -1);
     lap_json_real(json, "held_up", info->software ? NAN : found->trips.held);
     lap_json_real(json, "busy_percent", found->busy_percent);
 }

@@ -35,7 +35,7 @@ static void take_frame(void *user, const gpulap_frame *frame) {
     attempt->clock = frame->clock;
 }
 
-static WGPUBuffer make_buffer(const lap_rig *rig, WGPUBufferUsage usage, uint64_t size) {
+WGPUBuffer lap_make_buffer(const lap_rig *rig, WGPUBufferUsage usage, uint64_t size) {
     return wgpuDeviceCreateBuffer(rig->gpu.device,
                                   &(WGPUBufferDescriptor){.usage = usage, .size = size});
 }
@@ -44,9 +44,9 @@ static void make_lane(lap_rig *rig, size_t lane) {
     WGPUBindGroupEntry entries[] = {
         {.binding = 0, .size = sizeof(uint32_t) * WORKGROUP * WIDE_WORKGROUPS},
         {.binding = 1, .size = 16}};
-    entries[0].buffer = make_buffer(rig, WGPUBufferUsage_Storage, entries[0].size);
+    entries[0].buffer = lap_make_buffer(rig, WGPUBufferUsage_Storage, entries[0].size);
     entries[1].buffer = rig->lanes[lane].steps =
-        make_buffer(rig, WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst, entries[1].size);
+        lap_make_buffer(rig, WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst, entries[1].size);
     WGPUBindGroupLayout layout = wgpuComputePipelineGetBindGroupLayout(rig->pipeline, 0);
     rig->lanes[lane].bindings = wgpuDeviceCreateBindGroup(
         rig->gpu.device,
@@ -85,7 +85,7 @@ void lap_close_rig(lap_rig *rig) {
 }
 
 /* It spins, since a sleep would be longer than what it measures. */
-static bool await_work(lap_rig *rig) {
+bool lap_await_work(lap_rig *rig) {
     gpulap_completion *completion = gpulap_profiler_completion(rig->profiler);
     gpulap_ticket ticket = gpulap_take_ticket(completion);
     gpulap_work work;
@@ -104,7 +104,7 @@ static void set_steps(lap_rig *rig, lap_work work) {
     wgpuQueueWriteBuffer(rig->gpu.queue, rig->lanes[work.lane].steps, 0, &work.steps,
                          sizeof work.steps);
     wgpuQueueSubmit(rig->gpu.queue, 0, NULL);
-    await_work(rig);
+    lap_await_work(rig);
 }
 
 static void encode(const lap_rig *rig, gpulap_profiler *profiler, WGPUCommandEncoder encoder,
@@ -135,7 +135,7 @@ lap_attempt lap_attempt_work(lap_rig *rig, const lap_work *works, size_t count, 
     WGPUCommandBuffer commands = gpulap_finish(profiler, encoder, NULL);
     attempt->submitted_ns = lap_now();
     gpulap_submit(profiler, rig->gpu.queue, 1, &commands);
-    attempt->done = await_work(rig);
+    attempt->done = lap_await_work(rig);
     attempt->seen_done_ns = lap_now();
     wgpuCommandBufferRelease(commands);
     wgpuCommandEncoderRelease(encoder);

@@ -41,6 +41,11 @@ typedef struct lap_rig {
 bool lap_open_rig(lap_rig *rig, bool timestamps);
 void lap_close_rig(lap_rig *rig);
 
+WGPUBuffer lap_make_buffer(const lap_rig *rig, WGPUBufferUsage usage, uint64_t size);
+
+/* Blocks until all that was submitted is done. False if the device failed. */
+bool lap_await_work(lap_rig *rig);
+
 /* Each of these blocks. The passes of `works` are repeated `times` over, in one submit. */
 lap_attempt lap_attempt_work(lap_rig *rig, const lap_work *works, size_t count, size_t times,
                              bool stamped);

@@ -1,9 +1,12 @@
 /* What the doctor says of devices that are not to hand. */
 #include "chance.h"
 
+#include "doctor/copying.h"
 #include "doctor/opinion.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static lap_examination found;
 
@@ -16,6 +19,7 @@ static int make_sound(void **state) {
                               .stamp_cost_ns = {2700, 2600, 2800},
                               .load_ns = {1e6, 2e6, 4e6, 8e6},
                               .agreement = 0.99,
+                              .copying = {2.9e12, 64 << 20},
                               .trips = {24e3, 0},
                               .knows_restraints = true};
     return 0;
@@ -29,10 +33,12 @@ static void expect(gpulap_detail detail, const char *id, lap_grade grade, const 
     bool said = false;
     for (const lap_check *check = opinion.checks; check < opinion.checks + opinion.count; check++) {
         bool named = strcmp(check->id, id) == 0;
-        assert_int_equal(check->grade, named ? grade : LAP_GOOD);
+        bool unfit = strcmp(check->id, "bandwidth") == 0 && !opinion.keeps_bandwidth;
+        assert_int_equal(check->grade, named ? grade : unfit ? LAP_UNCHECKED : LAP_GOOD);
         said |= named && strstr(check->message, words);
     }
     assert_true(said);
+    assert_int_equal(opinion.keeps_bandwidth, !strstr(opinion.summary, "shared or throttled"));
     assert_int_equal(strstr(opinion.summary, "can be trusted") != NULL, grade == LAP_GOOD);
     make_sound(NULL);
 }
@@ -63,8 +69,35 @@ TEST(each_fault_is_named_and_steers_the_detail) {
     expect(GPULAP_DETAIL_SPANS, "throttling", LAP_BAD, "Heat");
 }
 
+TEST(the_caches_end_where_a_copy_stops_gaining) {
+    lap_bandwidth large =
+        lap_weigh_copies((double[LAP_COPY_SIZES]){3, 3.1, 3.2, 6, 7, 7, 2, 1}, 256);
+    assert_true(large.bytes_per_second == 3 && large.cache_bytes == 64);
+    assert_int_equal(lap_weigh_copies((double[LAP_COPY_SIZES]){3, 5}, 256).cache_bytes, 256);
+    assert_true(lap_weigh_copies((double[LAP_COPY_SIZES]){NAN}, 256).bytes_per_second == 0);
+}
+
+TEST(a_bandwidth_is_kept_for_its_device_alone_and_only_whole) {
+    char folder[] = "/tmp/gpulap-cache-XXXXXX", path[LAP_PATH_BYTES];
+    assert_int_equal(setenv("XDG_CACHE_HOME", mkdtemp(folder), 1), 0);
+    assert_true(lap_keep_bandwidth("Example GPU", (lap_bandwidth){2.9e12, 64 << 20}));
+    lap_bandwidth kept = lap_recall_bandwidth("Example GPU");
+    assert_true(kept.bytes_per_second == 2.9e12 && kept.cache_bytes == 64 << 20);
+    assert_true(lap_recall_bandwidth("Example GPU 2").bytes_per_second == 0);
+    assert_true(lap_bandwidth_path("Example GPU", path));
+    for (off_t size = (off_t)lap_facts_of_path(path).size; size-- > 0;) {
+        assert_int_equal(truncate(path, size), 0);
+        assert_true(lap_recall_bandwidth("Example GPU").bytes_per_second == 0);
+    }
+    remove(path);
+    *strrchr(path, '/') = '\0';
+    assert_true(rmdir(path) == 0 && rmdir(folder) == 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_caches_end_where_a_copy_stops_gaining),
+        cmocka_unit_test(a_bandwidth_is_kept_for_its_device_alone_and_only_whole),
         cmocka_unit_test_setup(each_fault_is_named_and_steers_the_detail, make_sound)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

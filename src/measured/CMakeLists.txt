@@ -1,0 +1,1 @@
+gpulap_folder(measured SOURCES bandwidth.c)
