@@ -13,10 +13,11 @@
 /* The page on each side of its data, from web/panels/build.js. */
 extern const char lap_page_head[], lap_page_tail[];
 
-static bool print_page(FILE *file, const lap_report *report) {
+static bool print_page(FILE *file, const lap_report *report, const lap_report_request *request) {
+    (void)request;
     lap_packer *packer = lap_begin_packing(file);
     if (!packer)
-        return false;
+        return lap_complain(false, "out of memory");
     lap_json json = {.output = {.write = lap_pack, .user = packer}};
     fputs(lap_page_head, file);
     lap_json_open_document(&json);
@@ -24,6 +25,8 @@ static bool print_page(FILE *file, const lap_report *report) {
     lap_json_end(&json);
     lap_end_packing(packer);
     fputs(lap_page_tail, file);
+    if (lap_report_holds_source(report))
+        lap_complain(0, "the page holds shader source; --no-source leaves it out");
     return true;
 }
 
@@ -35,21 +38,22 @@ static bool would_replace_recording(const char *recording, const char *path) {
            (input.type == LAP_FILE_REGULAR && lap_is_one_file(input, lap_facts_of_path(path)));
 }
 
-static bool print_page_of(FILE *file, const void *recording) {
-    return lap_report_with_frames(recording, print_page, file);
+static bool print_page_of(FILE *file, const void *request) {
+    return lap_report_on(request, print_page, file);
 }
 
-bool lap_write_page(const char *recording, const char *path, bool then_open) {
+bool lap_write_page(lap_report_request request, const char *path, bool then_open) {
     char temporary[PATH_MAX];
+    request.with_frames = true;
     if (path && strcmp(path, "-") == 0)
-        return print_page_of(stdout, recording);
-    if (path && would_replace_recording(recording, path))
+        return print_page_of(stdout, &request);
+    if (path && would_replace_recording(request.path, path))
         return lap_complain(false, "--html names the page to write, and %s looks like a recording",
                             path);
     if (!path && !lap_make_temporary_page(temporary))
         return false;
     const char *written =
-        lap_write_output(path ? path : temporary, LAP_PAGE_FILE, print_page_of, recording);
+        lap_write_output(path ? path : temporary, LAP_PAGE_FILE, print_page_of, &request);
     if (!written && !path)
         remove(temporary);
     return written && (!then_open || lap_show_page(written));

@@ -10,16 +10,20 @@
 #include <unistd.h>
 
 static const char help[] =
-    "Usage: gpulap report [--json | --csv | --html OUT] [--open] [FILE]\n"
+    "Usage: gpulap report [OPTION]... [FILE]\n"
     "Summarise a recording: gpulap.json unless FILE is given, or standard input for -.\n"
     "\n"
-    "      --json      everything, for scripts\n"
-    "      --csv       a row for each scope; notes go to standard error\n"
-    "      --html OUT  the panels, as one page that needs nothing else; - is standard output\n"
-    "      --open      show that page in a browser; without --html it is a temporary file\n"
-    "  -h, --help      show this help\n"
+    "      --all        every row, where the table would fold a long tail\n"
+    "      --row NAME   the rows of that name in full: what they ran, and their shaders' source\n"
+    "      --json       everything, for scripts\n"
+    "      --csv        a row for each scope; notes go to standard error\n"
+    "      --html OUT   the panels, as one page that needs nothing else; - is standard output\n"
+    "      --open       show that page in a browser; without --html it is a temporary file\n"
+    "      --no-source  leave shaders' source out of the JSON, the page or the row\n"
+    "  -h, --help       show this help\n"
     "\nExamples:\n"
     "  gpulap report\n"
+    "  gpulap report --row blur\n"
     "  gpulap report --open kernels.json\n"
     "  gpulap report --json | jq '.scopes[] | [.name, .gpu.p50_ns]'\n";
 
@@ -29,14 +33,23 @@ int lap_report_command(int argc, char **argv) {
         CSV,
         HTML,
         OPEN,
+        ALL,
+        ROW,
+        NO_SOURCE,
         HELP
     };
-    static const struct option known[] = {
-        {"json", no_argument, NULL, JSON},       {"csv", no_argument, NULL, CSV},
-        {"html", required_argument, NULL, HTML}, {"open", no_argument, NULL, OPEN},
-        {"help", no_argument, NULL, HELP},       {0}};
+    static const struct option known[] = {{"json", no_argument, NULL, JSON},
+                                          {"csv", no_argument, NULL, CSV},
+                                          {"html", required_argument, NULL, HTML},
+                                          {"open", no_argument, NULL, OPEN},
+                                          {"all", no_argument, NULL, ALL},
+                                          {"row", required_argument, NULL, ROW},
+                                          {"no-source", no_argument, NULL, NO_SOURCE},
+                                          {"help", no_argument, NULL, HELP},
+                                          {0}};
     bool json = false, csv = false, open = false;
     const char *page = NULL;
+    lap_report_request request = {0};
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == 'h' || option == HELP) {
             fputs(help, stdout);
@@ -48,20 +61,31 @@ int lap_report_command(int argc, char **argv) {
         csv |= option == CSV;
         open |= option == OPEN;
         page = option == HTML ? optarg : page;
+        request.lists_all |= option == ALL;
+        request.omits_source |= option == NO_SOURCE;
+        request.row = option == ROW ? optarg : request.row;
     }
     if (json + csv + (page || open) > 1)
         return lap_complain(LAP_EXIT_USAGE, "choose one of --json, --csv, and --html or --open");
+    if (request.row && (json || csv || page || open))
+        return lap_complain(LAP_EXIT_USAGE,
+                            "--row is for the terminal; the other forms hold every row");
+    if (request.row && !*request.row)
+        return lap_complain(LAP_EXIT_USAGE, "--row needs a row's name, or a part of it");
     if (page && (!*page || (*page == '-' && (page[1] || open))))
         return lap_complain(LAP_EXIT_USAGE, "--html needs the name of a file, not '%s'", page);
     if (argc - optind > 1)
         return lap_complain(LAP_EXIT_USAGE, "report takes one recording, not %d", argc - optind);
-    const char *path = optind < argc ? argv[optind] : "gpulap.json";
+    const char *path = request.path = optind < argc ? argv[optind] : "gpulap.json";
     if (optind == argc && access(path, F_OK) != 0)
         return lap_complain(EXIT_FAILURE,
                             "there is no %s here; name a recording, or make one with gpulap record",
                             path);
-    lap_report_printer print = json ? lap_print_json : csv ? lap_print_csv : lap_print_table;
+    lap_report_printer *print = json          ? lap_print_json
+                                : csv         ? lap_print_csv
+                                : request.row ? lap_print_row
+                                              : lap_print_table;
     bool done =
-        page || open ? lap_write_page(path, page, open) : lap_report_on(path, print, stdout);
+        page || open ? lap_write_page(request, page, open) : lap_report_on(&request, print, stdout);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

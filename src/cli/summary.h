@@ -6,18 +6,22 @@
 
 #include <stdio.h>
 
-/* Returns false when out of memory. Write errors are left on the file. */
-typedef bool (*lap_report_printer)(FILE *file, const lap_report *report);
+/* Zeroed but for the path, it asks for the usual report. */
+typedef struct lap_report_request {
+    const char *path; /* Of the recording. "-" is standard input. */
+    bool with_frames; /* Each part's history, for the panels. */
+    bool omits_source, lists_all;
+    const char *row; /* For lap_print_row. */
+} lap_report_request;
 
-bool lap_print_table(FILE *file, const lap_report *report);
-bool lap_print_json(FILE *file, const lap_report *report);
-/* Its findings go to standard error. */
-bool lap_print_csv(FILE *file, const lap_report *report);
+/* Returns false, having complained, if it cannot. Write errors are left on the file. */
+typedef bool lap_report_printer(FILE *file, const lap_report *report,
+                                const lap_report_request *request);
 
-/* Reads the recording, "-" being standard input, and prints it or complains. Returns which. */
-bool lap_report_on(const char *path, lap_report_printer print, FILE *output);
+/* The CSV's findings go to standard error. Only the row's needs the request. */
+lap_report_printer lap_print_table, lap_print_row, lap_print_json, lap_print_csv;
 
-/* The same with each part's history. */
-bool lap_report_with_frames(const char *path, lap_report_printer print, FILE *output);
+/* Reads the recording, and prints it or complains. Returns which. */
+bool lap_report_on(const lap_report_request *request, lap_report_printer *print, FILE *output);
 
 #endif

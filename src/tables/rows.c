@@ -1,13 +1,10 @@
 #include "tables/sections.h"
 #include "tables/time_words.h"
+#include "tables/work_words.h"
 #include "text/grid.h"
 
 #include <inttypes.h>
 #include <math.h>
-
-enum {
-    SHOWN_BUILDS = 8
-};
 
 enum {
     KIND,
@@ -55,71 +52,78 @@ static void set_stats(table_row *row, const gpulap_stats *stats) {
                         bars[(stats->histogram[bin] * 8 + tallest - 1) / tallest]);
 }
 
-static table_row scope_row(const gpulap_scope_summary *scope, const gpulap_stats *stats) {
-    table_row row = {.name = *scope->name ? scope->name : "(no label)", .depth = scope->depth};
-    SET(row.cells[KIND], "%s", gpulap_kind_name(scope->kind));
-    SET(row.cells[CALLS], "%" PRIu64, scope->calls);
-    set_stats(&row, stats);
-    return row;
-}
-
-static void add_gpu_scope(lap_grid *grid, const gpulap_scope_summary *scope) {
-    table_row row = scope_row(scope, &scope->gpu);
-    if (isnan(scope->share))
-        SET(row.cells[SHARE], "—");
-    else if (scope->share < 0.0005)
-        SET(row.cells[SHARE], "<0.1%%");
-    else
-        SET(row.cells[SHARE], "%s%.1f%%",
-            lap_is_estimate(&scope->gpu) || scope->gpu_mean.count ? "~" : "", 100 * scope->share);
+static void set_gpu_figures(table_row *row, const gpulap_scope_summary *scope) {
+    set_stats(row, &scope->gpu);
+    SET(row->cells[SHARE], "%s",
+        lap_describe_share(scope->share, lap_has_estimated_time(scope)).text);
     const char *why = gpulap_reason_text(scope->reason);
-    bool disturbs =
-        scope->source == GPULAP_SOURCE_IN_PASS_STAMPS || scope->source == GPULAP_SOURCE_SPLIT_PASS;
+    bool disturbs = lap_disturbs_work(scope);
     if (scope->gpu_mean.count)
-        SET(row.note, "%s%s", disturbs ? "disturbs the work; " : "",
+        SET(row->note, "%s%s", disturbs ? "disturbs the work; " : "",
             lap_describe_mean(scope->gpu_mean.time).text);
     else if (scope->gpu.count == 0 && scope->cpu.count && scope->kind == GPULAP_KIND_COPY)
-        SET(row.note, "%s; CPU p50 %s", why, lap_duration(scope->cpu.p50.ns).text);
+        SET(row->note, "%s; CPU p50 %s", why, lap_duration(scope->cpu.p50.ns).text);
     else if (scope->gpu.count == 0)
-        SET(row.note, "%s", why);
+        SET(row->note, "%s", why);
     else if (scope->unmeasured > scope->references)
-        SET(row.note, "%s%" PRIu64 " untimed: %s", disturbs ? "disturbs the work; " : "",
+        SET(row->note, "%s%" PRIu64 " untimed: %s", disturbs ? "disturbs the work; " : "",
             scope->unmeasured - scope->references, why);
     else if (disturbs)
-        SET(row.note, "disturbs the work");
+        SET(row->note, "disturbs the work");
+}
+
+static void set_cpu_figures(table_row *row, const gpulap_scope_summary *scope,
+                            const gpulap_info *info) {
+    set_stats(row, &scope->cpu);
+    if (scope->cpu_mean.count)
+        SET(row->note, "%s", lap_describe_mean(scope->cpu_mean.time).text);
+    else if (scope->cpu.count == 0 && info->cpu_resolution_ns)
+        SET(row->note, "%s", gpulap_reason_text(GPULAP_REASON_BELOW_RESOLUTION));
+}
+
+static void add_scope(lap_grid *grid, const gpulap_scope_summary *scope, size_t depth,
+                      const gpulap_info *info) {
+    lap_row_title title = lap_title_of(scope);
+    table_row row = {.name = title.text, .depth = depth};
+    SET(row.cells[KIND], "%s", gpulap_kind_name(scope->kind));
+    SET(row.cells[CALLS], "%" PRIu64, scope->calls);
+    if (scope->kind == GPULAP_KIND_CPU)
+        set_cpu_figures(&row, scope, info);
+    else
+        set_gpu_figures(&row, scope);
     add_row(grid, &row);
 }
 
-static void add_scopes(lap_grid *grid, const gpulap_summary *summary, bool cpu) {
-    table_row heading = {.name = cpu ? "CPU" : "GPU",
-                         .cells = {"kind", "share", "calls", "p50", "p95", "histogram"}};
-    if (cpu)
-        *heading.cells[SHARE] = '\0';
-    const gpulap_scope_summary *scope;
-    size_t builds = 0;
-    for (size_t index = 0, listed = 0; (scope = gpulap_summary_scope(summary, index)); index++) {
-        if ((scope->kind == GPULAP_KIND_CPU) != cpu)
+static void add_siblings(lap_grid *grid, const lap_ranked_scope *first, size_t depth,
+                         const gpulap_info *info) {
+    size_t folded = 0;
+    double share = NAN;
+    bool estimate = false;
+    for (const lap_ranked_scope *ranked = first; ranked; ranked = ranked->next_sibling) {
+        const gpulap_scope_summary *scope = ranked->scope;
+        if (!ranked->folded) {
+            add_scope(grid, scope, depth, info);
+            add_siblings(grid, ranked->first_child, depth + 1, info);
             continue;
-        if (listed++ == 0)
-            add_heading(grid, heading);
-        if (scope->activity == GPULAP_ACTIVITY_PIPELINE && ++builds > SHOWN_BUILDS)
-            continue;
-        if (cpu) {
-            table_row row = scope_row(scope, &scope->cpu);
-            if (scope->cpu_mean.count)
-                SET(row.note, "%s", lap_describe_mean(scope->cpu_mean.time).text);
-            else if (scope->cpu.count == 0 && summary->info->cpu_resolution_ns)
-                SET(row.note, "%s", gpulap_reason_text(GPULAP_REASON_BELOW_RESOLUTION));
-            add_row(grid, &row);
-        } else {
-            add_gpu_scope(grid, scope);
         }
+        folded++;
+        share = isnan(scope->share) ? share : fmax(share, 0) + scope->share;
+        estimate |= lap_has_estimated_time(scope);
     }
-    if (builds > SHOWN_BUILDS) {
-        char line[64];
-        SET(line, "--json lists %zu more pipelines.", builds - SHOWN_BUILDS);
-        lap_add_grid_line(grid, line);
-    }
+    lap_amount words = lap_describe_share(share, estimate);
+    const char *cells[CELLS] = {[SHARE] = isnan(share) ? "" : words.text};
+    lap_add_folded_rows(grid, depth, folded, cells);
+}
+
+static void add_scopes(lap_grid *grid, const lap_table *table, lap_section section) {
+    static const char *const titles[LAP_SECTION_COUNT] = {"GPU", "CPU", "Builds"};
+    table_row heading = {.name = titles[section],
+                         .cells = {"kind", "share", "calls", "p50", "p95", "histogram"}};
+    if (section != LAP_GPU_SECTION)
+        *heading.cells[SHARE] = '\0';
+    if (table->ranking.first[section])
+        add_heading(grid, heading);
+    add_siblings(grid, table->ranking.first[section], 0, table->summary->info);
 }
 
 static void add_frame_figures(lap_grid *grid, const gpulap_summary *summary) {
@@ -168,17 +172,19 @@ static void add_counters(lap_grid *grid, const gpulap_summary *summary) {
 }
 
 static void add_rows(lap_grid *grid, const void *user) {
-    const gpulap_summary *summary = user;
-    add_scopes(grid, summary, false);
+    const lap_table *table = user;
+    const gpulap_summary *summary = table->summary;
+    add_scopes(grid, table, LAP_GPU_SECTION);
     if (summary->frames_seen)
         add_frame_figures(grid, summary);
-    add_scopes(grid, summary, true);
+    add_scopes(grid, table, LAP_CPU_SECTION);
+    add_scopes(grid, table, LAP_BUILD_SECTION);
     add_counters(grid, summary);
 }
 
-void lap_put_rows(lap_output *output, const gpulap_summary *summary) {
+void lap_put_rows(lap_output *output, const lap_table *table) {
     static const lap_cell_style styles[LAP_GRID_CELLS] = {
         [KIND] = LAP_CELL_LEFT, [SHARE] = LAP_CELL_RIGHT, [CALLS] = LAP_CELL_RIGHT,
         [P50] = LAP_CELL_RIGHT, [P95] = LAP_CELL_RIGHT,   [SPREAD] = LAP_CELL_LEFT_IF_ROOM};
-    lap_put_grid(output, styles, add_rows, summary);
+    lap_put_grid(output, styles, add_rows, table);
 }

@@ -34,3 +34,15 @@ size_t lap_put_escaped_bytes(lap_output *output, const char *text, size_t length
     }
     return columns;
 }
+
+size_t lap_bytes_that_fit(const char *text, size_t length, size_t columns) {
+    size_t at = 0;
+    for (size_t used = 0; at < length;) {
+        lap_character character = lap_read_character(text + at, length - at);
+        used += put_character(NULL, text + at, character);
+        if (used > columns && at > 0)
+            break;
+        at += character.bytes ? character.bytes : 1;
+    }
+    return at;
+}

@@ -7,7 +7,8 @@
 enum {
     GAP = 2,
     FAIR_NAME_COLUMNS = 20,
-    MAX_NAME_COLUMNS = 44
+    MAX_NAME_COLUMNS = 44,
+    MAX_COLUMNS = 200 /* Where there is no terminal. */
 };
 
 struct lap_grid {
@@ -37,7 +38,7 @@ static void measure_row(lap_grid *grid, const lap_grid_row *row) {
 static void put_remark(const lap_grid *grid, size_t owed, const char *remark) {
     lap_output *output = grid->output;
     size_t end = grid->name_width + cell_columns(grid) + GAP + lap_text_columns(remark);
-    size_t columns = output->terminal_columns ? output->terminal_columns : SIZE_MAX;
+    size_t columns = output->terminal_columns ? output->terminal_columns : MAX_COLUMNS;
     if (*remark && end - owed <= columns) {
         lap_put_format(output, "%*s", GAP + (end <= columns ? (int)owed : 0), "");
         lap_put_escaped(output, remark);
@@ -50,11 +51,14 @@ static void put_remark(const lap_grid *grid, size_t owed, const char *remark) {
 
 static void put_row(const lap_grid *grid, const lap_grid_row *row) {
     lap_output *output = grid->output;
-    lap_put_format(output, "%s%*s", row->heading ? "\n" : "", GAP * (int)row->depth, "");
-    size_t used = GAP * row->depth + lap_put_escaped(output, row->name);
+    size_t used = GAP * row->depth + lap_text_columns(row->name);
+    lap_put(output, row->heading ? "\n" : "");
     if (used > grid->name_width) {
-        lap_put(output, "\n");
+        lap_put_indented(output, GAP * row->depth, row->name);
         used = 0;
+    } else {
+        lap_put_format(output, "%*s", GAP * (int)row->depth, "");
+        lap_put_escaped(output, row->name);
     }
     /* Spaces are owed until something follows them, so that no line ends in any. */
     size_t owed = grid->name_width - used;
@@ -74,11 +78,25 @@ static void put_row(const lap_grid *grid, const lap_grid_row *row) {
     put_remark(grid, owed, row->remark);
 }
 
-void lap_add_grid_row(lap_grid *grid, const lap_grid_row *row) {
+void lap_add_grid_row(lap_grid *grid, const lap_grid_row *given) {
+    lap_grid_row row = *given;
+    for (size_t cell = 0; cell < LAP_GRID_CELLS; cell++)
+        row.cells[cell] = row.cells[cell] ? row.cells[cell] : "";
+    row.remark = row.remark ? row.remark : "";
     if (grid->output)
-        put_row(grid, row);
+        put_row(grid, &row);
     else
-        measure_row(grid, row);
+        measure_row(grid, &row);
+}
+
+void lap_add_folded_rows(lap_grid *grid, size_t depth, size_t count, const char *const *cells) {
+    char name[48];
+    snprintf(name, sizeof name, "… %zu more", count);
+    lap_grid_row row = {.name = name, .depth = depth};
+    if (cells)
+        memcpy((void *)row.cells, (const void *)cells, sizeof row.cells);
+    if (count)
+        lap_add_grid_row(grid, &row);
 }
 
 void lap_add_grid_line(lap_grid *grid, const char *text) {

@@ -13,7 +13,7 @@ target_link_libraries(test_units PRIVATE lap-console PkgConfig::cmocka)
 add_test(NAME units_c COMMAND test_units "${CMAKE_CURRENT_SOURCE_DIR}/units.txt")
 add_test(NAME units_typescript COMMAND node "${PROJECT_SOURCE_DIR}/web/tests/units.js")
 
-foreach(name report saved_forms refusals imported slips narrow outputs)
+foreach(name report saved_forms refusals imported slips narrow outputs work causes)
   add_test(NAME command_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" $<TARGET_FILE:gpulap-cli>)
 endforeach()

@@ -10,13 +10,11 @@ words() {
     tr -s ' \r\n' '\n' | grep -Ev '^(histogram|(·|▁|▂|▃|▄|▅|▆|▇|█){8})$'
 }
 
-# fits COLUMNS ARGUMENT...: all but the three lines of the heading do.
+# fits COLUMNS ARGUMENT...
 fits() {
-    local command=("$gpulap" "${@:2}")
-    "${command[@]}" >wide
-    (($(tail -n +4 wide | wc -L) > $1)) || fail "there was nothing to fit in: $*"
-    SHELL=$BASH script --quiet --return --command "stty cols $1; ${command[*]@Q}" /dev/null </dev/null >out
-    (($(tail -n +4 out | wc -L) <= $1)) || fail "a line is too long in: $*"
+    "$gpulap" "${@:2}" >wide
+    (($(wc -L <wide) > $1)) || fail "there was nothing to fit in: $*"
+    in_terminal "$@"
     diff <(words <wide) <(words <out) || fail "something is lost in: $*"
 }
 
@@ -24,3 +22,7 @@ fits 80 report edited.json
 shows histogram
 fits 60 report edited.json
 fits 80 compare edited.json edited.json
+
+make_up 'engine({})'
+fits 80 report
+fits 60 report --row copy

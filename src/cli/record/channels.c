@@ -3,6 +3,7 @@
 #include "channel/receiver.h"
 #include "cli/record/folder.h"
 #include "cli/record/overlap.h"
+#include "measured/bandwidth.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -27,6 +28,7 @@ typedef struct lap_heard_device {
     bool has_enough;        /* Its program is being ended on purpose. */
     int64_t first_frame_ns; /* When its first frame came. */
     lap_guarded *guarded;
+    lap_bandwidth bandwidth;
     struct lap_heard_device *next_closed;
 } lap_heard_device;
 
@@ -39,6 +41,7 @@ static pid_t process_of(const lap_heard_device *device) {
 static int begin_part(lap_collected_device *collected) {
     lap_heard_device *device = collected->user;
     int failure = lap_begin_destination(&device->channels->destination);
+    device->bandwidth = lap_recall_bandwidth(collected->info.device);
     if (!failure)
         device->guarded = lap_guard_device(
             &device->channels->sentry, (lap_guarded){.process = process_of(device),
@@ -53,6 +56,8 @@ static void amend_info(lap_collected_device *collected, gpulap_info *info) {
     const lap_sharing_verdict *verdict = device->guarded ? &device->guarded->verdict : NULL;
     lap_receive_faults(&device->receiver, info, device->closed && !collected->complete);
     info->window_ended |= device->has_enough;
+    info->copy_bandwidth = device->bandwidth.bytes_per_second;
+    info->cache_bytes = device->bandwidth.cache_bytes;
     info->sharing = verdict ? verdict->sharing : GPULAP_SHARING_UNCHECKED;
     bool shared = info->sharing == GPULAP_SHARING_SHARED;
     info->shared_fraction = shared ? verdict->fraction : 0;

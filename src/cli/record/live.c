@@ -82,7 +82,7 @@ void lap_refresh_live(lap_live *live, lap_channels *channels) {
     FILE *out = open_memstream(&drawing, &drawing_size);
     if (table_out && out) {
         fputs("\nLive: ", table_out);
-        lap_print_table(table_out, &(lap_report){.parts = &part, .part_count = 1});
+        lap_print_table(table_out, &(lap_report){.parts = &part, .part_count = 1}, NULL);
         fflush(table_out);
         if (screen_rows) {
             draw(live, out, table, screen_rows);

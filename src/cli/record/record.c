@@ -56,7 +56,7 @@ static bool tell_outcome(const lap_channels *channels, const lap_child *child,
     bool sound = !collector->failure && !channels->damaged && !lacks_device;
     if (to->written && !options->for_bench) {
         fputc('\n', stderr);
-        sound &= lap_report_on(to->written, lap_print_table, stderr);
+        sound &= lap_report_on(&(lap_report_request){.path = to->written}, lap_print_table, stderr);
     }
     if (WIFSIGNALED(child->status))
         lap_complain(0, "the program ended on a signal: %s", strsignal(WTERMSIG(child->status)));
