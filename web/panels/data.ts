@@ -12,6 +12,10 @@ export interface PanelData {
   graphs: Graph[];
   findings: Finding[];
   hitches: Hitch[];
+  /** Costliest first. */
+  kernels: Kernel[];
+  shaders: Shader[];
+  holds_source: boolean;
   /** A phrase for each reason's name. */
   reasons: Record<string, string>;
 }
@@ -34,6 +38,36 @@ export interface Part {
   errors?: {validation: number; out_of_memory: number} | null;
   losses: Record<string, number>;
   frames: FrameFigures;
+  copy_bandwidth: {bytes_per_second: number; cache_bytes: number} | null;
+  start_up: StartUp | null;
+  memory: Memory | null;
+}
+
+/** The first frames, for as long as the program kept building pipelines. */
+export interface StartUp {
+  frames: number;
+  ns: number | null;
+  pipeline_count: number;
+  pipeline_ns: number;
+  gpu_ns: number | null;
+}
+
+/** `bytes` is `live_bytes` plus what JavaScript dropped without destroy(). */
+export type Holding = Record<'peak_bytes' | 'bytes' | 'live_bytes' | 'dropped_bytes', number>;
+
+export interface Memory extends Holding {
+  created_per_frame: Record<string, number | null>;
+  labels: MemoryLabel[];
+  course: Record<'frame' | 'bytes' | 'dropped_bytes' | 'least_bytes' | 'most_bytes', number>[];
+}
+
+export interface MemoryLabel extends Holding {
+  label: string;
+  kind: string;
+  objects: number;
+  created: number;
+  /** Only the points at which it changed. */
+  course: {frame: number; bytes: number}[];
 }
 
 export interface Device {
@@ -125,6 +159,60 @@ export interface Scope extends InPart {
   cpu: Stats | null;
   gpu_mean: Mean | null;
   cpu_mean: Mean | null;
+  work: Work | null;
+  rates: Rates | null;
+  pipelines: Pipeline[];
+  pipelines_complete: boolean;
+  /** Ids. */
+  shaders: string[];
+  /** Only where it adds to the name. */
+  shader_name: string | null;
+}
+
+type Quantity =
+  | 'dispatches' | 'workgroups' | 'invocations' | 'draws' | 'vertices' | 'instances' | 'triangles' | 'indirect_calls' | 'pixels' | 'buffer_bytes' | 'texture_bytes';
+
+/** A call's medians. */
+export interface Work extends Record<Quantity, number | null> {
+  varies: boolean;
+  workgroup_size: number[] | null;
+  attachments: (Record<'type' | 'format', string | null> & Record<'width' | 'height' | 'layers' | 'samples', number | null>)[];
+}
+
+export interface Rates {
+  ns_per_invocation: number | null;
+  ns_per_pixel: number | null;
+  uncertainty: number | null;
+  /** If each bound byte moves once. */
+  bytes_per_second: number | null;
+  bandwidth_share: number | null;
+  withheld_text: string | null;
+}
+
+export interface Pipeline {
+  id: string;
+  name: string;
+  workgroup_size: number[] | null;
+  subgroup_size: number | null;
+  stages: (Record<'type' | 'entry_point' | 'overrides' | 'shader', string | null> & Record<'registers' | 'shared_bytes' | 'code_bytes', number | null>)[];
+}
+
+export interface Shader {
+  id: string;
+  name: string | null;
+  language: string | null;
+  source: string | null;
+}
+
+export interface Kernel extends InPart {
+  name: string;
+  calls: number;
+  share: number | null;
+  ns_per_frame: number | null;
+  estimate: boolean;
+  /** Some of its time is not counted. */
+  partial: boolean;
+  scopes: number[];
 }
 
 export interface Counter {
@@ -152,6 +240,7 @@ export interface Hitch extends InPart {
   extra_gpu_ns: number | null;
   scope: string | null;
   scope_ns: number | null;
+  after_builds_ns: number | null;
   unexplained_ns: number | null;
 }
 

@@ -21,6 +21,7 @@ import {
 } from './timings.js';
 import {predecessorsOf, resourcesOf, workloadOf} from './uses.js';
 import {card, facts, note, tiles, type Tile} from './widgets.js';
+import {renderWork} from './work.js';
 
 const MOST_COUNTERS = 500;
 
@@ -138,6 +139,7 @@ export class GraphElement extends Panel {
   #automatic: string | undefined;
   /** Node ids, by graph id. */
   #selected = new Map<string, string>();
+  #selectedScope: string | undefined;
   #revealed: string | undefined;
   #pointed: string | undefined;
   #nodes = new Table<NodeRow>(this);
@@ -201,8 +203,19 @@ export class GraphElement extends Panel {
 
   #renderScopes(view: PartView): TemplateResult {
     const rows = scopeRows(view);
-    return html`${this.#scopes.render({title: 'Passes and groups', noun: 'passes', rows, columns: scopeColumns(rows)})}
-    ${renderCounters('Counters', view.counters)}`;
+    const listing = {title: 'Passes and groups', noun: 'passes', rows, columns: scopeColumns(rows)};
+    const counters = renderCounters('Counters', view.counters);
+    const working = rows.filter(row => row.work);
+    const selected =
+      rows.find(row => row.path === this.#selectedScope) ?? best(working, row => row.share ?? 0);
+    if (!selected || !working.length) return html`${this.#scopes.render(listing)}${counters}`;
+    // Live data must not swap rows under the reader.
+    this.#selectedScope = selected.path;
+    const select = this.act((row: ScopeRow) => (this.#selectedScope = row.path));
+    return html`<div class="columns scopes">
+      <div class="stack">${this.#scopes.render({...listing, selected, select})}${counters}</div>
+      <div class="stack"><div class="selection">${renderWork(view, selected)}</div></div>
+    </div>`;
   }
 
   protected renderPart(view: PartView): TemplateResult {

@@ -53,6 +53,11 @@ function describeSampling({sampling}: PartView): string | undefined {
     .join('; ');
 }
 
+function describeStartUp({start_up: start}: PartView): string | undefined {
+  if (!start?.ns) return undefined;
+  return `${duration(start.ns)}, in ${counted(start.frames, 'frame')} that built ${counted(start.pipeline_count, 'pipeline')}`;
+}
+
 export function methodOf(view: PartView): Fact[] {
   const {device, frames, detail} = view;
   const [floorLow, floorHigh] = [device?.fence_floor_low_ns, device?.fence_floor_high_ns];
@@ -78,6 +83,7 @@ export function methodOf(view: PartView): Fact[] {
     ['CPU clock step', device?.cpu_resolution_ns ? duration(device.cpu_resolution_ns) : null],
     ['Fence floor', floorLow != null && floorHigh != null && range(floorLow, floorHigh)],
     ['A frame ends at', frames.rule && frames.seen > 0 && view.timeline.rule_text],
+    ['Start-up', describeStartUp(view)],
     ['Sampling', describeSampling(view)],
     ['Other programs', sharings.get(device?.sharing ?? '')],
     [
@@ -105,6 +111,7 @@ export function caveatsOf(view: PartView): string[] {
     view.frames.gpu_mean && 'Coarse clock: GPU times are estimates',
     (view.sampling?.every ?? 1) > 1 &&
       `Sampled: one frame in ${count(view.sampling?.every ?? 1)} is timed`,
+    view.holdsSource && !timeline.window && 'This report holds the program’s shader source',
     timeline.window &&
       `Live: the latest ${counted(timeline.window, (view.sampling?.every ?? 1) > 1 ? 'timed frame' : 'frame')}`
   ].filter(caveat => typeof caveat === 'string');

@@ -17,12 +17,14 @@ import {
   range,
   total
 } from './format.js';
+import {renderHoldings} from './holdings.js';
 import {familyOf, kindMark} from './kinds.js';
 import {caveatsOf, describeThinning, methodOf} from './method.js';
 import style from './overview.css';
 import {Panel, type PartView} from './panel.js';
 import common from './panel.css';
 import {card, empty, facts, meter, note, tiles, type Tile} from './widgets.js';
+import {renderKernels, titleOf} from './work.js';
 
 /** The detail of a `gpulap-frame` event. */
 export interface FrameChoice {
@@ -108,8 +110,8 @@ function renderShares(view: PartView): TemplateResult | typeof nothing {
   const row = (scope: Scope): TemplateResult =>
     html`<li>
       <span class="name"
-        >${kindMark(scope.kind)}<span class="label" title=${label(scope.name)}
-          >${label(scope.name)}</span
+        >${kindMark(scope.kind)}<span class="label" title=${titleOf(scope)}
+          >${titleOf(scope)}</span
         ></span
       >
       ${meter((scope.share ?? 0) / top, familyOf(scope.kind), interval(scope))}
@@ -132,6 +134,7 @@ function renderShares(view: PartView): TemplateResult | typeof nothing {
 function explain(hitch: Hitch): string {
   const causes: [string, number | null][] = [
     [`building ${hitch.pipelines.map(label).join(', ') || 'shaders'}`, hitch.pipeline_ns],
+    ['most likely compiling', hitch.after_builds_ns],
     ['uploads', hitch.upload_ns],
     ['extra GPU work', hitch.extra_gpu_ns],
     [`in ${label(hitch.scope ?? '')}`, hitch.scope_ns],
@@ -281,10 +284,11 @@ export class OverviewElement extends Panel {
               : note('Nothing stands out.'),
             html`<span class="aside">${findings.length || nothing}</span>`
           )}
-          ${renderShares(view)}
+          ${renderShares(view)}${renderKernels(view)}
         </div>
         <div class="stack">
-          ${card('Device and method', facts(methodOf(view)))}${this.#renderSlowest(view)}
+          ${card('Device and method', facts(methodOf(view)))}${renderHoldings(view.memory)}
+          ${this.#renderSlowest(view)}
         </div>
       </div>`;
   }

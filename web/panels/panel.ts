@@ -5,9 +5,11 @@ import type {
   Graph,
   Hitch,
   InPart,
+  Kernel,
   PanelData,
   Part,
   Scope,
+  Shader,
   Counter,
   Timeline
 } from './data.js';
@@ -24,6 +26,11 @@ export interface PartView extends Part {
   graphs: Graph[];
   findings: Finding[];
   hitches: Hitch[];
+  kernels: Kernel[];
+  /** Of all parts. */
+  shaders: Shader[];
+  /** The data does, in any of its parts. */
+  holdsSource: boolean;
   why(reason: string | null | undefined): string;
 }
 
@@ -45,6 +52,9 @@ function viewOf(data: PanelData, index: number): PartView | undefined {
       graphs: its(data.graphs),
       findings: its(data.findings),
       hitches: its(data.hitches),
+      kernels: its(data.kernels),
+      shaders: data.shaders,
+      holdsSource: data.holds_source,
       why: reason => data.reasons[reason ?? ''] ?? 'not measured'
     }
   );

@@ -19,7 +19,8 @@ export interface NodeRow extends Timed {
   node: GraphNode;
 }
 
-export type ScopeRow = Timed & Scope;
+/** Its `path` stays the same as live data changes. */
+export type ScopeRow = Timed & Scope & {path: string};
 
 export const typical = (row: Timed, clock: 'gpu' | 'cpu'): number | undefined =>
   row[`${clock}_mean`]?.ns ?? row[clock]?.p50_ns;
@@ -98,6 +99,7 @@ export function scopeRows(view: PartView): ScopeRow[] {
     const why = view.why(scope.reason ?? 'below-resolution');
     const untimed = scope.unmeasured - (scope.references ?? 0);
     const remark = joined([
+      scope.shader_name && `shader ${label(scope.shader_name)}`,
       ...remarksOn(scope, why),
       scope.gpu && !scope.gpu_mean && untimed > 0 && `${count(untimed)} untimed: ${why}`,
       scope.disturbs && 'disturbs the work'
@@ -105,6 +107,7 @@ export function scopeRows(view: PartView): ScopeRow[] {
     rows.push({
       ...scope,
       remark,
+      path: `${rows[scope.parent ?? -1]?.path ?? ''}\0${scope.kind}\0${scope.name}`,
       depth: scope.parent === null ? 0 : (rows[scope.parent]?.depth ?? 0) + 1
     });
   }

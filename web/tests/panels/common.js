@@ -2,7 +2,7 @@
 // It runs in a folder of its own, which holds those scenes.
 import assert from 'node:assert/strict';
 import {execFileSync} from 'node:child_process';
-import {mkdtempSync, readFileSync, rmSync} from 'node:fs';
+import {mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 import {gunzipSync} from 'node:zlib';
@@ -24,6 +24,16 @@ export function makePage(name, ...parts) {
   if (parts.length) writeRecording(`${name}.json`, ...parts);
   report(`${name}.json`, '--html', `${name}.html`);
   return `${name}.html`;
+}
+
+/** Makes NAME.html from an expression in the terms of tests/command/engine.jq. */
+export function makeEnginePage(name, expression) {
+  const folder = path.join(import.meta.dirname, '../../../tests/command');
+  writeFileSync(
+    `${name}.json`,
+    execFileSync('jq', ['-n', '-L', folder, `include "engine"; ${expression}`])
+  );
+  return makePage(name);
 }
 
 export function dataOf(page) {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import {makePage} from './common.js';
+import {makeEnginePage, makePage} from './common.js';
 import {card, feed, hostPage, openTab, pageTest, row, settle, shows, tile} from './pages.js';
 import {diamond, steady, tree} from './recordings.js';
 
@@ -95,6 +95,18 @@ graphTest(
 graphTest('with no graph it shows the passes', makePage('steady', steady), async page => {
   await shows(row(page, 'shade'), /^shade render 200 51\.3% 800 µs/);
   assert.equal(await page.getByRole('combobox').count(), 0);
+});
+
+graphTest('a row shows what it ran', makeEnginePage('engine', 'engine({})'), async page => {
+  await shows(
+    card(page, 'copy'),
+    /Invocations 8,000,000 .* 500 ps .* 100 GB\/s, 50\.0% of a copy’s, if each bound byte moves once .* workgroups of 256×1×1 .* \/\/ <\/pre><b>secret<\/b> \\u001b\[2J fn main/
+  );
+  await row(page, 'bloomMerge').click();
+  await shows(
+    card(page, 'bloomMerge [kernelBlur]'),
+    /Triangles 1,200 .* color, rgba8unorm, 1000×500, 4 samples A pixel takes 4 ns/
+  );
 });
 
 graphTest('skipped and CPU-timed nodes say so', makePage('nodes'), async page => {

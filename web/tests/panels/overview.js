@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import {writeFileSync} from 'node:fs';
-import {makePage} from './common.js';
+import {makeEnginePage, makePage} from './common.js';
 import {card, feed, hostPage, openTab, pageTest, row, settle, shows, tile} from './pages.js';
 import {diamond, steady} from './recordings.js';
 
@@ -115,3 +115,13 @@ pageTest(
     assert.equal(await page.getByRole('slider').first().getAttribute('aria-valuemax'), '59');
   }
 );
+
+pageTest('it gives kernels and memory', makeEnginePage('engine', 'engine({})'), async page => {
+  await shows(page.locator('.caveats'), /holds the program’s shader source/);
+  await shows(card(page, 'Where GPU time goes'), /bloomMerge \[kernelBlur\] 20\.0%/);
+  await shows(card(page, 'By kernel'), /MatMul 40\.0% 2 rows/);
+  await shows(
+    card(page, 'Buffers and textures'),
+    /Peak 48\.0 MB Live at the end 28\.0 MB Dropped 20\.0 MB .* <b>leak<\/b> 40\.0 MB buffers, 20\.0 MB dropped/
+  );
+});
