@@ -14,7 +14,7 @@ import {afterFirstFrame, until} from './waiting.js';
 import {commandOf} from './words.js';
 
 /** A page has no end of its own. */
-const USUAL_PAGE = {durationMs: 5000, benchFrames: 100};
+const USUAL_PAGE = {recordMs: 5000, benchMs: 2000, benchFrames: 60};
 const LOG_CHARACTERS = 4000;
 
 interface Outcome {
@@ -31,7 +31,7 @@ function withUsualEnd(settings: Settings): Settings {
   if (durationMs || script || options.frames || (headed && !forBench)) return settings;
   return {
     ...settings,
-    durationMs: USUAL_PAGE.durationMs,
+    durationMs: forBench ? USUAL_PAGE.benchMs : USUAL_PAGE.recordMs,
     options: forBench ? {...options, frames: USUAL_PAGE.benchFrames} : options
   };
 }
