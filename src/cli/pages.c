@@ -1,6 +1,7 @@
 #include "cli/pages.h"
 
 #include "base/files.h"
+#include "base/memory.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -25,7 +26,7 @@ lap_page_name lap_read_page_name(const char *text) {
     if (begins_with(text, "http://") || begins_with(text, "https://") || begins_with(text, "file:"))
         return (lap_page_name){.kind = LAP_PAGE_AT_URL};
     /* A folder's own name may hold either mark. */
-    for (size_t length = 1; length <= strlen(text) && length < LAP_PATH_BYTES; length++) {
+    for (size_t length = LAP_MIN(strlen(text), LAP_PATH_BYTES - 1); length > 0; length--) {
         if (text[length] && !strchr("?#", text[length]))
             continue;
         char path[LAP_PATH_BYTES];

@@ -43,6 +43,11 @@ LAP_EXPORT(void, start, uint32_t window, bool records) {
                                              .write = records ? lap_js_write : NULL});
 }
 
+/* Before any device. */
+LAP_EXPORT(void, omitSource, void) {
+    all.collector.catalog.omits_source = true;
+}
+
 /* NULL when out of memory. */
 LAP_EXPORT(logged_device *, addDevice, const char *page) {
     logged_device *device = calloc(1, sizeof *device);
@@ -96,6 +101,11 @@ LAP_EXPORT(bool, endDevice, logged_device *device, bool complete, bool anyway) {
         lap_begin_part(&device->collected);
     device->cut_off = !complete;
     return flush(device);
+}
+
+/* Whether it has first submits that are not yet known to be one frame or many. */
+LAP_EXPORT(bool, holdsPieces, logged_device *device) {
+    return device->collected.pieces.held.count > 0;
 }
 
 /* Whether it has had all the frames that were asked for. */

@@ -14,6 +14,7 @@ static const char help[] =
     "\n"
     "  -o, --output FILE        the recording (default: gpulap.json)\n"
     "      --html FILE          the report (default: the recording's name, ending in .html)\n"
+    "      --no-source          leave shaders' source out of both\n"
     "      --duration TIME      stop after this long (for a page: 5s, unless another option says)\n"
     "      --frames N           stop after N frames\n"
     "      --skip N             start after N frames\n"
@@ -30,6 +31,7 @@ static const char help[] =
 
 enum {
     HTML = LAP_OPTION_BROWSER_ARG + 1,
+    NO_SOURCE,
     HELP
 };
 
@@ -74,6 +76,7 @@ int lap_parse_page_recording(lap_page_recording *wanted, int argc, char **argv) 
         {"html", required_argument, NULL, HTML},
         {"every", required_argument, NULL, LAP_OPTION_EVERY},
         {"overhead", required_argument, NULL, LAP_OPTION_OVERHEAD},
+        {"no-source", no_argument, NULL, NO_SOURCE},
         {"help", no_argument, NULL, HELP},
         {0}};
     *wanted = (lap_page_recording){.recording.output = "gpulap.json"};
@@ -88,6 +91,8 @@ int lap_parse_page_recording(lap_page_recording *wanted, int argc, char **argv) 
         const char *need = NULL;
         if (option == HTML)
             wanted->page = optarg;
+        else if (option == NO_SOURCE)
+            options->omits_source = true;
         else if (!lap_take_page_option(options, option, optarg, &need))
             need = lap_take_record_option(options, option, optarg);
         if (need)

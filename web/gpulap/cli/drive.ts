@@ -7,7 +7,7 @@ import type {Browser, BrowserContext, Page} from 'playwright-core';
 import {firstLine, watchForFaults} from './faults.js';
 import type {Settings} from './request.js';
 import type {Ending, Run} from './run.js';
-import {afterFirstFrame, callTime, passing, until} from './waiting.js';
+import {afterFirstFrame, callTime, isStill, passing, until} from './waiting.js';
 import {Workers} from './workers.js';
 
 const BINDING = '__gpulapSend';
@@ -16,8 +16,6 @@ const FINISH = 'globalThis.__gpulapRecorder?.finish()';
 const FINISH_MS = 15_000;
 /** For a page to load, and for its first frame. */
 const PATIENCE_MS = 60_000;
-/** For more frames from a page that has broken. */
-const BROKEN_MS = 5000;
 /** Of the files that a page could not load, so many are named. */
 const MOST_LACKS = 5;
 
@@ -82,14 +80,8 @@ async function waitForEnd(page: Page, visit: Visit, signal: AbortSignal): Promis
 }
 
 /** A page that broke may go on, and its user may want its frames. Those of a bench are of no use. */
-async function waitForBroken(
-  visit: Visit,
-  isBroken: () => boolean,
-  signal: AbortSignal
-): Promise<void> {
-  const {durationMs, forBench, headed} = visit.settings;
-  await until(() => isBroken() && (forBench || !(headed || durationMs || visit.script)), signal);
-  if (!forBench) await until(passing(BROKEN_MS), signal);
+function givesUp({settings, script, recording}: Visit): boolean {
+  return settings.forBench || (!(settings.headed || settings.durationMs || script) && isStill(recording));
 }
 
 function lastBatches(context: BrowserContext, workers: Workers): Promise<unknown>[] {
@@ -116,7 +108,7 @@ async function visitIn(context: BrowserContext, browser: Browser, visit: Visit):
   const start = `gpulap.record(${JSON.stringify(visit.options)}, json => globalThis.${BINDING}(json))`;
   const content = `(() => {${injected};\nglobalThis.__gpulapRecorder ??= ${start};})()`;
   const workers = new Workers(content, BINDING, receive, text =>
-    broke(`has a worker that threw ${firstLine(text)}`)
+    broke(`threw ${firstLine(text)}`)
   );
 
   watchForFaults(context, broke, how => {
@@ -132,7 +124,7 @@ async function visitIn(context: BrowserContext, browser: Browser, visit: Visit):
   const {signal} = ended;
   await Promise.race([
     waitForEnd(page, visit, signal).catch((error: unknown) => signal.aborted || fail(error)),
-    waitForBroken(visit, () => fault !== undefined, signal),
+    until(() => fault !== undefined && givesUp(visit), signal),
     new Promise(resolve => page.once('close', resolve)),
     // Whoever stopped it chose its length, if it goes on.
     (stop.aborted ? Promise.resolve() : once(stop, 'abort', {signal})).then(() =>

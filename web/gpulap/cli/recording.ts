@@ -26,6 +26,7 @@ export class Recording {
   /** Between two batches of one device's work. */
   longestGapMs = 0;
   readonly #devices = new Map<string, Device>();
+  readonly #beganMs = performance.now();
   #timeUp: {dropsRest: boolean} | undefined;
   #cutsOpen = false;
 
@@ -34,8 +35,10 @@ export class Recording {
     private readonly write: (bytes: Uint8Array) => void
   ) {}
 
-  static async start(write: (bytes: Uint8Array) => void): Promise<Recording> {
-    return new Recording(await Collector.start(0, true), write);
+  static async start(write: (bytes: Uint8Array) => void, omitsSource = false): Promise<Recording> {
+    const collector = await Collector.start(0, true);
+    if (omitsSource) collector.omitSource();
+    return new Recording(collector, write);
   }
 
   get hasDevices(): boolean {
@@ -44,6 +47,21 @@ export class Recording {
 
   get hasFrames(): boolean {
     return this.collector.hasFrames;
+  }
+
+  get holdsSource(): boolean {
+    return this.collector.holdsSource;
+  }
+
+  /** Whether there are submits that will be frames, if nothing else comes. */
+  get hasPieces(): boolean {
+    return [...this.#devices.values()].some(({address}) => this.collector.holdsPieces(address));
+  }
+
+  /** Since the start, or since any device was last heard from. */
+  get quietMs(): number {
+    const heard = [...this.#devices.values()].map(({heardMs}) => heardMs);
+    return performance.now() - Math.max(this.#beganMs, ...heard);
   }
 
   /** Whether every device has timed all the frames that it is going to. */

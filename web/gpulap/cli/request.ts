@@ -17,6 +17,7 @@ export interface Settings {
   durationMs: number;
   forBench: boolean;
   showsOutput: boolean;
+  omitsSource: boolean;
   /** Whether any target is one. */
   hasPage: boolean;
   headed: boolean;

@@ -119,8 +119,8 @@ export class Runs {
   }
 
   async #run(target: Target): Promise<void> {
-    const {forBench, showsOutput, options} = this.#settings;
-    const recording = await Recording.start(bytes => this.#written.push(bytes));
+    const {forBench, showsOutput, omitsSource, options} = this.#settings;
+    const recording = await Recording.start(bytes => this.#written.push(bytes), omitsSource);
     const print = (text: string): void => {
       if (showsOutput) process.stderr.write(text.replace(/(?![\n\t])\p{Cc}/gu, '\ufffd'));
       else this.outcome.log = (this.outcome.log + text).slice(-LOG_CHARACTERS);
@@ -142,6 +142,8 @@ export class Runs {
       if (!recording.hasFrames || !/^(no-webgpu|webgl|lacked) /.test(notice))
         this.#notices.add(notice.slice(notice.indexOf(' ') + 1));
     }
+    if (recording.hasFrames && recording.holdsSource)
+      this.#notices.add('the recording and its page hold shader source; --no-source leaves it out');
   }
 
   async #runPage(browser: Browser, target: Target, run: Run): Promise<Ending> {

@@ -5,6 +5,8 @@ import type {Recording} from './recording.js';
 const LOOK_MS = 25;
 /** Several batches long. */
 const QUIET_MS = 1000;
+/** After so long with nothing more, a target is taken to have done all that it will. */
+const STILL_MS = 5000;
 
 export async function until(test: () => boolean, signal: AbortSignal): Promise<void> {
   while (!test()) await sleep(LOOK_MS, undefined, {signal});
@@ -16,19 +18,23 @@ export function passing(ms: number): () => boolean {
   return () => performance.now() - began >= ms;
 }
 
+export const isStill = (recording: Recording): boolean => recording.quietMs >= STILL_MS;
+
 export async function afterFirstFrame(
   recording: Recording,
   ms: number,
   signal: AbortSignal
 ): Promise<void> {
-  await until(() => recording.hasFrames, signal);
+  await until(() => recording.hasFrames || (recording.hasPieces && isStill(recording)), signal);
   await until(passing(ms), signal);
 }
 
 /** Ends the time, and waits to learn whether the target had finished or is being cut short. */
 export function callTime(recording: Recording, signal: AbortSignal): Promise<void> {
   recording.timeIsUp();
-  const isQuiet = passing(Math.min(QUIET_MS + 2 * recording.longestGapMs, 10 * QUIET_MS));
+  const ms = Math.min(QUIET_MS + 2 * recording.longestGapMs, STILL_MS);
+  const hasWaited = passing(ms);
+  const isQuiet = (): boolean => hasWaited() && recording.quietMs >= ms;
   return until(
     () => !recording.hasDevices || recording.isOver || recording.isCut || isQuiet(),
     signal

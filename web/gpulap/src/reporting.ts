@@ -12,6 +12,8 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 interface ReportingExports extends BaseExports {
   start(window: number, records: boolean): void;
+  omitSource(): void;
+  holdsPieces(device: number): Flag;
   addDevice(program: number): number;
   feed(device: number, bytes: number, count: number): Flag;
   endDevice(device: number, complete: boolean, anyway: boolean): Flag;
@@ -64,6 +66,16 @@ export class Collector {
 
   feed(device: number, messages: Uint8Array): void {
     check(this.#wasm.lend(messages, at => at && this.#wasm.c.feed(device, at, messages.length)));
+  }
+
+  /** Before any device. */
+  omitSource(): void {
+    this.#wasm.c.omitSource();
+  }
+
+  /** Whether it has first submits that are not yet known to be one frame or many. */
+  holdsPieces(device: number): boolean {
+    return Boolean(this.#wasm.c.holdsPieces(device));
   }
 
   /** Whether it has had all the frames that were asked for. */

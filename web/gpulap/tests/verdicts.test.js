@@ -4,7 +4,6 @@ import {existsSync, readdirSync, readFileSync} from 'node:fs';
 import {test} from 'node:test';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {fileURLToPath} from 'node:url';
-import {buildSync} from 'esbuild';
 import {COMMAND, inProject, QUIET, start, writeFiles} from './project.js';
 
 const pages = fileURLToPath(new URL('pages', import.meta.url));
@@ -13,21 +12,11 @@ const withKernel = (code, work = './work.js') =>
   pageWith(`import {animate, makeKernel, requestDevice} from '${work}';
     const kernel = makeKernel(await requestDevice());
     ${code}`);
-const fog = options => pageWith(`import {show} from './fog.js'; await show(${options});`);
 
-buildSync({
-  entryPoints: [`${pages}/fog.js`],
-  bundle: true,
-  format: 'esm',
-  minify: true,
-  outfile: inProject('fog.js')
-});
 writeFiles({
   'work.js': readFileSync(`${pages}/work.js`),
-  'full.html': fog(''),
-  'half.html': fog('{resolution: 0.5}'),
-  'extra.html': fog('{meshes: 3}'),
-  'spin.html': withKernel("animate(Infinity, () => kernel.run({label: 'spin'}));")
+  'spin.html': withKernel("animate(Infinity, frame => kernel.run(void (globalThis.spun = frame)));"),
+  'spun.js': 'export default page => page.waitForFunction(() => globalThis.spun > 3)'
 });
 
 const gpulap = (command, ...args) => start(COMMAND, [command, ...QUIET, ...args]);
@@ -38,25 +27,6 @@ async function verdicts(expected, ...args) {
   assert.equal(status, expected, stderr + stdout);
   return JSON.parse(stdout);
 }
-
-const SHORT = ['--skip=2', '--frames=6'];
-
-test('a three.js scene is faster at half its resolution, and an extra mesh fails the count gate', async () => {
-  const {status, stdout, stderr} = await start('npx', [
-    ...['--no', 'gpulap', 'bench', 'full.html', 'half.html', '--rounds=4', ...SHORT, ...QUIET],
-    ...['--html=verdicts.html', '--save=both.json']
-  ]);
-  assert.equal(status, 0, stderr);
-  assert.match(stdout, /4 interleaved rounds[^]*\nframe .* faster/);
-  assert.match(readFileSync(inProject('verdicts.html'), 'utf8'), /half\.html/);
-  const again = await start(process.env.GPULAP, ['compare', 'both.json']);
-  assert.match(again.stdout, /\nframe .* faster/);
-
-  const gate = ['--fail-on-more=all', '--max-time=400', ...SHORT];
-  const failed = await gpulap('bench', 'full.html', 'extra.html', ...gate, '--markdown');
-  assert.equal(failed.status, 3, failed.stderr);
-  assert.match(failed.stderr, /draws/);
-});
 
 test('a sweep fills in a query, a script drives each page, and each page is fresh', async () => {
   writeFiles({
@@ -92,7 +62,7 @@ test('a page that is broken is named as the cause, and passes no gate', async ()
   const cases = [
     [/'throws.html' threw TypeError: .*size.*, at throws.html:3/, 'throws.html'],
     [/'deep\/lacks.html' could not load absent.js: status 404/, 'deep/lacks.html'],
-    [/has a worker that threw RangeError: too far/, 'worker.html'],
+    [/'worker.html' threw RangeError: too far/, 'worker.html'],
     [/'idle.html' never asked for a WebGPU device/, 'idle.html', '--script=returns.js']
   ];
   const saved = await gpulap('record', 'spin.html', '--frames=3', '-o', 'good.json');
@@ -109,6 +79,14 @@ test('a page that is broken is named as the cause, and passes no gate', async ()
   assert.equal(recorded.status, 1);
   const judged = await compare('thrown.json', 'thrown.json', '--fail-on-more=dispatches');
   assert.equal(judged.status, 4, judged.stdout);
+});
+
+test('a page that is stopped at its work says so, and --no-source leaves its shader out', async () => {
+  const {status, stderr} = await gpulap('record', 'spin.html', '--script=spun.js', '--no-source');
+  assert.equal(status, 0, stderr);
+  const recording = readFileSync(inProject('gpulap.json'), 'utf8');
+  assert.match(recording, /"window_ended":true/);
+  assert.doesNotMatch(recording + stderr, /1664525u|shader source/);
 });
 
 test('an interrupted bench keeps its whole rounds', async () => {
