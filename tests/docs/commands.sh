@@ -59,7 +59,11 @@ json.dump(yaml.safe_load(sys.stdin), sys.stdout)' | jq -c '.jobs[].steps[]' >ste
         path=$(jq -r .with.path <<<"$step")
         case $(jq -r .uses <<<"$step") in
         actions/checkout@*) check_out "$path" ;;
-        actions/upload-artifact@*) [[ -s $path ]] || fail "$1 uploads $path, which it did not make" ;;
+        actions/upload-artifact@*)
+            [[ -s $path ]] || fail "$1 uploads $path, which it did not make"
+            # A packed recording would hide its source from this search.
+            ! grep -qE '@compute|H4sI' "$path" summary.md || fail "$1 publishes shader source"
+            ;;
         *) follow "$1" "$(jq -r .run <<<"$step")" 4 ;;
         esac
     done <steps
@@ -67,12 +71,13 @@ json.dump(yaml.safe_load(sys.stdin), sys.stdout)' | jq -c '.jobs[].steps[]' >ste
 }
 
 for name in $("$block" | grep -E '\.(sh|console|yaml)\.[0-9]+$'); do
+    # A block that needs a browser is left to the test in web/ that names it.
+    ! grep -rqFw --exclude-dir=node_modules "$name" "$project/web" || continue
     fresh_folder
     case $name in
     *.console.*) follow_console "$name" ;;
     *.yaml.*) follow_workflow "$name" ;;
-    # A block that needs a browser is left to the test in web/ that names it.
-    *) grep -rqFw --exclude-dir=node_modules "$name" "$project/web" || follow "$name" "$("$block" "$name")" ;;
+    *) follow "$name" "$("$block" "$name")" ;;
     esac
 done
 

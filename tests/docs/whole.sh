@@ -50,6 +50,6 @@ options() {
 for command in $("$gpulap" --help | sed -n 's/^  \([a-z]\{1,\}\)  .*/\1/p'); do
     "$gpulap" "$command" --help | sed '/^Examples\?:/,$d'
 done | options | grep -Fvx -e --help -e --output >offered
-grep -h '^| `-' "$project"/docs/*.md --exclude=browser.md | cut -d '|' -f 2 | options >tabled
+grep -h '^| `-' "$project"/docs/*.md --exclude={browser,npm}.md | cut -d '|' -f 2 | options >tabled
 ! comm -13 offered tabled | grep . || fail "no command's help has those options"
 ! cat "$project"/docs/*.md | options | comm -23 offered - | grep . || fail "the manual lacks those options"

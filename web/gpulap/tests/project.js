@@ -1,6 +1,6 @@
 // The package as a user gets it: packed, and installed in a fresh project outside the checkout.
 import {execFile, execFileSync} from 'node:child_process';
-import {mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync} from 'node:fs';
+import {mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 import {OFFLINE, packageFolder} from './harness.js';
@@ -28,6 +28,24 @@ npm('install', '--prefer-offline', '--no-audit', '--ignore-scripts', tarball);
 export const COMMAND = inProject('node_modules/.bin/gpulap');
 /** Options that keep the command's browser to this machine. */
 export const QUIET = OFFLINE.map(flag => `--browser-arg=${flag}`);
+
+/**
+ * Adds Node.js's webgpu package, and scripts/work.cjs in both kinds of module. Returns the variables
+ * that give a command Deno and lavapipe. PROGRAMS is the folder that scripts/get-programs.sh prints.
+ */
+export function installRuntimes() {
+  const {PROGRAMS, PATH} = process.env;
+  symlinkSync(path.join(PROGRAMS, 'node_modules/webgpu'), inProject('node_modules/webgpu'));
+  const work = readFileSync(new URL('scripts/work.cjs', import.meta.url), 'utf8');
+  writeFiles({'work.cjs': work, 'work.mjs': work.replace('exports.open =', 'export')});
+  return {
+    PATH: [PATH, path.join(PROGRAMS, 'conda/bin')].join(path.delimiter),
+    VK_ICD_FILENAMES: path.join(PROGRAMS, 'lavapipe.json'),
+    MESA_SHADER_CACHE_DIR: inProject('shaders'),
+    DENO_DIR: inProject('deno'),
+    DENO_NO_UPDATE_CHECK: '1'
+  };
+}
 
 /** The promise has the process as `child`. A signal that ended it is its status. */
 export function start(program, args, env = {}, cwd = project) {

@@ -81,7 +81,7 @@ test("the manual's example times one device", () => {
 });
 
 test("the manual's script starts a page that waits for its button", async () => {
-  writeFileSync(inProject('start.js'), block('browser.js.4'));
+  writeFileSync(inProject('start.js'), block('npm.js.1'));
   writeFileSync(
     inProject('button.html'),
     // The click returns only once the work is submitted, however loaded the machine.

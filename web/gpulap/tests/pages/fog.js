@@ -1,5 +1,4 @@
-// A three.js scene behind fog, whose samples cover a fixed share of the picture. So at half the
-// resolution it has a quarter of the pixels, and each takes a quarter of the samples.
+// A three.js scene behind fog, which is costly enough for each pixel that the resolution decides its time.
 import {float, Fn, Loop, screenUV, sin, vec3} from 'three/tsl';
 import * as THREE from 'three/webgpu';
 
@@ -9,11 +8,10 @@ export async function show({resolution = 1, meshes = 2} = {}) {
   renderer.setSize(64, 64);
   document.body.append(renderer.domElement);
 
-  const samples = 8192 * resolution ** 2;
   const scene = new THREE.Scene();
   scene.backgroundNode = Fn(() => {
     const sum = float(0).toVar();
-    Loop(samples, () => sum.assign(sin(sum.add(screenUV.x).add(screenUV.y))));
+    Loop(4096, () => sum.assign(sin(sum.add(screenUV.x).add(screenUV.y))));
     return vec3(sum);
   })();
   const [geometry, material] = [new THREE.BoxGeometry(), new THREE.MeshBasicNodeMaterial()];
