@@ -1,5 +1,7 @@
 /* Passes whose dispatches and draws are timed one by one at GPULAP_DETAIL_DISPATCHES. At any other
- * detail, and with a NULL profiler, each call here is just the WebGPU call that it stands in for.
+ * detail each call here is the WebGPU call that it stands in for, and dispatches are only counted.
+ * A pass that dispatches through these calls must make all its dispatches so. The profiler may be
+ * NULL.
  *
  * Where a device has no stamps inside passes, a compute pass is ended and begun again for each
  * dispatch, and its state is restored. So that state must be set through these calls. One thread at
@@ -25,7 +27,7 @@ typedef struct gpulap_pass {
         WGPUCommandEncoder encoder;
         const char *pipeline;
         struct lap_pass_state *state;
-        bool timed;
+        bool timed, counted;
     } own; /* gpulap's. */
 } gpulap_pass;
 

@@ -122,7 +122,8 @@ GPULAP_API WGPUBindGroupEntry gpulap_node_binding(gpulap_node_context *node, uin
                                                   gpulap_resource resource);
 
 /* Stands in for wgpuComputePassEncoderDispatchWorkgroups. Under a GPU condition it dispatches
- * indirectly, and the counts given here are ignored. */
+ * indirectly, and the counts given here are ignored. Reports count what goes through it, so a node
+ * that calls it must make all its dispatches so. */
 GPULAP_API void gpulap_node_dispatch(gpulap_node_context *node, uint32_t x, uint32_t y, uint32_t z);
 
 #ifdef __cplusplus

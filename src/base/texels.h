@@ -22,6 +22,10 @@ typedef struct lap_texel_block {
     uint8_t family; /* A lap_texel_family. */
 } lap_texel_block;
 
+static inline bool lap_has_depth_or_stencil(lap_texel_block block) {
+    return block.family >= LAP_TEXELS_STENCIL && block.family <= LAP_TEXELS_DEPTH_STENCIL;
+}
+
 /* By a WGPUTextureFormat of the current webgpu.h, or else of an older one. */
 lap_texel_block lap_block_of_format(uint32_t format, bool current_header);
 /* By its name in JavaScript, such as "rgba8unorm". */

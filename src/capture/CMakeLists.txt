@@ -6,8 +6,10 @@ set(backend_27 lap-webgpu)
 set(backend_current lap-webgpu-current)
 foreach(abi 27 current)
   set(hooks lap-hooks-${abi})
-  add_library(${hooks} OBJECT abi.c callbacks.c device.c encoders.c errors.c exit.c naming.c
-    objects.c passes.c pipelines.c polls.c queue.c requests.c resources.c work.c)
+  add_library(${hooks} OBJECT abi.c bind_groups.c bindings.c books.c buffers.c bundles.c
+    callbacks.c device.c encoders.c errors.c exit.c informant.c memory.c objects.c passes.c
+    pipelines.c polls.c queue.c requests.c resources.c shaders.c spares.c table.c tally.c textures.c
+    work.c)
   target_compile_definitions(${hooks} PRIVATE LAP_THIS_ABI=lap_abi_${abi})
   target_link_libraries(${hooks} PRIVATE lap-webgpu)
   if(abi STREQUAL current)

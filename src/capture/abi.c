@@ -2,6 +2,7 @@
 
 #include "capture/device.h"
 #include "capture/exit.h"
+#include "capture/informant.h"
 
 #include <string.h>
 
@@ -51,4 +52,4 @@ WGPUProc lap_on_GetProcAddress(WGPUStringView name) {
     return ours ? ours : real;
 }
 
-const lap_abi LAP_THIS_ABI = {start, hook, lap_flush_devices, lap_retire_device};
+const lap_abi LAP_THIS_ABI = {start, hook, lap_flush_devices, lap_hand_over_device};

@@ -5,6 +5,7 @@
 
 #include "capture/binding.h"
 #include "channel/faults.h"
+#include "frames/adoption.h"
 
 typedef struct lap_abi {
     /* Finds the program's own functions. Returns the name of one that is missing, or NULL. */
@@ -12,8 +13,8 @@ typedef struct lap_abi {
     /* What stands in for the function of this name. NULL if it is to be left alone. */
     lap_function (*hook)(WGPUStringView name);
     void (*flush_for_exit)(void);
-    /* As lap_retire_device. */
-    bool (*retire)(void *device, const lap_faults **faults);
+    /* As lap_hand_over_device. */
+    bool (*hand_over)(void *device, const lap_faults **faults, lap_informant *informant);
 } lap_abi;
 
 extern const lap_abi lap_abi_27;      /* wgpu-native 27. */

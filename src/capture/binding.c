@@ -77,7 +77,7 @@ LAP_AFTER_FORK(free_binding) {
     lap_mutex_init(&mutex);
 }
 
-lap_function lap_bind(_Atomic(lap_function) *target) {
+lap_function lap_bind_entry(_Atomic(lap_function) *target) {
     static bool decided;
     const char *name = names[target - lap_targets];
     lap_function real = lap_find_real(name);
@@ -94,11 +94,13 @@ lap_function lap_bind(_Atomic(lap_function) *target) {
     return *target;
 }
 
-bool gpulap_capture_adopt(void *device, const char *build, lap_sink *sink) {
+bool gpulap_capture_adopt(void *device, const char *build, lap_sink *sink,
+                          lap_informant *informant) {
+    lap_informant ours = {0};
     const lap_faults *faults = NULL;
     if (!lap_session_settings())
         return false;
-    if (!chosen || !chosen->retire(device, &faults))
+    if (!chosen || !chosen->hand_over(device, &faults, &ours))
         lap_layer()->leave_device_to_library();
     if (strcmp(build, LAP_BUILD) != 0) {
         lap_note_message("it times itself with another release of the gpulap library, and was left "
@@ -108,6 +110,7 @@ bool gpulap_capture_adopt(void *device, const char *build, lap_sink *sink) {
     lap_note_message("it times itself with the gpulap library, so its own frames, names and "
                      "options stand, and no pass is timed twice. Any graph's plan is only in its "
                      "own recording.");
+    *informant = ours;
     return lap_session_open_channel(faults, sink);
 }
 

@@ -10,7 +10,7 @@ typedef void (*lap_function)(void);
 extern _Atomic(lap_function) lap_targets[];
 
 /* Called by an entry point that has no target. Returns where it is to go. */
-lap_function lap_bind(_Atomic(lap_function) *target);
+lap_function lap_bind_entry(_Atomic(lap_function) *target);
 
 /* As lap_flush_devices, if the program is being watched. */
 void lap_flush_if_watched(void);

@@ -1,6 +1,7 @@
 /* A device's life: being watched, being used by hooks, and its end. */
 #include "capture/device.h"
 
+#include "capture/books.h"
 #include "capture/callbacks.h"
 #include "capture/errors.h"
 #include "capture/layer.h"
@@ -43,7 +44,7 @@ void lap_device_release(lap_device *device) {
     lap_end_holding();
 }
 
-static void retire(lap_device *device) {
+void lap_retire_device(lap_device *device) {
     if (device && !atomic_exchange(&device->retired, true))
         lap_device_release(device);
 }
@@ -101,6 +102,7 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
         lap_profiler_free(device->profiler);
         return false;
     }
+    device->profiler->frames.outer_ledger = &device->ledger;
     lap_frames_add_sink(&device->profiler->frames, device->sink);
     lap_framing_start(&device->watcher.framing, &device->profiler->frames, settings->window,
                       settings->frame_on);
@@ -126,6 +128,7 @@ void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, lap_listener *list
     }
     device->generation = lap_generation;
     lap_mutex_init(&device->ordinals.mutex);
+    lap_open_ledger(&device->ledger);
     for (; device->added_count < added_count; device->added_count++)
         device->added_features[device->added_count] = added[device->added_count];
     lap_listen_to_device(listener, device);
@@ -143,7 +146,7 @@ void lap_on_DeviceRelease(WGPUDevice device) {
     if (!lap_release_object(device, &last)) {
         lap_real.DeviceRelease(device);
     } else if (lap_is_dawn()) {
-        retire(last.device);
+        lap_retire_device(last.device);
         lap_real.DeviceRelease(device);
         lap_end_held_callbacks(last.device);
     } else {
@@ -151,7 +154,7 @@ void lap_on_DeviceRelease(WGPUDevice device) {
          * reference too, which another hook may keep for a while. */
         if (!last.device->retired)
             lap_real.DevicePoll(device, true, NULL);
-        retire(last.device);
+        lap_retire_device(last.device);
         lap_run_held_callbacks(last.device);
         lap_real.DeviceRelease(device);
     }
@@ -162,7 +165,7 @@ void lap_on_DeviceDestroy(WGPUDevice handle) {
     if (watched)
         watched->destroyed = true;
     if (device) {
-        retire(device);
+        lap_retire_device(device);
         /* Another hook is under way, and would go on to read buffers that are gone. */
         if (device->users > 1)
             gpulap_completion_lose_device(gpulap_profiler_completion(device->profiler));
@@ -171,13 +174,4 @@ void lap_on_DeviceDestroy(WGPUDevice handle) {
     lap_real.DeviceDestroy(handle);
     if (lap_is_dawn())
         lap_end_held_callbacks(device);
-}
-
-bool lap_retire_device(void *handle, const lap_faults **faults) {
-    lap_device *device = lap_device_of(handle);
-    if (!device)
-        return false;
-    retire(device);
-    *faults = device->faults;
-    return true;
 }

@@ -13,6 +13,7 @@ typedef struct lap_device {
     gpulap_profiler *profiler;
     _Atomic uint32_t users; /* Hooks, and one for the program until it retires the device. */
     _Atomic bool retired, destroyed;
+    _Atomic bool adopted;          /* By the gpulap library. */
     _Atomic uint64_t latest_index; /* The last submit's, or UINT64_MAX if that is unknown. */
     /* Dawn's. There a submit's index is the first work-done future after it. */
     WGPUInstance instance;
@@ -22,6 +23,7 @@ typedef struct lap_device {
     lap_faults *faults; /* NULL if its errors go unwatched. */
     lap_watcher watcher;
     lap_ordinals ordinals;
+    lap_ledger ledger;
     WGPUFeatureName added_features[8];
     size_t added_count;
     struct lap_device *next;
@@ -48,8 +50,8 @@ lap_device *lap_device_acquire_while_in_use(lap_device *device);
  * none: it holds nothing up by waiting, and says nothing of where frames end. */
 extern _Thread_local lap_device *lap_driven_device;
 
-/* Stops timing it, and gives its faults, which are still watched. False if it was never seen. */
-bool lap_retire_device(void *handle, const lap_faults **faults);
+/* Stops timing it. Accepts NULL. */
+void lap_retire_device(lap_device *device);
 
 /* Returns the future, which is of a map or of work done. Accepts NULL. */
 static inline WGPUFuture lap_note_future(lap_device *device, WGPUFuture future) {

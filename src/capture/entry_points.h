@@ -14,7 +14,7 @@
 #define LAP_BIND_AND_JUMP \
     "push %rdi; push %rsi; push %rdx; push %rcx; push %r8; push %r9; push %rax\n" \
     "sub $128, %rsp; .irp n, 0, 1, 2, 3, 4, 5, 6, 7\n movaps %xmm\\n, 16 * \\n(%rsp)\n .endr\n" \
-    "mov %r10, %rdi; call lap_bind; mov %rax, %r11\n" \
+    "mov %r10, %rdi; call lap_bind_entry; mov %rax, %r11\n" \
     ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n movaps 16 * \\n(%rsp), %xmm\\n\n .endr; add $128, %rsp\n" \
     "pop %rax; pop %r9; pop %r8; pop %rcx; pop %rdx; pop %rsi; pop %rdi; jmp *%r11\n"
 #elif defined(__aarch64__)
@@ -26,7 +26,7 @@
     "stp x4, x5, [sp, #48]; stp x6, x7, [sp, #64]\n" \
     "stp q0, q1, [sp, #80]; stp q2, q3, [sp, #112]\n" \
     "stp q4, q5, [sp, #144]; stp q6, q7, [sp, #176]\n" \
-    "mov x0, x17; bl lap_bind; mov x16, x0\n" \
+    "mov x0, x17; bl lap_bind_entry; mov x16, x0\n" \
     "ldp q0, q1, [sp, #80]; ldp q2, q3, [sp, #112]\n" \
     "ldp q4, q5, [sp, #144]; ldp q6, q7, [sp, #176]\n" \
     "ldp x0, x1, [sp, #16]; ldp x2, x3, [sp, #32]; ldp x4, x5, [sp, #48]\n" \

@@ -13,6 +13,8 @@ struct lap_listener {
     lap_listener *next;
 };
 
+_Thread_local uint32_t lap_errors_heard;
+
 /* NULL once the program has destroyed the device: what fails after that is no fault of its work. */
 static lap_faults *faults_of(lap_device *device) {
     return LAP_OWN(device) && !device->destroyed ? device->faults : NULL;
@@ -28,6 +30,9 @@ static void count_error(lap_device *device, WGPUErrorType type, WGPUStringView m
     lap_copy_string(text, sizeof text, message);
     if (in_scope && lap_is_own_error(text))
         return;
+    /* A scope does not say which object was refused, and the ledger has taken it for made. */
+    if (in_scope && (strstr(text, "CreateBuffer") || strstr(text, "CreateTexture")))
+        lap_ledger_give_up(&device->ledger);
     /* wgpu-native gives this one as a validation error. */
     bool of_memory = type == WGPUErrorType_OutOfMemory || strstr(text, "Not enough memory left");
     lap_add_error(faults, of_memory, text);
@@ -41,6 +46,7 @@ static void on_error(const WGPUDevice *handle, WGPUErrorType type, WGPUStringVie
     const WGPUUncapturedErrorCallbackInfo *theirs = &listener->their_error;
     if (!lap_is_dawn() && lap_hear_error(type, message))
         return;
+    lap_errors_heard++;
     count_error(listener->device, type, message, false);
     if (theirs->callback)
         theirs->callback(handle, type, message, theirs->userdata1, theirs->userdata2);

@@ -13,4 +13,7 @@ lap_listener *lap_listen_to_request(WGPUDeviceDescriptor *descriptor);
 /* Once the device is made, and before its channel is opened. The listener may be NULL. */
 void lap_listen_to_device(lap_listener *listener, lap_device *device);
 
+/* Counts the errors that this thread has heard of outside any scope. */
+extern _Thread_local uint32_t lap_errors_heard;
+
 #endif

@@ -41,14 +41,22 @@
     X(RenderBundleEncoderAddRef) X(RenderBundleEncoderRelease) X(RenderBundleEncoderFinish) \
     X(RenderBundleEncoderDraw) X(RenderBundleEncoderDrawIndexed) \
     X(RenderBundleEncoderDrawIndirect) X(RenderBundleEncoderDrawIndexedIndirect) \
-    X(RenderBundleAddRef) X(RenderBundleRelease)
+    X(RenderBundleAddRef) X(RenderBundleRelease) \
+    X(RenderPassEncoderSetBindGroup) X(RenderBundleEncoderSetBindGroup) \
+    X(RenderPassEncoderSetVertexBuffer) X(RenderBundleEncoderSetVertexBuffer) \
+    X(RenderPassEncoderSetIndexBuffer) X(RenderBundleEncoderSetIndexBuffer) \
+    X(RenderBundleEncoderSetPipeline) X(BufferSetLabel) X(TextureSetLabel) X(TextureDestroy) \
+    X(DeviceCreateBindGroup) X(BindGroupAddRef) X(BindGroupRelease) X(DeviceCreateSampler) \
+    X(DeviceCreateBindGroupLayout) X(BindGroupLayoutAddRef) X(BindGroupLayoutRelease) \
+    X(DeviceCreatePipelineLayout) X(PipelineLayoutAddRef) X(PipelineLayoutRelease) \
+    X(ComputePipelineGetBindGroupLayout) X(RenderPipelineGetBindGroupLayout)
 
 /* Dawn's take two more parameters than wgpu-native's. */
 #define LAP_MULTI_DRAW_HOOKS(X) \
     X(RenderPassEncoderMultiDrawIndirect) X(RenderPassEncoderMultiDrawIndexedIndirect)
 
 #define LAP_NATIVE_HOOKS(X) \
-    X(DevicePoll) X(QueueSubmitForIndex) \
+    X(DevicePoll) X(QueueSubmitForIndex) X(DeviceCreateShaderModuleSpirV) \
     X(ComputePassEncoderBeginPipelineStatisticsQuery) \
     X(ComputePassEncoderEndPipelineStatisticsQuery) \
     X(RenderPassEncoderMultiDrawIndirectCount) X(RenderPassEncoderMultiDrawIndexedIndirectCount)

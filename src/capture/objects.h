@@ -1,13 +1,27 @@
-/* What capture knows of each WebGPU object that the program holds. Any thread; finding one takes
- * no lock. An object's fields are as safe to use as the WebGPU object itself. */
+/* What capture knows of each WebGPU object that the program holds, but for those of resources.h.
+ * Any thread; finding one takes no lock. An object's fields are as safe to use as the WebGPU object
+ * itself. */
 #ifndef LAP_CAPTURE_OBJECTS_H
 #define LAP_CAPTURE_OBJECTS_H
 
-#include "capture/naming.h"
+#include "capture/tally.h"
+#include "frames/adoption.h"
+#include "watch/guess.h"
 #include "watch/watcher.h"
+#include "webgpu/calls.h"
 #include "webgpu/dispatches.h"
 
 #include <stdatomic.h>
+
+typedef struct lap_shader {
+    const lap_entry *entry; /* Or NULL. */
+    char *wgsl;             /* A copy of its own, since the catalog may keep none; or NULL. */
+} lap_shader;
+
+typedef struct lap_surface {
+    WGPUTextureFormat format;
+    uint32_t width, height;
+} lap_surface;
 
 typedef struct lap_facts {
     struct lap_device *device;
@@ -16,18 +30,24 @@ typedef struct lap_facts {
     union {
         struct {
             bool in_pass, in_copies, finished;
+            bool asked, recorded; /* Whether its passes get spans, once that has been asked. */
         } encoder;
         struct {
             WGPUCommandEncoder encoder; /* NULL once it has ended. */
+            lap_tally *tally;           /* NULL unless its work is counted. A bundle has one too. */
+            lap_audience audience;      /* For the tally, if the program times itself. */
             bool needs_name;
             lap_pass_clues clues;
             /* While its work is timed, this holds the device, and a reference to the slice of the
              * pass that is open. */
             gpulap_pass work;
         } pass;
-        lap_shader_clues shader;
-        uint64_t buffer_size;
-        lap_ordinal ordinal; /* A pipeline's. */
+        struct {
+            lap_pipeline pipeline;
+            lap_ordinal ordinal;
+        };
+        lap_shader shader;
+        lap_surface surface;
     };
 } lap_facts;
 
@@ -44,7 +64,8 @@ lap_facts *lap_add_object(void *handle, struct lap_device *device);
 /* NULL for one that is not watched. */
 lap_facts *lap_find_object(const void *handle);
 
-void lap_retain_object(const void *handle);
+/* NULL for one that is not watched. */
+lap_facts *lap_retain_object(const void *handle);
 
 /* Call before WebGPU's own release, which frees the address for reuse. If that was the last
  * reference, returns true and, unless `last` is NULL, copies the facts there. */

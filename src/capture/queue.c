@@ -110,25 +110,6 @@ WGPUSubmissionIndex lap_on_QueueSubmitForIndex(WGPUQueue queue, size_t count,
     return index;
 }
 
-void lap_on_SurfaceConfigure(WGPUSurface surface, const WGPUSurfaceConfiguration *configuration) {
-    lap_real.SurfaceConfigure(surface, configuration);
-    lap_device *device = lap_device_acquire(lap_device_of(configuration->device));
-    /* It is never forgotten, since the references taken before now are not known. */
-    lap_add_object(surface, device);
-    if (device)
-        lap_framing_saw_surface(&device->watcher.framing);
-    lap_device_release(device);
-}
-
-void lap_on_SurfaceGetCurrentTexture(WGPUSurface surface, WGPUSurfaceTexture *current) {
-    lap_hooked_call call = lap_begin_call(surface, "getCurrentTexture", GPULAP_ACTIVITY_WAIT);
-    lap_real.SurfaceGetCurrentTexture(surface, current);
-    lap_end_call(call);
-    lap_facts *facts = lap_add_object(current->texture, call.device);
-    if (facts)
-        facts->name = LAP_SURFACE_GUESS;
-}
-
 WGPUStatus lap_on_SurfacePresent(WGPUSurface surface) {
     lap_hooked_call call = lap_begin_call(surface, "present", GPULAP_ACTIVITY_WAIT);
     WGPUStatus status = lap_real.SurfacePresent(surface);

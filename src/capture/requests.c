@@ -1,6 +1,7 @@
 /* Hooks that add timestamps to the request for a device, and then hide them from the program. */
 #include "capture/errors.h"
 #include "capture/layer.h"
+#include "capture/memory.h"
 #include "channel/session.h"
 #include "webgpu/answers.h"
 
@@ -144,6 +145,8 @@ void lap_on_DeviceGetFeatures(WGPUDevice device, WGPUSupportedFeatures *features
 /* A program that lacks the feature must still be refused, so it asks for too many queries. */
 WGPUQuerySet lap_on_DeviceCreateQuerySet(WGPUDevice device,
                                          const WGPUQuerySetDescriptor *descriptor) {
+    if (descriptor && !lap_is_own_label(descriptor->label))
+        lap_count_object(lap_device_of(device), LAP_OBJECT_OTHER);
     if (!descriptor || descriptor->type != WGPUQueryType_Timestamp ||
         !was_added(device, WGPUFeatureName_TimestampQuery))
         return lap_real.DeviceCreateQuerySet(device, descriptor);

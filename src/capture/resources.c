@@ -1,90 +1,112 @@
-/* Hooks for textures and shaders, which passes get their names from, and for buffers. */
-#include "capture/callbacks.h"
+#include "capture/resources.h"
+
 #include "capture/device.h"
+#include "capture/table.h"
 
-LAP_HOOK_REFERENCES(Texture)
-LAP_HOOK_REFERENCES(TextureView)
-LAP_HOOK_REFERENCES(ShaderModule)
-LAP_HOOK_ADD_REF(Buffer)
+#include <stdlib.h>
+#include <string.h>
 
-WGPUTexture lap_on_DeviceCreateTexture(WGPUDevice device, const WGPUTextureDescriptor *descriptor) {
-    WGPUTexture texture = lap_real.DeviceCreateTexture(device, descriptor);
-    bool attachable = descriptor->usage & WGPUTextureUsage_RenderAttachment;
-    lap_facts *facts = lap_add_object(texture, attachable ? lap_device_of(device) : NULL);
-    if (facts)
-        facts->name = lap_guess_for_texture(descriptor);
-    return texture;
+enum {
+    LEAST_BYTES = 128, /* Each size class doubles that. */
+    SIZE_CLASSES = 24
+};
+
+typedef struct entry {
+    lap_table_entry link;
+    lap_resource *resource;
+} entry;
+
+static lap_table resources;
+static lap_spare *spares[SIZE_CLASSES];
+
+static lap_resource *make_record(lap_device *device, size_t size, size_t parts) {
+    static _Atomic uint64_t made;
+    size_t bytes = size + LAP_MIN(parts, UINT32_MAX) * sizeof(lap_part);
+    uint32_t size_class = 0;
+    while (size_class < SIZE_CLASSES && (size_t)LEAST_BYTES << size_class < bytes)
+        size_class++;
+    if (size_class == SIZE_CLASSES)
+        return NULL;
+    lap_resource *record = lap_take_spare(&spares[size_class]);
+    if (!record && !(record = malloc((size_t)LEAST_BYTES << size_class)))
+        return NULL;
+    memset(record, 0, size);
+    record->device = device;
+    atomic_init(&record->holders, 1);
+    record->size_class = size_class;
+    record->key = lap_hash_word(0, ++made);
+    record->parts = (lap_part *)((char *)record + size);
+    return record;
 }
 
-WGPUTextureView lap_on_TextureCreateView(WGPUTexture texture,
-                                         const WGPUTextureViewDescriptor *descriptor) {
-    WGPUTextureView view = lap_real.TextureCreateView(texture, descriptor);
-    const lap_facts *whole = lap_find_object(texture);
-    lap_facts *facts = lap_add_object(view, whole ? whole->device : NULL);
-    if (whole && facts)
-        facts->name = lap_guess_for_view(
-            descriptor ? lap_label_of(descriptor->label) : (lap_label){0}, &whole->name);
-    return view;
+static void forget(entry *known) {
+    lap_resource *resource = known->resource;
+    lap_table_remove(&resources, &known->link);
+    lap_let_go(resource);
 }
 
-WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
-                                                 const WGPUShaderModuleDescriptor *descriptor) {
-    lap_hooked_call call = lap_begin_call(device, "createShaderModule", GPULAP_ACTIVITY_SHADER);
-    WGPUShaderModule module = lap_real.DeviceCreateShaderModule(device, descriptor);
-    lap_end_call(call);
-    lap_facts *facts = lap_add_object(module, call.device);
-    if (facts) {
-        facts->name = lap_guess_from(lap_label_of(descriptor->label), LAP_RANK_SHADER);
-        facts->shader = lap_read_shader(descriptor);
+void *lap_add_resource(const void *handle, lap_device *device, size_t size, size_t parts) {
+    /* A surface can give a texture again, or take one back unseen. */
+    entry *added = lap_table_find(&resources, handle);
+    if (added)
+        forget(added);
+    lap_resource *record = handle && device ? make_record(device, size, parts) : NULL;
+    added = record ? lap_table_add(&resources, handle, sizeof *added) : NULL;
+    if (!added) {
+        lap_let_go(record);
+        return NULL;
     }
-    return module;
+    atomic_store_explicit(&added->link.references, 1, memory_order_relaxed);
+    return added->resource = record;
 }
 
-WGPUBuffer lap_on_DeviceCreateBuffer(WGPUDevice handle, const WGPUBufferDescriptor *descriptor) {
-    WGPUBuffer buffer = lap_real.DeviceCreateBuffer(handle, descriptor);
-    lap_device *device = lap_device_acquire(lap_device_of(handle));
-    bool mappable = descriptor->usage & (WGPUBufferUsage_MapRead | WGPUBufferUsage_MapWrite);
-    lap_facts *facts = lap_add_object(buffer, mappable ? device : NULL);
-    if (facts)
-        facts->buffer_size = descriptor->size;
-    if (device && descriptor->mappedAtCreation) {
-        lap_framing_end_if_read_back(&device->watcher.framing);
-        lap_count(device, LAP_MAPPED_BYTES, (double)descriptor->size);
-    }
-    lap_device_release(device);
-    return buffer;
+void *lap_find_resource(const void *handle) {
+    const entry *found = lap_table_find(&resources, handle);
+    return found ? found->resource : NULL;
 }
 
-WGPUFuture lap_on_BufferMapAsync(WGPUBuffer buffer, WGPUMapMode mode, size_t offset, size_t size,
-                                 WGPUBufferMapCallbackInfo callback) {
-    const lap_facts *facts = lap_find_object(buffer);
-    lap_device *owner = facts ? facts->device : NULL, *device = lap_device_acquire(owner);
-    /* An empty map reads nothing back. The library makes those to see if a device is alive. */
-    if (facts && device && mode == WGPUMapMode_Read && size > 0)
-        lap_framing_saw_readback(&device->watcher.framing);
-    else if (facts && offset <= facts->buffer_size)
-        lap_count(device, LAP_MAPPED_BYTES, (double)LAP_MIN(size, facts->buffer_size - offset));
-    lap_device_release(device);
-    return lap_note_future(owner,
-                           lap_real.BufferMapAsync(buffer, mode, offset, size,
-                                                   lap_wrap_map_callback(callback, owner, buffer)));
+bool lap_retain_resource(const void *handle) {
+    entry *found = lap_table_find(&resources, handle);
+    if (found)
+        found->link.references++;
+    return found != NULL;
 }
 
-void lap_on_BufferUnmap(WGPUBuffer buffer) {
-    const lap_device *device = lap_device_of(buffer);
-    lap_real.BufferUnmap(buffer);
-    /* A destroyed device refuses the unmap. */
-    if (device && !device->destroyed)
-        lap_abort_held_map(buffer, true);
+bool lap_release_resource(const void *handle) {
+    entry *found = lap_table_find(&resources, handle);
+    if (!found || --found->link.references != 0)
+        return false;
+    forget(found);
+    return true;
 }
 
-void lap_on_BufferDestroy(WGPUBuffer buffer) {
-    lap_real.BufferDestroy(buffer);
-    lap_abort_held_map(buffer, false);
+lap_resource *lap_hold(lap_resource *resource) {
+    if (resource)
+        resource->holders++;
+    return resource;
 }
 
-void lap_on_BufferRelease(WGPUBuffer buffer) {
-    if (lap_release_object(buffer, NULL))
-        lap_abort_held_map(buffer, false);
-    lap_real.BufferRelease(buffer);
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than a bundle, a bind group, a view and a texture.
+ */
+void lap_let_go(lap_resource *resource) {
+    if (!resource || --resource->holders != 0)
+        return;
+    if (resource->holding.account)
+        lap_write_off(resource);
+    for (size_t index = 0; index < resource->part_count; index++)
+        lap_let_go(resource->parts[index].held);
+    lap_keep_spare(&spares[resource->size_class], &resource->spare);
+}
+
+void lap_write_off(lap_resource *resource) {
+    if (resource && LAP_OWN(resource->device))
+        lap_ledger_remove(&resource->device->ledger, &resource->holding);
+}
+
+lap_bound lap_buffer_range(const lap_resource *buffer, uint64_t offset, uint64_t size) {
+    if (!buffer)
+        return LAP_UNKNOWN_BOUND(false);
+    size = LAP_MIN(size, buffer->bytes - LAP_MIN(offset, buffer->bytes));
+    return (lap_bound){size ? lap_hash_word(lap_hash_word(buffer->key, size), offset) : 0, size,
+                       false};
 }

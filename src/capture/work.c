@@ -1,15 +1,15 @@
 /* Hooks for what goes into passes and render bundles: it is counted, gives clues to the pass's
  * name, and is timed at the dispatches detail. */
 #include "capture/device.h"
+#include "capture/resources.h"
 #include "webgpu/calls.h"
 
-LAP_HOOK_REFERENCES(RenderBundleEncoder)
-LAP_HOOK_REFERENCES(RenderBundle)
-
 static void see_pipeline(lap_facts *pass, const void *pipeline, WGPUComputePipeline compute) {
-    if (!pass || !(pass->pass.needs_name || pass->pass.work.own.timed))
+    if (!pass || !(pass->pass.tally || pass->pass.needs_name || pass->pass.work.own.timed))
         return;
     const lap_facts *facts = lap_find_object(pipeline);
+    if (pass->pass.tally)
+        lap_tally_pipeline(pass->pass.tally, facts ? &facts->pipeline : NULL);
     if (facts && pass->pass.needs_name)
         lap_clue_pipeline(&pass->pass.clues, pipeline, &facts->name);
     lap_see_pipeline(&pass->pass.work, compute, facts ? facts->name.text : NULL);
@@ -30,17 +30,35 @@ static void see_pop(lap_facts *facts) {
     lap_see_pop(&facts->pass.work);
 }
 
-static void before_work(lap_facts *facts, uint32_t dispatches, uint32_t draws, lap_dispatch work) {
-    if (!facts)
-        return;
-    facts->counts.dispatches += dispatches;
-    facts->counts.draws += draws;
-    lap_clue_work(&facts->pass.clues);
+/* At the dispatches detail, it has a span and a workload of its own. */
+static void time_command(lap_facts *facts, const lap_command *command) {
+    lap_tally *tally = facts->pass.tally;
+    lap_dispatch work = {.pipeline = command->kind == LAP_BUNDLES_COMMAND ? "bundles" : NULL,
+                         .workgroups = {command->sizes[0], command->sizes[1], command->sizes[2]},
+                         .indirect = command->indirect};
+    if (tally) {
+        lap_begin_stretch(tally);
+        lap_tally_command(tally, command);
+        work.workload = lap_end_stretch(tally);
+    }
     lap_before_work(&facts->pass.work, work);
 }
 
-static void after_work(lap_facts *facts) {
-    if (facts)
+static inline void before_work(lap_facts *facts, uint32_t draws, const lap_command *command) {
+    if (!facts)
+        return;
+    facts->counts.dispatches += command->kind == LAP_DISPATCH_COMMAND;
+    facts->counts.draws += draws;
+    facts->counts.uncounted_draws += command->uncounted;
+    lap_clue_work(&facts->pass.clues);
+    if (facts->pass.work.own.timed)
+        time_command(facts, command);
+    else if (facts->pass.tally)
+        lap_tally_command(facts->pass.tally, command);
+}
+
+static inline void after_work(lap_facts *facts) {
+    if (facts && facts->pass.work.own.timed)
         lap_after_work(&facts->pass.work);
 }
 
@@ -55,7 +73,9 @@ void lap_on_ComputePassEncoderSetBindGroup(WGPUComputePassEncoder pass, uint32_t
                                            WGPUBindGroup group, size_t count,
                                            const uint32_t *offsets) {
     lap_facts *facts = lap_find_object(pass);
-    if (facts)
+    if (facts && facts->pass.tally)
+        lap_tally_bind_group(facts->pass.tally, index, group, count, offsets);
+    if (facts && facts->pass.work.own.timed)
         lap_see_bind_group(&facts->pass.work, index, group, count, offsets);
     lap_real.ComputePassEncoderSetBindGroup(lap_open_slice(facts, pass), index, group, count,
                                             offsets);
@@ -129,7 +149,7 @@ void lap_on_ComputePassEncoderEndPipelineStatisticsQuery(WGPUComputePassEncoder 
 void lap_on_ComputePassEncoderDispatchWorkgroups(WGPUComputePassEncoder pass, uint32_t x,
                                                  uint32_t y, uint32_t z) {
     lap_facts *facts = lap_find_object(pass);
-    before_work(facts, 1, 0, (lap_dispatch){.workgroups = {x, y, z}});
+    before_work(facts, 0, &(lap_command){LAP_DISPATCH_COMMAND, .sizes = {x, y, z}});
     lap_real.ComputePassEncoderDispatchWorkgroups(lap_open_slice(facts, pass), x, y, z);
     after_work(facts);
 }
@@ -137,7 +157,7 @@ void lap_on_ComputePassEncoderDispatchWorkgroups(WGPUComputePassEncoder pass, ui
 void lap_on_ComputePassEncoderDispatchWorkgroupsIndirect(WGPUComputePassEncoder pass,
                                                          WGPUBuffer from, uint64_t at) {
     lap_facts *facts = lap_find_object(pass);
-    before_work(facts, 1, 0, (lap_dispatch){.indirect = true});
+    before_work(facts, 0, &(lap_command){LAP_DISPATCH_COMMAND, .indirect = true});
     lap_real.ComputePassEncoderDispatchWorkgroupsIndirect(lap_open_slice(facts, pass), from, at);
     after_work(facts);
 }
@@ -145,6 +165,12 @@ void lap_on_ComputePassEncoderDispatchWorkgroupsIndirect(WGPUComputePassEncoder 
 void lap_on_RenderPassEncoderSetPipeline(WGPURenderPassEncoder pass, WGPURenderPipeline pipeline) {
     see_pipeline(lap_find_object(pass), pipeline, NULL);
     lap_real.RenderPassEncoderSetPipeline(pass, pipeline);
+}
+
+void lap_on_RenderBundleEncoderSetPipeline(WGPURenderBundleEncoder encoder,
+                                           WGPURenderPipeline pipeline) {
+    see_pipeline(lap_find_object(encoder), pipeline, NULL);
+    lap_real.RenderBundleEncoderSetPipeline(encoder, pipeline);
 }
 
 void lap_on_RenderPassEncoderPushDebugGroup(WGPURenderPassEncoder pass, WGPUStringView label) {
@@ -157,86 +183,81 @@ void lap_on_RenderPassEncoderPopDebugGroup(WGPURenderPassEncoder pass) {
     lap_real.RenderPassEncoderPopDebugGroup(pass);
 }
 
+static inline lap_command direct(bool indexed, uint32_t vertices, uint32_t instances) {
+    return (lap_command){LAP_DRAW_COMMAND, .indexed = indexed, .sizes = {vertices, instances}};
+}
+
+static inline lap_command indirect(bool indexed, uint32_t draws) {
+    return (lap_command){LAP_DRAW_COMMAND, .indirect = true, .indexed = indexed, .sizes = {draws}};
+}
+
 /* A draw count that is in a buffer cannot be seen. The call counts as one draw, and as an uncounted
  * one. */
-static uint32_t uncounted_draws(lap_facts *facts) {
-    if (facts)
-        facts->counts.uncounted_draws++;
-    return 1;
+static inline lap_command uncounted(bool indexed) {
+    lap_command command = indirect(indexed, 1);
+    command.uncounted = true;
+    return command;
 }
 
 /* clang-format off */
-#define HOOK_DRAW(function, draws, parameters, ...) \
+#define HOOK_DRAW(function, described, parameters, ...) \
     void lap_on_##function parameters { \
         lap_facts *facts = lap_find_object(in); \
-        before_work(facts, 0, draws, (lap_dispatch){0}); \
+        lap_command command = described; \
+        before_work(facts, command.indirect ? command.sizes[0] : 1, &command); \
         lap_real.function(in, __VA_ARGS__); \
         after_work(facts); \
     }
 
 #define HOOK_DRAWS(type) \
-    HOOK_DRAW(type##Draw, 1, \
+    HOOK_DRAW(type##Draw, direct(false, count, instances), \
         (WGPU##type in, uint32_t count, uint32_t instances, uint32_t first, uint32_t instance), \
         count, instances, first, instance) \
-    HOOK_DRAW(type##DrawIndexed, 1, \
+    HOOK_DRAW(type##DrawIndexed, direct(true, count, instances), \
         (WGPU##type in, uint32_t count, uint32_t instances, uint32_t first, int32_t base, \
          uint32_t instance), \
         count, instances, first, base, instance) \
-    HOOK_DRAW(type##DrawIndirect, 1, (WGPU##type in, WGPUBuffer from, uint64_t at), from, at) \
-    HOOK_DRAW(type##DrawIndexedIndirect, 1, (WGPU##type in, WGPUBuffer from, uint64_t at), from, at)
+    HOOK_DRAW(type##DrawIndirect, indirect(false, 1), \
+        (WGPU##type in, WGPUBuffer from, uint64_t at), from, at) \
+    HOOK_DRAW(type##DrawIndexedIndirect, indirect(true, 1), \
+        (WGPU##type in, WGPUBuffer from, uint64_t at), from, at)
 
 #ifdef LAP_CURRENT_HEADER
-#define HOOK_MULTI_DRAW(function) \
-    HOOK_DRAW(function, lap_is_dawn() && counts ? uncounted_draws(facts) : count, \
+#define HOOK_MULTI_DRAW(function, indexed) \
+    HOOK_DRAW(function, lap_is_dawn() && counts ? uncounted(indexed) : indirect(indexed, count), \
         (WGPURenderPassEncoder in, WGPUBuffer from, uint64_t at, uint32_t count, \
          WGPUBuffer counts, uint64_t count_at), \
         from, at, count, counts, count_at)
 #else
-#define HOOK_MULTI_DRAW(function) \
-    HOOK_DRAW(function, count, \
+#define HOOK_MULTI_DRAW(function, indexed) \
+    HOOK_DRAW(function, indirect(indexed, count), \
         (WGPURenderPassEncoder in, WGPUBuffer from, uint64_t at, uint32_t count), from, at, count)
 #endif
 
-#define HOOK_MULTI_DRAWS(function) \
-    HOOK_MULTI_DRAW(function) \
-    HOOK_DRAW(function##Count, uncounted_draws(facts), \
+#define HOOK_MULTI_DRAWS(function, indexed) \
+    HOOK_MULTI_DRAW(function, indexed) \
+    HOOK_DRAW(function##Count, uncounted(indexed), \
         (WGPURenderPassEncoder in, WGPUBuffer from, uint64_t at, WGPUBuffer counts, \
          uint64_t count_at, uint32_t most), \
         from, at, counts, count_at, most)
 
 HOOK_DRAWS(RenderPassEncoder)
 HOOK_DRAWS(RenderBundleEncoder)
-HOOK_MULTI_DRAWS(RenderPassEncoderMultiDrawIndirect)
-HOOK_MULTI_DRAWS(RenderPassEncoderMultiDrawIndexedIndirect)
+HOOK_MULTI_DRAWS(RenderPassEncoderMultiDrawIndirect, false)
+HOOK_MULTI_DRAWS(RenderPassEncoderMultiDrawIndexedIndirect, true)
 /* clang-format on */
-
-WGPURenderBundleEncoder
-lap_on_DeviceCreateRenderBundleEncoder(WGPUDevice device,
-                                       const WGPURenderBundleEncoderDescriptor *descriptor) {
-    WGPURenderBundleEncoder encoder = lap_real.DeviceCreateRenderBundleEncoder(device, descriptor);
-    lap_add_object(encoder, lap_device_of(device));
-    return encoder;
-}
-
-WGPURenderBundle lap_on_RenderBundleEncoderFinish(WGPURenderBundleEncoder encoder,
-                                                  const WGPURenderBundleDescriptor *descriptor) {
-    WGPURenderBundle bundle = lap_real.RenderBundleEncoderFinish(encoder, descriptor);
-    const lap_facts *encoded = lap_find_object(encoder);
-    lap_facts *facts = lap_add_object(bundle, encoded ? encoded->device : NULL);
-    if (encoded && facts)
-        facts->counts = encoded->counts;
-    return bundle;
-}
 
 void lap_on_RenderPassEncoderExecuteBundles(WGPURenderPassEncoder pass, size_t count,
                                             const WGPURenderBundle *bundles) {
+    lap_command command = {LAP_BUNDLES_COMMAND, .sizes = {bundles ? (uint32_t)count : 0},
+                           .bundles = bundles};
     uint32_t draws = 0;
-    for (size_t index = 0; bundles && index < count; index++) {
-        const lap_facts *bundle = lap_find_object(bundles[index]);
-        draws += bundle ? bundle->counts.draws : 0;
+    for (uint32_t index = 0; index < command.sizes[0]; index++) {
+        const lap_bundle *bundle = lap_find_resource(bundles[index]);
+        draws += bundle ? bundle->draws : 0;
     }
     lap_facts *facts = lap_find_object(pass);
-    before_work(facts, 0, draws, (lap_dispatch){.pipeline = "bundles"});
+    before_work(facts, draws, &command);
     lap_real.RenderPassEncoderExecuteBundles(pass, count, bundles);
     after_work(facts);
 }

@@ -25,7 +25,7 @@ typedef enum lap_watched_api {
 typedef struct lap_settings {
     char build[32];
     gpulap_detail detail;
-    bool keep_detail, split_passes;
+    bool keep_detail, split_passes, omits_source;
     uint32_t every;
     double overhead;
     lap_window window;

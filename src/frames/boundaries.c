@@ -96,9 +96,12 @@ static void close_frame(lap_frames *frames, lap_unfinished_frame *ended, lap_bou
         frames->info.frames_skipped++;
         lap_log_once(frames, LAP_LOG_BEHIND);
     }
-    if (frames->watched)
-        lap_ledger_close_frame(&frames->ledger, ended ? &ended->frame : NULL,
-                               ended && !ended->frame.unwanted);
+    lap_frame *kept = ended ? &ended->frame : NULL;
+    if (!LAP_IN_BROWSER && frames->outer_ledger)
+        lap_ledger_close_foreign_frame(frames->outer_ledger, kept, kept && !kept->unwanted,
+                                       &frames->names, &frames->options.allocator);
+    else if (frames->watched)
+        lap_ledger_close_frame(&frames->ledger, kept, kept && !kept->unwanted);
     frames->load.reference = ended && ended->frame.view.reference;
     /* What follows a watched program's last pass is no frame, sampled or not. */
     if (!frames->watched || ended_by != LAP_BY_EXIT || frames->has_passes)

@@ -130,6 +130,7 @@ typedef struct lap_frames {
     lap_names names;
     lap_catalog catalog;
     lap_ledger ledger;
+    lap_ledger *outer_ledger; /* Capture's, which outlasts the frames and serves in its place. */
 } lap_frames;
 
 /* No browser can, and saying so here keeps brackets out of its module. */

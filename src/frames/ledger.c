@@ -163,8 +163,15 @@ void lap_ledger_drop(lap_ledger *ledger, lap_holding *holding) {
     lap_unlock(&ledger->mutex);
 }
 
-static bool list_accounts(lap_ledger *ledger, lap_accounts *list, bool all) {
-    if (!LAP_RESERVE(ledger->allocator, *list, ledger->accounts.count))
+void lap_ledger_give_up(lap_ledger *ledger) {
+    lap_lock(&ledger->mutex);
+    ledger->totals.watched = false;
+    lap_unlock(&ledger->mutex);
+}
+
+static bool list_accounts(lap_ledger *ledger, lap_accounts *list, bool all,
+                          const gpulap_allocator *allocator) {
+    if (!LAP_RESERVE(allocator, *list, ledger->accounts.count))
         return false;
     for (size_t index = 0; index < ledger->accounts.count; index++) {
         lap_kept_account *kept = &ledger->accounts.items[index];
@@ -175,16 +182,30 @@ static bool list_accounts(lap_ledger *ledger, lap_accounts *list, bool all) {
     return true;
 }
 
-void lap_ledger_close_frame(lap_ledger *ledger, lap_frame *frame, bool wanted) {
+static void close_frame(lap_ledger *ledger, lap_frame *frame, bool wanted,
+                        const gpulap_allocator *allocator) {
     lap_lock(&ledger->mutex);
     bool listed = false;
     if (frame && ledger->totals.watched) {
         bool all = ledger->restates || frame->view.number % RESTATING_PERIOD == 0;
         frame->holdings = ledger->totals;
-        listed = (!all && !ledger->changed) || list_accounts(ledger, &frame->accounts, all);
+        listed =
+            (!all && !ledger->changed) || list_accounts(ledger, &frame->accounts, all, allocator);
     }
     ledger->changed = false;
     ledger->restates = !listed || !wanted;
     memset(ledger->totals.created, 0, sizeof ledger->totals.created);
     lap_unlock(&ledger->mutex);
+}
+
+void lap_ledger_close_frame(lap_ledger *ledger, lap_frame *frame, bool wanted) {
+    close_frame(ledger, frame, wanted, ledger->allocator);
+}
+
+void lap_ledger_close_foreign_frame(lap_ledger *ledger, lap_frame *frame, bool wanted,
+                                    lap_names *names, const gpulap_allocator *allocator) {
+    close_frame(ledger, frame, wanted, allocator);
+    for (size_t index = 0; frame && index < frame->accounts.count; index++)
+        frame->accounts.items[index].label =
+            lap_intern(names, frame->accounts.items[index].label, SIZE_MAX);
 }

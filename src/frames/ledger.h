@@ -42,8 +42,15 @@ void lap_ledger_remove(lap_ledger *ledger, lap_holding *holding);
  * its bytes stay. Zeroes the holding. */
 void lap_ledger_drop(lap_ledger *ledger, lap_holding *holding);
 
+/* Says that some memory went unseen, so that no later frame has totals. */
+void lap_ledger_give_up(lap_ledger *ledger);
+
 /* As a frame ends: gives it the totals, and the accounts that changed. `frame` is NULL if it is not
  * kept. Unless it is `wanted` it may reach nobody, so the next frame gets every account. */
 void lap_ledger_close_frame(lap_ledger *ledger, lap_frame *frame, bool wanted);
+
+/* The same for a frame that has other names, and another allocator, than the ledger. */
+void lap_ledger_close_foreign_frame(lap_ledger *ledger, lap_frame *frame, bool wanted,
+                                    lap_names *names, const gpulap_allocator *allocator);
 
 #endif

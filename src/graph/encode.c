@@ -21,7 +21,7 @@ static void call_node(recording *state, uint32_t index, WGPUComputePassEncoder c
                                                 .render = render};
     lap_timing_begin_node(&state->timing, index, &state->call.context);
     lap_call_node(&state->call, &state->graph->compiled.plan->nodes[index], false);
-    lap_timing_end_node(&state->timing, index, &state->call.context);
+    lap_timing_end_node(&state->timing, index, &state->call);
 }
 
 static void close_pass(recording *state) {

@@ -26,8 +26,6 @@ lap_format lap_texture_format(WGPUTextureFormat format) {
     lap_texel_block block = lap_block_of_format(format, LAP_HAS_NORM16_FORMATS);
     bool both = block.family == LAP_TEXELS_DEPTH_STENCIL;
     return (lap_format){.block_bytes = block.bytes,
-                        .block_width = block.width,
-                        .block_height = block.height,
                         .depth = both || block.family == LAP_TEXELS_DEPTH,
                         .stencil = both || block.family == LAP_TEXELS_STENCIL,
                         .feature = feature_for(format, block.family)};

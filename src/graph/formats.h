@@ -6,7 +6,6 @@
 
 typedef struct lap_format {
     uint8_t block_bytes; /* 0 if the format is unknown. */
-    uint8_t block_width, block_height;
     bool depth, stencil;
     WGPUFeatureName feature; /* That the device needs for it, or 0. */
 } lap_format;

@@ -3,10 +3,12 @@
 #define LAP_GRAPH_GRAPH_H
 
 #include "base/forks.h"
+#include "base/texels.h"
 #include "graph/default_ids.h"
 #include "graph/planner.h"
 #include "graph/refusals.h"
 #include "library/linked.h"
+#include "timeline/workload.h"
 
 #include <gpulap/graph.h>
 
@@ -141,6 +143,7 @@ bool lap_check_buffer(const char *id, uint64_t size, WGPUBufferUsage usage, WGPU
                       gpulap_error *error);
 bool lap_check_texture(const char *id, const lap_shape *shape, WGPUTextureUsage usage,
                        WGPUTexture texture, gpulap_error *error);
+lap_texture_shape lap_texels_of(const lap_shape *shape);
 WGPUTextureDimension lap_texture_dimension(WGPUTextureViewDimension dimension);
 
 /* A node on its way into the graph. Its uses lie just past the end of the model's. */
@@ -178,7 +181,7 @@ typedef struct lap_node_call {
     gpulap_node_context context;
     gpulap_graph *graph;
     const gpulap_plan_node *node;
-    uint32_t dispatches;
+    lap_workload dispatched; /* Through gpulap_node_dispatch. */
     bool failed;
     gpulap_error *error;
 } lap_node_call;

@@ -116,7 +116,7 @@ static bool check_limits(const gpulap_graph *graph, const char *id, const lap_sh
                     : shape->dimension == DIMENSION(3D) ? limits->maxTextureDimension3D
                                                         : limits->maxTextureDimension2D;
     uint32_t layers = shape->dimension == DIMENSION(3D) ? side : limits->maxTextureArrayLayers;
-    /* No device comes near this, and below it a texture's bytes cannot overflow. */
+    /* No device comes near this. */
     side = LAP_MIN(side, 1U << 18);
     layers = LAP_MIN(layers, 1U << 18);
     return (shape->width <= side && shape->height <= side && shape->layers <= layers) ||
@@ -126,17 +126,14 @@ static bool check_limits(const gpulap_graph *graph, const char *id, const lap_sh
                shape->width, shape->height, shape->layers, side, layers);
 }
 
-static uint64_t bytes_of(const lap_shape *shape) {
-    lap_format format = lap_texture_format(shape->format);
-    uint64_t blocks = 0;
-    for (uint32_t mip = 0; mip < shape->mips; mip++) {
-        uint64_t width = OR(shape->width >> mip, 1), height = OR(shape->height >> mip, 1);
-        uint64_t layers =
-            shape->dimension == DIMENSION(3D) ? OR(shape->layers >> mip, 1) : shape->layers;
-        blocks += (width + format.block_width - 1) / format.block_width *
-                  ((height + format.block_height - 1) / format.block_height) * layers;
-    }
-    return blocks * format.block_bytes * shape->samples;
+lap_texture_shape lap_texels_of(const lap_shape *shape) {
+    return (lap_texture_shape){.block = lap_block_of_format(shape->format, LAP_HAS_NORM16_FORMATS),
+                               .volume = shape->dimension == DIMENSION(3D),
+                               .width = shape->width,
+                               .height = shape->height,
+                               .layers = shape->layers,
+                               .mips = shape->mips,
+                               .samples = shape->samples};
 }
 
 static bool check_origin(const gpulap_texture_descriptor *given, gpulap_error *error) {
@@ -167,7 +164,7 @@ static bool measure_texture(gpulap_graph *graph, const gpulap_texture_descriptor
     whole->end_layer = shape->dimension == DIMENSION(3D) ? 1 : shape->layers;
     whole->end_mip = (uint8_t)shape->mips;
     whole->end_aspect = format.depth && format.stencil ? 2 : 1;
-    resource->bytes = bytes_of(shape);
+    resource->bytes = (uint64_t)lap_texture_bytes(lap_texels_of(shape));
     return lap_take_family(&graph->model, words.text, &resource->family, error);
 }
 

@@ -1,10 +1,12 @@
 #include "graph/timing.h"
 
 #include "base/random.h"
+#include "graph/workloads.h"
 #include "profiler/completion.h"
 #include "profiler/graph_hooks.h"
 #include "profiler/profiler.h"
 #include "webgpu/backend.h"
+#include "webgpu/informant.h"
 
 #include <stdio.h>
 
@@ -221,10 +223,28 @@ void lap_timing_begin_node(lap_graph_timing *timing, uint32_t node,
         timing->node_began_ns = lap_now();
 }
 
-void lap_timing_end_node(lap_graph_timing *timing, uint32_t node,
-                         const gpulap_node_context *context) {
+/* Under gpulap record, capture then says more, and its word stands. */
+static void describe(const lap_graph_timing *timing, uint32_t node, const lap_node_call *call) {
+    gpulap_profiler *profiler = timing->options->profiler;
+    if (call->context.render) {
+        lap_workload work = lap_render_node_workload(
+            timing->graph, node, lap_has_informant(profiler) ? NULL : &profiler->frames.catalog);
+        lap_describe_pass(profiler, timing->encoder, &work);
+        return;
+    }
+    lap_workload work = lap_compute_node_workload(timing->graph, node, &call->dispatched);
+    lap_add_to_pass(profiler, timing->encoder, &work);
+    if (has_scope_in_pass(timing, &call->context))
+        lap_describe_scope(profiler, timing->encoder, &work);
+}
+
+void lap_timing_end_node(lap_graph_timing *timing, uint32_t node, const lap_node_call *call) {
+    const gpulap_node_context *context = &call->context;
     if (timing->reads_clock)
         timing->graph->compiled.encoded[node].cpu_ns = lap_now() - timing->node_began_ns;
+    if (timing->options->profiler && !is_copy(context) &&
+        timing->unstamped != GPULAP_REASON_NOT_SAMPLED)
+        describe(timing, node, call);
     if (is_copy(context))
         gpulap_end_copy(timing->options->profiler, timing->encoder);
     else if (has_scope_in_pass(timing, context))

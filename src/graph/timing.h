@@ -46,7 +46,6 @@ void lap_timing_end_render_pass(lap_graph_timing *timing, WGPURenderPassEncoder 
 /* Around a node's callback, inside its pass, which is in the context. A copy node has neither. */
 void lap_timing_begin_node(lap_graph_timing *timing, uint32_t node,
                            const gpulap_node_context *context);
-void lap_timing_end_node(lap_graph_timing *timing, uint32_t node,
-                         const gpulap_node_context *context);
+void lap_timing_end_node(lap_graph_timing *timing, uint32_t node, const lap_node_call *call);
 
 #endif

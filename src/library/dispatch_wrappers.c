@@ -1,11 +1,18 @@
 /* gpulap/dispatches.h, linked straight to the program's WebGPU. */
 #include "library/linked.h"
+#include "profiler/profiler.h"
 #include "webgpu/dispatches.h"
+
+/* The library sees no pipeline's shader or topology, and nothing of what a group binds. */
+static const lap_workload blank = {.unknown =
+                                       LAP_BIT(LAP_BUFFER_BYTES) | LAP_BIT(LAP_TEXTURE_BYTES)};
 
 gpulap_pass gpulap_open_compute_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
                                      const WGPUComputePassDescriptor *descriptor) {
-    return lap_watch_pass(profiler, encoder,
-                          gpulap_begin_compute_pass(profiler, encoder, descriptor), NULL);
+    gpulap_pass pass = lap_watch_pass(
+        profiler, encoder, gpulap_begin_compute_pass(profiler, encoder, descriptor), NULL);
+    pass.own.counted = LAP_OWN(profiler) && lap_records_encoder(profiler, encoder);
+    return pass;
 }
 
 gpulap_pass gpulap_open_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
@@ -65,14 +72,36 @@ void gpulap_set_immediates(gpulap_pass *pass, uint32_t offset, uint32_t size, co
     lap_set_immediates(&lap_linked, pass->compute, offset, size, data);
 }
 
+static void before_dispatch(gpulap_pass *pass, lap_dispatch dispatch) {
+    if (!pass->own.counted)
+        return;
+    lap_workload work = blank;
+    lap_count_dispatch(&work, NULL, dispatch.indirect ? NULL : dispatch.workgroups);
+    lap_count_work(pass, &work);
+    dispatch.workload = &work;
+    lap_before_work(pass, dispatch);
+}
+
+/* A render pass has no total, since bundles and multi-draws have no stand-in. */
+static void before_draw(gpulap_pass *pass, bool indirect, uint32_t vertices, uint32_t instances) {
+    if (!pass->own.timed)
+        return;
+    lap_workload work = blank;
+    if (indirect)
+        lap_count_indirect_draws(&work, 1);
+    else
+        lap_count_draw(&work, LAP_UNKNOWN_TOPOLOGY, vertices, instances);
+    lap_before_work(pass, (lap_dispatch){.indirect = indirect, .workload = &work});
+}
+
 void gpulap_dispatch(gpulap_pass *pass, uint32_t x, uint32_t y, uint32_t z) {
-    lap_before_work(pass, (lap_dispatch){.workgroups = {x, y, z}});
+    before_dispatch(pass, (lap_dispatch){.workgroups = {x, y, z}});
     wgpuComputePassEncoderDispatchWorkgroups(pass->compute, x, y, z);
     lap_after_work(pass);
 }
 
 void gpulap_dispatch_indirect(gpulap_pass *pass, WGPUBuffer buffer, uint64_t offset) {
-    lap_before_work(pass, (lap_dispatch){.indirect = true});
+    before_dispatch(pass, (lap_dispatch){.indirect = true});
     wgpuComputePassEncoderDispatchWorkgroupsIndirect(pass->compute, buffer, offset);
     lap_after_work(pass);
 }
@@ -84,27 +113,27 @@ void gpulap_set_render_pipeline(gpulap_pass *pass, WGPURenderPipeline pipeline, 
 
 void gpulap_draw(gpulap_pass *pass, uint32_t vertices, uint32_t instances, uint32_t first_vertex,
                  uint32_t first_instance) {
-    lap_before_work(pass, (lap_dispatch){0});
+    before_draw(pass, false, vertices, instances);
     wgpuRenderPassEncoderDraw(pass->render, vertices, instances, first_vertex, first_instance);
     lap_after_work(pass);
 }
 
 void gpulap_draw_indexed(gpulap_pass *pass, uint32_t indices, uint32_t instances,
                          uint32_t first_index, int32_t base_vertex, uint32_t first_instance) {
-    lap_before_work(pass, (lap_dispatch){0});
+    before_draw(pass, false, indices, instances);
     wgpuRenderPassEncoderDrawIndexed(pass->render, indices, instances, first_index, base_vertex,
                                      first_instance);
     lap_after_work(pass);
 }
 
 void gpulap_draw_indirect(gpulap_pass *pass, WGPUBuffer buffer, uint64_t offset) {
-    lap_before_work(pass, (lap_dispatch){.indirect = true});
+    before_draw(pass, true, 0, 0);
     wgpuRenderPassEncoderDrawIndirect(pass->render, buffer, offset);
     lap_after_work(pass);
 }
 
 void gpulap_draw_indexed_indirect(gpulap_pass *pass, WGPUBuffer buffer, uint64_t offset) {
-    lap_before_work(pass, (lap_dispatch){.indirect = true});
+    before_draw(pass, true, 0, 0);
     wgpuRenderPassEncoderDrawIndexedIndirect(pass->render, buffer, offset);
     lap_after_work(pass);
 }

@@ -6,6 +6,7 @@
 #include "library/profiler.h"
 #include "webgpu/backend.h"
 #include "webgpu/calls.h"
+#include "webgpu/informant.h"
 
 #ifdef __linux__
 #pragma weak gpulap_capture_adopt
@@ -27,8 +28,13 @@ gpulap_profiler *gpulap_create_sized(WGPUAdapter adapter, WGPUDevice device,
     gpulap_profiler *profiler = backend ? lap_library_create(backend, ours, error) : NULL;
 #ifdef __linux__
     lap_sink sink;
-    if (profiler && gpulap_capture_adopt && gpulap_capture_adopt(device, LAP_BUILD, &sink))
+    lap_informant informant;
+    if (profiler && gpulap_capture_adopt &&
+        gpulap_capture_adopt(device, LAP_BUILD, &sink, &informant)) {
         lap_frames_add_sink(&profiler->frames, sink);
+        ((lap_webgpu *)backend)->informant = informant;
+        profiler->frames.outer_ledger = informant.ledger;
+    }
 #endif
     return profiler;
 }
@@ -76,13 +82,21 @@ void gpulap_end_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encode
 
 static gpulap_status begin(gpulap_profiler *profiler, void *encoder, void *pass, gpulap_kind kind,
                            const char *name) {
-    return LAP_OWN(profiler)
-               ? lap_begin_scope(profiler, encoder, pass, kind, (lap_label){name, SIZE_MAX})
-               : GPULAP_OK;
+    if (!LAP_OWN(profiler))
+        return GPULAP_OK;
+    gpulap_status status =
+        lap_begin_scope(profiler, encoder, pass, kind, (lap_label){name, SIZE_MAX});
+    if (pass && status == GPULAP_OK)
+        lap_follow_scope(profiler, pass);
+    return status;
 }
 
 static gpulap_status end(gpulap_profiler *profiler, void *encoder, void *pass, gpulap_kind kind) {
-    return LAP_OWN(profiler) ? lap_end_scope(profiler, encoder, pass, kind) : GPULAP_OK;
+    if (!LAP_OWN(profiler))
+        return GPULAP_OK;
+    if (pass)
+        lap_hear_of_scope(profiler, encoder, pass);
+    return lap_end_scope(profiler, encoder, pass, kind);
 }
 
 gpulap_status gpulap_begin_group(gpulap_profiler *profiler, WGPUCommandEncoder encoder,

@@ -24,8 +24,13 @@ lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_
 bool lap_records_encoder(gpulap_profiler *profiler, void *encoder);
 /* Renames the open pass. A name that says little by itself can go with its enclosing group's. */
 void lap_name_pass(gpulap_profiler *profiler, void *encoder, const char *name, bool with_group);
-/* Says what the open pass ran, once it has run it all. The setup is from the frames' catalog. */
+/* Says what the open pass ran, once it has run it all. All of a profiler's setups must be from one
+ * catalog. */
 void lap_describe_pass(gpulap_profiler *profiler, void *encoder, const lap_workload *work);
+/* Or adds to its amounts, bit by bit. */
+void lap_add_to_pass(gpulap_profiler *profiler, void *encoder, const lap_workload *work);
+/* Says what the innermost dispatches or draws ran, before they end. */
+void lap_describe_scope(gpulap_profiler *profiler, void *encoder, const lap_workload *work);
 /* After the pass has ended. Optional. */
 void lap_end_pass(gpulap_profiler *profiler, void *encoder);
 

@@ -32,7 +32,8 @@ lap_pass_stamps lap_begin_pass(gpulap_profiler *profiler, void *encoder, gpulap_
     }
     lap_leave_pass(&to, false);
     lap_leave_copy(&to);
-    bool device_can = !has_own_stamps || profiler->backend->encoder_stamps;
+    const lap_backend *backend = profiler->backend;
+    bool device_can = !has_own_stamps || backend->encoder_stamps || backend->stamps_by_empty_pass;
     to.batch->in_unrecorded_pass = !lap_open_span(&to, kind, label);
     to.batch->pass = to.batch->in_unrecorded_pass ? -1 : to.batch->open;
     to.batch->slice = LAP_NO_SLICE;
@@ -80,17 +81,6 @@ void lap_name_pass(gpulap_profiler *profiler, void *encoder, const char *name, b
         }
         span->name = lap_frames_name(&profiler->frames, (lap_label){name, SIZE_MAX});
     }
-    lap_stop_recorder(&to);
-}
-
-void lap_describe_pass(gpulap_profiler *profiler, void *encoder, const lap_workload *work) {
-    lap_recorder to;
-    if (!lap_start_recorder(&to, profiler, encoder, false))
-        return;
-    lap_encoded *encoded = &to.batch->encoded;
-    if (to.batch->pass >= 0)
-        lap_give_workload(&encoded->spans.items[to.batch->pass], &encoded->workloads, work,
-                          &profiler->frames.options.allocator);
     lap_stop_recorder(&to);
 }
 

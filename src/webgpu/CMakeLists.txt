@@ -1,6 +1,7 @@
 # It reaches WebGPU through a table, and so links none.
 gpulap_folder(webgpu
-  SOURCES answers.c backend.c calls.c dispatches.c llvmpipe.c own_work.c pass_state.c
+  SOURCES answers.c backend.c calls.c dispatches.c informant.c llvmpipe.c own_work.c
+    pass_state.c
   USES profiler)
 if(EMSCRIPTEN)
   target_sources(lap-webgpu PRIVATE browser_web.c)

@@ -3,6 +3,7 @@
 #define LAP_WEBGPU_BACKEND_H
 
 #include "base/platform.h"
+#include "frames/adoption.h"
 #include "profiler/backend.h"
 #include "profiler/hooks.h"
 #include "webgpu/implementation.h"
@@ -38,6 +39,7 @@ typedef struct lap_webgpu {
     _Atomic(lap_llvmpipe) llvmpipe;
     /* Capture's, or NULL. Called just before and just after a query set of the pool is made. */
     void (*making_query_set)(bool begins);
+    lap_informant informant; /* The library's, under gpulap record. */
 
     /* wgpu-native's. The next is unmapped, and has no map pending. */
     lap_mutex canary_mutex;

@@ -1,6 +1,7 @@
 #include "webgpu/calls.h"
 
 #include "profiler/profiler.h"
+#include "webgpu/informant.h"
 #include "webgpu/llvmpipe.h"
 
 _Static_assert(LAP_NO_SLOT == WGPU_QUERY_SET_INDEX_UNDEFINED, "slots are passed on as they are");
@@ -72,7 +73,9 @@ WGPUComputePassEncoder lap_begin_compute_pass(gpulap_profiler *profiler, WGPUCom
     WGPUComputePassDescriptor copy = descriptor ? *descriptor : (WGPUComputePassDescriptor){0};
     lap_pass_stamps stamps = begin_pass(profiler, encoder, GPULAP_KIND_COMPUTE, copy.label,
                                         copy.timestampWrites != NULL);
-    return begin_stamped(profiler, encoder, copy, stamps);
+    WGPUComputePassEncoder pass = begin_stamped(profiler, encoder, copy, stamps);
+    lap_follow_pass(profiler, encoder, pass, NULL, NULL);
+    return pass;
 }
 
 WGPURenderPassEncoder lap_begin_render_pass(gpulap_profiler *profiler, WGPUCommandEncoder encoder,
@@ -83,7 +86,10 @@ WGPURenderPassEncoder lap_begin_render_pass(gpulap_profiler *profiler, WGPUComma
     lap_render_writes writes = LAP_WRITES(stamps);
     if (stamps.set)
         copy.timestampWrites = &writes;
-    return backend_of(profiler)->api->CommandEncoderBeginRenderPass(encoder, &copy);
+    WGPURenderPassEncoder pass =
+        backend_of(profiler)->api->CommandEncoderBeginRenderPass(encoder, &copy);
+    lap_follow_pass(profiler, encoder, pass, descriptor, NULL);
+    return pass;
 }
 
 void lap_settle_stamps(gpulap_profiler *profiler, WGPUCommandEncoder encoder) {

@@ -6,6 +6,9 @@
 
 /* What has changed is first moved out of the way. */
 #define WGPUAdapterInfo lap_27_AdapterInfo
+#define WGPUBindGroupLayoutEntry lap_27_BindGroupLayoutEntry
+#define WGPUBindGroupLayoutDescriptor lap_27_BindGroupLayoutDescriptor
+#define WGPUPipelineLayoutDescriptor lap_27_PipelineLayoutDescriptor
 #define WGPUComputePassDescriptor lap_27_ComputePassDescriptor
 #define WGPURenderPassDescriptor lap_27_RenderPassDescriptor
 #define WGPURenderPassDepthStencilAttachment lap_27_DepthStencilAttachment
@@ -15,16 +18,23 @@
 #define WGPUProcAdapterInfoFreeMembers lap_27_ProcFreeInfo
 #define WGPUProcCommandEncoderBeginComputePass lap_27_ProcBeginComputePass
 #define WGPUProcCommandEncoderBeginRenderPass lap_27_ProcBeginRenderPass
+#define WGPUProcDeviceCreateBindGroupLayout lap_27_ProcCreateBindGroupLayout
+#define WGPUProcDeviceCreatePipelineLayout lap_27_ProcCreatePipelineLayout
 #define WGPUProcQueueOnSubmittedWorkDone lap_27_ProcOnWorkDone
 #define wgpuAdapterGetInfo lap_27_GetInfo
 #define wgpuAdapterInfoFreeMembers lap_27_FreeInfo
 #define wgpuCommandEncoderBeginComputePass lap_27_BeginComputePass
 #define wgpuCommandEncoderBeginRenderPass lap_27_BeginRenderPass
+#define wgpuDeviceCreateBindGroupLayout lap_27_CreateBindGroupLayout
+#define wgpuDeviceCreatePipelineLayout lap_27_CreatePipelineLayout
 #define wgpuQueueOnSubmittedWorkDone lap_27_OnWorkDone
 #define wgpuRenderPassEncoderMultiDrawIndirect lap_27_MultiDraw
 #define wgpuRenderPassEncoderMultiDrawIndexedIndirect lap_27_MultiDrawIndexed
 #include <wgpu.h>
 #undef WGPUAdapterInfo
+#undef WGPUBindGroupLayoutEntry
+#undef WGPUBindGroupLayoutDescriptor
+#undef WGPUPipelineLayoutDescriptor
 #undef WGPUComputePassDescriptor
 #undef WGPURenderPassDescriptor
 #undef WGPURenderPassDepthStencilAttachment
@@ -34,24 +44,25 @@
 #undef WGPUProcAdapterInfoFreeMembers
 #undef WGPUProcCommandEncoderBeginComputePass
 #undef WGPUProcCommandEncoderBeginRenderPass
+#undef WGPUProcDeviceCreateBindGroupLayout
+#undef WGPUProcDeviceCreatePipelineLayout
 #undef WGPUProcQueueOnSubmittedWorkDone
 #undef wgpuAdapterGetInfo
 #undef wgpuAdapterInfoFreeMembers
 #undef wgpuCommandEncoderBeginComputePass
 #undef wgpuCommandEncoderBeginRenderPass
+#undef wgpuDeviceCreateBindGroupLayout
+#undef wgpuDeviceCreatePipelineLayout
 #undef wgpuQueueOnSubmittedWorkDone
 #undef wgpuRenderPassEncoderMultiDrawIndirect
 #undef wgpuRenderPassEncoderMultiDrawIndexedIndirect
 
 /* These have changed too. Declare one here before using it. */
-#pragma GCC poison WGPUBindGroupLayoutEntry WGPUComputePassTimestampWrites WGPULimits
-#pragma GCC poison WGPUPipelineLayoutDescriptor WGPURenderPassTimestampWrites WGPUVertexAttribute
-#pragma GCC poison WGPUVertexBufferLayout
+#pragma GCC poison WGPUComputePassTimestampWrites WGPULimits WGPURenderPassTimestampWrites
+#pragma GCC poison WGPUVertexAttribute WGPUVertexBufferLayout
 
-/* Most features and texture formats were renumbered. Only these are right. */
+/* Most features and texture formats were renumbered. Only this is right. */
 #define WGPUFeatureName_TimestampQuery ((WGPUFeatureName)9)
-#define WGPUTextureFormat_Stencil8 ((WGPUTextureFormat)44)
-#define WGPUTextureFormat_Depth32FloatStencil8 ((WGPUTextureFormat)49)
 
 typedef struct WGPUAdapterInfo {
     WGPUChainedStruct *nextInChain;
@@ -60,6 +71,32 @@ typedef struct WGPUAdapterInfo {
     WGPUAdapterType adapterType;
     uint32_t unused[4];
 } WGPUAdapterInfo;
+
+typedef struct WGPUBindGroupLayoutEntry {
+    WGPUChainedStruct *nextInChain;
+    uint32_t binding;
+    WGPUShaderStage visibility;
+    uint32_t bindingArraySize;
+    WGPUBufferBindingLayout buffer;
+    WGPUSamplerBindingLayout sampler;
+    WGPUTextureBindingLayout texture;
+    WGPUStorageTextureBindingLayout storageTexture;
+} WGPUBindGroupLayoutEntry;
+
+typedef struct WGPUBindGroupLayoutDescriptor {
+    WGPUChainedStruct *nextInChain;
+    WGPUStringView label;
+    size_t entryCount;
+    const WGPUBindGroupLayoutEntry *entries;
+} WGPUBindGroupLayoutDescriptor;
+
+typedef struct WGPUPipelineLayoutDescriptor {
+    WGPUChainedStruct *nextInChain;
+    WGPUStringView label;
+    size_t bindGroupLayoutCount;
+    const WGPUBindGroupLayout *bindGroupLayouts;
+    uint32_t immediateSize;
+} WGPUPipelineLayoutDescriptor;
 
 typedef struct WGPUPassTimestampWrites {
     WGPUChainedStruct *nextInChain;
@@ -111,6 +148,10 @@ LAP_DECLARE(WGPUComputePassEncoder, CommandEncoderBeginComputePass, WGPUCommandE
             const WGPUComputePassDescriptor *);
 LAP_DECLARE(WGPURenderPassEncoder, CommandEncoderBeginRenderPass, WGPUCommandEncoder,
             const WGPURenderPassDescriptor *);
+LAP_DECLARE(WGPUBindGroupLayout, DeviceCreateBindGroupLayout, WGPUDevice,
+            const WGPUBindGroupLayoutDescriptor *);
+LAP_DECLARE(WGPUPipelineLayout, DeviceCreatePipelineLayout, WGPUDevice,
+            const WGPUPipelineLayoutDescriptor *);
 LAP_DECLARE(WGPUFuture, QueueOnSubmittedWorkDone, WGPUQueue, WGPUQueueWorkDoneCallbackInfo);
 LAP_DECLARE(void, ComputePassEncoderSetImmediates, WGPUComputePassEncoder, uint32_t offset,
             const void *data, size_t size);

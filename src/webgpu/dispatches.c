@@ -4,6 +4,7 @@
 #include "profiler/profiler.h"
 #include "webgpu/backend.h"
 #include "webgpu/calls.h"
+#include "webgpu/informant.h"
 #include "webgpu/pass_state.h"
 
 static const lap_api *api_of(const gpulap_profiler *profiler) {
@@ -57,10 +58,13 @@ static void apply(gpulap_pass *pass, lap_split split) {
     if (!split.needed)
         return;
     const lap_api *api = api_of(pass->own.profiler);
+    void *so_far = lap_lift_pass(pass->own.profiler, pass->compute);
     lap_unwind_state(pass->own.state, pass->compute);
     api->ComputePassEncoderEnd(pass->compute);
     api->ComputePassEncoderRelease(pass->compute);
     pass->compute = lap_begin_piece(pass->own.profiler, pass->own.encoder, split.stamps);
+    if (so_far)
+        lap_follow_pass(pass->own.profiler, pass->own.encoder, pass->compute, NULL, so_far);
     lap_restore_state(pass->own.state, pass->compute);
 }
 
@@ -115,9 +119,17 @@ void lap_before_work(gpulap_pass *pass, lap_dispatch work) {
         return;
     work.pipeline = work.pipeline ? work.pipeline : pass->own.pipeline;
     apply(pass, lap_begin_work(pass->own.profiler, pass->own.encoder, handle_of(pass), work));
+    lap_follow_scope(pass->own.profiler, handle_of(pass));
 }
 
 void lap_after_work(gpulap_pass *pass) {
-    if (is_timed(pass))
-        lap_end_work(pass->own.profiler, pass->own.encoder, handle_of(pass));
+    if (!is_timed(pass))
+        return;
+    lap_hear_of_scope(pass->own.profiler, pass->own.encoder, handle_of(pass));
+    lap_end_work(pass->own.profiler, pass->own.encoder, handle_of(pass));
+}
+
+void lap_count_work(gpulap_pass *pass, const lap_workload *work) {
+    if (pass->own.counted && profiler_lives(pass) && LAP_OWN(pass->own.profiler))
+        lap_add_to_pass(pass->own.profiler, pass->own.encoder, work);
 }

@@ -30,4 +30,7 @@ void lap_keep_whole(gpulap_pass *pass);
 void lap_before_work(gpulap_pass *pass, lap_dispatch work);
 void lap_after_work(gpulap_pass *pass);
 
+/* Adds to the pass's workload at any detail, if it is `counted`. */
+void lap_count_work(gpulap_pass *pass, const lap_workload *work);
+
 #endif

@@ -54,16 +54,36 @@ static void show_resources(void) {
     SIZE(RenderPipelineDescriptor);
     AT(RenderPipelineDescriptor, fragment);
     AT(SurfaceConfiguration, device);
+    AT(SurfaceConfiguration, height);
     AT(SurfaceTexture, texture);
+}
+
+static void show_bindings(void) {
+    SIZE(BindGroupDescriptor);
+    SIZE(BindGroupEntry);
+    SIZE(BindGroupLayoutDescriptor);
+    SIZE(BindGroupLayoutEntry);
+    AT(BindGroupLayoutEntry, buffer.hasDynamicOffset);
+    SIZE(PipelineLayoutDescriptor);
+    AT(PipelineLayoutDescriptor, bindGroupLayouts);
+    SIZE(ConstantEntry);
+    SIZE(ShaderSourceSPIRV);
+    AT(RenderPipelineDescriptor, vertex.bufferCount);
+    AT(RenderPipelineDescriptor, primitive.topology);
 }
 
 int main(void) {
     show_passes();
     show_devices();
     show_resources();
+    show_bindings();
     SHOW(WGPUFeatureName_TimestampQuery + 0);
-    SHOW(WGPUTextureFormat_Stencil8 + 0);
-    SHOW(WGPUTextureFormat_Depth32FloatStencil8 + 0);
+    SHOW(WGPUPrimitiveTopology_TriangleList);
+    SHOW(WGPUPrimitiveTopology_TriangleStrip);
+    SHOW(WGPUTextureDimension_3D);
+    SHOW(WGPUTextureViewDimension_2D);
+    SHOW(WGPUTextureViewDimension_Cube);
+    SHOW(WGPUSType_ShaderSourceSPIRV);
     SHOW(WGPUAdapterType_CPU);
     SHOW(WGPUBackendType_Vulkan);
     SHOW(WGPUCallbackMode_AllowSpontaneous);

@@ -68,17 +68,19 @@ static const kept_frame *run_self_timed(void **state, rig_stamps stamps, uint64_
     return rig_end_frame(rig);
 }
 
-static void a_pass_keeps_its_own_stamps(void **state) {
+static void expect_timed_around(void **state, rig_stamps stamps) {
     uint64_t ticks[4];
-    const kept_frame *kept = run_self_timed(state, ALL_STAMPS, ticks);
+    const kept_frame *kept = run_self_timed(state, stamps, ticks);
     for (size_t index = 0; index < 2; index++) {
         const gpulap_span *span = &kept->spans[index];
         assert_int_equal(span->source, GPULAP_SOURCE_ENCODER_STAMPS);
         assert_true(span->begin_tick <= ticks[2 * index] && ticks[2 * index + 1] <= span->end_tick);
     }
-    kept = run_self_timed(state, PASS_STAMPS, ticks);
-    assert_int_equal(span_named(kept, "compute")->reason, GPULAP_REASON_OWN_STAMPS);
-    assert_int_equal(span_named(kept, "render")->reason, GPULAP_REASON_OWN_STAMPS);
+}
+
+static void a_pass_keeps_its_own_stamps(void **state) {
+    expect_timed_around(state, ALL_STAMPS);
+    expect_timed_around(state, PASS_STAMPS);
 }
 
 static void on_popped(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStringView message,

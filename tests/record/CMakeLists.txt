@@ -1,8 +1,9 @@
 pkg_check_modules(x11 REQUIRED IMPORTED_TARGET x11)
 add_compile_definitions(_GNU_SOURCE)
 
-set(step_sources programs/devices.c programs/encoders.c programs/jumble.c programs/passes.c
-  programs/process.c programs/results.c programs/script.c)
+set(step_sources programs/devices.c programs/encoders.c programs/holdings.c programs/jumble.c
+  programs/novelties.c programs/passes.c programs/process.c programs/results.c programs/script.c
+  programs/workloads.c)
 add_library(record_steps OBJECT ${step_sources} programs/wgpu_native.c)
 target_include_directories(record_steps PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(record_steps PUBLIC gpulap::wgpu Threads::Threads)
@@ -14,7 +15,8 @@ target_link_libraries(steps PRIVATE record_main record_steps PkgConfig::x11)
 add_executable(steps_with_library programs/library.c)
 target_link_libraries(steps_with_library PRIVATE record_main record_steps gpulap::gpulap)
 
-add_executable(steps_with_capture programs/library.c)
+add_executable(steps_with_capture programs/allocations.c programs/library.c)
+target_link_options(steps_with_capture PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 target_link_libraries(steps_with_capture PRIVATE
   record_main record_steps gpulap::gpulap gpulap::capture)
 
@@ -44,7 +46,8 @@ add_library(steps_archive STATIC)
 target_link_libraries(steps_archive PRIVATE record_main record_steps)
 
 foreach(name callbacks command contents dispatches endings errors frames growth library linking live losses
-    names nothing outputs processes python references sampling sharing signals transparency work)
+    memory names nothing outputs processes python references sampling sharing signals transparency
+    work workloads)
   add_test(NAME record_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
 endforeach()
 
@@ -81,8 +84,8 @@ if(GPULAP_DAWN)
   endforeach()
   add_executable(steps_with_library_on_dawn programs/library.c)
   target_link_libraries(steps_with_library_on_dawn PRIVATE record_main dawn_steps gpulap-on-dawn)
-  foreach(name contents dawn dispatches endings errors frames names references transparency work
-      ${layer_tests_on_dawn})
+  foreach(name contents dawn dispatches endings errors frames memory names references transparency
+      work workloads ${layer_tests_on_dawn})
     add_test(NAME record_${name}_on_dawn COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
     set_tests_properties(record_${name}_on_dawn PROPERTIES LABELS "record;dawn" TIMEOUT 300
       ENVIRONMENT "${environment};${dawn_test_environment};STEPS=steps_on_dawn;DAWN=${GPULAP_DAWN}")

@@ -23,12 +23,14 @@ for detail in laps frame fence; do
     has out '^total 16$'
 done
 
-unchanged -- "$steps" "$all_stamps"' open:stamps make_stamps
-    3 [ pass:before stamped_pass:own submit print_stamps ]'
-has out 'stamps in order'
-lacks out spoiled
-frames 3 wait
-holds '.scopes[] | select(.name == "own") | .gpu.count == 3 and .source == "encoder"'
+for stamps in '' $all_stamps; do
+    unchanged -- "$steps" "$stamps open:stamps make_stamps
+        3 [ pass:before stamped_pass:own submit print_stamps ]"
+    has out 'stamps in order'
+    lacks out spoiled
+    frames 3 wait
+    holds '.scopes[] | select(.name == "own") | .gpu.count == 3 and .source == "encoder"'
+done
 
 for mistake in 'compute [ dispatch ]' 'pass pop' 'push:open pass' 'pass unended_pass' \
     'compute [ clear ]' 'compute [ push:inside pass ]' 'pass finish_early pass push:late pop' \

@@ -21,12 +21,16 @@ enum {
     GRACE_NS = GPULAP_SECOND
 };
 
+/* A bench keeps only hashes. */
+static bool omits_source(const lap_record_options *options) {
+    return options->omits_source || options->for_bench;
+}
+
 static void watch(lap_child *child, lap_channels *channels, const lap_record_options *options) {
     lap_live live = {0};
     lap_curfew curfew = {0};
     lap_channels_start(channels);
-    /* A bench keeps only hashes. */
-    channels->collector.catalog.omits_source = options->omits_source || options->for_bench;
+    channels->collector.catalog.omits_source = omits_source(options);
     while (!lap_child_ended(child, INTERVAL_NS)) {
         if (child->suspending) {
             lap_clear_live(&live);
@@ -88,8 +92,10 @@ int lap_record_program(const lap_record_options *options) {
                                       .inputs = options->command,
                                       .needs_file = true,
                                       .growing = true};
+    lap_settings settings = options->settings;
+    settings.omits_source = omits_source(options);
     if (!lap_prepare_output(&channels.destination, options->output, wanted) ||
-        !lap_make_folder(folder, &options->settings))
+        !lap_make_folder(folder, &settings))
         return EXIT_FAILURE;
     lap_child child = {0};
     bool ready = !options->drop_in || lap_offer_drop_in(folder, options->drop_in);

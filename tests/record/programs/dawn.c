@@ -157,3 +157,18 @@ STEP(submit_by_address) {
     WGPUCommandBuffer commands = wgpuCommandEncoderFinish(take_encoder(), NULL);
     ((WGPUProcQueueSubmit)wgpuGetProcAddress(text("wgpuQueueSubmit")))(gpu->queue, 1, &commands);
 }
+
+static void take_kernel(WGPUCreatePipelineAsyncStatus status, WGPUComputePipeline pipeline,
+                        WGPUStringView message, void *built, void *unused) {
+    (void)status, (void)message, (void)unused;
+    *(WGPUComputePipeline *)built = pipeline;
+}
+
+WGPUComputePipeline build_kernel(const WGPUComputePipelineDescriptor *descriptor) {
+    WGPUComputePipeline built = NULL;
+    await_answer(wgpuDeviceCreateComputePipelineAsync(
+        gpu->device, descriptor,
+        (WGPUCreateComputePipelineAsyncCallbackInfo){
+            .mode = callback_mode, .callback = take_kernel, .userdata1 = (void *)&built}));
+    return built;
+}

@@ -31,7 +31,17 @@ void advance_total(WGPUComputePassEncoder pass);
 WGPUShaderModule make_shader(const char *label, const char *wgsl);
 WGPUBuffer make_buffer(WGPUBufferUsage usage, uint64_t size);
 
+WGPUComputePassEncoder open_compute_pass(void);
 WGPURenderPassEncoder open_render_pass(void);
+
+/* Work of known sizes, which goes through the calls that are given. */
+typedef struct kernel_calls {
+    void (*set_group)(uint32_t index, WGPUBindGroup group);
+    void (*dispatch)(WGPUComputePipeline pipeline, const char *name, uint32_t x, uint32_t y);
+} kernel_calls;
+void encode_kernels(kernel_calls calls);
+void encode_scene(WGPURenderPassEncoder (*begin)(WGPUCommandEncoder,
+                                                 const WGPURenderPassDescriptor *));
 
 /* Later render passes draw to it. */
 void set_target(WGPUTexture texture);

@@ -39,6 +39,9 @@ WGPUPipelineLayout make_layout_with_immediates(WGPUPipelineLayoutDescriptor layo
 void zero_immediates(WGPUComputePassEncoder pass);
 void set_immediates(WGPUComputePassEncoder pass, uint32_t offset, uint32_t size, const void *data);
 
+/* In the background, where that is implemented. */
+WGPUComputePipeline build_kernel(const WGPUComputePipelineDescriptor *descriptor);
+
 /* Four draws. */
 void multi_draw(WGPURenderPassEncoder pass, WGPUBuffer zeros);
 

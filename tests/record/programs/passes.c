@@ -12,6 +12,10 @@ static WGPUTextureFormat color_format = WGPUTextureFormat_RGBA8Unorm;
 static _Thread_local WGPUComputePassEncoder compute;
 static _Thread_local WGPURenderPassEncoder render;
 
+WGPUComputePassEncoder open_compute_pass(void) {
+    return compute;
+}
+
 WGPURenderPassEncoder open_render_pass(void) {
     return render;
 }

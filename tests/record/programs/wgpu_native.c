@@ -79,3 +79,7 @@ STEP(count_objects) {
                                 report.hub.querySets.numKeptFromUser +
                                 report.hub.commandBuffers.numKeptFromUser);
 }
+
+WGPUComputePipeline build_kernel(const WGPUComputePipelineDescriptor *descriptor) {
+    return wgpuDeviceCreateComputePipeline(gpu->device, descriptor);
+}

@@ -1,0 +1,122 @@
+/* Hooks for bind groups, and for the layouts and samplers that go with them. */
+#include "capture/memory.h"
+
+LAP_HOOK_RESOURCE_REFERENCES(BindGroup)
+LAP_HOOK_RESOURCE_REFERENCES(BindGroupLayout)
+LAP_HOOK_RESOURCE_REFERENCES(PipelineLayout)
+
+typedef struct group_layout {
+    lap_resource resource;
+    bool empty;
+    uint32_t dynamic_count;
+    uint32_t dynamic_bindings[LAP_MAX_DYNAMIC_OFFSETS];
+} group_layout;
+
+WGPUSampler lap_on_DeviceCreateSampler(WGPUDevice device, const WGPUSamplerDescriptor *descriptor) {
+    lap_count_object(lap_device_of(device), LAP_OBJECT_OTHER);
+    return lap_real.DeviceCreateSampler(device, descriptor);
+}
+
+/* NULL if it is known already: Dawn gives one object for layouts that are alike. */
+static void *add_layout(const void *handle, lap_device *device, size_t size) {
+    return lap_retain_resource(handle) ? NULL : lap_add_resource(handle, device, size, 0);
+}
+
+WGPUBindGroupLayout
+lap_on_DeviceCreateBindGroupLayout(WGPUDevice handle,
+                                   const WGPUBindGroupLayoutDescriptor *descriptor) {
+    WGPUBindGroupLayout made = lap_real.DeviceCreateBindGroupLayout(handle, descriptor);
+    lap_device *device = lap_device_of(handle);
+    lap_count_object(device, LAP_OBJECT_OTHER);
+    group_layout *layout = add_layout(made, device, sizeof *layout);
+    if (!layout)
+        return made;
+    layout->empty = descriptor->entryCount == 0;
+    for (size_t index = 0; index < descriptor->entryCount; index++)
+        if (descriptor->entries[index].buffer.hasDynamicOffset &&
+            layout->dynamic_count < LAP_MAX_DYNAMIC_OFFSETS)
+            layout->dynamic_bindings[layout->dynamic_count++] = descriptor->entries[index].binding;
+    return made;
+}
+
+static WGPUBindGroupLayout watch_layout_of(const void *pipeline, WGPUBindGroupLayout given) {
+    const lap_facts *facts = lap_find_object(pipeline);
+    group_layout *layout = add_layout(given, facts ? facts->device : NULL, sizeof *layout);
+    if (facts && layout)
+        layout->resource.owner = facts->pipeline.automatic_layout;
+    return given;
+}
+
+WGPUBindGroupLayout lap_on_ComputePipelineGetBindGroupLayout(WGPUComputePipeline pipeline,
+                                                             uint32_t index) {
+    return watch_layout_of(pipeline, lap_real.ComputePipelineGetBindGroupLayout(pipeline, index));
+}
+
+WGPUBindGroupLayout lap_on_RenderPipelineGetBindGroupLayout(WGPURenderPipeline pipeline,
+                                                            uint32_t index) {
+    return watch_layout_of(pipeline, lap_real.RenderPipelineGetBindGroupLayout(pipeline, index));
+}
+
+WGPUPipelineLayout
+lap_on_DeviceCreatePipelineLayout(WGPUDevice handle,
+                                  const WGPUPipelineLayoutDescriptor *descriptor) {
+    WGPUPipelineLayout made = lap_real.DeviceCreatePipelineLayout(handle, descriptor);
+    lap_device *device = lap_device_of(handle);
+    lap_count_object(device, LAP_OBJECT_OTHER);
+    lap_resource *layout = add_layout(made, device, sizeof *layout);
+    for (size_t index = 0; layout && index < LAP_MIN(descriptor->bindGroupLayoutCount, 32);
+         index++) {
+        const group_layout *group = lap_find_resource(descriptor->bindGroupLayouts[index]);
+        if (descriptor->bindGroupLayouts[index] && !(group && group->empty))
+            layout->groups |= 1U << index;
+    }
+    return made;
+}
+
+/* Dynamic offsets come in the order of their bindings' numbers. */
+static uint32_t dynamic_offset_of(const group_layout *layout, uint32_t binding) {
+    uint32_t place = 0;
+    bool dynamic = false;
+    for (uint32_t index = 0; layout && index < layout->dynamic_count; index++) {
+        place += layout->dynamic_bindings[index] <= binding;
+        dynamic |= layout->dynamic_bindings[index] == binding;
+    }
+    return dynamic ? place : 0;
+}
+
+static void add_entry(lap_resource *group, const group_layout *layout,
+                      const WGPUBindGroupEntry *entry) {
+    lap_part *next = &group->parts[group->part_count];
+    if (entry->buffer) {
+        lap_resource *buffer = lap_find_resource(entry->buffer);
+        *next++ = (lap_part){lap_hold(buffer), lap_buffer_range(buffer, entry->offset, entry->size),
+                             entry->offset, dynamic_offset_of(layout, entry->binding)};
+    } else if (entry->textureView) {
+        lap_image *view = lap_find_resource(entry->textureView);
+        *next++ = view ? (lap_part){.held = lap_hold(&view->resource), .bound = view->bound}
+                       : (lap_part){.bound = LAP_UNKNOWN_BOUND(true)};
+    } else if (!entry->sampler) {
+        /* An extension, such as an array or an external texture. */
+        *next++ = (lap_part){.bound = LAP_UNKNOWN_BOUND(false)};
+        *next++ = (lap_part){.bound = LAP_UNKNOWN_BOUND(true)};
+    }
+    group->part_count = (size_t)(next - group->parts);
+}
+
+WGPUBindGroup lap_on_DeviceCreateBindGroup(WGPUDevice handle,
+                                           const WGPUBindGroupDescriptor *descriptor) {
+    WGPUBindGroup made = lap_real.DeviceCreateBindGroup(handle, descriptor);
+    lap_device *device = lap_device_of(handle);
+    lap_count_object(device, LAP_OBJECT_BIND_GROUP);
+    size_t parts = descriptor->entryCount;
+    for (size_t index = 0; index < descriptor->entryCount; index++)
+        parts += !descriptor->entries[index].buffer && !descriptor->entries[index].textureView;
+    const group_layout *layout = lap_find_resource(descriptor->layout);
+    lap_resource *group = lap_add_resource(made, device, sizeof *group, parts);
+    if (!group)
+        return made;
+    group->owner = layout ? layout->resource.owner : 0;
+    for (size_t index = 0; index < descriptor->entryCount; index++)
+        add_entry(group, layout, &descriptor->entries[index]);
+    return made;
+}
