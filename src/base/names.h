@@ -35,8 +35,8 @@ typedef struct lap_one_offs {
 typedef struct lap_names {
     const gpulap_allocator *allocator;
     /* The user's rules, if there are any. It returns whether it wrote a name for the label. */
-    bool (*rename)(const void *rules, const char *label, char name[LAP_MAX_NAME_BYTES + 1]);
-    const void *rules;
+    bool (*rename)(void *rules, const char *label, char name[LAP_MAX_NAME_BYTES + 1]);
+    void *rules;
     lap_mutex adding; /* Finding a known name takes no lock. */
     lap_label_counters counters;
     lap_one_offs one_offs;

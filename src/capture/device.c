@@ -103,6 +103,7 @@ static bool start_profiler(lap_device *device, WGPUAdapter adapter, WGPUDevice h
         return false;
     }
     device->profiler->frames.outer_ledger = &device->ledger;
+    lap_apply_renames_early(&device->profiler->frames.names, &settings->renames);
     lap_frames_add_sink(&device->profiler->frames, device->sink);
     lap_framing_start(&device->watcher.framing, &device->profiler->frames, settings->window,
                       settings->frame_on);

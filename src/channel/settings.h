@@ -5,6 +5,7 @@
 
 #include "frames/adoption.h"
 #include "frames/sampler.h"
+#include "timeline/renames.h"
 
 #define LAP_FOLDER_VARIABLE "GPULAP_RECORD"
 /* The command sets it so, unless the user has. By that value the layer knows who asked. */
@@ -32,6 +33,8 @@ typedef struct lap_settings {
     bool ends_programs;    /* The command ends each one once its window is recorded. */
     lap_boundary frame_on; /* LAP_BY_CALL leaves it to be found out. */
     lap_watched_api api;
+    /* A program applies them early, so that its table of names does not fill. */
+    lap_renames renames;
 } lap_settings;
 
 /* A note is one of these letters, some text, and a NUL. Every build keeps to this. */

@@ -1,5 +1,5 @@
 # report and compare are portable.
-add_executable(gpulap-cli html.c main.c outputs.c report.c summary.c)
+add_executable(gpulap-cli html.c main.c outputs.c renames.c report.c summary.c)
 target_link_libraries(gpulap-cli PRIVATE gpulap-page lap-console lap-measured lap-tables lap-wording)
 set_target_properties(gpulap-cli PROPERTIES
   OUTPUT_NAME gpulap RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -1,6 +1,7 @@
 /* gpulap report: reads a recording and prints its summary. */
 #include "cli/commands.h"
 #include "cli/html.h"
+#include "cli/renames.h"
 #include "cli/summary.h"
 #include "console/complaints.h"
 
@@ -20,6 +21,8 @@ static const char help[] =
     "      --html OUT   the panels, as one page that needs nothing else; - is standard output\n"
     "      --open       show that page in a browser; without --html it is a temporary file\n"
     "      --no-source  leave shaders' source out of the JSON, the page or the row\n"
+    "      --rename PATTERN=NAME\n"
+    "                   give matching labels one name; *, ? and # match; repeatable\n"
     "  -h, --help       show this help\n"
     "\nExamples:\n"
     "  gpulap report\n"
@@ -36,6 +39,7 @@ int lap_report_command(int argc, char **argv) {
         ALL,
         ROW,
         NO_SOURCE,
+        RENAME,
         HELP
     };
     static const struct option known[] = {{"json", no_argument, NULL, JSON},
@@ -45,6 +49,7 @@ int lap_report_command(int argc, char **argv) {
                                           {"all", no_argument, NULL, ALL},
                                           {"row", required_argument, NULL, ROW},
                                           {"no-source", no_argument, NULL, NO_SOURCE},
+                                          {"rename", required_argument, NULL, RENAME},
                                           {"help", no_argument, NULL, HELP},
                                           {0}};
     bool json = false, csv = false, open = false;
@@ -57,6 +62,8 @@ int lap_report_command(int argc, char **argv) {
         }
         if (option < JSON)
             return lap_refuse_option(option, argv);
+        if (option == RENAME && lap_take_rename(&lap_reading_renames, optarg))
+            return LAP_EXIT_USAGE;
         json |= option == JSON;
         csv |= option == CSV;
         open |= option == OPEN;
@@ -87,5 +94,7 @@ int lap_report_command(int argc, char **argv) {
                                               : lap_print_table;
     bool done =
         page || open ? lap_write_page(request, page, open) : lap_report_on(&request, print, stdout);
+    if (done)
+        lap_tell_of_unused_renames();
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,5 +1,6 @@
 #include "cli/summary.h"
 
+#include "cli/renames.h"
 #include "console/complaints.h"
 #include "console/json.h"
 #include "console/terminal.h"
@@ -90,8 +91,8 @@ bool lap_report_on(const lap_report_request *request, lap_report_printer *print,
     summarising state = {.builder = lap_report_builder_create(request->with_frames, 0)};
     lap_recording *recording = NULL;
     if (state.builder)
-        recording = (request->with_frames ? lap_read_timeline : lap_read_recording)(
-            file, take_frame, &state, &state.error);
+        recording = lap_read_renamed(file, request->with_frames, &lap_reading_renames, take_frame,
+                                     &state, &state.error);
     fclose(file);
     bool printed = false;
     if (recording && end_parts(state.builder, recording)) {

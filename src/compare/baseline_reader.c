@@ -137,6 +137,11 @@ static void read_total(baseline_reader *reader, yajl_val object, lap_total *tota
 
 static void read_sample(baseline_reader *reader, yajl_val object, lap_run *run) {
     uint32_t scope = reader->scopes.items[whole_of(reader, object, "scope", reader->scopes.count)];
+    if (lap_sample_in(run, scope) && reader->evidence->names.rename && !failed(reader))
+        lap_fail(reader->error, GPULAP_ERROR_ARGUMENT,
+                 "--rename makes one row, '%s', of several whose times a baseline keeps apart; "
+                 "save it again with that rule",
+                 reader->evidence->scopes.items[scope].name);
     require(reader, !lap_sample_in(run, scope), "scope", "comes twice in one run");
     lap_sample *sample = failed(reader) ? NULL : lap_place_sample(run, scope, reader->error);
     if (!sample)
@@ -218,10 +223,26 @@ static void read_scope(baseline_reader *reader, yajl_val object) {
         reader->scopes.items[whole_of(reader, object, "parent", reader->scopes.count)];
     require(reader, reader->evidence->scopes.items[parent].depth < LAP_MAX_SPAN_DEPTH, "parent",
             "nests too deep");
+    char room[LAP_MAX_NAME_BYTES + 1];
+    lap_scope given = {.name = name, .kind = kind, .parent = parent};
+    if (!lap_is_part(&given))
+        name = lap_renamed(&reader->evidence->names, (lap_label){name, SIZE_MAX}, room).text;
     if (!failed(reader))
         reader->scopes.items[reader->scopes.count++] =
             lap_scope_of(reader->evidence, parent, name,
                          gpulap_kind_name(kind) ? kind : GPULAP_KIND_UNKNOWN, reader->error);
+}
+
+/* A second turn could change its names again. */
+static bool was_saved_with(yajl_val root, const lap_renames *renames) {
+    yajl_val saved = member(root, "renames");
+    size_t count = YAJL_IS_ARRAY(saved) ? saved->u.array.len : 0, same = 0;
+    for (lap_rename rule = {0}; renames && lap_next_rename(renames, &rule); same++) {
+        const char *text = same < count ? YAJL_GET_STRING(saved->u.array.values[same]) : NULL;
+        if (!text || strcmp(text, lap_spell_rename(rule).text) != 0)
+            return false;
+    }
+    return true;
 }
 
 static void read_document(baseline_reader *reader, yajl_val root) {
@@ -237,6 +258,8 @@ static void read_document(baseline_reader *reader, yajl_val root) {
                  "does not fit in memory"))
         return;
     reader->scopes.items[reader->scopes.count++] = LAP_FRAME_SCOPE;
+    lap_renames *renames = reader->evidence->renames;
+    lap_apply_renames(&reader->evidence->names, was_saved_with(root, renames) ? NULL : renames);
     for (size_t index = 0; index < scopes.count && !failed(reader); index++)
         read_scope(reader, scopes.items[index]);
     json_list sides = list_of(reader, root, "commands", 1, LAP_MAX_SIDES);

@@ -133,6 +133,12 @@ static void put_side(lap_json *json, const lap_side *side, size_t first) {
 void lap_json_baseline(lap_json *json, const lap_evidence *evidence, size_t first) {
     lap_json_text(json, "format", LAP_BASELINE_MARK);
     lap_json_text(json, "written_by", GPULAP_VERSION);
+    if (evidence->renames && evidence->renames->used) {
+        lap_json_open_list(json, "renames");
+        for (lap_rename rule = {0}; lap_next_rename(evidence->renames, &rule);)
+            lap_json_string(json, lap_spell_rename(rule).text);
+        lap_json_close_list(json);
+    }
     lap_json_open_list(json, "scopes");
     for (size_t index = 1; index < evidence->scopes.count; index++) {
         const lap_scope *scope = &evidence->scopes.items[index];

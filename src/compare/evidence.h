@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "compare/total.h"
 #include "timeline/frame.h"
+#include "timeline/renames.h"
 #include "timeline/shader_tag.h"
 
 enum {
@@ -100,6 +101,7 @@ typedef struct lap_evidence {
     LAP_ARRAY(lap_scope) scopes;
     LAP_ARRAY(lap_side) sides;
     unsigned sessions;
+    lap_renames *renames; /* Those that its names went through, or NULL. Borrowed. */
 } lap_evidence;
 
 extern const gpulap_allocator lap_heap;

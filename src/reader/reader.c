@@ -119,11 +119,14 @@ static const char *why_no_part(const file_reader *reader, bool whole) {
                  : "it is cut off before its first event";
 }
 
-static lap_recording *read_all(FILE *file, file_reader reader, gpulap_error *error) {
+lap_recording *lap_read_renamed(FILE *file, bool with_begins, lap_renames *renames,
+                                lap_frame_handler handle, void *user, gpulap_error *error) {
+    file_reader reader = {.handle = handle, .user = user, .frames.with_begins = with_begins};
     lap_recording *recording = lap_allocate(&heap, sizeof *recording);
     if (!recording)
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     lap_names_init(&recording->names, &heap);
+    lap_apply_renames(&recording->names, renames);
     lap_names_init(&recording->device_names, &heap);
     lap_catalog_init(&recording->catalog, &heap);
     error->status = GPULAP_OK;
@@ -150,13 +153,12 @@ static lap_recording *read_all(FILE *file, file_reader reader, gpulap_error *err
 
 lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *user,
                                   gpulap_error *error) {
-    return read_all(file, (file_reader){.handle = handle, .user = user}, error);
+    return lap_read_renamed(file, false, NULL, handle, user, error);
 }
 
 lap_recording *lap_read_timeline(FILE *file, lap_frame_handler handle, void *user,
                                  gpulap_error *error) {
-    return read_all(file, (file_reader){.handle = handle, .user = user, .frames.with_begins = true},
-                    error);
+    return lap_read_renamed(file, true, NULL, handle, user, error);
 }
 
 void lap_recording_free(lap_recording *recording) {

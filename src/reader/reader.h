@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "timeline/frame.h"
+#include "timeline/renames.h"
 
 #include <gpulap/summary.h>
 #include <stdio.h>
@@ -37,6 +38,9 @@ lap_recording *lap_read_recording(FILE *file, lap_frame_handler handle, void *us
 /* The same with the begin times, which are slow to read. */
 lap_recording *lap_read_timeline(FILE *file, lap_frame_handler handle, void *user,
                                  gpulap_error *error);
+/* Either, with the user's rules applied to its labels. */
+lap_recording *lap_read_renamed(FILE *file, bool with_begins, lap_renames *renames,
+                                lap_frame_handler handle, void *user, gpulap_error *error);
 void lap_recording_free(lap_recording *recording);
 
 #endif

@@ -1,8 +1,10 @@
 #include "timeline/renames.h"
 
 #include "base/error.h"
-#include "timeline/shader_tag.h"
+#include "base/memory.h"
+#include "timeline/name_parts.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -51,54 +53,86 @@ static bool match_from(matching *match, const char *pattern, const char *text, s
 }
 
 static bool matches(matching *match, const char *pattern, const char *label) {
-    *match = (matching){.label = label};
+    match->label = label;
+    for (size_t wildcard = 0, size = strlen(label) + 1; wildcard < MAX_WILDCARDS; wildcard++)
+        memset(match->tried[wildcard], 0, size);
     return match_from(match, pattern, label, 0);
 }
 
-static void fill_in(const matching *match, const char *form, char name[LAP_MAX_NAME_BYTES + 1]) {
-    char whole[4 * LAP_MAX_NAME_BYTES];
-    size_t used = 0;
+/* Returns whether the name holds more than the ending. */
+static bool fill_in(const matching *match, const char *form, const char *ending,
+                    char name[LAP_MAX_NAME_BYTES + 1]) {
+    char whole[5 * LAP_MAX_NAME_BYTES];
+    size_t used = 0, room = sizeof whole - strlen(ending) - 1;
     for (; *form; form++) {
         lap_label part =
             *form == '$' ? match->matched[*++form - '1'] : (lap_label){form += *form == '\\', 1};
-        part.length = LAP_MIN(part.length, sizeof whole - used);
+        part.length = LAP_MIN(part.length, room - used);
         memcpy(whole + used, part.text, part.length);
         used += part.length;
     }
-    lap_fit_name(name, LAP_MAX_NAME_BYTES + 1, whole, used);
+    memcpy(whole + used, ending, strlen(ending) + 1);
+    lap_fit_name(name, LAP_MAX_NAME_BYTES + 1, whole, used + strlen(ending));
+    return used > 0;
 }
 
-static bool rename_label(const void *rules, const char *label, char name[LAP_MAX_NAME_BYTES + 1]) {
-    const lap_renames *renames = rules;
+bool lap_next_rename(const lap_renames *renames, lap_rename *rule) {
+    const char *pattern = rule->name ? rule->name + strlen(rule->name) + 1 : renames->text;
+    if (pattern >= renames->text + renames->used)
+        return false;
+    *rule = (lap_rename){pattern, pattern + strlen(pattern) + 1,
+                         renames->was_used[pattern - renames->text]};
+    return true;
+}
+
+lap_rename_text lap_spell_rename(lap_rename rule) {
+    lap_rename_text spelt;
+    snprintf(spelt.text, sizeof spelt.text, "%s=%s", rule.pattern, rule.name);
+    return spelt;
+}
+
+/* The pattern of the first rule that matches, which has then written the name; or NULL. */
+static const char *follow_rules(const lap_renames *renames, const char *label,
+                                char name[LAP_MAX_NAME_BYTES + 1]) {
+    /* A pattern need not spell what gpulap added. A grid or a size then stays, and a tag goes. */
     lap_name_text stem = lap_stem_of(label);
-    bool tagged = strcmp(stem.text, label) != 0;
+    lap_name_part shape = lap_find_grid(stem.text);
+    shape = shape.begin ? shape : lap_find_size_ending(stem.text);
+    lap_name_text bare = shape.begin ? lap_replace_part(stem.text, shape, "") : stem;
+    const char *forms[] = {bare.text, shape.begin ? stem.text : NULL,
+                           strcmp(stem.text, label) != 0 ? label : NULL};
     matching match;
-    for (const char *pattern = renames->text, *form; pattern < renames->text + renames->used;
-         pattern = form + strlen(form) + 1) {
-        form = pattern + strlen(pattern) + 1;
-        if (matches(&match, pattern, stem.text) || (tagged && matches(&match, pattern, label))) {
-            fill_in(&match, form, name);
-            return *name != '\0';
-        }
-    }
-    return false;
+    for (lap_rename rule = {0}; lap_next_rename(renames, &rule);)
+        for (size_t form = 0; form < LAP_COUNT(forms); form++)
+            if (forms[form] && matches(&match, rule.pattern, forms[form]))
+                return fill_in(&match, rule.name, form == 0 && shape.begin ? shape.begin : "", name)
+                           ? rule.pattern
+                           : NULL;
+    return NULL;
 }
 
-static bool rename_label_early(const void *rules, const char *label,
-                               char name[LAP_MAX_NAME_BYTES + 1]) {
+static bool rename_label(void *rules, const char *label, char name[LAP_MAX_NAME_BYTES + 1]) {
+    lap_renames *renames = rules;
+    const char *pattern = follow_rules(renames, label, name);
+    if (pattern)
+        renames->was_used[pattern - renames->text] = true;
+    return pattern != NULL;
+}
+
+static bool rename_label_early(void *rules, const char *label, char name[LAP_MAX_NAME_BYTES + 1]) {
     char again[LAP_MAX_NAME_BYTES + 1];
-    return rename_label(rules, label, name) &&
-           (!rename_label(rules, name, again) || strcmp(name, again) == 0);
+    return follow_rules(rules, label, name) &&
+           (!follow_rules(rules, name, again) || strcmp(name, again) == 0);
 }
 
-void lap_apply_renames(lap_names *names, const lap_renames *renames) {
+void lap_apply_renames(lap_names *names, lap_renames *renames) {
     names->rename = renames && renames->used ? rename_label : NULL;
     names->rules = renames;
 }
 
 void lap_apply_renames_early(lap_names *names, const lap_renames *renames) {
     names->rename = renames && renames->used ? rename_label_early : NULL;
-    names->rules = renames;
+    names->rules = (void *)renames;
 }
 
 /* The last that is not escaped, since labels hold more of them than names need to. Or NULL. */

@@ -136,6 +136,7 @@ static void start_timing(lap_vk_device *device, const VkDeviceCreateInfo *info,
                               .keep_detail = settings->keep_detail};
     lap_frames_device described = describe(device);
     lap_frames_init(&device->frames, &options, &described);
+    lap_apply_renames_early(&device->frames.names, &settings->renames);
     lap_mutex_init(&device->mutex);
     lap_mutex_init(&device->commands.mutex);
     lap_mutex_init(&device->slots.mutex);

@@ -4,6 +4,7 @@
 #include "recording/format.h"
 #include "report/builder.h"
 #include "tables/tables.h"
+#include "timeline/renames.h"
 #include "web/wasm.h"
 
 #include <errno.h>
@@ -46,6 +47,14 @@ LAP_EXPORT(void, start, uint32_t window, bool records) {
 /* Before any device. */
 LAP_EXPORT(void, omitSource, void) {
     all.collector.catalog.omits_source = true;
+}
+
+/* Before any device. False if the rule is malformed. */
+LAP_EXPORT(bool, addRename, const char *rule) {
+    static lap_renames renames;
+    bool added = lap_add_rename(&renames, rule, NULL);
+    lap_apply_renames(&all.collector.names, &renames);
+    return added;
 }
 
 /* NULL when out of memory. */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "timeline/renames.h"
 
 #include <inttypes.h>
 
@@ -165,8 +166,8 @@ TEST(ever_new_labels_stop_taking_memory) {
     }
 }
 
-TEST(labels_that_no_rule_explains_leave_room_for_those_that_recur) {
-    start((gpulap_options){.window = 1});
+/* 20,000 labels without a digit, none of which recurs. */
+static void use_ever_new_words(void) {
     for (unsigned number = 0; number < 20000; number++) {
         char word[8] = "";
         for (unsigned at = 0, rest = number; at < 4; at++, rest /= 20)
@@ -175,6 +176,21 @@ TEST(labels_that_no_rule_explains_leave_room_for_those_that_recur) {
         if (number % 50 == 49)
             end_frame();
     }
+}
+
+TEST(a_rule_keeps_ever_new_labels_out_of_the_table) {
+    static lap_renames renames;
+    assert_true(lap_add_rename(&renames, "?*=words", NULL));
+    start((gpulap_options){.window = 1});
+    lap_apply_renames_early(&profiler->frames.names, &renames);
+    use_ever_new_words();
+    expect_rows("words=20000");
+    assert_in_range(profiler->frames.names.count, 1, 10);
+}
+
+TEST(labels_that_no_rule_explains_leave_room_for_those_that_recur) {
+    start((gpulap_options){.window = 1});
+    use_ever_new_words();
     for (int number = 0; number < 5; number++, end_frame())
         run_pass("late", MS);
     flush();

@@ -35,3 +35,7 @@ endif()
 add_executable(fuzz-wgsl wgsl.c)
 target_link_libraries(fuzz-wgsl PRIVATE lap-watch)
 gpulap_fuzzer(wgsl)
+
+add_executable(fuzz-rename rename.c)
+target_link_libraries(fuzz-rename PRIVATE lap-timeline)
+gpulap_fuzzer(rename)

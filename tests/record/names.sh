@@ -44,6 +44,12 @@ for run in 1 2; do
 done
 cmp -s names1 names2 || fail "long names differ between runs"
 
+# A rule holds in the recording, and is followed once though it would match its own name.
+# shellcheck disable=SC2016
+record_steps 'open 2 [ pass:mesh_kq pass:mesh_zt pass:a.b.c submit wait ]' \
+    --rename 'mesh_*=meshes' --rename '*.*=$2'
+holds 'passes == {meshes: 4, "b.c": 2}'
+
 # As three.js draws shadows and bloom: its output pass is begun first, and submitted last.
 blurs=
 for target in {h,v}{0..4} bright; do

@@ -1,5 +1,6 @@
 #include "cli/bench/options.h"
 
+#include "cli/renames.h"
 #include "console/complaints.h"
 #include "console/values.h"
 
@@ -138,5 +139,6 @@ int lap_parse_bench_options(lap_bench_options *options, const lap_bench_dialect 
         if (need)
             return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
     }
+    options->recording.settings.renames = lap_reading_renames;
     return take_commands(options, dialect, argv + optind, (size_t)(argc - optind));
 }

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/compare/load.h"
 #include "cli/compare/output.h"
+#include "cli/renames.h"
 #include "console/complaints.h"
 
 #include <stdio.h>
@@ -34,6 +35,7 @@ static int judge(lap_evidence *evidence, char **paths, int count, const lap_judg
     } else if (!lap_pair_across(evidence, first_new, &pairs, &error)) {
         return lap_complain(EXIT_FAILURE, "%s", error.message);
     }
+    lap_tell_of_unused_renames();
     lap_outcome outcome = {0};
     int status = lap_choose_scope_names(evidence, &error) &&
                          lap_compare(&outcome, evidence, &pairs, &judging->criteria, &error)

@@ -1,5 +1,6 @@
 #include "cli/compare/load.h"
 
+#include "cli/renames.h"
 #include "compare/baseline.h"
 #include "compare/digest.h"
 #include "console/complaints.h"
@@ -45,6 +46,7 @@ static bool load_baseline(lap_evidence *evidence, FILE *file, size_t bytes, gpul
     if (!text)
         return lap_out_of_memory(error);
     text[fread(text, 1, bytes, file)] = '\0';
+    evidence->renames = &lap_reading_renames;
     bool loaded = lap_read_baseline(evidence, text, error);
     free(text);
     return loaded;
@@ -54,7 +56,9 @@ bool lap_load_run(lap_evidence *evidence, lap_side *side, FILE *file, gpulap_err
     lap_digestion *all = lap_begin_digestion();
     if (!all)
         return lap_out_of_memory(error);
-    lap_recording *recording = lap_read_recording(file, lap_digest_frame, all, error);
+    evidence->renames = &lap_reading_renames;
+    lap_recording *recording =
+        lap_read_renamed(file, false, evidence->renames, lap_digest_frame, all, error);
     bool added = lap_end_digestion(all, recording, evidence, side, error);
     lap_recording_free(recording);
     return added;

@@ -1,5 +1,6 @@
 #include "cli/compare/options.h"
 
+#include "cli/renames.h"
 #include "console/complaints.h"
 #include "console/values.h"
 
@@ -15,6 +16,7 @@ const char lap_judging_help[] =
     "      --only PATTERN       judge only these passes or groups; * and ? match; repeatable\n"
     "      --ignore PATTERN     leave these out; repeatable\n"
     "      --ignore-below TIME  leave out passes shorter than this, such as 10us\n"
+    "      --rename RULE        PATTERN=NAME, for labels; *, ? and # match; repeatable\n"
     "      --same-within P%     what counts as no change (default: 0.5% interleaved, else 2%)\n"
     "      --allow P%           for noise between runs that were not interleaved\n"
     "      --force              judge across devices or methods, or on a disturbed GPU\n"
@@ -92,6 +94,8 @@ static const char *take_value(lap_judging *judging, int option, const char *valu
 }
 
 int lap_take_judging_option(lap_judging *judging, int option, const char *value) {
+    if (option == LAP_OPTION_READ_RENAMED)
+        return lap_take_rename(&lap_reading_renames, value);
     if (option == LAP_OPTION_FORCE) {
         judging->criteria.force = true;
     } else if (option == LAP_OPTION_MARKDOWN || option == LAP_OPTION_JSON) {

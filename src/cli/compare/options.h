@@ -30,6 +30,7 @@ enum {
     LAP_OPTION_MARKDOWN,
     LAP_OPTION_JSON,
     LAP_OPTION_HTML,
+    LAP_OPTION_READ_RENAMED,
     LAP_OPTION_HELP
 };
 
@@ -46,6 +47,7 @@ enum {
     {"markdown", no_argument, NULL, LAP_OPTION_MARKDOWN}, \
     {"json", no_argument, NULL, LAP_OPTION_JSON}, \
     {"html", required_argument, NULL, LAP_OPTION_HTML}, \
+    {"rename", required_argument, NULL, LAP_OPTION_READ_RENAMED}, \
     {"help", no_argument, NULL, LAP_OPTION_HELP}
 /* clang-format on */
 

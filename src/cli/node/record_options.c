@@ -1,6 +1,7 @@
 #include "cli/node/record_options.h"
 
 #include "cli/pages.h"
+#include "cli/renames.h"
 #include "console/complaints.h"
 
 #include <stdlib.h>
@@ -19,6 +20,7 @@ static const char help[] =
     "      --frames N           stop after N frames\n"
     "      --skip N             start after N frames\n"
     "      --detail DETAIL      dispatches, spans (default), laps, frame or fence\n"
+    "      --rename RULE        PATTERN=NAME, for labels; *, ? and # match; repeatable\n"
     "      --every N            time one frame in N\n"
     "      --overhead P%        choose detail and cadence for an estimated cost of P "
     "percent\n" LAP_PAGE_HELP "  -h, --help               show this help\n"
@@ -74,6 +76,7 @@ int lap_parse_page_recording(lap_page_recording *wanted, int argc, char **argv) 
         LAP_PAGE_OPTIONS,
         {"output", required_argument, NULL, 'o'},
         {"html", required_argument, NULL, HTML},
+        {"rename", required_argument, NULL, LAP_OPTION_RENAME},
         {"every", required_argument, NULL, LAP_OPTION_EVERY},
         {"overhead", required_argument, NULL, LAP_OPTION_OVERHEAD},
         {"no-source", no_argument, NULL, NO_SOURCE},
@@ -88,6 +91,11 @@ int lap_parse_page_recording(lap_page_recording *wanted, int argc, char **argv) 
         }
         if (option == '?' || option == ':')
             return lap_refuse_option(option, argv);
+        if (option == LAP_OPTION_RENAME) {
+            if (lap_take_rename(&options->settings.renames, optarg))
+                return LAP_EXIT_USAGE;
+            continue;
+        }
         const char *need = NULL;
         if (option == HTML)
             wanted->page = optarg;

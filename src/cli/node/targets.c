@@ -122,6 +122,15 @@ static void put_profiler_options(lap_json *json, const lap_settings *settings) {
     lap_json_close_object(json);
 }
 
+/* A bench applies them as it reads. */
+static void put_renames(lap_json *json, const lap_record_options *options) {
+    lap_json_open_list(json, "renames");
+    for (lap_rename rule = {0};
+         !options->for_bench && lap_next_rename(&options->settings.renames, &rule);)
+        lap_json_string(json, lap_spell_rename(rule).text);
+    lap_json_close_list(json);
+}
+
 /* The Settings of the same file. */
 static const char *describe_settings(const lap_record_options *options, bool shows_output) {
     lap_json *json = begin_document();
@@ -137,6 +146,7 @@ static const char *describe_settings(const lap_record_options *options, bool sho
     lap_json_flag(json, "headed", given.headed);
     lap_json_text(json, "script", given.script);
     lap_json_text(json, "browser", given.browser);
+    put_renames(json, options);
     lap_json_open_list(json, "browserArgs");
     for (size_t index = 0; index < given.flag_count; index++)
         lap_json_string(json, given.flags[index]);

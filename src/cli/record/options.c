@@ -1,5 +1,6 @@
 #include "cli/record/options.h"
 
+#include "cli/renames.h"
 #include "console/complaints.h"
 #include "console/values.h"
 
@@ -19,6 +20,7 @@ static const char help[] =
     "      --skip N           start after N frames\n"
     "      --frames N         stop timing after N frames; the program runs on\n"
     "      --duration TIME    stop timing after this long, such as 5s, 200ms or 2m\n"
+    "      --rename RULE      PATTERN=NAME, for labels; *, ? and # match; repeatable\n"
     "      --every N          time one frame in N\n"
     "      --overhead P%      choose detail and cadence for an estimated cost of P percent\n"
     "      --no-source        leave shaders' source out of the recording\n"
@@ -105,6 +107,7 @@ int lap_parse_record_options(lap_record_options *options, int argc, char **argv)
     static const struct option known[] = {
         LAP_CAPTURE_OPTIONS,
         {"output", required_argument, NULL, 'o'},
+        {"rename", required_argument, NULL, LAP_OPTION_RENAME},
         {"every", required_argument, NULL, LAP_OPTION_EVERY},
         {"overhead", required_argument, NULL, LAP_OPTION_OVERHEAD},
         {"no-source", no_argument, NULL, NO_SOURCE},
@@ -121,6 +124,11 @@ int lap_parse_record_options(lap_record_options *options, int argc, char **argv)
         }
         if (option == '?' || option == ':')
             return lap_refuse_option(option, argv);
+        if (option == LAP_OPTION_RENAME) {
+            if (lap_take_rename(&options->settings.renames, optarg))
+                return LAP_EXIT_USAGE;
+            continue;
+        }
         options->live |= option == LIVE;
         options->settings.split_passes |= option == SPLIT_PASSES;
         options->omits_source |= option == NO_SOURCE;

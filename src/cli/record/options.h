@@ -30,6 +30,7 @@ enum {
 /* Those that the npm package's record takes too. */
 enum {
     LAP_OPTION_EVERY = 384,
+    LAP_OPTION_RENAME,
     LAP_OPTION_OVERHEAD
 };
 

@@ -31,6 +31,10 @@ static void watch(lap_child *child, lap_channels *channels, const lap_record_opt
     lap_curfew curfew = {0};
     lap_channels_start(channels);
     channels->collector.catalog.omits_source = omits_source(options);
+    /* A bench applies them as it reads. */
+    static lap_renames renames;
+    renames = options->settings.renames;
+    lap_apply_renames(&channels->collector.names, options->for_bench ? NULL : &renames);
     while (!lap_child_ended(child, INTERVAL_NS)) {
         if (child->suspending) {
             lap_clear_live(&live);

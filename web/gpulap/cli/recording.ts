@@ -35,9 +35,14 @@ export class Recording {
     private readonly write: (bytes: Uint8Array) => void
   ) {}
 
-  static async start(write: (bytes: Uint8Array) => void, omitsSource = false): Promise<Recording> {
+  static async start(
+    write: (bytes: Uint8Array) => void,
+    omitsSource: boolean,
+    renames: string[]
+  ): Promise<Recording> {
     const collector = await Collector.start(0, true);
     if (omitsSource) collector.omitSource();
+    for (const rule of renames) collector.addRename(rule);
     return new Recording(collector, write);
   }
 

@@ -24,4 +24,6 @@ export interface Settings {
   script: string | null;
   browser: string | null;
   browserArgs: string[];
+  /** Each is PATTERN=NAME. */
+  renames: string[];
 }

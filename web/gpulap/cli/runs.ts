@@ -119,8 +119,8 @@ export class Runs {
   }
 
   async #run(target: Target): Promise<void> {
-    const {forBench, showsOutput, omitsSource, options} = this.#settings;
-    const recording = await Recording.start(bytes => this.#written.push(bytes), omitsSource);
+    const {forBench, showsOutput, omitsSource, options, renames} = this.#settings;
+    const recording = await Recording.start(bytes => this.#written.push(bytes), omitsSource, renames);
     const print = (text: string): void => {
       if (showsOutput) process.stderr.write(text.replace(/(?![\n\t])\p{Cc}/gu, '\ufffd'));
       else this.outcome.log = (this.outcome.log + text).slice(-LOG_CHARACTERS);

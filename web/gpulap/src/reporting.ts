@@ -14,6 +14,7 @@ interface ReportingExports extends BaseExports {
   start(window: number, records: boolean): void;
   omitSource(): void;
   holdsPieces(device: number): Flag;
+  addRename(rule: number): Flag;
   addDevice(program: number): number;
   feed(device: number, bytes: number, count: number): Flag;
   endDevice(device: number, complete: boolean, anyway: boolean): Flag;
@@ -57,6 +58,11 @@ export class Collector {
 
   get holdsSource(): boolean {
     return Boolean(this.#wasm.c.holdsSource());
+  }
+
+  /** A rule of --rename, before the first device. */
+  addRename(rule: string): void {
+    check(this.#wasm.lend(rule, at => at && this.#wasm.c.addRename(at)));
   }
 
   /** For one device of the page at this address. */

@@ -43,6 +43,8 @@ const CASES = [
   [0, 'gpulap report --html page.html && gpulap report --html - slow.json'],
   [0, 'ln earlier.html twin; ln -s twin link; chmod 640 twin; gpulap report --html link'],
   [0, `gpulap report --html ${'n'.repeat(250)}.html`],
+  [0, "gpulap report --rename 'b*=B$1' --rename x=y; gpulap compare --rename '*=all' old new"],
+  [2, 'gpulap record --rename blur a; gpulap bench --rename =a a'],
   [0, 'gpulap --version; gpulap help report; gpulap compare -h'],
   [1, 'for file in broken packed empty baseline; do gpulap report $file.json; done'],
   [1, `gpulap report old; gpulap report absent; gpulap report ${'n'.repeat(300)}`],

@@ -41,6 +41,13 @@ test('the benchmark runs, beside stats-gl', async () => {
   assert.match(stdout, /\d ± [\d.]+\tstats-gl: last GPU time [\d.]+ ms/);
 });
 
+test('record renames labels in the recording', async () => {
+  const args = ['-o', 'renamed.json', '--frames=3', '--rename', 'sp*=turn $1'];
+  const {status, stderr} = await record(...args, server.url(['/spin.js']));
+  assert.equal(status, 0, stderr);
+  assert.ok(scopeNamed(reportOf('renamed.json'), 'turn in').calls > 0);
+});
+
 test('the import loads at most 50 kB', () => assert.ok(loadedSizes().first <= 50_000));
 
 /** Bundles a module of the project, and gives its address. */
