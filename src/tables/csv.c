@@ -23,10 +23,14 @@ static void put_name(lap_output *output, const char *name) {
     if (quoted)
         *end++ = '"';
     *end = '\0';
-    if (output->terminal_columns)
-        lap_put_escaped(output, cell);
-    else
-        lap_put(output, cell);
+    /* A file may reach a terminal too. Only tabs and line breaks are harmless there. */
+    const char *kept = output->terminal_columns ? "" : "\t\n";
+    for (const char *rest = cell; *rest;) {
+        size_t escaped = strcspn(rest, kept), plain = strspn(rest + escaped, kept);
+        lap_put_escaped_bytes(output, rest, escaped);
+        lap_put_bytes(output, rest + escaped, plain);
+        rest += escaped + plain;
+    }
 }
 
 static void put_time(lap_output *output, int64_t ns) {

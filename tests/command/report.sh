@@ -81,7 +81,8 @@ report edited.json
 grep -Fq '  =SUM(1,"2")\x1b[2J\x0a\u{9b}\u{202e}日本  compute' out || fail "the label is not escaped"
 ! grep -q $'\e' out || fail "an escape reached the terminal"
 report --csv edited.json
-shows "^\"'=SUM\\(1,\"\"2\"\"\\)"
+shows "^\"'=SUM\\(1,\"\"2\"\"\\)"'\\x1b\[2J$'
+grep -Fq '\u{9b}\u{202e}日本",compute' out || fail "the label is not escaped in CSV"
 
 # A program that ended before its first frame.
 edit_events 'select(.ph == "M")'
