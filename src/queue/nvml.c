@@ -143,8 +143,12 @@ bool lap_nvml_shares(const lap_gpu *gpu, int64_t since_ns, lap_driver_samples *s
 
 lap_restraints lap_read_restraints(const lap_gpu *gpu) {
     unsigned long long reasons = 0;
-    if (!gpu->nvml_device || !CALL("nvmlDeviceGetCurrentClocksThrottleReasons",
-                                   (void *, unsigned long long *), (gpu->nvml_device, &reasons)))
+    if (!gpu->nvml_device)
+        return (lap_restraints){0};
+    const char *function = "nvmlDeviceGetCurrentClocksEventReasons";
+    if (!find(function))
+        function = "nvmlDeviceGetCurrentClocksThrottleReasons";
+    if (!CALL(function, (void *, unsigned long long *), (gpu->nvml_device, &reasons)))
         return (lap_restraints){0};
     return (lap_restraints){.known = true,
                             .throttled =

@@ -130,8 +130,12 @@ int nvmlDeviceGetUtilizationRates(const unsigned *address, lap_nvml_load *load) 
     return *address ? NOT_SUPPORTED : 0;
 }
 
-int nvmlDeviceGetCurrentClocksThrottleReasons(const unsigned *address,
-                                              unsigned long long *reasons) {
+/* The older driver has it under its first name. */
+#ifdef WITHOUT_SAMPLES
+#define nvmlDeviceGetCurrentClocksEventReasons nvmlDeviceGetCurrentClocksThrottleReasons
+#endif
+
+int nvmlDeviceGetCurrentClocksEventReasons(const unsigned *address, unsigned long long *reasons) {
     const char *mask = getenv("MOCK_NVML_CLOCK_REASONS");
     *reasons = mask ? strtoull(mask, NULL, 0) : 0;
     return *address ? NOT_SUPPORTED : 0;
