@@ -9,7 +9,10 @@
 bool lap_find_cgroup_parent(char parent[PATH_MAX], const char *setting, const char *membership,
                             gpulap_error *error);
 
-bool lap_make_cgroup(const char *folder, uint64_t bytes, gpulap_error *error);
+/* It also gets the limits that the caller has. Fails if it cannot, or if the caller has no more
+ * memory than that already: the job is then to stay where it is. */
+bool lap_make_cgroup(const char *folder, uint64_t bytes, const char *membership,
+                     gpulap_error *error);
 
 /* Moves the calling process. */
 bool lap_enter_cgroup(const char *folder);

@@ -14,12 +14,14 @@
 #include <cmocka.h>
 
 static char root[32];
-static const char *later_info; /* Client 7's, after the pause. */
+static const char *later_info;       /* Client 7's, after the pause. */
+static const char *other_later_info; /* Client 8's. */
 static lap_gpu_reading reading;
 
 static int make_root(void **state) {
     (void)state;
     snprintf(root, sizeof root, "system-XXXXXX");
+    other_later_info = NULL;
     return mkdtemp(root) == NULL;
 }
 
@@ -40,11 +42,17 @@ static void make_way(char *path) {
     }
 }
 
-static void put_device_file(int node, const char *name, const char *text) {
+static void put_file(const char *name, const char *text) {
     char path[PATH_MAX];
-    lap_path(path, "%s/sys/class/drm/renderD%d/device/%s", root, node, name);
+    lap_path(path, "%s/%s", root, name);
     make_way(path);
     assert_true(lap_write_text(".", path, text));
+}
+
+static void put_device_file(int node, const char *name, const char *text) {
+    char path[PATH_MAX];
+    lap_path(path, "sys/class/drm/renderD%d/device/%s", node, name);
+    put_file(path, text);
 }
 
 static void put_client(int pid, int file, const char *node, const char *info) {
@@ -59,6 +67,8 @@ static void put_client(int pid, int file, const char *node, const char *info) {
 }
 
 static int64_t pause_for_100_ms(void) {
+    if (other_later_info)
+        put_client(8, 3, "/dev/dri/renderD128", other_later_info);
     put_client(7, 3, "/dev/dri/renderD128", later_info);
     return 100 * GPULAP_MILLISECOND;
 }
@@ -133,6 +143,45 @@ static void a_driver_that_says_nothing_gives_no_figures(void **state) {
     assert_true(reading.user_count == 1 && reading.users[0].work < 0);
 }
 
+static bool make_cgroup(const char *name, uint64_t gibibytes, gpulap_error *error) {
+    char folder[PATH_MAX];
+    lap_path(folder, "./%s/%s", root, name);
+    return lap_make_cgroup(folder, gibibytes << 30, "0::/apps/a.scope\n", error);
+}
+
+static void file_holds(const char *name, const char *expected) {
+    char text[64];
+    lap_read_text(root, name, text, sizeof text);
+    assert_string_equal(text, expected);
+}
+
+static void a_job_gets_no_more_than_its_caller(void **state) {
+    (void)state;
+    gpulap_error error;
+    put_file("cgroup.subtree_control", "memory\n");
+    put_file("apps/cgroup.subtree_control", "memory\n");
+    put_file("apps/pids.max", "50\n");
+    put_file("apps/a.scope/pids.max", "90\n");
+    put_file("apps/a.scope/memory.max", "4294967296\n");
+    put_file("apps/a.scope/memory.high", "max\n");
+    put_file("apps/a.scope/cpu.max", "20000 100000\n");
+    assert_false(make_cgroup("apps/large", 24, &error));
+    assert_non_null(strstr(error.message, "has 4096M"));
+
+    assert_true(make_cgroup("apps/small", 1, &error));
+    file_holds("apps/small/memory.max", "1073741824");
+    file_holds("apps/small/cpu.max", "20000 100000");
+    file_holds("apps/small/pids.max", "90");
+    file_holds("apps/small/memory.high", "");
+
+    /* Further away, it leaves more cgroups behind. */
+    assert_true(make_cgroup("far", 1, &error));
+    file_holds("far/pids.max", "50");
+    put_file("apps/cpu.max", "10000 100000\n");
+    assert_false(make_cgroup("refused", 1, &error));
+    assert_non_null(strstr(error.message, "cpu.max"));
+}
+
 static void only_the_users_own_cgroup_tree_is_used(void **state) {
     (void)state;
     char listing[PATH_MAX], expected[PATH_MAX], parent[PATH_MAX];
@@ -153,6 +202,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(xe_counts_cycles, make_root, remove_root),
         cmocka_unit_test_setup_teardown(a_driver_that_says_nothing_gives_no_figures, make_root,
                                         remove_root),
+        cmocka_unit_test_setup_teardown(a_job_gets_no_more_than_its_caller, make_root, remove_root),
         cmocka_unit_test(only_the_users_own_cgroup_tree_is_used)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

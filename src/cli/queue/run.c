@@ -62,7 +62,7 @@ static void set_ceiling(const lap_request *request, const char *setting, const l
     if (lap_find_cgroup_parent(parent, setting, membership, &error) &&
         snprintf(description->cgroup, sizeof description->cgroup, "%s/gpulap-%d-%" PRId64, parent,
                  getpid(), queue->own->arrived_unix_ms) < (int)sizeof description->cgroup &&
-        lap_make_cgroup(description->cgroup, request->memory_bytes, &error))
+        lap_make_cgroup(description->cgroup, request->memory_bytes, membership, &error))
         return;
     *description->cgroup = '\0';
     do_without_ceiling(request, error.message);
