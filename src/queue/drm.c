@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 enum {
-    MAX_ENGINES = 8
+    MAX_ENGINES = 16
 };
 
 typedef struct engine {
@@ -21,6 +21,7 @@ typedef struct client {
     int64_t id, bytes;
     pid_t pid;
     int file;
+    char address[32]; /* Empty if the driver gives none. */
     size_t engine_count;
     engine engines[MAX_ENGINES];
 } client;
@@ -100,9 +101,8 @@ static int64_t video_bytes(const char *info) {
     return -1;
 }
 
-static bool read_client(const lap_system *system, const lap_gpu *gpu, pid_t pid, int file,
-                        client *found) {
-    char name[64], info[4096], address[32];
+static bool read_client(const lap_system *system, pid_t pid, int file, client *found) {
+    char name[64], info[4096];
     snprintf(name, sizeof name, "proc/%d/fdinfo/%d", pid, file);
     lap_read_text(system->root, name, info, sizeof info);
     *found = (client){.id = lap_line_number(info, "drm-client-id:"),
@@ -111,8 +111,16 @@ static bool read_client(const lap_system *system, const lap_gpu *gpu, pid_t pid,
                       .file = file};
     find_engines(info, "drm-engine-", found);
     find_engines(info, "drm-cycles-", found);
-    copy_value(address, sizeof address, info, "drm-pdev:", "");
-    return found->id >= 0 && strcmp(address, gpu->address) == 0;
+    copy_value(found->address, sizeof found->address, info, "drm-pdev:", "");
+    return found->id >= 0;
+}
+
+/* A GPU's other nodes are listed beside its render node. */
+static bool is_node_of(const lap_system *system, const lap_gpu *gpu, const char *node) {
+    char path[PATH_MAX];
+    return strcmp(node, gpu->node) == 0 ||
+           (lap_path(path, "%s/sys/class/drm/%s/device/drm/%s", system->root, gpu->node, node) &&
+            *node && access(path, F_OK) == 0);
 }
 
 static void add_client(clients *all, const client *found) {
@@ -140,32 +148,57 @@ static void inspect_process(const lap_system *system, const lap_gpu *gpu, pid_t 
         if (strncmp(target, nodes, strlen(nodes)) != 0)
             continue;
         client found;
-        bool is_client = read_client(system, gpu, pid, file, &found);
+        const char *node = target + strlen(nodes);
+        /* Only drivers of PCI devices give an address, and not all of those. */
+        bool is_client = read_client(system, pid, file, &found) &&
+                         (*found.address ? strcmp(found.address, gpu->address) == 0
+                                         : is_node_of(system, gpu, node));
         if (is_client)
             add_client(all, &found);
-        if (is_client || strcmp(target + strlen(nodes), gpu->node) == 0)
+        if (is_client || strcmp(node, gpu->node) == 0)
             lap_note_gpu_user(reading, pid);
     }
     closedir(files);
 }
 
+/* A driver may list only the engines that a client has used, so their places differ. */
+static const engine *engine_named(const client *owner, const char *name) {
+    for (size_t at = 0; at < owner->engine_count; at++)
+        if (strcmp(owner->engines[at].name, name) == 0)
+            return &owner->engines[at];
+    return NULL;
+}
+
+/* Negative if it cannot be told. An engine that was not listed before had done nothing. */
+static double share_of(const engine *then, const engine *now, int64_t elapsed_ns) {
+    if (!then && now->clock >= 0)
+        return -1;
+    int64_t busy_then = then ? then->busy : 0;
+    int64_t span = now->clock < 0 ? elapsed_ns : then->clock < 0 ? 0 : now->clock - then->clock;
+    if (span <= 0 || busy_then < 0 || now->busy < busy_then)
+        return -1;
+    return (double)(now->busy - busy_then) / (double)span / (double)LAP_MAX(now->capacity, 1);
+}
+
 /* That of the busiest engine. */
-static int64_t measure_load(const lap_system *system, const lap_gpu *gpu, const clients *all) {
+static int64_t measure_load(const lap_system *system, const clients *all) {
+    client seen = {0};
     double shares[MAX_ENGINES] = {0}, most = -1;
     int64_t elapsed_ns = system->pause();
     for (size_t index = 0; index < all->count; index++) {
         const client *before = &all->items[index];
         client after;
-        if (!read_client(system, gpu, before->pid, before->file, &after) || after.id != before->id)
+        if (!read_client(system, before->pid, before->file, &after) || after.id != before->id)
             continue;
-        for (size_t at = 0; at < LAP_MIN(before->engine_count, after.engine_count); at++) {
-            const engine *then = &before->engines[at], *now = &after.engines[at];
-            int64_t span = now->clock >= 0 ? now->clock - then->clock : elapsed_ns;
-            if (span <= 0 || then->busy < 0 || now->busy < then->busy)
+        for (const engine *now = after.engines; now < after.engines + after.engine_count; now++) {
+            double share = share_of(engine_named(before, now->name), now, elapsed_ns);
+            if (!engine_named(&seen, now->name) && seen.engine_count < MAX_ENGINES)
+                seen.engines[seen.engine_count++] = *now;
+            const engine *same = engine_named(&seen, now->name);
+            if (share < 0 || !same)
                 continue;
-            shares[at] +=
-                (double)(now->busy - then->busy) / (double)span / (double)LAP_MAX(now->capacity, 1);
-            most = LAP_MAX(most, shares[at]);
+            shares[same - seen.engines] += share;
+            most = LAP_MAX(most, shares[same - seen.engines]);
         }
     }
     return most < 0 ? -1 : (int64_t)(100 * LAP_MIN(most, 1) + 0.5);
@@ -224,6 +257,6 @@ void lap_drm_read(const lap_system *system, const lap_gpu *gpu, lap_gpu_reading 
     if (reading->used_bytes < 0)
         reading->used_bytes = clients_bytes;
     if (reading->busy_percent < 0 && all.count && system->pause)
-        reading->busy_percent = measure_load(system, gpu, &all);
+        reading->busy_percent = measure_load(system, &all);
     free(all.items);
 }

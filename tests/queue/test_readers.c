@@ -143,6 +143,33 @@ static void a_driver_that_says_nothing_gives_no_figures(void **state) {
     assert_true(reading.user_count == 1 && reading.users[0].work < 0);
 }
 
+static void engines_are_told_by_name(void **state) {
+    (void)state;
+#define GFX(ms) "drm-engine-gfx:\t" #ms "000000 ns\n"
+#define DMA(ms) "drm-engine-dma:\t" #ms "000000 ns\n"
+    put_device_file(128, "uevent", "DRIVER=other\nPCI_SLOT_NAME=" ADDRESS "\n");
+    put_client(7, 3, "/dev/dri/renderD128", CLIENT(1) DMA(500));
+    put_client(8, 3, "/dev/dri/renderD128", CLIENT(2) DMA(1) GFX(1));
+    later_info = CLIENT(1) GFX(30) DMA(505);
+    other_later_info = CLIENT(2) DMA(11) GFX(21);
+    read_first_gpu();
+    assert_int_equal(reading.busy_percent, 50);
+}
+
+static void a_client_needs_no_address(void **state) {
+    (void)state;
+    put_device_file(128, "uevent", "DRIVER=panthor\n");
+    put_device_file(128, "drm/card1/dev", "");
+    put_client(7, 3, "/dev/dri/renderD128", "drm-client-id:\t1\n" GFX(1));
+    put_client(9, 3, "/dev/dri/card1", "drm-client-id:\t2\n" GFX(2));
+    put_client(10, 3, "/dev/dri/card0", "drm-client-id:\t3\n" GFX(3));
+    later_info = "drm-client-id:\t1\n" GFX(26);
+    read_first_gpu();
+    assert_int_equal(reading.busy_percent, 25);
+    assert_int_equal(reading.user_count, 2);
+    assert_int_equal(reading.users[0].work + reading.users[1].work, 3000000);
+}
+
 static bool make_cgroup(const char *name, uint64_t gibibytes, gpulap_error *error) {
     char folder[PATH_MAX];
     lap_path(folder, "./%s/%s", root, name);
@@ -202,6 +229,8 @@ int main(void) {
         cmocka_unit_test_setup_teardown(xe_counts_cycles, make_root, remove_root),
         cmocka_unit_test_setup_teardown(a_driver_that_says_nothing_gives_no_figures, make_root,
                                         remove_root),
+        cmocka_unit_test_setup_teardown(engines_are_told_by_name, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(a_client_needs_no_address, make_root, remove_root),
         cmocka_unit_test_setup_teardown(a_job_gets_no_more_than_its_caller, make_root, remove_root),
         cmocka_unit_test(only_the_users_own_cgroup_tree_is_used)};
     return cmocka_run_group_tests(tests, NULL, NULL);
