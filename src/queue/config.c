@@ -19,9 +19,13 @@ static bool read_choice(const char *value, const char *no, const char *yes, bool
     return *choice || strcmp(value, no) == 0;
 }
 
+static bool read_path(const char *value, char *path, size_t size) {
+    return (*value == '/' || strcmp(value, "off") == 0) &&
+           (size_t)snprintf(path, size, "%s", value) < size;
+}
+
 /* Returns what is wrong with the line, or NULL. */
 static const char *take_line(lap_config *config, char *line) {
-    line[strcspn(line, "#")] = '\0';
     char *equals = strchr(line, '=');
     if (!equals)
         return *trim(line) ? "expected KEY=value" : NULL;
@@ -40,16 +44,35 @@ static const char *take_line(lap_config *config, char *line) {
                    ? NULL
                    : "ORDER needs served or time";
     if (strcmp(key, "CGROUP") == 0)
-        return (*value == '/' || strcmp(value, "off") == 0) && lap_path(config->cgroup, "%s", value)
+        return read_path(value, config->cgroup, sizeof config->cgroup)
                    ? NULL
                    : "CGROUP needs a folder's full path, or off";
     return "the settings are GPU_SLOTS, PREEMPT, ORDER and CGROUP";
 }
 
+/* A line ends at LF, CR or both. Returns what is wrong with it, or NULL. */
+static const char *read_line(FILE *file, char *line, size_t size) {
+    size_t length = 0;
+    int byte;
+    for (bool in_comment = false; (byte = getc(file)) != EOF && byte != '\n' && byte != '\r';) {
+        in_comment |= byte == '#';
+        if (byte == '\0')
+            return "the file must be plain text, in UTF-8";
+        if (length + 1 == size)
+            return "the line is too long";
+        if (!in_comment)
+            line[length++] = (char)byte;
+    }
+    line[length] = '\0';
+    if (byte == '\r' && (byte = getc(file)) != '\n')
+        ungetc(byte, file);
+    return NULL;
+}
+
 bool lap_read_config(lap_config *config, gpulap_error *error) {
     config->rules = (lap_rules){.lanes = 1};
     *config->cgroup = '\0';
-    char path[PATH_MAX], line[2 * PATH_MAX];
+    char path[PATH_MAX], line[PATH_MAX];
     if (!lap_user_path(path, "XDG_CONFIG_HOME", ".config", "gpulap/config"))
         return true;
     FILE *file = fopen(path, "re");
@@ -57,10 +80,11 @@ bool lap_read_config(lap_config *config, gpulap_error *error) {
         return errno == ENOENT || errno == ENOTDIR ||
                (errno == EACCES && access(path, F_OK) != 0) || lap_fail_on(error, "read", path);
     const char *fault = NULL;
-    for (int number = 1; !fault && fgets(line, sizeof line, file); number++) {
+    for (int number = 1; !fault && !feof(file) && !ferror(file); number++) {
         static const char byte_order_mark[] = "\xEF\xBB\xBF";
-        bool marked = number == 1 && strncmp(line, byte_order_mark, 3) == 0;
-        fault = take_line(config, marked ? line + 3 : line);
+        fault = read_line(file, line, sizeof line);
+        bool marked = !fault && number == 1 && strncmp(line, byte_order_mark, 3) == 0;
+        fault = fault ? fault : take_line(config, marked ? line + 3 : line);
         if (fault)
             lap_fail(error, GPULAP_ERROR_ARGUMENT, "%s, line %d: %s", path, number, fault);
     }

@@ -61,6 +61,12 @@ for line in GPU_SLOTS=5 GPU_SLOTS=0 PREEMPT=yes ORDER=age CGROUP=here LANES=2 wo
     configure '# A comment.' "$line"
     exits 1 'config, line 3: ' run -- true
 done
+for end in '\r' '\r\n'; do
+    printf '%b' "# A comment.${end}${end}GPU_SLOTS=9$end" >config/gpulap/config
+    exits 1 'config, line 3: GPU_SLOTS' run -- true
+done
+printf '\0#\0\n' >config/gpulap/config
+exits 1 'plain text' run -- true
 printf '\xef\xbb\xbfCGROUP=off\r\n GPU_SLOTS = 2 # Two.\r\n' >config/gpulap/config
 exits 0 '' run -- true
 
