@@ -35,6 +35,9 @@ described() {
 }
 described '.class == "interactive" and .budget_ms == 300000 and .as == "a_b_.c"' --as 'a-bé.c'
 described '.as == "unknown" and .budget_ms == 5400000' --as .. --budget 1h30m
+for pair in 5min:300000 '1h 30m:5400000' 1d:86400000 '2 weeks 1.5sec:1209601500'; do
+    described ".budget_ms == ${pair#*:}" --budget "${pair%:*}"
+done
 described '.as | length == 255' --as "$(printf %0300d 0)"
 PGPU_CLASS=render described '.class == "render" and .budget_ms == 1500000'
 PGPU_CLASS=warp described '.class == "interactive"'
@@ -43,10 +46,10 @@ mkdir -p 'my repo/.git' 'my repo/src'
 
 exits 2 "--class needs interactive, test, bench, clip, render, truth or search, not 'warp'" \
     run --class warp -- true
-for budget in 0s 5 1x h -1s 9999999999h 2000000000h; do
+for budget in 0s 5 1x h -1s 1.h 1mi "1h 5" " " 9999999999h 2000000000h; do
     exits 2 '--budget needs' run --budget "$budget" -- true
 done
-for size in 0 512K 1.5G 1GB 1X 99999999999T; do
+for size in 0 512K 1.5G 1GX '1 G' 1X 99999999999T; do
     exits 2 '--memory needs' run --memory "$size" -- true
 done
 exits 2 'run needs a command' run --class clip

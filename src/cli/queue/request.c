@@ -1,6 +1,6 @@
 #include "cli/queue/request.h"
 
-#include "base/memory.h"
+#include "cli/queue/amounts.h"
 #include "cli/queue/common.h"
 #include "console/complaints.h"
 
@@ -36,43 +36,6 @@ enum {
     EXCLUSIVE,
     HELP
 };
-
-static bool read_budget(const char *text, int64_t *ns) {
-    static const struct {
-        const char *name;
-        int64_t ns;
-    } units[] = {{"ms", GPULAP_MILLISECOND},
-                 {"s", GPULAP_SECOND},
-                 {"m", LAP_MINUTE},
-                 {"h", 60 * LAP_MINUTE}};
-    const int64_t most_ns = INT64_MAX / 4;
-    for (*ns = 0; *text;) {
-        uint64_t amount;
-        if (!lap_read_whole(text, INT32_MAX, &amount, &text))
-            return false;
-        size_t unit = 0;
-        while (unit < LAP_COUNT(units) &&
-               strncmp(text, units[unit].name, strlen(units[unit].name)) != 0)
-            unit++;
-        if (unit == LAP_COUNT(units) || (int64_t)amount > (most_ns - *ns) / units[unit].ns)
-            return false;
-        *ns += (int64_t)amount * units[unit].ns;
-        text += strlen(units[unit].name);
-    }
-    return *ns > 0;
-}
-
-static bool read_size(const char *text, uint64_t *bytes) {
-    static const char units[] = "KMGT";
-    if (!lap_read_whole(text, INT64_MAX, bytes, &text) || strlen(text) > 1)
-        return false;
-    const char *unit = strchr(units, *text ? toupper((unsigned char)*text) : 'G');
-    int shift = unit ? 10 * (int)(unit - units + 1) : 0;
-    if (!unit || *bytes > (uint64_t)INT64_MAX >> shift)
-        return false;
-    *bytes <<= shift;
-    return *bytes >= 1 << 20;
-}
 
 static const char *repository_name(char folder[PATH_MAX]) {
     char marker[PATH_MAX];
@@ -116,12 +79,12 @@ static const char *take_value(lap_request *request, int option, const char *valu
                    ? NULL
                    : "--class needs interactive, test, bench, clip, render, truth or search";
     case BUDGET:
-        return read_budget(value, &request->budget_ns)
+        return lap_read_budget(value, &request->budget_ns)
                    ? NULL
                    : "--budget needs a time such as 90s, 20m or 1h30m";
     case MEMORY:
         request->memory_given = true;
-        return read_size(value, &request->memory_bytes)
+        return lap_read_memory_size(value, &request->memory_bytes)
                    ? NULL
                    : "--memory needs a whole size of 1M or more, such as 512M or 32G";
     default:
