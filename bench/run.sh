@@ -183,11 +183,18 @@ part_report() {
 own_queue() {
     unset "${!GPU_QUEUE@}" PGPU_CLASS
     export XDG_RUNTIME_DIR=$runtime XDG_CONFIG_HOME=$scratch XDG_STATE_HOME=$scratch
+    mkdir -p "$scratch/gpulap"
+    touch "$runtime"/node{0..63}
+    echo "LOCK=$runtime/node" >"$scratch/gpulap/config"
 }
 
+# Finding and opening the GPU's node is part of a job's cost, so this takes the real one if it can.
 part_queue() (
     own_queue
-    echo "The queue, beside flock and true; medians of $queue_rounds starts"
+    [[ ${BENCH_TRIAL:-} ]] || rm "$scratch/gpulap/config"
+    "$gpulap" status --json | jq -e .lock >/dev/null || own_queue
+    echo "The queue on $("$gpulap" status --json | jq -r .lock), beside flock and true;" \
+        "medians of $queue_rounds starts"
     "$build/bench/bench-queue" "$gpulap" "$runtime/lock" "$queue_rounds"
 )
 

@@ -16,6 +16,8 @@ trap '[[ ! $rival ]] || kill "$rival"; rm -rf "$scratch"' EXIT
 # A queue of its own, so as to neither disturb the user's nor wait in it.
 unset "${!GPU_QUEUE@}"
 export XDG_RUNTIME_DIR=$scratch XDG_CONFIG_HOME=$scratch XDG_STATE_HOME=$scratch
+mkdir -m 700 "$scratch/gpulap"
+echo LOCK=off >"$scratch/gpulap/config"
 
 tries=${BENCH_TRIES:-20} frames=200 limit=(--max-time 14.5)
 [[ ! ${BENCH_TRIAL:-} ]] || tries=1 frames=4 limit=(--rounds 1)

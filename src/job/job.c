@@ -4,8 +4,10 @@
 #include "job/page.h"
 #include "job/pgpu.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -18,7 +20,7 @@
 static struct {
     bool queued;
     lap_job_page *page; /* NULL under pgpu. */
-    char turn_path[PATH_MAX], frozen_path[PATH_MAX];
+    char frozen_path[PATH_MAX];
     _Atomic int64_t read_at_ns, read_ns;
 } job;
 
@@ -37,15 +39,21 @@ static lap_job_page *map_page(const char *path) {
     return page == MAP_FAILED ? NULL : page;
 }
 
+/* A shell may still have the variables of a job that has ended. */
+static bool has_outlived_wrapper(void) {
+    const char *named = getenv("GPU_QUEUE_PID");
+    long pid = named ? strtol(named, NULL, 10) : 0;
+    return pid > 0 && pid <= INT32_MAX && kill((pid_t)pid, 0) != 0 && errno == ESRCH;
+}
+
 static void read_environment(void) {
     const char *turn = getenv("GPU_QUEUE_TURN"), *frozen = getenv("GPU_QUEUE_FROZEN");
     if (frozen)
         snprintf(job.frozen_path, sizeof job.frozen_path, "%s", frozen);
     if (!turn)
         return;
-    snprintf(job.turn_path, sizeof job.turn_path, "%s", turn);
-    job.queued = true;
     job.page = map_page(turn);
+    job.queued = job.page || !has_outlived_wrapper();
 }
 
 static lap_job_page *find_page(void) {
@@ -69,13 +77,12 @@ void lap_job_report(int64_t work_ns, int64_t longest_ns) {
         lap_pgpu_turn(work_ns, longest_ns);
 }
 
-/* A wrapper's death does not end the wait, or the job would use the GPU without a lane. Whoever
- * clears up after the wrapper ends the job and removes its file. */
+/* Neither a wrapper's death nor the loss of its files ends the wait, or the job would use the GPU
+ * without a lane. Whoever clears up after the wrapper ends the job. */
 static void ask_wrapper(lap_job_page *page) {
     uint32_t asked = ++page->asked;
     lap_ring(page->wrapper);
-    for (uint32_t seen; (int32_t)((seen = page->answered) - asked) < 0 && !page->ending &&
-                        access(job.turn_path, F_OK) == 0;)
+    for (uint32_t seen; (int32_t)((seen = page->answered) - asked) < 0 && !page->ending;)
         lap_page_await_answer(page, seen);
 }
 

@@ -47,7 +47,11 @@ static const char *take_line(lap_config *config, char *line) {
         return read_path(value, config->cgroup, sizeof config->cgroup)
                    ? NULL
                    : "CGROUP needs a folder's full path, or off";
-    return "the settings are GPU_SLOTS, PREEMPT, ORDER and CGROUP";
+    if (strcmp(key, "LOCK") == 0)
+        return read_path(value, config->lock, sizeof config->lock)
+                   ? NULL
+                   : "LOCK needs a full path, to which the GPU's number is added, or off";
+    return "the settings are GPU_SLOTS, PREEMPT, ORDER, CGROUP and LOCK";
 }
 
 /* A line ends at LF, CR or both. Returns what is wrong with it, or NULL. */
@@ -71,7 +75,7 @@ static const char *read_line(FILE *file, char *line, size_t size) {
 
 bool lap_read_config(lap_config *config, gpulap_error *error) {
     config->rules = (lap_rules){.lanes = 1};
-    *config->cgroup = '\0';
+    *config->cgroup = *config->lock = '\0';
     char path[PATH_MAX], line[PATH_MAX];
     if (!lap_user_path(path, "XDG_CONFIG_HOME", ".config", "gpulap/config"))
         return true;

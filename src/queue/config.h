@@ -16,7 +16,8 @@ typedef struct lap_rules {
 
 typedef struct lap_config {
     lap_rules rules;
-    char cgroup[PATH_MAX]; /* A folder, "off", or empty to look for one. */
+    char cgroup[1024]; /* A folder, "off", or empty to look for one. */
+    char lock[1024];   /* A path less the GPU's number, "off", or empty for the device's node. */
 } lap_config;
 
 /* Without a file, the defaults. */

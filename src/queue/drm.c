@@ -1,5 +1,6 @@
 /* AMD's driver gives its load and memory in sysfs. Intel's give only each client's share, in
  * fdinfo, so their figures cover the processes that this user may inspect. */
+#include "queue/card.h"
 #include "queue/sensors.h"
 
 #include <stdio.h>
@@ -21,6 +22,7 @@ typedef struct client {
     int64_t id, bytes;
     pid_t pid;
     int file;
+    bool is_queues;   /* The descriptor is there only for its locks. */
     char address[32]; /* Empty if the driver gives none. */
     size_t engine_count;
     engine engines[MAX_ENGINES];
@@ -112,6 +114,8 @@ static bool read_client(const lap_system *system, pid_t pid, int file, client *f
     find_engines(info, "drm-engine-", found);
     find_engines(info, "drm-cycles-", found);
     copy_value(found->address, sizeof found->address, info, "drm-pdev:", "");
+    const char *flags = lap_line_value(info, "flags:");
+    found->is_queues = flags && (strtoul(flags, NULL, 8) & LAP_CARD_FLAG);
     return found->id >= 0;
 }
 
@@ -153,6 +157,8 @@ static void inspect_process(const lap_system *system, const lap_gpu *gpu, pid_t 
         bool is_client = read_client(system, pid, file, &found) &&
                          (*found.address ? strcmp(found.address, gpu->address) == 0
                                          : is_node_of(system, gpu, node));
+        if (found.is_queues)
+            continue;
         if (is_client)
             add_client(all, &found);
         if (is_client || strcmp(node, gpu->node) == 0)

@@ -1,5 +1,6 @@
 #include "queue/files.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 #include <ctype.h>
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 bool lap_path(char path[PATH_MAX], const char *format, ...) {
@@ -67,6 +69,25 @@ int64_t lap_line_number(const char *text, const char *key) {
     const char *value = lap_line_value(text, key);
     int64_t number = value && isdigit((unsigned char)*value) ? strtoll(value, NULL, 10) : -1;
     return number == INT64_MAX ? -1 : number;
+}
+
+int lap_move_past_scripts(int file) {
+    int moved = fcntl(file, F_DUPFD_CLOEXEC, 100);
+    if (moved < 0)
+        return file;
+    close(file);
+    return moved;
+}
+
+uint32_t lap_hash_inode(const struct stat *about) {
+    const uint64_t words[] = {about->st_dev, about->st_ino};
+    return (uint32_t)(lap_hash_bytes(words, sizeof words) >> 16);
+}
+
+int64_t lap_unix_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / GPULAP_MILLISECOND;
 }
 
 bool lap_fail_on(gpulap_error *error, const char *verb, const char *path) {

@@ -22,10 +22,22 @@ static bool is_private_or_absent(const char *path, gpulap_error *error) {
     return !fault;
 }
 
-bool lap_find_queue_folder(char folder[PATH_MAX], unsigned gpu, gpulap_error *error) {
+static const char *runtime_folder(void) {
     const char *runtime = getenv("XDG_RUNTIME_DIR");
+    return runtime && *runtime == '/' ? runtime : "";
+}
+
+uint32_t lap_queue_folder_id(unsigned gpu) {
+    const uint32_t words[] = {geteuid(), gpu};
+    return (uint32_t)(lap_hash_more(lap_hash_bytes(words, sizeof words), runtime_folder(),
+                                    strlen(runtime_folder())) >>
+                      16);
+}
+
+bool lap_find_queue_folder(char folder[PATH_MAX], unsigned gpu, gpulap_error *error) {
+    const char *runtime = runtime_folder();
     char top[PATH_MAX];
-    bool named = runtime && *runtime == '/' ? lap_path(top, "%s/gpulap", runtime)
+    bool named = access(runtime, X_OK) == 0 ? lap_path(top, "%s/gpulap", runtime)
                                             : lap_path(top, "/tmp/gpulap-%u", geteuid());
     if (!named || !lap_path(folder, "%s/gpu%u", top, gpu))
         return lap_fail_on(error, "use", "XDG_RUNTIME_DIR");

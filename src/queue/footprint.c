@@ -1,15 +1,25 @@
 #include "queue/footprint.h"
 
+#include "base/memory.h"
+
 #include <link.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* The program, which has no name here, and the libraries that it is linked with. Any other may have
+ * been patched in memory. */
+static bool is_unpatched(const char *name) {
+    static const char *const known[] = {"/libc.so", "/libm.so", "/ld-", "/libz.so", "/libyajl.so"};
+    for (size_t index = 0; index < LAP_COUNT(known); index++)
+        if (strstr(name, known[index]))
+            return true;
+    return !*name;
+}
+
 static int shed(struct dl_phdr_info *object, size_t size, void *unused) {
     (void)size, (void)unused;
-    /* The C library's own, which are known not to have been patched in memory. */
-    const char *name = object->dlpi_name;
-    if (!strstr(name, "/libc.so") && !strstr(name, "/libm.so") && !strstr(name, "/ld-"))
+    if (!is_unpatched(object->dlpi_name))
         return 0;
     uintptr_t page = (uintptr_t)getpagesize();
     for (const ElfW(Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;

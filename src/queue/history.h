@@ -16,6 +16,12 @@ typedef enum lap_job_figure {
     LAP_JOB_FIGURE_COUNT
 } lap_job_figure;
 
+typedef enum lap_stop_cause {
+    LAP_NOT_STOPPED,
+    LAP_FOR_BUDGET,
+    LAP_FOR_MEMORY
+} lap_stop_cause;
+
 /* What each turn measures. */
 typedef enum lap_measure {
     LAP_GAP,

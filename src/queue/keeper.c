@@ -2,6 +2,7 @@
 
 #include "base/platform.h"
 #include "queue/cgroup.h"
+#include "queue/nesting.h"
 #include "queue/processes.h"
 
 #include <errno.h>
@@ -11,6 +12,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+void lap_restore_signals(const lap_launch *launch) {
+    if (launch->ignores_children)
+        signal(SIGCHLD, SIG_IGN);
+    sigprocmask(SIG_SETMASK, &launch->blocked, NULL);
+}
+
 static void become_job(lap_queue *queue, const lap_launch *launch, pid_t keeper) {
     lap_record *record = queue->record;
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -19,9 +26,10 @@ static void become_job(lap_queue *queue, const lap_launch *launch, pid_t keeper)
     if (*record->description.cgroup && !lap_enter_cgroup(record->description.cgroup))
         record->cgroup_errno = errno;
     fcntl(queue->lifeline, F_SETFD, 0);
-    if (launch->ignores_children)
-        signal(SIGCHLD, SIG_IGN);
-    sigprocmask(SIG_SETMASK, &launch->blocked, NULL);
+    /* Other users then wait for the job even if all its watchers are killed. */
+    if (queue->card.is_node)
+        fcntl(queue->card.file, F_SETFD, 0);
+    lap_restore_signals(launch);
     execvp(launch->command[0], launch->command);
     record->start_errno = errno;
 }
@@ -74,11 +82,12 @@ static void keep(lap_queue *queue, const lap_launch *launch, pid_t wrapper) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGCHLD);
     if (getppid() == wrapper) {
+        prctl(PR_SET_NAME, LAP_KEEPER_NAME);
+        lap_announce_job(queue);
         pid_t job = start_job(queue, launch);
         /* The job stays in the wrapper's group, and so keeps the terminal. The keeper leaves, to
          * outlive a kill of that whole group. */
         setsid();
-        prctl(PR_SET_NAME, "gpu-job-keeper");
         watch(queue->record, job, wrapper);
     }
     lap_end_own_descendants();
@@ -92,6 +101,7 @@ static void keep(lap_queue *queue, const lap_launch *launch, pid_t wrapper) {
         lap_leave_queue(queue);
     }
     lap_unlock_queue(queue);
+    lap_ring(wrapper);
 }
 
 pid_t lap_start_keeper(lap_queue *queue, const lap_launch *launch) {

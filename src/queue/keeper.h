@@ -17,6 +17,9 @@ typedef struct lap_launch {
     bool ignores_children;
 } lap_launch;
 
+/* For the process that is about to become the job. */
+void lap_restore_signals(const lap_launch *launch);
+
 /* Starts the keeper, which starts the job. Returns its pid, or -1 with the cause in errno. Its
  * findings are in the queue's record once it has ended. */
 pid_t lap_start_keeper(lap_queue *queue, const lap_launch *launch);

@@ -38,6 +38,10 @@ static bool answer_demand(lap_queue_lane *lane, const lap_queue_moment *view) {
         return false;
     uint32_t asked = page->asked;
     lap_demand demand = lap_demand_on(view, queue->own);
+    /* Ranks are each user's own, so another queue's waiter counts as an equal. */
+    if (lap_card_is_contended(&queue->card))
+        demand.give_way_at_ns =
+            LAP_MIN(demand.give_way_at_ns, queue->own->changed_ns + LAP_HOLD_NS);
     page->give_way_at_ns = demand.give_way_at_ns;
     if (asked != page->answered && view->now_ns >= demand.give_way_at_ns) {
         lap_begin_freeze(lane);
@@ -68,6 +72,21 @@ static bool preempt(lap_queue_lane *lane) {
     return due;
 }
 
+/* Whoever takes a lane counts each new meeting for both, since the other may be slow to look. */
+static void meet_holders(lap_queue_lane *lane, bool counting) {
+    lap_ticket *own = lane->queue->own;
+    LAP_EACH_TICKET (other, lane->queue->table) {
+        bool is_new = other != own && other->state == LAP_RUNNING;
+        for (size_t index = 0; is_new && index < lane->met.count; index++)
+            is_new = lane->met.items[index] != other->arrival;
+        uint64_t *met = is_new ? LAP_PUSH(&(gpulap_allocator){0}, lane->met) : NULL;
+        if (met)
+            *met = other->arrival;
+        own->neighbours += is_new && counting;
+        other->neighbours += is_new && counting;
+    }
+}
+
 bool lap_tend_lane(lap_queue_lane *lane) {
     lap_queue *queue = lane->queue;
     lap_ticket *own = queue->own;
@@ -77,13 +96,18 @@ bool lap_tend_lane(lap_queue_lane *lane) {
         own->move = lap_move_due(own->kind, lap_ran_ns(own, view.now_ns),
                                  lap_waited_ns(own, view.now_ns), queue->record->page.turns > 0);
     lap_sweep_queue(queue, false);
-    if (lap_offer_lanes(queue, &view)) {
+    if (!lap_offer_lanes(queue, &view)) {
+        lap_withdraw_from_card(&queue->card);
+    } else if (lap_take_card(&queue->card)) {
+        meet_holders(lane, true);
         lap_change_state(queue->table, own, LAP_RUNNING, view.now_ns);
         own->since_unix_ms = lap_unix_ms();
         own->preempted = false;
         lap_ring_holders(queue);
         lap_end_freeze(lane);
     }
+    if (own->state == LAP_RUNNING)
+        meet_holders(lane, false);
     bool to_preempt = own->state == LAP_RUNNING && answer_demand(lane, &view);
     bool holds = own->state == LAP_RUNNING;
     lap_unlock_queue(queue);

@@ -15,6 +15,8 @@ typedef struct lap_queue_lane {
     lap_processes frozen;
     int64_t frozen_since_ns, outranked_since_ns; /* Or 0. */
     int64_t gave_way;
+    LAP_ARRAY(uint64_t)
+    met; /* The arrivals of jobs that held a lane beside it. Its user frees them. */
 } lap_queue_lane;
 
 /* Does whatever is due now. Returns whether the job holds a lane. Takes the queue's lock. */

@@ -28,10 +28,6 @@ uint32_t lap_session_index(lap_queue_table *table, const char *name) {
     return index;
 }
 
-static bool is_waiter(const lap_ticket *ticket) {
-    return ticket->state == LAP_WAITING || ticket->state == LAP_YIELDED;
-}
-
 static int64_t held_ns(const lap_ticket *ticket, int64_t now_ns) {
     return ticket->state == LAP_RUNNING ? LAP_MAX(now_ns - ticket->changed_ns, 0) : 0;
 }
@@ -41,7 +37,7 @@ int64_t lap_ran_ns(const lap_ticket *ticket, int64_t now_ns) {
 }
 
 int64_t lap_waited_ns(const lap_ticket *ticket, int64_t now_ns) {
-    return ticket->waited_ns + (is_waiter(ticket) ? now_ns - ticket->changed_ns : 0);
+    return ticket->waited_ns + (lap_is_waiter(ticket) ? now_ns - ticket->changed_ns : 0);
 }
 
 static double faded_use(const lap_session *session, int64_t now_ns) {
@@ -109,7 +105,7 @@ bool lap_goes_before(const lap_queue_moment *view, const lap_ticket *a, const la
 }
 
 static bool wants_lane(const lap_queue_moment *view, const lap_ticket *ticket) {
-    return is_waiter(ticket) && !(view->table->paused && ticket->state == LAP_WAITING) &&
+    return lap_is_waiter(ticket) && !(view->table->paused && ticket->state == LAP_WAITING) &&
            !(ticket->offered_ns && view->now_ns - ticket->offered_ns >= LAP_OFFER_NS);
 }
 

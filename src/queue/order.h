@@ -31,6 +31,7 @@ typedef struct lap_ticket {
     lap_class kind;
     lap_move move;
     bool preempted;
+    uint32_t neighbours;      /* Other jobs that have held a lane beside it. */
     uint64_t arrival, served; /* From the table's counter. */
     int64_t arrived_unix_ms, since_unix_ms, budget_ns;
     int64_t changed_ns;        /* When it entered its state. */
@@ -38,6 +39,10 @@ typedef struct lap_ticket {
     int64_t offered_ns;        /* When it was told of a free lane, if it has not looked since. */
     int64_t abandoned_ns;      /* When its wrapper and keeper were first found dead. */
 } lap_ticket;
+
+static inline bool lap_is_waiter(const lap_ticket *ticket) {
+    return ticket->state == LAP_WAITING || ticket->state == LAP_YIELDED;
+}
 
 typedef struct lap_session {
     uint64_t name_hash, served;

@@ -49,17 +49,35 @@ bool lap_read_process(pid_t pid, lap_process *process) {
     return true;
 }
 
+static void add(lap_processes *list, lap_process process) {
+    lap_process *added = LAP_PUSH(&heap, *list);
+    if (added)
+        *added = process;
+}
+
+lap_processes lap_list_ancestors(pid_t pid) {
+    lap_processes found = {0};
+    lap_process child, parent;
+    for (bool more = pid > 0 && lap_read_process(pid, &child); more && child.parent > 0;) {
+        if (lap_read_process(child.parent, &parent)) {
+            add(&found, child = parent);
+            continue;
+        }
+        /* The parent has just ended, and the line now goes another way; or else it is hidden. */
+        pid_t lost = child.parent;
+        if (lap_read_process(child.pid, &child) && child.parent == lost)
+            break;
+        more = lap_read_process(pid, &child);
+        found.count = 0;
+    }
+    return found;
+}
+
 bool lap_descends_from(pid_t pid, pid_t ancestor) {
     for (lap_process process; pid > 0 && lap_read_process(pid, &process); pid = process.parent)
         if (process.parent == ancestor)
             return true;
     return false;
-}
-
-static void add(lap_processes *list, lap_process process) {
-    lap_process *added = LAP_PUSH(&heap, *list);
-    if (added)
-        *added = process;
 }
 
 typedef bool (*process_test)(const lap_process *process, const void *user);
@@ -86,12 +104,25 @@ static bool is_child(const lap_process *process, const void *parent) {
     return process->parent == *(const pid_t *)parent;
 }
 
+/* The keeper of a nested job holds its GPU, and so must outlive what runs there. */
+static bool is_keeping(const lap_process *process, const lap_processes *list) {
+    if (strcmp(process->name, LAP_KEEPER_NAME) != 0)
+        return false;
+    for (size_t index = 0; index < list->count; index++)
+        if (list->items[index].alive && list->items[index].parent == process->pid &&
+            kill(list->items[index].pid, 0) == 0)
+            return true;
+    return false;
+}
+
 /* Frees the list. Returns whether it reached a living process. */
 static bool signal_each(lap_processes list, int signal, pid_t spared_group) {
     bool reached = false;
     for (size_t index = 0; index < list.count; index++) {
         const lap_process *process = &list.items[index];
-        if (process->alive && (!spared_group || process->group != spared_group))
+        if (signal == SIGKILL && is_keeping(process, &list))
+            reached = true;
+        else if (process->alive && (!spared_group || process->group != spared_group))
             reached |= kill(process->pid, signal) == 0;
     }
     free(list.items);
@@ -102,7 +133,7 @@ void lap_signal_descendants(pid_t ancestor, int signal, pid_t spared_group) {
     signal_each(find_families(is_child, &ancestor), signal, spared_group);
 }
 
-static bool is_listed(const lap_processes *list, pid_t pid) {
+bool lap_is_listed(const lap_processes *list, pid_t pid) {
     for (size_t index = 0; index < list->count; index++)
         if (list->items[index].pid == pid)
             return true;
@@ -123,7 +154,7 @@ void lap_freeze_descendants(pid_t ancestor, lap_processes *frozen) {
             if (!process->alive || lap_is_stopped(process) || kill(process->pid, SIGSTOP) != 0)
                 continue;
             moving = true;
-            if (!is_listed(frozen, process->pid))
+            if (!lap_is_listed(frozen, process->pid))
                 add(frozen, *process);
         }
         free(found.items);
@@ -136,6 +167,15 @@ void lap_thaw(lap_processes *frozen) {
         kill(frozen->items[--frozen->count].pid, SIGCONT);
     free(frozen->items);
     *frozen = (lap_processes){0};
+}
+
+static bool is_own_child_but(const lap_process *process, const void *spared) {
+    return process->parent == getpid() && process->pid != *(const pid_t *)spared;
+}
+
+void lap_kill_own_descendants_but(pid_t spared) {
+    while (signal_each(find_families(is_own_child_but, &spared), SIGKILL, 0))
+        lap_sleep(GPULAP_MILLISECOND);
 }
 
 void lap_end_own_descendants(void) {
@@ -151,18 +191,35 @@ void lap_end_own_descendants(void) {
     }
 }
 
-bool lap_has_variable(pid_t pid, const char *setting) {
+/* The first entry that starts with that many bytes of the text, which the caller frees; or NULL. */
+static char *find_in_environment(pid_t pid, const char *text, size_t length) {
     char path[PATH_MAX], *entry = NULL;
     lap_path(path, "/proc/%d/environ", pid);
     FILE *file = fopen(path, "re");
     if (!file)
-        return false;
+        return NULL;
     bool found = false;
     for (size_t size = 0; !found && getdelim(&entry, &size, '\0', file) > 0;)
-        found = strcmp(entry, setting) == 0;
-    free(entry);
+        found = strncmp(entry, text, length) == 0;
     fclose(file);
+    if (found)
+        return entry;
+    free(entry);
+    return NULL;
+}
+
+bool lap_has_variable(pid_t pid, const char *setting) {
+    char *entry = find_in_environment(pid, setting, strlen(setting) + 1);
+    bool found = entry != NULL;
+    free(entry);
     return found;
+}
+
+char *lap_read_variable(pid_t pid, const char *name) {
+    char start[PATH_MAX];
+    size_t length = strlen(name) + 1;
+    char *entry = lap_path(start, "%s=", name) ? find_in_environment(pid, start, length) : NULL;
+    return entry ? memmove(entry, entry + length, strlen(entry + length) + 1) : NULL;
 }
 
 /* Only the descriptor that jobs inherit carries a lock. A mere reader of the file is no orphan. */

@@ -7,6 +7,8 @@
 #include <dirent.h>
 #include <sys/types.h>
 
+#define LAP_KEEPER_NAME "gpu-job-keeper"
+
 typedef struct lap_process {
     pid_t pid, parent, group;
     char state; /* As ps shows it. */
@@ -26,10 +28,18 @@ static inline bool lap_is_stopped(const lap_process *process) {
     return process->state == 'T' || process->state == 't';
 }
 
+bool lap_is_listed(const lap_processes *list, pid_t pid);
+
+/* The parent is first. The caller frees the items. */
+lap_processes lap_list_ancestors(pid_t pid);
+
 bool lap_descends_from(pid_t pid, pid_t ancestor);
 
 /* Whether the process started with this NAME=value in its environment. */
 bool lap_has_variable(pid_t pid, const char *setting);
+
+/* The value that it started with, which the caller frees; or NULL. */
+char *lap_read_variable(pid_t pid, const char *name);
 
 /* Those in `spared_group` are left out, unless that is 0. */
 void lap_signal_descendants(pid_t ancestor, int signal, pid_t spared_group);
@@ -39,6 +49,9 @@ void lap_freeze_descendants(pid_t ancestor, lap_processes *frozen);
 
 /* Continues them, and empties the list. */
 void lap_thaw(lap_processes *frozen);
+
+/* For a subreaper. Blocks until no descendant lives but that child. */
+void lap_kill_own_descendants_but(pid_t spared);
 
 /* For a subreaper. Blocks until it has no child left. */
 void lap_end_own_descendants(void);

@@ -2,14 +2,12 @@
 
 #include "base/platform.h"
 #include "queue/cgroup.h"
-#include "queue/folder.h"
 #include "queue/processes.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 /* How long a lane waits for exiting processes that may not be its job's at all. */
@@ -17,12 +15,6 @@
 
 /* The number changes with the layout of the table. */
 static const char TABLE_NAME[] = "table.1";
-
-int64_t lap_unix_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / GPULAP_MILLISECOND;
-}
 
 /* Keeps clear of a standard stream that the caller closed, or messages would land in the table. */
 static int open_table(const char *path, int flags) {
@@ -34,11 +26,18 @@ static int open_table(const char *path, int flags) {
     return moved;
 }
 
-bool lap_open_queue(lap_queue *queue, unsigned gpu, bool make, gpulap_error *error) {
+void lap_choose_queue(lap_queue *queue, unsigned gpu, const char *lock_setting) {
+    queue->gpu = gpu;
+    queue->folder_id = lap_queue_folder_id(gpu);
     queue->table = NULL;
     queue->own = NULL;
+    queue->blockers = 0;
+    lap_open_card(&queue->card, gpu, lock_setting, queue->folder_id);
+}
+
+bool lap_open_queue(lap_queue *queue, bool make, gpulap_error *error) {
     char path[PATH_MAX];
-    if (!lap_find_queue_folder(queue->folder, gpu, error))
+    if (!lap_find_queue_folder(queue->folder, queue->gpu, error))
         return false;
     lap_path(path, "%s/%s", queue->folder, TABLE_NAME);
     queue->file = open_table(path, 0);
@@ -61,6 +60,7 @@ bool lap_open_queue(lap_queue *queue, unsigned gpu, bool make, gpulap_error *err
     if (table->ticket_count > LAP_MAX_TICKETS || table->session_count > LAP_MAX_TICKETS)
         return lap_fail(error, GPULAP_ERROR_FILE, "%s is damaged; remove it", path);
     queue->table = table;
+    queue->card.queue = lap_hash_inode(&about);
     return true;
 }
 
@@ -87,6 +87,8 @@ static void remove_ticket(lap_queue *queue, lap_ticket *ticket) {
     char path[PATH_MAX];
     lap_queue_table *table = queue->table;
     lap_record_path(queue, ticket, path);
+    if (ticket != queue->own)
+        lap_end_turns(path);
     lap_remove_record(path);
     lap_change_state(table, ticket, LAP_FREE, lap_now());
     while (table->ticket_count && table->tickets[table->ticket_count - 1].state == LAP_FREE)
@@ -99,6 +101,16 @@ bool lap_clear_job(const char *record_path) {
     const char *cgroup = record.description.cgroup;
     bool cgroup_clear = !*cgroup || lap_remove_cgroup(cgroup);
     return !lap_kill_orphans(record_path) && cgroup_clear;
+}
+
+void lap_clear_job_wholly(const char *record_path) {
+    for (int64_t pause_ns = GPULAP_MILLISECOND;
+         !lap_clear_job(record_path) || lap_lifeline_is_held(record_path);
+         pause_ns = LAP_MIN(2 * pause_ns, 100 * GPULAP_MILLISECOND))
+        lap_sleep(pause_ns);
+    for (int64_t began_ns = lap_now();
+         !lap_await_exits() && lap_now() - began_ns < STRANGERS_EXIT_NS;) {
+    }
 }
 
 static bool has_started(const lap_ticket *ticket) {
@@ -228,6 +240,8 @@ void lap_ring_holders(lap_queue *queue) {
 void lap_step_aside(lap_queue *queue, const lap_queue_moment *view, lap_state state) {
     if (queue->own->state == LAP_ENDED || queue->own->state == LAP_FREE)
         return;
+    lap_withdraw_from_card(&queue->card);
+    lap_release_card(&queue->card);
     lap_change_state(queue->table, queue->own, state, view->now_ns);
     lap_offer_lanes(queue, view);
 }

@@ -3,16 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
-
-enum {
-    /* Past those that shell scripts take for their own. */
-    LEAST_LIFELINE = 100
-};
 
 static const char FROZEN[] = ".frozen", NEXT_FROZEN[] = ".frozen.new";
 
@@ -24,13 +20,7 @@ static bool write_frozen(const char *path, const char *suffix, int64_t ns) {
 
 static int open_lifeline(const char *path) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0 || flock(file, LOCK_SH) != 0)
-        return -1;
-    int moved = fcntl(file, F_DUPFD_CLOEXEC, LEAST_LIFELINE);
-    if (moved < 0)
-        return file;
-    close(file);
-    return moved;
+    return file < 0 || flock(file, LOCK_SH) != 0 ? -1 : lap_move_past_scripts(file);
 }
 
 lap_record *lap_create_record(const char *path, const lap_description *description, int *lifeline,
@@ -82,6 +72,14 @@ void lap_add_frozen(lap_record *record, const char *path, int64_t ns) {
     if (write_frozen(path, NEXT_FROZEN, record->page.frozen_ns) &&
         lap_path(next, "%s%s", path, NEXT_FROZEN) && lap_path(current, "%s%s", path, FROZEN))
         rename(next, current);
+}
+
+void lap_end_turns(const char *path) {
+    int file = open(path, O_WRONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    (void)!pwrite(file, &(bool){true}, sizeof(bool), offsetof(lap_record, page.ending));
+    close(file);
 }
 
 void lap_remove_record(const char *path) {

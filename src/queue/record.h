@@ -36,6 +36,9 @@ bool lap_lifeline_is_held(const char *path);
 /* Adds to the frozen time, in the page and in the file. */
 void lap_add_frozen(lap_record *record, const char *path, int64_t ns);
 
+/* For a job whose wrapper is dead: no process that has escaped waits in a turn any more. */
+void lap_end_turns(const char *path);
+
 void lap_remove_record(const char *path);
 
 #endif

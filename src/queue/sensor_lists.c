@@ -2,6 +2,7 @@
 #include "queue/sensors.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 lap_gpu_user *lap_note_gpu_user(lap_gpu_reading *reading, pid_t pid) {
@@ -21,6 +22,15 @@ lap_gpu *lap_note_gpu(lap_gpus *gpus, const char *address) {
     if (gpus->count == LAP_MAX_GPUS)
         return NULL;
     lap_gpu *gpu = &gpus->items[gpus->count++];
+    *gpu = (lap_gpu){0};
     snprintf(gpu->address, sizeof gpu->address, "%.*s", (int)sizeof gpu->address - 1, address);
     return gpu;
+}
+
+static int by_address(const void *a, const void *b) {
+    return strcmp(((const lap_gpu *)a)->address, ((const lap_gpu *)b)->address);
+}
+
+void lap_number_gpus(lap_gpus *gpus) {
+    qsort(gpus->items, gpus->count, sizeof *gpus->items, by_address);
 }

@@ -13,15 +13,11 @@ static int64_t pause_briefly(void) {
 
 const lap_system lap_this_system = {"", pause_briefly};
 
-static int by_address(const void *a, const void *b) {
-    return strcmp(((const lap_gpu *)a)->address, ((const lap_gpu *)b)->address);
-}
-
 void lap_open_gpus(const lap_system *system, lap_gpus *gpus) {
     *gpus = (lap_gpus){0};
     lap_nvml_list(gpus);
     lap_drm_list(system, gpus);
-    qsort(gpus->items, gpus->count, sizeof *gpus->items, by_address);
+    lap_number_gpus(gpus);
 }
 
 void lap_open_gpu(const lap_system *system, unsigned number, lap_gpu *gpu) {
@@ -58,11 +54,4 @@ bool lap_stays_idle(const lap_system *system, const lap_gpu *gpu) {
         return false;
     lap_sleep(LAP_LOAD_LAG_NS);
     return lap_settled_load(system, gpu, INT64_MAX) == 0;
-}
-
-void lap_read_gpu(const lap_system *system, unsigned number, lap_gpu_reading *reading) {
-    lap_gpu gpu;
-    lap_open_gpu(system, number, &gpu);
-    lap_read_open_gpu(system, &gpu, reading);
-    lap_nvml_close();
 }

@@ -54,11 +54,8 @@ typedef struct lap_system {
 
 extern const lap_system lap_this_system;
 
-/* GPUs are numbered from 0 in the order of their addresses. */
-void lap_read_gpu(const lap_system *system, unsigned number, lap_gpu_reading *reading);
-
-/* The same in steps, for many readings; lap_nvml_close ends them. lap_open_gpu zeroes *gpu if there
- * is no such GPU. */
+/* GPUs are numbered from 0 in the order of their addresses. lap_open_gpu zeroes *gpu if there is no
+ * such GPU. lap_nvml_close ends the readings. */
 void lap_open_gpus(const lap_system *system, lap_gpus *gpus);
 void lap_open_gpu(const lap_system *system, unsigned number, lap_gpu *gpu);
 void lap_read_open_gpu(const lap_system *system, const lap_gpu *gpu, lap_gpu_reading *reading);
@@ -86,6 +83,9 @@ lap_restraints lap_read_restraints(const lap_gpu *gpu);
  * returns NULL if there is none, or if that GPU is listed already. */
 lap_gpu_user *lap_note_gpu_user(lap_gpu_reading *reading, pid_t pid);
 lap_gpu *lap_note_gpu(lap_gpus *gpus, const char *address);
+
+/* Puts a whole list in the order of its numbers. */
+void lap_number_gpus(lap_gpus *gpus);
 
 /* NVIDIA's library, loaded if it is there. Its devices last until it is closed. */
 void lap_nvml_list(lap_gpus *gpus);

@@ -1,5 +1,7 @@
 #include "queue/snapshot.h"
 
+#include "base/platform.h"
+
 #include <gpulap/frame.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,7 +93,8 @@ static void list_outsiders(lap_snapshot *snapshot) {
     for (size_t index = 0; index < reading->user_count; index++) {
         lap_process process = {0};
         pid_t pid = reading->users[index].pid;
-        bool visible = lap_read_process(pid, &process), queued = false;
+        bool visible = lap_read_process(pid, &process);
+        bool queued = snapshot->holder.pid && lap_descends_from(pid, snapshot->holder.pid);
         for (size_t job = 0; job < snapshot->job_count; job++) {
             const lap_ticket *ticket = &snapshot->jobs[job].ticket;
             queued |= lap_descends_from(pid, ticket->pid);
@@ -103,18 +106,75 @@ static void list_outsiders(lap_snapshot *snapshot) {
             continue;
         lap_outsider *outsider = &snapshot->outsiders[snapshot->outsider_count++];
         outsider->user = reading->users[index];
+        outsider->percent = -1;
         memcpy(outsider->name, process.name, sizeof outsider->name);
     }
 }
 
-bool lap_take_snapshot(lap_snapshot *snapshot, unsigned gpu, gpulap_error *error) {
+/* The driver has no sample of a process that did nothing. */
+static void sample_shares(lap_snapshot *snapshot, const lap_gpu *gpu) {
+    lap_driver_samples shares;
+    bool known = lap_nvml_shares(gpu, lap_now() - LAP_LOAD_LAG_NS, &shares);
+    for (size_t index = 0; known && index < snapshot->outsider_count; index++) {
+        lap_outsider *outsider = &snapshot->outsiders[index];
+        outsider->percent = 0;
+        for (size_t sample = 0; sample < shares.count; sample++)
+            if (shares.items[sample].pid == outsider->user.pid)
+                outsider->percent = LAP_MAX(outsider->percent, shares.items[sample].percent);
+    }
+}
+
+static int64_t work_of(const lap_gpu_reading *reading, pid_t pid) {
+    for (size_t index = 0; index < reading->user_count; index++)
+        if (reading->users[index].pid == pid)
+            return reading->users[index].work;
+    return -1;
+}
+
+static void count_shares(lap_snapshot *snapshot, const lap_gpu *gpu) {
+    lap_gpu_reading before, after;
+    lap_read_gpu_users(&lap_this_system, gpu, &before);
+    int64_t began_ns = lap_now();
+    lap_this_system.pause();
+    lap_read_gpu_users(&lap_this_system, gpu, &after);
+    int64_t span = after.clock > 0 ? after.clock - before.clock : lap_now() - began_ns;
+    for (size_t index = 0; span > 0 && index < snapshot->outsider_count; index++) {
+        lap_outsider *outsider = &snapshot->outsiders[index];
+        int64_t then = work_of(&before, outsider->user.pid);
+        int64_t now = work_of(&after, outsider->user.pid);
+        if (then >= 0 && now >= then)
+            outsider->percent = (int64_t)LAP_MIN(100 * (double)(now - then) / (double)span, 100);
+    }
+}
+
+static void find_other_holder(lap_snapshot *snapshot) {
+    snapshot->held_elsewhere = lap_find_card_holder(&snapshot->card, &snapshot->holder);
+    for (size_t index = 0; snapshot->held_elsewhere && index < snapshot->job_count; index++) {
+        lap_job_status *job = &snapshot->jobs[index];
+        if (job->waits_for && strcmp(job->waits_for, "turn") == 0)
+            job->why = "the GPU is held outside this queue";
+    }
+}
+
+bool lap_take_snapshot(lap_snapshot *snapshot, unsigned gpu, bool with_shares,
+                       gpulap_error *error) {
     *snapshot = (lap_snapshot){.gpu = gpu};
     lap_queue queue;
-    if (!lap_open_queue(&queue, gpu, false, error))
+    lap_config config;
+    /* Faulty settings stop jobs from starting, but should not hide those that have. */
+    lap_read_config(&config, &(gpulap_error){0});
+    lap_choose_queue(&queue, gpu, config.lock);
+    if (!lap_open_queue(&queue, false, error))
         return false;
-    lap_read_gpu(&lap_this_system, gpu, &snapshot->reading);
-    if (queue.table && !list_jobs(snapshot, &queue))
-        return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
+    lap_gpu device;
+    lap_open_gpu(&lap_this_system, gpu, &device);
+    lap_read_open_gpu(&lap_this_system, &device, &snapshot->reading);
+    bool listed = !queue.table || list_jobs(snapshot, &queue);
+    snapshot->card = queue.card;
+    find_other_holder(snapshot);
     list_outsiders(snapshot);
-    return true;
+    if (with_shares && snapshot->outsider_count)
+        (device.nvml_device ? sample_shares : count_shares)(snapshot, &device);
+    lap_nvml_close();
+    return listed || lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
 }

@@ -17,12 +17,16 @@ typedef struct lap_job_status {
 
 typedef struct lap_outsider {
     lap_gpu_user user;
-    char name[32]; /* Empty if the process is hidden. */
+    char name[32];   /* Empty if the process is hidden. */
+    int64_t percent; /* Its share of the GPU's time, if that was asked for. */
 } lap_outsider;
 
 typedef struct lap_snapshot {
     unsigned gpu;
     bool paused;
+    lap_card card;
+    bool held_elsewhere; /* By another queue or program. */
+    lap_card_holder holder;
     lap_job_status *jobs; /* Holders, then waiters in their order. The caller frees them. */
     size_t job_count;
     lap_gpu_reading reading;
@@ -31,7 +35,7 @@ typedef struct lap_snapshot {
     lap_outsider outsiders[LAP_MAX_GPU_USERS];
 } lap_snapshot;
 
-/* Makes no queue where there is none. */
-bool lap_take_snapshot(lap_snapshot *snapshot, unsigned gpu, gpulap_error *error);
+/* Makes no queue where there is none. Outsiders' shares may take a tenth of a second more. */
+bool lap_take_snapshot(lap_snapshot *snapshot, unsigned gpu, bool with_shares, gpulap_error *error);
 
 #endif

@@ -47,17 +47,18 @@ static void change_name(void) {
 }
 
 /* Another's pipe must not stay open, nor its lock held, on this process's account. */
-static void close_all_but(int kept) {
+static void close_all_but(int kept, const lap_will *will) {
     DIR *files = opendir("/proc/self/fd");
     for (int file; (file = lap_next_number(files)) >= 0;)
-        if (file != kept && file != dirfd(files))
+        if (file != kept && file != will->files[0] && file != will->files[1] &&
+            file != dirfd(files))
             close(file);
     if (files)
         closedir(files);
 }
 
-static void testify(int socket) {
-    close_all_but(socket);
+static void testify(int socket, const lap_will *will) {
+    close_all_but(socket, will);
     change_name();
     for (question asked; recv(socket, &asked, sizeof asked, MSG_WAITALL) == sizeof asked;) {
         siginfo_t taken;
@@ -66,9 +67,15 @@ static void testify(int socket) {
             got = taken.si_pid == asked.sender;
         send(socket, &got, sizeof got, MSG_NOSIGNAL);
     }
+    if (will->carry_out)
+        will->carry_out(will->user);
 }
 
 void lap_call_witness(lap_witness *witness) {
+    lap_call_witness_with_will(witness, (lap_will){.files = {-1, -1}});
+}
+
+void lap_call_witness_with_will(lap_witness *witness, lap_will will) {
     int ends[2];
     *witness = (lap_witness){0};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -79,9 +86,10 @@ void lap_call_witness(lap_witness *witness) {
     pid_t caller = getpid(), process = fork();
     if (process == 0) {
         close(ends[0]);
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        if (getppid() == caller)
-            testify(ends[1]);
+        /* One that is stopped must not stay so, with locks in its hands. */
+        prctl(PR_SET_PDEATHSIG, will.carry_out ? SIGCONT : SIGKILL);
+        if (will.carry_out || getppid() == caller)
+            testify(ends[1], &will);
         _exit(EXIT_SUCCESS);
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
@@ -98,12 +106,12 @@ void lap_call_witness(lap_witness *witness) {
 void lap_dismiss_witness(lap_witness *witness) {
     if (!witness->process)
         return;
-    close(witness->socket);
     /* It may have been reaped among others, and its number given away. */
     if (waitpid(witness->process, NULL, WNOHANG) == 0) {
         kill(witness->process, SIGKILL);
         waitpid(witness->process, NULL, 0);
     }
+    close(witness->socket);
     witness->process = 0;
 }
 

@@ -16,6 +16,15 @@ typedef struct lap_witness {
 void lap_call_witness(lap_witness *witness);
 void lap_dismiss_witness(lap_witness *witness);
 
+/* What a witness does instead of ending, once its caller and that one's later forks are dead. */
+typedef struct lap_will {
+    int files[2]; /* It keeps these open until it has done. */
+    void (*carry_out)(void *user);
+    void *user;
+} lap_will;
+
+void lap_call_witness_with_will(lap_witness *witness, lap_will will);
+
 /* To be asked of each signal that the caller takes, and keeps blocked. Blocks for 20 ms if the
  * answer is no. Without a witness, only what a terminal sends is known to be the group's. */
 bool lap_group_got_signal(lap_witness *witness, const siginfo_t *signal);

@@ -2,8 +2,9 @@
 # No command loses a file by writing one.
 # shellcheck source=tests/command/common.sh
 source "$(dirname "$0")/common.sh"
-unset "${!GPU_QUEUE@}"
-export XDG_RUNTIME_DIR=$scratch XDG_STATE_HOME=$scratch XDG_CONFIG_HOME=$scratch
+# shellcheck source=tests/own_queue.sh
+source "$(dirname "$0")/../own_queue.sh"
+own_queue "$scratch/home"
 cp "$(dirname "$0")/../compare/baseline-1.json" baseline.json
 
 # spares FILE TEXT COMMAND...

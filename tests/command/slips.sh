@@ -2,8 +2,9 @@
 # Slips on the command line lose nothing, and get advice that fits them.
 # shellcheck source=tests/command/common.sh
 source "$(dirname "$0")/common.sh"
-unset "${!GPU_QUEUE@}"
-export XDG_RUNTIME_DIR=$scratch XDG_STATE_HOME=$scratch XDG_CONFIG_HOME=$scratch
+# shellcheck source=tests/own_queue.sh
+source "$(dirname "$0")/../own_queue.sh"
+own_queue "$scratch/home"
 
 # told STATUS TEXT ARGUMENT...
 told() {

@@ -9,9 +9,10 @@ gpulap=$build/bin/gpulap
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-mkdir -m 700 home tmp
-unset "${!GPU_QUEUE@}" GPULAP_GPU
-export XDG_RUNTIME_DIR=$scratch/home XDG_CONFIG_HOME=$scratch/home XDG_STATE_HOME=$scratch/home
+mkdir -m 700 tmp
+# shellcheck source=tests/own_queue.sh
+source "$here/../own_queue.sh"
+own_queue "$scratch/home"
 export TMPDIR=$scratch/tmp PATH=$build/bench:$PATH
 
 fail() {

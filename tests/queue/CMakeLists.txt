@@ -10,7 +10,7 @@ target_compile_definitions(mock_old_nvml PRIVATE WITHOUT_SAMPLES)
 add_executable(paced_job paced_job.c)
 target_link_libraries(paced_job PRIVATE gpulap::pace)
 
-foreach(name kernel_lookout order readers rivals)
+foreach(name kernel_lookout notices order readers rivals)
   add_executable(test_queue_${name} test_${name}.c)
   target_link_libraries(test_queue_${name} PRIVATE lap-queue PkgConfig::cmocka)
   add_test(NAME queue_${name} COMMAND test_queue_${name})
@@ -20,10 +20,11 @@ target_link_libraries(test_queue_kernel_lookout PRIVATE lap-library)
 add_executable(random_kills random_kills.c)
 target_link_libraries(random_kills PRIVATE lap-queue)
 
-foreach(name basics endings frozen_frames history kills memory pgpu ranks status terminal turns)
+foreach(name basics endings frozen_frames history kills memory nesting pgpu ranks status terminal
+    turns users)
   add_test(NAME queue_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh"
     $<TARGET_FILE:gpulap-cli> "${CMAKE_CURRENT_BINARY_DIR}")
 endforeach()
 
 get_property(tests DIRECTORY PROPERTY TESTS)
-set_tests_properties(${tests} PROPERTIES LABELS queue TIMEOUT 600)
+set_tests_properties(${tests} PROPERTIES LABELS queue TIMEOUT 600 SKIP_RETURN_CODE 77)

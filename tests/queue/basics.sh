@@ -60,9 +60,9 @@ exits 2 '--gpu needs a number' status --gpu 64
 GPULAP_GPU=first exits 2 'GPULAP_GPU needs a number' run -- true
 exits 2 '--days needs' stats --days 0
 
-for line in GPU_SLOTS=5 GPU_SLOTS=0 PREEMPT=yes ORDER=age CGROUP=here LANES=2 words; do
+for line in GPU_SLOTS=5 GPU_SLOTS=0 PREEMPT=yes ORDER=age CGROUP=here LOCK=here LANES=2 words; do
     configure '# A comment.' "$line"
-    exits 1 'config, line 3: ' run -- true
+    exits 1 'config, line 4: ' run -- true
 done
 for end in '\r' '\r\n'; do
     printf '%b' "# A comment.${end}${end}GPU_SLOTS=9$end" >config/gpulap/config
@@ -70,7 +70,7 @@ for end in '\r' '\r\n'; do
 done
 printf '\0#\0\n' >config/gpulap/config
 exits 1 'plain text' run -- true
-printf '\xef\xbb\xbfCGROUP=off\r\n GPU_SLOTS = 2 # Two.\r\n' >config/gpulap/config
+printf '\xef\xbb\xbfCGROUP=off\r\nLOCK=off\n GPU_SLOTS = 2 # Two.\r\n' >config/gpulap/config
 exits 0 '' run -- true
 
 chmod 755 run/gpulap
@@ -78,4 +78,3 @@ exits 1 'others have access' run -- true
 chmod 700 run/gpulap
 mv run/gpulap elsewhere && ln -s ../elsewhere run/gpulap
 exits 1 'it is not a folder' status
-XDG_RUNTIME_DIR=$scratch/missing exits 1 'cannot make' run -- true

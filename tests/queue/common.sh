@@ -31,10 +31,36 @@ fail() {
     exit 1
 }
 
+# Plain files stand in for the GPUs' nodes, so that no test waits for a real one.
+touch node{0..2} node63
 configure() {
-    printf '%s\n' CGROUP=off "$@" >config/gpulap/config
+    printf '%s\n' CGROUP=off "LOCK=$scratch/node" "$@" >config/gpulap/config
 }
 configure GPU_SLOTS=1
+
+can_switch_users() {
+    setpriv --reuid 61001 --regid 61001 --clear-groups test -x "${scratch%/*}" 2>/dev/null
+}
+
+# Lists two uids that no account has, gives each a folder, and puts gpulap where they can reach it.
+# Where this test cannot become them, the folders stay its own, and so hold two queues of one user.
+add_users() {
+    can_switch_users || echo "Only root can run jobs as two users, so two queues of one stand in."
+    users=()
+    local user
+    for ((user = 50000 + $$ % 5000 * 2; ${#users[@]} < 2; user++)); do
+        id "$user" &>/dev/null || [[ -e /tmp/gpulap-$user ]] || users+=("$user")
+    done
+    cp "$gpulap" gpulap
+    touch order
+    chmod -R a+rwX .
+    chmod a-w node*
+    umask 0
+    for user in "${users[@]}"; do
+        mkdir -m 700 "user$user"
+        ! can_switch_users || chown "$user" "user$user"
+    done
+}
 
 # await COMMAND...: until it succeeds.
 await() {
@@ -121,6 +147,10 @@ exits() {
     "$gpulap" "${@:3}" >out 2>err || status=$?
     ((status == $1)) || fail "exit status $status, not $1, from: ${*:3}"
     if [[ $2 ]]; then grep -Fq -- "$2" err; else [[ ! -s err ]]; fi || fail "no '$2' from: ${*:3}"
+}
+
+as_pgpu() {
+    (exec -a pgpu "$gpulap" "$@") >out
 }
 
 holds() {

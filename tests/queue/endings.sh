@@ -48,12 +48,17 @@ start_pair "$straggling"
 kill -KILL "$keeper"
 check_pair 137
 
-# With wrapper and keeper both dead, a straggler is known by its environment or its descriptor.
-for disguise in 'env -i' "bash -c 'exec 100<&-; exec \"\$@\"' -"; do
-    start_pair "$disguise $straggling"
-    kill -STOP "$keeper"
-    kill -KILL "${wrapper[victim]}" "$keeper"
-    check_pair 137
+# With wrapper and keeper both dead, a straggler is known by its environment or its descriptor: to
+# the witness, or to the next in the queue if that is dead too.
+for disguise in 'env -i' "bash -c 'exec 100<&- 101<&-; exec \"\$@\"' -"; do
+    for victims in keeper children; do
+        start_pair "$disguise $straggling"
+        mapfile -t killed < <(pgrep -P "${wrapper[victim]}")
+        [[ $victims == children ]] || killed=("$keeper")
+        kill -STOP "${killed[@]}"
+        kill -KILL "${wrapper[victim]}" "${killed[@]}"
+        check_pair 137
+    done
 done
 
 submit holder "$holding"

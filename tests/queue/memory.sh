@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016 source-path=SCRIPTDIR
 source "$(dirname "$0")/common.sh"
 
-exits 0 'running without a memory ceiling: the CGROUP setting is off' run --memory 1G -- true
+exits 0 'running without a memory ceiling of its own: the CGROUP setting is off' run --memory 1G -- true
 configure "CGROUP=$scratch/cgroup"
 exits 0 'cannot read cgroup.subtree_control' run --memory 1G -- true
 mkdir cgroup
@@ -21,6 +21,8 @@ limited() {
 }
 limited $((24 << 30))
 limited $((32 << 30)) --memory 32
+limited $((48 << 30)) --memory 48GiB
+limited $((512 << 20)) --memory 512mb
 limited $((1 << 20)) --memory 1024k
 limited $((1 << 40)) --memory 1T
 

@@ -19,6 +19,8 @@ export PATH=$scratch/bin:$PATH
 [[ ! -e calls ]] || fail "a turn outside any job ran pgpu"
 
 export GPU_QUEUE=1 GPU_QUEUE_TURN=$scratch/turn GPU_QUEUE_FROZEN=$scratch/frozen
+GPU_QUEUE_PID=2000000000 "$gpulap" turn
+[[ ! -e calls ]] || fail "a turn after its job had ended ran pgpu"
 [[ $("$helpers/paced_job" 'done') == '1 1250' ]] || fail "the drain or the frozen time"
 echo go >turn
 exits 0 '' turn --work-ms 50 --longest-ms 8.0626
@@ -31,5 +33,14 @@ turn" ]] || fail "pgpu was called with: $(<calls)"
 ln -sf "$gpulap" bin/pgpu
 exits 0 '' turn
 PATH=$scratch/nowhere exits 0 '' turn
-exits 4 '' run -- sh -c 'exit 4'
+
+# A job of pgpu's has its turn already.
+rm bin/pgpu
+cat >bin/pgpu <<'END'
+#!/bin/bash
+GPU_QUEUE_PID=$$ "$@"
+exit
+END
+chmod +x bin/pgpu
+pgpu "$gpulap" run -- true
 [[ ! -e run/gpulap ]] || fail "a job within pgpu's took a ticket"

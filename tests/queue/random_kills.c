@@ -1,8 +1,10 @@
-/* Usage: random_kills GPULAP LANES JOBS SEED
- * Runs jobs through the queue and kills their wrappers, keepers and processes at random. While it
- * "uses the GPU", each process of job N locks byte N of a witness file. The kernel drops that lock
- * only when the process is gone, so the locks show who really holds a lane. */
+/* Usage: random_kills GPULAP LANES JOBS SEED UID UID
+ * Runs two users' jobs through the queues of two GPUs, and kills their wrappers, keepers and
+ * processes at random. While it "uses the GPU", each process of job N locks byte N of a witness
+ * file. The kernel drops that lock only when the process is gone, so the locks show who really
+ * holds a lane. Each user has the folder userUID, and is whoever owns that. */
 #include "base/platform.h"
+#include "queue/files.h"
 #include "queue/processes.h"
 
 #include <fcntl.h>
@@ -13,12 +15,15 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     MOST_JOBS = 1000,
-    AT_ONCE = 8,
+    AT_ONCE = 10,
+    USERS = 2,
+    GPUS = 2,
     PATIENCE_SECONDS = 60
 };
 
@@ -31,6 +36,13 @@ typedef enum habit {
     HABITS
 } habit;
 
+typedef enum nesting {
+    ALONE,
+    ON_SAME_GPU, /* Without the job's variables. */
+    ON_BOTH_GPUS,
+    NESTINGS
+} nesting;
+
 typedef enum victim {
     WRAPPER,
     KEEPER,
@@ -42,9 +54,12 @@ typedef enum victim {
 
 static struct shared {
     int lanes;
-    _Atomic int started, crowded, gave_way;
+    _Atomic int started[NESTINGS], crowded, gave_way;
     struct {
         habit habit;
+        nesting nesting;
+        int user, gpu;
+        bool lost_keeper, lost_group;
         int64_t ns;
         _Atomic pid_t wrapper, keeper, pid;
     } jobs[MOST_JOBS];
@@ -53,7 +68,7 @@ static struct shared {
 static int witness;
 
 static void open_witness(void) {
-    witness = open("witness", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    witness = open("witness", O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (ftruncate(witness, sizeof *shared) != 0)
         exit(EXIT_FAILURE);
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, witness, 0);
@@ -68,22 +83,28 @@ static bool is_on_gpu(int job) {
     return fcntl(witness, F_GETLK, &lock) != 0 || lock.l_type != F_UNLCK;
 }
 
+static bool uses(int job, int gpu) {
+    return shared->jobs[job].gpu == gpu || shared->jobs[job].nesting == ON_BOTH_GPUS;
+}
+
 /* One may leave and another come during a look, so those seen are counted at a second look. */
-static int count_others_on_gpu(int own) {
-    int seen[MOST_JOBS], count = 0, still = 0;
+static bool is_crowded(int own, int gpu) {
+    int seen[MOST_JOBS], count = 0, lanes = 0;
     for (int job = 0; job < MOST_JOBS; job++)
-        if (job != own && shared->jobs[job].pid && is_on_gpu(job))
+        if (job != own && shared->jobs[job].pid && uses(job, gpu) && is_on_gpu(job))
             seen[count++] = job;
-    while (count)
-        still += is_on_gpu(seen[--count]);
-    return still;
+    while (count--)
+        if (is_on_gpu(seen[count]))
+            lanes += shared->jobs[seen[count]].user == shared->jobs[own].user ? 1 : shared->lanes;
+    return lanes >= shared->lanes;
 }
 
 static void take_gpu(int job) {
     set_lock(job, F_RDLCK);
     /* Counted again, in case some took turns in between. */
-    if (count_others_on_gpu(job) >= shared->lanes)
-        shared->crowded += count_others_on_gpu(job) >= shared->lanes;
+    for (int gpu = 0; gpu < GPUS; gpu++)
+        if (uses(job, gpu) && is_crowded(job, gpu))
+            shared->crowded += is_crowded(job, gpu);
 }
 
 static void leave_gpu(void *job) {
@@ -101,7 +122,7 @@ static _Noreturn void play_job(int job, char **argv) {
     habit kind = shared->jobs[job].habit;
     shared->jobs[job].keeper = getppid();
     shared->jobs[job].pid = getpid();
-    shared->started++;
+    shared->started[shared->jobs[job].nesting]++;
     take_gpu(job);
     if (kind >= LEAVES_CHILD && fork() == 0) {
         setsid();
@@ -127,18 +148,42 @@ static int pick(int count) {
     return (int)(lrand48() % count);
 }
 
-static void submit(int job, char **argv) {
-    static char *classes[] = {"interactive", "clip", "search"};
+static void become(const char *user) {
+    char here[PATH_MAX], folder[PATH_MAX];
+    struct stat about;
+    if (!getcwd(here, sizeof here) || !lap_path(folder, "%s/user%s", here, user) ||
+        setenv("XDG_RUNTIME_DIR", folder, 1) != 0 || setenv("XDG_STATE_HOME", folder, 1) != 0 ||
+        stat(folder, &about) != 0 || setuid(about.st_uid) != 0)
+        _exit(EXIT_FAILURE);
+}
+
+/* The last few are plain, and there is one in each queue. */
+static void submit(int job, bool is_last, char **argv) {
+    static char *classes[] = {"interactive", "clip", "search"}, *gpus[] = {"--gpu=0", "--gpu=1"};
     char number[16], *kind = classes[pick(3)], session[] = {(char)('a' + pick(4)), '\0'};
     snprintf(number, sizeof number, "%d", job);
+    int user = is_last ? job % USERS : pick(USERS), gpu = is_last ? job / USERS % GPUS : !pick(3);
+    nesting depth = is_last || pick(3) ? ALONE : pick(2) ? ON_SAME_GPU : ON_BOTH_GPUS;
     shared->jobs[job].habit = (habit)pick(HABITS);
+    shared->jobs[job].nesting = depth;
+    shared->jobs[job].user = user;
+    shared->jobs[job].gpu = gpu;
     shared->jobs[job].ns = pick(8000) * INT64_C(1000);
+    /* One whose keeper has just been killed must not stray into the machine's own queue. */
+    char *keep_folders = "exec env -i XDG_RUNTIME_DIR=\"$XDG_RUNTIME_DIR\" "
+                         "XDG_CONFIG_HOME=\"$XDG_CONFIG_HOME\" \"$0\" run -- \"$@\"";
+    char *inner[NESTINGS][9] = {
+        [ALONE] = {argv[0], "job", number},
+        [ON_SAME_GPU] = {"sh", "-c", keep_folders, argv[1], argv[0], "job", number},
+        [ON_BOTH_GPUS] = {argv[1], "run", gpus[!gpu], "--", argv[0], "job", number}};
+    char *words[8 + 9] = {argv[1], "run", gpus[gpu], "--class", kind, "--as", session, "--"};
+    memcpy(words + 8, inner[depth], sizeof *inner);
     pid_t wrapper = fork();
     if (wrapper == 0) {
         setpgid(0, 0);
+        become(argv[5 + user]);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        execl(argv[1], argv[1], "run", "--class", kind, "--as", session, "--", argv[0], "job",
-              number, NULL);
+        execv(argv[1], words);
         _exit(EXIT_FAILURE);
     }
     shared->jobs[job].wrapper = wrapper;
@@ -148,8 +193,24 @@ static bool kill_own(pid_t pid) {
     return lap_descends_from(pid, getpid()) && kill(pid, SIGKILL) == 0;
 }
 
+/* Once wrapper, keeper and witness are all dead, a process without descriptors holds no lock, and
+ * the other user cannot know of it. The end of an outer job is that of the inner one's group. */
+static bool would_hide_child(int job, victim whom) {
+    bool is_nested = shared->jobs[job].nesting == ON_BOTH_GPUS;
+    bool keeper = shared->jobs[job].lost_keeper || whom == KEEPER || whom == WRAPPER_AND_KEEPER;
+    bool group = shared->jobs[job].lost_group || whom == GROUP ||
+                 (is_nested && (whom == WRAPPER || whom == WRAPPER_AND_KEEPER));
+    if (keeper && group && shared->jobs[job].habit == LEAVES_CHILD_WITHOUT_DESCRIPTORS)
+        return true;
+    shared->jobs[job].lost_keeper = keeper;
+    shared->jobs[job].lost_group = group;
+    return false;
+}
+
 static bool strike(int job, victim whom) {
     pid_t wrapper = shared->jobs[job].wrapper;
+    if (would_hide_child(job, whom))
+        return false;
     if (whom == GROUP)
         return kill(-wrapper, SIGKILL) == 0;
     if (whom == WRAPPER || whom == JOB)
@@ -163,39 +224,46 @@ static int fail(const char *what) {
     return EXIT_FAILURE;
 }
 
-/* The last job is spared, and so shows that no lane is stuck and sweeps up after the rest. */
+/* The last jobs are spared, and so show that no lane is stuck and sweep up after the rest. */
 static int run_jobs(int jobs, char **argv) {
-    int active[AT_ONCE], count = 0, submitted = 0, kills[VICTIMS] = {0}, last_status = -1;
-    for (int64_t progress_ns = lap_now(); submitted <= jobs || count > 0;) {
-        if (submitted < jobs ? count < AT_ONCE : submitted == jobs && count == 0)
-            submit(active[count++] = submitted++, argv);
+    int active[AT_ONCE], count = 0, submitted = 0, kills[VICTIMS] = {0}, cycles = 0;
+    for (int64_t progress_ns = lap_now(); submitted < jobs + USERS * GPUS || count > 0;) {
+        if (submitted == jobs ? count == 0 : submitted < jobs + USERS * GPUS && count < AT_ONCE) {
+            submit(submitted, submitted >= jobs, argv);
+            active[count++] = submitted++;
+        }
         lap_sleep(pick(3000) * INT64_C(1000));
         int job = active[pick(count)];
         victim whom = (victim)pick(VICTIMS);
         /* Holders are few, so they are struck more often than waiters. */
-        if (job < jobs && pick(shared->jobs[job].pid ? 2 : 12) == 0)
+        if (job < jobs && pick(shared->jobs[job].pid ? 2 : 40) == 0)
             kills[whom] += strike(job, whom);
         int status;
         for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
             for (int place = 0; place < count; place++) {
-                if (shared->jobs[active[place]].wrapper != ended)
+                job = active[place];
+                if (shared->jobs[job].wrapper != ended)
                     continue;
-                if (WIFEXITED(status) ? WEXITSTATUS(status) != 0 && WEXITSTATUS(status) != 137
-                                      : WTERMSIG(status) != SIGKILL)
+                int code = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+                bool in_cycle = code == 1 && shared->jobs[job].nesting == ON_BOTH_GPUS;
+                if (code != 0 && !in_cycle && (code != 128 + SIGKILL || job >= jobs))
                     return fail("a wrapper failed of its own accord");
+                cycles += in_cycle;
                 active[place] = active[--count];
-                last_status = status;
                 progress_ns = lap_now();
             }
         }
         if (lap_now() - progress_ns > PATIENCE_SECONDS * GPULAP_SECOND)
             return fail("a lane is stuck");
     }
-    printf("%d jobs, of which %d started; %d turns gave way. Killed: %d wrappers, %d keepers, "
-           "%d jobs, %d wrappers with keepers, %d groups\n",
-           jobs, shared->started - 1, shared->gave_way, kills[WRAPPER], kills[KEEPER], kills[JOB],
-           kills[WRAPPER_AND_KEEPER], kills[GROUP]);
-    return last_status == 0 ? EXIT_SUCCESS : fail("the last job failed");
+    printf(
+        "%d jobs. Started: %d alone, %d nested on one GPU, %d on both. %d turns gave way, and %d "
+        "cycles were broken. Killed: %d wrappers, %d keepers, %d jobs, %d wrappers with keepers, "
+        "%d groups\n",
+        jobs, shared->started[ALONE] - USERS * GPUS, shared->started[ON_SAME_GPU],
+        shared->started[ON_BOTH_GPUS], shared->gave_way, cycles, kills[WRAPPER], kills[KEEPER],
+        kills[JOB], kills[WRAPPER_AND_KEEPER], kills[GROUP]);
+    return EXIT_SUCCESS;
 }
 
 static bool await_no_descendants(void) {
@@ -212,8 +280,8 @@ int main(int argc, char **argv) {
         linger(number);
     if (argc == 3)
         play_job(number, argv);
-    int jobs = argc == 5 ? (int)strtol(argv[3], NULL, 10) : 0;
-    if (jobs < 1 || jobs >= MOST_JOBS)
+    int jobs = argc == 7 ? (int)strtol(argv[3], NULL, 10) : 0;
+    if (jobs < 1 || jobs + USERS * GPUS > MOST_JOBS)
         return fail("bad arguments");
     memset(shared, 0, sizeof *shared);
     shared->lanes = number;
@@ -222,6 +290,6 @@ int main(int argc, char **argv) {
     if (run_jobs(jobs, argv) != EXIT_SUCCESS)
         return EXIT_FAILURE;
     if (shared->crowded)
-        return fail("there were more holders than lanes");
+        return fail("there were more holders than lanes, or two users at once");
     return await_no_descendants() ? EXIT_SUCCESS : fail("an orphan is left");
 }

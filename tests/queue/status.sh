@@ -26,6 +26,18 @@ exits 0 '' status
 grep -q 'GPU 0: Mock 0, 37% busy, 1024 of 8192 MiB used' out || fail "the readings"
 grep -q "Outside the queue: $$ .*, 64 MiB" out || fail "the outsider"
 
+echo "0 $$ 60 0 $PPID 0" >scene
+MOCK_NVML_SCENE=scene as_pgpu status --json
+holds "[.outside[] | [.pid, .gpu_pct]] == [[$$, 60]] and
+    (.outside[0] | keys == [\"comm\", \"gpu_pct\", \"lane\", \"pid\", \"since\", \"vram_mib\"])"
+as_pgpu status --json --gpu 1
+holds '.outside == []'
+read -r line <out && [[ $line == '{"v":1,'*'"paused":false,'*'}' ]] || fail "pgpu's JSON is not one line"
+
+# To another queue, the holder's processes are no outsiders.
+mkdir other
+XDG_RUNTIME_DIR=$scratch/other expect ".held_by.pid == ${wrapper[holder]} and [.outside[].pid] == [$$]"
+
 # This one answers little, and nothing of it may pass for a figure.
 GPULAP_GPU=1 expect '.gpu_name == "Mock 1" and .gpu_busy == null and .outside == null and
     .vram == {used_mib: 2048, total_mib: 4096}'

@@ -1,6 +1,6 @@
 /* Reading the kernel's files, on mocks of sysfs, fdinfo and a cgroup listing. */
 #include "queue/cgroup.h"
-#include "queue/sensors.h"
+#include "queue/nodes.h"
 
 #include <ftw.h>
 #include <setjmp.h>
@@ -163,11 +163,58 @@ static void a_client_needs_no_address(void **state) {
     put_client(7, 3, "/dev/dri/renderD128", "drm-client-id:\t1\n" GFX(1));
     put_client(9, 3, "/dev/dri/card1", "drm-client-id:\t2\n" GFX(2));
     put_client(10, 3, "/dev/dri/card0", "drm-client-id:\t3\n" GFX(3));
+    /* The queue's own descriptor, which is there for its locks. */
+    put_client(11, 3, "/dev/dri/renderD128", "flags:\t02106000\ndrm-client-id:\t4\n");
     later_info = "drm-client-id:\t1\n" GFX(26);
     read_first_gpu();
     assert_int_equal(reading.busy_percent, 25);
     assert_int_equal(reading.user_count, 2);
     assert_int_equal(reading.users[0].work + reading.users[1].work, 3000000);
+}
+
+static void has_node(unsigned gpu, const char *name) {
+    char path[PATH_MAX];
+    assert_int_equal(lap_find_node(root, gpu, path), name != NULL);
+    if (name)
+        assert_string_equal(path + strlen(root), name);
+}
+
+static void a_discrete_gpu_is_the_default(void **state) {
+    (void)state;
+    has_node(0, NULL);
+    put_device_file(129, "uevent", "DRIVER=i915\nPCI_SLOT_NAME=0000:00:02.0\n");
+    put_device_file(128, "uevent", "DRIVER=amdgpu\nPCI_SLOT_NAME=0000:0c:00.0\n");
+    assert_int_equal(lap_default_gpu(root), 0);
+    put_device_file(128, "mem_busy_percent", "0\n");
+    assert_int_equal(lap_default_gpu(root), 1);
+    put_device_file(128, "uevent", "DRIVER=xe\nPCI_SLOT_NAME=0000:03:00.0\n");
+    assert_int_equal(lap_default_gpu(root), 1);
+    has_node(0, "/dev/dri/renderD129");
+
+    put_device_file(128, "uevent", "DRIVER=nvidia\nPCI_SLOT_NAME=0000:01:00.0\n");
+    put_file("proc/driver/nvidia/gpus/0000:01:00.0/information", "Device Minor: \t 3\n");
+    put_file("proc/driver/nvidia/gpus/0000:02:00.0/information", "Device Minor: \t 0\n");
+    put_file("dev/nvidia0", "");
+    has_node(1, NULL);
+    assert_int_equal(lap_default_gpu(root), 2);
+    put_file("dev/nvidia3", "");
+    assert_int_equal(lap_default_gpu(root), 1);
+    has_node(1, "/dev/nvidia3");
+    has_node(2, "/dev/nvidia0");
+    put_file("proc/driver/nvidia/gpus/0000:01:00.0/information", "Device Minor: \t 1\n");
+    put_file("dev/nvidia1", "");
+    has_node(1, "/dev/nvidia1");
+    has_node(2, "/dev/nvidia0");
+}
+
+static void a_sandbox_has_only_nvidias_nodes(void **state) {
+    (void)state;
+    const char *names[] = {"dev/nvidiactl", "dev/nvidia-uvm", "dev/nvidia10", "dev/nvidia2"};
+    for (size_t index = 0; index < LAP_COUNT(names); index++)
+        put_file(names[index], "");
+    has_node(0, "/dev/nvidia2");
+    has_node(1, "/dev/nvidia10");
+    has_node(2, NULL);
 }
 
 static bool make_cgroup(const char *name, uint64_t gibibytes, gpulap_error *error) {
@@ -231,6 +278,8 @@ int main(void) {
                                         remove_root),
         cmocka_unit_test_setup_teardown(engines_are_told_by_name, make_root, remove_root),
         cmocka_unit_test_setup_teardown(a_client_needs_no_address, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(a_discrete_gpu_is_the_default, make_root, remove_root),
+        cmocka_unit_test_setup_teardown(a_sandbox_has_only_nvidias_nodes, make_root, remove_root),
         cmocka_unit_test_setup_teardown(a_job_gets_no_more_than_its_caller, make_root, remove_root),
         cmocka_unit_test(only_the_users_own_cgroup_tree_is_used)};
     return cmocka_run_group_tests(tests, NULL, NULL);

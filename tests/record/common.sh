@@ -18,10 +18,13 @@ all_stamps=
 ! on_dawn || all_stamps=allow_unsafe_apis
 export all_stamps
 
+# shellcheck source=tests/own_queue.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../own_queue.sh"
 scratch=$(mktemp -d)
 cd "$scratch"
 mkdir temporary
-export TMPDIR=$scratch/temporary XDG_RUNTIME_DIR=$scratch
+export TMPDIR=$scratch/temporary
+own_queue "$scratch/home"
 ulimit -c 0
 
 # Scripts that would run for ever end when this file appears.

@@ -3,8 +3,6 @@
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/common.sh"
 
-export XDG_CONFIG_HOME=$scratch XDG_STATE_HOME=$scratch
-
 caught() {
     (($(grep -c caught out) == $1))
 }

@@ -1,15 +1,19 @@
 #include "cli/queue/common.h"
 
 #include "console/complaints.h"
-#include "queue/folder.h"
+#include "queue/nesting.h"
+#include "queue/nodes.h"
 #include "text/characters.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 bool lap_read_whole(const char *text, uint64_t most, uint64_t *value, const char **rest) {
     char *end;
@@ -20,13 +24,55 @@ bool lap_read_whole(const char *text, uint64_t most, uint64_t *value, const char
 
 bool lap_choose_gpu(const char *option, unsigned *gpu) {
     const char *text = option ? option : getenv("GPULAP_GPU"), *rest;
-    uint64_t number = 0;
-    if (text && (option || *text) &&
-        (!lap_read_whole(text, LAP_MAX_GPUS - 1, &number, &rest) || *rest))
+    if (!text || (!option && !*text)) {
+        const lap_enclosing_jobs *jobs = lap_find_enclosing_jobs();
+        *gpu = jobs->count ? jobs->items[0].gpu : lap_default_gpu("");
+        return true;
+    }
+    uint64_t number;
+    if (!lap_read_whole(text, LAP_MAX_GPUS - 1, &number, &rest) || *rest)
         return lap_complain(false, "%s needs a number from 0 to %d, not '%s'",
                             option ? "--gpu" : "GPULAP_GPU", LAP_MAX_GPUS - 1, text);
     *gpu = (unsigned)number;
     return true;
+}
+
+bool lap_is_called_pgpu(void) {
+    return strcmp(program_invocation_short_name, "pgpu") == 0;
+}
+
+lap_json *lap_begin_queue_json(void) {
+    static lap_json compact;
+    if (!lap_is_called_pgpu())
+        return lap_json_begin(stdout);
+    compact = (lap_json){.output.file = stdout};
+    lap_json_open_document(&compact);
+    return &compact;
+}
+
+void lap_end_queue_json(lap_json *json) {
+    lap_json_end(json);
+    if (!json->indented)
+        putchar('\n');
+}
+
+lap_holder_text lap_show_holder(lap_card_holder holder) {
+    lap_holder_text shown = {.text = "another program, which has locked its device"};
+    if (holder.uid < 0)
+        return shown;
+    char pid[32] = "";
+    if (holder.pid)
+        snprintf(pid, sizeof pid, " (pid %d)", holder.pid);
+    const struct passwd *account = getpwuid((uid_t)holder.uid);
+    if (account)
+        snprintf(shown.user, sizeof shown.user, "%s", account->pw_name);
+    else
+        snprintf(shown.user, sizeof shown.user, "%" PRId64, holder.uid);
+    if (holder.uid == geteuid())
+        snprintf(shown.text, sizeof shown.text, "a job of yours from another queue folder%s", pid);
+    else
+        snprintf(shown.text, sizeof shown.text, "a job of user %s%s", shown.user, pid);
+    return shown;
 }
 
 int lap_parse_query(lap_query *query, lap_query_kind kind, const char *help, int argc,
@@ -64,6 +110,7 @@ int lap_parse_query(lap_query *query, lap_query_kind kind, const char *help, int
     }
     if (optind < argc)
         return lap_complain(LAP_EXIT_USAGE, "unexpected argument '%s'", argv[optind]);
+    lap_borrow_user_folders();
     return lap_choose_gpu(gpu, &query->gpu) ? EXIT_SUCCESS : LAP_EXIT_USAGE;
 }
 

@@ -4,11 +4,13 @@
 
 #include "console/json.h"
 #include "console/terminal.h"
+#include "queue/card.h"
 
 #include <gpulap/base.h>
 #include <math.h>
 
-#define LAP_GPU_HELP "      --gpu N          which GPU's queue (default: GPULAP_GPU, or else 0)\n"
+#define LAP_GPU_HELP                                                                               \
+    "      --gpu N          which GPU's queue (default: GPULAP_GPU, or the first discrete GPU)\n"
 #define LAP_HELP_HELP "  -h, --help           show this help\n"
 
 /* Which options a command takes. Each kind includes those before it. */
@@ -28,8 +30,24 @@ typedef struct lap_query {
  * complains and returns the exit status. */
 int lap_parse_query(lap_query *query, lap_query_kind kind, const char *help, int argc, char **argv);
 
-/* From the option's value, or from the environment if that is NULL. Complains. */
+/* From the option's value; if that is NULL, from the environment, the enclosing job or the machine.
+ * Complains. */
 bool lap_choose_gpu(const char *option, unsigned *gpu);
+
+/* Whether the command was called as pgpu, whose JSON it then gives. */
+bool lap_is_called_pgpu(void);
+
+/* Opens a document on standard output. pgpu's is one line, which scripts search as text. */
+lap_json *lap_begin_queue_json(void);
+void lap_end_queue_json(lap_json *json);
+
+typedef struct lap_holder_text {
+    char user[64]; /* Empty if it is not known. */
+    char text[160];
+} lap_holder_text;
+
+/* Such as "a job of user ada (pid 812)". */
+lap_holder_text lap_show_holder(lap_card_holder holder);
 
 /* Reads digits, and leaves *rest after them. */
 bool lap_read_whole(const char *text, uint64_t most, uint64_t *value, const char **rest);

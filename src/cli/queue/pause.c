@@ -14,7 +14,8 @@ static int set_paused(bool paused, const char *help, int argc, char **argv) {
         return status;
     lap_queue queue;
     gpulap_error error;
-    if (!lap_open_queue(&queue, query.gpu, paused, &error))
+    lap_choose_queue(&queue, query.gpu, "off");
+    if (!lap_open_queue(&queue, paused, &error))
         return lap_complain(EXIT_FAILURE, "%s", error.message);
     if (queue.table) {
         lap_queue_moment view = lap_lock_queue(&queue);

@@ -19,7 +19,9 @@ static const char help[] =
     "      --as NAME        the session that it belongs to (default: the repository's name)\n"
     "      --budget TIME    such as 90s or 1h30m; at twice this the job is stopped\n"
     "      --memory SIZE    a ceiling on its memory, such as 512M or 32G (default: "
-    "24G)\n" LAP_GPU_HELP LAP_HELP_HELP "\n"
+    "24G)\n"
+    "      --no-queue       start at once, beside whoever has the GPU\n" LAP_GPU_HELP LAP_HELP_HELP
+    "\n"
     "The exit status is the command's; or 124 past its budget, 127 if it cannot start, or 137\n"
     "past its memory.\n"
     "\nExamples:\n"
@@ -32,6 +34,7 @@ enum {
     BUDGET,
     MEMORY,
     GPU,
+    NO_QUEUE,
     ALONE,
     EXCLUSIVE,
     HELP
@@ -102,15 +105,12 @@ static bool reason_follows(char **words) {
 }
 
 int lap_parse_request(lap_request *request, int argc, char **argv) {
-    static const struct option known[] = {{"class", required_argument, NULL, CLASS},
-                                          {"as", required_argument, NULL, AS},
-                                          {"budget", required_argument, NULL, BUDGET},
-                                          {"memory", required_argument, NULL, MEMORY},
-                                          {"gpu", required_argument, NULL, GPU},
-                                          {"alone", optional_argument, NULL, ALONE},
-                                          {"exclusive", no_argument, NULL, EXCLUSIVE},
-                                          {"help", no_argument, NULL, HELP},
-                                          {0}};
+    static const struct option known[] = {
+        {"class", required_argument, NULL, CLASS},   {"as", required_argument, NULL, AS},
+        {"budget", required_argument, NULL, BUDGET}, {"memory", required_argument, NULL, MEMORY},
+        {"gpu", required_argument, NULL, GPU},       {"no-queue", no_argument, NULL, NO_QUEUE},
+        {"alone", optional_argument, NULL, ALONE},   {"exclusive", no_argument, NULL, EXCLUSIVE},
+        {"help", no_argument, NULL, HELP},           {0}};
     lap_class usual = lap_class_named(getenv("PGPU_CLASS"));
     *request = (lap_request){.kind = usual < LAP_CLASS_COUNT ? usual : LAP_INTERACTIVE,
                              .memory_bytes = UINT64_C(24) << 30};
@@ -127,6 +127,7 @@ int lap_parse_request(lap_request *request, int argc, char **argv) {
             return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
         session = option == AS ? optarg : session;
         gpu = option == GPU ? optarg : gpu;
+        request->unqueued |= option == NO_QUEUE;
         request->alone |= option == ALONE || option == EXCLUSIVE;
         optind += option == ALONE && !optarg && reason_follows(argv + optind);
     }

@@ -11,7 +11,7 @@ typedef struct lap_request {
     lap_class kind;
     int64_t budget_ns;
     uint64_t memory_bytes;
-    bool memory_given, alone;
+    bool memory_given, alone, unqueued;
     lap_description description;
 } lap_request;
 

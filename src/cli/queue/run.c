@@ -2,11 +2,11 @@
 #include "cli/commands.h"
 #include "cli/helpers.h"
 #include "cli/queue/common.h"
+#include "cli/queue/environment.h"
 #include "cli/queue/request.h"
 #include "cli/queue/wrapper.h"
 #include "console/complaints.h"
 #include "queue/cgroup.h"
-#include "queue/folder.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -26,31 +26,14 @@ static int cannot_start(const lap_request *request, int cause) {
     return lap_cannot_run(CANNOT_START, request->command[0], cause);
 }
 
-static bool set_number(const char *name, long value) {
-    char text[24];
-    snprintf(text, sizeof text, "%ld", value);
-    return setenv(name, text, 1) == 0;
-}
-
-static bool set_environment(const lap_queue *queue, unsigned gpu, gpulap_error *error) {
-    char alias_folder[PATH_MAX], frozen[PATH_MAX], *search;
-    if (!lap_make_pgpu_alias(queue->folder, alias_folder, error))
-        return false;
-    const char *before = getenv("PATH");
-    lap_path(frozen, "%s.frozen", queue->record_path);
-    if (asprintf(&search, "%s:%s", alias_folder, before ? before : "/bin:/usr/bin") < 0)
-        return lap_fail_on(error, "set", "the job's PATH");
-    bool set = setenv("PATH", search, 1) == 0 && set_number("GPU_QUEUE", 1) &&
-               set_number("GPU_QUEUE_PID", getpid()) && set_number("GPULAP_GPU", gpu) &&
-               setenv("GPU_QUEUE_TURN", queue->record_path, 1) == 0 &&
-               setenv("GPU_QUEUE_FROZEN", frozen, 1) == 0;
-    free(search);
-    return set || lap_fail_on(error, "set", "the job's environment");
+static int run_at_once(const lap_request *request) {
+    execvp(request->command[0], request->command);
+    return cannot_start(request, errno);
 }
 
 static void do_without_ceiling(const lap_request *request, const char *reason) {
     if (request->memory_given)
-        lap_complain(0, "running without a memory ceiling: %s", reason);
+        lap_complain(0, "running without a memory ceiling of its own: %s", reason);
 }
 
 /* The record names the cgroup before it exists, so that it is removed whenever this is killed. */
@@ -68,7 +51,14 @@ static void set_ceiling(const lap_request *request, const char *setting, const l
     do_without_ceiling(request, error.message);
 }
 
-static int judge(const lap_request *request, const lap_wrapper *wrapper) {
+static lap_stop_cause find_stop_cause(const lap_wrapper *wrapper) {
+    const char *cgroup = wrapper->lane.queue->record->description.cgroup;
+    return *cgroup && lap_cgroup_ran_out(cgroup) ? LAP_FOR_MEMORY
+           : wrapper->over_budget                ? LAP_FOR_BUDGET
+                                                 : LAP_NOT_STOPPED;
+}
+
+static int judge(const lap_request *request, const lap_wrapper *wrapper, lap_stop_cause cause) {
     const lap_record *record = wrapper->lane.queue->record;
     const char *cgroup = record->description.cgroup;
     if (record->start_errno)
@@ -79,11 +69,11 @@ static int judge(const lap_request *request, const lap_wrapper *wrapper) {
     if (record->page.frozen_ns >= GPULAP_SECOND)
         lap_complain(0, "the job was frozen or waiting in turns for %s",
                      lap_show_duration(record->page.frozen_ns).text);
-    if (*cgroup && lap_cgroup_ran_out(cgroup))
+    if (cause == LAP_FOR_MEMORY)
         return lap_complain(SIGNALLED + SIGKILL,
                             "the job ran out of memory; its ceiling was %" PRIu64 "M (--memory)",
                             request->memory_bytes >> 20);
-    if (wrapper->over_budget)
+    if (cause == LAP_FOR_BUDGET)
         return lap_complain(OVER_BUDGET, "stopped the job after %s; --budget allows it more",
                             lap_show_duration(2 * request->budget_ns).text);
     if (wrapper->signal)
@@ -105,36 +95,49 @@ static lap_ticket leave(lap_queue *queue) {
     return ended;
 }
 
-static int run_job(const lap_request *request, const lap_config *config, lap_wrapper *wrapper) {
+static int run_job(const lap_request *request, lap_wrapper *wrapper) {
     lap_queue *queue = wrapper->lane.queue;
-    gpulap_error error;
-    if (!set_environment(queue, request->gpu, &error)) {
-        leave(queue);
-        return lap_complain(EXIT_FAILURE, "%s", error.message);
-    }
-    set_ceiling(request, config->cgroup, queue);
-    if (!lap_await_lane(wrapper)) {
-        leave(queue);
-        return SIGNALLED + wrapper->signal;
-    }
+    const lap_record *record = queue->record;
     int64_t waited_ns = queue->own->waited_ns;
     lap_see_job_through(wrapper);
-    int status = judge(request, wrapper);
-    int64_t ran_ns = leave(queue).ran_ns;
-    const lap_job_page *page = &queue->record->page;
+    lap_stop_cause cause = find_stop_cause(wrapper);
+    int status = judge(request, wrapper, cause);
+    lap_ticket ended = leave(queue);
     lap_past_job past = {{[LAP_ENDED_UNIX_MS] = lap_unix_ms(),
                           [LAP_GPU] = request->gpu,
                           [LAP_EXIT_STATUS] = status,
                           [LAP_WAITED_MS] = waited_ns / GPULAP_MILLISECOND,
-                          [LAP_RAN_MS] = ran_ns / GPULAP_MILLISECOND,
-                          [LAP_FROZEN_MS] = page->frozen_ns / GPULAP_MILLISECOND,
-                          [LAP_TURNS] = (int64_t)page->turns,
+                          [LAP_RAN_MS] = ended.ran_ns / GPULAP_MILLISECOND,
+                          [LAP_FROZEN_MS] = record->page.frozen_ns / GPULAP_MILLISECOND,
+                          [LAP_TURNS] = (int64_t)record->page.turns,
                           [LAP_GAVE_WAY] = wrapper->lane.gave_way},
                          lap_class_name(request->kind),
                          request->description.session,
                          request->description.label};
     lap_add_history(&past, wrapper->samples);
     return status;
+}
+
+static int wait_and_run(const lap_request *request, const lap_config *config,
+                        lap_wrapper *wrapper) {
+    lap_queue *queue = wrapper->lane.queue;
+    gpulap_error error;
+    if (!lap_set_job_environment(queue, &error)) {
+        leave(queue);
+        return lap_complain(EXIT_FAILURE, "%s", error.message);
+    }
+    set_ceiling(request, config->cgroup, queue);
+    lap_wait_ending ending = lap_await_lane(wrapper, &error);
+    if (ending == LAP_GOT_LANE)
+        return run_job(request, wrapper);
+    leave(queue);
+    if (ending == LAP_WITHIN_HOLDER) {
+        lap_unset_job_environment();
+        lap_restore_signals(&wrapper->launch);
+        return run_at_once(request);
+    }
+    return ending == LAP_SIGNALLED ? SIGNALLED + wrapper->signal
+                                   : lap_complain(EXIT_FAILURE, "%s", error.message);
 }
 
 static bool join(lap_queue *queue, const lap_request *request, lap_rules rules,
@@ -162,25 +165,37 @@ int lap_run_command(int argc, char **argv) {
         return status;
     if (request.alone)
         lap_complain(0, "--alone and --exclusive change nothing: with one lane, a job is alone");
-    const char *enclosing = getenv("GPU_QUEUE");
-    if (enclosing && *enclosing) {
-        execvp(request.command[0], request.command);
-        return cannot_start(&request, errno);
-    }
+    if (request.unqueued)
+        return run_at_once(&request);
+
+    lap_queue queue;
+    lap_config config;
+    gpulap_error error;
+    lap_borrow_user_folders();
+    bool usable = lap_read_config(&config, &error);
+    lap_choose_queue(&queue, request.gpu, config.lock);
+    const lap_enclosing_job *enclosing = lap_enclosing_job_of(&queue);
+    bool within = enclosing || lap_is_in_unannounced_job(request.gpu);
+    usable = usable && lap_open_queue(&queue, !within, &error);
+    lap_return_user_folders();
+    if (usable && enclosing)
+        lap_restore_job_environment(&queue, enclosing);
+    if (within)
+        return run_at_once(&request);
+    if (!usable)
+        return lap_complain(EXIT_FAILURE, "%s", error.message);
+    if (queue.card.refused)
+        lap_complain(0, "this job takes no turns with other users: %s", queue.card.note);
 
     /* Static, so that they take memory only once the job turns. */
     static lap_samples samples[LAP_MEASURE_COUNT];
-    lap_queue queue;
     lap_wrapper wrapper = {
         .lane.queue = &queue, .launch.command = request.command, .samples = samples};
-    lap_config config;
-    gpulap_error error;
-    if (!lap_read_config(&config, &error) || !lap_open_queue(&queue, request.gpu, true, &error))
-        return lap_complain(EXIT_FAILURE, "%s", error.message);
     lap_watch_signals(&wrapper);
     if (!join(&queue, &request, config.rules, &error))
         return lap_complain(EXIT_FAILURE, "%s", error.message);
-    status = run_job(&request, &config, &wrapper);
+    status = wait_and_run(&request, &config, &wrapper);
+    free(wrapper.lane.met.items);
     die_of_interrupt(&wrapper);
     return status;
 }

@@ -58,6 +58,41 @@ static void put_job(lap_json *json, const lap_job_status *job, size_t position) 
     lap_json_close_object(json);
 }
 
+/* pgpu lists only those at work, and none where it cannot tell. */
+static void put_outsiders_as_pgpu(lap_json *json, const lap_snapshot *snapshot) {
+    const int64_t least_percent = 5;
+    lap_json_open_list(json, "outside");
+    for (size_t index = 0; snapshot->outsiders_known && index < snapshot->outsider_count; index++) {
+        const lap_outsider *outsider = &snapshot->outsiders[index];
+        if (outsider->percent >= 0 && outsider->percent < least_percent)
+            continue;
+        lap_json_open_object(json, NULL);
+        lap_json_whole(json, "pid", outsider->user.pid);
+        lap_put_foreign_text(json, "comm", *outsider->name ? outsider->name : "(hidden)");
+        lap_json_whole(json, "gpu_pct", outsider->percent);
+        lap_json_whole(json, "vram_mib", mebibytes(outsider->user.bytes));
+        lap_json_text(json, "lane", NULL);
+        lap_json_text(json, "since", NULL);
+        lap_json_close_object(json);
+    }
+    lap_json_close_list(json);
+}
+
+static void put_card(lap_json *json, const lap_snapshot *snapshot) {
+    const lap_card *card = &snapshot->card;
+    lap_put_foreign_text(json, "lock", card->is_node ? card->note : "");
+    lap_put_foreign_text(json, "no_lock", card->is_node ? "" : card->note);
+    if (!snapshot->held_elsewhere) {
+        lap_json_text(json, "held_by", NULL);
+        return;
+    }
+    lap_json_open_object(json, "held_by");
+    lap_json_whole(json, "uid", snapshot->holder.uid);
+    lap_put_foreign_text(json, "user", lap_show_holder(snapshot->holder).user);
+    lap_json_whole(json, "pid", snapshot->holder.pid ? snapshot->holder.pid : -1);
+    lap_json_close_object(json);
+}
+
 static void put_outsiders(lap_json *json, const lap_snapshot *snapshot) {
     if (!snapshot->outsiders_known) {
         lap_json_text(json, "outside", NULL);
@@ -78,7 +113,7 @@ static void put_outsiders(lap_json *json, const lap_snapshot *snapshot) {
 static void print_json(const lap_snapshot *snapshot) {
     static const char *const pgpu_only[] = {"play", "away", "away_reason", "desk", "hour"};
     const lap_gpu_reading *reading = &snapshot->reading;
-    lap_json *json = lap_json_begin(stdout);
+    lap_json *json = lap_begin_queue_json();
     lap_json_whole(json, "gpu", snapshot->gpu);
     lap_put_foreign_text(json, "gpu_name", reading->name);
     lap_json_flag(json, "paused", snapshot->paused);
@@ -93,12 +128,13 @@ static void print_json(const lap_snapshot *snapshot) {
     }
     for (size_t index = 0; index < LAP_COUNT(pgpu_only); index++)
         lap_json_text(json, pgpu_only[index], NULL);
-    put_outsiders(json, snapshot);
+    put_card(json, snapshot);
+    (lap_is_called_pgpu() ? put_outsiders_as_pgpu : put_outsiders)(json, snapshot);
     lap_json_open_list(json, "jobs");
     for (size_t index = 0; index < snapshot->job_count; index++)
         put_job(json, &snapshot->jobs[index], index);
     lap_json_close_list(json);
-    lap_json_end(json);
+    lap_end_queue_json(json);
 }
 
 static void print_gpu(const lap_snapshot *snapshot) {
@@ -125,12 +161,22 @@ static void print_gpu(const lap_snapshot *snapshot) {
     }
 }
 
+static void print_sentence(const char *start, const char *end) {
+    fputs(start, stdout);
+    lap_print_text(stdout, end);
+    puts(".");
+}
+
 static void print_table(const lap_snapshot *snapshot) {
     print_gpu(snapshot);
+    if (!snapshot->card.is_node)
+        print_sentence("Your jobs take no turns with other users': ", snapshot->card.note);
+    if (snapshot->held_elsewhere)
+        print_sentence("Held by ", lap_show_holder(snapshot->holder).text);
     if (snapshot->paused)
         puts("Paused: no new job starts until gpulap resume.");
     if (snapshot->job_count == 0) {
-        puts("No jobs.");
+        puts(snapshot->held_elsewhere ? "No jobs in your queue." : "No jobs.");
         return;
     }
     size_t width = strlen("Session");
@@ -158,7 +204,7 @@ int lap_status_command(int argc, char **argv) {
         return status;
     lap_snapshot snapshot;
     gpulap_error error;
-    if (!lap_take_snapshot(&snapshot, query.gpu, &error))
+    if (!lap_take_snapshot(&snapshot, query.gpu, query.json && lap_is_called_pgpu(), &error))
         return lap_complain(EXIT_FAILURE, "%s", error.message);
     (query.json ? print_json : print_table)(&snapshot);
     free(snapshot.jobs);

@@ -4,6 +4,7 @@
 #include "cli/queue/common.h"
 #include "cli/stopping.h"
 #include "console/complaints.h"
+#include "queue/cycles.h"
 #include "queue/footprint.h"
 
 #include <errno.h>
@@ -58,6 +59,7 @@ static void suspend(lap_wrapper *wrapper, bool group_has_it) {
     if (running)
         lap_begin_freeze(lane);
     signal_job(wrapper, SIGTSTP, group_has_it);
+    lap_withdraw_from_card(&lane->queue->card);
     lap_stop_self();
     if (running) {
         int64_t stopped_ns = lap_end_freeze(lane);
@@ -69,9 +71,15 @@ static void suspend(lap_wrapper *wrapper, bool group_has_it) {
         signal_job(wrapper, SIGCONT, false);
 }
 
-static void listen_for(lap_wrapper *wrapper, int64_t ns) {
+/* Blocks until there may be news. Another user cannot send it, so in line for the card this sleeps
+ * on that, and hears signals in between. */
+static void listen_for_news(lap_wrapper *wrapper) {
+    lap_card *card = &wrapper->lane.queue->card;
     siginfo_t heard;
-    int number = sigtimedwait(&wrapper->watched, &heard, &(struct timespec){.tv_nsec = ns});
+    struct timespec patience = {.tv_nsec = card->waiting ? 0 : LOOK_NS};
+    int number = sigtimedwait(&wrapper->watched, &heard, &patience);
+    if (number < 0 && card->waiting)
+        lap_await_card(card);
     if (number < 0 || number == SIGCHLD || number == SIGURG)
         return;
     bool group_has_it = number != SIGCONT && lap_group_got_signal(&wrapper->witness, &heard);
@@ -90,22 +98,52 @@ static void listen_for(lap_wrapper *wrapper, int64_t ns) {
     }
 }
 
-bool lap_await_lane(lap_wrapper *wrapper) {
+/* Also where nobody is watching: the user's own status lists no job to explain this wait. */
+static void tell_of_holder(lap_wrapper *wrapper) {
+    const lap_queue *queue = wrapper->lane.queue;
+    lap_card_holder holder;
+    bool is_held = !wrapper->told_of_holder && lap_find_card_holder(&queue->card, &holder);
+    /* A waiter that is slow to wake looks like a program with a lock of its own, but not for long.
+     */
+    if (!is_held || !wrapper->stranger_since_ns)
+        wrapper->stranger_since_ns = is_held ? lap_now() : 0;
+    if (!is_held || (holder.uid < 0 && lap_now() - wrapper->stranger_since_ns < GPULAP_SECOND))
+        return;
+    wrapper->told_of_holder = true;
+    lap_complain(0, "waiting for GPU %u, held by %s; with --no-queue a job starts without waiting",
+                 queue->gpu, lap_show_holder(holder).text);
+}
+
+static lap_wait_ending wait_in_line(lap_wrapper *wrapper, gpulap_error *error) {
     lap_queue *queue = wrapper->lane.queue;
-    for (bool told = false, first = true; !lap_tend_lane(&wrapper->lane); first = false) {
+    for (bool told = false, first = true;; first = false) {
+        bool holds = lap_tend_lane(&wrapper->lane);
+        if (!lap_check_for_cycle(queue, error))
+            return LAP_IN_CYCLE;
+        if (holds)
+            return LAP_GOT_LANE;
+        if (lap_is_admitted(&wrapper->admission, queue))
+            return LAP_WITHIN_HOLDER;
         if (first)
             lap_shed_startup_pages();
-        if (!told && lap_now() - queue->own->changed_ns >= GPULAP_SECOND) {
-            told = true;
-            if (isatty(STDERR_FILENO))
+        if (lap_now() - queue->own->changed_ns >= GPULAP_SECOND) {
+            tell_of_holder(wrapper);
+            if (!told && (queue->table->paused || !wrapper->told_of_holder) &&
+                isatty(STDERR_FILENO))
                 lap_complain(0, queue->table->paused ? "the queue is paused; see gpulap resume"
                                                      : "waiting for the GPU; see gpulap status");
+            told = true;
         }
-        listen_for(wrapper, LOOK_NS);
+        listen_for_news(wrapper);
         if (wrapper->signal)
-            return false;
+            return LAP_SIGNALLED;
     }
-    return true;
+}
+
+lap_wait_ending lap_await_lane(lap_wrapper *wrapper, gpulap_error *error) {
+    lap_wait_ending ending = wait_in_line(wrapper, error);
+    lap_stop_asking(&wrapper->admission, wrapper->lane.queue);
+    return ending;
 }
 
 static void enforce_budget(lap_wrapper *wrapper) {
@@ -138,13 +176,25 @@ static void sample_turns(lap_wrapper *wrapper) {
     }
 }
 
-/* The keeper was killed, and the job's first process with it. */
-static void stand_in_for_keeper(lap_queue *queue, bool adopting, int keeper_status) {
+/* The witness's will. Another user's waiter could not end what is left of the job. */
+static void clear_up_if_abandoned(void *user) {
+    const lap_queue *queue = user;
+    if (!queue->record->emptied)
+        lap_clear_job_wholly(queue->record_path);
+}
+
+/* The keeper was killed, and the job's first process with it. The witness stays until the rest
+ * are gone, in case this process is killed too. */
+static void stand_in_for_keeper(lap_wrapper *wrapper, bool adopting, int keeper_status) {
+    lap_queue *queue = wrapper->lane.queue;
     queue->record->wait_status = keeper_status;
     if (adopting)
-        lap_end_own_descendants();
+        lap_kill_own_descendants_but(wrapper->witness.process);
     while (!lap_clear_job(queue->record_path) || lap_lifeline_is_held(queue->record_path))
         lap_sleep(10 * GPULAP_MILLISECOND);
+    lap_dismiss_witness(&wrapper->witness);
+    if (adopting)
+        lap_end_own_descendants();
 }
 
 void lap_see_job_through(lap_wrapper *wrapper) {
@@ -155,7 +205,9 @@ void lap_see_job_through(lap_wrapper *wrapper) {
     bool adopting = waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 &&
                     prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
     queue->record->page.last_turn_ns = lap_now();
-    lap_call_witness(&wrapper->witness);
+    lap_call_witness_with_will(
+        &wrapper->witness,
+        (lap_will){{queue->file, queue->card.file}, clear_up_if_abandoned, queue});
     pid_t keeper = lap_start_keeper(queue, &wrapper->launch);
     if (keeper < 0) {
         queue->record->start_errno = errno;
@@ -166,18 +218,26 @@ void lap_see_job_through(lap_wrapper *wrapper) {
     close(queue->lifeline);
     int status = 0;
     for (;;) {
-        listen_for(wrapper, LOOK_NS);
+        listen_for_news(wrapper);
         sample_turns(wrapper);
-        if (waitpid(keeper, &status, WNOHANG) != 0)
+        /* The witness then exits while the keeper does, and not after it. */
+        bool emptied = queue->record->emptied;
+        if (emptied)
+            lap_dismiss_witness(&wrapper->witness);
+        if (waitpid(keeper, &status, emptied ? 0 : WNOHANG) != 0)
             break;
-        if (lap_tend_lane(lane))
+        if (lap_tend_lane(lane)) {
             enforce_budget(wrapper);
+            lap_admit_descendants(&wrapper->admission, queue, keeper);
+        }
+        /* One that has started is never the one to give up, but others must know of its wait. */
+        lap_check_for_cycle(queue, &(gpulap_error){0});
         if (lap_now() >= wrapper->kill_at_ns)
             signal_job(wrapper, SIGKILL, false);
     }
-    lap_dismiss_witness(&wrapper->witness);
     if (!queue->record->emptied)
-        stand_in_for_keeper(queue, adopting, status);
+        stand_in_for_keeper(wrapper, adopting, status);
+    lap_dismiss_witness(&wrapper->witness);
     sample_turns(wrapper);
     lane->frozen.count = 0;
     lap_end_freeze(lane);
