@@ -27,7 +27,7 @@ endif()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(gpulap-cli PRIVATE
     demo.c doctor.c helpers.c
-    queue/amounts.c queue/common.c queue/environment.c queue/pause.c
+    queue/amounts.c queue/common.c queue/environment.c queue/pause.c queue/pgpu_stats.c
     queue/request.c queue/run.c queue/stats.c queue/status.c queue/turn.c queue/wrapper.c
     record/channels.c record/child.c record/curfew.c
     record/diagnosis.c record/drop_in.c record/environment.c record/folder.c

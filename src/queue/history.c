@@ -14,6 +14,9 @@
 enum {
     FULL_BYTES = 16 << 20,
     TEXTS = 3,
+    /* A line has the first figures, the texts, the samples, and then the other figures. */
+    FIRST_FIGURES = LAP_PID,
+    LEAST_COLUMNS = FIRST_FIGURES + TEXTS + LAP_RETURN_WAIT,
     COLUMNS = LAP_JOB_FIGURE_COUNT + TEXTS + LAP_MEASURE_COUNT
 };
 
@@ -51,13 +54,15 @@ void lap_add_history(const lap_past_job *job, const lap_samples samples[LAP_MEAS
     FILE *text = open_memstream(&line, &length);
     if (!text)
         return;
-    for (size_t figure = 0; figure < LAP_JOB_FIGURE_COUNT; figure++)
+    for (size_t figure = 0; figure < FIRST_FIGURES; figure++)
         fprintf(text, "%" PRId64 "\t", job->figures[figure]);
     fprintf(text, "%s\t%s\t%s", job->kind, job->session, job->label);
     for (size_t measure = 0; measure < LAP_MEASURE_COUNT; measure++) {
         fputc('\t', text);
         lap_write_samples(&samples[measure], text);
     }
+    for (size_t figure = FIRST_FIGURES; figure < LAP_JOB_FIGURE_COUNT; figure++)
+        fprintf(text, "\t%" PRId64, job->figures[figure]);
     fputc('\n', text);
     int file = fclose(text) == 0 && find(path, CURRENT) ? open_to_append(path) : -1;
     if (file >= 0) {
@@ -70,20 +75,26 @@ void lap_add_history(const lap_past_job *job, const lap_samples samples[LAP_MEAS
 }
 
 static bool visit_line(char *line, lap_history_visitor visit, void *user) {
-    char *columns[COLUMNS], *end;
-    if (!strchr(line, '\n'))
+    char *columns[COLUMNS], *end = strchr(line, '\n');
+    if (!end)
         return false;
+    *end = '\0';
+    size_t count = 0;
     for (size_t column = 0; column < COLUMNS; column++) {
-        columns[column] = strsep(&line, "\t\n");
-        if (!line)
-            return false;
+        count += line != NULL;
+        columns[column] = line ? strsep(&line, "\t") : "";
     }
-    char **texts = columns + LAP_JOB_FIGURE_COUNT;
+    if (count < LEAST_COLUMNS)
+        return false;
+    char **texts = columns + FIRST_FIGURES;
     lap_past_job job = {.kind = texts[0], .session = texts[1], .label = texts[2]};
     for (size_t figure = 0; figure < LAP_JOB_FIGURE_COUNT; figure++) {
-        int64_t value = job.figures[figure] = strtoll(columns[figure], &end, 10);
-        if (*end || end == columns[figure] || value < 0 || value > INT64_MAX / GPULAP_MILLISECOND)
+        size_t column = figure < FIRST_FIGURES ? figure : figure + TEXTS + LAP_MEASURE_COUNT;
+        int64_t most = figure == LAP_CEILING_BYTES ? INT64_MAX : INT64_MAX / GPULAP_MILLISECOND;
+        int64_t value = strtoll(columns[column], &end, 10);
+        if (column < count && (*end || end == columns[column] || value < 0 || value > most))
             return false;
+        job.figures[figure] = column < count ? value : -1;
     }
     visit(user, &job, texts + TEXTS);
     return true;

@@ -13,6 +13,13 @@ typedef enum lap_job_figure {
     LAP_FROZEN_MS,
     LAP_TURNS,
     LAP_GAVE_WAY,
+    /* A line may end before these, which then read as -1. */
+    LAP_PID,
+    LAP_BUDGET_MS,
+    LAP_CEILING_BYTES, /* 0 if it had none. */
+    LAP_STOPPED_FOR,   /* A lap_stop_cause. */
+    LAP_NEIGHBOURS,    /* Other jobs that held a lane beside it. */
+    LAP_REPORTED_TURNS,
     LAP_JOB_FIGURE_COUNT
 } lap_job_figure;
 
@@ -27,6 +34,7 @@ typedef enum lap_measure {
     LAP_GAP,
     LAP_WORK,
     LAP_LONGEST,
+    LAP_RETURN_WAIT, /* For a lane, after giving way. */
     LAP_MEASURE_COUNT
 } lap_measure;
 

@@ -1,5 +1,6 @@
 /* The queue's parsers. The first byte picks one, and the rest is its input. */
 #include "cli/commands.h"
+#include "cli/queue/pgpu_stats.h"
 #include "cli/queue/request.h"
 #include "fuzz.h"
 #include "queue/cgroup.h"
@@ -32,7 +33,9 @@ static void read_config(void) {
 static void read_history(void) {
     point_at_scratch("XDG_STATE_HOME");
     fuzz_write("gpulap/history.tsv", input, input_size);
-    if (fuzz_run(lap_stats_command, (char *[]){"stats", NULL}) ||
+    uint64_t damaged = 0;
+    if (!lap_print_pgpu_stats(0, 0, &damaged, &(gpulap_error){0}) ||
+        fuzz_run(lap_stats_command, (char *[]){"stats", NULL}) ||
         fuzz_run(lap_stats_command, (char *[]){"stats", "--json", NULL}))
         abort();
 }

@@ -10,6 +10,9 @@ ends_with 0 next
 (($(grep -c 'over its budget' slow.err) == 1)) || fail "not exactly one warning"
 exits 0 '' stats --json
 holds '.sessions[] | select(.as == "slow").ran_ms >= 1000'
+as_pgpu stats --json
+holds ".killed | length == 1 and (.[0] | .pid == ${wrapper[slow]} and .why == \"budget\" and
+    .budget_ms == 500 and .ran_ms >= 1000 and .memory_bytes == null and .as == \"slow\")"
 
 # The next job fails if the process that the last left behind is still there.
 straggling="setsid sh -c 'echo \$\$ >straggler.pid; exec sleep 600' & $holding"

@@ -28,3 +28,5 @@ limited $((1 << 40)) --memory 1T
 
 exits 137 'ran out of memory; its ceiling was 512M' run --memory 512M -- sh -c \
     'cd cgroup/gpulap-* && printf "oom 1\noom_kill 1\n" >memory.events'
+as_pgpu stats --json
+holds '.killed | map([.why, .memory_bytes]) == [["memory", 536870912]]'

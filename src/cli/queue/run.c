@@ -103,14 +103,24 @@ static int run_job(const lap_request *request, lap_wrapper *wrapper) {
     lap_stop_cause cause = find_stop_cause(wrapper);
     int status = judge(request, wrapper, cause);
     lap_ticket ended = leave(queue);
+    bool had_ceiling = *record->description.cgroup && !record->cgroup_errno;
+    /* A turn that was overwritten before it was read is taken to be like the others. */
+    uint64_t turns = record->page.turns, read = wrapper->samples[LAP_GAP].count;
+    double reported = read ? (double)wrapper->turns_reported * (double)turns / (double)read : 0;
     lap_past_job past = {{[LAP_ENDED_UNIX_MS] = lap_unix_ms(),
                           [LAP_GPU] = request->gpu,
                           [LAP_EXIT_STATUS] = status,
                           [LAP_WAITED_MS] = waited_ns / GPULAP_MILLISECOND,
                           [LAP_RAN_MS] = ended.ran_ns / GPULAP_MILLISECOND,
                           [LAP_FROZEN_MS] = record->page.frozen_ns / GPULAP_MILLISECOND,
-                          [LAP_TURNS] = (int64_t)record->page.turns,
-                          [LAP_GAVE_WAY] = wrapper->lane.gave_way},
+                          [LAP_TURNS] = (int64_t)turns,
+                          [LAP_GAVE_WAY] = wrapper->lane.gave_way,
+                          [LAP_PID] = ended.pid,
+                          [LAP_BUDGET_MS] = request->budget_ns / GPULAP_MILLISECOND,
+                          [LAP_CEILING_BYTES] = had_ceiling ? (int64_t)request->memory_bytes : 0,
+                          [LAP_STOPPED_FOR] = cause,
+                          [LAP_NEIGHBOURS] = ended.neighbours,
+                          [LAP_REPORTED_TURNS] = (int64_t)reported},
                          lap_class_name(request->kind),
                          request->description.session,
                          request->description.label};

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/queue/common.h"
+#include "cli/queue/pgpu_stats.h"
 #include "console/complaints.h"
 #include "queue/history.h"
 #include "queue/queue.h"
@@ -25,7 +26,8 @@ static const gpulap_allocator heap = {0};
 typedef struct group {
     char session[LAP_MAX_SESSION_BYTES + 1];
     uint64_t jobs, failed, totals[LAP_JOB_FIGURE_COUNT];
-    lap_samples waits, turns[LAP_MEASURE_COUNT];
+    uint64_t judged_turns; /* Of the jobs whose lines say how many had a report. */
+    lap_samples waits, turns[LAP_LONGEST + 1];
 } group;
 
 typedef struct summary {
@@ -65,9 +67,11 @@ static void count_job(void *user, const lap_past_job *job, char *const samples[L
         each->jobs++;
         each->failed += job->figures[LAP_EXIT_STATUS] != 0;
         for (size_t figure = 0; figure < LAP_JOB_FIGURE_COUNT; figure++)
-            each->totals[figure] += (uint64_t)job->figures[figure];
+            each->totals[figure] += (uint64_t)LAP_MAX(job->figures[figure], 0);
+        if (job->figures[LAP_REPORTED_TURNS] >= 0)
+            each->judged_turns += (uint64_t)job->figures[LAP_TURNS];
         lap_add_samples(&each->waits, job->figures[LAP_WAITED_MS] * GPULAP_MILLISECOND, 1);
-        for (size_t measure = 0; all->query.pace && measure < LAP_MEASURE_COUNT; measure++)
+        for (size_t measure = 0; all->query.pace && measure <= LAP_LONGEST; measure++)
             lap_read_samples(&each->turns[measure], samples[measure]);
     }
 }
@@ -90,6 +94,13 @@ static void put_spread(lap_json *json, const char *key, const lap_samples *sampl
     lap_json_close_object(json);
 }
 
+/* pgpu gives 0 where there were no turns. */
+static int64_t reported_percent(const group *each) {
+    if (each->judged_turns)
+        return (int64_t)(100 * each->totals[LAP_REPORTED_TURNS] / each->judged_turns);
+    return each->totals[LAP_TURNS] ? -1 : 0;
+}
+
 static void put_group(lap_json *json, const group *each, bool pace) {
     lap_json_whole(json, "jobs", (int64_t)each->jobs);
     lap_json_whole(json, "failed", (int64_t)each->failed);
@@ -100,13 +111,15 @@ static void put_group(lap_json *json, const group *each, bool pace) {
     put_spread(json, "wait_ms", &each->waits);
     if (!pace)
         return;
+    if (lap_is_called_pgpu())
+        lap_json_whole(json, "reported_pct", reported_percent(each));
     put_spread(json, "turn_gap_ms", &each->turns[LAP_GAP]);
     put_spread(json, "work_ms", &each->turns[LAP_WORK]);
     put_spread(json, "longest_ms", &each->turns[LAP_LONGEST]);
 }
 
 static void print_json(const summary *all) {
-    lap_json *json = lap_json_begin(stdout);
+    lap_json *json = lap_begin_queue_json();
     lap_json_whole(json, "gpu", all->query.gpu);
     lap_json_whole(json, "days", (int64_t)all->query.days);
     put_group(json, all->groups.items[0], all->query.pace);
@@ -118,7 +131,7 @@ static void print_json(const summary *all) {
         lap_json_close_object(json);
     }
     lap_json_close_list(json);
-    lap_json_end(json);
+    lap_end_queue_json(json);
 }
 
 static void print_spread(const lap_samples *samples) {
@@ -131,7 +144,7 @@ static void print_row(const group *each, size_t width, bool pace) {
     lap_print_cell(each->session, width);
     if (pace) {
         printf(" %7" PRIu64, each->totals[LAP_TURNS]);
-        for (size_t measure = 0; measure < LAP_MEASURE_COUNT; measure++)
+        for (size_t measure = 0; measure <= LAP_LONGEST; measure++)
             print_spread(&each->turns[measure]);
     } else {
         printf(" %7" PRIu64 " %7" PRIu64 " %9s %9" PRIu64, each->jobs, each->failed,
@@ -177,8 +190,11 @@ int lap_stats_command(int argc, char **argv) {
     all.since_unix_ms = lap_unix_ms() - (int64_t)all.query.days * 24 * 3600 * 1000;
     uint64_t damaged = 0;
     gpulap_error error = {.message = "out of memory"};
-    if (add_group(&all, "(all)") && lap_read_history(count_job, &all, &damaged, &error) &&
-        !all.out_of_memory) {
+    if (lap_is_called_pgpu() && all.query.json && !all.query.pace) {
+        if (!lap_print_pgpu_stats(all.query.gpu, all.since_unix_ms, &damaged, &error))
+            status = lap_complain(EXIT_FAILURE, "%s", error.message);
+    } else if (add_group(&all, "(all)") && lap_read_history(count_job, &all, &damaged, &error) &&
+               !all.out_of_memory) {
         qsort(all.groups.items + 1, all.groups.count - 1, sizeof *all.groups.items, by_time_run);
         (all.query.json ? print_json : print_table)(&all);
     } else {

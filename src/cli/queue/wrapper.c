@@ -170,10 +170,18 @@ static void sample_turns(lap_wrapper *wrapper) {
             lap_add_samples(&wrapper->samples[LAP_GAP], turn.gap_ns, 1);
             lap_add_samples(&wrapper->samples[LAP_WORK], turn.work_ns, 1);
             lap_add_samples(&wrapper->samples[LAP_LONGEST], turn.longest_ns, 1);
+            wrapper->turns_reported += turn.work_ns >= 0 || turn.longest_ns >= 0;
         } else if (wrapper->turns_sampled + 1 == turns) {
             return; /* It is still being written. */
         }
     }
+}
+
+static void sample_return(lap_wrapper *wrapper) {
+    int64_t waited_ns = wrapper->lane.queue->own->waited_ns;
+    if (waited_ns != wrapper->waited_ns)
+        lap_add_samples(&wrapper->samples[LAP_RETURN_WAIT], waited_ns - wrapper->waited_ns, 1);
+    wrapper->waited_ns = waited_ns;
 }
 
 /* The witness's will. Another user's waiter could not end what is left of the job. */
@@ -205,6 +213,7 @@ void lap_see_job_through(lap_wrapper *wrapper) {
     bool adopting = waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 &&
                     prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
     queue->record->page.last_turn_ns = lap_now();
+    wrapper->waited_ns = queue->own->waited_ns;
     lap_call_witness_with_will(
         &wrapper->witness,
         (lap_will){{queue->file, queue->card.file}, clear_up_if_abandoned, queue});
@@ -227,6 +236,7 @@ void lap_see_job_through(lap_wrapper *wrapper) {
         if (waitpid(keeper, &status, emptied ? 0 : WNOHANG) != 0)
             break;
         if (lap_tend_lane(lane)) {
+            sample_return(wrapper);
             enforce_budget(wrapper);
             lap_admit_descendants(&wrapper->admission, queue, keeper);
         }
