@@ -3,6 +3,7 @@
  * lane. It also plays the jobs, when given a role in place of those arguments. */
 #include "figures.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <gpulap/job.h>
 #include <math.h>
@@ -10,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -23,11 +25,12 @@ enum {
 typedef enum way {
     FLOCK,
     QUEUE,
+    OTHER_QUEUE, /* As another user's is: it meets the first only at the GPU's node. */
     BARE,
     WAYS
 } way;
 
-static char *self, *gpulap, *lock_file;
+static char *self, *gpulap, *lock_file, *other_runtime;
 
 static _Noreturn void give_up(const char *what) {
     fprintf(stderr, "bench-queue: %s failed\n", what);
@@ -59,9 +62,11 @@ typedef struct job {
 } job;
 
 static job start(way how, char *program, char *role) {
-    char *commands[WAYS][8] = {[FLOCK] = {"flock", lock_file, program, role},
-                               [QUEUE] = {gpulap, "run", "--", program, role},
-                               [BARE] = {program, role}};
+    char *commands[WAYS][8] = {
+        [FLOCK] = {"flock", lock_file, program, role},
+        [QUEUE] = {gpulap, "run", "--", program, role},
+        [OTHER_QUEUE] = {"env", other_runtime, gpulap, "run", "--", program, role},
+        [BARE] = {program, role}};
     int input[2], output[2];
     posix_spawn_file_actions_t actions;
     pid_t pid;
@@ -105,7 +110,7 @@ static double time_start(way how) {
 
 /* From the holder's last line to the waiter's first. */
 static double time_hand_on(way how) {
-    job holder = start(how, self, "hold");
+    job holder = start(how == OTHER_QUEUE ? QUEUE : how, self, "hold");
     hear(holder);
     job waiter = start(how, self, "stamp");
     sleep_ms(20);
@@ -177,6 +182,9 @@ int main(int argc, char **argv) {
     self = argv[0];
     gpulap = argv[1];
     lock_file = argv[2];
+    if (asprintf(&other_runtime, "XDG_RUNTIME_DIR=%s.other", lock_file) < 0 ||
+        (mkdir(strchr(other_runtime, '=') + 1, 0700) != 0 && errno != EEXIST))
+        give_up("making a second runtime folder");
     double starts[WAYS], hand_ons[WAYS];
     compare(time_start, WAYS, rounds, starts);
     printf("  %.2f times flock to start a job: %.3f ms against %.3f ms (target: at most 2)\n",
@@ -184,6 +192,8 @@ int main(int argc, char **argv) {
     compare(time_hand_on, BARE, (rounds + 4) / 5, hand_ons);
     printf("  %.2f times flock to hand on: %.3f ms against %.3f ms (target: at most 2)\n",
            hand_ons[QUEUE] / hand_ons[FLOCK], 1e3 * hand_ons[QUEUE], 1e3 * hand_ons[FLOCK]);
+    printf("  %.2f times flock to hand on to another user's queue: %.3f ms (target: at most 2)\n",
+           hand_ons[OTHER_QUEUE] / hand_ons[FLOCK], 1e3 * hand_ons[OTHER_QUEUE]);
     job turner = start(QUEUE, self, "turn");
     double turn = hear(turner);
     finish(turner);
