@@ -136,7 +136,8 @@ static void read_total(baseline_reader *reader, yajl_val object, lap_total *tota
 }
 
 static void read_sample(baseline_reader *reader, yajl_val object, lap_run *run) {
-    uint32_t scope = reader->scopes.items[whole_of(reader, object, "scope", reader->scopes.count)];
+    size_t number = whole_of(reader, object, "scope", reader->scopes.count);
+    uint32_t scope = reader->scopes.items[number];
     if (lap_sample_in(run, scope) && reader->evidence->names.rename && !failed(reader))
         lap_fail(reader->error, GPULAP_ERROR_ARGUMENT,
                  "--rename makes one row, '%s', of several whose times a baseline keeps apart; "
@@ -147,6 +148,14 @@ static void read_sample(baseline_reader *reader, yajl_val object, lap_run *run) 
     if (!sample)
         return;
     sample->program = name_if_any(reader, object, "program");
+    sample->place =
+        (uint32_t)(member(object, "place") ? whole_of(reader, object, "place", UINT32_MAX)
+                                           : number);
+    sample->joins_sizes = flag_of(reader, object, "joins_sizes");
+    for (lap_trait trait = 0; trait < LAP_TRAIT_COUNT; trait++)
+        if (member(object, lap_trait_names[trait]))
+            sample->traits[trait] =
+                lap_trait_text(reader->evidence, text_of(reader, object, lap_trait_names[trait]));
     if (member(object, "reason")) {
         sample->reason = reason_named(text_of(reader, object, "reason"));
         return;

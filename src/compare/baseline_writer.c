@@ -58,6 +58,13 @@ static void put_sample(lap_json *json, uint32_t scope, const lap_sample *sample)
     lap_json_whole(json, "scope", scope);
     if (sample->program && *sample->program)
         lap_json_text(json, "program", sample->program);
+    if (sample->place != scope)
+        lap_json_whole(json, "place", sample->place);
+    if (sample->joins_sizes)
+        lap_json_flag(json, "joins_sizes", true);
+    for (lap_trait trait = 0; trait < LAP_TRAIT_COUNT; trait++)
+        if (sample->traits[trait])
+            lap_json_text(json, lap_trait_names[trait], sample->traits[trait]);
     if (sample->reason == GPULAP_MEASURED) {
         put_total(json, &sample->total);
         lap_json_real(json, "ns", rounded(sample->level.ns));

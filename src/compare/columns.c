@@ -21,8 +21,9 @@ static bool is_used(const lap_terms *terms, const lap_side *side, size_t run) {
 
 static const lap_sample *sample_of(const lap_terms *terms, const lap_side *side, size_t run,
                                    uint32_t scope) {
-    return lap_sample_in(&side->runs.items[run],
-                         side == terms->before ? lap_former_scope(terms, scope) : scope);
+    return lap_sample_in(&side->runs.items[run], side == terms->before
+                                                     ? lap_former_scope(terms, scope)
+                                                     : lap_current_scope(terms, scope));
 }
 
 const lap_sample *lap_used_sample(const lap_terms *terms, const lap_side *side, size_t run,

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/exit_status.h"
 #include "compare/gate.h"
+#include "timeline/name_parts.h"
 #include "timeline/statistics.h"
 
 #include <math.h>
@@ -36,7 +37,8 @@ static bool fits(const char *pattern, const char *name) {
 static bool covers(const lap_evidence *evidence, const char *pattern, uint32_t scope) {
     do {
         const lap_scope *each = &evidence->scopes.items[scope];
-        if (fits(pattern, each->name) || fits(pattern, each->shown) || fits(pattern, each->stem))
+        if (fits(pattern, each->name) || fits(pattern, each->shown) || fits(pattern, each->stem) ||
+            fits(pattern, lap_split_row_name(each->name, each->kind).label.text))
             return true;
         scope = each->parent;
     } while (scope != LAP_FRAME_SCOPE);
@@ -67,31 +69,41 @@ static bool is_chosen(const lap_outcome *outcome, const lap_terms *terms, uint32
            !any_covers(outcome->evidence, &criteria->ignore, scope) &&
            !(scope != LAP_FRAME_SCOPE &&
              is_tiny(terms->before, lap_former_scope(terms, scope), criteria->ignore_below_ns) &&
-             is_tiny(terms->after, scope, criteria->ignore_below_ns));
+             is_tiny(terms->after, lap_current_scope(terms, scope), criteria->ignore_below_ns));
+}
+
+static lap_terms terms_for_removed(lap_terms terms) {
+    terms.lineages = NULL;
+    terms.old_alone = true;
+    return terms;
+}
+
+/* False when out of memory. */
+static bool list_scope(const lap_outcome *outcome, lap_comparison *of, const lap_terms *terms,
+                       uint32_t scope, lap_lines *list) {
+    if (!is_chosen(outcome, terms, scope)) {
+        of->ignored++;
+        return true;
+    }
+    lap_line *line = LAP_PUSH(&lap_heap, *list);
+    if (line)
+        *line = (lap_line){.scope = scope, .chosen = true};
+    return line != NULL;
 }
 
 static bool list_scopes(const lap_outcome *outcome, lap_comparison *of) {
-    const lap_terms *terms = &of->terms;
-    if (!(of->lineages = lap_trace_edits(outcome->evidence, terms->before, terms->after)))
+    const lap_terms *terms = &of->terms, of_removed = terms_for_removed(*terms);
+    if (!(of->lineages = lap_trace_lineages(outcome->evidence, terms->before, terms->after)))
         return false;
     of->terms.lineages = of->lineages;
     of->frame.chosen = is_chosen(outcome, terms, LAP_FRAME_SCOPE);
     for (uint32_t scope = 0; (scope = lap_next_scope(outcome->evidence, scope));) {
-        bool before = lap_runs_with_scope(terms->before, lap_former_scope(terms, scope)) > 0;
-        bool after = lap_runs_with_scope(terms->after, scope) > 0;
-        if ((!before && !after) || of->lineages[scope].replaced)
-            continue;
-        if (!is_chosen(outcome, terms, scope)) {
-            of->ignored++;
-            continue;
-        }
-        lap_lines *list = !after                     ? &of->removed
-                          : before || !terms->before ? &of->passes
-                                                     : &of->added;
-        lap_line *line = LAP_PUSH(&lap_heap, *list);
-        if (!line)
+        lap_lineage lineage = of->lineages[scope];
+        bool is_new = terms->before && lineage.former == LAP_NO_SCOPE;
+        if ((lineage.current &&
+             !list_scope(outcome, of, terms, scope, is_new ? &of->added : &of->passes)) ||
+            (lineage.removed && !list_scope(outcome, of, &of_removed, scope, &of->removed)))
             return false;
-        *line = (lap_line){.scope = scope, .chosen = true};
     }
     for (size_t index = 0; index < outcome->criteria->only.count; index++) {
         const char *pattern = outcome->criteria->only.items[index];
@@ -226,7 +238,8 @@ static void judge(lap_comparison *of) {
     of->frame.judgement = lap_judge(&of->terms, LAP_FRAME_SCOPE);
     judge_lines(&of->terms, &of->passes);
     judge_lines(&of->terms, &of->added);
-    judge_lines(&of->terms, &of->removed);
+    lap_terms of_removed = terms_for_removed(of->terms);
+    judge_lines(&of_removed, &of->removed);
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++)
         of->counts[kind] = lap_compare_count(of->terms.before, of->terms.after, kind);
 }

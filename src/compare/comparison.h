@@ -58,7 +58,7 @@ typedef enum lap_gap {
     LAP_GAP_UNTIMED,    /* Many of its frames have no time. */
     LAP_GAP_MORE_OFTEN, /* More of the runs have it, and nothing that holds it is judged. */
     LAP_GAP_ADDED,      /* It is new, and nothing that holds it is judged. */
-    LAP_GAP_UNPAIRED,   /* Its shader changed, and which old row it was would be a guess. */
+    LAP_GAP_UNPAIRED,   /* The old side may have run it, but as no one row. */
     LAP_GAP_RARE,       /* It is new, and too rare to show in a side without totals. */
     LAP_GAP_START       /* Its warm-up grew, on a side without totals. */
 } lap_gap;

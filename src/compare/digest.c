@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "compare/parts.h"
+#include "compare/row_samples.h"
 #include "compare/tally.h"
-#include "compare/tracks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,39 +44,6 @@ void lap_digest_frame(void *digestion, size_t number, const lap_frame *frame) {
     while (all->parts.count <= number)
         all->parts.items[all->parts.count++] = (part){0};
     all->out_of_memory = !take_frame(&all->parts.items[number], frame);
-}
-
-static bool sample_part(part *from, const lap_part *about, uint32_t root, lap_evidence *evidence,
-                        lap_run *run, gpulap_error *error) {
-    const lap_row *rows = from->inspector->rows.items;
-    size_t count = from->tracks.rows.count;
-    if (from->inspector->spans_without_row && from->inspector->rows.count > LAP_MAX_ROWS)
-        return lap_fail(error, GPULAP_ERROR_LIMIT, "there are over %d distinct scopes",
-                        LAP_MAX_ROWS);
-    uint32_t *scopes = calloc(count + 1, sizeof *scopes);
-    if (!scopes)
-        return lap_out_of_memory(error);
-    bool sampled = (!from->inspector->spans_without_row && lap_fill_references(&from->tracks)) ||
-                   lap_out_of_memory(error);
-    for (uint32_t row = 0; sampled && row < count; row++) {
-        const lap_track *track = &from->tracks.rows.items[row];
-        uint32_t parent = rows[row].parent;
-        scopes[row] = row == 0 ? root : scopes[parent];
-        if (track->entries.count + track->holes == 0)
-            continue;
-        if (row > 0)
-            scopes[row] =
-                lap_scope_of(evidence, scopes[parent], rows[row].name, rows[row].kind, error);
-        lap_sample *sample =
-            row == 0 || scopes[row] ? lap_place_sample(run, scopes[row], error) : NULL;
-        sampled = sample && (lap_sample_track(&from->tracks, row, parent, from->tally.frames,
-                                              &about->info, sample) ||
-                             lap_out_of_memory(error));
-        if (sampled && row == 0)
-            sample->program = lap_intern(&evidence->names, about->program, SIZE_MAX);
-    }
-    free(scopes);
-    return sampled;
 }
 
 /* What differs between the parts is listed, in an order that does not depend on theirs. */
@@ -146,7 +113,8 @@ static bool make_run(lap_digestion *all, const lap_recording *recording, lap_evi
             continue;
         uint32_t root = LAP_FRAME_SCOPE;
         if ((++used > 1 && !(root = lap_scope_of_part(evidence, used, error))) ||
-            !sample_part(each, about, root, evidence, run, error))
+            !lap_sample_rows(each->inspector, &each->tracks, about, each->tally.frames, root,
+                             evidence, run, error))
             return false;
         const gpulap_summary *summary = lap_inspector_summary(each->inspector, &about->info);
         if (!summary)

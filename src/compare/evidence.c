@@ -1,6 +1,8 @@
 #include "compare/evidence.h"
 
 #include "base/error.h"
+#include "base/hash.h"
+#include "timeline/name_parts.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -8,6 +10,8 @@
 #include <string.h>
 
 const gpulap_allocator lap_heap = {0};
+const char *const lap_trait_names[] = {"shader", "specialization", "workgroup_size", "grid",
+                                       "attachment_size"};
 const char *const lap_count_names[] = {"dispatches", "draws",     "uploads", "pipelines", "passes",
                                        "workgroups", "triangles", "pixels",  "objects",   "memory"};
 const char *const lap_condition_names[] = {"shared", "throttled", "power_capped", "cut_short",
@@ -25,6 +29,7 @@ lap_evidence *lap_evidence_create(gpulap_error *error) {
         return lap_out_of_memory(error);
     }
     lap_names_init(&evidence->names, &lap_heap);
+    lap_names_init(&evidence->trait_texts, &lap_heap);
     *frame =
         (lap_scope){.name = "frame", .stem = "frame", .shown = "frame", .kind = GPULAP_KIND_GROUP};
     return evidence;
@@ -48,7 +53,13 @@ void lap_evidence_destroy(lap_evidence *evidence) {
     free(evidence->sides.items);
     free(evidence->scopes.items);
     lap_names_free(&evidence->names);
+    lap_names_free(&evidence->trait_texts);
     free(evidence);
+}
+
+const char *lap_trait_text(lap_evidence *evidence, const char *text) {
+    const char *interned = *text ? lap_intern(&evidence->trait_texts, text, SIZE_MAX) : NULL;
+    return interned && lap_name_number(interned) < LAP_MAX_NAMES ? interned : NULL;
 }
 
 uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name, gpulap_kind kind,
@@ -66,7 +77,7 @@ uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name,
     uint32_t added = (uint32_t)evidence->scopes.count;
     if (added > LAP_MAX_SCOPES) {
         lap_fail(error, GPULAP_ERROR_LIMIT,
-                 "there are over %d distinct passes; keep frame numbers and ids out of labels",
+                 "there are over %d distinct passes; --rename can give several one name",
                  LAP_MAX_SCOPES);
         return 0;
     }
@@ -77,13 +88,19 @@ uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name,
     evidence->scopes.count++;
     scopes = evidence->scopes.items;
     lap_scope *above = &scopes[parent];
-    scopes[added] = (lap_scope){.name = name,
-                                .stem = stem,
-                                .shown = name,
-                                .tag = lap_shader_tag_of(name),
-                                .kind = kind,
-                                .parent = parent,
-                                .depth = parent ? above->depth + 1 : 0};
+    lap_split_name split = lap_split_row_name(name, kind);
+    scopes[added] =
+        (lap_scope){.name = name,
+                    .shape = lap_trait_text(evidence, split.shape.text),
+                    .shapeless_hash = lap_hash_text(split.shapeless.text),
+                    .label_hash = lap_hash_text(split.label.text),
+                    .family_hash = lap_hash_word(lap_hash_text(split.unnumbered.text), kind),
+                    .stem = stem,
+                    .shown = name,
+                    .tag = lap_shader_tag_of(name),
+                    .kind = kind,
+                    .parent = parent,
+                    .depth = parent ? above->depth + 1 : 0};
     *(above->last_child ? &scopes[above->last_child].next_sibling : &above->first_child) = added;
     above->last_child = added;
     return added;

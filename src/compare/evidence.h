@@ -15,23 +15,42 @@ enum {
     LAP_MAX_SIDES = 256  /* Of one file, or one bench. */
 };
 
+#define LAP_NO_SCOPE UINT32_MAX /* No run has a sample of it. */
+
 /* Links are indices, and 0 also means none. */
 typedef struct lap_scope {
     const char *name;
-    const char *stem;  /* The name without its tag. Interned too. */
-    const char *shown; /* What people see. Likewise. */
+    const char *stem;        /* The name without its tag. Interned too. */
+    const char *shown;       /* What people see. Likewise. */
+    const char *shape;       /* The grid or the size in its name, as a trait's text; or NULL. */
+    uint64_t shapeless_hash; /* Of the name without that. */
+    uint64_t label_hash;     /* Without its tag too. */
+    uint64_t family_hash;    /* Without a pipeline's number too, and with the kind. */
     lap_shader_tag tag;
     gpulap_kind kind;
     uint32_t parent, depth, first_child, last_child, next_sibling;
 } lap_scope;
 
+/* What a row ran. Each is a text. */
+typedef enum lap_trait {
+    LAP_TRAIT_SHADER,         /* A hash of its shaders and their entry points. */
+    LAP_TRAIT_SPECIALIZATION, /* A hash of their overrides. */
+    LAP_TRAIT_WORKGROUP_SIZE,
+    LAP_TRAIT_GRID,
+    LAP_TRAIT_SIZE, /* Of its attachment. */
+    LAP_TRAIT_COUNT
+} lap_trait;
+
 /* One scope in one run. Its time is that of all its calls in a frame. */
 typedef struct lap_sample {
     bool present;
-    gpulap_reason reason; /* Unless GPULAP_MEASURED, the rest is 0. */
-    const char *program;  /* Interned, for the frame or a part; or NULL. */
-    lap_total total;      /* What is judged. */
-    lap_level level;      /* Its typical frame, which explains a change. */
+    bool joins_sizes; /* It is the sum of the rows that its label has for each size. */
+    uint32_t place;   /* Orders the run's rows as they first came. */
+    const char *traits[LAP_TRAIT_COUNT]; /* From lap_trait_text. */
+    gpulap_reason reason;                /* Unless GPULAP_MEASURED, the rest is 0. */
+    const char *program;                 /* Interned, for the frame or a part; or NULL. */
+    lap_total total;                     /* What is judged. */
+    lap_level level;                     /* Its typical frame, which explains a change. */
     double blur_ns; /* How far the clock's step, or a fence's bounds, may put a frame's time out. */
     double calls;   /* In a frame that has any. */
     double absent;  /* The share of the frames that have none. */
@@ -97,7 +116,7 @@ typedef struct lap_side {
 } lap_side;
 
 typedef struct lap_evidence {
-    lap_names names;
+    lap_names names, trait_texts;
     LAP_ARRAY(lap_scope) scopes;
     LAP_ARRAY(lap_side) sides;
     unsigned sessions;
@@ -105,6 +124,7 @@ typedef struct lap_evidence {
 } lap_evidence;
 
 extern const gpulap_allocator lap_heap;
+extern const char *const lap_trait_names[LAP_TRAIT_COUNT];
 extern const char *const lap_count_names[LAP_COUNT_KINDS];
 extern const char *const lap_condition_names[LAP_CONDITION_COUNT];
 
@@ -123,6 +143,12 @@ static inline bool lap_lost_names(const lap_names *names) {
 /* Finds or adds one. */
 uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name, gpulap_kind kind,
                       gpulap_error *error);
+
+/* Interned. NULL, for not known, if it is empty or finds no room. */
+const char *lap_trait_text(lap_evidence *evidence, const char *text);
+
+/* After runs were added: leaves out of each scope's `shown` the tags that no side needs. */
+bool lap_choose_scope_names(lap_evidence *evidence, gpulap_error *error);
 
 /* The group for a recording's nth part with frames, from 2. No frame time includes it. */
 uint32_t lap_scope_of_part(lap_evidence *evidence, unsigned number, gpulap_error *error);

@@ -1,6 +1,7 @@
 #include "compare/tracks.h"
 
 #include "base/hash.h"
+#include "timeline/sort.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,6 +42,8 @@ static bool close_frame(lap_track *of, uint32_t frame) {
     if (of->open.has_hole) {
         of->holes++;
         of->whole_from = (size_t)frame + 1;
+        if ((kept = LAP_RESERVE(&lap_heap, of->hole_frames, of->hole_frames.count + 1)))
+            of->hole_frames.items[of->hole_frames.count++] = frame;
     } else if (of->open.calls) {
         lap_track_entry *entry =
             of->entries.count ? &of->entries.items[of->entries.count - 1] : NULL;
@@ -57,9 +60,15 @@ static bool close_frame(lap_track *of, uint32_t frame) {
     return kept;
 }
 
+void lap_track_free(lap_track *track) {
+    free(track->entries.items);
+    free(track->hole_frames.items);
+    *track = LAP_EMPTY_TRACK;
+}
+
 static void clear(lap_tracks *tracks) {
     for (; tracks->rows.count > 0; tracks->rows.count--)
-        free(tracks->rows.items[tracks->rows.count - 1].entries.items);
+        lap_track_free(&tracks->rows.items[tracks->rows.count - 1]);
     tracks->dropped_frames += tracks->frames.count;
     tracks->frames.count = 0;
 }
@@ -85,6 +94,13 @@ static void hide_controls(lap_tracks *tracks, const lap_inspector *inspector,
     }
 }
 
+static void add_workgroups(lap_track *to, const lap_workload *work) {
+    double count =
+        lap_is_known(work, LAP_WORKGROUPS) ? (double)work->amounts[LAP_WORKGROUPS] : INFINITY;
+    to->workgroups[0] = fmin(to->workgroups[0], count);
+    to->workgroups[1] = fmax(to->workgroups[1], count);
+}
+
 static void add_spans(lap_tracks *tracks, const lap_inspector *inspector, const lap_frame *frame) {
     lap_tracked_frame *tracked = &tracks->frames.items[tracks->frames.count - 1];
     for (size_t index = 0; index < inspector->span_rows.count; index++) {
@@ -99,6 +115,8 @@ static void add_spans(lap_tracks *tracks, const lap_inspector *inspector, const 
                       frame->view.reason == GPULAP_MEASURED;
         if (row)
             add_call(tracks, row, span->gpu, partly ? GPULAP_REASON_REFERENCE : span->reason);
+        if (row && span->workload)
+            add_workgroups(&tracks->rows.items[row], lap_workload_of(frame, span));
         if (!lap_counts_toward(&frame->view, span))
             continue;
         tracked->passes++;
@@ -108,6 +126,11 @@ static void add_spans(lap_tracks *tracks, const lap_inspector *inspector, const 
             tracks->rows.items[row].inner_passes++;
         } while (row);
     }
+}
+
+/* Mixed twice, so that rows 1 and 4 do not add up to rows 2 and 3. */
+static uint64_t hash_row(uint32_t row) {
+    return lap_hash_word(lap_hash_word(0, row), 0);
 }
 
 bool lap_track_frame(lap_tracks *tracks, const lap_inspector *inspector, const lap_frame *frame,
@@ -125,7 +148,7 @@ bool lap_track_frame(lap_tracks *tracks, const lap_inspector *inspector, const l
         !LAP_RESERVE(&lap_heap, tracks->frames, tracks->frames.count + 1))
         return false;
     while (tracks->rows.count < inspector->rows.count)
-        tracks->rows.items[tracks->rows.count++] = (lap_track){.reason = GPULAP_REASON_REFERENCE};
+        tracks->rows.items[tracks->rows.count++] = LAP_EMPTY_TRACK;
     if (!tail)
         tracks->frames.items[tracks->frames.count++] = (lap_tracked_frame){0};
     add_call(tracks, 0, frame->view.gpu, frame->view.reason);
@@ -135,11 +158,105 @@ bool lap_track_frame(lap_tracks *tracks, const lap_inspector *inspector, const l
     uint32_t index = (uint32_t)tracks->frames.count - 1;
     while (tracks->touched.count > 0) {
         uint32_t row = tracks->touched.items[--tracks->touched.count];
-        /* Mixed twice, so that rows 1 and 4 do not add up to rows 2 and 3. */
-        tracks->frames.items[index].rows += lap_hash_word(lap_hash_word(0, row), 0);
+        tracks->frames.items[index].rows += hash_row(row);
         kept &= close_frame(&tracks->rows.items[row], index);
     }
     return kept;
+}
+
+static bool is_earlier(const void *first, const void *second) {
+    return *(const uint32_t *)first < *(const uint32_t *)second;
+}
+
+static bool join_holes(lap_track *into, const lap_track *other) {
+    size_t count = into->hole_frames.count + other->hole_frames.count;
+    if (!LAP_RESERVE(&lap_heap, into->hole_frames, count))
+        return false;
+    uint32_t *frames = into->hole_frames.items;
+    for (size_t at = 0; at < other->hole_frames.count; at++)
+        frames[into->hole_frames.count + at] = other->hole_frames.items[at];
+    lap_sort(frames, count, sizeof *frames, is_earlier);
+    into->hole_frames.count = 0;
+    for (size_t at = 0; at < count; at++)
+        if (at == 0 || frames[at] != frames[at - 1])
+            frames[into->hole_frames.count++] = frames[at];
+    into->holes += other->holes - (count - into->hole_frames.count);
+    return true;
+}
+
+/* A frame with a hole has only part of its time, and so gets no entry. */
+static bool join_entries(lap_track *into, const lap_track *other) {
+    const lap_track_entry *own = into->entries.items, *more = other->entries.items;
+    size_t own_count = into->entries.count, more_count = other->entries.count;
+    lap_track sum = {0};
+    if (!LAP_RESERVE(&lap_heap, sum.entries, own_count + more_count))
+        return false;
+    for (size_t at = 0, other_at = 0, hole = 0; at < own_count || other_at < more_count;) {
+        bool is_own =
+            other_at == more_count || (at < own_count && own[at].frame <= more[other_at].frame);
+        lap_track_entry next = is_own ? own[at++] : more[other_at++];
+        if (is_own && other_at < more_count && more[other_at].frame == next.frame) {
+            next.calls += more[other_at].calls;
+            next.ns += more[other_at++].ns;
+        }
+        while (hole < into->hole_frames.count && into->hole_frames.items[hole] < next.frame)
+            hole++;
+        if (hole == into->hole_frames.count || into->hole_frames.items[hole] != next.frame)
+            sum.entries.items[sum.entries.count++] = next;
+    }
+    free(into->entries.items);
+    into->entries = sum.entries;
+    return true;
+}
+
+bool lap_join_tracks(lap_track *into, const lap_track *other) {
+    into->blur_ns += other->blur_ns;
+    into->inner_passes += other->inner_passes;
+    into->hidden = LAP_MAX(into->hidden, other->hidden);
+    into->whole_from = LAP_MAX(into->whole_from, other->whole_from);
+    into->reason = other->reason == GPULAP_REASON_REFERENCE ? into->reason : other->reason;
+    into->has_short_calls |= other->has_short_calls;
+    into->never_stamped |= other->never_stamped;
+    into->stamps_ns += other->stamps_ns;
+    into->unseen_ns += other->unseen_ns;
+    into->workgroups[0] = fmin(into->workgroups[0], other->workgroups[0]);
+    into->workgroups[1] = fmax(into->workgroups[1], other->workgroups[1]);
+    return join_holes(into, other) && join_entries(into, other);
+}
+
+/* Frames whose rows differed only by a counter are alike after all. */
+static void hash_rows_again(lap_tracks *tracks) {
+    for (size_t frame = 0; frame < tracks->frames.count; frame++)
+        tracks->frames.items[frame].rows = 0;
+    for (uint32_t row = 0; row < tracks->rows.count; row++) {
+        const lap_track *track = &tracks->rows.items[row];
+        for (size_t at = 0; at < track->entries.count; at++)
+            tracks->frames.items[track->entries.items[at].frame].rows += hash_row(row);
+        for (size_t at = 0; at < track->hole_frames.count; at++)
+            tracks->frames.items[track->hole_frames.items[at]].rows += hash_row(row);
+    }
+}
+
+bool lap_settle_tracks(lap_tracks *tracks, const lap_row *rows) {
+    lap_track *all = tracks->rows.items;
+    bool joined = false;
+    for (uint32_t row = 1; row < tracks->rows.count; row++) {
+        if (!rows[row].identity.merged_into)
+            continue;
+        lap_track *survivor = &all[lap_surviving_row(rows, row)];
+        uint64_t hidden = survivor->hidden + all[row].hidden;
+        if (!lap_join_tracks(survivor, &all[row]))
+            return false;
+        /* Theirs were different frames. */
+        survivor->hidden = hidden;
+        lap_track_free(&all[row]);
+        joined = true;
+    }
+    if (joined)
+        hash_rows_again(tracks);
+    for (uint32_t row = 1; row < tracks->rows.count; row++)
+        all[row].hidden += all[rows[row].parent].hidden;
+    return true;
 }
 
 static void outline(lap_total *total, const lap_track *from, const lap_level *level,
@@ -186,11 +303,9 @@ static double blur_of(const lap_track *from, const gpulap_info *info, double cal
     return grain_ns <= 0 && from->has_short_calls ? fmax(blur_ns, ns) : blur_ns;
 }
 
-bool lap_sample_track(lap_tracks *tracks, uint32_t row, uint32_t parent, uint64_t frames,
+bool lap_sample_track(const lap_tracks *tracks, const lap_track *from, uint64_t frames,
                       const gpulap_info *info, lap_sample *sample) {
-    lap_track *from = &tracks->rows.items[row];
     size_t count = from->entries.count, tracked = tracks->frames.count;
-    from->hidden += row ? tracks->rows.items[parent].hidden : 0;
     /* The frames that were timed may be the quick ones. */
     if (count <= from->holes) {
         sample->reason = from->reason;

@@ -17,19 +17,24 @@ typedef struct lap_track {
     double blur_ns;        /* Added up over them. */
     uint64_t inner_passes; /* In all frames, of a group or of the frame. */
     uint64_t holes;        /* Frames in which some call had no time. They have no entry. */
-    uint64_t hidden;       /* Frames in which a graph ran it with no span, as a control. */
-    size_t whole_from;     /* The frame after the last of either. */
-    gpulap_reason reason;  /* Why a call had no time, the last time. */
+    LAP_ARRAY(uint32_t) hole_frames; /* Those, but for any that were references. */
+    uint64_t hidden;      /* Frames in which a graph ran it with no span, as a control. */
+    size_t whole_from;    /* The frame after the last of either. */
+    gpulap_reason reason; /* Why a call had no time, the last time. */
     bool has_short_calls;
     bool never_stamped; /* Some call was not meant to have a time. */
     double stamps_ns;   /* In all. This and the next are as in a lap_total. */
     double unseen_ns;
+    double workgroups[2]; /* The fewest and the most of a call. The most is infinite if unknown. */
     struct {
         double ns, blur_ns;
         uint32_t calls;
         bool touched, has_hole;
     } open;
 } lap_track;
+
+#define LAP_EMPTY_TRACK                                                                            \
+    ((lap_track){.reason = GPULAP_REASON_REFERENCE, .workgroups = {INFINITY, 0}})
 
 typedef struct lap_tracked_frame {
     uint64_t rows; /* A hash of the set of rows that it has. */
@@ -54,13 +59,20 @@ typedef struct lap_tracks {
 bool lap_track_frame(lap_tracks *tracks, const lap_inspector *inspector, const lap_frame *frame,
                      bool tail);
 
-/* After the last frame: gives each reference frame the times that it would have had with stamps. */
+/* After the last frame, and lap_settle_rows: joins the tracks of rows that have become one. */
+bool lap_settle_tracks(lap_tracks *tracks, const lap_row *rows);
+
+/* After that: gives each reference frame the times that it would have had with stamps. */
 bool lap_fill_references(lap_tracks *tracks);
 
-/* After that. `frames` counts those that were not tracked too. Take parents before children. */
-bool lap_sample_track(lap_tracks *tracks, uint32_t row, uint32_t parent, uint64_t frames,
+/* Adds the other's calls, frame by frame. */
+bool lap_join_tracks(lap_track *into, const lap_track *other);
+
+/* Last, for one of the tracks or a sum of them. `frames` counts those that were not tracked too. */
+bool lap_sample_track(const lap_tracks *tracks, const lap_track *from, uint64_t frames,
                       const gpulap_info *info, lap_sample *sample);
 
+void lap_track_free(lap_track *track);
 void lap_tracks_free(lap_tracks *tracks);
 
 #endif

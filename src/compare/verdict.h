@@ -3,7 +3,7 @@
 #ifndef LAP_COMPARE_VERDICT_H
 #define LAP_COMPARE_VERDICT_H
 
-#include "compare/edits.h"
+#include "compare/lineage.h"
 
 typedef enum lap_verdict {
     LAP_INCONCLUSIVE,
@@ -56,6 +56,7 @@ typedef enum lap_cause {
 typedef struct lap_terms {
     const lap_side *before, *after;
     const lap_lineage *lineages; /* By scope. NULL if each is compared with itself. */
+    bool old_alone; /* For a removed row, whose name the new side may use for another. */
     lap_design design;
     double risk;        /* For each interval. */
     double margin;      /* A change within this share is no change. */
@@ -68,6 +69,10 @@ typedef struct lap_terms {
 /* What the old side has in place of the new side's scope. */
 static inline uint32_t lap_former_scope(const lap_terms *terms, uint32_t scope) {
     return terms->lineages ? terms->lineages[scope].former : scope;
+}
+
+static inline uint32_t lap_current_scope(const lap_terms *terms, uint32_t scope) {
+    return terms->old_alone ? LAP_NO_SCOPE : scope;
 }
 
 /* What is not known is NaN, here and below. */

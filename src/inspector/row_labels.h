@@ -4,9 +4,6 @@
 
 #include "timeline/frame.h"
 
-/* Stands in a row's name for the size of its attachment, which may change. */
-#define LAP_ANY_SIZE "#x#"
-
 typedef struct lap_target_size {
     uint32_t width, height;
 } lap_target_size;

@@ -2,11 +2,6 @@
 
 #include "inspector/inspector.h"
 
-typedef struct lap_seen_pipeline {
-    const lap_entry *entry;
-    uint64_t frame; /* The last in which it ran, unless it is in the latest setup. */
-} lap_seen_pipeline;
-
 /* Where the public struct has each quantity. */
 static const size_t places[LAP_QUANTITY_COUNT] = {
 #define PLACE(member) offsetof(gpulap_scope_work, member)

@@ -9,6 +9,11 @@ enum {
     LAP_MAX_ROW_PIPELINES = 1024
 };
 
+typedef struct lap_seen_pipeline {
+    const lap_entry *entry;
+    uint64_t frame; /* The last in which it ran, unless it is in the latest setup. */
+} lap_seen_pipeline;
+
 typedef struct lap_row_work {
     lap_amounts amounts[LAP_QUANTITY_COUNT];
     const lap_entry *latest_setup;
@@ -16,7 +21,7 @@ typedef struct lap_row_work {
     /* A running vote finds the attachments of most calls, if most had the same. */
     const lap_entry *usual_setup;
     uint64_t votes;
-    LAP_ARRAY(struct lap_seen_pipeline) pipelines; /* By their numbers. */
+    LAP_ARRAY(lap_seen_pipeline) pipelines; /* By their numbers. */
     bool incomplete;
     uint64_t incomplete_frame; /* The last in which it ran a pipeline that is not listed. */
 } lap_row_work;

@@ -74,3 +74,44 @@ lap_name_text lap_replace_part(const char *name, lap_name_part part, const char 
     snprintf(whole, sizeof whole, "%.*s%s%s", (int)(part.begin - name), name, text, part.end);
     return fitted(whole);
 }
+
+static lap_name_text older_name(const char *name) {
+    const char *several = strstr(name, LAP_SEVERAL_FROM), *end = name + strlen(name);
+    if (!several)
+        return fitted(name);
+    /* It is in brackets after a group's name. */
+    end -= several > name && end[-1] == ')';
+    char whole[2 * LAP_MAX_NAME_BYTES];
+    const char *first = several + strlen(LAP_SEVERAL_FROM);
+    snprintf(whole, sizeof whole, "%.*s%.*s%s%s", (int)(several - name), name, (int)(end - first),
+             first, more, end);
+    return fitted(whole);
+}
+
+static lap_name_part find_number(const char *name) {
+    for (const char *at = name; (at = strstr(at, " #")); at++) {
+        const char *end = at + 2 + strspn(at + 2, "0123456789+");
+        if (end > at + 2 && (!*end || *end == ' ' || *end == ')'))
+            return (lap_name_part){at, end};
+    }
+    return (lap_name_part){0};
+}
+
+lap_split_name lap_split_row_name(const char *name, gpulap_kind kind) {
+    lap_name_part target =
+        kind == GPULAP_KIND_RENDER ? lap_find_target_size(name) : (lap_name_part){0};
+    lap_name_part part = target.begin                     ? target
+                         : kind == GPULAP_KIND_RENDER     ? lap_find_size_ending(name)
+                         : kind == GPULAP_KIND_DISPATCHES ? lap_find_grid(name)
+                                                          : target;
+    lap_split_name split = {0};
+    if (part.begin) {
+        const char *shape = part.begin + strspn(part.begin, " (");
+        memcpy(split.shape.text, shape, (size_t)(part.end - shape) - (part.end[-1] == ')'));
+    }
+    split.shapeless =
+        older_name(lap_replace_part(name, part, target.begin ? LAP_ANY_SIZE : "").text);
+    split.label = lap_stem_of(split.shapeless.text);
+    split.unnumbered = lap_replace_part(split.label.text, find_number(split.label.text), "");
+    return split;
+}

@@ -39,6 +39,19 @@ static void put_verdict(lap_json *json, const lap_terms *terms, const lap_line *
     lap_json_text(json, "basis", judgement->per_run ? "run" : "frame");
 }
 
+static void put_changes(lap_json *json, lap_trait_changes changes) {
+    lap_json_text(json, "changed", changes.count ? lap_trait_names[changes.items[0].trait] : NULL);
+    lap_json_open_list(json, "changes");
+    for (size_t index = 0; index < changes.count; index++) {
+        lap_json_open_object(json, NULL);
+        lap_json_text(json, "what", lap_trait_names[changes.items[index].trait]);
+        lap_json_text(json, "old", changes.items[index].before);
+        lap_json_text(json, "new", changes.items[index].after);
+        lap_json_close_object(json);
+    }
+    lap_json_close_list(json);
+}
+
 /* `terms` is NULL for a scope that only one side has. */
 static void put_line(lap_json *json, const char *key, const lap_evidence *evidence,
                      const lap_terms *terms, const lap_line *line) {
@@ -53,8 +66,7 @@ static void put_line(lap_json *json, const char *key, const lap_evidence *eviden
         uint32_t former = lap_former_scope(terms, line->scope);
         lap_json_text(json, "old_name",
                       terms->before ? evidence->scopes.items[former].shown : NULL);
-        lap_json_text(json, "changed",
-                      lap_edit_name(lap_edit_between(&evidence->scopes.items[former], scope)));
+        put_changes(json, lap_changes_of(evidence, terms, line->scope));
     }
     if (terms)
         put_verdict(json, terms, line);

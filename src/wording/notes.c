@@ -1,5 +1,6 @@
 /* The notes below a table, on how far to trust its verdicts. */
 #include "base/units.h"
+#include "timeline/name_parts.h"
 #include "wording/words.h"
 
 #include <inttypes.h>
@@ -101,17 +102,26 @@ static void note_frames(listener to, const lap_comparison *of) {
              warm_up);
 }
 
-static void note_unpaired(listener to, const lap_outcome *outcome, const lap_comparison *of) {
+static void note_unpaired(listener to, const lap_outcome *outcome, const lap_comparison *of,
+                          lap_unpaired why) {
     size_t count = 0;
     uint32_t first = 0;
     for (size_t index = 0; index < of->added.count; index++)
-        if (of->lineages[of->added.items[index].scope].unpaired && count++ == 0)
+        if (of->lineages[of->added.items[index].scope].unpaired == why && count++ == 0)
             first = of->added.items[index].scope;
-    if (count > 0)
+    const lap_scope *scope = &outcome->evidence->scopes.items[first];
+    const char *verb = count == 1 ? " is" : "s are";
+    if (count > 0 && why == LAP_ONE_OF_SEVERAL)
+        NOTE(
+            to, "unpaired",
+            "The rows called '%s' changed in what they ran and in number, so pairing them would be "
+            "a guess. %zu row%s listed as added. Give each a label of its own to have it compared.",
+            lap_split_row_name(scope->name, scope->kind).label.text, count, verb);
+    else if (count > 0)
         NOTE(to, "unpaired",
-             "Several shaders called '%s' changed, and pairing them would be a guess. So %zu "
-             "row%s listed as added. Give each pipeline a label of its own to have it compared.",
-             outcome->evidence->scopes.items[first].stem, count, count == 1 ? " is" : "s are");
+             "The old side has a row for each value of the counter in '%s', so %zu row%s listed as "
+             "added. Save the baseline again, or record the old side for longer.",
+             scope->stem, count, verb);
 }
 
 static void note_ungated_counts(listener to, const lap_outcome *outcome, const lap_comparison *of) {
@@ -137,7 +147,8 @@ void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
     note_methods(to, comparison);
     note_design(to, terms);
     note_frames(to, comparison);
-    note_unpaired(to, outcome, comparison);
+    note_unpaired(to, outcome, comparison, LAP_ONE_OF_SEVERAL);
+    note_unpaired(to, outcome, comparison, LAP_HAS_COUNTER);
     note_ungated_counts(to, outcome, comparison);
     if (comparison->frame.judgement.sway != 0)
         NOTE(to, "drift", "Frame time drifted by %s. A change of under %.1f%% gets no verdict.",

@@ -1,4 +1,5 @@
 /* The rows of a table of verdicts, which each form then lays out. */
+#include "timeline/name_parts.h"
 #include "wording/words.h"
 
 #include <math.h>
@@ -52,16 +53,18 @@ static void remark_on_frames(lap_verdict_row *row) {
                             .text);
 }
 
-static void remark_on_edit(const sheet *to, lap_verdict_row *row) {
+static void remark_on_changes(const sheet *to, lap_verdict_row *row) {
     const lap_evidence *evidence = to->outcome->evidence;
-    uint32_t scope = row->line->scope, former = lap_former_scope(&to->comparison->terms, scope);
-    lap_edit edit =
-        lap_edit_between(&evidence->scopes.items[former], &evidence->scopes.items[scope]);
-    const char *was = lap_scope_name(evidence, former);
-    bool renamed = strcmp(was, lap_scope_name(evidence, scope)) != 0;
-    if (edit)
-        add_remark(row, lap_say("its %s changed", lap_edit_name(edit)).text);
-    if (renamed)
+    const lap_terms *terms = &to->comparison->terms;
+    if (!terms->before)
+        return;
+    lap_trait_changes changes = lap_changes_of(evidence, terms, row->line->scope);
+    add_remark(row, lap_changes_text(&changes).text);
+    const lap_scope *scope = &evidence->scopes.items[row->line->scope];
+    const char *was = lap_scope_name(evidence, lap_former_scope(terms, row->line->scope));
+    /* A grid or a size has been told of. */
+    if (strcmp(lap_split_row_name(was, scope->kind).shapeless.text,
+               lap_split_row_name(scope->shown, scope->kind).shapeless.text) != 0)
         add_remark(row, lap_say("it was %s", was).text);
 }
 
@@ -112,7 +115,7 @@ static void put_judged(const sheet *to, const lap_line *line) {
     }
     if (judgement->cause != LAP_BY_SHARE_OF_FRAMES)
         add_remark(&row, lap_cause_text(judgement->cause));
-    remark_on_edit(to, &row);
+    remark_on_changes(to, &row);
     remark_on_frames(&row);
     remark_on_gate(&row);
     to->take(to->user, &row);

@@ -64,9 +64,25 @@ const char *lap_cause_text(lap_cause cause) {
     return causes[cause].text;
 }
 
-const char *lap_edit_name(lap_edit edit) {
-    static const char *const names[] = {NULL, "shader", "specialization"};
-    return names[edit];
+lap_trait_changes lap_changes_of(const lap_evidence *evidence, const lap_terms *terms,
+                                 uint32_t scope) {
+    return terms->before ? lap_changes_between(evidence, terms->before,
+                                               lap_former_scope(terms, scope), terms->after, scope)
+                         : (lap_trait_changes){0};
+}
+
+lap_words lap_changes_text(const lap_trait_changes *changes) {
+    static const char *const names[] = {"shader", "specialization", "workgroup size", "grid",
+                                        "attachment size"};
+    lap_words list = {""};
+    for (size_t index = 0; index < changes->count; index++) {
+        lap_trait_change change = changes->items[index];
+        const char *joint = index == 0 ? "its " : index + 1 < changes->count ? ", " : " and ";
+        list =
+            lap_say("%s%s%s%s", list.text, joint, names[change.trait],
+                    change.before ? lap_say(" (%s to %s)", change.before, change.after).text : "");
+    }
+    return changes->count ? lap_say("%s changed", list.text) : list;
 }
 
 const char *lap_gate_name(lap_gate gate) {

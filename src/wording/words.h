@@ -4,6 +4,7 @@
 #define LAP_WORDING_WORDS_H
 
 #include "base/error.h"
+#include "compare/traits.h"
 #include "wording/forms.h"
 
 typedef struct lap_words {
@@ -17,7 +18,6 @@ const char *lap_verdict_name(lap_verdict verdict);
 /* Names for JSON. Each is NULL for the value that means "none". */
 const char *lap_doubt_name(lap_doubt doubt);
 const char *lap_cause_name(lap_cause cause);
-const char *lap_edit_name(lap_edit edit);
 const char *lap_gate_name(lap_gate gate);
 const char *lap_ending_name(lap_bench_ending ending);
 
@@ -26,6 +26,11 @@ const char *lap_count_change_name(lap_count_change change);
 /* The scope's name; and that name after those of the groups above it. */
 const char *lap_scope_name(const lap_evidence *evidence, uint32_t scope);
 lap_words lap_scope_path(const lap_evidence *evidence, uint32_t scope);
+
+/* In what a scope that is compared ran. The text is empty if there are none. */
+lap_trait_changes lap_changes_of(const lap_evidence *evidence, const lap_terms *terms,
+                                 uint32_t scope);
+lap_words lap_changes_text(const lap_trait_changes *changes);
 
 /* A dash for NaN. */
 lap_words lap_time_text(double ns);

@@ -15,8 +15,8 @@ target_link_libraries(test_verdicts_device_kernel PRIVATE bench_workload PkgConf
 target_include_directories(test_verdicts_device_kernel PRIVATE "${PROJECT_SOURCE_DIR}/bench")
 add_test(NAME verdicts_device_kernel COMMAND test_verdicts_device_kernel)
 
-foreach(name baselines bench broken compare counts doctor edits endings forms gate references
-    renames totals)
+foreach(name baselines bench broken compare counts doctor edits endings forms gate matching
+    references renames totals)
   add_test(NAME verdicts_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${PROJECT_BINARY_DIR}")
 endforeach()

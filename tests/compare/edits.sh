@@ -40,16 +40,18 @@ holds "(pass($three) | .old_name == $two and (.ratio | near(2))) and pass($one).
 exits 0 compare two one-edited
 shows 'its shader changed; it was main @bbbbbbb'
 
-# Between several there is no guess, and no gate passes on the frame alone.
-runs both-edited "{$three: 3e6, $four: 1e6}"
-exits 4 compare --json --fail-above 5% two both-edited
-holds '.scopes == [] and (.added | length) == 2 and (.removed | length) == 2 and noted("unpaired")'
-holds '.gate_message | test("several former rows")'
-exits 0 compare --fail-above 5% --force two both-edited
-exits 0 compare --fail-above 5% --ignore main two both-edited
-runs alone "{$one: 4e6}"
+# Several that were edited go by their place in the frame.
+runs both-edited "{$four: 2e6, $three: 3e6}"
+exits 3 compare --json --fail-above 5% two both-edited
+holds "(pass($four) | .old_name == $one and (.ratio | near(2))) and pass($three).verdict == \"same\""
+
+# If their number changed too there is no guess, and no gate passes on the frame alone.
+runs alone "{$one: 5e6}"
 exits 4 compare --json --fail-above 5% alone both-edited
-holds '.scopes == [] and noted("unpaired")'
+holds '.scopes == [] and (.added | length) == 2 and (.removed | length) == 1 and noted("unpaired")'
+holds '.gate_message | test("several former rows")'
+exits 0 compare --fail-above 5% --force alone both-edited
+exits 0 compare --fail-above 5% --ignore main alone both-edited
 exits 4 compare --json --fail-above 5% both-edited alone
 holds '.scopes == [] and noted("unpaired")'
 

@@ -42,3 +42,14 @@ pairs_kernels
 run "$gpulap" bench --no-queue --rounds 2 --frames 4 --json \
     "${deno[*]@Q} ${rounds@Q} 1000000" "${deno[*]@Q} edited.mjs 1000000"
 pairs_kernels
+
+# So is one whose workgroup size was tuned, though its dispatches' name holds their grid.
+sed 's/workgroup_size(64)/workgroup_size(128)/; s/dispatchWorkgroups(64)/dispatchWorkgroups(32)/' \
+    "$rounds" >tuned.mjs
+record --detail dispatches -- "${deno[@]}" "$rounds" 3
+mv gpulap.json before.json
+record --detail dispatches -- "${deno[@]}" tuned.mjs 3
+run "$gpulap" compare --json before.json gpulap.json
+jq -e '.added + .removed == [] and ([.scopes[] | select(.kind == "dispatches")] | length == 2 and
+    all(.changed == "shader" and .changes[-1] == {what: "grid", old: "64x1x1", new: "32x1x1"}))' \
+    out >/dev/null || fail "the tuned kernels were not paired"
