@@ -36,8 +36,17 @@ bool lap_write_bandwidth(const char *path, const char *device, lap_bandwidth ban
     return fclose(file) == 0 && written;
 }
 
+lap_bandwidth lap_parse_bandwidth(const char *text, const char *device) {
+    char *end;
+    uint64_t rate = strtoull(text, &end, 10), cache_bytes = strtoull(end, NULL, 10);
+    /* Only a whole file, as gpulap writes it, is believed. */
+    bool whole = rate > 0 && (rate | cache_bytes) >> 53 == 0 &&
+                 strcmp(text, spell(rate, cache_bytes, device).text) == 0;
+    return whole ? (lap_bandwidth){(double)rate, cache_bytes} : (lap_bandwidth){0};
+}
+
 lap_bandwidth lap_recall_bandwidth(const char *device) {
-    char path[LAP_PATH_BYTES], *end;
+    char path[LAP_PATH_BYTES];
     file_text found = {""};
     if (!lap_bandwidth_path(device, path) || lap_facts_of_path(path).type != LAP_FILE_REGULAR)
         return (lap_bandwidth){0};
@@ -46,9 +55,5 @@ lap_bandwidth lap_recall_bandwidth(const char *device) {
         found.text[fread(found.text, 1, sizeof found.text - 1, file)] = '\0';
         fclose(file);
     }
-    uint64_t rate = strtoull(found.text, &end, 10), cache_bytes = strtoull(end, NULL, 10);
-    /* Only a whole file, as gpulap writes it, is believed. */
-    bool whole = rate > 0 && (rate | cache_bytes) >> 53 == 0 &&
-                 strcmp(found.text, spell(rate, cache_bytes, device).text) == 0;
-    return whole ? (lap_bandwidth){(double)rate, cache_bytes} : (lap_bandwidth){0};
+    return lap_parse_bandwidth(found.text, device);
 }

@@ -74,6 +74,11 @@ withholds cache-sized '.dispatches = 10'
 withholds over-bandwidth '.gpu_ns = 1e6'
 withholds no-device-figure . '{copy_bandwidth: 0}'
 shows 'Run gpulap doctor'
+# What the doctor keeps serves a recording that was made before it ran.
+mkdir gpulap
+echo '400000000000 64000000 Example GPU' >gpulap/bandwidth-082c1e499e241003
+report --json
+holds '.scopes[0].rates.bandwidth_share == 0.25'
 
 # A long tail folds into a row that keeps its share.
 make_up 'recording({passes: [range(100) | {name: "pass \("a" * (. + 1))", gpu_ns: (if . < 68 then 1e4 else 1e5 end)}]}; 12; []; {})'

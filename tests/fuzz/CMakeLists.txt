@@ -39,3 +39,7 @@ gpulap_fuzzer(wgsl)
 add_executable(fuzz-rename rename.c)
 target_link_libraries(fuzz-rename PRIVATE lap-timeline)
 gpulap_fuzzer(rename)
+
+add_executable(fuzz-bandwidth bandwidth.c)
+target_link_libraries(fuzz-bandwidth PRIVATE lap-measured)
+gpulap_fuzzer(bandwidth)
