@@ -26,8 +26,8 @@ typedef struct lap_row_work {
     uint64_t incomplete_frame; /* The last in which it ran a pipeline that is not listed. */
 } lap_row_work;
 
-/* *work is made at the first call. `frame` numbers the sampled frames. */
-void lap_add_row_work(lap_row_work **work, lap_sampling *sampling, uint64_t frame,
+/* *made is allocated at the first call. `frame` numbers the sampled frames. */
+void lap_add_row_work(lap_row_work **made, lap_sampling *sampling, uint64_t frame,
                       const lap_workload *call);
 /* As if the other's calls came after. */
 void lap_merge_row_work(lap_row_work *work, lap_sampling *sampling, lap_row_work *other);

@@ -62,23 +62,22 @@ static void put_frame_time(lap_output *output, const gpulap_summary *summary) {
                      floor(summary->max_fps * scale + 1e-9) / scale);
 }
 
-void lap_put_headline(lap_output *output, const lap_report *whole, size_t part) {
-    const lap_part_report *report = &whole->parts[part];
-    const gpulap_summary *summary = report->summary;
+void lap_put_headline(lap_output *output, const lap_report *report, size_t part) {
+    const lap_part_report *own = &report->parts[part];
+    const gpulap_summary *summary = own->summary;
     const gpulap_info *info = summary->info;
     char which[64] = "";
-    if (whole->part_count > 1)
-        snprintf(which, sizeof which, "Part %zu of %zu: ", part + 1, whole->part_count);
+    if (report->part_count > 1)
+        snprintf(which, sizeof which, "Part %zu of %zu: ", part + 1, report->part_count);
     if (info->imported) {
         lap_put_sentence(output, "%swgpu-profiler trace%s: device and frames unknown", which,
-                         report->complete ? "" : " (truncated)");
+                         own->complete ? "" : " (truncated)");
         return;
     }
-    lap_put_sentence(output, "%s%s%s%s%s%s%s", which, report->program,
-                     *report->program ? " on " : "",
+    lap_put_sentence(output, "%s%s%s%s%s%s%s", which, own->program, *own->program ? " on " : "",
                      *info->device ? info->device : "Unnamed device", *info->backend ? ", " : "",
                      info->backend, info->software ? ", a software device" : "");
-    put_frame_counts(output, report);
+    put_frame_counts(output, own);
     if (!isnan(summary->max_fps))
         put_frame_time(output, summary);
     put_distortion(output, summary);

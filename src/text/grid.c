@@ -78,15 +78,15 @@ static void put_row(const lap_grid *grid, const lap_grid_row *row) {
     put_remark(grid, owed, row->remark);
 }
 
-void lap_add_grid_row(lap_grid *grid, const lap_grid_row *given) {
-    lap_grid_row row = *given;
+void lap_add_grid_row(lap_grid *grid, const lap_grid_row *row) {
+    lap_grid_row filled = *row;
     for (size_t cell = 0; cell < LAP_GRID_CELLS; cell++)
-        row.cells[cell] = row.cells[cell] ? row.cells[cell] : "";
-    row.remark = row.remark ? row.remark : "";
+        filled.cells[cell] = filled.cells[cell] ? filled.cells[cell] : "";
+    filled.remark = filled.remark ? filled.remark : "";
     if (grid->output)
-        put_row(grid, &row);
+        put_row(grid, &filled);
     else
-        measure_row(grid, &row);
+        measure_row(grid, &filled);
 }
 
 void lap_add_folded_rows(lap_grid *grid, size_t depth, size_t count, const char *const *cells) {
