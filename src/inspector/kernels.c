@@ -14,9 +14,19 @@ bool lap_is_innermost_dispatcher(const gpulap_summary *summary, size_t index) {
     return true;
 }
 
+/* Its name without the shader's tag, or the "#2" that tells pipelines of one label apart. */
+static lap_name_text family_of(const lap_entry *pipeline) {
+    lap_name_text name = lap_stem_of(pipeline->name);
+    char *mark = strrchr(name.text, '#');
+    if (mark && mark > name.text + 1 && mark[-1] == ' ' && mark[1] &&
+        !mark[1 + strspn(mark + 1, "0123456789+")])
+        mark[-1] = '\0';
+    return name;
+}
+
 /* Pipelines that go by their entry point, such as "main", are alike only if their shaders are. */
 static uint64_t key_of(const lap_entry *pipeline) {
-    lap_name_text stem = lap_stem_of(pipeline->name);
+    lap_name_text stem = family_of(pipeline);
     const lap_entry *stage = pipeline->part_count ? pipeline->parts[0] : NULL;
     uint64_t key = lap_hash_text(stem.text);
     if (*stem.text && (!stage || strcmp(stem.text, stage->name) != 0))
@@ -70,9 +80,10 @@ static void add_row(lap_kernel *kernel, const gpulap_scope_summary *scope) {
 
 /* A kernel that is known by its shader alone goes by its row, whose name tells it from others. */
 static lap_name_text name_of(const lap_kernel_use *use, const gpulap_summary *summary) {
-    lap_name_text name = lap_stem_of(use->pipeline->name);
+    lap_name_text name = family_of(use->pipeline);
     if (use->key == lap_hash_text(name.text))
         return name;
+    name = lap_stem_of(use->pipeline->name);
     const lap_entry *stage = use->pipeline->part_count ? use->pipeline->parts[0] : NULL;
     const char *row = gpulap_summary_scope(summary, use->scope)->name;
     if (lap_find_shader_tag(row).tag.present &&

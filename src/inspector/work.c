@@ -161,18 +161,30 @@ bool lap_mentions(const char *text, const char *name) {
     return false;
 }
 
+/* Engines put the stage first, as in "fragment_Bloom", or give nothing else. */
+static const char *name_in_stage(const lap_entry *stage) {
+    const lap_entry *shader = lap_shader_of(stage);
+    if (!shader)
+        return "";
+    size_t length = strlen(stage->type);
+    if (strncmp(shader->name, stage->type, length) != 0 || !strchr(":_", shader->name[length]))
+        return shader->name;
+    return shader->name + length + (shader->name[length] != '\0');
+}
+
 const char *lap_shader_name_of(const gpulap_scope_summary *scope) {
     const lap_scope_work *work = lap_work_of(scope);
     const char *name = NULL;
     for (size_t index = 0; work && !work->incomplete && index < work->pipeline_count; index++) {
-        const lap_entry *pipeline = work->pipelines[index], *shader = NULL;
+        const lap_entry *pipeline = work->pipelines[index];
+        const char *own = "";
         /* A vertex stage is often shared, and speaks for a pipeline only when it is alone. */
         for (size_t stage = 0; stage < pipeline->part_count; stage++)
             if (stage == 0 || strcmp(pipeline->parts[stage]->type, "fragment") == 0)
-                shader = lap_shader_of(pipeline->parts[stage]);
-        if (!shader || (name && strcmp(name, shader->name) != 0))
+                own = name_in_stage(pipeline->parts[stage]);
+        if (name && strcmp(name, own) != 0)
             return NULL;
-        name = shader->name;
+        name = own;
     }
     return name && *name && !lap_mentions(scope->name, name) ? name : NULL;
 }

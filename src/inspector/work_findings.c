@@ -10,8 +10,10 @@ enum {
     /* A shorter dispatch is mostly the cost of starting it, however wide it is. */
     LEAST_DISPATCH_NS = 50000,
     LEAST_SOFTWARE_DISPATCH_NS = 2 * GPULAP_MILLISECOND,
-    /* For a device that does not give its subgroups' size. */
+    /* For a device that does not give its subgroups' size. A program may fit its workgroups to a
+     * software device's, which are the CPU's vectors. */
     NARROW_SUBGROUP = 16,
+    NARROW_SOFTWARE_SUBGROUP = 8,
     MANY_KERNELS = 3
 };
 
@@ -33,7 +35,8 @@ static uint64_t workgroup_invocations(const lap_entry *kernel) {
 static bool has_few_invocations(const gpulap_scope_summary *scope, const gpulap_info *info,
                                 row_evidence *evidence) {
     const gpulap_scope_work *call = scope->work;
-    if (call->dispatches <= 0 || call->invocations <= 0 || call->draws != 0 || call->varies)
+    if (call->dispatches <= 0 || call->invocations <= 0 || call->draws != 0 ||
+        !(lap_work_of(scope)->steady & LAP_BIT(LAP_INVOCATIONS)))
         return false;
     int64_t least_ns = info->software ? LEAST_SOFTWARE_DISPATCH_NS : LEAST_DISPATCH_NS;
     if (call->invocations >= FEWEST_INVOCATIONS ||
@@ -54,9 +57,8 @@ static bool has_small_workgroups(const gpulap_scope_summary *scope, const gpulap
     /* With few workgroups, the idle lanes would have had nothing to do anyway. */
     if (size == 0 || scope->work->workgroups / scope->work->dispatches < FEWEST_INVOCATIONS / 4)
         return false;
-    /* A software device's subgroups are the CPU's vectors. */
-    uint32_t subgroup = info->software ? 0 : kernel->subgroup_size;
-    if (size >= (subgroup ? subgroup : NARROW_SUBGROUP))
+    uint32_t subgroup = kernel->subgroup_size;
+    if (size >= (subgroup ? subgroup : info->software ? NARROW_SOFTWARE_SUBGROUP : NARROW_SUBGROUP))
         return false;
     char others[48] = "most GPUs' subgroups have 32 or 64";
     if (subgroup)
@@ -72,9 +74,8 @@ static bool has_many_kernels(const gpulap_scope_summary *scope, const gpulap_inf
     if (info->requested == GPULAP_DETAIL_DISPATCHES || scope->kind != GPULAP_KIND_COMPUTE ||
         work->pipeline_count < MANY_KERNELS || work->view.dispatches < MANY_KERNELS)
         return false;
-    snprintf(evidence->text, sizeof evidence->text,
-             "runs %s%zu pipelines, in %" PRId64 " dispatches a call",
-             work->incomplete ? "over " : "", work->pipeline_count, work->view.dispatches);
+    snprintf(evidence->text, sizeof evidence->text, "runs %s%zu pipelines",
+             work->incomplete ? "over " : "", work->pipeline_count);
     return true;
 }
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const size_t most_shown[LAP_SECTION_COUNT] = {32, 16, 5};
+static const size_t most_shown[LAP_SECTION_COUNT] = {32, 16, 3};
 
 static lap_section section_of(const gpulap_scope_summary *scope) {
     if (scope->kind != GPULAP_KIND_CPU)
@@ -67,6 +67,18 @@ static void fold(lap_ranked_scope **section, size_t count, size_t shown) {
             outer->folded = false;
 }
 
+/* A line that stood for one row would save nothing. */
+static void unfold_if_alone(lap_ranked_scope *first) {
+    lap_ranked_scope *alone = NULL;
+    for (lap_ranked_scope *ranked = first; ranked; ranked = ranked->next_sibling) {
+        if (ranked->folded && (alone || ranked->first_child))
+            return;
+        alone = ranked->folded ? ranked : alone;
+    }
+    if (alone)
+        alone->folded = false;
+}
+
 bool lap_rank_scopes(lap_ranking *ranking, const gpulap_summary *summary, bool folds) {
     size_t count = summary->scope_count;
     *ranking = (lap_ranking){.scopes = calloc(count + 1, sizeof(lap_ranked_scope)),
@@ -89,6 +101,12 @@ bool lap_rank_scopes(lap_ranking *ranking, const gpulap_summary *summary, bool f
             ranked->parent ? &ranked->parent->first_child : &ranking->first[ranked->section];
         ranked->next_sibling = *first;
         *first = ranked;
+    }
+    for (lap_section section = 0; section < LAP_SECTION_COUNT; section++)
+        unfold_if_alone(ranking->first[section]);
+    for (lap_ranked_scope *ranked = ranking->scopes; ranked < ranking->scopes + count; ranked++) {
+        if (!ranked->folded)
+            unfold_if_alone(ranked->first_child);
         ranking->folded += ranked->folded;
     }
     return true;

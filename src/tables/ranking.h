@@ -33,7 +33,7 @@ void lap_free_ranking(lap_ranking *ranking);
 
 /* How many of a list to show. A tail is folded only if that saves some lines. */
 static inline size_t lap_shown_count(size_t count, size_t most, bool folds) {
-    return folds && count > most + most / 4 ? most : count;
+    return folds && count > most + 1 + most / 4 ? most : count;
 }
 
 #endif

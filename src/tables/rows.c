@@ -57,19 +57,14 @@ static void set_gpu_figures(table_row *row, const gpulap_scope_summary *scope) {
     SET(row->cells[SHARE], "%s",
         lap_describe_share(scope->share, lap_has_estimated_time(scope)).text);
     const char *why = gpulap_reason_text(scope->reason);
-    bool disturbs = lap_disturbs_work(scope);
     if (scope->gpu_mean.count)
-        SET(row->note, "%s%s", disturbs ? "disturbs the work; " : "",
-            lap_describe_mean(scope->gpu_mean.time).text);
+        SET(row->note, "%s", lap_describe_mean(scope->gpu_mean.time).text);
     else if (scope->gpu.count == 0 && scope->cpu.count && scope->kind == GPULAP_KIND_COPY)
         SET(row->note, "%s; CPU p50 %s", why, lap_duration(scope->cpu.p50.ns).text);
     else if (scope->gpu.count == 0)
         SET(row->note, "%s", why);
     else if (scope->unmeasured > scope->references)
-        SET(row->note, "%s%" PRIu64 " untimed: %s", disturbs ? "disturbs the work; " : "",
-            scope->unmeasured - scope->references, why);
-    else if (disturbs)
-        SET(row->note, "disturbs the work");
+        SET(row->note, "%" PRIu64 " untimed: %s", scope->unmeasured - scope->references, why);
 }
 
 static void set_cpu_figures(table_row *row, const gpulap_scope_summary *scope,
@@ -85,7 +80,8 @@ static void add_scope(lap_grid *grid, const gpulap_scope_summary *scope, size_t 
                       const gpulap_info *info) {
     lap_row_title title = lap_title_of(scope);
     table_row row = {.name = title.text, .depth = depth};
-    SET(row.cells[KIND], "%s", gpulap_kind_name(scope->kind));
+    SET(row.cells[KIND], "%s%s", gpulap_kind_name(scope->kind),
+        lap_disturbs_work(scope) ? "†" : "");
     SET(row.cells[CALLS], "%" PRIu64, scope->calls);
     if (scope->kind == GPULAP_KIND_CPU)
         set_cpu_figures(&row, scope, info);
@@ -171,14 +167,27 @@ static void add_counters(lap_grid *grid, const gpulap_summary *summary) {
     }
 }
 
+static bool shows_disturbed_row(const lap_table *table) {
+    const lap_ranked_scope *scopes = table->ranking.scopes;
+    for (size_t index = 0; index < table->summary->scope_count; index++)
+        if (!scopes[index].folded && lap_disturbs_work(scopes[index].scope))
+            return true;
+    return false;
+}
+
+static void add_builds(lap_grid *grid, const void *table) {
+    add_scopes(grid, table, LAP_BUILD_SECTION);
+}
+
 static void add_rows(lap_grid *grid, const void *user) {
     const lap_table *table = user;
     const gpulap_summary *summary = table->summary;
     add_scopes(grid, table, LAP_GPU_SECTION);
+    if (shows_disturbed_row(table))
+        lap_add_grid_line(grid, "† Timing it disturbs the work.");
     if (summary->frames_seen)
         add_frame_figures(grid, summary);
     add_scopes(grid, table, LAP_CPU_SECTION);
-    add_scopes(grid, table, LAP_BUILD_SECTION);
     add_counters(grid, summary);
 }
 
@@ -187,4 +196,8 @@ void lap_put_rows(lap_output *output, const lap_table *table) {
         [KIND] = LAP_CELL_LEFT, [SHARE] = LAP_CELL_RIGHT, [CALLS] = LAP_CELL_RIGHT,
         [P50] = LAP_CELL_RIGHT, [P95] = LAP_CELL_RIGHT,   [SPREAD] = LAP_CELL_LEFT_IF_ROOM};
     lap_put_grid(output, styles, add_rows, table);
+    /* Their long names and ranges would widen every row. */
+    static const lap_cell_style build_styles[LAP_GRID_CELLS] = {
+        [CALLS] = LAP_CELL_RIGHT, [P50] = LAP_CELL_RIGHT, [P95] = LAP_CELL_RIGHT};
+    lap_put_grid(output, build_styles, add_builds, table);
 }

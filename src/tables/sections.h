@@ -15,7 +15,7 @@ typedef struct lap_table {
 /* The device, the frames, the frame time, and what it includes. */
 void lap_put_headline(lap_output *output, const lap_report *report, size_t part);
 
-/* Scopes, frame figures and counters, in one grid. */
+/* Scopes, frame figures, counters and builds. */
 void lap_put_rows(lap_output *output, const lap_table *table);
 
 /* Each of these puts nothing if it has nothing to say. Those that can fold a tail return whether

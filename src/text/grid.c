@@ -7,7 +7,7 @@
 enum {
     GAP = 2,
     FAIR_NAME_COLUMNS = 20,
-    MAX_NAME_COLUMNS = 44,
+    MAX_NAME_COLUMNS = 60,
     MAX_COLUMNS = 200 /* Where there is no terminal. */
 };
 
@@ -16,6 +16,7 @@ struct lap_grid {
     lap_cell_style styles[LAP_GRID_CELLS];
     size_t name_room; /* A longer name gets its own line. */
     size_t name_width, widths[LAP_GRID_CELLS];
+    size_t rows, fitting_rows; /* The second counts those whose names have room. */
 };
 
 static size_t cell_columns(const lap_grid *grid) {
@@ -27,8 +28,11 @@ static size_t cell_columns(const lap_grid *grid) {
 
 static void measure_row(lap_grid *grid, const lap_grid_row *row) {
     size_t used = GAP * row->depth + lap_text_columns(row->name);
-    if (used <= grid->name_room)
+    grid->rows++;
+    if (used <= grid->name_room) {
         grid->name_width = LAP_MAX(grid->name_width, used);
+        grid->fitting_rows++;
+    }
     for (size_t cell = 0; cell < LAP_GRID_CELLS; cell++)
         if (grid->styles[cell])
             grid->widths[cell] = LAP_MAX(grid->widths[cell], lap_text_columns(row->cells[cell]));
@@ -110,18 +114,25 @@ static size_t room_for_names(const lap_grid *grid, const lap_output *output) {
 
 void lap_put_grid(lap_output *output, const lap_cell_style styles[LAP_GRID_CELLS],
                   void (*add_rows)(lap_grid *grid, const void *user), const void *user) {
-    lap_grid grid = {.name_room = lap_columns_left(output, 0, MAX_NAME_COLUMNS)};
-    memcpy(grid.styles, styles, sizeof grid.styles);
-    add_rows(&grid, user);
-    bool cramped = room_for_names(&grid, output) < LAP_MIN(grid.name_width, FAIR_NAME_COLUMNS);
-    for (size_t cell = 0; cramped && cell < LAP_GRID_CELLS; cell++)
+    lap_grid full = {.name_room = lap_columns_left(output, 0, MAX_NAME_COLUMNS)};
+    memcpy(full.styles, styles, sizeof full.styles);
+    add_rows(&full, user);
+    lap_grid lean = full;
+    for (size_t cell = 0; cell < LAP_GRID_CELLS; cell++)
         if (styles[cell] == LAP_CELL_LEFT_IF_ROOM)
-            grid.styles[cell] = LAP_CELL_HIDDEN;
-    grid.name_room = room_for_names(&grid, output);
-    if (grid.name_width > grid.name_room) {
-        grid.name_width = 0;
-        add_rows(&grid, user);
+            lean.styles[cell] = LAP_CELL_HIDDEN;
+    bool cramped = room_for_names(&full, output) < LAP_MIN(full.name_width, FAIR_NAME_COLUMNS);
+    lap_grid *const choices[] = {&full, &lean};
+    for (size_t index = 0; index < LAP_COUNT(choices); index++) {
+        lap_grid *grid = choices[index];
+        grid->name_room = room_for_names(grid, output);
+        if (grid->name_width <= grid->name_room)
+            continue;
+        grid->name_width = grid->rows = grid->fitting_rows = 0;
+        add_rows(grid, user);
     }
-    grid.output = output;
-    add_rows(&grid, user);
+    cramped |= lean.fitting_rows > full.fitting_rows + full.rows / 5;
+    lap_grid *grid = cramped ? &lean : &full;
+    grid->output = output;
+    add_rows(grid, user);
 }

@@ -103,9 +103,25 @@ static size_t fit(char *name, const char *text) {
            1;
 }
 
-static lap_stored_entry *copy_entry(lap_catalog *catalog, const lap_entry *entry) {
+/* Engines such as Babylon.js label every module alike, and name it in a line of its code. Returns
+ * the size of that name, as fit does, or 0. */
+static size_t fit_declared_name(char *name, lap_label code) {
+    static const char lead[] = "#define SHADER_NAME ";
+    size_t length = lap_label_length(code), at = sizeof lead - 1;
+    while (at < length && (code.text[at - 2] != 'E' ||
+                           memcmp(code.text + at - (sizeof lead - 1), lead, sizeof lead - 1) != 0))
+        at++;
+    size_t end = at;
+    while (end < length && (unsigned char)code.text[end] > ' ')
+        end++;
+    return end > at ? lap_fit_name(name, LAP_MAX_NAME_BYTES + 1, code.text + at, end - at) + 1 : 0;
+}
+
+static lap_stored_entry *copy_entry(lap_catalog *catalog, const lap_entry *entry, lap_label code) {
     char texts[2 * (LAP_MAX_NAME_BYTES + 1)];
-    size_t name_size = fit(texts, entry->name);
+    size_t name_size = entry->kind == LAP_ENTRY_SHADER ? fit_declared_name(texts, code) : 0;
+    if (name_size == 0)
+        name_size = fit(texts, entry->name);
     size_t text_size = name_size + fit(texts + name_size, entry->type);
     size_t parts = LAP_MIN(entry->part_count, LAP_MAX_ENTRY_PARTS);
     lap_stored_entry *stored =
@@ -132,7 +148,8 @@ static const lap_entry *add(lap_catalog *catalog, const lap_entry *entry, lap_la
         return (const lap_entry *)stored;
     lap_lock(&catalog->adding);
     stored = find(catalog, key, entry->kind);
-    if (!stored && catalog->count < LAP_MAX_ENTRIES && (stored = copy_entry(catalog, entry))) {
+    if (!stored && catalog->count < LAP_MAX_ENTRIES &&
+        (stored = copy_entry(catalog, entry, code))) {
         _Atomic(lap_stored_entry *) *bucket = &catalog->buckets[key % LAP_COUNT(catalog->buckets)];
         keep_code(catalog, stored, code);
         stored->entry.id = id;

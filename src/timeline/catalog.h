@@ -16,8 +16,8 @@ enum {
 
 /* An entry's parts are of earlier kinds than its own. */
 typedef enum lap_entry_kind {
-    /* name: its label, or its file. type: "wgsl", "glsl", "hlsl", "slang", or LAP_SPIRV_IN_HEX.
-     * code: its source. */
+    /* name: what its code defines as SHADER_NAME, or else its label or its file. type: "wgsl",
+     * "glsl", "hlsl", "slang", or LAP_SPIRV_IN_HEX. code: its source. */
     LAP_ENTRY_SHADER,
     /* name: the entry point. type: "vertex", "fragment", "compute" and so on. code: its overrides,
      * as "a=1, b=2". Its one part, if it is known, is its shader. */

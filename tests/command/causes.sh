@@ -13,7 +13,7 @@ finds() {
 # runs PASSES [INFO]: 12 frames of them.
 runs() {
     make_up "recording({passes: [$1]}; 12; [{x: 64}, {x: 4}, {x: 16, subgroup_size: 32},
-        {x: 32, subgroup_size: 32}] | map(.label = \"size \(.x)\"); ${2:-null})"
+        {x: 32, subgroup_size: 32}, {x: 8}] | map(.label = \"size \(.x)\"); ${2:-null})"
 }
 
 runs 'dispatch("sum"; 1e6; 0; 2; 64)'
@@ -34,10 +34,12 @@ runs 'dispatch("half"; 1e6; 2; 4096; 16)'
 finds small-workgroup "this device's subgroups have 32"
 runs 'dispatch("whole"; 1e6; 3; 4096; 32), dispatch("lone"; 1e6; 1; 1; 4)'
 finds small-workgroup
+runs 'dispatch("fitted to the CPU"; 1e7; 4; 4096; 8)' '{software: true}'
+finds small-workgroup
 
 many='dispatch("model"; 1e6; 0; 999; 64) + {runs: [0, 1, 2], dispatches: 9}'
 runs "$many"
-finds many-kernels "'model' runs 3 pipelines, in 9 dispatches.* --detail dispatches"
+finds many-kernels "'model' runs 3 pipelines.* --detail dispatches"
 runs "$many" '{requested: "dispatches"}'
 finds many-kernels
 

@@ -62,5 +62,7 @@ def engine($info): recording(
   40;
   [{"label": "MatMul", x: 64},
    {"label": "copy", x: 256, code: "// </pre><b>secret</b> \u001b[2J\n\tfn main() {}\n"},
-   {"label": "effect", stage: "fragment", "module": "kernelBlur"}, {"label": "MatMul", x: 64}];
+   {"label": "effect", stage: "fragment", "module": "fragment",
+    code: "//#define SHADER_NAME fragment:kernelBlur\r\n"},
+   {"label": "MatMul #2", x: 64}];
   {copy_bandwidth: 2e11, cache_bytes: 64e6} + $info);

@@ -68,7 +68,8 @@ edit_events 'if .name == "gpulap" then .args.software = true
     elif .name == "upload" then .args.reason = "from-a-later-release" else . end'
 report edited.json
 shows '^Example GPU, Vulkan, a software device$'
-shows '^  blur .* disturbs the work$'
+shows '^  blur +dispatches† '
+shows '^† Timing it disturbs the work'
 shows '^upload .* only a newer gpulap knows'
 
 # Labels stay text.
