@@ -101,6 +101,15 @@ part_agreement() {
     done <"$scratch/hand"
 }
 
+part_bandwidth() {
+    needs_gpu "Bandwidth" || return 0
+    local -x XDG_CACHE_HOME=$scratch
+    echo "Kernels' bound bytes over their time, against the doctor's copy (target: the large copy within 5%)"
+    "$gpulap" doctor --json | jq -r '"  The copy: \(.copy_bytes_per_second) bytes a second"'
+    record -- "$build/bench/bench-bandwidth"
+    jq -r '.scopes[] | select(.rates) | "  \(.rates | .bandwidth_share // .withheld)  \(.name)"' "$scratch/recorded.json"
+}
+
 part_dispatches() {
     needs_gpu "Dispatches within a pass" || return 0
     "$build/bench/bench-dispatches" "${dispatch_sizes[@]}"
@@ -242,7 +251,7 @@ part_sharing() (
 )
 
 (($#)) || set -- steady frames distortion agreement vulkan dispatches memory demo report graph queue \
-    sharing rivals verdicts "${in_browser[@]}"
+    bandwidth sharing rivals verdicts "${in_browser[@]}"
 for part; do
     echo
     case $part in
@@ -251,6 +260,7 @@ for part; do
     distortion) part_distortion ;;
     agreement) part_agreement ;;
     vulkan) part_vulkan ;;
+    bandwidth) part_bandwidth ;;
     dispatches) part_dispatches ;;
     memory) part_memory ;;
     demo) part_demo ;;
