@@ -132,11 +132,14 @@ void lap_find_bottlenecks(lap_inspector *inspector) {
                  "Wait for the frame before instead, and read results a frame late, so that CPU "
                  "and GPU overlap."},
         long_submit = {"long-submit", "A submit held the GPU for over 300 ms.",
-                       "Split it: it freezes the desktop, and a driver may reset the device."};
+                       "Split it: it freezes the desktop, and a driver may reset the device."},
+        long_on_cpu = {
+            "long-submit", "A submit took over 300 ms.",
+            "If it takes as long on a GPU, split it: there it would freeze the desktop."};
     const gpulap_summary *summary = &inspector->summary->view;
     lap_findings *findings = &inspector->summary->findings;
     if (inspector->long_submits.frames)
-        lap_add_finding(findings, long_submit,
+        lap_add_finding(findings, summary->info->software ? long_on_cpu : long_submit,
                         "That happened in %" PRIu64
                         " frame%s. The longest took %s%s, in frame %" PRIu64 ".",
                         inspector->long_submits.frames, lap_plural(inspector->long_submits.frames),

@@ -43,6 +43,11 @@ finds many-kernels "'model' runs 3 pipelines.* --detail dispatches"
 runs "$many" '{requested: "dispatches"}'
 finds many-kernels
 
+runs '{name: "slow", gpu_ns: 4e8}' '{software: true}'
+jq 'map(if .cat == "frame" then .args.longest_submit_ns = 4e8 else . end)' gpulap.json >edited.json
+mv edited.json gpulap.json
+finds long-submit '^A submit took over 300 ms.* If it takes as long on a GPU'
+
 # keeps BYTES [MADE]: 64 frames, whose numbers give the bytes of the label "pool".
 keeps() {
     make_up "recording({passes: [{name: \"draw\", gpu_ns: 1e6}], made: ${2:-null}, memory: [
