@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "inspector/work.h"
+#include "timeline/name_parts.h"
 #include "timeline/sort.h"
 
 bool lap_is_innermost_dispatcher(const gpulap_summary *summary, size_t index) {
@@ -14,14 +15,8 @@ bool lap_is_innermost_dispatcher(const gpulap_summary *summary, size_t index) {
     return true;
 }
 
-/* Its name without the shader's tag, or the "#2" that tells pipelines of one label apart. */
 static lap_name_text family_of(const lap_entry *pipeline) {
-    lap_name_text name = lap_stem_of(pipeline->name);
-    char *mark = strrchr(name.text, '#');
-    if (mark && mark > name.text + 1 && mark[-1] == ' ' && mark[1] &&
-        !mark[1 + strspn(mark + 1, "0123456789+")])
-        mark[-1] = '\0';
-    return name;
+    return lap_split_row_name(pipeline->name, GPULAP_KIND_COMPUTE).unnumbered;
 }
 
 /* Pipelines that go by their entry point, such as "main", are alike only if their shaders are. */

@@ -161,10 +161,10 @@ bool lap_mentions(const char *text, const char *name) {
     return false;
 }
 
-/* Engines put the stage first, as in "fragment_Bloom", or give nothing else. */
+/* Engines put the stage first, as in "fragment_Bloom", or give only that or the entry point. */
 static const char *name_in_stage(const lap_entry *stage) {
     const lap_entry *shader = lap_shader_of(stage);
-    if (!shader)
+    if (!shader || strcmp(shader->name, stage->name) == 0)
         return "";
     size_t length = strlen(stage->type);
     if (strncmp(shader->name, stage->type, length) != 0 || !strchr(":_", shader->name[length]))

@@ -53,10 +53,11 @@ bool lap_put_kernels(lap_output *output, const lap_table *table) {
 typedef struct costly_rows {
     const gpulap_scope_summary *scopes[SHOWN_WORKS];
     size_t count;
+    const gpulap_summary *summary;
 } costly_rows;
 
 static costly_rows choose_costly(const lap_table *table) {
-    costly_rows rows = {0};
+    costly_rows rows = {.summary = table->summary};
     for (size_t rank = 0; rank < table->summary->scope_count && rows.count < SHOWN_WORKS; rank++) {
         const lap_ranked_scope *ranked = table->ranking.by_cost[rank];
         const gpulap_scope_work *work = ranked->scope->work;
@@ -67,6 +68,18 @@ static costly_rows choose_costly(const lap_table *table) {
             rows.scopes[rows.count++] = ranked->scope;
     }
     return rows;
+}
+
+/* A name that two of them share is followed by its parent's. */
+static lap_row_title title_among(const costly_rows *rows, const gpulap_scope_summary *scope) {
+    lap_row_title title = lap_title_of(scope);
+    size_t namesakes = 0, used = strlen(title.text);
+    for (size_t index = 0; index < rows->count; index++)
+        namesakes += strcmp(rows->scopes[index]->name, scope->name) == 0;
+    if (namesakes > 1 && scope->parent >= 0)
+        snprintf(title.text + used, sizeof title.text - used, ", in %s",
+                 gpulap_summary_scope(rows->summary, (size_t)scope->parent)->name);
+    return title;
 }
 
 static void add_works(lap_grid *grid, const void *user) {
@@ -80,10 +93,10 @@ static void add_works(lap_grid *grid, const void *user) {
                                      : lap_describe_counted(call->dispatches, "dispatches");
         lap_work_words size = draws ? lap_describe_counted(call->triangles, "triangles")
                                     : lap_describe_counted(call->invocations, "invocations");
-        lap_work_words each = lap_describe_time_for_each(&work->rates, "each");
+        lap_work_words each = lap_describe_time_for_each(&work->rates);
         lap_work_words traffic = lap_describe_traffic(&work->rates);
         const char *remark = call->varies ? "medians: its calls differ" : traffic.text;
-        lap_add_grid_row(grid, &(lap_grid_row){.name = lap_title_of(rows->scopes[index]).text,
+        lap_add_grid_row(grid, &(lap_grid_row){.name = title_among(rows, rows->scopes[index]).text,
                                                .depth = 1,
                                                .cells = {calls.text, size.text, each.text},
                                                .remark = remark});

@@ -92,7 +92,7 @@ static void put_counts(lap_output *output, const lap_scope_work *work) {
 
 static void put_rates(lap_output *output, const lap_rates *rates, const gpulap_info *info) {
     clauses line = {""};
-    add_clause(&line, "%s", lap_describe_time_for_each(rates, "an invocation").text);
+    add_clause(&line, "%s", lap_describe_time_for_each(rates).text);
     put_line(output, "Time for each", &line);
     if (rates->withheld)
         add_clause(&line, "Not given: %s. %s", rates->withheld->text,

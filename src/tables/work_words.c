@@ -38,7 +38,7 @@ lap_amount lap_describe_share(double share, bool estimate) {
     return words;
 }
 
-lap_work_words lap_describe_time_for_each(const lap_rates *rates, const char *an_invocation) {
+lap_work_words lap_describe_time_for_each(const lap_rates *rates) {
     lap_work_words words = {""};
     bool pixels = isnan(rates->ns_per_invocation);
     double ns = pixels ? rates->ns_per_pixel : rates->ns_per_invocation;
@@ -51,7 +51,7 @@ lap_work_words lap_describe_time_for_each(const lap_rates *rates, const char *an
     if (rates->uncertainty > 0)
         snprintf(error.text, sizeof error.text, " ±%.0f%%", ceil(100 * rates->uncertainty));
     snprintf(words.text, sizeof words.text, "%s%s %s", time.text, error.text,
-             pixels ? "a pixel" : an_invocation);
+             pixels ? "a pixel" : "an invocation");
     return words;
 }
 

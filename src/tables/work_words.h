@@ -17,8 +17,8 @@ lap_work_words lap_describe_counted(int64_t count, const char *things);
 /* Such as 38.1%, or ~38.1% for an estimate; a dash for NaN. */
 lap_amount lap_describe_share(double share, bool estimate);
 
-/* Such as "12.5 ps a pixel", or a time and the words given. Empty if there is no such figure. */
-lap_work_words lap_describe_time_for_each(const lap_rates *rates, const char *an_invocation);
+/* Such as "12.5 ps an invocation". Empty if there is no such figure. */
+lap_work_words lap_describe_time_for_each(const lap_rates *rates);
 
 /* Such as "2.61 TB/s, 91% of a copy's". Empty if it is withheld. */
 lap_work_words lap_describe_traffic(const lap_rates *rates);
@@ -33,7 +33,7 @@ static inline bool lap_disturbs_work(const gpulap_scope_summary *scope) {
 
 /* Its name, and its shader's if that adds something. */
 typedef struct lap_row_title {
-    char text[2 * LAP_MAX_NAME_BYTES + 16];
+    char text[3 * LAP_MAX_NAME_BYTES + 16]; /* With room for one more name. */
 } lap_row_title;
 lap_row_title lap_title_of(const gpulap_scope_summary *scope);
 

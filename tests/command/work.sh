@@ -9,7 +9,7 @@ report
     fail 'the costliest rows do not lead'
 shows '^  MatMul +40\.0% +4\.00 ms +80 +2$'
 shows '^  bloomMerge \[kernelBlur\] +3 draws +1,200 triangles +4 ns a pixel$'
-shows "^  copy +1 dispatch +8,000,000 invocations +500 ps each +100 GB/s, 50\.0% of a copy's$"
+shows "^  copy +1 dispatch +8,000,000 invocations +500 ps an invocation +100 GB/s, 50\.0% of a copy's$"
 shows 'assumes that each bound byte moves once'
 shows '^  <b>leak</b> +buffers +40 +40\.0 MB +20\.0 MB +20\.0 MB$'
 shows 'dropped without destroy.. is not known to be freed'
@@ -79,6 +79,11 @@ mkdir gpulap
 echo '400000000000 64000000 Example GPU' >gpulap/bandwidth-082c1e499e241003
 report --json
 holds '.scopes[0].rates.bandwidth_share == 0.25'
+
+make_up 'recording({passes: [range(2) | {name: ["encoder", "decoder"][.], gpu_ns: 1e6},
+    dispatch("Gemm"; 1e6; 0; 99; 64) + {kind: "dispatches", parent: (2 * .)}]}; 12; [{"label": "Gemm", "module": "main"}]; {})'
+report
+shows '^  Gemm, in decoder +1 dispatch'
 
 # A long tail folds into a row that keeps its share.
 make_up 'recording({passes: [range(100) | {name: "pass \("a" * (. + 1))", gpu_ns: (if . < 68 then 1e4 else 1e5 end)}]}; 12; []; {})'

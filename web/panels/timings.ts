@@ -93,6 +93,18 @@ function remarksOn(row: Omit<Timed, 'name' | 'remark'>, why: string): (string | 
 
 const joined = (remarks: (string | false | null)[]): string => remarks.filter(Boolean).join('; ');
 
+/** Each is followed by those within it. Rows with no share come last, in their own order. */
+function costliestFirst(rows: ScopeRow[]): ScopeRow[] {
+  const within = new Map<ScopeRow | undefined, ScopeRow[]>();
+  for (const row of [...rows].sort((a, b) => (b.share ?? -1) - (a.share ?? -1))) {
+    const parent = rows[row.parent ?? -1];
+    if (!within.get(parent)?.push(row)) within.set(parent, [row]);
+  }
+  const listed = (parent?: ScopeRow): ScopeRow[] =>
+    (within.get(parent) ?? []).flatMap(row => [row, ...listed(row)]);
+  return listed();
+}
+
 export function scopeRows(view: PartView): ScopeRow[] {
   const rows: ScopeRow[] = [];
   for (const scope of view.scopes) {
@@ -111,7 +123,7 @@ export function scopeRows(view: PartView): ScopeRow[] {
       depth: scope.parent === null ? 0 : (rows[scope.parent]?.depth ?? 0) + 1
     });
   }
-  return rows;
+  return costliestFirst(rows);
 }
 
 /** Under a coarse clock only scopes have ranges and means. Those of the graph and its nodes, by name. */

@@ -107,6 +107,7 @@ export function renderWork(view: PartView, scope: Scope): TemplateResult {
     titleOf(scope),
     [
       facts([
+        ['Calls', count(scope.calls)],
         ...amountsOf(work),
         ...ratesOf(rates),
         ['Pipelines', some(pipelines.map(describePipeline), 6)],

@@ -102,6 +102,7 @@ graphTest('a row shows what it ran', makeEnginePage('engine', 'engine({})'), asy
     card(page, 'copy'),
     /Invocations 8,000,000 .* 500 ps .* 100 GB\/s, 50\.0% of a copy’s, if each bound byte moves once .* workgroups of 256×1×1 .* \/\/ <\/pre><b>secret<\/b> \\u001b\[2J fn main/
   );
+  assert.equal(await names(page), 'copy second layer bloomMerge first layer');
   await row(page, 'bloomMerge').click();
   await shows(
     card(page, 'bloomMerge [kernelBlur]'),

@@ -5,7 +5,7 @@ import axe from 'axe-core';
 import {buildSync} from 'esbuild';
 import {fileURLToPath} from 'node:url';
 import {bundlePage} from '../../panels/build.js';
-import {makePage, text} from './common.js';
+import {makeEnginePage, makePage, text} from './common.js';
 import {feed, hostPage, openTab, pageTest, row, settle, shows, tile} from './pages.js';
 import {diamond, graphPart} from './recordings.js';
 
@@ -63,7 +63,8 @@ pageTest('labels stay text', hostilePage, async page => {
   assert.equal(await page.evaluate(() => window.hit), undefined);
 });
 
-for (const file of [hostilePage, makePage('coarse'), makePage('fence')])
+const enginePage = makeEnginePage('engine', 'engine({})');
+for (const file of [hostilePage, enginePage, makePage('coarse'), makePage('fence')])
   pageTest(
     `nothing spills out of a side panel: ${file}`,
     file,
@@ -88,6 +89,7 @@ for (const [file, colorScheme, width] of [
   [diamondPage, 'dark', 1280],
   [makePage('nodes'), 'light', 360],
   [makePage('sampled'), 'dark', 360],
+  [enginePage, 'dark', 1280],
   [emptyPage, 'light', 800]
 ])
   pageTest(
