@@ -9,7 +9,7 @@ import {beginWork} from './hooks/ticks.js';
 import {isDevice} from './host.js';
 import {explainFailure} from './notices.js';
 import {checkOptions, type Options} from './options.js';
-import {Results, type Source} from './results.js';
+import {LOADERS, Results, type Source} from './results.js';
 import {Activity, Work} from './timing.js';
 import {Watched} from './watched.js';
 
@@ -133,7 +133,7 @@ export async function attach(device: GPUDevice, options: Options = {}): Promise<
   // A program that attaches must also run under `gpulap record`.
   const session = (globalThis as {[SESSION]?: {profilers: Profiler[]}})[SESSION];
   const known = session?.profilers.find(({watched}) => watched.device === device && watched.active);
-  if (known) return known;
+  if (known) return Object.assign(known, {loaders: LOADERS});
   const profiler = await startProfiler(device, options).catch((error: unknown) => {
     const {id, message} = explainFailure(error);
     throw id === 'content-policy' ? new Error(`gpulap: ${message}`, {cause: error}) : error;

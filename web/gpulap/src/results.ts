@@ -22,12 +22,16 @@ export interface Source {
   flush?(): Promise<void>;
 }
 
-async function pageOf(collector: Collector): Promise<Blob> {
-  const {makePage} = await import('./page.js');
-  return new Blob([await makePage(collector)], {type: 'text/html'});
-}
+/** @internal */
+export const LOADERS = {
+  reporting: () => import('./reporting.js'),
+  page: () => import('./page.js'),
+  overlay: () => import('./overlay.js')
+};
 
 export abstract class Results {
+  /** @internal The copy that `gpulap record` puts in a page has none of those modules. */
+  loaders = LOADERS;
   #rolling: Promise<Rolling> | undefined;
   readonly #shown = new Set<Panels>();
 
@@ -56,7 +60,7 @@ export abstract class Results {
 
   /** The page that `gpulap report --html` writes. */
   async html(): Promise<Blob> {
-    return pageOf(await this.#whole(false));
+    return this.#pageOf(await this.#whole(false));
   }
 
   /**
@@ -66,7 +70,7 @@ export abstract class Results {
   async save(name = 'gpulap.json'): Promise<void> {
     const isPage = name.endsWith('.html');
     const whole = await this.#whole(!isPage);
-    await saveFile(name, isPage ? await pageOf(whole) : whole.recording());
+    await saveFile(name, isPage ? await this.#pageOf(whole) : whole.recording());
     if (whole.holdsSource) tellOfSource(name);
   }
 
@@ -80,7 +84,7 @@ export abstract class Results {
   async showPanels(parent?: Element): Promise<Panels> {
     if (!('document' in globalThis))
       throw new Error("gpulap: the panels need a page; save('gpulap.html') writes one");
-    const [{mountPanels}, rolling] = await Promise.all([import('./overlay.js'), this.#follow()]);
+    const [{mountPanels}, rolling] = await Promise.all([this.loaders.overlay(), this.#follow()]);
     const panels = await mountPanels(
       () => this.#update(rolling),
       () => this.save(),
@@ -101,8 +105,13 @@ export abstract class Results {
     this.#shown.clear();
   }
 
+  async #pageOf(collector: Collector): Promise<Blob> {
+    const {makePage} = await this.loaders.page();
+    return new Blob([await makePage(collector)], {type: 'text/html'});
+  }
+
   #follow(): Promise<Rolling> {
-    return (this.#rolling ??= import('./reporting.js').then(module => module.Rolling.start()));
+    return (this.#rolling ??= this.loaders.reporting().then(module => module.Rolling.start()));
   }
 
   #update(rolling: Rolling): Collector | null {
@@ -112,7 +121,7 @@ export abstract class Results {
   }
 
   async #whole(records: boolean): Promise<Collector> {
-    const [{collectWhole}] = await Promise.all([import('./reporting.js'), this.flush()]);
+    const [{collectWhole}] = await Promise.all([this.loaders.reporting(), this.flush()]);
     const sources = this.sources();
     if (sources.length === 0)
       throw new Error(`gpulap: no WebGPU device has been timed: ${this.explainNoDevice()}`);

@@ -5,7 +5,7 @@ import {whenWebGpu, type Classes} from './host.js';
 import {explainFailure, MESSAGES, type Notice} from './notices.js';
 import {checkOptions, type Options} from './options.js';
 import {SESSION, startProfiler, withTimestamps, type Profiler} from './profiler.js';
-import {Results, type Source} from './results.js';
+import {LOADERS, Results, type Source} from './results.js';
 import {compileTiming} from './timing.js';
 
 /** A page may try WebGL out before it asks for WebGPU. */
@@ -93,6 +93,7 @@ export class Session extends Results {
       else keepHiding(device);
     }
     if (profiler) {
+      profiler.loaders = this.loaders;
       this.profilers.push(profiler);
       if (!this.#undo) void profiler.detach();
     }
@@ -157,5 +158,7 @@ export class Session extends Results {
  */
 export function watch(options: Options = {}): Session {
   checkOptions(options);
-  return (realm[SESSION] ??= new Session({...options}));
+  const session = (realm[SESSION] ??= new Session({...options}));
+  for (const results of [session, ...session.profilers]) results.loaders = LOADERS;
+  return session;
 }
