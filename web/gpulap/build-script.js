@@ -25,7 +25,8 @@ export async function bundleForScripts(bundle, dist) {
     inject: ['webgpu.ts', 'runtime.ts'].map(file => path.join(source, file)),
     define: {
       ...Object.fromEntries(classes.map(name => [name, `webgpuClasses.${name}`])),
-      'navigator.userAgent': 'runtimeName'
+      'navigator.userAgent': 'runtimeName',
+      requestAnimationFrame: 'askForNoTick'
     },
     plugins: [scriptHost]
   };

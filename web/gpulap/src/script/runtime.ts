@@ -16,3 +16,6 @@ export const runtimeName = deno ? `Deno/${deno.version.deno}` : `Node.js/${proce
 export function isAllowed(permission: Parameters<Permissions['querySync']>[0]): boolean {
   return !deno || deno.permissions.querySync(permission).state === 'granted';
 }
+
+/** Stands for `requestAnimationFrame`. Ticks of gpulap's own would keep a script alive. */
+export function askForNoTick(): void {}
