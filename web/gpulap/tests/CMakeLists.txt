@@ -2,7 +2,11 @@
 # may install Emscripten and web/node_modules, which other tests share.
 add_test(NAME npm_build COMMAND "${PROJECT_SOURCE_DIR}/scripts/build-npm.sh" "${PROJECT_BINARY_DIR}")
 set_tests_properties(npm_build PROPERTIES FIXTURES_SETUP npm LABELS web TIMEOUT 1800 RUN_SERIAL ON)
-foreach(name api command engines errors frames record recipes stamps standalone verdicts watch)
+set(names api command engines errors frames record recipes runners stamps standalone verdicts watch)
+if(GPULAP_PROGRAMS)
+  list(APPEND names scripts)
+endif()
+foreach(name ${names})
   add_test(NAME npm_${name} COMMAND node "${CMAKE_CURRENT_SOURCE_DIR}/${name}.test.js")
   set_tests_properties(npm_${name} PROPERTIES FIXTURES_REQUIRED npm LABELS web TIMEOUT 600 ENVIRONMENT
     "GPULAP=$<TARGET_FILE:gpulap-cli>;GPULAP_PACKAGE=${PROJECT_BINARY_DIR}/npm/package;PROGRAMS=${GPULAP_PROGRAMS};XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}")
