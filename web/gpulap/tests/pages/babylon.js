@@ -23,7 +23,7 @@ function fill(B, scene, bloomScale) {
   return meshes;
 }
 
-/** Gives the engine's own counts for each frame, its own GPU times, and the last picture. */
+/** Gives the engine's own counts for each frame, its effects, its own GPU time, and the last picture. */
 export async function run({frames, size = 64, timesItself = false, bloomScale = 0.5}) {
   const B = await loadBabylon();
   const canvas = document.body.appendChild(document.createElement('canvas'));
@@ -38,13 +38,15 @@ export async function run({frames, size = 64, timesItself = false, bloomScale = 
   const instruments = new B.SceneInstrumentation(scene);
   await scene.whenReadyAsync(true);
 
+  const effects = scene.activeCamera._postProcesses.filter(Boolean).map(({name}) => name);
   const counts = [];
   await new Promise(resolve =>
     engine.runRenderLoop(() => {
       for (const mesh of meshes) mesh.rotation.y = counts.length / 10;
       scene.render();
       const draws = instruments.drawCallsCounter.current;
-      counts.push({draws, meshTriangles: scene.getActiveIndices() / 3});
+      // It counts the meshes' triangles, and not the two of each effect.
+      counts.push({draws, triangles: scene.getActiveIndices() / 3 + 2 * effects.length});
       if (counts.length < frames) return;
       engine.stopRenderLoop();
       resolve();
@@ -52,5 +54,7 @@ export async function run({frames, size = 64, timesItself = false, bloomScale = 
   );
   const pixels = readPixels(canvas);
   await engine._device.queue.onSubmittedWorkDone();
-  return {counts, pixels, mainPassNs: engine.gpuTimeInFrameForMainPass?.counter.max};
+  const meshTriangles = scene.getActiveIndices() / 3;
+  const mainPassNs = engine.gpuTimeInFrameForMainPass?.counter.max;
+  return {counts, effects, meshTriangles, pixels, mainPassNs};
 }

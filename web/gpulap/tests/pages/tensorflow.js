@@ -3,7 +3,7 @@ import '@tensorflow/tfjs-backend-webgpu';
 import * as tf from '@tensorflow/tfjs-core';
 
 /** Gives the last answer, and how many programs the runtime ran for each inference. */
-export async function run({frames, size = 32}) {
+export async function run({frames, size = 16}) {
   tf.env().set('WEBGPU_CPU_FORWARD', false);
   await tf.setBackend('webgpu');
   const weights = shape => tf.randomNormal(shape, 0, 0.1, 'float32', shape.length);

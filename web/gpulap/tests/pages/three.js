@@ -4,8 +4,10 @@ import {color, mx_fractal_noise_float, pass, positionLocal} from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import {readPixels} from './work.js';
 
-export async function makeScene({size = 64, meshes = 3, shadows = [size], ...options} = {}) {
+export async function makeScene({size = 64, meshes = 3, shadows = [size], inspected = false, ...options} = {}) {
   const renderer = new THREE.WebGPURenderer(options);
+  if (inspected)
+    renderer.inspector = new (await import('three/addons/inspector/Inspector.js')).Inspector();
   renderer.setSize(size, size);
   renderer.shadowMap.enabled = true;
   document.body.append(renderer.domElement);
@@ -62,17 +64,28 @@ export async function makeScene({size = 64, meshes = 3, shadows = [size], ...opt
   return {renderer, draw, addWater, readPixels: () => readPixels(renderer.domElement), run};
 }
 
-/** Gives the engine's own counts for each frame, and its own GPU time if it keeps one. */
-export async function run({frames, ...options}) {
-  const {renderer, draw, run} = await makeScene(options);
-  const counts = [];
+/** A new render target of 1 MB, which nothing disposes of. */
+function leak(renderer, kept) {
+  const target = new THREE.RenderTarget(512, 512, {depthBuffer: false});
+  target.texture.name = 'snapshot';
+  renderer.initRenderTarget(target);
+  kept.push(target);
+}
+
+/** Gives the engine's own counts for each frame, its own GPU time, and the last picture. */
+export async function run({frames, leaks = false, ...options}) {
+  const {renderer, draw, readPixels, run} = await makeScene(options);
+  const [counts, kept] = [[], []];
   let timed;
-  await run(frames, frame => {
+  const pixels = await run(frames, frame => {
     draw(frame);
+    if (leaks) leak(renderer, kept);
     const {frameCalls, drawCalls, triangles} = renderer.info.render;
     counts.push({passes: frameCalls, draws: drawCalls, triangles});
     if (options.trackTimestamp) timed = renderer.resolveTimestampsAsync();
+    return frame === frames - 1 && readPixels();
   });
   await renderer.backend.device.queue.onSubmittedWorkDone();
-  return {counts, gpuMs: await timed};
+  await (timed ?? renderer.inspector.resolveTimestamp?.());
+  return {counts, pixels, gpuMs: renderer.info.render.timestamp};
 }
