@@ -35,7 +35,7 @@ static bool put_workload(lap_byte_range *to, const lap_workload *work) {
     size_t count = 0;
     for (lap_quantity quantity = 0; quantity < LAP_QUANTITY_COUNT; quantity++)
         if (work->amounts[quantity]) {
-            head.present |= LAP_BIT(quantity);
+            head.present = (uint16_t)(head.present | LAP_BIT(quantity));
             amounts[count++] = work->amounts[quantity];
         }
     return put(to, &head, sizeof head) && put(to, amounts, count * sizeof *amounts);
