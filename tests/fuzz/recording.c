@@ -14,5 +14,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         fuzz_run(lap_report_command, (char *[]){"report", "--csv", "input", NULL}) ||
         fuzz_run(lap_report_command, (char *[]){"report", "--html", "-", "input", NULL}))
         abort();
+    /* There may be no such row. */
+    if (fuzz_run(lap_report_command, (char *[]){"report", "--row", "a", "input", NULL}) >
+        EXIT_FAILURE)
+        abort();
     return 0;
 }
