@@ -102,11 +102,3 @@ void lap_write_off(lap_resource *resource) {
     if (resource && LAP_OWN(resource->device))
         lap_ledger_remove(&resource->device->ledger, &resource->holding);
 }
-
-lap_bound lap_buffer_range(const lap_resource *buffer, uint64_t offset, uint64_t size) {
-    if (!buffer)
-        return LAP_UNKNOWN_BOUND(false);
-    size = LAP_MIN(size, buffer->bytes - LAP_MIN(offset, buffer->bytes));
-    return (lap_bound){size ? lap_hash_word(lap_hash_word(buffer->key, size), offset) : 0, size,
-                       false};
-}

@@ -4,6 +4,7 @@
 #ifndef LAP_CAPTURE_RESOURCES_H
 #define LAP_CAPTURE_RESOURCES_H
 
+#include "base/hash.h"
 #include "base/texels.h"
 #include "capture/spares.h"
 #include "frames/ledger.h"
@@ -72,10 +73,18 @@ void lap_let_go(lap_resource *resource);
 /* Takes its memory off the books. Accepts NULL. */
 void lap_write_off(lap_resource *resource);
 
-/* The size may be WGPU_WHOLE_SIZE. A NULL buffer has bytes that are not known. */
-lap_bound lap_buffer_range(const lap_resource *buffer, uint64_t offset, uint64_t size);
+#define LAP_UNKNOWN_BOUND(is_texture)                                                              \
+    ((lap_bound){.key = 1 + (is_texture), .texture = (is_texture)})
 
-#define LAP_UNKNOWN_BOUND(is_texture) ((lap_bound){.key = 1, .texture = (is_texture)})
+/* The size may be WGPU_WHOLE_SIZE. A NULL buffer has bytes that are not known. */
+static inline lap_bound lap_buffer_range(const lap_resource *buffer, uint64_t offset,
+                                         uint64_t size) {
+    if (!buffer)
+        return LAP_UNKNOWN_BOUND(false);
+    size = LAP_MIN(size, buffer->bytes - LAP_MIN(offset, buffer->bytes));
+    return (lap_bound){size ? lap_hash_word(lap_hash_word(buffer->key, size), offset) : 0, size,
+                       false};
+}
 
 #define LAP_HOOK_RESOURCE_ADD_REF(type)                                                            \
     void lap_on_##type##AddRef(WGPU##type object) {                                                \

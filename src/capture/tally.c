@@ -40,6 +40,7 @@ struct lap_tally {
     lap_pipeline pipeline;
     lap_entry kernel; /* Holds just its workgroup size. */
     uint64_t set_slots;
+    uint64_t used_slots; /* By the pipeline. */
     slot slots[SLOTS];
     LAP_ARRAY(lap_part) parts; /* Of a bundle. */
     sum whole, stretch;
@@ -143,8 +144,7 @@ static bool keep_part(lap_tally *tally, lap_part part) {
 
 /* A bundle keeps alive all that was set in it. */
 static void keep_alive(lap_tally *tally, lap_resource *resource) {
-    if (tally->of_bundle && resource &&
-        lap_first_binding(&tally->whole.seen, &tally->whole.work, resource->key) &&
+    if (resource && lap_first_binding(&tally->whole.seen, &tally->whole.work, resource->key) &&
         keep_part(tally, (lap_part){.held = resource}))
         lap_hold(resource);
 }
@@ -155,7 +155,6 @@ lap_bundle *lap_finish_bundle(lap_tally *tally, WGPURenderBundle handle,
     lap_bundle *bundle = lap_add_resource(handle, device, sizeof *bundle, parts);
     if (bundle && tally) {
         bundle->work = *read_sum(&tally->whole, tally);
-        bundle->work.amounts[LAP_BUFFER_BYTES] = bundle->work.amounts[LAP_TEXTURE_BYTES] = 0;
         for (size_t index = 0; index < parts; index++)
             bundle->resource.parts[index] = tally->parts.items[index];
         bundle->resource.part_count = parts;
@@ -168,13 +167,17 @@ lap_bundle *lap_finish_bundle(lap_tally *tally, WGPURenderBundle handle,
 }
 
 void lap_tally_pipeline(lap_tally *tally, const lap_pipeline *pipeline) {
+    if (!pipeline || pipeline->entry != tally->pipeline.entry)
+        tally->whole.lists_pipeline = tally->stretch.lists_pipeline = false;
     tally->pipeline = pipeline ? *pipeline : (lap_pipeline){0};
     memcpy(tally->kernel.size, tally->pipeline.workgroup_size, sizeof tally->kernel.size);
-    tally->whole.lists_pipeline = tally->stretch.lists_pipeline = false;
+    tally->used_slots = (uint16_t)tally->pipeline.groups |
+                        ((UINT64_C(1) << LAP_MIN(tally->pipeline.vertex_buffers, VERTEX_SLOTS)) - 1)
+                            << GROUP_SLOTS;
 }
 
 /* Empties it, and makes room. NULL if the index is past `end`, or there is no memory. */
-static slot *refill(lap_tally *tally, uint64_t index, uint32_t end, size_t bounds) {
+static inline slot *refill(lap_tally *tally, uint64_t index, uint32_t end, size_t bounds) {
     slot *at = index < end ? &tally->slots[index] : NULL;
     if (!at || !LAP_RESERVE(&heap, at->bounds, bounds)) {
         tally->unknown |= BOUND_BYTES;
@@ -187,78 +190,97 @@ static slot *refill(lap_tally *tally, uint64_t index, uint32_t end, size_t bound
     return at;
 }
 
-void lap_tally_bind_group(lap_tally *tally, uint32_t index, WGPUBindGroup handle, size_t count,
-                          const uint32_t *offsets) {
-    lap_resource *group = lap_find_resource(handle);
-    if (group && index < GROUP_SLOTS && tally->set_slots >> index & 1 &&
-        tally->slots[index].key == group->key)
-        return;
-    keep_alive(tally, group);
-    slot *at = refill(tally, index, GROUP_SLOTS, group ? group->part_count : 0);
-    tally->unknown |= handle && !group ? BOUND_BYTES : 0;
-    if (!at || !group)
-        return;
-    at->key = count ? 0 : group->key;
-    at->owner = group->owner;
+/* An empty range binds nothing. */
+static inline void put(slot *at, lap_bound bound) {
+    at->bounds.items[at->bounds.count] = bound;
+    at->bounds.count += bound.key != 0;
+}
+
+static void put_with_offsets(lap_tally *tally, slot *at, const lap_resource *group, size_t count,
+                             const uint32_t *offsets) {
     size_t used = 0;
     for (const lap_part *part = group->parts; part < group->parts + group->part_count; part++) {
         bool moves = part->dynamic && part->dynamic <= count && offsets;
         used += moves;
-        at->bounds.items[at->bounds.count++] =
-            moves ? lap_buffer_range(part->held, part->offset + offsets[part->dynamic - 1],
-                                     part->bound.bytes)
-                  : part->bound;
+        put(at, moves ? lap_buffer_range(part->held, part->offset + offsets[part->dynamic - 1],
+                                         part->bound.bytes)
+                      : part->bound);
     }
     /* Its layout was not seen, so neither is which ranges these offsets move. */
     tally->unknown |= used != count ? LAP_BIT(LAP_BUFFER_BYTES) : 0;
 }
 
-static void set_buffer(lap_tally *tally, slot *at, WGPUBuffer handle, uint64_t offset,
-                       uint64_t size) {
+void lap_tally_bind_group(lap_tally *tally, uint32_t index, WGPUBindGroup handle, size_t count,
+                          const uint32_t *offsets) {
+    lap_resource *group = lap_find_resource(handle);
+    if (!group) {
+        refill(tally, index, GROUP_SLOTS, 0);
+        tally->unknown |= handle ? BOUND_BYTES : 0;
+        return;
+    }
+    if (index < GROUP_SLOTS && tally->slots[index].key == group->key &&
+        tally->set_slots >> index & 1)
+        return;
+    if (tally->of_bundle)
+        keep_alive(tally, group);
+    slot *at = refill(tally, index, GROUP_SLOTS, group->part_count);
+    if (!at)
+        return;
+    at->owner = group->owner;
+    if (count > 0) {
+        put_with_offsets(tally, at, group, count, offsets);
+        return;
+    }
+    at->key = group->key;
+    for (const lap_part *part = group->parts, *end = part + group->part_count; part < end; part++)
+        put(at, part->bound);
+}
+
+static inline void set_buffer(lap_tally *tally, uint64_t index, uint32_t end, WGPUBuffer handle,
+                              uint64_t offset, uint64_t size) {
     lap_resource *buffer = lap_find_resource(handle);
-    keep_alive(tally, buffer);
+    if (tally->of_bundle)
+        keep_alive(tally, buffer);
+    slot *at = refill(tally, index, end, 1);
     if (at && handle)
-        at->bounds.items[at->bounds.count++] = lap_buffer_range(buffer, offset, size);
+        put(at, lap_buffer_range(buffer, offset, size));
 }
 
 void lap_tally_vertex_buffer(lap_tally *tally, uint32_t index, WGPUBuffer handle, uint64_t offset,
                              uint64_t size) {
-    set_buffer(tally, refill(tally, (uint64_t)GROUP_SLOTS + index, INDEX_SLOT, 1), handle, offset,
-               size);
+    set_buffer(tally, (uint64_t)GROUP_SLOTS + index, INDEX_SLOT, handle, offset, size);
 }
 
 void lap_tally_index_buffer(lap_tally *tally, WGPUBuffer handle, uint64_t offset, uint64_t size) {
-    set_buffer(tally, refill(tally, INDEX_SLOT, SLOTS, 1), handle, offset, size);
+    set_buffer(tally, INDEX_SLOT, SLOTS, handle, offset, size);
 }
 
-static void count_bound(lap_tally *tally, sum *to, lap_bound bound) {
-    size_t before = to->seen.count;
-    if (bound.key)
-        lap_count_bound(&to->seen, &to->work, bound);
-    if (tally->of_bundle && to->seen.count > before)
-        keep_part(tally, (lap_part){.bound = bound});
+/* A bundle's bytes count in each pass that runs it, so it only lists what it binds. */
+static void list_bounds(lap_tally *tally, const slot *at) {
+    for (size_t index = 0; index < at->bounds.count; index++)
+        if (lap_first_binding(&tally->whole.seen, &tally->whole.work, at->bounds.items[index].key))
+            keep_part(tally, (lap_part){.bound = at->bounds.items[index]});
 }
 
 /* Adds what is in those slots that the pipeline uses. */
 static void count_slots(lap_tally *tally, sum *to, bool indexed) {
-    const lap_pipeline *pipeline = &tally->pipeline;
-    uint64_t vertex_slots = (UINT64_C(1) << LAP_MIN(pipeline->vertex_buffers, VERTEX_SLOTS)) - 1;
-    uint64_t due =
-        (uint16_t)pipeline->groups | vertex_slots << GROUP_SLOTS | (uint64_t)indexed << INDEX_SLOT;
-    to->work.unknown |= pipeline->layout_known ? 0 : BOUND_BYTES;
-    for (due &= to->uncounted_slots; due; due &= due - 1) {
+    uint64_t due = (tally->used_slots | (uint64_t)indexed << INDEX_SLOT) & to->uncounted_slots;
+    uint64_t owner = tally->pipeline.automatic_layout;
+    to->work.unknown |= tally->pipeline.layout_known ? 0 : BOUND_BYTES;
+    for (; due; due &= due - 1) {
         int index = __builtin_ctzll(due);
         const slot *at = &tally->slots[index];
-        if (index < GROUP_SLOTS && pipeline->automatic_layout &&
-            at->owner != pipeline->automatic_layout)
+        if (owner && index < GROUP_SLOTS && at->owner != owner)
             continue;
-        to->uncounted_slots &= ~(UINT64_C(1) << index);
-        for (size_t bound = 0; bound < at->bounds.count; bound++)
-            count_bound(tally, to, at->bounds.items[bound]);
+        to->uncounted_slots ^= due & -due;
+        if (tally->of_bundle)
+            list_bounds(tally, at);
+        else
+            lap_count_bounds(&to->seen, &to->work, at->bounds.items, at->bounds.count);
     }
 }
 
-static void add_bundle(lap_tally *tally, sum *to, const lap_bundle *bundle) {
+static void add_bundle(sum *to, const lap_bundle *bundle) {
     if (!bundle) {
         to->work.unknown |= LAP_ALL_QUANTITIES & ~LAP_BIT(LAP_PIXELS);
         lap_add_to_setup(&to->setup, NULL);
@@ -270,7 +292,8 @@ static void add_bundle(lap_tally *tally, sum *to, const lap_bundle *bundle) {
     if (bundle->draws > 0)
         lap_add_to_setup(&to->setup, bundle->work.setup);
     for (size_t index = 0; index < bundle->resource.part_count; index++)
-        count_bound(tally, to, bundle->resource.parts[index].bound);
+        if (bundle->resource.parts[index].bound.key)
+            lap_count_bound(&to->seen, &to->work, bundle->resource.parts[index].bound);
 }
 
 static void add_draws(lap_workload *work, lap_topology topology, const lap_command *command) {
@@ -286,7 +309,7 @@ static void add_draws(lap_workload *work, lap_topology topology, const lap_comma
 static void add_command(lap_tally *tally, sum *to, const lap_command *command) {
     if (command->kind == LAP_BUNDLES_COMMAND) {
         for (uint32_t index = 0; index < command->sizes[0]; index++)
-            add_bundle(tally, to, lap_find_resource(command->bundles[index]));
+            add_bundle(to, lap_find_resource(command->bundles[index]));
         return;
     }
     if (!to->lists_pipeline)

@@ -4,6 +4,11 @@
 
 #define BOUND_BYTES (LAP_BIT(LAP_BUFFER_BYTES) | LAP_BIT(LAP_TEXTURE_BYTES))
 
+enum {
+    /* Finding those that repeat takes their number squared, at each encoding. */
+    MOST_COUNTED_USES = 64
+};
+
 static bool is_bound(gpulap_access access) {
     return access < GPULAP_ATTACHMENT_LOADED && access != GPULAP_INDIRECT &&
            access != GPULAP_COPY_SOURCE && access != GPULAP_COPY_DESTINATION;
@@ -35,6 +40,10 @@ static void add_view(lap_workload *work, const gpulap_graph *graph, const lap_re
 static void add_uses(lap_workload *work, const gpulap_graph *graph, uint32_t declared) {
     const lap_model *model = &graph->model;
     const lap_node *node = &model->nodes.items[declared];
+    if (node->use_count > MOST_COUNTED_USES) {
+        work->unknown |= BOUND_BYTES;
+        return;
+    }
     for (uint32_t index = 0; index < node->use_count; index++) {
         const lap_use *use = lap_use_of(model, node, index);
         if (is_bound(use->access) && !repeats(model, node, index))

@@ -13,9 +13,7 @@ static uint64_t product(uint64_t first, uint64_t second) {
 }
 
 void lap_add_amount(lap_workload *work, lap_quantity quantity, uint64_t each, uint64_t times) {
-    uint64_t sum = work->amounts[quantity] + product(each, times);
-    work->amounts[quantity] = LAP_MIN(sum, LAP_MAX_AMOUNT);
-    work->unknown |= sum > LAP_MAX_AMOUNT ? LAP_BIT(quantity) : 0;
+    lap_add_once(work, quantity, product(each, times));
 }
 
 void lap_add_amounts(lap_workload *work, const lap_workload *more) {
@@ -36,7 +34,7 @@ void lap_count_dispatch(lap_workload *work, const lap_entry *pipeline, const uin
         return;
     }
     uint64_t groups = volume(workgroups), each = pipeline ? volume(pipeline->size) : 0;
-    lap_add_amount(work, LAP_WORKGROUPS, groups, 1);
+    lap_add_once(work, LAP_WORKGROUPS, groups);
     lap_add_amount(work, LAP_INVOCATIONS, groups, each);
     work->unknown |= groups && !each ? LAP_BIT(LAP_INVOCATIONS) : 0;
 }
@@ -48,7 +46,7 @@ void lap_count_draw(lap_workload *work, lap_topology topology, uint32_t vertices
                                                                           : 0;
     work->amounts[LAP_DRAWS]++;
     lap_add_amount(work, LAP_VERTICES, vertices, instances);
-    lap_add_amount(work, LAP_INSTANCES, instances, 1);
+    lap_add_once(work, LAP_INSTANCES, instances);
     lap_add_amount(work, LAP_TRIANGLES, triangles, instances);
     work->unknown |= topology == LAP_UNKNOWN_TOPOLOGY ? LAP_BIT(LAP_TRIANGLES) : 0;
 }

@@ -42,6 +42,14 @@ static inline bool lap_is_known(const lap_workload *work, lap_quantity quantity)
     return !(work->unknown & LAP_BIT(quantity));
 }
 
+/* The amount is at most one past LAP_MAX_AMOUNT. */
+static inline void lap_add_once(lap_workload *work, lap_quantity quantity, uint64_t amount) {
+    if ((work->amounts[quantity] += amount) > LAP_MAX_AMOUNT) {
+        work->amounts[quantity] = LAP_MAX_AMOUNT;
+        work->unknown |= LAP_BIT(quantity);
+    }
+}
+
 /* Adds the product. */
 void lap_add_amount(lap_workload *work, lap_quantity quantity, uint64_t each, uint64_t times);
 

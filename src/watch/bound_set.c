@@ -7,7 +7,7 @@ typedef struct lap_bound_slot {
     uint64_t key, turn;
 } lap_bound_slot;
 
-static bool insert(lap_bound_set *set, uint64_t key) {
+static inline bool insert(lap_bound_set *set, uint64_t key) {
     for (size_t at = (size_t)(key ^ key >> 32);; at++) {
         lap_bound_slot *slot = &set->slots[at & (set->capacity - 1)];
         if (slot->turn != set->turn + 1) {
@@ -33,19 +33,30 @@ static bool grow(lap_bound_set *set) {
     return true;
 }
 
-bool lap_first_binding(lap_bound_set *set, lap_workload *work, uint64_t key) {
-    if (2 * set->count < set->capacity || grow(set))
-        return insert(set, key);
-    work->unknown |= LAP_BIT(LAP_BUFFER_BYTES) | LAP_BIT(LAP_TEXTURE_BYTES);
-    return false;
+static inline bool make_room(lap_bound_set *set, lap_workload *work, size_t more) {
+    while (2 * (set->count + more) > set->capacity)
+        if (!grow(set)) {
+            work->unknown |= LAP_BIT(LAP_BUFFER_BYTES) | LAP_BIT(LAP_TEXTURE_BYTES);
+            return false;
+        }
+    return true;
 }
 
-void lap_count_bound(lap_bound_set *set, lap_workload *work, lap_bound bound) {
-    lap_quantity quantity = bound.texture ? LAP_TEXTURE_BYTES : LAP_BUFFER_BYTES;
-    if (!bound.bytes)
-        work->unknown |= LAP_BIT(quantity);
-    else if (lap_first_binding(set, work, bound.key))
-        lap_add_amount(work, quantity, bound.bytes, 1);
+bool lap_first_binding(lap_bound_set *set, lap_workload *work, uint64_t key) {
+    return make_room(set, work, 1) && insert(set, key);
+}
+
+void lap_count_bounds(lap_bound_set *set, lap_workload *work, const lap_bound *bounds,
+                      size_t count) {
+    if (!make_room(set, work, count))
+        return;
+    for (const lap_bound *bound = bounds; count-- > 0; bound++) {
+        lap_quantity quantity = bound->texture ? LAP_TEXTURE_BYTES : LAP_BUFFER_BYTES;
+        if (!bound->bytes)
+            work->unknown |= LAP_BIT(quantity);
+        else if (insert(set, bound->key))
+            lap_add_once(work, quantity, LAP_MIN(bound->bytes, LAP_MAX_AMOUNT + 1));
+    }
 }
 
 void lap_bound_set_free(lap_bound_set *set) {

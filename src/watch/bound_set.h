@@ -22,8 +22,13 @@ typedef struct lap_bound_set {
 /* Whether the key is new. Without memory it is not, which makes the work's bound bytes unknown. */
 bool lap_first_binding(lap_bound_set *set, lap_workload *work, uint64_t key);
 
-/* Adds its bytes to the work, if it is new. */
-void lap_count_bound(lap_bound_set *set, lap_workload *work, lap_bound bound);
+/* Adds the bytes of those that are new to the work. */
+void lap_count_bounds(lap_bound_set *set, lap_workload *work, const lap_bound *bounds,
+                      size_t count);
+
+static inline void lap_count_bound(lap_bound_set *set, lap_workload *work, lap_bound bound) {
+    lap_count_bounds(set, work, &bound, 1);
+}
 
 static inline void lap_empty_bound_set(lap_bound_set *set) {
     set->count = 0;
