@@ -14,7 +14,8 @@
 
 static uint64_t pick(int bits) {
     uint64_t extremes[] = {0, UINT64_MAX, (uint64_t)lrand48() << 31 ^ (uint64_t)lrand48()};
-    return LAP_LOW_BITS(extremes[LAP_MIN(lrand48() % 8, 2)], bits);
+    long roll = lrand48() % 8;
+    return LAP_LOW_BITS(extremes[LAP_MIN(roll, 2)], bits);
 }
 
 static void every_notice_is_read_as_it_was_posted(void **state) {
