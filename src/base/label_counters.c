@@ -7,6 +7,7 @@ enum {
      * with the frame's number. */
     PRESUMING_FRAMES = 9,
     PRESUMING_FRAMES_IN_STEP = 3,
+    FRESH_FOR_EACH_RETURN = 8,
     /* With so many late labels, fewer frames must do, or the names would run out first. */
     MANY_LABELS = 4096,
     FRAMES_FOR_MANY = 16,
@@ -34,13 +35,13 @@ typedef struct lap_field_habits {
     uint64_t lead, in_step; /* Of the value over the frame's number, and how long that has held. */
 } lap_field_habits;
 
-static bool is_fleeting(const lap_field_habits *field, uint64_t fresh_for_each_return) {
+static bool is_fleeting(const lap_field_habits *field) {
     return !field->describes_work && field->stays <= field->values &&
-           field->returns * fresh_for_each_return <= field->fresh;
+           field->returns * FRESH_FOR_EACH_RETURN <= field->fresh;
 }
 
 static bool seems_to_count(const lap_field_habits *field) {
-    return is_fleeting(field, 8) &&
+    return is_fleeting(field) &&
            (field->fresh >= PRESUMING_FRAMES || field->in_step >= PRESUMING_FRAMES_IN_STEP);
 }
 
@@ -51,12 +52,10 @@ static void set_verdict(lap_label_counters *counters, lap_field_habits *field,
 }
 
 static bool is_certain(const lap_label_counters *counters, const lap_field_habits *field) {
-    if (counters->sees_all)
-        return field->fresh >=
-               (is_fleeting(field, 4) ? LAP_COUNTER_FRAMES : LAP_ANY_COUNTER_FRAMES);
-    return field->fresh >= (counters->late_labels > TOO_MANY_LABELS ? FRAMES_FOR_TOO_MANY
-                            : counters->late_labels > MANY_LABELS   ? FRAMES_FOR_MANY
-                                                                    : LAP_ANY_COUNTER_FRAMES);
+    size_t late = counters->sees_all ? 0 : counters->late_labels;
+    return field->fresh >= (late > TOO_MANY_LABELS ? FRAMES_FOR_TOO_MANY
+                            : late > MANY_LABELS   ? FRAMES_FOR_MANY
+                                                   : LAP_COUNTER_FRAMES);
 }
 
 static lap_label_family *enter_frame(lap_label_counters *counters, uint32_t number,
@@ -158,7 +157,7 @@ void lap_see_label(lap_label_counters *counters, lap_met_label label, uint64_t f
             field->in_step = 0;
         }
         counters->last_seen.items[value - 1] = family->frames;
-        if (field->verdict == PRESUMED && !is_fleeting(field, 8))
+        if (field->verdict == PRESUMED && !is_fleeting(field))
             set_verdict(counters, field, NO_COUNTER);
     }
 }

@@ -7,10 +7,10 @@
 #include "base/index.h"
 #include "base/label_fields.h"
 
-/* Frames that bring a new value. */
+/* So many frames that bring a new value make a field a counter for good, whatever else it does,
+ * since memory is at stake. With fewer, its values may yet come round, as a model's layers do. */
 enum {
-    LAP_COUNTER_FRAMES = 64,     /* Make it certain that a field is a counter. */
-    LAP_ANY_COUNTER_FRAMES = 256 /* Do so whatever else it does, since memory is at stake. */
+    LAP_COUNTER_FRAMES = 256
 };
 
 /* Zero it, and set the allocator. */

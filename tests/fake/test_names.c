@@ -131,6 +131,15 @@ TEST(numbers_that_are_no_counters_stay) {
     assert_int_equal(live()->scope_count, 20 + 40 + 10 + 30);
 }
 
+TEST(layers_that_take_a_frame_each_stay_apart) {
+    start((gpulap_options){.window = 300});
+    for (unsigned number = 0; number < 300; number++, end_frame())
+        run_pass(text("layer %u", number % 100), MS);
+    flush();
+    assert_int_equal(live()->scope_count, 100);
+    assert_int_equal(scope("layer 0")->calls, 3);
+}
+
 TEST(a_ring_that_was_taken_for_a_counter_comes_apart_when_it_wraps) {
     start((gpulap_options){0});
     for (unsigned number = 0; number < 200; number++, end_frame()) {
