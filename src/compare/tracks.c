@@ -188,8 +188,9 @@ static bool join_holes(lap_track *into, const lap_track *other) {
 static bool join_entries(lap_track *into, const lap_track *other) {
     const lap_track_entry *own = into->entries.items, *more = other->entries.items;
     size_t own_count = into->entries.count, more_count = other->entries.count;
-    lap_track sum = {0};
-    if (!LAP_RESERVE(&lap_heap, sum.entries, own_count + more_count))
+    size_t room = own_count + more_count + 1;
+    lap_track sum = {.entries = {.items = calloc(room, sizeof *own), .capacity = room}};
+    if (!sum.entries.items)
         return false;
     for (size_t at = 0, other_at = 0, hole = 0; at < own_count || other_at < more_count;) {
         bool is_own =

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # --rename, in each command that reads.
-# shellcheck disable=SC2016
+# shellcheck disable=SC1003,SC2016
 # shellcheck source=tests/compare/common.sh
 source "$(dirname "$0")/common.sh"
 
