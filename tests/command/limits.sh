@@ -63,6 +63,10 @@ done
 
 form=(--json)
 accepted frames 100 1000 '("name " frame " " span)'
+holds '.losses.names_merged == 0 and [.scopes[].calls] == [range(1000) | 100]'
+# The same in letters, in which no counter can be found.
+accepted frames 100 1000 'sprintf("%c%c%c%c%c", 103 + int(frame / 10), 103 + frame % 10,
+    103 + int(span / 100), 103 + int(span / 10) % 10, 103 + span % 10)'
 holds '.losses.names_merged == 100000 - 16384 and ([.scopes[].calls] | add) == 100000'
 accepted frames 1 1 'sprintf("%5000s", "long")'
 holds '.scopes[0].name | length == 255'
