@@ -10,12 +10,15 @@ static const struct {
                       {LAP_COUNT_TRIANGLES, LAP_TRIANGLES},
                       {LAP_COUNT_PIXELS, LAP_PIXELS}};
 
+/* Where there is a counter of passes, it replaces the count of rows: the layer joins those by their
+ * stamps, which differ from run to run. */
 static void count_counters(lap_tally *tally, const lap_frame *frame, double *counts) {
+    static const lap_count_kind kinds[] = {LAP_COUNT_DISPATCHES, LAP_COUNT_DRAWS, LAP_COUNT_PASSES};
     for (size_t index = 0; index < frame->counters.count; index++) {
         gpulap_counter counter = frame->counters.items[index];
-        for (lap_count_kind kind = LAP_COUNT_DISPATCHES; kind <= LAP_COUNT_DRAWS; kind++)
-            if (strcmp(counter.name, lap_count_names[kind]) == 0)
-                counts[kind] = counter.value;
+        for (size_t each = 0; each < LAP_COUNT(kinds); each++)
+            if (strcmp(counter.name, lap_count_names[kinds[each]]) == 0)
+                counts[kinds[each]] = counter.value;
         tally->lacks_draws |= counter.value > 0 && strcmp(counter.name, "uncounted draws") == 0;
     }
 }
@@ -52,8 +55,8 @@ void lap_tally_frame(lap_tally *tally, const lap_frame *frame, bool tail) {
     lap_activities activities = lap_activities_of(frame);
     double counts[LAP_COUNT_KINDS] = {[LAP_COUNT_UPLOADS] = activities.uploaded_bytes,
                                       [LAP_COUNT_PIPELINES] = (double)activities.pipelines};
-    count_counters(tally, frame, counts);
     count_passes(tally, frame, counts);
+    count_counters(tally, frame, counts);
     count_holdings(tally, &frame->holdings, counts);
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         lap_run_count *count = &tally->counts[kind];

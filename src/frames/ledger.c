@@ -145,6 +145,16 @@ void lap_ledger_relabel(lap_ledger *ledger, lap_holding *holding, lap_label labe
     lap_unlock(&ledger->mutex);
 }
 
+void lap_ledger_resize(lap_ledger *ledger, lap_holding *holding, uint64_t bytes) {
+    lap_lock(&ledger->mutex);
+    if (holding->account) {
+        book(ledger, *holding, -1);
+        holding->bytes = LAP_MIN(bytes, LAP_MAX_AMOUNT - ledger->totals.bytes);
+        book(ledger, *holding, 1);
+    }
+    lap_unlock(&ledger->mutex);
+}
+
 void lap_ledger_remove(lap_ledger *ledger, lap_holding *holding) {
     lap_lock(&ledger->mutex);
     if (holding->account)

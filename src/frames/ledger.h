@@ -34,6 +34,7 @@ void lap_ledger_count(lap_ledger *ledger, lap_object_kind kind, uint32_t created
 lap_holding lap_ledger_add(lap_ledger *ledger, lap_object_kind kind, lap_label label,
                            uint64_t bytes);
 void lap_ledger_relabel(lap_ledger *ledger, lap_holding *holding, lap_label label);
+void lap_ledger_resize(lap_ledger *ledger, lap_holding *holding, uint64_t bytes);
 
 /* It was destroyed, or its last reference released. Zeroes the holding, so twice is harmless. */
 void lap_ledger_remove(lap_ledger *ledger, lap_holding *holding);

@@ -8,27 +8,40 @@ if(NOT GPULAP_VULKAN_HEADERS OR NOT GPULAP_SPIRV_HEADERS OR NOT GPULAP_UTHASH)
 endif()
 
 add_library(gpulap-vulkan MODULE
+  assembly.c
   attachments.c
   barriers.c
+  bindings.c
+  buffers.c
+  census.c
   chains.c
   clock.c
   collect.c
   commands.c
   couriers.c
+  descriptor_sets.c
   device.c
+  executables.c
   exit.c
   features.c
   flight.c
+  formats.c
   glances.c
   handles.c
+  images.c
   instance.c
   internal_shaders.c
   labels.c
   layer.c
+  memory.c
+  meter.c
+  modules.c
   naming.c
   object_names.c
+  objects.c
   order.c
   overlap.c
+  overrides.c
   own_fences.c
   passes.c
   pipeline_builds.c
@@ -41,21 +54,26 @@ add_library(gpulap-vulkan MODULE
   resets.c
   runs.c
   secondaries.c
+  set_layouts.c
   shaders.c
   sharing.c
   signals.c
   slots.c
   spans.c
   spirv.c
+  spirv_source.c
+  spirv_uses.c
   splice.c
   stampers.c
   stamps.c
   stretch.c
   submission.c
   submit.c
+  tally.c
   template.c
   waits.c
-  work.c)
+  work.c
+  workloads.c)
 target_include_directories(gpulap-vulkan SYSTEM PRIVATE "${GPULAP_VULKAN_HEADERS}"
   "${GPULAP_SPIRV_HEADERS}" "${GPULAP_UTHASH}")
 target_compile_definitions(gpulap-vulkan PRIVATE VK_NO_PROTOTYPES)

@@ -1,11 +1,19 @@
-/* What render passes draw into: images, their views, framebuffers and VkRenderPasses. */
+/* What render passes draw into, and the hooks of framebuffers and VkRenderPasses. */
 #ifndef LAP_VULKAN_ATTACHMENTS_H
 #define LAP_VULKAN_ATTACHMENTS_H
 
-#include "vulkan/naming_state.h"
+#include "vulkan/device.h"
+#include "vulkan/tally.h"
+#include "watch/guess.h"
 
-/* For an object of one of those kinds. The name may be NULL. Takes the lock. */
-void lap_vk_label_target(lap_vk_device *device, lap_vk_object_kind kind, uint64_t id,
-                         const char *name);
+/* Each returns the best name among a pass's attachments, and adds them and its pixels to the tally.
+ * They take the objects' lock. */
+lap_guess lap_vk_target_of_pass(lap_vk_device *device, const VkRenderPassBeginInfo *begin,
+                                lap_vk_tally *tally);
+lap_guess lap_vk_target_of_rendering(lap_vk_device *device, const VkRenderingInfo *rendering,
+                                     lap_vk_tally *tally);
+
+/* Whether any of its subpasses has a view mask. True if that is not known. */
+bool lap_vk_is_multiview(lap_vk_device *device, VkRenderPass pass);
 
 #endif

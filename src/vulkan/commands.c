@@ -81,7 +81,9 @@ static void drop_template(lap_vk_device *device, buffer *from) {
     else if (template && template->submits == 1 && !from->says_one_submit)
         from->pool->single_uses = LAP_MIN(from->pool->single_uses + 1, TRUSTED_RECORDINGS);
     lap_vk_release_template(device, template);
+    lap_vk_return_meter(device, from->recorder.meter);
     from->recorder.template = NULL;
+    from->recorder.meter = NULL;
 }
 
 /* These two need both locks. */
@@ -202,7 +204,10 @@ static void begin_recording(lap_vk_device *device, buffer *begun, VkCommandBuffe
     bool simultaneous = info->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
     lap_lock(&device->mutex);
     drop_template(device, begun);
-    lap_vk_template *template = timed ? lap_vk_take_template(device, simultaneous) : NULL;
+    lap_vk_meter *meter = timed ? lap_vk_take_meter(device) : NULL;
+    lap_vk_template *template = meter ? lap_vk_take_template(device, simultaneous) : NULL;
+    if (!template)
+        lap_vk_return_meter(device, meter);
     lap_unlock(&device->mutex);
     if (!template) {
         give_up(device);
@@ -218,6 +223,7 @@ static void begin_recording(lap_vk_device *device, buffer *begun, VkCommandBuffe
         .device = device,
         .handle = handle,
         .template = template,
+        .meter = meter,
         .can_stamp = lap_vk_can_stamp(owner->family, template),
         .uses = template->timed_by_caller                                       ? LAP_VK_LASTING
                 : begun->says_one_submit                                        ? LAP_VK_ONCE
@@ -227,6 +233,10 @@ static void begin_recording(lap_vk_device *device, buffer *begun, VkCommandBuffe
     lap_vk_seat *seat = lap_vk_seat_of(handle);
     if (atomic_compare_exchange_strong(&seat->handle, &(VkCommandBuffer){NULL}, handle))
         seat->recorder = &begun->recorder;
+    const VkCommandBufferInheritanceConditionalRenderingInfoEXT *condition = lap_vk_chained(
+        begun->secondary && info->pInheritanceInfo ? info->pInheritanceInfo->pNext : NULL,
+        VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_CONDITIONAL_RENDERING_INFO_EXT);
+    meter->bindings.conditional = condition && condition->conditionalRenderingEnable;
     if (in_pass)
         lap_vk_continue_pass(&begun->recorder, info->pInheritanceInfo);
 }
@@ -241,17 +251,27 @@ static VkResult on_BeginCommandBuffer(VkCommandBuffer handle,
     return device->next.BeginCommandBuffer(handle, info);
 }
 
-static VkResult on_EndCommandBuffer(VkCommandBuffer handle) {
-    lap_vk_device *device = lap_vk_device_of(handle);
-    lap_vk_recorder *to = lap_vk_recorder_of(device, handle);
-    if (to) {
-        lap_vk_end_run(to);
-        lap_vk_leave_suspended(to);
-    }
-    if (to && to->template->timed_by_caller) {
+static void end_recording(lap_vk_recorder *to) {
+    lap_vk_device *device = to->device;
+    lap_vk_end_run(to);
+    lap_vk_leave_suspended(to);
+    if (to->pass.open)
+        to->template->drawn = lap_vk_total_of(&to->meter->pass, &device->frames.catalog);
+    if (to->template->timed_by_caller) {
         lap_vk_contents *contents = &to->template->contents;
         contents->rows = contents->counts.passes = contents->manners = 0;
     }
+    lap_lock(&device->mutex);
+    lap_vk_return_meter(device, to->meter);
+    lap_unlock(&device->mutex);
+    to->meter = NULL;
+}
+
+static VkResult on_EndCommandBuffer(VkCommandBuffer handle) {
+    lap_vk_device *device = lap_vk_device_of(handle);
+    lap_vk_recorder *to = lap_vk_recorder_of(device, handle);
+    if (to)
+        end_recording(to);
     return device->next.EndCommandBuffer(handle);
 }
 

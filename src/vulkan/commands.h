@@ -20,11 +20,20 @@ static inline lap_vk_seat *lap_vk_seat_of(VkCommandBuffer handle) {
 /* For a buffer without a seat. NULL if it is unknown. */
 lap_vk_recorder *lap_vk_find_recorder(lap_vk_device *device, VkCommandBuffer handle);
 
-/* NULL unless the buffer has a template. */
-static inline lap_vk_recorder *lap_vk_recorder_of(lap_vk_device *device, VkCommandBuffer handle) {
+static inline lap_vk_recorder *lap_vk_any_recorder(lap_vk_device *device, VkCommandBuffer handle) {
     const lap_vk_seat *seat = lap_vk_seat_of(handle);
-    lap_vk_recorder *found =
-        seat->handle == handle ? seat->recorder : lap_vk_find_recorder(device, handle);
+    return seat->handle == handle ? seat->recorder : lap_vk_find_recorder(device, handle);
+}
+
+/* NULL unless the buffer is being recorded, and has a template. */
+static inline lap_vk_recorder *lap_vk_recorder_of(lap_vk_device *device, VkCommandBuffer handle) {
+    lap_vk_recorder *found = lap_vk_any_recorder(device, handle);
+    return found && found->meter ? found : NULL;
+}
+
+/* The same for one that has been recorded. */
+static inline lap_vk_recorder *lap_vk_recorded(lap_vk_device *device, VkCommandBuffer handle) {
+    lap_vk_recorder *found = lap_vk_any_recorder(device, handle);
     return found && found->template ? found : NULL;
 }
 

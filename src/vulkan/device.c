@@ -8,6 +8,7 @@
 #include "vulkan/commands.h"
 #include "vulkan/exit.h"
 #include "vulkan/hooks.h"
+#include "vulkan/meter.h"
 #include "vulkan/naming.h"
 #include "vulkan/progress.h"
 #include "vulkan/queue.h"
@@ -33,8 +34,13 @@ void lap_vk_end_call(lap_vk_call call) {
 
 /* The layer uses these under whichever name the program's device has them. An extension's comes
  * first, since a driver may give a core function that the device's version lacks. */
-static const char *const aliases[] = {"CmdBeginRenderPass2KHR",
+static const char *const aliases[] = {"BindBufferMemory2KHR",
+                                      "BindImageMemory2KHR",
+                                      "CmdBeginRenderPass2KHR",
                                       "CmdBeginRenderingKHR",
+                                      "CmdBindDescriptorSets2KHR",
+                                      "CmdBindIndexBuffer2KHR",
+                                      "CmdBindVertexBuffers2EXT",
                                       "CmdBlitImage2KHR",
                                       "CmdCopyBuffer2KHR",
                                       "CmdCopyBufferToImage2KHR",
@@ -50,12 +56,21 @@ static const char *const aliases[] = {"CmdBeginRenderPass2KHR",
                                       "CmdEndRendering2KHR",
                                       "CmdEndRendering2EXT",
                                       "CmdPipelineBarrier2KHR",
+                                      "CmdPushDescriptorSet2KHR",
+                                      "CmdPushDescriptorSetKHR",
+                                      "CmdPushDescriptorSetWithTemplate2KHR",
+                                      "CmdPushDescriptorSetWithTemplateKHR",
                                       "CmdResolveImage2KHR",
+                                      "CmdSetPrimitiveRestartEnableEXT",
+                                      "CmdSetPrimitiveTopologyEXT",
                                       "CmdWaitEvents2KHR",
+                                      "CreateDescriptorUpdateTemplateKHR",
                                       "CreateRenderPass2KHR",
+                                      "DestroyDescriptorUpdateTemplateKHR",
                                       "GetSemaphoreCounterValueKHR",
                                       "QueueSubmit2KHR",
                                       "ResetQueryPoolEXT",
+                                      "UpdateDescriptorSetWithTemplateKHR",
                                       "WaitSemaphoresKHR"};
 
 static PFN_vkVoidFunction next_named(const lap_vk_device *device, const char *name) {
@@ -86,8 +101,9 @@ static void load_functions(lap_vk_device *device) {
     device->next.name = (__typeof__(device->next.name))lap_vk_next_function(device, #name)
     LOAD_NEW(CmdEndRendering2);
     LOAD_NEW(CmdBindShadersEXT);
-#define LOAD_WORK(name, ...) device->next.work.name = lap_vk_next_function(device, #name);
-    LAP_VK_WORK_COMMANDS(LOAD_WORK)
+#define LOAD_UNTYPED(name, ...) device->next.untyped.name = lap_vk_next_function(device, #name);
+    LAP_VK_WORK_COMMANDS(LOAD_UNTYPED)
+    LAP_VK_STATE_COMMANDS(LOAD_UNTYPED)
 }
 
 static lap_frames_device describe(const lap_vk_device *device) {
@@ -118,13 +134,16 @@ static void free_timing(lap_vk_device *device) {
     lap_vk_free_commands(device);
     lap_vk_free_flights(device);
     lap_vk_free_templates(device);
+    lap_vk_free_meters(device);
     lap_vk_free_slots(device);
     free(device->signals.promises.items);
+    lap_vk_free_objects(device);
     lap_vk_stop_naming(device);
     lap_frames_free(&device->frames);
     lap_mutex_free(&device->mutex);
     lap_mutex_free(&device->commands.mutex);
     lap_mutex_free(&device->slots.mutex);
+    lap_mutex_free(&device->objects.mutex);
 }
 
 static void start_timing(lap_vk_device *device, const VkDeviceCreateInfo *info,
@@ -140,6 +159,8 @@ static void start_timing(lap_vk_device *device, const VkDeviceCreateInfo *info,
     lap_mutex_init(&device->mutex);
     lap_mutex_init(&device->commands.mutex);
     lap_mutex_init(&device->slots.mutex);
+    lap_mutex_init(&device->objects.mutex);
+    device->frames.ledger.totals.watched = true;
     device->progress.ends_at_readback = settings->frame_on == LAP_BY_READBACK;
     if (!lap_vk_start_naming(device) || !lap_vk_start_queues(device, info)) {
         lap_note_loss("a device went untimed: out of memory");
@@ -185,9 +206,11 @@ static VkResult on_CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
     const lap_settings *settings = lap_session_settings();
-    lap_vk_request request = {.info = *asked};
+    device->for_webgpu = lap_vk_expected() == LAP_HOOKED_DEVICE;
+    lap_vk_request request = {.info = *asked, .wants_executables = !device->for_webgpu};
     if (settings)
         lap_vk_request_features(instance, gpu, &request, &device->features);
+    device->features.statistics |= settings && settings->detail == GPULAP_DETAIL_DISPATCHES;
     PFN_vkCreateDevice create =
         (PFN_vkCreateDevice)below->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
     VkResult result = create(gpu, &request.info, allocator, handle);
@@ -208,7 +231,6 @@ static VkResult on_CreateDevice(VkPhysicalDevice gpu, const VkDeviceCreateInfo *
         free(device);
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    device->for_webgpu = lap_vk_expected() == LAP_HOOKED_DEVICE;
     if (device->for_webgpu)
         lap_vk_start_resets(device);
     else if (settings)

@@ -6,6 +6,7 @@
 #include "vulkan/clock.h"
 #include "vulkan/features.h"
 #include "vulkan/glances.h"
+#include "vulkan/objects.h"
 #include "vulkan/registry.h"
 #include "vulkan/signals.h"
 #include "vulkan/slots.h"
@@ -40,6 +41,9 @@ typedef struct lap_vk_device {
     lap_frames frames;
     lap_watcher watcher;
     lap_sink sink;
+    lap_vk_objects objects;
+    _Atomic(struct lap_vk_tenant *) newcomer; /* See memory.h. */
+    _Atomic unsigned wgpus_buffers;           /* A bit for each that it makes once, and has. */
     struct lap_vk_naming *naming;
     lap_vk_slots slots;
     lap_vk_progress progress;
@@ -54,6 +58,7 @@ typedef struct lap_vk_device {
     lap_vk_signals signals;
     lap_vk_clock clock;
     struct lap_vk_template *spare_templates;
+    struct lap_vk_meter *spare_meters;
     struct lap_vk_flight *spare_flights;
     uint32_t flights_made;
 

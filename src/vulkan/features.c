@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    ADDED_EXTENSIONS = 2
+    ADDED_EXTENSIONS = 3
 };
 
 typedef struct extensions {
@@ -60,6 +60,29 @@ static bool ask_for_host_reset(lap_vk_request *request) {
     return copy != NULL;
 }
 
+/* A program that has the structure has made its own choice. */
+static bool ask_for_executables(lap_vk_request *request) {
+    const VkStructureType type =
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR;
+    const VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR *own =
+        lap_vk_chained(request->info.pNext, type);
+    if (own)
+        return own->pipelineExecutableInfo;
+    request->executables = (VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR){
+        type, (void *)request->info.pNext, VK_TRUE};
+    request->info.pNext = &request->executables;
+    return true;
+}
+
+static uint32_t only_subgroup_size(const lap_vk_instance *instance, VkPhysicalDevice gpu) {
+    VkPhysicalDeviceSubgroupSizeControlProperties sizes = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &sizes};
+    instance->next.GetPhysicalDeviceProperties2(gpu, &all);
+    return sizes.minSubgroupSize == sizes.maxSubgroupSize ? sizes.minSubgroupSize : 0;
+}
+
 static bool pairs_clocks(const lap_vk_instance *instance, VkPhysicalDevice gpu) {
     VkTimeDomainEXT domains[8];
     uint32_t count = LAP_COUNT(domains), found = 0;
@@ -97,7 +120,8 @@ static void describe_driver(const lap_vk_instance *instance, VkPhysicalDevice gp
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                        .pNext = &driver};
     instance->next.GetPhysicalDeviceProperties2(gpu, &all);
-    features->barriers_hold_top = driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
+    features->barriers_hold_top = features->statistics =
+        driver.driverID == VK_DRIVER_ID_NVIDIA_PROPRIETARY;
     snprintf(features->driver, sizeof features->driver, "%s",
              driver.driverInfo[0] ? driver.driverInfo : driver.driverName);
 }
@@ -139,5 +163,12 @@ void lap_vk_request_features(const lap_vk_instance *instance, VkPhysicalDevice g
                            pairs_clocks(instance, gpu);
     if (features->calibrates)
         enable(request, VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME);
+    features->executables = request->wants_executables &&
+                            offers(all, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME) &&
+                            ask_for_executables(request);
+    if (features->executables)
+        enable(request, VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME);
+    if (offers(all, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
+        features->only_subgroup_size = only_subgroup_size(instance, gpu);
     free(all.items);
 }

@@ -20,8 +20,13 @@ typedef struct lap_vk_features {
     VkPhysicalDeviceMemoryProperties memory;
     char driver[VK_MAX_DRIVER_INFO_SIZE];
     lap_vk_family families[LAP_VK_MAX_FAMILIES];
-    uint32_t tick_bits; /* The fewest of any family that stamps, or 0 if none does. */
+    uint32_t tick_bits;          /* The fewest of any family that stamps, or 0 if none does. */
+    uint32_t only_subgroup_size; /* 0 unless it has just one. */
     bool host_reset, calibrates;
+    bool executables; /* The driver can be asked about a pipeline's code. */
+    /* Pipelines are built to capture statistics. NVIDIA's driver keeps those anyway. Others may
+     * compile a pipeline anew for them, and so do it only at the finest detail. */
+    bool statistics;
     /* On NVIDIA's driver, a barrier between dispatches holds back a stamp at the top, which costs
      * less than one at the bottom. */
     bool barriers_hold_top;
@@ -36,8 +41,10 @@ static inline lap_vk_family lap_vk_family_of(const lap_vk_features *features, ui
 /* It must stay where it is until the device is made. Free `extensions` then. */
 typedef struct lap_vk_request {
     VkDeviceCreateInfo info;
+    bool wants_executables;
     const char **extensions;
     VkPhysicalDeviceHostQueryResetFeatures host_reset;
+    VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR executables;
     lap_vk_chain_copy chain;
 } lap_vk_request;
 

@@ -18,6 +18,7 @@ lap_vk_flight *lap_vk_take_flight(lap_vk_device *device, uint64_t serial) {
     else
         return NULL;
     *flight = (lap_vk_flight){.encoded.spans = flight->encoded.spans,
+                              .encoded.workloads = flight->encoded.workloads,
                               .places = flight->places,
                               .parts = flight->parts,
                               .stamps = flight->stamps,

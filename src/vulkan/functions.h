@@ -2,9 +2,13 @@
 #ifndef LAP_VULKAN_FUNCTIONS_H
 #define LAP_VULKAN_FUNCTIONS_H
 
+#include "vulkan/state_commands.h"
 #include "vulkan/work_commands.h"
 
 #include <vulkan/vk_layer.h>
+
+/* Any handle, dispatchable or not. */
+#define LAP_VK_ID(handle) ((uint64_t)(handle))
 
 /* clang-format off */
 #define LAP_VK_INSTANCE_FUNCTIONS(X) \
@@ -28,7 +32,7 @@
     X(CreateCommandPool) X(DestroyCommandPool) X(ResetCommandPool) X(AllocateCommandBuffers) \
     X(FreeCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) \
     X(CmdBindPipeline) X(CmdExecuteCommands) X(CmdPipelineBarrier) X(CmdPipelineBarrier2) \
-    X(CmdWaitEvents) X(CmdWaitEvents2) \
+    X(CmdWaitEvents) X(CmdWaitEvents2) X(CmdEndConditionalRenderingEXT) \
     X(CmdCopyQueryPoolResults) X(CmdResetQueryPool) X(CmdWriteTimestamp) \
     X(CmdBeginRenderPass) X(CmdBeginRenderPass2) X(CmdBeginRendering) X(CmdEndRenderPass) \
     X(CmdEndRenderPass2) X(CmdEndRendering) \
@@ -40,7 +44,15 @@
     X(DestroyPipeline) X(DeferredOperationJoinKHR) X(DestroyDeferredOperationKHR) \
     X(GetDeferredOperationResultKHR) \
     X(CreateImage) X(DestroyImage) X(CreateImageView) X(DestroyImageView) X(CreateFramebuffer) \
-    X(DestroyFramebuffer) X(CreateRenderPass) X(CreateRenderPass2) X(DestroyRenderPass)
+    X(DestroyFramebuffer) X(CreateRenderPass) X(CreateRenderPass2) X(DestroyRenderPass) \
+    X(BindBufferMemory2) X(BindImageMemory) X(BindImageMemory2) X(GetImageMemoryRequirements) \
+    X(QueueBindSparse) X(CreateBufferView) X(DestroyBufferView) X(CreateSampler) \
+    X(CreateDescriptorSetLayout) X(DestroyDescriptorSetLayout) X(CreatePipelineLayout) \
+    X(DestroyPipelineLayout) X(CreateDescriptorUpdateTemplate) X(DestroyDescriptorUpdateTemplate) \
+    X(CreateDescriptorPool) X(DestroyDescriptorPool) X(ResetDescriptorPool) \
+    X(AllocateDescriptorSets) X(FreeDescriptorSets) X(UpdateDescriptorSets) \
+    X(UpdateDescriptorSetWithTemplate) \
+    X(GetPipelineExecutablePropertiesKHR) X(GetPipelineExecutableStatisticsKHR)
 /* clang-format on */
 
 #define LAP_VK_MEMBER(name) PFN_vk##name name;
@@ -61,7 +73,8 @@ typedef struct lap_vk_device_functions {
                               const VkShaderStageFlagBits *stages, const uint64_t *shaders);
     struct {
         LAP_VK_WORK_COMMANDS(LAP_VK_UNTYPED_MEMBER)
-    } work;
+        LAP_VK_STATE_COMMANDS(LAP_VK_UNTYPED_MEMBER)
+    } untyped;
 } lap_vk_device_functions;
 
 #endif

@@ -4,6 +4,7 @@
 #define LAP_VULKAN_HANDLES_H
 
 #include "base/hash.h"
+#include "vulkan/functions.h"
 
 #include <stdbool.h>
 
@@ -11,9 +12,6 @@
 #define HASH_FUNCTION(key, length, hash)                                                           \
     ((hash) = (unsigned)lap_hash_word(0, *(const uint64_t *)(key)))
 #include <uthash.h>
-
-/* Any handle, dispatchable or not. */
-#define LAP_VK_ID(handle) ((uint64_t)(handle))
 
 /* The first member of a struct that a table holds. A table is a pointer to one: NULL if it is
  * empty, and otherwise to one of its structs. */

@@ -43,6 +43,8 @@ static void describe(lap_vk_instance *instance, const VkInstanceCreateInfo *info
     instance->has_debug_utils =
         lap_vk_is_listed(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, info->ppEnabledExtensionNames,
                          info->enabledExtensionCount);
+    instance->is_wgpu = strcmp(instance->engine, "wgpu-hal") == 0;
+    instance->is_webgpu = instance->is_wgpu || strcmp(instance->engine, "Dawn") == 0;
     instance->is_ggml = strcmp(instance->application, "ggml-vulkan") == 0;
     /* With its pipelines' names, a recent ggml also labels each submit, node and dispatch. Those
      * groups would spread each kernel's time over hundreds of rows. */

@@ -11,7 +11,8 @@ typedef struct lap_vk_instance {
     lap_vk_instance_functions next;
     char application[64], engine[64]; /* As the program named them, or empty. */
     bool has_debug_utils;
-    bool is_ggml;
+    bool is_ggml, is_wgpu;
+    bool is_webgpu;           /* wgpu or Dawn. */
     bool hides_buffer_labels; /* They make no groups. */
 } lap_vk_instance;
 

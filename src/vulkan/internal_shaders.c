@@ -22,11 +22,18 @@ static const struct {
 
 const char *lap_vk_internal_shader(const char *engine, const lap_spirv *module,
                                    const lap_spirv_entry_point *entry) {
-    const uint32_t *size = entry->workgroup_size;
-    for (size_t index = 0; size[1] == 1 && size[2] == 1 && index < LAP_COUNT(known); index++)
-        if (size[0] == known[index].workgroup_width && strcmp(engine, known[index].engine) == 0 &&
+    const lap_spirv_number *size = entry->workgroup_size;
+    for (size_t index = 0; size[1].value == 1 && size[2].value == 1 && index < LAP_COUNT(known);
+         index++)
+        if (size[0].value == known[index].workgroup_width &&
+            strcmp(engine, known[index].engine) == 0 &&
             (!known[index].branches || known[index].branches == module->branches) &&
             strcmp(lap_spirv_interface_of(module).text, known[index].interface) == 0)
             return known[index].name;
     return NULL;
+}
+
+bool lap_vk_is_internal(const char *name) {
+    static const char wgpu[] = "(wgpu internal)", dawn[] = "(Dawn internal)";
+    return name && (!strncmp(name, wgpu, strlen(wgpu)) || !strncmp(name, dawn, strlen(dawn)));
 }

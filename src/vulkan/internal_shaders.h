@@ -8,4 +8,7 @@
 const char *lap_vk_internal_shader(const char *engine, const lap_spirv *module,
                                    const lap_spirv_entry_point *entry);
 
+/* Whether a name has such a mark, as the engines' own labels do too. Accepts NULL. */
+bool lap_vk_is_internal(const char *name);
+
 #endif

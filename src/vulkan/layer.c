@@ -3,10 +3,14 @@
 #include "vulkan/hooks.h"
 
 static const lap_vk_hook *const tables[] = {
-    lap_vk_instance_hooks,   lap_vk_device_hooks,      lap_vk_shader_hooks,  lap_vk_pipeline_hooks,
-    lap_vk_attachment_hooks, lap_vk_object_name_hooks, lap_vk_sharing_hooks, lap_vk_command_hooks,
-    lap_vk_secondary_hooks,  lap_vk_pass_hooks,        lap_vk_barrier_hooks, lap_vk_work_hooks,
-    lap_vk_label_hooks,      lap_vk_submit_hooks,      lap_vk_wait_hooks,    lap_vk_present_hooks,
+    lap_vk_instance_hooks, lap_vk_device_hooks,     lap_vk_module_hooks,
+    lap_vk_pipeline_hooks, lap_vk_attachment_hooks, lap_vk_object_name_hooks,
+    lap_vk_memory_hooks,   lap_vk_buffer_hooks,     lap_vk_image_hooks,
+    lap_vk_layout_hooks,   lap_vk_descriptor_hooks, lap_vk_census_hooks,
+    lap_vk_command_hooks,  lap_vk_secondary_hooks,  lap_vk_pass_hooks,
+    lap_vk_barrier_hooks,  lap_vk_binding_hooks,    lap_vk_work_hooks,
+    lap_vk_label_hooks,    lap_vk_submit_hooks,     lap_vk_wait_hooks,
+    lap_vk_present_hooks,
 };
 
 static PFN_vkVoidFunction hook_in(const lap_vk_hook *table, const char *name, size_t length) {

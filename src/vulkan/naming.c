@@ -1,7 +1,6 @@
 #include "vulkan/naming_state.h"
 
 #include "channel/session.h"
-#include "vulkan/pipelines.h"
 
 #include <stdlib.h>
 
@@ -9,7 +8,6 @@ bool lap_vk_start_naming(lap_vk_device *device) {
     lap_vk_naming *naming = device->naming = calloc(1, sizeof *naming);
     if (!naming)
         return false;
-    lap_mutex_init(&naming->mutex);
     naming->unknown.guess = lap_guess_for_pipeline((lap_label){0}, (lap_guess){0}, (lap_guess){0});
     naming->unknown.name = lap_intern(&device->frames.names, naming->unknown.guess.text, SIZE_MAX);
     return true;
@@ -19,44 +17,14 @@ void lap_vk_stop_naming(lap_vk_device *device) {
     lap_vk_naming *naming = device->naming;
     if (!naming)
         return;
-    for (size_t kind = 0; kind < LAP_VK_OBJECT_KINDS; kind++)
-        for (lap_vk_keyed *object; (object = naming->objects[kind]); free(object))
-            lap_vk_remove(&naming->objects[kind], object);
-    lap_vk_free_pipelines(naming);
-    lap_mutex_free(&naming->mutex);
+    for (size_t number = 0; number < LAP_COUNT(naming->rows); number++)
+        free(naming->rows[number]);
     free(naming);
     device->naming = NULL;
 }
 
-void lap_vk_keep_object(lap_vk_device *device, lap_vk_object_kind kind, uint64_t id, void *object) {
-    lap_vk_naming *naming = device->naming;
-    lap_vk_object *added = object;
-    lap_lock(&naming->mutex);
-    lap_vk_object *known = lap_vk_find_object(naming, kind, id);
-    if (known)
-        known->references++;
-    if (!known && added && lap_vk_add(&naming->objects[kind], &added->keyed, id))
-        added->references = 1;
-    else
-        free(added);
-    lap_unlock(&naming->mutex);
-}
-
-void lap_vk_forget_object(lap_vk_device *device, lap_vk_object_kind kind, uint64_t id) {
-    if (!lap_vk_is_timed(device))
-        return;
-    lap_vk_naming *naming = device->naming;
-    lap_lock(&naming->mutex);
-    lap_vk_object *known = lap_vk_find_object(naming, kind, id);
-    if (known && --known->references == 0) {
-        lap_vk_remove(&naming->objects[kind], &known->keyed);
-        free(known);
-    }
-    lap_unlock(&naming->mutex);
-}
-
 const char *lap_vk_label(lap_vk_device *device, const char *text) {
-    return text && *text ? lap_intern(&device->frames.names, text, SIZE_MAX) : NULL;
+    return text && *text ? lap_frames_name(&device->frames, (lap_label){text, SIZE_MAX}) : NULL;
 }
 
 const char *lap_vk_name_pass(lap_vk_device *device, const lap_pass_clues *clues,
@@ -65,7 +33,8 @@ const char *lap_vk_name_pass(lap_vk_device *device, const lap_pass_clues *clues,
     const lap_vk_pipeline *only = clues->more_pipelines ? NULL : clues->first_pipeline;
     /* Effects that each draw with one shader often share a target, or its size. */
     lap_shader_tag tag = only && guess.rank != LAP_RANK_GROUP ? only->tag : (lap_shader_tag){0};
-    return lap_intern(&device->frames.names, lap_join_shader_tag(guess.text, tag).text, SIZE_MAX);
+    return lap_frames_name(&device->frames,
+                           (lap_label){lap_join_shader_tag(guess.text, tag).text, SIZE_MAX});
 }
 
 static const char *advice_for(const lap_vk_device *device) {
@@ -73,7 +42,7 @@ static const char *advice_for(const lap_vk_device *device) {
     if (strcmp(instance->engine, "Dawn") == 0 && !device->naming->has_object_names)
         return "Dawn passes on the labels of shaders and textures with its toggle "
                "use_user_defined_labels_in_backend, and entry points with disable_symbol_renaming";
-    if (strcmp(instance->engine, "wgpu-hal") == 0 && !instance->has_debug_utils)
+    if (instance->is_wgpu && !instance->has_debug_utils)
         return "wgpu passes on labels with InstanceFlags::DEBUG, which WGPU_DEBUG sets only if the "
                "program calls with_env; without them, give each entry point a name of its own";
     if (instance->is_ggml && !instance->has_debug_utils)

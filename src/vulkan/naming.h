@@ -16,19 +16,11 @@ typedef struct lap_vk_pipeline {
     const char *name; /* Its guess and its tag. */
     lap_guess guess;  /* For a render pass that it draws in. */
     lap_shader_tag tag;
+    bool internal; /* It is WebGPU's own, and so its work is not the program's. */
 } lap_vk_pipeline;
-
-/* Of a pipeline, or of a shader object. Never NULL. Only the first call for one takes a lock. */
-const lap_vk_pipeline *lap_vk_pipeline_of(lap_vk_device *device, uint64_t id);
 
 /* The group that a label makes, or NULL if it makes none. The text may be NULL. */
 const char *lap_vk_label(lap_vk_device *device, const char *text);
-
-lap_guess lap_vk_target_of_pass(lap_vk_device *device, const VkRenderPassBeginInfo *begin);
-lap_guess lap_vk_target_of_rendering(lap_vk_device *device, const VkRenderingInfo *rendering);
-
-/* Whether any of its subpasses has a view mask. True if that is not known. */
-bool lap_vk_is_multiview(lap_vk_device *device, VkRenderPass pass);
 
 /* As the pass ends. Its clues' pipelines are lap_vk_pipelines. */
 const char *lap_vk_name_pass(lap_vk_device *device, const lap_pass_clues *clues,

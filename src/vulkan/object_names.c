@@ -1,7 +1,9 @@
 #include "vulkan/object_names.h"
 
-#include "vulkan/attachments.h"
+#include "vulkan/buffers.h"
 #include "vulkan/hooks.h"
+#include "vulkan/images.h"
+#include "vulkan/naming_state.h"
 #include "vulkan/pipelines.h"
 
 /* What follows the prefix, or NULL if the text does not start with it. */
@@ -27,18 +29,21 @@ static void name_object(lap_vk_device *device, VkObjectType type, uint64_t id, c
     if (!lap_vk_is_timed(device))
         return;
     device->naming->has_object_names = true;
+    lap_guess label = lap_vk_guess_from_name(name, LAP_RANK_TARGET);
     if (type == VK_OBJECT_TYPE_PIPELINE || type == shader_object)
         lap_vk_label_pipeline(device, id, lap_vk_guess_from_name(name, LAP_RANK_PIPELINE));
     else if (type == VK_OBJECT_TYPE_SHADER_MODULE)
         lap_vk_label_shader(device, id, lap_vk_guess_from_name(name, LAP_RANK_SHADER));
+    else if (type == VK_OBJECT_TYPE_BUFFER)
+        lap_vk_label_buffer(device, id, label.text);
     else if (type == VK_OBJECT_TYPE_IMAGE)
-        lap_vk_label_target(device, LAP_VK_IMAGE, id, name);
+        lap_vk_label_target(device, LAP_VK_IMAGE, id, label);
     else if (type == VK_OBJECT_TYPE_IMAGE_VIEW)
-        lap_vk_label_target(device, LAP_VK_VIEW, id, name);
+        lap_vk_label_target(device, LAP_VK_VIEW, id, label);
     else if (type == VK_OBJECT_TYPE_FRAMEBUFFER)
-        lap_vk_label_target(device, LAP_VK_FRAMEBUFFER, id, name);
+        lap_vk_label_target(device, LAP_VK_FRAMEBUFFER, id, label);
     else if (type == VK_OBJECT_TYPE_RENDER_PASS)
-        lap_vk_label_target(device, LAP_VK_RENDER_PASS, id, name);
+        lap_vk_label_target(device, LAP_VK_RENDER_PASS, id, label);
 }
 
 static VkResult on_SetDebugUtilsObjectNameEXT(VkDevice handle,

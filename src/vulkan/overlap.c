@@ -1,6 +1,7 @@
 #include "vulkan/overlap.h"
 
 #include "vulkan/stretch.h"
+#include "vulkan/tally.h"
 
 enum {
     /* A stamp at the bottom may trail its work by this much, where one at the top has no lag. */
@@ -39,10 +40,26 @@ static int32_t leave_groups(gpulap_span *spans, int32_t first, int32_t second) {
     return first;
 }
 
+/* Only copies lack a workload because they have none. */
+static void merge_workloads(const merger *rows, gpulap_span *leader, const gpulap_span *row) {
+    lap_frames *frames = &rows->device->frames;
+    lap_frame *frame = &rows->flight->pending.frame->frame;
+    const lap_workload *more = lap_workload_of(frame, row);
+    if (more && leader->workload) {
+        lap_vk_join_workloads(lap_workload_of(frame, leader), more, &frames->catalog);
+    } else if (more && leader->kind == GPULAP_KIND_COPY) {
+        lap_workload copy = *more;
+        lap_give_workload(leader, &frame->workloads, &copy, &frames->options.allocator);
+    } else if (row->kind != GPULAP_KIND_COPY) {
+        leader->workload = 0;
+    }
+}
+
 static void merge(merger *rows, int32_t index) {
     gpulap_span *spans = rows->frame_spans, *leader = &spans[rows->leader], *row = &spans[index];
     lap_vk_add_member(&rows->stretch, row->name);
     leader->name = lap_vk_name_stretch(&rows->stretch, &rows->device->frames.names);
+    merge_workloads(rows, leader, row);
     leader->kind = leader->kind == row->kind ? row->kind : GPULAP_KIND_COMPUTE;
     leader->end_tick = LAP_MAX(leader->end_tick, row->end_tick);
     leader->parent = leave_groups(spans, leader->parent, row->parent);

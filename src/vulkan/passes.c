@@ -1,7 +1,9 @@
 #include "vulkan/passes.h"
 
+#include "vulkan/attachments.h"
 #include "vulkan/commands.h"
 #include "vulkan/hooks.h"
+#include "vulkan/internal_shaders.h"
 #include "vulkan/runs.h"
 
 static bool stamps_draws(const lap_vk_recorder *to) {
@@ -16,8 +18,18 @@ static void end_row(lap_vk_recorder *to, uint32_t end) {
         return;
     row->end = end;
     row->suspends = pass->suspends;
-    if (!row->name)
+    /* One that has a name already stands for a secondary buffer, which counts its own passes. */
+    bool encloses = row->name != NULL;
+    if (!encloses)
         row->name = lap_vk_name_pass(to->device, &pass->clues, &pass->target);
+    /* WebGPU's own clears and blits have none of the program's pixels. */
+    bool internal =
+        !encloses && lap_vk_is_internal(row->name) && !to->meter->pass.work.amounts[LAP_DRAWS];
+    to->template->contents.own_passes += !encloses && !internal && !row->resumes;
+    lap_workload work = {0};
+    if (!internal)
+        work = lap_vk_total_of(&to->meter->pass, &to->device->frames.catalog);
+    lap_vk_give_workload(to, pass->row, &work);
     row->cpu_ns = lap_frames_elapsed(&to->device->frames) - row->cpu_begin_ns;
 }
 
@@ -40,6 +52,7 @@ bool lap_vk_begin_pass(lap_vk_recorder *to, gpulap_kind kind, lap_vk_stage stage
     lap_vk_end_run(to);
     pass->has_row = true;
     pass->clues = (lap_pass_clues){0};
+    lap_vk_empty_pass(to->meter);
     pass->row = lap_vk_add_row(to, kind, stage);
     template->contents.counts.passes -= resumes;
     template->last_order = (lap_vk_order){0};
@@ -72,26 +85,29 @@ void lap_vk_continue_pass(lap_vk_recorder *to, const VkCommandBufferInheritanceI
     const VkCommandBufferInheritanceRenderingInfo *rendering = lap_vk_chained(
         inherited->pNext, VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO);
     to->pass.open = true;
+    lap_vk_empty_pass(to->meter);
     to->pass.multiview = inherited->renderPass
                              ? lap_vk_is_multiview(to->device, inherited->renderPass)
                              : !rendering || rendering->viewMask != 0;
 }
 
-int32_t lap_vk_before_draws(lap_vk_recorder *to, uint32_t count, bool count_is_known) {
+int32_t lap_vk_before_draws(lap_vk_recorder *to, const lap_vk_draws *draws) {
     lap_vk_decide(to);
-    lap_work_counts *counts = &to->template->contents.counts;
-    counts->draws += count;
-    counts->uncounted_draws += !count_is_known;
-    /* A secondary buffer's pass may be sampled even if it is not. */
-    if (to->pass.has_row && !lap_vk_is_marking(to))
+    if (!lap_vk_is_metering(to))
         return -1;
-    const lap_vk_pipeline *pipeline = lap_vk_bound_pipeline(to, LAP_VK_FOR_DRAWS);
+    const lap_vk_pipeline *pipeline =
+        lap_vk_use_pipeline(to->device, to->bound[LAP_VK_FOR_DRAWS]).row;
+    lap_workload work = lap_vk_meter_draws(to, draws);
+    lap_work_counts *counts = &to->template->contents.counts;
+    counts->draws += pipeline->internal ? 0 : draws->count;
+    counts->uncounted_draws += !lap_is_known(&work, LAP_DRAWS);
     lap_clue_pipeline(&to->pass.clues, pipeline, &pipeline->guess);
     lap_clue_work(&to->pass.clues);
     if (!stamps_draws(to))
         return -1;
     gpulap_reason unstamped = to->pass.multiview ? GPULAP_REASON_NO_IN_PASS_STAMPS : to->unstamped;
     int32_t member = lap_vk_add_member_mark(to, GPULAP_KIND_DRAWS, pipeline->name, unstamped);
+    lap_vk_give_workload(to, member, &work);
     if (member < 0 || unstamped != GPULAP_MEASURED)
         return -1;
     lap_vk_mark_at(to, member)->begin = lap_vk_stamp_here(to, LAP_VK_IN_PASS);
@@ -107,7 +123,7 @@ static void before_render_pass(lap_vk_device *device, VkCommandBuffer commands,
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
     if (!to || !lap_vk_begin_pass(to, GPULAP_KIND_RENDER, LAP_VK_RENDER, 0))
         return;
-    to->pass.target = lap_vk_target_of_pass(device, begin);
+    to->pass.target = lap_vk_target_of_pass(device, begin, &to->meter->pass);
     to->pass.multiview = stamps_draws(to) && lap_vk_is_multiview(device, begin->renderPass);
 }
 
@@ -129,7 +145,10 @@ static void on_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo
     lap_vk_device *device = lap_vk_device_of(commands);
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
     if (to && lap_vk_begin_pass(to, GPULAP_KIND_RENDER, LAP_VK_RENDER, rendering->flags)) {
-        to->pass.target = lap_vk_target_of_rendering(device, rendering);
+        to->pass.target = lap_vk_target_of_rendering(device, rendering, &to->meter->pass);
+        /* The part that began the pass has its attachments and pixels. */
+        if (rendering->flags & VK_RENDERING_RESUMING_BIT)
+            lap_vk_empty_pass(to->meter);
         to->pass.multiview = rendering->viewMask != 0;
     }
     device->next.CmdBeginRendering(commands, rendering);

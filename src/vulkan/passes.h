@@ -2,14 +2,14 @@
 #ifndef LAP_VULKAN_PASSES_H
 #define LAP_VULKAN_PASSES_H
 
-#include "vulkan/recorder.h"
+#include "vulkan/workloads.h"
 
 /* As a secondary buffer is begun inside a pass. */
 void lap_vk_continue_pass(lap_vk_recorder *to, const VkCommandBufferInheritanceInfo *inherited);
 
 /* Around a command that draws. The first returns what the second takes, or -1 if that is not
  * needed. */
-int32_t lap_vk_before_draws(lap_vk_recorder *to, uint32_t count, bool count_is_known);
+int32_t lap_vk_before_draws(lap_vk_recorder *to, const lap_vk_draws *draws);
 void lap_vk_after_draws(lap_vk_recorder *to, int32_t member);
 
 /* Before a pass begins, or other work that must be stamped from outside. Returns whether it has a

@@ -4,33 +4,91 @@
 
 #include <stdlib.h>
 
+/* The headers may be too old to have these. */
+enum {
+    FLAGS_2_INFO = 1000470005,
+    BINARY_INFO = 1000483002
+};
+
 /* One call's pipelines. Their shaders are read before the call, since a deferred one ends later. */
 typedef struct build {
     lap_vk_object object;
     const void *handles; /* The program's array, which the driver fills. */
+    void *infos;         /* A copy of the program's, if the layer has added to them. */
     uint32_t count;
-    lap_vk_shaders shaders[];
+    lap_vk_recipe recipes[];
 } build;
+
+static void release_build(lap_vk_device *device, void *object) {
+    build *gone = object;
+    for (uint32_t index = 0; index < gone->count; index++)
+        lap_vk_free_shaders(device, &gone->recipes[index].shaders);
+    free(gone->infos);
+    free(gone);
+}
 
 /* NULL if the device is not timed, or when out of memory. */
 static build *plan_build(const lap_vk_device *device, uint32_t count, const void *handles) {
     build *planned = lap_vk_is_timed(device) && count > 0
-                         ? calloc(1, sizeof *planned + count * sizeof *planned->shaders)
+                         ? calloc(1, sizeof *planned + count * sizeof *planned->recipes)
                          : NULL;
     if (planned) {
+        planned->object.release = release_build;
         planned->handles = handles;
         planned->count = count;
     }
     return planned;
 }
 
-static void add_stages(lap_vk_device *device, lap_vk_shaders *shaders, uint32_t count,
+static void add_stages(lap_vk_device *device, lap_vk_recipe *recipe, uint32_t count,
                        const VkPipelineShaderStageCreateInfo *stages,
                        const VkPipelineLibraryCreateInfoKHR *libraries) {
     for (uint32_t index = 0; index < count; index++)
-        lap_vk_add_stage(device, shaders, &stages[index]);
+        lap_vk_add_stage(device, &recipe->shaders, &stages[index]);
     for (uint32_t index = 0; libraries && index < libraries->libraryCount; index++)
-        lap_vk_add_library(device, shaders, LAP_VK_ID(libraries->pLibraries[index]));
+        lap_vk_add_library(device, recipe, LAP_VK_ID(libraries->pLibraries[index]));
+}
+
+/* How the create info of each kind of pipeline starts. */
+typedef struct info_head {
+    VkStructureType type;
+    const void *next;
+    VkPipelineCreateFlags flags;
+} info_head;
+
+/* Those in the chain replace the others. */
+static uint64_t flags_of(const void *chain, VkPipelineCreateFlags flags) {
+    const struct {
+        VkBaseInStructure link;
+        uint64_t flags;
+    } *chained = lap_vk_chained(chain, (VkStructureType)FLAGS_2_INFO);
+    return chained ? chained->flags : flags;
+}
+
+/* Returns the infos to build from, each of `size` bytes. They ask for statistics, but not of a
+ * pipeline that must come from a binary or a cache, and so be described just as it was there. */
+static const void *ask_for_statistics(const lap_vk_device *device, build *planned,
+                                      const void *infos, size_t size) {
+    const VkPipelineCreateFlags wanted = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+    if (!planned || !device->features.executables)
+        return infos;
+    char *copy = planned->infos =
+        device->features.statistics ? malloc(planned->count * size) : NULL;
+    if (copy)
+        infos = memcpy(copy, infos, planned->count * size);
+    for (uint32_t index = 0; index < planned->count; index++) {
+        info_head head;
+        memcpy(&head, (const char *)infos + index * size,
+               offsetof(info_head, flags) + sizeof wanted);
+        if (copy && !lap_vk_chained(head.next, (VkStructureType)BINARY_INFO) &&
+            !(head.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)) {
+            head.flags |= wanted;
+            memcpy(copy + index * size + offsetof(info_head, flags), &head.flags, sizeof wanted);
+        }
+        planned->recipes[index].has_executables = true;
+        planned->recipes[index].has_statistics = flags_of(head.next, head.flags) & wanted;
+    }
+    return infos;
 }
 
 /* Null if that one failed, whatever the call's result. */
@@ -40,9 +98,9 @@ static uint64_t handle_at(const build *of, uint32_t index) {
     return id;
 }
 
-static void keep_pipelines(lap_vk_device *device, const build *made, gpulap_cpu_scope scope) {
+static void keep_pipelines(lap_vk_device *device, build *made, gpulap_cpu_scope scope) {
     for (uint32_t index = 0; index < made->count; index++)
-        lap_vk_keep_pipeline(device, handle_at(made, index), &made->shaders[index], scope);
+        lap_vk_keep_pipeline(device, handle_at(made, index), &made->recipes[index], scope);
 }
 
 /* A build is counted by its scope. Those of one call have no times of their own, so the first scope
@@ -50,8 +108,8 @@ static void keep_pipelines(lap_vk_device *device, const build *made, gpulap_cpu_
 static gpulap_cpu_scope show_builds(lap_vk_call call, const build *made, uint32_t count) {
     bool single = made && made->count == 1 && count == 1 && call.scope.name;
     if (single)
-        call.scope.name =
-            lap_vk_name_build(call.device, call.scope.name, made->shaders, (lap_guess){0});
+        call.scope.name = lap_vk_name_build(call.device, call.scope.name,
+                                            &made->recipes->shaders.identity, (lap_guess){0});
     if (count == 0)
         call.activity = GPULAP_ACTIVITY_OTHER;
     lap_vk_end_call(call);
@@ -66,9 +124,12 @@ static void end_build(lap_vk_call call, build *made) {
     for (uint32_t index = 0; made && index < made->count; index++)
         count += handle_at(made, index) != 0;
     gpulap_cpu_scope scope = show_builds(call, made, count);
-    if (made)
-        keep_pipelines(call.device, made, scope);
-    free(made);
+    if (!made)
+        return;
+    keep_pipelines(call.device, made, scope);
+    lap_lock(&call.device->objects.mutex);
+    release_build(call.device, made);
+    lap_unlock(&call.device->objects.mutex);
 }
 
 static VkResult on_CreateComputePipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
@@ -78,7 +139,8 @@ static VkResult on_CreateComputePipelines(VkDevice handle, VkPipelineCache cache
     lap_vk_device *device = lap_vk_device_of(handle);
     build *planned = plan_build(device, count, pipelines);
     for (uint32_t index = 0; planned && index < count; index++)
-        lap_vk_add_stage(device, &planned->shaders[index], &infos[index].stage);
+        add_stages(device, &planned->recipes[index], 1, &infos[index].stage, NULL);
+    infos = ask_for_statistics(device, planned, infos, sizeof *infos);
     lap_vk_call call =
         lap_vk_begin_call(device, "vkCreateComputePipelines", GPULAP_ACTIVITY_PIPELINE);
     VkResult result =
@@ -87,19 +149,22 @@ static VkResult on_CreateComputePipelines(VkDevice handle, VkPipelineCache cache
     return result;
 }
 
-/* The driver ignores the stages of a library that has no shaders, so they may point anywhere. */
-static void add_graphics(lap_vk_device *device, lap_vk_shaders *shaders,
+/* The driver ignores the state of the parts that a pipeline lacks, so that may point anywhere. */
+static void add_graphics(lap_vk_device *device, lap_vk_recipe *recipe,
                          const VkGraphicsPipelineCreateInfo *info) {
     const VkPipelineLibraryCreateInfoKHR *libraries =
         lap_vk_chained(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
     const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
         lap_vk_chained(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    bool has_stages =
-        parts ? parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
-                                VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
-              : !(info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
-                    !(libraries && libraries->libraryCount > 0);
-    add_stages(device, shaders, has_stages ? info->stageCount : 0, info->pStages, libraries);
+    bool whole = !(flags_of(info->pNext, info->flags) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) &&
+                 !(libraries && libraries->libraryCount > 0);
+    VkGraphicsPipelineLibraryFlagsEXT has = parts ? parts->flags : whole ? UINT32_MAX : 0;
+    bool has_stages = has & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                             VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
+    add_stages(device, recipe, has_stages ? info->stageCount : 0, info->pStages, libraries);
+    if (has & VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT &&
+        !(recipe->shaders.stages & VK_SHADER_STAGE_MESH_BIT_EXT))
+        recipe->assembly = lap_vk_assembly_of(info);
 }
 
 static VkResult on_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
@@ -109,7 +174,8 @@ static VkResult on_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cach
     lap_vk_device *device = lap_vk_device_of(handle);
     build *planned = plan_build(device, count, pipelines);
     for (uint32_t index = 0; planned && index < count; index++)
-        add_graphics(device, &planned->shaders[index], &infos[index]);
+        add_graphics(device, &planned->recipes[index], &infos[index]);
+    infos = ask_for_statistics(device, planned, infos, sizeof *infos);
     lap_vk_call call =
         lap_vk_begin_call(device, "vkCreateGraphicsPipelines", GPULAP_ACTIVITY_PIPELINE);
     VkResult result =
@@ -126,7 +192,7 @@ static VkResult on_CreateRayTracingPipelinesNV(VkDevice handle, VkPipelineCache 
     lap_vk_device *device = lap_vk_device_of(handle);
     build *planned = plan_build(device, count, pipelines);
     for (uint32_t index = 0; planned && index < count; index++)
-        add_stages(device, &planned->shaders[index], infos[index].stageCount, infos[index].pStages,
+        add_stages(device, &planned->recipes[index], infos[index].stageCount, infos[index].pStages,
                    NULL);
     lap_vk_call call =
         lap_vk_begin_call(device, "vkCreateRayTracingPipelinesNV", GPULAP_ACTIVITY_PIPELINE);
@@ -145,7 +211,7 @@ static VkResult on_CreateRayTracingPipelinesKHR(VkDevice handle, VkDeferredOpera
     lap_vk_device *device = lap_vk_device_of(handle);
     build *planned = plan_build(device, count, pipelines);
     for (uint32_t index = 0; planned && index < count; index++)
-        add_stages(device, &planned->shaders[index], infos[index].stageCount, infos[index].pStages,
+        add_stages(device, &planned->recipes[index], infos[index].stageCount, infos[index].pStages,
                    infos[index].pLibraryInfo);
     lap_vk_call call =
         lap_vk_begin_call(device, "vkCreateRayTracingPipelinesKHR", GPULAP_ACTIVITY_PIPELINE);
@@ -168,10 +234,7 @@ static void end_deferred_build(lap_vk_device *device, VkDeferredOperationKHR ope
     if (!lap_vk_is_timed(device))
         return;
     lap_lock(&ending);
-    lap_lock(&device->naming->mutex);
-    const build *made =
-        lap_vk_find_object(device->naming, LAP_VK_DEFERRED_BUILD, LAP_VK_ID(operation));
-    lap_unlock(&device->naming->mutex);
+    build *made = lap_vk_find_object(device, LAP_VK_DEFERRED_BUILD, LAP_VK_ID(operation));
     if (made)
         keep_pipelines(device, made, (gpulap_cpu_scope){0});
     lap_vk_forget_object(device, LAP_VK_DEFERRED_BUILD, LAP_VK_ID(operation));
@@ -195,19 +258,8 @@ static VkResult on_GetDeferredOperationResultKHR(VkDevice handle,
     return result;
 }
 
-static void on_DestroyDeferredOperationKHR(VkDevice handle, VkDeferredOperationKHR operation,
-                                           const VkAllocationCallbacks *allocator) {
-    lap_vk_device *device = lap_vk_device_of(handle);
-    lap_vk_forget_object(device, LAP_VK_DEFERRED_BUILD, LAP_VK_ID(operation));
-    device->next.DestroyDeferredOperationKHR(handle, operation, allocator);
-}
-
-static void on_DestroyPipeline(VkDevice handle, VkPipeline pipeline,
-                               const VkAllocationCallbacks *allocator) {
-    lap_vk_device *device = lap_vk_device_of(handle);
-    lap_vk_forget_pipeline(device, LAP_VK_ID(pipeline));
-    device->next.DestroyPipeline(handle, pipeline, allocator);
-}
+LAP_VK_DEFINE_DESTROY(DeferredOperationKHR, LAP_VK_DEFERRED_BUILD)
+LAP_VK_DEFINE_DESTROY(Pipeline, LAP_VK_PIPELINE)
 
 /* VkShaderCreateInfoEXT, which the headers may be too old to have. */
 typedef struct shader_info {
@@ -251,7 +303,7 @@ static VkResult on_CreateShadersEXT(VkDevice handle, uint32_t count, const shade
     creator *create = (creator *)lap_vk_next_function(device, "CreateShadersEXT");
     build *planned = plan_build(device, count, shaders);
     for (uint32_t index = 0; planned && index < count; index++)
-        add_shader_object(device, &planned->shaders[index], &infos[index]);
+        add_shader_object(device, &planned->recipes[index].shaders, &infos[index]);
     lap_vk_call call = lap_vk_begin_call(device, "vkCreateShadersEXT", GPULAP_ACTIVITY_PIPELINE);
     VkResult result = create(handle, count, infos, allocator, shaders);
     end_build(call, planned);
@@ -262,7 +314,7 @@ static void on_DestroyShaderEXT(VkDevice handle, uint64_t shader,
                                 const VkAllocationCallbacks *allocator) {
     typedef void destroyer(VkDevice, uint64_t, const VkAllocationCallbacks *);
     lap_vk_device *device = lap_vk_device_of(handle);
-    lap_vk_forget_pipeline(device, shader);
+    lap_vk_forget_object(device, LAP_VK_PIPELINE, shader);
     ((destroyer *)lap_vk_next_function(device, "DestroyShaderEXT"))(handle, shader, allocator);
 }
 

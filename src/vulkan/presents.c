@@ -1,5 +1,6 @@
 /* Hooks for a program that presents. Its frames end there, and at no wait. */
 #include "vulkan/hooks.h"
+#include "vulkan/images.h"
 #include "vulkan/progress.h"
 
 static VkResult on_CreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
@@ -7,8 +8,10 @@ static VkResult on_CreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateIn
                                       VkSwapchainKHR *made) {
     lap_vk_device *device = lap_vk_device_of(handle);
     VkResult result = device->next.CreateSwapchainKHR(handle, info, allocator, made);
-    if (result == VK_SUCCESS && lap_vk_is_timed(device))
+    if (result == VK_SUCCESS && lap_vk_is_timed(device)) {
         lap_framing_saw_surface(&device->watcher.framing);
+        lap_vk_keep_swapchain(device, *made, info);
+    }
     return lap_vk_see_result(device, result);
 }
 

@@ -3,6 +3,7 @@
 #include "frames/boundaries.h"
 #include "frames/delivery.h"
 #include "vulkan/collect.h"
+#include "vulkan/memory.h"
 
 enum {
     OLD_NS = 20 * GPULAP_MILLISECOND,
@@ -69,6 +70,7 @@ void lap_vk_after_submit(lap_vk_device *device) {
 
 void lap_vk_flush(lap_vk_device *device, int64_t deadline_ns) {
     lap_vk_end_frame_if_due(device);
+    lap_vk_enter_newcomer(device);
     lap_framing_saw_exit(&device->watcher.framing);
     lap_frames_end(&device->frames, LAP_BY_EXIT);
     while (!catch_up(device, LAP_VK_WHEN_STAMPED) && lap_now() < deadline_ns)

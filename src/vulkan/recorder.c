@@ -95,8 +95,13 @@ int32_t lap_vk_add_member_mark(lap_vk_recorder *to, gpulap_kind kind, const char
     return lap_vk_add_mark(to, member);
 }
 
-const lap_vk_pipeline *lap_vk_bound_pipeline(lap_vk_recorder *to, lap_vk_bind_point point) {
-    if (!to->pipelines[point])
-        to->pipelines[point] = lap_vk_pipeline_of(to->device, to->bound[point]);
-    return to->pipelines[point];
+void lap_vk_give_workload(lap_vk_recorder *to, int32_t mark, const lap_workload *work) {
+    lap_vk_mark *given = lap_vk_mark_at(to, mark);
+    lap_workloads *all = &to->template->workloads;
+    lap_workload *copy =
+        given && given->kind != GPULAP_KIND_COPY ? LAP_PUSH(&lap_vk_heap, *all) : NULL;
+    if (copy) {
+        *copy = *work;
+        given->workload = (uint32_t)all->count;
+    }
 }

@@ -3,6 +3,7 @@
 #ifndef LAP_VULKAN_RECORDER_H
 #define LAP_VULKAN_RECORDER_H
 
+#include "vulkan/meter.h"
 #include "vulkan/naming.h"
 #include "vulkan/stamps.h"
 #include "vulkan/stretch.h"
@@ -13,6 +14,8 @@ typedef struct lap_vk_run {
     int32_t row;            /* Its mark, or -1. */
     lap_vk_stretch stretch; /* The work since its last barrier. */
     uint32_t barriers;      /* Within it so far. */
+    bool has_earlier;       /* Its row holds work from before the last of those. */
+    bool counted;           /* Among the program's own passes. */
     uint32_t end;           /* The stamp that follows its latest work, if there is one. */
     uint32_t stretch_begin; /* The stamp just before its last barrier, if there is one. */
     size_t stretch_mark;    /* The first mark after that barrier. */
@@ -34,13 +37,6 @@ typedef struct lap_vk_pass {
     lap_pass_clues clues;
 } lap_vk_pass;
 
-typedef enum lap_vk_bind_point {
-    LAP_VK_FOR_DRAWS,
-    LAP_VK_FOR_DISPATCHES,
-    LAP_VK_FOR_RAYS,
-    LAP_VK_BIND_POINTS
-} lap_vk_bind_point;
-
 /* How often a recording is submitted. Unless it is lasting, it follows the sampling of the frame in
  * which it is made. */
 typedef enum lap_vk_uses {
@@ -53,6 +49,7 @@ typedef struct lap_vk_recorder {
     lap_vk_device *device;
     VkCommandBuffer handle;
     lap_vk_template *template; /* NULL unless the buffer was begun while its device was timed. */
+    lap_vk_meter *meter;       /* It has one from when it gets that template until it is ended. */
     bool can_stamp;
     bool runs_on_several; /* Two queues may run it at once, and so could not share slots. */
     lap_vk_uses uses;
@@ -63,8 +60,7 @@ typedef struct lap_vk_recorder {
     unsigned manners;
 
     uint64_t bound[LAP_VK_BIND_POINTS];
-    const lap_vk_pipeline *pipelines[LAP_VK_BIND_POINTS]; /* Of those, once they are looked up. */
-    bool follows_work;                                    /* Of this stage, in this buffer. */
+    bool follows_work; /* Of this stage, in this buffer. */
     lap_vk_stage stage;
     lap_vk_run run;
     lap_vk_pass pass;
@@ -80,6 +76,12 @@ static inline bool lap_vk_is_stamping(const lap_vk_recorder *to) {
 /* In a buffer that is sure to go unsampled, work is only counted. */
 static inline bool lap_vk_is_marking(const lap_vk_recorder *to) {
     return to->unstamped != GPULAP_REASON_NOT_SAMPLED || to->uses != LAP_VK_ONCE;
+}
+
+/* Whether its workloads are wanted, as far as is known yet. A secondary buffer's pass may be
+ * sampled even if it is not. */
+static inline bool lap_vk_is_metering(const lap_vk_recorder *to) {
+    return lap_vk_is_marking(to) || (to->pass.open && !to->pass.has_row);
 }
 
 /* LAP_VK_NO_SLOT unless it is stamping. */
@@ -104,6 +106,7 @@ static inline lap_vk_mark *lap_vk_mark_at(const lap_vk_recorder *to, int32_t ind
     return index < 0 ? NULL : &to->template->marks.items[index];
 }
 
-const lap_vk_pipeline *lap_vk_bound_pipeline(lap_vk_recorder *to, lap_vk_bind_point point);
+/* Accepts -1. Copies get none. */
+void lap_vk_give_workload(lap_vk_recorder *to, int32_t mark, const lap_workload *work);
 
 #endif

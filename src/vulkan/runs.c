@@ -24,6 +24,45 @@ static void end_lone_member(lap_vk_recorder *to) {
     to->run.lone_member = -1;
 }
 
+static lap_workload total_of(const lap_vk_recorder *to, const lap_vk_tally *tally) {
+    return lap_vk_total_of(tally, &to->device->frames.catalog);
+}
+
+static lap_workload total_of_run(const lap_vk_recorder *to) {
+    lap_workload total = total_of(to, &to->meter->latest);
+    if (to->run.has_earlier) {
+        lap_workload earlier = total_of(to, &to->meter->earlier);
+        lap_vk_join_workloads(&total, &earlier, &to->device->frames.catalog);
+    }
+    return total;
+}
+
+/* NULL for one that the stretch has no room to name. */
+static lap_vk_member *member_named(const lap_vk_recorder *to, const char *name) {
+    for (uint32_t index = 0; index < to->run.stretch.count; index++)
+        if (to->meter->members[index].name == name)
+            return &to->meter->members[index];
+    return NULL;
+}
+
+static void add_to_stretch(lap_vk_recorder *to, lap_vk_work work) {
+    lap_vk_stretch *stretch = &to->run.stretch;
+    lap_vk_member *members = to->meter->members;
+    uint32_t known = stretch->count;
+    const char *only = stretch->members[0];
+    lap_vk_add_member(stretch, work.name);
+    if (known == 1 && stretch->count == 2)
+        members[0] = (lap_vk_member){only, total_of_run(to)};
+    if (known > 0 && stretch->count > known) {
+        members[known] = (lap_vk_member){work.name, *work.workload};
+    } else if (known > 1) {
+        lap_vk_member *member = member_named(to, work.name);
+        if (member)
+            lap_vk_join_workloads(&member->work, work.workload, &to->device->frames.catalog);
+    }
+    lap_vk_add_to_tally(&to->meter->latest, work.workload);
+}
+
 void lap_vk_end_run(lap_vk_recorder *to) {
     lap_vk_run *run = &to->run;
     if (!run->open)
@@ -37,10 +76,16 @@ void lap_vk_end_run(lap_vk_recorder *to) {
         return;
     row->end = run->end;
     row->name = lap_vk_name_stretch(&run->stretch, &to->device->frames.names);
-    if (run->stretch.count > 1 && !shows_dispatches(to))
-        for (uint32_t index = 0; index < run->stretch.count; index++)
-            lap_vk_add_member_mark(to, GPULAP_KIND_DISPATCHES, run->stretch.members[index],
-                                   GPULAP_REASON_CONCURRENT);
+    lap_workload total = total_of_run(to);
+    lap_vk_give_workload(to, run->row, &total);
+    if (run->stretch.count == 1 || shows_dispatches(to))
+        return;
+    for (uint32_t index = 0; index < run->stretch.count; index++) {
+        const lap_vk_member *member = member_named(to, run->stretch.members[index]);
+        int32_t mark = lap_vk_add_member_mark(to, GPULAP_KIND_DISPATCHES, member->name,
+                                              GPULAP_REASON_CONCURRENT);
+        lap_vk_give_workload(to, mark, &member->work);
+    }
 }
 
 /* Whether a barrier before the next work holds back a stamp at the top. */
@@ -67,6 +112,7 @@ static uint32_t begin_run(lap_vk_recorder *to, lap_vk_work work, bool ordered) {
                            .row = lap_vk_add_row(to, lap_vk_kind_of(work.stage), work.stage),
                            .stretch_begin = LAP_VK_NO_SLOT,
                            .lone_member = -1};
+    lap_vk_empty_tally(&to->meter->latest);
     lap_vk_mark *row = lap_vk_mark_at(to, to->run.row);
     if (row) {
         row->begin = begin;
@@ -81,6 +127,9 @@ static void split_run(lap_vk_recorder *to) {
     int32_t added = lap_vk_add_row(to, lap_vk_kind_of(to->stage), to->stage);
     if (added < 0 || run->row < 0)
         return;
+    lap_workload earlier = total_of(to, &to->meter->earlier);
+    lap_vk_give_workload(to, run->row, &earlier);
+    run->has_earlier = false;
     lap_vk_mark *marks = to->template->marks.items, row = marks[added];
     marks[run->row].name = run->stretch.members[0];
     marks[run->row].end = row.begin = run->stretch_begin;
@@ -114,10 +163,12 @@ static void join_stretch(lap_vk_recorder *to, lap_vk_work work) {
     }
     run->lone_member = -1;
     bool differs = run->at_label || work.name != run->stretch.members[0];
+    bool mixes = differs && run->barriers > 0 && run->stretch.count == 1 && !run->spans_labels;
+    /* The stretch is a pass of its own, even if no stamp is there to make it a row. */
+    to->template->contents.own_passes += mixes && run->counted;
     if (differs && run->stretch_begin != LAP_VK_NO_SLOT)
         split_run(to);
-    else if (differs && run->barriers > 0 && run->stretch.count == 1 && !run->spans_labels &&
-             lap_vk_is_stamping(to))
+    else if (mixes && lap_vk_is_stamping(to))
         to->device->mixes_runs = true;
     if (run->at_label)
         span_labels(to);
@@ -126,6 +177,12 @@ static void join_stretch(lap_vk_recorder *to, lap_vk_work work) {
 static void pass_barrier(lap_vk_recorder *to) {
     lap_vk_run *run = &to->run;
     end_lone_member(to);
+    if (!run->has_earlier)
+        lap_vk_empty_tally(&to->meter->earlier);
+    lap_workload stretch = total_of(to, &to->meter->latest);
+    lap_vk_add_to_tally(&to->meter->earlier, &stretch);
+    lap_vk_empty_tally(&to->meter->latest);
+    run->has_earlier = true;
     run->barriers++;
     run->stretch_begin = run->end;
     run->stretch_mark = to->template->marks.count;
@@ -135,6 +192,7 @@ static void add_dispatch(lap_vk_recorder *to, lap_vk_work work, bool alone, uint
     const char *name = lap_frames_name_dispatch(&to->device->frames, work.name, work.workgroups);
     int32_t index = lap_vk_add_member_mark(to, GPULAP_KIND_DISPATCHES, name,
                                            alone ? to->unstamped : GPULAP_REASON_CONCURRENT);
+    lap_vk_give_workload(to, index, work.workload);
     if (index < 0 || !alone)
         return;
     to->run.lone_member = index;
@@ -156,7 +214,11 @@ void lap_vk_before_work(lap_vk_recorder *to, lap_vk_work work) {
         pass_barrier(to);
     else
         join_stretch(to, work);
-    lap_vk_add_member(&run->stretch, work.name);
+    add_to_stretch(to, work);
+    if (!run->counted && !work.internal && work.stage != LAP_VK_TRANSFER) {
+        run->counted = true;
+        template->contents.own_passes++;
+    }
     if (work.is_dispatch && shows_dispatches(to))
         add_dispatch(to, work, begins || ordered, begin);
     template->last_order = (lap_vk_order){0};

@@ -10,24 +10,23 @@ typedef struct lap_vk_work {
     const char *name;           /* Interned. */
     bool is_dispatch;           /* Of a pipeline. */
     const uint32_t *workgroups; /* A dispatch's three, or NULL if they are in a buffer. */
+    const lap_workload *workload;
+    bool internal; /* It is WebGPU's own. */
 } lap_vk_work;
 
 static inline gpulap_kind lap_vk_kind_of(lap_vk_stage stage) {
     return stage == LAP_VK_TRANSFER ? GPULAP_KIND_COPY : GPULAP_KIND_COMPUTE;
 }
 
-/* First, before any work. In a buffer that needs no marks, it counts the work and returns true.
- * `source` tells pipelines and kinds of work apart, for a rough count of rows. */
-static inline bool lap_vk_only_count(lap_vk_recorder *to, lap_vk_stage stage, uint64_t source,
-                                     bool is_dispatch) {
+/* First, before any work. In a buffer that is not metering, it counts the rows and returns true.
+ * `source` tells pipelines and kinds of work apart, for a rough count. */
+static inline bool lap_vk_only_count(lap_vk_recorder *to, lap_vk_stage stage, uint64_t source) {
     if (!to->decided)
         lap_vk_decide(to);
-    to->template->contents.counts.dispatches += is_dispatch;
-    /* Some extensions dispatch inside a render pass, which has the time. */
+    if (lap_vk_is_metering(to))
+        return false;
     if (to->pass.open)
         return true;
-    if (lap_vk_is_marking(to))
-        return false;
     if (source != to->run.counted_source || to->run.at_label || to->template->contents.rows == 0)
         lap_vk_count_row(to, lap_vk_kind_of(stage));
     to->run.counted_source = source;

@@ -19,6 +19,8 @@ static void add_call(lap_vk_recorder *to, lap_vk_template *called) {
 static void before_pass_contents(lap_vk_recorder *to, const lap_vk_recorder *secondary) {
     const lap_pass_clues *theirs = &secondary->pass.clues;
     add_call(to, secondary->template);
+    if (lap_vk_is_metering(to))
+        lap_vk_meter_contents(to, secondary->template);
     if (!theirs->first_pipeline)
         return;
     lap_clue_pipeline(&to->pass.clues, theirs->first_pipeline, &theirs->pipeline);
@@ -51,12 +53,15 @@ static bool begin_row_around(lap_vk_recorder *to, const lap_vk_template *called)
         lap_vk_mark *row = lap_vk_mark_at(to, to->pass.row);
         row->name = lap_vk_name_stretch(&rows, &to->device->frames.names);
         row->last_stage = last->last_stage;
+        for (const lap_vk_mark *mark = first; mark <= last; mark++)
+            if (mark->type == LAP_VK_ROW && mark->workload)
+                lap_vk_add_to_tally(&to->meter->pass, lap_vk_workload_of(called, mark));
     }
     return true;
 }
 
 static void execute_outside_pass(lap_vk_recorder *to, VkCommandBuffer handle) {
-    const lap_vk_recorder *secondary = lap_vk_recorder_of(to->device, handle);
+    const lap_vk_recorder *secondary = lap_vk_recorded(to->device, handle);
     lap_vk_end_run(to);
     lap_vk_leave_suspended(to);
     bool enclosed = secondary && secondary->template->timed_by_caller &&
@@ -79,7 +84,7 @@ static void on_CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
         return;
     }
     for (uint32_t index = 0; to && index < count; index++) {
-        const lap_vk_recorder *secondary = lap_vk_recorder_of(device, secondaries[index]);
+        const lap_vk_recorder *secondary = lap_vk_recorded(device, secondaries[index]);
         if (secondary)
             before_pass_contents(to, secondary);
     }

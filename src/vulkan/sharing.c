@@ -1,7 +1,6 @@
 #include "vulkan/sharing.h"
 
 #include "vulkan/device.h"
-#include "vulkan/hooks.h"
 
 #include <string.h>
 
@@ -22,12 +21,9 @@ static void expect(lap_expected what) {
     expected = what;
 }
 
-static VkResult on_CreateBuffer(VkDevice handle, const VkBufferCreateInfo *info,
-                                const VkAllocationCallbacks *allocator, VkBuffer *buffer) {
-    const lap_vk_device *device = lap_vk_device_of(handle);
-    if (info->size == TELLING_BUFFER_BYTES)
+void lap_vk_see_buffer(const lap_vk_device *device, uint64_t bytes) {
+    if (bytes == TELLING_BUFFER_BYTES)
         told_device = device;
-    return device->next.CreateBuffer(handle, info, allocator, buffer);
 }
 
 static void leave_device_to_library(void) {
@@ -43,5 +39,3 @@ const lap_layer_calls *gpulap_layer_calls(const char *build) {
     static const lap_layer_calls calls = {expect, leave_device_to_library};
     return strcmp(build, LAP_BUILD) == 0 ? &calls : NULL;
 }
-
-const lap_vk_hook lap_vk_sharing_hooks[] = {LAP_VK_HOOK(CreateBuffer), {0}};

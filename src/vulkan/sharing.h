@@ -7,4 +7,9 @@
 /* What the WebGPU hooks said that this thread is making. */
 lap_expected lap_vk_expected(void);
 
+struct lap_vk_device;
+
+/* This thread is making a buffer, on any device. */
+void lap_vk_see_buffer(const struct lap_vk_device *device, uint64_t bytes);
+
 #endif

@@ -1,5 +1,7 @@
 #include "vulkan/spans.h"
 
+#include "vulkan/tally.h"
+
 static const lap_vk_place nowhere = {.begin = LAP_VK_NO_SLOT, .end = LAP_VK_NO_SLOT};
 
 lap_vk_spans lap_vk_begin_spans(lap_vk_queue *queue, lap_vk_flight *flight, bool muted) {
@@ -98,6 +100,8 @@ static int32_t add_work(lap_vk_spans *spans, lap_vk_run_of run, const lap_vk_mar
         return index;
     gpulap_span *span = span_at(spans, index);
     span->thread = run.template->thread;
+    lap_give_workload(span, &spans->flight->encoded.workloads,
+                      lap_vk_workload_of(run.template, mark), &lap_vk_heap);
     bool by_sampling =
         mark->reason == GPULAP_REASON_REFERENCE || mark->reason == GPULAP_REASON_NOT_SAMPLED;
     if (spans->muted && (mark->source != GPULAP_SOURCE_NONE || by_sampling))
@@ -114,11 +118,27 @@ static int32_t add_work(lap_vk_spans *spans, lap_vk_run_of run, const lap_vk_mar
     return index;
 }
 
+/* The two parts may bind the same things, so only the larger of their bytes is sure. */
+static void add_part_of_pass(lap_workload *pass, lap_workload part, lap_catalog *catalog) {
+    for (lap_quantity bytes = LAP_BUFFER_BYTES; bytes <= LAP_TEXTURE_BYTES; bytes++) {
+        uint64_t shared = LAP_MIN(pass->amounts[bytes], part.amounts[bytes]);
+        part.amounts[bytes] -= shared;
+        part.unknown |= shared ? LAP_BIT(bytes) : 0;
+    }
+    lap_vk_join_workloads(pass, &part, catalog);
+}
+
 static void resume_row(lap_vk_spans *spans, lap_vk_run_of run, const lap_vk_mark *mark) {
     spans->flight->places.items[spans->suspended].end = place_of(run, mark).end;
     gpulap_span *span = span_at(spans, spans->suspended);
     if (span->source != GPULAP_SOURCE_NONE && mark->source == GPULAP_SOURCE_NONE)
         lap_leave_untimed(span, mark->reason);
+    const lap_workload *part = lap_vk_workload_of(run.template, mark);
+    if (part && span->workload)
+        add_part_of_pass(&spans->flight->encoded.workloads.items[span->workload - 1], *part,
+                         &spans->queue->device->frames.catalog);
+    else
+        span->workload = 0;
     if (!mark->suspends)
         spans->suspended = -1;
 }

@@ -1,65 +1,14 @@
 #include "vulkan/spirv.h"
 
 #include "base/hash.h"
+#include "vulkan/spirv_words.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 enum {
-    WORD_BYTES = 4,
-    HEADER_WORDS = 5,
     MOST_TYPES_DESCRIBED = 64 /* Each takes a search, and a type may be made to hold itself. */
 };
-
-/* One of no words stands for none. */
-typedef struct instruction {
-    const unsigned char *bytes;
-    SpvOp op;
-    size_t words, next;
-} instruction;
-
-static uint32_t word_at(const unsigned char *bytes, size_t index) {
-    uint32_t word;
-    memcpy(&word, bytes + WORD_BYTES * index, sizeof word);
-    return word;
-}
-
-static instruction instruction_at(const lap_spirv *module, size_t at, size_t end) {
-    uint32_t first = at < end ? word_at(module->code, at) : 0;
-    size_t words = first >> SpvWordCountShift;
-    if (words == 0 || words > end - at)
-        return (instruction){0};
-    return (instruction){module->code + WORD_BYTES * at, (SpvOp)(first & SpvOpCodeMask), words,
-                         at + words};
-}
-
-/* All that describes a module comes before its first function. */
-static instruction in_preamble(const lap_spirv *module, size_t at) {
-    return instruction_at(module, at < HEADER_WORDS ? HEADER_WORDS : at, module->preamble_words);
-}
-
-/* Operands count from 0. A missing one is 0, which is no id. */
-static uint32_t operand(instruction of, size_t index) {
-    return index + 1 < of.words ? word_at(of.bytes, index + 1) : 0;
-}
-
-static lap_label text_operand(instruction of, size_t index) {
-    if (index + 1 >= of.words)
-        return (lap_label){"", 0};
-    const char *text = (const char *)of.bytes + WORD_BYTES * (index + 1);
-    size_t room = WORD_BYTES * (of.words - index - 1);
-    const char *end = memchr(text, '\0', room);
-    return (lap_label){text, end ? (size_t)(end - text) : room};
-}
-
-/* The first from `at` on with an opcode in the range, and with that operand. */
-static instruction find(const lap_spirv *module, size_t at, SpvOp first, SpvOp last, size_t index,
-                        uint32_t value) {
-    instruction each = in_preamble(module, at);
-    while (each.words && (each.op < first || each.op > last || operand(each, index) != value))
-        each = in_preamble(module, each.next);
-    return each;
-}
 
 static bool is_for_debugging(SpvOp op) {
     return (op >= SpvOpSourceContinued && op <= SpvOpLine) || op == SpvOpNoLine ||
@@ -88,8 +37,45 @@ bool lap_read_spirv(const void *code, size_t bytes, lap_spirv *module) {
     }
     module->words = words;
     module->preamble_words = preamble_words;
-    module->file = text_operand(find(module, 0, SpvOpString, SpvOpString, 0, file), 1);
+    module->file = string_of(module, file);
     return true;
+}
+
+static lap_spirv_number number_of(const lap_spirv *module, uint32_t id) {
+    instruction constant = constant_of(module, id);
+    if (constant.op != SpvOpConstant && constant.op != SpvOpSpecConstant)
+        return (lap_spirv_number){0};
+    instruction decoration = decoration_of(module, id, SpvDecorationSpecId);
+    return (lap_spirv_number){operand(constant, 2), decoration.words > 0, operand(decoration, 2)};
+}
+
+static instruction mode_of(const lap_spirv *module, uint32_t id, SpvOp op, SpvExecutionMode which) {
+    instruction mode = {0};
+    do
+        mode = find(module, mode.next, op, op, 0, id);
+    while (mode.words && operand(mode, 1) != which);
+    return mode;
+}
+
+/* The constant that is the WorkgroupSize built-in. A variable that is only reads the size. */
+static instruction built_in_size(const lap_spirv *module) {
+    instruction each = {0};
+    do
+        each = find(module, each.next, SpvOpDecorate, SpvOpDecorate, 1, SpvDecorationBuiltIn);
+    while (each.words && operand(each, 2) != SpvBuiltInWorkgroupSize);
+    return each.words ? constant_of(module, operand(each, 0)) : each;
+}
+
+/* All three ways to give it have its axes from operand 2 on. The built-in overrides the others. */
+static void read_workgroup_size(const lap_spirv *module, lap_spirv_entry_point *entry) {
+    instruction plain = mode_of(module, entry->id, SpvOpExecutionMode, SpvExecutionModeLocalSize);
+    instruction by_ids = built_in_size(module);
+    if (!by_ids.words)
+        by_ids = mode_of(module, entry->id, SpvOpExecutionModeId, SpvExecutionModeLocalSizeId);
+    for (size_t axis = 0; axis < 3 && by_ids.op != SpvOpSpecConstantOp; axis++)
+        entry->workgroup_size[axis] = by_ids.words
+                                          ? number_of(module, operand(by_ids, 2 + axis))
+                                          : (lap_spirv_number){.value = operand(plain, 2 + axis)};
 }
 
 bool lap_next_spirv_entry_point(const lap_spirv *module, lap_spirv_entry_point *entry) {
@@ -99,17 +85,28 @@ bool lap_next_spirv_entry_point(const lap_spirv *module, lap_spirv_entry_point *
     if (!found.words)
         return false;
     uint32_t id = operand(found, 1);
-    *entry = (lap_spirv_entry_point){
-        .model = (SpvExecutionModel)operand(found, 0),
-        .name = text_operand(found, 2),
-        .function = text_operand(find(module, 0, SpvOpName, SpvOpName, 0, id), 1),
-        .next = found.next};
-    instruction mode = found;
-    do
-        mode = find(module, mode.next, SpvOpExecutionMode, SpvOpExecutionMode, 0, id);
-    while (mode.words && operand(mode, 1) != SpvExecutionModeLocalSize);
-    for (size_t axis = 0; axis < 3; axis++)
-        entry->workgroup_size[axis] = operand(mode, 2 + axis);
+    *entry = (lap_spirv_entry_point){.model = (SpvExecutionModel)operand(found, 0),
+                                     .name = text_operand(found, 2),
+                                     .function = name_of(module, id),
+                                     .id = id,
+                                     .next = found.next};
+    read_workgroup_size(module, entry);
+    return true;
+}
+
+bool lap_next_spirv_constant(const lap_spirv *module, lap_spirv_constant *constant) {
+    instruction found =
+        find(module, constant->next, SpvOpDecorate, SpvOpDecorate, 1, SpvDecorationSpecId);
+    if (!found.words)
+        return false;
+    instruction type = type_of(module, operand(constant_of(module, operand(found, 0)), 0));
+    *constant = (lap_spirv_constant){.id = operand(found, 2),
+                                     .name = name_of(module, operand(found, 0)),
+                                     .type = type.op == SpvOpTypeBool    ? LAP_SPIRV_BOOL
+                                             : type.op == SpvOpTypeFloat ? LAP_SPIRV_FLOAT
+                                             : operand(type, 2)          ? LAP_SPIRV_SIGNED
+                                                                         : LAP_SPIRV_UNSIGNED,
+                                     .next = found.next};
     return true;
 }
 
@@ -138,7 +135,7 @@ static void put_number(description *to, const char *before, uint32_t number, con
 static void put_type(description *to, uint32_t id) {
     if ((to->too_long |= ++to->types > MOST_TYPES_DESCRIBED))
         return;
-    instruction type = find(to->module, 0, SpvOpTypeVoid, SpvOpTypePointer, 0, id);
+    instruction type = type_of(to->module, id);
     size_t members = type.words > 2 ? type.words - 2 : 0;
     if (type.op == SpvOpTypeInt) {
         put(to, operand(type, 2) ? "i" : "u");

@@ -21,16 +21,41 @@ typedef struct lap_spirv {
 /* False if it is not whole instructions after a header. The code need not be aligned. */
 bool lap_read_spirv(const void *code, size_t bytes, lap_spirv *module);
 
+typedef struct lap_spirv_number {
+    uint32_t value;   /* 0 if it is not given, or is the result of a calculation. */
+    bool specialized; /* A pipeline may replace it, through this specialization constant. */
+    uint32_t constant;
+} lap_spirv_number;
+
 typedef struct lap_spirv_entry_point {
     SpvExecutionModel model;
     lap_label name;
-    lap_label function;         /* The source's name for it, or else empty. */
-    uint32_t workgroup_size[3]; /* Zeros unless it is given as plain numbers. */
-    size_t next;                /* Where the search goes on. */
+    lap_label function; /* The source's name for it, or else empty. */
+    uint32_t id;        /* Of that function. */
+    lap_spirv_number workgroup_size[3];
+    size_t next; /* Where the search goes on. */
 } lap_spirv_entry_point;
 
 /* Replaces *entry with the one after it, or returns false. Start with a zeroed one. */
 bool lap_next_spirv_entry_point(const lap_spirv *module, lap_spirv_entry_point *entry);
+
+typedef enum lap_spirv_scalar {
+    LAP_SPIRV_UNSIGNED,
+    LAP_SPIRV_SIGNED,
+    LAP_SPIRV_FLOAT,
+    LAP_SPIRV_BOOL
+} lap_spirv_scalar;
+
+/* A specialization constant. */
+typedef struct lap_spirv_constant {
+    uint32_t id;    /* By which a pipeline sets it. */
+    lap_label name; /* Or else empty. */
+    lap_spirv_scalar type;
+    size_t next;
+} lap_spirv_constant;
+
+/* Likewise. */
+bool lap_next_spirv_constant(const lap_spirv *module, lap_spirv_constant *constant);
 
 /* The types of a module's buffers and push constants, in its own order, such as
  * "u[6] {u,u,f}[] push:u". A structure of one member stands for that member, since compilers add

@@ -13,6 +13,7 @@ static void survey(lap_vk_template *template, lap_vk_contents *all) {
     const lap_vk_contents *its = &template->contents;
     all->counts = lap_add_work_counts(all->counts, its->counts);
     all->rows += its->rows;
+    all->own_passes += its->own_passes;
     all->unrecorded += its->unrecorded;
     all->stamps += lap_vk_slot_count(template);
     all->reused_rows += template->submits > 0 && template->chunks.count > 0 ? its->rows : 0;

@@ -6,12 +6,14 @@
 #include "frames/watched.h"
 #include "vulkan/exit.h"
 #include "vulkan/handles.h"
+#include "vulkan/memory.h"
 #include "vulkan/progress.h"
 
 lap_vk_submission lap_vk_begin_submission(lap_vk_queue *queue) {
     lap_vk_device *device = queue->device;
     lap_vk_drive();
     lap_vk_end_frame_if_due(device);
+    lap_vk_enter_newcomer(device);
     lap_vk_glances_saw_submit(&device->progress.glances);
     lap_vk_submission submission = {
         .queue = queue, .call = lap_vk_begin_call(device, "submit", GPULAP_ACTIVITY_OTHER)};
@@ -24,6 +26,7 @@ static lap_vk_contents contents_of(const lap_vk_submission *submission) {
     for (uint32_t index = 0; index < submission->count; index++) {
         all.counts = lap_add_work_counts(all.counts, submission->batches[index].contents.counts);
         all.rows += submission->batches[index].contents.rows;
+        all.own_passes += submission->batches[index].contents.own_passes;
     }
     return all;
 }
@@ -123,11 +126,14 @@ static void launch(const lap_vk_submission *submission, lap_vk_flight *flight, b
     }
 }
 
-static void count_work(lap_vk_device *device, lap_work_counts counts) {
-    if (lap_watcher_count_work(&device->watcher, counts)) {
+static void count_work(lap_vk_device *device, const lap_vk_contents *all) {
+    if (lap_watcher_count_work(&device->watcher, all->counts)) {
         lap_note(LAP_NOTE_PASSES, "");
         lap_channel_expect_frames(device->sink);
     }
+    /* Even if it is 0, or a reader would count the rows in its place. */
+    if (all->counts.passes > 0)
+        lap_count_amount(&device->frames, "passes", all->own_passes);
 }
 
 VkResult lap_vk_end_submission(lap_vk_submission *submission, VkResult result) {
@@ -141,7 +147,7 @@ VkResult lap_vk_end_submission(lap_vk_submission *submission, VkResult result) {
     lap_vk_contents all = contents_of(submission);
     bool joins = submitted && all.rows > 0 && device->timed;
     if (joins)
-        count_work(device, all.counts);
+        count_work(device, &all);
 
     lap_lock(&device->mutex);
     if (submission->own_fence)

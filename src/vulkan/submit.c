@@ -49,7 +49,7 @@ static room *take_room(lap_vk_queue *queue, uint32_t batches, size_t most) {
 }
 
 static void add_template(lap_vk_queue *queue, VkCommandBuffer commands) {
-    lap_vk_recorder *recorder = lap_vk_recorder_of(queue->device, commands);
+    lap_vk_recorder *recorder = lap_vk_recorded(queue->device, commands);
     if (recorder && recorder->template->submits > 0)
         lap_vk_note_resubmission(recorder);
     queue->room->templates.items[queue->room->templates.count++] =

@@ -14,6 +14,8 @@ lap_vk_template *lap_vk_take_template(lap_vk_device *device, bool simultaneous) 
     bool resets_itself = simultaneous || !device->features.host_reset;
     *template = (lap_vk_template){.marks = template->marks,
                                   .chunks = template->chunks,
+                                  .workloads = template->workloads,
+                                  .bounds = template->bounds,
                                   .thread = lap_thread_number(),
                                   .simultaneous = simultaneous,
                                   .resets_itself = resets_itself,
@@ -29,7 +31,7 @@ void lap_vk_release_template(lap_vk_device *device, lap_vk_template *template) {
         lap_vk_release_template(device, template->marks.items[index].called);
     while (template->chunks.count > 0)
         lap_vk_return_chunk(device, template->chunks.items[--template->chunks.count]);
-    template->marks.count = 0;
+    template->marks.count = template->workloads.count = template->bounds.count = 0;
     template->next_spare = device->spare_templates;
     device->spare_templates = template;
 }
@@ -39,6 +41,8 @@ void lap_vk_free_templates(lap_vk_device *device) {
         next = template->next_spare;
         free(template->marks.items);
         free(template->chunks.items);
+        free(template->workloads.items);
+        free(template->bounds.items);
         free(template);
     }
 }

@@ -6,6 +6,7 @@
 #include "vulkan/features.h"
 #include "vulkan/order.h"
 #include "vulkan/slots.h"
+#include "watch/bound_set.h"
 #include "watch/watcher.h"
 
 typedef enum lap_vk_mark_type {
@@ -30,6 +31,7 @@ typedef struct lap_vk_mark {
     bool resumes, suspends;
     uint32_t labels_left; /* Of those that are open at a row's start, how many close within it. */
     bool shared;          /* A label that opens within a row. */
+    uint32_t workload;    /* From 1, among its template's; or 0. */
     int64_t cpu_begin_ns, cpu_ns;
 } lap_vk_mark;
 
@@ -47,6 +49,8 @@ typedef enum lap_vk_manner {
 typedef struct lap_vk_contents {
     lap_work_counts counts;
     uint32_t rows;                /* Passes, and runs of copies. */
+    /* Those that are not WebGPU's own, as the commands alone part them. Rows also follow stamps. */
+    uint32_t own_passes;
     uint32_t unrecorded;          /* Marks for which there was no room. */
     uint32_t stamps, reused_rows; /* Only a submit has these: see lap_load. */
     unsigned manners;
@@ -57,8 +61,11 @@ typedef struct lap_vk_template {
     /* These keep their memory from one use to the next. */
     LAP_ARRAY(lap_vk_mark) marks;
     LAP_ARRAY(lap_vk_chunk) chunks;
+    lap_workloads workloads;
+    LAP_ARRAY(lap_bound) bounds; /* What it binds, if it continues its caller's pass. */
 
     lap_vk_contents contents; /* Without those of the buffers that it calls. */
+    lap_workload drawn;       /* In its caller's pass, less the bytes of those bounds. */
     lap_vk_order last_order;  /* The barriers after its last work or call. */
     uint32_t thread;
     bool calls, simultaneous;
@@ -84,6 +91,12 @@ void lap_vk_free_templates(struct lap_vk_device *device);
 
 static inline bool lap_vk_can_stamp(lap_vk_family family, const lap_vk_template *template) {
     return family.stamps && (family.query_commands || !template->copied);
+}
+
+/* NULL if it has none. */
+static inline const lap_workload *lap_vk_workload_of(const lap_vk_template *template,
+                                                     const lap_vk_mark *mark) {
+    return mark->workload ? &template->workloads.items[mark->workload - 1] : NULL;
 }
 
 /* One more than its last slot. */

@@ -19,30 +19,30 @@
     X(CmdTraceRaysIndirectKHR, INDIRECT_RAYS, PTR, PTR, PTR, PTR, U64) \
     X(CmdTraceRaysIndirect2KHR, INDIRECT_RAYS, U64) \
     \
-    X(CmdDraw, DRAWS(1), U32, U32, U32, U32) \
-    X(CmdDrawIndexed, DRAWS(1), U32, U32, U32, I32, U32) \
-    X(CmdDrawIndirect, DRAWS(c), U64, U64, U32, U32) \
-    X(CmdDrawIndexedIndirect, DRAWS(c), U64, U64, U32, U32) \
-    X(CmdDrawIndirectCount, UNCOUNTED_DRAWS, U64, U64, U64, U64, U32, U32) \
-    X(CmdDrawIndexedIndirectCount, UNCOUNTED_DRAWS, U64, U64, U64, U64, U32, U32) \
-    X(CmdDrawIndirectByteCountEXT, DRAWS(1), U32, U32, U64, U64, U32, U32) \
-    X(CmdDrawMultiEXT, DRAWS(a), U32, PTR, U32, U32, U32) \
-    X(CmdDrawMultiIndexedEXT, DRAWS(a), U32, PTR, U32, U32, U32, PTR) \
-    X(CmdDrawMeshTasksEXT, DRAWS(1), U32, U32, U32) \
-    X(CmdDrawMeshTasksIndirectEXT, DRAWS(c), U64, U64, U32, U32) \
-    X(CmdDrawMeshTasksIndirectCountEXT, UNCOUNTED_DRAWS, U64, U64, U64, U64, U32, U32) \
-    X(CmdDrawMeshTasksNV, DRAWS(1), U32, U32) \
-    X(CmdDrawMeshTasksIndirectNV, DRAWS(c), U64, U64, U32, U32) \
-    X(CmdDrawMeshTasksIndirectCountNV, UNCOUNTED_DRAWS, U64, U64, U64, U64, U32, U32) \
-    X(CmdDrawClusterHUAWEI, DRAWS(1), U32, U32, U32) \
-    X(CmdDrawClusterIndirectHUAWEI, DRAWS(1), U64, U64) \
-    X(CmdDrawIndirect2KHR, UNCOUNTED_DRAWS, PTR) \
-    X(CmdDrawIndexedIndirect2KHR, UNCOUNTED_DRAWS, PTR) \
-    X(CmdDrawIndirectCount2KHR, UNCOUNTED_DRAWS, PTR) \
-    X(CmdDrawIndexedIndirectCount2KHR, UNCOUNTED_DRAWS, PTR) \
-    X(CmdDrawMeshTasksIndirect2EXT, UNCOUNTED_DRAWS, PTR) \
-    X(CmdDrawMeshTasksIndirectCount2EXT, UNCOUNTED_DRAWS, PTR) \
-    X(CmdDrawIndirectByteCount2EXT, DRAWS(1), U32, U32, PTR, U32, U32) \
+    X(CmdDraw, DRAW(PLAIN, a, b), U32, U32, U32, U32) \
+    X(CmdDrawIndexed, DRAW(INDEXED, a, b), U32, U32, U32, I32, U32) \
+    X(CmdDrawIndirect, INDIRECT_DRAWS(PLAIN, c), U64, U64, U32, U32) \
+    X(CmdDrawIndexedIndirect, INDIRECT_DRAWS(INDEXED, c), U64, U64, U32, U32) \
+    X(CmdDrawIndirectCount, UNCOUNTED_DRAWS(PLAIN), U64, U64, U64, U64, U32, U32) \
+    X(CmdDrawIndexedIndirectCount, UNCOUNTED_DRAWS(INDEXED), U64, U64, U64, U64, U32, U32) \
+    X(CmdDrawIndirectByteCountEXT, INDIRECT_DRAWS(PLAIN, 1), U32, U32, U64, U64, U32, U32) \
+    X(CmdDrawMultiEXT, MULTI_DRAW(PLAIN), U32, PTR, U32, U32, U32) \
+    X(CmdDrawMultiIndexedEXT, MULTI_DRAW(INDEXED), U32, PTR, U32, U32, U32, PTR) \
+    X(CmdDrawMeshTasksEXT, MESHES(a, b, c), U32, U32, U32) \
+    X(CmdDrawMeshTasksIndirectEXT, INDIRECT_DRAWS(PLAIN, c), U64, U64, U32, U32) \
+    X(CmdDrawMeshTasksIndirectCountEXT, UNCOUNTED_DRAWS(PLAIN), U64, U64, U64, U64, U32, U32) \
+    X(CmdDrawMeshTasksNV, MESHES(a, 1, 1), U32, U32) \
+    X(CmdDrawMeshTasksIndirectNV, INDIRECT_DRAWS(PLAIN, c), U64, U64, U32, U32) \
+    X(CmdDrawMeshTasksIndirectCountNV, UNCOUNTED_DRAWS(PLAIN), U64, U64, U64, U64, U32, U32) \
+    X(CmdDrawClusterHUAWEI, MESHES(a, b, c), U32, U32, U32) \
+    X(CmdDrawClusterIndirectHUAWEI, INDIRECT_DRAWS(PLAIN, 1), U64, U64) \
+    X(CmdDrawIndirect2KHR, UNCOUNTED_DRAWS(PLAIN), PTR) \
+    X(CmdDrawIndexedIndirect2KHR, UNCOUNTED_DRAWS(INDEXED), PTR) \
+    X(CmdDrawIndirectCount2KHR, UNCOUNTED_DRAWS(PLAIN), PTR) \
+    X(CmdDrawIndexedIndirectCount2KHR, UNCOUNTED_DRAWS(INDEXED), PTR) \
+    X(CmdDrawMeshTasksIndirect2EXT, UNCOUNTED_DRAWS(PLAIN), PTR) \
+    X(CmdDrawMeshTasksIndirectCount2EXT, UNCOUNTED_DRAWS(PLAIN), PTR) \
+    X(CmdDrawIndirectByteCount2EXT, INDIRECT_DRAWS(PLAIN, 1), U32, U32, PTR, U32, U32) \
     X(CmdExecuteGeneratedCommandsNV, GENERATED, U32, PTR) \
     X(CmdExecuteGeneratedCommandsEXT, GENERATED, U32, PTR) \
     \

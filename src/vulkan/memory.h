@@ -1,0 +1,33 @@
+/* Enters the program's buffers and images in the ledger. Each counts for the memory that it is
+ * bound to, less what others already count for: bytes that several alias count once. All of this
+ * needs the objects' lock, unless it says otherwise. */
+#ifndef LAP_VULKAN_MEMORY_H
+#define LAP_VULKAN_MEMORY_H
+
+#include "vulkan/device.h"
+
+/* A part of a buffer or an image. It starts zeroed. */
+typedef struct lap_vk_tenant {
+    lap_object_kind kind;
+    struct lap_vk_memory *memory; /* NULL unless it is bound. */
+    uint64_t offset, end;
+    uint64_t reach; /* The furthest end of it and of those before it in that memory. */
+    uint64_t share; /* The bytes that it counts for. */
+    lap_holding holding;
+} lap_vk_tenant;
+
+/* The program has made it. WebGPU's label, which may show it to be WebGPU's own, is yet to come. So
+ * there it is the device's *newcomer*, and not in the ledger, until anything else happens. */
+void lap_vk_admit(lap_vk_device *device, lap_vk_tenant *tenant, lap_object_kind kind);
+void lap_vk_label_tenant(lap_vk_device *device, lap_vk_tenant *tenant, const char *label);
+void lap_vk_bind_tenant(lap_vk_device *device, lap_vk_tenant *tenant, VkDeviceMemory memory,
+                        uint64_t offset, uint64_t bytes);
+void lap_vk_evict(lap_vk_device *device, lap_vk_tenant *tenant);
+
+/* For a resource that is bound in pieces: all of this memory counts, until it is freed. */
+void lap_vk_bind_in_pieces(lap_vk_device *device, VkDeviceMemory memory, lap_object_kind kind);
+
+/* Without the lock, before a submit or the last frame's end. */
+void lap_vk_enter_newcomer(lap_vk_device *device);
+
+#endif

@@ -1,0 +1,151 @@
+#include "vulkan/spirv_uses.h"
+
+#include "vulkan/spirv_words.h"
+
+#include <stdlib.h>
+
+enum {
+    BOUND_WORD = 3,
+    MOST_IDS = 1 << 22, /* SPIR-V's own limit. */
+    MOST_CALL_DEPTH = 64,
+    MOST_ARRAY_DEPTH = 8,
+    UNTYPED_POINTER = 4417 /* OpTypeUntypedPointerKHR, which the headers may be too old to have. */
+};
+
+enum {
+    UNSEEN,
+    REFERRED_TO,
+    SEARCHED /* A function, for what it refers to in turn. */
+};
+
+typedef struct ids {
+    uint8_t *states;
+    uint32_t count;
+} ids;
+
+static uint8_t state_of(ids all, uint32_t id) {
+    return id < all.count ? all.states[id] : UNSEEN;
+}
+
+static void refer_to(ids all, uint32_t id) {
+    if (id < all.count && all.states[id] == UNSEEN)
+        all.states[id] = REFERRED_TO;
+}
+
+/* Those operands that can be a variable or a function. */
+static void refer_to_operands(ids all, instruction each) {
+    switch (each.op) {
+    case SpvOpStore:
+    case SpvOpAtomicStore:
+    case SpvOpCopyMemory:
+        refer_to(all, operand(each, 0));
+        refer_to(all, operand(each, 1));
+        break;
+    case SpvOpFunctionCall:
+    case SpvOpSelect:
+    case SpvOpPhi:
+        for (size_t index = 2; index + 1 < each.words; index++)
+            refer_to(all, operand(each, index));
+        break;
+    case SpvOpLoad:
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+    case SpvOpPtrAccessChain:
+    case SpvOpArrayLength:
+    case SpvOpImageTexelPointer:
+    case SpvOpCopyObject:
+        refer_to(all, operand(each, 2));
+        break;
+    default:
+        break;
+    }
+}
+
+/* Returns whether there was any that is referred to, and was not yet searched. */
+static bool search_functions(const lap_spirv *module, ids all) {
+    bool any = false, searching = false;
+    for (instruction each = instruction_at(module, module->preamble_words, module->words);
+         each.words; each = instruction_at(module, each.next, module->words)) {
+        if (each.op == SpvOpFunction) {
+            searching = state_of(all, operand(each, 1)) == REFERRED_TO;
+            any |= searching;
+            if (searching)
+                all.states[operand(each, 1)] = SEARCHED;
+        } else if (searching) {
+            refer_to_operands(all, each);
+        }
+    }
+    return any;
+}
+
+/* Shaders often declare one binding under several types. */
+static void add_use(lap_spirv_uses *uses, lap_spirv_use added) {
+    for (lap_spirv_use *use = uses->list.items; use && use < uses->list.items + uses->list.count;
+         use++)
+        if (use->set == added.set && use->binding == added.binding) {
+            use->count = use->count && added.count ? LAP_MAX(use->count, added.count) : 0;
+            return;
+        }
+    lap_spirv_use *use = LAP_PUSH(&(gpulap_allocator){0}, uses->list);
+    if (use)
+        *use = added;
+    else
+        uses->more_buffers = uses->more_textures = true;
+}
+
+static void add_variable(lap_spirv_uses *uses, const lap_spirv *module, instruction variable) {
+    uint32_t id = operand(variable, 1), count = 1;
+    instruction type = type_of(module, operand(type_of(module, operand(variable, 0)), 2));
+    for (int depth = 0; depth < MOST_ARRAY_DEPTH &&
+                        (type.op == SpvOpTypeArray || type.op == SpvOpTypeRuntimeArray);
+         depth++) {
+        instruction length = constant_of(module, operand(type, 2));
+        count = depth == 0 && length.op == SpvOpConstant ? operand(length, 2) : 0;
+        type = type_of(module, operand(type, 1));
+    }
+    if (type.op == SpvOpTypeSampledImage)
+        type = type_of(module, operand(type, 1));
+    bool image = type.op == SpvOpTypeImage;
+    if (type.op == SpvOpTypeSampler || (image && operand(type, 2) == SpvDimSubpassData))
+        return;
+    bool texture = image && operand(type, 2) != SpvDimBuffer;
+    instruction set = decoration_of(module, id, SpvDecorationDescriptorSet);
+    instruction binding = decoration_of(module, id, SpvDecorationBinding);
+    /* The rest are acceleration structures and the like. */
+    if (set.words && binding.words && (image || type.op == SpvOpTypeStruct))
+        add_use(uses, (lap_spirv_use){operand(set, 2), operand(binding, 2), count, texture});
+    else
+        *(texture ? &uses->more_textures : &uses->more_buffers) = true;
+}
+
+static bool is_descriptor(instruction each) {
+    uint32_t storage = operand(each, 2);
+    return each.op == SpvOpVariable &&
+           (storage == SpvStorageClassUniformConstant || storage == SpvStorageClassUniform ||
+            storage == SpvStorageClassStorageBuffer);
+}
+
+lap_spirv_uses lap_spirv_uses_of(const lap_spirv *module, const lap_spirv_entry_point *entry) {
+    lap_spirv_uses uses = {.more_buffers = true, .more_textures = true};
+    uint32_t bound = word_at(module->code, BOUND_WORD);
+    ids all = {bound > 0 && bound <= MOST_IDS ? calloc(bound, 1) : NULL, bound};
+    if (!all.states)
+        return uses;
+    refer_to(all, entry->id);
+    int depth = 0;
+    while (depth < MOST_CALL_DEPTH && search_functions(module, all))
+        depth++;
+    uses.more_buffers = uses.more_textures = depth == MOST_CALL_DEPTH;
+    for (instruction each = in_preamble(module, 0); each.words;
+         each = in_preamble(module, each.next)) {
+        if (is_descriptor(each) && state_of(all, operand(each, 1)) != UNSEEN)
+            add_variable(&uses, module, each);
+        else if (each.op == SpvOpTypePointer &&
+                 operand(each, 1) == SpvStorageClassPhysicalStorageBuffer)
+            uses.more_buffers = true;
+        else if ((int)each.op == UNTYPED_POINTER)
+            uses.more_buffers = uses.more_textures = true;
+    }
+    free(all.states);
+    return uses;
+}
