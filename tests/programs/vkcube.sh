@@ -7,4 +7,8 @@ unchanged -- vkcube --c 20
 exited 0
 frames 20 present
 holds '[.scopes[] | select(.kind == "render") | .calls, .gpu.count] == [20, 20] and counters.draws == 20'
+# A cube is 12 triangles, in a window of 500 × 500. Its texture is 256 × 256.
+holds '.scopes[] | select(.kind == "render") | (.pipelines | map(.stages | map(.type))) == [["vertex", "fragment"]] and
+    (.work | [.draws, .vertices, .triangles, .pixels, .texture_bytes, (.attachments | map(.type))])
+    == [1, 36, 12, 250000, 262144, ["color", "depth"]]'
 adds_no_message vkcube --c 20

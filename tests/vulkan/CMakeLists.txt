@@ -43,8 +43,8 @@ gpulap_test_shaders(vulkan_step_objects shaders/nothing.mesh shaders/rays.rgen
 add_executable(vulkan_steps)
 target_link_libraries(vulkan_steps PRIVATE vulkan_step_objects)
 
-add_library(vulkan_mock MODULE mock/commands.c mock/driver.c mock/gpu.c mock/instance.c
-  mock/objects.c mock/queues.c mock/naming.c)
+add_library(vulkan_mock MODULE mock/commands.c mock/driver.c mock/executables.c mock/gpu.c
+  mock/instance.c mock/objects.c mock/queues.c mock/naming.c)
 target_compile_options(vulkan_mock PRIVATE -Wno-unused-parameter)
 target_include_directories(vulkan_mock PRIVATE ${vulkan_loader_INCLUDE_DIRS})
 target_link_libraries(vulkan_mock PRIVATE Threads::Threads)
@@ -62,9 +62,21 @@ function(gpulap_vulkan_test name)
     ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR};SANITIZE=${GPULAP_SANITIZE}")
 endfunction()
 
+# The same for one that needs the programs of tests/programs.
+if(NOT GPULAP_PROGRAMS)
+  set(GPULAP_PROGRAMS "$ENV{GPULAP_PROGRAMS}")
+endif()
+function(gpulap_vulkan_test_of_programs name)
+  if(GPULAP_PROGRAMS AND NOT GPULAP_SANITIZE)
+    gpulap_vulkan_test(${name})
+    set_property(TEST vulkan_${name} APPEND PROPERTY ENVIRONMENT "PROGRAMS=${GPULAP_PROGRAMS}")
+  endif()
+endfunction()
+
 foreach(name buffers devices endings frames growth labels lavapipe options queues random random_overlap
     rows shortage uploads)
   gpulap_vulkan_test(${name})
 endforeach()
 
 add_subdirectory(names)
+add_subdirectory(workloads)

@@ -78,6 +78,8 @@ static VkResult list_device_extensions(VkPhysicalDevice physical, const char *la
         total++;
     if (setting("nvidia"))
         all[total++] = (VkExtensionProperties){"VK_KHR_driver_properties", 1};
+    if (setting("executables"))
+        all[total++] = (VkExtensionProperties){"VK_KHR_pipeline_executable_properties", 1};
     if (!setting("uncalibrated"))
         all[total++] = (VkExtensionProperties){"VK_EXT_calibrated_timestamps", 1};
     if (!setting("no_host_reset"))

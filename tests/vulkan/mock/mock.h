@@ -20,6 +20,7 @@
  *     pipelined       a batch need not wait for the one before it to drain
  *     slow_stamps     each timestamp takes a microsecond
  *     nvidia          it gives that driver's id, and a barrier holds back a stamp at the top
+ *     executables     it has VK_KHR_pipeline_executable_properties
  *     fail=7          the seventh call that could run out of memory does, and prints its name
  *     refuse=NAME     every call of that function does, silently */
 #ifndef TEST_MOCK_H
@@ -52,7 +53,7 @@ typedef struct entry_point {
 #define ENTRY(name, function)                                                                      \
     { #name, (PFN_vkVoidFunction)(function) }
 extern const entry_point instance_entries[], object_entries[], command_entries[], queue_entries[];
-extern const entry_point naming_entries[];
+extern const entry_point naming_entries[], executable_entries[];
 
 const char *setting(const char *name); /* Its value and all that follows, or NULL. */
 bool runs_out(const char *function);
@@ -82,6 +83,7 @@ typedef struct object {
     char *bytes;   /* Of memory, or of the memory that a buffer is bound to. */
     char *cached;  /* What the host sees of memory that is not coherent. */
     query *queries;
+    bool computes;  /* A pipeline. Its flags are its value. */
     uint64_t value; /* Of a fence, an event or a semaphore... */
     int64_t set_ns; /* ...and when it got that. */
     bool binary;
@@ -164,7 +166,7 @@ struct VkQueue_T {
 
 struct VkDevice_T {
     VK_LOADER_DATA loader;
-    bool calibrated, host_reset, pipelined, slow_stamps, barriers_hold_top;
+    bool calibrated, host_reset, pipelined, slow_stamps, barriers_hold_top, executables;
     bool aliases; /* It has the extensions that later became core. */
     _Atomic long objects;
     uint64_t tick_mask, first_tick;

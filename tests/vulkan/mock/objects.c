@@ -31,6 +31,10 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     device->pipelined = setting("pipelined");
     device->aliases = has_extension(info, "VK_KHR_synchronization2");
     device->calibrated = has_extension(info, "VK_EXT_calibrated_timestamps");
+    const VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR *executables = in_chain(
+        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR);
+    device->executables = executables && executables->pipelineExecutableInfo &&
+                          has_extension(info, "VK_KHR_pipeline_executable_properties");
     start_gpu(device);
     return VK_SUCCESS;
 }
@@ -78,8 +82,14 @@ static void destroy(VkDevice device, object *gone, const VkAllocationCallbacks *
 static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                  const void *infos, const VkAllocationCallbacks *allocator,
                                  VkPipeline *made) {
-    for (uint32_t index = 0; index < count; index++)
-        make(device, &made[index]);
+    const VkComputePipelineCreateInfo *kernels = infos;
+    const VkGraphicsPipelineCreateInfo *materials = infos;
+    bool computes = kernels->sType == VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO;
+    for (uint32_t index = 0; index < count; index++) {
+        object *pipeline = make(device, &made[index]);
+        pipeline->computes = computes;
+        pipeline->value = computes ? kernels[index].flags : materials[index].flags;
+    }
     return VK_SUCCESS;
 }
 
@@ -97,6 +107,11 @@ static VkResult allocate_sets(VkDevice device, const VkDescriptorSetAllocateInfo
     object *pool = (object *)info->descriptorPool;
     for (uint32_t index = 0; index < info->descriptorSetCount; index++)
         made[index] = (VkDescriptorSet)((char *)pool + ++pool->size);
+    return VK_SUCCESS;
+}
+
+static VkResult reset_sets(VkDevice device, object *pool, VkDescriptorPoolResetFlags flags) {
+    pool->size = 0;
     return VK_SUCCESS;
 }
 
@@ -311,7 +326,7 @@ const entry_point object_entries[] = {ENTRY(vkCreateDevice, create_device),
                                       ENTRY(vkCreateRenderPass, create_pass),
                                       ENTRY(vkDestroyRenderPass, destroy),
                                       ENTRY(vkAllocateDescriptorSets, allocate_sets),
-                                      ENTRY(vkUpdateDescriptorSets, update_sets),
+                                      ENTRY(vkResetDescriptorPool, reset_sets), ENTRY(vkUpdateDescriptorSets, update_sets),
                                       ENTRY(vkAllocateMemory, allocate_memory),
                                       ENTRY(vkFreeMemory, free_memory),
                                       ENTRY(vkMapMemory, map_memory),

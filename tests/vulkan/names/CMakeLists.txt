@@ -21,12 +21,4 @@ shader_variant(tracer.rgen ../shaders/rays.rgen --target-env vulkan1.2)
 foreach(name names names_edited names_of_passes)
   gpulap_vulkan_test(${name})
 endforeach()
-
-# As in tests/programs.
-if(NOT GPULAP_PROGRAMS)
-  set(GPULAP_PROGRAMS "$ENV{GPULAP_PROGRAMS}")
-endif()
-if(GPULAP_PROGRAMS AND NOT GPULAP_SANITIZE)
-  gpulap_vulkan_test(names_in_webgpu)
-  set_property(TEST vulkan_names_in_webgpu APPEND PROPERTY ENVIRONMENT "PROGRAMS=${GPULAP_PROGRAMS}")
-endif()
+gpulap_vulkan_test_of_programs(names_in_webgpu)

@@ -1,16 +1,6 @@
-// Indirect work and timestamps, for which WebGPU runs shaders of its own. On Node, the arguments are
-// the module that has Dawn, and its toggles.
+// Indirect work and timestamps, for which WebGPU runs shaders of its own.
+import {device} from '../device.mjs';
 import process from 'node:process';
-
-let gpu = globalThis.navigator?.gpu;
-if (!gpu) {
-  const [path, toggles] = process.argv.slice(2);
-  const dawn = await import(path);
-  Object.assign(globalThis, dawn.globals);
-  gpu = globalThis.kept = dawn.create(toggles ? [`enable-dawn-features=${toggles}`] : []);
-}
-const adapter = await gpu.requestAdapter();
-const device = await adapter.requestDevice({requiredFeatures: ['timestamp-query']});
 
 // It has the buffers and the workgroup of Dawn's own validation of a dispatch.
 const kernel = (label, entry, amount) => {

@@ -117,7 +117,7 @@ STEP(build_material) {
     VkPipelineShaderStageCreateInfo stages[] = {
         rig_stage(VK_SHADER_STAGE_VERTEX_BIT, module_named("triangle")),
         rig_stage(VK_SHADER_STAGE_FRAGMENT_BIT, own->module)};
-    own->pipeline = rig_graphics_pipeline(here()->rig, stages);
+    own->pipeline = rig_graphics_pipeline(here()->rig, stages, NULL);
 }
 
 static VkPipeline build_graphics(const void *chain, VkPipelineCreateFlags flags,

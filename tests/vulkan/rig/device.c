@@ -105,6 +105,7 @@ typedef struct device_request {
     VkPhysicalDeviceProtectedMemoryFeatures protection;
     VkPhysicalDeviceRayTracingPipelineFeaturesKHR rays;
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
+    VkPhysicalDeviceMultiDrawFeaturesEXT multi_draw;
 } device_request;
 
 #define CHAIN(request, member, type)                                                               \
@@ -129,6 +130,7 @@ static void ask_for_features(const rig *own, device_request *request) {
     request->multiview.multiview = request->protection.protectedMemory = true;
     request->sync2.synchronization2 = request->dynamic.dynamicRendering = true;
     request->rays.rayTracingPipeline = request->mesh.meshShader = true;
+    request->multi_draw.multiDraw = true;
 
     if (rig_has(own, "chain12")) {
         CHAIN(request, features12, VULKAN_1_2_FEATURES);
@@ -149,6 +151,8 @@ static void ask_for_features(const rig *own, device_request *request) {
         CHAIN(request, rays, RAY_TRACING_PIPELINE_FEATURES_KHR);
     if (rig_has(own, "mesh"))
         CHAIN(request, mesh, MESH_SHADER_FEATURES_EXT);
+    if (rig_has(own, "extras"))
+        CHAIN(request, multi_draw, MULTI_DRAW_FEATURES_EXT);
     CHAIN(request, features, FEATURES_2);
 }
 
@@ -165,7 +169,7 @@ static void ask_for_extensions(const rig *own, device_request *request) {
                  {"naming", "VK_EXT_shader_object"},
                  {"naming", "VK_EXT_graphics_pipeline_library"},
                  {"naming", "VK_KHR_deferred_host_operations"},
-                 {"present", "VK_KHR_swapchain"},
+                 {"extras", "VK_KHR_push_descriptor"}, {"extras", "VK_EXT_multi_draw"}, {"present", "VK_KHR_swapchain"},
                  {"rays", "VK_KHR_ray_tracing_pipeline"},
                  {"mesh", "VK_EXT_mesh_shader"},
                  {"rays", "VK_KHR_acceleration_structure"}};

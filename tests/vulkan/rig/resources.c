@@ -22,7 +22,7 @@ static VkDeviceMemory allocate(const rig *own, VkMemoryRequirements needs,
 static void make_buffer(rig *own) {
     VkBufferCreateInfo info = {
         VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = (VkDeviceSize)RIG_SLOTS * RIG_SLOT_BYTES,
-        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     CHECK(vkCreateBuffer(own->device, &info, NULL, &own->buffer));
     VkMemoryRequirements needs;
@@ -166,12 +166,13 @@ VkPipeline rig_compute_pipeline(const rig *own, VkShaderModule module, const cha
     return pipeline;
 }
 
-VkPipeline rig_graphics_pipeline(const rig *own, const VkPipelineShaderStageCreateInfo stages[2]) {
-    VkPipelineVertexInputStateCreateInfo input = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
-    VkPipelineInputAssemblyStateCreateInfo assembly = {
-        VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+VkPipeline rig_graphics_pipeline(const rig *own, const VkPipelineShaderStageCreateInfo stages[2], const rig_geometry *geometry) {
+    static const rig_geometry plain = {
+        {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
+        {VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+         .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+        {.sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO}};
+    geometry = geometry ? geometry : &plain;
     VkViewport viewport = {0, 0, RIG_TARGET_SIDE, RIG_TARGET_SIDE, 0, 1};
     VkPipelineViewportStateCreateInfo viewports = {
         VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1,
@@ -196,12 +197,12 @@ VkPipeline rig_graphics_pipeline(const rig *own, const VkPipelineShaderStageCrea
                                          dynamic ? &rendering : NULL,
                                          .stageCount = 2,
                                          .pStages = stages,
-                                         .pVertexInputState = &input,
-                                         .pInputAssemblyState = &assembly,
+                                         .pVertexInputState = &geometry->input,
+                                         .pInputAssemblyState = &geometry->assembly,
                                          .pViewportState = &viewports,
                                          .pRasterizationState = &raster,
                                          .pMultisampleState = &samples,
-                                         .pColorBlendState = &blend,
+                                         .pColorBlendState = &blend, .pDynamicState = &geometry->dynamic,
                                          .layout = own->layout,
                                          .renderPass = dynamic ? VK_NULL_HANDLE : own->target.pass};
     VkPipeline pipeline;

@@ -68,6 +68,7 @@ typedef struct rig {
  *     sync2           submits, barriers and stamps of synchronization2
  *     dynamic, pass2  dynamic rendering, or vkCmdBeginRenderPass2
  *     multiview       the target has two views
+ *     extras          pushed descriptors and multi-draws, on lavapipe
  *     naming          other ways to build and name pipelines, on the mock
  *     ggml                             it gives ggml's name as its own
  *     present, rays, mesh, protected   those extensions or features, which only the mock has */
@@ -85,10 +86,17 @@ void rig_name(const rig *own, VkObjectType type, const void *handle, const char 
 VkShaderModule rig_module(const rig *own, const uint32_t *code, size_t bytes);
 VkPipelineShaderStageCreateInfo rig_stage(VkShaderStageFlagBits stage, VkShaderModule module);
 
-/* Both use the rig's layout. The caller destroys them. `constant` specialises constant 0. */
+typedef struct rig_geometry {
+    VkPipelineVertexInputStateCreateInfo input;
+    VkPipelineInputAssemblyStateCreateInfo assembly;
+    VkPipelineDynamicStateCreateInfo dynamic;
+} rig_geometry;
+
+/* Both use the rig's layout. The caller destroys them. `constant` specialises constant 0. Without
+ * a geometry, draws are lists of triangles and read no buffer. */
 VkPipeline rig_compute_pipeline(const rig *own, VkShaderModule module, const char *entry,
                                 uint32_t constant);
-VkPipeline rig_graphics_pipeline(const rig *own, const VkPipelineShaderStageCreateInfo stages[2]);
+VkPipeline rig_graphics_pipeline(const rig *own, const VkPipelineShaderStageCreateInfo stages[2], const rig_geometry *geometry);
 
 /* Later commands, and the host, see all that earlier ones wrote. */
 void rig_barrier(const rig *own, VkCommandBuffer commands);

@@ -174,11 +174,11 @@ STEP(render) {
         barrier();
 }
 
-VkPipeline build_tinted(VkPipelineShaderStageCreateInfo geometry) {
+VkPipeline build_tinted(VkPipelineShaderStageCreateInfo first, const rig_geometry *geometry) {
     const rig *own = here()->rig;
     VkPipelineShaderStageCreateInfo stages[] = {
-        geometry, rig_stage(VK_SHADER_STAGE_FRAGMENT_BIT, RIG_MODULE(own, tint_frag))};
-    VkPipeline pipeline = rig_graphics_pipeline(own, stages);
+        first, rig_stage(VK_SHADER_STAGE_FRAGMENT_BIT, RIG_MODULE(own, tint_frag))};
+    VkPipeline pipeline = rig_graphics_pipeline(own, stages, geometry);
     vkDestroyShaderModule(own->device, stages[0].module, NULL);
     vkDestroyShaderModule(own->device, stages[1].module, NULL);
     return pipeline;
@@ -186,7 +186,7 @@ VkPipeline build_tinted(VkPipelineShaderStageCreateInfo geometry) {
 
 static VkPipeline build_material(const char *name) {
     (void)name;
-    return build_tinted(rig_stage(VK_SHADER_STAGE_VERTEX_BIT, RIG_MODULE(here()->rig, cover_vert)));
+    return build_tinted(rig_stage(VK_SHADER_STAGE_VERTEX_BIT, RIG_MODULE(here()->rig, cover_vert)), NULL);
 }
 
 /* draw:PIPELINE,AMOUNT */

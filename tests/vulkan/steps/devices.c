@@ -29,6 +29,15 @@ uint32_t amount_at(const step *self, int place) {
     return *amount.text ? (uint32_t)strtoul(amount.text, NULL, 10) : 1;
 }
 
+word unique_name(const char *stem) {
+    static _Atomic uint32_t given;
+    word name = {0};
+    int length = snprintf(name.text, sizeof name.text, "%s ", stem);
+    for (uint32_t rest = ++given; rest > 0; rest /= 16)
+        name.text[length++] = (char)('g' + rest % 16);
+    return name;
+}
+
 thread_state *here(void) {
     thread_state *own = &threads[chosen];
     own->device = &devices[chosen];

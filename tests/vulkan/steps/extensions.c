@@ -31,7 +31,7 @@ STEP(trace) {
 static VkPipeline build_mesher(const char *name) {
     (void)name;
     return build_tinted(
-        rig_stage(VK_SHADER_STAGE_MESH_BIT_EXT, RIG_MODULE(here()->rig, nothing_mesh)));
+        rig_stage(VK_SHADER_STAGE_MESH_BIT_EXT, RIG_MODULE(here()->rig, nothing_mesh)), NULL);
 }
 
 /* draw_mesh:PIPELINE,AMOUNT */

@@ -26,6 +26,9 @@ typedef struct word {
 word word_at(const step *self, int place);
 uint32_t amount_at(const step *self, int place); /* 1 if there is none. */
 
+/* One that no earlier call gave. It has no digits, so that it looks like no counter. */
+word unique_name(const char *stem);
+
 typedef struct timeline {
     VkSemaphore semaphore;
     _Atomic uint64_t value; /* The latest whose signal was asked for. */
@@ -94,8 +97,8 @@ VkCommandBuffer record_for_one_submit(const step *block);
 /* Binds the pipeline of this name, which `build` makes if there is none yet. */
 void bind_pipeline(const char *name, VkPipelineBindPoint point,
                    VkPipeline (*build)(const char *name));
-/* A graphics pipeline with this first stage, whose module it destroys. */
-VkPipeline build_tinted(VkPipelineShaderStageCreateInfo geometry);
+/* A graphics pipeline with this first stage, whose module it destroys. The geometry may be NULL. */
+VkPipeline build_tinted(VkPipelineShaderStageCreateInfo first, const rig_geometry *geometry);
 void barrier(void);
 
 #endif

@@ -1,0 +1,10 @@
+add_executable(vulkan_workload_steps allocations.c kernels.c meshes.c objects.c)
+target_link_libraries(vulkan_workload_steps PRIVATE vulkan_step_objects)
+add_dependencies(vulkan_workload_steps vulkan_mock)
+gpulap_test_shaders(vulkan_workload_steps mesh.vert)
+gpulap_test_shaders(vulkan_workload_steps gather.comp OPTIONS -g)
+
+foreach(name counts memory steady workloads)
+  gpulap_vulkan_test(${name})
+endforeach()
+gpulap_vulkan_test_of_programs(workloads_in_webgpu)
