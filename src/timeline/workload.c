@@ -18,7 +18,8 @@ void lap_add_amount(lap_workload *work, lap_quantity quantity, uint64_t each, ui
 
 void lap_add_amounts(lap_workload *work, const lap_workload *more) {
     for (lap_quantity quantity = 0; quantity < LAP_QUANTITY_COUNT; quantity++)
-        lap_add_amount(work, quantity, more->amounts[quantity], 1);
+        if (more->amounts[quantity])
+            lap_add_once(work, quantity, LAP_MIN(more->amounts[quantity], LAP_MAX_AMOUNT + 1));
     work->unknown |= more->unknown;
 }
 

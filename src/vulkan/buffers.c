@@ -19,13 +19,9 @@ typedef struct buffer_view {
     lap_vk_range range;
 } buffer_view;
 
-lap_bound lap_vk_bound_range(lap_vk_device *device, lap_vk_range range) {
-    if (range.bytes == VK_WHOLE_SIZE) {
-        const buffer *whole = lap_vk_find_object(device, LAP_VK_BUFFER, range.buffer);
-        range.bytes = whole ? whole->bytes - LAP_MIN(range.offset, whole->bytes) : 0;
-    }
-    uint64_t key = lap_hash_word(lap_hash_word(0, range.buffer), range.offset);
-    return (lap_bound){.key = lap_hash_word(key, range.bytes), .bytes = range.bytes};
+uint64_t lap_vk_bytes_from(lap_vk_device *device, uint64_t id, uint64_t offset) {
+    const buffer *whole = lap_vk_find_object(device, LAP_VK_BUFFER, id);
+    return whole ? whole->bytes - LAP_MIN(offset, whole->bytes) : 0;
 }
 
 lap_bound lap_vk_bound_buffer_view(lap_vk_device *device, uint64_t view) {

@@ -10,8 +10,16 @@ typedef struct lap_vk_range {
     uint64_t bytes; /* Or VK_WHOLE_SIZE, for the rest of the buffer. */
 } lap_vk_range;
 
-/* These two take no lock. */
-lap_bound lap_vk_bound_range(lap_vk_device *device, lap_vk_range range);
+/* These three take no lock. This gives 0 for a buffer that is not known. */
+uint64_t lap_vk_bytes_from(lap_vk_device *device, uint64_t buffer, uint64_t offset);
+
+static inline lap_bound lap_vk_bound_range(lap_vk_device *device, lap_vk_range range) {
+    if (range.bytes == VK_WHOLE_SIZE)
+        range.bytes = lap_vk_bytes_from(device, range.buffer, range.offset);
+    uint64_t key = lap_hash_word(lap_hash_word(0, range.buffer), range.offset);
+    return (lap_bound){.key = lap_hash_word(key, range.bytes), .bytes = range.bytes};
+}
+
 lap_bound lap_vk_bound_buffer_view(lap_vk_device *device, uint64_t view);
 
 /* Takes the objects' lock. */

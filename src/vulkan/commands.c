@@ -256,7 +256,7 @@ static void end_recording(lap_vk_recorder *to) {
     lap_vk_end_run(to);
     lap_vk_leave_suspended(to);
     if (to->pass.open)
-        to->template->drawn = lap_vk_total_of(&to->meter->pass, &device->frames.catalog);
+        to->template->drawn = *lap_vk_total_of(&to->meter->pass, &device->frames.catalog);
     if (to->template->timed_by_caller) {
         lap_vk_contents *contents = &to->template->contents;
         contents->rows = contents->counts.passes = contents->manners = 0;

@@ -23,7 +23,8 @@ typedef struct lap_vk_meter {
     } draws;
 
     lap_vk_tally pass;
-    lap_vk_tally earlier, latest; /* The open run before its last barrier, and after it. */
+    lap_workload earlier;                        /* The open run before its last barrier... */
+    lap_vk_tally latest;                         /* ...and after it. */
     lap_vk_member members[LAP_VK_NAMED_MEMBERS]; /* Of its stretch, once that has several. */
     lap_vk_bindings bindings;
 } lap_vk_meter;
@@ -36,7 +37,7 @@ void lap_vk_free_meters(lap_vk_device *device);
 
 /* For the next pass. */
 static inline void lap_vk_empty_pass(lap_vk_meter *meter) {
-    lap_vk_empty_tally(&meter->pass);
+    lap_vk_start_tally(&meter->pass, &(lap_workload){0});
     lap_empty_bound_set(&meter->of_pass);
     meter->bindings.changed = true;
 }

@@ -16,29 +16,33 @@ static size_t home_of(const lap_vk_table *table, uint64_t id) {
 }
 
 /* The id's place, or else the free one where it would go. */
-static place *place_of(lap_vk_table *table, uint64_t id) {
+static inline place *place_of(lap_vk_table *table, uint64_t id) {
     size_t at = home_of(table, id);
     for (uint64_t there; (there = table->places[at].id) && there != id;)
         at = (at + 1) & table->mask;
     return &table->places[at];
 }
 
-static lap_vk_object *search(of_kind *all, uint64_t id) {
+static inline lap_vk_object *search(of_kind *all, uint64_t id) {
     lap_vk_table *table = all->table;
     const place *found = table && id ? place_of(table, id) : NULL;
     return found && found->id == id ? found->object : NULL;
+}
+
+__attribute__((noinline)) static void *search_with_lock(lap_vk_device *device, of_kind *all,
+                                                        uint64_t id) {
+    lap_lock(&device->objects.mutex);
+    lap_vk_object *found = search(all, id);
+    lap_unlock(&device->objects.mutex);
+    return found;
 }
 
 void *lap_vk_find_object(lap_vk_device *device, lap_vk_object_kind kind, uint64_t id) {
     of_kind *all = &device->objects.kinds[kind];
     uint64_t removals = all->removals;
     lap_vk_object *found = search(all, id);
-    if (removals % 2 == 0 && all->removals == removals)
-        return found;
-    lap_lock(&device->objects.mutex);
-    found = search(all, id);
-    lap_unlock(&device->objects.mutex);
-    return found;
+    return removals % 2 == 0 && all->removals == removals ? found
+                                                          : search_with_lock(device, all, id);
 }
 
 /* The object comes first, since a search may see the id at once. */

@@ -28,7 +28,7 @@ static void end_row(lap_vk_recorder *to, uint32_t end) {
     to->template->contents.own_passes += !encloses && !internal && !row->resumes;
     lap_workload work = {0};
     if (!internal)
-        work = lap_vk_total_of(&to->meter->pass, &to->device->frames.catalog);
+        work = *lap_vk_total_of(&to->meter->pass, &to->device->frames.catalog);
     lap_vk_give_workload(to, pass->row, &work);
     row->cpu_ns = lap_frames_elapsed(&to->device->frames) - row->cpu_begin_ns;
 }

@@ -24,17 +24,15 @@ static void end_lone_member(lap_vk_recorder *to) {
     to->run.lone_member = -1;
 }
 
-static lap_workload total_of(const lap_vk_recorder *to, const lap_vk_tally *tally) {
-    return lap_vk_total_of(tally, &to->device->frames.catalog);
-}
-
-static lap_workload total_of_run(const lap_vk_recorder *to) {
-    lap_workload total = total_of(to, &to->meter->latest);
-    if (to->run.has_earlier) {
-        lap_workload earlier = total_of(to, &to->meter->earlier);
-        lap_vk_join_workloads(&total, &earlier, &to->device->frames.catalog);
-    }
-    return total;
+/* It lasts until the run changes. `room` holds it if need be. */
+static const lap_workload *total_of_run(const lap_vk_recorder *to, lap_workload *room) {
+    lap_catalog *catalog = &to->device->frames.catalog;
+    const lap_workload *latest = lap_vk_total_of(&to->meter->latest, catalog);
+    if (!to->run.has_earlier)
+        return latest;
+    *room = to->meter->earlier;
+    lap_vk_join_workloads(room, latest, catalog);
+    return room;
 }
 
 /* NULL for one that the stretch has no room to name. */
@@ -45,22 +43,23 @@ static lap_vk_member *member_named(const lap_vk_recorder *to, const char *name) 
     return NULL;
 }
 
-static void add_to_stretch(lap_vk_recorder *to, lap_vk_work work) {
+static void add_to_stretch(lap_vk_recorder *to, const lap_vk_work *work) {
     lap_vk_stretch *stretch = &to->run.stretch;
     lap_vk_member *members = to->meter->members;
     uint32_t known = stretch->count;
     const char *only = stretch->members[0];
-    lap_vk_add_member(stretch, work.name);
+    lap_vk_add_member(stretch, work->name);
+    lap_workload room;
     if (known == 1 && stretch->count == 2)
-        members[0] = (lap_vk_member){only, total_of_run(to)};
-    if (known > 0 && stretch->count > known) {
-        members[known] = (lap_vk_member){work.name, *work.workload};
+        members[0] = (lap_vk_member){only, *total_of_run(to, &room)};
+    if (stretch->count > known) {
+        members[known] = (lap_vk_member){work->name, *work->workload};
     } else if (known > 1) {
-        lap_vk_member *member = member_named(to, work.name);
+        lap_vk_member *member = member_named(to, work->name);
         if (member)
-            lap_vk_join_workloads(&member->work, work.workload, &to->device->frames.catalog);
+            lap_vk_join_workloads(&member->work, work->workload, &to->device->frames.catalog);
     }
-    lap_vk_add_to_tally(&to->meter->latest, work.workload);
+    lap_vk_add_to_tally(&to->meter->latest, work->workload);
 }
 
 void lap_vk_end_run(lap_vk_recorder *to) {
@@ -76,8 +75,8 @@ void lap_vk_end_run(lap_vk_recorder *to) {
         return;
     row->end = run->end;
     row->name = lap_vk_name_stretch(&run->stretch, &to->device->frames.names);
-    lap_workload total = total_of_run(to);
-    lap_vk_give_workload(to, run->row, &total);
+    lap_workload room;
+    lap_vk_give_workload(to, run->row, total_of_run(to, &room));
     if (run->stretch.count == 1 || shows_dispatches(to))
         return;
     for (uint32_t index = 0; index < run->stretch.count; index++) {
@@ -110,9 +109,10 @@ static uint32_t begin_run(lap_vk_recorder *to, lap_vk_work work, bool ordered) {
         begin = lap_vk_stamp_here(to, place);
     to->run = (lap_vk_run){.open = true,
                            .row = lap_vk_add_row(to, lap_vk_kind_of(work.stage), work.stage),
+                           .stretch = {{work.name}, 1, false},
                            .stretch_begin = LAP_VK_NO_SLOT,
                            .lone_member = -1};
-    lap_vk_empty_tally(&to->meter->latest);
+    lap_vk_start_tally(&to->meter->latest, work.workload);
     lap_vk_mark *row = lap_vk_mark_at(to, to->run.row);
     if (row) {
         row->begin = begin;
@@ -127,8 +127,7 @@ static void split_run(lap_vk_recorder *to) {
     int32_t added = lap_vk_add_row(to, lap_vk_kind_of(to->stage), to->stage);
     if (added < 0 || run->row < 0)
         return;
-    lap_workload earlier = total_of(to, &to->meter->earlier);
-    lap_vk_give_workload(to, run->row, &earlier);
+    lap_vk_give_workload(to, run->row, &to->meter->earlier);
     run->has_earlier = false;
     lap_vk_mark *marks = to->template->marks.items, row = marks[added];
     marks[run->row].name = run->stretch.members[0];
@@ -172,16 +171,15 @@ static void join_stretch(lap_vk_recorder *to, lap_vk_work work) {
         to->device->mixes_runs = true;
     if (run->at_label)
         span_labels(to);
+    add_to_stretch(to, &work);
 }
 
-static void pass_barrier(lap_vk_recorder *to) {
+static void pass_barrier(lap_vk_recorder *to, const lap_workload *next) {
     lap_vk_run *run = &to->run;
     end_lone_member(to);
-    if (!run->has_earlier)
-        lap_vk_empty_tally(&to->meter->earlier);
-    lap_workload stretch = total_of(to, &to->meter->latest);
-    lap_vk_add_to_tally(&to->meter->earlier, &stretch);
-    lap_vk_empty_tally(&to->meter->latest);
+    lap_workload room;
+    to->meter->earlier = *total_of_run(to, &room);
+    lap_vk_start_tally(&to->meter->latest, next);
     run->has_earlier = true;
     run->barriers++;
     run->stretch_begin = run->end;
@@ -211,10 +209,9 @@ void lap_vk_before_work(lap_vk_recorder *to, lap_vk_work work) {
     if (begins)
         begin = begin_run(to, work, ordered);
     else if (ordered)
-        pass_barrier(to);
+        pass_barrier(to, work.workload);
     else
         join_stretch(to, work);
-    add_to_stretch(to, work);
     if (!run->counted && !work.internal && work.stage != LAP_VK_TRANSFER) {
         run->counted = true;
         template->contents.own_passes++;

@@ -39,9 +39,7 @@ static int by_number(const void *first, const void *second) {
     return (one > other) - (one < other);
 }
 
-const lap_vk_binding *lap_vk_binding_of(const lap_vk_set_layout *layout, uint32_t number) {
-    if (number < layout->count && layout->bindings[number].number == number)
-        return &layout->bindings[number];
+const lap_vk_binding *lap_vk_search_bindings(const lap_vk_set_layout *layout, uint32_t number) {
     return bsearch(&(lap_vk_binding){.number = number}, layout->bindings, layout->count,
                    sizeof *layout->bindings, by_number);
 }
@@ -110,11 +108,21 @@ static void write_each(cursor at, lap_vk_descriptor_kind kind, uint32_t count, c
     }
 }
 
+/* Whether so many ranges lie side by side in the set. The bindings of one update are of one type.
+ */
+static bool has_ranges_from(cursor at, uint32_t count) {
+    return at.binding && at.binding->kind == LAP_VK_OF_RANGE && !at.set.layout->has_open &&
+           (uint64_t)at.binding->first + at.element + count <= at.set.layout->descriptors;
+}
+
 void lap_vk_write_descriptors(lap_vk_descriptors to, const VkWriteDescriptorSet *write) {
     cursor at = cursor_at(to, write->dstBinding, write->dstArrayElement);
     lap_vk_descriptor_kind kind = kind_of(write->descriptorType);
     uint32_t count = write->descriptorCount;
-    if (kind == LAP_VK_OF_RANGE)
+    if (kind == LAP_VK_OF_RANGE && has_ranges_from(at, count))
+        memcpy(to.items + at.binding->first + at.element, write->pBufferInfo,
+               count * sizeof *to.items);
+    else if (kind == LAP_VK_OF_RANGE)
         write_each(at, kind, count, (const char *)write->pBufferInfo, sizeof *write->pBufferInfo);
     else if (kind == LAP_VK_OF_IMAGE_VIEW)
         write_each(at, kind, count, (const char *)write->pImageInfo, sizeof *write->pImageInfo);
@@ -178,6 +186,7 @@ static lap_vk_set_layout *read_layout(const VkDescriptorSetLayoutCreateInfo *inf
         each->first = layout->descriptors;
         each->first_offset = layout->offsets;
         layout->descriptors += is_kept(each->kind) ? each->count : 0;
+        layout->has_open |= each->kind == LAP_VK_OF_ANYTHING;
         layout->offsets += each->dynamic ? each->count : 0;
     }
     return layout;

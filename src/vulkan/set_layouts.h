@@ -27,6 +27,7 @@ typedef struct lap_vk_set_layout {
     lap_vk_object object;
     uint32_t references; /* Sets and the like outlive its handle. The objects' lock guards it. */
     bool pushed;
+    bool has_open; /* Some binding is of anything. */
     uint32_t descriptors, offsets;
     uint32_t count;
     lap_vk_binding bindings[]; /* By number. */
@@ -40,8 +41,15 @@ void lap_vk_release_set_layout(lap_vk_device *device, void *layout);
 /* The rest take no lock. This gives that of a pipeline layout's pushed set, or NULL. */
 const lap_vk_set_layout *lap_vk_pushed_layout(lap_vk_device *device, uint64_t pipeline_layout);
 
-/* NULL if there is none of that number. */
-const lap_vk_binding *lap_vk_binding_of(const lap_vk_set_layout *layout, uint32_t number);
+/* Each gives NULL if there is none of that number. Most layouts have no gaps, and need no search.
+ */
+const lap_vk_binding *lap_vk_search_bindings(const lap_vk_set_layout *layout, uint32_t number);
+static inline const lap_vk_binding *lap_vk_binding_of(const lap_vk_set_layout *layout,
+                                                      uint32_t number) {
+    return number < layout->count && layout->bindings[number].number == number
+               ? &layout->bindings[number]
+               : lap_vk_search_bindings(layout, number);
+}
 
 /* A set's contents, wherever they are kept. */
 typedef struct lap_vk_descriptors {

@@ -48,7 +48,7 @@ typedef enum lap_vk_manner {
 /* What a template or a submit holds. */
 typedef struct lap_vk_contents {
     lap_work_counts counts;
-    uint32_t rows;                /* Passes, and runs of copies. */
+    uint32_t rows; /* Passes, and runs of copies. */
     /* Those that are not WebGPU's own, as the commands alone part them. Rows also follow stamps. */
     uint32_t own_passes;
     uint32_t unrecorded;          /* Marks for which there was no room. */

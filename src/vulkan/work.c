@@ -17,8 +17,9 @@ static void add_dispatch(lap_vk_recorder *to, lap_vk_stage stage, lap_vk_bind_po
                          const uint32_t *sizes) {
     static const lap_workload nothing;
     lap_vk_used used = lap_vk_use_pipeline(to->device, to->bound[point]);
-    const lap_workload work =
-        used.row->internal ? nothing : lap_vk_dispatch_workload(to, point, used.built, sizes);
+    lap_workload work = nothing;
+    if (!used.row->internal)
+        lap_vk_meter_dispatch(to, &work, point, used.built, sizes);
     to->template->contents.counts.dispatches += !used.row->internal;
     add_work(to, (lap_vk_work){stage, used.row->name, true, sizes, &work, used.row->internal});
 }

@@ -29,20 +29,20 @@ static void count_for_pass(lap_vk_recorder *to, lap_bound bound) {
     }
 }
 
-static void count(counter by, lap_bound bound) {
-    lap_count_bound(&by.to->meter->of_call, by.work, bound);
-    if (by.for_pass)
-        count_for_pass(by.to, bound);
+static inline void count(const counter *by, lap_bound bound) {
+    lap_count_bound(&by->to->meter->of_call, by->work, bound);
+    if (by->for_pass)
+        count_for_pass(by->to, bound);
 }
 
-static void count_unknown(counter by, bool texture) {
+static void count_unknown(const counter *by, bool texture) {
     count(by, (lap_bound){.texture = texture});
 }
 
 /* A null one binds nothing. */
-static void count_range(counter by, lap_vk_range range) {
+static inline void count_range(const counter *by, lap_vk_range range) {
     if (range.buffer)
-        count(by, lap_vk_bound_range(by.to->device, range));
+        count(by, lap_vk_bound_range(by->to->device, range));
 }
 
 static lap_vk_descriptors set_at(lap_vk_device *device, const lap_vk_sets *sets, uint32_t set) {
@@ -56,12 +56,16 @@ static lap_vk_descriptors set_at(lap_vk_device *device, const lap_vk_sets *sets,
                : (lap_vk_descriptors){0};
 }
 
-static void count_use(counter by, const lap_vk_sets *sets, lap_vk_descriptors set,
-                      lap_spirv_use use) {
-    lap_vk_device *device = by.to->device;
+static inline void count_use(const counter *by, const lap_vk_sets *sets, lap_vk_descriptors set,
+                             lap_spirv_use use) {
+    lap_vk_device *device = by->to->device;
     const lap_vk_binding *binding = set.layout ? lap_vk_binding_of(set.layout, use.binding) : NULL;
     if (!binding || binding->kind == LAP_VK_OF_ANYTHING || use.count == 0) {
         count_unknown(by, use.texture);
+        return;
+    }
+    if (binding->kind == LAP_VK_OF_RANGE && binding->count == 1 && !binding->dynamic) {
+        count_range(by, set.items[binding->first]);
         return;
     }
     uint32_t elements = binding->kind == LAP_VK_OF_NOTHING ? 0 : LAP_MIN(use.count, binding->count);
@@ -79,12 +83,12 @@ static void count_use(counter by, const lap_vk_sets *sets, lap_vk_descriptors se
     }
 }
 
-static void count_uses(counter by, const lap_vk_sets *sets, const lap_spirv_uses *uses) {
+static void count_uses(const counter *by, const lap_vk_sets *sets, const lap_spirv_uses *uses) {
     lap_vk_descriptors set = {0};
     for (size_t index = 0; uses && index < uses->list.count; index++) {
         const lap_spirv_use *use = &uses->list.items[index];
         if (index == 0 || use->set != use[-1].set)
-            set = set_at(by.to->device, sets, use->set);
+            set = set_at(by->to->device, sets, use->set);
         count_use(by, sets, set, *use);
     }
     if (!uses || uses->more_buffers)
@@ -93,8 +97,9 @@ static void count_uses(counter by, const lap_vk_sets *sets, const lap_spirv_uses
         count_unknown(by, true);
 }
 
-static void count_descriptors(counter by, lap_vk_bind_point point, const lap_vk_built *pipeline) {
-    const lap_vk_sets *sets = &by.to->meter->bindings.sets[point];
+static void count_descriptors(const counter *by, lap_vk_bind_point point,
+                              const lap_vk_built *pipeline) {
+    const lap_vk_sets *sets = &by->to->meter->bindings.sets[point];
     if (!pipeline || pipeline->recipe.shaders.incomplete) {
         count_uses(by, sets, NULL);
         return;
@@ -104,23 +109,22 @@ static void count_descriptors(counter by, lap_vk_bind_point point, const lap_vk_
 }
 
 /* Work under a condition is like indirect work: a buffer decides how much of it runs. */
-lap_workload lap_vk_dispatch_workload(lap_vk_recorder *to, lap_vk_bind_point point,
-                                      const lap_vk_built *pipeline, const uint32_t *sizes) {
-    lap_workload work = {.setup = pipeline ? pipeline->setup : NULL};
+void lap_vk_meter_dispatch(lap_vk_recorder *to, lap_workload *work, lap_vk_bind_point point,
+                           const lap_vk_built *pipeline, const uint32_t *sizes) {
+    work->setup = pipeline ? pipeline->setup : NULL;
     if (point == LAP_VK_FOR_RAYS && sizes) {
-        work.amounts[LAP_DISPATCHES] = 1;
-        lap_add_amount(&work, LAP_INVOCATIONS, (uint64_t)sizes[0] * sizes[1], sizes[2]);
+        work->amounts[LAP_DISPATCHES] = 1;
+        lap_add_amount(work, LAP_INVOCATIONS, (uint64_t)sizes[0] * sizes[1], sizes[2]);
     } else {
-        lap_count_dispatch(&work, pipeline ? &pipeline->shape : NULL,
+        lap_count_dispatch(work, pipeline ? &pipeline->shape : NULL,
                            to->meter->bindings.conditional ? NULL : sizes);
     }
     lap_empty_bound_set(&to->meter->of_call);
-    count_descriptors((counter){to, &work, false}, point, pipeline);
-    return work;
+    count_descriptors(&(counter){to, work, false}, point, pipeline);
 }
 
-static void count_vertex_buffers(counter by, uint64_t inputs) {
-    const lap_vk_bindings *bindings = &by.to->meter->bindings;
+static void count_vertex_buffers(const counter *by, uint64_t inputs) {
+    const lap_vk_bindings *bindings = &by->to->meter->bindings;
     if (inputs & ~(uint64_t)bindings->vertices)
         count_unknown(by, false);
     for (uint64_t left = inputs & bindings->vertices; left; left &= left - 1)
@@ -135,9 +139,9 @@ typedef struct program {
 } program;
 
 /* Of a pipeline, or of one of the shader objects that stand for it. */
-static void count_program(counter by, uint64_t id, program *all) {
-    lap_vk_meter *meter = by.to->meter;
-    lap_vk_used used = lap_vk_use_pipeline(by.to->device, id);
+static void count_program(const counter *by, uint64_t id, program *all) {
+    lap_vk_meter *meter = by->to->meter;
+    lap_vk_used used = lap_vk_use_pipeline(by->to->device, id);
     meter->draws.internal = used.row->internal;
     if (used.row->internal)
         return;
@@ -149,16 +153,16 @@ static void count_program(counter by, uint64_t id, program *all) {
     all->stages |= used.built->recipe.shaders.stages;
     all->assembly = used.built->recipe.assembly;
     const lap_workload its = {.setup = used.built->setup};
-    if (by.work->setup)
-        lap_vk_join_workloads(by.work, &its, &by.to->device->frames.catalog);
+    if (by->work->setup)
+        lap_vk_join_workloads(by->work, &its, &by->to->device->frames.catalog);
     else
-        by.work->setup = its.setup;
+        by->work->setup = its.setup;
 }
 
 static void look_at_bindings(lap_vk_recorder *to, bool indexed) {
     lap_vk_meter *meter = to->meter;
     lap_vk_bindings *bindings = &meter->bindings;
-    counter by = {to, &meter->draws.work, true};
+    const counter *by = &(counter){to, &meter->draws.work, true};
     program all = {0};
     bindings->changed = false;
     meter->draws.indexed = indexed;

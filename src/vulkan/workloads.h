@@ -8,9 +8,10 @@
 
 #define LAP_VK_BOUND_BYTES (LAP_BIT(LAP_BUFFER_BYTES) | LAP_BIT(LAP_TEXTURE_BYTES))
 
-/* `sizes` are its workgroups or its rays, or NULL if they are in a buffer. */
-lap_workload lap_vk_dispatch_workload(lap_vk_recorder *to, lap_vk_bind_point point,
-                                      const lap_vk_built *pipeline, const uint32_t *sizes);
+/* Fills a zeroed workload. `sizes` are its workgroups or its rays, or NULL if they are in a buffer.
+ */
+void lap_vk_meter_dispatch(lap_vk_recorder *to, lap_workload *work, lap_vk_bind_point point,
+                           const lap_vk_built *pipeline, const uint32_t *sizes);
 
 typedef struct lap_vk_draws {
     enum {

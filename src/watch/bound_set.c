@@ -29,16 +29,19 @@ static bool grow(lap_bound_set *set) {
         if (set->slots[index].turn == set->turn + 1)
             insert(&larger, set->slots[index].key);
     free(set->slots);
-    *set = larger;
+    set->slots = larger.slots;
+    set->capacity = larger.capacity;
     return true;
 }
 
 static inline bool make_room(lap_bound_set *set, lap_workload *work, size_t more) {
-    while (2 * (set->count + more) > set->capacity)
+    while (2 * (set->count + set->few_count + more) > set->capacity)
         if (!grow(set)) {
             work->unknown |= LAP_BIT(LAP_BUFFER_BYTES) | LAP_BIT(LAP_TEXTURE_BYTES);
             return false;
         }
+    while (set->few_count > 0)
+        insert(set, set->few[--set->few_count]);
     return true;
 }
 

@@ -17,6 +17,8 @@ typedef struct lap_bound_set {
     struct lap_bound_slot *slots;
     size_t count, capacity;
     uint64_t turn;
+    size_t few_count;
+    uint64_t few[8]; /* Keys that lap_count_bound keeps here, until the slots are needed. */
 } lap_bound_set;
 
 /* Whether the key is new. Without memory it is not, which makes the work's bound bytes unknown. */
@@ -26,12 +28,22 @@ bool lap_first_binding(lap_bound_set *set, lap_workload *work, uint64_t key);
 void lap_count_bounds(lap_bound_set *set, lap_workload *work, const lap_bound *bounds,
                       size_t count);
 
+/* The same for one. A dispatch seldom has more than a few, and so needs no table. */
 static inline void lap_count_bound(lap_bound_set *set, lap_workload *work, lap_bound bound) {
-    lap_count_bounds(set, work, &bound, 1);
+    if (set->count > 0 || set->few_count == LAP_COUNT(set->few) || !bound.bytes) {
+        lap_count_bounds(set, work, &bound, 1);
+        return;
+    }
+    for (size_t index = 0; index < set->few_count; index++)
+        if (set->few[index] == bound.key)
+            return;
+    set->few[set->few_count++] = bound.key;
+    lap_add_once(work, bound.texture ? LAP_TEXTURE_BYTES : LAP_BUFFER_BYTES,
+                 LAP_MIN(bound.bytes, LAP_MAX_AMOUNT + 1));
 }
 
 static inline void lap_empty_bound_set(lap_bound_set *set) {
-    set->count = 0;
+    set->count = set->few_count = 0;
     set->turn++;
 }
 

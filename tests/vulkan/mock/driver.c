@@ -62,8 +62,8 @@ static bool has_alias(const char *name, const char *suffix) {
 }
 
 static PFN_vkVoidFunction find(const char *name, bool aliases) {
-    const entry_point *lists[] = {naming_entries, instance_entries, object_entries, command_entries,
-                                  queue_entries, executable_entries};
+    const entry_point *lists[] = {naming_entries,  instance_entries, object_entries,
+                                  command_entries, queue_entries,    executable_entries};
     for (size_t list = 0; list < sizeof lists / sizeof *lists; list++) {
         for (const entry_point *entry = lists[list]; entry->name; entry++) {
             size_t length = strlen(entry->name);

@@ -169,7 +169,9 @@ static void ask_for_extensions(const rig *own, device_request *request) {
                  {"naming", "VK_EXT_shader_object"},
                  {"naming", "VK_EXT_graphics_pipeline_library"},
                  {"naming", "VK_KHR_deferred_host_operations"},
-                 {"extras", "VK_KHR_push_descriptor"}, {"extras", "VK_EXT_multi_draw"}, {"present", "VK_KHR_swapchain"},
+                 {"extras", "VK_KHR_push_descriptor"},
+                 {"extras", "VK_EXT_multi_draw"},
+                 {"present", "VK_KHR_swapchain"},
                  {"rays", "VK_KHR_ray_tracing_pipeline"},
                  {"mesh", "VK_EXT_mesh_shader"},
                  {"rays", "VK_KHR_acceleration_structure"}};

@@ -22,7 +22,8 @@ static VkDeviceMemory allocate(const rig *own, VkMemoryRequirements needs,
 static void make_buffer(rig *own) {
     VkBufferCreateInfo info = {
         VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = (VkDeviceSize)RIG_SLOTS * RIG_SLOT_BYTES,
-        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                 VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     CHECK(vkCreateBuffer(own->device, &info, NULL, &own->buffer));
     VkMemoryRequirements needs;
@@ -166,7 +167,8 @@ VkPipeline rig_compute_pipeline(const rig *own, VkShaderModule module, const cha
     return pipeline;
 }
 
-VkPipeline rig_graphics_pipeline(const rig *own, const VkPipelineShaderStageCreateInfo stages[2], const rig_geometry *geometry) {
+VkPipeline rig_graphics_pipeline(const rig *own, const VkPipelineShaderStageCreateInfo stages[2],
+                                 const rig_geometry *geometry) {
     static const rig_geometry plain = {
         {.sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
         {VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
@@ -202,7 +204,8 @@ VkPipeline rig_graphics_pipeline(const rig *own, const VkPipelineShaderStageCrea
                                          .pViewportState = &viewports,
                                          .pRasterizationState = &raster,
                                          .pMultisampleState = &samples,
-                                         .pColorBlendState = &blend, .pDynamicState = &geometry->dynamic,
+                                         .pColorBlendState = &blend,
+                                         .pDynamicState = &geometry->dynamic,
                                          .layout = own->layout,
                                          .renderPass = dynamic ? VK_NULL_HANDLE : own->target.pass};
     VkPipeline pipeline;

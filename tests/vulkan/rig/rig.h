@@ -96,7 +96,8 @@ typedef struct rig_geometry {
  * a geometry, draws are lists of triangles and read no buffer. */
 VkPipeline rig_compute_pipeline(const rig *own, VkShaderModule module, const char *entry,
                                 uint32_t constant);
-VkPipeline rig_graphics_pipeline(const rig *own, const VkPipelineShaderStageCreateInfo stages[2], const rig_geometry *geometry);
+VkPipeline rig_graphics_pipeline(const rig *own, const VkPipelineShaderStageCreateInfo stages[2],
+                                 const rig_geometry *geometry);
 
 /* Later commands, and the host, see all that earlier ones wrote. */
 void rig_barrier(const rig *own, VkCommandBuffer commands);

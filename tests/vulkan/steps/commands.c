@@ -186,7 +186,8 @@ VkPipeline build_tinted(VkPipelineShaderStageCreateInfo first, const rig_geometr
 
 static VkPipeline build_material(const char *name) {
     (void)name;
-    return build_tinted(rig_stage(VK_SHADER_STAGE_VERTEX_BIT, RIG_MODULE(here()->rig, cover_vert)), NULL);
+    return build_tinted(rig_stage(VK_SHADER_STAGE_VERTEX_BIT, RIG_MODULE(here()->rig, cover_vert)),
+                        NULL);
 }
 
 /* draw:PIPELINE,AMOUNT */

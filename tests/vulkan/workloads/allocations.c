@@ -14,8 +14,8 @@ static int find_layer(struct dl_phdr_info *library, size_t size, void *unused) {
     if (!strstr(library->dlpi_name, "libgpulap-vulkan"))
         return 0;
     layer_begin = library->dlpi_addr;
-    for (const ElfW(Phdr) *part = library->dlpi_phdr; part < library->dlpi_phdr + library->dlpi_phnum;
-         part++)
+    for (const ElfW(Phdr) *part = library->dlpi_phdr;
+         part < library->dlpi_phdr + library->dlpi_phnum; part++)
         if (part->p_type == PT_LOAD)
             layer_end = layer_begin + part->p_vaddr + part->p_memsz;
     return 1;

@@ -18,12 +18,12 @@ static VkPipeline build(const char *name) {
     const VkVertexInputBindingDescription binding = {1, 8, VK_VERTEX_INPUT_RATE_VERTEX};
     const VkVertexInputAttributeDescription place = {0, 1, VK_FORMAT_R32G32_SFLOAT, 0};
     const VkDynamicState topology = VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY;
-    const rig_geometry geometry = {
-        {VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, NULL, 0, 1, &binding, 1, &place},
-        {VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, NULL, 0, topology_in(name),
-         strstr(name, "restarting") != NULL},
-        {VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, NULL, 0,
-         strstr(name, "dynamic") != NULL, &topology}};
+    const rig_geometry geometry = {{VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO, NULL,
+                                    0, 1, &binding, 1, &place},
+                                   {VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+                                    NULL, 0, topology_in(name), strstr(name, "restarting") != NULL},
+                                   {VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, NULL, 0,
+                                    strstr(name, "dynamic") != NULL, &topology}};
     return build_tinted(rig_stage(VK_SHADER_STAGE_VERTEX_BIT, RIG_MODULE(here()->rig, mesh_vert)),
                         &geometry);
 }
