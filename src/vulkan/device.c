@@ -161,6 +161,7 @@ static void start_timing(lap_vk_device *device, const VkDeviceCreateInfo *info,
     lap_mutex_init(&device->slots.mutex);
     lap_mutex_init(&device->objects.mutex);
     device->frames.ledger.totals.watched = true;
+    device->frames.catalog.omits_source = settings->omits_source;
     device->progress.ends_at_readback = settings->frame_on == LAP_BY_READBACK;
     if (!lap_vk_start_naming(device) || !lap_vk_start_queues(device, info)) {
         lap_note_loss("a device went untimed: out of memory");
