@@ -72,6 +72,13 @@ static bool is_webgpus_own(lap_vk_device *device, const VkBufferCreateInfo *info
     return instance->is_webgpu && !device->naming->has_object_names && info->usage == dawns_staging;
 }
 
+/* Dawn makes such a buffer, with no label, for each indirect dispatch that it validates, and frees
+ * it when it sees fit. Its bytes would make the peak differ from run to run. */
+static bool may_be_dawns(const lap_vk_instance *instance, const VkBufferCreateInfo *info) {
+    return instance->is_webgpu && !instance->is_wgpu && info->size == 32 &&
+           info->usage == (VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+}
+
 static VkResult on_CreateBuffer(VkDevice handle, const VkBufferCreateInfo *info,
                                 const VkAllocationCallbacks *allocator, VkBuffer *made) {
     lap_vk_device *device = lap_vk_device_of(handle);
@@ -81,7 +88,9 @@ static VkResult on_CreateBuffer(VkDevice handle, const VkBufferCreateInfo *info,
         return result;
     buffer *added = malloc(sizeof *added);
     if (added)
-        *added = (buffer){.object.release = release_buffer, .bytes = info->size};
+        *added = (buffer){.object.release = release_buffer,
+                          .bytes = info->size,
+                          .tenant.weightless = may_be_dawns(device->instance, info)};
     lap_lock(&device->objects.mutex);
     if (lap_vk_add_object(device, LAP_VK_BUFFER, LAP_VK_ID(*made), added) &&
         !is_webgpus_own(device, info))

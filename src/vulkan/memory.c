@@ -12,9 +12,13 @@ typedef struct lap_vk_memory {
     lap_vk_tenant whole;                /* Stands for those that are bound in pieces. */
 } memory;
 
+static uint64_t weight_of(const lap_vk_tenant *tenant) {
+    return tenant->weightless ? 0 : tenant->share;
+}
+
 static void enter(lap_vk_device *device, lap_vk_tenant *tenant, const char *label) {
     tenant->holding = lap_ledger_add(&device->frames.ledger, tenant->kind,
-                                     (lap_label){label, SIZE_MAX}, tenant->share);
+                                     (lap_label){label, SIZE_MAX}, weight_of(tenant));
 }
 
 static void enter_newcomer(lap_vk_device *device) {
@@ -40,6 +44,12 @@ void lap_vk_admit(lap_vk_device *device, lap_vk_tenant *tenant, lap_object_kind 
         enter(device, tenant, "");
 }
 
+static void set_share(lap_vk_device *device, lap_vk_tenant *tenant, uint64_t share) {
+    tenant->share = share;
+    if (weight_of(tenant) != tenant->holding.bytes)
+        lap_ledger_resize(&device->frames.ledger, &tenant->holding, weight_of(tenant));
+}
+
 void lap_vk_label_tenant(lap_vk_device *device, lap_vk_tenant *tenant, const char *label) {
     bool is_new = device->newcomer == tenant;
     if (is_new)
@@ -50,12 +60,8 @@ void lap_vk_label_tenant(lap_vk_device *device, lap_vk_tenant *tenant, const cha
         enter(device, tenant, label);
     else
         lap_ledger_relabel(&device->frames.ledger, &tenant->holding, (lap_label){label, SIZE_MAX});
-}
-
-static void set_share(lap_vk_device *device, lap_vk_tenant *tenant, uint64_t share) {
-    if (share != tenant->share)
-        lap_ledger_resize(&device->frames.ledger, &tenant->holding, share);
-    tenant->share = share;
+    tenant->weightless &= !*label;
+    set_share(device, tenant, tenant->share);
 }
 
 static uint64_t reach_before(const memory *in, size_t index) {

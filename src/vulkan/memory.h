@@ -11,8 +11,9 @@ typedef struct lap_vk_tenant {
     lap_object_kind kind;
     struct lap_vk_memory *memory; /* NULL unless it is bound. */
     uint64_t offset, end;
-    uint64_t reach; /* The furthest end of it and of those before it in that memory. */
-    uint64_t share; /* The bytes that it counts for. */
+    uint64_t reach;  /* The furthest end of it and of those before it in that memory. */
+    uint64_t share;  /* The bytes that it counts for. */
+    bool weightless; /* It counts as an object, but for no bytes unless it gets a label. */
     lap_holding holding;
 } lap_vk_tenant;
 

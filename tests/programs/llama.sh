@@ -33,4 +33,13 @@ for pair in GLU:swiglu RMS_NORM:rms_norm FLASH_ATTN:flash_attn ROPE:rope SET_ROW
     holds "[.scopes[] | select(.name | test(\"^${pair#*:}[^+]*$\")).calls] | add == $(logged "${pair%:*}")"
 done
 
+# Its buffers are those that it lists, in MiB, and a little scratch space. The counts do not vary.
+listed=$(sed -n 's/.* Vulkan[^ ]* .*buffer size = *\([0-9.]*\) MiB/\1/p' log | jq -s add)
+holds ".memory.peak_bytes / 1048576 - $listed | . > -0.02 and . < 0.1"
+holds 'all(.scopes[] | select(.kind == "compute").work; .invocations > 0 and .buffer_bytes > 0)'
+mv gpulap.json first.json
+record --detail laps -- "${generate[@]}"
+run "$gpulap" compare --force --fail-on-more all first.json gpulap.json --json
+jq -e '[.counts[].change] - ["uncounted"] | unique == ["same"]' out >/dev/null || fail "the counts vary"
+
 adds_no_message "${generate[@]}"

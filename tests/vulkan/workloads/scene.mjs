@@ -24,7 +24,7 @@ const groupOf = (pipeline, entries) =>
   device.createBindGroup({layout: pipeline.getBindGroupLayout(0), entries});
 
 const values = buffer('values', 4096, STORAGE);
-const step = buffer('step', 256, UNIFORM);
+const step = buffer('step', 32, UNIFORM);
 const kernels = ['spread', 'chosen'].map(entryPoint =>
   device.createComputePipeline({layout: 'auto', compute: {module, entryPoint}})
 );

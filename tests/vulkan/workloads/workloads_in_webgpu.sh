@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 use_driver "${PROGRAMS:?}/lavapipe.json"
 export DENO_DIR=$scratch/deno DENO_NO_UPDATE_CHECK=1 MESA_SHADER_CACHE_DIR=$scratch/shaders
 
-buffers=$((4096 + 256 + 64 + 1024 + 128))
+buffers=$((4096 + 32 + 64 + 1024 + 128))
 textures=$((2 * 32 * 16 * 4 * 4 + 32 * 16 * 4 + (32 * 16 + 16 * 8) * 4 + 4 * 4 * 4))
 
 # ran_scene COMMAND...
@@ -35,4 +35,4 @@ dawn=(node "$program" "$PROGRAMS/node_modules/webgpu/index.js")
 ran_scene "$PROGRAMS/conda/bin/deno" run --unstable-webgpu "$program"
 ran_scene "${dawn[@]}"
 ran_scene "${dawn[@]}" use_user_defined_labels_in_backend
-expect 'held(.peak_bytes) | [.values, .picture]' '[4096, 2560]'
+expect 'held(.peak_bytes) | [.values, .step, .picture]' '[4096, 32, 2560]'
