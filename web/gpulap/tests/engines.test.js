@@ -5,7 +5,15 @@ import {mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 import {after, test} from 'node:test';
-import {launchPrecise, nativeReport, passNames, scopeNamed, serve, withPage} from './harness.js';
+import {
+  finding,
+  launchPrecise,
+  nativeReport,
+  passNames,
+  scopeNamed,
+  serve,
+  withPage
+} from './harness.js';
 
 const [server, browser] = [await serve(), await launchPrecise()];
 const folder = mkdtempSync(path.join(tmpdir(), 'gpulap-engines-'));
@@ -134,6 +142,10 @@ test('Babylon.js has a row for each pass, with its own timing off and on', async
       others.map(({name, calls, work}) => [/RTT-(.*) - /.exec(name)[1], calls, work.triangles]),
       own.effects.map((name, at) => [name, FRAMES, at === 0 ? own.meshTriangles : 2])
     );
+    assert.deepEqual(
+      [...others, main.find(({pipelines}) => pipelines.length > 0)].map(row => row.shader_name),
+      ['default', 'extractHighlights', 'kernelBlur', 'kernelBlur', 'bloomMerge', 'imageProcessing']
+    );
     assert.ok(main.length === 1 || main.length === 2, 'it is cleared, and then drawn to');
     if (timesItself) assertOwnTime(own.mainPassNs, main);
   }
@@ -149,6 +161,7 @@ test("TensorFlow.js's kernels and dispatches are the programs that it ran", asyn
   const [pass, ...more] = whole.summary.scopes.filter(({kind}) => kind === 'compute');
   assert.deepEqual([pass.gpu.count, more], [FRAMES, []]);
   assert.doesNotMatch(pass.name, /Slice/, 'its first kernel is among its lightest');
+  assert.match(finding(whole.summary, 'many-kernels').message, /--detail dispatches/);
   assert.deepEqual(
     [pass.work.dispatches, pass.work.workgroups, pass.work.invocations],
     [
