@@ -84,7 +84,10 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
             .gpu_mean = gpu.mean,
             .cpu_mean = cpu.mean,
         };
-        lap_summarise_work(inspector, row->work, &inspector->summary->scopes.items[index]);
+        gpulap_scope_summary *scope = &inspector->summary->scopes.items[index];
+        lap_scope_work *work = lap_summarise_work(inspector, row->work, scope);
+        if (work)
+            work->rates = lap_rates_of(scope, &inspector->summary->info);
         list_children(inspector, child, (int32_t)index, depth + 1);
     }
 }

@@ -231,10 +231,10 @@ static void find_workgroup_size(lap_scope_work *work) {
         memcpy(work->view.workgroup_size, work->pipelines[0]->size, bytes);
 }
 
-void lap_summarise_work(lap_inspector *inspector, const lap_row_work *row,
-                        gpulap_scope_summary *scope) {
+lap_scope_work *lap_summarise_work(lap_inspector *inspector, const lap_row_work *row,
+                                   gpulap_scope_summary *scope) {
     if (!row)
-        return;
+        return NULL;
     lap_scope_works *works = &inspector->summary->works;
     lap_scope_work *work = &works->list.items[works->list.count++];
     *work = (lap_scope_work){.attachment_count = count_attachments(row->usual_setup)};
@@ -249,5 +249,5 @@ void lap_summarise_work(lap_inspector *inspector, const lap_row_work *row,
     list_pipelines(works, row, inspector->sampling.window, work);
     find_workgroup_size(work);
     scope->work = &work->view;
-    work->rates = lap_rates_of(scope, &inspector->summary->info);
+    return work;
 }

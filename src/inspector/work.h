@@ -79,8 +79,8 @@ struct lap_inspector;
 /* Empties the summary's, with room for every row's. False when out of memory. */
 bool lap_begin_scope_works(struct lap_inspector *inspector);
 
-/* Gives a scope that has its times the work of its row. */
-void lap_summarise_work(struct lap_inspector *inspector, const lap_row_work *row,
-                        gpulap_scope_summary *scope);
+/* Gives a scope the work of its row, but for the rates. Returns that, or NULL for a NULL row. */
+lap_scope_work *lap_summarise_work(struct lap_inspector *inspector, const lap_row_work *row,
+                                   gpulap_scope_summary *scope);
 
 #endif
