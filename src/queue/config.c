@@ -76,7 +76,7 @@ static const char *read_line(FILE *file, char *line, size_t size) {
 bool lap_read_config(lap_config *config, gpulap_error *error) {
     config->rules = (lap_rules){.lanes = 1};
     *config->cgroup = *config->lock = '\0';
-    char path[PATH_MAX], line[PATH_MAX];
+    char path[PATH_MAX], line[PATH_MAX] = "";
     if (!lap_user_path(path, "XDG_CONFIG_HOME", ".config", "gpulap/config"))
         return true;
     FILE *file = fopen(path, "re");

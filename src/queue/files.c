@@ -80,8 +80,9 @@ int lap_move_past_scripts(int file) {
 }
 
 uint32_t lap_hash_inode(const struct stat *about) {
-    const uint64_t words[] = {about->st_dev, about->st_ino};
-    return (uint32_t)(lap_hash_bytes(words, sizeof words) >> 16);
+    char text[48];
+    snprintf(text, sizeof text, "%ju of %ju.", (uintmax_t)about->st_ino, (uintmax_t)about->st_dev);
+    return (uint32_t)(lap_hash_text(text) >> 16);
 }
 
 int64_t lap_unix_ms(void) {

@@ -28,10 +28,9 @@ static const char *runtime_folder(void) {
 }
 
 uint32_t lap_queue_folder_id(unsigned gpu) {
-    const uint32_t words[] = {geteuid(), gpu};
-    return (uint32_t)(lap_hash_more(lap_hash_bytes(words, sizeof words), runtime_folder(),
-                                    strlen(runtime_folder())) >>
-                      16);
+    char text[PATH_MAX];
+    lap_path(text, "%u of user %u in %s", gpu, geteuid(), runtime_folder());
+    return (uint32_t)(lap_hash_text(text) >> 16);
 }
 
 bool lap_find_queue_folder(char folder[PATH_MAX], unsigned gpu, gpulap_error *error) {

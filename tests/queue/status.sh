@@ -32,7 +32,8 @@ holds "[.outside[] | [.pid, .gpu_pct]] == [[$$, 60]] and
     (.outside[0] | keys == [\"comm\", \"gpu_pct\", \"lane\", \"pid\", \"since\", \"vram_mib\"])"
 as_pgpu status --json --gpu 1
 holds '.outside == []'
-read -r line <out && [[ $line == '{"v":1,'*'"paused":false,'*'}' ]] || fail "pgpu's JSON is not one line"
+[[ $(wc -l <out) == 1 && $(<out) == '{"v":1,'*'"paused":false,'*'}' ]] ||
+    fail "pgpu's JSON is not one line"
 
 # To another queue, the holder's processes are no outsiders.
 mkdir other
