@@ -2,6 +2,7 @@
 #include "wording/words.h"
 
 #include <math.h>
+#include <string.h>
 
 static lap_words line_against_gate(const lap_outcome *outcome, const lap_comparison *of,
                                    const lap_line *line) {
@@ -38,10 +39,14 @@ lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of) {
     static const char *const faults[] = {[LAP_NO_FAULT] = "",
                                          [LAP_FAULT_CUT_SHORT] = "a recording is cut short",
                                          [LAP_FAULT_EXIT] = "the program failed"};
-    if (of->fault == LAP_FAULT_ERRORS)
-        return lap_say("the new side has new WebGPU errors%s%s",
-                       of->faulty->first_error ? ": " : "",
-                       of->faulty->first_error ? of->faulty->first_error : "");
+    if (of->fault == LAP_FAULT_ERRORS) {
+        const char *error = of->faulty->first_error ? of->faulty->first_error : "";
+        /* The sentence that this goes in has its own full stop. */
+        size_t length = strlen(error);
+        length -= length > 0 && error[length - 1] == '.';
+        return lap_say("the new side has new WebGPU errors%s%.*s", length ? ": " : "", (int)length,
+                       error);
+    }
     if (of->fault != LAP_FAULT_MISSING_PART)
         return lap_say("%s", faults[of->fault]);
     return lap_say("%s is missing from the new side",

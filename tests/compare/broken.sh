@@ -18,7 +18,7 @@ broken() {
     holds "[.summary, .gate_message] | all(test(\"$3\"))"
     exits 4 compare --fail-on-more all old "$1"
 }
-broken invalid '{state: {validation_errors: 2, memory_errors: 0, first_error: "wrong usage"}}' 'errors: wrong usage'
+broken invalid '{state: {validation_errors: 2, memory_errors: 0, first_error: "wrong usage."}}' 'errors: wrong usage[.]?$'
 broken starved '{state: {validation_errors: 0, memory_errors: 1}}' 'new WebGPU errors'
 broken lost '{state: {device_lost: true}}' 'cut short'
 broken failed '{exit: {status: 7}}' 'the program failed'
