@@ -14,7 +14,6 @@
 extern const char lap_page_head[], lap_page_tail[];
 
 static bool print_page(FILE *file, const lap_report *report, const lap_report_request *request) {
-    (void)request;
     lap_packer *packer = lap_begin_packing(file);
     if (!packer)
         return lap_complain(false, "out of memory");
@@ -26,7 +25,8 @@ static bool print_page(FILE *file, const lap_report *report, const lap_report_re
     lap_end_packing(packer);
     fputs(lap_page_tail, file);
     if (lap_report_holds_source(report))
-        lap_complain(0, "the page holds shader source; --no-source leaves it out");
+        lap_complain(0, "%s shader source; --no-source leaves it out",
+                     request->is_new ? "the recording and its report hold" : "the page holds");
     return true;
 }
 

@@ -16,7 +16,7 @@ static const char help[] =
     "  -o, --output FILE        the recording (default: gpulap.json)\n"
     "      --html FILE          the report (default: the recording's name, ending in .html)\n"
     "      --no-source          leave shaders' source out of both\n"
-    "      --duration TIME      stop after this long (for a page: 5s, unless another option says)\n"
+    "      --duration TIME      stop after this long (for a page: 5s of work, by default)\n"
     "      --frames N           stop after N frames\n"
     "      --skip N             start after N frames\n"
     "      --detail DETAIL      dispatches, spans (default), laps, frame or fence\n"
@@ -60,7 +60,8 @@ static int take_target(lap_page_recording *wanted, char **words, int count) {
                                             "URL, or npx gpulap record -- node app.mjs");
     /* A folder may be called node. */
     lap_page_kind kind = lap_read_page_name(*words).kind;
-    if (count > 1 && kind && kind != LAP_PAGE_IN_FOLDER)
+    if (count > 1 && (words == wanted->lone ||
+                      (kind && (kind != LAP_PAGE_IN_FOLDER || lap_read_page_name(words[1]).kind))))
         return lap_complain(LAP_EXIT_USAGE, "record takes one page; bench compares several");
     wanted->target = count == 1 ? (lap_run_target){*words, .line = *words}
                                 : (lap_run_target){*words, .words = words};
@@ -68,6 +69,22 @@ static int take_target(lap_page_recording *wanted, char **words, int count) {
     if (status == 0)
         status = lap_check_page_options();
     return status ? status : name_page(wanted);
+}
+
+/* Whether the words after it are a program's, as they are after --. */
+static bool begins_command(const char *word) {
+    return !lap_read_page_name(word).kind && !strchr(word, ' ') && !strstr(word, ".htm");
+}
+
+/* As getopt_long, but that options may also follow a page or a quoted command, which goes in `lone`. */
+static int next_option(int argc, char **argv, const struct option *known, char **lone) {
+    for (;;) {
+        int option = getopt_long(argc, argv, "+:ho:", known, NULL);
+        if (option != -1 || *lone || optind + 1 >= argc || *argv[optind + 1] != '-' ||
+            strcmp(argv[optind - 1], "--") == 0 || begins_command(argv[optind]))
+            return option;
+        *lone = argv[optind++];
+    }
 }
 
 int lap_parse_page_recording(lap_page_recording *wanted, int argc, char **argv) {
@@ -84,7 +101,7 @@ int lap_parse_page_recording(lap_page_recording *wanted, int argc, char **argv) 
         {0}};
     *wanted = (lap_page_recording){.recording.output = "gpulap.json"};
     lap_record_options *options = &wanted->recording;
-    for (int option; (option = getopt_long(argc, argv, ":ho:", known, NULL)) != -1;) {
+    for (int option; (option = next_option(argc, argv, known, wanted->lone)) != -1;) {
         if (option == 'h' || option == HELP) {
             fputs(help, stdout);
             return EXIT_SUCCESS;
@@ -107,9 +124,10 @@ int lap_parse_page_recording(lap_page_recording *wanted, int argc, char **argv) 
             return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
     }
     int status = lap_check_record_options(options);
+    char **words = *wanted->lone ? wanted->lone : argv + optind;
     if (status == 0)
-        status = take_target(wanted, argv + optind, argc - optind);
+        status = take_target(wanted, words, argc - optind + (words == wanted->lone));
     if (status == 0)
-        options->command = argv + optind;
+        options->command = words;
     return status;
 }

@@ -8,6 +8,7 @@
 typedef struct lap_page_recording {
     lap_record_options recording;
     lap_run_target target;
+    char *lone[2];    /* A target that had options after it, and NULL. */
     const char *page; /* Where the report goes. */
     char usual_page[LAP_PATH_BYTES + 8];
 } lap_page_recording;

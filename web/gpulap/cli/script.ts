@@ -14,8 +14,9 @@ const READ_MS = 100;
 /** For a script to send what it has, and then for it to end. */
 const GRACE_MS = 1000;
 
-const NO_DEVICE =
-  'never asked for a WebGPU device that gpulap could see. A Deno that another program starts, or ' +
+const NO_DEVICE = 'never asked for a WebGPU device';
+const UNSEEN_DENO =
+  `${NO_DEVICE} that gpulap could see. A Deno that another program starts, or ` +
   `that has -P, needs --allow-env=${VARIABLE} and --allow-write for the temporary folder`;
 
 const PRELOAD = fileURLToPath(new URL('script.cjs', import.meta.url));
@@ -119,7 +120,8 @@ export async function recordScript(command: Command, run: Run): Promise<Ending> 
     read();
     if (faults.length > 0) throw faults[0];
     const isExplained = spool.wasUsed || run.stop.aborted || ending.status || ending.signal;
-    return isExplained ? ending : {failure: NO_DEVICE};
+    if (isExplained) return ending;
+    return {failure: /(^|[\\/])node(\.exe)?$/i.test(command.words[0] ?? '') ? NO_DEVICE : UNSEEN_DENO};
   } finally {
     spool.remove();
   }

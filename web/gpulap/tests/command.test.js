@@ -45,6 +45,7 @@ const CASES = [
   [0, `gpulap report --html ${'n'.repeat(250)}.html`],
   [0, "gpulap report --rename 'b*=B$1' --rename x=y; gpulap compare --rename '*=all' old new"],
   [2, 'gpulap record --rename blur a; gpulap bench --rename =a a'],
+  [0, 'gpulap report --row blur; gpulap report --all; gpulap report --json --no-source'],
   [0, 'gpulap --version; gpulap help report; gpulap compare -h'],
   [1, 'for file in broken packed empty baseline; do gpulap report $file.json; done'],
   [1, `gpulap report old; gpulap report absent; gpulap report ${'n'.repeat(300)}`],
@@ -131,6 +132,9 @@ test('each command sends to the other only what that one does', async () => {
     [2, /only in the native gpulap/, COMMAND, 'doctor'],
     [2, /gpulap compare takes recordings/, COMMAND, 'bench', 'gpulap.json', 'slow.json'],
     [2, /old has no index.html/, COMMAND, 'bench', 'old', 'new'],
+    [2, /record takes one page/, COMMAND, 'record', 'old', 'new'],
+    [2, /record takes one page/, COMMAND, 'record', 'mine.html', '--frames=1', 'mine.html'],
+    [2, /'absent.html' is neither/, COMMAND, 'record', 'absent.html', '--frames=1'],
     [2, /its & must be quoted/, COMMAND, 'bench', 'node a && node b']
   ];
   const folder = freshFolder();
@@ -139,6 +143,15 @@ test('each command sends to the other only what that one does', async () => {
     assert.match(stderr, cause);
     assert.equal(status, expected);
   }
+});
+
+test("a script's options are its own, with or without --", async () => {
+  const folder = freshFolder();
+  fs.writeFileSync(path.join(folder, 'echo.cjs'), 'console.log(...process.argv.slice(2))');
+  const words = ['record', 'node', '--no-warnings', 'echo.cjs', '--frames', '3'];
+  const {status, stdout, stderr} = await start(COMMAND, words, {}, folder);
+  assert.deepEqual([status, stdout], [1, '--frames 3\n']);
+  assert.match(stderr, /never asked for a WebGPU device\n$/);
 });
 
 test("the package has the licence of the parser in its command", () =>

@@ -155,6 +155,9 @@ test('npx gpulap record writes the recording and the report, past a content poli
     url
   ]);
   assert.equal(status, 0, stderr);
+  assert.deepEqual(stderr.match(/.* shader source/g), [
+    'gpulap: the recording and its report hold shader source'
+  ]);
   const summary = reportOf('gpulap.json');
   assert.deepEqual(
     [summary.complete, summary.program, scopeNamed(summary, 'spin').calls],
