@@ -12,7 +12,7 @@ typedef struct lap_report_request {
     bool with_frames; /* Each part's history, for the panels. */
     bool omits_source, lists_all;
     const char *row; /* For lap_print_row. */
-    bool is_new; /* The recording was just made, so a page's note on source names it too. */
+    bool is_new;     /* The recording was just made, so a page's note on source names it too. */
 } lap_report_request;
 
 /* Returns false, having complained, if it cannot. Write errors are left on the file. */

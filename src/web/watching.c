@@ -25,6 +25,7 @@ enum {
 gpulap_profiler *lap_web_profiler;
 
 static lap_watcher watcher;
+static bool ended_by_itself;   /* The program did, before its window of frames. */
 static lap_frame_range hidden; /* Frames that were open while the tab was hidden. */
 static struct frame_rest {
     uint64_t frame;
@@ -38,9 +39,16 @@ static int64_t *rest_of(uint64_t frame) {
     return &rest->ns;
 }
 
+/* The window also closes at the program's own end, and a comparison must not take that for a cut.
+ */
+static gpulap_info amended(gpulap_info info) {
+    info.window_ended &= !ended_by_itself;
+    return info;
+}
+
 static void add_frame(void *user, const lap_frame *frame, const gpulap_info *info) {
     (void)user;
-    lap_message message = {.kind = LAP_MESSAGE_FRAME, .info = *info, .frame = *frame};
+    lap_message message = {.kind = LAP_MESSAGE_FRAME, .info = amended(*info), .frame = *frame};
     uint64_t number = frame->view.number;
     message.frame.rest_ns = *rest_of(number);
     if (frame->ended_by == LAP_BY_PRESENT) {
@@ -54,7 +62,7 @@ static void add_frame(void *user, const lap_frame *frame, const gpulap_info *inf
 /* TypeScript decides whether a part is complete, so this logs only the state. */
 static void settle(void *user, const gpulap_info *info, bool last) {
     (void)user, (void)last;
-    lap_log_message(&(lap_message){.kind = LAP_MESSAGE_STATE, .info = *info});
+    lap_log_message(&(lap_message){.kind = LAP_MESSAGE_STATE, .info = amended(*info)});
 }
 
 static bool read_rule(const char *name, lap_boundary *rule) {
@@ -88,6 +96,11 @@ LAP_EXPORT(const char *, start, const char *detail, const char *frame_on, uint32
                       (lap_window){.skip = skip, .frames = frames}, rule);
     lap_web_profiler->frames.info.host = GPULAP_HOST_JAVASCRIPT;
     return NULL;
+}
+
+/* Before endLastFrame, unless it is the user who chose when to stop. */
+LAP_EXPORT(void, sawOwnEnd, void) {
+    ended_by_itself = lap_web_profiler->frames.sampler.turn != LAP_TURN_OVER;
 }
 
 LAP_EXPORT(void, endLastFrame, void) {

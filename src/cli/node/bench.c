@@ -10,7 +10,7 @@ static const lap_bench_dialect dialect = {
              "Record pages or scripts in interleaved, shuffled rounds, and judge each against the "
              "first.\n"
              "Each is a URL, a folder, an HTML file, or a quoted command such as 'node app.mjs'.\n"
-             "Unless an option says when, a page's run ends after 60 frames or 2 seconds.\n",
+             "Unless an option says when, a page's run ends after 60 frames, or 2 s of work.\n",
     .help = LAP_PAGE_HELP,
     .examples = "  npx gpulap bench old/dist new/dist\n"
                 "  npx gpulap bench --sweep n=64,256 'index.html?size={n}'\n"

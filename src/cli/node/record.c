@@ -57,10 +57,8 @@ static bool tell_outcome(const recording *out, const lap_page_recording *wanted)
     const char *path = wanted->recording.output;
     const char *readable = !out->to.written ? NULL : out->copy ? out->copy_path : out->to.written;
     lap_report_request request = {.path = readable, .is_new = true};
-    bool sound = readable &&
-                 lap_report_on(&request, lap_print_table, stderr) &&
-                 lap_write_page(request, wanted->page, false) &&
-                 !out->failure;
+    bool sound = readable && lap_report_on(&request, lap_print_table, stderr) &&
+                 lap_write_page(request, wanted->page, false) && !out->failure;
     lap_tell_notices();
     char *failure = lap_host_run_failure();
     if (failure)

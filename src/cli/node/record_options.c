@@ -76,7 +76,8 @@ static bool begins_command(const char *word) {
     return !lap_read_page_name(word).kind && !strchr(word, ' ') && !strstr(word, ".htm");
 }
 
-/* As getopt_long, but that options may also follow a page or a quoted command, which goes in `lone`. */
+/* As getopt_long, but that options may also follow a page or a quoted command, which goes in
+ * `lone`. */
 static int next_option(int argc, char **argv, const struct option *known, char **lone) {
     for (;;) {
         int option = getopt_long(argc, argv, "+:ho:", known, NULL);

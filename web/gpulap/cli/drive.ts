@@ -7,15 +7,17 @@ import type {Browser, BrowserContext, Page} from 'playwright-core';
 import {firstLine, watchForFaults} from './faults.js';
 import type {Settings} from './request.js';
 import type {Ending, Run} from './run.js';
-import {afterFirstFrame, callTime, isStill, passing, until} from './waiting.js';
+import {afterFirstFrame, callTime, hasFinished, isStill, passing, until} from './waiting.js';
 import {Workers} from './workers.js';
 
 const BINDING = '__gpulapSend';
 const FINISH = 'globalThis.__gpulapRecorder?.finish()';
 /** Longer than a page waits for its last results. */
 const FINISH_MS = 15_000;
-/** For a page to load, and for its first frame. */
+/** For a page to load, and for each frame. */
 const PATIENCE_MS = 60_000;
+/** A page has no end of its own. */
+const USUAL = {recordMs: 5000, benchMs: 2000, benchFrames: 60, deviceMs: 15_000};
 /** Of the files that a page could not load, so many are named. */
 const MOST_LACKS = 5;
 
@@ -25,6 +27,17 @@ export interface Visit extends Run {
   url: string;
   settings: Settings;
   script: Script | undefined;
+  /** Ends it after so much work, which leaves out its pauses, as for loading. */
+  workMs?: number;
+}
+
+/** Adds an end, if the user chose none. */
+export function withUsualEnd(visit: Visit): Visit {
+  const {options, durationMs, script, headed, forBench} = visit.settings;
+  if (durationMs || script || options.frames || (headed && !forBench)) return visit;
+  return forBench
+    ? {...visit, workMs: USUAL.benchMs, options: {...options, frames: USUAL.benchFrames}}
+    : {...visit, workMs: USUAL.recordMs};
 }
 
 export const messageOf = (error: unknown): string =>
@@ -61,12 +74,26 @@ async function follow(script: Script, page: Page): Promise<void> {
   }
 }
 
+/** Resolves once it seems that what is waited for will never come, and says so. */
+async function giveUpWaiting({recording, workMs}: Visit, signal: AbortSignal): Promise<void> {
+  const [hasWaited, deviceIsLate] = [passing(PATIENCE_MS), passing(USUAL.deviceMs)];
+  const complaint = (): string | undefined => {
+    if (workMs && !recording.hasDevices && deviceIsLate())
+      return `${USUAL.deviceMs / 1000} s for a device; --frames or --duration can wait longer`;
+    if (recording.hasFrames ? recording.quietMs < PATIENCE_MS : !hasWaited()) return undefined;
+    return recording.hasFrames
+      ? 'a minute for another frame; --script can drive a page that draws on demand'
+      : 'a minute for the first frame';
+  };
+  await until(() => complaint() !== undefined, signal);
+  recording.notices.add(`waited waited ${complaint()}`);
+}
+
 async function waitForEnd(page: Page, visit: Visit, signal: AbortSignal): Promise<void> {
-  const {script, recording, options} = visit;
+  const {script, recording, options, workMs} = visit;
   const {durationMs, forBench, headed} = visit.settings;
   await open(page, visit.url);
   const isPatient = script || (!forBench && (headed || durationMs));
-  const hasWaited = passing(PATIENCE_MS);
   const hasFrames = (): boolean => recording.isOver || (forBench && recording.hasEnough);
   const timeIsUp = (): Promise<void> =>
     forBench ? afterFirstFrame(recording, durationMs, signal) : until(passing(durationMs), signal);
@@ -74,9 +101,10 @@ async function waitForEnd(page: Page, visit: Visit, signal: AbortSignal): Promis
     ...(script ? [follow(script, page)] : []),
     ...(durationMs ? [timeIsUp()] : []),
     ...(options.frames ? [until(hasFrames, signal)] : []),
-    until(() => !isPatient && !recording.hasFrames && hasWaited(), signal)
+    ...(workMs ? [until(() => recording.workMs >= workMs || hasFinished(recording), signal)] : []),
+    ...(isPatient ? [] : [giveUpWaiting(visit, signal)])
   ]);
-  if (!options.frames || !hasFrames()) await callTime(recording, signal);
+  if (!isStill(recording) && !(options.frames && hasFrames())) await callTime(recording, signal);
 }
 
 /** A page that broke may go on, and its user may want its frames. Those of a bench are of no use. */

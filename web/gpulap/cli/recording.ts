@@ -4,6 +4,8 @@ import {Collector} from '../src/reporting.js';
 
 /** The first batch after a moment may hold only what came before it. */
 const BATCHES_OF_WORK = 2;
+/** What a gap between batches has beyond this is a pause. */
+const WORK_GAP_MS = 500;
 
 interface Device {
   /** In the collector. */
@@ -25,6 +27,8 @@ export class Recording {
   nameOf = (page: string): string => page;
   /** Between two batches of one device's work. */
   longestGapMs = 0;
+  /** Since the first frame, less pauses. */
+  workMs = 0;
   readonly #devices = new Map<string, Device>();
   readonly #beganMs = performance.now();
   #timeUp: {dropsRest: boolean} | undefined;
@@ -52,10 +56,6 @@ export class Recording {
 
   get hasFrames(): boolean {
     return this.collector.hasFrames;
-  }
-
-  get holdsSource(): boolean {
-    return this.collector.holdsSource;
   }
 
   /** Whether there are submits that will be frames, if nothing else comes. */
@@ -106,6 +106,7 @@ export class Recording {
       // The browser can attach a service worker twice, and each of its batches then comes twice.
       if (length <= device.length) return;
       device.length = length;
+      if (this.hasFrames) this.workMs += Math.min(this.quietMs, WORK_GAP_MS);
       this.longestGapMs = Math.max(this.longestGapMs, performance.now() - device.heardMs);
       device.heardMs = performance.now();
       if (this.#timeUp && !over) device.late++;
@@ -121,10 +122,12 @@ export class Recording {
 
   /** A device's first submits may become frames only now. */
   endDevices(): void {
+    // A run has one length, which is gpulap's choice if it ended any device.
+    const isCut = this.isCut || this.hasEnough || this.#cutsOpen;
     for (const {address, closed, late} of this.#devices.values()) {
       const isLate = late >= BATCHES_OF_WORK;
       const isLeftOpen = !closed && (this.#cutsOpen || (isLate && this.#timeUp?.dropsRest === true));
-      if (isLate || isLeftOpen) this.collector.cutDevice(address);
+      if (isCut || isLeftOpen) this.collector.cutDevice(address);
       this.collector.endDevice(address, closed || isLeftOpen, false);
     }
     for (const bytes of this.collector.take()) this.write(bytes);

@@ -3,7 +3,7 @@ import {constants} from 'node:os';
 import {setTimeout as sleep} from 'node:timers/promises';
 import type {Browser} from 'playwright-core';
 import {launch} from './browser.js';
-import {loadScript, messageOf, recordPage, type Script} from './drive.js';
+import {loadScript, messageOf, recordPage, withUsualEnd, type Script} from './drive.js';
 import {Recording} from './recording.js';
 import type {Settings, Target} from './request.js';
 import type {Ending, Run} from './run.js';
@@ -13,8 +13,6 @@ import {checkSite, openSite} from './site.js';
 import {afterFirstFrame, until} from './waiting.js';
 import {commandOf} from './words.js';
 
-/** A page has no end of its own. */
-const USUAL_PAGE = {recordMs: 5000, benchMs: 2000, benchFrames: 60};
 const LOG_CHARACTERS = 4000;
 
 interface Outcome {
@@ -26,23 +24,13 @@ interface Outcome {
   log: string;
 }
 
-function withUsualEnd(settings: Settings): Settings {
-  const {options, durationMs, script, headed, forBench} = settings;
-  if (durationMs || script || options.frames || (headed && !forBench)) return settings;
-  return {
-    ...settings,
-    durationMs: forBench ? USUAL_PAGE.benchMs : USUAL_PAGE.recordMs,
-    options: forBench ? {...options, frames: USUAL_PAGE.benchFrames} : options
-  };
-}
-
 function explain({status, signal, failure}: Ending, recording: Recording): string | undefined {
   if (failure) return failure;
   if (signal) return `ended on a signal: ${signal}`;
   if (status) return `failed with exit status ${status}`;
   if (recording.hasFrames) return undefined;
   if (recording.hasDevices) return 'submitted no pass in the frames that were asked for';
-  return [...recording.notices].some(notice => !/^(webgl|hidden|lacked) /.test(notice))
+  return [...recording.notices].some(notice => !/^(webgl|hidden|lacked|waited) /.test(notice))
     ? 'got no WebGPU device that could be timed'
     : 'never asked for a WebGPU device';
 }
@@ -139,20 +127,17 @@ export class Runs {
     await recording.end(status, signal);
     for (const notice of recording.notices) {
       // Beside a device that was timed, these explain nothing.
-      if (!recording.hasFrames || !/^(no-webgpu|webgl|lacked) /.test(notice))
+      if (!recording.hasFrames || !/^(no-webgpu|no-device|webgl|lacked) /.test(notice))
         this.#notices.add(notice.slice(notice.indexOf(' ') + 1));
     }
-    if (recording.hasFrames && recording.holdsSource)
-      this.#notices.add('the recording and its page hold shader source; --no-source leaves it out');
   }
 
   async #runPage(browser: Browser, target: Target, run: Run): Promise<Ending> {
-    const settings = withUsualEnd(this.#settings);
     const site = await openSite(target);
     run.recording.nameOf = site.nameOf;
     try {
-      const visit = {...run, settings, options: settings.options, script: this.#script};
-      const {failure} = await recordPage(browser, {...visit, url: site.url});
+      const visit = {...run, settings: this.#settings, script: this.#script, url: site.url};
+      const {failure} = await recordPage(browser, withUsualEnd(visit));
       return failure ? {failure: site.nameOf(failure)} : {};
     } finally {
       site.close();

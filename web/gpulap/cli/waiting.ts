@@ -20,12 +20,15 @@ export function passing(ms: number): () => boolean {
 
 export const isStill = (recording: Recording): boolean => recording.quietMs >= STILL_MS;
 
+export const hasFinished = (recording: Recording): boolean =>
+  (recording.hasFrames || recording.hasPieces) && isStill(recording);
+
 export async function afterFirstFrame(
   recording: Recording,
   ms: number,
   signal: AbortSignal
 ): Promise<void> {
-  await until(() => recording.hasFrames || (recording.hasPieces && isStill(recording)), signal);
+  await until(() => recording.hasFrames || hasFinished(recording), signal);
   await until(passing(ms), signal);
 }
 

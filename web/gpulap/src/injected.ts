@@ -27,6 +27,8 @@ export function record(options: Options, send: (json: string) => unknown): Recor
     async finish(): Promise<string> {
       clearInterval(timer);
       session.checkWebGl();
+      // The command knows which devices it cut short, and marks those.
+      for (const {watched} of session.profilers) watched.sawOwnEnd();
       await session.detach();
       return courier.batch();
     },

@@ -1,7 +1,7 @@
 // What only the page can see of why it has no figures, or fewer.
 
 export interface Notice {
-  id: 'no-webgpu' | 'no-adapter' | 'webgl' | 'hidden' | 'content-policy' | 'not-timed';
+  id: 'no-webgpu' | 'no-adapter' | 'no-device' | 'webgl' | 'hidden' | 'content-policy' | 'not-timed';
   message: string;
 }
 

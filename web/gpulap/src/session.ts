@@ -81,7 +81,10 @@ export class Session extends Results {
     const listed = withMember(descriptor, 'requiredFeatures', asked);
     const device = await request(
       this.#options.detail === 'fence' ? listed : withTimestamps(adapter, listed)
-    );
+    ).catch((error: unknown) => {
+      this.#say({id: 'no-device', message: `A request for a WebGPU device failed: ${String(error)}`});
+      throw error;
+    });
     const added = device.features.has(TIMESTAMPS) && !asked.includes(TIMESTAMPS);
     const profiler = await startProfiler(device, this.#options, true).catch((error: unknown) =>
       this.#say(explainFailure(error))

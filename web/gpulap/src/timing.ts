@@ -26,6 +26,7 @@ export interface TimingExports extends BaseExports {
     keepsSource: boolean,
     seesAll: boolean
   ): number;
+  sawOwnEnd(): void;
   endLastFrame(): void;
   stop(): void;
   catchUp(): number;

@@ -279,6 +279,7 @@ export class Watched extends Wasm<TimingExports> {
 
   /** A device that the page destroys counts as lost only if that costs some results. */
   destroy(): void {
+    this.sawOwnEnd();
     this.#letGo();
     this.end(this.c.framesLogged() < this.c.framesEnded());
     this.lost = true;
@@ -289,11 +290,17 @@ export class Watched extends Wasm<TimingExports> {
     this.lost ||= lost;
     if (this.backend.closed) return;
     if (lost) this.c.loseDevice();
+    this.sawOwnEnd();
     this.#letGo();
     this.catchUp();
     this.c.stop();
     this.backend.close();
     for (const waiter of this.#waiters) waiter();
+  }
+
+  /** The number of its frames is the program's choice, and not that of a call to `detach`. */
+  sawOwnEnd(): void {
+    if (this.active) this.c.sawOwnEnd();
   }
 
   #letGo(): void {

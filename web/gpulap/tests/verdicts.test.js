@@ -57,13 +57,16 @@ test('a page that is broken is named as the cause, and passes no gate', async ()
     'worker.html': pageWith("new Worker('worker.js')"),
     'worker.js': "throw new RangeError('too far')",
     'idle.html': pageWith(''),
+    'refused.html': pageWith(`import {requestDevice} from './work.js';
+      await requestDevice({requiredLimits: {maxBindGroups: 999}}).catch(() => (globalThis.spun = 9));`),
     'returns.js': 'export default () => {}'
   });
   const cases = [
     [/'throws.html' threw TypeError: .*size.*, at throws.html:3/, 'throws.html'],
     [/'deep\/lacks.html' could not load absent.js: status 404/, 'deep/lacks.html'],
     [/'worker.html' threw RangeError: too far/, 'worker.html'],
-    [/'idle.html' never asked for a WebGPU device/, 'idle.html', '--script=returns.js']
+    [/'idle.html' never asked for a WebGPU device/, 'idle.html', '--script=returns.js'],
+    [/device failed: .*999[^]*'refused.html' got no WebGPU device/, 'refused.html', '--script=spun.js']
   ];
   const saved = await gpulap('record', 'spin.html', '--frames=3', '-o', 'good.json');
   assert.equal(saved.status, 0, saved.stderr);
@@ -87,6 +90,27 @@ test('a page that is stopped at its work says so, and --no-source leaves its sha
   const recording = readFileSync(inProject('gpulap.json'), 'utf8');
   assert.match(recording, /"window_ended":true/);
   assert.doesNotMatch(recording + stderr, /1664525u|shader source/);
+});
+
+test('a page that ends by itself is judged by all of its work', async () => {
+  writeFiles({
+    'steps.html': withKernel(`(await requestDevice()).destroy();
+      await animate(Number(location.search.slice(1)), () => kernel.run());
+      globalThis.spun = 9;`)
+  });
+  const gate = ['--script=spun.js', '--fail-on-more=dispatches', '--max-time=400'];
+  await verdicts(3, 'steps.html?4', 'steps.html?12', ...gate);
+});
+
+test('a pause for loading does not use up the time of a run', async () => {
+  writeFiles({
+    'late.html': withKernel(`for (const pause of [2500, 300, 300, 300]) {
+        await animate(1, () => kernel.run({label: 'loading'}));
+        await new Promise(resolve => setTimeout(resolve, pause));
+      }
+      animate(Infinity, () => kernel.run({label: 'scene'}));`)
+  });
+  assert.match(JSON.stringify(await verdicts(0, 'late.html', '--rounds=1')), /"scene"/);
 });
 
 test('an interrupted bench keeps its whole rounds', async () => {
