@@ -98,7 +98,9 @@ static const lap_entry *attachment_of(lap_image *view, const char *type) {
     entry.size[1] = lap_size_at_mip(view->shape.height, view->shape.first_mip);
     entry.size[2] = view->shape.volume ? 1 : view->shape.layers;
     entry.samples = view->shape.samples;
-    return view->attachment = lap_catalog_add(lap_shared_catalog(), &entry);
+    known = lap_catalog_add(lap_shared_catalog(), &entry);
+    view->attachment = known;
+    return known;
 }
 
 static void attach(sum *to, WGPUTextureView handle, const char *type) {

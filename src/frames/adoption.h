@@ -35,6 +35,12 @@ typedef struct lap_informant {
     const lap_workload *(*end_stretch)(void *pass);
 } lap_informant;
 
+_Static_assert(sizeof(void *) != 8 || sizeof(lap_informant) + sizeof(lap_workload) +
+                                              sizeof(lap_entry) + sizeof(lap_ledger) -
+                                              sizeof(lap_mutex) ==
+                                          4448,
+               "what capture lends changed: raise the suffix of LAP_BUILD, and then this size");
+
 /* The capture library defines it. It stops timing the device and, if the builds agree, fills in the
  * informant, and returns true and a sink for the caller's frames. */
 GPULAP_API bool gpulap_capture_adopt(void *device, const char *build, lap_sink *sink,

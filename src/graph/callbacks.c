@@ -10,7 +10,9 @@
 bool lap_call_node(lap_node_call *call, const gpulap_plan_node *node, bool compiling) {
     const lap_behavior *behavior = &call->graph->behaviors.items[node->declared];
     call->node = node;
-    call->dispatched = (lap_workload){0};
+    call->dispatches = 0;
+    if (call->context.profiler)
+        call->dispatched = (lap_workload){0};
     call->context.id = node->id;
     call->context.user = behavior->user;
     call->context.state = compiling ? NULL : behavior->state;
@@ -19,12 +21,11 @@ bool lap_call_node(lap_node_call *call, const gpulap_plan_node *node, bool compi
     if (!succeeded)
         FAULT(call, "the %s callback of node '%s' failed", compiling ? "compile" : "encode",
               node->id);
-    unsigned dispatches = (unsigned)call->dispatched.amounts[LAP_DISPATCHES];
-    if (!compiling && node->condition == GPULAP_GPU_CONDITION && dispatches != 1)
+    if (!compiling && node->condition == GPULAP_GPU_CONDITION && call->dispatches != 1)
         FAULT(call,
               "node '%s' has a GPU condition, so it must call gpulap_node_dispatch once, not %u "
               "times",
-              node->id, dispatches);
+              node->id, call->dispatches);
     return succeeded;
 }
 
@@ -108,10 +109,11 @@ void gpulap_node_dispatch(gpulap_node_context *node, uint32_t x, uint32_t y, uin
         return;
     }
     bool direct = call->node->condition != GPULAP_GPU_CONDITION;
-    lap_count_dispatch(&call->dispatched, NULL, direct ? (uint32_t[]){x, y, z} : NULL);
+    if (node->profiler)
+        lap_count_dispatch(&call->dispatched, NULL, direct ? (uint32_t[]){x, y, z} : NULL);
     if (direct) {
         wgpuComputePassEncoderDispatchWorkgroups(node->compute, x, y, z);
-    } else if (call->dispatched.amounts[LAP_DISPATCHES] == 1) {
+    } else if (call->dispatches++ == 0) {
         const lap_behavior *behavior = &call->graph->behaviors.items[call->node->declared];
         wgpuComputePassEncoderDispatchWorkgroupsIndirect(
             node->compute, call->graph->storage.items[behavior->indirect_resource].bound,

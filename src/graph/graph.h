@@ -181,7 +181,8 @@ typedef struct lap_node_call {
     gpulap_node_context context;
     gpulap_graph *graph;
     const gpulap_plan_node *node;
-    lap_workload dispatched; /* Through gpulap_node_dispatch. */
+    uint32_t dispatches;     /* Under a GPU condition. */
+    lap_workload dispatched; /* Through gpulap_node_dispatch, if there is a profiler. */
     bool failed;
     gpulap_error *error;
 } lap_node_call;
