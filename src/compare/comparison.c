@@ -72,12 +72,6 @@ static bool is_chosen(const lap_outcome *outcome, const lap_terms *terms, uint32
              is_tiny(terms->after, lap_current_scope(terms, scope), criteria->ignore_below_ns));
 }
 
-static lap_terms terms_for_removed(lap_terms terms) {
-    terms.lineages = NULL;
-    terms.old_alone = true;
-    return terms;
-}
-
 /* False when out of memory. */
 static bool list_scope(const lap_outcome *outcome, lap_comparison *of, const lap_terms *terms,
                        uint32_t scope, lap_lines *list) {
@@ -92,7 +86,7 @@ static bool list_scope(const lap_outcome *outcome, lap_comparison *of, const lap
 }
 
 static bool list_scopes(const lap_outcome *outcome, lap_comparison *of) {
-    const lap_terms *terms = &of->terms, of_removed = terms_for_removed(*terms);
+    const lap_terms *terms = &of->terms, of_removed = lap_terms_for_removed(*terms);
     if (!(of->lineages = lap_trace_lineages(outcome->evidence, terms->before, terms->after)))
         return false;
     of->terms.lineages = of->lineages;
@@ -238,7 +232,7 @@ static void judge(lap_comparison *of) {
     of->frame.judgement = lap_judge(&of->terms, LAP_FRAME_SCOPE);
     judge_lines(&of->terms, &of->passes);
     judge_lines(&of->terms, &of->added);
-    lap_terms of_removed = terms_for_removed(of->terms);
+    lap_terms of_removed = lap_terms_for_removed(of->terms);
     judge_lines(&of_removed, &of->removed);
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++)
         of->counts[kind] = lap_compare_count(of->terms.before, of->terms.after, kind);

@@ -71,6 +71,12 @@ static inline uint32_t lap_former_scope(const lap_terms *terms, uint32_t scope) 
     return terms->lineages ? terms->lineages[scope].former : scope;
 }
 
+static inline lap_terms lap_terms_for_removed(lap_terms terms) {
+    terms.lineages = NULL;
+    terms.old_alone = true;
+    return terms;
+}
+
 static inline uint32_t lap_current_scope(const lap_terms *terms, uint32_t scope) {
     return terms->old_alone ? LAP_NO_SCOPE : scope;
 }

@@ -121,8 +121,9 @@ static void put_row(void *user, const lap_verdict_row *row) {
     if (*row->cells[LAP_VERDICT_CELL].text)
         put_text(output, "<span class=\"verdict\">", row->cells[LAP_VERDICT_CELL].text, "</span>");
     put_text(output, "<small>", row->remark.text, "</small></td><td>");
+    lap_terms of_removed = lap_terms_for_removed(*terms);
     if (row->line)
-        lap_draw_distributions(output, terms, row->line->scope);
+        lap_draw_distributions(output, row->removed ? &of_removed : terms, row->line->scope);
     lap_put(output, "</td></tr>\n");
 }
 

@@ -126,6 +126,7 @@ static void put_lone(const sheet *to, const lap_lines *lines, const char *word) 
         lap_verdict_row row = row_of(to, &lines->items[index]);
         row.name = row.path;
         row.depth = 0;
+        row.removed = lines == &to->comparison->removed;
         row.cells[LAP_VERDICT_CELL] = lap_say("%s", word);
         remark_on_gate(&row);
         to->take(to->user, &row);

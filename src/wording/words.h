@@ -72,7 +72,7 @@ typedef struct lap_verdict_row {
     unsigned depth;
     const lap_line *line; /* NULL for a heading or a count. */
     const char *tone;     /* A verdict's name, or "neutral". */
-    bool heading;
+    bool heading, removed;
 } lap_verdict_row;
 
 /* The frame, the passes, those added and removed, and any counts that differ or are gated. */

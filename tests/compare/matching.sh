@@ -54,6 +54,10 @@ ran fewer.json '{"sum 32x1x1|dispatches|b|128": 4e6}'
 pairs old.json fewer.json '+sum 32x1x1; -sum 32x1x1; -sum 64x1x1'
 holds 'noted("unpaired") and (.added[0] | .old == null and .new.ns == 4e6) and
     [.removed[] | [.old.ns, .new]] == [[8e6, null], [1e6, null]]'
+exits 0 compare --html page.html old.json fewer.json
+grep '>removed<' page.html | grep -o 'Times from [^"]*\|class="new"' >drawn
+[[ $(<drawn) == 'Times from 7.98 ms'*'to 1.00 ms' && $(<drawn) != *new* ]] ||
+    fail "the removed rows' pictures are: $(<drawn)"
 
 # A pass tells of the same, and a label that looks like a grid is only a label.
 ran pass.json '{"sum|compute|a|64|64": 2e6, "blur 3x3x1|compute|c|64|1": 1e6}'
