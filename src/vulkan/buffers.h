@@ -11,7 +11,7 @@ typedef struct lap_vk_range {
 } lap_vk_range;
 
 /* These three take no lock. This gives 0 for a buffer that is not known. */
-uint64_t lap_vk_bytes_from(lap_vk_device *device, uint64_t buffer, uint64_t offset);
+uint64_t lap_vk_bytes_from(lap_vk_device *device, uint64_t id, uint64_t offset);
 
 static inline lap_bound lap_vk_bound_range(lap_vk_device *device, lap_vk_range range) {
     if (range.bytes == VK_WHOLE_SIZE)

@@ -6,6 +6,6 @@
 #include "vulkan/set_layouts.h"
 
 /* It takes no lock. */
-lap_vk_descriptors lap_vk_descriptors_of(lap_vk_device *device, uint64_t set);
+lap_vk_descriptors lap_vk_descriptors_of(lap_vk_device *device, uint64_t id);
 
 #endif

@@ -21,7 +21,7 @@ typedef struct lap_vk_executables {
 
 /* Asks the driver. Only a pipeline that was built to capture statistics has more than its subgroup
  * sizes. */
-lap_vk_executables lap_vk_executables_of(const lap_vk_device *device, uint64_t pipeline,
+lap_vk_executables lap_vk_executables_of(const lap_vk_device *device, uint64_t id,
                                          bool has_statistics);
 
 /* Zeroed unless the stage has exactly one. */

@@ -35,7 +35,7 @@ static VkResult on_CreateImage(VkDevice handle, const VkImageCreateInfo *info,
         return result;
     const VkImageSwapchainCreateInfoKHR *alias =
         lap_vk_chained(info->pNext, VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR);
-    bool volume = info->imageType == VK_IMAGE_TYPE_3D;
+    bool volume = info->imageType == VK_IMAGE_TYPE_3D, presentable = alias && alias->swapchain;
     lap_vk_image *added = malloc(sizeof *added);
     if (added)
         *added = (lap_vk_image){.target.object.release = release_image,
@@ -46,10 +46,10 @@ static VkResult on_CreateImage(VkDevice handle, const VkImageCreateInfo *info,
                                           .layers = volume ? info->extent.depth : info->arrayLayers,
                                           .mips = info->mipLevels,
                                           .samples = info->samples},
-                                .presentable = alias && alias->swapchain,
+                                .presentable = presentable,
                                 .disjoint = info->flags & VK_IMAGE_CREATE_DISJOINT_BIT};
     lap_lock(&device->objects.mutex);
-    if (lap_vk_add_object(device, LAP_VK_IMAGE, LAP_VK_ID(*made), added) && !added->presentable)
+    if (lap_vk_add_object(device, LAP_VK_IMAGE, LAP_VK_ID(*made), added) && !presentable)
         lap_vk_admit(device, &added->tenant, LAP_OBJECT_TEXTURE);
     lap_unlock(&device->objects.mutex);
     return result;
@@ -158,7 +158,8 @@ static lap_vk_view describe_view(lap_vk_device *device, const VkImageViewCreateI
     view.samples = part.samples;
     const uint64_t identity[] = {LAP_VK_ID(info->image), part.first_mip, part.mips,
                                  info->subresourceRange.baseArrayLayer, part.layers};
-    view.bound.key = lap_hash_bytes(identity, sizeof identity);
+    for (size_t index = 0; index < LAP_COUNT(identity); index++)
+        view.bound.key = lap_hash_word(view.bound.key, identity[index]);
     view.bound.bytes = (uint64_t)lap_texture_bytes(part);
     return view;
 }

@@ -43,7 +43,7 @@ static inline lap_bound lap_vk_bound_view(lap_vk_device *device, uint64_t id) {
 }
 
 /* The program has made it. */
-void lap_vk_keep_swapchain(lap_vk_device *device, VkSwapchainKHR swapchain,
+void lap_vk_keep_swapchain(lap_vk_device *device, VkSwapchainKHR made,
                            const VkSwapchainCreateInfoKHR *info);
 
 #endif

@@ -39,7 +39,7 @@ lap_vk_set_layout *lap_vk_hold_set_layout(lap_vk_device *device, VkDescriptorSet
 void lap_vk_release_set_layout(lap_vk_device *device, void *layout);
 
 /* The rest take no lock. This gives that of a pipeline layout's pushed set, or NULL. */
-const lap_vk_set_layout *lap_vk_pushed_layout(lap_vk_device *device, uint64_t pipeline_layout);
+const lap_vk_set_layout *lap_vk_pushed_layout(lap_vk_device *device, uint64_t id);
 
 /* Each gives NULL if there is none of that number. Most layouts have no gaps, and need no search.
  */
