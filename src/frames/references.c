@@ -40,6 +40,13 @@ void lap_choose_reference(lap_frames *frames) {
                        !was_mixed && (frames->device.encoder_stamps || can_foresee(frames));
 }
 
+uint64_t lap_frames_before_reference(const lap_frames *frames) {
+    uint64_t turn = frames->references.turn, pick = frames->references.pick;
+    if (frames->options.every == 1)
+        return UINT64_MAX;
+    return pick >= turn ? pick - turn : (BLOCK_FRAMES - turn % BLOCK_FRAMES) % BLOCK_FRAMES;
+}
+
 lap_thinning lap_choose_thinning(lap_frames *frames) {
     lap_references *references = &frames->references;
     lap_thinning thinning = {.frame = frames->frame_number, .ordinal = references->begun++};

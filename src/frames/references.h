@@ -43,10 +43,12 @@ typedef struct lap_references {
 
 struct lap_frames;
 
-/* These four need the lock. */
+/* These five need the lock. */
 
 /* As each timed frame opens. */
 void lap_choose_reference(struct lap_frames *frames);
+/* How many timed frames after the open one are sure to be none. */
+uint64_t lap_frames_before_reference(const struct lap_frames *frames);
 /* For an encoder that is begun in a timed frame. */
 lap_thinning lap_choose_thinning(struct lap_frames *frames);
 /* The open frame got work that was encoded in this one. */

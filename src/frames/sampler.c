@@ -138,6 +138,13 @@ uint64_t lap_sampler_rest(const lap_sampler *sampler) {
            1;
 }
 
+uint64_t lap_sampler_run(const lap_sampler *sampler) {
+    lap_window window = sampler->window;
+    if (sampler->budget > 0 || sampler->least_every > 1 || window.duration_ns)
+        return 0;
+    return window.frames ? window.skip + window.frames - sampler->frame - 1 : UINT64_MAX;
+}
+
 void lap_sampler_describe(const lap_sampler *sampler, gpulap_info *info) {
     double elapsed = (double)(sampler->ended_ns - sampler->window_began_ns);
     double unspared = LAP_IN_BROWSER ? 0 : sampler->unspared_stamps;

@@ -60,6 +60,9 @@ void lap_sampler_advance(lap_sampler *sampler, lap_load load, bool spoiled, int6
 /* How many frames after the open one are sure to go untimed, if it does; else 0. */
 uint64_t lap_sampler_rest(const lap_sampler *sampler);
 
+/* How many frames after the open one are sure to be timed, if it is. */
+uint64_t lap_sampler_run(const lap_sampler *sampler);
+
 /* Fills in the fields that describe sampling. */
 void lap_sampler_describe(const lap_sampler *sampler, gpulap_info *info);
 

@@ -33,9 +33,9 @@ struct gpulap_profiler {
     lap_batch *first_in_flight, *last_in_flight, *free_batches;
     lap_commands spare_commands; /* For the next bracket. */
 
+    lap_frames frames; /* Ahead of the large tables: WebAssembly spells a small offset shorter. */
     lap_recent recent;
     lap_encoders encoders;
-    lap_frames frames;
 };
 
 /* Whether this is a callback from the very work that a flush would wait for. */

@@ -1,6 +1,6 @@
 # The npm package's two WebAssembly modules. Elsewhere they are only compiled, for the linters.
-add_library(lap-web-timing OBJECT backend.c dispatches.c errors.c log.c memory.c objects.c
-  own_stamps.c passes.c pipelines.c printing.c setups.c watching.c)
+add_library(lap-web-timing OBJECT backend.c dispatches.c errors.c leases.c log.c memory.c
+  objects.c own_stamps.c passes.c pipelines.c printing.c setups.c watching.c)
 target_link_libraries(lap-web-timing PUBLIC lap-watch lap-profiler lap-recording)
 add_library(lap-web-reporting OBJECT memory.c reporting.c)
 target_link_libraries(lap-web-reporting PUBLIC lap-tables)

@@ -115,14 +115,34 @@ LAP_EXPORT(void, stop, void) {
     lap_web_profiler = NULL;
 }
 
-/* Takes in the answers that have come, and logs the frames that are ready. Returns 1 if the
- * open frame is being timed, plus 2 if fences stand in for stamps. */
+/* Whether each pass of the open frame gets two stamps, which its own encoder resolves. */
+static bool is_plain(const lap_frames *frames) {
+    return frames->current && frames->info.detail == GPULAP_DETAIL_SPANS &&
+           !frames->references.open && !frames->info.late_resolve;
+}
+
+/* How many frames, from the open one on, are sure to be all plain or all untimed. */
+static uint32_t frames_of_rest(const lap_frames *frames) {
+    const lap_framing *framing = &watcher.framing;
+    bool by_tick = framing->chosen == LAP_BY_CALL ? framing->has_surface && !framing->undecided
+                                                  : framing->chosen == LAP_BY_PRESENT;
+    if (!by_tick || (frames->timed && !is_plain(frames)))
+        return 0;
+    uint64_t more = lap_sampler_rest(&frames->sampler);
+    if (frames->timed)
+        more = LAP_MIN(lap_sampler_run(&frames->sampler), lap_frames_before_reference(frames));
+    return 1 + (uint32_t)LAP_MIN(more, LONGEST_REST);
+}
+
+/* Takes in the answers that have come, and logs the frames that are ready. Returns 1 if the open
+ * frame is being timed, plus 2 if fences stand in for stamps, plus 4 for each frame of rest. */
 LAP_EXPORT(uint32_t, catchUp, void) {
     gpulap_profiler *profiler = lap_web_profiler;
     if (profiler->frames.fenced || lap_completion_needs_polls(profiler->completion))
         gpulap_poll(profiler);
     lap_catch_up(profiler);
-    return profiler->frames.timed + 2U * profiler->frames.fenced;
+    return profiler->frames.timed + 2U * profiler->frames.fenced +
+           4 * frames_of_rest(&profiler->frames);
 }
 
 LAP_EXPORT(double, framesEnded, void) {
@@ -179,16 +199,6 @@ LAP_EXPORT(void, addRest, double ms) {
 LAP_EXPORT(void, sawTick, void) {
     lap_framing_end_if_read_back(&watcher.framing);
     lap_framing_saw_present(&watcher.framing);
-}
-
-/* How many more ticks can pass before one might begin a timed frame. */
-LAP_EXPORT(uint32_t, ticksOfRest, void) {
-    const lap_framing *framing = &watcher.framing;
-    bool by_tick = framing->chosen == LAP_BY_CALL ? framing->has_surface && !framing->undecided
-                                                  : framing->chosen == LAP_BY_PRESENT;
-    return by_tick ? (uint32_t)LAP_MIN(lap_sampler_rest(&lap_web_profiler->frames.sampler),
-                                       LONGEST_REST)
-                   : 0;
 }
 
 LAP_EXPORT(void, sawWait, void) {

@@ -1,6 +1,6 @@
 // A loop that awaits the device is waiting, though no call of its blocks. The wait runs from when
 // its code stops running until the device answers.
-import type {Watched} from './watched.js';
+import type {Mark, Watched} from './watched.js';
 
 /** Values of gpulap_activity. */
 const WAIT = 4;
@@ -13,8 +13,8 @@ export class Awaits {
   #pending = 0;
   #submits = 0;
   #calls = 0;
-  /** When the program's code last stopped running; -1 if it may be running. */
-  #stoppedNs = -1;
+  /** When the program's code last stopped running; undefined if it may be running. */
+  #stopped: Mark | undefined;
   /** Whether the last answer set the program going. If not, it was not held up by the wait. */
   #resumed = false;
 
@@ -38,14 +38,14 @@ export class Awaits {
       const calls = this.#calls;
       const forAll = this.#resumed && submits === this.#submits;
       this.#pending--;
-      if (this.#stoppedNs >= 0) watched.endCpu(name, this.#stoppedNs, forAll ? STALL : WAIT);
+      if (this.#stopped) watched.endCpu(name, this.#stopped, forAll ? STALL : WAIT);
       void this.#noteStop().then(() => (this.#resumed = this.#calls > calls));
     });
   }
 
   async #noteStop(): Promise<void> {
-    this.#stoppedNs = -1;
+    this.#stopped = undefined;
     for (let left = MICROTASKS; left > 0; left--) await undefined;
-    if (this.#pending > 0 && this.watched.active) this.#stoppedNs = this.watched.c.elapsed();
+    if (this.#pending > 0 && this.watched.active) this.#stopped = this.watched.mark();
   }
 }

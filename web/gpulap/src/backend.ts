@@ -2,6 +2,7 @@
 import {Borrowed, type Borrowing} from './borrowed.js';
 import {asOwn} from './own.js';
 import {Mappable, Readbacks} from './readbacks.js';
+import {clock} from './rest.js';
 import type {Watched} from './watched.js';
 
 /** Values of lap_object. */
@@ -23,7 +24,8 @@ export interface PageSubmit {
 }
 
 export class Backend {
-  pageSubmit: PageSubmit | undefined;
+  /** Or, if it has been made already, when that call returned. */
+  pageSubmit: PageSubmit | number = 0;
   /** Whether each submit is followed up, so that an empty queue is known to be. */
   tracksQueue = false;
   readonly closing = new AbortController();
@@ -47,13 +49,15 @@ export class Backend {
     private readonly device: GPUDevice,
     private readonly watched: Watched
   ) {
-    this.readbacks = new Readbacks(device, requests => {
+    const answer = (requests: Mappable[]): void => {
+      const ms = clock.now();
       if (this.closed) return;
-      const {c} = watched;
-      const ms = performance.now();
-      for (const {signal, words} of requests) c.answer(signal, Boolean(words), ms);
-      watched.catchUp();
-    });
+      watched.soonAndCatchUp(() => {
+        const {c} = watched;
+        for (const {signal, words} of requests) c.answer(signal, Boolean(words), ms);
+      }, ms);
+    };
+    this.readbacks = new Readbacks(device, answer, () => watched.wake());
   }
 
   /** For an object of the page's. They are even, so that coming round they never meet gpulap's. */
@@ -63,8 +67,9 @@ export class Backend {
 
   /** Lets C reach the page's encoder while it finishes it. */
   finish(number: number, encoder: GPUCommandEncoder, label: string): void {
+    const {c} = this.watched;
     this.#finishing = encoder;
-    this.watched.c.finish(number, label ? this.watched.name(label) : 0);
+    c.finish(number, label ? this.watched.name(label) : 0);
     this.#finishing = undefined;
   }
 
@@ -82,7 +87,7 @@ export class Backend {
     const end = words[address / 4 + 2];
     if (!set) return undefined;
     const stamps = {
-      querySet: this.#get<GPUQuerySet>(set),
+      querySet: this.get<GPUQuerySet>(set),
       beginningOfPassWriteIndex: begin === NO_SLOT ? undefined : begin,
       endOfPassWriteIndex: end === NO_SLOT ? undefined : end
     };
@@ -122,15 +127,17 @@ export class Backend {
   }
 
   imports(): WebAssembly.ModuleImports {
-    const buffer = (number: number): GPUBuffer => this.#get(number);
-    const mappable = (number: number): Mappable => this.#get(number);
+    const buffer = (number: number): GPUBuffer => this.get(number);
+    const mappable = (number: number): Mappable => this.get(number);
     const encoder = (number: number): GPUCommandEncoder =>
-      number % 2 ? this.#get(number) : (this.#finishing as GPUCommandEncoder);
+      number % 2 ? this.get(number) : (this.#finishing as GPUCommandEncoder);
     return {
       create: (type: number, size: number) => this.#add(asOwn(() => this.#create(type, size))),
       release: (number: number) => this.#objects.delete(number),
       resolve: (on: number, set: number, first: number, count: number, to: number, at: number) =>
-        this.borrowed.resolve(encoder(on), this.#get(set), first, count, buffer(to), at),
+        // One that is finished already has resolved its lease.
+        encoder(on) &&
+        this.borrowed.resolve(encoder(on), this.get(set), first, count, buffer(to), at),
       copy: (from: number, to: number) =>
         void (mappable(to).source = from ? buffer(from) : undefined),
       map: (number: number, size: number, signal: number) => {
@@ -148,21 +155,21 @@ export class Backend {
       },
       workDone: (signal: number) =>
         void this.#workDone().then(done => {
-          if (!this.closed) this.watched.c.answer(signal, done, performance.now());
+          if (!this.closed) this.watched.c.answer(signal, done, clock.now());
           this.watched.catchUp();
         }),
       finish: (number: number) => this.#add(encoder(number).finish()),
       submit: (number: number) => {
         this.noteQueued();
-        asOwn(() => this.device.queue.submit(number ? [this.#get(number)] : []));
+        asOwn(() => this.device.queue.submit(number ? [this.get(number)] : []));
       },
       submitForPage: () => this.#submitForPage(),
       poll: () => this.#done === this.#queued
     };
   }
 
-  // C asks only for what it made, and knows its type.
-  #get<Type>(number: number): Type {
+  /** By its number. C asks only for what it made, and knows its type. */
+  get<Type>(number: number): Type {
     return this.#objects.get(number) as Type;
   }
 
@@ -190,11 +197,15 @@ export class Backend {
 
   #submitForPage(): void {
     const call = this.pageSubmit;
+    if (typeof call === 'number') {
+      this.watched.rest.pastMs = call;
+      return;
+    }
     this.noteQueued();
     try {
-      call?.real.call(this.watched.queue, call.commands);
+      call.real.call(this.watched.queue, call.commands);
     } catch (error) {
-      if (call) call.thrown = [error];
+      call.thrown = [error];
     }
   }
 }

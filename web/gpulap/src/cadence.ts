@@ -1,5 +1,5 @@
 // Which of a page's ticks end a device's frames, and how long the page rests between them.
-import type {Watched} from './watched.js';
+import type {Mark, Watched} from './watched.js';
 
 /** After so many ticks without work, gpulap asks for no more of its own. */
 const WATCHED_TICKS = 30;
@@ -24,6 +24,8 @@ export class Cadence {
   isAsync = false;
   /** The latest tick that would have ended the open frame, had more of it not been expected. */
   heldAt = 0;
+  /** Of the page's latest callback, if its frame may be timed. */
+  callbackBegan: Mark | false = false;
   #waits = 0;
   #drew = false;
   #hasPasses = false;

@@ -52,7 +52,7 @@ export class Profiler extends Results {
     const {watched} = this;
     if (!watched.active) return () => {};
     beginWork(watched);
-    const began = watched.c.elapsed();
+    const began = watched.mark();
     return () => watched.endCpu(name, began, Activity.other);
   }
 
@@ -63,7 +63,7 @@ export class Profiler extends Results {
       throw new RangeError(`gpulap: '${name}' needs a finite amount, 0 or more`);
     if (!watched.active) return;
     beginWork(watched);
-    watched.c.count(watched.name(name), amount);
+    watched.rest.soon(() => watched.c.count(watched.name(name), amount), watched.rest.latestMs);
   }
 
   /** Ends a frame. From the first call on, nothing else does. */

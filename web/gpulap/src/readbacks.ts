@@ -5,7 +5,7 @@ import {asOwn} from './own.js';
 import {ticks} from './cadence.js';
 
 /** The longest that a request is held, from tick to tick. */
-const HOLD_MS = 100;
+const HOLD_MS = 200;
 /** Well under the number of encoders that C lets await their results. */
 const MOST_HELD = 256;
 /** The first results show whether the device's stamps can be trusted, so none of them is held. */
@@ -25,30 +25,45 @@ export class Mappable {
 
 export class Readbacks {
   #waiting: Mappable[] = [];
-  #sinceMs = 0;
+  /** Since when a request has been held, or has been on its way; else negative. */
+  #sinceMs = -1;
   #maps = 0;
   readonly #spare: GPUBuffer[] = [];
 
   /** `answer` gets the requests of each map, once they have their words or never will. */
   constructor(
     private readonly device: GPUDevice,
-    private readonly answer: (requests: Mappable[]) => void
+    private readonly answer: (requests: Mappable[]) => void,
+    /** Has C make the requests that are on their way. */
+    private readonly wake: () => void
   ) {}
+
+  get isProven(): boolean {
+    return this.#maps >= PROMPT_MAPS;
+  }
+
+  /** C will make a request once it hears of a submit. */
+  expect(): void {
+    if (this.#sinceMs < 0) this.#sinceMs = ticks.latestMs;
+  }
 
   /** C leaves the source alone until it has the answer. One that is held needs a later tick. */
   request(mappable: Mappable, mayHold: boolean): void {
     const count = this.#waiting.push(mappable);
-    const holds = mayHold && this.#maps >= PROMPT_MAPS;
-    if (count === 1) this.#sinceMs = ticks.latestMs;
+    const holds = mayHold && this.isProven;
+    this.expect();
     if (count === (holds ? MOST_HELD : 1)) queueMicrotask(() => this.send());
   }
 
   /** `goesOn` is whether the page submitted in the tick before. */
   sawTick(goesOn: boolean): void {
-    if (!goesOn || ticks.latestMs - this.#sinceMs >= HOLD_MS) this.send();
+    if (this.#sinceMs >= 0 && (!goesOn || ticks.latestMs - this.#sinceMs >= HOLD_MS)) this.send();
   }
 
   send(): void {
+    if (this.#sinceMs < 0) return;
+    this.wake();
+    this.#sinceMs = -1;
     if (this.#waiting.length > 0) asOwn(() => this.#map(this.#waiting.splice(0)));
   }
 

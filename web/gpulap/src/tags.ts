@@ -18,29 +18,47 @@ export class Tag extends Given {
   }
 }
 
-/** For objects that are mostly used one at a time: the latest needs no look-up. */
+/** Engines nest a few passes or encoders. Where there are more, some were most likely given up. */
+const MOST_NESTED = 8;
+
+interface Link<Value> {
+  readonly key: object;
+  readonly value: Value;
+  readonly depth: number;
+  readonly outer: Link<Value> | undefined;
+}
+
+/** For objects of which the latest is the one in use, and the first to be done with. */
 export class Latest<Value> {
-  #key: object | undefined;
-  #value: Value | undefined;
-  readonly #earlier = new WeakMap<object, Value>();
-  #earlierCount = 0;
+  #top: Link<Value> | undefined;
+  /** Those that did not keep to that. */
+  #others: WeakMap<object, Value> | undefined;
 
   get(key: object): Value | undefined {
-    if (key === this.#key) return this.#value;
-    return this.#earlierCount > 0 ? this.#earlier.get(key) : undefined;
+    for (let link = this.#top; link; link = link.outer) if (link.key === key) return link.value;
+    return this.#others?.get(key);
   }
 
   add(key: object, value: Value): void {
-    if (this.#key) {
-      this.#earlier.set(this.#key, this.#value as Value);
-      this.#earlierCount++;
-    }
-    this.#key = key;
-    this.#value = value;
+    if (this.#top?.depth === MOST_NESTED) this.#unstack();
+    this.#top = {key, value, depth: this.#top ? this.#top.depth + 1 : 1, outer: this.#top};
   }
 
-  delete(key: object): void {
-    if (key === this.#key) this.#key = this.#value = undefined;
-    else if (this.#earlierCount > 0 && this.#earlier.delete(key)) this.#earlierCount--;
+  /** Removes it, and gives its value. */
+  take(key: object): Value | undefined {
+    const top = this.#top;
+    if (top?.key === key) {
+      this.#top = top.outer;
+      return top.value;
+    }
+    const value = this.get(key);
+    if (value) this.#unstack().delete(key);
+    return value;
+  }
+
+  #unstack(): WeakMap<object, Value> {
+    const others = (this.#others ??= new WeakMap());
+    for (; this.#top; this.#top = this.#top.outer) others.set(this.#top.key, this.#top.value);
+    return others;
   }
 }

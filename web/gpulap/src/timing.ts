@@ -39,7 +39,6 @@ export interface TimingExports extends BaseExports {
   idleSince(beganNs: number, shown: boolean): void;
   addRest(ms: number): void;
   sawTick(): void;
-  ticksOfRest(): number;
   sawWait(): void;
   sawReadback(): void;
   sawVisibility(): void;
@@ -72,7 +71,7 @@ export interface TimingExports extends BaseExports {
   testTicket(ticket: number): number;
   queueState(): number;
   loseDevice(): void;
-  sawError(message: number, outOfMemory: boolean): void;
+  sawError(message: number, outOfMemory: boolean, ofObject: boolean): void;
 
   countObjects(kind: number, count: number): void;
   addObject(isTexture: boolean, label: number, bytes: number): number;
@@ -122,6 +121,9 @@ export interface TimingExports extends BaseExports {
   endScope(encoder: number, copy: boolean): void;
   finish(encoder: number, label: number): void;
 
+  takeLease(): number;
+  useLease(encoder: number, page: number, readback: number, used: number): void;
+
   canBorrowStamps(): Flag;
   giveUpStamps(encoder: number): void;
   sawEmptyPass(encoder: number): void;
@@ -146,7 +148,7 @@ export interface TimingExports extends BaseExports {
 export const Activity = {other: 0, pipeline: 1, shader: 2, upload: 3} as const;
 export const Work = {pending: 0, done: 1} as const;
 export const ObjectKind = {pipeline: 2, shader: 3, bindGroup: 4, other: 5} as const;
-export const State = {timed: 1, fenced: 2} as const;
+export const State = {timed: 1, fenced: 2, frameOfRest: 4} as const;
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 

@@ -4,19 +4,25 @@ import {Backend} from './backend.js';
 import {Cadence} from './cadence.js';
 import type {timeDispatches} from './hooks/dispatches.js';
 import {isSoftware, RAW_TICKS} from './host.js';
+import {Leases} from './leases.js';
 import {Ledger} from './ledger.js';
 import {Log} from './log.js';
 import type {Options} from './options.js';
 import {own} from './own.js';
-import {Rest} from './rest.js';
+import {clock, Rest} from './rest.js';
 import {Setups} from './setups.js';
 import {compileTiming, ObjectKind, State, Work, type TimingExports} from './timing.js';
 import {Wasm} from './wasm.js';
 
 const FLUSH_MS = 10_000;
 
+/** A time on C's clock, which it has once C has heard of it. */
+export interface Mark {
+  ns: number;
+}
+
 /** The devices that are being timed. */
-export const running = new Set<Watched>();
+export let running: readonly Watched[] = [];
 
 /** By device, queue and readable buffer. */
 const owners = new WeakMap<object, Watched>();
@@ -37,7 +43,7 @@ function setLatest(watched: Watched | undefined): void {
 
 /** The least that performance.now() moves by, in nanoseconds; 0 if it is fine, or stands still. */
 function measureClockStep(): number {
-  const began = performance.now();
+  const began = clock.now();
   let least = Infinity;
   // A thread that is held up sees one long step, so a few are waited for.
   for (
@@ -45,7 +51,7 @@ function measureClockStep(): number {
     steps < 8 && last - began < (steps < 4 ? 50 : 2) && tries < 1e6;
     tries++
   ) {
-    const now = performance.now();
+    const now = clock.now();
     if (now > last) {
       least = Math.min(least, now - last);
       steps++;
@@ -60,6 +66,7 @@ export class Watched extends Wasm<TimingExports> {
   readonly queue: GPUQueue;
   readonly backend: Backend;
   readonly ledger: Ledger = new Ledger(this);
+  readonly leases: Leases = new Leases(this);
   readonly setups: Setups = new Setups(this);
   readonly rest = new Rest();
   readonly cadence: Cadence = new Cadence(this);
@@ -68,6 +75,8 @@ export class Watched extends Wasm<TimingExports> {
   active = false;
   /** Whether the open frame is sampled. */
   timing = false;
+  /** Whether it is, and C is at rest even so. Passes then get their stamps from leases. */
+  leasing = false;
   /** Whether fences stand in for stamps. */
   fenced = false;
   lost = false;
@@ -75,8 +84,8 @@ export class Watched extends Wasm<TimingExports> {
   animated = false;
   /** Since C was last told. */
   uploadedBytes = 0;
-  /** When the page was last seen at work since the last tick; -1 if it has not been. */
-  busyUntilNs = -1;
+  /** Whether the page has been seen at work since the last tick. */
+  wasBusy = false;
   /** Set while nothing that the page submits can begin a timed frame: what C has yet to hear of. */
   untold: {passes: number; encoders: number} | undefined;
   /** Loaded only for the detail that needs it. */
@@ -86,6 +95,10 @@ export class Watched extends Wasm<TimingExports> {
   readonly #waiters = new Set<() => void>();
   /** Whether a readback may have left the open frame to be ended by the next work. */
   #readBack = false;
+  /** Whether a call that was put off gives C something to catch up with. */
+  #behind = false;
+  /** When C last heard that it was; -1 if it has not since a tick. */
+  #busyUntilNs = -1;
   #detached: Promise<void> | undefined;
 
   constructor(
@@ -99,9 +112,9 @@ export class Watched extends Wasm<TimingExports> {
     this.backend = new Backend(device, this);
   }
 
-  /** Any call may end a frame, so C first hears of the ticks that were put off. */
+  /** C first hears of all that was put off. */
   override get c(): TimingExports {
-    if (this.rest.end()) this.catchUp();
+    this.wake();
     return super.c;
   }
 
@@ -150,7 +163,7 @@ export class Watched extends Wasm<TimingExports> {
     );
     if (refusal) throw new TypeError(`gpulap: ${this.read(refusal)}`);
     this.active = true;
-    running.add(this);
+    running = [...running, this];
     setLatest(this);
     this.claim(device);
     this.claim(this.queue);
@@ -162,11 +175,33 @@ export class Watched extends Wasm<TimingExports> {
     owners.set(object, this);
   }
 
+  /** Makes the calls that were put off. */
+  wake(): void {
+    if (this.rest.end() && this.#behind) this.catchUp();
+  }
+
+  /** For a call that may end a frame, or bring results. */
+  soonAndCatchUp(call: () => void, ms: number): void {
+    this.#behind = true;
+    this.rest.soon(call, ms);
+    if (this.rest.framesLeft <= 0) this.wake();
+  }
+
   catchUp(): void {
     if (this.backend.closed) return;
+    // A call that was put off has later ones behind it.
+    this.#behind = !this.rest.end();
+    if (this.#behind) return;
     const state = this.c.catchUp();
+    const mayRest = this.mayHoldResults && !this.#readBack;
     this.timing = Boolean(state & State.timed);
     this.fenced = Boolean(state & State.fenced);
+    this.rest.framesLeft =
+      mayRest && (!this.timing || this.backend.readbacks.isProven)
+        ? Math.floor(state / State.frameOfRest)
+        : 0;
+    this.leasing = this.timing && this.rest.framesLeft > 0;
+    if (this.leasing) this.leases.restock();
     if (this.#waiters.size > 0) for (const waiter of this.#waiters) waiter();
   }
 
@@ -186,22 +221,22 @@ export class Watched extends Wasm<TimingExports> {
     this.tell();
     const {rest, ledger, uploadedBytes} = this;
     const {bindGroups, otherObjects} = ledger;
-    const resting = rest.ticksLeft > 0;
     this.uploadedBytes = ledger.bindGroups = ledger.otherObjects = 0;
-    rest.soon(() => {
+    rest.framesLeft--;
+    this.soonAndCatchUp(() => {
       const {c} = this;
-      if (this.busyUntilNs >= 0) c.idleSince(this.busyUntilNs, shown);
-      this.busyUntilNs = -1;
+      if (this.#busyUntilNs >= 0) c.idleSince(this.#busyUntilNs, shown);
+      this.#busyUntilNs = -1;
       this.#tellCounts(uploadedBytes, bindGroups, otherObjects);
       c.sawTick();
     }, ms);
-    if (!resting) this.catchUp();
-    rest.ticksLeft = resting ? rest.ticksLeft - 1 : this.c.ticksOfRest();
+    this.wasBusy = false;
   }
 
   /** The page has been at work until now. */
   sawBusy(): void {
-    this.rest.soon(() => (this.busyUntilNs = this.c.elapsed()));
+    this.wasBusy = true;
+    this.rest.soon(() => (this.#busyUntilNs = this.c.elapsed()));
   }
 
   /** Ends a run of submits that C was not told of one by one. */
@@ -239,11 +274,20 @@ export class Watched extends Wasm<TimingExports> {
     return this.timing;
   }
 
-  /** Ends a CPU scope that began when `elapsed` gave `beginNs`. */
-  endCpu(name: string, beginNs: number, activity: number): void {
+  /** Gives the beginning of a CPU scope. */
+  mark(): Mark {
+    const mark = {ns: 0};
+    this.rest.soon(() => (mark.ns = this.c.elapsed()));
+    return mark;
+  }
+
+  endCpu(name: string, began: Mark, activity: number, ms?: number): void {
     if (!this.active) return;
-    this.c.endCpu(this.name(name), beginNs, activity);
-    this.busyUntilNs = this.c.elapsed();
+    this.wasBusy = true;
+    this.rest.soon(() => {
+      this.c.endCpu(this.name(name), began.ns, activity);
+      this.#busyUntilNs = this.c.elapsed();
+    }, ms);
   }
 
   async done(): Promise<boolean> {
@@ -307,8 +351,9 @@ export class Watched extends Wasm<TimingExports> {
     if (!this.active) return;
     this.cadence.endHeldFrame();
     this.saw('endLastFrame');
-    this.active = false;
-    running.delete(this);
+    this.active = this.leasing = false;
+    this.rest.framesLeft = 0;
+    running = running.filter(other => other !== this);
     if (latest === this) setLatest(undefined);
     for (const undo of this.onEnd.splice(0)) undo();
   }
@@ -326,6 +371,7 @@ export class Watched extends Wasm<TimingExports> {
       };
       const timer = timeoutMs && setTimeout(stop, timeoutMs);
       this.#waiters.add(waiter);
+      this.catchUp();
       waiter();
     });
   }

@@ -9,7 +9,7 @@ const WAYS = [
   {name: 'untimed'},
   {name: 'untimed again'},
   {name: 'gpulap, overhead 1%', options: {overhead: 0.01}},
-  {name: 'gpulap, every frame', options: {}},
+  {name: 'gpulap, every pass', options: {every: 1}},
   {name: 'stats-gl', stats: true}
 ].filter((_, index) => !trial || index % 2 === 0);
 
@@ -73,7 +73,7 @@ const untimedMs = mean(samples[0]);
 console.log(
   `CPU time of a three.js frame, against ${untimedMs.toFixed(2)} ms untimed, with its standard error`
 );
-console.log('(target: at most 1.02 with overhead 1%)');
+console.log('(targets: at most 1.02 with overhead 1%, and every pass no dearer than stats-gl)');
 for (const [index, {name}] of [...WAYS.entries()].slice(1)) {
   const ratios = samples[index].map((ms, set) => ms / samples[0][set]);
   const error = Math.sqrt(

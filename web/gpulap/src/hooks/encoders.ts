@@ -1,6 +1,7 @@
 // Hooks for command encoders: what each holds, until it is submitted.
 import {own} from '../own.js';
 import type {Borrowing} from '../borrowed.js';
+import type {Lease} from '../leases.js';
 import {Latest} from '../tags.js';
 import {ownerOf, type Watched} from '../watched.js';
 import type {Hook} from './patch.js';
@@ -12,6 +13,9 @@ export interface Encoding {
   readonly number: number;
   /** Whether C is told of it. The frame in which it gets its first scope settles that. */
   sampled?: boolean;
+  /** Whether its passes can have their stamps from a lease, and so far all have. */
+  leasing: boolean;
+  lease?: Lease;
   passes: number;
   dispatches: number;
   draws: number;
@@ -32,7 +36,19 @@ function usable(encoder: GPUCommandEncoder): Encoding | undefined {
 }
 
 export function isSampled(encoding: Encoding | undefined): encoding is Encoding & {sampled: true} {
-  return encoding !== undefined && (encoding.sampled ??= encoding.watched.timing);
+  if (encoding && encoding.sampled === undefined) {
+    encoding.sampled = encoding.watched.timing;
+    encoding.leasing = encoding.watched.leasing;
+  }
+  return encoding?.sampled === true;
+}
+
+function beginScope({watched, number}: Encoding, copy: boolean, label = ''): void {
+  watched.rest.soon(() => watched.c.beginScope(number, copy, watched.name(label)));
+}
+
+function endScope({watched, number}: Encoding, copy: boolean): void {
+  watched.rest.soon(() => watched.c.endScope(number, copy));
 }
 
 /** For a call that is no copy, on an encoder that is timed and in a state to take it. */
@@ -40,20 +56,34 @@ export function enterEncoder(encoder: GPUCommandEncoder): Encoding | undefined {
   const encoding = usable(encoder);
   if (encoding?.inCopies) {
     encoding.inCopies = false;
-    encoding.watched.c.endScope(encoding.number, true);
+    endScope(encoding, true);
   }
   return encoding;
 }
 
 export function beginGroup(encoder: GPUCommandEncoder, name: unknown): void {
   const encoding = enterEncoder(encoder);
-  if (isSampled(encoding))
-    encoding.watched.c.beginScope(encoding.number, false, encoding.watched.name(name));
+  if (isSampled(encoding)) beginScope(encoding, false, String(name));
 }
 
 export function endGroup(encoder: GPUCommandEncoder): void {
   const encoding = enterEncoder(encoder);
-  if (encoding?.sampled) encoding.watched.c.endScope(encoding.number, false);
+  if (encoding?.sampled) endScope(encoding, false);
+}
+
+function finishSampled(
+  encoder: GPUCommandEncoder,
+  encoding: Encoding,
+  descriptor: GPUCommandBufferDescriptor | undefined
+): void {
+  const {watched, number, lease} = encoding;
+  const {backend, rest} = watched;
+  if (isSampled(encoding) && encoding.leasing && watched.leasing) {
+    if (lease) encoder.resolveQuerySet(lease.querySet, lease.first, lease.used, lease.buffer, 0);
+    return rest.soon(() => watched.c.finish(number, 0), rest.latestMs);
+  }
+  if (encoding.borrowing) backend.fetchBorrowed(number, encoder, encoding.borrowing);
+  return backend.finish(number, encoder, watched.fenced ? descriptor?.label || encoder.label : '');
 }
 
 function hookFinish(hook: Hook): void {
@@ -65,15 +95,10 @@ function hookFinish(hook: Hook): void {
       function (...args) {
         const encoding = enterEncoder(this);
         // A finish that fails ends the encoder too.
-        encoders.delete(this);
+        encoders.take(this);
         if (!encoding) return real.apply(this, args);
-        const {watched, number} = encoding;
         // One with no scope is left unsettled in an unsampled frame, so that it spoils no other.
-        if (encoding.sampled ?? watched.timing) {
-          encoding.sampled = true;
-          if (encoding.borrowing) watched.backend.fetchBorrowed(number, this, encoding.borrowing);
-          watched.backend.finish(number, this, watched.fenced ? args[0]?.label || this.label : '');
-        }
+        if (encoding.sampled ?? encoding.watched.timing) finishSampled(this, encoding, args[0]);
         const commands = real.apply(this, args);
         finished.add(commands, encoding);
         return commands;
@@ -96,6 +121,8 @@ export function hookEncoders(hook: Hook): void {
           watched,
           number: watched.backend.newNumber(),
           sampled: undefined,
+          leasing: false,
+          lease: undefined,
           passes: 0,
           dispatches: 0,
           draws: 0,
@@ -135,7 +162,7 @@ export function hookEncoders(hook: Hook): void {
           const encoding = usable(this);
           if (isSampled(encoding) && !encoding.inCopies) {
             encoding.inCopies = true;
-            encoding.watched.c.beginScope(encoding.number, true);
+            beginScope(encoding, true);
           }
           return real.apply(this, args);
         }

@@ -117,8 +117,11 @@ function hookLife(hook: Hook, prototype: GPUBuffer | GPUTexture): void {
       function (label) {
         real.call(this, label);
         const resource = Tag.get(this) as Resource | undefined;
-        if (resource instanceof Texture && resource.label !== this.label)
+        if (resource instanceof Texture && resource.label !== this.label) {
+          // Passes that C has yet to hear of go by the old label.
+          resource.watched?.wake();
           Object.assign(resource, {id: newId(), label: this.label});
+        }
         resource?.holding?.ledger.relabel(resource.holding, this.label);
       },
     'set'

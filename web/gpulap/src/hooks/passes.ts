@@ -2,12 +2,12 @@
 import {asOwn, own} from '../own.js';
 import {attachmentsOf, pixelsOf, type Attachment} from '../setups.js';
 import {Workload} from '../workload.js';
+import {withStamps, type Descriptor} from './descriptors.js';
 import {enterEncoder, isSampled, type Encoding} from './encoders.js';
-import {withMember, type Hook, type Method} from './patch.js';
+import type {Hook, Method} from './patch.js';
 import {volumeOf, workloads} from './work.js';
 
 type PassEncoder = GPUComputePassEncoder | GPURenderPassEncoder;
-type Descriptor = Partial<GPURenderPassDescriptor>;
 
 /** One in a sampled frame. */
 export class Pass extends Workload {
@@ -37,27 +37,28 @@ export class Pass extends Workload {
 
   /** Its calls now come on another encoder. */
   move(from: object, to: object): void {
-    workloads.delete(from);
+    workloads.take(from);
     workloads.add(to, this);
   }
 
   end(): void {
-    const {encoding, watched, attachments} = this;
+    const {encoding, watched} = this;
     encoding.inPass = false;
     if (!watched.active) return;
     encoding.dispatches += this.dispatches;
     encoding.draws += this.draws + this.uncountedDraws;
     encoding.uncountedDraws += this.uncountedDraws;
+    watched.rest.soon(() => this.#tellEnd());
+  }
+
+  #tellEnd(): void {
+    const {encoding, watched, attachments, label} = this;
+    const {c} = watched;
     if (this.isStampedApart && !attachments && this.dispatches === 0)
-      watched.c.sawEmptyPass(encoding.number);
+      c.sawEmptyPass(encoding.number);
     this.tell(attachments && pixelsOf(attachments));
     const setup = watched.setups.of(this, attachments ?? []);
-    watched.c.endPass(
-      encoding.number,
-      setup,
-      !this.clues,
-      this.label ? watched.name(this.label) : 0
-    );
+    c.endPass(encoding.number, setup, !this.clues, label ? watched.name(label) : 0);
   }
 }
 
@@ -65,11 +66,60 @@ function hasBothEnds(writes: GPURenderPassTimestampWrites): boolean {
   return writes.beginningOfPassWriteIndex !== undefined && writes.endOfPassWriteIndex !== undefined;
 }
 
+type Begin = Method<GPUCommandEncoder, [Descriptor?], PassEncoder>;
+
+function follow(
+  made: PassEncoder,
+  encoding: Encoding,
+  render: boolean,
+  descriptor: Descriptor | undefined,
+  isStampedApart: boolean
+): Pass {
+  const attachments = render && descriptor ? attachmentsOf(descriptor) : undefined;
+  const pass = new Pass(encoding, Boolean(descriptor?.label), attachments, isStampedApart);
+  encoding.inPass = true;
+  workloads.add(made, pass);
+  return pass;
+}
+
+/** Undefined if C must be asked for the stamps, of this pass and of the rest in its encoder. */
+function beginLeased(
+  encoder: GPUCommandEncoder,
+  encoding: Encoding,
+  render: boolean,
+  begin: Begin,
+  descriptor: Descriptor | undefined
+): PassEncoder | undefined {
+  const {watched, number} = encoding;
+  const lease =
+    encoding.leasing && watched.leasing && !descriptor?.timestampWrites
+      ? (encoding.lease ?? watched.leases.take())
+      : undefined;
+  if (!lease || lease.used === lease.slots) return void (encoding.leasing = false);
+  const {querySet, first, used} = lease;
+  const label = String(descriptor?.label ?? '');
+  const stamps = {
+    querySet,
+    beginningOfPassWriteIndex: first + used,
+    endOfPassWriteIndex: first + used + 1
+  };
+  encoding.lease = lease;
+  lease.used += 2;
+  watched.rest.soon(() => {
+    const {c} = watched;
+    c.useLease(number, lease.page, lease.readback, used);
+    c.beginPass(number, render, label ? watched.name(label) : 0, false);
+  });
+  const made = begin.call(encoder, withStamps(descriptor, render, stamps));
+  follow(made, encoding, render, descriptor, false);
+  return made;
+}
+
 function beginSampled(
   encoder: GPUCommandEncoder,
   encoding: Encoding,
   render: boolean,
-  begin: Method<GPUCommandEncoder, [Descriptor?], PassEncoder>,
+  begin: Begin,
   descriptor: Descriptor | undefined
 ): PassEncoder {
   const {watched, number, borrowing} = encoding;
@@ -83,14 +133,11 @@ function beginSampled(
   const ours = backend.stampsAt(recorded);
   const made = begin.call(
     encoder,
-    ours && !theirs ? withMember(descriptor, 'timestampWrites', ours) : descriptor
+    ours && !theirs ? withStamps(descriptor, render, ours) : descriptor
   );
   if (ours && theirs)
     backend.borrowed.borrow((encoding.borrowing ??= {slots: [], indices: new Set()}), ours, theirs);
-  encoding.inPass = true;
-  const attachments = render && descriptor ? attachmentsOf(descriptor) : undefined;
-  const pass = new Pass(encoding, Boolean(label), attachments, inTheWay);
-  workloads.add(made, pass);
+  const pass = follow(made, encoding, render, descriptor, inTheWay);
   if (!render && watched.timeDispatches && c.timesWork(number)) {
     // The page's stamps would then span only the first slice.
     if (theirs) c.stopSplitting(number);
@@ -109,7 +156,10 @@ function hookBegin(hook: Hook, method: string, render: boolean): void {
         if (!encoding || (render && !args[0])) return real.apply(this, args);
         encoding.passes++;
         if (!isSampled(encoding)) return real.apply(this, args);
-        return beginSampled(this, encoding, render, real, args[0]);
+        return (
+          beginLeased(this, encoding, render, real, args[0]) ??
+          beginSampled(this, encoding, render, real, args[0])
+        );
       }
   );
 }
@@ -121,10 +171,7 @@ function hookEnd(hook: Hook, prototype: PassEncoder): void {
     real =>
       function () {
         real.call(this);
-        const pass = workloads.get(this) as Pass | undefined;
-        if (!pass || own.calling) return;
-        workloads.delete(this);
-        pass.end();
+        if (!own.calling) (workloads.take(this) as Pass | undefined)?.end();
       }
   );
   hook(

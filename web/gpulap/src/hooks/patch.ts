@@ -58,41 +58,14 @@ export function listed(value: unknown): unknown {
   return iterable ? [...(value as Iterable<unknown>)] : value;
 }
 
-/** The latest prototype that was found to add nothing to a descriptor. */
-let barePrototype: unknown;
-
-/** Whether it is a class's that has only methods, as an engine's descriptors may have. */
-function isBare(prototype: object | null): boolean {
-  if (prototype === barePrototype || prototype === Object.prototype || !prototype) return true;
-  const members = Object.values(Object.getOwnPropertyDescriptors(prototype));
-  const bare =
-    Object.hasOwn(prototype, 'constructor') &&
-    members.every(({value}) => typeof value === 'function') &&
-    isBare(Object.getPrototypeOf(prototype) as object | null);
-  if (bare) barePrototype = prototype;
-  return bare;
-}
-
 /** Reads as the page's descriptor does, but for one member. The descriptor is never written to. */
 export function withMember<Descriptor extends object>(
   descriptor: Descriptor | null | undefined,
   name: keyof Descriptor,
   value: unknown
 ): Descriptor {
-  if (descriptor && !isBare(Object.getPrototypeOf(descriptor) as object | null))
-    return standIn(descriptor, name, value);
-  const copy = {...descriptor} as Record<keyof Descriptor, unknown>;
-  copy[name] = value;
-  return copy as Descriptor;
-}
-
-/** Far slower than a copy, which would miss what the descriptor inherits. */
-function standIn<Descriptor extends object>(
-  descriptor: Descriptor,
-  name: keyof Descriptor,
-  value: unknown
-): Descriptor {
-  const get = (_: object, key: PropertyKey): unknown =>
-    key === name ? value : descriptor[key as keyof Descriptor];
-  return new Proxy(Object.create(null) as object, {get}) as Descriptor;
+  // A copy alone would miss what the descriptor inherits.
+  const get = (copy: object, key: PropertyKey): unknown =>
+    Reflect.get(Object.hasOwn(copy, key) ? copy : (descriptor ?? copy), key);
+  return new Proxy<object>({...descriptor, [name]: value}, {get}) as Descriptor;
 }

@@ -17,14 +17,14 @@ function hookBuild(hook: Hook, method: string): void {
         const watched = ownerOf(this);
         if (!watched || !args[0]) return real.apply(this, args);
         beginWork(watched);
-        const began = watched.c.elapsed();
+        const began = watched.mark();
         const made = real.apply(this, args);
         const ended = watched.rest.now();
         const pipeline = describePipeline(watched, args[0]);
         const name = watched.read(watched.c.buildName(watched.name(method), pipeline.address));
         watched.c.countObjects(ObjectKind.pipeline, 1);
         // The time that gpulap took to read the shaders is no part of the call's.
-        watched.rest.soon(() => watched.endCpu(name, began, Activity.pipeline), ended);
+        watched.endCpu(name, began, Activity.pipeline, ended);
         const keep = (built: GpuPipeline): GpuPipeline => (keepPipeline(built, pipeline), built);
         if (!('then' in made)) return keep(made);
         return watched.cadence.waitFor(made).then(keep, (error: unknown) => {
@@ -45,7 +45,7 @@ export function hookPipelines(hook: Hook): void {
         const watched = ownerOf(this);
         if (!watched) return real.apply(this, args);
         beginWork(watched);
-        const began = watched.c.elapsed();
+        const began = watched.mark();
         const module = real.apply(this, args);
         sources.set(module, String(args[0].code));
         watched.c.countObjects(ObjectKind.shader, 1);

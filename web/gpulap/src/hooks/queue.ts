@@ -1,8 +1,9 @@
 // Hooks for the queue: writes, submits and waits.
 import type {PageSubmit} from '../backend.js';
+import {clock} from '../rest.js';
 import {Activity} from '../timing.js';
-import {ownerOf, type Watched} from '../watched.js';
-import {finished} from './encoders.js';
+import {ownerOf, type Mark, type Watched} from '../watched.js';
+import {finished, type Encoding} from './encoders.js';
 import {listed, type Hook} from './patch.js';
 import {beginWork, sawSubmit, stayBusy} from './ticks.js';
 
@@ -39,14 +40,14 @@ function bytesForTexture(
   );
 }
 
-function beginWrite(watched: Watched, bytes: number): number {
-  return bytes >= LEAST_TIMED_BYTES && beginWork(watched) ? watched.c.elapsed() : -1;
+function beginWrite(watched: Watched, bytes: number): Mark | false {
+  return bytes >= LEAST_TIMED_BYTES && beginWork(watched) && watched.mark();
 }
 
-function endWrite(watched: Watched, method: string, bytes: number, began: number): void {
+function endWrite(watched: Watched, method: string, bytes: number, began: Mark | false): void {
   watched.uploadedBytes += bytes || 0;
   watched.backend.noteQueued();
-  if (began >= 0) watched.endCpu(method, began, Activity.upload);
+  if (began) watched.endCpu(method, began, Activity.upload);
 }
 
 /** It is called for each object in a frame. Since `args` goes nowhere else, no array is made. */
@@ -88,19 +89,31 @@ function hookTextureWrite(hook: Hook, method: string, toAt: number, sizeAt: numb
 
 type Submit = PageSubmit['real'];
 
-function submit(watched: Watched, real: Submit, commands: GPUCommandBuffer[]): void {
+/** Takes the records of those that are this device's. */
+function takeEncodings(watched: Watched, commands: GPUCommandBuffer[]): Encoding[] {
+  const encodings = [];
+  let passes = 0;
+  for (const buffer of commands) {
+    const encoding = finished.get(buffer);
+    if (encoding?.watched !== watched) continue;
+    finished.take(buffer);
+    encodings.push(encoding);
+    passes += encoding.passes;
+  }
+  sawSubmit(watched, passes);
+  return encodings;
+}
+
+/** Has C make the page's submit, or hear that it was made. */
+function tellSubmit(watched: Watched, encodings: Encoding[], call: PageSubmit | number): void {
   const {backend, c} = watched;
-  const timing = beginWork(watched);
-  const list = watched.scratch(commands.length);
+  const list = watched.scratch(encodings.length);
   let sampled = 0;
   let passes = 0;
   let dispatches = 0;
   let draws = 0;
   let uncountedDraws = 0;
-  for (const buffer of commands) {
-    const encoding = finished.get(buffer);
-    if (encoding?.watched !== watched) continue;
-    finished.delete(buffer);
+  for (const encoding of encodings) {
     passes += encoding.passes;
     dispatches += encoding.dispatches;
     draws += encoding.draws;
@@ -108,17 +121,32 @@ function submit(watched: Watched, real: Submit, commands: GPUCommandBuffer[]): v
     if (encoding.sampled && list) watched.words[list / 4 + sampled++] = encoding.number;
     else if (encoding.sampled !== undefined) c.noteUnsampled(encoding.passes, 1);
   }
-  sawSubmit(watched, passes);
-  watched.tellCounts();
-  if (timing || sampled > 0) {
-    const call: PageSubmit = (backend.pageSubmit = {real, commands, thrown: undefined});
+  if (typeof call === 'number' || watched.timing || sampled > 0) {
+    backend.pageSubmit = call;
     if (c.submit(sampled, list, passes, dispatches, draws, uncountedDraws)) watched.catchUp();
-    backend.pageSubmit = undefined;
-    if (call.thrown) throw call.thrown[0];
+    backend.pageSubmit = 0;
   } else {
-    real.call(watched.queue, commands);
+    call.real.call(watched.queue, call.commands);
     backend.noteQueued();
     if (c.sawUnsampledSubmit(passes) || !watched.animated) watched.catchUp();
+  }
+}
+
+function submit(watched: Watched, real: Submit, commands: GPUCommandBuffer[]): void {
+  beginWork(watched);
+  const encodings = takeEncodings(watched, commands);
+  if (watched.leasing) {
+    const beganMs = clock.now();
+    real.call(watched.queue, commands);
+    const endedMs = clock.now();
+    watched.backend.noteQueued();
+    watched.backend.readbacks.expect();
+    watched.rest.soon(() => tellSubmit(watched, encodings, endedMs), beganMs);
+  } else {
+    const call: PageSubmit = {real, commands, thrown: undefined};
+    watched.tellCounts();
+    tellSubmit(watched, encodings, call);
+    if (call.thrown) throw call.thrown[0];
   }
   stayBusy(watched);
 }
@@ -130,10 +158,11 @@ function submitUntold(watched: Watched, real: Submit, commands: GPUCommandBuffer
   const encoding = only && finished.get(only);
   if (!encoding || encoding.watched !== watched || encoding.sampled) return false;
   real.call(watched.queue, commands);
-  finished.delete(only);
+  finished.take(only);
+  // Within a callback, those after the first with a pass tell nothing new.
+  if (untold.passes === 0) sawSubmit(watched, encoding.passes);
   untold.passes += encoding.passes;
   untold.encoders++;
-  sawSubmit(watched, encoding.passes);
   watched.backend.noteQueued();
   return true;
 }

@@ -1,6 +1,8 @@
 // Animation-frame ticks. They end a device's frames once it has drawn to a canvas, or submitted
 // during one: a spinner beside a compute job says nothing of that job's frames.
+// What runs once a tick is never optimised by the engine, so it does without iterators.
 import {ticks} from '../cadence.js';
+import {clock} from '../rest.js';
 import {Activity} from '../timing.js';
 import {running, type Watched} from '../watched.js';
 import type {Hook, Undo} from './patch.js';
@@ -28,16 +30,17 @@ function animate(watched: Watched): void {
 function tick(time: number, askedIn: number): void {
   if (time === latestTime && askedIn !== ticks.count) return;
   latestTime = time;
-  const now = performance.now();
+  const now = clock.now();
   ticks.count++;
   ticks.freeUntilMs = Math.min(now, (awaitedSinceMs ?? now) + PROMPT_MS);
   ticks.latestMs = awaitedSinceMs = now;
   pageAsking = false;
-  for (const watched of running) if (watched.animated) watched.cadence.sawTick();
+  for (let at = 0, watched; (watched = running[at++]);)
+    if (watched.animated) watched.cadence.sawTick();
 }
 
 function awaitTick(): void {
-  awaitedSinceMs ??= ticks.freeUntilMs = performance.now();
+  awaitedSinceMs ??= ticks.freeUntilMs = clock.now();
 }
 
 function askForTick(): void {
@@ -54,7 +57,7 @@ function askForTick(): void {
 
 function keepTicking(): void {
   if (asking || pageAsking) return;
-  if ([...running].some(({cadence}) => cadence.needsTicks)) askForTick();
+  if (running.some(({cadence}) => cadence.needsTicks)) askForTick();
   else awaitedSinceMs = undefined;
 }
 
@@ -62,7 +65,7 @@ function ownCallback(time: number): void {
   const pageGoesOn = pageAsking;
   tick(time, ownAskedIn);
   asking = false;
-  for (const watched of running) if (watched.busyUntilNs < 0) stayBusy(watched);
+  for (const watched of running) if (!watched.wasBusy) stayBusy(watched);
   if (!pageGoesOn) keepTicking();
 }
 
@@ -90,38 +93,33 @@ export function stayBusy(watched: Watched): void {
   if (!ticks.inCallback && watched.animated) watched.sawBusy();
 }
 
-interface Scope {
-  watched: Watched;
-  began: number;
-}
-
-function endCallback(scopes: Scope[], isAsync: boolean, microtasks: number): void {
-  if (microtasks > 0 && scopes.some(({watched}) => watched.cadence.quietTicks > 0))
-    return queueMicrotask(() => endCallback(scopes, isAsync, microtasks - 1));
+function endCallback(isAsync: boolean, microtasks: number): void {
+  for (let at = 0, watched; microtasks > 0 && (watched = running[at++]);)
+    if (watched.cadence.quietTicks > 0)
+      return queueMicrotask(endCallback.bind(undefined, isAsync, microtasks - 1));
   ticks.inCallback = false;
-  for (const {watched, began} of scopes) {
-    if (!watched.active || !watched.animated) continue;
+  for (let at = 0, watched; (watched = running[at++]);) {
+    if (!watched.animated) continue;
     const {cadence} = watched;
+    const began = cadence.callbackBegan;
     cadence.isAsync ||= isAsync && cadence.quietTicks === 0;
     watched.tell();
     // A page may tick on for hours without drawing, all in one frame.
-    if (began >= 0 && cadence.quietTicks < 2)
+    if (began && cadence.quietTicks < 2)
       watched.endCpu('animation callback', began, Activity.other);
     else watched.sawBusy();
   }
   keepTicking();
 }
 
-function runCallback(callback: (time: number) => unknown, time: number, askedIn: number): void {
+function runCallback(callback: (time: number) => unknown, askedIn: number, time: number): void {
   tick(time, askedIn);
   ticks.inCallback = true;
-  const scopes: Scope[] = [];
-  for (const watched of running) {
-    if (watched.animated) watched.cadence.sawCallback();
-    const {timing, animated, options, cadence} = watched;
-    const mayBeTimed = timing || cadence.heldAt > 0;
-    scopes.push({watched, began: mayBeTimed ? watched.c.elapsed() : -1});
-    if (!mayBeTimed && animated && (options.frameOn ?? 'tick') === 'tick')
+  for (let at = 0, watched; (watched = running[at++]);) {
+    const {animated, cadence} = watched;
+    if (animated) cadence.sawCallback();
+    cadence.callbackBegan = (watched.timing || cadence.heldAt > 0) && watched.mark();
+    if (!cadence.callbackBegan && animated && (watched.options.frameOn ?? 'tick') === 'tick')
       watched.untold ??= {passes: 0, encoders: 0};
   }
   let result;
@@ -129,7 +127,7 @@ function runCallback(callback: (time: number) => unknown, time: number, askedIn:
     result = callback(time);
   } finally {
     // To follow the promise would hide its rejection from the page.
-    endCallback(scopes, result instanceof Promise, MICROTASKS);
+    endCallback(result !== undefined && result instanceof Promise, MICROTASKS);
   }
 }
 
@@ -145,7 +143,7 @@ export function hookTicks(hook: Hook, undos: Undo[]): void {
         const askedIn = ticks.count;
         awaitTick();
         pageAsking = true;
-        return real.call(this, time => runCallback(callback, time, askedIn));
+        return real.call(this, time => runCallback(callback, askedIn, time));
       }
   );
   hook(

@@ -116,9 +116,8 @@ function hookBundles(hook: Hook): void {
     real =>
       function (...args) {
         const bundle = real.apply(this, args);
-        const work = workloads.get(this);
+        const work = workloads.take(this);
         if (!work) return bundle;
-        workloads.delete(this);
         bundles.set(bundle, work.finishBundle());
         work.watched.ledger.otherObjects++;
         return bundle;
