@@ -1,13 +1,14 @@
 // Usage: node build.js WASM_BUILD YAJL_LICENCE OUT
 // Fills OUT with the package, ready for `npm pack`. scripts/build-npm.sh runs it.
 import {execFileSync} from 'node:child_process';
-import {chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync} from 'node:fs';
+import {chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import zopfli from '@gfx/zopfli';
 import {build} from 'esbuild';
 import {bundlePage, bundlePanels} from '../panels/build.js';
+import {innerNames, renameExports} from './build-names.js';
 import {bundleForScripts} from './build-script.js';
 
 const here = path.dirname(fileURLToPath(import.meta.url));
@@ -15,14 +16,12 @@ const [wasmBuild, yajlLicence, out] = process.argv.slice(2).map(name => path.res
 const dist = path.join(out, 'dist');
 
 /** Zopfli's gzip is a twentieth smaller than zlib's. */
-const pack = async name =>
-  Buffer.from(
-    await zopfli.gzipAsync(readFileSync(path.join(wasmBuild, 'src/web', name)), {numiterations: 10})
-  ).toString('base64');
-const packed = {
-  'timing.wasm': await pack('timing.wasm'),
-  'reporting.wasm': await pack('reporting.wasm')
-};
+const pack = async wasm =>
+  Buffer.from(await zopfli.gzipAsync(wasm, {numiterations: 10})).toString('base64');
+const [timing, reporting] = ['timing.wasm', 'reporting.wasm'].map(name =>
+  readFileSync(path.join(wasmBuild, 'src/web', name))
+);
+const packed = {'timing.wasm': await pack(timing), 'reporting.wasm': await pack(reporting)};
 
 /** Gives each `built:` import its default export. WebAssembly is inlined, which suits any bundler. */
 const supply = values => ({
@@ -39,6 +38,20 @@ const supply = values => ({
   }
 });
 
+/** What loads first gzips best as two files: all its code in one, and its base64 in the other. */
+const twoFiles = {
+  name: 'two files',
+  setup(bundler) {
+    bundler.onResolve({filter: /^built:timing/}, () => ({path: './timing.js', external: true}));
+    // Code that it shared with the reports would be split off, so they get a copy.
+    bundler.onResolve({filter: /^\.\/(wasm|host)\.js$/}, ({path: name, importer}) =>
+      importer.endsWith('reporting.ts')
+        ? {path: path.join(here, 'src', name.replace(/js$/, 'ts')), suffix: '?reporting'}
+        : undefined
+    );
+  }
+};
+
 const bundle = (options, values = {}) =>
   build({
     absWorkingDir: here,
@@ -48,15 +61,26 @@ const bundle = (options, values = {}) =>
     format: 'esm',
     legalComments: 'inline',
     ...options,
-    plugins: [supply(values), ...(options.plugins ?? [])]
+    plugins: [...(options.plugins ?? []), supply(values)]
   });
 
 rmSync(dist, {recursive: true, force: true});
 mkdirSync(dist, {recursive: true});
 const page = bundlePage();
-await bundle(
-  {entryPoints: ['src/index.ts', 'src/auto.ts', 'src/live.ts'], splitting: true, outdir: dist},
+const {mangleCache} = await bundle(
+  {
+    entryPoints: ['src/index.ts', 'src/auto.ts', 'src/live.ts'],
+    splitting: true,
+    outdir: dist,
+    mangleProps: innerNames(timing),
+    mangleCache: {},
+    plugins: [twoFiles]
+  },
   {page}
+);
+writeFileSync(
+  path.join(dist, 'timing.js'),
+  `export default "${await pack(renameExports(timing, mangleCache))}"`
 );
 
 // Under `gpulap record` it is the command that reports.
