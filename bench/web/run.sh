@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: bench/web/run.sh BUILD_DIR
-# The npm package's size, and what it adds to the CPU time of a three.js frame, beside stats-gl.
+# The npm package's size and memory, and what it adds to the CPU time of a three.js frame, beside stats-gl.
 # BENCH_TRIAL=1 builds nothing: the package's own tests check that the comparison runs.
 set -euo pipefail
 
@@ -12,4 +12,6 @@ if [[ ${BENCH_TRIAL:-} ]]; then
     exit
 fi
 "$here/../../scripts/build-npm.sh" "$build" >/dev/null
-GPULAP_PACKAGE=$build/npm/package node "$here/../../web/gpulap/tests/bench.js"
+for script in bench bench-memory; do
+    GPULAP_PACKAGE=$build/npm/package node "$here/../../web/gpulap/tests/$script.js"
+done

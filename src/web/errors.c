@@ -4,10 +4,14 @@
 #include "web/wasm.h"
 #include "web/watching.h"
 
-LAP_EXPORT(void, sawError, const char *message, bool out_of_memory) {
+/* `of_object` is whether a buffer or a texture was refused. */
+LAP_EXPORT(void, sawError, const char *message, bool out_of_memory, bool of_object) {
     static lap_error_tally tally;
     if (lap_is_own_error(message))
         return;
+    /* An error does not say which, and the ledger has taken it for made. */
+    if (of_object)
+        lap_ledger_give_up(&lap_web_profiler->frames.ledger);
     /* The first line gives the cause, and the rest the calls that led to it. */
     size_t length = 0;
     while (message[length] && message[length] != '\n')

@@ -6,8 +6,10 @@ import type {Hook} from './patch.js';
 /** Takes what a scope or a handler gets, or what a pipeline's promise is rejected with. */
 export function sawError(watched: Watched, error: unknown): void {
   const isError = error instanceof GPUError || error instanceof GPUPipelineError;
-  if (isError && !watched.backend.closed)
-    watched.c.sawError(watched.name(error.message), error instanceof GPUOutOfMemoryError);
+  if (!isError || watched.backend.closed) return;
+  const {message} = error;
+  const ofObject = /create_?(buffer|texture)\b/i.test(message);
+  watched.c.sawError(watched.name(message), error instanceof GPUOutOfMemoryError, ofObject);
 }
 
 /** It listens on after a detach, for the errors of the last frames. */
