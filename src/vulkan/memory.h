@@ -21,12 +21,12 @@ typedef struct lap_vk_tenant {
  * there it is the device's *newcomer*, and not in the ledger, until anything else happens. */
 void lap_vk_admit(lap_vk_device *device, lap_vk_tenant *tenant, lap_object_kind kind);
 void lap_vk_label_tenant(lap_vk_device *device, lap_vk_tenant *tenant, const char *label);
-void lap_vk_bind_tenant(lap_vk_device *device, lap_vk_tenant *tenant, VkDeviceMemory memory,
+void lap_vk_bind_tenant(lap_vk_device *device, lap_vk_tenant *tenant, VkDeviceMemory to,
                         uint64_t offset, uint64_t bytes);
 void lap_vk_evict(lap_vk_device *device, lap_vk_tenant *tenant);
 
 /* For a resource that is bound in pieces: all of this memory counts, until it is freed. */
-void lap_vk_bind_in_pieces(lap_vk_device *device, VkDeviceMemory memory, lap_object_kind kind);
+void lap_vk_bind_in_pieces(lap_vk_device *device, VkDeviceMemory to, lap_object_kind kind);
 
 /* Without the lock, before a submit or the last frame's end. */
 void lap_vk_enter_newcomer(lap_vk_device *device);

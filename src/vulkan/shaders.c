@@ -24,8 +24,7 @@ static uint32_t required_subgroup_size(const VkPipelineShaderStageCreateInfo *st
 
 /* A hash that can be added to others, and whose top bits depend on all that it covers. */
 static uint64_t term(uint64_t key, uint64_t hash) {
-    const uint64_t both[] = {hash, key};
-    return lap_hash_bytes(both, sizeof both);
+    return lap_hash_more(lap_hash_bytes(&hash, sizeof hash), &key, sizeof key);
 }
 
 /* Of each constant's own bytes, since what lies between them may be anything. */
