@@ -57,6 +57,17 @@ static lap_frames_device describe_device(const gpulap_profiler *profiler) {
     };
 }
 
+/* Leaves nothing to free if it fails. */
+static bool make_pool(gpulap_profiler *profiler, lap_backend *backend,
+                      const gpulap_options *options) {
+    gpulap_allocator *allocator = &profiler->frames.options.allocator;
+    *allocator = options->allocator;
+    if (lap_pool_init(&profiler->pool, backend, allocator, options->max_readbacks))
+        return true;
+    lap_pool_free(&profiler->pool);
+    return false;
+}
+
 gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options options, size_t size,
                                      gpulap_error *error) {
     gpulap_completion *completion = lap_completion_create(
@@ -66,7 +77,8 @@ gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options option
         return NULL;
     }
     gpulap_profiler *profiler = lap_allocate(&options.allocator, size);
-    if (!profiler) {
+    if (!profiler || !make_pool(profiler, backend, &options)) {
+        lap_free(&options.allocator, profiler);
         gpulap_completion_destroy(completion);
         return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     }
@@ -80,11 +92,6 @@ gpulap_profiler *lap_profiler_create(lap_backend *backend, gpulap_options option
     lap_frames *frames = &profiler->frames;
     lap_frames_device device = describe_device(profiler);
     lap_frames_init(frames, &options, &device);
-    if (!lap_pool_init(&profiler->pool, backend, &frames->options.allocator,
-                       options.max_readbacks)) {
-        lap_profiler_free(profiler);
-        return lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
-    }
     if (!frames->fenced && !lap_pool_has_page(&profiler->pool))
         lap_frames_use_fences(frames, GPULAP_REASON_NO_SLOTS);
     return profiler;

@@ -16,4 +16,4 @@ foreach(module timing reporting)
   set_target_properties(${module} PROPERTIES SUFFIX .wasm)
 endforeach()
 target_link_options(timing PRIVATE -Wl,--wrap=vsnprintf
-  -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz)
+  -sBINARYEN_EXTRA_PASSES=--traps-never-happen,--flatten,--rereloop,-Oz,--gufa,-Oz)

@@ -109,9 +109,9 @@ LAP_EXPORT(void, endLastFrame, void) {
     lap_frames_close_window(&lap_web_profiler->frames);
 }
 
+/* It frees nothing: the module's memory goes as a whole. */
 LAP_EXPORT(void, stop, void) {
     lap_profiler_close(lap_web_profiler, 0);
-    lap_profiler_free(lap_web_profiler);
     lap_web_profiler = NULL;
 }
 

@@ -41,6 +41,13 @@ test('the benchmark runs, beside stats-gl', async () => {
   assert.match(stdout, /\d ± [\d.]+\tstats-gl: last GPU time [\d.]+ ms/);
 });
 
+test('the benchmark of memory runs', async () => {
+  const bench = fileURLToPath(new URL('bench-memory.js', import.meta.url));
+  const {status, stdout, stderr} = await start(process.execPath, [bench], {BENCH_TRIAL: '1'});
+  assert.equal(status, 0, stderr);
+  assert.match(stdout, /\d\.\d\tafter 100 frames with new shaders/);
+});
+
 test('record renames labels in the recording', async () => {
   const args = ['-o', 'renamed.json', '--frames=3', '--rename', 'sp*=turn $1'];
   const {status, stderr} = await record(...args, server.url(['/spin.js']));
