@@ -46,7 +46,15 @@
     X(renderBundleEncoderDrawIndexedIndirect) X(renderBundleAddRef) X(renderBundleRelease) \
     X(adapterCreateDevice) X(deviceTick) X(computePassEncoderSetResourceTable) \
     X(computePassEncoderSetImmediates) X(devicePopErrorScope) X(textureGetFormat) \
-    X(renderPassEncoderMultiDrawIndirect) X(renderPassEncoderMultiDrawIndexedIndirect)
+    X(renderPassEncoderMultiDrawIndirect) X(renderPassEncoderMultiDrawIndexedIndirect) \
+    X(bindGroupAddRef) X(bindGroupLayoutAddRef) X(bindGroupLayoutRelease) X(bindGroupRelease) \
+    X(bufferSetLabel) X(computePipelineGetBindGroupLayout) X(deviceCreateBindGroup) \
+    X(deviceCreateBindGroupLayout) X(deviceCreatePipelineLayout) X(deviceCreateSampler) \
+    X(pipelineLayoutAddRef) X(pipelineLayoutRelease) X(renderBundleEncoderSetBindGroup) \
+    X(renderBundleEncoderSetIndexBuffer) X(renderBundleEncoderSetPipeline) \
+    X(renderBundleEncoderSetVertexBuffer) X(renderPassEncoderSetBindGroup) \
+    X(renderPassEncoderSetIndexBuffer) X(renderPassEncoderSetVertexBuffer) \
+    X(renderPipelineGetBindGroupLayout) X(textureDestroy) X(textureSetLabel)
 /* clang-format on */
 
 /* Under gpulap record, points the table's entries at gpulap's, and returns true. Otherwise it
