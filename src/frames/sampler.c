@@ -79,10 +79,11 @@ lap_sampler lap_sampler_start(const gpulap_options *options, const gpulap_info *
                            .low_prices = lap_low_prices(info->cheap_stamps),
                            .high_prices = lap_high_prices(info->cheap_stamps),
                            .frame_began_ns = now_ns};
-    /* In a browser, a readback's calls each cross into another process. */
+    /* In a browser, a readback's calls each cross into another process. And code that runs in few
+     * frames is neither optimised nor in the caches. */
     if (LAP_IN_BROWSER) {
         sampler.low_prices.readback_ns = 20000;
-        sampler.high_prices.readback_ns = 120000;
+        sampler.high_prices.readback_ns = 240000;
     }
     sampler.turn = choose_turn(&sampler, false, now_ns);
     return sampler;
