@@ -219,10 +219,11 @@ static uint64_t take_operand(evaluation *run, lap_label *code) {
     return values[0];
 }
 
-/* A product; or, if `whole`, a sum of them. WGSL lets a shift stand only between two operands. */
+/* A product; or, if `whole`, a sum of them. WGSL lets a shift stand only between two operands. wgpu
+ * takes it anywhere, by rules of its own, so any other is unsure. */
 static uint64_t take_expression(evaluation *run, lap_label *code, bool whole) {
     uint64_t value = take_operand(run, code);
-    while (!run->unsure) {
+    for (bool first = true; !run->unsure; first = false) {
         if (take(code, "*")) {
             value *= take_operand(run, code);
         } else if (whole && take(code, "+")) {
@@ -238,8 +239,9 @@ static uint64_t take_expression(evaluation *run, lap_label *code, bool whole) {
             bool left = code->text[-1] == '<';
             require(run, take(code, left ? "<" : ">"));
             uint64_t by = take_operand(run, code);
-            require(run, by < 32);
             value = left ? value << by % 32 : value >> by % 32;
+            require(run, whole && first && by < 32 && value <= INT32_MAX);
+            break;
         } else {
             break;
         }

@@ -53,6 +53,9 @@ TEST(what_is_not_certain_is_unknown) {
     expect_size("unknown", "alias u32 = f32;", "i32(u32(5) / 2 * 4)", NULL);
     expect_size("unknown", "const n = vec2(8, 4);", "n.x", NULL);
     expect_size("unknown", "const a = b; const b = a;", "a", NULL);
+    expect_size("unknown", "", "1 + 1 << 3", NULL);
+    expect_size("unknown", "", "1 << 2 + 1", NULL);
+    expect_size("unknown", "", "1 << 2 * 3", NULL);
     const char *sizes[] = {"",      "0",     "1, 1, 1, 1",     "u32(1e1)", "u32(4f)", "1 / 0",
                            "1 - 2", "6 & 3", "65536 * 65536u", "abs(3)",   "1 << 32"};
     for (size_t index = 0; index < LAP_COUNT(sizes); index++)
