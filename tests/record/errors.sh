@@ -18,6 +18,12 @@ unchanged -- "$steps" "open bad_buffer $three error_scope [ bad_buffer ] $three 
 errors 3
 holds '.parts[0].errors.first | test("^[^\n]{0,40}usage"; "i") and (test("Caused by") | not)'
 
+# A shader's error keeps its cause and its place, and not the source that it quotes.
+unchanged --no-source -- "$steps" "open bad_shader $three"
+has out '0\.125 \* lost'
+holds '.parts[0].errors.first | test("lost") and test(":2:18")'
+lacks gpulap.json '0\.125 \* lost'
+
 # No frame follows these.
 unchanged -- "$steps" "on_error [ raise:9 ] open $three bad_buffer"
 errors 1

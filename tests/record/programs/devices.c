@@ -148,6 +148,10 @@ STEP(bad_buffer) {
     wgpuBufferRelease(wgpuDeviceCreateBuffer(gpu->device, &(WGPUBufferDescriptor){.size = 4}));
 }
 
+STEP(bad_shader) {
+    wgpuShaderModuleRelease(make_shader("", "fn secret_sum() -> f32 {\n  return 0.125 * lost;\n}"));
+}
+
 STEP(retain) {
     wgpuDeviceAddRef(gpu->device);
 }
