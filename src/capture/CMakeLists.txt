@@ -6,7 +6,7 @@ set(backend_27 lap-webgpu)
 set(backend_current lap-webgpu-current)
 foreach(abi 27 current)
   set(hooks lap-hooks-${abi})
-  add_library(${hooks} OBJECT abi.c bind_groups.c bindings.c books.c buffers.c bundles.c
+  add_library(${hooks} OBJECT abi.c alike.c bind_groups.c bindings.c books.c buffers.c bundles.c
     callbacks.c device.c encoders.c errors.c exit.c informant.c memory.c objects.c passes.c
     pipelines.c polls.c queue.c requests.c resources.c shaders.c spares.c table.c tally.c textures.c
     work.c)

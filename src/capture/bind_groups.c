@@ -2,8 +2,8 @@
 #include "capture/memory.h"
 
 LAP_HOOK_RESOURCE_REFERENCES(BindGroup)
-LAP_HOOK_RESOURCE_REFERENCES(BindGroupLayout)
-LAP_HOOK_RESOURCE_REFERENCES(PipelineLayout)
+LAP_HOOK_ALIKE_REFERENCES(BindGroupLayout)
+LAP_HOOK_ALIKE_REFERENCES(PipelineLayout)
 
 typedef struct group_layout {
     lap_resource resource;
@@ -17,9 +17,12 @@ WGPUSampler lap_on_DeviceCreateSampler(WGPUDevice device, const WGPUSamplerDescr
     return lap_real.DeviceCreateSampler(device, descriptor);
 }
 
-/* NULL if it is known already: Dawn gives one object for layouts that are alike. */
-static void *add_layout(const void *handle, lap_device *device, size_t size) {
-    return lap_retain_resource(handle) ? NULL : lap_add_resource(handle, device, size, 0);
+static void describe(group_layout *layout, const WGPUBindGroupLayoutDescriptor *descriptor) {
+    layout->empty = descriptor->entryCount == 0;
+    for (size_t index = 0; index < descriptor->entryCount; index++)
+        if (descriptor->entries[index].buffer.hasDynamicOffset &&
+            layout->dynamic_count < LAP_MAX_DYNAMIC_OFFSETS)
+            layout->dynamic_bindings[layout->dynamic_count++] = descriptor->entries[index].binding;
 }
 
 WGPUBindGroupLayout
@@ -28,22 +31,22 @@ lap_on_DeviceCreateBindGroupLayout(WGPUDevice handle,
     WGPUBindGroupLayout made = lap_real.DeviceCreateBindGroupLayout(handle, descriptor);
     lap_device *device = lap_device_of(handle);
     lap_count_object(device, LAP_OBJECT_OTHER);
-    group_layout *layout = add_layout(made, device, sizeof *layout);
-    if (!layout)
-        return made;
-    layout->empty = descriptor->entryCount == 0;
-    for (size_t index = 0; index < descriptor->entryCount; index++)
-        if (descriptor->entries[index].buffer.hasDynamicOffset &&
-            layout->dynamic_count < LAP_MAX_DYNAMIC_OFFSETS)
-            layout->dynamic_bindings[layout->dynamic_count++] = descriptor->entries[index].binding;
+    lap_lock_alike();
+    group_layout *layout = lap_add_alike_resource(made, device, sizeof *layout, 0);
+    if (layout)
+        describe(layout, descriptor);
+    lap_unlock_alike();
     return made;
 }
 
 static WGPUBindGroupLayout watch_layout_of(const void *pipeline, WGPUBindGroupLayout given) {
     const lap_facts *facts = lap_find_object(pipeline);
-    group_layout *layout = add_layout(given, facts ? facts->device : NULL, sizeof *layout);
+    lap_lock_alike();
+    group_layout *layout =
+        lap_add_alike_resource(given, facts ? facts->device : NULL, sizeof *layout, 0);
     if (facts && layout)
         layout->resource.owner = facts->pipeline.automatic_layout;
+    lap_unlock_alike();
     return given;
 }
 
@@ -63,13 +66,15 @@ lap_on_DeviceCreatePipelineLayout(WGPUDevice handle,
     WGPUPipelineLayout made = lap_real.DeviceCreatePipelineLayout(handle, descriptor);
     lap_device *device = lap_device_of(handle);
     lap_count_object(device, LAP_OBJECT_OTHER);
-    lap_resource *layout = add_layout(made, device, sizeof *layout);
+    lap_lock_alike();
+    lap_resource *layout = lap_add_alike_resource(made, device, sizeof *layout, 0);
     for (size_t index = 0; layout && index < LAP_MIN(descriptor->bindGroupLayoutCount, 32);
          index++) {
         const group_layout *group = lap_find_resource(descriptor->bindGroupLayouts[index]);
         if (descriptor->bindGroupLayouts[index] && !(group && group->empty))
             layout->groups |= 1U << index;
     }
+    lap_unlock_alike();
     return made;
 }
 

@@ -57,6 +57,12 @@ static inline WGPUComputePassEncoder lap_open_slice(const lap_facts *facts,
     return facts && facts->pass.work.own.timed ? facts->pass.work.compute : pass;
 }
 
+/* A surface is never forgotten, since the references taken before it is configured are not known.
+ * So it goes by an odd address, which no later object can have. */
+static inline void *lap_surface_key(WGPUSurface surface) {
+    return surface ? (char *)surface + 1 : NULL;
+}
+
 /* With one reference, and zeroed but for the device. NULL for a NULL handle or device, or when out
  * of memory: the object then goes unwatched. */
 lap_facts *lap_add_object(void *handle, struct lap_device *device);

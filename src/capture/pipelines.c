@@ -66,16 +66,7 @@ static blueprint draft_Render(lap_device *device, const WGPURenderPipelineDescri
     return plan;
 }
 
-/* Returns its name, which is numbered if another has it. */
-static lap_guess watch(void *pipeline, const blueprint *plan) {
-    lap_device *device = pipeline ? LAP_OWN(plan->device) : NULL;
-    lap_count_object(device, LAP_OBJECT_PIPELINE);
-    /* Dawn gives one object for pipelines that are alike. */
-    lap_facts *facts = lap_retain_object(pipeline);
-    if (facts)
-        return facts->name;
-    if (!(facts = lap_add_object(pipeline, device)))
-        return plan->name;
+static void describe(lap_facts *facts, const blueprint *plan) {
     facts->name = plan->name;
     facts->ordinal = lap_take_ordinal(&facts->device->ordinals, &facts->name);
     facts->pipeline = plan->pipeline;
@@ -85,7 +76,18 @@ static lap_guess watch(void *pipeline, const blueprint *plan) {
                        .parts = plan->stages};
     memcpy(entry.size, plan->pipeline.workgroup_size, sizeof entry.size);
     facts->pipeline.entry = plan->whole ? lap_catalog_add(lap_shared_catalog(), &entry) : NULL;
-    return facts->name;
+}
+
+/* Returns its name, which is numbered if another has it. */
+static lap_guess watch(void *pipeline, const blueprint *plan) {
+    lap_device *device = pipeline ? LAP_OWN(plan->device) : NULL;
+    lap_count_object(device, LAP_OBJECT_PIPELINE);
+    lap_lock_alike();
+    lap_facts *facts = lap_retain_object(pipeline);
+    if (!facts && (facts = lap_add_object(pipeline, device)))
+        describe(facts, plan);
+    lap_unlock_alike();
+    return facts ? facts->name : plan->name;
 }
 
 /* Ends the call's scope, with the pipeline's name added to its own. */
@@ -99,8 +101,10 @@ static void end_build(lap_hooked_call call, lap_guess name) {
 
 static void release(const void *pipeline) {
     lap_facts last;
+    lap_lock_alike();
     if (lap_release_object(pipeline, &last) && LAP_OWN(last.device))
         lap_return_ordinal(&last.device->ordinals, last.ordinal);
+    lap_unlock_alike();
 }
 
 /* A build in the background counts as one, but its time is only that of asking for it. */

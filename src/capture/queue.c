@@ -111,7 +111,8 @@ WGPUSubmissionIndex lap_on_QueueSubmitForIndex(WGPUQueue queue, size_t count,
 }
 
 WGPUStatus lap_on_SurfacePresent(WGPUSurface surface) {
-    lap_hooked_call call = lap_begin_call(surface, "present", GPULAP_ACTIVITY_WAIT);
+    lap_hooked_call call =
+        lap_begin_call(lap_surface_key(surface), "present", GPULAP_ACTIVITY_WAIT);
     WGPUStatus status = lap_real.SurfacePresent(surface);
     lap_end_call_scope(&call);
     if (call.device) {

@@ -60,6 +60,10 @@ void *lap_add_resource(const void *handle, lap_device *device, size_t size, size
     return added->resource = record;
 }
 
+void *lap_add_alike_resource(const void *handle, lap_device *device, size_t size, size_t parts) {
+    return lap_retain_resource(handle) ? NULL : lap_add_resource(handle, device, size, parts);
+}
+
 void *lap_find_resource(const void *handle) {
     const entry *found = lap_table_find(&resources, handle);
     return found ? found->resource : NULL;

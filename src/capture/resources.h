@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/texels.h"
+#include "capture/alike.h"
 #include "capture/spares.h"
 #include "frames/ledger.h"
 #include "watch/bound_set.h"
@@ -58,6 +59,11 @@ typedef struct lap_bundle {
  * handle or device, or when out of memory: the object then goes unwatched. */
 void *lap_add_resource(const void *handle, struct lap_device *device, size_t size, size_t parts);
 
+/* The same for the kinds of alike.h. One that is known already gains a reference, and gives NULL.
+ */
+void *lap_add_alike_resource(const void *handle, struct lap_device *device, size_t size,
+                             size_t parts);
+
 /* NULL for one that is not watched. */
 void *lap_find_resource(const void *handle);
 
@@ -95,6 +101,14 @@ static inline lap_bound lap_buffer_range(const lap_resource *buffer, uint64_t of
     LAP_HOOK_RESOURCE_ADD_REF(type)                                                                \
     void lap_on_##type##Release(WGPU##type object) {                                               \
         lap_release_resource(object);                                                              \
+        lap_real.type##Release(object);                                                            \
+    }
+#define LAP_HOOK_ALIKE_REFERENCES(type)                                                            \
+    LAP_HOOK_RESOURCE_ADD_REF(type)                                                                \
+    void lap_on_##type##Release(WGPU##type object) {                                               \
+        lap_lock_alike();                                                                          \
+        lap_release_resource(object);                                                              \
+        lap_unlock_alike();                                                                        \
         lap_real.type##Release(object);                                                            \
     }
 

@@ -46,18 +46,22 @@ static void read_source(lap_shader *shader, const char *name, const WGPUChainedS
 #endif
 }
 
-static void watch(WGPUShaderModule module, lap_device *device, WGPUStringView label,
-                  const WGPUChainedStruct *chain) {
-    lap_count_object(device, LAP_OBJECT_SHADER);
-    /* Dawn gives one object for modules that are alike. */
-    lap_facts *facts = lap_retain_object(module) ? NULL : lap_add_object(module, LAP_OWN(device));
-    if (!facts)
-        return;
+static void describe(lap_facts *facts, WGPUStringView label, const WGPUChainedStruct *chain) {
     facts->name = lap_guess_from(lap_label_of(label), LAP_RANK_SHADER);
     char name[2 * LAP_MAX_NAME_BYTES];
     lap_copy_string(name, sizeof name, label);
     for (const WGPUChainedStruct *link = chain; link; link = link->next)
         read_source(&facts->shader, name, link);
+}
+
+static void watch(WGPUShaderModule module, lap_device *device, WGPUStringView label,
+                  const WGPUChainedStruct *chain) {
+    lap_count_object(device, LAP_OBJECT_SHADER);
+    lap_lock_alike();
+    lap_facts *facts = lap_retain_object(module) ? NULL : lap_add_object(module, LAP_OWN(device));
+    if (facts)
+        describe(facts, label, chain);
+    lap_unlock_alike();
 }
 
 WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
@@ -84,8 +88,10 @@ lap_on_DeviceCreateShaderModuleSpirV(WGPUDevice device,
 
 void lap_on_ShaderModuleRelease(WGPUShaderModule module) {
     lap_facts last;
+    lap_lock_alike();
     if (lap_release_object(module, &last))
         free(last.shader.wgsl);
+    lap_unlock_alike();
     lap_real.ShaderModuleRelease(module);
 }
 

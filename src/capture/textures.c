@@ -5,7 +5,7 @@
 #include "base/hash.h"
 
 LAP_HOOK_RESOURCE_REFERENCES(Texture)
-LAP_HOOK_RESOURCE_REFERENCES(TextureView)
+LAP_HOOK_ALIKE_REFERENCES(TextureView)
 
 static void describe(lap_image *image, const WGPUTextureDescriptor *descriptor) {
     image->format = descriptor->format;
@@ -76,31 +76,36 @@ static void narrow(lap_image *view, const lap_image *texture,
                               (uint64_t)lap_texture_bytes(shape), true};
 }
 
-WGPUTextureView lap_on_TextureCreateView(WGPUTexture handle,
-                                         const WGPUTextureViewDescriptor *descriptor) {
-    WGPUTextureView made = lap_real.TextureCreateView(handle, descriptor);
-    lap_image *texture = lap_find_resource(handle);
-    lap_image *view =
-        lap_add_resource(made, texture ? texture->resource.device : NULL, sizeof *view, 1);
-    if (!texture || !view)
-        return made;
+static void describe_view(lap_image *view, lap_image *texture,
+                          const WGPUTextureViewDescriptor *descriptor) {
     view->resource.parts[view->resource.part_count++] =
         (lap_part){.held = lap_hold(&texture->resource)};
     narrow(view, texture, descriptor);
     if (texture->name.rank != LAP_RANK_NONE)
         view->name = lap_guess_for_view(
             descriptor ? lap_label_of(descriptor->label) : (lap_label){0}, &texture->name);
+}
+
+WGPUTextureView lap_on_TextureCreateView(WGPUTexture handle,
+                                         const WGPUTextureViewDescriptor *descriptor) {
+    WGPUTextureView made = lap_real.TextureCreateView(handle, descriptor);
+    lap_image *texture = lap_find_resource(handle);
+    lap_device *device = texture ? texture->resource.device : NULL;
+    lap_lock_alike();
+    lap_image *view = lap_add_alike_resource(made, device, sizeof *view, 1);
+    if (texture && view)
+        describe_view(view, texture, descriptor);
+    lap_unlock_alike();
     /* Each frame has to make one of the surface's. */
-    if (!texture->of_surface)
-        lap_count_object(view->resource.device, LAP_OBJECT_OTHER);
+    if (texture && !texture->of_surface)
+        lap_count_object(device, LAP_OBJECT_OTHER);
     return made;
 }
 
 void lap_on_SurfaceConfigure(WGPUSurface surface, const WGPUSurfaceConfiguration *configuration) {
     lap_real.SurfaceConfigure(surface, configuration);
     lap_device *device = lap_device_of(configuration->device);
-    /* It is never forgotten, since the references taken before now are not known. */
-    lap_facts *facts = lap_add_object(surface, device);
+    lap_facts *facts = lap_add_object(lap_surface_key(surface), device);
     if (facts)
         facts->surface =
             (lap_surface){configuration->format, configuration->width, configuration->height};
@@ -112,10 +117,11 @@ void lap_on_SurfaceConfigure(WGPUSurface surface, const WGPUSurfaceConfiguration
 
 /* The texture is not the program's, and so is in no account. */
 void lap_on_SurfaceGetCurrentTexture(WGPUSurface surface, WGPUSurfaceTexture *current) {
-    lap_hooked_call call = lap_begin_call(surface, "getCurrentTexture", GPULAP_ACTIVITY_WAIT);
+    lap_hooked_call call =
+        lap_begin_call(lap_surface_key(surface), "getCurrentTexture", GPULAP_ACTIVITY_WAIT);
     lap_real.SurfaceGetCurrentTexture(surface, current);
     lap_end_call(call);
-    const lap_facts *facts = lap_find_object(surface);
+    const lap_facts *facts = lap_find_object(lap_surface_key(surface));
     lap_image *image =
         lap_add_resource(current->texture, facts ? facts->device : NULL, sizeof *image, 0);
     if (!facts || !image)

@@ -23,6 +23,10 @@ left '{bound: 16, bundled: 32, viewed: 1008}'
 record_steps "open $held $end drop_group drop_bundle drop_view $end"
 left null
 
+# Dawn gives one view twice, which must outlast one release.
+record_steps "open texture:viewed view view drop_view drop_texture $end"
+left '{viewed: 1008}'
+
 # Frames that are not timed count too.
 record_steps "open 40 [ buffer:leak,1000 bind_buffer drop_group texture drop_texture $end ]" --every 8
 left '{leak: 40000}'

@@ -19,3 +19,6 @@ frames 6 readback
 record_steps 'open pass:set_up submit wait window 6 [ present [ render submit ] ]'
 frames 7 present
 holds 'finds("frame-rule")'
+
+# A later object may get the address of a surface.
+record_steps 'open pass submit wait reuse_surfaces'

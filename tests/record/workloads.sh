@@ -60,7 +60,13 @@ ran unsized '{dispatches: 2, indirect_calls: 1, workgroups: null, invocations: n
 ran hidden '{vertices: null, instances: null, triangles: null, pixels: 128}'
 ran cleared '{draws: 0, triangles: 0, pixels: 128}'
 
-if ! on_dawn; then
+if on_dawn; then
+    # The first pass keeps the objects alive in Dawn, while the threads make and release them.
+    record_steps 'open:special fresh_pass submit wait fresh_pass leak_encoder
+        threads:6 [ 50 [ 60 [ fresh_pass ] submit ] ] wait' --every 1
+    ran fresh '{invocations: 8, buffer_bytes: 0}'
+    lacks gpulap.json '"unknown":|"setup":0'
+else
     record_steps 'open compute:binary [ spirv_dispatch ] submit wait'
     ran binary '{workgroups: 5, invocations: null}'
     holds '.shaders[0] | .language == "spirv-hex" and (.source | length == 35 * 8 and startswith("03022307"))'

@@ -37,3 +37,26 @@ STEP(present) {
     printf("presented %u\n", wgpuSurfacePresent(surface));
     wgpuTextureRelease(current.texture);
 }
+
+/* Makes shaders until malloc gives one the address of a surface that is gone, and builds with it.
+ */
+STEP(reuse_surfaces) {
+    WGPUSurface gone[48];
+    for (size_t index = 0; index < sizeof gone / sizeof *gone; index++) {
+        step_window(self);
+        gone[index] = surface;
+    }
+    for (size_t index = 0; index < sizeof gone / sizeof *gone; index++)
+        wgpuSurfaceRelease(gone[index]);
+    for (int tries = 0; tries < 5000; tries++) {
+        WGPUShaderModule module = make_shader("", "@compute @workgroup_size(1) fn main() {}");
+        for (size_t index = 0; index < sizeof gone / sizeof *gone; index++)
+            if ((void *)module == (void *)gone[index]) {
+                puts("an address is reused");
+                fflush(stdout);
+                build_kernel(&(WGPUComputePipelineDescriptor){
+                    .compute = {.module = module, .entryPoint = text("main")}});
+                return;
+            }
+    }
+}

@@ -75,6 +75,25 @@ STEP(sized_dispatches) {
     encode_kernels((kernel_calls){set_group, dispatch});
 }
 
+/* Any thread. Dawn gives all of them one module, one layout and one pipeline. */
+STEP(fresh_pass) {
+    WGPUShaderModule module = make_shader("", "@compute @workgroup_size(8) fn fresh() {}");
+    WGPUPipelineLayout layout =
+        wgpuDeviceCreatePipelineLayout(gpu->device, &(WGPUPipelineLayoutDescriptor){0});
+    WGPUComputePipeline pipeline = wgpuDeviceCreateComputePipeline(
+        gpu->device,
+        &(WGPUComputePipelineDescriptor){
+            .layout = layout, .compute = {.module = module, .entryPoint = text("fresh")}});
+    wgpuPipelineLayoutRelease(layout);
+    wgpuShaderModuleRelease(module);
+    WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(encoder(), NULL);
+    wgpuComputePassEncoderSetPipeline(pass, pipeline);
+    wgpuComputePassEncoderDispatchWorkgroups(pass, 1, 1, 1);
+    wgpuComputePassEncoderEnd(pass);
+    wgpuComputePassEncoderRelease(pass);
+    wgpuComputePipelineRelease(pipeline);
+}
+
 static struct {
     WGPUTextureView color, depth;
     WGPUBuffer vertices, indices;
