@@ -8,8 +8,16 @@ enum {
     BOUND_WORD = 3,
     MOST_IDS = 1 << 22, /* SPIR-V's own limit. */
     MOST_CALL_DEPTH = 64,
-    MOST_ARRAY_DEPTH = 8,
-    UNTYPED_POINTER = 4417 /* OpTypeUntypedPointerKHR, which the headers may be too old to have. */
+    MOST_ARRAY_DEPTH = 8
+};
+
+/* Opcodes that the headers may be too old to have. */
+enum {
+    UNTYPED_POINTER = 4417,    /* OpTypeUntypedPointerKHR */
+    MATRIX_REDUCE = 5366,      /* OpCooperativeMatrixReduceNV */
+    MATRIX_LOAD_TENSOR = 5367, /* OpCooperativeMatrixLoadTensorNV */
+    MATRIX_PER_ELEMENT = 5369, /* OpCooperativeMatrixPerElementOpNV */
+    RAW_ACCESS_CHAIN = 5398    /* OpRawAccessChainNV */
 };
 
 enum {
@@ -32,9 +40,23 @@ static void refer_to(ids all, uint32_t id) {
         all.states[id] = REFERRED_TO;
 }
 
+static void refer_to_rest(ids all, instruction each, size_t first) {
+    for (size_t index = first; index + 1 < each.words; index++)
+        refer_to(all, operand(each, index));
+}
+
+/* Where a load of a tensor has its view and its decoding function. Two masks come before them, and
+ * the first has an operand for each of its bits but these. */
+static size_t tensor_ids_of(instruction load) {
+    const uint32_t bare = SpvMemoryAccessVolatileMask | SpvMemoryAccessNontemporalMask |
+                          SpvMemoryAccessNonPrivatePointerMask;
+    return 7 + (size_t)__builtin_popcount(operand(load, 5) & ~bare);
+}
+
 /* Those operands that can be a variable or a function. */
 static void refer_to_operands(ids all, instruction each) {
-    switch (each.op) {
+    switch ((int)each.op) {
+    case SpvOpReturnValue:
     case SpvOpStore:
     case SpvOpAtomicStore:
     case SpvOpCopyMemory:
@@ -44,13 +66,20 @@ static void refer_to_operands(ids all, instruction each) {
     case SpvOpFunctionCall:
     case SpvOpSelect:
     case SpvOpPhi:
-        for (size_t index = 2; index + 1 < each.words; index++)
-            refer_to(all, operand(each, index));
+    case MATRIX_PER_ELEMENT:
+        refer_to_rest(all, each, 2);
+        break;
+    case MATRIX_REDUCE:
+        refer_to(all, operand(each, 4));
+        break;
+    case MATRIX_LOAD_TENSOR:
+        refer_to_rest(all, each, tensor_ids_of(each));
         break;
     case SpvOpLoad:
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
     case SpvOpPtrAccessChain:
+    case RAW_ACCESS_CHAIN:
     case SpvOpArrayLength:
     case SpvOpImageTexelPointer:
     case SpvOpCopyObject:

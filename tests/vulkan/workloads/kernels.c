@@ -122,7 +122,7 @@ STEP(descriptors) {
     step_write_sets(self);
 }
 
-static VkPipeline build_from(const uint32_t *code) {
+static VkPipeline build_from(const uint32_t *code, size_t bytes) {
     const rig *own = here()->rig;
     const struct constants {
         uint32_t width;
@@ -139,7 +139,7 @@ static VkPipeline build_from(const uint32_t *code) {
     VkSpecializationInfo constants = {COUNT(entries), entries, sizeof values, &values};
     VkComputePipelineCreateInfo info = {
         VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = rig_stage(VK_SHADER_STAGE_COMPUTE_BIT, rig_module(own, code, sizeof gather_comp)),
+        .stage = rig_stage(VK_SHADER_STAGE_COMPUTE_BIT, rig_module(own, code, bytes)),
         .layout = kit.layout};
     info.stage.pSpecializationInfo = &constants;
     VkPipeline made;
@@ -150,7 +150,7 @@ static VkPipeline build_from(const uint32_t *code) {
 
 static VkPipeline build(const char *name) {
     (void)name;
-    return build_from(gather_comp);
+    return build_from(gather_comp, sizeof gather_comp);
 }
 
 static void dispatch(uint32_t x, uint32_t y) {
@@ -180,6 +180,29 @@ STEP(gather) {
     dispatch(amount_at(self, 0), amount_at(self, 1));
 }
 
+/* respelt:OLD,NEW[,WORD]... dispatches the shader with another opcode in place of one, and these
+ * words after each result. That stands in for extensions that only the mock can take. */
+STEP(respelt) {
+    const size_t header = 5, result = 2;
+    uint32_t code[2 * COUNT(gather_comp)];
+    size_t count = header;
+    memcpy(code, gather_comp, header * sizeof *code);
+    for (size_t at = header; at < COUNT(gather_comp); at += gather_comp[at] >> 16) {
+        size_t first = count;
+        bool changes = (gather_comp[at] & 0xffff) == amount_at(self, 0);
+        for (size_t index = 0; index < gather_comp[at] >> 16; index++) {
+            code[count++] = gather_comp[at + index];
+            for (int place = 2; changes && index == result && *word_at(self, place).text; place++)
+                code[count++] = amount_at(self, place);
+        }
+        if (changes)
+            code[first] = (uint32_t)(count - first) << 16 | amount_at(self, 1);
+    }
+    vkCmdBindPipeline(here()->recording.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                      build_from(code, count * sizeof *code));
+    dispatch(1, 1);
+}
+
 /* Of the word that holds the shader's 2.0. */
 static size_t place_of_factor(void) {
     const uint32_t two = 0x40000000, constant = 4 << 16 | 43;
@@ -198,7 +221,7 @@ STEP(novelty) {
     uint32_t code[COUNT(gather_comp)];
     memcpy(code, gather_comp, sizeof code);
     code[place_of_factor()] += ++made;
-    VkPipeline pipeline = novelties[novelty_count++] = build_from(code);
+    VkPipeline pipeline = novelties[novelty_count++] = build_from(code, sizeof code);
     rig_name(here()->rig, VK_OBJECT_TYPE_PIPELINE, pipeline, unique_name("kernel").text);
     vkCmdBindPipeline(here()->recording.commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     here()->recording.bound = pipeline;

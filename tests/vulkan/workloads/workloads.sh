@@ -70,6 +70,13 @@ harmless 'open:rays,mesh submit [ trace:rays,200 render [ draw_mesh:grass,30 ] ]
 expect 'row("rays") | amounts' '{dispatches: 1, invocations: 200}' \
     'row("render").work | [.draws, .workgroups, .triangles]' '[1, 30, null]'
 
+# A cooperative matrix's reduction, decoding or work on each element calls the function that reads
+# the terms. Last, every access is a raw one.
+for spelling in 57,5366,0,1 57,5367,0,0,0,2,4,2 57,5369,0 65,5398; do
+    record_steps "open descriptors:write submit [ respelt:$spelling ] wait"
+    expect '[rows[].work.buffer_bytes]' '[416]'
+done
+
 # The driver's figures, where asking for them is free or the detail is the finest.
 script='open submit [ run:a,1 render [ draw:sky,1 ] ] wait close'
 figures='[rows[] | select(.parent == null).pipelines[] | .subgroup_size, (.stages[] | [.registers, .shared_bytes, .code_bytes])]'
