@@ -27,6 +27,16 @@ static void release_image(lap_vk_device *device, void *object) {
     free(object);
 }
 
+/* With the lock. A driver may free a swapchain's images as soon as that is retired, and give their
+ * handles to others. */
+static void forget_if_retired(lap_vk_device *device, VkImage image, VkSwapchainKHR new_owner) {
+    lap_vk_image *known = lap_vk_find_object(device, LAP_VK_IMAGE, LAP_VK_ID(image));
+    if (known && known->swapchain && known->swapchain != new_owner) {
+        known->target.object.copies = 1;
+        lap_vk_remove_object(device, LAP_VK_IMAGE, LAP_VK_ID(image));
+    }
+}
+
 static VkResult on_CreateImage(VkDevice handle, const VkImageCreateInfo *info,
                                const VkAllocationCallbacks *allocator, VkImage *made) {
     lap_vk_device *device = lap_vk_device_of(handle);
@@ -49,6 +59,7 @@ static VkResult on_CreateImage(VkDevice handle, const VkImageCreateInfo *info,
                                 .presentable = presentable,
                                 .disjoint = info->flags & VK_IMAGE_CREATE_DISJOINT_BIT};
     lap_lock(&device->objects.mutex);
+    forget_if_retired(device, *made, VK_NULL_HANDLE);
     if (lap_vk_add_object(device, LAP_VK_IMAGE, LAP_VK_ID(*made), added) && !presentable)
         lap_vk_admit(device, &added->tenant, LAP_OBJECT_TEXTURE);
     lap_unlock(&device->objects.mutex);
@@ -112,8 +123,12 @@ static VkResult on_GetSwapchainImagesKHR(VkDevice handle, VkSwapchainKHR owner, 
     lap_vk_image facts = {.swapchain = owner, .presentable = true};
     if (found)
         facts.shape = found->shape;
-    for (uint32_t index = 0; index < *count; index++)
+    for (uint32_t index = 0; index < *count; index++) {
+        lap_lock(&device->objects.mutex);
+        forget_if_retired(device, images[index], owner);
+        lap_unlock(&device->objects.mutex);
         lap_vk_keep_copy(device, VK_SUCCESS, LAP_VK_IMAGE, &images[index], &facts, sizeof facts);
+    }
     return result;
 }
 

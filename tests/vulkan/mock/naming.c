@@ -42,10 +42,12 @@ static VkResult make_shaders(VkDevice device, uint32_t count, const void *infos,
     return make_pipelines(device, count, made);
 }
 
+/* It frees a retired swapchain's image at once, and gives the next one the same handle. */
 static VkResult list_images(VkDevice device, object *swapchain, uint32_t *count, void **images) {
+    static object image;
     *count = 1;
     if (images)
-        *images = &swapchain->bytes;
+        *images = &image;
     return VK_SUCCESS;
 }
 

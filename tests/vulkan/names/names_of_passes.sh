@@ -36,5 +36,9 @@ round swapchain 'render_depth [ ] render_depth:shadows [ ] render_both:z [ ] ren
     dynamic,present
 rows 'depth 512x256' shadows 'color 16x16' surface
 
+# The new swapchain's image has the handle that the old one's had.
+round 'swapchain primary:p [ render_surface:z [ ] ] resize:48,32' 'render_surface:z [ ]' dynamic,present
+expect 'rows[0].work.attachments[0] | [.width, .height]' '[48, 32]'
+
 round 'link_material:0,dim link_material:1,bright' "$apart" naming
 named_as "$whole"

@@ -42,6 +42,15 @@ static void draw_into(VkImageView color, const char *depth_name, const step *blo
     barrier();
 }
 
+/* resize:WIDTH,HEIGHT retires the swapchain, and does not destroy it. */
+STEP(resize) {
+    device_state *device = here()->device;
+    VkSwapchainCreateInfoKHR info = {
+        VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR, .surface = device->surface,
+        .imageExtent = {amount_at(self, 0), amount_at(self, 1)}, .oldSwapchain = device->swapchain};
+    CHECK(vkCreateSwapchainKHR(device->rig->device, &info, NULL, &device->swapchain));
+}
+
 /* The argument of each of these three names the depth buffer. */
 STEP(render_depth) {
     draw_into(VK_NULL_HANDLE, self->argument, self->block);
