@@ -6,7 +6,6 @@
 #include "base/platform.h"
 #include "queue/nodes.h"
 #include "queue/notices.h"
-#include "queue/order.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -97,7 +96,8 @@ static bool is_awake(const lap_notice *waiter, int64_t now_unix_ms) {
 }
 
 static bool came_first(const lap_notice *waiter, const lap_card *card) {
-    uint64_t lead_ms = LAP_LOW_BITS((uint64_t)card->since_unix_ms - waiter->value, SINCE_BITS);
+    uint64_t lead_ms =
+        LAP_LOW_BITS((uint64_t)card->place.since_unix_ms - waiter->value, SINCE_BITS);
     return lead_ms ? lead_ms >> (SINCE_BITS - 1) == 0 : waiter->author < card->author;
 }
 
@@ -115,17 +115,20 @@ bool lap_card_is_contended(const lap_card *card) {
     return card->waiting || has_waiter_ahead(card);
 }
 
-static void stay_in_line(lap_card *card) {
+static void stay_in_line(lap_card *card, lap_card_place *shared) {
     int64_t now_unix_ms = lap_unix_ms();
+    lap_card_place *place = &card->place;
+    bool is_kept =
+        (uint64_t)(now_unix_ms - shared->renewed_unix_ms) <= LAP_OFFER_NS / GPULAP_MILLISECOND;
     if (!card->waiting)
-        card->since_unix_ms = now_unix_ms;
-    else if (now_unix_ms / 1000 != card->renewed_unix_ms / 1000)
+        place->since_unix_ms = is_kept ? shared->since_unix_ms : now_unix_ms;
+    else if (now_unix_ms / 1000 != place->renewed_unix_ms / 1000)
         lap_retract_notices(card->file, LAP_WAITS);
     card->waiting = true;
-    card->renewed_unix_ms = now_unix_ms;
-    post(card, LAP_WAITS, card->author,
-         LAP_LOW_BITS((uint64_t)card->since_unix_ms, SINCE_BITS) | (uint64_t)now_unix_ms / 1000
-                                                                       << SINCE_BITS);
+    place->renewed_unix_ms = now_unix_ms;
+    *shared = *place;
+    uint64_t since = LAP_LOW_BITS((uint64_t)place->since_unix_ms, SINCE_BITS);
+    post(card, LAP_WAITS, card->author, since | (uint64_t)now_unix_ms / 1000 << SINCE_BITS);
 }
 
 static void leave_line(lap_card *card) {
@@ -139,7 +142,7 @@ static bool is_refusal(int cause) {
     return cause == EAGAIN || cause == EACCES;
 }
 
-bool lap_take_card(lap_card *card) {
+bool lap_take_card(lap_card *card, lap_card_place *shared) {
     if (card->file < 0)
         return true;
     lap_notice other;
@@ -147,11 +150,12 @@ bool lap_take_card(lap_card *card) {
         (card->is_node && flock(card->file, LOCK_SH | LOCK_NB) != 0 && is_refusal(errno)) ||
         (!post(card, LAP_HOLDS, queue_of(card), geteuid()) && is_refusal(errno)) ||
         find_other_queue(card, &other)) {
-        stay_in_line(card);
+        stay_in_line(card, shared);
         lap_release_card(card);
         return false;
     }
     post(card, LAP_NAMES_HOLDER, queue_of(card), 0);
+    *shared = (lap_card_place){0};
     leave_line(card);
     return true;
 }

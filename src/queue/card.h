@@ -7,6 +7,7 @@
 #define LAP_QUEUE_CARD_H
 
 #include "queue/files.h"
+#include "queue/order.h"
 
 #include <fcntl.h>
 #include <sys/types.h>
@@ -24,7 +25,8 @@ typedef struct lap_card {
     uint32_t queue;  /* Tells the caller's queue from others. For the caller to set. */
     uint32_t author; /* Of this process's notices. */
     bool waiting;    /* It is in line. */
-    int64_t since_unix_ms, renewed_unix_ms, pause_ns;
+    lap_card_place place;
+    int64_t pause_ns;
 } lap_card;
 
 /* `setting` is LOCK's, and `folder_id` is from lap_queue_folder_id. It stays open. */
@@ -35,8 +37,9 @@ static inline uint32_t lap_card_topic(const lap_card *card) {
 }
 
 /* Fails if another queue holds the card or has waited longer. The caller then has a place in line,
- * which it keeps by trying again, at least each second, until it takes the card or withdraws. */
-bool lap_take_card(lap_card *card);
+ * which it keeps by trying again, at least each second, until it takes the card or withdraws.
+ * `shared` is its queue's, under that one's lock: through it the next waiter inherits the place. */
+bool lap_take_card(lap_card *card, lap_card_place *shared);
 void lap_withdraw_from_card(lap_card *card);
 
 /* For one in line. Blocks until it is worth trying again, or SIGURG comes, or 50 ms have passed.

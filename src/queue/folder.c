@@ -33,11 +33,18 @@ uint32_t lap_queue_folder_id(unsigned gpu) {
     return (uint32_t)(lap_hash_text(text) >> 16);
 }
 
+/* Its owner could swap the queue's folder for another. Root's, such as /tmp, are for all to use. */
+static bool may_hold_queues(const char *runtime) {
+    struct stat about;
+    return access(runtime, X_OK) == 0 && stat(runtime, &about) == 0 &&
+           (about.st_uid == geteuid() || about.st_uid == 0);
+}
+
 bool lap_find_queue_folder(char folder[PATH_MAX], unsigned gpu, gpulap_error *error) {
     const char *runtime = runtime_folder();
     char top[PATH_MAX];
-    bool named = access(runtime, X_OK) == 0 ? lap_path(top, "%s/gpulap", runtime)
-                                            : lap_path(top, "/tmp/gpulap-%u", geteuid());
+    bool named = may_hold_queues(runtime) ? lap_path(top, "%s/gpulap", runtime)
+                                          : lap_path(top, "/tmp/gpulap-%u", geteuid());
     if (!named || !lap_path(folder, "%s/gpu%u", top, gpu))
         return lap_fail_on(error, "use", "XDG_RUNTIME_DIR");
     return is_private_or_absent(top, error);

@@ -1,6 +1,7 @@
 #include "queue/lane.h"
 
 #include "base/platform.h"
+#include "queue/nesting.h"
 
 void lap_begin_freeze(lap_queue_lane *lane) {
     lap_job_page *page = &lane->queue->record->page;
@@ -43,13 +44,14 @@ static bool answer_demand(lap_queue_lane *lane, const lap_queue_moment *view) {
         demand.give_way_at_ns =
             LAP_MIN(demand.give_way_at_ns, queue->own->changed_ns + LAP_HOLD_NS);
     page->give_way_at_ns = demand.give_way_at_ns;
-    if (asked != page->answered && view->now_ns >= demand.give_way_at_ns) {
+    bool is_due = view->now_ns >= demand.give_way_at_ns && !lap_has_nested_job(queue);
+    if (asked != page->answered && is_due) {
         lap_begin_freeze(lane);
         give_way(lane, view, false);
         return false;
     }
     lap_page_answer(page, asked);
-    if (!demand.outranked || !queue->table->rules.preempt)
+    if (!is_due || !demand.outranked || !queue->table->rules.preempt)
         lane->outranked_since_ns = 0;
     else if (!lane->outranked_since_ns)
         lane->outranked_since_ns = view->now_ns;
@@ -63,7 +65,8 @@ static bool preempt(lap_queue_lane *lane) {
     lap_begin_freeze(lane);
     lap_freeze_descendants(lane->keeper, &lane->frozen);
     lap_queue_moment view = lap_lock_queue(queue);
-    bool due = queue->own->state == LAP_RUNNING && lap_demand_on(&view, queue->own).outranked;
+    bool due = queue->own->state == LAP_RUNNING && lap_demand_on(&view, queue->own).outranked &&
+               !lap_has_nested_job(queue);
     if (due)
         give_way(lane, &view, true);
     lap_unlock_queue(queue);
@@ -98,7 +101,7 @@ bool lap_tend_lane(lap_queue_lane *lane) {
     lap_sweep_queue(queue, false);
     if (!lap_offer_lanes(queue, &view)) {
         lap_withdraw_from_card(&queue->card);
-    } else if (lap_take_card(&queue->card)) {
+    } else if (lap_take_card(&queue->card, &queue->table->card_place)) {
         meet_holders(lane, true);
         lap_change_state(queue->table, own, LAP_RUNNING, view.now_ns);
         own->since_unix_ms = lap_unix_ms();

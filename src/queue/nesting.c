@@ -67,6 +67,22 @@ const lap_enclosing_job *lap_enclosing_job_of(const lap_queue *queue) {
     return NULL;
 }
 
+void lap_tell_enclosing_jobs(const lap_queue *queue) {
+    const lap_enclosing_jobs *jobs = lap_find_enclosing_jobs();
+    for (const lap_enclosing_job *job = jobs->items; job < jobs->items + jobs->count; job++)
+        lap_post_notice(queue->card.board,
+                        (lap_notice){LAP_KEEPS, job->card_id, job->author, 0, 0});
+}
+
+bool lap_has_nested_job(const lap_queue *queue) {
+    lap_notice notice;
+    for (lap_notice_reader all = lap_read_notices(queue->card.board, LAP_KEEPS, queue->card.id);
+         lap_next_notice(&all, &notice);)
+        if (notice.author == queue->card.author)
+            return true;
+    return false;
+}
+
 bool lap_is_in_unannounced_job(unsigned gpu) {
     const char *named = getenv("GPU_QUEUE_PID"), *held = getenv("GPULAP_GPU");
     if (held && *held && lap_line_number(held, "") != gpu)

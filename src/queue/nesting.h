@@ -28,6 +28,12 @@ const lap_enclosing_jobs *lap_find_enclosing_jobs(void);
 /* The one that has a lane for this queue's GPU; or NULL. */
 const lap_enclosing_job *lap_enclosing_job_of(const lap_queue *queue);
 
+/* A job keeps its lane while one within it has or awaits another GPU. Else its successor could
+ * wait for that GPU, whose holder waits for the lane. The first is for the inner job's wrapper, and
+ * lasts as long as that does. The second is for the outer job's. */
+void lap_tell_enclosing_jobs(const lap_queue *queue);
+bool lap_has_nested_job(const lap_queue *queue);
+
 /* Whether this is within a job on that GPU whose keeper has no notice that can be seen: one of
  * pgpu's own queue, or one from outside a sandbox with its own /proc. GPU_QUEUE_PID must name an
  * ancestor that is a wrapper. */

@@ -50,6 +50,11 @@ typedef struct lap_session {
     int64_t used_at_ns;
 } lap_session;
 
+/* In the line of queues that wait for a card: when the wait began, and was last kept up. */
+typedef struct lap_card_place {
+    int64_t since_unix_ms, renewed_unix_ms;
+} lap_card_place;
+
 /* Valid and empty when zeroed. */
 typedef struct lap_queue_table {
     lap_rules rules;
@@ -58,6 +63,7 @@ typedef struct lap_queue_table {
     uint32_t ticket_count, session_count; /* No place past these is in use. */
     lap_ticket tickets[LAP_MAX_TICKETS];
     lap_session sessions[LAP_MAX_TICKETS];
+    lap_card_place card_place;
 } lap_queue_table;
 
 #define LAP_EACH_TICKET(ticket, table)                                                             \

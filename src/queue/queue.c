@@ -13,7 +13,7 @@
 /* How long a lane waits for exiting processes that may not be its job's at all. */
 #define STRANGERS_EXIT_NS (5 * GPULAP_SECOND)
 
-/* The number changes with the layout of the table. */
+/* The number changes with the layout of the table, unless that only grows at its end. */
 static const char TABLE_NAME[] = "table.1";
 
 /* Keeps clear of a standard stream that the caller closed, or messages would land in the table. */

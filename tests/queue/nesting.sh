@@ -58,6 +58,23 @@ GPULAP_GPU=1 await status_is '[.jobs[].state] == ["running", "waiting"]'
 [[ ! -e both ]] || fail "a nested job did not wait for its GPU"
 release second
 ends_with 0 first
+GPULAP_GPU=1 exits 0 '' stats --json
+holds '.sessions | map(.jobs) | add == 4'
+
+# A job on two GPUs gives up neither the first in a turn nor to pre-emption. One that then asked for
+# both in the same order would wait for it, and it for that one.
+configure PREEMPT=on
+for script in "$holding" "$turning"; do
+    submit pair "exec '$gpulap' run --gpu 1 -- '$gpulap' run --gpu 0 -- bash -c ': >paired; $script' pair"
+    await test -e paired
+    submit urgent "'$gpulap' run --gpu 1 -- true" --class interactive
+    sleep 1.6
+    ! has_started urgent || fail "a job on two GPUs lost the first"
+    release pair
+    ends_with 0 urgent
+    rm paired
+done
+configure
 
 # ring COUNT: each job holds a GPU, and then asks for the next.
 ring() {

@@ -50,6 +50,20 @@ release b1 a2
 ends_with 0 b2
 ran_in_order a1 b1 a2 b2
 
+# A user keeps their place in line when another of their jobs comes to the front. The third user
+# is a queue of this test's own.
+join a1 "$holding"
+await has_started a1
+AS=$bob join b1 true
+await grep -q 'held by' b1.err
+gpulap=$scratch/gpulap join c1 true
+await grep -q 'held by' c1.err
+AS=$bob join b2 true --class interactive
+await grep -q 'held by' b2.err
+release a1
+ends_with 0 b1 b2 c1
+ran_in_order a1 b2 c1 b1
+
 # A turn reaches the other user, and the card comes back.
 join turner "$turning"
 await has_started turner
@@ -109,12 +123,20 @@ chmod 0 node1
 [[ -O user$AS && -r node1 ]] ||
     exits 0 "takes no turns with other users: cannot lock $scratch/node1: Permission denied" run --gpu 1 -- true
 
-# After a logout the runtime folder cannot be made again, so the queue moves to its user's in /tmp.
 can_switch_users || exit 0
+trap 'rm -rf "/tmp/gpulap-$ada"; clean_up' EXIT
+
+# No queue is kept in another user's runtime folder, as sudo -E would name.
+mkdir -m 777 lent
+chown "$bob" lent
+setpriv --reuid "$ada" --regid "$ada" --clear-groups env XDG_RUNTIME_DIR="$scratch/lent" \
+    XDG_STATE_HOME="$scratch/user$ada" ./gpulap run -- true
+[[ ! -e lent/gpulap && -d /tmp/gpulap-$ada ]] || fail "another user's folder was used"
+
+# After a logout the runtime folder cannot be made again, so the queue moves to its user's in /tmp.
 join early "$holding"
 await has_started early
 rm -r "user$ada"
-trap 'rm -rf "/tmp/gpulap-$ada"; clean_up' EXIT
 join late true
 await grep -q 'held by a job of yours' late.err
 release early

@@ -124,6 +124,7 @@ static int run_job(const lap_request *request, lap_wrapper *wrapper) {
                          lap_class_name(request->kind),
                          request->description.session,
                          request->description.label};
+    lap_borrow_user_folders();
     lap_add_history(&past, wrapper->samples);
     return status;
 }
@@ -202,6 +203,7 @@ int lap_run_command(int argc, char **argv) {
     lap_wrapper wrapper = {
         .lane.queue = &queue, .launch.command = request.command, .samples = samples};
     lap_watch_signals(&wrapper);
+    lap_tell_enclosing_jobs(&queue);
     if (!join(&queue, &request, config.rules, &error))
         return lap_complain(EXIT_FAILURE, "%s", error.message);
     status = wait_and_run(&request, &config, &wrapper);
