@@ -6,6 +6,7 @@
 #include "base/platform.h"
 #include "queue/nodes.h"
 #include "queue/notices.h"
+#include "queue/proxy.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -146,6 +147,12 @@ bool lap_take_card(lap_card *card, lap_card_place *shared) {
     if (card->file < 0)
         return true;
     lap_notice other;
+    lap_notice_reader holders = notices_on(card, LAP_HOLDS);
+    if (lap_proxy_is_waiting() && !lap_next_notice(&holders, &other)) {
+        stay_in_line(card, shared);
+        return false;
+    }
+    lap_dismiss_proxy();
     if (has_waiter_ahead(card) ||
         (card->is_node && flock(card->file, LOCK_SH | LOCK_NB) != 0 && is_refusal(errno)) ||
         (!post(card, LAP_HOLDS, queue_of(card), geteuid()) && is_refusal(errno)) ||
@@ -161,6 +168,7 @@ bool lap_take_card(lap_card *card, lap_card_place *shared) {
 }
 
 void lap_withdraw_from_card(lap_card *card) {
+    lap_dismiss_proxy();
     if (card->waiting)
         lap_release_card(card);
     leave_line(card);
@@ -179,6 +187,13 @@ static void interrupt(int number) {
     (void)number;
 }
 
+static sigset_t only_ring(void) {
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, SIGURG);
+    return only;
+}
+
 /* flock has no time limit of its own, so a timer's signal ends it. */
 static bool lock_within(int file, long ns) {
     timer_t timer;
@@ -186,9 +201,7 @@ static bool lock_within(int file, long ns) {
     if (timer_create(CLOCK_MONOTONIC, &ring, &timer) != 0)
         return true;
     struct sigaction before;
-    sigset_t only;
-    sigemptyset(&only);
-    sigaddset(&only, SIGURG);
+    sigset_t only = only_ring();
     sigaction(SIGURG, &(struct sigaction){.sa_handler = interrupt}, &before);
     timer_settime(timer, 0, &(struct itimerspec){{.tv_nsec = ns}, {.tv_nsec = ns}}, NULL);
     sigprocmask(SIG_UNBLOCK, &only, NULL);
@@ -197,15 +210,6 @@ static bool lock_within(int file, long ns) {
     timer_delete(timer);
     sigaction(SIGURG, &before, NULL);
     return !interrupted;
-}
-
-/* Where flock does not block, as while the card is free but due to another, pauses grow instead. */
-void lap_await_card(lap_card *card) {
-    if (card->pause_ns)
-        lap_sleep(card->pause_ns);
-    bool seems_free = !card->is_node || lock_within(card->file, LONGEST_SLEEP_NS);
-    int64_t longer_ns = 2 * card->pause_ns + GPULAP_MILLISECOND / 10;
-    card->pause_ns = seems_free ? LAP_MIN(longer_ns, LONGEST_SLEEP_NS) : 0;
 }
 
 /* A shared lock is refused only by an exclusive one, which no queue keeps for longer than it takes
@@ -221,11 +225,27 @@ static bool is_locked_by_a_program(const lap_card *card) {
     return true;
 }
 
+/* Where flock does not block, as while the card is free but due to another, pauses grow instead. */
+void lap_await_card(lap_card *card) {
+    if (lap_has_proxy()) {
+        sigset_t ring = only_ring();
+        sigtimedwait(&ring, NULL, &(struct timespec){.tv_nsec = LONGEST_SLEEP_NS});
+        return;
+    }
+    if (card->pause_ns)
+        lap_sleep(card->pause_ns);
+    bool seems_free = !card->is_node || lock_within(card->file, LONGEST_SLEEP_NS);
+    int64_t longer_ns = 2 * card->pause_ns + GPULAP_MILLISECOND / 10;
+    card->pause_ns = seems_free ? LAP_MIN(longer_ns, LONGEST_SLEEP_NS) : 0;
+    if (!seems_free && is_locked_by_a_program(card))
+        lap_start_proxy(card->file);
+}
+
 bool lap_find_card_holder(const lap_card *card, lap_card_holder *holder) {
     lap_notice held, name;
     *holder = (lap_card_holder){.uid = -1};
     if (!find_other_queue(card, &held))
-        return card->is_node && is_locked_by_a_program(card);
+        return card->is_node && (lap_has_proxy() || is_locked_by_a_program(card));
     if (held.value < UINT32_MAX)
         holder->uid = (int64_t)held.value;
     for (lap_notice_reader all = notices_on(card, LAP_NAMES_HOLDER); lap_next_notice(&all, &name);)

@@ -43,7 +43,7 @@ bool lap_take_card(lap_card *card, lap_card_place *shared);
 void lap_withdraw_from_card(lap_card *card);
 
 /* For one in line. Blocks until it is worth trying again, or SIGURG comes, or 50 ms have passed.
- * From a process with one thread, which has SIGURG blocked. */
+ * From a process that starts no thread itself, and has SIGURG blocked. */
 void lap_await_card(lap_card *card);
 
 /* From the process that took it, or from a fork of that. */

@@ -119,6 +119,25 @@ await has_started patient
 ! flock -n node0 true || fail "flock did not have to wait"
 release patient
 
+# Such programs do not overtake a job that waits, and one that gives up leaves no lock behind.
+rm order locked locker.go
+flock node0 bash -c ": >locked; $holding" locker &
+wrapper[locker]=$!
+await test -e locked
+for name in quitter patient; do
+    join "$name" true
+    await grep -q 'held by another program' "$name.err"
+    [[ $name == patient ]] || { kill "${wrapper[quitter]}" && ends_with 143 quitter; }
+done
+for name in later1 later2; do
+    flock node0 sh -c 'echo later >>order; sleep 0.1' &
+    wrapper[$name]=$!
+done
+sleep 0.3
+release locker
+ends_with 0 patient later1 later2
+ran_in_order patient later later
+
 chmod 0 node1
 [[ -O user$AS && -r node1 ]] ||
     exits 0 "takes no turns with other users: cannot lock $scratch/node1: Permission denied" run --gpu 1 -- true
