@@ -81,7 +81,7 @@ bool lap_next_rename(const lap_renames *renames, lap_rename *rule) {
     if (pattern >= renames->text + renames->used)
         return false;
     *rule = (lap_rename){pattern, pattern + strlen(pattern) + 1,
-                         renames->was_used[pattern - renames->text]};
+                         renames->was_used[(pattern - renames->text) / 2]};
     return true;
 }
 
@@ -115,7 +115,7 @@ static bool rename_label(void *rules, const char *label, char name[LAP_MAX_NAME_
     lap_renames *renames = rules;
     const char *pattern = follow_rules(renames, label, name);
     if (pattern)
-        renames->was_used[pattern - renames->text] = true;
+        renames->was_used[(pattern - renames->text) / 2] = true;
     return pattern != NULL;
 }
 

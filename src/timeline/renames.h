@@ -11,8 +11,8 @@ enum {
 /* Starts empty when zeroed. It holds no pointer, so it can be handed to another process. */
 typedef struct lap_renames {
     uint32_t used;
-    char text[LAP_RENAME_BYTES];     /* Each rule's pattern and then its name, each with a NUL. */
-    bool was_used[LAP_RENAME_BYTES]; /* By where the rule starts. */
+    char text[LAP_RENAME_BYTES]; /* Each rule's pattern and then its name, each with a NUL. */
+    bool was_used[LAP_RENAME_BYTES / 2]; /* By where the rule starts, halved: it has two NULs. */
 } lap_renames;
 
 typedef struct lap_rename {
