@@ -22,8 +22,8 @@ export function hookWaits(hook: Hook, classes: Classes): void {
   const copiedTo = new WeakMap<object, unknown[]>();
   /** The latest submit, on any device. */
   let latest: Submit | undefined;
-  /** gpulap maps a buffer just after a submit of its own, on this queue. */
-  let ownQueue: GPUQueue | undefined;
+  /** gpulap maps a buffer just after a submit of its own. */
+  let latestOwn: {queue: GPUQueue} | undefined;
 
   for (const method of ['copyBufferToBuffer', 'copyTextureToBuffer'])
     hook(
@@ -57,7 +57,7 @@ export function hookWaits(hook: Hook, classes: Classes): void {
       function (...args) {
         real.apply(this, args);
         if (own.calling) {
-          ownQueue = this;
+          latestOwn = {queue: this};
           return;
         }
         const commands = Array.isArray(args[0]) ? (args[0] as object[]) : [];
@@ -72,7 +72,7 @@ export function hookWaits(hook: Hook, classes: Classes): void {
       function (...args) {
         const mapped = real.apply(this, args);
         if (latest?.buffers.includes(this)) return covering(mapped, latest.stamps);
-        if (own.calling && latest && latest.queue === ownQueue)
+        if (own.calling && latest && latest.queue === latestOwn?.queue)
           latest.stamps = mapped.catch(() => {});
         return mapped;
       }
