@@ -26,7 +26,7 @@ static const char help[] =
     "  -h, --help       show this help\n"
     "\nExamples:\n"
     "  gpulap report\n"
-    "  gpulap report --row glow\n"
+    "  gpulap report --row blur\n"
     "  gpulap report --open kernels.json\n"
     "  gpulap report --json | jq '.scopes[] | [.name, .gpu.p50_ns]'\n";
 

@@ -17,6 +17,7 @@ unset DISPLAY WAYLAND_DISPLAY WGPU_LIB_PATH MAKEFLAGS MAKELEVEL
 script bin/gpulap <<'END'
 case $1 in
 bench) set -- "$@" --rounds 2 ;;
+report) set -- "${@/#blur/churn}" ;; # The stand-ins' one pass.
 demo) set -- "$@" --frames 2 --size 32x18 ;;
 esac
 exec "$build/bin/gpulap" "$@"

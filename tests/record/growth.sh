@@ -6,11 +6,12 @@ source "$(dirname "$0")/common.sh"
 frame='write kernel:fresh push:group compute [ dispatch:0 ] pop release_kernel pass drop_encoder
     target render [ bundles:1 ] copy submit map on_done wait print'
 measure='heap count_objects'
-record_steps "open material 300 [ $frame ] $measure 1000 [ $frame ] $measure"
-frames 1300 wait
+record_steps "open material 300 [ $frame ] $measure 1000 [ $frame ] heap 1000 [ $frame ] $measure"
+frames 2300 wait
 
+# The least between two readings. Lavapipe takes 260 kB more, once, when it first falls behind.
 growth() {
-    awk -v name="$1" '$1 == name { growth = $2 - last; last = $2 } END { print growth }' out
+    awk -v name="$1" '$1 == name { if (readings++) print $2 - last; last = $2 }' out | sort -n | sed -n 1p
 }
 
 (($(growth objects) == 0)) || fail "there are $(growth objects) more WebGPU objects"
