@@ -156,6 +156,9 @@ static void read_sample(baseline_reader *reader, yajl_val object, lap_run *run) 
         if (member(object, lap_trait_names[trait]))
             sample->traits[trait] =
                 lap_trait_text(reader->evidence, text_of(reader, object, lap_trait_names[trait]));
+    if (member(object, "shader_name"))
+        sample->shader_name =
+            lap_trait_text(reader->evidence, text_of(reader, object, "shader_name"));
     if (member(object, "reason")) {
         sample->reason = reason_named(text_of(reader, object, "reason"));
         return;

@@ -65,6 +65,8 @@ static void put_sample(lap_json *json, uint32_t scope, const lap_sample *sample)
     for (lap_trait trait = 0; trait < LAP_TRAIT_COUNT; trait++)
         if (sample->traits[trait])
             lap_json_text(json, lap_trait_names[trait], sample->traits[trait]);
+    if (sample->shader_name)
+        lap_json_text(json, "shader_name", sample->shader_name);
     if (sample->reason == GPULAP_MEASURED) {
         put_total(json, &sample->total);
         lap_json_real(json, "ns", rounded(sample->level.ns));

@@ -47,6 +47,7 @@ typedef struct lap_sample {
     bool joins_sizes; /* It is the sum of the rows that its label has for each size. */
     uint32_t place;   /* Orders the run's rows as they first came. */
     const char *traits[LAP_TRAIT_COUNT]; /* From lap_trait_text. */
+    const char *shader_name;             /* Likewise, if its pipelines have one. */
     gpulap_reason reason;                /* Unless GPULAP_MEASURED, the rest is 0. */
     const char *program;                 /* Interned, for the frame or a part; or NULL. */
     lap_total total;                     /* What is judged. */

@@ -24,6 +24,8 @@ static bool note_pipeline(lap_trait_notes *notes, const lap_entry *pipeline) {
         notes->workgroup_size &&
         memcmp(notes->workgroup_size, pipeline->size, sizeof pipeline->size) != 0;
     notes->workgroup_size = pipeline->size;
+    const char *name = lap_shader_name_in(pipeline);
+    notes->shader_name = notes->shader_name && strcmp(notes->shader_name, name) != 0 ? "" : name;
     return true;
 }
 
@@ -61,6 +63,7 @@ void lap_settle_traits(lap_trait_notes *notes, const double workgroups[2], lap_e
     const uint32_t *size = notes->workgroup_size;
     char text[64];
     if (size && !notes->lacks_pipelines) {
+        sample->shader_name = lap_trait_text(evidence, notes->shader_name);
         traits[LAP_TRAIT_SHADER] =
             lap_trait_text(evidence, hash_set(notes->shaders.items, notes->shaders.count).text);
         traits[LAP_TRAIT_SPECIALIZATION] =
@@ -93,6 +96,14 @@ const char *lap_trait_of(const lap_evidence *evidence, const lap_side *side, uin
         text = sample ? sample->traits[trait] : text;
     }
     return text;
+}
+
+const char *lap_shader_name_on(const lap_evidence *evidence, const lap_side *side, uint32_t scope) {
+    const lap_sample *sample = NULL;
+    for (size_t run = 0; !sample && run < side->runs.count; run++)
+        sample = lap_sample_in(&side->runs.items[run], scope);
+    const char *name = sample ? sample->shader_name : NULL;
+    return name && !lap_mentions(evidence->scopes.items[scope].shown, name) ? name : NULL;
 }
 
 lap_trait_changes lap_changes_between(const lap_evidence *evidence, const lap_side *before,

@@ -8,6 +8,7 @@
 typedef struct lap_trait_notes {
     LAP_ARRAY(uint64_t) shaders, overrides; /* Hashes, one for each stage. */
     bool lacks_pipelines, workgroups_differ;
+    const char *shader_name; /* Empty once two differ. */
     const uint32_t *workgroup_size;
     char sizes[LAP_MAX_NAME_BYTES + 1];
 } lap_trait_notes;
@@ -25,6 +26,9 @@ void lap_settle_traits(lap_trait_notes *notes, const double workgroups[2], lap_e
 /* NULL unless it is known, and alike in each of the side's runs that has the scope. */
 const char *lap_trait_of(const lap_evidence *evidence, const lap_side *side, uint32_t scope,
                          lap_trait trait);
+
+/* The name of the shader that the scope runs on that side, unless its own name says it. Or NULL. */
+const char *lap_shader_name_on(const lap_evidence *evidence, const lap_side *side, uint32_t scope);
 
 /* The texts are NULL for code, of which only a hash is kept. */
 typedef struct lap_trait_change {

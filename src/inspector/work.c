@@ -172,16 +172,20 @@ static const char *name_in_stage(const lap_entry *stage) {
     return shader->name + length + (shader->name[length] != '\0');
 }
 
+const char *lap_shader_name_in(const lap_entry *pipeline) {
+    const char *name = "";
+    /* A vertex stage is often shared, and speaks for a pipeline only when it is alone. */
+    for (size_t stage = 0; stage < pipeline->part_count; stage++)
+        if (stage == 0 || strcmp(pipeline->parts[stage]->type, "fragment") == 0)
+            name = name_in_stage(pipeline->parts[stage]);
+    return name;
+}
+
 const char *lap_shader_name_of(const gpulap_scope_summary *scope) {
     const lap_scope_work *work = lap_work_of(scope);
     const char *name = NULL;
     for (size_t index = 0; work && !work->incomplete && index < work->pipeline_count; index++) {
-        const lap_entry *pipeline = work->pipelines[index];
-        const char *own = "";
-        /* A vertex stage is often shared, and speaks for a pipeline only when it is alone. */
-        for (size_t stage = 0; stage < pipeline->part_count; stage++)
-            if (stage == 0 || strcmp(pipeline->parts[stage]->type, "fragment") == 0)
-                own = name_in_stage(pipeline->parts[stage]);
+        const char *own = lap_shader_name_in(work->pipelines[index]);
         if (name && strcmp(name, own) != 0)
             return NULL;
         name = own;

@@ -66,6 +66,9 @@ void lap_take_new_shaders(lap_entry_set *set, const lap_scope_work *work,
 /* Whether the text holds the name, in either case of its ASCII letters. */
 bool lap_mentions(const char *text, const char *name);
 
+/* The name of the shader that does a pipeline's work. It may be empty. */
+const char *lap_shader_name_in(const lap_entry *pipeline);
+
 /* The name of the one shader that does the row's work, unless the row's name says it. Or NULL. */
 const char *lap_shader_name_of(const gpulap_scope_summary *scope);
 

@@ -46,6 +46,7 @@ lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *compari
     lap_words name = line->scope == LAP_FRAME_SCOPE
                          ? lap_say("GPU time")
                          : lap_say("%.400s", lap_scope_path(outcome->evidence, line->scope).text);
+    name = lap_name_with_shader(outcome->evidence, &comparison->terms, line->scope, name.text);
     lap_words from = lap_time_text(judgement->before.ns.value);
     lap_words to = lap_time_text(judgement->after.ns.value);
     const char *unit = judgement->per_run                                              ? " a run"

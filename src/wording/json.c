@@ -66,6 +66,7 @@ static void put_line(lap_json *json, const char *key, const lap_evidence *eviden
         uint32_t former = lap_former_scope(terms, line->scope);
         lap_json_text(json, "old_name",
                       terms->before ? evidence->scopes.items[former].shown : NULL);
+        lap_json_text(json, "shader_name", lap_shader_name_on(evidence, terms->after, line->scope));
         put_changes(json, lap_changes_of(evidence, terms, line->scope));
     }
     if (terms)

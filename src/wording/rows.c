@@ -92,6 +92,8 @@ static void put_judged(const sheet *to, const lap_line *line) {
     const lap_terms *terms = &to->comparison->terms;
     const lap_judgement *judgement = &line->judgement;
     lap_verdict_row row = row_of(to, line);
+    row.name = lap_name_with_shader(to->outcome->evidence, terms, line->scope, row.name.text);
+    row.path = lap_name_with_shader(to->outcome->evidence, terms, line->scope, row.path.text);
     /* A filter may have left its group out, and an indent would then point to another. */
     if (to->comparison->ignored) {
         row.name = row.path;

@@ -64,6 +64,12 @@ const char *lap_cause_text(lap_cause cause) {
     return causes[cause].text;
 }
 
+lap_words lap_name_with_shader(const lap_evidence *evidence, const lap_terms *terms, uint32_t scope,
+                               const char *name) {
+    const char *shader = lap_shader_name_on(evidence, terms->after, scope);
+    return shader ? lap_say("%s [%.100s]", name, shader) : lap_say("%s", name);
+}
+
 lap_trait_changes lap_changes_of(const lap_evidence *evidence, const lap_terms *terms,
                                  uint32_t scope) {
     return terms->before ? lap_changes_between(evidence, terms->before,

@@ -27,6 +27,10 @@ const char *lap_count_change_name(lap_count_change change);
 const char *lap_scope_name(const lap_evidence *evidence, uint32_t scope);
 lap_words lap_scope_path(const lap_evidence *evidence, uint32_t scope);
 
+/* The name, and then in brackets that of the shader which the scope runs on the new side. */
+lap_words lap_name_with_shader(const lap_evidence *evidence, const lap_terms *terms, uint32_t scope,
+                               const char *name);
+
 /* In what a scope that is compared ran. The text is empty if there are none. */
 lap_trait_changes lap_changes_of(const lap_evidence *evidence, const lap_terms *terms,
                                  uint32_t scope);

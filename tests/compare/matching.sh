@@ -136,3 +136,25 @@ earlier_baseline dispatches 'sum 32x1x1' 'sum 64x1x1'
 jq '.commands[].runs[].samples[1].place = 5' baseline.json >placed.json
 exits 0 compare --json --force placed.json tuned.json
 holds 'pass("sum 16x1x1").old_name == "sum 32x1x1"'
+
+# Engines label a pass by its target, so the name of its shader stands beside the label.
+named() {
+    jq '(.[].args | select(.kind == "shader")).label = "kernelBlur"' "$1" >named.json
+    mv named.json "$1"
+}
+ran wide.json '{"merge|render|a|32": 8e6, "first kernelblur|render|b|32": 1e6}'
+ran narrow.json '{"merge|render|a|8": 1e6, "first kernelblur|render|b|32": 1e6}'
+named wide.json
+named narrow.json
+exits 0 compare --html page.html wide.json narrow.json
+shows '^merge \[kernelBlur\] got faster'
+shows '^merge \[kernelBlur\] +8'
+shows '^first kernelblur +1'
+shows 'merge \[kernelBlur\]' page.html
+exits 0 compare --json wide.json narrow.json
+holds '[.scopes[].shader_name] == ["kernelBlur", null]'
+jq '.commands[].runs[].samples[1].shader_name = "stir"' saved.json >edited.json
+exits 0 bench --no-queue --rounds 2 --frames 3 --baseline edited.json 'bench-pass 1 30'
+shows '^churn +[0-9]'
+exits 0 compare saved.json edited.json
+shows '^churn \[stir\] '
