@@ -180,11 +180,11 @@ void lap_tally_pipeline(lap_tally *tally, const lap_pipeline *pipeline) {
 
 /* Empties it, and makes room. NULL if the index is past `end`, or there is no memory. */
 static inline slot *refill(lap_tally *tally, uint64_t index, uint32_t end, size_t bounds) {
-    slot *at = index < end ? &tally->slots[index] : NULL;
-    if (!at || !LAP_RESERVE(&heap, at->bounds, bounds)) {
+    if (index >= end || !LAP_RESERVE(&heap, tally->slots[index].bounds, bounds)) {
         tally->unknown |= BOUND_BYTES;
         return NULL;
     }
+    slot *at = &tally->slots[index];
     at->key = at->owner = at->bounds.count = 0;
     tally->set_slots |= UINT64_C(1) << index;
     tally->whole.uncounted_slots |= UINT64_C(1) << index;

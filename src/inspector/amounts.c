@@ -51,8 +51,8 @@ void lap_amounts_append(lap_amounts *amounts, lap_sampling *sampling, const lap_
     }
 }
 
-static const lap_repeat *at_rank(const lap_repeat *sorted, double rank) {
-    while (rank > sorted->calls)
+static const lap_repeat *at_rank(const lap_repeat *sorted, const lap_repeat *last, double rank) {
+    while (sorted < last && rank > sorted->calls)
         rank -= sorted++->calls;
     return sorted;
 }
@@ -63,8 +63,8 @@ static lap_usual_amount usual_among(const lap_repeat *sorted, size_t count, doub
     lap_usual_amount usual = {GPULAP_NO_COUNT, false,
                               1 - (sorted->amount == 0 ? sorted->calls / calls : 0)};
     /* The unknown ones may all lie above the rest, or all below. */
-    const lap_repeat *middle = at_rank(sorted, rank);
-    if (unknown < rank && middle == at_rank(sorted, rank - unknown) &&
+    const lap_repeat *middle = at_rank(sorted, last, rank);
+    if (unknown < rank && middle == at_rank(sorted, last, rank - unknown) &&
         middle->amount != LAP_UNKNOWN_AMOUNT) {
         usual.median = (int64_t)middle->amount;
         usual.steady = 10 * middle->calls >= 9 * calls;

@@ -116,7 +116,7 @@ TEST(the_catalog_stops_growing_at_its_limits) {
     assert_string_equal(make_pipeline("", memset(code, '\t', size), 1)->parts[0]->parts[0]->code,
                         "");
     memset(code, 'x', size);
-    for (uint64_t id = 0; id < 2 * LAP_MAX_CATALOG_CODE_BYTES / size; id++)
+    for (uint64_t id = 0; id < LAP_MAX_CATALOG_CODE_BYTES / size * 2; id++)
         lap_catalog_add(catalog(), &(lap_entry){.id = id, .code = code});
     assert_in_range(catalog()->code_bytes, LAP_MAX_CATALOG_CODE_BYTES - size,
                     LAP_MAX_CATALOG_CODE_BYTES);
