@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints docs/api.md, which is made from the public headers.
+# Prints docs/reference/api.md, which is made from the public headers.
 set -euo pipefail
 export LC_ALL=C
 cd "$(dirname "$0")/.."
@@ -46,7 +46,7 @@ awk '
     FNR == 1 {
         about = take_comment()
         sub(/ +$/, "", about)
-        printf "\n## [%s](../%s)\n\n%s\n\n", substr(FILENAME, 9), FILENAME, about
+        printf "\n## [%s](../../%s)\n\n%s\n\n", substr(FILENAME, 9), FILENAME, about
         print "| Declaration | Notes |\n|---|---|"
     }
     FNR > 1 {

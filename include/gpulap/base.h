@@ -28,7 +28,7 @@ typedef enum gpulap_status {
     GPULAP_OK,
     GPULAP_ERROR_ARGUMENT,    /* A null, unknown or out-of-range argument. */
     GPULAP_ERROR_MEMORY,      /* The allocator refused, or a thread could not start. */
-    GPULAP_ERROR_LIMIT,       /* Past a limit in docs/library.md. */
+    GPULAP_ERROR_LIMIT,       /* Past a limit in docs/reference/library.md. */
     GPULAP_ERROR_UNBALANCED,  /* An end without its begin, or a scope outside its pass. */
     GPULAP_ERROR_TIMEOUT,     /* The time limit passed first. */
     GPULAP_ERROR_DEVICE_LOST, /* The device is lost or destroyed. */

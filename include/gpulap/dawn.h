@@ -1,5 +1,5 @@
 /* For a C++20 program that calls Dawn through its procedure table, where gpulap record cannot see
- * the calls. There is nothing to link. docs/library.md has an example. */
+ * the calls. There is nothing to link. docs/reference/library.md has an example. */
 #ifndef GPULAP_DAWN_H
 #define GPULAP_DAWN_H
 

@@ -1,6 +1,6 @@
-/* A program's side of the queue for a shared GPU (docs/queue.md). Under gpulap run, these calls
- * work within the process. Under pgpu they use its command and its file. Anywhere else they do
- * nothing. The first call reads the environment, once. Any thread may call them. */
+/* A program's side of the queue for a shared GPU (docs/reference/queue.md). Under gpulap run, these
+ * calls work within the process. Under pgpu they use its command and its file. Anywhere else they
+ * do nothing. The first call reads the environment, once. Any thread may call them. */
 #ifndef GPULAP_JOB_H
 #define GPULAP_JOB_H
 

@@ -1,5 +1,5 @@
 /* Pace: a frame loop that shares its GPU. It caps the frame rate, and takes a turn (gpulap/job.h)
- * after each 50 ms of GPU work or 0.4 s of wall time. docs/pacing.md has the rules.
+ * after each 50 ms of GPU work or 0.4 s of wall time. docs/reference/pacing.md has the rules.
  *
  * One thread at a time may use a pace, and not from within its own callbacks or its profiler's.
  * Each call accepts a NULL pace, and then only draws. Nothing here needs WebGPU. */

@@ -1,5 +1,5 @@
 /* The Pacer: cuts heavy work into submissions short enough for others to get in between, and
- * learns how much fits in one. docs/pacing.md has the rules.
+ * learns how much fits in one. docs/reference/pacing.md has the rules.
  *
  * One thread at a time may use a pacer, and not from within its own callbacks or its profiler's.
  * Labels are copied. Nothing here needs WebGPU. */

@@ -1,4 +1,4 @@
-/* What the panels draw (docs/panels.md), from a running profiler.
+/* What the panels draw (docs/reference/panels.md), from a running profiler.
  *
  * Each text is UTF-8 JSON for a panel's `data`. The profiler owns it, and the next call of either
  * kind replaces it, so call these from one thread. None blocks on the GPU. */

@@ -1,4 +1,4 @@
-/* Sides and their runs as a file. docs/baselines.md describes the format. */
+/* Sides and their runs as a file. docs/reference/baselines.md describes the format. */
 #ifndef LAP_COMPARE_BASELINE_H
 #define LAP_COMPARE_BASELINE_H
 

@@ -1,5 +1,5 @@
 /* Pairs a row with its former self: one of the same kind, label and group, whatever became of the
- * shader's tag, the grid or the size in its name. docs/compare.md gives the rules. */
+ * shader's tag, the grid or the size in its name. docs/reference/compare.md gives the rules. */
 #ifndef LAP_COMPARE_LINEAGE_H
 #define LAP_COMPARE_LINEAGE_H
 

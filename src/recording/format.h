@@ -1,4 +1,4 @@
-/* What the writer and the reader agree on. docs/recording.md describes the format. */
+/* What the writer and the reader agree on. docs/reference/recording.md describes the format. */
 #ifndef LAP_RECORDING_FORMAT_H
 #define LAP_RECORDING_FORMAT_H
 

@@ -1,4 +1,5 @@
-/* The report for scripts. docs/report.md lists its fields, and released ones never change. */
+/* The report for scripts. docs/reference/report.md lists its fields, and released ones never
+ * change. */
 #include "report/members.h"
 
 #include "recording/format.h"

@@ -1,4 +1,4 @@
-/* Verdicts for scripts. docs/compare.md lists the members. */
+/* Verdicts for scripts. docs/reference/compare.md lists the members. */
 #include "compare/baseline.h"
 #include "timeline/statistics.h"
 #include "wording/words.h"

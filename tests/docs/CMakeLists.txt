@@ -1,5 +1,5 @@
 # Each C block of the manual becomes a file for the tests to include, such as "library.c.2".
-file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/README.md")
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/*.md" "${PROJECT_SOURCE_DIR}/README.md")
 set(block "${CMAKE_CURRENT_SOURCE_DIR}/block.sh")
 add_custom_command(OUTPUT blocks.txt
   COMMAND sh -c "for name in $(\"$0\" | grep -F .c.); do \"$0\" $name >$name; done; \"$0\" >blocks.txt" "${block}"

@@ -27,7 +27,7 @@ anchors() {
     sed -n 's/^#\{1,\} //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'
 }
 
-for page in "$project"/{README,CHANGELOG,docs/*}.md; do
+for page in "$project"/{README,CHANGELOG,docs/*,docs/*/*}.md; do
     while IFS='#' read -r file anchor; do
         target=${page%/*}/${file:-${page##*/}}
         [[ -e $target ]] || fail "$page links to $file, which is not there"
@@ -36,12 +36,12 @@ for page in "$project"/{README,CHANGELOG,docs/*}.md; do
     done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page")
     ! awk '/^```/ { fenced = !fenced } !fenced && blank && /^    /; { blank = !NF }' "$page" | grep . ||
         fail "$page indents that code: fence it, so that a test runs it"
-    [[ $page != */docs/* ]] || grep -Fq "(docs/${page##*/})" "$project/README.md" ||
+    [[ $page != */docs/* ]] || grep -Fq "(${page#"$project/"})" "$project/README.md" ||
         fail "the README does not list $page"
 done
 
-"$project/scripts/make-api-page.sh" | diff "$project/docs/api.md" - ||
-    fail "docs/api.md is out of date: run scripts/make-api-page.sh"
+"$project/scripts/make-api-page.sh" | diff "$project/docs/reference/api.md" - ||
+    fail "docs/reference/api.md is out of date: run scripts/make-api-page.sh"
 
 # The help and the manual name the same options.
 options() {
@@ -50,6 +50,6 @@ options() {
 for command in $("$gpulap" --help | sed -n 's/^  \([a-z]\{1,\}\)  .*/\1/p'); do
     "$gpulap" "$command" --help | sed '/^Examples\?:/,$d'
 done | options | grep -Fvx -e --help -e --output >offered
-grep -h '^| `-' "$project"/docs/*.md --exclude={browser,npm}.md | cut -d '|' -f 2 | options >tabled
+grep -h '^| `-' "$project"/docs/reference/*.md --exclude={browser,npm}.md | cut -d '|' -f 2 | options >tabled
 ! comm -13 offered tabled | grep . || fail "no command's help has those options"
-! cat "$project"/docs/*.md | options | comm -23 offered - | grep . || fail "the manual lacks those options"
+! cat "$project"/docs/reference/*.md | options | comm -23 offered - | grep . || fail "the manual lacks those options"

@@ -10,7 +10,7 @@ if(EMSCRIPTEN)
   foreach(page emscripten panels)
     add_custom_command(OUTPUT ${page}.c.1
       COMMAND "${PROJECT_SOURCE_DIR}/tests/docs/block.sh" ${page}.c.1 > ${page}.c.1
-      DEPENDS "${PROJECT_SOURCE_DIR}/docs/${page}.md"
+      DEPENDS "${PROJECT_SOURCE_DIR}/docs/reference/${page}.md"
       VERBATIM)
     target_sources(program PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${page}.c.1")
   endforeach()

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: fetch_content.sh GPULAP WGPU_ROOT
-# Another project gets the library from a git repository, as docs/installing.md shows.
+# Another project gets the library from a git repository, as docs/reference/installing.md shows.
 gpulap=$1
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/common.sh"

@@ -1,4 +1,5 @@
-/* gpulap status. docs/queue.md lists the fields of its JSON, to which more are only ever added. */
+/* gpulap status. docs/reference/queue.md lists the fields of its JSON, to which more are only ever
+ * added. */
 #include "cli/commands.h"
 #include "cli/queue/common.h"
 #include "console/complaints.h"

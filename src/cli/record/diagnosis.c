@@ -15,7 +15,8 @@ enum {
     MAX_DISTINCT_NOTES = 256
 };
 
-#define LINK_ADVICE "link WebGPU dynamically, or add gpulap's link-time capture (docs/record.md)."
+#define LINK_ADVICE                                                                                \
+    "link WebGPU dynamically, or add gpulap's link-time capture (docs/reference/record.md)."
 
 typedef struct notes {
     char *items[MAX_DISTINCT_NOTES]; /* Each begins with its kind. */

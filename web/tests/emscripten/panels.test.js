@@ -1,4 +1,4 @@
-// The panels in a page of the user's own, fed from C, as docs/panels.md shows.
+// The panels in a page of the user's own, fed from C, as docs/reference/panels.md shows.
 import {after, test} from 'node:test';
 import {launchPrecise, withPage} from '../../gpulap/tests/harness.js';
 import {bundlePanels} from '../../panels/build.js';
