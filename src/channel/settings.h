@@ -13,6 +13,7 @@
 #define LAP_GGML_NAMES_ALONE "1-for-names"
 #define LAP_SETTINGS_FILE "settings"
 #define LAP_NOTES_FILE "notes"
+#define LAP_OUTPUTS_FILE "outputs"
 /* Removed to tell of a lost device, since that takes neither disk space nor a descriptor. Another
  * build's capture library cannot know that the layer took its device, and so has no say. */
 #define LAP_WHOLE_FILE "whole-" LAP_BUILD
@@ -33,6 +34,7 @@ typedef struct lap_settings {
     bool ends_programs;    /* The command ends each one once its window is recorded. */
     lap_boundary frame_on; /* LAP_BY_CALL leaves it to be found out. */
     lap_watched_api api;
+    bool checks_outputs; /* A checking run. The program appends them to LAP_OUTPUTS_FILE. */
     /* A program applies them early, so that its table of names does not fill. */
     lap_renames renames;
 } lap_settings;

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "compare/total.h"
+#include "outputs/result.h"
 #include "timeline/frame.h"
 #include "timeline/renames.h"
 #include "timeline/shader_tag.h"
@@ -110,9 +111,10 @@ typedef struct lap_side {
     lap_timing_method method;
     /* The sides of one bench share a number above 0, and their nth runs are one round. */
     unsigned session;
-    size_t against;     /* The side that its bench judged it against, which may be itself. */
-    bool stopped_early; /* The number of runs depended on what they showed. */
-    bool watched;       /* Something looked out for other users of the GPU. */
+    size_t against;            /* The side that its bench judged it against, which may be itself. */
+    bool stopped_early;        /* The number of runs depended on what they showed. */
+    bool watched;              /* Something looked out for other users of the GPU. */
+    lap_output_result outputs; /* Against those of the side `against`. */
     LAP_ARRAY(lap_run) runs;
 } lap_side;
 

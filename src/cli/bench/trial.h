@@ -16,6 +16,11 @@ typedef struct lap_trials lap_trials;
 lap_trials *lap_open_trials(const lap_bench_options *options, lap_progress *progress);
 bool lap_start_trial(lap_trials *trials, const lap_contender *contender);
 
+/* A checking run, which is not timed. It has this window in place of the options', and its program
+ * writes its outputs as outputs/writer.h says. Complains of a failure. */
+bool lap_start_checking_trial(lap_trials *trials, const lap_contender *contender,
+                              lap_window window);
+
 void lap_close_trials(lap_trials *trials);
 
 /* Waits for under a second. When it has ended, so has all that it started. */
@@ -34,6 +39,10 @@ bool lap_trial_failed(lap_trials *trials, bool cut, lap_words *how);
 
 /* The caller closes it. NULL if nothing was recorded. */
 FILE *lap_open_trial_recording(lap_trials *trials);
+
+/* What a checking run wrote, or NULL. The file is seekable, and outlasts later trials. It has no
+ * name, and so is gone once the caller has closed it. */
+FILE *lap_open_trial_outputs(lap_trials *trials);
 
 /* Marks the side's last run with what was seen of the GPU around it. May block. */
 void lap_note_trial_conditions(lap_trials *trials, lap_side *side);
