@@ -1,6 +1,7 @@
 #include "channel/session.h"
 
 #include "channel/channel.h"
+#include "channel/edit_file.h"
 #include "channel/file_limit.h"
 
 #include <errno.h>
@@ -17,6 +18,7 @@
 static char folder[PATH_MAX];
 static lap_settings settings;
 static bool has_settings;
+static lap_edits edits;
 
 /* Kept from the first use, since a program may clear its environment. */
 static void find_folder(void) {
@@ -108,6 +110,26 @@ const lap_settings *lap_session_settings(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, read_settings);
     return has_settings ? &settings : NULL;
+}
+
+static void read_edits(void) {
+    int file = open_in_folder(LAP_EDITS_FILE, O_RDONLY);
+    edits = lap_map_edit_file(file);
+    if (file >= 0)
+        close(file);
+    if (edits.count == 0)
+        lap_note_message("cannot read the edited shaders from %s", folder);
+}
+
+lap_edits lap_session_edits(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (lap_session_settings() && settings.has_edits)
+        pthread_once(&once, read_edits);
+    return edits;
+}
+
+void lap_note_edit(const lap_edit *edit, lap_edit_fate fate, const char *message) {
+    lap_note(LAP_NOTE_EDIT, lap_write_edit_report(edit, fate, message).text);
 }
 
 static void end_when_told(int number, siginfo_t *received, void *context) {

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "channel/faults.h"
 #include "channel/settings.h"
+#include "watch/edits.h"
 
 /* NULL unless the program runs under a gpulap record of this build. */
 const lap_settings *lap_session_settings(void);
@@ -20,6 +21,10 @@ LAP_PRINTF(1) void lap_note_loss(const char *format, ...);
  * same program, and notes so. */
 LAP_PRINTF(1) void lap_note_unhooked(const char *format, ...);
 void lap_note_vulkan_device(void);
+
+/* The shaders to swap in, which last as long as the process. There are none without --shaders. */
+lap_edits lap_session_edits(void);
+void lap_note_edit(const lap_edit *edit, lap_edit_fate fate, const char *message);
 
 /* They last as long as the process. NULL on failure. */
 lap_faults *lap_session_open_faults(void);

@@ -32,6 +32,7 @@ typedef struct lap_settings {
     double overhead;
     lap_window window;
     bool ends_programs;    /* The command ends each one once its window is recorded. */
+    bool has_edits;        /* They are in LAP_EDITS_FILE. */
     lap_boundary frame_on; /* LAP_BY_CALL leaves it to be found out. */
     lap_watched_api api;
     bool checks_outputs; /* A checking run. The program appends them to LAP_OUTPUTS_FILE. */
@@ -49,6 +50,7 @@ typedef enum lap_note_kind {
     LAP_NOTE_VULKAN_INSTANCE = 'i',
     LAP_NOTE_VULKAN_DEVICE = 'v', /* The layer is timing one. The text is "PROGRAM: ". */
     LAP_NOTE_PASSES = 's',        /* Some were submitted. */
+    LAP_NOTE_EDIT = 'e',          /* A lap_edit_report. */
     LAP_NOTE_MESSAGE = 'm',       /* For the user. */
     LAP_NOTE_UNHOOKED = 'u'       /* A message that says why the hooks let its WebGPU be. */
 } lap_note_kind;

@@ -35,7 +35,7 @@
     X(subgroup_size) X(registers) X(shared_bytes) X(code_bytes) X(setup) X(unknown) X(dispatches) \
     X(draws) X(vertices) X(instances) X(triangles) X(indirect_calls) X(pixels) X(buffer_bytes) \
     X(texture_bytes) X(objects) X(created) X(dropped_bytes) X(peak_bytes) X(buffers) X(textures) \
-    X(pipelines) X(shaders) X(bind_groups) X(other_objects)
+    X(pipelines) X(shaders) X(bind_groups) X(other_objects) X(replaces)
 /* clang-format on */
 
 #define LAP_DECLARE_KEY(key) LAP_KEY_##key,

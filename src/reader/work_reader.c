@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const gpulap_allocator heap = {0};
@@ -45,10 +44,10 @@ static size_t kind_among(const lap_members *in, const char *const *names, size_t
     return kind;
 }
 
-static uint64_t id_of(const lap_members *in) {
-    const char *text = lap_text_member(in, LAP_KEY_id);
-    uint64_t id = strtoull(text, NULL, 16);
-    lap_require(in, strcmp(text, lap_spell_id(id).text) == 0, LAP_KEY_id, "must be 16 hex digits");
+static uint64_t id_of(const lap_members *in, lap_key key) {
+    uint64_t id;
+    const char *rest = lap_read_id(lap_text_member(in, key), &id);
+    lap_require(in, rest && !*rest, key, "must be 16 hex digits");
     return id;
 }
 
@@ -62,7 +61,8 @@ void lap_read_entry(lap_entry_reader *reader, const lap_members *in) {
         return;
     int64_t number = lap_count_member(in, LAP_KEY_entry);
     lap_require(in, number > 0, LAP_KEY_entry, "must be above 0");
-    entry.id = entry.kind == LAP_ENTRY_SHADER ? id_of(in) : 0;
+    entry.id = entry.kind == LAP_ENTRY_SHADER ? id_of(in, LAP_KEY_id) : 0;
+    entry.replaces = lap_has_member(in, LAP_KEY_replaces) ? id_of(in, LAP_KEY_replaces) : 0;
     entry.name = text_of(in, LAP_KEY_label);
     entry.type = text_of(in, LAP_KEY_type);
     entry.code = *text_of(in, LAP_KEY_code) ? event->code.items : "";

@@ -56,7 +56,7 @@ typedef struct lap_workload_head {
 typedef struct lap_entry_head {
     lap_message_kind message;
     uint32_t kind, number, part_count;
-    uint64_t id;
+    uint64_t id, replaces;
     uint32_t figures[LAP_ENTRY_FIGURES], code_bytes;
 } lap_entry_head;
 

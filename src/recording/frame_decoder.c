@@ -190,6 +190,7 @@ static bool take_entry(lap_decoder *decoder, lap_byte_range *from) {
     char *code = lap_allocate(&heap, (size_t)head.code_bytes + 1);
     lap_entry entry = {.kind = (lap_entry_kind)head.kind,
                        .id = head.id,
+                       .replaces = head.replaces,
                        .name = name,
                        .type = type,
                        .code = code,

@@ -54,6 +54,7 @@ size_t lap_encode_entry(const lap_entry *entry, bool with_code, lap_byte_range t
                            .number = entry->number,
                            .part_count = (uint32_t)entry->part_count,
                            .id = entry->id,
+                           .replaces = entry->replaces,
                            .code_bytes = with_code ? (uint32_t)strlen(entry->code) : 0};
     memcpy(head.figures, entry->figures, sizeof head.figures);
     bool fits = put(&to, &(uint32_t){0}, sizeof(uint32_t)) && put(&to, &head, sizeof head);

@@ -19,6 +19,8 @@ void lap_put_entry(lap_output *out, uint64_t process, const lap_entry *entry) {
     lap_put_string(out, ",\"kind\":", lap_entry_kind_names[entry->kind]);
     if (entry->kind == LAP_ENTRY_SHADER)
         lap_put_string(out, ",\"id\":", lap_spell_id(entry->id).text);
+    if (entry->replaces)
+        lap_put_string(out, ",\"replaces\":", lap_spell_id(entry->replaces).text);
     put_unless_empty(out, ",\"label\":", entry->name);
     put_unless_empty(out, ",\"type\":", entry->type);
     for (size_t index = 0; index < LAP_ENTRY_FIGURES; index++)

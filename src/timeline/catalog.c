@@ -166,10 +166,12 @@ const lap_entry *lap_catalog_add(lap_catalog *catalog, const lap_entry *entry) {
     return add(catalog, entry, (lap_label){entry->code, SIZE_MAX});
 }
 
-const lap_entry *lap_catalog_add_shader(lap_catalog *catalog, const char *name, const char *type,
-                                        lap_label code) {
+const lap_entry *lap_catalog_add_edited_shader(lap_catalog *catalog, const char *name,
+                                               const char *type, lap_label code,
+                                               uint64_t replaces) {
     lap_entry shader = {.kind = LAP_ENTRY_SHADER,
                         .id = lap_hash_bytes(code.text, lap_label_length(code)),
+                        .replaces = replaces,
                         .name = name,
                         .type = type};
     return add(catalog, &shader, code);
@@ -197,6 +199,18 @@ lap_spelt_id lap_spell_id(uint64_t id) {
     for (size_t digit = sizeof spelt.text - 1; digit-- > 0; id >>= 4)
         spelt.text[digit] = "0123456789abcdef"[id & 15];
     return spelt;
+}
+
+const char *lap_read_id(const char *text, uint64_t *id) {
+    static const char digits[] = "0123456789abcdef";
+    *id = 0;
+    for (size_t left = sizeof(lap_spelt_id) - 1; left > 0; left--, text++) {
+        const char *digit = *text ? strchr(digits, *text) : NULL;
+        if (!digit)
+            return NULL;
+        *id = *id << 4 | (uint64_t)(digit - digits);
+    }
+    return text;
 }
 
 bool lap_take_new_entries(lap_entry_set *set, const lap_entry *entry, lap_entry_taker *take,

@@ -46,6 +46,7 @@ typedef struct lap_entry {
     /* A hash of its content, the same in every run. It leaves out the names that people give to
      * shaders and pipelines, and what the driver says. Baselines hold it. */
     uint64_t id;
+    uint64_t replaces; /* For a shader that --shaders swapped in, the original's id; else 0. */
     const char *name, *type, *code; /* UTF-8. */
     union {
         struct {
@@ -86,8 +87,13 @@ void lap_catalog_free(lap_catalog *catalog);
 const lap_entry *lap_catalog_add(lap_catalog *catalog, const lap_entry *entry);
 
 /* A shader whose id is the hash of its text, as WGSL's is. */
-const lap_entry *lap_catalog_add_shader(lap_catalog *catalog, const char *name, const char *type,
-                                        lap_label code);
+const lap_entry *lap_catalog_add_edited_shader(lap_catalog *catalog, const char *name,
+                                               const char *type, lap_label code, uint64_t replaces);
+
+static inline const lap_entry *lap_catalog_add_shader(lap_catalog *catalog, const char *name,
+                                                      const char *type, lap_label code) {
+    return lap_catalog_add_edited_shader(catalog, name, type, code, 0);
+}
 
 /* As lap_catalog_add, but NULL for one that is new. */
 const lap_entry *lap_catalog_find(lap_catalog *catalog, const lap_entry *entry);
@@ -111,6 +117,10 @@ typedef struct lap_spelt_id {
     char text[17];
 } lap_spelt_id;
 lap_spelt_id lap_spell_id(uint64_t id);
+
+/* Reads such an id from the start of the text. Returns what follows it, or NULL if there is none.
+ */
+const char *lap_read_id(const char *text, uint64_t *id);
 
 /* Some of one catalog's entries. Starts empty when zeroed. */
 typedef struct lap_entry_set {

@@ -132,7 +132,7 @@ int lap_list_contenders(lap_contenders *list, const lap_bench_options *options) 
             *added =
                 (lap_contender){fill_in(command, settings, sweeps, FOR_SHELL),
                                 fill_in(command, settings, sweeps, UNQUOTED),
-                                fill_in(label, settings, sweeps, AS_LABEL),
+                                fill_in(label, settings, sweeps, AS_LABEL), NULL,
                                 options->command_count > 1 ? point * options->command_count : 0};
             if (!added->command || !added->unquoted || !added->label)
                 return lap_complain(EXIT_FAILURE, "out of memory");
