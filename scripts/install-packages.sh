@@ -26,6 +26,10 @@ for group; do
         command -v "${GPULAP_BROWSER:-google-chrome}" >/dev/null ||
             [[ $(cat /etc/os-release 2>&1) == *ID=ubuntu* ]] || want_program chromium chromium
         ;;
+    firefox) # The same goes for Firefox. Its tests are skipped where there is none.
+        [[ -n ${GPULAP_FIREFOX:-} || $(cat /etc/os-release 2>&1) == *ID=ubuntu* ]] ||
+            want_program firefox-esr firefox-esr
+        ;;
     test)
         wanted+=(clang git groff-base dpkg-dev file libcmocka-dev jq python3 python3-yaml time unzip xvfb
             xauth xdotool imagemagick glslang-tools vulkan-tools vulkan-validationlayers)

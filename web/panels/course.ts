@@ -6,6 +6,7 @@ import style from './course.css';
 import type {Mean, Point} from './data.js';
 import {Painted, best, clamp, define, faded, stylesWith} from './element.js';
 import {count, tick, total} from './format.js';
+import type {Range} from './state.js';
 import {missing} from './widgets.js';
 
 export interface Chart {
@@ -30,8 +31,13 @@ const wholeSteps = Array.from({length: 16}, (_, power) =>
 
 class CourseElement extends Painted {
   static override styles = stylesWith(plotStyle, style);
-  static override properties: PropertyDeclarations = {chart: {attribute: false}};
+  static override properties: PropertyDeclarations = {
+    chart: {attribute: false},
+    zoom: {attribute: false}
+  };
   declare chart: Chart;
+  /** The panel's `state.frames`. */
+  declare zoom: Range | undefined;
   #plot: uPlot | undefined;
   #drawn: Point[] | undefined;
   #zoomed = false;

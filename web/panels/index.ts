@@ -9,6 +9,7 @@ import {PanelsElement} from './panels.js';
 export {GraphElement, OverviewElement, PanelsElement, TraceElement};
 export type * from './data.js';
 export type {FrameChoice} from './overview.js';
+export type {ViewState} from './state.js';
 
 declare global {
   interface HTMLElementTagNameMap {

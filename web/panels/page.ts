@@ -1,5 +1,7 @@
 // The script of the page that `gpulap report --html` writes.
+import {followAddress} from './address.js';
 import {PanelsElement, type PanelData} from './index.js';
+import {fieldsOf, stateFrom} from './state-fields.js';
 
 async function unpack(base64: string): Promise<PanelData> {
   const text = atob(base64);
@@ -16,6 +18,12 @@ async function show(main: Element): Promise<void> {
   const panels = new PanelsElement();
   panels.setAttribute('page', '');
   panels.data = data;
+  const remember = followAddress({
+    show: fields => (panels.state = stateFrom(fields)),
+    places: ['part', 'tab', 'pass', 'graph', 'list'],
+    steps: ['frame']
+  });
+  panels.addEventListener('gpulap-view', () => remember(fieldsOf(panels.state)));
   main.replaceChildren(panels);
 }
 

@@ -1,4 +1,4 @@
-// A panel: its data, the part of it in view, and the choice of part.
+// A panel: its data, the reader's view of it, and the choice of part.
 import {LitElement, html, nothing, type PropertyDeclarations, type TemplateResult} from 'lit';
 import type {
   Finding,
@@ -14,14 +14,18 @@ import type {
   Timeline
 } from './data.js';
 import {label} from './format.js';
+import {applyChange, changeView, keyMaker, type ViewState} from './state.js';
 import {empty} from './widgets.js';
+
+/** A scope, with the key by which `ViewState.pass` names it. */
+export type Pass = Scope & {key: string};
 
 /** All that the data holds about one part. */
 export interface PartView extends Part {
   index: number;
   timeline: Timeline;
   /** With parents as indices into this list. */
-  scopes: Scope[];
+  scopes: Pass[];
   counters: Counter[];
   graphs: Graph[];
   findings: Finding[];
@@ -32,6 +36,17 @@ export interface PartView extends Part {
   /** The data does, in any of its parts. */
   holdsSource: boolean;
   why(reason: string | null | undefined): string;
+}
+
+/** `first` is the index of the first of these among all parts' scopes. */
+function passesOf(scopes: Scope[], first: number): Pass[] {
+  const keyOf = keyMaker();
+  const passes: Pass[] = [];
+  for (const scope of scopes) {
+    const parent = scope.parent === null ? null : scope.parent - first;
+    passes.push({...scope, parent, key: keyOf(scope, passes[parent ?? -1]?.key)});
+  }
+  return passes;
 }
 
 function viewOf(data: PanelData, index: number): PartView | undefined {
@@ -45,9 +60,7 @@ function viewOf(data: PanelData, index: number): PartView | undefined {
       ...part,
       index,
       timeline,
-      scopes: its(data.scopes).map(scope =>
-        first && scope.parent !== null ? {...scope, parent: scope.parent - first} : scope
-      ),
+      scopes: passesOf(its(data.scopes), first),
       counters: its(data.counters),
       graphs: its(data.graphs),
       findings: its(data.findings),
@@ -72,18 +85,36 @@ export function partTitle({program, device, imported_from}: Part): string {
 export abstract class Panel extends LitElement {
   static override properties: PropertyDeclarations = {
     data: {attribute: false},
+    state: {attribute: false},
     partIndex: {attribute: 'part-index', type: Number},
     theme: {reflect: true},
     nested: {type: Boolean}
   };
   /** Unless set, the system's. */
   declare theme: 'light' | 'dark' | undefined;
-  /** Which device or program to show. Unless set, the one that timed most frames. */
-  declare partIndex: number | undefined;
-  /** Whatever holds it offers the choice of part. */
+  /** Replaced whole, never changed in place. */
+  declare state: ViewState;
+  /** Another panel holds it, owns the state, and offers the choice of part. */
   declare nested: boolean | undefined;
   #data: PanelData | undefined;
   #view: PartView | undefined;
+
+  constructor() {
+    super();
+    this.state = {};
+    this.addEventListener('gpulap-view', ({detail}) => {
+      if (!this.nested) this.state = applyChange(this.state, detail);
+    });
+  }
+
+  /** Which device or program to show. Unless set, the one that timed most frames. */
+  get partIndex(): number | undefined {
+    return this.state.part;
+  }
+
+  set partIndex(part: number | null | undefined) {
+    this.state = applyChange(this.state, {part: part ?? undefined});
+  }
 
   get data(): PanelData | undefined {
     return this.#data;
@@ -110,7 +141,12 @@ export abstract class Panel extends LitElement {
     return this.#view;
   }
 
-  /** An event handler that changes the panel's state. */
+  /** Asks for another view. A nested panel's `state` follows at its next update. */
+  protected change(change: ViewState): void {
+    changeView(this, change);
+  }
+
+  /** An event handler that changes what only this element needs to know, such as a hover. */
   protected act<Argument>(change: (argument: Argument) => unknown): (argument: Argument) => void {
     return argument => {
       change(argument);
@@ -121,9 +157,8 @@ export abstract class Panel extends LitElement {
   protected renderPartPicker(view: PartView): TemplateResult | typeof nothing {
     const parts = this.#data?.parts ?? [];
     if (this.nested || parts.length < 2) return nothing;
-    const choose = (event: Event): void => {
-      this.partIndex = (event.target as HTMLSelectElement).selectedIndex;
-    };
+    const choose = (event: Event): void =>
+      this.change({part: (event.target as HTMLSelectElement).selectedIndex});
     return html`<select aria-label="Device or program" @change=${choose}>
       ${parts.map(
         (part, index) =>

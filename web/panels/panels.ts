@@ -5,27 +5,27 @@ import type {FrameChoice} from './overview.js';
 import {Panel, partTitle, type PartView} from './panel.js';
 import common from './panel.css';
 import style from './panels.css';
+import {applyChange, tabs, type Tab} from './state.js';
+import {heading, themeSwitch} from './top-bar.js';
 import {empty, rove} from './widgets.js';
-
-const tabs = {overview: 'Overview', graph: 'GPU Graph', trace: 'GPU Trace'};
-export type Tab = keyof typeof tabs;
-
-const logo = html`<svg viewBox="0 0 16 16" aria-hidden="true">
-  <rect class="compute" x="1" y="2" width="8" height="3.2" rx="1" />
-  <rect class="render" x="4" y="6.4" width="11" height="3.2" rx="1" />
-  <rect class="copy" x="8" y="10.8" width="5" height="3.2" rx="1" />
-</svg>`;
 
 export class PanelsElement extends Panel {
   static override styles = stylesWith(common, style);
   static override properties: PropertyDeclarations = {tab: {}, page: {type: Boolean}};
-  declare tab: Tab | undefined;
   /** It is the whole page, so it has a heading and a choice of theme. */
   declare page: boolean | undefined;
 
+  get tab(): Tab | undefined {
+    return this.state.tab;
+  }
+
+  set tab(tab: Tab | undefined) {
+    this.state = applyChange(this.state, {tab});
+  }
+
   /** Opens the trace on this frame, or on the nearest that was kept. */
   async showFrame(number: number): Promise<void> {
-    this.tab = 'trace';
+    this.change({tab: 'trace', frame: number});
     await this.updateComplete;
     const trace = this.renderRoot.querySelector('gpulap-trace');
     trace?.showFrame(number);
@@ -33,15 +33,8 @@ export class PanelsElement extends Panel {
     trace?.focus();
   }
 
-  #switchTheme(): void {
-    const dark = this.theme
-      ? this.theme === 'dark'
-      : matchMedia('(prefers-color-scheme: dark)').matches;
-    this.theme = dark ? 'light' : 'dark';
-  }
-
   #renderTab(tab: Tab, current: Tab): TemplateResult {
-    const choose = (): Tab => (this.tab = tab);
+    const choose = (): void => this.change({tab});
     return html`<button
       role="tab"
       id=${tab}
@@ -50,7 +43,7 @@ export class PanelsElement extends Panel {
       aria-controls="shown"
       tabindex=${tab === current ? 0 : -1}
       @click=${choose}
-      @focus=${choose}
+      @focus=${() => tab === current || choose()}
     >
       ${tabs[tab]}
     </button>`;
@@ -58,55 +51,54 @@ export class PanelsElement extends Panel {
 
   protected renderPart(view: PartView): TemplateResult {
     const current = this.tab && this.tab in tabs ? this.tab : 'overview';
+    const shown = this.state.pass === undefined ? current : 'pass';
     // One that is hidden keeps the data that it had, and so does no work.
     const dataFor = (tab: Tab): unknown =>
-      tab === current ? this.data : this.renderRoot.querySelector(`gpulap-${tab}` as const)?.data;
+      tab === shown ? this.data : this.renderRoot.querySelector(`gpulap-${tab}` as const)?.data;
     const picker = this.renderPartPicker(view);
     const open = (event: CustomEvent<FrameChoice>): void => void this.showFrame(event.detail.frame);
     return html`<div class="top">
-        ${this.page ? html`<h1>${logo}gpulap</h1>` : nothing}
+        ${this.page ? heading : nothing}
         <div role="tablist" aria-label="Panels" @keydown=${rove}>
           ${(Object.keys(tabs) as Tab[]).map(tab => this.#renderTab(tab, current))}
         </div>
         <div class="subject">
           ${picker === nothing ? html`<span class="label">${partTitle(view)}</span>` : picker}
         </div>
-        ${
-          this.page
-            ? html`<button
-                class="control theme"
-                aria-label="Switch between light and dark"
-                title="Switch between light and dark"
-                @click=${this.#switchTheme}
-              >
-                ◐
-              </button>`
-            : nothing
-        }
+        ${this.page ? themeSwitch(this) : nothing}
       </div>
-      <div id="shown" role="tabpanel" aria-labelledby=${current}>
+      <div id="shown" role="tabpanel" aria-labelledby=${current} @gpulap-frame=${open}>
         <gpulap-overview
           nested
-          ?hidden=${current !== 'overview'}
+          ?hidden=${shown !== 'overview'}
           .data=${dataFor('overview')}
-          .partIndex=${view.index}
+          .state=${this.state}
           .theme=${this.theme}
-          @gpulap-frame=${open}
         ></gpulap-overview>
         <gpulap-graph
           nested
-          ?hidden=${current !== 'graph'}
+          ?hidden=${shown !== 'graph'}
           .data=${dataFor('graph')}
-          .partIndex=${view.index}
+          .state=${this.state}
           .theme=${this.theme}
         ></gpulap-graph>
         <gpulap-trace
           nested
-          ?hidden=${current !== 'trace'}
+          ?hidden=${shown !== 'trace'}
           .data=${dataFor('trace')}
-          .partIndex=${view.index}
+          .state=${this.state}
           .theme=${this.theme}
         ></gpulap-trace>
+        ${
+          shown === 'pass'
+            ? html`<gpulap-pass
+                nested
+                .data=${this.data}
+                .state=${this.state}
+                .theme=${this.theme}
+              ></gpulap-pass>`
+            : nothing
+        }
       </div>`;
   }
 
