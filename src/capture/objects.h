@@ -14,8 +14,9 @@
 #include <stdatomic.h>
 
 typedef struct lap_shader {
-    const lap_entry *entry; /* Or NULL. */
-    char *wgsl;             /* A copy of its own, since the catalog may keep none; or NULL. */
+    const lap_entry *entry;      /* Or NULL. */
+    const struct lap_edit *edit; /* What was swapped in for the program's code, or NULL. */
+    char *wgsl;                  /* A copy of its own, since the catalog may keep none; or NULL. */
 } lap_shader;
 
 typedef struct lap_surface {

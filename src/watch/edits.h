@@ -14,6 +14,7 @@ enum {
 
 typedef struct lap_edit {
     uint64_t original; /* The catalog's id of the shader that it replaces. */
+    char name[256];    /* Of its file, without the folder. */
     bool is_spirv;     /* Otherwise it is WGSL. */
     const void *code;  /* Aligned for SPIR-V's words, and followed by a NUL. */
     size_t size;       /* In bytes, without the NUL. */

@@ -13,7 +13,6 @@ typedef struct lap_edited_file {
     char *content; /* Followed by a NUL. A text has lost its BOM and the CR of each CRLF. */
     size_t size;
     bool is_text;
-    char *original_text; /* What gpulap shaders wrote, in the same form; NULL unless it is text. */
 } lap_edited_file;
 
 typedef struct lap_shader_folder {
