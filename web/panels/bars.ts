@@ -7,6 +7,8 @@ import type {Row} from './table.js';
 
 /** A span, or a node that was skipped and so has none. */
 export interface Entry extends Row {
+  kind: string;
+  remark: string;
   index: number;
   depth: number;
   span: Span;

@@ -1,16 +1,20 @@
 // A table that sorts, searches and grows on demand. It keeps those choices as its rows change.
 import {html, nothing, type ReactiveControllerHost, type TemplateResult} from 'lit';
-import {count, label} from './format.js';
+import {count} from './format.js';
 import {kindMark} from './kinds.js';
+import {nameCutter, type NameCutter} from './names.js';
 import {empty, rove} from './widgets.js';
 
 export interface Row {
   name: string;
-  kind: string;
+  /** Without one, the row has no mark. */
+  kind?: string;
+  /** What it lies within. It is searched, and shown wherever no indent shows it. */
+  group?: string;
   /** How far it is indented, while the rows are in their own order. */
   depth?: number;
   /** Shown under the name: why a time is missing, or what else qualifies the row. */
-  remark: string;
+  remark?: string;
 }
 
 export interface Column<Item> {
@@ -28,9 +32,24 @@ export interface Listing<Item> {
   noun: string;
   rows: Item[];
   columns: Column<Item>[];
+  /** Stands in the header, before the search box. */
+  aside?: unknown;
+  /** It has so few rows that it needs no search box. */
+  short?: boolean;
   selected?: Item | undefined;
+  /** A click or the keyboard's focus chose this row. */
   select?(item: Item): void;
+  /** Enter or a click opens the row. If a click selects, the row gets an arrow for this. */
+  open?(item: Item): void;
+  /** Whether this row has anything to open. Otherwise each has. */
+  opens?(item: Item): boolean;
   hover?(item: Item | undefined): void;
+}
+
+interface Layout<Item> {
+  tabStop: Item | undefined;
+  indented: boolean;
+  cut: NameCutter;
 }
 
 const PAGE = 100;
@@ -45,6 +64,13 @@ function sorted<Item>(rows: Item[], column: Column<Item>, direction: number): It
   return keyed.map(({row}) => row);
 }
 
+/** Whether each word of the query is in the row's name, its group or a column of words. */
+export function matches<Item extends Row>(row: Item, query: string, columns: Column<Item>[]): boolean {
+  const words = columns.map(column => (column.words ? column.value(row) : ''));
+  const text = [row.name, row.kind, row.group, ...words].join('\n').toLowerCase();
+  return query.split(/\s+/).every(word => text.includes(word));
+}
+
 export class Table<Item extends Row> {
   #host: ReactiveControllerHost;
   #query = '';
@@ -53,6 +79,11 @@ export class Table<Item extends Row> {
 
   constructor(host: ReactiveControllerHost) {
     this.#host = host;
+  }
+
+  /** What is being searched for, in lower case. */
+  get query(): string {
+    return this.#query.trim().toLowerCase();
   }
 
   /** Times begin with the greatest. A third press brings back the rows' own order. */
@@ -74,30 +105,54 @@ export class Table<Item extends Row> {
     </th>`;
   }
 
-  #row(row: Item, listing: Listing<Item>, tabStop: boolean, indented: boolean): TemplateResult {
-    const name = html`${kindMark(row.kind)}<span class="label" title=${label(row.name)}
-        >${label(row.name)}</span
-      >`;
-    const select = (): void => listing.select?.(row);
+  #row(row: Item, listing: Listing<Item>, {tabStop, indented, cut}: Layout<Item>): TemplateResult {
+    const {select, hover} = listing;
+    const open = listing.opens?.(row) === false ? undefined : listing.open;
+    const depth = indented ? Math.min(row.depth ?? 0, 8) : 0;
+    const name = html`${row.kind === undefined ? nothing : kindMark(row.kind)}${cut(row.name)}`;
+    const openByArrow = (event: Event): void => {
+      event.stopPropagation();
+      open?.(row);
+    };
+    const openByEnter = (event: KeyboardEvent): void => {
+      if (event.key !== 'Enter' || !open) return;
+      event.preventDefault();
+      open(row);
+    };
     return html`<tr
-      class=${row === listing.selected ? 'selected' : ''}
-      @click=${select}
-      @pointerenter=${() => listing.hover?.(row)}
+      class="${row === listing.selected ? 'selected' : ''} ${(select ?? open) ? 'active' : ''}"
+      @click=${() => (select ?? open)?.(row)}
+      @pointerenter=${() => hover?.(row)}
     >
-      <th scope="row" .style=${`--depth: ${indented ? Math.min(row.depth ?? 0, 8) : 0}`}>
-        ${
-          listing.select
-            ? html`<button
-                class="name"
-                data-rove
-                tabindex=${tabStop ? 0 : -1}
-                aria-current=${row === listing.selected}
-                @focus=${select}
-              >
-                ${name}
-              </button>`
-            : html`<span class="name">${name}</span>`
-        }
+      <th scope="row" .style=${`--depth: ${depth}`}>
+        <div class="name">
+          ${
+            (select ?? listing.open)
+              ? html`<button
+                  class="name ${open && !select ? 'opens' : ''}"
+                  data-rove
+                  tabindex=${row === tabStop ? 0 : -1}
+                  aria-current=${row === listing.selected}
+                  @focus=${() => select?.(row)}
+                  @keydown=${openByEnter}
+                >
+                  ${name}
+                </button>`
+              : name
+          }
+          ${
+            select && open
+              ? html`<button
+                  class="arrow"
+                  tabindex="-1"
+                  aria-label="Open this pass"
+                  title="Open this pass (Enter)"
+                  @click=${openByArrow}
+                ></button>`
+              : nothing
+          }
+        </div>
+        ${row.group && !depth ? html`<small class="within">in ${cut(row.group)}</small>` : nothing}
         ${row.remark ? html`<small>${row.remark}</small>` : nothing}
       </th>
       ${listing.columns.map(
@@ -115,18 +170,18 @@ export class Table<Item extends Row> {
       {title: 'Name', words: true, cell: () => '', value: (row: Item) => row.name},
       ...columns
     ];
-    const query = this.#query.trim().toLowerCase();
-    const matches = (row: Item): boolean =>
-      [row.name, row.kind, ...columns.map(column => (column.words ? column.value(row) : ''))].some(
-        text => String(text).toLowerCase().includes(query)
-      );
-    const found = query ? listing.rows.filter(matches) : listing.rows;
+    const {query} = this;
+    const found = query ? listing.rows.filter(row => matches(row, query, columns)) : listing.rows;
     const column = headings.find(heading => heading.title === this.#order?.title);
     const shown = (column ? sorted(found, column, this.#order?.direction ?? 1) : found).slice(
       0,
       this.#limit
     );
-    const tabStop = shown.find(row => row === listing.selected) ?? shown[0];
+    const layout: Layout<Item> = {
+      tabStop: shown.find(row => row === listing.selected) ?? shown[0],
+      indented: !column && !query,
+      cut: nameCutter(shown.flatMap(({name, group}) => (group ? [name, group] : name)))
+    };
     const search = (event: Event): void => {
       this.#query = (event.target as HTMLInputElement).value;
       this.#limit = PAGE;
@@ -142,17 +197,22 @@ export class Table<Item extends Row> {
         <span class="aside"
           >${query ? `${count(found.length)} of ` : ''}${count(listing.rows.length)}</span
         >
-        <input
-          type="search"
-          placeholder="Search"
-          aria-label="Search ${noun}"
-          .value=${this.#query}
-          @input=${search}
-        />
+        ${listing.aside ?? nothing}
+        ${
+          listing.short && !query
+            ? nothing
+            : html`<input
+                type="search"
+                placeholder="Search"
+                aria-label="Search ${noun}"
+                .value=${this.#query}
+                @input=${search}
+              />`
+        }
       </header>
       <div
         class="scroller"
-        tabindex=${listing.select ? nothing : 0}
+        tabindex=${(listing.select ?? listing.open) ? nothing : 0}
         role="group"
         aria-label=${title}
       >
@@ -163,7 +223,7 @@ export class Table<Item extends Row> {
             </tr>
           </thead>
           <tbody>
-            ${shown.map(row => this.#row(row, listing, row === tabStop, !column && !query))}
+            ${shown.map(row => this.#row(row, listing, layout))}
           </tbody>
         </table>
         ${found.length ? nothing : empty(query ? `No ${noun} match.` : `There are no ${noun}.`)}

@@ -8,6 +8,7 @@ import type {Column, Row} from './table.js';
 import {meter} from './widgets.js';
 
 export interface Timed extends Row {
+  kind: string;
   gpu: Percentiles | null;
   cpu: Percentiles | null;
   gpu_mean: Mean | null;

@@ -3,6 +3,7 @@ import {html, nothing, type TemplateResult} from 'lit';
 import type {Kernel, Pipeline, Rates, Scope, Shader, Work} from './data.js';
 import {DASH, bytes, count, counted, duration, label, percent} from './format.js';
 import type {PartView} from './panel.js';
+import './source.js';
 import {card, facts, meter, note, some, type Fact} from './widgets.js';
 
 const LISTED_KERNELS = 8;
@@ -83,10 +84,6 @@ const describePipeline = ({name, workgroup_size, subgroup_size, stages}: Pipelin
     )
   ].join('\n');
 
-/** Only line ends and tabs are left as they are. */
-const sourceText = (source: string): string =>
-  source.replace(/\r\n/g, '\n').replace(/[^\n\t]+/g, label);
-
 const renderShader = ({id, name, language, source}: Shader, open: boolean): TemplateResult =>
   html`<details class="shader" ?open=${open}>
     <summary>${name ? label(name) : 'Shader'} <span class="aside">${language} ${id}</span></summary>
@@ -95,7 +92,7 @@ const renderShader = ({id, name, language, source}: Shader, open: boolean): Temp
         ? note('Its source was left out.')
         : language === 'spirv-hex'
           ? note(`It is a module of ${bytes(source.length / 2)} with no source in it.`)
-          : html`<pre tabindex="0">${sourceText(source)}</pre>`
+          : html`<gpulap-source .source=${source} .language=${language}></gpulap-source>`
     }
   </details>`;
 
