@@ -6,9 +6,9 @@
 #include <stdint.h>
 
 /* Bit n is the nth edited shader. Those after the 64th share the last bit. */
-typedef uint64_t lap_edit_set;
+typedef uint64_t lap_edit_mask;
 
-static inline lap_edit_set lap_edit_bit(uint64_t index) {
+static inline lap_edit_mask lap_edit_bit(uint64_t index) {
     return UINT64_C(1) << (index < 63 ? index : 63);
 }
 
@@ -20,11 +20,11 @@ typedef struct lap_picture_rows {
     uint32_t row_bytes; /* From the start of one row to the start of the next. */
 } lap_picture_rows;
 
-typedef enum lap_step_kind {
+typedef enum lap_gpu_step_kind {
     /* A dispatch, or a whole render pass, begins. Its `edits` are those among its own shaders. All
      * of its reads follow, and then its writes. */
     LAP_STEP_WORK,
-    LAP_STEP_READ, /* The work may read the resource. */
+    LAP_STEP_READ, /* The work may read the range or, if the size is 0, any of the resource. */
     /* The work may write the range, whose first byte is that of the `layout`. The layout is NULL if
      * the type is unknown. A texture has neither range nor layout. */
     LAP_STEP_WRITE,
@@ -33,17 +33,17 @@ typedef enum lap_step_kind {
     LAP_STEP_UPLOAD,       /* The host writes or clears the range. */
     LAP_STEP_TIMESTAMPS,   /* Timestamps are resolved into the range, which is then no output. */
     LAP_STEP_FORGET        /* The resource is gone, and its number may be used again. */
-} lap_step_kind;
+} lap_gpu_step_kind;
 
 /* A resource is a buffer or a texture, by any number but 0 that the front end gives it. Ranges are
  * in bytes. Texts need only last until the step has been taken. */
-typedef struct lap_step {
-    lap_step_kind kind;
+typedef struct lap_gpu_step {
+    lap_gpu_step_kind kind;
     uint64_t resource, offset, size;
     uint64_t source, source_offset;
-    lap_edit_set edits;
+    lap_edit_mask edits;
     const char *layout; /* See layout.h. */
     lap_picture_rows rows;
-} lap_step;
+} lap_gpu_step;
 
 #endif

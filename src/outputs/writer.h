@@ -24,13 +24,13 @@ lap_output_writer *lap_output_writer_create(lap_output_sink sink, uint64_t strea
 void lap_output_writer_destroy(lap_output_writer *writer);
 
 /* In the order in which the GPU does them, so those of a command buffer at its submit. */
-void lap_take_steps(lap_output_writer *writer, const lap_step *steps, size_t count);
+void lap_take_steps(lap_output_writer *writer, const lap_gpu_step *steps, size_t count);
 
-/* Says that the run is to use an edited shader, which has that place in a lap_edit_set. Unless some
- * output depends on that shader, the outputs are unchecked. It may be said more than once. */
+/* Says that the run is to use an edited shader, which has that place in a lap_edit_mask. Unless
+ * some output depends on that shader, the outputs are unchecked. It may be said more than once. */
 void lap_write_edit(lap_output_writer *writer, uint64_t index, const char *file_name);
 
-typedef struct lap_output {
+typedef struct lap_readback {
     const char *name; /* The buffer's label, or NULL. */
     /* A presented picture is read through a buffer of the front end's, after a step that copies it.
      */
@@ -41,11 +41,11 @@ typedef struct lap_output {
     uint64_t resource, offset; /* Where the bytes are, in a buffer as the steps have left it. */
     const void *bytes;
     size_t size;
-} lap_output;
+} lap_readback;
 
 /* Leaves out timestamps and the padding of rows. Bytes that were written before are not written
  * again, and past a limit only their digest is. */
-void lap_write_output_bytes(lap_output_writer *writer, const lap_output *output);
+void lap_write_readback(lap_output_writer *writer, const lap_readback *readback);
 
 /* Says that an output could not be captured, which makes the outputs unchecked. The reason is a
  * clause, such as "a surface does not allow its pictures to be copied". */
