@@ -49,6 +49,8 @@ void lap_evidence_destroy(lap_evidence *evidence) {
             lap_run_free(&side->runs.items[run]);
         free(side->runs.items);
         free(side->label);
+        free(side->setting);
+        free(side->failure);
     }
     free(evidence->sides.items);
     free(evidence->scopes.items);
@@ -164,6 +166,16 @@ lap_side *lap_add_side(lap_evidence *evidence, const char *label, gpulap_error *
     }
     *side = (lap_side){.label = copy, .against = evidence->sides.count - 1};
     return side;
+}
+
+bool lap_give_setting(lap_side *side, const char *setting, gpulap_error *error) {
+    return (side->setting = clean_copy(setting)) || lap_out_of_memory(error);
+}
+
+bool lap_fail_side(lap_side *side, const char *failure, gpulap_error *error) {
+    while (side->runs.count > 0)
+        lap_run_free(&side->runs.items[--side->runs.count]);
+    return (side->failure = clean_copy(failure)) || lap_out_of_memory(error);
 }
 
 bool lap_methods_agree(lap_timing_method a, lap_timing_method b, gpulap_error *error) {

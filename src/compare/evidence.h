@@ -108,6 +108,8 @@ typedef struct lap_timing_method {
 
 typedef struct lap_side {
     char *label;
+    char *setting; /* Its values in a sweep, as "size=64"; or NULL. */
+    char *failure; /* Why a swept value could not run, or NULL. It then has no runs. */
     lap_timing_method method;
     /* The sides of one bench share a number above 0, and their nth runs are one round. */
     unsigned session;
@@ -165,6 +167,10 @@ uint32_t lap_next_scope(const lap_evidence *evidence, uint32_t scope);
 
 /* Lasts until the next side is added. The label is copied, and made valid UTF-8. */
 lap_side *lap_add_side(lap_evidence *evidence, const char *label, gpulap_error *error);
+
+/* Each copies its text, as lap_add_side does. The second also drops the side's runs. */
+bool lap_give_setting(lap_side *side, const char *setting, gpulap_error *error);
+bool lap_fail_side(lap_side *side, const char *failure, gpulap_error *error);
 
 /* Takes the run over, even on failure. A side's runs must share their method. */
 bool lap_add_run(lap_side *side, lap_run *run, lap_timing_method method, gpulap_error *error);

@@ -22,11 +22,12 @@ static bool set_up_sides(lap_bench *bench) {
     bench->first_side = evidence->sides.count;
     evidence->sessions++;
     for (size_t index = 0; index < bench->contenders.count; index++) {
-        lap_side *side = lap_add_side(evidence, bench->contenders.items[index].label, &error);
-        if (!side)
+        const lap_contender *contender = &bench->contenders.items[index];
+        lap_side *side = lap_add_side(evidence, contender->label, &error);
+        if (!side || (contender->setting && !lap_give_setting(side, contender->setting, &error)))
             return lap_complain(false, "%s", error.message);
         side->session = evidence->sessions;
-        side->against = bench->first_side + bench->contenders.items[index].against;
+        side->against = bench->first_side + contender->against;
         side->stopped_early = options->rounds == 0;
     }
     bench->pairs = lap_pair_within(evidence, bench->first_side);

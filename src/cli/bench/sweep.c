@@ -91,8 +91,9 @@ static char *fill_in(const char *text, const setting *settings, size_t count, fi
     }
     for (const setting *each = settings; way == AS_LABEL && each < settings + count; each++)
         if (!has_place(text, each->name))
-            fprintf(file, " %.*s=%.*s", (int)each->name.length, each->name.text,
-                    (int)each->value.length, each->value.text);
+            fprintf(file, "%s%.*s=%.*s", *text || each > settings ? " " : "",
+                    (int)each->name.length, each->name.text, (int)each->value.length,
+                    each->value.text);
     fclose(file);
     return filled;
 }
@@ -132,9 +133,11 @@ int lap_list_contenders(lap_contenders *list, const lap_bench_options *options) 
             *added =
                 (lap_contender){fill_in(command, settings, sweeps, FOR_SHELL),
                                 fill_in(command, settings, sweeps, UNQUOTED),
-                                fill_in(label, settings, sweeps, AS_LABEL), NULL,
+                                fill_in(label, settings, sweeps, AS_LABEL),
+                                sweeps ? fill_in("", settings, sweeps, AS_LABEL) : NULL,
+                                NULL,
                                 options->command_count > 1 ? point * options->command_count : 0};
-            if (!added->command || !added->unquoted || !added->label)
+            if (!added->command || !added->unquoted || !added->label || (sweeps && !added->setting))
                 return lap_complain(EXIT_FAILURE, "out of memory");
         }
     }
@@ -146,5 +149,6 @@ void lap_contenders_free(lap_contenders *list) {
         free(list->items[list->count - 1].command);
         free(list->items[list->count - 1].unquoted);
         free(list->items[list->count - 1].label);
+        free(list->items[list->count - 1].setting);
     }
 }

@@ -8,6 +8,7 @@ typedef struct lap_contender {
     char *command;  /* Each swept value is quoted for the shell. */
     char *unquoted; /* Each is as it was given, as a page's name needs it. */
     char *label;
+    char *setting;              /* Its swept values, as "size=64 n=2"; or NULL. */
     struct lap_edit_set *edits; /* What its runs swap in, or NULL. */
     size_t against; /* The first command at its point; or, if there is one command, the first point.
                      */
