@@ -30,7 +30,7 @@ void lap_take_steps(lap_output_writer *writer, const lap_gpu_step *steps, size_t
  * some output depends on that shader, the outputs are unchecked. It may be said more than once. */
 void lap_write_edit(lap_output_writer *writer, uint64_t index, const char *file_name);
 
-typedef struct lap_readback {
+typedef struct lap_output_bytes {
     const char *name; /* The buffer's label, or NULL. */
     /* A presented picture is read through a buffer of the front end's, after a step that copies it.
      */
@@ -41,11 +41,11 @@ typedef struct lap_readback {
     uint64_t resource, offset; /* Where the bytes are, in a buffer as the steps have left it. */
     const void *bytes;
     size_t size;
-} lap_readback;
+} lap_output_bytes;
 
 /* Leaves out timestamps and the padding of rows. Bytes that were written before are not written
  * again, and past a limit only their digest is. */
-void lap_write_readback(lap_output_writer *writer, const lap_readback *readback);
+void lap_write_readback(lap_output_writer *writer, const lap_output_bytes *readback);
 
 /* Says that an output could not be captured, which makes the outputs unchecked. The reason is a
  * clause, such as "a surface does not allow its pictures to be copied". */
