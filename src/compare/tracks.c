@@ -77,15 +77,8 @@ static void clear(lap_tracks *tracks) {
  * range. */
 static void hide_controls(lap_tracks *tracks, const lap_inspector *inspector,
                           const lap_frame *frame) {
-    const lap_row *rows = inspector->rows.items;
     for (size_t index = 0; index < frame->runs.count; index++) {
-        if (!frame->runs.items[index].control)
-            continue;
-        const gpulap_span *span = &frame->spans.items[frame->runs.items[index].span];
-        uint32_t parent = span->parent < 0 ? 0 : inspector->span_rows.items[span->parent];
-        uint32_t row = parent < tracks->rows.count ? rows[parent].first_child : 0;
-        while (row && (rows[row].name != span->name || rows[row].kind != span->kind))
-            row = rows[row].next_sibling;
+        uint32_t row = lap_row_of_control(inspector, frame, &frame->runs.items[index]);
         lap_track *track = &tracks->rows.items[row];
         if (row && !track->open.touched && track->whole_from != tracks->frames.count) {
             track->hidden++;
@@ -110,9 +103,7 @@ static void add_spans(lap_tracks *tracks, const lap_inspector *inspector, const 
             continue;
         /* A control run's passes have no row, but their stamps cost as much. */
         row = row < tracks->rows.count ? row : 0;
-        /* A group with stamped and unstamped passes in it is incomplete, though nothing failed. */
-        bool partly = span->reason == GPULAP_REASON_INCOMPLETE && span->kind == GPULAP_KIND_GROUP &&
-                      frame->view.reason == GPULAP_MEASURED;
+        bool partly = lap_is_partly_stamped(&frame->view, span);
         if (row)
             add_call(tracks, row, span->gpu, partly ? GPULAP_REASON_REFERENCE : span->reason);
         if (row && span->workload)

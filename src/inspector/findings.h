@@ -10,9 +10,16 @@
 #include <gpulap/summary.h>
 
 typedef struct lap_finding {
-    gpulap_finding view; /* Its evidence is set when the list is whole, and so will not move. */
+    /* First. Its evidence is set when the list is whole, and so will not move. */
+    gpulap_finding view;
     char evidence[768];
+    uint32_t scopes[4]; /* The indices of those that the evidence names. */
+    size_t scope_count;
 } lap_finding;
+
+static inline const lap_finding *lap_whole_finding(const gpulap_finding *finding) {
+    return (const lap_finding *)finding;
+}
 
 typedef struct lap_findings {
     lap_sampling *sampling;
@@ -35,6 +42,9 @@ const char *lap_advise(const gpulap_info *info, lap_advice advice);
 
 LAP_PRINTF(3)
 void lap_add_finding(lap_findings *findings, lap_diagnosis diagnosis, const char *evidence, ...);
+
+/* Says that the newest finding names this scope. */
+void lap_cite_scope(lap_findings *findings, size_t scope);
 
 /* Its symptom, evidence and next step, one after another. */
 typedef struct lap_message_text {

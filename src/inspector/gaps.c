@@ -121,19 +121,21 @@ static void find_coarse_clock(lap_findings *findings, const gpulap_summary *summ
         "Compare their means, over many frames, or time their group."};
     int64_t step = summary->info->resolution_ns;
     uint64_t blurred = 0;
-    const char *first = NULL;
+    size_t first = 0;
     for (size_t index = 0; index < summary->scope_count; index++) {
         const gpulap_scope_summary *scope = gpulap_summary_scope(summary, index);
         if (scope->gpu.count ? scope->gpu.p50.ns / 10 < step
                              : scope->reason == GPULAP_REASON_BELOW_RESOLUTION)
-            first = blurred++ ? first : scope->name;
+            first = blurred++ ? first : index;
     }
-    if (blurred)
-        lap_add_finding(findings, coarse,
-                        "The GPU clock moves in steps of %s, and each time is good to ± one step. "
-                        "This blurs %" PRIu64 " scope%s, such as '%s'.",
-                        step == GPULAP_NO_TIME ? "unknown length" : lap_duration(step).text,
-                        blurred, lap_plural(blurred), first);
+    if (blurred == 0)
+        return;
+    lap_add_finding(findings, coarse,
+                    "The GPU clock moves in steps of %s, and each time is good to ± one step. "
+                    "This blurs %" PRIu64 " scope%s, such as '%s'.",
+                    step == GPULAP_NO_TIME ? "unknown length" : lap_duration(step).text, blurred,
+                    lap_plural(blurred), gpulap_summary_scope(summary, first)->name);
+    lap_cite_scope(findings, first);
 }
 
 static void find_hiding(lap_findings *findings, uint64_t frames) {

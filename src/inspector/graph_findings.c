@@ -115,6 +115,21 @@ static void find_cpu_cost(lap_inspector *inspector, const lap_observed_graph *wa
                         nodes.late);
 }
 
+/* A node's row lies within its graph's, or within a group there. */
+static void cite_node(lap_summary *summary, const char *graph, const char *node) {
+    const gpulap_scope_summary *scopes = summary->scopes.items;
+    for (size_t index = 0; index < summary->scopes.count; index++) {
+        if (strcmp(scopes[index].name, node) != 0)
+            continue;
+        for (int32_t above = scopes[index].parent; above >= 0; above = scopes[above].parent) {
+            if (strcmp(scopes[above].name, graph) == 0) {
+                lap_cite_scope(&summary->findings, index);
+                return;
+            }
+        }
+    }
+}
+
 static void find_wasted_work(lap_inspector *inspector, const lap_observed_graph *watched) {
     static const lap_diagnosis sparse = {
         "sparse-output", "GPU time rises while output stays sparse.", "Cut candidates earlier."};
@@ -142,6 +157,9 @@ static void find_wasted_work(lap_inspector *inspector, const lap_observed_graph 
         "'%s' went from %s to %s, candidates from %.0f to %.0f, and matches from %.0f to %.0f.%s",
         watched->tallies.plan->id, duration(gpu.early).text, duration(gpu.late).text,
         candidates.early, candidates.late, matches.early, matches.late, nodes.text);
+    for (size_t place = 0; place < grown.count; place++)
+        cite_node(inspector->summary, watched->tallies.plan->id,
+                  gpulap_plan_node_at(watched->tallies.plan, grown.indices[place])->id);
 }
 
 static const char *node_id(const gpulap_plan *plan, uint32_t index) {

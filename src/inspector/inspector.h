@@ -57,6 +57,7 @@ typedef struct lap_summary {
     gpulap_summary view; /* First, so that the public accessors can find the rest. */
     gpulap_info info;
     LAP_ARRAY(gpulap_scope_summary) scopes;
+    LAP_ARRAY(uint32_t) scope_rows; /* The inspector's row for each of those. */
     LAP_ARRAY(gpulap_counter_summary) counters;
     lap_shown_names shown_names; /* Those of scopes and hitches may point into it. */
     lap_scope_works works;

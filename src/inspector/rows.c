@@ -322,6 +322,20 @@ uint32_t lap_row_for(lap_inspector *inspector, const lap_frame *frame, size_t sp
     return found;
 }
 
+uint32_t lap_row_of_control(const lap_inspector *inspector, const lap_frame *frame,
+                            const lap_graph_run *run) {
+    if (!run->control || run->span >= inspector->span_rows.count)
+        return 0;
+    const lap_row *rows = inspector->rows.items;
+    const gpulap_span *span = &frame->spans.items[run->span];
+    const char *name = inspector->finder.labels.span_names.items[run->span];
+    uint32_t parent = span->parent < 0 ? 0 : inspector->span_rows.items[span->parent];
+    uint32_t row = parent < inspector->rows.count ? rows[parent].first_child : 0;
+    while (row && (rows[row].name != name || rows[row].kind != span->kind))
+        row = rows[row].next_sibling;
+    return row;
+}
+
 bool lap_is_one_size(const lap_row *row) {
     return (row->identity.twin || row->identity.has_twins) &&
            !lap_find_target_size(row->name).begin;

@@ -40,6 +40,11 @@ bool lap_begin_finding_rows(struct lap_inspector *inspector, const lap_frame *fr
 uint32_t lap_row_for(struct lap_inspector *inspector, const lap_frame *frame, size_t span,
                      uint32_t parent);
 
+/* The row of a graph's control run in the latest frame, which `span_rows` hides. 0 for any other
+ * run. */
+uint32_t lap_row_of_control(const struct lap_inspector *inspector, const lap_frame *frame,
+                            const lap_graph_run *run);
+
 /* Before rows are shown or compared: merges those whose labels seem so far to hold a counter. */
 void lap_settle_rows(struct lap_inspector *inspector);
 

@@ -59,6 +59,7 @@ static void list_children(lap_inspector *inspector, uint32_t of, int32_t parent,
         if (tally.calls == 0)
             continue;
         size_t index = inspector->summary->scopes.count++;
+        inspector->summary->scope_rows.items[index] = child;
         lap_coarse_stats gpu = lap_series_coarse_stats(
             covered(inspector, &row->gpu.series, tally.calls - tally.references), sampling,
             info->resolution_ns);
@@ -218,6 +219,7 @@ void lap_summary_free(lap_summary *summary, const gpulap_allocator *allocator) {
     lap_forget_graph_summaries(summary);
     lap_shown_names_free(&summary->shown_names, allocator);
     void *blocks[] = {summary->scopes.items,
+                      summary->scope_rows.items,
                       summary->counters.items,
                       summary->findings.list.items,
                       summary->graphs.items,
@@ -244,6 +246,7 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
     summary->window = inspector->sampling.window;
     lap_sampling *sampling = &inspector->sampling;
     if (!LAP_RESERVE(sampling->allocator, summary->scopes, inspector->rows.count) ||
+        !LAP_RESERVE(sampling->allocator, summary->scope_rows, inspector->rows.count) ||
         !LAP_RESERVE(sampling->allocator, summary->counters, inspector->counters.count) ||
         !LAP_RESERVE(sampling->allocator, summary->findings.list, USUAL_FINDINGS) ||
         !LAP_RESERVE(sampling->allocator, inspector->spare.highs, sampling->window) ||

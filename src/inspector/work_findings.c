@@ -105,6 +105,7 @@ static void find_in_rows(lap_summary *summary, row_test *holds, lap_diagnosis di
         snprintf(subject, sizeof subject, "%zu such rows take", count);
     lap_add_finding(&summary->findings, diagnosis, "'%s' %s. %s %s%.0f%% of frame time.",
                     costliest->name, kept.text, subject, estimate ? "about " : "", 100 * share);
+    lap_cite_scope(&summary->findings, (size_t)(costliest - summary->scopes.items));
 }
 
 void lap_find_in_work(lap_inspector *inspector) {

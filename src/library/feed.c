@@ -33,12 +33,12 @@ static void add_to_run(lap_feed *feed, const lap_frame *frame) {
         recorded.runs.items[index].observer = recorded.runs.items[index].number = 0;
     }
     lap_inspector_add(feed->run_inspector, &recorded);
-    lap_history_add(&feed->run, frame);
+    lap_history_add(&feed->run, feed->run_inspector, frame);
 }
 
-void lap_feed_add(lap_feed *feed, const lap_frame *frame) {
+void lap_feed_add(lap_feed *feed, const lap_inspector *inspector, const lap_frame *frame) {
     if (feed && feed->live)
-        lap_history_add(&feed->recent, frame);
+        lap_history_add(&feed->recent, inspector, frame);
     if (feed && feed->run_inspector)
         add_to_run(feed, frame);
 }
@@ -80,7 +80,8 @@ static const char *text_of(lap_feed *feed, lap_inspector *inspector, lap_history
                            const gpulap_info *info) {
     lap_part_report part = {.program = "", .complete = true, .history = history};
     part.summary = lap_summarise_into(inspector, info, &feed->summary);
-    if (!part.summary)
+    if (!part.summary ||
+        !lap_settle_pass_courses(&history->passes, &history->sampling, part.summary))
         return NULL;
     lap_json *json = memset(&feed->json, 0, sizeof *json);
     json->output.write = append;

@@ -2,12 +2,13 @@
 #ifndef LAP_LIBRARY_FEED_H
 #define LAP_LIBRARY_FEED_H
 
-#include "timeline/frame.h"
+#include "inspector/inspector.h"
 
 typedef struct lap_feed lap_feed;
 
-/* Each ignores a NULL feed. The first needs the inspector's lock. */
-void lap_feed_add(lap_feed *feed, const lap_frame *frame);
+/* Each ignores a NULL feed. The first needs the lock of the inspector, which has just been given
+ * the frame. */
+void lap_feed_add(lap_feed *feed, const lap_inspector *inspector, const lap_frame *frame);
 void lap_feed_free(lap_feed *feed);
 
 #endif

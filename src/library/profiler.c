@@ -11,7 +11,7 @@ static void inspect_frame(void *user, const lap_frame *frame, const gpulap_info 
     lap_library_profiler *library = user;
     lap_lock(&library->inspector.mutex);
     lap_inspector_add(library->inspector.core, frame);
-    lap_feed_add(library->feed, frame);
+    lap_feed_add(library->feed, library->inspector.core, frame);
     lap_unlock(&library->inspector.mutex);
 }
 

@@ -58,7 +58,7 @@ bool lap_add_report_frame(lap_report_builder *builder, size_t part, const lap_fr
         return false;
     lap_inspector_add(builder->inspectors[part], frame);
     if (builder->keeps_frames)
-        lap_history_add(builder->parts[part].history, frame);
+        lap_history_add(builder->parts[part].history, builder->inspectors[part], frame);
     return lost_nothing(builder, part);
 }
 
@@ -72,7 +72,10 @@ bool lap_end_report_part(lap_report_builder *builder, size_t part, const char *p
     builder->inspectors[part]->truncated = !complete;
     report->summary = lap_inspector_summary(builder->inspectors[part], info);
     builder->ended_parts = part + 1;
-    return report->summary && lost_nothing(builder, part);
+    lap_history *history = report->history;
+    return report->summary && lost_nothing(builder, part) &&
+           (!history ||
+            lap_settle_pass_courses(&history->passes, &history->sampling, report->summary));
 }
 
 lap_report lap_built_report(const lap_report_builder *builder) {

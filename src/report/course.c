@@ -29,9 +29,7 @@ static void put_point(lap_json *json, const lap_point *point) {
     lap_json_close_object(json);
 }
 
-/* The stretch's quickest and slowest frames stand for it, so every point is a real frame and no
- * spike is lost. One with no time at all leaves a gap. */
-static void put_stretch(lap_json *json, const lap_point *first, const lap_point *end) {
+lap_extremes lap_extremes_of(const lap_point *first, const lap_point *end) {
     const lap_point *least = first, *most = first;
     for (const lap_point *point = first; point < end; point++) {
         if (point->reason != GPULAP_MEASURED)
@@ -41,18 +39,16 @@ static void put_stretch(lap_json *json, const lap_point *first, const lap_point 
         if (point->high_ns > most->high_ns)
             most = point;
     }
-    put_point(json, LAP_MIN(least, most));
-    if (least != most)
-        put_point(json, LAP_MAX(least, most));
+    return (lap_extremes){LAP_MIN(least, most), LAP_MAX(least, most)};
 }
 
 /* The bins stop a little above p95: one stall would squeeze every other frame into the first. */
-static void put_distribution(lap_json *json, const lap_course *course, lap_course_view view) {
+void lap_json_distribution(lap_json *json, const lap_course *course, lap_course_view view) {
     int64_t least = INT64_MAX, most = GPULAP_NO_TIME, counts[BINS + 1] = {0}, untimed = 0;
     const lap_point *points = course->items;
     for (size_t index = view.start; index < course->count; index++) {
         if (points[index].reason != GPULAP_MEASURED) {
-            untimed++;
+            untimed += points[index].reason != GPULAP_REASON_REFERENCE;
             continue;
         }
         least = LAP_MIN(least, middle_of(&points[index]));
@@ -84,12 +80,16 @@ static void put_distribution(lap_json *json, const lap_course *course, lap_cours
 }
 
 void lap_json_course(lap_json *json, const lap_course *course, lap_course_view view) {
-    size_t count = course->count - view.start;
-    size_t stretch = count <= view.most_points ? 1 : 2 * count / view.most_points + 1;
+    size_t stretch = lap_stretch_for(course->count - view.start, view.most_points);
     lap_json_whole(json, "stretch", (int64_t)stretch);
     lap_json_open_list(json, "points");
-    for (size_t at = view.start; at < course->count; at += stretch)
-        put_stretch(json, course->items + at, course->items + LAP_MIN(at + stretch, course->count));
+    for (size_t at = view.start; at < course->count; at += stretch) {
+        lap_extremes extremes = lap_extremes_of(
+            course->items + at, course->items + LAP_MIN(at + stretch, course->count));
+        put_point(json, extremes.earlier);
+        if (extremes.later != extremes.earlier)
+            put_point(json, extremes.later);
+    }
     lap_json_close_list(json);
-    put_distribution(json, course, view);
+    lap_json_distribution(json, course, view);
 }

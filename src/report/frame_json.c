@@ -1,6 +1,7 @@
 /* One frame, for the trace. Times count from the frame's own origin on each clock, which keeps them
  * exact in JavaScript. What is missing or usual is absent, since there are many spans. */
 #include "plan/plan.h"
+#include "report/history.h"
 #include "report/members.h"
 
 static void put_known(lap_json *json, const char *key, int64_t value) {
@@ -21,11 +22,12 @@ static int64_t gpu_origin_of(const lap_frame *frame) {
 }
 
 static void put_span(lap_json *json, const gpulap_frame *frame, const gpulap_span *span,
-                     int64_t gpu_origin) {
+                     int64_t gpu_origin, int64_t scope) {
     int64_t cpu_origin = frame->cpu_begin_ns;
     lap_json_open_object(json, NULL);
     lap_json_text(json, "name", span->name);
     lap_json_text(json, "kind", gpulap_kind_name(span->kind));
+    put_known(json, "scope", scope);
     put_known(json, "parent", span->parent);
     put_known(json, "node", (int64_t)span->node - 1);
     if (span->thread > 1)
@@ -115,7 +117,9 @@ static void put_alignment(lap_json *json, const gpulap_frame *view, int64_t gpu_
     lap_json_close_object(json);
 }
 
-void lap_json_frame(lap_json *json, const lap_frame *frame, const gpulap_summary *summary) {
+void lap_json_frame(lap_json *json, const lap_kept_frame *kept, const lap_part_report *part) {
+    const lap_frame *frame = &kept->frame;
+    const gpulap_summary *summary = part->summary;
     const gpulap_frame *view = &frame->view;
     int64_t gpu_origin = gpu_origin_of(frame);
     lap_json_whole(json, "number", (int64_t)view->number);
@@ -134,7 +138,8 @@ void lap_json_frame(lap_json *json, const lap_frame *frame, const gpulap_summary
         lap_json_whole(json, "spans_left_out", (int64_t)(view->span_count - frame->spans.count));
     lap_json_open_list(json, "spans");
     for (size_t index = 0; index < frame->spans.count; index++)
-        put_span(json, view, &frame->spans.items[index], gpu_origin);
+        put_span(json, view, &frame->spans.items[index], gpu_origin,
+                 lap_scope_of_row(&part->history->passes, kept->rows.items[index]));
     lap_json_close_list(json);
     put_runs(json, frame, summary);
     lap_json_open_list(json, "counters");

@@ -117,7 +117,7 @@ static bool copy_frame(lap_history *history, lap_kept_frame *kept, const lap_fra
     lap_frame *copy = &kept->frame;
     size_t spans = LAP_MIN(frame->spans.count, LAP_MAX_KEPT_SPANS);
     size_t counters = LAP_MIN(frame->counters.count, LAP_MAX_KEPT_SPANS);
-    if (!LAP_RESERVE(allocator, copy->spans, spans) ||
+    if (!LAP_RESERVE(allocator, copy->spans, spans) || !LAP_RESERVE(allocator, kept->rows, spans) ||
         !LAP_RESERVE(allocator, copy->counters, counters) ||
         !LAP_RESERVE(allocator, copy->runs, frame->runs.count))
         return false;
@@ -130,6 +130,10 @@ static bool copy_frame(lap_history *history, lap_kept_frame *kept, const lap_fra
         copy->spans.items[copy->spans.count] = frame->spans.items[copy->spans.count];
         copy->spans.items[copy->spans.count].workload = 0;
     }
+    const lap_inspector *inspector = history->passes.inspector;
+    for (size_t index = 0; index < spans; index++)
+        kept->rows.items[index] =
+            index < inspector->span_rows.count ? inspector->span_rows.items[index] : 0;
     for (copy->counters.count = 0; copy->counters.count < counters; copy->counters.count++)
         copy->counters.items[copy->counters.count] = frame->counters.items[copy->counters.count];
     for (size_t index = 0; index < frame->runs.count; index++) {
@@ -137,6 +141,8 @@ static bool copy_frame(lap_history *history, lap_kept_frame *kept, const lap_fra
         if (run->span >= spans)
             continue;
         copy->runs.items[copy->runs.count++] = *run;
+        if (run->control)
+            kept->rows.items[run->span] = lap_row_of_control(inspector, frame, run);
         /* Skipped nodes have no spans, but are listed. */
         kept->cost += 1 + lap_plan_retain(run->plan)->scheduled_count / 4;
     }
@@ -162,16 +168,18 @@ static bool keep(lap_history *history, const lap_frame *frame) {
 static bool add_points(lap_history *history, const lap_frame *frame) {
     const gpulap_frame *view = &frame->view;
     gpulap_time time = view->reason == GPULAP_MEASURED ? view->gpu : LAP_NO_TIME;
-    lap_point gpu = {view->number, time.low_ns, time.high_ns, view->reason};
+    lap_point gpu = {view->number, time.low_ns, time.high_ns, view->reason, 1};
     lap_point cpu = {view->number, view->cpu_ns, view->cpu_ns,
-                     view->cpu_ns == GPULAP_NO_TIME ? GPULAP_REASON_INCOMPLETE : GPULAP_MEASURED};
+                     view->cpu_ns == GPULAP_NO_TIME ? GPULAP_REASON_INCOMPLETE : GPULAP_MEASURED,
+                     1};
     bool charted = !lap_is_undisturbed(view, &history->times_dispatches) && is_sampled(frame);
     return lap_course_add(&history->cpu, &history->sampling, cpu) &&
            (!charted || lap_course_add(&history->gpu, &history->sampling, gpu));
 }
 
-void lap_history_add(lap_history *history, const lap_frame *frame) {
-    bool added = lap_is_tail(frame) || add_points(history, frame);
+void lap_history_add(lap_history *history, const lap_inspector *inspector, const lap_frame *frame) {
+    bool added = lap_add_pass_times(&history->passes, &history->sampling, inspector, frame) &&
+                 (lap_is_tail(frame) || add_points(history, frame));
     /* Sampling leaves most frames with nothing to trace. */
     if (is_sampled(frame) || frame->spans.count)
         added = added && keep(history, frame);
@@ -194,8 +202,11 @@ void lap_history_settle(lap_history *history, size_t shares) {
 
 void lap_history_free(lap_history *history) {
     const gpulap_allocator *allocator = history->sampling.allocator;
-    for (size_t index = 0; index < history->frames.count; index++)
+    for (size_t index = 0; index < history->frames.count; index++) {
         lap_frame_free(&history->frames.items[index].frame, allocator);
+        lap_free(allocator, history->frames.items[index].rows.items);
+    }
+    lap_free_pass_courses(&history->passes, allocator);
     void *blocks[] = {history->frames.items, history->ranking.items, history->gpu.items,
                       history->cpu.items};
     for (size_t index = 0; index < LAP_COUNT(blocks); index++)

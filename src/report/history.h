@@ -3,7 +3,7 @@
 #ifndef LAP_REPORT_HISTORY_H
 #define LAP_REPORT_HISTORY_H
 
-#include "report/course.h"
+#include "report/pass_courses.h"
 
 /* Budgets are in spans. */
 enum {
@@ -13,8 +13,9 @@ enum {
 };
 
 typedef struct lap_kept_frame {
-    lap_frame frame;  /* Its view counts any spans that were left out. */
-    uint64_t ordinal; /* Sampled frames before it. */
+    lap_frame frame;          /* Its view counts any spans that were left out. */
+    LAP_ARRAY(uint32_t) rows; /* The inspector's, for each span. */
+    uint64_t ordinal;         /* Sampled frames before it. */
     size_t cost;
     bool chosen;
 } lap_kept_frame;
@@ -29,6 +30,7 @@ typedef struct lap_ranked_frame {
 typedef struct lap_history {
     lap_sampling sampling;
     lap_course gpu, cpu;
+    lap_pass_courses passes;
     LAP_ARRAY(lap_kept_frame) frames; /* In order. From `kept` on, only storage to use again. */
     LAP_ARRAY(lap_ranked_frame) ranking;
     size_t kept, cost;
@@ -37,8 +39,9 @@ typedef struct lap_history {
     bool thinned, times_dispatches;
 } lap_history;
 
-/* The frame's names must outlive the history. A failure shows in sampling.out_of_memory. */
-void lap_history_add(lap_history *history, const lap_frame *frame);
+/* The inspector has just been given the frame. It and the frame's names must outlive the history.
+ * A failure shows in sampling.out_of_memory. */
+void lap_history_add(lap_history *history, const lap_inspector *inspector, const lap_frame *frame);
 
 /* Call it before the frames are shown. The history gets one of `shares` equal parts of a budget. */
 void lap_history_settle(lap_history *history, size_t shares);

@@ -34,13 +34,14 @@ static void put_timeline(lap_json *json, const lap_part_report *part, size_t sha
                                  summary->info->resolution_ns});
     put_course(json, "cpu", &history->cpu, window,
                (lap_course_view){0, points, &summary->cpu, GPULAP_NO_TIME});
+    lap_json_passes(json, &history->passes, summary, shares);
     size_t kept = 0;
     lap_json_open_list(json, "frames");
     for (size_t index = 0; index < history->kept; index++) {
         const lap_frame *frame = &history->frames.items[index].frame;
         kept += frame->view.reason != GPULAP_REASON_NOT_SAMPLED;
         lap_json_open_object(json, NULL);
-        lap_json_frame(json, frame, summary);
+        lap_json_frame(json, &history->frames.items[index], part);
         lap_json_close_object(json);
     }
     lap_json_close_list(json);

@@ -7,45 +7,6 @@
 
 #include <math.h>
 
-static void put_stats(lap_json *json, const char *key, const gpulap_stats *stats) {
-    if (stats->count == 0) {
-        lap_json_text(json, key, NULL);
-        return;
-    }
-    lap_json_open_object(json, key);
-    lap_json_whole(json, "count", (int64_t)stats->count);
-    lap_json_whole(json, "p50_ns", stats->p50.ns);
-    lap_json_whole(json, "p95_ns", stats->p95.ns);
-    lap_json_whole(json, "total_ns", stats->total_ns);
-    lap_json_whole(json, "min_ns", stats->min_ns);
-    lap_json_whole(json, "max_ns", stats->max_ns);
-    lap_json_flag(json, "estimate", lap_is_estimate(stats));
-    if (lap_is_estimate(stats)) {
-        lap_json_whole(json, "p50_low_ns", stats->p50.low_ns);
-        lap_json_whole(json, "p50_high_ns", stats->p50.high_ns);
-        lap_json_whole(json, "p95_low_ns", stats->p95.low_ns);
-        lap_json_whole(json, "p95_high_ns", stats->p95.high_ns);
-    }
-    lap_json_open_list(json, "histogram");
-    for (size_t bin = 0; bin < GPULAP_HISTOGRAM_BINS; bin++)
-        lap_json_whole(json, NULL, (int64_t)stats->histogram[bin]);
-    lap_json_close_list(json);
-    lap_json_close_object(json);
-}
-
-static void put_mean(lap_json *json, const char *key, gpulap_mean mean) {
-    if (mean.count == 0) {
-        lap_json_text(json, key, NULL);
-        return;
-    }
-    lap_json_open_object(json, key);
-    lap_json_whole(json, "count", (int64_t)mean.count);
-    lap_json_whole(json, "ns", mean.time.ns);
-    lap_json_whole(json, "low_ns", mean.time.low_ns);
-    lap_json_whole(json, "high_ns", mean.time.high_ns);
-    lap_json_close_object(json);
-}
-
 static void put_method(lap_json *json, const gpulap_info *info) {
     lap_json_open_object(json, "device");
     lap_json_text(json, "name", info->device);
@@ -145,15 +106,15 @@ static void put_frame_figures(lap_json *json, const lap_part_report *part) {
     bool correlated = summary->clock.uncertainty_ns != GPULAP_NO_TIME;
     lap_json_real(json, "clock_offset_ns", correlated ? (double)summary->clock.offset_ns : NAN);
     lap_json_whole(json, "clock_uncertainty_ns", summary->clock.uncertainty_ns);
-    put_stats(json, "gpu", &summary->gpu);
-    put_mean(json, "gpu_mean", summary->gpu_mean);
-    put_stats(json, "sum", &summary->sum);
-    put_stats(json, "busy", &summary->busy);
-    put_stats(json, "span", &summary->span);
-    put_stats(json, "cpu", &summary->cpu);
-    put_stats(json, "undisturbed", &summary->undisturbed);
-    put_stats(json, "reference", &summary->reference);
-    put_stats(json, "stamped", &summary->stamped);
+    lap_json_stats(json, "gpu", &summary->gpu);
+    lap_json_mean(json, "gpu_mean", summary->gpu_mean);
+    lap_json_stats(json, "sum", &summary->sum);
+    lap_json_stats(json, "busy", &summary->busy);
+    lap_json_stats(json, "span", &summary->span);
+    lap_json_stats(json, "cpu", &summary->cpu);
+    lap_json_stats(json, "undisturbed", &summary->undisturbed);
+    lap_json_stats(json, "reference", &summary->reference);
+    lap_json_stats(json, "stamped", &summary->stamped);
     put_distortion(json, summary->distortion);
 }
 
@@ -225,10 +186,10 @@ static void put_scopes(lap_json *json, const lap_report *report) {
             lap_json_text(json, "activity", gpulap_activity_name(scope->activity));
             lap_json_flag(json, "disturbs", scope->source == GPULAP_SOURCE_IN_PASS_STAMPS);
             lap_json_real(json, "share", scope->share);
-            put_stats(json, "gpu", &scope->gpu);
-            put_stats(json, "cpu", &scope->cpu);
-            put_mean(json, "gpu_mean", scope->gpu_mean);
-            put_mean(json, "cpu_mean", scope->cpu_mean);
+            lap_json_stats(json, "gpu", &scope->gpu);
+            lap_json_stats(json, "cpu", &scope->cpu);
+            lap_json_mean(json, "gpu_mean", scope->gpu_mean);
+            lap_json_mean(json, "cpu_mean", scope->cpu_mean);
             lap_json_work(json, scope);
             lap_json_close_object(json);
         }
@@ -265,9 +226,16 @@ static void put_graphs(lap_json *json, const lap_report *report) {
     lap_json_close_list(json);
 }
 
+static void put_finding_scopes(lap_json *json, const lap_finding *finding, size_t first_scope) {
+    lap_json_open_list(json, "scopes");
+    for (size_t index = 0; index < finding->scope_count; index++)
+        lap_json_whole(json, NULL, (int64_t)(first_scope + finding->scopes[index]));
+    lap_json_close_list(json);
+}
+
 static void put_findings(lap_json *json, const lap_report *report) {
     lap_json_open_list(json, "findings");
-    for (size_t part = 0; part < report->part_count; part++) {
+    for (size_t part = 0, listed = 0; part < report->part_count; part++) {
         const gpulap_finding *finding;
         for (size_t index = 0;
              (finding = gpulap_summary_finding(report->parts[part].summary, index)); index++) {
@@ -276,8 +244,10 @@ static void put_findings(lap_json *json, const lap_report *report) {
             lap_json_text(json, "symptom", finding->symptom);
             lap_json_text(json, "evidence", finding->evidence);
             lap_json_text(json, "next_step", finding->next_step);
+            put_finding_scopes(json, lap_whole_finding(finding), listed);
             lap_json_close_object(json);
         }
+        listed += report->parts[part].summary->scope_count;
     }
     lap_json_close_list(json);
 }

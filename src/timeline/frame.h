@@ -126,6 +126,12 @@ static inline bool lap_is_bracket(const gpulap_frame *frame, const gpulap_span *
     return span->kind == GPULAP_KIND_SUBMIT && frame->detail != GPULAP_DETAIL_FENCE;
 }
 
+/* A group with stamped and unstamped passes in it is incomplete, though nothing failed. */
+static inline bool lap_is_partly_stamped(const gpulap_frame *frame, const gpulap_span *span) {
+    return span->reason == GPULAP_REASON_INCOMPLETE && span->kind == GPULAP_KIND_GROUP &&
+           frame->reason == GPULAP_MEASURED;
+}
+
 static inline bool lap_is_too_short(gpulap_reason reason) {
     return reason == GPULAP_REASON_BELOW_RESOLUTION || reason == GPULAP_REASON_BELOW_FENCE_FLOOR;
 }

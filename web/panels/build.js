@@ -13,7 +13,7 @@ const read = (...names) => readFileSync(path.resolve(here, ...names), 'utf8');
 /** The licences of gpulap and of the libraries in the panels, as a comment. */
 export function licenceNotices() {
   const lit = ['lit-html', 'lit-element', '@lit/reactive-element'];
-  const notices = [...lit, 'uplot', '@dagrejs/dagre', '@dagrejs/graphlib'].map(name => {
+  const notices = [...lit, 'uplot', 'prismjs', '@dagrejs/dagre', '@dagrejs/graphlib'].map(name => {
     const folder = path.resolve(here, '../node_modules', name);
     const licence = readdirSync(folder).find(file => /^licen[cs]e/i.test(file));
     return `${name} ${JSON.parse(read(folder, 'package.json')).version}\n\n${read(folder, licence)}`;

@@ -228,6 +228,8 @@ export interface Finding extends InPart {
   symptom: string;
   evidence: string;
   next_step: string;
+  /** Those that the evidence names, as indices among all parts' scopes. */
+  scopes: number[];
 }
 
 export interface Hitch extends InPart {
@@ -317,6 +319,8 @@ export interface Timeline {
   rule_text: string;
   gpu: Course;
   cpu: Course;
+  /** One for each of the part's scopes. Null if it is in no frame, or live data has too many. */
+  passes: (PassCourse | null)[];
   /** Those that were kept whole, in order. */
   frames: Frame[];
   /** Sampled frames that are in the figures, but not among `frames`. */
@@ -333,6 +337,8 @@ export interface Doubt {
 export interface Point extends Doubt {
   frame: number;
   ns?: number;
+  /** The pass is not in this frame. A longer gap has such a point at each end. */
+  absent?: true;
 }
 
 export interface Course {
@@ -341,6 +347,16 @@ export interface Course {
   points: Point[];
   untimed: number;
   distribution: Distribution | null;
+}
+
+/** A scope's time in each frame: on the CPU if it is a CPU scope, and otherwise on the GPU. */
+export interface PassCourse extends Course {
+  /** Frames in which it has a time. */
+  timed: number;
+  /** Slowest first. */
+  slowest: Point[];
+  /** The figures of a frame's sum, if some frame has several calls. */
+  summed?: {fewest_calls: number; most_calls: number; stats: Stats | null; mean: Mean | null};
 }
 
 export interface Distribution {
@@ -374,6 +390,8 @@ export interface Frame extends Doubt {
 export interface Span extends Doubt {
   name: string;
   kind: string;
+  /** The index of its row among its part's scopes, if it has one. */
+  scope?: number;
   parent?: number;
   /** An index among its graph's nodes. */
   node?: number;

@@ -154,7 +154,7 @@ export function nodeRows(view: PartView, graph: Graph): NodeRow[] {
       cpu,
       gpu_mean = null,
       cpu_mean = null
-    }: Partial<Scope> | (GraphNode & Partial<Timed>) = coarse.get(node.id) ?? node;
+    }: Partial<Scope> | (GraphNode & Partial<Pick<Timed, 'gpu_mean' | 'cpu_mean'>>) = coarse.get(node.id) ?? node;
     const times = {kind: node.kind, gpu: gpu ?? null, cpu: cpu ?? null, gpu_mean, cpu_mean};
     const neverRan = node.skipped > 0 && !cpu && !cpu_mean;
     const remark = node.culled

@@ -1,0 +1,185 @@
+/* Each scope's course, for the view of one pass. Its figures cover every frame, and its points are
+ * thinned to a budget. */
+#include "report/members.h"
+#include "report/pass_courses.h"
+#include "timeline/coarse.h"
+
+enum {
+    SLOWEST = 5,
+    FEWEST_POINTS = 16
+};
+
+typedef struct point_budget {
+    size_t of_all, of_one;
+    size_t leaders; /* So many of the costliest get `of_one`, however many others there are. */
+    size_t passes;  /* Only so many of the costliest get a course. */
+} point_budget;
+
+static const point_budget run_budget = {200000, 2000, 16, SIZE_MAX};
+static const point_budget live_budget = {4000, 240, 8, 250};
+
+typedef struct pass_view {
+    const lap_point *first, *end;
+    int64_t step_ns; /* Of its clock; 0 if that is not known. */
+    bool is_coarse;
+} pass_view;
+
+/* A reading of zero shows only that the time was short, so it has bounds and no time. */
+static void put_point(lap_json *json, const lap_point *point, const pass_view *pass) {
+    gpulap_time time = lap_between(point->low_ns, point->high_ns);
+    gpulap_reason reason = point->reason;
+    if (reason == GPULAP_MEASURED && (pass->is_coarse || point->high_ns == 0)) {
+        int64_t blur_ns = lap_blur_of_sum(pass->step_ns, point->calls);
+        time.low_ns = LAP_MAX(time.low_ns - blur_ns, 0);
+        time.high_ns += blur_ns;
+    }
+    if (point->low_ns == 0)
+        time.ns = GPULAP_NO_TIME;
+    if (point->high_ns == 0)
+        reason = GPULAP_REASON_BELOW_RESOLUTION;
+    lap_json_open_object(json, NULL);
+    lap_json_whole(json, "frame", (int64_t)point->frame);
+    lap_json_time(json, "ns", time, reason);
+    lap_json_close_object(json);
+}
+
+static void put_extremes(lap_json *json, const lap_point *first, const lap_point *end,
+                         const pass_view *pass) {
+    while (first < end && first->reason == GPULAP_REASON_REFERENCE)
+        first++;
+    if (first == end)
+        return;
+    lap_extremes extremes = lap_extremes_of(first, end);
+    put_point(json, extremes.earlier, pass);
+    if (extremes.later != extremes.earlier)
+        put_point(json, extremes.later, pass);
+}
+
+static void put_absence(lap_json *json, const lap_point *frame) {
+    lap_json_open_object(json, NULL);
+    lap_json_whole(json, "frame", (int64_t)frame->frame);
+    lap_json_flag(json, "absent", true);
+    lap_json_close_object(json);
+}
+
+/* Where the pass is missing from whole stretches, a point at each end of the gap says so. */
+static void put_points(lap_json *json, const pass_view *pass, const lap_point *frames, size_t count,
+                       size_t stretch) {
+    const lap_point *point = pass->first, *gap_first = NULL, *gap_last = NULL;
+    lap_json_open_list(json, "points");
+    for (size_t at = 0; at < count; at += stretch) {
+        size_t next = LAP_MIN(at + stretch, count);
+        const lap_point *first = point;
+        while (point < pass->end && (next == count || point->frame < frames[next].frame))
+            point++;
+        const lap_point *listing = &frames[next - 1];
+        while (listing > &frames[at] && listing->reason != GPULAP_MEASURED)
+            listing--;
+        if (point == first && listing->reason == GPULAP_MEASURED) {
+            gap_last = listing;
+            if (!gap_first)
+                put_absence(json, gap_first = &frames[at]);
+        }
+        if (gap_first && (point > first || next == count)) {
+            if (gap_last != gap_first)
+                put_absence(json, gap_last);
+            gap_first = NULL;
+        }
+        put_extremes(json, first, point, pass);
+    }
+    lap_json_close_list(json);
+}
+
+static void put_slowest(lap_json *json, const pass_view *pass) {
+    const lap_point *slowest[SLOWEST + 1];
+    size_t count = 0;
+    for (const lap_point *point = pass->first; point < pass->end; point++) {
+        if (point->low_ns <= 0)
+            continue;
+        size_t place = count;
+        for (; place > 0 && slowest[place - 1]->high_ns < point->high_ns; place--)
+            slowest[place] = slowest[place - 1];
+        slowest[place] = point;
+        count = LAP_MIN(count + 1, SLOWEST);
+    }
+    lap_json_open_list(json, "slowest");
+    for (size_t place = 0; place < count; place++)
+        put_point(json, slowest[place], pass);
+    lap_json_close_list(json);
+}
+
+/* Returns the statistics of its frames. */
+static lap_coarse_stats put_figures(lap_json *json, lap_pass_courses *passes,
+                                    const pass_view *pass) {
+    lap_series *series = &passes->spare;
+    series->highs.count = series->lows.count = 0;
+    uint32_t fewest_calls = UINT32_MAX, most_calls = 0;
+    for (const lap_point *point = pass->first; point < pass->end; point++) {
+        if (point->reason == GPULAP_REASON_REFERENCE)
+            continue;
+        fewest_calls = LAP_MIN(fewest_calls, point->calls);
+        most_calls = LAP_MAX(most_calls, point->calls);
+        if (point->reason == GPULAP_MEASURED)
+            lap_series_add(series, &passes->spare_sampling, (double)point->low_ns,
+                           (double)point->high_ns);
+    }
+    lap_coarse_stats stats = lap_series_coarse_stats(series, &passes->spare_sampling,
+                                                     lap_blur_of_sum(pass->step_ns, most_calls));
+    lap_json_whole(json, "timed", (int64_t)series->highs.count);
+    /* With one call a frame, the scope's own figures are those of a frame. */
+    if (most_calls > 1) {
+        lap_json_open_object(json, "summed");
+        lap_json_whole(json, "fewest_calls", fewest_calls);
+        lap_json_whole(json, "most_calls", most_calls);
+        lap_json_stats(json, "stats", &stats.stats);
+        lap_json_mean(json, "mean", stats.mean);
+        lap_json_close_object(json);
+    }
+    return stats;
+}
+
+static void put_pass(lap_json *json, lap_pass_courses *passes, const lap_course *course,
+                     int64_t step_ns, size_t most_points) {
+    size_t first_frame = lap_course_start(&passes->frames, passes->inspector->sampling.window);
+    const lap_point *frames = passes->frames.items + first_frame;
+    size_t count = passes->frames.count - first_frame, start = 0;
+    while (first_frame && start < course->count && course->items[start].frame < frames->frame)
+        start++;
+    pass_view pass = {.first = course->items + start,
+                      .end = course->items + course->count,
+                      .step_ns = LAP_MAX(step_ns, 0)};
+    size_t stretch = lap_stretch_for(count, most_points);
+    lap_json_open_object(json, NULL);
+    lap_coarse_stats stats = put_figures(json, passes, &pass);
+    pass.is_coarse = stats.is_coarse;
+    lap_json_whole(json, "stretch", (int64_t)stretch);
+    put_points(json, &pass, frames, count, stretch);
+    put_slowest(json, &pass);
+    lap_json_distribution(
+        json, course,
+        (lap_course_view){.start = start, .stats = &stats.stats, .resolution_ns = step_ns});
+    lap_json_close_object(json);
+}
+
+void lap_json_passes(lap_json *json, lap_pass_courses *passes, const gpulap_summary *summary,
+                     size_t shares) {
+    const lap_summary *whole = lap_whole_summary(summary);
+    const point_budget *budget = whole->window ? &live_budget : &run_budget;
+    size_t charted = LAP_MAX(LAP_MIN(summary->scope_count, budget->passes), 1);
+    size_t each =
+        LAP_MAX(LAP_MIN(budget->of_all / shares / charted, budget->of_one), FEWEST_POINTS);
+    lap_json_open_list(json, "passes");
+    for (size_t index = 0; index < summary->scope_count; index++) {
+        const lap_pass_course *pass =
+            passes->frames.count ? &passes->rows.items[whole->scope_rows.items[index]] : NULL;
+        if (!pass || pass->course.count == 0 || pass->rank >= budget->passes) {
+            lap_json_text(json, NULL, NULL);
+            continue;
+        }
+        bool on_cpu = gpulap_summary_scope(summary, index)->kind == GPULAP_KIND_CPU;
+        put_pass(json, passes, &pass->course,
+                 on_cpu ? summary->info->cpu_resolution_ns : summary->info->resolution_ns,
+                 pass->rank * shares < budget->leaders ? budget->of_one : each);
+    }
+    lap_json_close_list(json);
+}
