@@ -13,17 +13,28 @@
 /* The page on each side of its data, from web/panels/build.js. */
 extern const char lap_page_head[], lap_page_tail[];
 
-static bool print_page(FILE *file, const lap_report *report, const lap_report_request *request) {
+bool lap_print_page_around(FILE *file, void (*put_members)(lap_json *json, void *user),
+                           void *user) {
     lap_packer *packer = lap_begin_packing(file);
     if (!packer)
         return lap_complain(false, "out of memory");
     lap_json json = {.output = {.write = lap_pack, .user = packer}};
     fputs(lap_page_head, file);
     lap_json_open_document(&json);
-    lap_json_panels(&json, report);
+    put_members(&json, user);
     lap_json_end(&json);
     lap_end_packing(packer);
     fputs(lap_page_tail, file);
+    return true;
+}
+
+static void put_panels(lap_json *json, void *report) {
+    lap_json_panels(json, report);
+}
+
+static bool print_page(FILE *file, const lap_report *report, const lap_report_request *request) {
+    if (!lap_print_page_around(file, put_panels, (void *)report))
+        return false;
     if (lap_report_holds_source(report))
         lap_complain(0, "%s shader source; --no-source leaves it out",
                      request->is_new ? "the recording and its report hold" : "the page holds");

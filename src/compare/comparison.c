@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/exit_status.h"
 #include "compare/gate.h"
+#include "compare/order.h"
 #include "timeline/name_parts.h"
 #include "timeline/statistics.h"
 
@@ -286,6 +287,8 @@ bool lap_compare(lap_outcome *outcome, const lap_evidence *evidence, const lap_p
         judge(each);
         lap_apply_gates(each, evidence, criteria);
         add_to_outcome(outcome, each);
+        if (!lap_order_lines(each, evidence))
+            return lap_out_of_memory(error);
     }
     return true;
 }
@@ -323,6 +326,7 @@ void lap_outcome_free(lap_outcome *outcome) {
         free(each->passes.items);
         free(each->added.items);
         free(each->removed.items);
+        free(each->order.items);
     }
     free(outcome->comparisons.items);
     *outcome = (lap_outcome){0};

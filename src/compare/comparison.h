@@ -86,7 +86,8 @@ typedef struct lap_comparison {
     lap_terms terms;
     lap_lineage *lineages; /* Which the terms borrow. */
     lap_line frame;
-    lap_lines passes, added, removed; /* In tree order. */
+    lap_lines passes, added, removed;         /* In tree order. */
+    LAP_ARRAY(struct lap_ordered_line) order; /* Of those three: see order.h. */
     size_t ignored;
     const char *unmatched; /* A pattern of `only` that no compared scope has. */
     lap_count_row counts[LAP_COUNT_KINDS];

@@ -30,6 +30,7 @@ lap_evidence *lap_evidence_create(gpulap_error *error) {
     }
     lap_names_init(&evidence->names, &lap_heap);
     lap_names_init(&evidence->trait_texts, &lap_heap);
+    lap_catalog_init(&evidence->catalog, &lap_heap);
     *frame =
         (lap_scope){.name = "frame", .stem = "frame", .shown = "frame", .kind = GPULAP_KIND_GROUP};
     return evidence;
@@ -54,6 +55,8 @@ void lap_evidence_destroy(lap_evidence *evidence) {
     }
     free(evidence->sides.items);
     free(evidence->scopes.items);
+    free((void *)evidence->pipelines.items);
+    lap_catalog_free(&evidence->catalog);
     lap_names_free(&evidence->names);
     lap_names_free(&evidence->trait_texts);
     free(evidence);

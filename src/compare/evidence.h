@@ -57,6 +57,10 @@ typedef struct lap_sample {
     double calls;   /* In a frame that has any. */
     double absent;  /* The share of the frames that have none. */
     double untimed; /* The share of the others that went without a time. */
+    /* A baseline holds none of the rest. */
+    bool has_amounts;
+    double amounts[LAP_QUANTITY_COUNT]; /* The mean of a call; NaN if some call's is not known. */
+    size_t first_pipeline, pipeline_count; /* In the evidence's list. */
 } lap_sample;
 
 typedef enum lap_count_kind {
@@ -126,6 +130,9 @@ typedef struct lap_evidence {
     LAP_ARRAY(lap_side) sides;
     unsigned sessions;
     lap_renames *renames; /* Those that its names went through, or NULL. Borrowed. */
+    lap_catalog catalog;  /* Of the pipelines that samples ran. */
+    LAP_ARRAY(const lap_entry *) pipelines;
+    bool keeps_source; /* That of the recordings' shaders. Set it before the first run is added. */
 } lap_evidence;
 
 extern const gpulap_allocator lap_heap;

@@ -1,6 +1,7 @@
 #include "compare/row_samples.h"
 
 #include "base/error.h"
+#include "compare/shaders.h"
 #include "compare/traits.h"
 #include "timeline/sort.h"
 
@@ -64,7 +65,7 @@ static bool make_sample(const sampling *all, const share *first, const share *en
     for (const share *each = first; whole && each < end; each++) {
         const lap_row *row = &all->rows[each->row];
         whole = lap_join_tracks(&sum, &all->tracks->rows.items[each->row]) &&
-                lap_note_traits(&notes, row);
+                lap_note_traits(&notes, row) && lap_keep_pipelines(all->evidence, row, sample);
         sample->joins_sizes |= lap_is_one_size(row) && all->scopes[each->row].own != each->scope;
     }
     lap_settle_traits(&notes, sum.workgroups, all->evidence, sample);

@@ -87,11 +87,13 @@ static void hide_controls(lap_tracks *tracks, const lap_inspector *inspector,
     }
 }
 
-static void add_workgroups(lap_track *to, const lap_workload *work) {
+static void add_work(lap_track *to, const lap_workload *work) {
     double count =
         lap_is_known(work, LAP_WORKGROUPS) ? (double)work->amounts[LAP_WORKGROUPS] : INFINITY;
     to->workgroups[0] = fmin(to->workgroups[0], count);
     to->workgroups[1] = fmax(to->workgroups[1], count);
+    lap_add_amounts(&to->work, work);
+    to->counted_calls++;
 }
 
 static void add_spans(lap_tracks *tracks, const lap_inspector *inspector, const lap_frame *frame) {
@@ -107,7 +109,7 @@ static void add_spans(lap_tracks *tracks, const lap_inspector *inspector, const 
         if (row)
             add_call(tracks, row, span->gpu, partly ? GPULAP_REASON_REFERENCE : span->reason);
         if (row && span->workload)
-            add_workgroups(&tracks->rows.items[row], lap_workload_of(frame, span));
+            add_work(&tracks->rows.items[row], lap_workload_of(frame, span));
         if (!lap_counts_toward(&frame->view, span))
             continue;
         tracked->passes++;
@@ -213,6 +215,8 @@ bool lap_join_tracks(lap_track *into, const lap_track *other) {
     into->unseen_ns += other->unseen_ns;
     into->workgroups[0] = fmin(into->workgroups[0], other->workgroups[0]);
     into->workgroups[1] = fmax(into->workgroups[1], other->workgroups[1]);
+    lap_add_amounts(&into->work, &other->work);
+    into->counted_calls += other->counted_calls;
     return join_holes(into, other) && join_entries(into, other);
 }
 
@@ -298,6 +302,13 @@ static double blur_of(const lap_track *from, const gpulap_info *info, double cal
 bool lap_sample_track(const lap_tracks *tracks, const lap_track *from, uint64_t frames,
                       const gpulap_info *info, lap_sample *sample) {
     size_t count = from->entries.count, tracked = tracks->frames.count;
+    sample->has_amounts = from->counted_calls > 0;
+    for (lap_quantity quantity = 0; sample->has_amounts && quantity < LAP_QUANTITY_COUNT;
+         quantity++)
+        sample->amounts[quantity] =
+            lap_is_known(&from->work, quantity)
+                ? (double)from->work.amounts[quantity] / (double)from->counted_calls
+                : NAN;
     /* The frames that were timed may be the quick ones. */
     if (count <= from->holes) {
         sample->reason = from->reason;

@@ -26,6 +26,8 @@ typedef struct lap_track {
     double stamps_ns;   /* In all. This and the next are as in a lap_total. */
     double unseen_ns;
     double workgroups[2]; /* The fewest and the most of a call. The most is infinite if unknown. */
+    lap_workload work;    /* Of all the calls that say what they ran. */
+    uint64_t counted_calls;
     struct {
         double ns, blur_ns;
         uint32_t calls;

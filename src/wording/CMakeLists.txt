@@ -1,3 +1,4 @@
 gpulap_folder(wording
-  SOURCES charts.c gate_words.c headline.c json.c markdown.c notes.c page.c rows.c table.c words.c
+  SOURCES gate_words.c headline.c json.c markdown.c notes.c page.c rows.c
+    shader_changes.c table.c words.c
   USES compare text)

@@ -25,9 +25,17 @@ typedef struct lap_verdict_report {
 
 void lap_put_verdict_table(lap_output *output, const lap_verdict_report *result);
 void lap_put_verdict_markdown(lap_output *output, const lap_verdict_report *result);
-void lap_put_verdict_page(lap_output *output, const lap_verdict_report *result);
 
 /* Adds the members of `gpulap compare --json` to an open document. */
 void lap_json_verdicts(lap_json *json, const lap_verdict_report *result);
+
+typedef struct lap_page_result {
+    bool whole; /* False when out of memory. */
+    bool holds_source;
+} lap_page_result;
+
+/* Adds those, and what the page needs to draw them. */
+lap_page_result lap_json_verdict_page(lap_json *json, const lap_verdict_report *result,
+                                      bool omits_source);
 
 #endif

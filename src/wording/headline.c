@@ -15,7 +15,7 @@ static double weight_of(const lap_line *line) {
 /* The largest change: among those that fail the gate, if any do. A pass is preferred to its group
  * or the frame if it accounts for nearly all of their change. With no change, it is the frame, or
  * else the longest pass. */
-static const lap_line *lead_of(const lap_comparison *of) {
+const lap_line *lap_leading_line(const lap_comparison *of) {
     const lap_line *lead = NULL;
     double most = 0;
     for (size_t step = 0; step <= of->passes.count; step++) {
@@ -41,7 +41,7 @@ static const lap_line *lead_of(const lap_comparison *of) {
 }
 
 lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison) {
-    const lap_line *line = lead_of(comparison);
+    const lap_line *line = lap_leading_line(comparison);
     const lap_judgement *judgement = &line->judgement;
     lap_words name = line->scope == LAP_FRAME_SCOPE
                          ? lap_say("GPU time")

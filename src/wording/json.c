@@ -31,6 +31,7 @@ static void put_verdict(lap_json *json, const lap_terms *terms, const lap_line *
     lap_json_real(json, "ratio", judgement->ratio.value);
     lap_json_real(json, "low", judgement->ratio.low);
     lap_json_real(json, "high", judgement->ratio.high);
+    lap_json_real(json, "change_ns", lap_change_ns(judgement));
     lap_json_real(json, "at_most", judgement->at_most);
     lap_json_text(json, "verdict", terms->before ? lap_verdict_name(judgement->verdict) : NULL);
     lap_json_text(json, "reason", judgement->doubt ? lap_reason_text(terms, judgement).text : NULL);

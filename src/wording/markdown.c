@@ -32,7 +32,7 @@ static void put_row(void *user, const lap_verdict_row *row) {
     document *out = user;
     bool decided = strcmp(row->tone, "slower") == 0 || strcmp(row->tone, "faster") == 0;
     lap_put(out->output, row->heading ? "\n| " : "| ");
-    put_text(out->output, row->path.text);
+    put_text(out->output, row->name.text);
     for (size_t cell = 0; cell < LAP_CELLS; cell++) {
         const char *bold = decided && cell == LAP_VERDICT_CELL ? "**" : "";
         if (lap_has_cell(out->comparison, cell))

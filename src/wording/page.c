@@ -1,168 +1,168 @@
-/* Verdicts as one page, which fetches nothing and needs no script. */
-#include "wording/charts.h"
+/* The data of a comparison's page: the JSON for scripts, and a view of each comparison in it.
+ * web/panels/comparison-data.ts describes the members. */
+#include "compare/spread.h"
+#include "wording/shader_changes.h"
 #include "wording/words.h"
 
-#include <string.h>
-
-static const char head[] =
-    "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-    "<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
-    "<meta http-equiv=\"Content-Security-Policy\" "
-    "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n";
-
-static const char style[] =
-    "<style>\n"
-    ":root{color-scheme:light dark;--page:#f5f6f8;--card:#fff;--ink:#1a1f29;--soft:#5b6472;"
-    "--rule:#dfe3e9;--old:#6b7687;--new:#2563d9;--faster:#13753a;--slower:#c22b2b;"
-    "--inconclusive:#8f5f00}\n"
-    "@media(prefers-color-scheme:dark){:root{--page:#0f1218;--card:#181c24;--ink:#e6e9ef;"
-    "--soft:#9aa4b4;--rule:#2c333f;--old:#97a2b4;--new:#6ea4ff;--faster:#56cf85;--slower:#ff8078;"
-    "--inconclusive:#e6b450}}\n"
-    "body{margin:0 auto;padding:24px 16px;max-width:1120px;background:var(--page);"
-    "color:var(--ink);font:15px/1.45 system-ui,sans-serif;overflow-wrap:anywhere}\n"
-    "h1{margin:0 0 16px;font-size:24px}h2{margin:0;font:600 15px/1.9 ui-monospace,monospace}\n"
-    "h2 span{display:block}h2 b{display:inline-block;width:3.2em;color:var(--tone)}\n"
-    "section,.gate{margin:0 0 16px;padding:16px 20px;background:var(--card);"
-    "border:1px solid var(--rule);border-radius:10px}\n"
-    ".gate{border-left:5px solid var(--tone);font-weight:600}\n"
-    "p,ul{margin:8px 0}small,li,footer,section p,thead{color:var(--soft)}\n"
-    "section .lead{margin-top:0;color:var(--ink);font-size:17px;font-weight:600}\n"
-    "ul{padding-left:20px}footer{font-size:13px}.scroll{overflow-x:auto}\n"
-    "table{width:100%;margin:8px 0 12px;border-collapse:collapse;"
-    "font-variant-numeric:tabular-nums}\n"
-    "th,td{padding:6px 10px;border-bottom:1px solid var(--rule);text-align:right;"
-    "white-space:nowrap}\n"
-    "thead th{font-size:13px;font-weight:500}th:first-child,.words{text-align:left}\n"
-    "tbody th,td.words{min-width:8em;white-space:normal}th:first-child{padding-left:0}\n"
-    "small{display:block;max-width:17em;font-size:12.5px;overflow-wrap:normal}\n"
-    ".faster,.passed{--tone:var(--faster)}.slower,.failed{--tone:var(--slower)}\n"
-    ".inconclusive,.undecided,.unmeasured{--tone:var(--inconclusive)}\n"
-    ".same,.neutral{--tone:var(--soft)}.old{--tone:var(--old)}.new{--tone:var(--new)}\n"
-    ".verdict{padding:1px 9px;border:1px solid;border-radius:99px;color:var(--tone);"
-    "font-size:13px;font-weight:600;white-space:nowrap}\n"
-    "svg{display:block;margin-left:auto}.spread{width:300px}.bar{width:132px;margin-top:3px}\n"
-    "text{fill:var(--soft);font-size:11px}circle{fill:var(--tone)}.band{fill:var(--rule)}\n"
-    ".area{fill:var(--tone);opacity:.38}.runs{stroke:var(--tone);stroke-width:1.5}\n"
-    ".axis{stroke:var(--soft);opacity:.5}\n"
-    ".range{stroke:var(--tone);stroke-width:3;stroke-linecap:round}\n"
-    "@media(max-width:1080px){tr{display:flex;flex-wrap:wrap;align-items:center;"
-    "border-bottom:1px solid var(--rule)}\n"
-    "thead th+th,td:empty{display:none}th,td{border:0}tbody th{flex:1 0 100%;padding-bottom:0}\n"
-    "td[data-is]::before{content:attr(data-is);display:block;color:var(--soft);font-size:12px}\n"
-    "td.words{flex:1}.spread{width:240px}}\n"
-    "</style>\n";
-
-static const char legend[] =
-    "<p>A shape is the spread of frames, old above the line and new below, and a tick is the mean "
-    "of one "
-    "process run. A bar is the change with its interval, on a scale of its own; the grey band "
-    "counts as the same. All the intervals hold together with 99% confidence.</p>";
+#include <math.h>
 
 typedef struct page {
-    lap_output *output;
+    lap_json *json;
+    const lap_outcome *outcome;
     const lap_comparison *comparison;
-    lap_verdict_row heading; /* On a narrow screen each cell shows its own. */
-    bool in_table, in_list;
+    lap_page_sources *sources;
 } page;
 
-static void put_text(lap_output *output, const char *before, const char *text, const char *after) {
-    lap_put(output, before);
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ' || *text == 0x7F)
-            lap_put_format(output, "\\x%02x", *text);
-        else if (strchr("<>&\"'", *text))
-            lap_put_format(output, "&#%d;", *text);
-        else
-            lap_put_bytes(output, text, 1);
-    }
-    lap_put(output, after);
-}
-
-static void end_table(page *out) {
-    lap_put(out->output, out->in_table ? "</tbody></table></div>\n" : "");
-    out->in_table = false;
-}
-
-static void put_heading(page *out, const lap_verdict_row *row) {
-    bool first = !out->in_table;
-    end_table(out);
-    out->in_table = true;
-    out->heading = *row;
-    put_text(out->output, "<div class=\"scroll\"><table><thead><tr><th>", row->name.text, "</th>");
-    for (size_t cell = 0; cell < LAP_VERDICT_CELL; cell++)
-        if (lap_has_cell(out->comparison, cell))
-            put_text(out->output, "<th>", row->cells[cell].text, "</th>");
-    bool judged = lap_has_cell(out->comparison, LAP_VERDICT_CELL);
-    lap_put_format(out->output, "<th class=\"words\">%s</th><th>%s</th></tr></thead><tbody>\n",
-                   judged ? row->cells[LAP_VERDICT_CELL].text : "", first ? "distribution" : "");
-}
-
-static void put_row(void *user, const lap_verdict_row *row) {
-    page *out = user;
-    lap_output *output = out->output;
-    const lap_terms *terms = &out->comparison->terms;
-    if (row->heading) {
-        put_heading(out, row);
+static void put_side_spread(lap_json *json, const char *key, const lap_side_spread *spread,
+                            const lap_terms *terms, const lap_side *side, uint32_t scope) {
+    if (spread->runs == 0) {
+        lap_json_text(json, key, NULL);
         return;
     }
-    lap_put_format(output, "<tr class=\"%s\"><th scope=\"row\" style=\"padding-left:%uem\">",
-                   row->tone, LAP_MIN(row->depth, 8));
-    put_text(output, "<bdi>", row->name.text, "</bdi></th>");
-    for (size_t cell = 0; cell < LAP_VERDICT_CELL; cell++) {
-        if (!lap_has_cell(out->comparison, cell))
+    lap_json_open_object(json, key);
+    lap_json_open_list(json, "shares");
+    for (size_t bin = 0; bin < LAP_SPREAD_BINS; bin++)
+        lap_json_real(json, NULL, round(1e5 * spread->shares[bin]) / 1e5);
+    lap_json_close_list(json);
+    lap_json_real(json, "above", spread->above);
+    lap_json_open_list(json, "run_means_ns");
+    for (size_t run = 0; run < side->runs.count; run++) {
+        const lap_sample *sample = lap_used_sample(terms, side, run, scope);
+        if (sample)
+            lap_json_real(json, NULL, round(lap_mean_when_run(sample)));
+    }
+    lap_json_close_list(json);
+    lap_json_close_object(json);
+}
+
+static void put_spread(lap_json *json, const lap_terms *terms, uint32_t scope) {
+    lap_spread spread = lap_spread_of(terms, scope);
+    if (spread.step_ns == 0) {
+        lap_json_text(json, "spread", NULL);
+        return;
+    }
+    lap_json_open_object(json, "spread");
+    lap_json_real(json, "from_ns", spread.from_ns);
+    lap_json_real(json, "step_ns", spread.step_ns);
+    put_side_spread(json, "old", &spread.before, terms, terms->before, scope);
+    put_side_spread(json, "new", &spread.after, terms, terms->after, scope);
+    lap_json_close_object(json);
+}
+
+/* The mean over the side's runs; NaN unless each that has the scope counted it. */
+static double amount_on(const lap_side *side, uint32_t scope, lap_quantity quantity) {
+    double sum = 0, runs = 0;
+    for (size_t run = 0; side && run < side->runs.count; run++) {
+        const lap_sample *sample = lap_sample_in(&side->runs.items[run], scope);
+        if (sample) {
+            sum += sample->has_amounts ? sample->amounts[quantity] : NAN;
+            runs++;
+        }
+    }
+    return runs > 0 ? sum / runs : NAN;
+}
+
+static void put_work(lap_json *json, const lap_terms *terms, uint32_t scope) {
+    lap_json_open_object(json, "work");
+    for (lap_quantity quantity = 0; quantity < LAP_QUANTITY_COUNT; quantity++) {
+        double before = amount_on(terms->before, lap_former_scope(terms, scope), quantity);
+        double after = amount_on(terms->after, lap_current_scope(terms, scope), quantity);
+        if (!(before > 0 || after > 0))
             continue;
-        put_text(output, "<td data-is=\"", out->heading.cells[cell].text, "\">");
-        put_text(output, "", row->cells[cell].text, "");
-        if (cell == LAP_INTERVAL_CELL && row->line)
-            lap_draw_interval(output, terms, row->line->judgement.ratio);
-        lap_put(output, "</td>");
+        lap_json_open_object(json, lap_quantity_names[quantity]);
+        lap_json_real(json, "old", before);
+        lap_json_real(json, "new", after);
+        lap_json_close_object(json);
     }
-    lap_put(output, "<td class=\"words\">");
-    if (*row->cells[LAP_VERDICT_CELL].text)
-        put_text(output, "<span class=\"verdict\">", row->cells[LAP_VERDICT_CELL].text, "</span>");
-    put_text(output, "<small>", row->remark.text, "</small></td><td>");
-    lap_terms of_removed = lap_terms_for_removed(*terms);
-    if (row->line)
-        lap_draw_distributions(output, row->removed ? &of_removed : terms, row->line->scope);
-    lap_put(output, "</td></tr>\n");
+    lap_json_close_object(json);
 }
 
-static void put_note(void *user, const char *id, const char *message) {
-    (void)id;
-    page *out = user;
-    put_text(out->output, out->in_list ? "<li>" : "<ul><li>", message, "</li>\n");
-    out->in_list = true;
+static bool put_row(const page *to, const lap_ordered_line *entry) {
+    lap_json *json = to->json;
+    const lap_evidence *evidence = to->outcome->evidence;
+    const lap_comparison *of = to->comparison;
+    const lap_line *line = entry->line;
+    const lap_scope *scope = &evidence->scopes.items[line->scope];
+    lap_verdict_row row = lap_row_of(to->outcome, of, entry);
+    lap_terms terms = entry->list == &of->removed ? lap_terms_for_removed(of->terms) : of->terms;
+    lap_json_open_object(json, NULL);
+    lap_json_text(json, "list",
+                  !entry->list                 ? "frame"
+                  : entry->list == &of->passes ? "scopes"
+                  : entry->list == &of->added  ? "added"
+                                               : "removed");
+    lap_json_whole(json, "index", entry->list ? line - entry->list->items : 0);
+    lap_json_text(json, "group",
+                  scope->parent ? lap_scope_path(evidence, scope->parent).text : NULL);
+    lap_json_flag(json, "leads", line == lap_leading_line(of));
+    lap_json_flag(json, "quiet", terms.before && entry->prominence == LAP_QUIET);
+    lap_json_real(json, "old_ns", entry->old_ns);
+    lap_json_real(json, "new_ns", entry->new_ns);
+    lap_json_real(json, "change_ns", entry->change_ns);
+    double ratio = line->judgement.ratio.value;
+    lap_json_text(json, "percentage", isnan(ratio) ? NULL : lap_change_text(ratio).text);
+    lap_json_text(json, "interval", row.cells[LAP_INTERVAL_CELL].text);
+    lap_json_text(json, "reason", row.reason.text);
+    lap_json_text(json, "remark", row.remark.text);
+    put_spread(json, &terms, line->scope);
+    put_work(json, &terms, line->scope);
+    bool has_shaders = terms.before && entry->list == &of->passes &&
+                       scope->kind != GPULAP_KIND_GROUP && scope->kind != GPULAP_KIND_COPY;
+    bool whole =
+        !has_shaders || lap_json_shader_changes(json, evidence, &terms, line->scope, to->sources);
+    lap_json_close_object(json);
+    return whole;
 }
 
-static void put_comparison(lap_output *output, const lap_outcome *outcome,
-                           const lap_comparison *each) {
-    const lap_terms *terms = &each->terms;
-    put_text(output, "<section><p class=\"lead\">", lap_headline(outcome, each).text, "</p><h2>");
-    if (terms->before)
-        put_text(output, "<span class=\"old\"><b>old</b> ", terms->before->label, "</span>");
-    put_text(output, terms->before ? "<span class=\"new\"><b>new</b> " : "<span>",
-             terms->after->label, "</span></h2>\n");
-    put_text(output, "<p>", lap_method_text(each).text, "</p>\n");
-    page out = {.output = output, .comparison = each};
-    lap_each_row(outcome, each, put_row, &out);
-    end_table(&out);
-    lap_each_note(outcome, each, put_note, &out);
-    lap_put(output, out.in_list ? "</ul></section>\n" : "</section>\n");
+static void put_counts(const page *to) {
+    lap_json *json = to->json;
+    lap_json_open_list(json, "counts");
+    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
+        const lap_count_row *count = &to->comparison->counts[kind];
+        bool notable = lap_is_count_notable(to->outcome, to->comparison, kind);
+        if (!notable && !(count->before > 0 || count->after > 0))
+            continue;
+        lap_verdict_row row = lap_row_of_count(to->comparison, kind);
+        lap_json_open_object(json, NULL);
+        lap_json_text(json, "id", lap_count_names[kind]);
+        lap_json_text(json, "name", row.name.text);
+        lap_json_text(json, "remark", row.remark.text);
+        lap_json_flag(json, "quiet", !notable);
+        lap_json_close_object(json);
+    }
+    lap_json_close_list(json);
 }
 
-void lap_put_verdict_page(lap_output *output, const lap_verdict_report *result) {
+static bool put_view(const page *to) {
+    lap_json *json = to->json;
+    const lap_comparison *of = to->comparison;
+    lap_json_open_object(json, NULL);
+    lap_json_text(json, "method", lap_method_text(of).text);
+    lap_json_text(json, "gate", lap_gate_name(of->gate));
+    lap_json_open_list(json, "rows");
+    lap_ordered_line frame = lap_frame_line(of);
+    bool whole = put_row(to, &frame);
+    for (size_t index = 0; whole && index < of->order.count; index++)
+        whole = put_row(to, &of->order.items[index]);
+    lap_json_close_list(json);
+    put_counts(to);
+    lap_json_close_object(json);
+    return whole;
+}
+
+lap_page_result lap_json_verdict_page(lap_json *json, const lap_verdict_report *result,
+                                      bool omits_source) {
     const lap_outcome *outcome = result->outcome;
-    const lap_terms *first = &outcome->comparisons.items[0].terms;
-    lap_put(output, head);
-    put_text(output, "<title>gpulap: ", first->after->label, "</title>\n");
-    lap_put_format(output, "%s<main><h1>%s</h1>\n", style,
-                   first->before ? "GPU time, old against new" : "GPU time");
-    if (outcome->gate) {
-        lap_put_format(output, "<p class=\"gate %s\">", lap_gate_name(outcome->gate));
-        put_text(output, "", lap_gate_text(outcome).text, "</p>\n");
-    }
-    for (size_t index = 0; index < outcome->comparisons.count; index++)
-        put_comparison(output, outcome, &outcome->comparisons.items[index]);
-    put_text(output, "</main><footer><p>", lap_ending_text(result).text, "</p>");
-    lap_put_format(output, "%s<p>gpulap " GPULAP_VERSION "</p></footer>\n</html>\n", legend);
+    lap_page_sources sources = {.declined = omits_source};
+    bool whole = true;
+    lap_json_verdicts(json, result);
+    lap_json_open_list(json, "views");
+    for (size_t index = 0; whole && index < outcome->comparisons.count; index++)
+        whole = put_view(&(page){json, outcome, &outcome->comparisons.items[index], &sources});
+    lap_json_close_list(json);
+    lap_json_text(json, "ending", lap_ending_text(result).text);
+    lap_json_text(json, "gpulap", GPULAP_VERSION);
+    lap_page_result made = {.whole = whole, .holds_source = sources.shaders.count > 0};
+    lap_json_sources(json, &sources);
+    return made;
 }

@@ -12,10 +12,8 @@ typedef struct verdict_rows {
 } verdict_rows;
 
 static void add_row(void *grid, const lap_verdict_row *row) {
-    lap_grid_row shown = {.name = row->name.text,
-                          .depth = row->depth,
-                          .remark = row->remark.text,
-                          .heading = row->heading};
+    lap_grid_row shown = {
+        .name = row->name.text, .remark = row->remark.text, .heading = row->heading};
     for (size_t cell = 0; cell < LAP_CELLS; cell++)
         shown.cells[cell] = row->cells[cell].text;
     lap_add_grid_row(grid, &shown);

@@ -4,6 +4,7 @@
 #define LAP_WORDING_WORDS_H
 
 #include "base/error.h"
+#include "compare/order.h"
 #include "compare/traits.h"
 #include "wording/forms.h"
 
@@ -46,6 +47,8 @@ lap_words lap_interval_text(lap_range ratio);
 /* Empty if the cause is the typical frame, which is what a reader assumes. */
 const char *lap_cause_text(lap_cause cause);
 
+/* The pass, or the frame, that the headline is about. */
+const lap_line *lap_leading_line(const lap_comparison *of);
 /* One sentence: what changed most, from what time to what, and by what percentage. */
 lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison);
 /* What suggests that work was left undone. Empty if nothing does. */
@@ -72,14 +75,22 @@ enum {
 /* A row of a table. With one side, there is no old time, ratio or verdict, and the interval is of
  * the time. */
 typedef struct lap_verdict_row {
-    lap_words name, path, cells[LAP_CELLS], remark;
-    unsigned depth;
-    const lap_line *line; /* NULL for a heading or a count. */
-    const char *tone;     /* A verdict's name, or "neutral". */
-    bool heading, removed;
+    lap_words name, cells[LAP_CELLS]; /* A pass's name comes after those of its groups. */
+    lap_words reason, remark;         /* For its verdict; and on anything else. */
+    const char *tone;                 /* A verdict's name, or "neutral". */
+    bool heading;
 } lap_verdict_row;
 
-/* The frame, the passes, those added and removed, and any counts that differ or are gated. */
+lap_verdict_row lap_row_of(const lap_outcome *outcome, const lap_comparison *comparison,
+                           const lap_ordered_line *entry);
+lap_verdict_row lap_row_of_count(const lap_comparison *comparison, lap_count_kind kind);
+
+/* Whether it differs, or is gated. */
+bool lap_is_count_notable(const lap_outcome *outcome, const lap_comparison *comparison,
+                          lap_count_kind kind);
+
+/* The frame, the passes in their order, and the notable counts. Here a remark also holds the
+ * reason and the gate. */
 void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
                   void (*take)(void *user, const lap_verdict_row *row), void *user);
 

@@ -35,7 +35,8 @@ holds '[.old, .new, .others[].old, .others[].new] | map(.label[:1] + .label[-1:]
 exits 0 bench --rounds 2 --save base.json --html page.html 'bench-pass 1 5'
 shows '^churn +[0-9.]+ .s +.* to '
 shows 'all the rounds are done'
-shows 'class="spread"' page.html
+unpack page.html
+holds '.views[0].rows[1].spread | .old == null and (.new.run_means_ns | length) == 2' page.data
 holds '.commands[0].runs[0].samples[0].total.progress | length == 16 and . == sort and last == 1' base.json
 exits 0 bench --baseline base.json --fail-on-more all 'bench-pass 2 5'
 exits 3 bench --json --baseline base.json --fail-on-more pipelines 'bench-pass 1 2; bench-pass 1 3'

@@ -39,6 +39,11 @@ shows() {
     grep -Eq -- "$1" "${2:-out}" || fail "no line matches: $1"
 }
 
+# unpack PAGE: leaves its data in the file page.data.
+unpack() {
+    sed -n 's/.*"application\/gzip">\([^<]*\)<.*/\1/p' "$1" | base64 -d | gunzip >page.data
+}
+
 # refuses STATUS PATTERN ARGUMENT...
 refuses() {
     exits "$1" "${@:3}"

@@ -30,7 +30,8 @@ holds '(.scopes | length) == 1 and pass("rest").changed == null and .removed == 
 exits 0 compare --json --ignore-below 150us new old
 holds 'pass("blur").ratio | near(0.5)'
 exits 0 compare --html page.html old new
-shows 'its shader changed' page.html
+unpack page.html
+shows 'its shader changed' page.data
 
 # Of namesakes, the unchanged ones go first, which leaves one on each side.
 runs two "{$one: 1e6, $two: 3e6}"

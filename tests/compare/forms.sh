@@ -28,12 +28,29 @@ holds ".scopes[1].name == \"$name\""
 
 exits 0 compare --html page.html "${pair[@]}"
 shows '^blur '
-shows '&#60;script&#62;x' page.html
-shows 'prefers-color-scheme:dark' page.html
-! grep -Eq '<script|<b>\.json|src=|href=|url\(|nan|inf[^a-z]' page.html || fail "the page is not inert"
-[[ $(grep -o '<g class="old"' page.html | wc -l) == 4 ]] || fail "a distribution is missing"
+unpack page.html
+holds ".scopes[1].name == \"$name\" and ([.views[0].rows[].spread.old | values] | length) == 4" page.data
 exits 0 compare --html - "${pair[@]}"
 cmp out page.html
 refuses 2 'a name for the page' compare --html "${pair[@]}"
 exits 1 compare --html absent/page.html "${pair[@]}"
 shows 'cannot write absent/page.html' err
+
+# A page as earlier releases wrote it is still gpulap's own.
+printf '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<title>gpulap: new.json</title>\n' >earlier.html
+exits 0 compare --html earlier.html "${pair[@]}"
+cmp earlier.html page.html
+
+# Each form leads with what fails the gate, and then goes by the time gained or lost.
+listed() {
+    [[ $(sed -nE 's/^(\| )?(([a-z]+ \/ )*[a-z]+) +[|0-9—].*/\2/p' out | paste -sd,) == "$1" ]] ||
+        fail "the rows are not $1"
+}
+runs before '{calm: 9e6, tiny: 1e4, gone: 5e5, saved: 4e6, tripled: 1e6}'
+runs after '{calm: 9.01e6, tiny: 2e4, come: 3e5, saved: 1e6, tripled: 3e6}'
+exits 0 compare before after
+listed frame,saved,tripled,gone,come,tiny,calm
+exits 3 compare --markdown --fail-above 5% before after
+listed frame,tripled,tiny,saved,gone,come,calm
+exits 0 compare --json before after
+holds '(pass("saved").change_ns | near(-3e6)) and [.scopes[].name] == ["calm", "tiny", "saved", "tripled"]'

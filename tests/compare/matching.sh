@@ -38,7 +38,8 @@ holds 'pass("sum 16x1x1") | .changed == "shader" and .changes[2] == {what: "grid
 told='its shader, workgroup size \(64x1x1 to 128x1x1\) and grid \(64x1x1 to 32x1x1\) changed'
 exits 0 compare --markdown --html page.html old.json tuned.json
 shows "$told"
-shows "$told" page.html
+unpack page.html
+shows "$told" page.data
 exits 3 compare --fail-above 5% --only sum old.json tuned.json
 [[ $(tr -s ' \n' ' ' <out) =~ $told ]] || fail "the table does not tell what changed"
 
@@ -55,9 +56,9 @@ pairs old.json fewer.json '+sum 32x1x1; -sum 32x1x1; -sum 64x1x1'
 holds 'noted("unpaired") and (.added[0] | .old == null and .new.ns == 4e6) and
     [.removed[] | [.old.ns, .new]] == [[8e6, null], [1e6, null]]'
 exits 0 compare --html page.html old.json fewer.json
-grep '>removed<' page.html | grep -o 'Times from [^"]*\|class="new"' >drawn
-[[ $(<drawn) == 'Times from 7.98 ms'*'to 1.00 ms' && $(<drawn) != *new* ]] ||
-    fail "the removed rows' pictures are: $(<drawn)"
+unpack page.html
+holds '[.views[0].rows[] | select(.list == "removed").spread | [.old.run_means_ns[], .new]] ==
+    [[8e6, null], [1e6, null]]' page.data
 
 # A pass tells of the same, and a label that looks like a grid is only a label.
 ran pass.json '{"sum|compute|a|64|64": 2e6, "blur 3x3x1|compute|c|64|1": 1e6}'
@@ -146,11 +147,10 @@ ran wide.json '{"merge|render|a|32": 8e6, "first kernelblur|render|b|32": 1e6}'
 ran narrow.json '{"merge|render|a|8": 1e6, "first kernelblur|render|b|32": 1e6}'
 named wide.json
 named narrow.json
-exits 0 compare --html page.html wide.json narrow.json
+exits 0 compare wide.json narrow.json
 shows '^merge \[kernelBlur\] got faster'
 shows '^merge \[kernelBlur\] +8'
 shows '^first kernelblur +1'
-shows 'merge \[kernelBlur\]' page.html
 exits 0 compare --json wide.json narrow.json
 holds '[.scopes[].shader_name] == ["kernelBlur", null]'
 jq '.commands[].runs[].samples[1].shader_name = "stir"' saved.json >edited.json

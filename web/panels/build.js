@@ -1,6 +1,6 @@
 // Usage: node build.js FOLDER
-// Writes panels.js, a module that defines the elements, and page.c, the report's page for the
-// command. Other builds import bundlePanels and bundlePage.
+// Writes panels.js, a module that defines the elements, and page.c, the command's page for reports
+// and comparisons. Other builds import bundlePanels and bundlePage.
 import {createHash} from 'node:crypto';
 import {readFileSync, readdirSync, realpathSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
@@ -13,7 +13,8 @@ const read = (...names) => readFileSync(path.resolve(here, ...names), 'utf8');
 /** The licences of gpulap and of the libraries in the panels, as a comment. */
 export function licenceNotices() {
   const lit = ['lit-html', 'lit-element', '@lit/reactive-element'];
-  const notices = [...lit, 'uplot', 'prismjs', '@dagrejs/dagre', '@dagrejs/graphlib'].map(name => {
+  const others = ['uplot', '@dagrejs/dagre', '@dagrejs/graphlib', 'prismjs', 'diff'];
+  const notices = [...lit, ...others].map(name => {
     const folder = path.resolve(here, '../node_modules', name);
     const licence = readdirSync(folder).find(file => /^licen[cs]e/i.test(file));
     return `${name} ${JSON.parse(read(folder, 'package.json')).version}\n\n${read(folder, licence)}`;

@@ -22,6 +22,7 @@ static const char examples[] = "\nExamples:\n"
 static int judge(lap_evidence *evidence, char **paths, int count, const lap_judging *judging) {
     gpulap_error error;
     lap_pairs pairs;
+    evidence->keeps_source = judging->page && !judging->omits_source;
     if (!lap_load_sides(evidence, paths[0]))
         return EXIT_FAILURE;
     size_t first_new = evidence->sides.count;

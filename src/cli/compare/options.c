@@ -21,7 +21,8 @@ const char lap_judging_help[] =
     "      --allow P%           for noise between runs that were not interleaved\n"
     "      --force              judge across devices or methods, or on a disturbed GPU\n"
     "      --markdown, --json   print that in place of the table\n"
-    "      --html FILE          also write a page with the distributions; - for standard output\n"
+    "      --html FILE          also write a page, on which each pass opens; - is standard output\n"
+    "      --no-source          leave the source of changed shaders out of that page\n"
     "  -h, --help               show this help\n"
     "\n"
     "Exit status: 0 fine, 1 failure or nothing measured, 2 bad usage, 3 a gate found a\n"
@@ -98,6 +99,8 @@ int lap_take_judging_option(lap_judging *judging, int option, const char *value)
         return lap_take_rename(&lap_reading_renames, value);
     if (option == LAP_OPTION_FORCE) {
         judging->criteria.force = true;
+    } else if (option == LAP_OPTION_NO_SOURCE) {
+        judging->omits_source = true;
     } else if (option == LAP_OPTION_MARKDOWN || option == LAP_OPTION_JSON) {
         lap_verdict_form form = option == LAP_OPTION_JSON ? LAP_AS_JSON : LAP_AS_MARKDOWN;
         if (judging->form != LAP_AS_TABLE && judging->form != form)

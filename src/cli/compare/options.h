@@ -15,7 +15,8 @@ typedef enum lap_verdict_form {
 typedef struct lap_judging {
     lap_criteria criteria;
     lap_verdict_form form;
-    const char *page; /* Where the HTML goes; "-" is standard output, in place of the form. */
+    const char *page;  /* Where the HTML goes; "-" is standard output, in place of the form. */
+    bool omits_source; /* From the page. */
 } lap_judging;
 
 enum {
@@ -30,6 +31,7 @@ enum {
     LAP_OPTION_MARKDOWN,
     LAP_OPTION_JSON,
     LAP_OPTION_HTML,
+    LAP_OPTION_NO_SOURCE,
     LAP_OPTION_READ_RENAMED,
     LAP_OPTION_HELP
 };
@@ -47,6 +49,7 @@ enum {
     {"markdown", no_argument, NULL, LAP_OPTION_MARKDOWN}, \
     {"json", no_argument, NULL, LAP_OPTION_JSON}, \
     {"html", required_argument, NULL, LAP_OPTION_HTML}, \
+    {"no-source", no_argument, NULL, LAP_OPTION_NO_SOURCE}, \
     {"rename", required_argument, NULL, LAP_OPTION_READ_RENAMED}, \
     {"help", no_argument, NULL, LAP_OPTION_HELP}
 /* clang-format on */

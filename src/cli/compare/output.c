@@ -1,5 +1,6 @@
 #include "cli/compare/output.h"
 
+#include "cli/html.h"
 #include "cli/outputs.h"
 #include "console/complaints.h"
 #include "console/json.h"
@@ -17,8 +18,26 @@ static void print_text(FILE *file, void (*put)(lap_output *, const lap_verdict_r
     lap_output_flush(&output);
 }
 
-static bool print_page(FILE *file, const void *result) {
-    print_text(file, lap_put_verdict_page, result);
+typedef struct page {
+    const lap_verdict_report *result;
+    bool omits_source;
+    lap_page_result made;
+} page;
+
+static void put_page(lap_json *json, void *user) {
+    page *of = user;
+    of->made = lap_json_verdict_page(json, of->result, of->omits_source);
+}
+
+static bool print_page(FILE *file, const void *wanted) {
+    page of = *(const page *)wanted;
+    if (!lap_print_page_around(file, put_page, &of))
+        return false;
+    if (!of.made.whole)
+        return lap_complain(false, "out of memory");
+    if (of.made.holds_source)
+        lap_complain(
+            0, "the page holds the source of the shaders that changed; --no-source leaves it out");
     return true;
 }
 
@@ -36,13 +55,14 @@ static void print_form(FILE *file, lap_verdict_form form, const lap_verdict_repo
 int lap_show_verdicts(const lap_verdict_report *result, const lap_judging *judging) {
     const lap_outcome *outcome = result->outcome;
     bool piped = judging->page && strcmp(judging->page, "-") == 0;
-    if (piped)
-        print_page(stdout, result);
-    else
+    page wanted = {.result = result, .omits_source = judging->omits_source};
+    if (piped && !print_page(stdout, &wanted))
+        return EXIT_FAILURE;
+    if (!piped)
         print_form(stdout, judging->form, result);
     fflush(stdout);
     if (judging->page && !piped &&
-        !lap_write_output(judging->page, LAP_PAGE_FILE, print_page, result))
+        !lap_write_output(judging->page, LAP_PAGE_FILE, print_page, &wanted))
         return EXIT_FAILURE;
     /* A log should say why a step failed, wherever the output went. */
     if ((piped || judging->form != LAP_AS_TABLE) && outcome->gate > LAP_PASSED)

@@ -1,0 +1,101 @@
+// A sweep's ranked values, and the commands that failed.
+import {html, nothing, type TemplateResult} from 'lit';
+import type {ComparisonData, RankedValue, Ranking} from './comparison-data.js';
+import {badge, time, toneOf} from './comparison-words.js';
+import {DASH, count, label} from './format.js';
+import type {Column, Row, Table} from './table.js';
+import {card, meter} from './widgets.js';
+
+export type ValueRow = Row & {value: RankedValue};
+
+/** As lap_change_text. */
+function over(ratio: number): string {
+  const size = Math.abs(100 * (ratio - 1));
+  return `${ratio < 1 ? '−' : '+'}${size.toFixed(size < 0.995 ? 2 : size < 99.5 ? 1 : 0)}%`;
+}
+
+function columnsOf({values}: Ranking): Column<ValueRow>[] {
+  const longest = 1.05 * Math.max(1, ...values.map(({ns}) => ns ?? 0));
+  const bar = ({ns, ratio, low, high, standing}: RankedValue): unknown =>
+    ns === null
+      ? nothing
+      : meter(
+          ns / longest,
+          standing === 'slower' ? 'plain' : toneOf(standing),
+          ratio && low && high && low < high
+            ? [(ns * low) / ratio / longest, (ns * high) / ratio / longest]
+            : undefined
+        );
+  return [
+    {
+      title: 'Time',
+      cell: ({value}) => html`<span class="with-bar">${bar(value)}${time(value.ns)}</span>`,
+      value: ({value}) => value.ns
+    },
+    {
+      title: 'Over the best',
+      priority: 'medium',
+      cell: ({value: {ratio, standing}}) => (ratio === null || standing === 'best' ? DASH : over(ratio)),
+      value: ({value}) => value.ratio
+    },
+    {
+      title: '99% interval',
+      priority: 'low',
+      cell: ({value: {low, high, standing}}) =>
+        html`<span class="aside"
+          >${low === null || high === null || standing === 'best' ? DASH : `${over(low)} to ${over(high)}`}</span
+        >`,
+      value: ({value}) => value.low
+    },
+    {
+      title: 'Runs',
+      priority: 'low',
+      cell: ({value: {runs}}) => (runs ? count(runs) : DASH),
+      value: ({value}) => value.runs
+    },
+    {
+      title: 'Standing',
+      words: true,
+      cell: ({value: {standing}}) => (standing === 'slower' ? standing : badge(standing)),
+      value: ({value}) => value.standing
+    }
+  ];
+}
+
+export function renderRanking(ranking: Ranking, table: Table<ValueRow>): TemplateResult {
+  const {summary, best, values, name, basis, notes} = ranking;
+  const rows = values.map(value => ({
+    value,
+    name: value.label,
+    remark: value.remark ? label(value.remark) : ''
+  }));
+  const subject = name === 'frame' ? 'GPU time' : `the time of ${label(name)}`;
+  return html`<section class="card verdict ${best === null ? 'doubtful' : 'good'}" aria-label="Best value">
+      <div class="lead">
+        <h2>${label(summary)}</h2>
+        ${notes.map(({message}) => html`<p class="aside">${label(message)}</p>`)}
+      </div>
+    </section>
+    <div class="ranking">
+      ${table.render({
+        title: 'Ranking',
+        noun: 'values',
+        rows,
+        columns: columnsOf(ranking),
+        aside: html`<span class="aside tally">by ${subject} a ${basis}</span>`,
+        short: rows.length < 20
+      })}
+    </div>`;
+}
+
+/** A ranking lists its own. */
+export function renderFailures({failed = [], ranking}: ComparisonData): unknown {
+  const unranked = failed.filter(each => !ranking?.values.some(value => value.label === each.label));
+  if (!unranked.length) return nothing;
+  return card(
+    'Failed',
+    html`<ul class="notes">
+      ${unranked.map(each => html`<li><code>${label(each.label)}</code>: ${label(each.error)}</li>`)}
+    </ul>`
+  );
+}

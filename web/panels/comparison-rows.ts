@@ -1,0 +1,48 @@
+// One comparison, with each row of its view joined to its line.
+import type {Comparison, ComparisonData, Line, View, ViewRow} from './comparison-data.js';
+import {label} from './format.js';
+
+export interface Pass extends ViewRow {
+  line: Line;
+  /** Names it in the page's address. */
+  key: string;
+  /** With its shader's, if that adds something. */
+  title: string;
+  /** Its verdict, or that it was added or removed. Null if there is no old side. */
+  outcome: string | null;
+  /** "a frame" or "a run". */
+  basis: string;
+}
+
+export interface Pair {
+  comparison: Comparison;
+  view: View;
+  frame: Pass;
+  passes: Pass[];
+  lead: Pass;
+}
+
+function pairOf(comparison: Comparison, view: View): Pair {
+  const keys = new Set<string>();
+  const join = (row: ViewRow): Pass => {
+    const line = (row.list !== 'frame' && comparison[row.list][row.index]) || comparison.frame;
+    const path = row.group === null ? line.name : `${row.group}/${line.name}`;
+    let key = path;
+    for (let nth = 2; keys.has(key); nth++) key = `${path}~${nth}`;
+    keys.add(key);
+    return {
+      ...row,
+      line,
+      key,
+      title: label(line.name) + (line.shader_name ? ` [${label(line.shader_name)}]` : ''),
+      outcome: row.list === 'added' || row.list === 'removed' ? row.list : (line.verdict ?? null),
+      basis: `a ${line.basis ?? comparison.frame.basis}`
+    };
+  };
+  const frame = {...join(view.rows[0]), title: 'The whole frame'};
+  const passes = view.rows.slice(1).map(join);
+  return {comparison, view, frame, passes, lead: passes.find(pass => pass.leads) ?? frame};
+}
+
+export const pairsOf = (data: ComparisonData): Pair[] =>
+  data.views.map((view, index) => pairOf(data.others[index - 1] ?? data, view));
