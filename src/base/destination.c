@@ -301,3 +301,8 @@ int lap_finish_destination(lap_destination *to, int failure) {
     to->drafting = false;
     return failure;
 }
+
+void lap_abandon_destination(lap_destination *to) {
+    to->keeps_part = false;
+    lap_finish_destination(to, ECANCELED);
+}

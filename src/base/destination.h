@@ -62,6 +62,9 @@ int lap_publish_destination(lap_destination *to);
  * One that was never begun changes nothing. Returns the first failure, or 0. */
 int lap_finish_destination(lap_destination *to, int failure);
 
+/* In place of that: drops the draft, and leaves the path as it was. */
+void lap_abandon_destination(lap_destination *to);
+
 /* Whether the target, given what is there now, holds nothing that has come since it was found. */
 bool lap_is_untouched(const lap_target *target, lap_file_facts now);
 

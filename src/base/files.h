@@ -72,6 +72,8 @@ bool lap_sync_file(FILE *file);
 /* In one step, even if `to` exists. */
 bool lap_move_file(const char *from, const char *to);
 void lap_remove_file(const char *path);
+/* Its parent must exist, and it must not. */
+bool lap_create_folder(const char *path);
 
 unsigned long lap_process_number(void);
 

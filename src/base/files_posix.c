@@ -165,6 +165,10 @@ void lap_remove_file(const char *path) {
     unlink(path);
 }
 
+bool lap_create_folder(const char *path) {
+    return mkdir(path, 0777) == 0;
+}
+
 unsigned long lap_process_number(void) {
     return (unsigned long)getpid();
 }

@@ -209,6 +209,11 @@ void lap_remove_file(const char *path) {
         DeleteFileW(wide);
 }
 
+bool lap_create_folder(const char *path) {
+    wchar_t wide[LAP_PATH_BYTES];
+    return lap_widen_path(path, wide) && checked(CreateDirectoryW(wide, NULL));
+}
+
 unsigned long lap_process_number(void) {
     return GetCurrentProcessId();
 }

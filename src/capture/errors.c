@@ -1,5 +1,6 @@
 #include "capture/errors.h"
 
+#include "capture/swaps.h"
 #include "channel/session.h"
 #include "webgpu/answers.h"
 
@@ -36,6 +37,16 @@ static void count_error(lap_device *device, WGPUErrorType type, WGPUStringView m
     /* wgpu-native gives this one as a validation error. */
     bool of_memory = type == WGPUErrorType_OutOfMemory || strstr(text, "Not enough memory left");
     lap_add_error(faults, of_memory, text);
+    if (!of_memory)
+        lap_suspect_edits(text);
+}
+
+/* As wgpu-native would have, had capture not listened for the errors of edited shaders. */
+static void abort_on_unheard_error(WGPUStringView message) {
+    char text[800];
+    lap_copy_string(text, sizeof text, message);
+    lap_note_message("it has no callback for this WebGPU error, and so aborted: %s", text);
+    abort();
 }
 
 /* wgpu-native reports an error on the thread that made it, which tells capture's own apart. */
@@ -50,6 +61,8 @@ static void on_error(const WGPUDevice *handle, WGPUErrorType type, WGPUStringVie
     count_error(listener->device, type, message, false);
     if (theirs->callback)
         theirs->callback(handle, type, message, theirs->userdata1, theirs->userdata2);
+    else if (!lap_is_dawn())
+        abort_on_unheard_error(message);
 }
 
 /* The callback may release the device, or exit. Were the profiler then to ask Dawn whether the
@@ -72,9 +85,10 @@ static void on_lost(const WGPUDevice *handle, WGPUDeviceLostReason reason, WGPUS
     theirs->callback(handle, reason, message, theirs->userdata1, theirs->userdata2);
 }
 
-/* With no callback, Dawn ignores an error. wgpu-native aborts, and is left to. */
+/* With no callback, Dawn ignores an error. wgpu-native aborts, and is left to unless an edited
+ * shader may be the cause. */
 static bool hears_uncaptured(const lap_listener *listener) {
-    return listener->their_error.callback || lap_is_dawn();
+    return listener->their_error.callback || lap_is_dawn() || lap_session_edits().count > 0;
 }
 
 lap_listener *lap_listen_to_request(WGPUDeviceDescriptor *descriptor) {

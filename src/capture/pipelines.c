@@ -2,6 +2,7 @@
 #include "capture/books.h"
 #include "capture/memory.h"
 #include "capture/shaders.h"
+#include "capture/swaps.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +28,8 @@ static blueprint draft(lap_device *device, WGPUStringView label, WGPUPipelineLay
     blueprint plan = {
         .device = device,
         .name = lap_guess_for_pipeline(lap_label_of(label), stage.entry_point, stage.shader),
-        .pipeline = {.layout_known = layout || !handle,
+        .pipeline = {.edits = {NULL, stage.edit},
+                     .layout_known = layout || !handle,
                      .groups = layout ? layout->groups : UINT32_MAX,
                      .automatic_layout = handle ? 0 : ++automatic_layouts},
         .stages = {NULL, stage.entry},
@@ -58,7 +60,9 @@ static blueprint draft_Render(lap_device *device, const WGPURenderPipelineDescri
         draft(device, given->label, given->layout,
               given->fragment ? LAP_GIVEN_STAGE("fragment", *given->fragment) : vertex);
     if (given->fragment) {
-        plan.stages[0] = lap_read_stage(vertex).entry;
+        lap_stage_facts first = lap_read_stage(vertex);
+        plan.stages[0] = first.entry;
+        plan.pipeline.edits[0] = first.edit;
         plan.whole &= plan.stages[0] != NULL;
     }
     plan.pipeline.topology = topology_of(given->primitive.topology);
@@ -114,7 +118,9 @@ static void release(const void *pipeline) {
         blueprint plan = draft_##Kind(lap_device_of(device), descriptor);                          \
         lap_hooked_call call =                                                                     \
             lap_begin_call(device, "create" #Kind "Pipeline", GPULAP_ACTIVITY_PIPELINE);           \
+        lap_begin_edited_call(device, plan.pipeline.edits);                                        \
         WGPU##Kind##Pipeline pipeline = lap_real.DeviceCreate##Kind##Pipeline(device, descriptor); \
+        lap_end_edited_call(device, plan.pipeline.edits, LAP_EDIT_MISFIT);                         \
         end_build(call, watch(pipeline, &plan));                                                   \
         return pipeline;                                                                           \
     }                                                                                              \
@@ -128,6 +134,8 @@ static void release(const void *pipeline) {
         (void)unused;                                                                              \
         Kind##_build build = *(Kind##_build *)user;                                                \
         free(user);                                                                                \
+        if (status == WGPUCreatePipelineAsyncStatus_ValidationError)                               \
+            lap_report_misfit(build.plan.pipeline.edits, message);                                 \
         watch(pipeline, &build.plan);                                                              \
         build.theirs.callback(status, pipeline, message, build.theirs.userdata1,                   \
                               build.theirs.userdata2);                                             \

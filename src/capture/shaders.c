@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "capture/books.h"
 #include "capture/memory.h"
+#include "capture/swaps.h"
 #include "watch/wgsl.h"
 #include "webgpu/answers.h"
 
@@ -12,7 +13,8 @@
 
 LAP_HOOK_ADD_REF(ShaderModule)
 
-static const lap_entry *add_spirv(const char *name, const uint32_t *words, uint32_t count) {
+static const lap_entry *add_spirv(const char *name, const uint32_t *words, uint32_t count,
+                                  uint64_t replaces) {
     size_t size = words ? count * sizeof *words : 0;
     char *hex = 2 * size <= LAP_MAX_CODE_BYTES ? calloc(2 * size + 1, 1) : NULL;
     for (size_t digit = 0; hex && digit < 2 * size; digit++)
@@ -21,6 +23,7 @@ static const lap_entry *add_spirv(const char *name, const uint32_t *words, uint3
     const lap_entry *added =
         lap_catalog_add(lap_shared_catalog(), &(lap_entry){.kind = LAP_ENTRY_SHADER,
                                                            .id = lap_hash_bytes(words, size),
+                                                           .replaces = replaces,
                                                            .name = name,
                                                            .type = LAP_SPIRV_IN_HEX,
                                                            .code = hex});
@@ -29,14 +32,16 @@ static const lap_entry *add_spirv(const char *name, const uint32_t *words, uint3
 }
 
 static void read_source(lap_shader *shader, const char *name, const WGPUChainedStruct *link) {
+    uint64_t replaces = shader->edit ? shader->edit->original : 0;
     if (link->sType == WGPUSType_ShaderSourceWGSL) {
         lap_label code = lap_label_of(((const WGPUShaderSourceWGSL *)link)->code);
-        shader->entry = lap_catalog_add_shader(lap_shared_catalog(), name, "wgsl", code);
+        shader->entry =
+            lap_catalog_add_edited_shader(lap_shared_catalog(), name, "wgsl", code, replaces);
         free(shader->wgsl);
         shader->wgsl = code.text ? strndup(code.text, code.length) : NULL;
     } else if (link->sType == WGPUSType_ShaderSourceSPIRV) {
         const WGPUShaderSourceSPIRV *spirv = (const WGPUShaderSourceSPIRV *)link;
-        shader->entry = add_spirv(name, spirv->code, spirv->codeSize);
+        shader->entry = add_spirv(name, spirv->code, spirv->codeSize, replaces);
     }
 #ifndef LAP_CURRENT_HEADER
     if ((int)link->sType == WGPUSType_ShaderSourceGLSL)
@@ -55,34 +60,51 @@ static void describe(lap_facts *facts, WGPUStringView label, const WGPUChainedSt
 }
 
 static void watch(WGPUShaderModule module, lap_device *device, WGPUStringView label,
-                  const WGPUChainedStruct *chain) {
+                  const WGPUChainedStruct *chain, const lap_edit *edit) {
     lap_count_object(device, LAP_OBJECT_SHADER);
     lap_lock_alike();
     lap_facts *facts = lap_retain_object(module) ? NULL : lap_add_object(module, LAP_OWN(device));
-    if (facts)
+    if (facts) {
+        facts->shader.edit = edit;
         describe(facts, label, chain);
+    }
     lap_unlock_alike();
 }
 
 WGPUShaderModule lap_on_DeviceCreateShaderModule(WGPUDevice device,
                                                  const WGPUShaderModuleDescriptor *descriptor) {
+    WGPUShaderModuleDescriptor used = *descriptor;
+    lap_edit_source source;
+    const lap_edit *edits[2] = {lap_edit_for(lap_device_of(device), used.nextInChain, &source)};
+    if (*edits)
+        used.nextInChain = &source.chain;
     lap_hooked_call call = lap_begin_call(device, "createShaderModule", GPULAP_ACTIVITY_SHADER);
-    WGPUShaderModule module = lap_real.DeviceCreateShaderModule(device, descriptor);
+    lap_begin_edited_call(device, edits);
+    WGPUShaderModule module =
+        lap_real.DeviceCreateShaderModule(device, *edits ? &used : descriptor);
+    lap_end_edited_call(device, edits, LAP_EDIT_REJECTED);
     lap_end_call(call);
-    watch(module, lap_device_of(device), descriptor->label, descriptor->nextInChain);
+    watch(module, lap_device_of(device), used.label, used.nextInChain, *edits);
     return module;
 }
 
 WGPUShaderModule
 lap_on_DeviceCreateShaderModuleSpirV(WGPUDevice device,
                                      const WGPUShaderModuleDescriptorSpirV *descriptor) {
+    WGPUShaderSourceSPIRV given = {.chain.sType = WGPUSType_ShaderSourceSPIRV,
+                                   .codeSize = descriptor->sourceSize,
+                                   .code = descriptor->source};
+    lap_edit_source source = {.spirv = given};
+    const lap_edit *edits[2] = {lap_edit_for(lap_device_of(device), &given.chain, &source)};
+    WGPUShaderModuleDescriptorSpirV used = *descriptor;
+    used.sourceSize = source.spirv.codeSize;
+    used.source = source.spirv.code;
     lap_hooked_call call = lap_begin_call(device, "createShaderModule", GPULAP_ACTIVITY_SHADER);
-    WGPUShaderModule module = lap_real.DeviceCreateShaderModuleSpirV(device, descriptor);
+    lap_begin_edited_call(device, edits);
+    WGPUShaderModule module = lap_real.DeviceCreateShaderModuleSpirV(device, &used);
+    lap_end_edited_call(device, edits, LAP_EDIT_REJECTED);
     lap_end_call(call);
-    WGPUShaderSourceSPIRV source = {.chain.sType = WGPUSType_ShaderSourceSPIRV,
-                                    .codeSize = descriptor->sourceSize,
-                                    .code = descriptor->source};
-    watch(module, lap_device_of(device), descriptor->label, &source.chain);
+    watch(module, lap_device_of(device), used.label, &source.chain, *edits);
     return module;
 }
 
@@ -141,7 +163,7 @@ lap_stage_facts lap_read_stage(lap_given_stage given) {
     bool named = lap_label_length(entry_point) > 0;
     if (!named)
         entry_point = lap_wgsl_entry_point(code, given.type);
-    lap_stage_facts stage = {.shader = module->name};
+    lap_stage_facts stage = {.shader = module->name, .edit = module->shader.edit};
     if (named || strcmp(given.type, "vertex") != 0)
         stage.entry_point = lap_guess_for_entry_point(entry_point);
     char *overrides = spell_overrides(given), name[LAP_MAX_NAME_BYTES + 1];

@@ -21,6 +21,7 @@ typedef struct lap_stage_facts {
     const lap_entry *entry;     /* NULL if it found no room. */
     uint32_t workgroup_size[3]; /* Zeros if it has none, or that is not certain. */
     lap_guess entry_point, shader;
+    const struct lap_edit *edit; /* That its module was made from, or NULL. */
 } lap_stage_facts;
 
 /* For a pipeline of a watched device. */

@@ -14,6 +14,8 @@ enum {
 /* What a tally needs to know of a pipeline. */
 typedef struct lap_pipeline {
     const lap_entry *entry; /* NULL if it found no room. */
+    /* Those that its stages were made from, or NULL. The last stage's is the second. */
+    const struct lap_edit *edits[2];
     uint32_t workgroup_size[3];
     lap_topology topology;
     uint32_t vertex_buffers;

@@ -129,7 +129,11 @@ lap_edits lap_session_edits(void) {
 }
 
 void lap_note_edit(const lap_edit *edit, lap_edit_fate fate, const char *message) {
+    if (fate == LAP_EDIT_SUSPECTED && settings.original_had_errors)
+        return;
     lap_note(LAP_NOTE_EDIT, lap_write_edit_report(edit, fate, message).text);
+    if (fate != LAP_EDIT_SWAPPED)
+        _exit(EXIT_FAILURE);
 }
 
 static void end_when_told(int number, siginfo_t *received, void *context) {

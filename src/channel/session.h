@@ -24,6 +24,9 @@ void lap_note_vulkan_device(void);
 
 /* The shaders to swap in, which last as long as the process. There are none without --shaders. */
 lap_edits lap_session_edits(void);
+
+/* A report that fails the edit also ends the process, which must neither crash on what WebGPU or
+ * the driver refused, nor run on as if the edit were in use. */
 void lap_note_edit(const lap_edit *edit, lap_edit_fate fate, const char *message);
 
 /* They last as long as the process. NULL on failure. */

@@ -31,9 +31,10 @@ typedef struct lap_settings {
     uint32_t every;
     double overhead;
     lap_window window;
-    bool ends_programs;    /* The command ends each one once its window is recorded. */
-    bool has_edits;        /* They are in LAP_EDITS_FILE. */
-    lap_boundary frame_on; /* LAP_BY_CALL leaves it to be found out. */
+    bool ends_programs;       /* The command ends each one once its window is recorded. */
+    bool has_edits;           /* They are in LAP_EDITS_FILE. */
+    bool original_had_errors; /* So an error after a swap does not show that an edit failed. */
+    lap_boundary frame_on;    /* LAP_BY_CALL leaves it to be found out. */
     lap_watched_api api;
     bool checks_outputs; /* A checking run. The program appends them to LAP_OUTPUTS_FILE. */
     /* A program applies them early, so that its table of names does not fill. */

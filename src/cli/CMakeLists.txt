@@ -8,6 +8,7 @@ if(EMSCRIPTEN OR CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_sources(gpulap-cli PRIVATE pages.c record/options.c)
   add_subdirectory(bench)
   add_subdirectory(node)
+  add_subdirectory(shaders)
 endif()
 if(EMSCRIPTEN)
   return()
@@ -30,7 +31,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     queue/amounts.c queue/common.c queue/environment.c queue/pause.c queue/pgpu_stats.c
     queue/request.c queue/run.c queue/stats.c queue/status.c queue/turn.c queue/wrapper.c
     record/channels.c record/child.c record/curfew.c
-    record/diagnosis.c record/drop_in.c record/environment.c record/folder.c
+    record/diagnosis.c record/drop_in.c record/edit_notes.c record/environment.c record/folder.c
     record/live.c record/overlap.c record/paths.c record/record.c)
   target_compile_definitions(gpulap-cli PRIVATE _GNU_SOURCE)
   target_link_libraries(gpulap-cli PRIVATE lap-channel lap-queue)

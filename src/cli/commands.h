@@ -11,6 +11,7 @@ int lap_record_command(int argc, char **argv);
 int lap_report_command(int argc, char **argv);
 int lap_resume_command(int argc, char **argv);
 int lap_run_command(int argc, char **argv);
+int lap_shaders_command(int argc, char **argv);
 int lap_stats_command(int argc, char **argv);
 int lap_status_command(int argc, char **argv);
 int lap_turn_command(int argc, char **argv);

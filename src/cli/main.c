@@ -27,8 +27,11 @@ static const struct {
     {"compare", "say which of two recordings or baselines is faster", lap_compare_command},
 #ifdef __EMSCRIPTEN__
     {"bench", "run pages or scripts in turn, and say which is faster", lap_bench_command},
+    {"shaders", "write a recording's shaders to files, to edit and try", lap_shaders_command},
 #else
     {"bench", "run programs in turn, and say which is faster", ON_LINUX(lap_bench_command)},
+    {"shaders", "write a recording's shaders to files, to edit and try",
+     ON_LINUX(lap_shaders_command)},
 #endif
     {"doctor", "say how far this device's timing can be trusted", ON_LINUX(lap_doctor_command)},
     {"demo", "run a ray tracer and time its passes", ON_LINUX(lap_demo_command)},
@@ -41,7 +44,7 @@ static const struct {
 };
 
 static int refuse_absent(const char *name) {
-    bool is_in_npm = !strcmp(name, "record") || !strcmp(name, "bench");
+    bool is_in_npm = !strcmp(name, "record") || !strcmp(name, "bench") || !strcmp(name, "shaders");
     return lap_complain(LAP_EXIT_USAGE, "%s is only in the native gpulap for Linux%s%s", name,
                         is_in_npm ? "; for a page or a script, use npx gpulap " : "",
                         is_in_npm ? name : "");

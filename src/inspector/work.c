@@ -162,7 +162,7 @@ bool lap_mentions(const char *text, const char *name) {
 }
 
 /* Engines put the stage first, as in "fragment_Bloom", or give only that or the entry point. */
-static const char *name_in_stage(const lap_entry *stage) {
+const char *lap_shader_name_in_stage(const lap_entry *stage) {
     const lap_entry *shader = lap_shader_of(stage);
     if (!shader || strcmp(shader->name, stage->name) == 0)
         return "";
@@ -177,7 +177,7 @@ const char *lap_shader_name_in(const lap_entry *pipeline) {
     /* A vertex stage is often shared, and speaks for a pipeline only when it is alone. */
     for (size_t stage = 0; stage < pipeline->part_count; stage++)
         if (stage == 0 || strcmp(pipeline->parts[stage]->type, "fragment") == 0)
-            name = name_in_stage(pipeline->parts[stage]);
+            name = lap_shader_name_in_stage(pipeline->parts[stage]);
     return name;
 }
 

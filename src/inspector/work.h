@@ -66,6 +66,9 @@ void lap_take_new_shaders(lap_entry_set *set, const lap_scope_work *work,
 /* Whether the text holds the name, in either case of its ASCII letters. */
 bool lap_mentions(const char *text, const char *name);
 
+/* The name of a stage's shader, without the stage's type before it. It may be empty. */
+const char *lap_shader_name_in_stage(const lap_entry *stage);
+
 /* The name of the shader that does a pipeline's work. It may be empty. */
 const char *lap_shader_name_in(const lap_entry *pipeline);
 

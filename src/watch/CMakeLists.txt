@@ -1,3 +1,3 @@
 gpulap_folder(watch
-  SOURCES bound_set.c edits.c error_tally.c framing.c guess.c watcher.c wgsl.c
+  SOURCES bound_set.c edits.c error_cause.c error_tally.c framing.c guess.c watcher.c wgsl.c
   USES frames)

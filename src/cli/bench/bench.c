@@ -98,6 +98,8 @@ int lap_plan_bench(lap_bench *bench) {
 int lap_run_bench(lap_bench *bench) {
     const lap_bench_options *options = bench->options;
     const char *page = options->judging.page;
+    if (options->recording.shaders)
+        lap_tell_if_unedited(&bench->contenders.shaders);
     if ((options->save && !lap_check_output(options->save, LAP_BASELINE_FILE)) ||
         (page && strcmp(page, "-") != 0 && !lap_check_output(page, LAP_PAGE_FILE)) ||
         !set_up_sides(bench) || !lap_run_rounds(bench))

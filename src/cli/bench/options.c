@@ -16,6 +16,7 @@ static const char help[] =
     "      --duration TIME      end each run this long after its first frame\n"
     "      --skip N             start each run after N frames\n"
     "      --detail DETAIL      dispatches, spans (default), laps, frame or fence\n"
+    "      --shaders DIR        judge the shaders that you edited there against the originals\n"
     "      --sweep NAME=A,B,C   run with each value in place of {NAME}; repeatable\n"
     "      --name NAME          what to call a command; once for each, in order\n"
     "      --save FILE          keep the runs as a baseline\n"
@@ -93,7 +94,12 @@ static int take_commands(lap_bench_options *options, const lap_bench_dialect *di
         if (*commands[index] == '-')
             return lap_complain(LAP_EXIT_USAGE, "'%s' is not a command; %s", commands[index],
                                 dialect->quoting);
-    if (options->name_count > count)
+    if (options->recording.shaders && count > 1)
+        return lap_complain(
+            LAP_EXIT_USAGE,
+            "--shaders takes one command, and runs it with and without the edits; %s",
+            dialect->quoting);
+    if (options->name_count > (options->recording.shaders ? 2 : count))
         return lap_complain(LAP_EXIT_USAGE, "there are more names than commands");
     options->commands = commands;
     options->command_count = count;

@@ -3,6 +3,7 @@
 
 #include "cli/bench/lookout.h"
 #include "cli/pages.h"
+#include "cli/shaders/check.h"
 #include "console/complaints.h"
 #include "queue/files.h"
 
@@ -13,6 +14,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,7 +32,8 @@ struct lap_trials {
     /* These are of the latest trial. */
     const lap_contender *contender;
     pid_t recorder;
-    int status; /* As waitpid gives it. */
+    lap_edit_check *edit_check; /* Shared with the recorder. */
+    int status;                 /* As waitpid gives it. */
 };
 
 lap_trials *lap_open_trials(const lap_bench_options *options, lap_progress *progress) {
@@ -38,6 +41,12 @@ lap_trials *lap_open_trials(const lap_bench_options *options, lap_progress *prog
     static lap_trials only;
     lap_trials *trials = &only;
     *trials = (lap_trials){.options = options};
+    trials->edit_check = mmap(NULL, sizeof *trials->edit_check, PROT_READ | PROT_WRITE,
+                              MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (trials->edit_check == MAP_FAILED) {
+        lap_complain(0, "out of memory");
+        return NULL;
+    }
     lap_show_progress(progress, 0, "looking at the GPU");
     lap_open_lookout(&trials->lookout, options->gpu, options->gpu_named);
     lap_clear_progress(progress);
@@ -67,6 +76,7 @@ void lap_close_trials(lap_trials *trials) {
     unlink(trials->recording);
     unlink(trials->log);
     rmdir(trials->folder);
+    munmap(trials->edit_check, sizeof *trials->edit_check);
     /* A signal that came twice, or late, must not lose the results. */
     while (sigtimedwait(&trials->watched, NULL, &(struct timespec){0}) > 0) {
     }
@@ -86,7 +96,8 @@ static int record_in_child(const lap_trials *trials, char *command) {
     lap_record_options options = trials->options->recording;
     options.output = trials->recording;
     options.command = (char *[]){"/bin/sh", "-c", command, NULL};
-    return lap_record_program(&options);
+    options.edits = trials->contender->edits;
+    return lap_record_program(&options, trials->edit_check);
 }
 
 bool lap_start_trial(lap_trials *trials, const lap_contender *contender) {
@@ -136,6 +147,11 @@ int lap_trials_interruption(const lap_trials *trials) {
 
 bool lap_trial_failed(lap_trials *trials, bool cut, lap_words *how) {
     int status = trials->status;
+    const lap_edit_set *edits = trials->contender->edits;
+    if (edits && lap_edit_failed(trials->edit_check)) {
+        *how = lap_edit_trial_failure(trials->edit_check);
+        return true;
+    }
     if (cut || status == 0)
         return false;
     if (WIFSIGNALED(status))
@@ -146,6 +162,9 @@ bool lap_trial_failed(lap_trials *trials, bool cut, lap_words *how) {
         *how = lap_say(LAP_PAGE_ADVICE);
     else
         *how = lap_say("failed with exit status %d; " LAP_QUOTING_ADVICE, SHELL_FOUND_NOTHING);
+    if (edits && trials->edit_check->swapped[0])
+        *how =
+            lap_say("%s, after %s was swapped in", how->text, lap_name_edits(edits->folder).text);
     return true;
 }
 

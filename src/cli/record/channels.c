@@ -229,6 +229,8 @@ void lap_channels_finish(lap_channels *channels, int wait_status) {
                                      signalled ? WTERMSIG(wait_status) : WEXITSTATUS(wait_status),
                                      channels->devices_missing});
     lap_collector_free(collector);
+    if (channels->unwanted)
+        lap_abandon_destination(&channels->destination);
     if (!channels->destination.file)
         return;
     if (!collector->failure)

@@ -14,6 +14,7 @@ typedef struct lap_channels {
     bool keeps_live_figures;
     lap_collector collector;
     bool has_enough; /* The whole command is being ended on purpose, so its parts are complete. */
+    bool unwanted;   /* No recording is to be kept. */
     bool damaged;    /* A program wrote over its ring. */
     bool device_unheard;  /* One submitted passes, and ended before it sent a frame. */
     bool devices_missing; /* For whatever reason. Known at the end. */

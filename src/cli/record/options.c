@@ -24,6 +24,7 @@ static const char help[] =
     "      --every N          time one frame in N\n"
     "      --overhead P%      choose detail and cadence for an estimated cost of P percent\n"
     "      --no-source        leave shaders' source out of the recording\n"
+    "      --shaders DIR      swap in the shaders that you edited there; see gpulap shaders\n"
     "      --live             show a refreshing table\n"
     "      --api API          webgpu or vulkan (default: whichever sees a device first)\n"
     "      --drop-in LIBRARY  offer this WebGPU, with capture in front, in WGPU_LIB_PATH\n"
@@ -59,6 +60,9 @@ const char *lap_take_record_option(lap_record_options *options, int option, cons
     case LAP_OPTION_DROP_IN:
         options->drop_in = value;
         return *value ? NULL : "--drop-in needs the path of a WebGPU library";
+    case LAP_OPTION_SHADERS:
+        options->shaders = value;
+        return *value ? NULL : "--shaders needs a folder that gpulap shaders wrote";
     case LAP_OPTION_DETAIL:
         settings->keep_detail = true;
         return gpulap_detail_from_name(value, &settings->detail)

@@ -24,6 +24,7 @@ enum {
     LAP_OPTION_DETAIL,
     LAP_OPTION_FRAME_ON,
     LAP_OPTION_DROP_IN,
+    LAP_OPTION_SHADERS,
     LAP_OPTION_SKIP,
     LAP_OPTION_FRAMES,
     LAP_OPTION_DURATION
@@ -42,6 +43,7 @@ enum {
     {"detail", required_argument, NULL, LAP_OPTION_DETAIL}, \
     {"frame-on", required_argument, NULL, LAP_OPTION_FRAME_ON}, \
     {"drop-in", required_argument, NULL, LAP_OPTION_DROP_IN}, \
+    {"shaders", required_argument, NULL, LAP_OPTION_SHADERS}, \
     {"skip", required_argument, NULL, LAP_OPTION_SKIP}, \
     {"frames", required_argument, NULL, LAP_OPTION_FRAMES}, \
     {"duration", required_argument, NULL, LAP_OPTION_DURATION}
@@ -53,8 +55,11 @@ const char *lap_take_record_option(lap_record_options *options, int option, cons
 /* Returns 0, or complains of options that cannot go together and returns the exit status. */
 int lap_check_record_options(const lap_record_options *options);
 
-/* Records the command, once in the life of a process, and returns the exit status. */
-int lap_record_program(const lap_record_options *options);
+struct lap_edit_check;
+
+/* Records the command, once in the life of a process, and returns the exit status. It leaves in
+ * *check what became of the edits. */
+int lap_record_program(const lap_record_options *options, struct lap_edit_check *check);
 
 /* Without a command, it has printed help or a complaint, and returns the exit status. */
 int lap_parse_record_options(lap_record_options *options, int argc, char **argv);

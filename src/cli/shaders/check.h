@@ -31,6 +31,9 @@ static inline bool lap_edit_failed(const lap_edit_check *check) {
 /* Prints the failure, and under it the whole message. */
 void lap_complain_of_edit(const lap_edit_check *check);
 
+/* The message alone, with the margin before each line. */
+void lap_print_edit_message(const lap_edit_check *check, const char *margin);
+
 /* The failure as the rest of a sentence about a contender, for lap_trial_failed. */
 lap_words lap_edit_trial_failure(const lap_edit_check *check);
 

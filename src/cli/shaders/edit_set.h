@@ -4,6 +4,7 @@
 #define LAP_CLI_SHADERS_EDIT_SET_H
 
 #include "cli/shaders/folder.h"
+#include "watch/edits.h"
 
 typedef struct lap_edit_set {
     const lap_shader_folder *folder;
@@ -21,5 +22,9 @@ typedef char *lap_text_filler(const void *user, const char *text);
 lap_edit_set *lap_make_edit_set(const lap_shader_folder *folder, lap_text_filler *fill,
                                 const void *user);
 void lap_edit_set_free(lap_edit_set *set);
+
+/* For gpulap record: reads the folder, and makes a set that lasts as long as the process. NULL,
+ * having complained, if the folder or one of its edits cannot be used. */
+const lap_edit_set *lap_load_edits(const char *path);
 
 #endif

@@ -2,17 +2,15 @@
 #ifndef LAP_CLI_SHADERS_FOLDER_H
 #define LAP_CLI_SHADERS_FOLDER_H
 
-#include "watch/edits.h"
+#include "cli/shaders/files.h"
 #include "wording/words.h"
 
 /* A file that differs from the shader that it came from. */
 typedef struct lap_edited_file {
-    char *path;       /* As messages give it, such as "edit/blur.wgsl". */
-    const char *name; /* The end of the path, such as "blur.wgsl". */
-    uint64_t original;
-    char *content; /* Followed by a NUL. A text has lost its BOM and the CR of each CRLF. */
-    size_t size;
-    bool is_text;
+    char *path; /* As messages give it, such as "edit/blur.wgsl". */
+    lap_listed_shader listed;
+    lap_content content;  /* If it is text, it has been tidied. */
+    lap_content original; /* The shader's code in the catalog. NULL bytes if that copy is gone. */
 } lap_edited_file;
 
 typedef struct lap_shader_folder {
@@ -24,5 +22,11 @@ typedef struct lap_shader_folder {
 /* *folder must be zeroed, and keeps the path. Complains on failure. Free it in either case. */
 bool lap_read_shader_folder(lap_shader_folder *folder, const char *path);
 void lap_shader_folder_free(lap_shader_folder *folder);
+
+/* Such as "edit/blur.wgsl", "edit/ (2 edits)" or "edit/ (nothing edited)". */
+lap_words lap_name_edits(const lap_shader_folder *folder);
+
+/* Prints a notice if nothing in it was edited. */
+void lap_tell_if_unedited(const lap_shader_folder *folder);
 
 #endif

@@ -1,0 +1,131 @@
+#include "cli/shaders/files.h"
+
+#include "base/hash.h"
+#include "console/complaints.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    MAX_FILE_BYTES = 64 << 20
+};
+
+lap_shader_path lap_shader_path_in(const char *folder, const char *name) {
+    lap_shader_path path;
+    size_t length = strlen(folder);
+    bool has_slash = length > 0 && folder[length - 1] == '/';
+    snprintf(path.text, sizeof path.text, "%s%s%s", folder, has_slash ? "" : "/", name);
+    return path;
+}
+
+lap_shader_path lap_original_path_in(const char *folder, uint64_t id) {
+    return lap_shader_path_in(lap_shader_path_in(folder, LAP_ORIGINALS_NAME).text,
+                              lap_spell_id(id).text);
+}
+
+bool lap_read_content(const char *path, lap_content *content) {
+    *content = (lap_content){0};
+    lap_file_facts facts = lap_facts_of_path(path);
+    if (facts.type != LAP_FILE_ABSENT && facts.type != LAP_FILE_REGULAR)
+        return lap_complain(false, "cannot read %s: it is not a regular file", path);
+    if (facts.size > MAX_FILE_BYTES)
+        return lap_complain(false, "cannot read %s: it is over %d MiB", path, MAX_FILE_BYTES >> 20);
+    FILE *file = lap_open_file(path, LAP_OPEN_TO_READ);
+    if (!file)
+        return errno == ENOENT || lap_complain(false, "cannot read %s: %s", path, strerror(errno));
+    char *bytes = calloc((size_t)facts.size + 1, 1);
+    size_t size = bytes ? fread(bytes, 1, (size_t)facts.size, file) : 0;
+    int failure = !bytes ? ENOMEM : ferror(file) ? errno : 0;
+    fclose(file);
+    if (failure) {
+        free(bytes);
+        return lap_complain(false, "cannot read %s: %s", path, strerror(failure));
+    }
+    *content = (lap_content){bytes, size};
+    return true;
+}
+
+bool lap_create_content(const char *path, lap_content content) {
+    FILE *file = lap_open_file(path, LAP_CREATE_NEW);
+    bool written = file && fwrite(content.bytes, 1, content.size, file) == content.size;
+    if (file && fclose(file) == 0 && written)
+        return true;
+    lap_complain(0, "cannot write %s: %s", path, strerror(errno));
+    if (file)
+        lap_remove_file(path);
+    return false;
+}
+
+bool lap_is_text_file(const char *name) {
+    const char *ending = strrchr(name, '.');
+    return !ending || strcasecmp(ending, ".spv") != 0;
+}
+
+const char *lap_shader_ending_of(const char *name) {
+    static const char *const endings[] = {".wgsl", ".spv",  ".spvasm", ".glsl", ".hlsl", ".slang",
+                                          ".comp", ".vert", ".frag",   ".geom", ".tesc", ".tese"};
+    const char *ending = strrchr(name, '.');
+    for (size_t index = 0; ending && index < LAP_COUNT(endings); index++)
+        if (strcasecmp(ending, endings[index]) == 0)
+            return ending;
+    return NULL;
+}
+
+static size_t bom_bytes(lap_content text) {
+    return strncmp(text.bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+static bool begins_crlf(const char *at) {
+    return at[0] == '\r' && at[1] == '\n';
+}
+
+void lap_tidy_text(lap_content *text) {
+    size_t kept = 0;
+    for (size_t at = bom_bytes(*text); at < text->size; at++)
+        if (!begins_crlf(text->bytes + at))
+            text->bytes[kept++] = text->bytes[at];
+    text->bytes[text->size = kept] = '\0';
+}
+
+uint64_t lap_checksum_of(const char *name, lap_content content) {
+    if (!lap_is_text_file(name))
+        return lap_hash_bytes(content.bytes, content.size);
+    while (content.size > 0 && memchr(" \t\r\n", content.bytes[content.size - 1], 4))
+        content.size--;
+    uint64_t hash = LAP_EMPTY_HASH;
+    for (size_t at = bom_bytes(content); at < content.size; at++)
+        if (!begins_crlf(content.bytes + at))
+            hash = lap_hash_more(hash, content.bytes + at, 1);
+    return hash;
+}
+
+bool lap_load_manifest(const char *folder, lap_manifest *manifest, bool *found) {
+    lap_shader_path path = lap_shader_path_in(folder, LAP_MANIFEST_NAME);
+    lap_content text;
+    bool readable = lap_read_content(path.text, &text);
+    *found = text.bytes != NULL;
+    if (!*found)
+        return readable;
+    gpulap_error error;
+    bool parsed = lap_parse_manifest(manifest, text.bytes + bom_bytes(text), &error);
+    free(text.bytes);
+    return parsed || lap_complain(false, "cannot read %s: %s", path.text, error.message);
+}
+
+/* A backup such as blur.wgsl~ or blur.wgsl.orig has lost a shader's ending. */
+bool lap_find_stray_file(const char *folder, const lap_manifest *manifest, lap_shader_path *stray) {
+    *stray->text = '\0';
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return lap_complain(false, "cannot read %s: %s", folder, strerror(errno));
+    for (const struct dirent *entry; !*stray->text && (entry = readdir(listing));) {
+        const char *name = entry->d_name;
+        if (*name != '.' && lap_shader_ending_of(name) && !lap_listed_file(manifest, name))
+            *stray = lap_shader_path_in(folder, name);
+    }
+    closedir(listing);
+    return true;
+}
