@@ -143,6 +143,8 @@ static void put_shader(void *user, const lap_entry *shader) {
     lap_json_text(list->json, "id", lap_spell_id(shader->id).text);
     put_words(list->json, "name", shader->name);
     put_words(list->json, "language", shader->type);
+    lap_json_text(list->json, "replaces",
+                  shader->replaces ? lap_spell_id(shader->replaces).text : NULL);
     put_words(list->json, "source", list->omits_source ? "" : shader->code);
     lap_json_close_object(list->json);
 }

@@ -46,7 +46,7 @@ add_library(steps_archive STATIC)
 target_link_libraries(steps_archive PRIVATE record_main record_steps)
 
 foreach(name callbacks command contents dispatches endings errors frames growth library linking live losses
-    memory names nothing outputs processes python references sampling sharing signals transparency
+    memory names nothing outputs processes python references sampling shaders sharing signals transparency
     work workloads)
   add_test(NAME record_${name} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
 endforeach()
@@ -84,7 +84,7 @@ if(GPULAP_DAWN)
   endforeach()
   add_executable(steps_with_library_on_dawn programs/library.c)
   target_link_libraries(steps_with_library_on_dawn PRIVATE record_main dawn_steps gpulap-on-dawn)
-  foreach(name contents dawn dispatches endings errors frames memory names references transparency
+  foreach(name contents dawn dispatches endings errors frames memory names references shaders transparency
       work workloads ${layer_tests_on_dawn})
     add_test(NAME record_${name}_on_dawn COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
     set_tests_properties(record_${name}_on_dawn PROPERTIES LABELS "record;dawn" TIMEOUT 300

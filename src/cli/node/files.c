@@ -88,6 +88,10 @@ void lap_remove_file(const char *path) {
     lap_host_remove(path);
 }
 
+bool lap_create_folder(const char *path) {
+    return lap_host_create_folder(path);
+}
+
 unsigned long lap_process_number(void) {
     return lap_host_process_number();
 }

@@ -24,6 +24,7 @@ LAP_HOST(cut) bool lap_host_cut(int descriptor, double size);
 LAP_HOST(sync) bool lap_host_sync(int descriptor);
 LAP_HOST(move) bool lap_host_move(const char *from, const char *to);
 LAP_HOST(remove) bool lap_host_remove(const char *path);
+LAP_HOST(createFolder) bool lap_host_create_folder(const char *path);
 /* Each name is ended by a NUL, and an empty one follows the last. */
 LAP_HOST(list) char *lap_host_list(const char *folder);
 /* The path of a new, empty file among the system's temporary ones. */

@@ -77,6 +77,7 @@ export function fileImports(
     sync: call(0, (descriptor: number) => fs.fsyncSync(descriptors.real(descriptor))),
     move: call(0, (from: number, to: number) => fs.renameSync(memory.text(from), memory.text(to))),
     remove: call(0, (name: number) => fs.unlinkSync(memory.text(name))),
+    createFolder: call(0, (name: number) => fs.mkdirSync(memory.text(name))),
     list: call(0, (folder: number) =>
       memory.give([...fs.readdirSync(memory.text(folder)), ''].join('\0'))
     ),
