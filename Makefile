@@ -37,7 +37,7 @@ web-demo:
 	@node web/demo/serve.js "$(BUILD_DIR)/emscripten-build/demo" $(ARGS)
 
 test:
-	$(call build,test browser,all)
+	$(call build,test browser firefox,all)
 	@MAKEFLAGS= scripts/run-tests.sh "$(BUILD_DIR)" $(ARGS)
 
 bench:

@@ -11,6 +11,14 @@ enum {
     FEWEST_POINTS = 64
 };
 
+/* A long course's points leave frames out, so its ends are given apart. */
+static void put_bounds(lap_json *json, const lap_course *course, size_t window) {
+    const lap_point *points = course->items;
+    size_t count = course->count, start = lap_course_start(course, window);
+    lap_json_whole(json, "first_frame", count ? (int64_t)points[start].frame : -1);
+    lap_json_whole(json, "last_frame", count ? (int64_t)points[count - 1].frame : -1);
+}
+
 static void put_course(lap_json *json, const char *key, const lap_course *course, size_t window,
                        lap_course_view view) {
     view.start = lap_course_start(course, window);
@@ -27,6 +35,7 @@ static void put_timeline(lap_json *json, const lap_part_report *part, size_t sha
     lap_history_settle(history, shares);
     lap_json_open_object(json, NULL);
     lap_json_whole(json, "window", window ? (int64_t)window : -1);
+    put_bounds(json, &history->cpu, window);
     lap_json_text(json, "rule_text", lap_boundary_text(lap_whole_summary(summary)->rule));
     put_course(json, "gpu", &history->gpu, window,
                (lap_course_view){0, points,

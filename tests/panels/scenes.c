@@ -35,9 +35,9 @@ TEST(nodes) {
         int64_t a = number == 7 ? 5 * MS : MS, b = number % 2 ? SKIP : 300 * US;
         run_graph((gpulap_observer){0}, plan, (script){.gpu_ns = {a, b, 50 * US, 2 * MS}});
         end_frame();
-        if (number == 11) {
+        if (number == 11 || number == 25) {
             flush();
-            save("nodes", "early", gpulap_panel_data(profiler));
+            save("nodes", number == 11 ? "early" : "later", gpulap_panel_data(profiler));
         }
     }
     lap_plan_release(plan);

@@ -2,7 +2,7 @@
 # Sourced by the set-up tests. They run in a folder with a space in its name, and neither install
 # nor download anything.
 set -euo pipefail
-unset GPULAP_BROWSER WGPU_ROOT WGPU_ARCHIVE GPULAP_NO_INSTALL MAKEFLAGS MAKELEVEL
+unset GPULAP_BROWSER GPULAP_FIREFOX WGPU_ROOT WGPU_ARCHIVE GPULAP_NO_INSTALL MAKEFLAGS MAKELEVEL
 
 project=$(realpath "$(dirname "$0")/../..")
 scratch=$(mktemp -d)

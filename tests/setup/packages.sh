@@ -39,6 +39,15 @@ mock chromium
 succeeds install_packages build browser
 lacks calls apt-get
 
+mock dpkg-query '[[ ${*: -1} != firefox-esr ]] && echo " installed "'
+succeeds install_packages firefox
+has err 'installing firefox-esr$'
+GPULAP_FIREFOX=firefox succeeds install_packages firefox
+lacks calls apt-get
+mock cat 'echo ID=ubuntu'
+succeeds install_packages firefox
+lacks calls apt-get
+
 mock dpkg-query '[[ ! ${*: -1} =~ ^(cmake|libstb-dev)$ ]] && echo " installed "'
 GPULAP_NO_INSTALL=1 succeeds install_packages build
 lacks calls .

@@ -3,6 +3,7 @@ import type {Frame, Run, Span} from './data.js';
 import {label} from './format.js';
 import {familyOf, shapes, type Family} from './kinds.js';
 import type {PartView} from './panel.js';
+import {keyMaker} from './state.js';
 import type {Row} from './table.js';
 
 /** A span, or a node that was skipped and so has none. */
@@ -10,6 +11,8 @@ export interface Entry extends Row {
   kind: string;
   remark: string;
   index: number;
+  /** For `ViewState.span`. The same span has the same key in the next frame. */
+  spanKey: string;
   depth: number;
   span: Span;
   parent: Entry | undefined;
@@ -59,6 +62,7 @@ export const isCpuTimedCopy = (span: Span): boolean =>
 export function entriesOf(frame: Frame, view: PartView): Entry[] {
   const runs = new Map(frame.runs.map(run => [run.span, run]));
   const entries: Entry[] = [];
+  const keyOf = keyMaker();
   const add = (span: Span, run: Run | undefined, skipped: boolean): void => {
     const parent = entries[span.parent ?? -1];
     const why = view.why(span.reason);
@@ -74,6 +78,7 @@ export function entriesOf(frame: Frame, view: PartView): Entry[] {
       name: span.name,
       kind: span.kind,
       index: entries.length,
+      spanKey: keyOf(span),
       depth: parent ? parent.depth + 1 : 0,
       span,
       parent,

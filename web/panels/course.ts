@@ -1,4 +1,5 @@
-// <gpulap-course>: one figure of each frame, over the run. A click or Enter chooses a frame.
+// <gpulap-course>: one figure of each frame, over the run. A click or Enter chooses a frame, and a
+// drag asks the panel for a zoom, which all of its charts share.
 import {html, nothing, type PropertyDeclarations, type TemplateResult} from 'lit';
 import uPlot from 'uplot';
 import plotStyle from 'uplot/dist/uPlot.min.css';
@@ -6,7 +7,8 @@ import style from './course.css';
 import type {Mean, Point} from './data.js';
 import {Painted, best, clamp, define, faded, stylesWith} from './element.js';
 import {count, tick, total} from './format.js';
-import type {Range} from './state.js';
+import {changeView, type Range} from './state.js';
+import {Viewport} from './viewport.js';
 import {missing} from './widgets.js';
 
 export interface Chart {
@@ -23,6 +25,9 @@ export interface Chart {
 
 /** A pointer this many pixels from a spike means the spike. */
 const REACH = 7;
+/** A press that moves further than this is a drag. */
+const SLACK = 8;
+const FEWEST_FRAMES = 2;
 
 const heightOf = (point: Point | undefined): number => point?.high_ns ?? point?.ns ?? -1;
 const wholeSteps = Array.from({length: 16}, (_, power) =>
@@ -39,13 +44,33 @@ class CourseElement extends Painted {
   /** The panel's `state.frames`. */
   declare zoom: Range | undefined;
   #plot: uPlot | undefined;
-  #drawn: Point[] | undefined;
-  #zoomed = false;
+  #drawn: {points: Point[]; zoom: Range | undefined} | undefined;
+  /** In pixels from the left of the plot. `to` is set once the press has become a drag. */
+  #drag: {from: number; to?: number} | undefined;
   /** The frame under the pointer or the keyboard. */
   #frame: number | undefined;
 
   get #index(): number {
     return this.chart.points.findIndex(point => point.frame === this.#frame);
+  }
+
+  get #viewport(): Viewport {
+    const {points} = this.chart;
+    const [first = 0, last = 0] = [points[0]?.frame, points.at(-1)?.frame];
+    const [from, to] = this.zoom ?? [first, last];
+    // A zoom that misses this chart's frames would leave it blank.
+    const overlap: Range = [Math.max(from, first), Math.min(to, last)];
+    return new Viewport({
+      extent: [first, last],
+      narrowest: FEWEST_FRAMES,
+      zoom: this.zoom && (overlap[0] < overlap[1] ? overlap : [first, last]),
+      change: zoom => changeView(this, {frames: zoom && [Math.round(zoom[0]), Math.round(zoom[1])]})
+    });
+  }
+
+  get #visiblePoints(): Point[] {
+    const viewport = this.#viewport;
+    return this.chart.points.filter(({frame}) => viewport.shows(frame, frame));
   }
 
   #point(frame: number | undefined): void {
@@ -54,16 +79,43 @@ class CourseElement extends Painted {
     this.requestUpdate();
   }
 
-  #aim(event: MouseEvent): void {
-    const plot = this.#plot;
-    if (!plot) return;
-    const x = event.clientX - plot.over.getBoundingClientRect().left;
+  #aim(plot: uPlot, x: number): void {
+    const points = this.#visiblePoints;
     const away = (point: Point): number => Math.abs(plot.valToPos(point.frame, 'x') - x);
-    const near = this.chart.points.filter(point => away(point) <= REACH);
-    const nearest = best(this.chart.points, point => -away(point));
+    const near = points.filter(point => away(point) <= REACH);
+    const nearest = best(points, point => -away(point));
     const tallest = best(near, heightOf);
     const standsOut = heightOf(tallest) - heightOf(nearest) > this.chart.ceiling / 20;
     this.#point((standsOut || near.length > REACH ? tallest : nearest)?.frame);
+  }
+
+  /** For a press too, since a finger does not hover first. */
+  #move(event: PointerEvent): void {
+    const plot = this.#plot;
+    if (!plot) return;
+    const {left, width} = plot.over.getBoundingClientRect();
+    const x = clamp(event.clientX - left, 0, width);
+    if (event.type === 'pointerdown' && event.button === 0) {
+      (event.currentTarget as Element).setPointerCapture(event.pointerId);
+      this.#drag = {from: x};
+    }
+    const drag = this.#drag;
+    if (drag && (drag.to !== undefined || Math.abs(x - drag.from) > SLACK)) {
+      drag.to = x;
+      this.requestUpdate();
+    }
+    this.#aim(plot, x);
+  }
+
+  #release(event: PointerEvent): void {
+    const [plot, drag] = [this.#plot, this.#drag];
+    this.#drag = undefined;
+    this.requestUpdate();
+    if (!plot || !drag || event.type === 'pointercancel') return;
+    if (drag.to === undefined) return this.#choose();
+    const [from, to] = [plot.posToVal(drag.from, 'x'), plot.posToVal(drag.to, 'x')];
+    this.#point(undefined);
+    this.#viewport.show(Math.min(from, to), Math.abs(to - from));
   }
 
   #choose(): void {
@@ -71,31 +123,39 @@ class CourseElement extends Painted {
       this.dispatchEvent(new CustomEvent('choose', {detail: this.#frame}));
   }
 
-  #zoomOut(): void {
-    this.#zoomed = false;
-    this.#drawn = undefined;
-    this.requestUpdate();
+  #showWholeRun(): void {
+    const button = this.renderRoot.querySelector('.whole:focus-visible');
+    changeView(this, {frames: undefined});
+    if (button) this.renderRoot.querySelector<HTMLElement>('.plot')?.focus();
   }
 
   #press(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const {points} = this.chart;
-    const [at, page] = [this.#index, Math.ceil(points.length / 20)];
-    const moves: Record<string, number> = {
-      ArrowLeft: at - 1,
-      ArrowDown: at - 1,
-      ArrowRight: at + 1,
-      ArrowUp: at + 1,
-      PageDown: at - page,
-      PageUp: at + page,
-      Home: 0,
-      End: points.length - 1
+    const viewport = this.#viewport;
+    const [at, page] = [this.#index, Math.ceil(this.#visiblePoints.length / 20)];
+    const about = clamp(((this.#frame ?? 0) - viewport.from) / (viewport.length || 1), 0, 1);
+    const go = (to: number): void => {
+      const frame = points[clamp(to, 0, points.length - 1)]?.frame;
+      this.#point(frame);
+      if (frame !== undefined) viewport.reveal(frame, frame);
     };
-    const to = moves[event.key];
-    if (to !== undefined) this.#point(points[clamp(to, 0, points.length - 1)]?.frame);
-    else if (event.key === 'Enter' || event.key === ' ') this.#choose();
-    else return;
-    if (this.#zoomed) this.#zoomOut();
+    const actions: [keys: string[], act: () => void][] = [
+      [['ArrowLeft', 'ArrowDown'], () => go(at - 1)],
+      [['ArrowRight', 'ArrowUp'], () => go(at + 1)],
+      [['PageDown'], () => go(at - page)],
+      [['PageUp'], () => go(at + page)],
+      [['Home'], () => go(0)],
+      [['End'], () => go(Infinity)],
+      [['Enter', ' '], () => this.#choose()],
+      [['+', '='], () => viewport.zoom(2, about)],
+      [['-'], () => viewport.zoom(0.5, about)],
+      [['0'], () => viewport.fit()]
+    ];
+    const action = actions.find(([keys]) => keys.includes(event.key));
+    if (!action) return;
     event.preventDefault();
+    action[1]();
   }
 
   /** Under a coarse clock it says more than any one frame does. */
@@ -148,11 +208,14 @@ class CourseElement extends Painted {
       height: this.chart.height,
       padding: [10, 14, 0, 0],
       legend: {show: false},
-      cursor: {x: false, y: false, points: {show: false}, drag: {dist: 8}},
+      cursor: {show: false},
       scales: {
         x: {
           time: false,
-          range: (_, from, to) => (from === to ? [from - 0.5, to + 0.5] : [from, to])
+          range: () => {
+            const {from, length} = this.#viewport;
+            return length ? [from, from + length] : [from - 0.5, from + 0.5];
+          }
         },
         y: {range: () => [0, this.chart.ceiling]}
       },
@@ -182,12 +245,6 @@ class CourseElement extends Painted {
         draw: [
           plot => this.#markOutliers(plot),
           plot => this.chart.mean && this.#markMean(plot, this.chart.mean)
-        ],
-        setSelect: [
-          () => {
-            this.#zoomed = true;
-            this.requestUpdate();
-          }
         ]
       }
     };
@@ -199,15 +256,12 @@ class CourseElement extends Painted {
     const {points, height} = this.chart;
     const plot = (this.#plot ??= new uPlot(this.#options(), [[], [], [], []], holder));
     if (plot.width !== this.width) plot.setSize({width: this.width, height});
-    if (this.#drawn !== points) {
+    if (this.#drawn?.points !== points || this.#drawn.zoom !== this.zoom) {
       const column = (key: 'ns' | 'low_ns' | 'high_ns'): (number | null)[] =>
         points.map(point => point[key] ?? null);
-      plot.setData(
-        [points.map(point => point.frame), column('ns'), column('low_ns'), column('high_ns')],
-        !this.#zoomed
-      );
-      this.#drawn = points;
-      if (this.#zoomed) plot.redraw();
+      const frames = points.map(point => point.frame);
+      plot.setData([frames, column('ns'), column('low_ns'), column('high_ns')]);
+      this.#drawn = {points, zoom: this.zoom};
     }
     if (this.paletteIsStale) plot.redraw(false, true);
   }
@@ -216,7 +270,6 @@ class CourseElement extends Painted {
     super.disconnectedCallback();
     this.#plot?.destroy();
     this.#plot = this.#drawn = undefined;
-    this.#zoomed = false;
   }
 
   #describe(point: Point): string {
@@ -226,7 +279,10 @@ class CourseElement extends Painted {
   }
 
   #renderCursor(point: Point, plot: uPlot): TemplateResult {
-    const x = plot.over.offsetLeft + plot.valToPos(point.frame, 'x');
+    // The plot takes a new zoom only after this has rendered.
+    const {from, length} = this.#viewport;
+    const across = length ? (point.frame - from) / length : 0.5;
+    const x = plot.over.offsetLeft + across * plot.over.offsetWidth;
     const y = plot.over.offsetTop + plot.valToPos(Math.min(point.ns ?? 0, this.chart.ceiling), 'y');
     const side = x > this.width / 2 ? `right: ${this.width - x + 10}px` : `left: ${x + 10}px`;
     return html`<div class="dot" .style=${`left: ${x}px; top: ${y}px`}></div>
@@ -235,9 +291,19 @@ class CourseElement extends Painted {
       </div>`;
   }
 
+  #renderDrag({over}: uPlot): TemplateResult | typeof nothing {
+    const {from, to} = this.#drag ?? {};
+    if (from === undefined || to === undefined) return nothing;
+    const [left, width] = [over.offsetLeft + Math.min(from, to), Math.abs(to - from)];
+    return html`<div
+      class="drag"
+      .style=${`left: ${left}px; width: ${width}px; top: ${over.offsetTop}px; height: ${over.offsetHeight}px`}
+    ></div>`;
+  }
+
   protected override render(): TemplateResult {
     const {points, title, height} = this.chart;
-    const point = points[this.#index];
+    const point = this.#visiblePoints.find(({frame}) => frame === this.#frame);
     const spoken = point ?? points[0];
     return html`<div
         class="plot"
@@ -249,16 +315,18 @@ class CourseElement extends Painted {
         aria-valuemax=${points.at(-1)?.frame ?? 0}
         aria-valuenow=${spoken?.frame ?? 0}
         aria-valuetext=${spoken ? `Frame ${spoken.frame}: ${this.#describe(spoken)}` : 'No frames'}
-        @pointermove=${this.#aim}
-        @pointerdown=${this.#aim}
-        @click=${this.#choose}
+        @pointermove=${this.#move}
+        @pointerdown=${this.#move}
+        @pointerup=${this.#release}
+        @pointercancel=${this.#release}
         @keydown=${this.#press}
         @pointerleave=${(event: PointerEvent) => event.pointerType !== 'touch' && this.#point(undefined)}
         @blur=${() => this.#point(undefined)}
-        @focus=${() => this.#point(this.#frame ?? best(points, heightOf)?.frame)}
+        @focus=${() => this.#point(this.#frame ?? best(this.#visiblePoints, heightOf)?.frame)}
       ></div>
       ${point && this.#plot ? this.#renderCursor(point, this.#plot) : nothing}
-      ${this.#zoomed ? html`<button class="whole" @click=${this.#zoomOut}>Whole run</button>` : nothing}`;
+      ${this.#plot ? this.#renderDrag(this.#plot) : nothing}
+      ${this.#viewport.zoomed ? html`<button class="whole" @click=${this.#showWholeRun}>Whole run</button>` : nothing}`;
   }
 }
 

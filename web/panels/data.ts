@@ -315,6 +315,9 @@ export interface Allocation {
 export interface Timeline {
   /** The frames that a live snapshot covers; null for a whole run. */
   window: number | null;
+  /** The numbers of the first and the last frame that the charts cover, if there are any. */
+  first_frame: number | null;
+  last_frame: number | null;
   /** What ends a frame. */
   rule_text: string;
   gpu: Course;

@@ -1,53 +1,41 @@
-// Which frame the trace opens on, and that frame laid out.
+// A frame, laid out for the trace.
 import {cpuLanes, entriesOf, gpuLanes, type Entry, type Lanes} from './bars.js';
-import type {Frame} from './data.js';
-import {best} from './element.js';
-import type {PartView} from './panel.js';
-import {Viewport} from './viewport.js';
+import type {KeptFrame} from './frame-source.js';
+import type {Range} from './state.js';
 
 export type Clock = 'gpu' | 'cpu';
 
-/** A frame laid out, with the data that it came in: live data soon leaves it behind. */
-export interface Opened {
-  view: PartView;
-  frame: Frame;
+export const NARROWEST_NS = 10;
+
+export interface Opened extends KeptFrame {
   entries: Entry[];
+  byKey: Map<string, Entry>;
+  kinds: string[];
   lanes: Record<Clock, Lanes>;
-  viewports: Record<Clock | 'combined', Viewport>;
+  /** All that each timeline can show, in nanoseconds. */
+  extents: Record<Clock | 'combined', Range>;
 }
 
-export function open(frame: Frame, view: PartView): Opened {
+function withMargin({from, to}: {from: number; to: number}): Range {
+  const margin = Math.max((to - from) / 100, NARROWEST_NS);
+  return [from - margin, to + margin];
+}
+
+export function open({frame, view}: KeptFrame): Opened {
   const entries = entriesOf(frame, view);
   const [gpu, cpu] = [gpuLanes(entries), cpuLanes(entries, frame)];
   const {gpu_origin_at: shift = 0, uncertainty_ns: doubt = 0} = frame.alignment ?? {};
-  const combined = new Viewport(
-    Math.min(cpu.from, shift - doubt),
-    Math.max(cpu.to, gpu.to + shift + doubt)
-  );
+  const combined = {
+    from: Math.min(cpu.from, shift - doubt),
+    to: Math.max(cpu.to, gpu.to + shift + doubt)
+  };
   return {
     view,
     frame,
     entries,
+    byKey: new Map(entries.map(entry => [entry.spanKey, entry])),
+    kinds: [...new Set(entries.map(entry => entry.kind))],
     lanes: {gpu, cpu},
-    viewports: {gpu: new Viewport(gpu.from, gpu.to), cpu: new Viewport(cpu.from, cpu.to), combined}
+    extents: {gpu: withMargin(gpu), cpu: withMargin(cpu), combined: withMargin(combined)}
   };
-}
-
-export const isSampled = (frame: Frame): boolean => frame.reason !== 'not-sampled';
-
-/** The latest of live data. Of a recording, a frame of middling time, with its nodes timed if any has. */
-export function firstChoice({
-  timeline: {frames, window},
-  frames: figures
-}: PartView): Frame | undefined {
-  const typical = (figures.stamped ?? figures.gpu)?.p50_ns ?? 0;
-  const whole = (frame: Frame): boolean => frame.runs.every(run => run.times_nodes);
-  const hasPasses = (frame: Frame): boolean =>
-    isSampled(frame) && !frame.reference && frame.spans.length > 0;
-  if (window) return [...frames].reverse().find(hasPasses) ?? frames.at(-1);
-  return best(
-    frames,
-    ({gpu_ns: ns = 1e15, ...frame}) =>
-      -Math.abs(ns - typical) - (whole(frame) && !frame.tail && !frame.reference ? 0 : 1e15)
-  );
 }

@@ -1,19 +1,26 @@
 // <gpulap-panels>: the three panels under tabs.
-import {html, nothing, type PropertyDeclarations, type TemplateResult} from 'lit';
+import {html, noChange, nothing, type PropertyDeclarations, type TemplateResult} from 'lit';
 import {stylesWith} from './element.js';
 import type {FrameChoice} from './overview.js';
 import {Panel, partTitle, type PartView} from './panel.js';
 import common from './panel.css';
 import style from './panels.css';
-import {applyChange, tabs, type Tab} from './state.js';
+import {applyChange, tabs, type Tab, type ViewState} from './state.js';
 import {heading, themeSwitch} from './top-bar.js';
 import {empty, rove} from './widgets.js';
+
+function focusedWithin(root: DocumentOrShadowRoot | null): HTMLElement | undefined {
+  const element = root?.activeElement as HTMLElement | null | undefined;
+  return element ? (focusedWithin(element.shadowRoot) ?? element) : undefined;
+}
 
 export class PanelsElement extends Panel {
   static override styles = stylesWith(common, style);
   static override properties: PropertyDeclarations = {tab: {}, page: {type: Boolean}};
   /** It is the whole page, so it has a heading and a choice of theme. */
   declare page: boolean | undefined;
+  /** What had the focus when a pass was opened, and gets it back when the pass is closed. */
+  #opener: HTMLElement | undefined;
 
   get tab(): Tab | undefined {
     return this.state.tab;
@@ -23,14 +30,37 @@ export class PanelsElement extends Panel {
     this.state = applyChange(this.state, {tab});
   }
 
+  get #currentTab(): Tab {
+    return this.tab && Object.hasOwn(tabs, this.tab) ? this.tab : 'overview';
+  }
+
+  get #shown(): Tab | 'pass' {
+    return this.state.pass === undefined ? this.#currentTab : 'pass';
+  }
+
   /** Opens the trace on this frame, or on the nearest that was kept. */
   async showFrame(number: number): Promise<void> {
     this.change({tab: 'trace', frame: number});
+    await this.#enter();
+  }
+
+  /** Once the panel that is now shown has rendered, moves the focus and the window to it. */
+  async #enter(target?: HTMLElement): Promise<void> {
     await this.updateComplete;
-    const trace = this.renderRoot.querySelector('gpulap-trace');
-    trace?.showFrame(number);
-    await trace?.updateComplete;
-    trace?.focus();
+    const panel = this.renderRoot.querySelector<Panel>(`gpulap-${this.#shown}`);
+    await panel?.updateComplete;
+    if (target?.checkVisibility()) return target.focus();
+    this.renderRoot.querySelector('.top')?.scrollIntoView({block: 'nearest'});
+    panel?.focus({preventScroll: true});
+  }
+
+  /** A link within a panel hides that panel, which must not take the focus with it. */
+  #followLink({detail}: CustomEvent<ViewState>): void {
+    if (!('tab' in detail || 'pass' in detail)) return;
+    if (this.#shown !== 'pass') this.#opener = focusedWithin(this.shadowRoot);
+    const closing = !detail.tab && detail.pass === undefined;
+    // The state changes when the event has bubbled further.
+    queueMicrotask(() => void this.#enter(closing ? this.#opener : undefined));
   }
 
   #renderTab(tab: Tab, current: Tab): TemplateResult {
@@ -50,11 +80,9 @@ export class PanelsElement extends Panel {
   }
 
   protected renderPart(view: PartView): TemplateResult {
-    const current = this.tab && this.tab in tabs ? this.tab : 'overview';
-    const shown = this.state.pass === undefined ? current : 'pass';
-    // One that is hidden keeps the data that it had, and so does no work.
-    const dataFor = (tab: Tab): unknown =>
-      tab === shown ? this.data : this.renderRoot.querySelector(`gpulap-${tab}` as const)?.data;
+    const [current, shown] = [this.#currentTab, this.#shown];
+    // One that is hidden keeps the data and the state that it had, and so does no work.
+    const given = (tab: Tab, value: unknown): unknown => (tab === shown ? value : noChange);
     const picker = this.renderPartPicker(view);
     const open = (event: CustomEvent<FrameChoice>): void => void this.showFrame(event.detail.frame);
     return html`<div class="top">
@@ -67,26 +95,32 @@ export class PanelsElement extends Panel {
         </div>
         ${this.page ? themeSwitch(this) : nothing}
       </div>
-      <div id="shown" role="tabpanel" aria-labelledby=${current} @gpulap-frame=${open}>
+      <div
+        id="shown"
+        role="tabpanel"
+        aria-labelledby=${current}
+        @gpulap-frame=${open}
+        @gpulap-view=${this.#followLink}
+      >
         <gpulap-overview
           nested
           ?hidden=${shown !== 'overview'}
-          .data=${dataFor('overview')}
-          .state=${this.state}
+          .data=${given('overview', this.data)}
+          .state=${given('overview', this.state)}
           .theme=${this.theme}
         ></gpulap-overview>
         <gpulap-graph
           nested
           ?hidden=${shown !== 'graph'}
-          .data=${dataFor('graph')}
-          .state=${this.state}
+          .data=${given('graph', this.data)}
+          .state=${given('graph', this.state)}
           .theme=${this.theme}
         ></gpulap-graph>
         <gpulap-trace
           nested
           ?hidden=${shown !== 'trace'}
-          .data=${dataFor('trace')}
-          .state=${this.state}
+          .data=${given('trace', this.data)}
+          .state=${given('trace', this.state)}
           .theme=${this.theme}
         ></gpulap-trace>
         ${

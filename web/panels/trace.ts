@@ -1,13 +1,15 @@
 // <gpulap-trace>: one frame's spans, on the GPU's clock and the CPU's.
 import {html, nothing, type TemplateResult} from 'lit';
 import {live} from 'lit/directives/live.js';
+import {explainAbsence} from './absence.js';
 import type {Entry} from './bars.js';
-import type {Frame} from './data.js';
-import {best, stylesWith} from './element.js';
+import {stylesWith} from './element.js';
 import {count, counted, duration, label} from './format.js';
+import './frame-picker.js';
+import {FrameSource, continues, isSampled} from './frame-source.js';
 import {kindMark} from './kinds.js';
 import {describeThinning} from './method.js';
-import {firstChoice, isSampled, open, type Clock, type Opened} from './opened.js';
+import {NARROWEST_NS, open, type Clock, type Opened} from './opened.js';
 import {Panel, type PartView} from './panel.js';
 import common from './panel.css';
 import {
@@ -18,207 +20,186 @@ import {
   spanFacts,
   tilesOf
 } from './span-details.js';
+import type {ViewState} from './state.js';
 import {Table} from './table.js';
 import style from './trace.css';
 import './track.js';
 import type {Track} from './track.js';
+import {Viewport} from './viewport.js';
 import {card, empty, facts, missing, note, tiles} from './widgets.js';
+
+const clocks = ['gpu', 'cpu'] as const;
 
 export class TraceElement extends Panel {
   static override styles = stylesWith(common, style);
+  #source = new FrameSource();
   #opened: Opened | undefined;
-  /** The frame that was asked for. Until one is, live data moves the trace on. */
-  #wanted: number | undefined;
-  /** Until the user chooses, a calibrated device has one timeline. */
-  #wantsCombined: boolean | undefined;
-  #typing = false;
-  #selected: Entry | undefined;
+  /** The data and the frame number by which `#opened` was chosen. */
+  #chosenFor: {view?: PartView; frame?: number} = {};
   #hovered: Entry | undefined;
+  /** The tracks that showed the selection before a step to another frame, and must again. */
+  #following: Clock[] = [];
   #spans = new Table<Entry>(this);
 
   /** Shows this frame, or the nearest that was kept, and stays on it. */
   showFrame(number: number): void {
-    const view = this.view;
-    this.#wanted = number;
-    const frame = best(view?.timeline.frames ?? [], each => -Math.abs(each.number - number));
-    if (view && frame) this.#open(frame, view);
-    this.requestUpdate();
+    this.#following = clocks.filter(clock => {
+      const place = this.#placeOf(this.#selected, clock);
+      return place?.viewport.shows(place.from, place.to);
+    });
+    this.change({frame: number});
   }
 
   override focus(options?: FocusOptions): void {
-    this.#numberField?.focus(options);
+    this.renderRoot.querySelector<HTMLElement>('input[type=number]')?.focus(options);
+  }
+
+  get #selected(): Entry | undefined {
+    return this.#opened?.byKey.get(this.state.span ?? '');
   }
 
   get #combined(): boolean {
-    return this.#wantsCombined ?? this.#opened?.view.device?.calibrated ?? false;
-  }
-
-  get #numberField(): HTMLInputElement | null {
-    return this.renderRoot.querySelector('input[type=number]');
-  }
-
-  protected override updated(): void {
-    const field = this.#numberField;
-    if (field && !this.#typing) field.value = String(this.#opened?.frame.number);
-  }
-
-  /** The selection passes to the like span of the new frame. */
-  #open(frame: Frame, view: PartView): void {
-    if (frame === this.#opened?.frame) return;
-    const old = this.#selected;
-    this.#opened = open(frame, view);
-    const alike = this.#opened.entries.filter(
-      ({name, kind}) => name === old?.name && kind === old.kind
-    );
-    this.#selected = best(alike, entry => -Math.abs(entry.index - (old?.index ?? 0)));
-    this.#hovered = undefined;
+    return this.state.combined ?? this.#opened?.view.device?.calibrated ?? false;
   }
 
   protected override willUpdate(): void {
-    const [view, opened] = [this.view, this.#opened];
-    if (view && opened?.view === view) return;
-    const sameRun =
-      view && opened?.view.index === view.index && view.frames.seen >= opened.view.frames.seen;
-    if (sameRun && view.timeline.window && (this.#wanted !== undefined || this.#hovered)) return;
-    if (opened && !sameRun) this.#wanted = undefined;
-    const frame = view && firstChoice(view);
-    if (this.#wanted !== undefined) this.showFrame(this.#wanted);
-    else if (view && frame) this.#open(frame, view);
-    else this.#opened = undefined;
+    const [view, before] = [this.view, this.#chosenFor];
+    let wanted = this.state.frame;
+    if (view === before.view && wanted === before.frame) return;
+    if (view && before.view?.timeline.window && wanted === before.frame) {
+      const sameRun = continues(before.view, view);
+      // Live data must not move a span from under the pointer.
+      if (sameRun && this.#hovered && wanted === undefined) return;
+      if (!sameRun && wanted !== undefined) this.change({frame: (wanted = undefined)});
+    }
+    this.#chosenFor = {view, frame: wanted};
+    const kept = view && this.#source.choose(view, wanted);
+    if (kept?.frame === this.#opened?.frame) return;
+    this.#opened = kept && open(kept);
+    this.#hovered = undefined;
   }
 
-  /** Whoever selects or zooms means to study this frame. */
-  #hold = (): void => {
-    if (this.#wanted !== undefined) return;
-    this.#wanted = this.#opened?.frame.number;
-    this.requestUpdate();
-  };
-
-  #select = this.act((entry: Entry | undefined) => {
-    this.#selected = entry;
-    if (entry) this.#hold();
-  });
-
-  #hover = this.act((entry: Entry | undefined) => (this.#hovered = entry));
-
-  #renderToolbar(view: PartView, {frame}: Opened): TemplateResult {
-    const frames = view.timeline.frames.filter(isSampled);
-    const before = frames.filter(({number}) => number < frame.number);
-    const step = (text: string, name: string, to: Frame | undefined): TemplateResult =>
-      html`<button
-        class="control"
-        aria-label=${name}
-        title=${name}
-        aria-disabled=${!to}
-        @click=${() => to && this.showFrame(to.number)}
-      >
-        ${text}
-      </button>`;
-    const typed = (event: Event): void => {
-      const number = (event.target as HTMLInputElement).valueAsNumber;
-      this.#typing = false;
-      // A step of one must not come back to the same kept frame.
-      const next =
-        number === frame.number + 1
-          ? frames.find(each => each.number >= number)
-          : number === frame.number - 1
-            ? before.at(-1)
-            : undefined;
-      this.showFrame(next?.number ?? (Number.isFinite(number) ? number : frame.number));
-    };
-    const slid = (event: Event): void =>
-      this.showFrame(
-        frames[(event.target as HTMLInputElement).valueAsNumber]?.number ?? frame.number
-      );
-    const follow = this.act(() => {
-      this.#wanted = this.#wanted === undefined ? frame.number : undefined;
-    });
-    const combine = this.act(() => (this.#wantsCombined = !this.#combined));
-    return html`<div class="toolbar">
-      ${step('‹', 'Previous frame', before.at(-1))}
-      <label class="toolbar"
-        >${view.imported_from ? 'Piece' : 'Frame'}
-        <input
-          type="number"
-          min="0"
-          @change=${typed}
-          @input=${() => {
-            this.#typing = true;
-            this.#hold();
-          }}
-          @blur=${this.act(() => (this.#typing = false))}
-      /></label>
-      ${step(
-        '›',
-        'Next frame',
-        frames.find(({number}) => number > frame.number)
-      )}
-      ${step(
-        'Slowest',
-        'Slowest frame',
-        best(
-          frames.filter(each => each.gpu_ns),
-          each => each.gpu_ns ?? 0
-        )
-      )}
-      <input
-        type="range"
-        aria-label="Kept frames"
-        aria-valuetext="Frame ${frame.number}"
-        min="0"
-        max=${Math.max(frames.length - 1, 0)}
-        .value=${live(String(before.length))}
-        @input=${slid}
-      />
-      ${
-        view.timeline.window
-          ? html`<label class="check"
-              ><input
-                type="checkbox"
-                .checked=${live(this.#wanted === undefined)}
-                @change=${follow}
-              />Follow the latest</label
-            >`
-          : nothing
-      }
-      ${
-        frame.alignment
-          ? html`<label class="check"
-              ><input type="checkbox" .checked=${this.#combined} @change=${combine} />Combined
-              timeline (estimated)</label
-            >`
-          : nothing
-      }
-    </div>`;
+  protected override updated(): void {
+    for (const clock of this.#following.splice(0)) this.#reveal(this.#selected, clock);
   }
 
-  #renderTrack({view, frame, lanes, viewports}: Opened, clock: Clock): TemplateResult {
-    const title = clock.toUpperCase();
+  /** Whoever selects or zooms means to study this frame, so live data stops moving the trace on. */
+  #study(change: ViewState = {}): void {
+    const held = this.#opened?.view.timeline.window ? this.#opened.frame.number : undefined;
+    this.change({frame: this.state.frame ?? held, ...change});
+  }
+
+  #trackOf({view, frame, lanes, extents}: Opened, clock: Clock): Track {
     const alignment = this.#combined ? frame.alignment : undefined;
     const {gpu_origin_at: shift = 0, uncertainty_ns: uncertainty = 0} =
       (clock === 'gpu' && alignment) || {};
-    const viewport = viewports[alignment ? 'combined' : clock];
-    if (!lanes[clock].rows.length)
+    const timeline = alignment ? 'combined' : clock;
+    const member = `${timeline}Zoom` as const;
+    return {
+      title: clock.toUpperCase(),
+      viewport: new Viewport({
+        extent: extents[timeline],
+        narrowest: NARROWEST_NS,
+        zoom: this.state[member],
+        change: zoom => this.#study({[member]: zoom})
+      }),
+      shift,
+      uncertainty,
+      lanes: lanes[clock],
+      time: entry => (clock === 'gpu' ? describeGpuTime(entry, view) : cpuTime(entry, view))
+    };
+  }
+
+  /** Where the entry's bar is on that track's ruler, if it has one. */
+  #placeOf(
+    entry: Entry | undefined,
+    clock: Clock
+  ): {viewport: Viewport; from: number; to: number} | undefined {
+    const bar = entry && this.#opened?.lanes[clock].barOf.get(entry);
+    if (!bar || !this.#opened) return undefined;
+    const {viewport, shift} = this.#trackOf(this.#opened, clock);
+    return {viewport, from: bar.from + shift, to: bar.to + shift};
+  }
+
+  #reveal(entry: Entry | undefined, clock: Clock): void {
+    const place = this.#placeOf(entry, clock);
+    place?.viewport.reveal(place.from, place.to);
+  }
+
+  #select(entry: Entry | undefined): void {
+    this.#hovered = undefined;
+    if (entry) this.#study({span: entry.spanKey});
+    else this.change({span: undefined});
+  }
+
+  #selectRow = (entry: Entry): void => {
+    // On a combined timeline the later call wins.
+    for (const clock of ['cpu', 'gpu'] as const) this.#reveal(entry, clock);
+    this.#select(entry);
+  };
+
+  #hover = this.act((entry: Entry | undefined) => (this.#hovered = entry));
+
+  #passOf(entry: Entry | undefined): string | undefined {
+    return this.#opened?.view.scopes[entry?.span.scope ?? -1]?.key;
+  }
+
+  #clear(): void {
+    // The buttons among the details go with the selection.
+    const details = this.renderRoot.querySelector<HTMLElement>('.details');
+    if (details?.matches(':focus-within')) details.focus({preventScroll: true});
+    this.#select(undefined);
+  }
+
+  #press(event: KeyboardEvent): void {
+    if (event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey)
+      return;
+    const pass = this.#passOf(this.#selected);
+    if (event.key === 'Escape' && this.state.span !== undefined) this.#clear();
+    else if (event.key === 'p' && pass) this.change({pass});
+    else return;
+    event.preventDefault();
+  }
+
+  #renderToolbar(view: PartView, {frame}: Opened): TemplateResult {
+    const following = this.state.frame === undefined;
+    const check = (text: string, checked: boolean, change: ViewState): TemplateResult =>
+      html`<label class="check"
+        ><input
+          type="checkbox"
+          .checked=${live(checked)}
+          @change=${() => this.change(change)}
+        />${text}</label
+      >`;
+    return html`<div class="toolbar">
+      <gpulap-frame-picker
+        .frames=${this.#source.steps}
+        .number=${frame.number}
+        .noun=${view.imported_from ? 'Piece' : 'Frame'}
+        @choose=${(event: CustomEvent<number>) => this.showFrame(event.detail)}
+        @typing=${() => this.#study()}
+      ></gpulap-frame-picker>
+      ${view.timeline.window ? check('Follow the latest', following, {frame: following ? frame.number : undefined}) : nothing}
+      ${frame.alignment ? check('Combined timeline (estimated)', this.#combined, {combined: !this.#combined}) : nothing}
+    </div>`;
+  }
+
+  #renderTrack(opened: Opened, clock: Clock): TemplateResult {
+    const {view, frame} = opened;
+    const track = this.#trackOf(opened, clock);
+    const {title, viewport, uncertainty} = track;
+    if (!track.lanes.rows.length)
       return html`<header>
         <h2>${title}</h2>
         <span class="aside"
           >${missing(clock === 'gpu' ? view.why(frame.reason) : 'no span has a CPU time')}</span
         >
       </header>`;
-    viewport.addEventListener('change', this.#hold);
-    const track: Track = {
-      title,
-      viewport,
-      shift,
-      uncertainty,
-      lanes: lanes[clock],
-      time: entry => (clock === 'gpu' ? describeGpuTime(entry, view) : cpuTime(entry, view))
-    };
     const fenced = frame.detail === 'fence';
     const origin =
       clock === 'cpu'
         ? 'its own clock, from the frame’s start'
-        : !alignment
+        : !(this.#combined && frame.alignment)
           ? `${fenced ? 'ranges, hatched where unsure' : 'its own clock'}, from the first work`
           : uncertainty
             ? `estimated place on the CPU’s clock, ± ${duration(uncertainty)}`
@@ -245,10 +226,12 @@ export class TraceElement extends Panel {
   }
 
   #renderNotes(view: PartView, {frame}: Opened): unknown {
+    const wanted = this.#chosenFor.frame ?? frame.number;
     const notes = [
-      this.#wanted !== undefined &&
-        this.#wanted !== frame.number &&
-        `Frame ${this.#wanted} was not kept, so this is the nearest that was.`,
+      wanted !== frame.number &&
+        `${explainAbsence(view, wanted)} This is the nearest that the trace has.`,
+      !isSampled(frame) &&
+        `Frame ${frame.number} was left out by sampling, so its passes are not here.`,
       frame.tail && !view.imported_from && 'This is what followed the last frame.',
       frame.spans_left_out &&
         `Only the frame’s first ${count(frame.spans.length)} spans are here. Its figures count the other ${count(frame.spans_left_out)} too.`,
@@ -258,30 +241,33 @@ export class TraceElement extends Panel {
   }
 
   #renderDetails({view, frame}: Opened): TemplateResult {
-    const entry = this.#hovered ?? this.#selected;
+    const selected = this.#selected;
+    const entry = this.#hovered ?? selected;
+    const pass = this.#passOf(selected);
+    const button = (text: string, title: string, act: () => void): TemplateResult =>
+      html`<button class="control" title=${title} @click=${act}>${text}</button>`;
+    const hasSelection = this.state.span !== undefined;
+    const actions =
+      hasSelection && entry === selected
+        ? html`<span class="actions"
+            >${pass ? button('Open pass', 'Open this pass over the whole run (P)', () => this.change({pass})) : nothing}${button('Clear', 'Clear the selection (Esc)', () => this.#clear())}</span
+          >`
+        : nothing;
+    const hint = hasSelection
+      ? 'The selected span is not in this frame.'
+      : 'Point at a span, or move to it with the keyboard, for its details.';
     return html`<div class="details" role="group" aria-label="Details" tabindex="0">
       ${
         entry
-          ? card(label(entry.name), facts(spanFacts(entry, view)))
-          : card(counted(frame.spans.length, 'span'), [
-              note('Point at a span, or move to it with the keyboard, for its details.'),
-              facts(counterFacts(frame))
-            ])
+          ? card(label(entry.name), facts(spanFacts(entry, view)), actions)
+          : card(
+              counted(frame.spans.length, 'span'),
+              [note(hint), facts(counterFacts(frame))],
+              actions
+            )
       }
     </div>`;
   }
-
-  #selectRow = (entry: Entry): void => {
-    const {frame, lanes, viewports} = this.#opened ?? {};
-    for (const clock of ['gpu', 'cpu'] as const) {
-      const bar = lanes?.[clock].barOf.get(entry);
-      const combined = this.#combined && frame?.alignment;
-      const shift = combined && clock === 'gpu' ? combined.gpu_origin_at : 0;
-      if (bar) viewports?.[combined ? 'combined' : clock].reveal(bar.from + shift, bar.to + shift);
-    }
-    this.#hovered = undefined;
-    this.#select(entry);
-  };
 
   protected renderPart(view: PartView): TemplateResult {
     const opened = this.#opened;
@@ -289,21 +275,21 @@ export class TraceElement extends Panel {
       return html`<div class="card">
         ${empty(view.timeline.window ? 'No frame has arrived yet.' : 'There are no frames to trace.')}
       </div>`;
-    const kinds = [...new Set(opened.entries.map(entry => entry.kind))];
+    const marks = new Set(opened.lanes.gpu.marks.map(mark => mark.kind));
     return html`${this.#renderToolbar(view, opened)}${this.#renderNotes(view, opened)}
       ${opened.frame.tail ? nothing : tiles(tilesOf(opened))}
-      <section class="card tracks">
-        ${this.#renderTrack(opened, 'gpu')}${this.#renderTrack(opened, 'cpu')}
-        <footer class="aside">
-          ${kinds.map(kind => html`<span>${kindMark(kind)}${kind}</span>`)}
-          ${[...new Set(opened.lanes.gpu.marks.map(mark => mark.kind))].map(kind => html`<span><i class=${kind}></i>${kind}</span>`)}
-          <span class="end"
-            >Scroll or <kbd>+</kbd> <kbd>−</kbd> to zoom, drag or <kbd>A</kbd> <kbd>D</kbd> to pan,
-            arrows to move between spans</span
-          >
-        </footer>
-      </section>
-      <div class="columns">
+      <div class="frame ${this.#selected ? 'selecting' : ''}" @keydown=${this.#press}>
+        <section class="card tracks">
+          ${clocks.map(clock => this.#renderTrack(opened, clock))}
+          <footer class="aside">
+            ${opened.kinds.map(kind => html`<span>${kindMark(kind)}${kind}</span>`)}
+            ${[...marks].map(kind => html`<span><i class=${kind}></i>${kind}</span>`)}
+            <span class="end"
+              >Scroll or <kbd>+</kbd> <kbd>−</kbd> to zoom, drag or <kbd>A</kbd> <kbd>D</kbd> to
+              pan, arrows to move between spans</span
+            >
+          </footer>
+        </section>
         ${this.#renderDetails(opened)}
         ${this.#spans.render({
           title: 'Spans',
@@ -312,6 +298,8 @@ export class TraceElement extends Panel {
           columns: columnsOf(opened.view),
           selected: this.#selected,
           select: this.#selectRow,
+          open: entry => this.change({pass: this.#passOf(entry)}),
+          opens: entry => this.#passOf(entry) !== undefined,
           hover: this.#hover
         })}
       </div>`;

@@ -1,11 +1,5 @@
 // <gpulap-track>: one clock's spans on a canvas, which the pointer and the keyboard can explore.
-import {
-  html,
-  nothing,
-  type PropertyDeclarations,
-  type PropertyValues,
-  type TemplateResult
-} from 'lit';
+import {html, nothing, type PropertyDeclarations, type TemplateResult} from 'lit';
 import type {Bar, Entry, Lanes} from './bars.js';
 import {Painted, best, clamp, define, stylesWith} from './element.js';
 import {label} from './format.js';
@@ -42,13 +36,15 @@ class TrackElement extends Painted {
   #pointerX: number | undefined;
   #drag: {x: number; moved: boolean} | undefined;
   #pressing = false;
-  #repaint = (): void => this.requestUpdate();
+  /** A span was just chosen here, so the page must not hide it. */
+  #chose = false;
 
   #barOf(entry: Entry | undefined): Bar | undefined {
     return entry && this.track.lanes.barOf.get(entry);
   }
 
   #send(type: 'hover' | 'choose', bar: Bar | undefined): void {
+    this.#chose ||= type === 'choose' && bar !== undefined;
     this.dispatchEvent(new CustomEvent(type, {detail: bar?.entry}));
   }
 
@@ -128,16 +124,17 @@ class TrackElement extends Painted {
       viewport,
       shift
     } = this.track;
-    const bar = this.#barOf(this.selected) ?? rows[0]?.[0];
+    const chosen = this.#barOf(this.selected);
+    const bar = chosen ?? rows[0]?.[0];
     if (!bar || event.ctrlKey || event.metaKey || event.altKey) return;
     const row = rows[bar.row] ?? [];
     const about = clamp(((bar.from + bar.to) / 2 + shift - viewport.from) / viewport.length, 0, 1);
     const along = (step: number): void =>
-      event.shiftKey ? viewport.pan(step / 5) : this.#go(row[row.indexOf(bar) + step]);
+      event.shiftKey ? viewport.pan(step / 5) : this.#go(chosen ? row[row.indexOf(bar) + step] : bar);
     const across = (step: number): void =>
       this.#go(
         best(
-          rows[bar.row + step] ?? [],
+          chosen ? (rows[bar.row + step] ?? []) : [bar],
           each => -distance(each, bar.from + Math.min(1, bar.to - bar.from))
         )
       );
@@ -153,7 +150,8 @@ class TrackElement extends Painted {
       [['a'], () => viewport.pan(-0.2)],
       [['d'], () => viewport.pan(0.2)],
       [['Enter', 'f'], () => this.#zoomTo(bar)],
-      [['0', 'Escape'], () => viewport.fit()]
+      // Esc first clears the selection, which the trace does.
+      [this.selected || !viewport.zoomed ? ['0'] : ['0', 'Escape'], () => viewport.fit()]
     ];
     const action = actions.find(([keys]) => keys.includes(event.key));
     if (!action) return;
@@ -163,7 +161,7 @@ class TrackElement extends Painted {
 
   /** The keyboard needs a span to start from. A pointer chooses its own. */
   #focus(): void {
-    if (!this.#pressing && !this.#barOf(this.selected)) this.#go(this.track.lanes.rows[0]?.[0]);
+    if (!this.#pressing && !this.selected) this.#go(this.track.lanes.rows[0]?.[0]);
   }
 
   get #scene(): Scene {
@@ -189,9 +187,11 @@ class TrackElement extends Painted {
     };
   }
 
-  protected override updated(changed: PropertyValues<this>): void {
-    changed.get('track')?.viewport.removeEventListener('change', this.#repaint);
-    this.track.viewport.addEventListener('change', this.#repaint);
+  protected override updated(): void {
+    if (this.#chose && this.#barOf(this.selected)) {
+      this.#chose = false;
+      this.renderRoot.querySelector('[role=option]')?.scrollIntoView({block: 'nearest'});
+    }
     const canvas = this.renderRoot.querySelector('canvas');
     const pen = canvas?.getContext('2d');
     if (!canvas || !pen || !this.width || !this.isConnected) return;

@@ -29,19 +29,6 @@ pageTest('a click beside a spike opens its frame', steadyPage, async page => {
   await shows(tile(page, 'Sum of passes'), /3\.45 ms/);
 });
 
-pageTest('a drag zooms the chart, and opens nothing', steadyPage, async page => {
-  const {x, y, width} = await page.locator('.u-over').first().boundingBox();
-  await page.mouse.move(x + width / 2, y + 20);
-  await page.mouse.down();
-  await page.mouse.move(x + width * 0.7, y + 20, {steps: 4});
-  await page.mouse.up();
-  await page.mouse.move(x + 2, y + 20);
-  await shows(page.locator('.tip'), /^Frame (99|100) /);
-  await page.getByRole('button', {name: 'Whole run'}).click();
-  await page.mouse.move(x + 1, y + 20);
-  await shows(page.locator('.tip'), /^Frame 0 /);
-});
-
 pageTest('the keyboard begins at the spike, and opens a frame', steadyPage, async page => {
   await page.getByRole('slider', {name: 'GPU frame time'}).focus();
   await page.keyboard.press('ArrowRight');

@@ -1,19 +1,27 @@
 import assert from 'node:assert/strict';
-import {makePage} from './common.js';
+import {writeFileSync} from 'node:fs';
+import {dataOf, makePage, text} from './common.js';
 import {feed, hostPage, openTab, pageTest, row, settle, shows, tile} from './pages.js';
-import {steady, tree} from './recordings.js';
+import {steady, tree, writeRecording} from './recordings.js';
 
-const traceTest = (name, file, body) =>
-  pageTest(name, file, async page => {
-    await openTab(page, 'GPU Trace');
-    await settle(page);
-    await body(page);
-  });
+const traceTest = (name, file, body, options) =>
+  pageTest(
+    name,
+    file,
+    async page => {
+      await openTab(page, 'GPU Trace');
+      await settle(page);
+      await body(page);
+    },
+    options
+  );
 
 const steadyPage = makePage('steady', steady);
 const details = page => page.getByRole('group', {name: 'Details'});
 const track = (page, clock) => page.getByRole('listbox', {name: `${clock} spans`});
 const frameShown = page => page.getByRole('spinbutton').inputValue();
+const notes = page => page.locator('gpulap-trace .panel > .note');
+const press = (page, name) => page.getByRole('button', {name, exact: true}).click();
 const combined = page => page.getByRole('checkbox', {name: 'Combined timeline (estimated)'});
 const near = (actual, expected, slack = 1.5) =>
   assert.ok(Math.abs(actual - expected) <= slack, `${actual} is not ${expected}`);
@@ -169,7 +177,7 @@ traceTest(
   async page => {
     await goTo(page, 3);
     await row(page, 'B').click();
-    await shows(details(page), /^B Kind compute GPU time — skipped CPU time — skipped/);
+    await shows(details(page), /^B Clear Kind compute GPU time — skipped CPU time — skipped/);
     await row(page, 'K').click();
     await shows(
       details(page),
@@ -177,6 +185,7 @@ traceTest(
     );
     await track(page, 'GPU').focus();
     for (const [key, pattern] of [
+      ['ArrowDown', /^main /],
       ['ArrowDown', /^A /],
       ['ArrowRight', /^C /],
       ['ArrowRight', /^C /]
@@ -202,12 +211,145 @@ traceTest(
       /^node 9999 .* Resources node 9999 out: storage write, 1\.00 MB node 9996 out: storage read/
     );
     assert.ok((await current(page)).width > 500);
+    const kept = dataOf('tree.html').timelines[0].frames.map(frame => frame.number);
+    const absent = [...Array(12).keys()].find(number => !kept.includes(number));
+    await goTo(page, absent);
+    await shows(notes(page), new RegExp(`^Frame ${absent} was not kept for the trace\\. This is`));
   }
 );
 
+traceTest('a selection is cleared by its button, Esc or a click', steadyPage, async page => {
+  const {x, y, width} = await barOf(page, 'simulate');
+  for (const clear of [
+    () => press(page, 'Clear'),
+    () => page.keyboard.press('Escape'),
+    () => page.mouse.click(x + 1.25 * width, y + 8)
+  ]) {
+    await page.mouse.click(x + 9, y + 8);
+    await page.mouse.move(0, 0);
+    await shows(details(page), /^simulate /);
+    await clear();
+    await shows(details(page), /^3 spans .* Counters particles/);
+  }
+  await page.keyboard.press('ArrowRight');
+  await page.keyboard.press('Enter');
+  const zoomed = await current(page);
+  await page.keyboard.press('Escape');
+  await shows(details(page), /^3 spans/);
+  assert.deepEqual(await current(page), zoomed);
+  await page.keyboard.press('Escape');
+  near((await current(page)).width, width);
+});
+
+const driftPage = makePage('drift', {
+  frames: 3,
+  frame: number => ({
+    passes: [
+      {name: 'shadows', ns: number === 2 ? 3_000_000 : 1_000_000},
+      {name: 'blur', ns: 20_000},
+      {name: 'blur', ns: 10_000},
+      ...(number === 1 ? [] : [{name: 'sharpen', ns: 500_000}])
+    ]
+  })
+});
+
+traceTest('zoom survives a step, and keeps the selection in view', driftPage, async page => {
+  await goTo(page, 0);
+  await row(page, 'blur').last().click();
+  await track(page, 'GPU').press('Enter');
+  const zoomed = await current(page);
+  assert.ok(zoomed.width > 500);
+  await press(page, 'Next frame');
+  near((await current(page)).width, zoomed.width);
+  await press(page, 'Next frame');
+  await shows(details(page), /^blur .* GPU time 10\.0 µs .* GPU start 3\.02 ms/);
+  assert.ok((await current(page)).width > 500);
+  await row(page, 'sharpen').click();
+  await press(page, 'Previous frame');
+  await shows(details(page), /The selected span is not in this frame/);
+  await press(page, 'Previous frame');
+  await shows(details(page), /^sharpen /);
+});
+
+// Its passes overlap, so each needs a row of the track.
+const tallPage = makePage('tall', {
+  frames: 1,
+  frame: () => ({
+    passes: Array.from({length: 16}, (_, index) => ({
+      name: `pass ${index}`,
+      ns: 100_000,
+      gap: index && -99_000
+    }))
+  })
+});
+
+for (const viewport of [
+  {width: 1280, height: 500},
+  {width: 320, height: 640}
+])
+  traceTest(
+    `the details stay in sight, and clear of the span, at ${viewport.width} pixels`,
+    tallPage,
+    async page => {
+      await track(page, 'GPU').focus();
+      for (let step = 0; step < 15; step++) await page.keyboard.press('ArrowDown');
+      await shows(details(page), /^pass 15 /);
+      const [bar, box] = [await current(page), await details(page).boundingBox()];
+      for (const {y, height} of [bar, box]) assert.ok(y >= 0 && y + height <= viewport.height + 1);
+      assert.ok(bar.x + bar.width <= box.x || bar.y + bar.height <= box.y);
+    },
+    {viewport}
+  );
+
+traceTest('an unsampled frame is told from one that never was', makePage('sampled'), async page => {
+  const sampled = dataOf('sampled.html').timelines[0].frames.map(frame => frame.number);
+  const skipped = sampled[5] + 1;
+  await goTo(page, skipped);
+  await shows(notes(page), new RegExp(`^Frame ${skipped} was left out by sampling\\. This is`));
+  await goTo(page, 999);
+  await shows(notes(page), /^There is no frame 999: the recording ends at frame 159\./);
+});
+
+writeRecording('gaps.json', {...steady, frames: 30});
+const events = JSON.parse(text('gaps.json')).filter(
+  ({cat, args: {frame}}) => cat !== 'counter' && !(frame < 10 || frame === 20)
+);
+events.at(-1).args.frames_skipped = 1;
+writeFileSync('gaps.json', JSON.stringify(events));
+
+traceTest('a lost frame is told from one before the recording', makePage('gaps'), async page => {
+  await goTo(page, 20);
+  await shows(notes(page), /^Frame 20 was lost when gpulap fell behind\./);
+  await goTo(page, 3);
+  await shows(notes(page), /^There is no frame 3: the recording begins at frame 10\./);
+});
+
+const alone = hostPage('alone', '<gpulap-trace></gpulap-trace>');
+
+pageTest('live, it steps through the frames around a studied one', alone, async page => {
+  await feed(page, 'nodes.early');
+  await row(page, 'A').click();
+  await feed(page, 'nodes.later');
+  await feed(page, 'nodes.live');
+  for (const [name, number] of [
+    ['Next frame', '12'],
+    ['Previous frame', '11'],
+    ['Previous frame', '10']
+  ]) {
+    await press(page, name);
+    assert.equal(await frameShown(page), number);
+  }
+  await goTo(page, 30);
+  await shows(notes(page), /^Frame 30 is older than the live panels keep\./);
+  await goTo(page, 70);
+  await shows(notes(page), /^Frame 70 has not arrived yet\./);
+  await feed(page, 'nodes.early');
+  assert.ok(await page.getByRole('checkbox', {name: 'Follow the latest'}).isChecked());
+});
+
 pageTest(
   'live, it follows the latest frame until one is studied',
-  hostPage('alone', '<gpulap-trace></gpulap-trace>'),
+  alone,
   async page => {
     await feed(page, 'nodes.unbegun');
     await page.getByText('No frame has arrived yet').waitFor();
