@@ -74,11 +74,16 @@ export function entriesOf(frame: Frame, view: PartView): Entry[] {
         : isCpuTimedCopy(span)
           ? `CPU-timed: ${why}`
           : `no GPU time: ${why}`;
+    // A label may hold the frame's number, as Babylon's do. The name of its pass does not.
+    const pass = view.scopes[span.scope ?? -1];
+    const name = pass?.name ?? span.name;
+    const within = view.scopes[(pass ? pass.parent : parent?.span.scope) ?? -1];
     entries.push({
-      name: span.name,
+      name,
+      group: parent?.name,
       kind: span.kind,
       index: entries.length,
-      spanKey: keyOf(span),
+      spanKey: keyOf({kind: span.kind, name}, within?.key),
       depth: parent ? parent.depth + 1 : 0,
       span,
       parent,

@@ -57,10 +57,15 @@ class FramePickerElement extends LitElement {
     );
     const typed = (event: Event): void => {
       const given = Math.round((event.target as HTMLInputElement).valueAsNumber);
-      // The field's own arrows step by one, and must not come back to the same kept frame.
-      const neighbour = given === number + 1 ? next : given === number - 1 ? previous : undefined;
       this.#stopTyping();
-      if (Number.isSafeInteger(given)) this.#choose(neighbour?.number ?? Math.max(given, 0));
+      if (Number.isSafeInteger(given)) this.#choose(Math.max(given, 0));
+    };
+    // The field's own step of one would often come back to the same kept frame.
+    const step = (event: KeyboardEvent): void => {
+      if (event.key !== 'ArrowUp' && event.key !== 'ArrowDown') return;
+      event.preventDefault();
+      this.#stopTyping();
+      this.#choose((event.key === 'ArrowUp' ? next : previous)?.number ?? number);
     };
     const type = (): void => {
       this.#typing = true;
@@ -71,7 +76,13 @@ class FramePickerElement extends LitElement {
     return html`${this.#renderStep('‹', 'Previous frame', previous)}
       <label class="toolbar"
         >${this.noun}
-        <input type="number" min="0" @change=${typed} @input=${type} @blur=${this.#stopTyping}
+        <input
+          type="number"
+          min="0"
+          @keydown=${step}
+          @change=${typed}
+          @input=${type}
+          @blur=${this.#stopTyping}
       /></label>
       ${this.#renderStep('›', 'Next frame', next)}
       ${this.#renderStep('Slowest', 'Slowest frame', slowest)}

@@ -206,6 +206,7 @@ export class OverviewElement extends Panel {
       html`<div class="course">
         <gpulap-course
           .chart=${chart}
+          .zoom=${this.state.frames}
           .theme=${this.theme}
           @choose=${(event: CustomEvent<number>) => this.#choose(view, event.detail)}
         ></gpulap-course>

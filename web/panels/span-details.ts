@@ -28,6 +28,7 @@ export function spanFacts(entry: Entry, view: PartView): Fact[] {
   const node = graph?.nodes[span.node ?? -1];
   const cpuWhy = skipped ? 'skipped' : view.why(span.reason === 'frozen' ? span.reason : null);
   return [
+    ['Label', span.name !== entry.name && label(span.name)],
     ['Kind', span.kind + (span.activity ? `, ${span.activity}` : '')],
     ['GPU time', describeGpuTime(entry, view)],
     [

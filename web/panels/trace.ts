@@ -1,5 +1,5 @@
 // <gpulap-trace>: one frame's spans, on the GPU's clock and the CPU's.
-import {html, nothing, type TemplateResult} from 'lit';
+import {html, nothing, type LitElement, type TemplateResult} from 'lit';
 import {live} from 'lit/directives/live.js';
 import {explainAbsence} from './absence.js';
 import type {Entry} from './bars.js';
@@ -39,6 +39,7 @@ export class TraceElement extends Panel {
   #hovered: Entry | undefined;
   /** The tracks that showed the selection before a step to another frame, and must again. */
   #following: Clock[] = [];
+  #justSelected = false;
   #spans = new Table<Entry>(this);
 
   /** Shows this frame, or the nearest that was kept, and stays on it. */
@@ -81,6 +82,22 @@ export class TraceElement extends Panel {
 
   protected override updated(): void {
     for (const clock of this.#following.splice(0)) this.#reveal(this.#selected, clock);
+    if (this.#justSelected) void this.#scrollToSelection();
+    this.#justSelected = false;
+  }
+
+  /** Brings the focused bar or row into the window, and out from under the details. */
+  async #scrollToSelection(): Promise<void> {
+    const track = this.renderRoot.querySelector<LitElement>('gpulap-track:focus-within');
+    await track?.updateComplete;
+    const target =
+      track?.renderRoot.querySelector('[role=option]') ??
+      this.renderRoot.querySelector('tbody :focus');
+    const details = this.renderRoot.querySelector('.details');
+    if (!target || !details) return;
+    target.scrollIntoView({block: 'nearest'});
+    const [own, cover] = [target.getBoundingClientRect(), details.getBoundingClientRect()];
+    if (own.right > cover.left && own.bottom > cover.top) target.scrollIntoView({block: 'center'});
   }
 
   /** Whoever selects or zooms means to study this frame, so live data stops moving the trace on. */
@@ -128,6 +145,7 @@ export class TraceElement extends Panel {
 
   #select(entry: Entry | undefined): void {
     this.#hovered = undefined;
+    this.#justSelected = entry !== undefined;
     if (entry) this.#study({span: entry.spanKey});
     else this.change({span: undefined});
   }

@@ -36,15 +36,12 @@ class TrackElement extends Painted {
   #pointerX: number | undefined;
   #drag: {x: number; moved: boolean} | undefined;
   #pressing = false;
-  /** A span was just chosen here, so the page must not hide it. */
-  #chose = false;
 
   #barOf(entry: Entry | undefined): Bar | undefined {
     return entry && this.track.lanes.barOf.get(entry);
   }
 
   #send(type: 'hover' | 'choose', bar: Bar | undefined): void {
-    this.#chose ||= type === 'choose' && bar !== undefined;
     this.dispatchEvent(new CustomEvent(type, {detail: bar?.entry}));
   }
 
@@ -188,10 +185,6 @@ class TrackElement extends Painted {
   }
 
   protected override updated(): void {
-    if (this.#chose && this.#barOf(this.selected)) {
-      this.#chose = false;
-      this.renderRoot.querySelector('[role=option]')?.scrollIntoView({block: 'nearest'});
-    }
     const canvas = this.renderRoot.querySelector('canvas');
     const pen = canvas?.getContext('2d');
     if (!canvas || !pen || !this.width || !this.isConnected) return;

@@ -271,6 +271,18 @@ traceTest('zoom survives a step, and keeps the selection in view', driftPage, as
   await shows(details(page), /^sharpen /);
 });
 
+const numberedPage = makePage('numbered', {
+  frames: 200,
+  frame: number => ({passes: ['blur', 'merge'].map(name => ({name: `[${number}] ${name}`, ns: 900}))})
+});
+
+traceTest('a selection outlasts labels that hold the frame’s number', numberedPage, async page => {
+  await goTo(page, 150);
+  await track(page, 'GPU').press('End');
+  await press(page, 'Next frame');
+  await shows(details(page), / Label \[151\] merge /);
+});
+
 // Its passes overlap, so each needs a row of the track.
 const tallPage = makePage('tall', {
   frames: 1,
@@ -306,6 +318,8 @@ traceTest('an unsampled frame is told from one that never was', makePage('sample
   const skipped = sampled[5] + 1;
   await goTo(page, skipped);
   await shows(notes(page), new RegExp(`^Frame ${skipped} was left out by sampling\\. This is`));
+  await page.keyboard.press('ArrowUp');
+  assert.equal(await frameShown(page), String(sampled[6]));
   await goTo(page, 999);
   await shows(notes(page), /^There is no frame 999: the recording ends at frame 159\./);
 });
