@@ -1,5 +1,5 @@
 // <gpulap-trace>: one frame's spans, on the GPU's clock and the CPU's.
-import {html, nothing, type LitElement, type TemplateResult} from 'lit';
+import {html, nothing, type LitElement, type PropertyValues, type TemplateResult} from 'lit';
 import {live} from 'lit/directives/live.js';
 import {explainAbsence} from './absence.js';
 import type {Entry} from './bars.js';
@@ -80,7 +80,8 @@ export class TraceElement extends Panel {
     this.#hovered = undefined;
   }
 
-  protected override updated(): void {
+  protected override updated(changed: PropertyValues<this>): void {
+    if (!changed.has('state')) return;
     for (const clock of this.#following.splice(0)) this.#reveal(this.#selected, clock);
     if (this.#justSelected) void this.#scrollToSelection();
     this.#justSelected = false;
