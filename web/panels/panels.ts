@@ -21,6 +21,8 @@ export class PanelsElement extends Panel {
   declare page: boolean | undefined;
   /** What had the focus when a pass was opened, and gets it back when the pass is closed. */
   #opener: HTMLElement | undefined;
+  /** Where the focus goes after the next update, which hides the element that has it. */
+  #nextFocus: 'opener' | 'panel' | undefined;
 
   get tab(): Tab | undefined {
     return this.state.tab;
@@ -58,9 +60,18 @@ export class PanelsElement extends Panel {
   #followLink({detail}: CustomEvent<ViewState>): void {
     if (!('tab' in detail || 'pass' in detail)) return;
     if (this.#shown !== 'pass') this.#opener = focusedWithin(this.shadowRoot);
-    const closing = !detail.tab && detail.pass === undefined;
-    // The state changes when the event has bubbled further.
-    queueMicrotask(() => void this.#enter(closing ? this.#opener : undefined));
+    this.#nextFocus = detail.tab || detail.pass ? 'panel' : 'opener';
+  }
+
+  /** The browser's Back button closes a pass without any event. */
+  protected override willUpdate(): void {
+    if (this.#shown !== 'pass' && this.renderRoot.querySelector('gpulap-pass:focus-within'))
+      this.#nextFocus ??= 'opener';
+  }
+
+  protected override updated(): void {
+    if (this.#nextFocus) void this.#enter(this.#nextFocus === 'opener' ? this.#opener : undefined);
+    this.#nextFocus = undefined;
   }
 
   #renderTab(tab: Tab, current: Tab): TemplateResult {

@@ -82,7 +82,7 @@ export class TraceElement extends Panel {
 
   protected override updated(changed: PropertyValues<this>): void {
     if (!changed.has('state')) return;
-    for (const clock of this.#following.splice(0)) this.#reveal(this.#selected, clock);
+    this.#reveal(this.#selected, this.#following.splice(0));
     if (this.#justSelected) void this.#scrollToSelection();
     this.#justSelected = false;
   }
@@ -139,9 +139,12 @@ export class TraceElement extends Panel {
     return {viewport, from: bar.from + shift, to: bar.to + shift};
   }
 
-  #reveal(entry: Entry | undefined, clock: Clock): void {
-    const place = this.#placeOf(entry, clock);
-    place?.viewport.reveal(place.from, place.to);
+  #reveal(entry: Entry | undefined, tracks: readonly Clock[]): void {
+    const places = tracks.flatMap(clock => this.#placeOf(entry, clock) ?? []);
+    // A combined timeline may have no room for both of the entry's bars.
+    const shared = this.#combined && this.#opened?.frame.alignment;
+    for (const {viewport, from, to} of shared ? places.slice(0, 1) : places)
+      viewport.reveal(from, to);
   }
 
   #select(entry: Entry | undefined): void {
@@ -152,8 +155,7 @@ export class TraceElement extends Panel {
   }
 
   #selectRow = (entry: Entry): void => {
-    // On a combined timeline the later call wins.
-    for (const clock of ['cpu', 'gpu'] as const) this.#reveal(entry, clock);
+    this.#reveal(entry, clocks);
     this.#select(entry);
   };
 
