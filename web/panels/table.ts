@@ -52,6 +52,8 @@ interface Layout<Item> {
   cut: NameCutter;
 }
 
+type Host = Pick<ReactiveControllerHost, 'requestUpdate'>;
+
 const PAGE = 100;
 const collator = new Intl.Collator('en', {numeric: true});
 
@@ -72,12 +74,12 @@ export function matches<Item extends Row>(row: Item, query: string, columns: Col
 }
 
 export class Table<Item extends Row> {
-  #host: ReactiveControllerHost;
+  #host: Host;
   #query = '';
   #order: {title: string; direction: number} | undefined;
   #limit = PAGE;
 
-  constructor(host: ReactiveControllerHost) {
+  constructor(host: Host) {
     this.#host = host;
   }
 

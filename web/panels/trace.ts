@@ -1,5 +1,6 @@
 // <gpulap-trace>: one frame's spans, on the GPU's clock and the CPU's.
 import {html, nothing, type LitElement, type PropertyValues, type TemplateResult} from 'lit';
+import {guard} from 'lit/directives/guard.js';
 import {live} from 'lit/directives/live.js';
 import {explainAbsence} from './absence.js';
 import type {Entry} from './bars.js';
@@ -40,7 +41,14 @@ export class TraceElement extends Panel {
   /** The tracks that showed the selection before a step to another frame, and must again. */
   #following: Clock[] = [];
   #justSelected = false;
-  #spans = new Table<Entry>(this);
+  /** Counts the table's own changes, since a pan or a hover must not sort its rows again. */
+  #tableChanges = 0;
+  #spans = new Table<Entry>({
+    requestUpdate: () => {
+      this.#tableChanges++;
+      this.requestUpdate();
+    }
+  });
 
   /** Shows this frame, or the nearest that was kept, and stays on it. */
   showFrame(number: number): void {
@@ -290,6 +298,20 @@ export class TraceElement extends Panel {
     </div>`;
   }
 
+  #renderTable({view, entries}: Opened): TemplateResult {
+    return this.#spans.render({
+      title: 'Spans',
+      noun: 'spans',
+      rows: entries,
+      columns: columnsOf(view),
+      selected: this.#selected,
+      select: this.#selectRow,
+      open: entry => this.change({pass: this.#passOf(entry)}),
+      opens: entry => this.#passOf(entry) !== undefined,
+      hover: this.#hover
+    });
+  }
+
   protected renderPart(view: PartView): TemplateResult {
     const opened = this.#opened;
     if (!opened)
@@ -312,17 +334,7 @@ export class TraceElement extends Panel {
           </footer>
         </section>
         ${this.#renderDetails(opened)}
-        ${this.#spans.render({
-          title: 'Spans',
-          noun: 'spans',
-          rows: opened.entries,
-          columns: columnsOf(opened.view),
-          selected: this.#selected,
-          select: this.#selectRow,
-          open: entry => this.change({pass: this.#passOf(entry)}),
-          opens: entry => this.#passOf(entry) !== undefined,
-          hover: this.#hover
-        })}
+        ${guard([opened, this.#selected, this.#tableChanges], () => this.#renderTable(opened))}
       </div>`;
   }
 }

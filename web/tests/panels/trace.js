@@ -161,6 +161,8 @@ traceTest(
 
 traceTest('any frame can be opened, and the selection goes along', steadyPage, async page => {
   await row(page, 'simulate').click();
+  await page.getByRole('searchbox').fill('sim');
+  await row(page, 'shade').waitFor({state: 'detached'});
   await page.getByRole('button', {name: 'Slowest frame'}).click();
   await shows(details(page), /^simulate .* GPU time 2\.40 ms/);
   await page.getByRole('button', {name: 'Previous frame'}).click();
