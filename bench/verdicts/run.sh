@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: bench/verdicts/run.sh BUILD_DIR [PART]...
-# The parts are doctor, kernel, identical, slower, once and competing; all by default. They need a GPU.
+# The parts are listed at the end; all run by default. They need a GPU.
 # BENCH_TRIES is how often to try each pair, and BENCH_KEEP a folder to leave the baselines in.
 # BENCH_TRIAL=1 only checks that each part runs.
 set -euo pipefail
@@ -37,12 +37,16 @@ steps_for() {
     echo "$steps"
 }
 
-# pair NAME TRY OLD_STEPS NEW_STEPS: adds a line of JSON to the file NAME.
-pair() {
+# judge NAME ARGUMENT...: runs a bench, and adds a line of JSON to the file NAME.
+judge() {
     local began=$EPOCHREALTIME
-    "$gpulap" bench --json "${limit[@]}" --save "${BENCH_KEEP:-$scratch}/$1-$2.json" \
-        "bench-pass $3 $frames" "bench-pass $4 $frames" >"$scratch/result"
+    "$gpulap" bench --json "${limit[@]}" "${@:2}" >"$scratch/result"
     jq -c ".seconds = $EPOCHREALTIME - $began" "$scratch/result" >>"$scratch/$1"
+}
+
+# pair NAME TRY OLD_STEPS NEW_STEPS
+pair() {
+    judge "$1" --save "${BENCH_KEEP:-$scratch}/$1-$2.json" "bench-pass $3 $frames" "bench-pass $4 $frames"
 }
 
 summarise() {
@@ -74,6 +78,41 @@ pairs() {
         pair "$1" "$try" "$steps" "$2"
     done
     summarise "$1"
+}
+
+# edit_shader NAME STEPS: leaves the pass's shader, with those steps, in the folder NAME.shaders.
+edit_shader() {
+    pass_ns "$steps" >/dev/null
+    "$gpulap" shaders "$scratch/pass.json" -o "$scratch/$1.shaders" &>/dev/null
+    sed -i "s/STEPS = ${steps}u/STEPS = $2u/" "$scratch/$1.shaders"/*.wgsl
+}
+
+# edits NAME NEW_STEPS
+edits() {
+    local try
+    edit_shader "$1" "$2"
+    for ((try = 1; try <= tries; try++)); do
+        judge "$1" --shaders "$scratch/$1.shaders" "bench-pass $steps $frames" 2>/dev/null
+    done
+    summarise "$1"
+}
+
+# A sweep that is saved drops no value, and so takes equal rounds.
+part_sweep() {
+    local percent values='' try limit=("${limit[@]/14.5/60}")
+    for percent in 130 108 100 200 104 115 150 102; do
+        values+=,$((steps * percent / 100))
+    done
+    local sweep=(--sweep "n=${values#,}" "bench-pass {n} $frames")
+    echo "A sweep of eight values, from 2% to 100% behind (target: half the runs of equal rounds)"
+    judge equal --save "$scratch/equal.json" "${sweep[@]}"
+    for ((try = 1; try <= (tries + 6) / 7; try++)); do
+        judge sweep "${sweep[@]}"
+    done
+    jq -r --arg best "n=$steps" --slurpfile equal "$scratch/equal" '.ranking |
+        "  \(.runs) runs against \($equal[0].ranking.runs); " +
+        "the best was \(if .best == $best and .values[1].standing == "slower" then "found" else "missed" end)"' \
+        "$scratch/sweep"
 }
 
 part_kernel() {
@@ -121,7 +160,7 @@ if [[ ! ${BENCH_TRIAL:-} && $("$gpulap" report --json "$scratch/pass.json" | jq 
     exit
 fi
 
-(($#)) || set -- doctor kernel identical slower once competing
+(($#)) || set -- doctor kernel identical slower unedited edited sweep once competing
 for part; do
     case $part in
     doctor) "$gpulap" doctor ;;
@@ -134,6 +173,15 @@ for part; do
         echo "With 1% more work (target: 19 of 20 called slower, in at most 15 s each)"
         pairs slower $(((steps * 101 + 50) / 100))
         ;;
+    unedited)
+        echo "An unedited folder of shaders (target: none called faster or slower)"
+        edits unedited "$steps"
+        ;;
+    edited)
+        echo "An edit that saves 2% (target: 19 of 20 called faster, in at most 15 s each)"
+        edits edited $(((steps * 98 + 50) / 100))
+        ;;
+    sweep) part_sweep ;;
     once) part_once ;;
     competing) part_competing ;;
     *) echo "No such part: $part" >&2 && exit 2 ;;

@@ -202,7 +202,8 @@ static lap_run read_run(baseline_reader *reader, yajl_val object) {
 static void read_side(baseline_reader *reader, yajl_val object, size_t first, size_t sides) {
     const char *label = text_of(reader, object, "label");
     lap_side *side = failed(reader) ? NULL : lap_add_side(reader->evidence, label, reader->error);
-    if (!side)
+    if (!side || (member(object, "setting") &&
+                  !lap_give_setting(side, text_of(reader, object, "setting"), reader->error)))
         return;
     lap_timing_method method = {.device = name_of(reader, object, "device"),
                                 .driver = name_of(reader, object, "driver"),

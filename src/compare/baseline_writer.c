@@ -1,4 +1,5 @@
 #include "compare/baseline.h"
+#include "compare/comparison.h"
 
 #include <math.h>
 
@@ -125,11 +126,13 @@ void lap_json_method(lap_json *json, const lap_timing_method *method) {
     lap_json_text(json, "frame_rule", method->frame_rule);
 }
 
-static void put_side(lap_json *json, const lap_side *side, size_t first) {
+static void put_side(lap_json *json, const lap_side *side, size_t against) {
     lap_json_open_object(json, NULL);
     lap_json_text(json, "label", side->label);
+    if (side->setting)
+        lap_json_text(json, "setting", side->setting);
     lap_json_method(json, &side->method);
-    lap_json_whole(json, "against", (int64_t)(side->against - first));
+    lap_json_whole(json, "against", (int64_t)against);
     lap_json_flag(json, "stopped_early", side->stopped_early);
     lap_json_flag(json, "watched", side->watched);
     lap_json_open_list(json, "runs");
@@ -159,7 +162,13 @@ void lap_json_baseline(lap_json *json, const lap_evidence *evidence, size_t firs
     }
     lap_json_close_list(json);
     lap_json_open_list(json, "commands");
-    for (size_t side = first; side < evidence->sides.count; side++)
-        put_side(json, &evidence->sides.items[side], first);
+    size_t places[LAP_MAX_SIDES] = {0}, saved = 0;
+    for (size_t side = first; side < evidence->sides.count; side++) {
+        if (evidence->sides.items[side].failure)
+            continue;
+        places[side - first] = saved++;
+        put_side(json, &evidence->sides.items[side],
+                 places[lap_side_judged_against(evidence, side) - first]);
+    }
     lap_json_close_list(json);
 }

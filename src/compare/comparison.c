@@ -305,6 +305,8 @@ bool lap_is_hopeless(const lap_outcome *outcome, size_t rounds) {
     bool hopeless = rounds >= patience && !outcome->criteria->force;
     for (size_t index = 0; hopeless && index < outcome->comparisons.count; index++) {
         const lap_terms *terms = &outcome->comparisons.items[index].terms;
+        if (terms->after->runs.count < rounds)
+            continue;
         hopeless = terms->keeps_spoiled;
         for (size_t run = rounds - patience; run < rounds; run++)
             hopeless &= lap_is_spoiled(&terms->after->runs.items[run]);

@@ -128,7 +128,10 @@ typedef struct lap_outcome {
     bool tight;    /* More runs would change little or, under a gate on times, not its result. */
 } lap_outcome;
 
-/* The pairs that a bench judges, of the sides from `first` on. */
+/* Its `against`; or, if that one failed, the first of the same group that did not. */
+size_t lap_side_judged_against(const lap_evidence *evidence, size_t side);
+
+/* The pairs that a bench judges, of the sides from `first` on. Those that failed are in none. */
 lap_pairs lap_pair_within(const lap_evidence *evidence, size_t first);
 
 /* Each side from `first_new` on, with one before it: by label, or else by place. */

@@ -4,14 +4,29 @@
 
 #include <string.h>
 
+size_t lap_side_judged_against(const lap_evidence *evidence, size_t side) {
+    const lap_side *sides = evidence->sides.items;
+    size_t against = sides[side].against;
+    while (against < side &&
+           (sides[against].failure ||
+            (against != sides[side].against && sides[against].against != sides[side].against)))
+        against++;
+    return against;
+}
+
 lap_pairs lap_pair_within(const lap_evidence *evidence, size_t first) {
     const lap_side *sides = evidence->sides.items;
     lap_pairs pairs = {0};
+    bool paired[LAP_MAX_SIDES] = {0};
+    for (size_t side = first; side < evidence->sides.count; side++) {
+        size_t against = lap_side_judged_against(evidence, side);
+        if (sides[side].failure || against == side)
+            continue;
+        pairs.items[pairs.count++] = (lap_pair){against, side};
+        paired[against - first] = paired[side - first] = true;
+    }
     for (size_t side = first; side < evidence->sides.count; side++)
-        if (sides[side].against != side)
-            pairs.items[pairs.count++] = (lap_pair){sides[side].against, side};
-    if (pairs.count == 0)
-        for (size_t side = first; side < evidence->sides.count; side++)
+        if (!sides[side].failure && !paired[side - first])
             pairs.items[pairs.count++] = (lap_pair){LAP_NO_SIDE, side};
     return pairs;
 }

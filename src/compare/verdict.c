@@ -177,6 +177,15 @@ static lap_estimate stretch_by_stretch(const account *before, const account *aft
     return change;
 }
 
+/* A few rounds say little of a pair's own spread, but a sweep's other values show it too. One value
+ * may be noisier than the rest, so this also returns a width to add for that. */
+static double borrow_spread(const lap_terms *terms, size_t rounds, lap_estimate *change) {
+    static const double allowances[LAP_FIRST_LOOK] = {[2] = 0.10, [3] = 0.02, [4] = 0.005};
+    change->error = fmax(change->error, terms->pooled_spread * sqrt(2 / (double)rounds));
+    change->freedom = terms->pooled_freedom;
+    return log1p(allowances[rounds] * (terms->after->method.software ? 3 : 1));
+}
+
 static lap_verdict verdict_on(lap_range ratio, double margin) {
     if (ratio.high <= 1 + margin && ratio.low >= 1 / (1 + margin))
         return LAP_SAME;
@@ -238,6 +247,10 @@ static void judge_change(lap_judgement *result, const lap_terms *terms, const la
     /* Cutting spikes hides some of the spread, the more so where every run has some. */
     double hidden =
         fmax(columns->before.roughness, columns->after.roughness) / sqrt(fmax((double)runs, 1));
+    bool borrows = terms->design == LAP_INTERLEAVED && change.freedom && runs < LAP_FIRST_LOOK &&
+                   terms->pooled_freedom > change.freedom;
+    if (borrows)
+        hidden += borrow_spread(terms, runs, &change);
     double risk = risk_after(terms, runs), chance = lap_interval_half_width(change, risk) + hidden;
     double beside = log1p(terms->allowance);
     /* Either side may be caught at any point of its drift. And runs made together resemble each
@@ -250,7 +263,9 @@ static void judge_change(lap_judgement *result, const lap_terms *terms, const la
     double up = log1p(after->blur) - log1p(-before->blur);
     double below = columns->after.under + columns->before.over;
     double above = columns->after.over + columns->before.under;
-    lap_range spikes = allow_for_spikes(terms, columns, change.centre, risk);
+    /* No spike is cut from so few runs. */
+    lap_range spikes =
+        borrows ? (lap_range){0} : allow_for_spikes(terms, columns, change.centre, risk);
     result->ratio = range_of(change.centre, fmax(chance + beside + down + below, spikes.low),
                              fmax(chance + beside + up + above, spikes.high), 0);
     double alone = lap_interval_half_width(change, risk * LAP_RISK / terms->risk) + hidden;

@@ -64,6 +64,9 @@ typedef struct lap_terms {
     lap_doubt veto;     /* Stands in place of every verdict. */
     bool broken;        /* The new side may have left work undone, so nothing is called faster. */
     bool keeps_spoiled; /* They are too many to leave out. */
+    /* In a sweep: the standard deviation of a run's logarithm, from all its values together. */
+    double pooled_spread;
+    size_t pooled_freedom;
 } lap_terms;
 
 /* What the old side has in place of the new side's scope. */

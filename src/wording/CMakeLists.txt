@@ -1,4 +1,4 @@
 gpulap_folder(wording
-  SOURCES gate_words.c headline.c json.c markdown.c notes.c page.c rows.c
+  SOURCES gate_words.c headline.c json.c markdown.c notes.c page.c ranking.c rows.c
     shader_changes.c table.c words.c
   USES compare text)

@@ -3,7 +3,7 @@
 #define LAP_WORDING_FORMS_H
 
 #include "base/json.h"
-#include "compare/comparison.h"
+#include "compare/ranking.h"
 
 /* Why a bench stopped. */
 typedef enum lap_bench_ending {
@@ -11,6 +11,7 @@ typedef enum lap_bench_ending {
     LAP_ENDED_TIGHT,
     LAP_ENDED_UNRESOLVED,
     LAP_ENDED_DECIDED,
+    LAP_ENDED_RANKED,
     LAP_ENDED_TIME,
     LAP_ENDED_ROUNDS,
     LAP_ENDED_DISTURBED,
@@ -20,7 +21,8 @@ typedef enum lap_bench_ending {
 typedef struct lap_verdict_report {
     const lap_outcome *outcome;
     lap_bench_ending ending;
-    int64_t elapsed_ns; /* Of the bench, without its waits in the queue. */
+    int64_t elapsed_ns;         /* Of the bench, without its waits in the queue. */
+    const lap_ranking *ranking; /* NULL unless it was a sweep of one command. */
 } lap_verdict_report;
 
 void lap_put_verdict_table(lap_output *output, const lap_verdict_report *result);

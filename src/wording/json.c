@@ -1,7 +1,7 @@
 /* Verdicts for scripts. docs/reference/compare.md lists the members. */
 #include "compare/baseline.h"
 #include "timeline/statistics.h"
-#include "wording/words.h"
+#include "wording/ranking.h"
 
 #include <math.h>
 
@@ -116,13 +116,6 @@ static void put_counts(lap_json *json, const lap_comparison *comparison) {
     lap_json_close_object(json);
 }
 
-static void put_note(void *json, const char *id, const char *message) {
-    lap_json_open_object(json, NULL);
-    lap_json_text(json, "id", id);
-    lap_json_text(json, "message", message);
-    lap_json_close_object(json);
-}
-
 static void put_comparison(lap_json *json, const lap_outcome *outcome, const lap_comparison *of) {
     static const char *const designs[] = {"alone", "interleaved", "apart", "one-run"};
     const lap_terms *terms = &of->terms;
@@ -138,7 +131,7 @@ static void put_comparison(lap_json *json, const lap_outcome *outcome, const lap
     lap_json_real(json, "same_within", terms->margin);
     lap_json_real(json, "allowance", terms->allowance);
     lap_json_open_list(json, "notes");
-    lap_each_note(outcome, of, put_note, json);
+    lap_each_note(outcome, of, lap_json_note, json);
     lap_json_close_list(json);
 }
 
@@ -152,6 +145,7 @@ void lap_json_verdicts(lap_json *json, const lap_verdict_report *result) {
         lap_json_close_object(json);
     }
     lap_json_close_list(json);
+    lap_json_ranking(json, result);
     lap_json_real(json, "confidence", 1 - LAP_RISK);
     lap_json_text(json, "gate", lap_gate_name(outcome->gate));
     lap_json_text(json, "gate_message", outcome->gate ? lap_gate_text(outcome).text : NULL);

@@ -1,13 +1,13 @@
 /* Verdicts for a pull request or a CI job's summary. */
 #include "text/characters.h"
 #include "text/escapes.h"
-#include "wording/words.h"
+#include "wording/ranking.h"
 
 #include <string.h>
 
 typedef struct document {
     lap_output *output;
-    const lap_comparison *comparison;
+    const lap_comparison *comparison; /* NULL for a ranking, which has every cell. */
     bool noted;
 } document;
 
@@ -35,15 +35,16 @@ static void put_row(void *user, const lap_verdict_row *row) {
     put_text(out->output, row->name.text);
     for (size_t cell = 0; cell < LAP_CELLS; cell++) {
         const char *bold = decided && cell == LAP_VERDICT_CELL ? "**" : "";
-        if (lap_has_cell(out->comparison, cell))
+        if (!out->comparison || lap_has_cell(out->comparison, cell))
             lap_put_format(out->output, " | %s%s%s", bold, row->cells[cell].text, bold);
     }
     lap_put(out->output, " | ");
     put_text(out->output, row->remark.text);
     lap_put(out->output, " |\n");
     if (row->heading)
-        lap_put(out->output, out->comparison->terms.before ? "|---|--:|--:|--:|--:|---|---|\n"
-                                                           : "|---|--:|--:|---|\n");
+        lap_put(out->output, !out->comparison || out->comparison->terms.before
+                                 ? "|---|--:|--:|--:|--:|---|---|\n"
+                                 : "|---|--:|--:|---|\n");
 }
 
 static void put_line(lap_output *output, const char *before, const char *text, const char *after) {
@@ -59,13 +60,24 @@ static void put_note(void *user, const char *id, const char *message) {
     out->noted = true;
 }
 
+static void put_ranking(lap_output *output, const lap_verdict_report *result) {
+    put_line(output, "", lap_ranking_headline(result).text, "");
+    put_line(output, "\n\nDevice: ", lap_ranking_method_text(result).text, "\n");
+    document out = {.output = output};
+    lap_each_ranked_row(result, put_row, &out);
+    lap_each_ranking_note(result, put_note, &out);
+}
+
 void lap_put_verdict_markdown(lap_output *output, const lap_verdict_report *result) {
     const lap_outcome *outcome = result->outcome;
     if (outcome->gate)
         put_line(output, "**", lap_gate_text(outcome).text, "**\n\n");
-    for (size_t index = 0; index < outcome->comparisons.count; index++) {
+    if (result->ranking)
+        put_ranking(output, result);
+    for (size_t index = 0; lap_shows_pairs(result) && index < outcome->comparisons.count; index++) {
         const lap_comparison *each = &outcome->comparisons.items[index];
-        put_line(output, index ? "\n### " : "### ", each->terms.after->label, "");
+        put_line(output, index || result->ranking ? "\n### " : "### ", each->terms.after->label,
+                 "");
         if (each->terms.before)
             put_line(output, " against ", each->terms.before->label, "");
         put_line(output, "\n\n", lap_headline(outcome, each).text, "");
@@ -74,6 +86,7 @@ void lap_put_verdict_markdown(lap_output *output, const lap_verdict_report *resu
         lap_each_row(outcome, each, put_row, &out);
         lap_each_note(outcome, each, put_note, &out);
     }
+    lap_each_failure(result, put_note, &(document){.output = output});
     if (result->ending)
         put_line(output, "\n", lap_ending_text(result).text, "\n");
 }

@@ -162,3 +162,10 @@ void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
     if (outcome->criteria->fail_above >= 0 && !comparison->frame.chosen)
         NOTE(to, "frame-ungated", "The filters leave the frame out of the gate.");
 }
+
+void lap_json_note(void *json, const char *id, const char *message) {
+    lap_json_open_object(json, NULL);
+    lap_json_text(json, "id", id);
+    lap_json_text(json, "message", message);
+    lap_json_close_object(json);
+}

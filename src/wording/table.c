@@ -2,7 +2,7 @@
 #include "text/escapes.h"
 #include "text/grid.h"
 #include "text/wrapping.h"
-#include "wording/words.h"
+#include "wording/ranking.h"
 
 #include <string.h>
 
@@ -61,11 +61,26 @@ static void put_paragraph(lap_output *output, const char *text) {
     }
 }
 
+static void add_ranked_rows(lap_grid *grid, const void *result) {
+    lap_each_ranked_row(result, add_row, grid);
+}
+
+static void put_ranking(lap_output *output, const lap_verdict_report *result) {
+    static const lap_cell_style styles[LAP_GRID_CELLS] = {
+        LAP_CELL_RIGHT, LAP_CELL_RIGHT, LAP_CELL_RIGHT, LAP_CELL_RIGHT, LAP_CELL_LEFT};
+    put_paragraph(output, lap_ranking_headline(result).text);
+    put_line(output, "\n", lap_ranking_method_text(result).text);
+    lap_put_grid(output, styles, add_ranked_rows, result);
+    lap_each_ranking_note(result, put_note, &(note_list){.output = output});
+}
+
 void lap_put_verdict_table(lap_output *output, const lap_verdict_report *result) {
     const lap_outcome *outcome = result->outcome;
-    for (size_t index = 0; index < outcome->comparisons.count; index++) {
+    if (result->ranking)
+        put_ranking(output, result);
+    for (size_t index = 0; lap_shows_pairs(result) && index < outcome->comparisons.count; index++) {
         const lap_comparison *each = &outcome->comparisons.items[index];
-        lap_put(output, index ? "\n" : "");
+        lap_put(output, index || result->ranking ? "\n" : "");
         put_paragraph(output, lap_headline(outcome, each).text);
         lap_put(output, "\n");
         if (each->terms.before)
@@ -75,6 +90,7 @@ void lap_put_verdict_table(lap_output *output, const lap_verdict_report *result)
         put_rows(output, outcome, each);
         lap_each_note(outcome, each, put_note, &(note_list){.output = output});
     }
+    lap_each_failure(result, put_note, &(note_list){.output = output});
     if (result->ending)
         put_line(output, "\n", lap_ending_text(result).text);
     if (outcome->gate)

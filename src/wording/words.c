@@ -101,6 +101,7 @@ static const struct {
 } endings[] = {[LAP_ENDED_TIGHT] = {"tight", "the intervals are tight enough"},
                [LAP_ENDED_UNRESOLVED] = {"unresolved", "more runs would not help"},
                [LAP_ENDED_DECIDED] = {"decided", "more runs would not change the gate's result"},
+               [LAP_ENDED_RANKED] = {"ranked", "more runs would not change the best value"},
                [LAP_ENDED_TIME] = {"max-time", "--max-time is up"},
                [LAP_ENDED_ROUNDS] = {"rounds", "all the rounds are done"},
                [LAP_ENDED_DISTURBED] = {"disturbed", "the GPU stayed shared or throttled"},
@@ -170,15 +171,18 @@ lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement
     return lap_say("%s", text);
 }
 
+lap_words lap_device_text(const lap_timing_method *method) {
+    return lap_say("%s%s%s; detail %s", *method->device ? method->device : "An unnamed device",
+                   *method->backend ? ", " : "", method->backend, method->detail);
+}
+
 lap_words lap_method_text(const lap_comparison *comparison) {
     const lap_terms *terms = &comparison->terms;
-    const lap_timing_method *method = &terms->after->method;
     size_t runs = terms->after->runs.count;
     lap_words evidence =
         terms->design == LAP_ALONE ? lap_say("%zu run%s", runs, lap_plural(runs))
         : terms->design == LAP_INTERLEAVED
             ? lap_say("%zu interleaved rounds", runs)
             : lap_say("%zu run%s against %zu", runs, lap_plural(runs), terms->before->runs.count);
-    return lap_say("%s%s%s; detail %s; %s", *method->device ? method->device : "An unnamed device",
-                   *method->backend ? ", " : "", method->backend, method->detail, evidence.text);
+    return lap_say("%s; %s", lap_device_text(&terms->after->method).text, evidence.text);
 }

@@ -57,7 +57,8 @@ lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of);
 /* Why there is no verdict, or what `same` means. Empty if there is nothing to add. */
 lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement);
 
-/* The device, the method and the runs. */
+/* The device and the method; and those with the runs. */
+lap_words lap_device_text(const lap_timing_method *method);
 lap_words lap_method_text(const lap_comparison *comparison);
 /* Each is empty if there was no bench, or no gate. */
 lap_words lap_ending_text(const lap_verdict_report *result);
@@ -101,5 +102,7 @@ static inline bool lap_has_cell(const lap_comparison *comparison, size_t cell) {
 /* How far to trust the verdicts. */
 void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
                    void (*take)(void *user, const char *id, const char *message), void *user);
+/* Takes each of those into an open list. */
+void lap_json_note(void *json, const char *id, const char *message);
 
 #endif

@@ -1,7 +1,7 @@
 add_library(compare_chance STATIC chance.c made_up.c)
 target_link_libraries(compare_chance PUBLIC lap-compare PkgConfig::cmocka)
 
-foreach(name gate_simulation in_memory kernel opinion simulation statistics)
+foreach(name gate_simulation in_memory kernel opinion ranking simulation statistics)
   add_executable(test_verdicts_${name} test_${name}.c)
   target_link_libraries(test_verdicts_${name} PRIVATE compare_chance)
   add_test(NAME verdicts_${name} COMMAND test_verdicts_${name})
@@ -16,7 +16,7 @@ target_include_directories(test_verdicts_device_kernel PRIVATE "${PROJECT_SOURCE
 add_test(NAME verdicts_device_kernel COMMAND test_verdicts_device_kernel)
 
 foreach(name baselines bench broken compare counts doctor edits endings forms gate matching
-    references renames totals)
+    references renames sweeps totals)
   add_test(NAME verdicts_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${PROJECT_BINARY_DIR}")
 endforeach()

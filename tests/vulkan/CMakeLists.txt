@@ -74,7 +74,7 @@ function(gpulap_vulkan_test_of_programs name)
 endfunction()
 
 foreach(name buffers devices endings frames growth labels lavapipe options queues random random_overlap
-    rows shortage uploads)
+    rows shortage sweep uploads)
   gpulap_vulkan_test(${name})
 endforeach()
 

@@ -78,10 +78,10 @@ static int conclude(const lap_bench *bench) {
     bool judged = lap_choose_scope_names(bench->evidence, &error) &&
                   lap_compare(&outcome, bench->evidence, &bench->pairs, &judging->criteria, &error);
     bool saved = keep_runs(bench, judged && outcome.measured && outcome.gate <= LAP_PASSED);
-    int status =
-        judged ? lap_show_verdicts(
-                     &(lap_verdict_report){&outcome, bench->ending, bench->elapsed_ns}, judging)
-               : lap_complain(EXIT_FAILURE, "%s", error.message);
+    int status = judged ? lap_show_verdicts(&(lap_verdict_report){&outcome, bench->ending,
+                                                                  bench->elapsed_ns, NULL},
+                                            judging)
+                        : lap_complain(EXIT_FAILURE, "%s", error.message);
     lap_outcome_free(&outcome);
     return saved ? status : EXIT_FAILURE;
 }

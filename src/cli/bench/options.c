@@ -17,7 +17,7 @@ static const char help[] =
     "      --skip N             start each run after N frames\n"
     "      --detail DETAIL      dispatches, spans (default), laps, frame or fence\n"
     "      --shaders DIR        judge the shaders that you edited there against the originals\n"
-    "      --sweep NAME=A,B,C   run with each value in place of {NAME}; repeatable\n"
+    "      --sweep NAME=A,B,C   rank these values, each in place of {NAME}; repeatable\n"
     "      --name NAME          what to call a command; once for each, in order\n"
     "      --save FILE          keep the runs as a baseline\n"
     "      --baseline FILE      judge against that, not against the first command\n"

@@ -1,11 +1,11 @@
 #include "cli/bench/rounds.h"
 
 #include "base/platform.h"
+#include "cli/bench/log.h"
 #include "cli/bench/progress.h"
 #include "cli/bench/trial.h"
 #include "cli/compare/load.h"
 #include "console/complaints.h"
-#include "console/terminal.h"
 #include "wording/words.h"
 
 #include <gpulap/job.h>
@@ -15,7 +15,6 @@
 #include <string.h>
 
 enum {
-    SHOWN_LOG_BYTES = 2000,
     TICK_NS = 100 * GPULAP_MILLISECOND
 };
 /* Even a short --max-time leaves each command this long for its first run. */
@@ -28,7 +27,9 @@ typedef struct contest {
     int64_t began_ns;
     uint64_t warm_up_left;
     unsigned short seed[3];
-    lap_words standing; /* The frame's interval so far. */
+    lap_words standing;          /* The frame's interval so far, or how many values are left. */
+    bool dropped[LAP_MAX_SIDES]; /* By contender: it failed, or is clearly not the best. */
+    size_t round_size;           /* The contenders that are left. */
     bool failed;
 } contest;
 
@@ -47,7 +48,7 @@ static lap_side *side_of(const lap_bench *bench, size_t contender) {
 static void show_progress(contest *state, size_t place) {
     const lap_bench *bench = state->bench;
     const lap_bench_options *options = bench->options;
-    double rounds = (double)bench->rounds + (double)place / (double)bench->contenders.count;
+    double rounds = (double)bench->rounds + (double)place / (double)state->round_size;
     double share = fmax((double)elapsed(state) / (double)options->max_time_ns,
                         options->rounds ? rounds / (double)options->rounds : 0);
     lap_words round =
@@ -55,33 +56,40 @@ static void show_progress(contest *state, size_t place) {
     lap_show_progress(&state->progress, share,
                       lap_say("%.0f s, %s, run %zu of %zu%s",
                               (double)elapsed(state) / GPULAP_SECOND, round.text, place + 1,
-                              bench->contenders.count, state->standing.text)
+                              state->round_size, state->standing.text)
                           .text);
 }
 
-/* Prints the end of what the latest trial printed. */
-static void show_log(lap_trials *trials) {
-    FILE *file = lap_open_trial_log(trials);
-    if (!file)
-        return;
-    char line[SHOWN_LOG_BYTES + 1];
-    if (fseek(file, -SHOWN_LOG_BYTES, SEEK_END) == 0)
-        fputs("  …\n", stderr);
-    while (fgets(line, sizeof line, file)) {
-        line[strcspn(line, "\r\n")] = '\0';
-        fputs("  ", stderr);
-        lap_print_text(stderr, line);
-        fputc('\n', stderr);
-    }
-    fclose(file);
+/* A gate or a baseline needs every value, so with either a failure ends the bench. */
+static bool may_go_on_without(const lap_bench *bench, size_t contender) {
+    const lap_bench_options *options = bench->options;
+    size_t working = 0;
+    for (size_t index = 0; index < bench->contenders.count; index++)
+        working += !side_of(bench, index)->failure;
+    return working > 1 && bench->contenders.items[contender].setting && !options->baseline &&
+           !lap_has_gate(&options->judging.criteria);
 }
 
-static bool fail(contest *state, const char *command, lap_words what) {
+/* Returns whether the round can go on. */
+static bool fail(contest *state, size_t contender, lap_words what) {
+    lap_bench *bench = state->bench;
+    const lap_contender *failed = &bench->contenders.items[contender];
     lap_clear_progress(&state->progress);
-    lap_complain(0, "'%s' %s", command, what.text);
-    show_log(state->trials);
-    state->failed = true;
-    return false;
+    if (failed->edits && failed->setting)
+        lap_complain(0, "with %s, '%s' %s", failed->setting, failed->command, what.text);
+    else
+        lap_complain(0, "'%s' %s", failed->command, what.text);
+    lap_show_trial_log(state->trials);
+    if (!may_go_on_without(bench, contender))
+        return !(state->failed = true);
+    lap_words printed = lap_error_in_trial_log(state->trials);
+    lap_words failure = lap_say("it %s%s%s", what.text, *printed.text ? ": " : "", printed.text);
+    gpulap_error error;
+    if (!lap_fail_side(side_of(bench, contender), failure.text, &error))
+        return !(state->failed = lap_complain(true, "%s", error.message));
+    state->dropped[contender] = true;
+    bench->pairs = lap_pair_within(bench->evidence, bench->first_side);
+    return true;
 }
 
 static bool take_recording(contest *state, size_t contender, bool cut) {
@@ -89,10 +97,10 @@ static bool take_recording(contest *state, size_t contender, bool cut) {
     const char *command = bench->contenders.items[contender].command;
     lap_words how;
     if (lap_trial_failed(state->trials, cut, &how))
-        return fail(state, command, how);
+        return fail(state, contender, how);
     FILE *file = lap_open_trial_recording(state->trials);
     if (!file)
-        return fail(state, command,
+        return fail(state, contender,
                     lap_say("gave nothing to measure%s", cut ? " before --max-time was up" : ""));
     if (cut) {
         lap_clear_progress(&state->progress);
@@ -104,12 +112,12 @@ static bool take_recording(contest *state, size_t contender, bool cut) {
     bool taken = lap_load_run(bench->evidence, side, file, &error);
     fclose(file);
     if (!taken)
-        return fail(state, command, lap_say("gave a run that cannot be used: %s", error.message));
+        return fail(state, contender, lap_say("gave a run that cannot be used: %s", error.message));
     lap_note_trial_conditions(state->trials, side);
     return true;
 }
 
-/* Returns whether its side gained a run. */
+/* Returns whether the round can go on. */
 static bool run_once(contest *state, size_t contender, size_t place) {
     lap_bench *bench = state->bench;
     int64_t limit_ns = bench->options->max_time_ns;
@@ -129,9 +137,12 @@ static bool run_once(contest *state, size_t contender, size_t place) {
         show_progress(state, place);
     }
     bool interrupted = lap_trials_interruption(state->trials);
-    if (cut || interrupted)
-        bench->ending = interrupted ? LAP_ENDED_INTERRUPTED : LAP_ENDED_TIME;
-    return !interrupted && (first || !cut) && take_recording(state, contender, cut);
+    bool goes_on = !interrupted && (first || !cut) && take_recording(state, contender, cut);
+    if (interrupted)
+        bench->ending = LAP_ENDED_INTERRUPTED;
+    else if (cut && !state->dropped[contender])
+        bench->ending = LAP_ENDED_TIME;
+    return goes_on;
 }
 
 static void drop_extra_runs(const lap_bench *bench) {
@@ -142,12 +153,15 @@ static void drop_extra_runs(const lap_bench *bench) {
 
 static bool run_round(contest *state) {
     lap_bench *bench = state->bench;
-    size_t count = bench->contenders.count, order[LAP_MAX_SIDES] = {0};
-    for (size_t index = 0; index < count; index++) {
-        size_t other = (size_t)(erand48(state->seed) * (double)(index + 1));
-        order[index] = order[other];
-        order[other] = index;
+    size_t count = 0, order[LAP_MAX_SIDES] = {0};
+    for (size_t contender = 0; contender < bench->contenders.count; contender++) {
+        if (state->dropped[contender])
+            continue;
+        size_t other = (size_t)(erand48(state->seed) * (double)(count + 1));
+        order[count++] = order[other];
+        order[other] = contender;
     }
+    state->round_size = count;
     bool whole = true;
     for (size_t place = 0; whole && place < count; place++)
         whole = run_once(state, order[place], place);
@@ -159,32 +173,70 @@ static bool run_round(contest *state) {
     return whole;
 }
 
-static void review(contest *state, int64_t round_ns) {
+/* A gate and a saved baseline need every value's runs, and --rounds asks for them. */
+static bool drops_losers(const lap_bench_options *options) {
+    return !options->rounds && !options->save && !lap_has_gate(&options->judging.criteria);
+}
+
+/* Returns how many are left. One run of a value never rules it out. */
+static size_t drop_losers(contest *state, const lap_ranking *ranking) {
+    const lap_bench *bench = state->bench;
+    size_t left = 0;
+    for (const lap_placing *each = ranking->items; each < ranking->items + ranking->count; each++) {
+        bool *dropped = &state->dropped[each->side - side_of(bench, 0)];
+        *dropped |= bench->rounds > 1 && !lap_is_contending(each);
+        left += !*dropped;
+    }
+    state->standing = lap_say("; %zu of %zu values left", left, ranking->count);
+    return left;
+}
+
+/* Why more rounds would be of no use; or LAP_NO_BENCH. The ranking may be NULL. */
+static lap_bench_ending early_ending(const lap_bench *bench, const lap_outcome *outcome,
+                                     const lap_ranking *ranking) {
+    bool ranked = !ranking || outcome->gate || (ranking->settled && bench->rounds > 1);
+    if (ranked && ranking && drops_losers(bench->options))
+        return LAP_ENDED_RANKED;
+    if (ranked && lap_is_settled(outcome, bench->rounds))
+        return outcome->gate       ? LAP_ENDED_DECIDED
+               : outcome->resolved ? LAP_ENDED_TIGHT
+                                   : LAP_ENDED_UNRESOLVED;
+    return lap_is_hopeless(outcome, bench->rounds) ? LAP_ENDED_DISTURBED : LAP_NO_BENCH;
+}
+
+static void steer(contest *state, const lap_outcome *outcome, const lap_ranking *ranking,
+                  int64_t round_ns) {
     lap_bench *bench = state->bench;
     const lap_bench_options *options = bench->options;
+    lap_range ratio = outcome->comparisons.items[0].frame.judgement.ratio;
+    if (ranking && drops_losers(options))
+        round_ns = round_ns / (int64_t)state->round_size * (int64_t)drop_losers(state, ranking);
+    else if (!ranking && bench->rounds > 2 && !isnan(ratio.low))
+        state->standing = lap_say("; frame %s to %s", lap_change_text(ratio.low).text,
+                                  lap_change_text(ratio.high).text);
+    if (bench->rounds == (options->rounds ? options->rounds : LAP_MAX_RUNS))
+        bench->ending = LAP_ENDED_ROUNDS;
+    else if (!options->rounds)
+        bench->ending = early_ending(bench, outcome, ranking);
+    if (!bench->ending && elapsed(state) + round_ns > options->max_time_ns)
+        bench->ending = LAP_ENDED_TIME;
+}
+
+static void review(contest *state, int64_t round_ns) {
+    const lap_bench *bench = state->bench;
     lap_outcome outcome = {0};
+    lap_ranking *ranking = NULL;
     gpulap_error error;
-    if (!lap_choose_scope_names(bench->evidence, &error) ||
-        !lap_compare(&outcome, bench->evidence, &bench->pairs, &options->judging.criteria,
-                     &error)) {
+    if (lap_choose_scope_names(bench->evidence, &error) &&
+        lap_compare(&outcome, bench->evidence, &bench->pairs, &bench->options->judging.criteria,
+                    &error) &&
+        lap_rank_sweep(&ranking, &outcome, &error)) {
+        steer(state, &outcome, ranking, round_ns);
+    } else {
         lap_clear_progress(&state->progress);
         state->failed = lap_complain(true, "%s", error.message);
-    } else if (bench->rounds == (options->rounds ? options->rounds : LAP_MAX_RUNS)) {
-        bench->ending = LAP_ENDED_ROUNDS;
-    } else if (!options->rounds && lap_is_settled(&outcome, bench->rounds)) {
-        bench->ending = outcome.gate       ? LAP_ENDED_DECIDED
-                        : outcome.resolved ? LAP_ENDED_TIGHT
-                                           : LAP_ENDED_UNRESOLVED;
-    } else if (!options->rounds && lap_is_hopeless(&outcome, bench->rounds)) {
-        bench->ending = LAP_ENDED_DISTURBED;
-    } else if (elapsed(state) + round_ns > options->max_time_ns) {
-        bench->ending = LAP_ENDED_TIME;
-    } else {
-        lap_range ratio = outcome.comparisons.items[0].frame.judgement.ratio;
-        if (bench->rounds > 2 && !isnan(ratio.low))
-            state->standing = lap_say("; frame %s to %s", lap_change_text(ratio.low).text,
-                                      lap_change_text(ratio.high).text);
     }
+    free(ranking);
     lap_outcome_free(&outcome);
 }
 

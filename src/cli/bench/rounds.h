@@ -12,7 +12,7 @@ typedef struct lap_bench {
     size_t first_side; /* The contenders' follow any baseline's. */
     lap_pairs pairs;
 
-    size_t rounds; /* Whole ones. Each side has a run for each. */
+    size_t rounds; /* Whole ones. Each side has a run for each, until a sweep drops it. */
     lap_bench_ending ending;
     int64_t elapsed_ns;
     int interruption; /* A signal, or 0. */

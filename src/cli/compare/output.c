@@ -52,7 +52,7 @@ static void print_form(FILE *file, lap_verdict_form form, const lap_verdict_repo
     }
 }
 
-int lap_show_verdicts(const lap_verdict_report *result, const lap_judging *judging) {
+static int show(const lap_verdict_report *result, const lap_judging *judging) {
     const lap_outcome *outcome = result->outcome;
     bool piped = judging->page && strcmp(judging->page, "-") == 0;
     page wanted = {.result = result, .omits_source = judging->omits_source};
@@ -70,4 +70,16 @@ int lap_show_verdicts(const lap_verdict_report *result, const lap_judging *judgi
     if (!outcome->measured)
         lap_complain(0, "nothing was measured");
     return lap_exit_status_of(outcome);
+}
+
+int lap_show_verdicts(const lap_verdict_report *result, const lap_judging *judging) {
+    lap_ranking *ranking;
+    gpulap_error error;
+    if (!lap_rank_sweep(&ranking, result->outcome, &error))
+        return lap_complain(EXIT_FAILURE, "%s", error.message);
+    lap_verdict_report ranked = *result;
+    ranked.ranking = ranking;
+    int status = show(&ranked, judging);
+    free(ranking);
+    return status;
 }
