@@ -9,5 +9,9 @@ endif()
 
 add_subdirectory(compute)
 
+# Its own CMakeLists.txt is for an installed gpulap.
+add_executable(frame-loop frame_loop/main.c)
+target_link_libraries(frame-loop PRIVATE gpulap::gpulap)
+
 add_executable(plain plain/main.c)
 target_link_libraries(plain PRIVATE gpulap::wgpu)

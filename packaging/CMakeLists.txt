@@ -49,6 +49,7 @@ install(FILES "${made}/gpulap-config.cmake" "${made}/gpulap-config-version.cmake
   DESTINATION lib/cmake/gpulap)
 install(FILES ../CHANGELOG.md ../LICENSE ../README.md DESTINATION share/doc/gpulap)
 install(DIRECTORY ../docs DESTINATION share/doc/gpulap)
+install(DIRECTORY ../examples/frame_loop ../examples/plain DESTINATION share/doc/gpulap/examples)
 
 if(TARGET gpulap-cli)
   get_property(helpers GLOBAL PROPERTY GPULAP_HELPERS)

@@ -7,17 +7,8 @@ foreach(name attribution completion details dispatches encoders graph_timing req
   add_test(NAME device_${name} COMMAND test_device_${name})
 endforeach()
 
-set(snippet "${CMAKE_CURRENT_BINARY_DIR}/readme_snippet.c")
-add_custom_command(OUTPUT "${snippet}"
-  COMMAND "${PROJECT_SOURCE_DIR}/tests/docs/block.sh" README.c.1 > "${snippet}"
-  DEPENDS "${PROJECT_SOURCE_DIR}/README.md"
-  VERBATIM)
-set_source_files_properties("${snippet}" PROPERTIES
-  COMPILE_OPTIONS "-include;${CMAKE_CURRENT_SOURCE_DIR}/readme_host.h")
-add_executable(readme_program readme_host.c "${snippet}")
-target_link_libraries(readme_program PRIVATE device_rig)
-add_test(NAME device_readme COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/readme.sh"
-  "${snippet}" $<TARGET_FILE:readme_program> $<TARGET_FILE:gpulap-cli>)
+add_test(NAME device_example COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/example.sh"
+  $<TARGET_FILE:frame-loop> $<TARGET_FILE:gpulap-cli>)
 
 add_executable(validated_program validated.c)
 target_link_libraries(validated_program PRIVATE device_rig)

@@ -77,9 +77,7 @@ done
 # A sanitizer's runtime cannot be opened late, so it keeps the preload.
 script launcher <<<'[[ $SANITIZE ]] || unset LD_PRELOAD; exec python app.py'
 
-cp "$project"/{examples/common/{device,spelling}.h,tests/device/readme_host.h} .
-"$project/tests/docs/block.sh" README.c.1 | cat "$project"/{tests/install/app,examples/common/device}.c - |
-    sed s/lap_now/unrelated/ >app.c # Only an installed library keeps its own names to itself.
+sed 's/: 100;/: 10;/' "$project/examples/frame_loop/main.c" >app.c
 cc -c -o app.o -I "$WGPU_HEADERS" "$project/examples/plain/main.c"
 ln -s "$build/tests/record/libstand_in.a" libwgpu_native.a
 

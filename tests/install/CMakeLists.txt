@@ -1,7 +1,4 @@
 # tests/setup/make.sh runs use.sh, on what it installs and packages.
-add_library(installed_app OBJECT app.c)
-target_include_directories(installed_app PRIVATE ../device)
-target_link_libraries(installed_app PRIVATE example_device)
 
 add_test(NAME install_fetch_content
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/fetch_content.sh" $<TARGET_FILE:gpulap-cli> "${wgpu_prefix}")

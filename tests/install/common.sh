@@ -1,19 +1,14 @@
 # shellcheck shell=bash
-# Sourced by the tests that use gpulap as another project does. They run in a folder of their own,
-# which holds that project's sources.
+# Sourced by the tests that use gpulap as another project does. They run in a folder of their own.
 set -euo pipefail
 unset WGPU_ROOT MAKEFLAGS MAKELEVEL LD_LIBRARY_PATH
 
+# shellcheck disable=SC2034 # The tests use it.
 project=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 export XDG_RUNTIME_DIR=$scratch
-
-cp "$project"/tests/install/app.c "$project"/tests/device/readme_host.h \
-    "$project"/examples/common/{device.c,device.h,spelling.h} .
-cp "$project/examples/plain/main.c" plain.c
-"$project/tests/docs/block.sh" README.c.1 | cat readme_host.h - >loop.c
 
 fail() {
     echo "FAILED: $*" >&2

@@ -12,13 +12,12 @@ quietly git -C origin add .
 quietly git -C origin -c user.name=test -c user.email=test@localhost commit --message=Test
 {
     printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(user C)' \
-        'add_executable(app app.c device.c loop.c)'
+        'add_executable(app app.c)'
     "$project/tests/docs/block.sh" installing.cmake.2
 } | sed "s|/path/to/gpulap|file://$scratch/origin|; s|/path/to/wgpu-native|$2|" >CMakeLists.txt
-# This one is linked with the library's own objects.
-sed -i 's/lap_now/unrelated/' app.c
+cp "$project/examples/frame_loop/main.c" app.c
 quietly cmake -S . -B build
 quietly cmake --build build --parallel 2
 mv build/app app
 rm -rf build origin
-timed blur ./app
+timed blur ./app 10

@@ -8,20 +8,33 @@ source "$(dirname "$0")/common.sh"
 
 timed 'primary rays' "$gpulap" demo --headless --frames 10 --size 16x9 -o gpulap.json
 
+examples=$prefix/share/doc/gpulap/examples
+quietly cmake -S "$examples/frame_loop" -B example -DCMAKE_PREFIX_PATH="$prefix"
+quietly cmake --build example
+timed blur example/frame-loop 10
+
+cp "$examples/plain/main.c" plain.c
+# The library has a function of this name, and must keep it to itself.
+cat "$examples/frame_loop/main.c" - >app.c <<<'int lap_now(void) { return 0; }'
+
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
 eval "flags=($(pkg-config --cflags --libs gpulap))"
 # shellcheck disable=SC2154 # eval has set them, as a makefile's shell would.
-quietly cc -o app app.c device.c loop.c "${flags[@]}"
-timed blur ./app
+quietly cc -std=c11 -Wall -Wpedantic -Werror -o app app.c "${flags[@]}"
+timed blur ./app 10
+for compiler in g++ clang++; do
+    quietly "$compiler" -std=c++20 -Wall -Wpedantic -Werror -o app++ -x c++ app.c "${flags[@]}"
+    timed blur ./app++ 10
+done
 readelf --dynamic app | grep -q 'NEEDED.*\[libgpulap\.so\.0\]' || fail "the library has no SONAME"
 
 {
     printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(user C)' \
-        'add_executable(app app.c device.c loop.c)'
+        'add_executable(app app.c)'
     "$project/tests/docs/block.sh" installing.cmake.1
     cat <<'END'
 find_package(gpulap 0.1 REQUIRED)
-add_executable(shared_app app.c device.c loop.c)
+add_executable(shared_app app.c)
 target_link_libraries(shared_app PRIVATE gpulap::shared)
 add_executable(plain plain.c)
 target_link_libraries(plain PRIVATE gpulap::wgpu)
@@ -34,8 +47,8 @@ END
 } >CMakeLists.txt
 quietly cmake -S . -B build -DCMAKE_PREFIX_PATH="$prefix"
 quietly cmake --build build
-timed blur build/app
-timed blur build/shared_app
+timed blur build/app 10
+timed blur build/shared_app 10
 timed glow "$gpulap" record -- build/plain 10
 timed glow "$gpulap" record -- env --unset=LD_PRELOAD build/captured 10
 timed spread_across "$gpulap" record --api vulkan -- build/plain 10
