@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/exit_status.h"
 #include "compare/gate.h"
+#include "compare/invocations.h"
 #include "compare/order.h"
 #include "timeline/name_parts.h"
 #include "timeline/statistics.h"
@@ -287,7 +288,7 @@ bool lap_compare(lap_outcome *outcome, const lap_evidence *evidence, const lap_p
         judge(each);
         lap_apply_gates(each, evidence, criteria);
         add_to_outcome(outcome, each);
-        if (!lap_order_lines(each, evidence))
+        if (!lap_compare_invocations(each, evidence) || !lap_order_lines(each, evidence))
             return lap_out_of_memory(error);
     }
     return true;

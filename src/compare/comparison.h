@@ -63,12 +63,18 @@ typedef enum lap_gap {
     LAP_GAP_START       /* Its warm-up grew, on a side without totals. */
 } lap_gap;
 
+/* Those of one workgroup. */
+typedef struct lap_invocations {
+    double before, after;
+} lap_invocations;
+
 typedef struct lap_line {
     uint32_t scope;
     lap_judgement judgement;
     lap_gate gate;
     lap_gap gap;
-    bool chosen; /* Only the frame is kept when it is not. */
+    lap_invocations invocations; /* Zeros, unless they changed and the workgroups did not. */
+    bool chosen;                 /* Only the frame is kept when it is not. */
 } lap_line;
 
 typedef LAP_ARRAY(lap_line) lap_lines;
@@ -88,6 +94,7 @@ typedef struct lap_comparison {
     lap_line frame;
     lap_lines passes, added, removed;         /* In tree order. */
     LAP_ARRAY(struct lap_ordered_line) order; /* Of those three: see order.h. */
+    const lap_line *other_work;               /* A pass that has such invocations, or NULL. */
     size_t ignored;
     const char *unmatched; /* A pattern of `only` that no compared scope has. */
     lap_count_row counts[LAP_COUNT_KINDS];

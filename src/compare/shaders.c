@@ -40,12 +40,6 @@ bool lap_keep_pipelines(lap_evidence *evidence, const lap_row *row, lap_sample *
     return true;
 }
 
-bool lap_give_source(lap_evidence *evidence, uint64_t shader_id, const char *language,
-                     const char *code) {
-    lap_entry shader = {.kind = LAP_ENTRY_SHADER, .id = shader_id, .type = language, .code = code};
-    return lap_catalog_add(&evidence->catalog, &shader) || is_full(evidence);
-}
-
 static const lap_sample *first_sample(const lap_side *side, uint32_t scope) {
     const lap_sample *sample = NULL;
     for (size_t run = 0; !sample && run < side->runs.count; run++)
@@ -101,7 +95,7 @@ static bool are_alike(lap_used_stage one, lap_used_stage other, likeness by) {
     case ALL:
         return one.stage->id == other.stage->id;
     case SHADER:
-        return first == second;
+        return lap_original_id(first) == lap_original_id(second);
     case PIPELINE_NAME:
         return strcmp(lap_stem_of(one.pipeline->name).text,
                       lap_stem_of(other.pipeline->name).text) == 0;

@@ -10,11 +10,6 @@ struct lap_row;
  * of its rows before the next. False when out of memory. */
 bool lap_keep_pipelines(lap_evidence *evidence, const struct lap_row *row, lap_sample *sample);
 
-/* Supplies the source that the recordings will lack, for the shader that has this id in them. The
- * texts are copied. Call it before the first run is added. False when out of memory. */
-bool lap_give_source(lap_evidence *evidence, uint64_t shader_id, const char *language,
-                     const char *code);
-
 /* The evidence's entries. Both are NULL on the side that has no such stage. */
 typedef struct lap_used_stage {
     const lap_entry *pipeline, *stage;

@@ -1,5 +1,5 @@
-/* Findings about what rows ran. Each rests on exact counts, is made only if its rows are costly
- * together, and names the costliest of them. */
+/* Findings about what rows ran. Each that gives advice rests on exact counts, is made only if its
+ * rows are costly together, and names the costliest of them. */
 #include "inspector/inspector.h"
 
 #include <inttypes.h>
@@ -108,6 +108,35 @@ static void find_in_rows(lap_summary *summary, row_test *holds, lap_diagnosis di
     lap_cite_scope(&summary->findings, (size_t)(costliest - summary->scopes.items));
 }
 
+static bool has_edited_shader(const lap_scope_work *work) {
+    for (size_t index = 0; work && index < work->pipeline_count; index++)
+        for (size_t part = 0; part < work->pipelines[index]->part_count; part++) {
+            const lap_entry *shader = lap_shader_of(work->pipelines[index]->parts[part]);
+            if (shader && shader->replaces)
+                return true;
+        }
+    return false;
+}
+
+static void find_edits(lap_summary *summary) {
+    size_t first = 0, count = 0;
+    for (size_t index = summary->scopes.count; index-- > 0;)
+        if (has_edited_shader(lap_work_of(&summary->scopes.items[index]))) {
+            first = index;
+            count++;
+        }
+    if (count == 0)
+        return;
+    char others[48] = "";
+    if (count > 1)
+        snprintf(others, sizeof others, " and %zu more row%s", count - 1, lap_plural(count - 1));
+    lap_add_finding(&summary->findings,
+                    (lap_diagnosis){"edited-shaders", "The program ran with edited shaders.",
+                                    "gpulap bench --shaders compares them with the originals."},
+                    "They were swapped in for '%s'%s.", summary->scopes.items[first].name, others);
+    lap_cite_scope(&summary->findings, first);
+}
+
 void lap_find_in_work(lap_inspector *inspector) {
     static const lap_advice split = {
         .anyone = "Record again at the dispatches detail to time each.",
@@ -116,6 +145,7 @@ void lap_find_in_work(lap_inspector *inspector) {
         .javascript = "Record again with --detail dispatches, or the option detail: 'dispatches', "
                       "to time each."};
     lap_summary *summary = inspector->summary;
+    find_edits(summary);
     find_in_rows(summary, has_few_invocations,
                  (lap_diagnosis){"few-invocations", "A costly kernel is too narrow to fill a GPU.",
                                  "Spread its work over thousands of invocations."});

@@ -62,6 +62,11 @@ typedef struct lap_entry {
     const struct lap_entry *const *parts;
 } lap_entry;
 
+/* A shader's id, or that of the one that it was swapped in for. */
+static inline uint64_t lap_original_id(const lap_entry *shader) {
+    return shader->replaces ? shader->replaces : shader->id;
+}
+
 /* As a recording spells them. */
 extern const char *const lap_entry_kind_names[LAP_ENTRY_KIND_COUNT];
 extern const char *const lap_entry_figure_names[LAP_ENTRY_FIGURES];

@@ -78,6 +78,18 @@ static void note_faults(listener to, const lap_outcome *outcome, const lap_compa
         NOTE(to, "missing-part", "No gate passes, since %s.", lap_fault_text(outcome, of).text);
 }
 
+static void note_other_work(listener to, const lap_outcome *outcome, const lap_comparison *of) {
+    const lap_line *line = of->other_work;
+    if (line)
+        NOTE(to, "invocations-differ",
+             "In %.400s, a workgroup went from %.0f invocation%s to %.0f, but the program "
+             "dispatched "
+             "as many workgroups as before. The two sides do not do the same work, unless the "
+             "shader makes up for that.",
+             lap_scope_path(outcome->evidence, line->scope).text, line->invocations.before,
+             line->invocations.before == 1 ? "" : "s", line->invocations.after);
+}
+
 static void note_frames(listener to, const lap_comparison *of) {
     const lap_judgement *frame = &of->frame.judgement;
     double before = round(frame->before.frames), after = round(frame->after.frames);
@@ -143,6 +155,7 @@ void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
     listener to = {take, user};
     const lap_terms *terms = &comparison->terms;
     note_faults(to, outcome, comparison);
+    note_other_work(to, outcome, comparison);
     note_conditions(to, comparison);
     note_methods(to, comparison);
     note_design(to, terms);

@@ -68,6 +68,7 @@ static void describe_change(lap_verdict_row *row, const lap_evidence *evidence,
         add_remark(row, judgement->per_run ? "for a run" : "for a frame");
     if (judgement->cause != LAP_BY_SHARE_OF_FRAMES)
         add_remark(row, lap_cause_text(judgement->cause));
+    add_remark(row, lap_other_work_text(line, "it").text);
     remark_on_changes(row, evidence, &of->terms, line->scope);
 }
 

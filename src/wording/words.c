@@ -91,6 +91,13 @@ lap_words lap_changes_text(const lap_trait_changes *changes) {
     return changes->count ? lap_say("%s changed", list.text) : list;
 }
 
+lap_words lap_other_work_text(const lap_line *line, const char *subject) {
+    if (!line || !line->invocations.before)
+        return (lap_words){""};
+    return lap_say("%s ran %s invocations", subject,
+                   line->invocations.after < line->invocations.before ? "fewer" : "more");
+}
+
 const char *lap_gate_name(lap_gate gate) {
     static const char *const names[] = {NULL, "passed", "undecided", "unmeasured", "failed"};
     return names[gate];

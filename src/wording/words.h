@@ -37,6 +37,9 @@ lap_trait_changes lap_changes_of(const lap_evidence *evidence, const lap_terms *
                                  uint32_t scope);
 lap_words lap_changes_text(const lap_trait_changes *changes);
 
+/* Such as "it ran fewer invocations", for a line that has other work; else empty. */
+lap_words lap_other_work_text(const lap_line *line, const char *subject);
+
 /* A dash for NaN. */
 lap_words lap_time_text(double ns);
 /* Such as +1.2%. */

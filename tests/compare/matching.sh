@@ -66,6 +66,15 @@ ran pass-tuned.json '{"sum|compute|b|128|32": 1e6, "blur 5x5x1|compute|c|64|1": 
 pairs pass.json pass-tuned.json '+blur 5x5x1; -blur 3x3x1; sum > sum: shader workgroup_size grid 0.5'
 holds 'pass("sum").changes[2] | .old == "64 workgroups" and .new == "32 workgroups"'
 
+# A workgroup size that changes without the number of workgroups changes the work.
+holds 'noted("invocations-differ") | not'
+ran halved.json '{"sum|compute|b|32|64": 1e6, "blur 3x3x1|compute|c|64|1": 1e6}'
+exits 0 compare --json pass.json halved.json
+holds 'noted("invocations-differ")'
+exits 0 compare --markdown halved.json pass.json
+shows '^\| sum .*slower.* it ran more invocations'
+shows 'from 32 invocations to 64, but'
+
 # A new pipeline takes the number of an old one.
 ran numbered.json '{"main|compute|a|64": 1e6, "main #2|compute|b|64": 4e6}'
 ran renumbered.json '{"main|compute|c|64": 9e6, "main #2|compute|a|64": 1e6, "main #3|compute|b|64": 4e6}'

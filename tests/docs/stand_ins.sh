@@ -11,7 +11,7 @@ script() {
 }
 
 mkdir bin stand-ins
-export PATH=$PWD/bin:$PATH BROWSER=browser LSAN_OPTIONS=detect_leaks=0
+export PATH=$PWD/bin:$PATH BROWSER=browser EDITOR=editor LSAN_OPTIONS=detect_leaks=0
 unset DISPLAY WAYLAND_DISPLAY WGPU_LIB_PATH MAKEFLAGS MAKELEVEL
 
 script bin/gpulap <<'END'
@@ -24,6 +24,7 @@ exec "$build/bin/gpulap" "$@"
 END
 script bin/python <<<'exec python3 "$@"'
 script bin/browser <<<'grep -qi "^<!doctype html>" "$1"'
+script bin/editor <<<'sed -i "1i // Edited." "$1"'
 script bin/cc <<<'exec "$CC" ${SANITIZE:+"-fsanitize=$SANITIZE"} "$@"'
 
 # The project's own targets are slow, and other tests do their work. Here make only plans them.
@@ -89,5 +90,8 @@ mkdir old-runs new-runs
 for copy in old new kernels {old,new}-runs/{1,2}; do
     cp gpulap.json "$copy.json"
 done
+exits 0 shaders -o edit
+mv edit/{churn,blur}.wgsl
+sed -i s/churn.wgsl/blur.wgsl/ edit/gpulap-shaders.json
 rm out err
 cd ..

@@ -17,7 +17,7 @@ function(gpulap_fuzzer name)
   endif()
 endfunction()
 
-foreach(name baseline messages recording queue)
+foreach(name baseline messages recording queue shaders)
   add_executable(fuzz-${name} ${name}.c fuzz.c
     "$<FILTER:$<TARGET_OBJECTS:gpulap-cli>,EXCLUDE,/main\\.c\\.o$>")
   get_target_property(libraries gpulap-cli LINK_LIBRARIES)

@@ -10,7 +10,7 @@ original='@group(0) @binding(0) var<storage, read_write> total: u32;
 
 # edit SED: makes edit/advance.wgsl from the original.
 edit() {
-    sed "$1" <<<"$original" >edit/advance.wgsl
+    echo "$original" | sed "$1" >edit/advance.wgsl
 }
 
 # refused PATTERN [SCRIPT]: the edit fails a run, which ends at once and leaves gpulap.json be.
@@ -48,6 +48,7 @@ has out '^total 7$'
 has err 'the program ran with edit/advance.wgsl$'
 id=$(jq -r '.shaders[] | select(.file == "advance.wgsl").id' edit/gpulap-shaders.json)
 holds "[.shaders[] | select(.replaces) | [.replaces, (.source | contains(\"* 2\"))]] == [[\"$id\", true]]"
+holds 'finds("edited-shaders")'
 cp gpulap.json edited.json
 run "$gpulap" compare --json original.json edited.json
 judged '[.scopes[] | select(.changed) | [.name, .changed]] == [["count", "shader"]] and .added == []'
@@ -109,33 +110,37 @@ STEPS=$steps record --shaders edit -- env --unset=LD_PRELOAD "$programs/steps_wi
 has out '^total 7$'
 
 # A bench runs the original against the edit.
-command="$steps '$script'"
+app="$steps '$script'"
 edit 's/total \* 3/3 * total/'
-bench --name app --html page.html "$command"
+bench --name app --html page.html "$app"
 exited 0
 judged '[.old.label, .new.label] == ["app", "app with edit/advance.wgsl"]
     and (.scopes[] | select(.name == "count").changed) == "shader"'
+sed -n 's/.*"application\/gzip">\([^<]*\)<.*/\1/p' page.html | base64 -d | gunzip >page.data
+has page.data 'total \* 3'
+has page.data '3 \* total'
 edit 's/+ 1/+ one/'
-bench "$command"
+bench "$app"
 exited 1
 has err "failed with edit/advance.wgsl:2:64: the edit does not compile"
-bench "$command" "$command"
+bench "$app" "$app"
 exited 2
 
 # Only swept names are filled in.
 edit 's/size(1)/size({size})/; s/total = total \* 3 + 1;/if true {total = 1;}/'
-bench --name app --sweep size=1,2 "$command"
+bench --name app --sweep size=1,2 "$app"
 judged '[., .others[] | [.old.label, .new.label, .scopes[0].changes[1].new]] == [
     ["app", "app with edit/advance.wgsl size=1", null],
     ["app", "app with edit/advance.wgsl size=2", "2x1x1"]]'
-bench --sweep width=1,2 "$command"
+judged '[., .others[] | any(.notes[]; .id == "invocations-differ")] == [false, true]'
+bench --sweep width=1,2 "$app"
 exited 2
 has err 'no command or edited shader has \{width\}'
 
 # What an editor does by itself is no edit.
-{ printf '\xef\xbb\xbf' && sed 's/$/\r/' <<<"$original"; } >edit/advance.wgsl
+{ printf '\xef\xbb\xbf' && printf '%s\r\n' "${original//$'\n'/$'\r\n'}"; } >edit/advance.wgsl
 touch edit/{advance.wgsl~,advance.wgsl.orig,.advance.wgsl.swp,'#advance.wgsl#',._advance.wgsl}
-bench --name app "$command"
+bench --name app "$app"
 has err '^gpulap: nothing in edit has been edited'
 judged '.new.label == "app with edit (nothing edited)" and all(.scopes[]; .changed == null)'
 sed -i 's/\* 3/* 2/' edit/advance.wgsl

@@ -17,6 +17,7 @@ static bool set_up_sides(lap_bench *bench) {
     lap_evidence *evidence = bench->evidence = lap_evidence_create(&error);
     if (!evidence)
         return lap_complain(false, "%s", error.message);
+    evidence->keeps_source = !options->recording.omits_source;
     if (options->baseline && !lap_load_sides(evidence, options->baseline))
         return false;
     bench->first_side = evidence->sides.count;

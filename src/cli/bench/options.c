@@ -146,5 +146,8 @@ int lap_parse_bench_options(lap_bench_options *options, const lap_bench_dialect 
             return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
     }
     options->recording.settings.renames = lap_reading_renames;
+    /* A bench keeps only hashes, unless its page is to show the edits. */
+    options->recording.omits_source =
+        !options->recording.shaders || !options->judging.page || options->judging.omits_source;
     return take_commands(options, dialect, argv + optind, (size_t)(argc - optind));
 }

@@ -141,7 +141,7 @@ static const char *describe_settings(const lap_record_options *options, bool sho
                   (double)options->settings.window.duration_ns / GPULAP_MILLISECOND);
     lap_json_flag(json, "forBench", options->for_bench);
     lap_json_flag(json, "showsOutput", shows_output);
-    lap_json_flag(json, "omitsSource", options->omits_source || options->for_bench);
+    lap_json_flag(json, "omitsSource", options->omits_source);
     lap_json_flag(json, "hasPage", has_page);
     lap_json_flag(json, "headed", given.headed);
     lap_json_text(json, "script", given.script);

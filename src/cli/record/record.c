@@ -24,11 +24,6 @@ enum {
     GRACE_NS = GPULAP_SECOND
 };
 
-/* A bench keeps only hashes. */
-static bool omits_source(const lap_record_options *options) {
-    return options->omits_source || options->for_bench;
-}
-
 static bool hand_over_edits(const char *folder, const lap_edit_set *set) {
     return !set || lap_write_edit_file(lap_path_in(folder, LAP_EDITS_FILE).text, set->edits) ||
            lap_complain(false, "cannot write the edited shaders to %s: %s", folder,
@@ -48,7 +43,7 @@ static void watch(lap_child *child, lap_channels *channels, const lap_record_opt
     lap_live live = {0};
     lap_curfew curfew = {0};
     lap_channels_start(channels);
-    channels->collector.catalog.omits_source = omits_source(options);
+    channels->collector.catalog.omits_source = options->omits_source;
     /* A bench applies them as it reads. */
     static lap_renames renames;
     renames = options->settings.renames;
@@ -134,7 +129,7 @@ int lap_record_program(const lap_record_options *options, lap_edit_check *check)
                                       .needs_file = true,
                                       .growing = true};
     lap_settings settings = options->settings;
-    settings.omits_source = omits_source(options);
+    settings.omits_source = options->omits_source;
     settings.has_edits = options->edits && options->edits->edits.count > 0;
     settings.original_had_errors = options->edits && options->edits->folder->original_had_errors;
     lap_begin_edit_check(check, options->edits);

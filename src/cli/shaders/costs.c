@@ -24,6 +24,22 @@ static lap_shader_cost *cost_of(lap_shader_costs *costs, const lap_entry *shader
     return added;
 }
 
+/* A vertex shader is often shared by many pipelines, and is seldom where their time goes. */
+static bool is_minor(const lap_entry *pipeline, const lap_entry *stage) {
+    return pipeline->part_count > 1 && strcmp(stage->type, "vertex") == 0;
+}
+
+static bool does_all_of(const lap_entry *shader, const lap_scope_work *work) {
+    for (size_t index = 0; index < work->pipeline_count; index++) {
+        const lap_entry *pipeline = work->pipelines[index];
+        for (size_t part = 0; part < pipeline->part_count; part++)
+            if (lap_shader_of(pipeline->parts[part]) != shader &&
+                !is_minor(pipeline, pipeline->parts[part]))
+                return false;
+    }
+    return !work->incomplete;
+}
+
 static void add_use(lap_shader_cost *cost, row in, const lap_entry *pipeline,
                     const lap_entry *stage) {
     const lap_scope_work *work = lap_work_of(in.scope);
@@ -35,16 +51,14 @@ static void add_use(lap_shader_cost *cost, row in, const lap_entry *pipeline,
         cost->row = in.scope->name;
         cost->costliest = weight;
     }
-    /* A vertex shader is often shared by many pipelines, and is seldom where their time goes. */
-    bool minor = pipeline->part_count > 1 && strcmp(stage->type, "vertex") == 0;
-    cost->weight += minor ? weight / 100 : weight;
+    cost->weight += is_minor(pipeline, stage) ? weight / 100 : weight;
     if (cost->latest == in.scope)
         return;
     cost->latest = in.scope;
     cost->row_count++;
     cost->share = isnan(in.share) ? cost->share : fmax(cost->share, 0) + in.share;
     cost->estimate |= lap_has_estimated_time(in.scope);
-    cost->bound |= minor || work->pipeline_count > 1 || work->incomplete;
+    cost->bound |= !does_all_of(cost->shader, work);
 }
 
 static bool add_row(lap_shader_costs *costs, row in) {
