@@ -1,4 +1,4 @@
-foreach(folder base plan job timeline frames watch recording inspector report profiler webgpu library
+foreach(folder base plan job outputs timeline frames watch recording inspector report profiler webgpu library
     graph pace)
   add_subdirectory(${folder})
 endforeach()

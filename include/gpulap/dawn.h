@@ -54,7 +54,8 @@
     X(renderBundleEncoderSetIndexBuffer) X(renderBundleEncoderSetPipeline) \
     X(renderBundleEncoderSetVertexBuffer) X(renderPassEncoderSetBindGroup) \
     X(renderPassEncoderSetIndexBuffer) X(renderPassEncoderSetVertexBuffer) \
-    X(renderPipelineGetBindGroupLayout) X(textureDestroy) X(textureSetLabel)
+    X(renderPipelineGetBindGroupLayout) X(textureDestroy) X(textureSetLabel) \
+    X(commandEncoderResolveQuerySet)
 /* clang-format on */
 
 /* Under gpulap record, points the table's entries at gpulap's, and returns true. Otherwise it

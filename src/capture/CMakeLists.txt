@@ -7,7 +7,8 @@ set(backend_current lap-webgpu-current)
 foreach(abi 27 current)
   set(hooks lap-hooks-${abi})
   add_library(${hooks} OBJECT abi.c alike.c bind_groups.c bindings.c books.c buffers.c bundles.c
-    callbacks.c device.c encoders.c errors.c exit.c informant.c memory.c objects.c passes.c
+    callbacks.c check_copies.c check_maps.c check_notes.c check_passes.c check_pipelines.c
+    check_surfaces.c check_writers.c device.c encoders.c errors.c exit.c informant.c memory.c objects.c passes.c
     pipelines.c polls.c queue.c requests.c resources.c shaders.c spares.c swaps.c table.c tally.c textures.c
     work.c)
   target_compile_definitions(${hooks} PRIVATE LAP_THIS_ABI=lap_abi_${abi})

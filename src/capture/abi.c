@@ -1,8 +1,10 @@
 #include "capture/abi.h"
 
+#include "capture/check_hooks.h"
 #include "capture/device.h"
 #include "capture/exit.h"
 #include "capture/informant.h"
+#include "channel/output_file.h"
 
 #include <string.h>
 
@@ -34,11 +36,14 @@ static lap_function hook(WGPUStringView name) {
     if (name.length == WGPU_STRLEN)
         name.length = strlen(name.data);
 #define ROW(name) {"wgpu" #name, (lap_function)lap_on_##name, lap_real.name != NULL},
+#define CHECKING_ROW(name)                                                                         \
+    {"wgpu" #name, (lap_function)lap_checked_##name, checks && lap_real.name},
+    bool checks = lap_session_checks_outputs();
     const struct {
         const char *name;
         lap_function hook;
         bool found;
-    } rows[] = {LAP_HOOKS_OF_THIS_ABI(ROW)};
+    } rows[] = {LAP_CHECKING_HOOKS(CHECKING_ROW) LAP_HOOKS_OF_THIS_ABI(ROW)};
     for (size_t index = 0; index < LAP_COUNT(rows); index++)
         if (rows[index].found && strlen(rows[index].name) == name.length &&
             memcmp(rows[index].name, name.data, name.length) == 0)

@@ -94,11 +94,14 @@ static void add_entry(lap_resource *group, const group_layout *layout,
     lap_part *next = &group->parts[group->part_count];
     if (entry->buffer) {
         lap_resource *buffer = lap_find_resource(entry->buffer);
-        *next++ = (lap_part){lap_hold(buffer), lap_buffer_range(buffer, entry->offset, entry->size),
-                             entry->offset, dynamic_offset_of(layout, entry->binding)};
+        *next++ =
+            (lap_part){lap_hold(buffer), lap_buffer_range(buffer, entry->offset, entry->size),
+                       entry->offset, dynamic_offset_of(layout, entry->binding), entry->binding};
     } else if (entry->textureView) {
         lap_image *view = lap_find_resource(entry->textureView);
-        *next++ = view ? (lap_part){.held = lap_hold(&view->resource), .bound = view->bound}
+        *next++ = view ? (lap_part){.held = lap_hold(&view->resource),
+                                    .bound = view->bound,
+                                    .binding = entry->binding}
                        : (lap_part){.bound = LAP_UNKNOWN_BOUND(true)};
     } else if (!entry->sampler) {
         /* An extension, such as an array or an external texture. */

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "capture/abi.h"
 #include "capture/layer.h"
+#include "channel/output_file.h"
 #include "channel/session.h"
 
 #include <stdlib.h>
@@ -111,7 +112,10 @@ bool gpulap_capture_adopt(void *device, const char *build, lap_sink *sink,
                      "options stand, and no pass is timed twice. Any graph's plan is only in its "
                      "own recording.");
     *informant = ours;
-    return lap_session_open_channel(faults, sink);
+    if (!lap_session_open_channel(faults, sink))
+        return false;
+    lap_count_own_frames(sink);
+    return true;
 }
 
 void lap_flush_if_watched(void) {

@@ -7,6 +7,7 @@
 #include "capture/layer.h"
 #include "channel/channel.h"
 #include "channel/exit_flush.h"
+#include "channel/output_file.h"
 #include "channel/session.h"
 #include "frames/delivery.h"
 #include "webgpu/backend.h"
@@ -130,6 +131,8 @@ void lap_watch_device(WGPUAdapter adapter, WGPUDevice handle, lap_listener *list
     device->generation = lap_generation;
     lap_mutex_init(&device->ordinals.mutex);
     lap_open_ledger(&device->ledger);
+    device->outputs = lap_session_open_outputs();
+    device->adapter = adapter;
     for (; device->added_count < added_count; device->added_count++)
         device->added_features[device->added_count] = added[device->added_count];
     lap_listen_to_device(listener, device);

@@ -24,6 +24,8 @@ typedef struct lap_device {
     lap_watcher watcher;
     lap_ordinals ordinals;
     lap_ledger ledger;
+    struct lap_output_writer *outputs; /* In a checking run; see check_writers.h. */
+    WGPUAdapter adapter;               /* Only a checking run keeps it alive. */
     WGPUFeatureName added_features[8];
     size_t added_count;
     struct lap_device *next;

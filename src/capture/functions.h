@@ -49,7 +49,8 @@
     X(DeviceCreateBindGroup) X(BindGroupAddRef) X(BindGroupRelease) X(DeviceCreateSampler) \
     X(DeviceCreateBindGroupLayout) X(BindGroupLayoutAddRef) X(BindGroupLayoutRelease) \
     X(DeviceCreatePipelineLayout) X(PipelineLayoutAddRef) X(PipelineLayoutRelease) \
-    X(ComputePipelineGetBindGroupLayout) X(RenderPipelineGetBindGroupLayout)
+    X(ComputePipelineGetBindGroupLayout) X(RenderPipelineGetBindGroupLayout) \
+    X(CommandEncoderResolveQuerySet)
 
 /* Dawn's take two more parameters than wgpu-native's. */
 #define LAP_MULTI_DRAW_HOOKS(X) \

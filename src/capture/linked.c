@@ -2,6 +2,7 @@
  */
 #define LAP_ENTRY_PREFIX "__wrap_wgpu"
 #include "base/memory.h"
+#include "capture/check_hooks.h"
 #include "capture/entry_points.h"
 #include "channel/session.h"
 
@@ -26,6 +27,7 @@ LAP_IMMEDIATE_HOOKS(DECLARE_OPTIONAL)
 #define OTHER_FUNCTIONS(X)                                                                         \
     LAP_STANDARD_FUNCTIONS(X)                                                                      \
     LAP_NATIVE_FUNCTIONS(X)                                                                        \
+    LAP_CHECKING_FUNCTIONS(X)                                                                      \
     LAP_DAWN_FUNCTIONS(X) X(GetVersion) X(TextureGetTextureBindingViewDimension)
 OTHER_FUNCTIONS(DECLARE_PLAIN)
 

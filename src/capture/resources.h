@@ -18,6 +18,7 @@ typedef struct lap_part {
     lap_bound bound;           /* Its key is 0 if nothing is bound. */
     uint64_t offset;           /* In a buffer. */
     uint32_t dynamic;          /* Which dynamic offset adds to that, from 1; or 0. */
+    uint32_t binding;          /* In a bind group. */
 } lap_part;
 
 /* Alone, or as the first member of one of the records below. */

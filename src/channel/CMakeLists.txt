@@ -1,4 +1,4 @@
 gpulap_folder(channel
-  SOURCES edit_file.c exit_flush.c faults.c receiver.c sender.c session.c
+  SOURCES edit_file.c exit_flush.c faults.c output_file.c receiver.c sender.c session.c
   USES recording watch)
 target_compile_definitions(lap-channel PUBLIC _GNU_SOURCE)

@@ -33,13 +33,13 @@ static bool find_in_folder(const char *name, char path[PATH_MAX + 32]) {
     return *folder != '\0';
 }
 
-static int open_in_folder(const char *name, int flags) {
+int lap_open_in_session(const char *name, int flags) {
     char path[PATH_MAX + 32];
     return find_in_folder(name, path) ? open(path, flags | O_CLOEXEC) : -1;
 }
 
 void lap_note(lap_note_kind kind, const char *text) {
-    int kept = errno, file = open_in_folder(LAP_NOTES_FILE, O_WRONLY | O_APPEND);
+    int kept = errno, file = lap_open_in_session(LAP_NOTES_FILE, O_WRONLY | O_APPEND);
     if (file >= 0) {
         /* One write, so that notes from several processes do not mix. */
         char note[PATH_MAX + 2];
@@ -94,7 +94,7 @@ void lap_note_vulkan_device(void) {
 }
 
 static void read_settings(void) {
-    int file = open_in_folder(LAP_SETTINGS_FILE, O_RDONLY);
+    int file = lap_open_in_session(LAP_SETTINGS_FILE, O_RDONLY);
     if (file < 0)
         return;
     has_settings = read(file, &settings, sizeof settings) == sizeof settings &&
@@ -113,7 +113,7 @@ const lap_settings *lap_session_settings(void) {
 }
 
 static void read_edits(void) {
-    int file = open_in_folder(LAP_EDITS_FILE, O_RDONLY);
+    int file = lap_open_in_session(LAP_EDITS_FILE, O_RDONLY);
     edits = lap_map_edit_file(file);
     if (file >= 0)
         close(file);

@@ -10,6 +10,9 @@
 /* NULL unless the program runs under a gpulap record of this build. */
 const lap_settings *lap_session_settings(void);
 
+/* Opens a file of the folder, with these flags of open(2). -1 on failure. */
+int lap_open_in_session(const char *name, int flags);
+
 /* These do nothing outside gpulap record. A message names the program. */
 void lap_note(lap_note_kind kind, const char *text);
 LAP_PRINTF(1) void lap_note_message(const char *format, ...);

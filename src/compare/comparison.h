@@ -28,6 +28,7 @@ typedef struct lap_criteria {
     double margin, allowance; /* Negative for what suits the design. */
     double fail_above;        /* Negative for no gate on times. */
     lap_count_choice fail_on_more[LAP_COUNT_KINDS];
+    bool fail_on_outputs;
     lap_patterns only, ignore;
     double ignore_below_ns;
     bool force; /* Judges across devices and methods, and on a shared or throttled GPU. */
@@ -38,7 +39,7 @@ typedef struct lap_criteria {
 bool lap_gates_counts(const lap_criteria *criteria);
 
 static inline bool lap_has_gate(const lap_criteria *criteria) {
-    return criteria->fail_above >= 0 || lap_gates_counts(criteria);
+    return criteria->fail_above >= 0 || lap_gates_counts(criteria) || criteria->fail_on_outputs;
 }
 
 /* Of two, the later prevails. */
@@ -51,6 +52,7 @@ typedef enum lap_gate {
 } lap_gate;
 
 lap_gate lap_gate_on_count(const lap_count_row *count, lap_count_choice choice);
+lap_gate lap_gate_on_outputs(const lap_output_result *outputs, const lap_criteria *criteria);
 
 /* Work that no interval covers, which leaves a gate undecided. */
 typedef enum lap_gap {

@@ -23,6 +23,13 @@ lap_gate lap_gate_on_count(const lap_count_row *count, lap_count_choice choice) 
     return LAP_MAX(gates[count->change], hides_work ? LAP_UNDECIDED : LAP_PASSED);
 }
 
+lap_gate lap_gate_on_outputs(const lap_output_result *outputs, const lap_criteria *criteria) {
+    static const lap_gate gates[] = {[LAP_OUTPUTS_SAME] = LAP_PASSED,
+                                     [LAP_OUTPUTS_UNCHECKED] = LAP_UNDECIDED,
+                                     [LAP_OUTPUTS_DIFFERENT] = LAP_FAILED};
+    return criteria->fail_on_outputs ? gates[outputs->verdict] : LAP_UNGATED;
+}
+
 bool lap_has_times(const lap_comparison *of) {
     bool any = false;
     for (size_t index = 0; index <= of->passes.count; index++) {
@@ -137,6 +144,7 @@ void lap_apply_gates(lap_comparison *of, const lap_evidence *evidence,
         gate_times(of, evidence, criteria);
     if (lap_gates_counts(criteria))
         gate_counts(of, criteria);
+    of->gate = LAP_MAX(of->gate, lap_gate_on_outputs(&of->terms.after->outputs, criteria));
     /* What a broken program never ran was not measured. */
     if (of->gate == LAP_PASSED && lap_is_barred(of, criteria))
         of->gate = LAP_UNDECIDED;

@@ -18,4 +18,8 @@ static inline lap_guess lap_guess_from_wgsl(lap_label code, const char *stage) {
 bool lap_wgsl_workgroup_size(lap_label code, lap_label entry_point, lap_label overrides,
                              uint32_t size[3]);
 
+/* The value of a constant expression in that code, as far as the same rules can follow it. A comma
+ * may end the expression. */
+bool lap_wgsl_whole_number(lap_label code, lap_label expression, uint32_t *value);
+
 #endif

@@ -1,5 +1,6 @@
 /* The one line that says how a gate came out, and why. */
-#include "wording/words.h"
+#include "compare/order.h"
+#include "wording/output_words.h"
 
 #include <math.h>
 #include <string.h>
@@ -67,16 +68,19 @@ static lap_words count_against_gate(lap_count_kind kind, lap_count_change change
 }
 
 static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison *of) {
+    const lap_output_result *outputs = &of->terms.after->outputs;
+    if (lap_gate_on_outputs(outputs, outcome->criteria) == of->gate)
+        return lap_say("%s%s%s", lap_outputs_clause(outputs), outputs->cause ? ", since " : "",
+                       lap_unchecked_reason(outputs).text);
     if (of->gate == LAP_UNDECIDED && lap_is_barred(of, outcome->criteria))
         return lap_fault_text(outcome, of);
     if (of->gate == LAP_NOTHING_MEASURED)
         return lap_say("nothing that it covers was measured on both sides");
-    for (size_t index = 0; index <= of->passes.count; index++)
-        if (lap_judged_line(of, index)->gate == of->gate)
-            return line_against_gate(outcome, of, lap_judged_line(of, index));
-    for (size_t index = 0; index < of->added.count; index++)
-        if (of->added.items[index].gate == of->gate)
-            return line_against_gate(outcome, of, &of->added.items[index]);
+    for (size_t index = 0; index < of->order.count; index++)
+        if (of->order.items[index].line->gate == of->gate)
+            return line_against_gate(outcome, of, of->order.items[index].line);
+    if (of->frame.gate == of->gate)
+        return line_against_gate(outcome, of, &of->frame);
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         lap_count_change change = of->counts[kind].change;
         if (lap_gate_on_count(&of->counts[kind], outcome->criteria->fail_on_more[kind]) == of->gate)
@@ -94,15 +98,17 @@ lap_words lap_gate_text(const lap_outcome *outcome) {
     const lap_criteria *criteria = outcome->criteria;
     if (outcome->gate == LAP_UNGATED)
         return (lap_words){""};
+    const char *outputs = criteria->fail_on_outputs ? ", and the output is the same" : "";
     if (outcome->gate == LAP_PASSED && criteria->fail_above < 0)
-        return lap_say("Gate passed: no gated count rose.");
+        return lap_gates_counts(criteria) ? lap_say("Gate passed: no gated count rose%s.", outputs)
+                                          : lap_say("Gate passed: the output is the same.");
     if (outcome->gate == LAP_PASSED)
-        return lap_say("Gate passed: with 99%% confidence, nothing is over %g%% slower%s%s.",
+        return lap_say("Gate passed: with 99%% confidence, nothing is over %g%% slower%s%s%s.",
                        100 * criteria->fail_above,
                        lacks_totals(outcome)
                            ? ", but for warm-up and rare slow frames, which the baselines lack"
                            : "",
-                       lap_gates_counts(criteria) ? ", and no gated count rose" : "");
+                       lap_gates_counts(criteria) ? ", and no gated count rose" : "", outputs);
     const lap_comparison *worst = outcome->comparisons.items;
     while (worst->gate != outcome->gate)
         worst++;

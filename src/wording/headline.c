@@ -1,5 +1,5 @@
 /* The sentence that leads a comparison. */
-#include "wording/words.h"
+#include "wording/output_words.h"
 
 #include <math.h>
 
@@ -40,7 +40,9 @@ const lap_line *lap_leading_line(const lap_comparison *of) {
     return longest;
 }
 
-lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison) {
+/* `aside` follows a verdict of faster or slower. */
+static lap_words about_times(const lap_outcome *outcome, const lap_comparison *comparison,
+                             const char *aside) {
     const lap_line *line = lap_leading_line(comparison);
     const lap_judgement *judgement = &line->judgement;
     lap_words name = line->scope == LAP_FRAME_SCOPE
@@ -69,6 +71,19 @@ lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *compari
     if (judgement->verdict == LAP_SAME)
         return lap_say("%s is the same %s: %s.", name.text, reason.text, change.text);
     const char *cause = lap_cause_text(judgement->cause);
-    return lap_say("%s got %s: %s%s%s.", name.text, lap_verdict_name(judgement->verdict),
+    return lap_say("%s got %s%s: %s%s%s.", name.text, lap_verdict_name(judgement->verdict), aside,
                    change.text, *cause ? ", " : "", cause);
+}
+
+lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison) {
+    const lap_output_result *outputs = &comparison->terms.after->outputs;
+    const char *clause = lap_outputs_clause(outputs);
+    if (!*clause)
+        return about_times(outcome, comparison, "");
+    lap_verdict verdict = lap_leading_line(comparison)->judgement.verdict;
+    bool in_contrast = (verdict == LAP_FASTER) != (outputs->verdict == LAP_OUTPUTS_SAME);
+    if (verdict >= LAP_FASTER && !comparison->terms.broken)
+        return about_times(outcome, comparison,
+                           lap_say(", %s %s", in_contrast ? "but" : "and", clause).text);
+    return lap_say("%s T%s.", about_times(outcome, comparison, "").text, clause + 1);
 }

@@ -1,6 +1,7 @@
 /* Verdicts for scripts. docs/reference/compare.md lists the members. */
 #include "compare/baseline.h"
 #include "timeline/statistics.h"
+#include "wording/output_words.h"
 #include "wording/ranking.h"
 
 #include <math.h>
@@ -120,6 +121,7 @@ static void put_comparison(lap_json *json, const lap_outcome *outcome, const lap
     static const char *const designs[] = {"alone", "interleaved", "apart", "one-run"};
     const lap_terms *terms = &of->terms;
     lap_json_text(json, "summary", lap_headline(outcome, of).text);
+    lap_json_outputs(json, &terms->after->outputs);
     put_lines(json, "scopes", outcome->evidence, terms, &of->passes);
     put_line(json, "frame", outcome->evidence, terms, &of->frame);
     put_lines(json, "added", outcome->evidence, NULL, &of->added);

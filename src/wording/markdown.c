@@ -1,6 +1,7 @@
 /* Verdicts for a pull request or a CI job's summary. */
 #include "text/characters.h"
 #include "text/escapes.h"
+#include "wording/output_words.h"
 #include "wording/ranking.h"
 
 #include <string.h>
@@ -68,6 +69,14 @@ static void put_ranking(lap_output *output, const lap_verdict_report *result) {
     lap_each_ranking_note(result, put_note, &out);
 }
 
+static void put_outputs(lap_output *output, const lap_output_result *outputs) {
+    if (outputs->verdict != LAP_OUTPUTS_NOT_ASKED)
+        put_line(output, "\n\n", lap_outputs_summary(outputs).text, "");
+    for (size_t index = 0; index < outputs->difference_count; index++)
+        put_line(output, index ? "\n- " : "\n\n- ",
+                 lap_difference_text(&outputs->differences[index]).text, "");
+}
+
 void lap_put_verdict_markdown(lap_output *output, const lap_verdict_report *result) {
     const lap_outcome *outcome = result->outcome;
     if (outcome->gate)
@@ -81,6 +90,7 @@ void lap_put_verdict_markdown(lap_output *output, const lap_verdict_report *resu
         if (each->terms.before)
             put_line(output, " against ", each->terms.before->label, "");
         put_line(output, "\n\n", lap_headline(outcome, each).text, "");
+        put_outputs(output, &each->terms.after->outputs);
         put_line(output, "\n\nDevice: ", lap_method_text(each).text, "\n");
         document out = {.output = output, .comparison = each};
         lap_each_row(outcome, each, put_row, &out);

@@ -1,6 +1,6 @@
 /* The rows of a table of verdicts, which each form then lays out. */
 #include "timeline/name_parts.h"
-#include "wording/words.h"
+#include "wording/output_words.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,6 +63,8 @@ static void describe_change(lap_verdict_row *row, const lap_evidence *evidence,
     row->cells[LAP_RATIO_CELL] = ratio_text(judgement->ratio.value);
     row->cells[LAP_INTERVAL_CELL] = lap_interval_text(judgement->ratio);
     row->cells[LAP_VERDICT_CELL] = lap_say("%s", row->tone);
+    if (judgement->verdict == LAP_FASTER && of->terms.after->outputs.verdict > LAP_OUTPUTS_SAME)
+        add_remark(row, lap_say("but %s", lap_outputs_clause(&of->terms.after->outputs)).text);
     if (judgement->per_run != of->frame.judgement.per_run && judgement->before.runs &&
         judgement->after.runs)
         add_remark(row, judgement->per_run ? "for a run" : "for a frame");

@@ -2,6 +2,7 @@
 #include "text/escapes.h"
 #include "text/grid.h"
 #include "text/wrapping.h"
+#include "wording/output_words.h"
 #include "wording/ranking.h"
 
 #include <string.h>
@@ -74,6 +75,12 @@ static void put_ranking(lap_output *output, const lap_verdict_report *result) {
     lap_each_ranking_note(result, put_note, &(note_list){.output = output});
 }
 
+static void put_outputs(lap_output *output, const lap_output_result *outputs) {
+    put_paragraph(output, lap_outputs_summary(outputs).text);
+    for (size_t index = 0; index < outputs->difference_count; index++)
+        put_paragraph(output, lap_difference_text(&outputs->differences[index]).text);
+}
+
 void lap_put_verdict_table(lap_output *output, const lap_verdict_report *result) {
     const lap_outcome *outcome = result->outcome;
     if (result->ranking)
@@ -82,6 +89,7 @@ void lap_put_verdict_table(lap_output *output, const lap_verdict_report *result)
         const lap_comparison *each = &outcome->comparisons.items[index];
         lap_put(output, index || result->ranking ? "\n" : "");
         put_paragraph(output, lap_headline(outcome, each).text);
+        put_outputs(output, &each->terms.after->outputs);
         lap_put(output, "\n");
         if (each->terms.before)
             put_line(output, "old  ", each->terms.before->label);

@@ -1,5 +1,6 @@
 #include "cli/bench/bench.h"
 
+#include "cli/bench/output_check.h"
 #include "cli/compare/load.h"
 #include "cli/compare/output.h"
 #include "cli/outputs.h"
@@ -90,6 +91,9 @@ static int conclude(const lap_bench *bench) {
 int lap_plan_bench(lap_bench *bench) {
     const lap_bench_options *options = bench->options;
     int status = lap_list_contenders(&bench->contenders, options);
+    if (status == 0 && bench->contenders.count == 1 && options->output_choice == LAP_CHECK_ALWAYS)
+        return lap_complain(LAP_EXIT_USAGE,
+                            "a check of outputs needs a second command, --shaders or --sweep");
     if (status == 0 && bench->contenders.count == 1 && !options->baseline &&
         lap_has_gate(&options->judging.criteria))
         return lap_complain(LAP_EXIT_USAGE, "a gate needs a second command, or --baseline");
@@ -103,7 +107,7 @@ int lap_run_bench(lap_bench *bench) {
         lap_tell_if_unedited(&bench->contenders.shaders);
     if ((options->save && !lap_check_output(options->save, LAP_BASELINE_FILE)) ||
         (page && strcmp(page, "-") != 0 && !lap_check_output(page, LAP_PAGE_FILE)) ||
-        !set_up_sides(bench) || !lap_run_rounds(bench))
+        !set_up_sides(bench) || !lap_check_outputs(bench) || !lap_run_rounds(bench))
         return EXIT_FAILURE;
     if (bench->rounds == 0)
         return lap_complain(EXIT_FAILURE, "interrupted before the first round was over");

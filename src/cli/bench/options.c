@@ -21,6 +21,12 @@ static const char help[] =
     "      --name NAME          what to call a command; once for each, in order\n"
     "      --save FILE          keep the runs as a baseline\n"
     "      --baseline FILE      judge against that, not against the first command\n"
+    "      --check-outputs      compare what the commands read back or present\n"
+    "      --no-check-outputs   skip that check, which --shaders turns on\n"
+    "      --tolerance T        for floats in outputs, relative (default: 1e-4); 0 is exact\n"
+    "      --output-type TYPE   of outputs whose type is not known, such as f32 or u32\n"
+    "      --fail-on-different-outputs\n"
+    "                           a gate: the outputs must be checked, and the same\n"
     "      --show-output        pass the commands' output on to standard error\n";
 
 enum {
@@ -31,6 +37,11 @@ enum {
     NAME,
     SAVE,
     BASELINE,
+    CHECK_OUTPUTS,
+    NO_CHECK_OUTPUTS,
+    TOLERANCE,
+    OUTPUT_TYPE,
+    FAIL_ON_OUTPUTS,
     SHOW_OUTPUT
 };
 
@@ -45,6 +56,14 @@ static const char *take_sweep(lap_bench_options *options, const char *value) {
         return "--sweep takes 8 names at most";
     options->sweeps[options->sweep_count++] = value;
     return NULL;
+}
+
+static bool read_tolerance(const char *text, double *tolerance) {
+    char *end;
+    *tolerance = strtod(text, &end);
+    if (strcmp(end, "%") == 0)
+        return lap_read_percentage(text, 1, tolerance);
+    return end > text && !*end && *tolerance >= 0 && *tolerance <= 1;
 }
 
 /* Returns what the option needs, if its value is not that; else NULL. */
@@ -75,12 +94,35 @@ static const char *take_value(lap_bench_options *options, int option, const char
     case BASELINE:
         options->baseline = value;
         return NULL;
+    case TOLERANCE:
+        return read_tolerance(value, &options->output_rules.tolerance)
+                   ? NULL
+                   : "--tolerance needs a number from 0 to 1 such as 1e-3, or a percentage";
+    case OUTPUT_TYPE:
+        options->output_rules.letter = lap_letter_of_type(value);
+        return options->output_rules.letter ? NULL
+                                            : "--output-type needs a type such as f32, f16 or u32";
+    case FAIL_ON_OUTPUTS:
+        options->judging.criteria.fail_on_outputs = true;
+        return NULL;
+    case CHECK_OUTPUTS:
+    case NO_CHECK_OUTPUTS:
+        return NULL;
     case SHOW_OUTPUT:
         options->shows_output = true;
         return NULL;
     default:
         return lap_take_record_option(&options->recording, option, value);
     }
+}
+
+/* Each option about outputs, but for one, asks for the check. Returns false if two disagree. */
+static bool choose_output_check(lap_bench_options *options, int option) {
+    if (option < CHECK_OUTPUTS || option > FAIL_ON_OUTPUTS)
+        return true;
+    lap_output_choice before = options->output_choice;
+    options->output_choice = option == NO_CHECK_OUTPUTS ? LAP_CHECK_NEVER : LAP_CHECK_ALWAYS;
+    return before == LAP_CHECK_EDITS || before == options->output_choice;
 }
 
 static int take_commands(lap_bench_options *options, const lap_bench_dialect *dialect,
@@ -111,21 +153,28 @@ static int take_commands(lap_bench_options *options, const lap_bench_dialect *di
 
 int lap_parse_bench_options(lap_bench_options *options, const lap_bench_dialect *dialect, int argc,
                             char **argv) {
-    static const struct option shared[] = {{"max-time", required_argument, NULL, MAX_TIME},
-                                           {"rounds", required_argument, NULL, ROUNDS},
-                                           {"warmup", required_argument, NULL, WARM_UP},
-                                           {"sweep", required_argument, NULL, SWEEP},
-                                           {"name", required_argument, NULL, NAME},
-                                           {"save", required_argument, NULL, SAVE},
-                                           {"baseline", required_argument, NULL, BASELINE},
-                                           {"show-output", no_argument, NULL, SHOW_OUTPUT},
-                                           LAP_CAPTURE_OPTIONS,
-                                           LAP_JUDGING_OPTIONS};
+    static const struct option shared[] = {
+        {"max-time", required_argument, NULL, MAX_TIME},
+        {"rounds", required_argument, NULL, ROUNDS},
+        {"warmup", required_argument, NULL, WARM_UP},
+        {"sweep", required_argument, NULL, SWEEP},
+        {"name", required_argument, NULL, NAME},
+        {"save", required_argument, NULL, SAVE},
+        {"baseline", required_argument, NULL, BASELINE},
+        {"check-outputs", no_argument, NULL, CHECK_OUTPUTS},
+        {"no-check-outputs", no_argument, NULL, NO_CHECK_OUTPUTS},
+        {"tolerance", required_argument, NULL, TOLERANCE},
+        {"output-type", required_argument, NULL, OUTPUT_TYPE},
+        {"fail-on-different-outputs", no_argument, NULL, FAIL_ON_OUTPUTS},
+        {"show-output", no_argument, NULL, SHOW_OUTPUT},
+        LAP_CAPTURE_OPTIONS,
+        LAP_JUDGING_OPTIONS};
     struct option known[LAP_COUNT(shared) + LAP_COUNT(dialect->options) + 1] = {0};
     memcpy(known, shared, sizeof shared);
     memcpy(known + LAP_COUNT(shared), dialect->options, sizeof dialect->options);
     *options = (lap_bench_options){
         .judging.criteria = LAP_USUAL_CRITERIA,
+        .output_rules.tolerance = LAP_USUAL_TOLERANCE,
         .recording = {.settings = {.build = LAP_BUILD, .ends_programs = true}, .for_bench = true}};
     for (int option; (option = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
         if (option == 'h' || option == LAP_OPTION_HELP) {
@@ -135,6 +184,9 @@ int lap_parse_bench_options(lap_bench_options *options, const lap_bench_dialect 
         }
         if (option == '?' || option == ':')
             return lap_refuse_option(option, argv);
+        if (!choose_output_check(options, option))
+            return lap_complain(LAP_EXIT_USAGE,
+                                "--no-check-outputs cannot go with another option about outputs");
         const char *need = NULL;
         if (option >= LAP_OPTION_FAIL_ABOVE && option <= LAP_OPTION_HELP) {
             if (lap_take_judging_option(&options->judging, option, optarg))

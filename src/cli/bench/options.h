@@ -3,6 +3,7 @@
 
 #include "cli/compare/options.h"
 #include "cli/record/options.h"
+#include "outputs/difference.h"
 
 enum {
     LAP_MAX_SWEEPS = 8,
@@ -12,6 +13,12 @@ enum {
 #define LAP_QUOTING_ADVICE "each command is one quoted line of shell, such as './app --size 3'"
 #define LAP_PAGE_ADVICE                                                                            \
     "is a page, not a program; the npm package times those: npx gpulap bench OLD NEW"
+
+typedef enum lap_output_choice {
+    LAP_CHECK_EDITS, /* The outputs are checked only with --shaders. */
+    LAP_CHECK_ALWAYS,
+    LAP_CHECK_NEVER
+} lap_output_choice;
 
 typedef struct lap_bench_options {
     lap_judging judging;
@@ -27,9 +34,16 @@ typedef struct lap_bench_options {
     uint64_t rounds; /* 0 to go on until the intervals are tight. */
     uint64_t warm_up_rounds;
     bool shows_output;
+    lap_output_choice output_choice;
+    lap_output_rules output_rules;
     unsigned gpu; /* Whose queue and sensors the native command uses. */
     bool gpu_named;
 } lap_bench_options;
+
+static inline bool lap_wants_output_check(const lap_bench_options *options) {
+    return options->output_choice == LAP_CHECK_ALWAYS ||
+           (options->output_choice == LAP_CHECK_EDITS && options->recording.shaders);
+}
 
 /* What the native command and the npm package's do not share. */
 typedef struct lap_bench_dialect {

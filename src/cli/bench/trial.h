@@ -11,8 +11,8 @@
 
 typedef struct lap_trials lap_trials;
 
-/* One set at a time. Until it is closed, a signal is only noted. These two complain of a failure.
- */
+/* One set at a time. Until it is closed, a signal is only noted. The options' settings say whether
+ * the set is of checking runs. These two complain of a failure. */
 lap_trials *lap_open_trials(const lap_bench_options *options, lap_progress *progress);
 bool lap_start_trial(lap_trials *trials, const lap_contender *contender);
 

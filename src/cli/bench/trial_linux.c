@@ -26,11 +26,12 @@ enum {
 struct lap_trials {
     const lap_bench_options *options;
     lap_lookout lookout;
-    char folder[PATH_MAX], recording[PATH_MAX], log[PATH_MAX];
+    char folder[PATH_MAX], recording[PATH_MAX], log[PATH_MAX], outputs[PATH_MAX];
     sigset_t watched, before;
     int interruption;
     /* These are of the latest trial. */
     const lap_contender *contender;
+    lap_window window;
     pid_t recorder;
     lap_edit_check *edit_check; /* Shared with the recorder. */
     int status;                 /* As waitpid gives it. */
@@ -47,9 +48,12 @@ lap_trials *lap_open_trials(const lap_bench_options *options, lap_progress *prog
         lap_complain(0, "out of memory");
         return NULL;
     }
-    lap_show_progress(progress, 0, "looking at the GPU");
-    lap_open_lookout(&trials->lookout, options->gpu, options->gpu_named);
-    lap_clear_progress(progress);
+    /* Nothing that disturbs a time changes an output. */
+    if (!options->recording.settings.checks_outputs) {
+        lap_show_progress(progress, 0, "looking at the GPU");
+        lap_open_lookout(&trials->lookout, options->gpu, options->gpu_named);
+        lap_clear_progress(progress);
+    }
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent == '/' ? parent : "/tmp";
     if (!lap_path(trials->folder, "%s/gpulap-bench-XXXXXX", parent) || !mkdtemp(trials->folder)) {
@@ -59,6 +63,7 @@ lap_trials *lap_open_trials(const lap_bench_options *options, lap_progress *prog
     }
     lap_path(trials->recording, "%s/recording.json", trials->folder);
     lap_path(trials->log, "%s/log", trials->folder);
+    lap_path(trials->outputs, "%s/outputs", trials->folder);
     sigemptyset(&trials->watched);
     for (size_t index = 0; index < LAP_COUNT(watched); index++) {
         struct sigaction action;
@@ -75,6 +80,7 @@ void lap_close_trials(lap_trials *trials) {
     lap_close_lookout(&trials->lookout);
     unlink(trials->recording);
     unlink(trials->log);
+    unlink(trials->outputs);
     rmdir(trials->folder);
     munmap(trials->edit_check, sizeof *trials->edit_check);
     /* A signal that came twice, or late, must not lose the results. */
@@ -95,12 +101,15 @@ static int record_in_child(const lap_trials *trials, char *command) {
     sigprocmask(SIG_SETMASK, &trials->before, NULL);
     lap_record_options options = trials->options->recording;
     options.output = trials->recording;
+    options.settings.window = trials->window;
+    options.outputs_file = trials->outputs;
     options.command = (char *[]){"/bin/sh", "-c", command, NULL};
     options.edits = trials->contender->edits;
     return lap_record_program(&options, trials->edit_check);
 }
 
-bool lap_start_trial(lap_trials *trials, const lap_contender *contender) {
+static bool start(lap_trials *trials, const lap_contender *contender, lap_window window) {
+    trials->window = window;
     trials->contender = contender;
     unlink(trials->recording);
     fflush(NULL);
@@ -111,6 +120,20 @@ bool lap_start_trial(lap_trials *trials, const lap_contender *contender) {
         return lap_complain(false, "cannot start a process: %s", strerror(errno));
     setpgid(trials->recorder, trials->recorder);
     return true;
+}
+
+bool lap_start_trial(lap_trials *trials, const lap_contender *contender) {
+    return start(trials, contender, trials->options->recording.settings.window);
+}
+
+bool lap_start_checking_trial(lap_trials *trials, const lap_contender *contender,
+                              lap_window window) {
+    unlink(trials->outputs);
+    int file = open(trials->outputs, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0)
+        return lap_complain(false, "cannot make a temporary file: %s", strerror(errno));
+    close(file);
+    return start(trials, contender, window);
 }
 
 static bool has_ended(lap_trials *trials, int64_t timeout_ns) {
@@ -170,6 +193,12 @@ bool lap_trial_failed(lap_trials *trials, bool cut, lap_words *how) {
 
 FILE *lap_open_trial_recording(lap_trials *trials) {
     return fopen(trials->recording, "rb");
+}
+
+FILE *lap_open_trial_outputs(lap_trials *trials) {
+    FILE *file = fopen(trials->outputs, "rbe");
+    unlink(trials->outputs);
+    return file;
 }
 
 void lap_note_trial_conditions(lap_trials *trials, lap_side *side) {

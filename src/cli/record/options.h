@@ -8,8 +8,9 @@
 typedef struct lap_record_options {
     lap_settings settings;
     const char *output;
-    const char *drop_in;              /* The real library, or NULL. */
-    const char *shaders;              /* The folder that --shaders names, or NULL. */
+    const char *outputs_file; /* Where the program appends its outputs, in a checking run. */
+    const char *drop_in;      /* The real library, or NULL. */
+    const char *shaders;      /* The folder that --shaders names, or NULL. */
     const struct lap_edit_set *edits; /* What this run swaps in, or NULL. */
     bool live, omits_source;
     /* For gpulap bench, in a process group of its own. There is no table, and each program is

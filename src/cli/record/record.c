@@ -18,6 +18,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     INTERVAL_NS = 10 * GPULAP_MILLISECOND,
@@ -121,6 +122,13 @@ static int tell_of_failed_edit(const lap_edit_check *check, const lap_record_opt
     return lap_complain(EXIT_FAILURE, "%s was not written", options->output);
 }
 
+/* The file outlasts the folder. */
+static bool offer_outputs_file(const char *folder, const lap_record_options *options) {
+    return !options->settings.checks_outputs ||
+           symlink(options->outputs_file, lap_path_in(folder, LAP_OUTPUTS_FILE).text) == 0 ||
+           lap_complain(false, "cannot make a link in %s: %s", folder, strerror(errno));
+}
+
 int lap_record_program(const lap_record_options *options, lap_edit_check *check) {
     static char folder[PATH_MAX];
     static lap_channels channels;
@@ -141,6 +149,7 @@ int lap_record_program(const lap_record_options *options, lap_edit_check *check)
     lap_child child = {0};
     bool ready = !options->drop_in || lap_offer_drop_in(folder, options->drop_in);
     ready = ready && hand_over_edits(folder, options->edits);
+    ready = ready && offer_outputs_file(folder, options);
     int status = ready ? lap_start_child(&child, options->command) : EXIT_FAILURE;
     if (status != 0) {
         lap_remove_folder(folder);

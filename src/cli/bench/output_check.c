@@ -1,0 +1,167 @@
+#include "cli/bench/output_check.h"
+
+#include "base/platform.h"
+#include "cli/bench/trial.h"
+#include "console/complaints.h"
+#include "outputs/check.h"
+
+#include <gpulap/job.h>
+
+enum {
+    /* Each run goes on for this many frames more than are compared, since a program reads a frame's
+     * results while later frames are in flight. */
+    SPARE_FRAMES = 4,
+    TICK_NS = 100 * GPULAP_MILLISECOND
+};
+/* Even a short --max-time leaves each run this long. */
+static const int64_t least_limit_ns = 10 * GPULAP_SECOND;
+
+typedef struct checker {
+    lap_bench *bench;
+    lap_trials *trials;
+    lap_progress progress;
+    size_t runs_begun, run_count;
+    bool failed;
+    /* The old side's first run, and how the runs that are compared with it end. */
+    lap_output_run old;
+    uint64_t frames;
+    lap_window window;
+} checker;
+
+static int64_t unfrozen_now(void) {
+    return lap_now() - gpulap_frozen_ns();
+}
+
+static bool must_stop(const checker *state) {
+    return state->failed || lap_trials_interruption(state->trials);
+}
+
+/* Returns whether the run ended by itself. */
+static bool await_trial(checker *state) {
+    const lap_bench *bench = state->bench;
+    int64_t share_ns = bench->options->max_time_ns / (int64_t)bench->contenders.count;
+    int64_t deadline_ns = unfrozen_now() + LAP_MAX(share_ns, least_limit_ns);
+    lap_words doing =
+        lap_say("checking outputs, run %zu of %zu", ++state->runs_begun, state->run_count);
+    lap_show_progress(&state->progress, 0, doing.text);
+    while (!lap_trial_ended(state->trials, TICK_NS)) {
+        if (must_stop(state) || unfrozen_now() >= deadline_ns) {
+            lap_end_trial(state->trials);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Fills in *outputs, for close_run to free; or else says in *failure why there are none. */
+static bool run(checker *state, size_t index, lap_output_run *outputs, lap_output_result *failure) {
+    const lap_contender *contender = &state->bench->contenders.items[index];
+    lap_words how = {"could not be started"};
+    state->failed |= !lap_start_checking_trial(state->trials, contender, state->window);
+    bool ended = !state->failed && await_trial(state);
+    if (ended && !lap_trial_failed(state->trials, false, &how)) {
+        lap_read_output_run(outputs, lap_open_trial_outputs(state->trials));
+        return true;
+    }
+    if (!ended && !state->failed)
+        how = lap_say("had to be stopped; --frames or --duration would end each run");
+    *failure = (lap_output_result){.verdict = LAP_OUTPUTS_UNCHECKED,
+                                   .cause = LAP_CHECK_RUN_FAILED,
+                                   .tolerance = state->bench->options->output_rules.tolerance};
+    lap_words clause = lap_say("the checking run of '%s' %s", contender->label, how.text);
+    lap_fit_name(failure->text, sizeof failure->text, clause.text, strlen(clause.text));
+    return false;
+}
+
+static void close_run(lap_output_run *outputs) {
+    if (outputs->file)
+        fclose(outputs->file);
+    lap_output_run_free(outputs);
+}
+
+/* The frames that --skip leaves untimed have outputs too. A duration becomes a number of frames
+ * once the first run has shown how many fit, so that each later run gets as far. */
+static bool run_old_side(checker *state, size_t index, lap_output_result *failure) {
+    lap_window wanted = state->bench->options->recording.settings.window;
+    state->window = wanted;
+    state->window.frames += wanted.frames ? SPARE_FRAMES : 0;
+    state->frames = wanted.frames ? wanted.skip + wanted.frames : 0;
+    if (!run(state, index, &state->old, failure))
+        return false;
+    if (wanted.duration_ns) {
+        uint64_t reached = LAP_MAX(lap_frames_with_outputs(&state->old), 1);
+        state->frames = state->frames ? LAP_MIN(state->frames, reached) : reached;
+        state->window = (lap_window){.frames = state->frames + SPARE_FRAMES};
+    }
+    return true;
+}
+
+static lap_output_result check_against_old_side(checker *state, size_t index) {
+    lap_output_result result;
+    lap_output_run new;
+    if (!run(state, index, &new, &result))
+        return result;
+    result = lap_check_output_runs(&state->old, &new, state->frames,
+                                   state->bench->options->output_rules);
+    close_run(&new);
+    return result;
+}
+
+/* NULL unless the contender is judged against that other one. */
+static lap_output_result *result_of(const lap_bench *bench, size_t index, size_t old) {
+    return index != old && bench->contenders.items[index].against == old
+               ? &bench->evidence->sides.items[bench->first_side + index].outputs
+               : NULL;
+}
+
+static size_t count_new_sides(const lap_bench *bench, size_t old) {
+    size_t count = 0;
+    for (size_t index = 0; index < bench->contenders.count; index++)
+        count += result_of(bench, index, old) != NULL;
+    return count;
+}
+
+/* The old side's second run comes last, so that it also shows an output that depends on the time.
+ */
+static void check_group(checker *state, size_t old) {
+    const lap_bench *bench = state->bench;
+    lap_output_result own;
+    bool ran = run_old_side(state, old, &own), has_verdict = false;
+    for (size_t index = 0; index < bench->contenders.count && !must_stop(state); index++) {
+        lap_output_result *result = result_of(bench, index, old);
+        if (result)
+            *result = ran ? check_against_old_side(state, index) : own;
+        has_verdict |= result && result->verdict != LAP_OUTPUTS_UNCHECKED;
+    }
+    if (has_verdict && !must_stop(state)) {
+        own = check_against_old_side(state, old);
+        for (size_t index = 0; index < bench->contenders.count; index++)
+            if (result_of(bench, index, old))
+                lap_heed_repeat(result_of(bench, index, old), &own);
+    }
+    close_run(&state->old);
+}
+
+bool lap_check_outputs(lap_bench *bench) {
+    static checker state;
+    static lap_bench_options options;
+    state = (checker){.bench = bench, .progress.wanted = !bench->options->shows_output};
+    for (size_t old = 0; old < bench->contenders.count; old++)
+        state.run_count += count_new_sides(bench, old) ? count_new_sides(bench, old) + 2 : 0;
+    if (!lap_wants_output_check(bench->options) || state.run_count == 0)
+        return true;
+    options = *bench->options;
+    options.recording.settings.checks_outputs = true;
+    state.trials = lap_open_trials(&options, &state.progress);
+    if (!state.trials)
+        return false;
+    for (size_t old = 0; old < bench->contenders.count && !must_stop(&state); old++)
+        if (count_new_sides(bench, old) > 0)
+            check_group(&state, old);
+    lap_clear_progress(&state.progress);
+    bench->interruption = lap_trials_interruption(state.trials);
+    lap_close_trials(state.trials);
+    if (bench->interruption)
+        return lap_complain(false, "interrupted before the first round was over");
+    return !state.failed;
+}

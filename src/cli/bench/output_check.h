@@ -1,0 +1,12 @@
+/* The checking runs of a bench, which compare the commands' outputs and are not timed. */
+#ifndef LAP_CLI_BENCH_OUTPUT_CHECK_H
+#define LAP_CLI_BENCH_OUTPUT_CHECK_H
+
+#include "cli/bench/rounds.h"
+
+/* If the options ask for a check, fills in the `outputs` of each side that is judged against
+ * another. A command that fails is left unchecked, for the timed rounds to report. Blocks. Returns
+ * false, with a complaint, if the bench cannot go on. */
+bool lap_check_outputs(lap_bench *bench);
+
+#endif
