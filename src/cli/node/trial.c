@@ -99,3 +99,14 @@ FILE *lap_open_trial_log(lap_trials *trials) {
     free(text);
     return file;
 }
+
+bool lap_start_checking_trial(lap_trials *trials, const lap_contender *contender,
+                              lap_window window) {
+    (void)trials, (void)contender, (void)window;
+    return lap_complain(false, "the npm package cannot check outputs; give --no-check-outputs");
+}
+
+FILE *lap_open_trial_outputs(lap_trials *trials) {
+    (void)trials;
+    return NULL;
+}
