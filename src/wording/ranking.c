@@ -1,6 +1,7 @@
 #include "wording/ranking.h"
 
 #include "base/units.h"
+#include "wording/output_words.h"
 
 #include <math.h>
 #include <string.h>
@@ -80,6 +81,12 @@ lap_words lap_ranking_headline(const lap_verdict_report *result) {
                    gain_on_original(ranking).text);
     text = ties ? lap_say("%s, but %s cannot be told from it.", text.text, tied.text)
                 : lap_say("%s.", text.text);
+    const lap_output_result *outputs = &best->side->outputs;
+    if (outputs->verdict == LAP_OUTPUTS_SAME)
+        text = lap_say("%s The output of %.100s is the same.", text.text, name_of(best));
+    else if (outputs->verdict == LAP_OUTPUTS_UNCHECKED)
+        text = lap_say("%s The output of %.100s is unchecked: %s.", text.text, name_of(best),
+                       lap_unchecked_reason(outputs).text);
     lap_words others;
     if (list_values(ranking, LAP_DISQUALIFIED, &others))
         text = lap_say("%s %s did not do the same work.", text.text, others.text);
@@ -108,6 +115,10 @@ static lap_words remark_on(const lap_verdict_report *result, const lap_placing *
     else if (placing->standing == LAP_DISQUALIFIED &&
              placing->side->outputs.verdict != LAP_OUTPUTS_DIFFERENT)
         remark = lap_say("it had WebGPU errors");
+    const lap_output_result *outputs = &placing->side->outputs;
+    if (outputs->verdict > LAP_OUTPUTS_SAME)
+        remark =
+            lap_say("%s%s%s", lap_outputs_clause(outputs), *remark.text ? "; " : "", remark.text);
     return remark;
 }
 
@@ -162,6 +173,20 @@ void lap_each_ranking_note(const lap_verdict_report *result,
         take(user, "frames-differ",
              "The values' runs differ in length, so the times are for a whole run. --frames would "
              "compare them frame for frame.");
+    for (size_t index = 0; index < result->ranking->count; index++) {
+        const lap_placing *each = &result->ranking->items[index];
+        const lap_output_result *outputs = &each->side->outputs;
+        if (outputs->verdict == LAP_OUTPUTS_DIFFERENT)
+            take(user, "outputs-differ",
+                 lap_say("%.100s: %s %s", name_of(each), lap_outputs_summary(outputs).text,
+                         outputs->difference_count ? lap_difference_text(outputs->differences).text
+                                                   : "")
+                     .text);
+        else if (outputs->verdict == LAP_OUTPUTS_UNCHECKED && !each->side->failure)
+            pass_on_if_new(
+                &filter, "outputs-unchecked",
+                lap_say("%.100s: %s", name_of(each), lap_outputs_summary(outputs).text).text);
+    }
     for (size_t index = 0; index < outcome->comparisons.count; index++)
         lap_each_note(outcome, &outcome->comparisons.items[index], pass_on_if_new, &filter);
 }
@@ -188,6 +213,7 @@ static void put_value(lap_json *json, const lap_verdict_report *result, const la
     lap_json_real(json, "low", value->judgement.ratio.low);
     lap_json_real(json, "high", value->judgement.ratio.high);
     lap_json_whole(json, "runs", (int64_t)value->side->runs.count);
+    lap_json_outputs(json, &value->side->outputs);
     lap_json_text(json, "remark", *remark.text ? remark.text : NULL);
     lap_json_close_object(json);
 }
