@@ -6,14 +6,17 @@ import plotStyle from 'uplot/dist/uPlot.min.css';
 import style from './course.css';
 import type {Mean, Point} from './data.js';
 import {Painted, best, clamp, define, faded, stylesWith} from './element.js';
-import {count, tick, total} from './format.js';
+import {bytes, count, range, tick, total} from './format.js';
+import type {Family} from './kinds.js';
 import {changeView, type Range} from './state.js';
 import {Viewport} from './viewport.js';
 import {missing} from './widgets.js';
 
 export interface Chart {
   title: string;
-  colour: 'compute' | 'cpu';
+  colour: Family | 'accent';
+  /** Unless set, the points' values are nanoseconds. */
+  unit?: 'bytes';
   height: number;
   points: Point[];
   /** The axis stops here, and a triangle marks each frame above it. */
@@ -71,6 +74,12 @@ class CourseElement extends Painted {
   get #visiblePoints(): Point[] {
     const viewport = this.#viewport;
     return this.chart.points.filter(({frame}) => viewport.shows(frame, frame));
+  }
+
+  /** The indices of the points that no line joins, which would not be seen without a dot. */
+  get #lonePoints(): number[] {
+    const has = (index: number): boolean => this.chart.points[index]?.ns !== undefined;
+    return [...this.chart.points.keys()].filter(at => has(at) && !has(at - 1) && !has(at + 1));
   }
 
   #point(frame: number | undefined): void {
@@ -179,7 +188,7 @@ class CourseElement extends Painted {
       if (x < bbox.left - 1 || x > bbox.left + bbox.width + 1) continue;
       if (heightOf(point) > this.chart.ceiling)
         pen.fill(new Path2D(`M${x} ${bbox.top - 2 * size}l${size} ${1.7 * size}h${-2 * size}z`));
-      else if (point.ns === undefined)
+      else if (heightOf(point) < 0 && !point.absent)
         pen.stroke(
           new Path2D(
             `M${x - size / 2} ${bbox.top + bbox.height - 1.5 * size}l${size} ${size}m0 ${-size}l${-size} ${size}`
@@ -226,7 +235,7 @@ class CourseElement extends Painted {
           size: 62,
           space: 26,
           values: (_, marks, _axis, _space, step) =>
-            marks.map(ns => tick(ns, step, this.chart.ceiling))
+            marks.map(value => tick(value, step, this.chart.ceiling, this.chart.unit))
         }
       ],
       series: [
@@ -235,7 +244,7 @@ class CourseElement extends Painted {
           stroke: colour,
           fill: () => faded(colour(), 0.08),
           width: 1.5,
-          points: {size: 4, space: 10, fill: colour}
+          points: {size: 4, space: 10, fill: colour, filter: (_, __, all) => (all ? null : this.#lonePoints)}
         },
         bound,
         bound
@@ -273,9 +282,10 @@ class CourseElement extends Painted {
   }
 
   #describe(point: Point): string {
-    return point.ns === undefined
-      ? missing(this.chart.why(point.reason))
-      : total(point.ns, point, this.chart.step);
+    if (point.absent) return 'no call in this frame';
+    if (point.ns !== undefined)
+      return this.chart.unit ? bytes(point.ns) : total(point.ns, point, this.chart.step);
+    return point.high_ns ? range(0, point.high_ns) : missing(this.chart.why(point.reason));
   }
 
   #renderCursor(point: Point, plot: uPlot): TemplateResult {

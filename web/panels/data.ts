@@ -153,6 +153,7 @@ export interface Scope extends InPart {
   references?: number;
   reason: string | null;
   source: string;
+  activity: string;
   disturbs: boolean;
   share: number | null;
   gpu: Stats | null;

@@ -5,6 +5,7 @@ import {best} from './element.js';
 import {DASH, count, counted, duration, label, percentile} from './format.js';
 import {kindMark} from './kinds.js';
 import {BOX, chooseExcerpt, draw, type Drawing} from './layout.js';
+import {nameCutter} from './names.js';
 import {greatest, typical, type NodeRow} from './timings.js';
 import {card, meter, note, rove} from './widgets.js';
 
@@ -20,7 +21,8 @@ export class Dependencies {
   render(
     rows: NodeRow[],
     selected: NodeRow | undefined,
-    select: (row: NodeRow) => void
+    select: (row: NodeRow) => void,
+    open: (row: NodeRow) => void
   ): TemplateResult {
     const clock = greatest(rows, 'gpu') ? 'gpu' : 'cpu';
     const most = greatest(rows, clock) || 1;
@@ -39,6 +41,8 @@ export class Dependencies {
     const {width, height, places, paths} = this.#drawing;
     const current = selected && places.has(selected.index) ? selected : centre;
 
+    const cut = nameCutter(excerpt.nodes.flatMap(index => rows[index]?.name ?? []));
+    // A click selects a node. Enter, which counts no clicks, or a double click opens its pass.
     const box = (row: NodeRow): TemplateResult => {
       const {x = 0, y = 0} = places.get(row.index) ?? {};
       const cost = (typical(row, clock) ?? 0) / most;
@@ -51,10 +55,10 @@ export class Dependencies {
         tabindex=${row === current ? 0 : -1}
         aria-current=${row === selected}
         @focus=${() => select(row)}
-        @click=${() => select(row)}
+        @click=${(event: MouseEvent) => (event.detail === 1 ? select(row) : open(row))}
         .style=${`left: ${x - BOX.width / 2}px; top: ${y - BOX.height / 2}px; width: ${BOX.width}px; height: ${BOX.height}px; --cost: ${cost}`}
       >
-        <span class="name">${kindMark(row.kind)}<span class="label">${label(row.name)}</span></span>
+        <span class="name">${kindMark(row.kind)}${cut(row.name)}</span>
         <span class="cost">${row.node.culled ? `${DASH} culled` : time}${meter(cost)}</span>
       </button>`;
     };

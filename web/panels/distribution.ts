@@ -1,4 +1,4 @@
-// A histogram of frame times, with its percentiles marked.
+// A histogram of times, with its percentiles marked.
 import {html, nothing, type TemplateResult} from 'lit';
 import type {Distribution, Percentiles} from './data.js';
 import {clamp} from './element.js';
@@ -7,12 +7,13 @@ import {counted, duration} from './format.js';
 export function renderDistribution(
   {from_ns: from, step_ns: step, counts, above}: Distribution,
   stats: Percentiles | null,
-  colour: string
+  colour: string,
+  noun = 'frame'
 ): TemplateResult {
   const end = from + step * counts.length;
   const tallest = Math.max(above, ...counts);
   const bar = (frames: number, title: string): TemplateResult =>
-    html`<span title="${title}: ${counted(frames, 'frame')}"
+    html`<span title="${title}: ${counted(frames, noun)}"
       ><span .style=${`height: ${frames ? Math.max(2, (100 * frames) / tallest) : 0}%`}></span
     ></span>`;
   const [p50, p95] = [stats?.p50_ns ?? 0, stats?.p95_ns ?? 0].map(ns =>
@@ -26,7 +27,7 @@ export function renderDistribution(
       .style=${`left: ${p95}%`}
       ><b>p95</b></i
     >`;
-  const beyond = above ? `, and ${counted(above, 'frame')} above` : '';
+  const beyond = above ? `, and ${counted(above, noun)} above` : '';
   return html`<div
     class="distribution ${colour}"
     role="img"

@@ -11,28 +11,25 @@ function fixed(value: number, decimals: number): string {
 }
 
 /** Three significant digits and a unit, as the command prints: see tests/command/units.txt. */
-function inUnits(value: number, units: string[]): string {
+function inUnits(value: number, names: string[]): string {
   let unit = 0;
-  for (; value >= 999.5 && unit + 1 < units.length; unit++) value /= 1000;
+  for (; value >= 999.5 && unit + 1 < names.length; unit++) value /= 1000;
   const decimals = unit === 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
-  return `${fixed(value, decimals)} ${units[unit]}`;
+  return `${fixed(value, decimals)} ${names[unit]}`;
 }
 
+const units = {time: ['ns', 'µs', 'ms', 's'], bytes: ['B', 'kB', 'MB', 'GB']};
+
 export const duration = (ns: number): string =>
-  ns < 0 ? `−${duration(-ns)}` : inUnits(Math.round(ns), ['ns', 'µs', 'ms', 's']);
+  ns < 0 ? `−${duration(-ns)}` : inUnits(Math.round(ns), units.time);
 
 /** A ruler's mark: as many digits as tell it from its neighbours, `step` away. */
-export function tick(ns: number, step: number, greatest: number): string {
-  const [unit, size] =
-    greatest >= 1e9
-      ? ['s', 1e9]
-      : greatest >= 1e6
-        ? ['ms', 1e6]
-        : greatest >= 1e3
-          ? ['µs', 1e3]
-          : ['ns', 1];
+export function tick(value: number, step: number, greatest: number, of: keyof typeof units = 'time'): string {
+  const power = [1e3, 1e6, 1e9].filter(size => greatest >= size).length;
+  const size = 1000 ** power;
   const decimals = Math.max(0, Math.ceil(-Math.log10(step / size) - 1e-9));
-  return ns === 0 ? '0' : `${(ns / size).toFixed(Math.min(decimals, 9))} ${unit}`.replace('-', '−');
+  const digits = (value / size).toFixed(Math.min(decimals, 9)).replace('-', '−');
+  return value === 0 ? '0' : `${digits} ${units[of][power]}`;
 }
 
 export function range(low: number, high: number): string {
@@ -68,7 +65,7 @@ export function mean({ns, low_ns, high_ns}: Mean): string {
   return ns === null ? `mean ${interval} (95%)` : `mean ${duration(ns)} (95%: ${interval})`;
 }
 
-export const bytes = (size: number): string => inUnits(size, ['B', 'kB', 'MB', 'GB']);
+export const bytes = (size: number): string => inUnits(size, units.bytes);
 
 const numbers = new Intl.NumberFormat('en', {maximumSignificantDigits: 15});
 export const count = (value: number): string => numbers.format(value);

@@ -1,59 +1,83 @@
 // A program's buffers and textures: over the run, and by label.
 import {html, nothing, type TemplateResult} from 'lit';
-import type {Memory, MemoryLabel} from './data.js';
-import {bytes, count, label} from './format.js';
-import {card, facts, meter, note} from './widgets.js';
+import {renderChart} from './course-card.js';
+import type {Memory, MemoryLabel, Point} from './data.js';
+import {bytes, count} from './format.js';
+import type {Panel, PartView} from './panel.js';
+import {sparkline} from './sparkline.js';
+import type {Column, Row, Table} from './table.js';
+import {card, meter} from './widgets.js';
 
-const LISTED_LABELS = 6;
+export type LabelRow = Row & Omit<MemoryLabel, 'kind'> & {type: string};
 
-/** Bytes as each frame ended, from zero up to the peak. */
-function renderCourse({course, peak_bytes: peak}: Memory): TemplateResult | typeof nothing {
-  const [first, last] = [course[0], course.at(-1)];
-  if (!first || !last || first === last) return nothing;
-  const points = course.map((point, index) => `${index},${100 - (100 * point.most_bytes) / peak}`);
-  return html`<figure class="holdings">
-    <svg viewBox="0 0 ${course.length - 1} 100" preserveAspectRatio="none" aria-hidden="true">
-      <polygon points="0,100 ${points.join(' ')} ${course.length - 1},100" />
-    </svg>
-    <figcaption class="ends aside">
-      <span>frame ${first.frame}: ${bytes(first.bytes)}</span>
-      <span>frame ${last.frame}: ${bytes(last.bytes)}</span>
-    </figcaption>
-  </figure>`;
+/** A chart redraws when it is given other points. */
+const charted = new WeakMap<Memory, Point[]>();
+
+function pointsOf(memory: Memory): Point[] {
+  const varies = memory.course.some(point => point.least_bytes !== point.most_bytes);
+  const points =
+    charted.get(memory) ??
+    memory.course.map(({frame, bytes: ns, least_bytes: low_ns, most_bytes: high_ns}) =>
+      varies ? {frame, ns, low_ns, high_ns} : {frame, ns}
+    );
+  charted.set(memory, points);
+  return points;
 }
 
-export function renderHoldings(memory: Memory | null): TemplateResult | typeof nothing {
+function columnsOf(memory: Memory): Column<LabelRow>[] {
+  const frames = [memory.course[0]?.frame ?? 0, memory.course.at(-1)?.frame ?? 0] as const;
+  const course = (row: LabelRow): unknown => {
+    const changes = new Map(row.course.map(point => [point.frame, point.bytes]));
+    let held = 0;
+    const points = memory.course.map(({frame}) => ({frame, ns: (held = changes.get(frame) ?? held)}));
+    return sparkline(points, frames, 1.1 * row.peak_bytes || 1);
+  };
+  const peak = ({peak_bytes: size}: LabelRow): TemplateResult =>
+    html`<span class="gauge">${meter(size / memory.peak_bytes)}${bytes(size)}</span>`;
+  return [
+    {title: 'Kind', words: true, priority: 'low', value: row => row.type, cell: row => row.type},
+    {title: 'Over the run', priority: 'medium', cell: course},
+    {title: 'Made', priority: 'low', value: row => row.created, cell: row => count(row.created)},
+    {title: 'Peak', value: row => row.peak_bytes, cell: peak},
+    {title: 'At the end', value: row => row.live_bytes, cell: row => bytes(row.live_bytes)}
+  ];
+}
+
+export function renderHoldings(panel: Panel, view: PartView, table: Table<LabelRow>): unknown {
+  const {memory} = view;
   if (!memory?.peak_bytes) return nothing;
-  const row = (account: MemoryLabel): TemplateResult =>
-    html`<li>
-      <span class="name"
-        ><span class="label" title=${label(account.label)}>${label(account.label)}</span></span
-      >
-      ${meter(account.peak_bytes / memory.peak_bytes)}
-      <span>${bytes(account.peak_bytes)}</span>
-      <span class="aside"
-        >${account.kind}${account.dropped_bytes ? `, ${bytes(account.dropped_bytes)} dropped` : ''}</span
-      >
-    </li>`;
-  const more = memory.labels.length - LISTED_LABELS;
-  return card(
-    'Buffers and textures',
-    [
-      renderCourse(memory),
-      facts([
-        ['Peak', bytes(memory.peak_bytes)],
-        ['Live at the end', bytes(memory.live_bytes)],
-        [
-          'Dropped',
-          memory.dropped_bytes > 0 &&
-            `${bytes(memory.dropped_bytes)} without destroy(), so not known to be freed`
-        ]
-      ]),
-      html`<ol class="shares">
-        ${memory.labels.slice(0, LISTED_LABELS).map(row)}
-      </ol>`,
-      more > 0 ? note(`${count(more)} more labels hold less.`) : nothing
-    ],
-    html`<span class="aside end">over the run, and each label’s peak</span>`
-  );
+  const points = pointsOf(memory);
+  const rows = memory.labels.map(({kind: type, ...account}): LabelRow => ({
+    ...account,
+    type,
+    name: account.label,
+    remark: account.dropped_bytes > 0 && `${bytes(account.dropped_bytes)} dropped without destroy()`
+  }));
+  const signs = [
+    `peak ${bytes(memory.peak_bytes)}`,
+    `${bytes(memory.live_bytes)} live at the end`,
+    memory.dropped_bytes > 0 &&
+      `the chart includes ${bytes(memory.dropped_bytes)} dropped without destroy(), which is not known to be freed`,
+    points[0]?.high_ns !== undefined && 'the band is the least and the most since the point before'
+  ];
+  const title = 'Memory over the run';
+  const chart = renderChart(panel, view, {
+    title,
+    points,
+    unit: 'bytes',
+    colour: 'accent',
+    height: 140,
+    ceiling: 1.1 * memory.peak_bytes,
+    step: null,
+    mean: null,
+    why: () => ''
+  });
+  return [
+    card(
+      title,
+      html`<div class="memory">${chart}</div>`,
+      signs.map(sign => (sign ? html`<span class="aside sign">${sign}</span>` : nothing))
+    ),
+    table.render({title: 'Buffers and textures', noun: 'labels', rows, columns: columnsOf(memory)})
+  ];
 }

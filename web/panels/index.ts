@@ -1,12 +1,13 @@
-// Importing this defines <gpulap-panels>, and the three that it holds: <gpulap-overview>,
-// <gpulap-graph> and <gpulap-trace>. Give any of them `data`, as often as there is new data.
+// Importing this defines <gpulap-panels>, and the four that it holds: <gpulap-overview>,
+// <gpulap-graph>, <gpulap-trace> and <gpulap-pass>. Give any of them `data`, as often as there is new data.
 import {define} from './element.js';
 import {OverviewElement} from './overview.js';
 import {GraphElement} from './graph.js';
+import {PassElement} from './pass.js';
 import {TraceElement} from './trace.js';
 import {PanelsElement} from './panels.js';
 
-export {GraphElement, OverviewElement, PanelsElement, TraceElement};
+export {GraphElement, OverviewElement, PanelsElement, PassElement, TraceElement};
 export type * from './data.js';
 export type {FrameChoice} from './overview.js';
 export type {ViewState} from './state.js';
@@ -15,6 +16,7 @@ declare global {
   interface HTMLElementTagNameMap {
     'gpulap-overview': OverviewElement;
     'gpulap-graph': GraphElement;
+    'gpulap-pass': PassElement;
     'gpulap-trace': TraceElement;
     'gpulap-panels': PanelsElement;
   }
@@ -22,5 +24,6 @@ declare global {
 
 define('gpulap-overview', OverviewElement);
 define('gpulap-graph', GraphElement);
+define('gpulap-pass', PassElement);
 define('gpulap-trace', TraceElement);
 define('gpulap-panels', PanelsElement);

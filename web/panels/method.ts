@@ -94,7 +94,7 @@ export function methodOf(view: PartView): Fact[] {
 }
 
 /** What must be known before any figure is read. */
-export function caveatsOf(view: PartView): string[] {
+export function caveatsOnTimes(view: PartView): string[] {
   const {device, timeline} = view;
   return [
     Boolean(view.errors?.validation || view.errors?.out_of_memory) &&
@@ -106,16 +106,22 @@ export function caveatsOf(view: PartView): string[] {
     device?.software && 'Software device: its times say nothing about a GPU',
     view.frames.undisturbed &&
       `Timing each dispatch disturbs the work: without it, p50 is ${percentile(view.frames.undisturbed, 'p50')}`,
-    describeDistortion(view),
     view.source === 'fence' && 'No timestamps: GPU times are ranges',
     view.frames.gpu_mean && 'Coarse clock: GPU times are estimates',
     (view.sampling?.every ?? 1) > 1 &&
       `Sampled: one frame in ${count(view.sampling?.every ?? 1)} is timed`,
-    view.holdsSource && !timeline.window && 'This report holds the program’s shader source',
     timeline.window &&
       `Live: the latest ${counted(timeline.window, (view.sampling?.every ?? 1) > 1 ? 'timed frame' : 'frame')}`
   ].filter(caveat => typeof caveat === 'string');
 }
+
+/** Those, and what concerns only frame time or the report as a whole. */
+export const caveatsOf = (view: PartView): string[] =>
+  [
+    ...caveatsOnTimes(view),
+    describeDistortion(view),
+    view.holdsSource && !view.timeline.window && 'This report holds the program’s shader source'
+  ].filter(caveat => typeof caveat === 'string');
 
 /** Nothing, if every sampled frame can be traced. */
 export function describeThinning({timeline}: PartView): string {

@@ -8,6 +8,7 @@ import type {
   Kernel,
   PanelData,
   Part,
+  PassCourse,
   Scope,
   Shader,
   Counter,
@@ -17,8 +18,16 @@ import {label} from './format.js';
 import {applyChange, changeView, keyMaker, type ViewState} from './state.js';
 import {empty} from './widgets.js';
 
-/** A scope, with the key by which `ViewState.pass` names it. */
-export type Pass = Scope & {key: string};
+/** A scope, with what else the panels know of it. */
+export interface Pass extends Scope {
+  /** By which `ViewState.pass` names it. */
+  key: string;
+  /** Among its part's scopes. */
+  index: number;
+  /** The names of the scopes around it, outermost first. */
+  group: string;
+  course: PassCourse | null;
+}
 
 /** All that the data holds about one part. */
 export interface PartView extends Part {
@@ -26,6 +35,8 @@ export interface PartView extends Part {
   timeline: Timeline;
   /** With parents as indices into this list. */
   scopes: Pass[];
+  /** The index of the first of those among all parts' scopes, by which others refer to them. */
+  firstScope: number;
   counters: Counter[];
   graphs: Graph[];
   findings: Finding[];
@@ -39,12 +50,15 @@ export interface PartView extends Part {
 }
 
 /** `first` is the index of the first of these among all parts' scopes. */
-function passesOf(scopes: Scope[], first: number): Pass[] {
+function passesOf(scopes: Scope[], first: number, timeline: Timeline): Pass[] {
   const keyOf = keyMaker();
   const passes: Pass[] = [];
-  for (const scope of scopes) {
+  for (const [index, scope] of scopes.entries()) {
     const parent = scope.parent === null ? null : scope.parent - first;
-    passes.push({...scope, parent, key: keyOf(scope, passes[parent ?? -1]?.key)});
+    const above = passes[parent ?? -1];
+    const group = above?.group ? `${above.group} › ${above.name}` : (above?.name ?? '');
+    const course = timeline.passes[index] ?? null;
+    passes.push({...scope, parent, key: keyOf(scope, above?.key), index, group, course});
   }
   return passes;
 }
@@ -60,7 +74,8 @@ function viewOf(data: PanelData, index: number): PartView | undefined {
       ...part,
       index,
       timeline,
-      scopes: passesOf(its(data.scopes), first),
+      scopes: passesOf(its(data.scopes), first, timeline),
+      firstScope: first,
       counters: its(data.counters),
       graphs: its(data.graphs),
       findings: its(data.findings),
@@ -98,13 +113,26 @@ export abstract class Panel extends LitElement {
   declare nested: boolean | undefined;
   #data: PanelData | undefined;
   #view: PartView | undefined;
+  #opener: Element | null | undefined;
 
   constructor() {
     super();
     this.state = {};
     this.addEventListener('gpulap-view', ({detail}) => {
-      if (!this.nested) this.state = applyChange(this.state, detail);
+      if (this.nested) return;
+      if (this.state.pass === undefined) this.#opener = this.shadowRoot?.activeElement;
+      this.state = applyChange(this.state, detail);
+      if ('pass' in detail) void this.#moveFocus();
     });
+  }
+
+  /** In a panel that stands alone: into a pass as it opens, and back to its link as it closes. */
+  async #moveFocus(): Promise<void> {
+    await this.updateComplete;
+    const pass = this.renderRoot.querySelector<Panel>('.panel + gpulap-pass');
+    await pass?.updateComplete;
+    const opener = this.#opener?.closest('.panel') ? (this.#opener as HTMLElement) : undefined;
+    (pass ?? opener)?.focus();
   }
 
   /** Which device or program to show. Unless set, the one that timed most frames. */
@@ -173,8 +201,15 @@ export abstract class Panel extends LitElement {
 
   protected override render(): TemplateResult {
     const view = this.view;
-    return html`<div class="panel">
-      ${view ? [this.renderPartPicker(view), this.renderPart(view)] : empty('Waiting for data.')}
-    </div>`;
+    // A panel that stands alone shows a pass in its own place.
+    const showsPass = !this.nested && this.state.pass !== undefined && this.localName !== 'gpulap-pass';
+    return html`<div class="panel" ?hidden=${showsPass}>
+        ${view ? [this.renderPartPicker(view), this.renderPart(view)] : empty('Waiting for data.')}
+      </div>
+      ${
+        showsPass
+          ? html`<gpulap-pass nested .data=${this.data} .state=${this.state} .theme=${this.theme}></gpulap-pass>`
+          : nothing
+      }`;
   }
 }

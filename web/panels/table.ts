@@ -1,6 +1,6 @@
 // A table that sorts, searches and grows on demand. It keeps those choices as its rows change.
 import {html, nothing, type ReactiveControllerHost, type TemplateResult} from 'lit';
-import {count} from './format.js';
+import {count, label} from './format.js';
 import {kindMark} from './kinds.js';
 import {nameCutter, type NameCutter} from './names.js';
 import {empty, rove} from './widgets.js';
@@ -11,17 +11,19 @@ export interface Row {
   kind?: string;
   /** What it lies within. It is searched, and shown wherever no indent shows it. */
   group?: string;
+  /** Another name for it, such as its shader's. It is searched, and shown after the name. */
+  tag?: string | null;
   /** How far it is indented, while the rows are in their own order. */
   depth?: number;
   /** Shown under the name: why a time is missing, or what else qualifies the row. */
-  remark?: string;
+  remark?: unknown;
 }
 
 export interface Column<Item> {
   title: string;
   cell(item: Item): unknown;
-  /** Rows without one come last, whichever way the column is sorted. */
-  value(item: Item): number | string | null | undefined;
+  /** What it sorts by. Rows without one come last, whichever way the column is sorted. */
+  value?(item: Item): number | string | null | undefined;
   words?: boolean;
   /** The narrower the table, the lower the priorities that it drops. */
   priority?: 'low' | 'medium';
@@ -34,7 +36,9 @@ export interface Listing<Item> {
   columns: Column<Item>[];
   /** Stands in the header, before the search box. */
   aside?: unknown;
-  /** It has so few rows that it needs no search box. */
+  /** Stands below the rows. */
+  footer?: unknown;
+  /** It needs no search box: its rows are few, or another table's box finds them. */
   short?: boolean;
   selected?: Item | undefined;
   /** A click or the keyboard's focus chose this row. */
@@ -58,7 +62,7 @@ const PAGE = 100;
 const collator = new Intl.Collator('en', {numeric: true});
 
 function sorted<Item>(rows: Item[], column: Column<Item>, direction: number): Item[] {
-  const keyed = rows.map(row => ({row, key: column.value(row)}));
+  const keyed = rows.map(row => ({row, key: column.value?.(row)}));
   keyed.sort(({key: a}, {key: b}) => {
     if (a == null || b == null) return Number(a == null) - Number(b == null);
     return direction * (typeof a === 'string' ? collator.compare(a, String(b)) : a - Number(b));
@@ -68,8 +72,8 @@ function sorted<Item>(rows: Item[], column: Column<Item>, direction: number): It
 
 /** Whether each word of the query is in the row's name, its group or a column of words. */
 export function matches<Item extends Row>(row: Item, query: string, columns: Column<Item>[]): boolean {
-  const words = columns.map(column => (column.words ? column.value(row) : ''));
-  const text = [row.name, row.kind, row.group, ...words].join('\n').toLowerCase();
+  const words = columns.map(column => (column.words ? column.value?.(row) : ''));
+  const text = [row.name, row.kind, row.tag, row.group, ...words].join('\n').toLowerCase();
   return query.split(/\s+/).every(word => text.includes(word));
 }
 
@@ -77,10 +81,13 @@ export class Table<Item extends Row> {
   #host: Host;
   #query = '';
   #order: {title: string; direction: number} | undefined;
-  #limit = PAGE;
+  #first: number;
+  #limit: number;
 
-  constructor(host: Host) {
+  /** It shows this many rows at `first`. */
+  constructor(host: Host, first = PAGE) {
     this.#host = host;
+    this.#limit = this.#first = first;
   }
 
   /** What is being searched for, in lower case. */
@@ -103,7 +110,7 @@ export class Table<Item extends Row> {
       class="${column.words ? 'words' : ''} ${column.priority ?? ''}"
       aria-sort=${direction ? (direction > 0 ? 'ascending' : 'descending') : nothing}
     >
-      <button @click=${() => this.#sortBy(column)}>${column.title}</button>
+      ${column.value ? html`<button @click=${() => this.#sortBy(column)}>${column.title}</button>` : column.title}
     </th>`;
   }
 
@@ -128,20 +135,24 @@ export class Table<Item extends Row> {
     >
       <th scope="row" .style=${`--depth: ${depth}`}>
         <div class="name">
-          ${
-            (select ?? listing.open)
-              ? html`<button
-                  class="name ${open && !select ? 'opens' : ''}"
-                  data-rove
-                  tabindex=${row === tabStop ? 0 : -1}
-                  aria-current=${row === listing.selected}
-                  @focus=${() => select?.(row)}
-                  @keydown=${openByEnter}
-                >
-                  ${name}
-                </button>`
-              : name
-          }
+          <div class="naming">
+            ${
+              (select ?? listing.open)
+                ? html`<button
+                    class="name ${open && !select ? 'opens' : ''}"
+                    data-rove
+                    tabindex=${row === tabStop ? 0 : -1}
+                    aria-current=${row === listing.selected}
+                    @focus=${() => select?.(row)}
+                    @keydown=${openByEnter}
+                  >
+                    ${name}
+                  </button>`
+                : html`<span class="name">${name}</span>`
+            }
+            ${row.tag ? html`<small><span class="label">[${label(row.tag)}]</span></small>` : nothing}
+            ${row.group && !depth ? html`<small>in ${cut(row.group)}</small>` : nothing}
+          </div>
           ${
             select && open
               ? html`<button
@@ -154,7 +165,6 @@ export class Table<Item extends Row> {
               : nothing
           }
         </div>
-        ${row.group && !depth ? html`<small class="within">in ${cut(row.group)}</small>` : nothing}
         ${row.remark ? html`<small>${row.remark}</small>` : nothing}
       </th>
       ${listing.columns.map(
@@ -179,6 +189,7 @@ export class Table<Item extends Row> {
       0,
       this.#limit
     );
+    const hidden = found.length - shown.length;
     const layout: Layout<Item> = {
       tabStop: shown.find(row => row === listing.selected) ?? shown[0],
       indented: !column && !query,
@@ -186,11 +197,11 @@ export class Table<Item extends Row> {
     };
     const search = (event: Event): void => {
       this.#query = (event.target as HTMLInputElement).value;
-      this.#limit = PAGE;
+      this.#limit = this.#first;
       this.#host.requestUpdate();
     };
     const more = (): void => {
-      this.#limit += 10 * PAGE;
+      this.#limit += this.#limit < PAGE ? PAGE : 10 * PAGE;
       this.#host.requestUpdate();
     };
     return html`<section class="card listing">
@@ -231,10 +242,11 @@ export class Table<Item extends Row> {
         ${found.length ? nothing : empty(query ? `No ${noun} match.` : `There are no ${noun}.`)}
       </div>
       ${
-        found.length > shown.length
-          ? html`<button class="control more" @click=${more}>
-              Show more of the other ${count(found.length - shown.length)}
-            </button>`
+        hidden || listing.footer
+          ? html`<footer>
+              ${hidden ? html`<button class="link" @click=${more}>Show more of the other ${count(hidden)}</button>` : nothing}
+              ${listing.footer || nothing}
+            </footer>`
           : nothing
       }
     </section>`;

@@ -18,6 +18,14 @@ export const empty = (text: string): TemplateResult => html`<p class="empty">${t
 
 export const missing = (reason: string): string => `${DASH} ${reason}`;
 
+/** What must be known before the figures below are read. */
+export const caveats = (all: string[]): TemplateResult | typeof nothing =>
+  all.length
+    ? html`<ul class="caveats">
+        ${all.map(caveat => html`<li>${caveat}</li>`)}
+      </ul>`
+    : nothing;
+
 export type Tile = [title: string, value: string, detail: string];
 
 export const tiles = (all: Tile[]): TemplateResult =>

@@ -1,19 +1,14 @@
-// What a row ran, and totals by kernel.
-import {html, nothing, type TemplateResult} from 'lit';
-import type {Kernel, Pipeline, Rates, Scope, Shader, Work} from './data.js';
+// What a pass ran: its work, its pipelines and its shaders.
+import {html, nothing, type ReactiveControllerHost, type TemplateResult} from 'lit';
+import {repeat} from 'lit/directives/repeat.js';
+import type {Pipeline, Rates, Scope, Shader, Work} from './data.js';
 import {DASH, bytes, count, counted, duration, label, percent} from './format.js';
 import type {PartView} from './panel.js';
 import './source.js';
-import {card, facts, meter, note, some, type Fact} from './widgets.js';
-
-const LISTED_KERNELS = 8;
+import {card, facts, note, some, type Fact} from './widgets.js';
 
 const listed = (parts: (string | number | false | null)[]): string =>
   parts.filter(Boolean).join(', ');
-
-/** Its name, and its shader's if that adds something. */
-export const titleOf = ({name, shader_name}: Pick<Scope, 'name'> & Partial<Scope>): string =>
-  label(name) + (shader_name ? ` [${label(shader_name)}]` : '');
 
 function amountsOf(work: Work): Fact[] {
   const amount = (value: number | null, words = count): string | false =>
@@ -84,57 +79,77 @@ const describePipeline = ({name, workgroup_size, subgroup_size, stages}: Pipelin
     )
   ].join('\n');
 
-const renderShader = ({id, name, language, source}: Shader, open: boolean): TemplateResult =>
-  html`<details class="shader" ?open=${open}>
-    <summary>${name ? label(name) : 'Shader'} <span class="aside">${language} ${id}</span></summary>
-    ${
-      source === null
-        ? note('Its source was left out.')
-        : language === 'spirv-hex'
-          ? note(`It is a module of ${bytes(source.length / 2)} with no source in it.`)
-          : html`<gpulap-source .source=${source} .language=${language}></gpulap-source>`
-    }
-  </details>`;
-
-export function renderWork(view: PartView, scope: Scope): TemplateResult {
+export function renderWork(scope: Scope): TemplateResult | typeof nothing {
   const {work, rates, pipelines} = scope;
-  if (!work || !rates) return card(titleOf(scope), note('Nothing is known of what it ran.'));
-  const shaders = view.shaders.filter(({id}) => scope.shaders.includes(id));
+  if (!work || !rates) return nothing;
   return card(
-    titleOf(scope),
-    [
-      facts([
-        ['Calls', count(scope.calls)],
-        ...amountsOf(work),
-        ...ratesOf(rates),
-        ['Pipelines', some(pipelines.map(describePipeline), 6)],
-        ['Note', !scope.pipelines_complete && 'It ran pipelines that are not listed.']
-      ]),
-      shaders.map(shader => renderShader(shader, shaders.length === 1))
-    ],
-    html`<span class="aside end">${work.varies ? 'medians: its calls differ' : 'each call'}</span>`
+    'What it ran',
+    facts([
+      ...amountsOf(work),
+      ...ratesOf(rates),
+      ['Pipelines', some(pipelines.map(describePipeline), 6)],
+      ['Note', !scope.pipelines_complete && 'It ran pipelines that are not listed.']
+    ]),
+    html`<span class="aside end">${work.varies ? 'medians, since its calls differ' : 'in each call'}</span>`
   );
 }
 
-/** Nothing where each kernel has one row, since the rows then say it all. */
-export function renderKernels({kernels}: PartView): TemplateResult | typeof nothing {
-  if (kernels.every(({scopes}) => scopes.length < 2)) return nothing;
-  const row = ({name, share, estimate, partial, scopes}: Kernel): TemplateResult =>
-    html`<li>
-      <span class="name"><span class="label" title=${label(name)}>${label(name)}</span></span>
-      ${meter((share ?? 0) / (kernels[0]?.share || 1), 'compute')}
-      <span
-        >${share === null ? DASH : (partial ? '≥ ' : '') + (estimate ? '~' : '') + percent(share)}</span
-      >
-      <span class="aside">${counted(scopes.length, 'row')}</span>
-    </li>`;
-  const more = kernels.length - LISTED_KERNELS;
-  return card(
-    'By kernel',
-    html`<ol class="shares">
-        ${kernels.slice(0, LISTED_KERNELS).map(row)}
-      </ol>
-      ${more > 0 ? note(`${count(more)} more take less.`) : nothing}`,
-    html`<span class="aside end">share of frame time, across passes</span>`
+function renderSource({language, source}: Shader): TemplateResult {
+  if (source === null) return note('Its source was left out.');
+  if (language === 'spirv-hex')
+    return note(`It is a module of ${bytes(source.length / 2)} with no source in it.`);
+  return html`<gpulap-source .source=${source} .language=${language}></gpulap-source>`;
+}
+
+/** The stages and entry points that these pipelines take from the shader. */
+function usesOf({id}: Shader, pipelines: Pipeline[]): string[] {
+  const uses = pipelines.flatMap(({name, stages}) =>
+    stages
+      .filter(stage => stage.shader === id)
+      .map(({type}) => (pipelines.length > 1 && name ? `${type} stage of ${label(name)}` : `${type} stage`))
   );
+  return [...new Set(uses)];
+}
+
+/** A pass's shaders. A pass may have hundreds, so only those that are unfolded get highlighted. */
+export class Shaders {
+  #host: ReactiveControllerHost;
+  /** The reader's choices, by the shaders' ids. */
+  #unfolded = new Map<string, boolean>();
+
+  constructor(host: ReactiveControllerHost) {
+    this.#host = host;
+  }
+
+  #renderOne(shader: Shader, scope: Scope, isMain: boolean): TemplateResult {
+    const {id, name, language} = shader;
+    const open = this.#unfolded.get(id) ?? isMain;
+    const toggle = (event: Event): void => {
+      this.#unfolded.set(id, (event.target as HTMLDetailsElement).open);
+      this.#host.requestUpdate();
+    };
+    const [use, ...others] = usesOf(shader, scope.pipelines);
+    const about = [use && use + (others.length ? ` and ${others.length} more` : ''), language, id];
+    return html`<details class="shader" ?open=${open} @toggle=${toggle}>
+      <summary>
+        ${name ? label(name) : 'Shader'} <span class="aside">${about.filter(Boolean).join(' · ')}</span>
+      </summary>
+      ${open ? renderSource(shader) : nothing}
+    </details>`;
+  }
+
+  render(view: PartView, scope: Scope): TemplateResult | typeof nothing {
+    const ids = new Set(scope.shaders);
+    const shaders = view.shaders.filter(({id}) => ids.has(id));
+    if (!shaders.length) return nothing;
+    // A render pass does most of its work in a fragment shader.
+    const main = scope.pipelines.flatMap(({stages}) => stages).find(({type}) => type !== 'vertex');
+    const mainId = main?.shader ?? shaders[0]?.id;
+    shaders.sort((a, b) => Number(b.id === mainId) - Number(a.id === mainId));
+    return card(
+      shaders.length > 1 ? 'Shaders' : 'Shader',
+      repeat(shaders, ({id}) => id, shader => this.#renderOne(shader, scope, shader.id === mainId)),
+      html`<span class="aside">${shaders.length > 1 ? count(shaders.length) : nothing}</span>`
+    );
+  }
 }

@@ -1,0 +1,133 @@
+// A part's passes, groups and CPU scopes as the rows and columns of tables.
+import {html, nothing, type TemplateResult} from 'lit';
+import {ceilingOf} from './course-card.js';
+import type {Mean, Stats} from './data.js';
+import {DASH, count, duration, label, percent, percentile} from './format.js';
+import {familyOf} from './kinds.js';
+import type {PartView, Pass} from './panel.js';
+import {sparkline} from './sparkline.js';
+import type {Column} from './table.js';
+import {clockColumns, joined, remarksOn, type Timed} from './timings.js';
+import {meter} from './widgets.js';
+
+export type PassRow = Timed & Pass;
+
+export const isBuild = ({activity}: Pass): boolean =>
+  activity === 'pipeline' || activity === 'shader';
+
+export const clockOf = ({kind}: Pass): 'gpu' | 'cpu' => (kind === 'cpu' ? 'cpu' : 'gpu');
+
+/** The figures of its time in a frame, which is the sum of its calls. */
+export const figuresOf = (pass: Pass): {stats: Stats | null; mean: Mean | null} =>
+  pass.course?.summed ?? {stats: pass[clockOf(pass)], mean: pass[`${clockOf(pass)}_mean`]};
+
+export const shareOf = ({share, gpu, gpu_mean}: Pass): string =>
+  share === null ? DASH : `${gpu?.estimate || gpu_mean ? '~' : ''}${percent(share)}`;
+
+/** Why some or all of its calls have no time, and what else qualifies its figures. */
+export function remarkOn(view: PartView, pass: Pass): string {
+  const why = view.why(pass.reason ?? 'below-resolution');
+  const untimed = pass.unmeasured - (pass.references ?? 0);
+  return joined([
+    ...remarksOn(pass, why),
+    pass.gpu && !pass.gpu_mean && untimed > 0 && `${count(untimed)} untimed: ${why}`,
+    pass.disturbs && 'disturbs the work'
+  ]);
+}
+
+export const rowOf = (view: PartView, pass: Pass): PassRow => ({
+  ...pass,
+  tag: pass.shader_name,
+  remark: remarkOn(view, pass)
+});
+
+/** Each is followed by those within it, costliest first. Those with no share keep their order. */
+export function treeRows(view: PartView, passes: Pass[]): PassRow[] {
+  const listed = new Set(passes);
+  const within = new Map<Pass | undefined, Pass[]>();
+  for (const pass of [...passes].sort((a, b) => (b.share ?? -1) - (a.share ?? -1))) {
+    const above = view.scopes[pass.parent ?? -1];
+    const parent = above && listed.has(above) ? above : undefined;
+    if (!within.get(parent)?.push(pass)) within.set(parent, [pass]);
+  }
+  const rows = (depth: number, parent?: Pass): PassRow[] =>
+    (within.get(parent) ?? []).flatMap(pass => [{...rowOf(view, pass), depth}, ...rows(depth + 1, pass)]);
+  return rows(0);
+}
+
+/** Passes that do not overlap, costliest first: each gives way to its children, if they account for most of it. */
+export function innermost({scopes}: PartView): Pass[] {
+  const within = scopes.map(() => 0);
+  for (const {parent, share} of scopes)
+    if (parent !== null) within[parent] = (within[parent] ?? 0) + (share ?? 0);
+  const opened = new Set<number | null>([null]);
+  const listed = scopes.filter(({parent, share}, index) => {
+    if (!opened.has(parent)) return false;
+    if (share === null || (within[index] ?? 0) > share / 2) opened.add(index);
+    return !opened.has(index);
+  });
+  return listed.sort((a, b) => (b.share ?? 0) - (a.share ?? 0));
+}
+
+function courseColumn({timeline}: PartView): Column<PassRow> {
+  const {points} = timeline.gpu;
+  const frames = [points[0]?.frame ?? 0, points.at(-1)?.frame ?? 0] as const;
+  return {
+    title: timeline.window ? 'Lately' : 'Over the run',
+    priority: 'medium',
+    cell: row =>
+      row.course
+        ? sparkline(row.course.points, frames, ceilingOf(row.course, figuresOf(row).stats), familyOf(row.kind))
+        : nothing
+  };
+}
+
+function shareColumn(rows: PassRow[]): Column<PassRow> {
+  const most = rows.reduce((all, {share}) => Math.max(all, share ?? 0), 0) || 1;
+  const cell = (row: PassRow): TemplateResult => {
+    const [fraction, mean] = [(row.share ?? 0) / most, row.gpu_mean];
+    const interval: [number, number] | undefined = mean?.ns
+      ? [(fraction * mean.low_ns) / mean.ns, (fraction * mean.high_ns) / mean.ns]
+      : undefined;
+    return html`<span class="gauge share"
+      >${meter(fraction, familyOf(row.kind), interval)}${shareOf(row)}</span
+    >`;
+  };
+  return {title: 'Share', value: row => row.share, cell};
+}
+
+const callsColumn: Column<PassRow> = {
+  title: 'Calls',
+  priority: 'low',
+  value: row => row.calls,
+  cell: row => count(row.calls)
+};
+
+/** For a short list: a pass's share, and its time in a frame. */
+export const shareColumns = (view: PartView, rows: PassRow[]): Column<PassRow>[] => [
+  courseColumn(view),
+  shareColumn(rows),
+  {
+    title: 'p50 a frame',
+    value: row => figuresOf(row).mean?.ns ?? figuresOf(row).stats?.p50_ns,
+    cell(row) {
+      const {stats, mean} = figuresOf(row);
+      return mean?.ns ? `~${duration(mean.ns)}` : percentile(stats, 'p50');
+    }
+  }
+];
+
+export const gpuColumns = (view: PartView, rows: PassRow[]): Column<PassRow>[] => [
+  {title: 'Kind', words: true, priority: 'low', value: row => row.kind, cell: row => label(row.kind)},
+  courseColumn(view),
+  callsColumn,
+  {...shareColumn(rows), priority: 'medium'},
+  ...clockColumns<PassRow>('gpu'),
+  ...clockColumns<PassRow>('cpu').map(column => ({...column, priority: 'low' as const}))
+];
+
+export const cpuColumns = (view: PartView): Column<PassRow>[] => [
+  courseColumn(view),
+  callsColumn,
+  ...clockColumns<PassRow>('cpu')
+];
