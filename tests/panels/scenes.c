@@ -44,6 +44,21 @@ TEST(nodes) {
     end_scene("nodes");
 }
 
+/* Z never runs. */
+TEST(graphs) {
+    begin_scene((gpulap_options){.recording = "graphs.json"});
+    const gpulap_plan *trace = make_plan("trace", "AB", 0),
+                      *develop = make_plan("develop", "SZ", 0);
+    for (int number = 0; number < 12; number++) {
+        run_graph((gpulap_observer){0}, trace, (script){.gpu_ns = {MS, 2 * MS}});
+        run_graph((gpulap_observer){0}, develop, (script){.gpu_ns = {100 * US, SKIP}});
+        end_frame();
+    }
+    lap_plan_release(trace);
+    lap_plan_release(develop);
+    end_scene("graphs");
+}
+
 TEST(fence) {
     fake.backend.pass_stamps = false;
     begin_scene((gpulap_options){.recording = "fence.json"});

@@ -43,9 +43,11 @@ function renderEvidence(view: PartView, {id, evidence, scopes}: Finding): unknow
 
 export function renderFindings(view: PartView, findings: Finding[]): TemplateResult {
   const ranked = [...findings].sort((a, b) => rankOf(a) - rankOf(b));
+  // Two fit beside the passes, unless many more follow.
+  const unfolded = ranked.length <= 4 ? 2 : 1;
   const renderOne = (finding: Finding, index: number): TemplateResult =>
     html`<li class=${toneOf(finding)}>
-      <details ?open=${index === 0}>
+      <details ?open=${index < unfolded}>
         <summary><span>${finding.symptom}</span> <code>${finding.id}</code></summary>
         <p>${renderEvidence(view, finding)}</p>
         <p class="next">${finding.next_step}</p>

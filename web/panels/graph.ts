@@ -224,7 +224,7 @@ export class GraphElement extends Panel {
       const found = view.scopes.filter(
         pass => pass.kind === 'cpu' && isBuild(pass) === builds && matches(pass, query, [])
       );
-      const columns = cpuColumns(view).slice(builds ? 1 : 0);
+      const columns = cpuColumns(view).filter(column => !builds || column.value);
       return found.length
         ? table.render({title, noun: 'scopes', rows: treeRows(view, found), columns, short: true, open})
         : nothing;

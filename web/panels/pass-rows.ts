@@ -2,12 +2,12 @@
 import {html, nothing, type TemplateResult} from 'lit';
 import {ceilingOf} from './course-card.js';
 import type {Mean, Stats} from './data.js';
-import {DASH, count, duration, label, percent, percentile} from './format.js';
+import {DASH, count, duration, percent, percentile} from './format.js';
 import {familyOf} from './kinds.js';
 import type {PartView, Pass} from './panel.js';
 import {sparkline} from './sparkline.js';
 import type {Column} from './table.js';
-import {clockColumns, joined, remarksOn, type Timed} from './timings.js';
+import {clockColumns, joined, remarksOn, typical, type Timed} from './timings.js';
 import {meter} from './widgets.js';
 
 export type PassRow = Timed & Pass;
@@ -21,6 +21,9 @@ export const clockOf = ({kind}: Pass): 'gpu' | 'cpu' => (kind === 'cpu' ? 'cpu' 
 export const figuresOf = (pass: Pass): {stats: Stats | null; mean: Mean | null} =>
   pass.course?.summed ?? {stats: pass[clockOf(pass)], mean: pass[`${clockOf(pass)}_mean`]};
 
+const usualTime = (stats: Stats | null, mean: Mean | null): string =>
+  mean?.ns ? `~${duration(mean.ns)}` : percentile(stats, 'p50');
+
 export const shareOf = ({share, gpu, gpu_mean}: Pass): string =>
   share === null ? DASH : `${gpu?.estimate || gpu_mean ? '~' : ''}${percent(share)}`;
 
@@ -29,7 +32,7 @@ export function remarkOn(view: PartView, pass: Pass): string {
   const why = view.why(pass.reason ?? 'below-resolution');
   const untimed = pass.unmeasured - (pass.references ?? 0);
   return joined([
-    ...remarksOn(pass, why),
+    ...remarksOn(clockOf(pass) === 'gpu' ? {...pass, cpu_mean: null} : pass, why),
     pass.gpu && !pass.gpu_mean && untimed > 0 && `${count(untimed)} untimed: ${why}`,
     pass.disturbs && 'disturbs the work'
   ]);
@@ -103,31 +106,36 @@ const callsColumn: Column<PassRow> = {
   cell: row => count(row.calls)
 };
 
-/** For a short list: a pass's share, and its time in a frame. */
+/** For a short list: a pass's share, its usual time in a frame that it is in, and its course. */
 export const shareColumns = (view: PartView, rows: PassRow[]): Column<PassRow>[] => [
-  courseColumn(view),
   shareColumn(rows),
   {
-    title: 'p50 a frame',
+    title: 'Per frame',
     value: row => figuresOf(row).mean?.ns ?? figuresOf(row).stats?.p50_ns,
-    cell(row) {
-      const {stats, mean} = figuresOf(row);
-      return mean?.ns ? `~${duration(mean.ns)}` : percentile(stats, 'p50');
-    }
-  }
+    cell: row => usualTime(figuresOf(row).stats, figuresOf(row).mean)
+  },
+  courseColumn(view)
 ];
 
+/** A coarse clock, as a browser's is, leaves a short pass no median. */
+const encodingColumn: Column<PassRow> = {
+  title: 'CPU to encode',
+  priority: 'low',
+  value: row => typical(row, 'cpu'),
+  cell: row => usualTime(row.cpu, row.cpu_mean)
+};
+
 export const gpuColumns = (view: PartView, rows: PassRow[]): Column<PassRow>[] => [
-  {title: 'Kind', words: true, priority: 'low', value: row => row.kind, cell: row => label(row.kind)},
-  courseColumn(view),
+  {title: 'Kind', words: true, priority: 'low', value: row => row.kind, cell: row => row.kind},
   callsColumn,
   {...shareColumn(rows), priority: 'medium'},
   ...clockColumns<PassRow>('gpu'),
-  ...clockColumns<PassRow>('cpu').map(column => ({...column, priority: 'low' as const}))
+  encodingColumn,
+  courseColumn(view)
 ];
 
 export const cpuColumns = (view: PartView): Column<PassRow>[] => [
-  courseColumn(view),
   callsColumn,
-  ...clockColumns<PassRow>('cpu')
+  ...clockColumns<PassRow>('cpu'),
+  courseColumn(view)
 ];

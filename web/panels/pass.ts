@@ -8,7 +8,7 @@ import type {Mean, Point, Stats} from './data.js';
 import {renderDistribution} from './distribution.js';
 import {stylesWith} from './element.js';
 import {renderFindings} from './findings.js';
-import {DASH, count, counted, label, reading} from './format.js';
+import {DASH, count, counted, label, total} from './format.js';
 import {passesOf} from './kernels.js';
 import {familyOf, kindMark} from './kinds.js';
 import {passLink} from './links.js';
@@ -28,8 +28,10 @@ const LISTED = 10;
 const stepOf = ({device}: PartView, pass: Pass): number | null =>
   device?.[clockOf(pass) === 'gpu' ? 'resolution_ns' : 'cpu_resolution_ns'] ?? null;
 
-function callsInAFrame({course}: Pass): string {
-  if (!course?.summed) return course ? 'at most one in a frame' : '';
+function callsInAFrame({frames, timeline}: PartView, {course, calls}: Pass): string {
+  if (!course) return '';
+  if (!course.summed)
+    return calls >= Math.min(frames.timed, timeline.window ?? Infinity) ? 'one in a frame' : 'not in every frame';
   const {fewest_calls: fewest, most_calls: most} = course.summed;
   return `${fewest < most ? `${count(fewest)} to ` : ''}${count(most)} in a frame`;
 }
@@ -44,7 +46,7 @@ function tilesOf(view: PartView, pass: Pass): Tile[] {
     summed && time(`${name} time a frame`, summed.stats, summed.mean),
     time(`${name} time${summed ? ' a call' : ''}`, pass[clock], pass[`${clock}_mean`]),
     clock === 'gpu' && ['Share', shareOf(pass), 'of GPU frame time'],
-    ['Calls', count(pass.calls), callsInAFrame(pass)],
+    ['Calls', count(pass.calls), callsInAFrame(view, pass)],
     clock === 'gpu' && timeTile('CPU time to encode', pass.cpu, pass.cpu_mean, 'not measured')
   ];
   return all.filter(tile => tile !== false && tile !== undefined);
@@ -55,13 +57,15 @@ function ancestorsOf(view: PartView, pass: Pass): Pass[] {
   return parent ? [...ancestorsOf(view, parent), parent] : [];
 }
 
+const timesUsual = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 2 : 0)} times p50`;
+
 function renderSlowest(view: PartView, pass: Pass): TemplateResult | typeof nothing {
   const usual = figuresOf(pass).stats;
-  const describe = (point: Point): SlowFrame => [
-    point.frame,
-    reading(point.ns, point, stepOf(view, pass)),
-    usual?.estimate === false && point.ns && `${(point.ns / usual.p50_ns).toFixed(2)} times p50` || nothing
-  ];
+  const describe = (point: Point): SlowFrame => ({
+    frame: point.frame,
+    time: total(point.ns, point, stepOf(view, pass)),
+    cause: usual && !usual.estimate && point.ns ? [timesUsual(point.ns / usual.p50_ns)] : undefined
+  });
   const frames = pass.course?.slowest.map(describe) ?? [];
   return frames.length ? card('Its slowest frames', renderFrames(view, frames)) : nothing;
 }
@@ -171,7 +175,8 @@ export class PassElement extends Panel {
 
   #renderPass(view: PartView, pass: Pass): TemplateResult {
     const findings = view.findings.filter(({scopes}) => scopes.includes(view.firstScope + pass.index));
-    const remark = remarkOn(view, {...pass, gpu_mean: null, cpu_mean: null});
+    // Otherwise the tiles say as much.
+    const remark = pass.gpu && !pass.gpu_mean && remarkOn(view, pass);
     const wide = [this.#renderWithin(view, pass), this.#shaders.render(view, pass), this.#renderSameKernel(view, pass)];
     const narrow = [
       findings.length ? renderFindings(view, findings) : nothing,
@@ -179,7 +184,7 @@ export class PassElement extends Panel {
       renderCalls(pass),
       renderWork(pass)
     ];
-    return html`${caveats([...caveatsOnTimes(view), ...(remark && pass.gpu && !pass.gpu_mean ? [`This pass: ${remark}`] : [])])}
+    return html`${caveats([...caveatsOnTimes(view), ...(remark ? [`This pass: ${remark}`] : [])])}
       ${tiles(tilesOf(view, pass))}${this.#renderCourse(view, pass)}
       ${
         wide.some(part => part !== nothing)

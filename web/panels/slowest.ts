@@ -5,24 +5,39 @@ import {best} from './element.js';
 import {duration, label, total} from './format.js';
 import {frameLink, passLink} from './links.js';
 import {describeThinning} from './method.js';
+import {nameCutter} from './names.js';
 import type {PartView, Pass} from './panel.js';
 import {figuresOf, innermost} from './pass-rows.js';
 import {card, note} from './widgets.js';
 
 const LISTED = 5;
 
-export type SlowFrame = [frame: number, time: string, cause: unknown];
+/** Words, and the pass that they end in. */
+type Cause = [words: string, pass?: Pass];
 
-export const renderFrames = (view: PartView, frames: SlowFrame[]): TemplateResult =>
-  html`<ol class="frames">
+export interface SlowFrame {
+  frame: number;
+  time: string;
+  cause: Cause | undefined;
+}
+
+export function renderFrames(view: PartView, frames: SlowFrame[]): TemplateResult {
+  const cut = nameCutter(frames.flatMap(({cause}) => cause?.[1]?.name ?? []));
+  const describe = ([words, pass]: Cause): TemplateResult =>
+    pass
+      ? html`<span>${words}</span> ${passLink(pass, cut(pass.name))}`
+      : html`<span class="label" title=${words}>${words}</span>`;
+  return html`<ol class="frames">
     ${frames.map(
-      ([frame, time, cause]) =>
+      ({frame, time, cause}) =>
         html`<li>
-          ${frameLink({part: view.index, frame})}<span class="aside cause">${cause}</span>
+          ${frameLink({part: view.index, frame})}
+          <span class="aside cause">${cause ? describe(cause) : nothing}</span>
           <span>${time}</span>
         </li>`
     )}
   </ol>`;
+}
 
 /** How much longer than usual the pass took, if this is one of its own slowest frames. */
 function excessOf(pass: Pass, frame: number): number {
@@ -33,31 +48,27 @@ function excessOf(pass: Pass, frame: number): number {
 }
 
 /** The pass that accounts for much of a frame's excess, if one does. */
-function blame(passes: Pass[], frame: number, excess: number): unknown {
+function blame(passes: Pass[], frame: number, excess: number): Cause | undefined {
   const pass = best(passes, each => excessOf(each, frame));
   const grown = pass ? excessOf(pass, frame) : 0;
-  return pass && grown > 0 && grown >= excess / 4
-    ? html`<span>${duration(grown)} more in</span> ${passLink(pass)}`
-    : undefined;
+  return pass && grown > 0 && grown >= excess / 4 ? [`${duration(grown)} more in`, pass] : undefined;
 }
 
-function explain(view: PartView, passes: Pass[], hitch: Hitch): unknown {
+function explain(view: PartView, passes: Pass[], hitch: Hitch): Cause | undefined {
   const namesakes = view.scopes.filter(({kind, name}) => kind === 'cpu' && name === hitch.scope);
   const scope = best(namesakes, each => excessOf(each, hitch.frame));
-  const causes: [unknown, number | null][] = [
+  const causes: [string, number | null][] = [
     [`building ${hitch.pipelines.map(label).join(', ') || 'shaders'}`, hitch.pipeline_ns],
     ['most likely compiling', hitch.after_builds_ns],
     ['uploads', hitch.upload_ns],
     ['extra GPU work', hitch.extra_gpu_ns],
-    ['in', hitch.scope_ns],
+    [scope ? 'in' : `in ${label(hitch.scope ?? '')}`, hitch.scope_ns],
     ['unexplained', hitch.unexplained_ns]
   ];
   const [cause, ns] = best(causes, ([, part]) => part ?? 0) ?? [];
-  if (!ns) return nothing;
-  const words = html`<span class="label">${duration(ns)} ${cause}</span>`;
-  if (ns === hitch.extra_gpu_ns) return blame(passes, hitch.frame, ns) ?? words;
-  if (ns !== hitch.scope_ns) return words;
-  return html`<span>${duration(ns)} in</span> ${scope ? passLink(scope) : label(hitch.scope ?? '')}`;
+  if (!ns) return undefined;
+  const onGpu = ns === hitch.extra_gpu_ns ? blame(passes, hitch.frame, ns) : undefined;
+  return onGpu ?? [`${duration(ns)} ${cause}`, ns === hitch.scope_ns ? scope : undefined];
 }
 
 export function renderSlowest(view: PartView): TemplateResult | typeof nothing {
@@ -67,16 +78,16 @@ export function renderSlowest(view: PartView): TemplateResult | typeof nothing {
     .filter(frame => frame.gpu_ns && !frame.tail)
     .sort((a, b) => (b.gpu_ns ?? 0) - (a.gpu_ns ?? 0))
     .slice(0, LISTED)
-    .map(
-      (frame): SlowFrame => [
-        frame.number,
-        total(frame.gpu_ns, frame, view.device?.resolution_ns),
-        blame(passes, frame.number, (frame.gpu_ns ?? 0) - usual)
-      ]
-    );
-  const hitches = view.hitches
-    .slice(0, LISTED)
-    .map((hitch): SlowFrame => [hitch.frame, duration(hitch.interval_ns), explain(view, passes, hitch)]);
+    .map(frame => ({
+      frame: frame.number,
+      time: total(frame.gpu_ns, frame, view.device?.resolution_ns),
+      cause: blame(passes, frame.number, (frame.gpu_ns ?? 0) - usual)
+    }));
+  const hitches = view.hitches.slice(0, LISTED).map(hitch => ({
+    frame: hitch.frame,
+    time: duration(hitch.interval_ns),
+    cause: explain(view, passes, hitch)
+  }));
   const list = (title: string, frames: SlowFrame[]): unknown =>
     frames.length ? [html`<h3 class="aside">${title}</h3>`, renderFrames(view, frames)] : nothing;
   const thinning = describeThinning(view);

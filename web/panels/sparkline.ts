@@ -5,13 +5,15 @@ import type {Range} from './state.js';
 
 const WIDTH = 96;
 const HEIGHT = 20;
+/** So that a level line is not taken for a border. */
+const HEADROOM = 1.15;
 
 /** The least and the most of the points in one column of pixels. */
 type Column = {x: number; low: number; high: number; rises: boolean} | 'gap';
 
 function columnsOf(points: Point[], [first, last]: Range, ceiling: number): Column[] {
   const columns: Column[] = [];
-  const y = (value: number): number => Math.min(value / ceiling, 1) * HEIGHT;
+  const y = (value: number): number => Math.min(value / (HEADROOM * ceiling), 1) * HEIGHT;
   for (const {frame, ns, low_ns = ns, high_ns = ns} of points) {
     const x = Math.round((WIDTH * (frame - first)) / (last - first || 1));
     const column = columns.at(-1);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import {makeEnginePage, makePage} from './common.js';
 import {card, feed, hostPage, openTab, pageTest, row, settle, shows, tile} from './pages.js';
-import {diamond, steady, tree} from './recordings.js';
+import {diamond, steady, tree, varied} from './recordings.js';
 
 const graphTest = (name, file, body) =>
   pageTest(name, file, async page => {
@@ -11,7 +11,7 @@ const graphTest = (name, file, body) =>
 
 const diamondPage = makePage('diamond', diamond);
 const names = async page =>
-  (await page.locator('.listing:visible tbody .label').allInnerTexts()).join(' ');
+  (await page.locator('.listing:visible').first().locator('tbody .name > .label').allInnerTexts()).join(' ');
 const box = (page, name) => page.locator('.node', {hasText: name});
 const lifetime = (page, name) => page.getByRole('button', {name: `${name} out:`});
 
@@ -88,7 +88,7 @@ graphTest(
     await lifetime(page, 'node 997').waitFor();
     await page.getByRole('searchbox').fill('');
     await page.getByRole('button', {name: 'Show more'}).click();
-    assert.equal(await page.locator('.listing tbody tr').count(), 1000);
+    assert.equal(await card(page, 'Nodes').locator('tbody tr').count(), 1000);
   }
 );
 
@@ -97,17 +97,38 @@ graphTest('with no graph it shows the passes', makePage('steady', steady), async
   assert.equal(await page.getByRole('combobox').count(), 0);
 });
 
-graphTest('a row shows what it ran', makeEnginePage('engine', 'engine({})'), async page => {
-  await shows(
-    card(page, 'copy'),
-    /Invocations 8,000,000 .* 500 ps .* 100 GB\/s, 50\.0% of a copy’s, if each bound byte moves once .* workgroups of 256×1×1 .* \/\/ <\/pre><b>secret<\/b> \\u001b\[2J fn main/
-  );
-  assert.equal(await names(page), 'copy second layer bloomMerge first layer');
-  await row(page, 'bloomMerge').click();
-  await shows(
-    card(page, 'bloomMerge [kernelBlur]'),
-    /Triangles 1,200 .* color, rgba8unorm, 1000×500, 4 samples A pixel takes 4 ns/
-  );
+const withBuilds = `recording({passes: [dispatch("cull"; 1e6; 0; 99; 64), dispatch("sort"; 2e6; 0; 99; 64)],
+  builds: (if . == 0 then ["createComputePipeline cull"] else [] end)}; 4; [{"label": "cull", x: 64}]; {})`;
+graphTest('passes are listed apart from builds', makeEnginePage('builds', withBuilds), async page => {
+  await shows(card(page, 'Pipeline and shader builds'), /createComputePipeline cull 1 100 µs/);
+  assert.equal(await names(page), 'sort cull');
+  await page.getByRole('searchbox').fill('sort');
+  await card(page, 'Pipeline and shader builds').waitFor({state: 'detached'});
+});
+
+graphTest('a search shows each pass’s group', makePage('varied', varied), async page => {
+  await page.getByRole('searchbox').fill('blur');
+  await shows(card(page, 'Passes and groups'), /20 of 45 .* blur in light T render .* blur in light A render/);
+});
+
+graphTest('a search finds the nodes of other graphs', makePage('graphs'), async page => {
+  await shows(row(page, 'B'), /2\.00 ms/);
+  await page.getByRole('searchbox').fill('develop s');
+  await shows(card(page, 'Found elsewhere'), /S in develop 100 µs/);
+  await page.getByRole('searchbox').fill('z');
+  await shows(card(page, 'Found elsewhere'), /Z in develop skipped in 12 of 12/);
+  await row(page, 'Z').click();
+  await shows(page.locator('tr.selected:visible'), /^Z skipped/);
+});
+
+graphTest('a selection can be cleared, by pointer or key', diamondPage, async page => {
+  await row(page, 'left').click();
+  await page.getByRole('button', {name: 'Clear'}).click();
+  await card(page, 'Whole graph').waitFor();
+  await box(page, 'merge').focus();
+  await card(page, 'merge').waitFor();
+  await page.keyboard.press('Escape');
+  await card(page, 'Whole graph').waitFor();
 });
 
 graphTest('skipped and CPU-timed nodes say so', makePage('nodes'), async page => {
@@ -143,5 +164,5 @@ pageTest('new data disturbs neither the choice of graph nor typing', alone, asyn
   await feed(page, 'nodes.live');
   await page.keyboard.type('in');
   assert.equal(await page.getByRole('searchbox').inputValue(), 'main');
-  await shows(card(page, 'Passes and groups'), /1 of 5 .* main group 20 /);
+  await shows(card(page, 'Passes and groups'), /5 of 5 .* main group 20 .* C in main /);
 });

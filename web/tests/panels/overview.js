@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import {writeFileSync} from 'node:fs';
 import {makeEnginePage, makePage} from './common.js';
 import {card, feed, hostPage, openTab, pageTest, row, settle, shows, tile} from './pages.js';
-import {diamond, steady} from './recordings.js';
+import {diamond, steady, varied} from './recordings.js';
 
 const steadyPage = makePage('steady', steady);
 const frameShown = page => page.getByRole('spinbutton').inputValue();
@@ -103,12 +103,88 @@ pageTest(
   }
 );
 
-pageTest('it gives kernels and memory', makeEnginePage('engine', 'engine({})'), async page => {
-  await shows(page.locator('.caveats'), /holds the program’s shader source/);
-  await shows(card(page, 'Where GPU time goes'), /bloomMerge \[kernelBlur\] 20\.0%/);
-  await shows(card(page, 'By kernel'), /MatMul 40\.0% 2 rows/);
-  await shows(
-    card(page, 'Buffers and textures'),
-    /Peak 48\.0 MB Live at the end 28\.0 MB Dropped 20\.0 MB .* <b>leak<\/b> 40\.0 MB buffers, 20\.0 MB dropped/
-  );
+const enginePage = makeEnginePage('engine', 'engine({})');
+const names = async (page, title) =>
+  (await card(page, title).locator('tbody .name .name > .label').allTextContents()).join(', ');
+
+pageTest(
+  'the first screen has where time goes and the worst finding',
+  enginePage,
+  async page => {
+    await shows(page.locator('.caveats'), /holds the program’s shader source/);
+    await shows(card(page, 'Where GPU time goes'), /bloomMerge \[kernelBlur\] 20\.0% 2\.00 ms/);
+    // The command lists this finding last.
+    const worst = card(page, 'Findings').getByRole('listitem').first();
+    await shows(worst, /^Memory grows steadily\. memory-growth From frame/);
+    for (const part of [card(page, 'Where GPU time goes'), worst, card(page, 'GPU frame time')]) {
+      const {y, height} = await part.boundingBox();
+      assert.ok(y + height <= 800, `${y + height}`);
+    }
+  },
+  {viewport: {width: 1280, height: 800}}
+);
+
+pageTest('it gives kernels and memory, in tables that sort', enginePage, async page => {
+  await shows(row(page, 'MatMul'), /^MatMul in second layer, first layer 2 80 40\.0% 4\.00 ms$/);
+  await shows(card(page, 'Memory over the run'), /peak 48\.0 MB 28\.0 MB live at the end .* 20\.0 MB dropped/);
+  await page.getByRole('slider', {name: 'Memory over the run'}).focus();
+  await shows(page.locator('.tip'), /^Frame 39 48\.0 MB$/);
+  await page.keyboard.press('Home');
+  await shows(page.locator('.tip'), /^Frame 0 9\.00 MB$/);
+  await shows(row(page, '<b>leak</b>'), /20\.0 MB dropped without destroy\(\) buffers 40 40\.0 MB 20\.0 MB$/);
+  for (const [title, column, presses, order] of [
+    ['Where GPU time goes', 'Per frame', 2, 'first layer, bloomMerge, second layer, copy'],
+    ['By kernel', 'Calls', 2, 'copy, MatMul'],
+    ['By kernel', 'Passes', 1, 'MatMul, copy'],
+    ['Buffers and textures', 'Peak', 2, 'weights, <b>leak</b>']
+  ]) {
+    await card(page, title).getByRole('button', {name: column}).click({clickCount: presses});
+    assert.equal(await names(page, title), order);
+  }
 });
+
+pageTest('namesakes show their groups, which a search finds', makePage('varied', varied), async page => {
+  const shares = card(page, 'Where GPU time goes');
+  await shows(shares, /blur in light T .* blur in light S .* Show more of the other 17/);
+  await shares.getByRole('searchbox').fill('blur');
+  await shares.getByRole('button', {name: 'Show more'}).click();
+  const groups = await shares.locator('tbody small').allTextContents();
+  assert.equal(new Set(groups).size, 20);
+  await shares.getByRole('searchbox').fill('light Q');
+  assert.equal(await names(page, 'Where GPU time goes'), 'light Q, blur');
+});
+
+const longNames = ['horizontal', 'vertical'].flatMap(way =>
+  ['near', 'far'].map(
+    field => `BabylonWebGPUDevice0_PostProcessRTT-${way}_InternalUniqueId_rgba16float_samples1_${field}`
+  )
+);
+pageTest(
+  'long names are cut where they are alike',
+  makePage('long-names', {frames: 2, frame: () => ({passes: longNames.map(name => ({name, ns: 1000}))})}),
+  async page => {
+    await shows(card(page, 'Where GPU time goes'), /25\.0%/);
+    // The characters that lie within their own box and the name's, less room for an ellipsis.
+    const seen = await page.locator('tbody .label:visible').evaluateAll(labels =>
+      labels.map(label => {
+        let shown = '';
+        const texts = document.createTreeWalker(label, NodeFilter.SHOW_TEXT);
+        for (let text; (text = texts.nextNode()); ) {
+          const box = text.parentElement;
+          const end = box.getBoundingClientRect().right - (box.scrollWidth > box.clientWidth ? 13 : 0);
+          for (let at = 0; at < text.length; at++) {
+            const range = new Range();
+            range.setStart(text, at);
+            range.setEnd(text, at + 1);
+            if (range.getBoundingClientRect().right <= Math.min(end, label.getBoundingClientRect().right) + 1)
+              shown += text.data[at];
+          }
+        }
+        return shown;
+      })
+    );
+    assert.equal(new Set(seen).size, 4, seen.join());
+    assert.ok(seen.every(name => name.length < 30), seen.join());
+  },
+  {viewport: {width: 320, height: 800}}
+);

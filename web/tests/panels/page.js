@@ -1,4 +1,4 @@
-// What holds for all three panels: odd input, accessibility, themes and narrow places.
+// What holds for all the panels: odd input, accessibility, themes and narrow places.
 import assert from 'node:assert/strict';
 import {writeFileSync} from 'node:fs';
 import axe from 'axe-core';
@@ -19,11 +19,18 @@ const tabs = ['Overview', 'GPU Graph', 'GPU Trace'];
 async function onEachTab(page, check) {
   for (const tab of tabs) {
     await openTab(page, tab);
-    if (tab !== 'Overview' && (await page.locator('tbody tr:visible').count()))
-      await page.locator('.listing tbody tr:visible').last().click();
+    const selectable = page.locator('tbody tr:visible', {has: page.locator('.arrow')});
+    if (await selectable.count()) await selectable.last().click();
     await settle(page);
     await check(tab);
   }
+  await openTab(page, 'Overview');
+  const passes = page.locator('.answer .opens');
+  if (!(await passes.count())) return;
+  await passes.first().click();
+  await page.getByRole('button', {name: 'Back'}).waitFor();
+  await settle(page);
+  await check('a pass');
 }
 
 const widthsOf = page => page.evaluate(() => [document.documentElement.scrollWidth, innerWidth]);
@@ -54,7 +61,7 @@ pageTest('labels stay text', hostilePage, async page => {
   await onEachTab(page, async tab => {
     assert.equal(await page.locator('img, gpulap-panels script').count(), 0);
     assert.deepEqual(await widthsOf(page), [1280, 1280]);
-    if (tab === 'Overview') return;
+    if (!tab.startsWith('GPU')) return;
     const shown = await page.locator('.listing:visible tbody .label').allTextContents();
     for (const label of [...labels.slice(0, 7), 'a\\u202eb\\u000a\\u001b[31m'])
       assert.ok(shown.includes(label), label);
@@ -80,7 +87,7 @@ pageTest('an empty recording says so in each panel', emptyPage, async page => {
     'There are no passes',
     'There are no frames to trace'
   ];
-  await onEachTab(page, tab => page.getByText(sentences[tabs.indexOf(tab)]).waitFor());
+  await onEachTab(page, tab => page.getByText(sentences[tabs.indexOf(tab)]).filter({visible: true}).waitFor());
 });
 
 const diamondPage = makePage('diamond', diamond);

@@ -85,23 +85,30 @@ function* planEvents({id, nodes}) {
   });
 }
 
-/** `passes` are {name, ns, gap, kind, queue}. A negative gap is an overlap. */
-function* frameEvents({passes, counters = {}, correlated = true}, frame, at, pid, graph) {
+/**
+ * `passes` are {name, ns, gap, kind, queue, group, reason}. A negative gap is an overlap, neighbours
+ * with one `group` lie within it, and a pass with a `reason` has no time. In a graph's `control` run
+ * the passes are not its nodes.
+ */
+function* frameEvents({passes, counters = {}, correlated = true, control = false}, frame, at, pid, graph) {
   const GPU_AHEAD = 5e9;
   let [end, sum, busy] = [0, 0, 0];
-  const placed = passes.map(({name, ns, gap = 0, kind = 'compute', queue}, index) => {
-    const begin = end + gap;
+  const placed = [];
+  let holder;
+  for (const [index, {name, ns, gap = 0, kind = 'compute', queue, group, reason}] of passes.entries()) {
+    const [begin, cpu] = [end + gap, 1000 * index];
     [end, sum, busy] = [begin + ns, sum + ns, busy + ns + Math.min(gap, 0)];
-    return {
-      name,
-      kind,
-      begin,
-      ns,
-      cpu: 1000 * index,
-      cpu_ns: 800,
-      more: {queue, ...(graph && {parent: 0, node: index})}
+    if (group && group !== passes[index - 1]?.group)
+      holder = placed.push({name: group, kind: 'group', begin, cpu, cpu_ns: 900}) - 1;
+    if (group) placed[holder].ns = end - placed[holder].begin;
+    const more = {
+      queue,
+      ...(reason && {reason, gpu_ns: undefined, source: undefined}),
+      ...(group && {parent: holder}),
+      ...(graph && {parent: 0, node: control ? undefined : index})
     };
-  });
+    placed.push({name, kind, begin, ns, cpu, cpu_ns: 800, more});
+  }
   const encoded = 1000 * passes.length + 1000;
   if (graph)
     placed.unshift({name: graph.id, kind: 'group', begin: 0, ns: end, cpu: 0, cpu_ns: encoded});
@@ -135,10 +142,10 @@ function* frameEvents({passes, counters = {}, correlated = true}, frame, at, pid
         plan: 0,
         span: 0,
         first: frame === 0,
-        control: false,
+        control,
         compile_ns: 1000,
         cpu_ns: encoded,
-        times_nodes: true,
+        times_nodes: !control,
         passes: passes.length,
         untimed_passes: passes.length,
         stale_reads: 0
@@ -229,6 +236,27 @@ export const steady = {
     ],
     counters: {particles: 1000 + number},
     correlated: number !== 5
+  })
+};
+
+/** Passes whose times go each its own way, and 20 called `blur`, each in its own group. */
+export const varied = {
+  frames: 120,
+  frame: number => ({
+    passes: [
+      {name: 'steps', ns: number < 60 ? 20_000 : 200_000},
+      {name: 'flickers', ns: noise(number) < 0.5 ? 20_000 : 200_000},
+      {name: 'holed', ns: 90_000, reason: number >= 10 && number < 15 ? 'backwards' : undefined},
+      ...((number >= 30 && number < 50) || number === 100 ? [{name: 'sometimes', ns: 300_000}] : []),
+      {name: 'twice', ns: 30_000},
+      {name: 'twice', ns: number === 77 ? 5_000_000 : 40_000},
+      ...Array.from({length: 20}, (_, light) => ({
+        name: 'blur',
+        kind: 'render',
+        group: `light ${String.fromCharCode(65 + light)}`,
+        ns: 1000 * (light + 1)
+      }))
+    ]
   })
 };
 
