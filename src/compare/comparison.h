@@ -96,7 +96,7 @@ typedef struct lap_comparison {
     lap_line frame;
     lap_lines passes, added, removed;         /* In tree order. */
     LAP_ARRAY(struct lap_ordered_line) order; /* Of those three: see order.h. */
-    const lap_line *other_work;               /* A pass that has such invocations, or NULL. */
+    const lap_line *other_work; /* A pass that has such invocations, fewer if any has; or NULL. */
     size_t ignored;
     const char *unmatched; /* A pattern of `only` that no compared scope has. */
     lap_count_row counts[LAP_COUNT_KINDS];
@@ -107,6 +107,11 @@ typedef struct lap_comparison {
     const lap_run *faulty; /* The new side's run with the most errors, or NULL. */
     lap_gate gate;
 } lap_comparison;
+
+/* The line may be NULL. */
+static inline bool lap_ran_fewer_invocations(const lap_line *line) {
+    return line && line->invocations.after < line->invocations.before;
+}
 
 static inline bool lap_is_barred(const lap_comparison *of, const lap_criteria *criteria) {
     return of->fault >= (criteria->force ? LAP_FAULT_MISSING_PART : LAP_FAULT_CUT_SHORT);

@@ -19,7 +19,7 @@ static double invocations_in(const lap_entry *pipeline) {
 }
 
 static void keep_if_changed(lap_invocations *kept, double before, double after) {
-    if (before > 0 && after > 0 && before != after && !kept->before)
+    if (before > 0 && after > 0 && before != after && (!kept->before || after < before))
         *kept = (lap_invocations){before, after};
 }
 
@@ -55,15 +55,19 @@ static bool compare_line(const lap_comparison *of, const lap_evidence *evidence,
     return found;
 }
 
+/* Less work is what passes for speed. Otherwise, a row says more than the one that it lies in. */
+static bool says_more(const lap_line *line, const lap_line *kept, const lap_evidence *evidence) {
+    if (!kept || lap_ran_fewer_invocations(line) != lap_ran_fewer_invocations(kept))
+        return !lap_ran_fewer_invocations(kept);
+    return evidence->scopes.items[line->scope].parent == kept->scope;
+}
+
 bool lap_compare_invocations(lap_comparison *of, const lap_evidence *evidence) {
     for (size_t index = 0; of->terms.before && index < of->passes.count; index++) {
         lap_line *line = &of->passes.items[index];
         if (!compare_line(of, evidence, line))
             return false;
-        /* In tree order, a row within the one that is kept comes next, and says more. */
-        if (line->invocations.before &&
-            (!of->other_work ||
-             evidence->scopes.items[line->scope].parent == of->other_work->scope))
+        if (line->invocations.before && says_more(line, of->other_work, evidence))
             of->other_work = line;
     }
     return true;

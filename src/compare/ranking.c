@@ -88,21 +88,30 @@ static lap_judgement judge_alone(const contest *state, const lap_placing *placin
     return lap_judge(&terms, placing->scope);
 }
 
-static bool has_errors(const lap_side *side) {
+bool lap_has_errors(const lap_side *side) {
     bool any = false;
     for (size_t run = 0; run < side->runs.count; run++)
         any |= side->runs.items[run].errors > 0;
     return any;
 }
 
+/* Otherwise the smallest workgroup would win. Only an edited shader has an original, which has no
+ * setting: a program that takes the size itself may also divide its work to match. */
+static bool may_skip_work(const lap_placing *placing) {
+    const lap_comparison *of = placing->comparison;
+    return of && of->terms.before && !of->terms.before->setting &&
+           lap_ran_fewer_invocations(of->other_work) &&
+           placing->side->outputs.verdict != LAP_OUTPUTS_SAME;
+}
+
 /* Errors that every value has are the program's own. */
 static bool is_disqualified(const lap_ranking *ranking, const lap_placing *placing) {
     bool some_have_none = false;
     for (const lap_placing *each = ranking->items; each < ranking->items + ranking->count; each++)
-        some_have_none |= !each->side->failure && !has_errors(each->side);
-    return placing->side->outputs.verdict == LAP_OUTPUTS_DIFFERENT ||
+        some_have_none |= !each->side->failure && !lap_has_errors(each->side);
+    return placing->side->outputs.verdict == LAP_OUTPUTS_DIFFERENT || may_skip_work(placing) ||
            (placing->comparison && placing->comparison->terms.broken) ||
-           (some_have_none && has_errors(placing->side));
+           (some_have_none && lap_has_errors(placing->side));
 }
 
 static void enter_values(contest *state) {

@@ -38,6 +38,9 @@ typedef struct lap_ranking {
  * *ranking. False when out of memory. */
 bool lap_rank_sweep(lap_ranking **ranking, const lap_outcome *outcome, gpulap_error *error);
 
+/* Whether any of its runs had WebGPU errors. */
+bool lap_has_errors(const lap_side *side);
+
 static inline bool lap_is_contending(const lap_placing *placing) {
     return placing->standing <= LAP_TIED;
 }

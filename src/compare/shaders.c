@@ -80,6 +80,7 @@ static bool list_stages(const lap_evidence *evidence, const lap_sample *sample, 
 /* What two stages of one type may have in common, from the surest sign that they are one. */
 typedef enum likeness {
     ALL,
+    SHADER_AND_PIPELINE_NAME,
     SHADER,
     PIPELINE_NAME,
     SHADER_NAME,
@@ -94,6 +95,8 @@ static bool are_alike(lap_used_stage one, lap_used_stage other, likeness by) {
     switch (by) {
     case ALL:
         return one.stage->id == other.stage->id;
+    case SHADER_AND_PIPELINE_NAME:
+        return are_alike(one, other, SHADER) && are_alike(one, other, PIPELINE_NAME);
     case SHADER:
         return lap_original_id(first) == lap_original_id(second);
     case PIPELINE_NAME:

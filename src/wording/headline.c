@@ -75,7 +75,8 @@ static lap_words about_times(const lap_outcome *outcome, const lap_comparison *c
                    change.text, *cause ? ", " : "", cause);
 }
 
-lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison) {
+static lap_words about_times_and_outputs(const lap_outcome *outcome,
+                                         const lap_comparison *comparison) {
     const lap_output_result *outputs = &comparison->terms.after->outputs;
     const char *clause = lap_outputs_clause(outputs);
     if (!*clause)
@@ -86,4 +87,14 @@ lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *compari
         return about_times(outcome, comparison,
                            lap_say(", %s %s", in_contrast ? "but" : "and", clause).text);
     return lap_say("%s T%s.", about_times(outcome, comparison, "").text, clause + 1);
+}
+
+lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison) {
+    lap_words headline = about_times_and_outputs(outcome, comparison);
+    const lap_line *line = comparison->other_work;
+    if (!line)
+        return headline;
+    lap_words name = lap_say("'%.200s'", lap_scope_path(outcome->evidence, line->scope).text);
+    return lap_say("%s The work differs: %s.", headline.text,
+                   lap_other_work_text(line, name.text).text);
 }

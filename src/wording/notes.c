@@ -82,7 +82,7 @@ static void note_other_work(listener to, const lap_outcome *outcome, const lap_c
     const lap_line *line = of->other_work;
     if (line)
         NOTE(to, "invocations-differ",
-             "In %.400s, a workgroup went from %.0f invocation%s to %.0f, but the program "
+             "In '%.400s', a workgroup went from %.0f invocation%s to %.0f, but the program "
              "dispatched "
              "as many workgroups as before. The two sides do not do the same work, unless the "
              "shader makes up for that.",

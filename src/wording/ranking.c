@@ -112,9 +112,11 @@ static lap_words remark_on(const lap_verdict_report *result, const lap_placing *
         remark = lap_reason_text(terms_of(result), &placing->judgement);
     else if (comparison && comparison->terms.broken)
         remark = lap_fault_text(result->outcome, comparison);
-    else if (placing->standing == LAP_DISQUALIFIED &&
-             placing->side->outputs.verdict != LAP_OUTPUTS_DIFFERENT)
+    else if (placing->standing == LAP_DISQUALIFIED && lap_has_errors(placing->side))
         remark = lap_say("it had WebGPU errors");
+    if (comparison && comparison->other_work)
+        remark = lap_say("%s%s%s", lap_other_work_text(comparison->other_work, "it").text,
+                         *remark.text ? "; " : "", remark.text);
     const lap_output_result *outputs = &placing->side->outputs;
     if (outputs->verdict > LAP_OUTPUTS_SAME)
         remark =

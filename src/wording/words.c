@@ -95,7 +95,7 @@ lap_words lap_other_work_text(const lap_line *line, const char *subject) {
     if (!line || !line->invocations.before)
         return (lap_words){""};
     return lap_say("%s ran %s invocations", subject,
-                   line->invocations.after < line->invocations.before ? "fewer" : "more");
+                   lap_ran_fewer_invocations(line) ? "fewer" : "more");
 }
 
 const char *lap_gate_name(lap_gate gate) {

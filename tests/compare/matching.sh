@@ -70,7 +70,7 @@ holds 'pass("sum").changes[2] | .old == "64 workgroups" and .new == "32 workgrou
 holds 'noted("invocations-differ") | not'
 ran halved.json '{"sum|compute|b|32|64": 1e6, "blur 3x3x1|compute|c|64|1": 1e6}'
 exits 0 compare --json pass.json halved.json
-holds 'noted("invocations-differ")'
+holds 'noted("invocations-differ") and (.summary | test("The work differs: .sum. ran fewer invocations.$"))'
 exits 0 compare --markdown halved.json pass.json
 shows '^\| sum .*slower.* it ran more invocations'
 shows 'from 32 invocations to 64, but'

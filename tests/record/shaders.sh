@@ -115,7 +115,7 @@ edit 's/total \* 3/3 * total/'
 bench --name app --html page.html "$app"
 exited 0
 judged '[.old.label, .new.label] == ["app", "app with edit/advance.wgsl"]
-    and (.scopes[] | select(.name == "count").changed) == "shader"'
+    and (.scopes[] | select(.name == "count").changed) == "shader" and .outputs == "same"'
 sed -n 's/.*"application\/gzip">\([^<]*\)<.*/\1/p' page.html | base64 -d | gunzip >page.data
 has page.data 'total \* 3'
 has page.data '3 \* total'
@@ -126,13 +126,20 @@ has err "failed with edit/advance.wgsl:2:64: the edit does not compile"
 bench "$app" "$app"
 exited 2
 
-# Only swept names are filled in.
-edit 's/size(1)/size({size})/; s/total = total \* 3 + 1;/if true {total = 1;}/'
-bench --name app --sweep size=1,2 "$app"
-judged '[., .others[] | [.old.label, .new.label, .scopes[0].changes[1].new]] == [
-    ["app", "app with edit/advance.wgsl size=1", null],
-    ["app", "app with edit/advance.wgsl size=2", "2x1x1"]]'
-judged '[., .others[] | any(.notes[]; .id == "invocations-differ")] == [false, true]'
+# Only swept names are filled in. In a pass of several kernels, the one with smaller workgroups does
+# less work, and cannot win by that.
+several='open compute [ sized_dispatches ] submit wait'
+record_steps "$several"
+"$gpulap" shaders -o swept >out
+sed -i 's/@workgroup_size(8)/@workgroup_size({size})/; $a fn unused() {return;}' swept/sums.wgsl
+bench --shaders swept --name app --sweep size=2,8,many "$steps '$several'"
+exited 0
+judged '[., .others[] | [.old.label, .new.label, any(.notes[]; .id == "invocations-differ")]] == [
+    ["app", "app with swept/sums.wgsl size=2", true], ["app", "app with swept/sums.wgsl size=8", false]]'
+judged 'any(.notes[].message; test("from 8 invocations to 2,"))'
+judged '.ranking.values[-2:] | map([.label, .standing]) == [["size=2", "disqualified"], ["size=many", "failed"]]
+    and (.[0].remark | test("it ran fewer invocations$"))
+    and (.[1].remark | test("^it failed with swept/sums.wgsl:[0-9:]+ the edit does not compile: [^:]*: .many.$"))'
 bench --sweep width=1,2 "$app"
 exited 2
 has err 'no command or edited shader has \{width\}'

@@ -5,6 +5,7 @@
 #include "cli/bench/progress.h"
 #include "cli/bench/trial.h"
 #include "cli/compare/load.h"
+#include "cli/shaders/check.h"
 #include "console/complaints.h"
 #include "wording/words.h"
 
@@ -82,7 +83,9 @@ static bool fail(contest *state, size_t contender, lap_words what) {
     lap_show_trial_log(state->trials);
     if (!may_go_on_without(bench, contender))
         return !(state->failed = true);
-    lap_words printed = lap_error_in_trial_log(state->trials);
+    lap_words printed = lap_is_edit_trial_failure(failed->edits, what.text)
+                            ? (lap_words){""}
+                            : lap_error_in_trial_log(state->trials);
     lap_words failure = lap_say("it %s%s%s", what.text, *printed.text ? ": " : "", printed.text);
     gpulap_error error;
     if (!lap_fail_side(side_of(bench, contender), failure.text, &error))

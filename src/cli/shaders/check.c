@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define TRIAL_LEAD "failed with "
+
 static const char digits[] = "0123456789";
 
 void lap_begin_edit_check(lap_edit_check *check, const lap_edit_set *set) {
@@ -25,9 +27,21 @@ static lap_words position_in(const char *message) {
     return (lap_words){""};
 }
 
+static lap_words last_line_of(const char *message) {
+    lap_words last = {""};
+    for (size_t length; *(message += strspn(message, " \t\r\n")); message += length) {
+        length = strcspn(message, "\r\n");
+        last = lap_say("%.*s", (int)length, message);
+    }
+    return last;
+}
+
 /* The error on one line, without what only leads up to it or gives its position again. */
 static lap_words gist_of(const char *message) {
     static const char lead[] = "error: ";
+    /* wgpu works inwards from the function that is invalid, and gives the cause last. */
+    if (strstr(message, "Shader validation error"))
+        return last_line_of(message);
     lap_words cause = {""};
     lap_quote_error_cause(cause.text, 600, message);
     char *position = strstr(cause.text, " ┌─");
@@ -106,5 +120,12 @@ void lap_complain_of_edit(const lap_edit_check *check) {
 }
 
 lap_words lap_edit_trial_failure(const lap_edit_check *check) {
-    return lap_say("failed with %s", check->failure.text);
+    return lap_say(TRIAL_LEAD "%s", check->failure.text);
+}
+
+bool lap_is_edit_trial_failure(const lap_edit_set *set, const char *how) {
+    size_t lead = strlen(TRIAL_LEAD);
+    return set && strncmp(how, TRIAL_LEAD, lead) == 0 &&
+           strncmp(how + lead, set->folder->path, strlen(set->folder->path)) == 0 &&
+           strchr(how, ':');
 }

@@ -37,4 +37,7 @@ void lap_print_edit_message(const lap_edit_check *check, const char *margin);
 /* The failure as the rest of a sentence about a contender, for lap_trial_failed. */
 lap_words lap_edit_trial_failure(const lap_edit_check *check);
 
+/* Whether a trial's failure is such a one, which gives its own cause. The set may be NULL. */
+bool lap_is_edit_trial_failure(const lap_edit_set *set, const char *how);
+
 #endif

@@ -39,10 +39,11 @@ static lap_name_text choose_stem(const lap_shader_cost *cost) {
     static const char prefix[] = "renderPipeline_"; /* As three.js begins each. */
     lap_name_text pipeline =
         lap_split_row_name(cost->pipeline->name, GPULAP_KIND_COMPUTE).unnumbered;
+    lap_name_text row = lap_stem_of(cost->row);
     size_t skipped = strncmp(pipeline.text, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
     const char *const labels[] = {lap_shader_name_in_stage(cost->stage),
                                   strcmp(pipeline.text, "main") != 0 ? pipeline.text + skipped : "",
-                                  lap_stem_of(cost->row).text};
+                                  row.text};
     for (size_t index = 0; index < LAP_COUNT(labels); index++)
         if (*stem_of(labels[index]).text)
             return stem_of(labels[index]);
