@@ -6,6 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+double lap_change_ns(const lap_judgement *judgement) {
+    double ns = round(judgement->before.ns.value * (judgement->ratio.value - 1));
+    return ns == 0 ? 0 : ns; /* Not -0. */
+}
+
 static lap_ordered_line weigh(const lap_comparison *of, const lap_lines *list,
                               const lap_line *line) {
     const lap_judgement *judgement = &line->judgement;

@@ -23,10 +23,9 @@ typedef struct lap_ordered_line {
     uint32_t depth;
 } lap_ordered_line;
 
-/* The time gained or lost. It comes from the ratio, so that the two never differ in their sign. */
-static inline double lap_change_ns(const lap_judgement *judgement) {
-    return judgement->before.ns.value * (judgement->ratio.value - 1);
-}
+/* The time gained or lost, in whole nanoseconds. It comes from the ratio, so that the two never
+ * differ in their sign. */
+double lap_change_ns(const lap_judgement *judgement);
 
 lap_ordered_line lap_frame_line(const lap_comparison *of);
 

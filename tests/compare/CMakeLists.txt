@@ -16,7 +16,7 @@ target_include_directories(test_verdicts_device_kernel PRIVATE "${PROJECT_SOURCE
 add_test(NAME verdicts_device_kernel COMMAND test_verdicts_device_kernel)
 
 foreach(name baselines bench broken compare counts doctor edits endings forms gate matching
-    references renames sweeps totals)
+    references renames sources sweeps totals)
   add_test(NAME verdicts_${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh" "${PROJECT_BINARY_DIR}")
 endforeach()

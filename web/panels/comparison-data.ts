@@ -57,6 +57,7 @@ export interface Comparison {
 
 export interface RankedValue {
   label: string;
+  command: string;
   standing: 'best' | 'tied' | 'slower' | 'disqualified' | 'unmeasured' | 'failed';
   ns: number | null;
   /** These three are over the best value's time. */

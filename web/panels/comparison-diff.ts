@@ -80,8 +80,8 @@ function marksOf(line = '', other = ''): unknown {
 
 const lineRow = (kind: string, old: number | '', now: number | '', ...text: unknown[]): unknown =>
   html`<div class="line ${kind}">
-    <span class="number" data-number=${old === '' ? '' : old + 1}></span
-    ><span class="number" data-number=${now === '' ? '' : now + 1}></span
+    <span class="gutter" data-number=${old === '' ? '' : old + 1}></span
+    ><span class="gutter" data-number=${now === '' ? '' : now + 1}></span
     ><span class="sign">${kind === 'added' ? '+' : kind === 'removed' ? '−' : ''}</span
     >${text[1] ?? nothing}<code>${text[0]}</code>
   </div>`;

@@ -90,12 +90,11 @@ export function renderRanking(ranking: Ranking, table: Table<ValueRow>): Templat
 
 /** A ranking lists its own. */
 export function renderFailures({failed = [], ranking}: ComparisonData): unknown {
-  const unranked = failed.filter(each => !ranking?.values.some(value => value.label === each.label));
-  if (!unranked.length) return nothing;
+  if (ranking || !failed.length) return nothing;
   return card(
     'Failed',
     html`<ul class="notes">
-      ${unranked.map(each => html`<li><code>${label(each.label)}</code>: ${label(each.error)}</li>`)}
+      ${failed.map(each => html`<li><code>${label(each.label)}</code>: ${label(each.error)}</li>`)}
     </ul>`
   );
 }

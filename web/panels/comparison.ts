@@ -18,10 +18,14 @@ import {heading, themeSwitch} from './top-bar.js';
 import {empty} from './widgets.js';
 
 /** The one that decides the gate, or else that of a sweep's best value. */
-const firstPair = (data: ComparisonData, pairs: Pair[]): Pair | undefined =>
-  pairs.find(({view}) => view.gate && view.gate !== 'passed' && view.gate === data.gate) ??
-  pairs.find(({comparison}) => comparison.new.label === data.ranking?.best) ??
-  pairs[0];
+function firstPair({gate, ranking}: ComparisonData, pairs: Pair[]): Pair | undefined {
+  const best = ranking?.values.find(({standing}) => standing === 'best');
+  return (
+    pairs.find(({view}) => gate && gate !== 'passed' && view.gate === gate) ??
+    pairs.find(({comparison}) => comparison.new.label === best?.command) ??
+    pairs[0]
+  );
+}
 
 export class ComparisonElement extends LitElement {
   static override styles = stylesWith(common, bar, style);
