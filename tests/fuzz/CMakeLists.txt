@@ -39,6 +39,10 @@ add_executable(fuzz-wgsl wgsl.c)
 target_link_libraries(fuzz-wgsl PRIVATE lap-watch)
 gpulap_fuzzer(wgsl)
 
+add_executable(fuzz-outputs outputs.c)
+target_link_libraries(fuzz-outputs PRIVATE lap-wording)
+gpulap_fuzzer(outputs)
+
 add_executable(fuzz-rename rename.c)
 target_link_libraries(fuzz-rename PRIVATE lap-timeline)
 gpulap_fuzzer(rename)

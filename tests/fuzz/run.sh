@@ -8,7 +8,7 @@ here=$(realpath "$(dirname "$0")")
 build=$(realpath "${1:?name the build folder}")
 seconds=${2:-600}
 targets=("${@:3}")
-((${#targets[@]})) || targets=(bandwidth baseline messages recording queue rename shaders spirv wgsl)
+((${#targets[@]})) || targets=(bandwidth baseline messages outputs recording queue rename shaders spirv wgsl)
 
 for target in "${targets[@]}"; do
     mkdir -p "$build/fuzz/$target"/{corpus,scratch}

@@ -1,6 +1,7 @@
-/* Any bytes give a workgroup size or none, and an entry point that lies within them. The first line
- * is the pipeline's overrides. */
+/* Any bytes give a workgroup size or none, an entry point that lies within them, and a list of
+ * written bindings. The first line is the pipeline's overrides. */
 #include "watch/wgsl.h"
+#include "watch/wgsl_bindings.h"
 
 #include "fuzz.h"
 
@@ -19,6 +20,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool sure = lap_wgsl_workgroup_size(code, name, overrides, read);
     for (size_t axis = 0; axis < 3; axis++)
         if ((read[axis] > 0) != sure || read[axis] > INT32_MAX)
+            abort();
+    lap_wgsl_binding bindings[4];
+    size_t count = lap_wgsl_written_bindings(code, name, bindings, 4);
+    for (size_t index = 0; index < count && index < 4; index++)
+        if (!memchr(bindings[index].layout, '\0', sizeof bindings[index].layout))
             abort();
     return 0;
 }

@@ -3,7 +3,7 @@ add_compile_definitions(_GNU_SOURCE)
 
 set(step_sources programs/devices.c programs/encoders.c programs/holdings.c programs/jumble.c
   programs/novelties.c programs/passes.c programs/process.c programs/results.c programs/script.c
-  programs/workloads.c)
+  programs/shading.c programs/workloads.c)
 add_library(record_steps OBJECT ${step_sources} programs/wgpu_native.c)
 target_include_directories(record_steps PUBLIC "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(record_steps PUBLIC gpulap::wgpu Threads::Threads)
@@ -66,6 +66,8 @@ if(TARGET vulkan_step_objects)
 endif()
 
 add_test(NAME record_presents COMMAND xvfb-run -a "${CMAKE_CURRENT_SOURCE_DIR}/presents.sh")
+add_test(NAME record_output_checks
+  COMMAND xvfb-run -a "${CMAKE_CURRENT_SOURCE_DIR}/output_checks.sh")
 add_test(NAME record_validation COMMAND "${PROJECT_SOURCE_DIR}/tests/device/validation.sh"
   "${CMAKE_CURRENT_SOURCE_DIR}/validated.sh")
 
@@ -84,7 +86,8 @@ if(GPULAP_DAWN)
   endforeach()
   add_executable(steps_with_library_on_dawn programs/library.c)
   target_link_libraries(steps_with_library_on_dawn PRIVATE record_main dawn_steps gpulap-on-dawn)
-  foreach(name contents dawn dispatches endings errors frames memory names references shaders transparency
+  foreach(name contents dawn dispatches endings errors frames memory names output_checks
+      references shaders transparency
       work workloads ${layer_tests_on_dawn})
     add_test(NAME record_${name}_on_dawn COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh")
     set_tests_properties(record_${name}_on_dawn PROPERTIES LABELS "record;dawn" TIMEOUT 300

@@ -1,0 +1,6 @@
+foreach(name checks wgsl_bindings)
+  add_executable(test_outputs_${name} test_${name}.c)
+  target_link_libraries(test_outputs_${name} PRIVATE lap-watch lap-wording PkgConfig::cmocka)
+  add_test(NAME outputs_${name} COMMAND test_outputs_${name})
+  set_tests_properties(outputs_${name} PROPERTIES LABELS verdicts)
+endforeach()
