@@ -19,6 +19,7 @@ static const point_budget run_budget = {200000, 2000, 16, SIZE_MAX};
 static const point_budget live_budget = {4000, 240, 8, 250};
 
 typedef struct pass_view {
+    const gpulap_scope_summary *scope;
     const lap_point *first, *end;
     int64_t step_ns; /* Of its clock; 0 if that is not known. */
     bool is_coarse;
@@ -126,11 +127,15 @@ static lap_coarse_stats put_figures(lap_json *json, lap_pass_courses *passes,
     lap_coarse_stats stats = lap_series_coarse_stats(series, &passes->spare_sampling,
                                                      lap_blur_of_sum(pass->step_ns, most_calls));
     lap_json_whole(json, "timed", (int64_t)series->highs.count);
-    /* With one call a frame, the scope's own figures are those of a frame. */
     if (most_calls > 1) {
-        lap_json_open_object(json, "summed");
-        lap_json_whole(json, "fewest_calls", fewest_calls);
-        lap_json_whole(json, "most_calls", most_calls);
+        lap_json_open_object(json, "calls");
+        lap_json_whole(json, "fewest", fewest_calls);
+        lap_json_whole(json, "most", most_calls);
+        lap_json_close_object(json);
+    }
+    /* The scope's own figures are a call's, and a group's leave out what its stamps add. */
+    if (most_calls > 1 || pass->scope->kind == GPULAP_KIND_GROUP) {
+        lap_json_open_object(json, "figures");
         lap_json_stats(json, "stats", &stats.stats);
         lap_json_mean(json, "mean", stats.mean);
         lap_json_close_object(json);
@@ -139,13 +144,17 @@ static lap_coarse_stats put_figures(lap_json *json, lap_pass_courses *passes,
 }
 
 static void put_pass(lap_json *json, lap_pass_courses *passes, const lap_course *course,
-                     int64_t step_ns, size_t most_points) {
+                     const gpulap_scope_summary *scope, const gpulap_info *info,
+                     size_t most_points) {
+    int64_t step_ns =
+        scope->kind == GPULAP_KIND_CPU ? info->cpu_resolution_ns : info->resolution_ns;
     size_t first_frame = lap_course_start(&passes->frames, passes->inspector->sampling.window);
     const lap_point *frames = passes->frames.items + first_frame;
     size_t count = passes->frames.count - first_frame, start = 0;
     while (first_frame && start < course->count && course->items[start].frame < frames->frame)
         start++;
-    pass_view pass = {.first = course->items + start,
+    pass_view pass = {.scope = scope,
+                      .first = course->items + start,
                       .end = course->items + course->count,
                       .step_ns = LAP_MAX(step_ns, 0)};
     size_t stretch = lap_stretch_for(count, most_points);
@@ -176,9 +185,7 @@ void lap_json_passes(lap_json *json, lap_pass_courses *passes, const gpulap_summ
             lap_json_text(json, NULL, NULL);
             continue;
         }
-        bool on_cpu = gpulap_summary_scope(summary, index)->kind == GPULAP_KIND_CPU;
-        put_pass(json, passes, &pass->course,
-                 on_cpu ? summary->info->cpu_resolution_ns : summary->info->resolution_ns,
+        put_pass(json, passes, &pass->course, gpulap_summary_scope(summary, index), summary->info,
                  pass->rank * shares < budget->leaders ? budget->of_one : each);
     }
     lap_json_close_list(json);

@@ -44,7 +44,7 @@ export function renderCourseCard(
     untimed > 0 && html`<span class="warn">×</span> ${counted(untimed, 'frame')} with no time`,
     ...legend,
     points.some(point => point.high_ns !== undefined) && 'the band is each frame’s range',
-    look.mean && 'the level bar is the mean’s 95% interval',
+    look.mean && 'the level bar is the mean’s 95% interval, and the histogram counts the clock’s readings',
     stretch > 1 && `the quickest and slowest of every ${count(stretch)} frames`
   ];
   return card(

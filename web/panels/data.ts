@@ -359,8 +359,10 @@ export interface PassCourse extends Course {
   timed: number;
   /** Slowest first. */
   slowest: Point[];
-  /** The figures of a frame's sum, if some frame has several calls. */
-  summed?: {fewest_calls: number; most_calls: number; stats: Stats | null; mean: Mean | null};
+  /** In a frame. Absent if no frame has several. */
+  calls?: {fewest: number; most: number};
+  /** Those of the charted frames, where the scope's own may differ: for several calls, and for a group. */
+  figures?: {stats: Stats | null; mean: Mean | null};
 }
 
 export interface Distribution {

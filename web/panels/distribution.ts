@@ -17,7 +17,7 @@ export function renderDistribution(
       ><span .style=${`height: ${frames ? Math.max(2, (100 * frames) / tallest) : 0}%`}></span
     ></span>`;
   const [p50, p95] = [stats?.p50_ns ?? 0, stats?.p95_ns ?? 0].map(ns =>
-    clamp((100 * (ns - from)) / (end - from), 0, 100)
+    clamp((100 * (ns + 0.5 - from)) / (end - from), 0, 100)
   ) as [number, number];
   // The labels face away from each other, unless an end of the axis is in the way.
   const [early, late] = [p50 < 8, p95 > 88];

@@ -27,7 +27,7 @@ const toneOf = ({id}: Finding): string =>
 function renderEvidence(view: PartView, {id, evidence, scopes}: Finding): unknown[] {
   const links: [words: string, link: unknown][] = scopes
     .flatMap(index => view.scopes[index - view.firstScope] ?? [])
-    .map(pass => [`'${pass.name}'`, passLink(pass)]);
+    .map(pass => [`'${pass.name}'`, html`'${passLink(pass)}'`]);
   const frame = id === 'hitch' ? view.hitches[0]?.frame : undefined;
   if (frame !== undefined) links.push([`Frame ${frame}`, frameLink({part: view.index, frame})]);
   const pieces = [];
@@ -43,8 +43,8 @@ function renderEvidence(view: PartView, {id, evidence, scopes}: Finding): unknow
 
 export function renderFindings(view: PartView, findings: Finding[]): TemplateResult {
   const ranked = [...findings].sort((a, b) => rankOf(a) - rankOf(b));
-  // Two fit beside the passes, unless many more follow.
-  const unfolded = ranked.length <= 4 ? 2 : 1;
+  // A second fits beside the passes, unless many more follow.
+  const unfolded = ranked[1] && toneOf(ranked[1]) !== 'method' && ranked.length <= 4 ? 2 : 1;
   const renderOne = (finding: Finding, index: number): TemplateResult =>
     html`<li class=${toneOf(finding)}>
       <details ?open=${index < unfolded}>

@@ -84,9 +84,13 @@ export class OverviewElement extends Panel {
       rows,
       columns: shareColumns(view, rows),
       open: this.#open,
+      aside: html`<span class="aside legend"
+        >share of frame time, and p50${rows.some(row => row.gpu_mean) ? ' (~ is a mean)' : ''}</span
+      >`,
       footer:
+        this.nested &&
         onGpu.length > 0 &&
-        this.nested && html`<button class="link end" @click=${listAll}>All passes and groups</button>`
+        html`<button class="link end" @click=${listAll}>All passes and groups</button>`
     });
   }
 

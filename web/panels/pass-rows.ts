@@ -17,11 +17,19 @@ export const isBuild = ({activity}: Pass): boolean =>
 
 export const clockOf = ({kind}: Pass): 'gpu' | 'cpu' => (kind === 'cpu' ? 'cpu' : 'gpu');
 
-/** The figures of its time in a frame, which is the sum of its calls. */
-export const figuresOf = (pass: Pass): {stats: Stats | null; mean: Mean | null} =>
-  pass.course?.summed ?? {stats: pass[clockOf(pass)], mean: pass[`${clockOf(pass)}_mean`]};
+type Figures = {stats: Stats | null; mean: Mean | null};
 
-const usualTime = (stats: Stats | null, mean: Mean | null): string =>
+const ownFigures = (pass: Pass): Figures => ({
+  stats: pass[clockOf(pass)],
+  mean: pass[`${clockOf(pass)}_mean`]
+});
+
+/** The figures of the points of its chart. A group's include what the stamps within it add. */
+export const figuresOf = (pass: Pass): Figures => pass.course?.figures ?? ownFigures(pass);
+
+const perFrame = (pass: Pass): Figures => (pass.course?.calls ? figuresOf(pass) : ownFigures(pass));
+
+const usualTime = ({stats, mean}: Figures): string =>
   mean?.ns ? `~${duration(mean.ns)}` : percentile(stats, 'p50');
 
 export const shareOf = ({share, gpu, gpu_mean}: Pass): string =>
@@ -111,8 +119,8 @@ export const shareColumns = (view: PartView, rows: PassRow[]): Column<PassRow>[]
   shareColumn(rows),
   {
     title: 'Per frame',
-    value: row => figuresOf(row).mean?.ns ?? figuresOf(row).stats?.p50_ns,
-    cell: row => usualTime(figuresOf(row).stats, figuresOf(row).mean)
+    value: row => perFrame(row).mean?.ns ?? perFrame(row).stats?.p50_ns,
+    cell: row => usualTime(perFrame(row))
   },
   courseColumn(view)
 ];
@@ -122,7 +130,7 @@ const encodingColumn: Column<PassRow> = {
   title: 'CPU to encode',
   priority: 'low',
   value: row => typical(row, 'cpu'),
-  cell: row => usualTime(row.cpu, row.cpu_mean)
+  cell: row => usualTime({stats: row.cpu, mean: row.cpu_mean})
 };
 
 export const gpuColumns = (view: PartView, rows: PassRow[]): Column<PassRow>[] => [

@@ -30,9 +30,9 @@ const stepOf = ({device}: PartView, pass: Pass): number | null =>
 
 function callsInAFrame({frames, timeline}: PartView, {course, calls}: Pass): string {
   if (!course) return '';
-  if (!course.summed)
+  if (!course.calls)
     return calls >= Math.min(frames.timed, timeline.window ?? Infinity) ? 'one in a frame' : 'not in every frame';
-  const {fewest_calls: fewest, most_calls: most} = course.summed;
+  const {fewest, most} = course.calls;
   return `${fewest < most ? `${count(fewest)} to ` : ''}${count(most)} in a frame`;
 }
 
@@ -41,7 +41,7 @@ function tilesOf(view: PartView, pass: Pass): Tile[] {
   const name = clock.toUpperCase();
   const why = view.why(clock === 'gpu' ? (pass.reason ?? 'below-resolution') : 'below-resolution');
   const time = (title: string, stats: Stats | null, mean: Mean | null): Tile => timeTile(title, stats, mean, why);
-  const summed = pass.course?.summed;
+  const summed = pass.course?.calls && figuresOf(pass);
   const all: (Tile | false | undefined)[] = [
     summed && time(`${name} time a frame`, summed.stats, summed.mean),
     time(`${name} time${summed ? ' a call' : ''}`, pass[clock], pass[`${clock}_mean`]),
@@ -73,7 +73,7 @@ function renderSlowest(view: PartView, pass: Pass): TemplateResult | typeof noth
 /** Where a frame's distribution is not that of a call. The last bin holds what lies above p95. */
 function renderCalls(pass: Pass): TemplateResult | typeof nothing {
   const stats = pass[clockOf(pass)];
-  if (!stats || stats.count < 2 || (pass.course && !pass.course.summed)) return nothing;
+  if (!stats || stats.count < 2 || (pass.course && !pass.course.calls)) return nothing;
   const [from_ns, counts] = [stats.min_ns ?? 0, stats.histogram.slice(0, -1)];
   const step_ns = (stats.p95_ns + 1 - from_ns) / counts.length;
   const distribution = {from_ns, step_ns, counts, above: stats.histogram.at(-1) ?? 0};
@@ -145,7 +145,8 @@ export class PassElement extends Panel {
       step: stepOf(view, pass),
       why: view.why,
       legend: [
-        course.summed && 'the sum of each frame’s calls',
+        course.calls && 'the sum of each frame’s calls',
+        pass.kind === 'group' && view.frames.stamped && 'with what the stamps within it add',
         course.points.some(point => point.absent) && `it has a time in ${counted(course.timed, 'frame')}, and a gap where it has no call`
       ]
     });

@@ -45,7 +45,7 @@ export function sparkline(
     move = column === 'gap' ? 'M' : 'L';
   }
   if (!path || frames[0] === frames[1]) return nothing;
-  const estimated = points.some(point => point.high_ns !== undefined);
+  const estimated = 2 * points.filter(point => point.high_ns !== undefined).length > points.length;
   return html`<svg
     class="sparkline ${family} ${estimated ? 'estimated' : ''}"
     viewBox="-1 -1 ${WIDTH + 2} ${HEIGHT + 2}"

@@ -87,7 +87,7 @@ export function renderWork(scope: Scope): TemplateResult | typeof nothing {
     facts([
       ...amountsOf(work),
       ...ratesOf(rates),
-      ['Pipelines', some(pipelines.map(describePipeline), 6)],
+      ['Pipelines', some(pipelines.map(describePipeline))],
       ['Note', !scope.pipelines_complete && 'It ran pipelines that are not listed.']
     ]),
     html`<span class="aside end">${work.varies ? 'medians, since its calls differ' : 'in each call'}</span>`
@@ -101,12 +101,12 @@ function renderSource({language, source}: Shader): TemplateResult {
   return html`<gpulap-source .source=${source} .language=${language}></gpulap-source>`;
 }
 
-/** The stages and entry points that these pipelines take from the shader. */
-function usesOf({id}: Shader, pipelines: Pipeline[]): string[] {
+/** The stages of these pipelines that the shader serves. */
+function usesOf({id, name: own}: Shader, pipelines: Pipeline[]): string[] {
   const uses = pipelines.flatMap(({name, stages}) =>
     stages
       .filter(stage => stage.shader === id)
-      .map(({type}) => (pipelines.length > 1 && name ? `${type} stage of ${label(name)}` : `${type} stage`))
+      .map(({type}) => (pipelines.length > 1 && name && name !== own ? `${type} stage of ${label(name)}` : `${type} stage`))
   );
   return [...new Set(uses)];
 }

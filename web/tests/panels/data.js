@@ -149,7 +149,7 @@ test('a pass has its time in each frame, and none where it is missing or untimed
   );
   assert.deepEqual([sometimes.timed, sometimes.untimed, binned(sometimes)], [21, 0, 21]);
   assert.deepEqual(
-    [twice.summed.most_calls, twice.summed.stats.p50_ns, twice.slowest[0], steps.summed],
+    [twice.calls.most, twice.figures.stats.p50_ns, twice.slowest[0], steps.calls],
     [2, 70_000, {frame: 77, ns: 5_030_000}, undefined]
   );
   for (const {scope, name, gpu_ns} of data.timelines[0].frames[0].spans) {
