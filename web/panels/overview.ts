@@ -76,7 +76,9 @@ export class OverviewElement extends Panel {
     const onGpu = view.scopes.filter(pass => pass.kind !== 'cpu');
     const timed = this.#shares.query ? [] : innermost(view);
     const passes = timed.length ? timed : [...onGpu].sort((a, b) => (b.share ?? 0) - (a.share ?? 0));
-    const rows = passes.map(pass => rowOf(view, pass));
+    // A group that holds them all tells none of them apart.
+    const inOneGroup = timed.length > 0 && timed.every(({group}) => group === timed[0]?.group);
+    const rows = passes.map(pass => rowOf(view, inOneGroup ? {...pass, group: ''} : pass));
     const listAll = (): void => this.change({tab: 'graph', graph: null});
     return this.#shares.render({
       title: 'Where GPU time goes',
