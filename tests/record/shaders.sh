@@ -39,6 +39,7 @@ run "$gpulap" shaders -o edit
 exited 0
 has out '^edit/advance.wgsl +[0-9.]+% +count$'
 has out '^edit/flat.wgsl '
+awk '/%/ { print $2 + 0 }' out | LC_ALL=C sort -cnr || fail "the costliest is not first"
 printf %s "$original" | cmp - edit/advance.wgsl || fail "the file is not the shader as written"
 
 # The program runs the edit, and the recording holds it and names the original.
@@ -165,6 +166,12 @@ for recording in original.json edited.json gpulap.json; do
 done
 has out 'this recording does not have its shader'
 [[ $(echo edit/*.wgsl) == 'edit/advance.wgsl edit/fresh.wgsl' ]] || fail "the files are" edit/*
+
+# A label gives a safe name, which differs from the others by more than its case.
+record_steps 'open material:../Sky.wgsl target kernel:SKY render [ draw:0 ] compute [ dispatch:0 ] submit wait'
+"$gpulap" shaders -o named >out
+[[ $(printf '%s\n' named/*.wgsl | tr '[:upper:]' '[:lower:]' | LC_ALL=C sort | xargs) == 'named/sky-2.wgsl named/sky.wgsl' ]] ||
+    fail "the files are" named/*
 
 # The folder of an edited recording replaces the same original.
 "$gpulap" shaders edited.json -o again >out

@@ -2,6 +2,7 @@
 
 #include "cli/shaders/files.h"
 #include "timeline/name_parts.h"
+#include "watch/guess.h"
 
 #include <string.h>
 #include <strings.h>
@@ -34,16 +35,19 @@ static lap_name_text stem_of(const char *label) {
     return stem;
 }
 
-/* The shader's own label, or else its pipeline's name, which may be that of its entry point. */
+/* The shader's own label, or else its pipeline's name. If that is only an entry point such as
+ * "main", the pass's name says more. */
 static lap_name_text choose_stem(const lap_shader_cost *cost) {
     static const char prefix[] = "renderPipeline_"; /* As three.js begins each. */
     lap_name_text pipeline =
         lap_split_row_name(cost->pipeline->name, GPULAP_KIND_COMPUTE).unnumbered;
     lap_name_text row = lap_stem_of(cost->row);
     size_t skipped = strncmp(pipeline.text, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+    lap_rank rank = lap_guess_for_entry_point((lap_label){pipeline.text, SIZE_MAX}).rank;
+    bool row_says_more = rank == LAP_RANK_COMMON_ENTRY_POINT &&
+                         strncmp(row.text, LAP_SEVERAL, strlen(LAP_SEVERAL)) != 0;
     const char *const labels[] = {lap_shader_name_in_stage(cost->stage),
-                                  strcmp(pipeline.text, "main") != 0 ? pipeline.text + skipped : "",
-                                  row.text};
+                                  row_says_more ? "" : pipeline.text + skipped, row.text};
     for (size_t index = 0; index < LAP_COUNT(labels); index++)
         if (*stem_of(labels[index]).text)
             return stem_of(labels[index]);
