@@ -1,5 +1,12 @@
 // A panel: its data, the reader's view of it, and the choice of part.
-import {LitElement, html, nothing, type PropertyDeclarations, type TemplateResult} from 'lit';
+import {
+  LitElement,
+  html,
+  nothing,
+  type PropertyDeclarations,
+  type PropertyValues,
+  type TemplateResult
+} from 'lit';
 import type {
   Finding,
   Graph,
@@ -97,6 +104,11 @@ export function partTitle({program, device, imported_from}: Part): string {
   return program ? `${label(program)} on ${name}` : name;
 }
 
+function focusedWithin(root: ShadowRoot | null): HTMLElement | undefined {
+  const element = root?.activeElement as HTMLElement | null | undefined;
+  return element ? (focusedWithin(element.shadowRoot) ?? element) : undefined;
+}
+
 export abstract class Panel extends LitElement {
   static override properties: PropertyDeclarations = {
     data: {attribute: false},
@@ -113,26 +125,37 @@ export abstract class Panel extends LitElement {
   declare nested: boolean | undefined;
   #data: PanelData | undefined;
   #view: PartView | undefined;
-  #opener: Element | null | undefined;
+  /** What had the focus when a pass was opened, and gets it back when the pass is closed. */
+  #opener: HTMLElement | undefined;
+  /** The changes that were asked for since the last update. */
+  #asked: ViewState | undefined;
 
   constructor() {
     super();
     this.state = {};
     this.addEventListener('gpulap-view', ({detail}) => {
       if (this.nested) return;
-      if (this.state.pass === undefined) this.#opener = this.shadowRoot?.activeElement;
+      if (detail.pass && !this.state.pass) this.#opener = focusedWithin(this.shadowRoot);
+      this.#asked = {...this.#asked, ...detail};
       this.state = applyChange(this.state, detail);
-      if ('pass' in detail) void this.#moveFocus();
     });
   }
 
-  /** In a panel that stands alone: into a pass as it opens, and back to its link as it closes. */
+  /** A pass hides the link that opened it, so the focus goes into the pass and later comes back. */
+  protected override update(changed: PropertyValues): void {
+    // The browser's Back button closes a pass without asking.
+    const movesFocus = this.#asked
+      ? 'pass' in this.#asked
+      : !this.state.pass && this.renderRoot.querySelector('gpulap-pass:focus-within');
+    this.#asked = undefined;
+    super.update(changed);
+    if (movesFocus) void this.#moveFocus();
+  }
+
   async #moveFocus(): Promise<void> {
-    await this.updateComplete;
-    const pass = this.renderRoot.querySelector<Panel>('.panel + gpulap-pass');
-    await pass?.updateComplete;
-    const opener = this.#opener?.closest('.panel') ? (this.#opener as HTMLElement) : undefined;
-    (pass ?? opener)?.focus();
+    const pass = this.renderRoot.querySelector('gpulap-pass');
+    await (pass ?? this).updateComplete;
+    (pass ?? this.#opener)?.focus();
   }
 
   /** Which device or program to show. Unless set, the one that timed most frames. */

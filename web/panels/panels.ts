@@ -9,20 +9,11 @@ import {applyChange, tabs, type Tab, type ViewState} from './state.js';
 import {heading, themeSwitch} from './top-bar.js';
 import {empty, rove} from './widgets.js';
 
-function focusedWithin(root: DocumentOrShadowRoot | null): HTMLElement | undefined {
-  const element = root?.activeElement as HTMLElement | null | undefined;
-  return element ? (focusedWithin(element.shadowRoot) ?? element) : undefined;
-}
-
 export class PanelsElement extends Panel {
   static override styles = stylesWith(common, style);
   static override properties: PropertyDeclarations = {tab: {}, page: {type: Boolean}};
   /** It is the whole page, so it has a heading and a choice of theme. */
   declare page: boolean | undefined;
-  /** What had the focus when a pass was opened, and gets it back when the pass is closed. */
-  #opener: HTMLElement | undefined;
-  /** Where the focus goes after the next update, which hides the element that has it. */
-  #nextFocus: 'opener' | 'panel' | undefined;
 
   get tab(): Tab | undefined {
     return this.state.tab;
@@ -32,46 +23,21 @@ export class PanelsElement extends Panel {
     this.state = applyChange(this.state, {tab});
   }
 
-  get #currentTab(): Tab {
-    return this.tab && Object.hasOwn(tabs, this.tab) ? this.tab : 'overview';
-  }
-
-  get #shown(): Tab | 'pass' {
-    return this.state.pass === undefined ? this.#currentTab : 'pass';
-  }
-
   /** Opens the trace on this frame, or on the nearest that was kept. */
   async showFrame(number: number): Promise<void> {
     this.change({tab: 'trace', frame: number});
-    await this.#enter();
-  }
-
-  /** Once the panel that is now shown has rendered, moves the focus and the window to it. */
-  async #enter(target?: HTMLElement): Promise<void> {
     await this.updateComplete;
-    const panel = this.renderRoot.querySelector<Panel>(`gpulap-${this.#shown}`);
-    await panel?.updateComplete;
-    if (target?.checkVisibility()) return target.focus();
-    this.renderRoot.querySelector('.top')?.scrollIntoView({block: 'nearest'});
-    panel?.focus({preventScroll: true});
+    const trace = this.renderRoot.querySelector('gpulap-trace');
+    await trace?.updateComplete;
+    trace?.focus();
   }
 
-  /** A link within a panel hides that panel, which must not take the focus with it. */
-  #followLink({detail}: CustomEvent<ViewState>): void {
-    if (!('tab' in detail || 'pass' in detail)) return;
-    if (this.#shown !== 'pass') this.#opener = focusedWithin(this.shadowRoot);
-    this.#nextFocus = detail.tab || detail.pass ? 'panel' : 'opener';
-  }
-
-  /** The browser's Back button closes a pass without any event. */
-  protected override willUpdate(): void {
-    if (this.#shown !== 'pass' && this.renderRoot.querySelector('gpulap-pass:focus-within'))
-      this.#nextFocus ??= 'opener';
-  }
-
-  protected override updated(): void {
-    if (this.#nextFocus) void this.#enter(this.#nextFocus === 'opener' ? this.#opener : undefined);
-    this.#nextFocus = undefined;
+  /** A link to another tab is hidden with its own, so that tab takes the focus. */
+  async #followLink({detail: {tab}}: CustomEvent<ViewState>): Promise<void> {
+    if (!tab) return;
+    this.requestUpdate();
+    await this.updateComplete;
+    this.renderRoot.querySelector<HTMLElement>(`#${tab}`)?.focus();
   }
 
   #renderTab(tab: Tab, current: Tab): TemplateResult {
@@ -91,7 +57,8 @@ export class PanelsElement extends Panel {
   }
 
   protected renderPart(view: PartView): TemplateResult {
-    const [current, shown] = [this.#currentTab, this.#shown];
+    const current = this.tab && Object.hasOwn(tabs, this.tab) ? this.tab : 'overview';
+    const shown = this.state.pass === undefined ? current : 'pass';
     // One that is hidden keeps the data and the state that it had, and so does no work.
     const given = (tab: Tab, value: unknown): unknown => (tab === shown ? value : noChange);
     const picker = this.renderPartPicker(view);

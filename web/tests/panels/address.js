@@ -2,14 +2,15 @@
 import assert from 'node:assert/strict';
 import {makePage} from './common.js';
 import {card, feed, hostPage, openTab, pageTest, row, settle, shows, tile} from './pages.js';
-import {diamond, steady} from './recordings.js';
+import {diamond, steady, varied} from './recordings.js';
 
 const odd = 'a&b=c#d/é ~2 %41+\\';
 const oddPart = {frames: 5, frame: () => ({passes: [1000, 2000].map(ns => ({name: odd, ns}))})};
-const report = makePage('parts', steady, diamond, oddPart);
+const report = makePage('parts', steady, diamond, oddPart, varied);
 
 const details = page => page.getByRole('group', {name: 'Details'});
 const track = page => page.getByRole('listbox', {name: 'GPU spans'});
+const passTitle = page => page.locator('gpulap-pass .title');
 const frameShown = page => page.getByRole('spinbutton').inputValue();
 const tabShown = page => page.getByRole('tab', {selected: true});
 const press = (page, name) => page.getByRole('button', {name, exact: true}).first().click();
@@ -99,6 +100,63 @@ pageTest('Back retraces places, and neither zooming nor stepping adds any', repo
   await shows(details(page), /^shade /);
 });
 
+pageTest('a span opens its own pass, which a link keeps and Back closes', report, async page => {
+  await choosePart(page, 3);
+  await openTab(page, 'GPU Trace');
+  const blur = row(page, 'blur').last().getByRole('button').first();
+  const isFocused = () => blur.evaluate(button => button.matches(':focus'));
+  for (const open of [
+    () => page.keyboard.press('Enter'),
+    () => page.keyboard.press('p'),
+    () => row(page, 'blur').last().getByRole('button', {name: 'Open this pass'}).click(),
+    () => press(page, 'Open pass')
+  ]) {
+    await blur.click();
+    const scrolled = await page.evaluate(() => scrollY);
+    await open();
+    await shows(passTitle(page), /^light T › blur$/);
+    assert.equal(await page.evaluate(() => scrollY), 0);
+    await page.goBack();
+    await shows(details(page), /^blur .* Within light T/);
+    await page.waitForFunction(y => y > 0 && scrollY === y, scrolled);
+  }
+  await blur.press('Enter');
+  await passTitle(page).waitFor();
+  await page.goBack();
+  await settle(page);
+  assert.ok(await isFocused());
+  await page.goForward();
+  await dragAcross(page, 'time over the run', 10 / 119, 50 / 119);
+  await addressHas(page, /frames=/);
+  await openLink(page);
+  await shows(passTitle(page), /^light T › blur$/);
+  assert.deepEqual(await framesIn(page, 'time over the run'), [10, 50]);
+  await press(page, 'Back');
+  await shows(details(page), /^blur .* Within light T/);
+});
+
+pageTest('it keeps the graph and its node, until that is cleared', report, async page => {
+  await choosePart(page, 1);
+  await openTab(page, 'GPU Graph');
+  const escape = () => row(page, 'left').getByRole('button').first().press('Escape');
+  for (const clear of [() => press(page, 'Clear'), escape]) {
+    await row(page, 'left').click();
+    await addressHas(page, /node=left/);
+    await page.reload();
+    await card(page, 'left').waitFor();
+    await clear();
+    await card(page, 'Whole graph').waitFor();
+    await page.waitForURL(({hash}) => !hash.includes('node'));
+  }
+  await openTab(page, 'Overview');
+  await press(page, 'All passes and groups');
+  await shows(page.locator('[role=tab]:focus'), /GPU Graph/);
+  await page.reload();
+  await card(page, 'Passes and groups').waitFor();
+  await page.goBack();
+  await shows(tabShown(page), /Overview/);
+});
+
 pageTest('the charts share a zoom, which another part does not inherit', report, async page => {
   await dragAcross(page, 'GPU frame time', 20 / 199, 60 / 199);
   await shows(tabShown(page), /Overview/);
@@ -132,6 +190,8 @@ pageTest('a mangled address gives a sane view', report, async page => {
   await page.goto(`${base}#tab=trace&frame=7&span=compute:bloom&gpu=99000000..99100000`);
   await shows(details(page), /^bloom /);
   assert.ok((await bar(page))[1] > 500);
+  await page.goto(`${base}#pass=render:gone`);
+  await shows(passTitle(page), /^No such pass$/);
 });
 
 pageTest(
