@@ -19,7 +19,7 @@ grep -qs YAJL_SOURCE "$out/wasm/CMakeCache.txt" ||
         -DCMAKE_BUILD_TYPE=MinSizeRel -DCMAKE_C_FLAGS_MINSIZEREL=-Oz -DCMAKE_TARGET_MESSAGES=OFF \
         -DCMAKE_RULE_MESSAGES=OFF -DGPULAP_NPM=ON -DYAJL_SOURCE="$yajl" >/dev/null
 MAKEFLAGS=--no-print-directory cmake --build "$out/wasm" --parallel "$(getconf _NPROCESSORS_ONLN)" \
-    --target timing reporting gpulap-cli
+    --target timing trials reporting gpulap-cli
 node "$root/web/gpulap/build.js" "$out/wasm" "$yajl/COPYING" "$out/package"
 rm -f -- "$out"/gpulap-*.tgz
 echo "$out/$(cd "$out/package" && npm pack --silent --pack-destination "$out")"

@@ -8,7 +8,7 @@ const web = fileURLToPath(new URL('..', import.meta.url));
 const INNER =
   /src.(hooks.\w+|awaits|backend|borrowed|cadence|leases|ledger|pipelines|readbacks|resources|rest|setups|tags|timing|watched|workload)\.ts$/;
 /** No part of what a page imports. */
-const ELSEWHERE = /src.(script|delivery|injected)\b/;
+const ELSEWHERE = /src.(script|delivery|injected|trial)\b/;
 const COMMENT = /\/\*\*[^]*?\*\/|^ *\/\/.*/gm;
 const DECLARED = /(?<=^ +(?:private )?(?:readonly |get |async )?)[a-z]\w+(?=\??[:(<]| = )/gm;
 const EXPORT_SECTION = 7;

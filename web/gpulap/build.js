@@ -18,10 +18,11 @@ const dist = path.join(out, 'dist');
 /** Zopfli's gzip is a twentieth smaller than zlib's. */
 const pack = async wasm =>
   Buffer.from(await zopfli.gzipAsync(wasm, {numiterations: 10})).toString('base64');
-const [timing, reporting] = ['timing.wasm', 'reporting.wasm'].map(name =>
+const [timing, trials, reporting] = ['timing.wasm', 'trials.wasm', 'reporting.wasm'].map(name =>
   readFileSync(path.join(wasmBuild, 'src/web', name))
 );
-const packed = {'timing.wasm': await pack(timing), 'reporting.wasm': await pack(reporting)};
+// A page that imports the package gets timing.js. All else gets the build that can swap shaders.
+const packed = {'timing.wasm': await pack(trials), 'reporting.wasm': await pack(reporting)};
 
 /** Gives each `built:` import its default export. WebAssembly is inlined, which suits any bundler. */
 const supply = values => ({

@@ -88,7 +88,7 @@ static bool run_old_side(checker *state, size_t index, lap_output_result *failur
     state->frames = wanted.frames ? wanted.skip + wanted.frames : 0;
     if (!run(state, index, &state->old, failure))
         return false;
-    if (wanted.duration_ns) {
+    if (wanted.duration_ns || !(wanted.frames || lap_trial_has_own_end(state->trials))) {
         uint64_t reached = LAP_MAX(lap_frames_with_outputs(&state->old), 1);
         state->frames = state->frames ? LAP_MIN(state->frames, reached) : reached;
         state->window = (lap_window){.frames = state->frames + SPARE_FRAMES};

@@ -37,6 +37,9 @@ int lap_trials_interruption(const lap_trials *trials);
 /* If so, *how finishes a sentence about the contender. It was `cut` if lap_end_trial ended it. */
 bool lap_trial_failed(lap_trials *trials, bool cut, lap_words *how);
 
+/* A program has. A page has not, so gpulap ends it even if it was given no window. */
+bool lap_trial_has_own_end(const lap_trials *trials);
+
 /* The caller closes it. NULL if nothing was recorded. */
 FILE *lap_open_trial_recording(lap_trials *trials);
 

@@ -191,6 +191,11 @@ bool lap_trial_failed(lap_trials *trials, bool cut, lap_words *how) {
     return true;
 }
 
+bool lap_trial_has_own_end(const lap_trials *trials) {
+    (void)trials;
+    return true;
+}
+
 FILE *lap_open_trial_recording(lap_trials *trials) {
     return fopen(trials->recording, "rb");
 }

@@ -55,6 +55,10 @@ LAP_HOST(stopRun) void lap_host_stop_run(void);
 LAP_HOST(runEnded) bool lap_host_run_ended(double timeout_ms);
 /* The recording's text since the last call, or NULL. */
 LAP_HOST(takeRecording) char *lap_host_take_recording(void);
+/* The text of the run's next lap_edit_report, or NULL. */
+LAP_HOST(takeEditReport) char *lap_host_take_edit_report(void);
+/* Hands readbacks.h all that a checking run has sent since the last call. */
+LAP_HOST(takeOutputs) void lap_host_take_outputs(void);
 
 /* Once a run has ended. Its exit status is as a shell would give it. */
 LAP_HOST(runStatus) int lap_host_run_status(void);

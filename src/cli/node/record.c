@@ -21,6 +21,7 @@ typedef struct recording {
     char *copy_path;
     FILE *copy;
     int failure; /* An errno. */
+    lap_edit_check edits;
 } recording;
 
 static int append(recording *out, const char *text) {
@@ -45,11 +46,25 @@ static void watch(recording *out) {
         if (text && !out->failure)
             out->failure = append(out, text);
         free(text);
+        lap_follow_edits(&out->edits, ended);
         if (!ended)
             lap_tell_notices();
     }
-    if (out->to.file)
+    if (lap_edit_failed(&out->edits))
+        lap_abandon_destination(&out->to);
+    else if (out->to.file)
         out->failure = lap_finish_destination(&out->to, out->failure);
+}
+
+static void tell_of_failed_edit(const recording *out, const lap_page_recording *wanted) {
+    lap_tell_notices();
+    char *failure = lap_is_edit_to_blame(&out->edits) ? NULL : lap_host_run_failure();
+    if (failure)
+        lap_complain(0, "'%s' %s", wanted->target.name, failure);
+    else
+        lap_complain_of_edit(&out->edits);
+    free(failure);
+    lap_complain(0, "%s was not written", wanted->recording.output);
 }
 
 /* Returns whether both files are all that they should be. */
@@ -60,6 +75,10 @@ static bool tell_outcome(const recording *out, const lap_page_recording *wanted)
     bool sound = readable && lap_report_on(&request, lap_print_table, stderr) &&
                  lap_write_page(request, wanted->page, false) && !out->failure;
     lap_tell_notices();
+    const lap_edit_set *edits = wanted->target.edits;
+    if (edits && edits->edits.count > 0)
+        lap_complain(0, "'%s' ran with %s", wanted->target.name,
+                     lap_name_edits(edits->folder).text);
     char *failure = lap_host_run_failure();
     if (failure)
         lap_complain(0, "%s'%s' %s",
@@ -84,24 +103,33 @@ static int record(const lap_page_recording *wanted) {
     if (!lap_prepare_output(&out.to, wanted->recording.output, kind) ||
         !lap_check_output(wanted->page, LAP_PAGE_FILE) || !lap_open_runs(&wanted->recording, true))
         return EXIT_FAILURE;
+    lap_begin_edit_check(&out.edits, wanted->target.edits);
     bool started = lap_start_run(wanted->target);
     if (started)
         watch(&out);
     lap_host_close_runs();
     if (!started)
         return EXIT_FAILURE;
-    bool sound = tell_outcome(&out, wanted);
+    bool edit_failed = lap_edit_failed(&out.edits);
+    if (edit_failed)
+        tell_of_failed_edit(&out, wanted);
+    bool sound = !edit_failed && tell_outcome(&out, wanted);
     if (out.copy)
         fclose(out.copy);
     if (out.copy_path)
         lap_remove_file(out.copy_path);
     free(out.copy_path);
-    int status = lap_host_run_status();
+    int status = edit_failed ? EXIT_FAILURE : lap_host_run_status();
     return status == 0 && !sound ? EXIT_FAILURE : status;
 }
 
 int lap_record_command(int argc, char **argv) {
     static lap_page_recording wanted;
     int status = lap_parse_page_recording(&wanted, argc, argv);
-    return wanted.recording.command ? record(&wanted) : status;
+    if (!wanted.recording.command)
+        return status;
+    const char *shaders = wanted.recording.shaders;
+    if (shaders && !(wanted.target.edits = lap_load_edits(shaders)))
+        return EXIT_FAILURE;
+    return record(&wanted);
 }

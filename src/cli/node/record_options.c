@@ -1,7 +1,6 @@
 #include "cli/node/record_options.h"
 
 #include "cli/pages.h"
-#include "cli/renames.h"
 #include "console/complaints.h"
 
 #include <stdlib.h>
@@ -16,6 +15,7 @@ static const char help[] =
     "  -o, --output FILE        the recording (default: gpulap.json)\n"
     "      --html FILE          the report (default: the recording's name, ending in .html)\n"
     "      --no-source          leave shaders' source out of both\n"
+    "      --shaders DIR        swap in the shaders that you edited there; see gpulap shaders\n"
     "      --duration TIME      stop after this long (for a page: 5s of work, by default)\n"
     "      --frames N           stop after N frames\n"
     "      --skip N             start after N frames\n"
@@ -32,9 +32,7 @@ static const char help[] =
     "  npx gpulap record -- node app.mjs\n";
 
 enum {
-    HTML = LAP_OPTION_BROWSER_ARG + 1,
-    NO_SOURCE,
-    HELP
+    HTML = LAP_OPTION_BROWSER_ARG + 1
 };
 
 static int name_page(lap_page_recording *wanted) {
@@ -90,37 +88,20 @@ static int next_option(int argc, char **argv, const struct option *known, char *
 
 int lap_parse_page_recording(lap_page_recording *wanted, int argc, char **argv) {
     static const struct option known[] = {
-        LAP_CAPTURE_OPTIONS,
-        LAP_PAGE_OPTIONS,
-        {"output", required_argument, NULL, 'o'},
-        {"html", required_argument, NULL, HTML},
-        {"rename", required_argument, NULL, LAP_OPTION_RENAME},
-        {"every", required_argument, NULL, LAP_OPTION_EVERY},
-        {"overhead", required_argument, NULL, LAP_OPTION_OVERHEAD},
-        {"no-source", no_argument, NULL, NO_SOURCE},
-        {"help", no_argument, NULL, HELP},
-        {0}};
+        LAP_RECORD_OPTIONS, LAP_PAGE_OPTIONS, {"html", required_argument, NULL, HTML}, {0}};
     *wanted = (lap_page_recording){.recording.output = "gpulap.json"};
     lap_record_options *options = &wanted->recording;
     for (int option; (option = next_option(argc, argv, known, wanted->lone)) != -1;) {
-        if (option == 'h' || option == HELP) {
+        if (option == 'h' || option == LAP_OPTION_RECORD_HELP) {
             fputs(help, stdout);
             return EXIT_SUCCESS;
-        }
-        if (option == '?' || option == ':')
-            return lap_refuse_option(option, argv);
-        if (option == LAP_OPTION_RENAME) {
-            if (lap_take_rename(&options->settings.renames, optarg))
-                return LAP_EXIT_USAGE;
-            continue;
         }
         const char *need = NULL;
         if (option == HTML)
             wanted->page = optarg;
-        else if (option == NO_SOURCE)
-            options->omits_source = true;
-        else if (!lap_take_page_option(options, option, optarg, &need))
-            need = lap_take_record_option(options, option, optarg);
+        else if (!lap_take_page_option(options, option, optarg, &need) &&
+                 lap_parse_record_option(options, option, argv))
+            return LAP_EXIT_USAGE;
         if (need)
             return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
     }

@@ -80,6 +80,33 @@ static const char *end_document(void) {
     return fclose(document.json.output.file) == 0 ? document.text : NULL;
 }
 
+/* JavaScript counts frames in 32 bits, which no run outlasts. Zero is left out. */
+static void put_count(lap_json *json, const char *key, uint64_t count) {
+    if (count)
+        lap_json_whole(json, key, (int64_t)LAP_MIN(count, UINT32_MAX));
+}
+
+static void put_edits(lap_json *json, const lap_edit_set *set) {
+    lap_json_open_list(json, "edits");
+    for (size_t index = 0; set && index < set->edits.count; index++) {
+        const lap_edit *edit = &set->edits.items[index];
+        lap_json_open_object(json, NULL);
+        lap_json_text(json, "original", lap_spell_id(edit->original).text);
+        lap_json_text(json, "originalCode", set->folder->edited.items[index].original.bytes);
+        lap_json_text(json, "code", edit->is_spirv ? "" : edit->code);
+        lap_json_close_object(json);
+    }
+    lap_json_close_list(json);
+}
+
+static void put_check(lap_json *json, const lap_window *window) {
+    lap_json_open_object(json, "check");
+    put_count(json, "skip", window->skip);
+    put_count(json, "frames", window->frames);
+    lap_json_real(json, "durationMs", (double)window->duration_ns / GPULAP_MILLISECOND);
+    lap_json_close_object(json);
+}
+
 /* A Target of web/gpulap/cli/request.ts, or NULL when out of memory. */
 static const char *describe(lap_run_target target) {
     static const char *const kinds[] = {[LAP_NO_PAGE] = "script",
@@ -99,13 +126,10 @@ static const char *describe(lap_run_target target) {
     for (char *const *word = target.words; word && *word; word++)
         lap_json_string(json, *word);
     lap_json_close_list(json);
+    put_edits(json, target.edits);
+    if (target.check)
+        put_check(json, target.check);
     return end_document();
-}
-
-/* JavaScript counts frames in 32 bits, which no run outlasts. Zero is left out. */
-static void put_count(lap_json *json, const char *key, uint64_t count) {
-    if (count)
-        lap_json_whole(json, key, (int64_t)LAP_MIN(count, UINT32_MAX));
 }
 
 static void put_profiler_options(lap_json *json, const lap_settings *settings) {
@@ -185,6 +209,19 @@ bool lap_start_run(lap_run_target target) {
         return lap_complain(false, "out of memory");
     lap_host_start_run(request);
     return true;
+}
+
+void lap_follow_edits(lap_edit_check *check, bool ended) {
+    for (char *report; (report = lap_host_take_edit_report()); free(report))
+        lap_hear_edit_report(check, report);
+    if (!ended && lap_edit_failed(check))
+        lap_host_stop_run();
+    if (ended)
+        lap_end_edit_check(check);
+}
+
+bool lap_is_edit_to_blame(const lap_edit_check *check) {
+    return lap_edit_failed(check) && !(check->unmatched && lap_host_run_status() != 0);
 }
 
 void lap_tell_notices(void) {

@@ -3,6 +3,7 @@
 #define LAP_CLI_NODE_TARGETS_H
 
 #include "cli/bench/options.h"
+#include "cli/shaders/check.h"
 
 enum {
     LAP_OPTION_SCRIPT = LAP_FIRST_DIALECT_OPTION,
@@ -31,9 +32,11 @@ bool lap_take_page_option(lap_record_options *recording, int option, const char 
                           const char **need);
 
 typedef struct lap_run_target {
-    const char *name;   /* A page, if it names one. */
-    const char *line;   /* Otherwise a script's command, as one quoted line; */
-    char *const *words; /* or, if that is NULL, as words that end in NULL. */
+    const char *name;          /* A page, if it names one. */
+    const char *line;          /* Otherwise a script's command, as one quoted line; */
+    char *const *words;        /* or, if that is NULL, as words that end in NULL. */
+    const lap_edit_set *edits; /* Or NULL. */
+    const lap_window *check;   /* The window of a checking run; NULL for a timed one. */
 } lap_run_target;
 
 /* These two return 0, or complain and return the exit status. Check every target first. */
@@ -43,6 +46,12 @@ int lap_check_page_options(void);
 /* These two complain if they fail. */
 bool lap_open_runs(const lap_record_options *options, bool shows_output);
 bool lap_start_run(lap_run_target target);
+
+/* Takes the latest run's reports, and stops it once an edit has failed. */
+void lap_follow_edits(lap_edit_check *check, bool ended);
+/* Once the run has ended. One that failed for a reason of its own may never have come to a shader,
+ * and that reason is then the one to give. */
+bool lap_is_edit_to_blame(const lap_edit_check *check);
 
 /* Prints what the latest run has to tell the user. */
 void lap_tell_notices(void);

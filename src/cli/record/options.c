@@ -37,10 +37,8 @@ static const char help[] =
     "  gpulap record --detail dispatches -o kernels.json -- python model.py\n";
 
 enum {
-    LIVE = LAP_OPTION_OVERHEAD + 1,
-    SPLIT_PASSES,
-    NO_SOURCE,
-    HELP
+    LIVE = LAP_OPTION_RECORD_HELP + 1,
+    SPLIT_PASSES
 };
 
 const char *lap_take_record_option(lap_record_options *options, int option, const char *value) {
@@ -63,6 +61,9 @@ const char *lap_take_record_option(lap_record_options *options, int option, cons
     case LAP_OPTION_SHADERS:
         options->shaders = value;
         return *value ? NULL : "--shaders needs a folder that gpulap shaders wrote";
+    case LAP_OPTION_OMIT_SOURCE:
+        options->omits_source = true;
+        return NULL;
     case LAP_OPTION_DETAIL:
         settings->keep_detail = true;
         return gpulap_detail_from_name(value, &settings->detail)
@@ -97,6 +98,15 @@ const char *lap_take_record_option(lap_record_options *options, int option, cons
     }
 }
 
+int lap_parse_record_option(lap_record_options *options, int option, char **argv) {
+    if (option == '?' || option == ':')
+        return lap_refuse_option(option, argv);
+    if (option == LAP_OPTION_RENAME)
+        return lap_take_rename(&options->settings.renames, optarg) ? LAP_EXIT_USAGE : 0;
+    const char *need = lap_take_record_option(options, option, optarg);
+    return need ? lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg) : 0;
+}
+
 int lap_check_record_options(const lap_record_options *options) {
     bool dispatches = options->settings.detail == GPULAP_DETAIL_DISPATCHES;
     if (options->settings.split_passes && !dispatches)
@@ -108,37 +118,23 @@ int lap_check_record_options(const lap_record_options *options) {
 }
 
 int lap_parse_record_options(lap_record_options *options, int argc, char **argv) {
-    static const struct option known[] = {
-        LAP_CAPTURE_OPTIONS,
-        {"output", required_argument, NULL, 'o'},
-        {"rename", required_argument, NULL, LAP_OPTION_RENAME},
-        {"every", required_argument, NULL, LAP_OPTION_EVERY},
-        {"overhead", required_argument, NULL, LAP_OPTION_OVERHEAD},
-        {"no-source", no_argument, NULL, NO_SOURCE},
-        {"live", no_argument, NULL, LIVE},
-        {"split-passes", no_argument, NULL, SPLIT_PASSES},
-        {"help", no_argument, NULL, HELP},
-        {0}};
+    static const struct option known[] = {LAP_RECORD_OPTIONS,
+                                          {"live", no_argument, NULL, LIVE},
+                                          {"split-passes", no_argument, NULL, SPLIT_PASSES},
+                                          {0}};
     *options = (lap_record_options){.settings.build = LAP_BUILD, .output = "gpulap.json"};
     /* The plus leaves the program's own options to it. */
     for (int option; (option = getopt_long(argc, argv, "+:ho:", known, NULL)) != -1;) {
-        if (option == 'h' || option == HELP) {
+        if (option == 'h' || option == LAP_OPTION_RECORD_HELP) {
             fputs(help, stdout);
             return EXIT_SUCCESS;
         }
-        if (option == '?' || option == ':')
-            return lap_refuse_option(option, argv);
-        if (option == LAP_OPTION_RENAME) {
-            if (lap_take_rename(&options->settings.renames, optarg))
-                return LAP_EXIT_USAGE;
-            continue;
-        }
-        options->live |= option == LIVE;
-        options->settings.split_passes |= option == SPLIT_PASSES;
-        options->omits_source |= option == NO_SOURCE;
-        const char *need = option >= LIVE ? NULL : lap_take_record_option(options, option, optarg);
-        if (need)
-            return lap_complain(LAP_EXIT_USAGE, "%s, not '%s'", need, optarg);
+        if (option == LIVE)
+            options->live = true;
+        else if (option == SPLIT_PASSES)
+            options->settings.split_passes = true;
+        else if (lap_parse_record_option(options, option, argv))
+            return LAP_EXIT_USAGE;
     }
     if (lap_check_record_options(options))
         return LAP_EXIT_USAGE;

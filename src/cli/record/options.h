@@ -35,7 +35,9 @@ enum {
 enum {
     LAP_OPTION_EVERY = 384,
     LAP_OPTION_RENAME,
-    LAP_OPTION_OVERHEAD
+    LAP_OPTION_OVERHEAD,
+    LAP_OPTION_OMIT_SOURCE,
+    LAP_OPTION_RECORD_HELP
 };
 
 /* clang-format off */
@@ -48,10 +50,22 @@ enum {
     {"skip", required_argument, NULL, LAP_OPTION_SKIP}, \
     {"frames", required_argument, NULL, LAP_OPTION_FRAMES}, \
     {"duration", required_argument, NULL, LAP_OPTION_DURATION}
+#define LAP_RECORD_OPTIONS \
+    LAP_CAPTURE_OPTIONS, \
+    {"output", required_argument, NULL, 'o'}, \
+    {"rename", required_argument, NULL, LAP_OPTION_RENAME}, \
+    {"every", required_argument, NULL, LAP_OPTION_EVERY}, \
+    {"overhead", required_argument, NULL, LAP_OPTION_OVERHEAD}, \
+    {"no-source", no_argument, NULL, LAP_OPTION_OMIT_SOURCE}, \
+    {"help", no_argument, NULL, LAP_OPTION_RECORD_HELP}
 /* clang-format on */
 
 /* Returns what the option needs, if its value is not that; else NULL. */
 const char *lap_take_record_option(lap_record_options *options, int option, const char *value);
+
+/* Takes what getopt_long has just returned for LAP_RECORD_OPTIONS, but for help. Returns 0, or
+ * complains and returns the exit status. */
+int lap_parse_record_option(lap_record_options *options, int option, char **argv);
 
 /* Returns 0, or complains of options that cannot go together and returns the exit status. */
 int lap_check_record_options(const lap_record_options *options);

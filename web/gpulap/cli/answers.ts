@@ -30,6 +30,8 @@ export const answers = {
   stopRun: runs.stop.bind(runs),
   runEnded: runs.ended.bind(runs),
   takeRecording: runs.takeRecording.bind(runs),
+  takeEditReport: () => runs.news.reports.shift(),
+  takeWritings: () => runs.news.writings.splice(0),
   takeNotice: runs.takeNotice.bind(runs),
   outcome: () => runs.outcome
 };

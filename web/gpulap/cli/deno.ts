@@ -1,7 +1,7 @@
 // Deno lets a script do nothing that its flags do not allow. gpulap's part in it needs to read one
-// variable, and to write in one folder.
+// variable, to write in one folder, and in a trial to read one file.
 import path from 'node:path';
-import {VARIABLE} from '../src/script/settings.js';
+import {VARIABLE, type Settings} from '../src/script/settings.js';
 
 /** The subcommands that take permissions. A script's name alone means `run`. */
 const RUNNERS = ['run', 'test', 'bench', 'serve'];
@@ -27,8 +27,8 @@ function wouldNarrow(flags: string[], name: string, letter: string): boolean {
   return flags.some(flag => whole.test(flag));
 }
 
-/** The command with those two permissions added, if it runs a script in Deno. */
-export function allowRecording(words: string[], folder: string): string[] {
+/** The command with those permissions added, if it runs a script in Deno. */
+export function allowRecording(words: string[], {folder, trial}: Settings): string[] {
   const [program = '', ...rest] = words;
   if (!/^deno(\.exe|\.cmd)?$/i.test(path.basename(program))) return words;
   const first = rest.findIndex(word => !/^(-q|--quiet|--unstable.*)$/.test(word));
@@ -36,9 +36,8 @@ export function allowRecording(words: string[], folder: string): string[] {
   if (!named && !SCRIPT.test(rest[first] ?? '')) return words;
   const at = named ? first + 1 : 0;
   const flags = flagsOf(rest[first] ?? '', rest.slice(at));
-  const added = [
-    ...(wouldNarrow(flags, 'env', 'E') ? [] : [`--allow-env=${VARIABLE}`]),
-    ...(wouldNarrow(flags, 'write', 'W') ? [] : [`--allow-write=${folder.replaceAll(',', ',,')}`])
-  ];
+  const allow = (name: string, letter: string, what?: string): string[] =>
+    !what || wouldNarrow(flags, name, letter) ? [] : [`--allow-${name}=${what.replaceAll(',', ',,')}`];
+  const added = [...allow('env', 'E', VARIABLE), ...allow('write', 'W', folder), ...allow('read', 'R', trial)];
   return [program, ...rest.slice(0, at), ...added, ...rest.slice(at)];
 }

@@ -5,12 +5,14 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {pathToFileURL} from 'node:url';
 import type {Browser, BrowserContext, Page} from 'playwright-core';
 import {firstLine, watchForFaults} from './faults.js';
+import {Loading} from './loading.js';
 import type {Settings} from './request.js';
 import type {Ending, Run} from './run.js';
 import {afterFirstFrame, callTime, hasFinished, isStill, passing, until} from './waiting.js';
 import {Workers} from './workers.js';
 
 const BINDING = '__gpulapSend';
+const LOADED = '__gpulapLoaded';
 const FINISH = 'globalThis.__gpulapRecorder?.finish()';
 /** Longer than a page waits for its last results. */
 const FINISH_MS = 15_000;
@@ -89,19 +91,22 @@ async function giveUpWaiting({recording, workMs}: Visit, signal: AbortSignal): P
   recording.notices.add(`waited waited ${complaint()}`);
 }
 
-async function waitForEnd(page: Page, visit: Visit, signal: AbortSignal): Promise<void> {
+async function waitForEnd(page: Page, visit: Visit, loading: Loading | undefined, signal: AbortSignal): Promise<void> {
   const {script, recording, options, workMs} = visit;
   const {durationMs, forBench, headed} = visit.settings;
   await open(page, visit.url);
   const isPatient = script || (!forBench && (headed || durationMs));
   const hasFrames = (): boolean => recording.isOver || (forBench && recording.hasEnough);
+  const isDone = (): boolean => hasFinished(recording) && !loading?.isBusy;
   const timeIsUp = (): Promise<void> =>
     forBench ? afterFirstFrame(recording, durationMs, signal) : until(passing(durationMs), signal);
   await Promise.race([
     ...(script ? [follow(script, page)] : []),
     ...(durationMs ? [timeIsUp()] : []),
     ...(options.frames ? [until(hasFrames, signal)] : []),
-    ...(workMs ? [until(() => recording.workMs >= workMs || hasFinished(recording), signal)] : []),
+    ...(workMs ? [until(() => recording.workMs >= workMs || isDone(), signal)] : []),
+    // gpulap may have chosen a checking run's frames, and the page may have fewer.
+    ...(loading && !script ? [until(isDone, signal)] : []),
     ...(isPatient ? [] : [giveUpWaiting(visit, signal)])
   ]);
   if (!isStill(recording) && !(options.frames && hasFrames())) await callTime(recording, signal);
@@ -128,12 +133,14 @@ async function visitIn(context: BrowserContext, browser: Browser, visit: Visit):
   const failed = new Promise<void>(resolve => (fail = error => resolve(broke(messageOf(error)))));
   const receive = (json: unknown): void => {
     try {
-      if (typeof json === 'string') recording.receive(json);
+      if (typeof json === 'string') visit.receive(json);
     } catch (error) {
       fail(`could not be recorded: ${messageOf(error)}`);
     }
   };
-  const start = `gpulap.record(${JSON.stringify(visit.options)}, json => globalThis.${BINDING}(json))`;
+  const [options, trial] = [visit.options, visit.trial].map(value => JSON.stringify(value));
+  const send = `json => globalThis.${BINDING}(json)`;
+  const start = `gpulap.record(${options}, ${send}, ${trial}, () => globalThis.${LOADED}?.())`;
   const content = `(() => {${injected};\nglobalThis.__gpulapRecorder ??= ${start};})()`;
   const workers = new Workers(content, BINDING, receive, text =>
     broke(`threw ${firstLine(text)}`)
@@ -144,6 +151,8 @@ async function visitIn(context: BrowserContext, browser: Browser, visit: Visit):
   });
   context.on('console', message => visit.print?.(`${message.text()}\n`));
   await context.exposeFunction(BINDING, receive);
+  const loading = visit.trial?.checksOutputs ? new Loading(context) : undefined;
+  if (loading) await context.exposeFunction(LOADED, () => loading.ended());
   await context.addInitScript({content});
   await workers.follow(browser);
   const page = await context.newPage();
@@ -151,7 +160,7 @@ async function visitIn(context: BrowserContext, browser: Browser, visit: Visit):
   const ended = new AbortController();
   const {signal} = ended;
   await Promise.race([
-    waitForEnd(page, visit, signal).catch((error: unknown) => signal.aborted || fail(error)),
+    waitForEnd(page, visit, loading, signal).catch((error: unknown) => signal.aborted || fail(error)),
     until(() => fault !== undefined && givesUp(visit), signal),
     new Promise(resolve => page.once('close', resolve)),
     // Whoever stopped it chose its length, if it goes on.

@@ -5,6 +5,7 @@ import type {Ask} from './asking.js';
 import type {Descriptors} from './descriptors.js';
 import {fileImports} from './files.js';
 import type {Memory} from './memory.js';
+import {write} from './writings.js';
 
 export function hostImports(
   memory: Memory,
@@ -39,6 +40,8 @@ export function hostImports(
     stopRun: () => ask('stopRun'),
     runEnded: (timeoutMs: number) => ask('runEnded', timeoutMs),
     takeRecording: () => memory.give(ask('takeRecording')),
+    takeEditReport: () => memory.give(ask('takeEditReport')),
+    takeOutputs: () => ask('takeWritings').forEach(writing => write(memory, writing)),
     takeNotice: () => memory.give(ask('takeNotice')),
     runStatus: () => ask('outcome').status,
     runFailure: () => memory.give(ask('outcome').failure),

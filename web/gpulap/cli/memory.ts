@@ -7,6 +7,13 @@ export interface Exports {
   free(block: number): void;
   lap_node_fail(code: number): number;
   lap_node_main(count: number, words: number): number;
+  /** Those of src/cli/node/readbacks.h. */
+  lap_node_open_stream(stream: number): void;
+  lap_node_add_edit(index: number): void;
+  lap_node_add_rows(format: number, ...sizes: number[]): void;
+  lap_node_write_step(stream: number, kind: number, ...rangesAndLayout: number[]): void;
+  lap_node_write_readback(stream: number, name: number, presented: boolean, ...rest: number[]): void;
+  lap_node_write_gap(stream: number, frame: number, reason: number): void;
 }
 
 export class Memory {

@@ -1,5 +1,6 @@
 // What C has read from the command line. src/cli/node/targets.c writes these as JSON.
 import type {Options} from '../src/options.js';
+import type {Edit} from '../src/trial/messages.js';
 
 export interface Target {
   kind: 'url' | 'folder' | 'file' | 'script';
@@ -9,6 +10,9 @@ export interface Target {
   /** A script's command, quoted; or else it is in `words`. */
   line: string | null;
   words: string[];
+  edits: Edit[];
+  /** Only for a checking run, which has this window in place of the settings'. */
+  check?: Pick<Options, 'skip' | 'frames'> & {durationMs: number};
 }
 
 export interface Settings {

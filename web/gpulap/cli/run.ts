@@ -1,11 +1,16 @@
 // One run of one target, a page or a script: what its recorder is given, and what it answers.
 import type {Options} from '../src/options.js';
+import type {Trial} from '../src/trial/messages.js';
 import type {Recording} from './recording.js';
 
 export interface Run {
   /** For the profiler in each realm. */
   options: Options;
-  /** Takes each batch as it comes. The caller ends it. */
+  /** Only for a run with edited shaders, or a checking run. */
+  trial: Trial | undefined;
+  /** Takes each message as it comes. */
+  receive(json: string): void;
+  /** What has come so far. The caller ends it. */
   recording: Recording;
   /** Asks for the target's last batch, and then for its end. */
   stop: AbortSignal;

@@ -10,6 +10,7 @@ import type {Ending, Run} from './run.js';
 import {recordScript} from './script.js';
 import type {Signals} from './signals.js';
 import {checkSite, openSite} from './site.js';
+import {isTrialMessage, TrialNews} from './trial-news.js';
 import {afterFirstFrame, until} from './waiting.js';
 import {commandOf} from './words.js';
 
@@ -35,9 +36,17 @@ function explain({status, signal, failure}: Ending, recording: Recording): strin
     : 'never asked for a WebGPU device';
 }
 
+function settingsFor({check}: Target, settings: Settings): Settings {
+  if (!check) return settings;
+  const {durationMs, skip = 0, frames = 0} = check;
+  return {...settings, durationMs, options: {...settings.options, skip, frames}};
+}
+
 export class Runs {
   /** Of the latest. */
   outcome: Outcome = {status: 0, failure: undefined, log: ''};
+  news = new TrialNews();
+  readonly #epochMs = Date.now();
   #settings!: Settings;
   #script: Script | undefined;
   #browser: Browser | undefined;
@@ -80,6 +89,7 @@ export class Runs {
 
   start(target: Target): void {
     this.outcome = {status: 0, failure: undefined, log: ''};
+    this.news = new TrialNews();
     this.#stop = new AbortController();
     if (this.signals.interruption) this.stop();
     this.#running = this.#run(target)
@@ -107,19 +117,26 @@ export class Runs {
   }
 
   async #run(target: Target): Promise<void> {
-    const {forBench, showsOutput, omitsSource, options, renames} = this.#settings;
+    const settings = settingsFor(target, this.#settings);
+    const {forBench, showsOutput, omitsSource, options, renames} = settings;
     const recording = await Recording.start(bytes => this.#written.push(bytes), omitsSource, renames);
     const print = (text: string): void => {
       if (showsOutput) process.stderr.write(text.replace(/(?![\n\t])\p{Cc}/gu, '\ufffd'));
       else this.outcome.log = (this.outcome.log + text).slice(-LOG_CHARACTERS);
     };
-    const run = {options, recording, stop: this.#stop.signal, ...(forBench && {print})};
+    const {news} = this;
+    const {edits, check} = target;
+    const trial =
+      check || edits.length > 0 ? {edits, checksOutputs: Boolean(check), epochMs: this.#epochMs} : undefined;
+    const receive = (json: string): void => (isTrialMessage(json) ? news : recording).receive(json);
+    const run = {options, trial, receive, recording, stop: this.#stop.signal, ...(forBench && {print})};
     const ending = await (
       this.#browser && target.kind !== 'script'
-        ? this.#runPage(this.#browser, target, run)
-        : this.#runScript(target, run)
+        ? this.#runPage(this.#browser, target, settings, run)
+        : this.#runScript(target, settings, run)
     ).catch((error: unknown): Ending => ({failure: `could not be recorded: ${messageOf(error)}`}));
     recording.endDevices();
+    news.end();
     const failure = explain(ending, recording);
     const signal = ending.signal ? constants.signals[ending.signal] : 0;
     const status = signal ? 128 + signal : ending.status || (failure ? 1 : 0);
@@ -132,11 +149,11 @@ export class Runs {
     }
   }
 
-  async #runPage(browser: Browser, target: Target, run: Run): Promise<Ending> {
+  async #runPage(browser: Browser, target: Target, settings: Settings, run: Run): Promise<Ending> {
     const site = await openSite(target);
     run.recording.nameOf = site.nameOf;
     try {
-      const visit = {...run, settings: this.#settings, script: this.#script, url: site.url};
+      const visit = {...run, settings, script: this.#script, url: site.url};
       const {failure} = await recordPage(browser, withUsualEnd(visit));
       return failure ? {failure: site.nameOf(failure)} : {};
     } finally {
@@ -145,8 +162,8 @@ export class Runs {
   }
 
   /** Under bench a script is ended once it is recorded. Under record it runs on. */
-  async #runScript(target: Target, run: Run): Promise<Ending> {
-    const {durationMs, forBench} = this.#settings;
+  async #runScript(target: Target, settings: Settings, run: Run): Promise<Ending> {
+    const {durationMs, forBench} = settings;
     const {recording} = run;
     const ended = new AbortController();
     const {signal} = ended;

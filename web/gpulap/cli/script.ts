@@ -17,7 +17,8 @@ const GRACE_MS = 1000;
 const NO_DEVICE = 'never asked for a WebGPU device';
 const UNSEEN_DENO =
   `${NO_DEVICE} that gpulap could see. A Deno that another program starts, or ` +
-  `that has -P, needs --allow-env=${VARIABLE} and --allow-write for the temporary folder`;
+  `that has -P, needs --allow-env=${VARIABLE} and --allow-write for the temporary folder ` +
+  '(with --shaders or --check-outputs, --allow-read too)';
 
 const PRELOAD = fileURLToPath(new URL('script.cjs', import.meta.url));
 
@@ -31,10 +32,12 @@ function environmentFor(command: Command, settings: Settings): NodeJS.ProcessEnv
   };
 }
 
-async function start(command: Command, run: Run, folder: string): Promise<ChildProcess> {
-  const [program = '', ...words] = allowRecording(command.words, folder);
+async function start(command: Command, run: Run, spool: Spool): Promise<ChildProcess> {
+  const settings: Settings = {options: run.options, folder: spool.folder};
+  if (run.trial) settings.trial = spool.leave(JSON.stringify(run.trial));
+  const [program = '', ...words] = allowRecording(command.words, settings);
   const options: SpawnOptions = {
-    env: environmentFor(command, {options: run.options, folder}),
+    env: environmentFor(command, settings),
     stdio: run.print ? ['ignore', 'pipe', 'pipe'] : 'inherit',
     // One that has no terminal gets a group of its own, so that it can be ended whole.
     detached: Boolean(run.print) && !WINDOWS
@@ -104,7 +107,7 @@ export async function recordScript(command: Command, run: Run): Promise<Ending> 
   // The script runs on, whatever becomes of its recording.
   const read = (): void => {
     try {
-      if (faults.length === 0) spool.read(json => run.recording.receive(json));
+      if (faults.length === 0) spool.read(run.receive);
     } catch (error) {
       faults.push(error);
     }
@@ -112,7 +115,7 @@ export async function recordScript(command: Command, run: Run): Promise<Ending> 
   try {
     let child;
     try {
-      child = await start(command, run, spool.folder);
+      child = await start(command, run, spool);
     } catch (error) {
       return notStarted(error);
     }

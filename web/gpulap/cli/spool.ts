@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
 
+const GIVEN = 'given.json';
 const block = Buffer.alloc(1 << 20);
 
 export class Spool {
@@ -14,9 +15,17 @@ export class Spool {
     return this.#files.size > 0;
   }
 
+  /** Leaves a text for the script to read, and returns its path. */
+  leave(text: string): string {
+    const file = path.join(this.folder, GIVEN);
+    fs.writeFileSync(file, text);
+    return file;
+  }
+
   /** Gives each whole line once. A script that is killed may leave half of one. */
   read(receive: (line: string) => void): void {
     for (const name of fs.readdirSync(this.folder).sort()) {
+      if (name === GIVEN) continue;
       const known = this.#files.get(name) ?? {position: 0, unended: Buffer.alloc(0)};
       this.#files.set(name, known);
       const file = fs.openSync(path.join(this.folder, name), 'r');

@@ -14,7 +14,7 @@ export interface Delivery {
   devices: {logs: string[]; length: number; over: boolean; closed: boolean}[];
 }
 
-function toBase64(bytes: Uint8Array): string {
+export function toBase64(bytes: Uint8Array): string {
   let text = '';
   for (let at = 0; at < bytes.length; at += 8192)
     text += String.fromCharCode(...bytes.subarray(at, at + 8192));

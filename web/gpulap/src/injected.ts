@@ -1,7 +1,11 @@
 // What `gpulap record` runs first in each page and worker.
 import {Courier, SEND_MS} from './delivery.js';
 import type {Options} from './options.js';
+import {hookSet} from './hooks/patch.js';
 import {watch} from './session.js';
+import {joinTrial} from './trial/index.js';
+import type {Trial} from './trial/messages.js';
+import {fixClock} from './trial/replay.js';
 
 export type {Delivery} from './delivery.js';
 
@@ -12,10 +16,19 @@ export interface Recorder {
   send(after: 'flush' | 'detach'): Promise<void>;
 }
 
-export function record(options: Options, send: (json: string) => unknown): Recorder {
+/** `loaded` is for a checking run. It resolves when no file is on its way to the page. */
+export function record(
+  options: Options,
+  send: (json: string) => unknown,
+  trial?: Trial,
+  loaded: () => unknown = () => {}
+): Recorder {
+  const realm = String(Math.random());
+  const finishTrial = trial && joinTrial(trial, realm, send);
+  if (trial?.checksOutputs) hookSet(hook => fixClock(hook, trial.epochMs, loaded))();
   const session = watch(options);
   let taken: unknown;
-  const courier = new Courier(session, String(Math.random()), json => (taken = send(json)));
+  const courier = new Courier(session, realm, json => (taken = send(json)));
   const timer = setInterval(() => courier.sendNews(), SEND_MS);
   // What is sent any later may not arrive.
   addEventListener('beforeunload', () => courier.sendNews());
@@ -29,7 +42,7 @@ export function record(options: Options, send: (json: string) => unknown): Recor
       session.checkWebGl();
       // The command knows which devices it cut short, and marks those.
       for (const {watched} of session.profilers) watched.sawOwnEnd();
-      await session.detach();
+      await Promise.all([session.detach(), finishTrial?.()]);
       return courier.batch();
     },
     async send(after): Promise<void> {

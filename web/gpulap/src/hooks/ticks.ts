@@ -61,7 +61,7 @@ function keepTicking(): void {
   else awaitedSinceMs = undefined;
 }
 
-function ownCallback(time: number): void {
+export function ownCallback(time: number): void {
   const pageGoesOn = pageAsking;
   tick(time, ownAskedIn);
   asking = false;

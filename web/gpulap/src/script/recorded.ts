@@ -1,7 +1,7 @@
 // A script's side of `gpulap record`. Frames go to a file as they come, so that no way of ending
 // loses them, and the script needs no handler for signals.
 import {randomBytes} from 'node:crypto';
-import {openSync, writeFileSync} from 'node:fs';
+import {openSync, readFileSync, writeFileSync} from 'node:fs';
 import path from 'node:path';
 import process from 'node:process';
 import {setInterval} from 'node:timers';
@@ -10,6 +10,8 @@ import {Courier, SEND_MS} from '../delivery.js';
 import {hookSet} from '../hooks/patch.js';
 import {Log} from '../log.js';
 import {watch, type Session} from '../session.js';
+import {joinTrial} from '../trial/index.js';
+import type {Trial} from '../trial/messages.js';
 import {deno, isAllowed} from './runtime.js';
 import {VARIABLE, type Settings} from './settings.js';
 
@@ -80,17 +82,29 @@ function sendAtTheEnd(session: Session, courier: Courier): void {
 function readSettings(): Settings | undefined {
   const text = isAllowed({name: 'env', variable: VARIABLE}) && process.env[VARIABLE];
   const settings = text ? (JSON.parse(text) as Settings) : undefined;
-  return settings && isAllowed({name: 'write', path: settings.folder}) ? settings : undefined;
+  if (!settings || !isAllowed({name: 'write', path: settings.folder})) return undefined;
+  return !settings.trial || isAllowed({name: 'read', path: settings.trial}) ? settings : undefined;
+}
+
+/** Undefined if the script has outlived the command, which has then removed the file. */
+function readTrial(file: string): Trial | undefined {
+  try {
+    return JSON.parse(readFileSync(file, 'utf8')) as Trial;
+  } catch {
+    return undefined;
+  }
 }
 
 export function recordIfAsked(): void {
   const settings = RECORDED in globalThis ? undefined : readSettings();
-  if (!settings) return;
+  const trial = settings?.trial ? readTrial(settings.trial) : undefined;
+  if (!settings || (settings.trial && !trial)) return;
   Object.defineProperty(globalThis, RECORDED, {value: true});
   const session = watch(settings.options);
   const realm = randomBytes(8).toString('hex');
   const append = appender(path.join(settings.folder, realm));
   const courier = new Courier(session, realm, append);
+  if (trial) joinTrial(trial, realm, append);
   sendAsLogged(courier);
   sendAtTheEnd(session, courier);
   setInterval(() => {

@@ -6,6 +6,8 @@ export const VARIABLE = 'GPULAP_SCRIPT';
 
 export interface Settings {
   options: Options;
-  /** Each thread that has something to tell adds a file to it, with a Delivery on each line. */
+  /** Each thread that has something to tell adds a file to it, with one message on each line. */
   folder: string;
+  /** A file that holds a Trial as JSON. Edited shaders may be too long for a variable. */
+  trial?: string;
 }

@@ -1,0 +1,35 @@
+// Tells a checking run when its files have come, so that each run draws the same first frames.
+import {setTimeout as sleep} from 'node:timers/promises';
+import type {BrowserContext, Request} from 'playwright-core';
+import {passing} from './waiting.js';
+
+/** For a page to decode a file, and to ask for the next. */
+const QUIET_MS = 400;
+/** A page that loads for longer than this is taken to poll or to stream, and is held no more. */
+const PATIENCE_MS = 10_000;
+const LOOK_MS = 20;
+
+export class Loading {
+  readonly #open = new Set<Request>();
+  #changedMs = performance.now();
+  #gaveUp = false;
+
+  constructor(context: BrowserContext) {
+    const note = (request: Request, isOpen: boolean): void => {
+      if (request.resourceType() === 'eventsource') return;
+      this.#open[isOpen ? 'add' : 'delete'](request);
+      this.#changedMs = performance.now();
+    };
+    context.on('request', request => note(request, true));
+    context.on('requestfinished', request => note(request, false));
+    context.on('requestfailed', request => note(request, false));
+  }
+
+  get isBusy(): boolean {
+    return !this.#gaveUp && (this.#open.size > 0 || performance.now() - this.#changedMs < QUIET_MS);
+  }
+
+  async ended(): Promise<void> {
+    for (const isLate = passing(PATIENCE_MS); this.isBusy; this.#gaveUp ||= isLate()) await sleep(LOOK_MS);
+  }
+}

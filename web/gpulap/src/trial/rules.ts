@@ -1,0 +1,57 @@
+// The calls of src/web/trials.c, which only the command's build of the timing module has.
+import type {TimingExports} from '../timing.js';
+import type {Wasm} from '../wasm.js';
+import type {Watched} from '../watched.js';
+
+interface TrialExports extends TimingExports {
+  shaderId(code: number): number;
+  renumberedId(code: number): number;
+  addEditedShader(label: number, code: number, original: number): void;
+  listWrittenBindings(code: number, entryPoint: number): number;
+  writtenGroup(index: number): number;
+  writtenBinding(index: number): number;
+  writtenLayout(index: number): number;
+}
+
+export interface WrittenBinding {
+  group: number;
+  binding: number;
+  layout: string;
+}
+
+function withCode<Result>(
+  watched: Watched,
+  code: string,
+  use: (c: TrialExports, address: number) => Result
+): Result {
+  const wasm = watched as Wasm<TimingExports> as Wasm<TrialExports>;
+  return wasm.lend(code, address => {
+    if (!address) throw new RangeError('gpulap: a shader is too large for memory');
+    return use(wasm.c, address);
+  });
+}
+
+export const shaderId = (watched: Watched, code: string): string =>
+  withCode(watched, code, (c, at) => watched.read(c.shaderId(at)));
+
+export const renumberedId = (watched: Watched, code: string): string =>
+  withCode(watched, code, (c, at) => watched.read(c.renumberedId(at)));
+
+export const addEditedShader = (
+  watched: Watched,
+  label: string,
+  code: string,
+  original: string
+): void =>
+  withCode(watched, code, (c, at) =>
+    c.addEditedShader(watched.name(label), at, watched.name(original))
+  );
+
+export const writtenBindings = (watched: Watched, code: string, entryPoint = ''): WrittenBinding[] =>
+  withCode(watched, code, (c, at) =>
+    Array.from({length: c.listWrittenBindings(at, watched.name(entryPoint))}, (_, index) => ({
+      group: c.writtenGroup(index),
+      binding: c.writtenBinding(index),
+      layout: watched.read(c.writtenLayout(index))
+    }))
+  );
