@@ -1,8 +1,8 @@
 /* The data of a comparison's page: the JSON for scripts, and a view of each comparison in it.
  * web/panels/comparison-data.ts describes the members. */
 #include "compare/spread.h"
+#include "wording/ranking.h"
 #include "wording/shader_changes.h"
-#include "wording/words.h"
 
 #include <math.h>
 
@@ -150,6 +150,15 @@ static bool put_view(const page *to) {
     return whole;
 }
 
+static void put_ranking_texts(void *json, const lap_verdict_row *row) {
+    if (row->heading)
+        return;
+    lap_json_open_object(json, NULL);
+    lap_json_text(json, "percentage", row->cells[LAP_RATIO_CELL].text);
+    lap_json_text(json, "interval", row->cells[LAP_INTERVAL_CELL].text);
+    lap_json_close_object(json);
+}
+
 lap_page_result lap_json_verdict_page(lap_json *json, const lap_verdict_report *result,
                                       bool omits_source) {
     const lap_outcome *outcome = result->outcome;
@@ -159,6 +168,10 @@ lap_page_result lap_json_verdict_page(lap_json *json, const lap_verdict_report *
     lap_json_open_list(json, "views");
     for (size_t index = 0; whole && index < outcome->comparisons.count; index++)
         whole = put_view(&(page){json, outcome, &outcome->comparisons.items[index], &sources});
+    lap_json_close_list(json);
+    lap_json_open_list(json, "ranking_texts");
+    if (result->ranking)
+        lap_each_ranked_row(result, put_ranking_texts, json);
     lap_json_close_list(json);
     lap_json_text(json, "ending", lap_ending_text(result).text);
     lap_json_text(json, "gpulap", GPULAP_VERSION);

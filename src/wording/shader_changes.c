@@ -8,19 +8,20 @@
 #include <string.h>
 
 /* Why the two shaders' lines cannot be shown. Empty if they can. */
-static lap_words why_no_diff(const lap_terms *terms, const lap_entry *old, const lap_entry *new,
-                             const lap_page_sources *sources) {
+static lap_words why_no_diff(const lap_evidence *evidence, const lap_entry *old,
+                             const lap_entry *new, const lap_page_sources *sources) {
     if (sources->declined)
         return lap_say("The page shows no difference, because --no-source left the source out.");
-    if ((!*old->code && terms->before->session) || (!*new->code && terms->after->session))
+    if (!evidence->keeps_source)
         return lap_say("The page shows no difference, because gpulap bench keeps no source. To see "
                        "it, compare two recordings, or try the edit with bench --shaders.");
     if (!*old->code || !*new->code)
-        return lap_say("The page shows no difference, because %s the source. Record again without "
-                       "--no-source to see it.",
+        return lap_say("The page shows no difference, because %s the source. That happens with "
+                       "record --no-source, and to a shader of over %d MiB.",
                        *new->code   ? "the old recording lacks"
                        : *old->code ? "the new recording lacks"
-                                    : "neither recording holds");
+                                    : "neither recording holds",
+                       LAP_MAX_CODE_BYTES >> 20);
     if (strcmp(old->type, LAP_SPIRV_IN_HEX) == 0 || strcmp(new->type, LAP_SPIRV_IN_HEX) == 0)
         return lap_say("The page shows no difference, because a SPIR-V module has no source in it. "
                        "Compile with debug information, such as glslang's -g, to see it.");
@@ -54,12 +55,12 @@ static void put_stage(lap_json *json, const char *key, lap_used_stage used) {
     lap_json_close_object(json);
 }
 
-static bool put_change(lap_json *json, const lap_terms *terms, lap_stage_change change,
+static bool put_change(lap_json *json, const lap_evidence *evidence, lap_stage_change change,
                        lap_page_sources *sources) {
     const lap_entry *old = change.before.stage ? lap_shader_of(change.before.stage) : NULL;
     const lap_entry *new = change.after.stage ? lap_shader_of(change.after.stage) : NULL;
     bool differ = old && new &&old != new;
-    lap_words why = differ ? why_no_diff(terms, old, new, sources) : (lap_words){""};
+    lap_words why = differ ? why_no_diff(evidence, old, new, sources) : (lap_words){""};
     lap_json_open_object(json, NULL);
     put_stage(json, "old", change.before);
     put_stage(json, "new", change.after);
@@ -97,7 +98,7 @@ bool lap_json_shader_changes(lap_json *json, const lap_evidence *evidence, const
         lap_find_stage_changes(evidence, terms->before, former, terms->after, scope, &changes);
     lap_json_open_list(json, "stage_changes");
     for (size_t index = 0; whole && index < changes.count; index++)
-        whole = put_change(json, terms, changes.items[index], sources);
+        whole = put_change(json, evidence, changes.items[index], sources);
     lap_json_close_list(json);
     lap_json_text(json, "shader_remark",
                   changes.count ? NULL : remark_on(evidence, terms, scope, changed));

@@ -51,8 +51,8 @@ export interface Comparison {
   old: {label: string} | null;
   new: {label: string};
   notes: Note[];
-  outputs?: 'same' | 'different' | 'unchecked' | null;
-  output_check?: {summary: string; differences: {text: string}[]} | null;
+  outputs: 'same' | 'different' | 'unchecked' | null;
+  output_check: {summary: string; differences: {text: string}[]} | null;
 }
 
 export interface RankedValue {
@@ -140,8 +140,10 @@ export interface ComparisonData extends Comparison {
   views: View[];
   gate: Gate | null;
   gate_message: string | null;
-  ranking?: Ranking | null;
-  failed?: {label: string; error: string}[];
+  ranking: Ranking | null;
+  /** For each of its values, the time over the best value's. */
+  ranking_texts: {percentage: string; interval: string}[];
+  failed: {label: string; error: string}[];
   /** Only those that the page shows a difference between. */
   shaders: {id: string; language: string; source: string}[];
   holds_source: boolean;

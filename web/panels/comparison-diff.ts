@@ -78,12 +78,18 @@ function marksOf(line = '', other = ''): unknown {
   return html`<span class="marks" aria-hidden="true">${words.map(piece)}</span>`;
 }
 
-const lineRow = (kind: string, old: number | '', now: number | '', ...text: unknown[]): unknown =>
+const lineRow = (
+  kind: '' | 'added' | 'removed',
+  old: number | '',
+  now: number | '',
+  text: unknown,
+  marks: unknown = nothing
+): TemplateResult =>
   html`<div class="line ${kind}">
     <span class="gutter" data-number=${old === '' ? '' : old + 1}></span
     ><span class="gutter" data-number=${now === '' ? '' : now + 1}></span
     ><span class="sign">${kind === 'added' ? '+' : kind === 'removed' ? '−' : ''}</span
-    >${text[1] ?? nothing}<code>${text[0]}</code>
+    >${marks}<code>${text}</code>
   </div>`;
 
 class DiffElement extends LitElement {

@@ -1,18 +1,12 @@
 // A sweep's ranked values, and the commands that failed.
-import {html, nothing, type TemplateResult} from 'lit';
+import {html, nothing} from 'lit';
 import type {ComparisonData, RankedValue, Ranking} from './comparison-data.js';
-import {badge, time, toneOf} from './comparison-words.js';
+import {badge, time, toneOf, withMinus} from './comparison-words.js';
 import {DASH, count, label} from './format.js';
 import type {Column, Row, Table} from './table.js';
 import {card, meter} from './widgets.js';
 
-export type ValueRow = Row & {value: RankedValue};
-
-/** As lap_change_text. */
-function over(ratio: number): string {
-  const size = Math.abs(100 * (ratio - 1));
-  return `${ratio < 1 ? '−' : '+'}${size.toFixed(size < 0.995 ? 2 : size < 99.5 ? 1 : 0)}%`;
-}
+export type ValueRow = Row & {value: RankedValue & ComparisonData['ranking_texts'][number]};
 
 function columnsOf({values}: Ranking): Column<ValueRow>[] {
   const longest = 1.05 * Math.max(1, ...values.map(({ns}) => ns ?? 0));
@@ -35,16 +29,13 @@ function columnsOf({values}: Ranking): Column<ValueRow>[] {
     {
       title: 'Over the best',
       priority: 'medium',
-      cell: ({value: {ratio, standing}}) => (ratio === null || standing === 'best' ? DASH : over(ratio)),
+      cell: ({value}) => withMinus(value.percentage || DASH),
       value: ({value}) => value.ratio
     },
     {
       title: '99% interval',
       priority: 'low',
-      cell: ({value: {low, high, standing}}) =>
-        html`<span class="aside"
-          >${low === null || high === null || standing === 'best' ? DASH : `${over(low)} to ${over(high)}`}</span
-        >`,
+      cell: ({value}) => html`<span class="aside">${withMinus(value.interval || DASH)}</span>`,
       value: ({value}) => value.low
     },
     {
@@ -62,19 +53,18 @@ function columnsOf({values}: Ranking): Column<ValueRow>[] {
   ];
 }
 
-export function renderRanking(ranking: Ranking, table: Table<ValueRow>): TemplateResult {
+export function renderRanking(data: ComparisonData, table: Table<ValueRow>): unknown {
+  const {ranking} = data;
+  if (!ranking) return nothing;
   const {summary, best, values, name, basis, notes} = ranking;
-  const rows = values.map(value => ({
-    value,
+  const rows = values.map((value, index) => ({
+    value: {...value, percentage: '', interval: '', ...data.ranking_texts[index]},
     name: value.label,
-    remark: value.remark ? label(value.remark) : ''
+    remark: value.remark && label(value.remark)
   }));
   const subject = name === 'frame' ? 'GPU time' : `the time of ${label(name)}`;
   return html`<section class="card verdict ${best === null ? 'doubtful' : 'good'}" aria-label="Best value">
-      <div class="lead">
-        <h2>${label(summary)}</h2>
-        ${notes.map(({message}) => html`<p class="aside">${label(message)}</p>`)}
-      </div>
+      <div class="lead"><h2>${label(summary)}</h2></div>
     </section>
     <div class="ranking">
       ${table.render({
@@ -83,13 +73,14 @@ export function renderRanking(ranking: Ranking, table: Table<ValueRow>): Templat
         rows,
         columns: columnsOf(ranking),
         aside: html`<span class="aside tally">by ${subject} a ${basis}</span>`,
+        footer: notes.length > 0 && notes.map(({message}) => html`<p>${label(message)}</p>`),
         short: rows.length < 20
       })}
     </div>`;
 }
 
 /** A ranking lists its own. */
-export function renderFailures({failed = [], ranking}: ComparisonData): unknown {
+export function renderFailures({failed, ranking}: ComparisonData): unknown {
   if (ranking || !failed.length) return nothing;
   return card(
     'Failed',

@@ -17,7 +17,8 @@ function rowOf(pass: Pass): PassRow {
   const remark = [needsReason && pass.reason, pass.remark].filter(Boolean).join('; ');
   return {
     pass,
-    name: pass.title,
+    name: pass.line.name,
+    tag: pass.line.shader_name ?? null,
     kind: pass.line.kind ?? '',
     group: pass.group ?? '',
     remark: remark && label(remark)

@@ -28,7 +28,7 @@ function renderOutputs({output_check: check}: Comparison): TemplateResult | type
   </div>`;
 }
 
-export const renderSides = ({comparison, view}: Pair): TemplateResult =>
+const renderSides = ({comparison, view}: Pair): TemplateResult =>
   html`<dl class="sides">
     ${(['old', 'new'] as const).map(side =>
       comparison[side]

@@ -7,16 +7,15 @@ import {card} from './widgets.js';
 
 export type Tone = 'good' | 'bad' | 'doubtful' | 'plain';
 
-const tones: Record<Tone, string[]> = {
+const tones = {
   good: ['faster', 'passed', 'fewer', 'best', 'tied'],
   bad: ['slower', 'failed', 'more', 'different', 'disqualified'],
-  doubtful: ['inconclusive', 'undecided', 'unmeasured', 'unchecked', 'varies', 'uncounted'],
-  plain: []
+  doubtful: ['inconclusive', 'undecided', 'unmeasured', 'unchecked', 'varies', 'uncounted']
 };
 
 /** Of a verdict, a gate, a count's change or a value's standing. */
 export const toneOf = (word: string | null | undefined): Tone =>
-  (Object.keys(tones) as Tone[]).find(tone => tones[tone].includes(word ?? '')) ?? 'plain';
+  (['good', 'bad', 'doubtful'] as const).find(tone => tones[tone].includes(word ?? '')) ?? 'plain';
 
 export const badge = (text: string, tone = toneOf(text)): TemplateResult =>
   html`<span class="badge ${tone}">${text}</span>`;

@@ -116,7 +116,7 @@ export class ComparisonElement extends LitElement {
 
   #renderAll(): TemplateResult {
     const [data, pair, listing] = [this.#data, this.#pair, this.#listing];
-    return html`${renderGate(data)} ${data.ranking ? renderRanking(data.ranking, this.#values) : nothing}
+    return html`${renderGate(data)} ${renderRanking(data, this.#values)}
       ${renderFailures(data)}
       ${pair && listing ? this.#renderPair(pair, listing) : empty('There is nothing to compare.')}
       <p class="note">

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import {test} from 'node:test';
 import axe from 'axe-core';
 import {dataOf} from './common.js';
-import {baseline, comparisonPage, engineSides, side} from './comparisons.js';
+import {baseline, comparisonPage, editSweepPage, engineSides, side} from './comparisons.js';
 import {card, pageTest, row, settle, shows, tile} from './pages.js';
 
 const sides = engineSides();
@@ -21,7 +21,7 @@ pageTest(
   'the gate, the verdict and the pass that tripled are on the first screen',
   engine,
   async page => {
-    await shows(page.locator('.gate'), /^Gate failed: .* is over 5% slower/);
+    await shows(page.locator('.gate'), /^Gate failed: bloom \/ blur is over 5% slower/);
     await shows(verdict(page), /^slower bloom \/ blur got slower: from 1.00 ms to 3.00 ms a frame/);
     await shows(verdict(page), /old old-5 new new-5 on Made-up GPU.* 18.9 ms → 19.7 ms \+80\d µs \(\+4.2%\)/);
     assert.deepEqual((await names(page)).slice(0, 5), ['blur', 'bloom', 'sort', 'fog', 'rain']);
@@ -189,6 +189,38 @@ pageTest('of several comparisons, the one that fails the gate is shown first', s
   await shows(card(page, 'Shaders'), /no difference, because a baseline holds only hashes/);
 });
 
+const values = [2e6, 1.001e6, 1e6, 3e6].map((ns, index) => {
+  const size = 32 << index;
+  return {label: `app ${size}`, setting: `size=${size}`, ns, spread: 0.01};
+});
+const sweep = comparisonPage('sweep', baseline('sweep', values));
+pageTest('a sweep leads with its ranking', sweep, async page => {
+  await shows(page.locator('h2').first(), /^size=128 has the lowest time.* size=64 cannot be told/);
+  const shown = await card(page, 'Ranking').locator('tbody tr').allInnerTexts();
+  const expected = [
+    /^size=128 1.01 ms — — 6 best$/,
+    /^size=64 .* \+0.10% −\d.*% to \+\d.*% 6 tied$/,
+    /^size=32 2.02 ms \+100% \+\d+.*% to \+1\d\d% 6 slower$/,
+    /^size=256 .* slower$/
+  ];
+  expected.forEach((pattern, at) => assert.match(shown[at].replace(/\s+/g, ' ').trim(), pattern));
+  await shows(verdict(page), /old app 32 new app 128/);
+});
+
+const edited = editSweepPage();
+pageTest('a bench of an edit shows its output, its difference and what failed', edited, async page => {
+  await shows(row(page, 'n=oops'), /does not compile.* failed$/);
+  await shows(row(page, 'n=8.0'), /disqualified$/);
+  await shows(verdict(page).locator('.badges'), /output differs$/);
+  const {summary, differences} = dataOf(edited).output_check;
+  assert.equal(await verdict(page).locator('.outputs p').textContent(), summary);
+  assert.deepEqual(await verdict(page).locator('li').allTextContents(), [differences[0].text]);
+  await open(page, 'spread_down');
+  await shows(page.locator('.opened .badges'), /output differs$/);
+  await shows(page.locator('.line.removed'), /heat \/ 9.0;$/);
+  await shows(page.locator('.line.added'), /heat \/ 8.0;$/);
+});
+
 const labels = [
   '</script><script>window.hit = 1</script>',
   '<img src=x onerror="window.hit = 1">',
@@ -255,7 +287,8 @@ async function checkScreen(page) {
 for (const [file, colorScheme, width] of [
   [engine, 'light', 1280],
   [engine, 'dark', 320],
-  [several, 'dark', 700]
+  [sweep, 'dark', 700],
+  [edited, 'light', 320]
 ])
   pageTest(
     `each screen is usable: ${file}, ${colorScheme}, ${width} pixels`,

@@ -1,8 +1,9 @@
-// Made-up pairs of recordings, and the pages that the command makes of them.
-import {spawnSync} from 'node:child_process';
+// Pages of comparisons: mostly of made-up recordings and baselines, whose figures a test can know.
 import assert from 'node:assert/strict';
+import {execFileSync, spawnSync} from 'node:child_process';
 import {createHash} from 'node:crypto';
 import {mkdirSync, writeFileSync} from 'node:fs';
+import path from 'node:path';
 import {gpulap} from './common.js';
 import {noise} from './recordings.js';
 
@@ -125,4 +126,17 @@ export function baseline(name, commands) {
   const scopes = [{name: 'churn', kind: 'compute', parent: 0}];
   writeFileSync(`${name}.json`, JSON.stringify({v: 1, format: 'gpulap-baseline', scopes, commands: saved}));
   return `${name}.json`;
+}
+
+/** A real sweep of an edit to examples/plain. One value changes its output, and one does not compile. */
+export function editSweepPage() {
+  const script = `set -e; source "$2"; own_queue "$PWD/home"
+    "$0" record -o plain.json -- "$1" 1
+    "$0" shaders plain.json -o edit
+    sed -i 's|heat / 9.0|heat / {n}|' edit/*.wgsl
+    "$0" bench --rounds 1 --shaders edit --sweep n=8.0,oops --html edit.html "'$1' 1"`;
+  const ownQueue = path.join(import.meta.dirname, '../../../tests/own_queue.sh');
+  const plain = path.join(gpulap, '../../examples/plain');
+  execFileSync('bash', ['-c', script, gpulap, plain, ownQueue], {stdio: 'pipe'});
+  return 'edit.html';
 }
