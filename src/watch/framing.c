@@ -90,6 +90,15 @@ void lap_framing_end_if_read_back(lap_framing *framing) {
     lap_unlock(&framing->mutex);
 }
 
+uint64_t lap_framing_frames_ended(lap_framing *framing) {
+    lap_lock(&framing->mutex);
+    lap_lock(&framing->frames->mutex);
+    uint64_t ended = framing->undecided ? 0 : framing->frames->sampler.frame;
+    lap_unlock(&framing->frames->mutex);
+    lap_unlock(&framing->mutex);
+    return ended;
+}
+
 void lap_framing_saw_exit(lap_framing *framing) {
     lap_framing_end_if_read_back(framing);
     lap_lock(&framing->mutex);

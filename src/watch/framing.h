@@ -35,6 +35,10 @@ void lap_framing_saw_call(lap_framing *framing);
 /* The caller then ends the open frame. Exit handlers may go on to make more. */
 void lap_framing_saw_exit(lap_framing *framing);
 
+/* The number of the open frame, as a window counts them: the pieces of the first frame are one. It
+ * stops rising once the window is over. */
+uint64_t lap_framing_frames_ended(lap_framing *framing);
+
 /* Before new work, or after a poll. */
 void lap_framing_end_if_read_back(lap_framing *framing);
 
