@@ -2,6 +2,7 @@
 import type {Frame, Run, Span} from './data.js';
 import {label} from './format.js';
 import {familyOf, shapes, type Family} from './kinds.js';
+import {distinctEndings} from './names.js';
 import type {PartView} from './panel.js';
 import {keyMaker} from './state.js';
 import type {Row} from './table.js';
@@ -13,6 +14,8 @@ export interface Entry extends Row {
   index: number;
   /** For `ViewState.span`. The same span has the same key in the next frame. */
   spanKey: string;
+  /** What is left of a long name without the start that it shares with others. */
+  ending?: string;
   depth: number;
   span: Span;
   parent: Entry | undefined;
@@ -25,6 +28,8 @@ export interface Entry extends Row {
 export interface Bar {
   entry: Entry;
   text: string;
+  /** For a bar that has no room for `text`. */
+  shortText: string;
   family: Family;
   row: number;
   from: number;
@@ -95,6 +100,8 @@ export function entriesOf(frame: Frame, view: PartView): Entry[] {
   frame.spans.forEach((span, index) => add(span, runs.get(index), false));
   for (const run of frame.runs)
     for (const node of run.skipped) add({...node, parent: run.span}, run, true);
+  const endings = distinctEndings(entries.map(entry => entry.name));
+  for (const entry of entries) entry.ending = endings.get(entry.name);
   return entries;
 }
 
@@ -128,9 +135,10 @@ function addBar(
 ): void {
   const family = familyOf(entry.kind);
   const text = `${shapes[family]} ${label(entry.name)}${isCpuTimedCopy(entry.span) ? ' (CPU-timed)' : ''}`;
+  const shortText = entry.ending ? `${shapes[family]} ${entry.ending}` : text;
   const bars = levels.get(level) ?? [];
   levels.set(level, bars);
-  bars.push({entry, text, family, row: 0, from, sure, to});
+  bars.push({entry, text, shortText, family, row: 0, from, sure, to});
 }
 
 /** Also notes each entry's gap. */

@@ -63,3 +63,15 @@ export function nameCutter(names: string[]): NameCutter {
       : html`<span class="label" title=${text}>${text}</span>`;
   };
 }
+
+/** For a canvas, which cuts a text only at its end: each long name, from where it last differs. */
+export function distinctEndings(names: string[]): Map<string, string> {
+  const long = [...new Set(names)].filter(name => name.length > LONG_NAME).sort();
+  const endings = new Map<string, string>();
+  for (const [index, name] of long.entries()) {
+    const shared = [long[index - 1], long[index + 1]].map(other => sharedLength(name, other ?? ''));
+    const from = wordStart(name, Math.max(...shared));
+    if (from > KEPT && from < name.length) endings.set(name, `…${label(name.slice(from))}`);
+  }
+  return endings;
+}

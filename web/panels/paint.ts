@@ -117,12 +117,13 @@ function paintLabel(pen: Pen, scene: Scene, bar: Bar, left: number, right: numbe
   const x = Math.max(left, 0) + 6;
   const room = Math.min(right, scene.width) - x - 4;
   const y = rowTop(bar.row) + ROW / 2 - 0.5;
-  const whole = pen.measureText(bar.text).width;
+  const text = pen.measureText(bar.text).width <= room ? bar.text : bar.shortText;
+  const whole = pen.measureText(text).width;
   const time = scene.time(bar.entry);
-  const fitting = Math.floor((bar.text.length * (room - 10)) / whole);
+  const fitting = Math.floor((text.length * (room - 10)) / whole);
   if (whole > room && fitting < 4) return;
   pen.fillStyle = scene.palette.text;
-  pen.fillText(whole <= room ? bar.text : `${bar.text.slice(0, fitting)}…`, x, y, room);
+  pen.fillText(whole <= room ? text : `${text.slice(0, fitting)}…`, x, y, room);
   if (whole + 8 + pen.measureText(time).width > room) return;
   pen.fillStyle = faded(scene.palette.text, 0.72);
   pen.fillText(time, x + whole + 8, y);

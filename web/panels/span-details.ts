@@ -28,7 +28,6 @@ export function spanFacts(entry: Entry, view: PartView): Fact[] {
   const node = graph?.nodes[span.node ?? -1];
   const cpuWhy = skipped ? 'skipped' : view.why(span.reason === 'frozen' ? span.reason : null);
   return [
-    ['Label', span.name !== entry.name && label(span.name)],
     ['Kind', span.kind + (span.activity ? `, ${span.activity}` : '')],
     ['GPU time', describeGpuTime(entry, view)],
     [
@@ -52,6 +51,7 @@ export function spanFacts(entry: Entry, view: PartView): Fact[] {
     ['Gap before', gap !== undefined && gap > 0 && duration(gap)],
     ['Overlap', gap !== undefined && gap < 0 && `${duration(-gap)} with earlier work`],
     ['CPU start', span.cpu_at !== undefined && `${duration(span.cpu_at)} into the frame`],
+    ['Recorded as', span.name !== entry.name && label(span.name)],
     ['Within', parent && label(parent.name)],
     ['Submit', span.submit ? String(span.submit) : null],
     ['Queue', span.queue ? String(span.queue) : null],

@@ -282,7 +282,24 @@ traceTest('a selection outlasts labels that hold the frame’s number', numbered
   await goTo(page, 150);
   await track(page, 'GPU').press('End');
   await press(page, 'Next frame');
-  await shows(details(page), / Label \[151\] merge /);
+  await shows(details(page), / Recorded as \[151\] merge /);
+});
+
+const longName = step => `Scene/PostProcessRenderPipeline-${step} - RenderPass`;
+const steps = ['blur', 'merge', 'sharpen', 'grain', 'tint', 'dither'];
+const longPage = makePage('long', {
+  frames: 1,
+  frame: () => ({passes: steps.map(step => ({name: longName(step), ns: 1000}))})
+});
+
+traceTest('a narrow bar shows where its name differs from others', longPage, async page => {
+  await page.evaluate(() => {
+    window.painted = '';
+    CanvasRenderingContext2D.prototype.fillText = text => (window.painted += text);
+  });
+  await row(page, longName('blur')).click();
+  await settle(page);
+  assert.match(await page.evaluate(() => window.painted), new RegExp(steps.join('.*…')));
 });
 
 // Its passes overlap, so each needs a row of the track.
