@@ -50,7 +50,7 @@ fuzz:
 	@tests/fuzz/run.sh "$(BUILD_DIR)/fuzz" $(ARGS)
 
 fuzzers:
-	$(call build,fuzz,fuzz-bandwidth fuzz-baseline fuzz-messages fuzz-recording fuzz-queue fuzz-rename fuzz-shaders fuzz-spirv fuzz-wgsl)
+	$(call build,fuzz,fuzz-bandwidth fuzz-baseline fuzz-glsl fuzz-messages fuzz-recording fuzz-queue fuzz-rename fuzz-shaders fuzz-spirv fuzz-wgsl)
 
 # After a first make it sets nothing up, so that it can be run under sudo.
 install: $(if $(wildcard $(BUILD_DIR)/CMakeCache.txt),,all)

@@ -32,7 +32,7 @@ for group; do
         ;;
     test)
         wanted+=(clang git groff-base dpkg-dev file libcmocka-dev jq python3 python3-yaml time unzip xvfb
-            xauth xdotool imagemagick glslang-tools vulkan-tools vulkan-validationlayers)
+            xauth xdotool imagemagick glslang-tools spirv-tools vulkan-tools vulkan-validationlayers)
         ;;
     bench) wanted+=(libcmocka-dev jq time) ;;
     lint) wanted+=(git clang-format clang-tidy shellcheck) ;;

@@ -7,7 +7,7 @@
 
 /* The library, the capture library and the command pass structs to each other, and may have been
  * built apart. The suffix rises whenever those structs change. */
-#define LAP_BUILD GPULAP_VERSION "+8"
+#define LAP_BUILD GPULAP_VERSION "+9"
 _Static_assert(sizeof(void *) != 8 ||
                    sizeof(lap_frame) + sizeof(gpulap_info) + sizeof(gpulap_span) == 744,
                "the structs changed: raise the suffix of LAP_BUILD, and then this size");
@@ -38,7 +38,7 @@ typedef struct lap_informant {
 _Static_assert(sizeof(void *) != 8 || sizeof(lap_informant) + sizeof(lap_workload) +
                                               sizeof(lap_entry) + sizeof(lap_ledger) -
                                               sizeof(lap_mutex) ==
-                                          4456,
+                                          4464,
                "what capture lends changed: raise the suffix of LAP_BUILD, and then this size");
 
 /* The capture library defines it. It stops timing the device and, if the builds agree, fills in the

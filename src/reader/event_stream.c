@@ -150,11 +150,12 @@ static void keep_part(lap_event *event, double number) {
         event->parts[event->part_count++] = (uint32_t)number;
 }
 
-static bool keep_code(event_stream *stream, const unsigned char *text, size_t length) {
-    if (!LAP_RESERVE(&(gpulap_allocator){0}, stream->event.code, length + 1))
+static bool keep_whole(event_stream *stream, lap_whole_text *kept, const unsigned char *text,
+                       size_t length) {
+    if (!LAP_RESERVE(&(gpulap_allocator){0}, *kept, length + 1))
         return lap_fail(stream->error, GPULAP_ERROR_MEMORY, "out of memory") != NULL;
-    memcpy(stream->event.code.items, text, length);
-    stream->event.code.items[length] = '\0';
+    memcpy(kept->items, text, length);
+    kept->items[length] = '\0';
     return true;
 }
 
@@ -173,7 +174,9 @@ static int on_text(void *user, const unsigned char *text, size_t length) {
     event_stream *stream = user;
     if (stream->key < LAP_KEY_COUNT)
         keep_text(stream, text, length);
-    if (stream->key == LAP_KEY_code && !keep_code(stream, text, length))
+    if (stream->key == LAP_KEY_code && !keep_whole(stream, &stream->event.code, text, length))
+        return false;
+    if (stream->key == LAP_KEY_spirv && !keep_whole(stream, &stream->event.spirv, text, length))
         return false;
     return begin_value(stream, LAP_TEXT) || refuse_other_json(stream);
 }
@@ -368,6 +371,7 @@ bool lap_stream_events(FILE *file, lap_event_handler handle, void *user, bool *w
     *whole = stream->depth == 0;
     yajl_free(parser);
     lap_free(&(gpulap_allocator){0}, stream->event.code.items);
+    lap_free(&(gpulap_allocator){0}, stream->event.spirv.items);
     free(stream);
     return parsed;
 }

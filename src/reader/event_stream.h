@@ -35,7 +35,7 @@
     X(subgroup_size) X(registers) X(shared_bytes) X(code_bytes) X(setup) X(unknown) X(dispatches) \
     X(draws) X(vertices) X(instances) X(triangles) X(indirect_calls) X(pixels) X(buffer_bytes) \
     X(texture_bytes) X(objects) X(created) X(dropped_bytes) X(peak_bytes) X(buffers) X(textures) \
-    X(pipelines) X(shaders) X(bind_groups) X(other_objects) X(replaces)
+    X(pipelines) X(shaders) X(bind_groups) X(other_objects) X(replaces) X(spirv)
 /* clang-format on */
 
 #define LAP_DECLARE_KEY(key) LAP_KEY_##key,
@@ -51,11 +51,13 @@ typedef enum lap_value_type {
     LAP_NESTED
 } lap_value_type;
 
+typedef LAP_ARRAY(char) lap_whole_text;
+
 typedef struct lap_event {
     unsigned char types[LAP_KEY_COUNT];
     double numbers[LAP_KEY_COUNT];                     /* Flags too. */
     char texts[LAP_KEY_COUNT][LAP_MAX_NAME_BYTES + 1]; /* Cut to fit; maybe not UTF-8. */
-    LAP_ARRAY(char) code;                              /* That member's text, whole. */
+    lap_whole_text code, spirv;                        /* Those members' texts, whole. */
     uint32_t parts[LAP_MAX_ENTRY_PARTS]; /* That member's numbers, as far as they fit. */
     size_t part_count;
 } lap_event;

@@ -66,6 +66,7 @@ void lap_read_entry(lap_entry_reader *reader, const lap_members *in) {
     entry.name = text_of(in, LAP_KEY_label);
     entry.type = text_of(in, LAP_KEY_type);
     entry.code = *text_of(in, LAP_KEY_code) ? event->code.items : "";
+    entry.spirv = *text_of(in, LAP_KEY_spirv) ? event->spirv.items : "";
     for (size_t index = 0; index < LAP_ENTRY_FIGURES; index++)
         entry.figures[index] = small_amount_of(in, figure_keys[index]);
     for (size_t index = 0; index < event->part_count; index++)

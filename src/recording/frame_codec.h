@@ -57,7 +57,8 @@ typedef struct lap_entry_head {
     lap_message_kind message;
     uint32_t kind, number, part_count;
     uint64_t id, replaces;
-    uint32_t figures[LAP_ENTRY_FIGURES], code_bytes;
+    uint32_t figures[LAP_ENTRY_FIGURES];
+    uint32_t code_bytes; /* If it has SPIR-V too, that follows the code and a NUL. */
 } lap_entry_head;
 
 /* For one device's messages, in order. Zero it, and set the first two. */

@@ -187,7 +187,7 @@ static bool take_entry(lap_decoder *decoder, lap_byte_range *from) {
         parts[index] = lap_numbered_entry(&decoder->entries, number);
     }
     char name[UINT8_MAX + 1], type[UINT8_MAX + 1];
-    char *code = lap_allocate(&heap, (size_t)head.code_bytes + 1);
+    char *code = lap_allocate(&heap, (size_t)head.code_bytes + 2);
     lap_entry entry = {.kind = (lap_entry_kind)head.kind,
                        .id = head.id,
                        .replaces = head.replaces,
@@ -199,6 +199,8 @@ static bool take_entry(lap_decoder *decoder, lap_byte_range *from) {
     memcpy(entry.figures, head.figures, sizeof entry.figures);
     bool taken =
         code && take_text(from, name) && take_text(from, type) && take(from, code, head.code_bytes);
+    if (taken && entry.kind == LAP_ENTRY_SHADER)
+        entry.spirv = code + strlen(code) + 1;
     const lap_entry *known = taken ? lap_catalog_find(decoder->catalog, &entry) : NULL;
     bool lacked_code = known && !*known->code;
     taken = taken && lap_adopt_entry(&decoder->entries, decoder->catalog, head.number, &entry);

@@ -49,19 +49,22 @@ static size_t put_length(lap_byte_range start, lap_byte_range rest) {
 
 size_t lap_encode_entry(const lap_entry *entry, bool with_code, lap_byte_range to) {
     lap_byte_range start = to;
+    size_t code_bytes = with_code ? strlen(entry->code) : 0;
+    size_t spirv_bytes = with_code && entry->spirv && *entry->spirv ? 1 + strlen(entry->spirv) : 0;
     lap_entry_head head = {.message = LAP_MESSAGE_ENTRY,
                            .kind = entry->kind,
                            .number = entry->number,
                            .part_count = (uint32_t)entry->part_count,
                            .id = entry->id,
                            .replaces = entry->replaces,
-                           .code_bytes = with_code ? (uint32_t)strlen(entry->code) : 0};
+                           .code_bytes = (uint32_t)(code_bytes + spirv_bytes)};
     memcpy(head.figures, entry->figures, sizeof head.figures);
     bool fits = put(&to, &(uint32_t){0}, sizeof(uint32_t)) && put(&to, &head, sizeof head);
     for (size_t index = 0; fits && index < entry->part_count; index++)
         fits = put(&to, &entry->parts[index]->number, sizeof(uint32_t));
     fits = fits && put_name(&to, entry->name) && put_name(&to, entry->type) &&
-           put(&to, entry->code, head.code_bytes);
+           put(&to, entry->code, code_bytes + (spirv_bytes > 0)) &&
+           (spirv_bytes == 0 || put(&to, entry->spirv, spirv_bytes - 1));
     return fits ? put_length(start, to) : 0;
 }
 

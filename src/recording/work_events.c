@@ -29,6 +29,7 @@ void lap_put_entry(lap_output *out, uint64_t process, const lap_entry *entry) {
         lap_put_unsigned(out, index ? "," : ",\"parts\":[", entry->parts[index]->number);
     lap_put(out, entry->part_count ? "]" : "");
     put_unless_empty(out, ",\"code\":", entry->code);
+    put_unless_empty(out, ",\"spirv\":", entry->spirv);
     lap_put(out, "}},\n");
 }
 

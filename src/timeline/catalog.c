@@ -77,7 +77,8 @@ static lap_stored_entry *find(lap_catalog *catalog, uint64_t key, lap_entry_kind
     return stored;
 }
 
-static void keep_code(lap_catalog *catalog, lap_stored_entry *stored, lap_label code) {
+static void keep_code(lap_catalog *catalog, lap_stored_entry *stored, lap_label code,
+                      const char *spirv) {
     size_t length = lap_label_length(code);
     if (length == 0 || (catalog->omits_source && stored->entry.kind == LAP_ENTRY_SHADER))
         return;
@@ -89,11 +90,18 @@ static void keep_code(lap_catalog *catalog, lap_stored_entry *stored, lap_label 
                    : (unsigned char)byte < ' '                 ? 5
                                                                : 0;
     }
+    /* Where both do not fit, the source is kept. */
+    size_t more = spirv ? strspn(spirv, "0123456789abcdef") : 0;
+    if (escaped + more > LAP_MAX_CODE_BYTES ||
+        catalog->code_bytes + size + more > LAP_MAX_CATALOG_CODE_BYTES)
+        more = 0;
     if (escaped > LAP_MAX_CODE_BYTES || size > LAP_MAX_CATALOG_CODE_BYTES - catalog->code_bytes ||
-        !(stored->code = lap_allocate(catalog->allocator, size + 1)))
+        !(stored->code = lap_allocate(catalog->allocator, size + more + 2)))
         return;
     lap_clean_whole_text(code.text, length, stored->code);
-    catalog->code_bytes += size;
+    if (more)
+        stored->entry.spirv = memcpy(stored->code + size + 1, spirv, more);
+    catalog->code_bytes += size + more;
     catalog->source_count += stored->entry.kind == LAP_ENTRY_SHADER;
     stored->entry.code = stored->code;
 }
@@ -132,7 +140,7 @@ static lap_stored_entry *copy_entry(lap_catalog *catalog, const lap_entry *entry
     *copy = *entry;
     copy->name = memcpy((void *)(stored->parts + parts), texts, text_size);
     copy->type = copy->name + name_size;
-    copy->code = "";
+    copy->code = copy->spirv = "";
     copy->parts = stored->parts;
     copy->part_count = 0;
     for (size_t index = 0; index < parts; index++)
@@ -151,7 +159,7 @@ static const lap_entry *add(lap_catalog *catalog, const lap_entry *entry, lap_la
     if (!stored && catalog->count < LAP_MAX_ENTRIES &&
         (stored = copy_entry(catalog, entry, code))) {
         _Atomic(lap_stored_entry *) *bucket = &catalog->buckets[key % LAP_COUNT(catalog->buckets)];
-        keep_code(catalog, stored, code);
+        keep_code(catalog, stored, code, entry->spirv);
         stored->entry.id = id;
         stored->entry.number = ++catalog->count;
         stored->key = key;
@@ -190,7 +198,8 @@ bool lap_adopt_entry(lap_numbered_entries *all, lap_catalog *catalog, uint32_t n
         all->items[all->count++] = NULL;
     const lap_entry *own = all->items[number] = lap_catalog_add(catalog, entry);
     if (own && !*own->code)
-        keep_code(catalog, (lap_stored_entry *)own, (lap_label){entry->code, SIZE_MAX});
+        keep_code(catalog, (lap_stored_entry *)own, (lap_label){entry->code, SIZE_MAX},
+                  entry->spirv);
     return own || catalog->count == LAP_MAX_ENTRIES;
 }
 

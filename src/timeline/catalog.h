@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "base/names.h"
 
+#include <string.h>
+
 enum {
     LAP_MAX_ENTRIES = 1 << 16,
     LAP_MAX_ENTRY_PARTS = 80,
@@ -48,6 +50,7 @@ typedef struct lap_entry {
     uint64_t id;
     uint64_t replaces; /* For a shader that --shaders swapped in, the original's id; else 0. */
     const char *name, *type, *code; /* UTF-8. */
+    const char *spirv; /* In hex, the module that a shader's source was found in; else empty. */
     union {
         struct {
             uint32_t size[3];
@@ -65,6 +68,11 @@ typedef struct lap_entry {
 /* A shader's id, or that of the one that it was swapped in for. */
 static inline uint64_t lap_original_id(const lap_entry *shader) {
     return shader->replaces ? shader->replaces : shader->id;
+}
+
+/* A shader's SPIR-V in hex, which is empty if it has none. */
+static inline const char *lap_spirv_hex_of(const lap_entry *shader) {
+    return strcmp(shader->type, LAP_SPIRV_IN_HEX) == 0 ? shader->code : shader->spirv;
 }
 
 /* As a recording spells them. */

@@ -11,16 +11,23 @@ add_library(gpulap-vulkan MODULE
   assembly.c
   attachments.c
   barriers.c
+  binaries.c
   bindings.c
   buffers.c
+  capabilities.c
   census.c
   chains.c
+  check_hooks.c
   clock.c
   collect.c
   commands.c
+  copy_effects.c
   couriers.c
   descriptor_sets.c
   device.c
+  edit_fit.c
+  edits.c
+  effects.c
   executables.c
   exit.c
   features.c
@@ -28,6 +35,7 @@ add_library(gpulap-vulkan MODULE
   formats.c
   glances.c
   handles.c
+  host_buffers.c
   images.c
   instance.c
   internal_shaders.c
@@ -40,12 +48,15 @@ add_library(gpulap-vulkan MODULE
   object_names.c
   objects.c
   order.c
+  outputs.c
   overlap.c
   overrides.c
   own_fences.c
   passes.c
+  pictures.c
   pipeline_builds.c
   pipelines.c
+  playback.c
   presents.c
   progress.c
   queue.c
@@ -61,6 +72,8 @@ add_library(gpulap-vulkan MODULE
   slots.c
   spans.c
   spirv.c
+  spirv_layout.c
+  spirv_needs.c
   spirv_source.c
   spirv_uses.c
   splice.c
@@ -71,6 +84,7 @@ add_library(gpulap-vulkan MODULE
   submit.c
   tally.c
   template.c
+  tickets.c
   waits.c
   work.c
   workloads.c)

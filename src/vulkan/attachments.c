@@ -105,11 +105,20 @@ static uint64_t bit_of(uint32_t attachment) {
     return attachment < 64 ? UINT64_C(1) << attachment : 0;
 }
 
+const VkImageView *lap_vk_views_of_pass(lap_vk_device *device, const VkRenderPassBeginInfo *begin,
+                                        uint32_t *count) {
+    const VkRenderPassAttachmentBeginInfo *given =
+        lap_vk_chained(begin->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+    const framebuffer *frame =
+        lap_vk_find_object(device, LAP_VK_FRAMEBUFFER, LAP_VK_ID(begin->framebuffer));
+    bool has_own = frame && frame->count > 0;
+    *count = has_own ? frame->count : given ? given->attachmentCount : 0;
+    return has_own ? frame->views : given ? given->pAttachments : NULL;
+}
+
 lap_guess lap_vk_target_of_pass(lap_vk_device *device, const VkRenderPassBeginInfo *begin,
                                 lap_vk_tally *tally) {
     choice best = {.size = begin->renderArea.extent}, own = best;
-    const VkRenderPassAttachmentBeginInfo *given =
-        lap_vk_chained(begin->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
     const render_pass *pass =
         lap_vk_find_object(device, LAP_VK_RENDER_PASS, LAP_VK_ID(begin->renderPass));
     const framebuffer *frame =
@@ -118,8 +127,8 @@ lap_guess lap_vk_target_of_pass(lap_vk_device *device, const VkRenderPassBeginIn
         tally->work.unknown |= LAP_BIT(LAP_PIXELS);
         return name_of(&best);
     }
-    const VkImageView *views = frame->count || !given ? frame->views : given->pAttachments;
-    uint32_t count = frame->count || !given ? frame->count : given->attachmentCount;
+    uint32_t count;
+    const VkImageView *views = lap_vk_views_of_pass(device, begin, &count);
     lap_lock(&device->objects.mutex);
     for (uint32_t index = 0; index < count; index++) {
         if ((pass->colors ? pass->colors | pass->resolves : pass->depths) & bit_of(index))

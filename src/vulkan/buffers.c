@@ -2,17 +2,12 @@
 
 #include "vulkan/census.h"
 #include "vulkan/hooks.h"
-#include "vulkan/memory.h"
 #include "vulkan/naming_state.h"
 #include "vulkan/sharing.h"
 
 #include <stdlib.h>
 
-typedef struct buffer {
-    lap_vk_object object;
-    uint64_t bytes;
-    lap_vk_tenant tenant;
-} buffer;
+typedef lap_vk_buffer buffer;
 
 typedef struct buffer_view {
     lap_vk_object object;
@@ -27,6 +22,11 @@ uint64_t lap_vk_bytes_from(lap_vk_device *device, uint64_t id, uint64_t offset) 
 lap_bound lap_vk_bound_buffer_view(lap_vk_device *device, uint64_t view) {
     const buffer_view *found = lap_vk_find_object(device, LAP_VK_BUFFER_VIEW, view);
     return found ? lap_vk_bound_range(device, found->range) : (lap_bound){0};
+}
+
+lap_vk_range lap_vk_range_of_view(lap_vk_device *device, uint64_t view) {
+    const buffer_view *found = lap_vk_find_object(device, LAP_VK_BUFFER_VIEW, view);
+    return found ? found->range : (lap_vk_range){.buffer = UINT64_MAX};
 }
 
 void lap_vk_label_buffer(lap_vk_device *device, uint64_t id, const char *label) {
@@ -79,6 +79,15 @@ static bool may_be_dawns(const lap_vk_instance *instance, const VkBufferCreateIn
            info->usage == (VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT);
 }
 
+/* Those in the chain replace the others. The headers may be too old to have their structure. */
+static VkBufferUsageFlags usage_of(const VkBufferCreateInfo *info) {
+    const struct {
+        VkBaseInStructure link;
+        uint64_t usage;
+    } *chained = lap_vk_chained(info->pNext, (VkStructureType)1000470006);
+    return chained ? (VkBufferUsageFlags)chained->usage : info->usage;
+}
+
 static VkResult on_CreateBuffer(VkDevice handle, const VkBufferCreateInfo *info,
                                 const VkAllocationCallbacks *allocator, VkBuffer *made) {
     lap_vk_device *device = lap_vk_device_of(handle);
@@ -90,6 +99,8 @@ static VkResult on_CreateBuffer(VkDevice handle, const VkBufferCreateInfo *info,
     if (added)
         *added = (buffer){.object.release = release_buffer,
                           .bytes = info->size,
+                          .usage = usage_of(info),
+                          .sparse = info->flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT,
                           .tenant.weightless = may_be_dawns(device->instance, info)};
     lap_lock(&device->objects.mutex);
     if (lap_vk_add_object(device, LAP_VK_BUFFER, LAP_VK_ID(*made), added) &&

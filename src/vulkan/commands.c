@@ -219,13 +219,14 @@ static void begin_recording(lap_vk_device *device, buffer *begun, VkCommandBuffe
     /* Such a secondary may run twice within one primary, and so overwrite its own stamps. */
     template->timed_by_caller = begun->secondary &&simultaneous && !in_pass;
     begun->says_one_submit = info->flags & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
+    /* A checking run needs the bindings of every buffer, as a lasting one keeps them. */
     begun->recorder = (lap_vk_recorder){
         .device = device,
         .handle = handle,
         .template = template,
         .meter = meter,
         .can_stamp = lap_vk_can_stamp(owner->family, template),
-        .uses = template->timed_by_caller                                       ? LAP_VK_LASTING
+        .uses = template->timed_by_caller || device->outputs                    ? LAP_VK_LASTING
                 : begun->says_one_submit                                        ? LAP_VK_ONCE
                 : owner->single_uses == TRUSTED_RECORDINGS && !owner->resubmits ? LAP_VK_LIKELY_ONCE
                                                                                 : LAP_VK_LASTING,

@@ -11,56 +11,10 @@ enum {
     LEAST_STAMPS = 256
 };
 
-static void free_memory(const lap_vk_device *device, lap_vk_courier *courier) {
-    device->next.DestroyBuffer(device->handle, courier->buffer, NULL);
-    device->next.FreeMemory(device->handle, courier->memory, NULL);
-    *courier = (lap_vk_courier){.commands = courier->commands, .next = courier->next};
-}
-
-/* Vulkan promises a coherent one. A cached one is quicker to read. */
-static uint32_t memory_type(const VkPhysicalDeviceMemoryProperties *memory, uint32_t allowed) {
-    const VkMemoryPropertyFlags needed =
-        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    uint32_t found = UINT32_MAX;
-    for (uint32_t index = 0; index < memory->memoryTypeCount; index++) {
-        VkMemoryPropertyFlags flags = memory->memoryTypes[index].propertyFlags;
-        if (!(allowed >> index & 1) || (flags & needed) != needed)
-            continue;
-        if (flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
-            return index;
-        found = LAP_MIN(found, index);
-    }
-    return found;
-}
-
 static bool make_room(const lap_vk_device *device, lap_vk_courier *courier, size_t count) {
-    if (count <= courier->capacity)
-        return true;
-    free_memory(device, courier);
-    size_t capacity = LAP_MAX(2 * count, LEAST_STAMPS);
-    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                               .size = capacity * sizeof(lap_vk_stamp),
-                               .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    VkBuffer buffer;
-    if (device->next.CreateBuffer(device->handle, &info, NULL, &buffer) != VK_SUCCESS)
-        return false;
-    courier->buffer = buffer;
-    VkMemoryRequirements needs;
-    device->next.GetBufferMemoryRequirements(device->handle, buffer, &needs);
-    VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
-                                       memory_type(&device->features.memory, needs.memoryTypeBits)};
-    VkDeviceMemory memory;
-    if (allocation.memoryTypeIndex == UINT32_MAX ||
-        device->next.AllocateMemory(device->handle, &allocation, NULL, &memory) != VK_SUCCESS)
-        return false;
-    courier->memory = memory;
-    void *mapped;
-    if (device->next.BindBufferMemory(device->handle, buffer, memory, 0) != VK_SUCCESS ||
-        device->next.MapMemory(device->handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped) != VK_SUCCESS)
-        return false;
-    courier->stamps = mapped;
-    courier->capacity = capacity;
-    return true;
+    return count * sizeof(lap_vk_stamp) <= courier->stamps.size ||
+           lap_vk_remake_host_buffer(device, &courier->stamps,
+                                     LAP_MAX(2 * count, LEAST_STAMPS) * sizeof(lap_vk_stamp));
 }
 
 static lap_vk_courier *idle_courier(lap_vk_queue *queue) {
@@ -103,7 +57,7 @@ static bool record(const lap_vk_device *device, const lap_vk_courier *courier,
             lap_vk_chunk chunk = part->template->chunks.items[index];
             size_t at = part->first_stamp - parts->first_stamp + index * LAP_VK_CHUNK_SLOTS;
             device->next.CmdCopyQueryPoolResults(commands, chunk.pool, chunk.first, chunk.used,
-                                                 courier->buffer, at * sizeof(lap_vk_stamp),
+                                                 courier->stamps.buffer, at * sizeof(lap_vk_stamp),
                                                  sizeof(lap_vk_stamp), LAP_VK_STAMP_FLAGS);
         }
     }
@@ -124,12 +78,12 @@ VkCommandBuffer lap_vk_send_courier(lap_vk_queue *queue, lap_vk_flight *flight, 
     if (!courier || !make_room(queue->device, courier, count) ||
         !record(queue->device, courier, parts, end))
         return NULL;
-    memset(courier->stamps, 0, count * sizeof *courier->stamps);
+    lap_vk_stamp *stamps = memset(courier->stamps.bytes, 0, count * sizeof *stamps);
     courier->busy = true;
     for (lap_vk_part *part = parts; part < end; part++) {
         if (lap_vk_needs_courier(part)) {
             part->courier = courier;
-            part->copy = courier->stamps + (part->first_stamp - parts->first_stamp);
+            part->copy = stamps + (part->first_stamp - parts->first_stamp);
         }
     }
     return courier->commands;
@@ -138,7 +92,7 @@ VkCommandBuffer lap_vk_send_courier(lap_vk_queue *queue, lap_vk_flight *flight, 
 void lap_vk_free_couriers(lap_vk_queue *queue) {
     for (lap_vk_courier *courier = queue->couriers.first, *next; courier; courier = next) {
         next = courier->next;
-        free_memory(queue->device, courier);
+        lap_vk_free_host_buffer(queue->device, &courier->stamps);
         free(courier);
     }
 }

@@ -4,13 +4,11 @@
 #define LAP_VULKAN_COURIERS_H
 
 #include "vulkan/flight.h"
+#include "vulkan/host_buffers.h"
 
 typedef struct lap_vk_courier {
     VkCommandBuffer commands;
-    VkBuffer buffer;
-    VkDeviceMemory memory;
-    lap_vk_stamp *stamps;
-    size_t capacity;
+    lap_vk_host_buffer stamps;
     bool busy; /* A flight has it. */
     struct lap_vk_courier *next;
 } lap_vk_courier;

@@ -6,10 +6,12 @@
 #include "frames/delivery.h"
 #include "frames/life.h"
 #include "vulkan/commands.h"
+#include "vulkan/edits.h"
 #include "vulkan/exit.h"
 #include "vulkan/hooks.h"
 #include "vulkan/meter.h"
 #include "vulkan/naming.h"
+#include "vulkan/outputs.h"
 #include "vulkan/progress.h"
 #include "vulkan/queue.h"
 #include "vulkan/resets.h"
@@ -64,12 +66,15 @@ static const char *const aliases[] = {"BindBufferMemory2KHR",
                                       "CmdSetPrimitiveRestartEnableEXT",
                                       "CmdSetPrimitiveTopologyEXT",
                                       "CmdWaitEvents2KHR",
+                                      "CopyImageToMemoryEXT",
                                       "CreateDescriptorUpdateTemplateKHR",
                                       "CreateRenderPass2KHR",
                                       "DestroyDescriptorUpdateTemplateKHR",
                                       "GetSemaphoreCounterValueKHR",
+                                      "MapMemory2KHR",
                                       "QueueSubmit2KHR",
                                       "ResetQueryPoolEXT",
+                                      "UnmapMemory2KHR",
                                       "UpdateDescriptorSetWithTemplateKHR",
                                       "WaitSemaphoresKHR"};
 
@@ -130,6 +135,7 @@ static lap_frames_device describe(const lap_vk_device *device) {
 }
 
 static void free_timing(lap_vk_device *device) {
+    lap_vk_stop_outputs(device);
     lap_vk_free_queues(device);
     lap_vk_free_commands(device);
     lap_vk_free_flights(device);
@@ -139,6 +145,8 @@ static void free_timing(lap_vk_device *device) {
     free(device->signals.promises.items);
     lap_vk_free_objects(device);
     lap_vk_stop_naming(device);
+    free(device->edits);
+    device->edits = NULL;
     lap_frames_free(&device->frames);
     lap_mutex_free(&device->mutex);
     lap_mutex_free(&device->commands.mutex);
@@ -163,7 +171,8 @@ static void start_timing(lap_vk_device *device, const VkDeviceCreateInfo *info,
     device->frames.ledger.totals.watched = true;
     device->frames.catalog.omits_source = settings->omits_source;
     device->progress.ends_at_readback = settings->frame_on == LAP_BY_READBACK;
-    if (!lap_vk_start_naming(device) || !lap_vk_start_queues(device, info)) {
+    if (!lap_vk_start_naming(device) || !lap_vk_start_queues(device, info) ||
+        !lap_vk_start_edits(device, info) || !lap_vk_start_outputs(device)) {
         lap_note_loss("a device went untimed: out of memory");
     } else if (lap_session_open_channel(NULL, &device->sink)) {
         lap_frames_add_sink(&device->frames, device->sink);

@@ -45,6 +45,8 @@ typedef struct lap_vk_device {
     _Atomic(struct lap_vk_tenant *) newcomer; /* See memory.h. */
     _Atomic unsigned wgpus_buffers;           /* A bit for each that it makes once, and has. */
     struct lap_vk_naming *naming;
+    struct lap_vk_edits *edits;     /* NULL unless the run swaps SPIR-V shaders. */
+    struct lap_vk_outputs *outputs; /* NULL outside a checking run. */
     lap_vk_slots slots;
     lap_vk_progress progress;
     /* Other work has overlapped the end of a run, where that had no stamp. So each barrier in a run

@@ -15,7 +15,7 @@
     X(DestroyInstance) X(EnumerateDeviceExtensionProperties) \
     X(GetPhysicalDeviceCalibrateableTimeDomainsEXT) X(GetPhysicalDeviceMemoryProperties) \
     X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2) \
-    X(GetPhysicalDeviceQueueFamilyProperties)
+    X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceSurfaceCapabilitiesKHR)
 
 /* One name stands for its aliases too. */
 #define LAP_VK_DEVICE_FUNCTIONS(X) \
@@ -27,7 +27,8 @@
     X(AcquireNextImage2KHR) X(AcquireNextImageKHR) X(CreateSwapchainKHR) X(DestroySwapchainKHR) \
     X(GetSwapchainImagesKHR) X(QueuePresentKHR) X(WaitForPresentKHR) \
     X(AllocateMemory) X(FreeMemory) X(MapMemory) X(BindBufferMemory) X(CreateBuffer) \
-    X(DestroyBuffer) X(GetBufferMemoryRequirements) \
+    X(DestroyBuffer) X(GetBufferMemoryRequirements) X(UnmapMemory) X(FlushMappedMemoryRanges) \
+    X(InvalidateMappedMemoryRanges) X(GetImageSubresourceLayout) \
     X(CreateQueryPool) X(DestroyQueryPool) X(GetQueryPoolResults) X(ResetQueryPool) \
     X(CreateCommandPool) X(DestroyCommandPool) X(ResetCommandPool) X(AllocateCommandBuffers) \
     X(FreeCommandBuffers) X(BeginCommandBuffer) X(EndCommandBuffer) \

@@ -26,7 +26,9 @@ extern const lap_vk_hook lap_vk_command_hooks[], lap_vk_secondary_hooks[], lap_v
     lap_vk_submit_hooks[], lap_vk_wait_hooks[], lap_vk_present_hooks[];
 extern const lap_vk_hook lap_vk_module_hooks[], lap_vk_pipeline_hooks[], lap_vk_attachment_hooks[],
     lap_vk_object_name_hooks[], lap_vk_memory_hooks[], lap_vk_buffer_hooks[], lap_vk_image_hooks[],
-    lap_vk_layout_hooks[], lap_vk_descriptor_hooks[], lap_vk_census_hooks[];
+    lap_vk_layout_hooks[], lap_vk_descriptor_hooks[], lap_vk_census_hooks[], lap_vk_binary_hooks[];
+/* These come before all others on a device that has `outputs`. */
+extern const lap_vk_hook lap_vk_check_hooks[];
 /* These stand in for all others on a device that has `resets`. */
 extern const lap_vk_hook lap_vk_reset_hooks[];
 

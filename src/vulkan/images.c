@@ -8,7 +8,10 @@
 
 typedef struct swapchain {
     lap_vk_object object;
-    lap_texture_shape shape; /* Of each of its images. */
+    /* Of each of its images. */
+    lap_texture_shape shape;
+    VkFormat format;
+    VkImageUsageFlags usage;
 } swapchain;
 
 void lap_vk_label_target(lap_vk_device *device, lap_vk_object_kind kind, uint64_t id,
@@ -56,6 +59,10 @@ static VkResult on_CreateImage(VkDevice handle, const VkImageCreateInfo *info,
                                           .layers = volume ? info->extent.depth : info->arrayLayers,
                                           .mips = info->mipLevels,
                                           .samples = info->samples},
+                                .handle = *made,
+                                .format = info->format,
+                                .usage = info->usage,
+                                .linear = info->tiling == VK_IMAGE_TILING_LINEAR,
                                 .presentable = presentable,
                                 .disjoint = info->flags & VK_IMAGE_CREATE_DISJOINT_BIT};
     lap_lock(&device->objects.mutex);
@@ -109,7 +116,9 @@ void lap_vk_keep_swapchain(lap_vk_device *device, VkSwapchainKHR made,
                                  .height = info->imageExtent.height,
                                  .layers = info->imageArrayLayers,
                                  .mips = 1,
-                                 .samples = 1}};
+                                 .samples = 1},
+                       .format = info->imageFormat,
+                       .usage = info->imageUsage};
     lap_vk_keep_copy(device, VK_SUCCESS, LAP_VK_SWAPCHAIN, &made, &facts, sizeof facts);
 }
 
@@ -121,9 +130,13 @@ static VkResult on_GetSwapchainImagesKHR(VkDevice handle, VkSwapchainKHR owner, 
         return result;
     const swapchain *found = lap_vk_find_object(device, LAP_VK_SWAPCHAIN, LAP_VK_ID(owner));
     lap_vk_image facts = {.swapchain = owner, .presentable = true};
-    if (found)
+    if (found) {
         facts.shape = found->shape;
+        facts.format = found->format;
+        facts.usage = found->usage;
+    }
     for (uint32_t index = 0; index < *count; index++) {
+        facts.handle = images[index];
         lap_lock(&device->objects.mutex);
         forget_if_retired(device, images[index], owner);
         lap_unlock(&device->objects.mutex);

@@ -16,7 +16,11 @@ typedef struct lap_vk_target {
 
 typedef struct lap_vk_image {
     lap_vk_target target;
+    VkImage handle;
     lap_texture_shape shape;
+    VkFormat format;
+    VkImageUsageFlags usage;
+    bool linear;
     VkSwapchainKHR swapchain; /* The one that owns it, if any does. */
     bool presentable;
     bool disjoint; /* Its planes are bound one by one. */

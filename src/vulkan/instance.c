@@ -40,6 +40,8 @@ static void describe(lap_vk_instance *instance, const VkInstanceCreateInfo *info
                  program->pApplicationName);
     if (program && program->pEngineName)
         snprintf(instance->engine, sizeof instance->engine, "%s", program->pEngineName);
+    instance->api_version =
+        program && program->apiVersion ? program->apiVersion : VK_API_VERSION_1_0;
     instance->has_debug_utils =
         lap_vk_is_listed(VK_EXT_DEBUG_UTILS_EXTENSION_NAME, info->ppEnabledExtensionNames,
                          info->enabledExtensionCount);

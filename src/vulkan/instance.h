@@ -10,6 +10,7 @@ typedef struct lap_vk_instance {
     VkInstance handle;
     lap_vk_instance_functions next;
     char application[64], engine[64]; /* As the program named them, or empty. */
+    uint32_t api_version;             /* That the program asked for. */
     bool has_debug_utils;
     bool is_ggml, is_wgpu;
     bool is_webgpu;           /* wgpu or Dawn. */

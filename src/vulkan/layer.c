@@ -10,7 +10,7 @@ static const lap_vk_hook *const tables[] = {
     lap_vk_command_hooks,  lap_vk_secondary_hooks,  lap_vk_pass_hooks,
     lap_vk_barrier_hooks,  lap_vk_binding_hooks,    lap_vk_work_hooks,
     lap_vk_label_hooks,    lap_vk_submit_hooks,     lap_vk_wait_hooks,
-    lap_vk_present_hooks,
+    lap_vk_present_hooks,  lap_vk_binary_hooks,
 };
 
 static PFN_vkVoidFunction hook_in(const lap_vk_hook *table, const char *name, size_t length) {
@@ -20,24 +20,24 @@ static PFN_vkVoidFunction hook_in(const lap_vk_hook *table, const char *name, si
     return NULL;
 }
 
-static PFN_vkVoidFunction hook_named(const char *name, size_t length) {
-    PFN_vkVoidFunction hook = NULL;
+static PFN_vkVoidFunction hook_named(const char *name, size_t length, bool checks) {
+    PFN_vkVoidFunction hook = checks ? hook_in(lap_vk_check_hooks, name, length) : NULL;
     for (size_t table = 0; !hook && table < LAP_COUNT(tables); table++)
         hook = hook_in(tables[table], name, length);
     return hook;
 }
 
 /* The hook that stands before the next layer's function, or else that function. */
-static PFN_vkVoidFunction hook_before(PFN_vkVoidFunction next, const char *name) {
+static PFN_vkVoidFunction hook_before(PFN_vkVoidFunction next, const char *name, bool checks) {
     size_t length = strlen(name), suffix = strlen("KHR");
     if (!next || length <= strlen("vk") + suffix)
         return next;
     name += strlen("vk");
     length -= strlen("vk");
-    PFN_vkVoidFunction hook = hook_named(name, length);
+    PFN_vkVoidFunction hook = hook_named(name, length, checks);
     const char *end = name + length - suffix;
     if (!hook && (!strcmp(end, "KHR") || !strcmp(end, "EXT") || !strcmp(end, "AMD")))
-        hook = hook_named(name, length - suffix);
+        hook = hook_named(name, length - suffix, checks);
     return hook ? hook : next;
 }
 
@@ -47,7 +47,7 @@ static PFN_vkVoidFunction get_device_function(VkDevice handle, const char *name)
     const lap_vk_device *device = lap_vk_device_of(handle);
     PFN_vkVoidFunction next = device->next.GetDeviceProcAddr(handle, name);
     if (!next || !device->for_webgpu || strcmp(name, "vkDestroyDevice") == 0)
-        return hook_before(next, name);
+        return hook_before(next, name, device->outputs != NULL);
     name += strlen("vk");
     PFN_vkVoidFunction hook =
         device->resets ? hook_in(lap_vk_reset_hooks, name, strlen(name)) : NULL;
@@ -61,9 +61,10 @@ static PFN_vkVoidFunction get_instance_function(VkInstance handle, const char *n
     if (strcmp(name, "vkGetDeviceProcAddr") == 0)
         return (PFN_vkVoidFunction)get_device_function;
     if (strcmp(name, "vkCreateInstance") == 0 || strcmp(name, "vkCreateDevice") == 0)
-        return hook_named(name + strlen("vk"), strlen(name) - strlen("vk"));
+        return hook_named(name + strlen("vk"), strlen(name) - strlen("vk"), false);
     const lap_vk_instance *instance = handle ? lap_vk_instance_of(handle) : NULL;
-    return instance ? hook_before(instance->next.GetInstanceProcAddr(handle, name), name) : NULL;
+    return instance ? hook_before(instance->next.GetInstanceProcAddr(handle, name), name, false)
+                    : NULL;
 }
 
 __attribute__((visibility("default"))) VkResult

@@ -2,15 +2,11 @@
 
 #include "vulkan/hooks.h"
 #include "vulkan/internal_shaders.h"
+#include "vulkan/outputs.h"
 
 #include <stdlib.h>
 
-typedef struct lap_vk_memory {
-    lap_vk_object object;
-    uint64_t bytes;
-    LAP_ARRAY(lap_vk_tenant *) tenants; /* By offset, and then in the order that they came. */
-    lap_vk_tenant whole;                /* Stands for those that are bound in pieces. */
-} memory;
+typedef lap_vk_memory memory;
 
 static uint64_t weight_of(const lap_vk_tenant *tenant) {
     return tenant->weightless ? 0 : tenant->share;
@@ -60,6 +56,8 @@ void lap_vk_label_tenant(lap_vk_device *device, lap_vk_tenant *tenant, const cha
         enter(device, tenant, label);
     else
         lap_ledger_relabel(&device->frames.ledger, &tenant->holding, (lap_label){label, SIZE_MAX});
+    if (device->outputs)
+        tenant->name = *label ? lap_intern(&device->frames.names, label, SIZE_MAX) : NULL;
     tenant->weightless &= !*label;
     set_share(device, tenant, tenant->share);
 }
@@ -109,6 +107,8 @@ static void move_in(lap_vk_device *device, lap_vk_tenant *tenant, memory *in, ui
     lap_vk_tenant **place = in->tenants.items + at;
     memmove((void *)(place + 1), (void *)place, (in->tenants.count++ - at) * sizeof *place);
     *place = tenant;
+    if (device->outputs)
+        tenant->number = ++device->outputs->tenants;
     tenant->memory = in;
     tenant->offset = offset;
     tenant->end = offset + bytes;
@@ -120,6 +120,8 @@ static void move_in(lap_vk_device *device, lap_vk_tenant *tenant, memory *in, ui
 void lap_vk_evict(lap_vk_device *device, lap_vk_tenant *tenant) {
     enter_newcomer(device);
     lap_ledger_remove(&device->frames.ledger, &tenant->holding);
+    if (device->outputs)
+        lap_vk_forget_resource(device, tenant);
     memory *from = tenant->memory;
     if (!from)
         return;
@@ -129,6 +131,12 @@ void lap_vk_evict(lap_vk_device *device, lap_vk_tenant *tenant) {
     lap_vk_tenant **place = from->tenants.items + at;
     memmove((void *)place, (void *)(place + 1), (--from->tenants.count - at) * sizeof *place);
     share_from(device, from, at);
+}
+
+bool lap_vk_is_aliased(const lap_vk_tenant *tenant) {
+    const memory *in = tenant->memory;
+    return in && (tenant->share < tenant->end - tenant->offset ||
+                  in->tenants.items[first_after(in, tenant->end - 1) - 1] != tenant);
 }
 
 void lap_vk_bind_tenant(lap_vk_device *device, lap_vk_tenant *tenant, VkDeviceMemory to,
@@ -150,6 +158,8 @@ void lap_vk_bind_in_pieces(lap_vk_device *device, VkDeviceMemory to, lap_object_
 /* Memory may be freed before what is bound to it is destroyed. */
 static void release_memory(lap_vk_device *device, void *object) {
     memory *gone = object;
+    if (device->outputs)
+        lap_vk_forget_memory(device, gone);
     enter_newcomer(device);
     for (size_t index = 0; index < gone->tenants.count; index++) {
         set_share(device, gone->tenants.items[index], 0);
@@ -160,12 +170,52 @@ static void release_memory(lap_vk_device *device, void *object) {
     free(gone);
 }
 
+/* The parts of an output that nothing writes must be the same in every run. */
+static void zero(const lap_vk_device *device, const memory *fresh) {
+    void *mapped;
+    if (device->next.MapMemory(device->handle, fresh->handle, 0, VK_WHOLE_SIZE, 0, &mapped) !=
+        VK_SUCCESS)
+        return;
+    memset(mapped, 0, fresh->bytes);
+    VkMappedMemoryRange whole = {VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, NULL, fresh->handle, 0,
+                                 VK_WHOLE_SIZE};
+    if (!(fresh->flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
+        device->next.FlushMappedMemoryRanges(device->handle, 1, &whole);
+    device->next.UnmapMemory(device->handle, fresh->handle);
+}
+
+static void prepare_for_check(const lap_vk_device *device, const VkMemoryAllocateInfo *info,
+                              memory *fresh) {
+    const VkImportMemoryHostPointerInfoEXT *host =
+        lap_vk_chained(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
+    const VkExportMemoryAllocateInfo *exported =
+        lap_vk_chained(info->pNext, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
+    const VkImportMemoryFdInfoKHR *imported =
+        lap_vk_chained(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
+    fresh->flags = device->features.memory.memoryTypes[info->memoryTypeIndex].propertyFlags;
+    fresh->shared = (exported && exported->handleTypes) || (imported && imported->handleType);
+    fresh->is_host_pointer = host && host->handleType;
+    if (fresh->is_host_pointer) {
+        fresh->flags = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+        fresh->mapped = host->pHostPointer;
+        fresh->mapped_end = fresh->bytes;
+    } else if (fresh->flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT && !fresh->shared &&
+               !device->instance->is_webgpu) {
+        zero(device, fresh);
+    }
+}
+
 static VkResult on_AllocateMemory(VkDevice handle, const VkMemoryAllocateInfo *info,
                                   const VkAllocationCallbacks *allocator, VkDeviceMemory *made) {
     lap_vk_device *device = lap_vk_device_of(handle);
-    memory facts = {.object.release = release_memory, .bytes = info->allocationSize};
-    return lap_vk_keep_copy(device, device->next.AllocateMemory(handle, info, allocator, made),
-                            LAP_VK_MEMORY, made, &facts, sizeof facts);
+    VkResult result = device->next.AllocateMemory(handle, info, allocator, made);
+    if (result != VK_SUCCESS)
+        return result;
+    memory facts = {
+        .object.release = release_memory, .bytes = info->allocationSize, .handle = *made};
+    if (device->outputs)
+        prepare_for_check(device, info, &facts);
+    return lap_vk_keep_copy(device, result, LAP_VK_MEMORY, made, &facts, sizeof facts);
 }
 
 static void on_FreeMemory(VkDevice handle, VkDeviceMemory freed,

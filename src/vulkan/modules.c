@@ -1,6 +1,7 @@
 #include "vulkan/modules.h"
 
 #include "vulkan/census.h"
+#include "vulkan/edits.h"
 #include "vulkan/hooks.h"
 #include "vulkan/internal_shaders.h"
 #include "vulkan/naming_state.h"
@@ -9,7 +10,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_KEPT_CODE_BYTES = 128 << 20
+    MOST_KEPT_CODE_BYTES = 128 << 20,
+    MOST_MODULE_BYTES = 4 * LAP_MAX_CODE_BYTES /* Its source may still fit the catalog. */
 };
 
 static const struct {
@@ -80,11 +82,12 @@ static lap_guess guess_file(lap_label path) {
     return lap_guess_from(file, LAP_RANK_SHADER);
 }
 
-static void read_entry_points(lap_vk_module *read, const lap_spirv *spirv, const char *engine) {
+static void read_entry_points(const lap_vk_device *device, lap_vk_module *read,
+                              const lap_spirv *spirv) {
     lap_vk_entry_point *added;
     for (lap_spirv_entry_point entry = {0}; lap_next_spirv_entry_point(spirv, &entry) &&
                                             (added = LAP_PUSH(&lap_vk_heap, read->entry_points));) {
-        const char *internal = lap_vk_internal_shader(engine, spirv, &entry);
+        const char *internal = lap_vk_internal_shader(device->instance->engine, spirv, &entry);
         *added = (lap_vk_entry_point){
             .stage = stage_of(entry.model),
             .name_hash = lap_hash_bytes(entry.name.text, entry.name.length),
@@ -92,7 +95,20 @@ static void read_entry_points(lap_vk_module *read, const lap_spirv *spirv, const
                               : guess_entry_point(&entry),
             .uses = lap_spirv_uses_of(spirv, &entry)};
         memcpy(added->workgroup_size, entry.workgroup_size, sizeof entry.workgroup_size);
+        if (device->edits || device->outputs)
+            added->needs = lap_spirv_needs_of(spirv, &entry);
     }
+}
+
+const lap_vk_entry_point *lap_vk_entry_point_of(const lap_vk_module *module,
+                                                VkShaderStageFlagBits stage, const char *name) {
+    uint64_t name_hash = lap_hash_text(name);
+    for (size_t index = 0; module && index < module->entry_points.count; index++) {
+        const lap_vk_entry_point *each = &module->entry_points.items[index];
+        if (each->stage == stage && each->name_hash == name_hash)
+            return each;
+    }
+    return NULL;
 }
 
 static int by_id(const void *first, const void *second) {
@@ -125,17 +141,12 @@ static void read_constants(lap_vk_module *read, const lap_spirv *spirv) {
 }
 
 static void keep_code(lap_vk_device *device, lap_vk_module *read, const lap_spirv *spirv) {
-    size_t source = lap_spirv_source(spirv, NULL);
-    size_t bytes = source ? source : spirv->words * sizeof(uint32_t);
-    read->type = source ? lap_spirv_language(spirv) : LAP_SPIRV_IN_HEX;
-    if (device->frames.catalog.omits_source || bytes > LAP_MAX_CODE_BYTES ||
-        device->naming->kept_code_bytes > MOST_KEPT_CODE_BYTES || !(read->code = malloc(bytes + 1)))
+    size_t bytes = spirv->words * sizeof(uint32_t);
+    read->type = lap_spirv_source(spirv, NULL) ? lap_spirv_language(spirv) : LAP_SPIRV_IN_HEX;
+    if (device->frames.catalog.omits_source || bytes > MOST_MODULE_BYTES ||
+        device->naming->kept_code_bytes > MOST_KEPT_CODE_BYTES || !(read->code = malloc(bytes)))
         return;
-    if (source)
-        lap_spirv_source(spirv, read->code);
-    else
-        memcpy(read->code, spirv->code, bytes);
-    read->code[bytes] = '\0';
+    memcpy(read->code, spirv->code, bytes);
     read->code_bytes = bytes;
     device->naming->kept_code_bytes += bytes;
 }
@@ -151,7 +162,7 @@ lap_vk_module *lap_vk_read_module(lap_vk_device *device, const VkShaderModuleCre
     read->hash = read->is_spirv ? spirv.hash : lap_hash_bytes(info->pCode, info->codeSize);
     read->file = guess_file(spirv.file);
     if (read->is_spirv) {
-        read_entry_points(read, &spirv, device->instance->engine);
+        read_entry_points(device, read, &spirv);
         read_constants(read, &spirv);
         keep_code(device, read, &spirv);
     }
@@ -162,8 +173,10 @@ void lap_vk_release_module(lap_vk_device *device, void *module) {
     lap_vk_module *gone = module;
     if (!gone || --gone->references > 0)
         return;
-    for (size_t index = 0; index < gone->entry_points.count; index++)
+    for (size_t index = 0; index < gone->entry_points.count; index++) {
         free(gone->entry_points.items[index].uses.list.items);
+        lap_free_spirv_needs(&gone->entry_points.items[index].needs);
+    }
     device->naming->kept_code_bytes -= gone->code_bytes;
     free(gone->entry_points.items);
     free(gone->constants.items);
@@ -178,22 +191,36 @@ static char *in_hex(const char *bytes, size_t count) {
     return text;
 }
 
+/* NULL if it has none. */
+static char *source_of(const lap_vk_module *module) {
+    lap_spirv spirv;
+    size_t length = lap_read_spirv(module->code, module->code_bytes, &spirv)
+                        ? lap_spirv_source(&spirv, NULL)
+                        : 0;
+    char *text = length ? calloc(length + 1, 1) : NULL;
+    if (text)
+        lap_spirv_source(&spirv, text);
+    return text;
+}
+
 const lap_entry *lap_vk_catalog_module(lap_vk_device *device, const lap_vk_module *module,
-                                       uint64_t id, const char *name) {
+                                       lap_entry shader) {
     lap_catalog *catalog = &device->frames.catalog;
-    lap_entry shader = {.kind = LAP_ENTRY_SHADER, .id = id, .name = name};
     const lap_entry *entry = lap_catalog_find(catalog, &shader);
     if (entry)
         return entry;
-    char *hex = NULL;
+    char *hex = NULL, *source = NULL;
     if (module && module->is_spirv) {
+        bool has_source = strcmp(module->type, LAP_SPIRV_IN_HEX) != 0;
+        hex = in_hex(module->code, module->code_bytes);
+        source = has_source ? source_of(module) : NULL;
         shader.type = module->type;
-        shader.code = module->code;
-        if (module->code && strcmp(module->type, LAP_SPIRV_IN_HEX) == 0)
-            shader.code = hex = in_hex(module->code, module->code_bytes);
+        shader.code = has_source ? source : hex;
+        shader.spirv = has_source ? hex : NULL;
     }
     entry = lap_catalog_add(catalog, &shader);
     free(hex);
+    free(source);
     return entry;
 }
 
@@ -209,6 +236,8 @@ static VkResult on_CreateShaderModule(VkDevice handle, const VkShaderModuleCreat
     lap_vk_module *read = lap_vk_read_module(device, info);
     bool internal = read && read->entry_points.count > 0 &&
                     lap_vk_is_internal(read->entry_points.items->guess.text);
+    if (device->edits)
+        lap_vk_learn_capabilities(&device->edits->capabilities, info->pCode, info->codeSize);
     if (read)
         read->number = ++device->naming->modules_made;
     lap_vk_keep_object(device, LAP_VK_MODULE, LAP_VK_ID(*made), read);

@@ -4,6 +4,7 @@
 #define LAP_VULKAN_MODULES_H
 
 #include "vulkan/device.h"
+#include "vulkan/spirv_needs.h"
 #include "vulkan/spirv_uses.h"
 #include "watch/guess.h"
 
@@ -13,6 +14,7 @@ typedef struct lap_vk_entry_point {
     lap_guess guess;
     lap_spirv_number workgroup_size[3];
     lap_spirv_uses uses;
+    lap_spirv_needs needs; /* Zeroed, unless the run swaps shaders or checks outputs. */
 } lap_vk_entry_point;
 
 typedef struct lap_vk_constant {
@@ -30,7 +32,7 @@ typedef struct lap_vk_module {
     bool is_spirv;
     LAP_ARRAY(lap_vk_entry_point) entry_points;
     LAP_ARRAY(lap_vk_constant) constants; /* By id. */
-    /* Its source, or else its bytes, which wait here until a pipeline of it is used. Many never
+    /* Its bytes, which wait here until a pipeline of it is used. Many never
      * are, and those must leave the catalog's room to the rest. It may be NULL. */
     char *code;
     size_t code_bytes;
@@ -44,9 +46,13 @@ lap_vk_module *lap_vk_read_module(lap_vk_device *device, const VkShaderModuleCre
 /* With the objects' lock. Accepts NULL. */
 void lap_vk_release_module(lap_vk_device *device, void *module);
 
-/* Its entry in the catalog under this id, or NULL. The module may be NULL. */
+/* The catalog's entry for this shader, with the module's code; or NULL. The module may be NULL. */
 const lap_entry *lap_vk_catalog_module(lap_vk_device *device, const lap_vk_module *module,
-                                       uint64_t id, const char *name);
+                                       lap_entry shader);
+
+/* NULL if the module, which may be NULL too, has none of that stage and name. */
+const lap_vk_entry_point *lap_vk_entry_point_of(const lap_vk_module *module,
+                                                VkShaderStageFlagBits stage, const char *name);
 
 /* Such as "vertex". */
 const char *lap_vk_name_stage(VkShaderStageFlagBits stage);

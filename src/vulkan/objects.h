@@ -26,6 +26,8 @@ typedef enum lap_vk_object_kind {
     LAP_VK_UPDATE_TEMPLATE,
     LAP_VK_PIPELINE_LAYOUT,
     LAP_VK_SET_LAYOUT,
+    LAP_VK_TIMELINE, /* A semaphore. Only a checking run keeps this kind and the next. */
+    LAP_VK_OCCLUSION_POOL,
     LAP_VK_OBJECT_KINDS
 } lap_vk_object_kind;
 

@@ -2,6 +2,7 @@
 
 #include "vulkan/attachments.h"
 #include "vulkan/commands.h"
+#include "vulkan/effects.h"
 #include "vulkan/hooks.h"
 #include "vulkan/internal_shaders.h"
 #include "vulkan/runs.h"
@@ -95,6 +96,8 @@ int32_t lap_vk_before_draws(lap_vk_recorder *to, const lap_vk_draws *draws) {
     lap_vk_decide(to);
     if (!lap_vk_is_metering(to))
         return -1;
+    if (to->device->outputs)
+        lap_vk_note_draws(to, draws);
     const lap_vk_pipeline *pipeline =
         lap_vk_use_pipeline(to->device, to->bound[LAP_VK_FOR_DRAWS]).row;
     lap_workload work = lap_vk_meter_draws(to, draws);
@@ -121,6 +124,8 @@ void lap_vk_after_draws(lap_vk_recorder *to, int32_t member) {
 static void before_render_pass(lap_vk_device *device, VkCommandBuffer commands,
                                const VkRenderPassBeginInfo *begin) {
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
+    if (to && device->outputs)
+        lap_vk_note_render_pass(to, begin);
     if (!to || !lap_vk_begin_pass(to, GPULAP_KIND_RENDER, LAP_VK_RENDER, 0))
         return;
     to->pass.target = lap_vk_target_of_pass(device, begin, &to->meter->pass);
@@ -144,6 +149,8 @@ static void on_CmdBeginRenderPass2(VkCommandBuffer commands, const VkRenderPassB
 static void on_CmdBeginRendering(VkCommandBuffer commands, const VkRenderingInfo *rendering) {
     lap_vk_device *device = lap_vk_device_of(commands);
     lap_vk_recorder *to = lap_vk_recorder_of(device, commands);
+    if (to && device->outputs)
+        lap_vk_note_rendering(to, rendering);
     if (to && lap_vk_begin_pass(to, GPULAP_KIND_RENDER, LAP_VK_RENDER, rendering->flags)) {
         to->pass.target = lap_vk_target_of_rendering(device, rendering, &to->meter->pass);
         /* The part that began the pass has its attachments and pixels. */

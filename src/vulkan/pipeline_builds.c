@@ -1,4 +1,5 @@
 /* Hooks that make and destroy pipelines and shader objects. */
+#include "vulkan/edits.h"
 #include "vulkan/hooks.h"
 #include "vulkan/pipelines.h"
 
@@ -13,8 +14,9 @@ enum {
 /* One call's pipelines. Their shaders are read before the call, since a deferred one ends later. */
 typedef struct build {
     lap_vk_object object;
-    const void *handles; /* The program's array, which the driver fills. */
-    void *infos;         /* A copy of the program's, if the layer has added to them. */
+    void *handles; /* The program's array, which the driver fills. */
+    void *infos;   /* A copy of the program's, if the layer may change them. */
+    lap_vk_swaps swaps;
     uint32_t count;
     lap_vk_recipe recipes[];
 } build;
@@ -23,30 +25,44 @@ static void release_build(lap_vk_device *device, void *object) {
     build *gone = object;
     for (uint32_t index = 0; index < gone->count; index++)
         lap_vk_free_shaders(device, &gone->recipes[index].shaders);
+    lap_vk_free_swaps(device, &gone->swaps);
     free(gone->infos);
     free(gone);
 }
 
-/* NULL if the device is not timed, or when out of memory. */
-static build *plan_build(const lap_vk_device *device, uint32_t count, const void *handles) {
+/* NULL if the device is not timed, or when out of memory. Each info has `size` bytes. */
+static build *plan_build(const lap_vk_device *device, uint32_t count, const void *infos,
+                         size_t size, void *handles) {
     build *planned = lap_vk_is_timed(device) && count > 0
                          ? calloc(1, sizeof *planned + count * sizeof *planned->recipes)
                          : NULL;
-    if (planned) {
-        planned->object.release = release_build;
-        planned->handles = handles;
-        planned->count = count;
-    }
+    if (!planned)
+        return NULL;
+    planned->object.release = release_build;
+    planned->handles = handles;
+    planned->count = count;
+    if ((device->edits || device->features.statistics) && (planned->infos = malloc(count * size)))
+        memcpy(planned->infos, infos, count * size);
+    else if (device->edits)
+        planned->swaps.refusal = VK_ERROR_OUT_OF_HOST_MEMORY;
     return planned;
 }
 
-static void add_stages(lap_vk_device *device, lap_vk_recipe *recipe, uint32_t count,
-                       const VkPipelineShaderStageCreateInfo *stages,
-                       const VkPipelineLibraryCreateInfoKHR *libraries) {
-    for (uint32_t index = 0; index < count; index++)
-        lap_vk_add_stage(device, &recipe->shaders, &stages[index]);
+/* Returns the stages to build the nth pipeline from, or NULL if those are the program's own. */
+static const VkPipelineShaderStageCreateInfo *
+add_stages(lap_vk_device *device, build *planned, uint32_t nth, uint32_t count,
+           const VkPipelineShaderStageCreateInfo *stages,
+           const VkPipelineLibraryCreateInfoKHR *libraries) {
+    lap_vk_recipe *recipe = &planned->recipes[nth];
+    VkPipelineShaderStageCreateInfo *swapped = NULL;
+    for (uint32_t index = 0; index < count; index++) {
+        const lap_edit *edit = lap_vk_add_stage(device, &recipe->shaders, &stages[index]);
+        if (device->edits)
+            lap_vk_swap_stage(device, &planned->swaps, edit, stages, count, index, &swapped);
+    }
     for (uint32_t index = 0; libraries && index < libraries->libraryCount; index++)
         lap_vk_add_library(device, recipe, LAP_VK_ID(libraries->pLibraries[index]));
+    return planned->swaps.refusal ? NULL : swapped;
 }
 
 /* How the create info of each kind of pipeline starts. */
@@ -65,17 +81,14 @@ static uint64_t flags_of(const void *chain, VkPipelineCreateFlags flags) {
     return chained ? chained->flags : flags;
 }
 
-/* Returns the infos to build from, each of `size` bytes. They ask for statistics, but not of a
- * pipeline that must come from a binary or a cache, and so be described just as it was there. */
-static const void *ask_for_statistics(const lap_vk_device *device, build *planned,
-                                      const void *infos, size_t size) {
+/* Asks for statistics, but not of a pipeline that must come from a binary or a cache, and so be
+ * described just as it was there. Each info has `size` bytes. */
+static void ask_for_statistics(const lap_vk_device *device, build *planned, const void *infos,
+                               size_t size) {
     const VkPipelineCreateFlags wanted = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
     if (!planned || !device->features.executables)
-        return infos;
-    char *copy = planned->infos =
-        device->features.statistics ? malloc(planned->count * size) : NULL;
-    if (copy)
-        infos = memcpy(copy, infos, planned->count * size);
+        return;
+    char *copy = device->features.statistics ? planned->infos : NULL;
     for (uint32_t index = 0; index < planned->count; index++) {
         info_head head;
         memcpy(&head, (const char *)infos + index * size,
@@ -88,7 +101,29 @@ static const void *ask_for_statistics(const lap_vk_device *device, build *planne
         planned->recipes[index].has_executables = true;
         planned->recipes[index].has_statistics = flags_of(head.next, head.flags) & wanted;
     }
-    return infos;
+}
+
+static const void *infos_for(const build *planned, const void *infos) {
+    return planned && planned->infos ? planned->infos : infos;
+}
+
+/* The driver ignores the shaders of a pipeline that comes from binaries. */
+static void refuse_binaries(build *planned, uint32_t nth, const void *chain) {
+    const struct {
+        VkBaseInStructure link;
+        uint32_t count;
+    } *binaries = lap_vk_chained(chain, (VkStructureType)BINARY_INFO);
+    if (binaries && binaries->count > 0)
+        lap_vk_report_misfits(&planned->recipes[nth].shaders,
+                              "the program builds this pipeline from a binary that it has stored");
+}
+
+/* What the call is to return without reaching the driver, or else VK_SUCCESS. */
+static VkResult refusal_of(const build *planned) {
+    if (!planned || !planned->swaps.refusal)
+        return VK_SUCCESS;
+    memset(planned->handles, 0, planned->count * sizeof(uint64_t));
+    return planned->swaps.refusal;
 }
 
 /* Null if that one failed, whatever the call's result. */
@@ -98,9 +133,14 @@ static uint64_t handle_at(const build *of, uint32_t index) {
     return id;
 }
 
-static void keep_pipelines(lap_vk_device *device, build *made, gpulap_cpu_scope scope) {
-    for (uint32_t index = 0; index < made->count; index++)
+static void keep_pipelines(lap_vk_device *device, build *made, gpulap_cpu_scope scope,
+                           VkResult result) {
+    for (uint32_t index = 0; index < made->count; index++) {
+        if (device->edits && !made->swaps.refusal)
+            lap_vk_report_build(device, &made->recipes[index].shaders, handle_at(made, index) != 0,
+                                result);
         lap_vk_keep_pipeline(device, handle_at(made, index), &made->recipes[index], scope);
+    }
 }
 
 /* A build is counted by its scope. Those of one call have no times of their own, so the first scope
@@ -119,17 +159,19 @@ static gpulap_cpu_scope show_builds(lap_vk_call call, const build *made, uint32_
     return single ? call.scope : (gpulap_cpu_scope){0};
 }
 
-static void end_build(lap_vk_call call, build *made) {
+/* Returns the result. */
+static VkResult end_build(lap_vk_call call, build *made, VkResult result) {
     uint32_t count = !made;
     for (uint32_t index = 0; made && index < made->count; index++)
         count += handle_at(made, index) != 0;
     gpulap_cpu_scope scope = show_builds(call, made, count);
     if (!made)
-        return;
-    keep_pipelines(call.device, made, scope);
+        return result;
+    keep_pipelines(call.device, made, scope, result);
     lap_lock(&call.device->objects.mutex);
     release_build(call.device, made);
     lap_unlock(&call.device->objects.mutex);
+    return result;
 }
 
 static VkResult on_CreateComputePipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,
@@ -137,21 +179,28 @@ static VkResult on_CreateComputePipelines(VkDevice handle, VkPipelineCache cache
                                           const VkAllocationCallbacks *allocator,
                                           VkPipeline *pipelines) {
     lap_vk_device *device = lap_vk_device_of(handle);
-    build *planned = plan_build(device, count, pipelines);
-    for (uint32_t index = 0; planned && index < count; index++)
-        add_stages(device, &planned->recipes[index], 1, &infos[index].stage, NULL);
-    infos = ask_for_statistics(device, planned, infos, sizeof *infos);
+    build *planned = plan_build(device, count, infos, sizeof *infos, pipelines);
+    for (uint32_t index = 0; planned && index < count; index++) {
+        const VkPipelineShaderStageCreateInfo *swapped =
+            add_stages(device, planned, index, 1, &infos[index].stage, NULL);
+        if (swapped)
+            ((VkComputePipelineCreateInfo *)planned->infos)[index].stage = *swapped;
+        refuse_binaries(planned, index, infos[index].pNext);
+    }
+    ask_for_statistics(device, planned, infos, sizeof *infos);
     lap_vk_call call =
         lap_vk_begin_call(device, "vkCreateComputePipelines", GPULAP_ACTIVITY_PIPELINE);
-    VkResult result =
-        device->next.CreateComputePipelines(handle, cache, count, infos, allocator, pipelines);
-    end_build(call, planned);
-    return result;
+    VkResult result = refusal_of(planned);
+    if (result == VK_SUCCESS)
+        result = device->next.CreateComputePipelines(
+            handle, cache, count, infos_for(planned, infos), allocator, pipelines);
+    return end_build(call, planned, result);
 }
 
 /* The driver ignores the state of the parts that a pipeline lacks, so that may point anywhere. */
-static void add_graphics(lap_vk_device *device, lap_vk_recipe *recipe,
+static void add_graphics(lap_vk_device *device, build *planned, uint32_t nth,
                          const VkGraphicsPipelineCreateInfo *info) {
+    lap_vk_recipe *recipe = &planned->recipes[nth];
     const VkPipelineLibraryCreateInfoKHR *libraries =
         lap_vk_chained(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
     const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
@@ -161,7 +210,11 @@ static void add_graphics(lap_vk_device *device, lap_vk_recipe *recipe,
     VkGraphicsPipelineLibraryFlagsEXT has = parts ? parts->flags : whole ? UINT32_MAX : 0;
     bool has_stages = has & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
                              VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
-    add_stages(device, recipe, has_stages ? info->stageCount : 0, info->pStages, libraries);
+    const VkPipelineShaderStageCreateInfo *swapped = add_stages(
+        device, planned, nth, has_stages ? info->stageCount : 0, info->pStages, libraries);
+    if (swapped)
+        ((VkGraphicsPipelineCreateInfo *)planned->infos)[nth].pStages = swapped;
+    refuse_binaries(planned, nth, info->pNext);
     if (has & VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT &&
         !(recipe->shaders.stages & VK_SHADER_STAGE_MESH_BIT_EXT))
         recipe->assembly = lap_vk_assembly_of(info);
@@ -172,16 +225,17 @@ static VkResult on_CreateGraphicsPipelines(VkDevice handle, VkPipelineCache cach
                                            const VkAllocationCallbacks *allocator,
                                            VkPipeline *pipelines) {
     lap_vk_device *device = lap_vk_device_of(handle);
-    build *planned = plan_build(device, count, pipelines);
+    build *planned = plan_build(device, count, infos, sizeof *infos, pipelines);
     for (uint32_t index = 0; planned && index < count; index++)
-        add_graphics(device, &planned->recipes[index], &infos[index]);
-    infos = ask_for_statistics(device, planned, infos, sizeof *infos);
+        add_graphics(device, planned, index, &infos[index]);
+    ask_for_statistics(device, planned, infos, sizeof *infos);
     lap_vk_call call =
         lap_vk_begin_call(device, "vkCreateGraphicsPipelines", GPULAP_ACTIVITY_PIPELINE);
-    VkResult result =
-        device->next.CreateGraphicsPipelines(handle, cache, count, infos, allocator, pipelines);
-    end_build(call, planned);
-    return result;
+    VkResult result = refusal_of(planned);
+    if (result == VK_SUCCESS)
+        result = device->next.CreateGraphicsPipelines(
+            handle, cache, count, infos_for(planned, infos), allocator, pipelines);
+    return end_build(call, planned, result);
 }
 
 static VkResult on_CreateRayTracingPipelinesNV(VkDevice handle, VkPipelineCache cache,
@@ -190,16 +244,20 @@ static VkResult on_CreateRayTracingPipelinesNV(VkDevice handle, VkPipelineCache 
                                                const VkAllocationCallbacks *allocator,
                                                VkPipeline *pipelines) {
     lap_vk_device *device = lap_vk_device_of(handle);
-    build *planned = plan_build(device, count, pipelines);
-    for (uint32_t index = 0; planned && index < count; index++)
-        add_stages(device, &planned->recipes[index], infos[index].stageCount, infos[index].pStages,
-                   NULL);
+    build *planned = plan_build(device, count, infos, sizeof *infos, pipelines);
+    for (uint32_t index = 0; planned && index < count; index++) {
+        const VkPipelineShaderStageCreateInfo *swapped =
+            add_stages(device, planned, index, infos[index].stageCount, infos[index].pStages, NULL);
+        if (swapped)
+            ((VkRayTracingPipelineCreateInfoNV *)planned->infos)[index].pStages = swapped;
+    }
     lap_vk_call call =
         lap_vk_begin_call(device, "vkCreateRayTracingPipelinesNV", GPULAP_ACTIVITY_PIPELINE);
-    VkResult result =
-        device->next.CreateRayTracingPipelinesNV(handle, cache, count, infos, allocator, pipelines);
-    end_build(call, planned);
-    return result;
+    VkResult result = refusal_of(planned);
+    if (result == VK_SUCCESS)
+        result = device->next.CreateRayTracingPipelinesNV(
+            handle, cache, count, infos_for(planned, infos), allocator, pipelines);
+    return end_build(call, planned, result);
 }
 
 /* A deferred build counts as one, but its time is only that of asking for it. */
@@ -209,18 +267,23 @@ static VkResult on_CreateRayTracingPipelinesKHR(VkDevice handle, VkDeferredOpera
                                                 const VkAllocationCallbacks *allocator,
                                                 VkPipeline *pipelines) {
     lap_vk_device *device = lap_vk_device_of(handle);
-    build *planned = plan_build(device, count, pipelines);
-    for (uint32_t index = 0; planned && index < count; index++)
-        add_stages(device, &planned->recipes[index], infos[index].stageCount, infos[index].pStages,
-                   infos[index].pLibraryInfo);
+    build *planned = plan_build(device, count, infos, sizeof *infos, pipelines);
+    for (uint32_t index = 0; planned && index < count; index++) {
+        const VkPipelineShaderStageCreateInfo *swapped =
+            add_stages(device, planned, index, infos[index].stageCount, infos[index].pStages,
+                       infos[index].pLibraryInfo);
+        if (swapped)
+            ((VkRayTracingPipelineCreateInfoKHR *)planned->infos)[index].pStages = swapped;
+        refuse_binaries(planned, index, infos[index].pNext);
+    }
     lap_vk_call call =
         lap_vk_begin_call(device, "vkCreateRayTracingPipelinesKHR", GPULAP_ACTIVITY_PIPELINE);
-    VkResult result = device->next.CreateRayTracingPipelinesKHR(handle, operation, cache, count,
-                                                                infos, allocator, pipelines);
-    if (result != VK_OPERATION_DEFERRED_KHR || !planned) {
-        end_build(call, planned);
-        return result;
-    }
+    VkResult result = refusal_of(planned);
+    if (result == VK_SUCCESS)
+        result = device->next.CreateRayTracingPipelinesKHR(
+            handle, operation, cache, count, infos_for(planned, infos), allocator, pipelines);
+    if (result != VK_OPERATION_DEFERRED_KHR || !planned)
+        return end_build(call, planned, result);
     show_builds(call, planned, count);
     lap_vk_forget_object(device, LAP_VK_DEFERRED_BUILD, LAP_VK_ID(operation));
     lap_vk_keep_object(device, LAP_VK_DEFERRED_BUILD, LAP_VK_ID(operation), planned);
@@ -236,7 +299,7 @@ static void end_deferred_build(lap_vk_device *device, VkDeferredOperationKHR ope
     lap_lock(&ending);
     build *made = lap_vk_find_object(device, LAP_VK_DEFERRED_BUILD, LAP_VK_ID(operation));
     if (made)
-        keep_pipelines(device, made, (gpulap_cpu_scope){0});
+        keep_pipelines(device, made, (gpulap_cpu_scope){0}, VK_SUCCESS);
     lap_vk_forget_object(device, LAP_VK_DEFERRED_BUILD, LAP_VK_ID(operation));
     lap_unlock(&ending);
 }
@@ -280,19 +343,28 @@ typedef struct shader_info {
 } shader_info;
 
 /* As the stage of a pipeline whose module is in its chain. */
-static void add_shader_object(lap_vk_device *device, lap_vk_shaders *shaders,
+static void add_shader_object(lap_vk_device *device, build *planned, uint32_t nth,
                               const shader_info *info) {
     VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                      .pNext = info->next,
                                      .codeSize = info->code_size,
                                      .pCode = info->code};
     const uint32_t spirv_type = 1;
-    lap_vk_add_stage(device, shaders,
-                     &(VkPipelineShaderStageCreateInfo){
-                         .pNext = &code,
-                         .stage = info->stage,
-                         .pName = info->code_type == spirv_type ? info->name : NULL,
-                         .pSpecializationInfo = info->specialization});
+    const VkResult incompatible_binary = (VkResult)1000482000;
+    const lap_edit *edit =
+        lap_vk_add_stage(device, &planned->recipes[nth].shaders,
+                         &(VkPipelineShaderStageCreateInfo){
+                             .pNext = &code,
+                             .stage = info->stage,
+                             .pName = info->code_type == spirv_type ? info->name : NULL,
+                             .pSpecializationInfo = info->specialization});
+    if (edit && planned->infos) {
+        ((shader_info *)planned->infos)[nth].code = edit->code;
+        ((shader_info *)planned->infos)[nth].code_size = edit->size;
+    } else if (device->edits && info->code_type != spirv_type && !planned->swaps.refusal) {
+        /* The binary may be that of an edited shader. The program falls back on its SPIR-V. */
+        planned->swaps.refusal = incompatible_binary;
+    }
 }
 
 static VkResult on_CreateShadersEXT(VkDevice handle, uint32_t count, const shader_info *infos,
@@ -301,13 +373,14 @@ static VkResult on_CreateShadersEXT(VkDevice handle, uint32_t count, const shade
                              uint64_t *);
     lap_vk_device *device = lap_vk_device_of(handle);
     creator *create = (creator *)lap_vk_next_function(device, "CreateShadersEXT");
-    build *planned = plan_build(device, count, shaders);
+    build *planned = plan_build(device, count, infos, sizeof *infos, shaders);
     for (uint32_t index = 0; planned && index < count; index++)
-        add_shader_object(device, &planned->recipes[index].shaders, &infos[index]);
+        add_shader_object(device, planned, index, &infos[index]);
     lap_vk_call call = lap_vk_begin_call(device, "vkCreateShadersEXT", GPULAP_ACTIVITY_PIPELINE);
-    VkResult result = create(handle, count, infos, allocator, shaders);
-    end_build(call, planned);
-    return result;
+    VkResult result = refusal_of(planned);
+    if (result == VK_SUCCESS)
+        result = create(handle, count, infos_for(planned, infos), allocator, shaders);
+    return end_build(call, planned, result);
 }
 
 static void on_DestroyShaderEXT(VkDevice handle, uint64_t shader,

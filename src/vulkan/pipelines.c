@@ -121,9 +121,15 @@ static const lap_entry *catalog_stage(lap_vk_device *device, const lap_vk_shader
                                       lap_vk_executable made) {
     const lap_vk_module *module = shader->module;
     lap_guess label = shader->label;
-    if (module)
-        label = lap_better_guess(label, lap_better_guess(module->label, module->file));
-    const lap_entry *code = lap_vk_catalog_module(device, module, shader->id, label.text);
+    const lap_vk_module *named = shader->original ? shader->original : module;
+    if (named)
+        label = lap_better_guess(label, lap_better_guess(named->label, named->file));
+    const lap_entry *code =
+        lap_vk_catalog_module(device, module,
+                              (lap_entry){.kind = LAP_ENTRY_SHADER,
+                                          .id = shader->id,
+                                          .replaces = shader->edit ? shader->edit->original : 0,
+                                          .name = label.text});
     return lap_catalog_add(&device->frames.catalog,
                            &(lap_entry){.kind = LAP_ENTRY_STAGE,
                                         .name = shader->name,

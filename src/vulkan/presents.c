@@ -1,16 +1,21 @@
 /* Hooks for a program that presents. Its frames end there, and at no wait. */
 #include "vulkan/hooks.h"
 #include "vulkan/images.h"
+#include "vulkan/pictures.h"
 #include "vulkan/progress.h"
 
 static VkResult on_CreateSwapchainKHR(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
                                       const VkAllocationCallbacks *allocator,
                                       VkSwapchainKHR *made) {
     lap_vk_device *device = lap_vk_device_of(handle);
-    VkResult result = device->next.CreateSwapchainKHR(handle, info, allocator, made);
+    VkSwapchainCreateInfoKHR asked = *info;
+    bool copyable = device->outputs && lap_vk_make_copyable(device, &asked);
+    VkResult result = device->next.CreateSwapchainKHR(handle, &asked, allocator, made);
+    if (!copyable)
+        asked.imageUsage &= ~VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     if (result == VK_SUCCESS && lap_vk_is_timed(device)) {
         lap_framing_saw_surface(&device->watcher.framing);
-        lap_vk_keep_swapchain(device, *made, info);
+        lap_vk_keep_swapchain(device, *made, &asked);
     }
     return lap_vk_see_result(device, result);
 }
@@ -51,8 +56,12 @@ static VkResult on_WaitForPresentKHR(VkDevice handle, VkSwapchainKHR swapchain, 
 
 static VkResult on_QueuePresentKHR(VkQueue queue, const VkPresentInfoKHR *info) {
     lap_vk_device *device = lap_vk_device_of(queue);
+    VkPresentInfoKHR asked = *info;
+    lap_vk_queue *checked = device->outputs ? lap_vk_queue_of(device, queue) : NULL;
+    if (checked)
+        lap_vk_take_pictures(checked, &asked);
     lap_vk_call call = lap_vk_begin_call(device, "present", GPULAP_ACTIVITY_WAIT);
-    VkResult result = device->next.QueuePresentKHR(queue, info);
+    VkResult result = device->next.QueuePresentKHR(queue, &asked);
     lap_vk_end_call(call);
     if (lap_vk_is_timed(device)) {
         lap_framing_saw_present(&device->watcher.framing);

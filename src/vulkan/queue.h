@@ -33,6 +33,8 @@ typedef struct lap_vk_queue {
     lap_vk_stampers stampers;
     lap_vk_couriers couriers;
     lap_vk_own_fences fences;
+    VkCommandBuffer host_barrier,
+        picture_copy; /* For the thread that submits, in a checking run. */
 
     /* Held throughout a submit, and taken before the device's lock. Only a shared queue can have
      * two at once. */

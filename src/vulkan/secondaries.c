@@ -1,5 +1,6 @@
 /* The hook that executes secondary command buffers. */
 #include "vulkan/commands.h"
+#include "vulkan/effects.h"
 #include "vulkan/hooks.h"
 #include "vulkan/passes.h"
 #include "vulkan/runs.h"
@@ -78,6 +79,8 @@ static void on_CmdExecuteCommands(VkCommandBuffer handle, uint32_t count,
                                   const VkCommandBuffer *secondaries) {
     lap_vk_device *device = lap_vk_device_of(handle);
     lap_vk_recorder *to = lap_vk_recorder_of(device, handle);
+    for (uint32_t index = 0; to && device->outputs && index < count; index++)
+        lap_vk_note_secondary(to, lap_vk_recorded(device, secondaries[index]));
     if (to && !to->pass.open) {
         for (uint32_t index = 0; index < count; index++)
             execute_outside_pass(to, secondaries[index]);

@@ -1,5 +1,7 @@
 #include "vulkan/shaders.h"
 
+#include "vulkan/edit_fit.h"
+#include "vulkan/edits.h"
 #include "vulkan/object_names.h"
 #include "vulkan/overrides.h"
 
@@ -48,13 +50,11 @@ static const char *name_in(const VkPipelineShaderStageCreateInfo *stage) {
 
 static const lap_vk_entry_point *entry_point_of(const VkPipelineShaderStageCreateInfo *stage,
                                                 const lap_vk_module *from) {
-    uint64_t name_hash = lap_hash_text(name_in(stage));
-    for (size_t index = 0; from && index < from->entry_points.count; index++) {
-        const lap_vk_entry_point *each = &from->entry_points.items[index];
-        if (each->stage == stage->stage && each->name_hash == name_hash)
-            return each;
-    }
-    return NULL;
+    return lap_vk_entry_point_of(from, stage->stage, name_in(stage));
+}
+
+static uint64_t id_of(const VkPipelineShaderStageCreateInfo *stage, uint64_t code) {
+    return term(stage->stage, term(lap_hash_text(name_in(stage)), code));
 }
 
 static lap_guess name_in_chain(const VkPipelineShaderStageCreateInfo *stage) {
@@ -73,7 +73,7 @@ static lap_vk_identity identify(const VkPipelineShaderStageCreateInfo *stage,
     if (!from && identifier)
         code = lap_hash_bytes(identifier->pIdentifier, identifier->identifierSize);
     return (lap_vk_identity){
-        .code = term(stage->stage, term(lap_hash_text(name_in(stage)), code)),
+        .code = id_of(stage, code),
         .constants = hash_constants(stage),
         .precedence = precedence_of(stage->stage),
         .entry_point =
@@ -106,6 +106,8 @@ static void add_copy(lap_vk_shaders *shaders, const lap_vk_shader *facts, const 
     added->overrides = memcpy(added->name + name_size, overrides, overrides_size);
     if (added->module)
         added->module->references++;
+    if (added->original)
+        added->original->references++;
     lap_vk_shader **link = &shaders->first;
     while (*link && (*link)->stage <= added->stage)
         link = &(*link)->next;
@@ -120,39 +122,64 @@ void lap_vk_add_shaders(lap_vk_shaders *shaders, const lap_vk_shaders *more) {
         add_copy(shaders, each, each->name, each->overrides);
 }
 
-void lap_vk_add_stage(lap_vk_device *device, lap_vk_shaders *shaders,
-                      const VkPipelineShaderStageCreateInfo *stage) {
+/* The facts then hold a reference to the edit's module, if that could be read. */
+static void put_in_edit(lap_vk_device *device, const VkPipelineShaderStageCreateInfo *stage,
+                        lap_vk_shader *facts) {
+    facts->original = facts->module;
+    facts->original_entry_point = facts->entry_point;
+    facts->module =
+        lap_vk_read_module(device, &(VkShaderModuleCreateInfo){.codeSize = facts->edit->size,
+                                                               .pCode = facts->edit->code});
+    facts->entry_point = entry_point_of(stage, facts->module);
+    facts->id = id_of(stage, facts->module ? facts->module->hash : 0);
+}
+
+const lap_edit *lap_vk_add_stage(lap_vk_device *device, lap_vk_shaders *shaders,
+                                 const VkPipelineShaderStageCreateInfo *stage) {
     const VkShaderModuleCreateInfo *inline_info =
         lap_vk_chained(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     bool is_inline = !stage->module && inline_info;
     lap_vk_module *module =
         is_inline ? lap_vk_read_module(device, inline_info)
                   : lap_vk_find_object(device, LAP_VK_MODULE, LAP_VK_ID(stage->module));
-    char *overrides = lap_vk_spell_overrides(stage->pSpecializationInfo, module);
     lap_vk_shader facts = {.stage = stage->stage,
                            .module = module,
                            .entry_point = entry_point_of(stage, module),
                            .label = name_in_chain(stage),
                            .subgroup_size = required_subgroup_size(stage)};
+    if (device->edits && is_inline)
+        lap_vk_learn_capabilities(&device->edits->capabilities, inline_info->pCode,
+                                  inline_info->codeSize);
+    if (device->edits && facts.entry_point &&
+        (facts.edit = lap_find_edit(device->edits->all, id_of(stage, module->hash))))
+        put_in_edit(device, stage, &facts);
+    char *overrides = lap_vk_spell_overrides(stage->pSpecializationInfo, facts.module);
     for (size_t axis = 0; facts.entry_point && axis < 3; axis++)
         facts.workgroup_size[axis] =
             lap_vk_specialize(stage->pSpecializationInfo, facts.entry_point->workgroup_size[axis]);
+    if (facts.edit)
+        lap_vk_require_fit(device, &facts, name_in(stage));
     lap_lock(&device->objects.mutex);
     lap_vk_identity one = identify(stage, module);
-    facts.id = one.code;
+    if (!facts.edit)
+        facts.id = one.code;
     add_identity(&shaders->identity, &one);
     add_copy(shaders, &facts, name_in(stage), overrides);
     if (module)
         module->used = true;
     if (is_inline)
         lap_vk_release_module(device, module);
+    if (facts.edit)
+        lap_vk_release_module(device, facts.module);
     lap_unlock(&device->objects.mutex);
     free(overrides);
+    return facts.edit;
 }
 
 void lap_vk_free_shaders(lap_vk_device *device, lap_vk_shaders *shaders) {
     for (lap_vk_shader *each; (each = shaders->first); free(each)) {
         shaders->first = each->next;
         lap_vk_release_module(device, each->module);
+        lap_vk_release_module(device, each->original);
     }
 }

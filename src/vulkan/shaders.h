@@ -3,6 +3,7 @@
 #define LAP_VULKAN_SHADERS_H
 
 #include "vulkan/modules.h"
+#include "watch/edits.h"
 
 /* What a row's name is made from. */
 typedef struct lap_vk_identity {
@@ -21,7 +22,12 @@ typedef struct lap_vk_shader {
     uint64_t id;                           /* A hash of its stage, entry point and code. */
     lap_vk_module *module;                 /* It holds a reference. NULL if that is not known... */
     const lap_vk_entry_point *entry_point; /* ...and so is this. */
-    lap_guess label;                       /* One that came with the stage. */
+    /* Where an edit has been swapped in, the three above are the edit's. These are otherwise NULL.
+     */
+    const lap_edit *edit;
+    lap_vk_module *original; /* It holds a reference. */
+    const lap_vk_entry_point *original_entry_point;
+    lap_guess label; /* One that came with the stage. */
     uint32_t workgroup_size[3];
     uint32_t subgroup_size; /* If the program required one. */
     const char *overrides;
@@ -37,9 +43,11 @@ typedef struct lap_vk_shaders {
     bool incomplete; /* Some are missing from that list. */
 } lap_vk_shaders;
 
-/* Takes the objects' lock. */
-void lap_vk_add_stage(lap_vk_device *device, lap_vk_shaders *shaders,
-                      const VkPipelineShaderStageCreateInfo *stage);
+/* Takes the objects' lock. Returns the edit whose code is to replace the stage's, or NULL. Such a
+ * stage keeps the identity of the original, so that its rows have
+ * the same names in both runs. */
+const lap_edit *lap_vk_add_stage(lap_vk_device *device, lap_vk_shaders *shaders,
+                                 const VkPipelineShaderStageCreateInfo *stage);
 
 /* These two need it. */
 void lap_vk_add_shaders(lap_vk_shaders *shaders, const lap_vk_shaders *more);

@@ -13,7 +13,6 @@ enum {
 
 /* Opcodes that the headers may be too old to have. */
 enum {
-    UNTYPED_POINTER = 4417,    /* OpTypeUntypedPointerKHR */
     MATRIX_REDUCE = 5366,      /* OpCooperativeMatrixReduceNV */
     MATRIX_LOAD_TENSOR = 5367, /* OpCooperativeMatrixLoadTensorNV */
     MATRIX_PER_ELEMENT = 5369, /* OpCooperativeMatrixPerElementOpNV */
@@ -26,21 +25,16 @@ enum {
     SEARCHED /* A function, for what it refers to in turn. */
 };
 
-typedef struct ids {
-    uint8_t *states;
-    uint32_t count;
-} ids;
-
-static uint8_t state_of(ids all, uint32_t id) {
+static uint8_t state_of(lap_spirv_reach all, uint32_t id) {
     return id < all.count ? all.states[id] : UNSEEN;
 }
 
-static void refer_to(ids all, uint32_t id) {
+static void refer_to(lap_spirv_reach all, uint32_t id) {
     if (id < all.count && all.states[id] == UNSEEN)
         all.states[id] = REFERRED_TO;
 }
 
-static void refer_to_rest(ids all, instruction each, size_t first) {
+static void refer_to_rest(lap_spirv_reach all, instruction each, size_t first) {
     for (size_t index = first; index + 1 < each.words; index++)
         refer_to(all, operand(each, index));
 }
@@ -54,7 +48,7 @@ static size_t tensor_ids_of(instruction load) {
 }
 
 /* Those operands that can be a variable or a function. */
-static void refer_to_operands(ids all, instruction each) {
+static void refer_to_operands(lap_spirv_reach all, instruction each) {
     switch ((int)each.op) {
     case SpvOpReturnValue:
     case SpvOpStore:
@@ -91,7 +85,7 @@ static void refer_to_operands(ids all, instruction each) {
 }
 
 /* Returns whether there was any that is referred to, and was not yet searched. */
-static bool search_functions(const lap_spirv *module, ids all) {
+static bool search_functions(const lap_spirv *module, lap_spirv_reach all) {
     bool any = false, searching = false;
     for (instruction each = instruction_at(module, module->preamble_words, module->words);
          each.words; each = instruction_at(module, each.next, module->words)) {
@@ -147,27 +141,24 @@ static void add_variable(lap_spirv_uses *uses, const lap_spirv *module, instruct
         *(texture ? &uses->more_textures : &uses->more_buffers) = true;
 }
 
-static bool is_descriptor(instruction each) {
-    uint32_t storage = operand(each, 2);
-    return each.op == SpvOpVariable &&
-           (storage == SpvStorageClassUniformConstant || storage == SpvStorageClassUniform ||
-            storage == SpvStorageClassStorageBuffer);
-}
-
-lap_spirv_uses lap_spirv_uses_of(const lap_spirv *module, const lap_spirv_entry_point *entry) {
-    lap_spirv_uses uses = {.more_buffers = true, .more_textures = true};
+lap_spirv_reach lap_spirv_reach_of(const lap_spirv *module, const lap_spirv_entry_point *entry) {
     uint32_t bound = word_at(module->code, BOUND_WORD);
-    ids all = {bound > 0 && bound <= MOST_IDS ? calloc(bound, 1) : NULL, bound};
-    if (!all.states)
-        return uses;
+    uint8_t *states = bound > 0 && bound <= MOST_IDS ? calloc(bound, 1) : NULL;
+    lap_spirv_reach all = {.states = states, .count = states ? bound : 0};
     refer_to(all, entry->id);
     int depth = 0;
     while (depth < MOST_CALL_DEPTH && search_functions(module, all))
         depth++;
-    uses.more_buffers = uses.more_textures = depth == MOST_CALL_DEPTH;
+    all.incomplete = !states || depth == MOST_CALL_DEPTH;
+    return all;
+}
+
+lap_spirv_uses lap_spirv_uses_of(const lap_spirv *module, const lap_spirv_entry_point *entry) {
+    lap_spirv_reach all = lap_spirv_reach_of(module, entry);
+    lap_spirv_uses uses = {.more_buffers = all.incomplete, .more_textures = all.incomplete};
     for (instruction each = in_preamble(module, 0); each.words;
          each = in_preamble(module, each.next)) {
-        if (is_descriptor(each) && state_of(all, operand(each, 1)) != UNSEEN)
+        if (is_descriptor(each) && lap_spirv_reaches(all, operand(each, 1)))
             add_variable(&uses, module, each);
         else if (each.op == SpvOpTypePointer &&
                  operand(each, 1) == SpvStorageClassPhysicalStorageBuffer)

@@ -19,4 +19,17 @@ typedef struct lap_spirv_uses {
 
 lap_spirv_uses lap_spirv_uses_of(const lap_spirv *module, const lap_spirv_entry_point *entry);
 
+/* The variables and functions that the entry point's code refers to. */
+typedef struct lap_spirv_reach {
+    uint8_t *states; /* One for each id, on the heap. The caller frees them. */
+    uint32_t count;
+    bool incomplete; /* It may refer to others too. */
+} lap_spirv_reach;
+
+lap_spirv_reach lap_spirv_reach_of(const lap_spirv *module, const lap_spirv_entry_point *entry);
+
+static inline bool lap_spirv_reaches(lap_spirv_reach reach, uint32_t id) {
+    return id < reach.count && reach.states[id];
+}
+
 #endif

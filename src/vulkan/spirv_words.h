@@ -9,7 +9,8 @@
 
 enum {
     WORD_BYTES = 4,
-    HEADER_WORDS = 5
+    HEADER_WORDS = 5,
+    UNTYPED_POINTER = 4417 /* OpTypeUntypedPointerKHR, which the headers may be too old to have. */
 };
 
 /* One of no words stands for none. */
@@ -86,6 +87,23 @@ static inline instruction type_of(const lap_spirv *module, uint32_t id) {
 
 static inline instruction constant_of(const lap_spirv *module, uint32_t id) {
     return find(module, 0, SpvOpConstantTrue, SpvOpSpecConstantOp, 1, id);
+}
+
+static inline bool is_descriptor(instruction each) {
+    uint32_t storage = operand(each, 2);
+    return each.op == SpvOpVariable &&
+           (storage == SpvStorageClassUniformConstant || storage == SpvStorageClassUniform ||
+            storage == SpvStorageClassStorageBuffer);
+}
+
+/* The instruction that gives a structure's member this decoration. Its value is operand 3. */
+static inline instruction member_decoration_of(const lap_spirv *module, uint32_t id, size_t member,
+                                               SpvDecoration which) {
+    instruction each = {0};
+    do
+        each = find(module, each.next, SpvOpMemberDecorate, SpvOpMemberDecorate, 0, id);
+    while (each.words && (operand(each, 1) != member || operand(each, 2) != which));
+    return each;
 }
 
 #endif

@@ -3,6 +3,8 @@
 #include "vulkan/commands.h"
 #include "vulkan/handles.h"
 #include "vulkan/hooks.h"
+#include "vulkan/outputs.h"
+#include "vulkan/playback.h"
 #include "vulkan/submission.h"
 
 #include <stdlib.h>
@@ -59,6 +61,8 @@ static void add_template(lap_vk_queue *queue, VkCommandBuffer commands) {
 static void add_wait(lap_vk_queue *queue, lap_vk_batch *batch, lap_vk_signal signal,
                      VkPipelineStageFlags2 stages) {
     batch->may_be_held |= !lap_vk_await_signal(queue, signal);
+    if (queue->device->outputs)
+        lap_vk_note_awaited(queue->device, &queue->device->outputs->tickets, signal);
     batch->waits = true;
     batch->waits_late |=
         !(stages & (VK_PIPELINE_STAGE_2_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT));
@@ -145,6 +149,26 @@ static void prepare(lap_vk_queue *queue, VkSubmitInfo *info) {
                               false);
 }
 
+/* In a checking run, no other thread may see the work done before its outputs are known. */
+static void begin_submit(lap_vk_queue *queue) {
+    lap_lock(&queue->submitting);
+    if (queue->device->outputs)
+        lap_lock(&queue->device->outputs->mutex);
+}
+
+/* Returns the result. */
+static VkResult end_submit(lap_vk_queue *queue, VkResult result) {
+    lap_vk_outputs *outputs = queue->device->outputs;
+    if (outputs) {
+        if (result == VK_SUCCESS)
+            lap_vk_play_submit(queue, queue->room->batches.items, queue->room->batches.count);
+        outputs->tickets.awaited.count = 0;
+        lap_unlock(&outputs->mutex);
+    }
+    lap_unlock(&queue->submitting);
+    return result;
+}
+
 static VkResult submit(lap_vk_queue *queue, uint32_t count, const VkSubmitInfo *infos,
                        VkFence fence) {
     size_t most = 0, groups = 0;
@@ -176,10 +200,8 @@ static VkResult on_QueueSubmit(VkQueue handle, uint32_t count, const VkSubmitInf
     lap_vk_queue *queue = lap_vk_queue_of(device, handle);
     if (!queue)
         return device->next.QueueSubmit(handle, count, infos, fence);
-    lap_lock(&queue->submitting);
-    VkResult result = submit(queue, count, infos, fence);
-    lap_unlock(&queue->submitting);
-    return result;
+    begin_submit(queue);
+    return end_submit(queue, submit(queue, count, infos, fence));
 }
 
 static void insert_buffers2(room *kept, const lap_vk_batch *batch, VkSubmitInfo2 *info) {
@@ -249,10 +271,8 @@ static VkResult on_QueueSubmit2(VkQueue handle, uint32_t count, const VkSubmitIn
     lap_vk_queue *queue = lap_vk_queue_of(device, handle);
     if (!queue)
         return device->next.QueueSubmit2(handle, count, infos, fence);
-    lap_lock(&queue->submitting);
-    VkResult result = submit2(queue, count, infos, fence);
-    lap_unlock(&queue->submitting);
-    return result;
+    begin_submit(queue);
+    return end_submit(queue, submit2(queue, count, infos, fence));
 }
 
 const lap_vk_hook lap_vk_submit_hooks[] = {

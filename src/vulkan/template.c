@@ -16,6 +16,7 @@ lap_vk_template *lap_vk_take_template(lap_vk_device *device, bool simultaneous) 
                                   .chunks = template->chunks,
                                   .workloads = template->workloads,
                                   .bounds = template->bounds,
+                                  .effects = template->effects,
                                   .thread = lap_thread_number(),
                                   .simultaneous = simultaneous,
                                   .resets_itself = resets_itself,
@@ -32,6 +33,7 @@ void lap_vk_release_template(lap_vk_device *device, lap_vk_template *template) {
     while (template->chunks.count > 0)
         lap_vk_return_chunk(device, template->chunks.items[--template->chunks.count]);
     template->marks.count = template->workloads.count = template->bounds.count = 0;
+    template->effects.count = 0;
     template->next_spare = device->spare_templates;
     device->spare_templates = template;
 }
@@ -43,6 +45,7 @@ void lap_vk_free_templates(lap_vk_device *device) {
         free(template->chunks.items);
         free(template->workloads.items);
         free(template->bounds.items);
+        free(template->effects.items);
         free(template);
     }
 }

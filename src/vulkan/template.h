@@ -62,13 +62,15 @@ typedef struct lap_vk_template {
     LAP_ARRAY(lap_vk_mark) marks;
     LAP_ARRAY(lap_vk_chunk) chunks;
     lap_workloads workloads;
-    LAP_ARRAY(lap_bound) bounds; /* What it binds, if it continues its caller's pass. */
+    LAP_ARRAY(lap_bound) bounds;             /* What it binds, if it continues its caller's pass. */
+    LAP_ARRAY(struct lap_vk_effect) effects; /* Only in a checking run. */
 
     lap_vk_contents contents; /* Without those of the buffers that it calls. */
     lap_workload drawn;       /* In its caller's pass, less the bytes of those bounds. */
     lap_vk_order last_order;  /* The barriers after its last work or call. */
     uint32_t thread;
     bool calls, simultaneous;
+    bool lacks_effects; /* Some could not be kept. */
     bool
         timed_by_caller; /* It takes no stamps: one row of the buffer that calls it has them all. */
     bool resets_itself; /* Its commands reset its slots. Otherwise the host does, at each submit. */

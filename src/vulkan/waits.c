@@ -7,6 +7,7 @@
 #include "vulkan/exit.h"
 #include "vulkan/handles.h"
 #include "vulkan/hooks.h"
+#include "vulkan/outputs.h"
 #include "vulkan/progress.h"
 #include "vulkan/queue.h"
 
@@ -61,6 +62,7 @@ typedef enum effect {
 static bool end_sighting(sighting seen, effect its) {
     lap_vk_device *device = seen.device;
     lap_vk_signals *signals = &device->signals;
+    lap_vk_take_outputs(device);
     lap_lock(&device->mutex);
     bool newest = seen.work == signals->work;
     bool ends = seen.work > signals->framed_work &&
@@ -252,6 +254,8 @@ static VkResult on_GetSemaphoreCounterValue(VkDevice handle, VkSemaphore semapho
     effect its = effect_of_semaphore_poll(device, rising);
     if (seen.any)
         end_sighting(seen, its);
+    else
+        lap_vk_take_outputs(device);
     if (rising)
         poll_in_vain(seen);
     return result;
@@ -299,6 +303,7 @@ static VkResult on_GetFenceFdKHR(VkDevice handle, const VkFenceGetFdInfoKHR *inf
         lap_vk_forget_signal(&device->signals, fence_signal(info->fence));
         lap_unlock(&device->mutex);
     }
+    lap_vk_take_outputs(device);
     return device->next.GetFenceFdKHR(handle, info, file);
 }
 

@@ -1,5 +1,7 @@
 /* Hooks for the commands that are work. */
 #include "vulkan/commands.h"
+#include "vulkan/copy_effects.h"
+#include "vulkan/effects.h"
 #include "vulkan/hooks.h"
 #include "vulkan/passes.h"
 #include "vulkan/runs.h"
@@ -18,6 +20,8 @@ static void add_dispatch(lap_vk_recorder *to, lap_vk_stage stage, lap_vk_bind_po
     static const lap_workload nothing;
     lap_vk_used used = lap_vk_use_pipeline(to->device, to->bound[point]);
     lap_workload work = nothing;
+    if (to->device->outputs && !used.row->internal)
+        lap_vk_note_dispatch(to, point, sizes == NULL);
     if (!used.row->internal)
         lap_vk_meter_dispatch(to, &work, point, used.built, sizes);
     to->template->contents.counts.dispatches += !used.row->internal;
@@ -68,10 +72,17 @@ static int32_t multi_draw(lap_vk_recorder *to, bool indexed, uint32_t count, con
 #define INDIRECT_DRAWS(kind, number) DRAWS(LAP_VK_INDIRECT, kind, .count = (number))
 #define UNCOUNTED_DRAWS(kind) DRAWS(LAP_VK_UNCOUNTED, kind, .count = 1)
 #define MESHES(...) DRAWS(LAP_VK_MESHES, .count = 1, .sizes = (const uint32_t[]){__VA_ARGS__})
-#define OTHER(stage, name) other_work(to, stage, name)
-#define COPY OTHER(LAP_VK_TRANSFER, LAP_COPIES_NAME)
-#define STRUCTURE_BUILD OTHER(LAP_VK_SPECIAL, "acceleration structure builds")
-#define STRUCTURE_COPY OTHER(LAP_VK_SPECIAL, "acceleration structure copies")
+#define NOTED(effect, stage, name)                                                                 \
+    (device->outputs ? (effect) : (void)0, other_work(to, stage, name))
+#define OTHER(stage, name) NOTED(lap_vk_note_opaque_work(to, true), stage, name)
+#define COPY(effect, ...)                                                                          \
+    NOTED(lap_vk_note_##effect(to, __VA_ARGS__), LAP_VK_TRANSFER, LAP_COPIES_NAME)
+#define OPAQUE_COPY COPY(opaque_work, true)
+#define CLEAR other_work(to, LAP_VK_TRANSFER, LAP_COPIES_NAME)
+#define STRUCTURE_BUILD                                                                            \
+    NOTED(lap_vk_note_opaque_work(to, false), LAP_VK_SPECIAL, "acceleration structure builds")
+#define STRUCTURE_COPY(to_memory)                                                                  \
+    NOTED(lap_vk_note_opaque_work(to, to_memory), LAP_VK_SPECIAL, "acceleration structure copies")
 #define GENERATED                                                                                  \
     (to->pass.open ? DRAWS(LAP_VK_GENERATED, .count = 1)                                           \
                    : OTHER(LAP_VK_COMPUTE, "generated commands"))

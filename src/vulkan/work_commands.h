@@ -1,6 +1,6 @@
 /* Every command that is work for the GPU: X(name, what to do before it, parameter types...).
  *
- * The layer passes their parameters on unread, so a type here says only how one is passed. That way
+ * The layer reads few of their parameters, so a type here says only how one is passed. That way
  * a command needs no header that is new enough to declare it. After the command buffer, they are
  * named a, b, c and so on. */
 #ifndef LAP_VULKAN_WORK_COMMANDS_H
@@ -46,39 +46,40 @@
     X(CmdExecuteGeneratedCommandsNV, GENERATED, U32, PTR) \
     X(CmdExecuteGeneratedCommandsEXT, GENERATED, U32, PTR) \
     \
-    X(CmdCopyBuffer, COPY, U64, U64, U32, PTR) \
-    X(CmdCopyImage, COPY, U64, U32, U64, U32, U32, PTR) \
-    X(CmdCopyBufferToImage, COPY, U64, U64, U32, U32, PTR) \
-    X(CmdCopyImageToBuffer, COPY, U64, U32, U64, U32, PTR) \
-    X(CmdBlitImage, COPY, U64, U32, U64, U32, U32, PTR, U32) \
-    X(CmdResolveImage, COPY, U64, U32, U64, U32, U32, PTR) \
-    X(CmdCopyBuffer2, COPY, PTR) \
-    X(CmdCopyImage2, COPY, PTR) \
-    X(CmdCopyBufferToImage2, COPY, PTR) \
-    X(CmdCopyImageToBuffer2, COPY, PTR) \
-    X(CmdBlitImage2, COPY, PTR) \
-    X(CmdResolveImage2, COPY, PTR) \
-    X(CmdFillBuffer, COPY, U64, U64, U64, U32) \
-    X(CmdUpdateBuffer, COPY, U64, U64, U64, PTR) \
-    X(CmdClearColorImage, COPY, U64, U32, PTR, U32, PTR) \
-    X(CmdClearDepthStencilImage, COPY, U64, U32, PTR, U32, PTR) \
-    X(CmdCopyQueryPoolResults, COPY, U64, U32, U32, U64, U64, U64, U32) \
-    X(CmdCopyMemoryKHR, COPY, PTR) \
-    X(CmdCopyMemoryToImageKHR, COPY, PTR) \
-    X(CmdCopyImageToMemoryKHR, COPY, PTR) \
-    X(CmdUpdateMemoryKHR, COPY, PTR, U32, U64, PTR) \
-    X(CmdFillMemoryKHR, COPY, PTR, U32, U32) \
-    X(CmdCopyQueryPoolResultsToMemoryKHR, COPY, U64, U32, U32, PTR, U32, U32) \
-    X(CmdCopyMemoryIndirectNV, COPY, U64, U32, U32) \
-    X(CmdCopyMemoryIndirectKHR, COPY, PTR) \
-    X(CmdCopyMemoryToImageIndirectNV, COPY, U64, U32, U32, U64, U32, PTR) \
-    X(CmdCopyMemoryToImageIndirectKHR, COPY, PTR) \
-    X(CmdDecompressMemoryNV, COPY, U32, PTR) \
-    X(CmdDecompressMemoryEXT, COPY, PTR) \
-    X(CmdDecompressMemoryIndirectCountNV, COPY, U64, U64, U32) \
-    X(CmdDecompressMemoryIndirectCountEXT, COPY, U64, U64, U64, U32, U32) \
-    X(CmdCopyTensorARM, COPY, PTR) \
-    X(CmdConvertCooperativeVectorMatrixNV, COPY, U32, PTR) \
+    X(CmdCopyBuffer, COPY(buffer_copy, a, b, c, d), U64, U64, U32, PTR) \
+    X(CmdCopyImage, COPY(image_copy, a, c), U64, U32, U64, U32, U32, PTR) \
+    X(CmdCopyBufferToImage, COPY(copy_to_image, a, b), U64, U64, U32, U32, PTR) \
+    X(CmdCopyImageToBuffer, COPY(copy_from_image, a, c, d, e), U64, U32, U64, U32, PTR) \
+    X(CmdBlitImage, COPY(image_copy, a, c), U64, U32, U64, U32, U32, PTR, U32) \
+    X(CmdResolveImage, COPY(image_copy, a, c), U64, U32, U64, U32, U32, PTR) \
+    X(CmdCopyBuffer2, COPY(buffer_copy2, a), PTR) \
+    X(CmdCopyImage2, COPY(image_copy2, a), PTR) \
+    X(CmdCopyBufferToImage2, COPY(copy_to_image2, a), PTR) \
+    X(CmdCopyImageToBuffer2, COPY(copy_from_image2, a), PTR) \
+    X(CmdBlitImage2, COPY(image_copy2, a), PTR) \
+    X(CmdResolveImage2, COPY(image_copy2, a), PTR) \
+    X(CmdFillBuffer, COPY(fill, a, b, c), U64, U64, U64, U32) \
+    X(CmdUpdateBuffer, COPY(fill, a, b, c), U64, U64, U64, PTR) \
+    X(CmdClearColorImage, CLEAR, U64, U32, PTR, U32, PTR) \
+    X(CmdClearDepthStencilImage, CLEAR, U64, U32, PTR, U32, PTR) \
+    X(CmdCopyQueryPoolResults, COPY(query_copy, a, c, d, e, f, g), \
+      U64, U32, U32, U64, U64, U64, U32) \
+    X(CmdCopyMemoryKHR, OPAQUE_COPY, PTR) \
+    X(CmdCopyMemoryToImageKHR, OPAQUE_COPY, PTR) \
+    X(CmdCopyImageToMemoryKHR, OPAQUE_COPY, PTR) \
+    X(CmdUpdateMemoryKHR, OPAQUE_COPY, PTR, U32, U64, PTR) \
+    X(CmdFillMemoryKHR, OPAQUE_COPY, PTR, U32, U32) \
+    X(CmdCopyQueryPoolResultsToMemoryKHR, OPAQUE_COPY, U64, U32, U32, PTR, U32, U32) \
+    X(CmdCopyMemoryIndirectNV, OPAQUE_COPY, U64, U32, U32) \
+    X(CmdCopyMemoryIndirectKHR, OPAQUE_COPY, PTR) \
+    X(CmdCopyMemoryToImageIndirectNV, OPAQUE_COPY, U64, U32, U32, U64, U32, PTR) \
+    X(CmdCopyMemoryToImageIndirectKHR, OPAQUE_COPY, PTR) \
+    X(CmdDecompressMemoryNV, OPAQUE_COPY, U32, PTR) \
+    X(CmdDecompressMemoryEXT, OPAQUE_COPY, PTR) \
+    X(CmdDecompressMemoryIndirectCountNV, OPAQUE_COPY, U64, U64, U32) \
+    X(CmdDecompressMemoryIndirectCountEXT, OPAQUE_COPY, U64, U64, U64, U32, U32) \
+    X(CmdCopyTensorARM, OPAQUE_COPY, PTR) \
+    X(CmdConvertCooperativeVectorMatrixNV, OPAQUE_COPY, U32, PTR) \
     \
     X(CmdBuildAccelerationStructuresKHR, STRUCTURE_BUILD, U32, PTR, PTR) \
     X(CmdBuildAccelerationStructuresIndirectKHR, STRUCTURE_BUILD, U32, PTR, PTR, PTR, PTR) \
@@ -86,13 +87,13 @@
     X(CmdBuildClusterAccelerationStructureIndirectNV, STRUCTURE_BUILD, PTR) \
     X(CmdBuildPartitionedAccelerationStructuresNV, STRUCTURE_BUILD, PTR) \
     X(CmdBuildMicromapsEXT, STRUCTURE_BUILD, U32, PTR) \
-    X(CmdCopyAccelerationStructureKHR, STRUCTURE_COPY, PTR) \
-    X(CmdCopyAccelerationStructureNV, STRUCTURE_COPY, U64, U64, U32) \
-    X(CmdCopyAccelerationStructureToMemoryKHR, STRUCTURE_COPY, PTR) \
-    X(CmdCopyMemoryToAccelerationStructureKHR, STRUCTURE_COPY, PTR) \
-    X(CmdCopyMicromapEXT, STRUCTURE_COPY, PTR) \
-    X(CmdCopyMicromapToMemoryEXT, STRUCTURE_COPY, PTR) \
-    X(CmdCopyMemoryToMicromapEXT, STRUCTURE_COPY, PTR) \
+    X(CmdCopyAccelerationStructureKHR, STRUCTURE_COPY(false), PTR) \
+    X(CmdCopyAccelerationStructureNV, STRUCTURE_COPY(false), U64, U64, U32) \
+    X(CmdCopyAccelerationStructureToMemoryKHR, STRUCTURE_COPY(true), PTR) \
+    X(CmdCopyMemoryToAccelerationStructureKHR, STRUCTURE_COPY(false), PTR) \
+    X(CmdCopyMicromapEXT, STRUCTURE_COPY(false), PTR) \
+    X(CmdCopyMicromapToMemoryEXT, STRUCTURE_COPY(true), PTR) \
+    X(CmdCopyMemoryToMicromapEXT, STRUCTURE_COPY(false), PTR) \
     \
     X(CmdCuLaunchKernelNVX, OTHER(LAP_VK_COMPUTE, "CUDA kernels"), PTR) \
     X(CmdCudaLaunchKernelNV, OTHER(LAP_VK_COMPUTE, "CUDA kernels"), PTR) \

@@ -45,7 +45,7 @@ static inline void count_range(const counter *by, lap_vk_range range) {
         count(by, lap_vk_bound_range(by->to->device, range));
 }
 
-static lap_vk_descriptors set_at(lap_vk_device *device, const lap_vk_sets *sets, uint32_t set) {
+lap_vk_descriptors lap_vk_set_at(lap_vk_device *device, const lap_vk_sets *sets, uint32_t set) {
     uint32_t bit = set < LAP_VK_BOUND_SETS ? 1U << set : 0;
     if (sets->bound & bit)
         return lap_vk_descriptors_of(device, sets->handles[set]);
@@ -88,7 +88,7 @@ static void count_uses(const counter *by, const lap_vk_sets *sets, const lap_spi
     for (size_t index = 0; uses && index < uses->list.count; index++) {
         const lap_spirv_use *use = &uses->list.items[index];
         if (index == 0 || use->set != use[-1].set)
-            set = set_at(by->to->device, sets, use->set);
+            set = lap_vk_set_at(by->to->device, sets, use->set);
         count_use(by, sets, set, *use);
     }
     if (!uses || uses->more_buffers)

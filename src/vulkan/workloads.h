@@ -8,6 +8,9 @@
 
 #define LAP_VK_BOUND_BYTES (LAP_BIT(LAP_BUFFER_BYTES) | LAP_BIT(LAP_TEXTURE_BYTES))
 
+/* What is bound or pushed as that set. */
+lap_vk_descriptors lap_vk_set_at(lap_vk_device *device, const lap_vk_sets *sets, uint32_t set);
+
 /* Fills a zeroed workload. `sizes` are its workgroups or its rays, or NULL if they are in a buffer.
  */
 void lap_vk_meter_dispatch(lap_vk_recorder *to, lap_workload *work, lap_vk_bind_point point,

@@ -27,13 +27,17 @@ endforeach()
 
 if(TARGET gpulap-vulkan)
   add_executable(fuzz-spirv spirv.c)
-  foreach(reader spirv spirv_source spirv_uses)
+  foreach(reader spirv spirv_layout spirv_needs spirv_source spirv_uses)
     target_sources(fuzz-spirv PRIVATE "${PROJECT_SOURCE_DIR}/src/vulkan/${reader}.c")
   endforeach()
   target_include_directories(fuzz-spirv SYSTEM PRIVATE "${GPULAP_SPIRV_HEADERS}")
   target_link_libraries(fuzz-spirv PRIVATE lap-base)
   gpulap_fuzzer(spirv)
 endif()
+
+add_executable(fuzz-glsl glsl.c "${PROJECT_SOURCE_DIR}/src/cli/shaders/glsl_source.c")
+target_link_libraries(fuzz-glsl PRIVATE lap-base)
+gpulap_fuzzer(glsl)
 
 add_executable(fuzz-wgsl wgsl.c)
 target_link_libraries(fuzz-wgsl PRIVATE lap-watch)

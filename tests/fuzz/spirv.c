@@ -1,4 +1,5 @@
 /* Any bytes are read as a module or refused, and each text that is read lies within them. */
+#include "vulkan/spirv_needs.h"
 #include "vulkan/spirv_source.h"
 #include "vulkan/spirv_uses.h"
 
@@ -36,6 +37,14 @@ static void check_uses(const lap_spirv *module, const lap_spirv_entry_point *ent
     free(uses.list.items);
 }
 
+static void check_needs(const lap_spirv *module, const lap_spirv_entry_point *entry) {
+    lap_spirv_needs needs = lap_spirv_needs_of(module, entry);
+    for (size_t index = 0; index < needs.bindings.count; index++)
+        if (!memchr(needs.bindings.items[index].layout.text, 0, LAP_LAYOUT_BYTES))
+            abort();
+    lap_free_spirv_needs(&needs);
+}
+
 static void read_module(const uint8_t *data, size_t size) {
     /* A block of its own, so that a sanitizer sees a read past its end. */
     uint8_t *code = malloc(size + !size);
@@ -47,6 +56,7 @@ static void read_module(const uint8_t *data, size_t size) {
             check_text(entry.name, code, size);
             check_text(entry.function, code, size);
             check_uses(&module, &entry);
+            check_needs(&module, &entry);
             if (++count > size)
                 abort();
         }

@@ -43,3 +43,8 @@ run "$gpulap" compare --force --fail-on-more all first.json gpulap.json --json
 jq -e '[.counts[].change] - ["uncounted"] | unique == ["same"]' out >/dev/null || fail "the counts vary"
 
 adds_no_message "${generate[@]}"
+
+# All of its memory is mapped here, but its outputs are only each token's 512 logits.
+"$gpulap" shaders -o edit >/dev/null
+sed -i 's/OpFDiv/OpFMul/' edit/swiglu_f32.spvasm
+bench_edit "${generate[*]@Q}" different '"compared":8,.*"type":"f32","values":512,'

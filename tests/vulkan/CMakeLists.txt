@@ -78,5 +78,6 @@ foreach(name buffers devices endings frames growth labels lavapipe options queue
   gpulap_vulkan_test(${name})
 endforeach()
 
+add_subdirectory(edits)
 add_subdirectory(names)
 add_subdirectory(workloads)

@@ -74,6 +74,8 @@ static void print_files(FILE *stream, const lap_export *done) {
         lap_put_note(&output, lap_say("The recording has no source to edit for %zu more shader%s.",
                                       done->left_out, lap_plural(done->left_out))
                                   .text);
+    if (*done->note.text)
+        lap_put_note(&output, done->note.text);
     if (done->removed)
         lap_put_note(&output,
                      lap_say("Removed %zu unedited file%s that this recording does not use.",

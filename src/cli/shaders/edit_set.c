@@ -1,22 +1,23 @@
 #include "cli/shaders/edit_set.h"
 
+#include "cli/shaders/spirv_build.h"
 #include "console/complaints.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The text is the file's once it is filled in. False when out of memory. */
-static bool make_edit(lap_edit_set *set, const lap_edited_file *file, const char *text,
-                      lap_edit *edit) {
+/* Takes over the text, which is the file's once it is filled in, or NULL if that is not text. */
+static void make_edit(lap_edit_set *set, const lap_edited_file *file, char *text, lap_edit *edit) {
     edit->original = file->listed.id;
     snprintf(edit->name, sizeof edit->name, "%s", file->listed.file);
-    if (!text || strcmp(file->listed.language, "wgsl") != 0) {
-        set->failure = lap_say("%s: only WGSL can be swapped in", file->path);
-        return true;
+    edit->is_spirv = lap_is_spirv_file(file->listed.file);
+    lap_content code = {text, text ? strlen(text) : 0};
+    if (edit->is_spirv) {
+        code = lap_build_spirv(file, text, set->folder->path, &set->failure);
+        free(text);
     }
-    edit->code = strdup(text);
-    edit->size = strlen(text);
-    return edit->code != NULL;
+    edit->code = code.bytes;
+    edit->size = code.size;
 }
 
 lap_edit_set *lap_make_edit_set(const lap_shader_folder *folder, lap_text_filler *fill,
@@ -28,16 +29,16 @@ lap_edit_set *lap_make_edit_set(const lap_shader_folder *folder, lap_text_filler
     lap_edit *edits = calloc(count + 1, sizeof *edits);
     set->folder = folder;
     set->edits.items = edits;
-    set->texts = (char **)calloc(count + 1, sizeof *set->texts);
-    bool whole = edits && set->texts;
+    bool whole = edits != NULL;
     for (size_t index = 0; whole && index < count && !*set->failure.text; index++) {
         const lap_edited_file *file = &folder->edited.items[index];
+        char *text = NULL;
         if (lap_is_text_file(file->listed.file)) {
-            const char *text = file->content.bytes;
-            set->texts[index] = fill ? fill(user, text) : strdup(text);
-            whole = set->texts[index] != NULL;
+            text = fill ? fill(user, file->content.bytes) : strdup(file->content.bytes);
+            whole = text != NULL;
         }
-        whole = whole && make_edit(set, file, set->texts[index], &edits[index]);
+        if (whole)
+            make_edit(set, file, text, &edits[index]);
     }
     set->edits.count = *set->failure.text ? 0 : count;
     if (whole)
@@ -49,12 +50,8 @@ lap_edit_set *lap_make_edit_set(const lap_shader_folder *folder, lap_text_filler
 void lap_edit_set_free(lap_edit_set *set) {
     if (!set)
         return;
-    for (size_t index = 0; set->texts && set->edits.items && index < set->folder->edited.count;
-         index++) {
-        free(set->texts[index]);
+    for (size_t index = 0; set->edits.items && index < set->folder->edited.count; index++)
         free((void *)set->edits.items[index].code);
-    }
-    free((void *)set->texts);
     free((void *)set->edits.items);
     free(set);
 }

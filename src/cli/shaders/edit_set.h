@@ -9,7 +9,6 @@
 typedef struct lap_edit_set {
     const lap_shader_folder *folder;
     lap_edits edits; /* The nth is made from the folder's nth edited file. */
-    char **texts;    /* Likewise: each file once it is filled in, or NULL if it is not text. */
     /* Empty, unless a file could not be made into code. There are then no edits, and any run with
      * this set fails at once. */
     lap_words failure;
@@ -18,7 +17,8 @@ typedef struct lap_edit_set {
 /* Returns a copy of the text with its placeholders filled in, or NULL when out of memory. */
 typedef char *lap_text_filler(const void *user, const char *text);
 
-/* The filler may be NULL. The folder must outlast the set. NULL when out of memory. */
+/* Runs the tools that build SPIR-V, and so may block. The filler may be NULL. The folder must
+ * outlast the set. NULL when out of memory. */
 lap_edit_set *lap_make_edit_set(const lap_shader_folder *folder, lap_text_filler *fill,
                                 const void *user);
 void lap_edit_set_free(lap_edit_set *set);

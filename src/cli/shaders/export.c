@@ -1,6 +1,7 @@
 #include "cli/shaders/export.h"
 
 #include "cli/shaders/file_names.h"
+#include "cli/shaders/spirv_export.h"
 #include "console/complaints.h"
 #include "console/json.h"
 
@@ -43,7 +44,8 @@ static bool keep_if_wanted(exporter *all, const lap_listed_shader *listed) {
     lap_content content;
     if (!lap_read_content(lap_shader_path_in(all->folder, listed->file).text, &content))
         return false;
-    bool edited = content.bytes && lap_checksum_of(listed->file, content) != listed->checksum;
+    bool edited = (content.bytes && lap_checksum_of(listed->file, content) != listed->checksum) ||
+                  lap_find_other_forms(all->folder, listed, &(lap_listed_shader){0}) > 0;
     bool kept = edited || (content.bytes && is_recorded(all->costs, listed->id));
     free(content.bytes);
     return ((!kept || lap_list_shader(&all->kept, listed)) &&
@@ -82,32 +84,34 @@ static bool add_file(exporter *all, lap_exported_file file) {
 }
 
 /* Returns the ending of the shader's file, or NULL if it has nothing that can be edited. */
-static const char *content_of(const lap_shader_cost *cost, lap_content *content) {
-    const lap_entry *shader = cost->shader;
+static const char *content_of(exporter *all, lap_exported_file *file) {
+    const lap_entry *shader = file->cost->shader;
+    if (*lap_spirv_hex_of(shader))
+        return lap_export_spirv(shader, &file->listed, &file->content, &all->done->note);
     if (!*shader->code || strcmp(shader->type, "wgsl") != 0)
         return NULL;
-    *content = (lap_content){strdup(shader->code), strlen(shader->code)};
+    file->content = (lap_content){strdup(shader->code), strlen(shader->code)};
     return ".wgsl";
 }
 
 static bool plan_new_file(exporter *all, const lap_shader_cost *cost) {
     const lap_entry *shader = cost->shader;
     lap_exported_file file = {.cost = cost, .edited = shader->replaces != 0};
-    const char *ending = content_of(cost, &file.content);
+    lap_listed_shader *listed = &file.listed;
+    snprintf(listed->language, sizeof listed->language, "%s", shader->type);
+    snprintf(listed->stage, sizeof listed->stage, "%s", cost->stage->type);
+    snprintf(listed->entry_point, sizeof listed->entry_point, "%s", cost->stage->name);
+    const char *ending = content_of(all, &file);
     all->done->left_out += !ending;
     if (!ending)
         return true;
     if (!file.content.bytes)
         return lap_complain(false, "out of memory");
-    lap_listed_shader *listed = &file.listed;
     const lap_listed_shader *earlier = lap_listed_id(&all->earlier, original_id(shader));
     listed->id = original_id(shader);
     listed->checksum = !file.edited ? lap_checksum_of(ending, file.content)
                        : earlier    ? earlier->checksum
                                     : 0;
-    snprintf(listed->language, sizeof listed->language, "%s", shader->type);
-    snprintf(listed->stage, sizeof listed->stage, "%s", cost->stage->type);
-    snprintf(listed->entry_point, sizeof listed->entry_point, "%s", cost->stage->name);
     lap_name_shader_file(listed, cost, ending, &all->kept, &all->next);
     return add_file(all, file);
 }
@@ -168,13 +172,21 @@ static bool write_manifest(const exporter *all) {
     return false;
 }
 
+static bool keep_original(const char *folder, const lap_entry *shader) {
+    lap_shader_path path = lap_original_path_in(folder, shader->id);
+    if (shader->replaces || !*lap_spirv_hex_of(shader) ||
+        lap_facts_of_path(path.text).type != LAP_FILE_ABSENT)
+        return true;
+    lap_content module = lap_module_of(shader);
+    bool kept = (module.bytes || lap_complain(false, "out of memory")) &&
+                create_folder(lap_shader_path_in(folder, LAP_ORIGINALS_NAME).text) &&
+                lap_create_content(path.text, module);
+    free(module.bytes);
+    return kept;
+}
+
 static bool write_file(const char *folder, const lap_exported_file *file) {
-    const lap_entry *shader = file->cost ? file->cost->shader : NULL;
-    lap_shader_path original = lap_original_path_in(folder, file->listed.id);
-    if (shader && !shader->replaces && *shader->code &&
-        lap_facts_of_path(original.text).type == LAP_FILE_ABSENT &&
-        !lap_create_content(original.text,
-                            (lap_content){(char *)shader->code, strlen(shader->code)}))
+    if (file->cost && !keep_original(folder, file->cost->shader))
         return false;
     return !file->content.bytes ||
            lap_create_content(lap_shader_path_in(folder, file->listed.file).text, file->content);
@@ -182,8 +194,7 @@ static bool write_file(const char *folder, const lap_exported_file *file) {
 
 /* In this order a failure leaves no file that the manifest lacks, or ties to the wrong shader. */
 static bool write_files(exporter *all) {
-    if (!create_folder(all->folder) ||
-        !create_folder(lap_shader_path_in(all->folder, LAP_ORIGINALS_NAME).text))
+    if (!create_folder(all->folder))
         return false;
     remove_stale_files(all);
     bool written = write_manifest(all);

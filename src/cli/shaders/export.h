@@ -4,6 +4,7 @@
 
 #include "cli/shaders/costs.h"
 #include "cli/shaders/files.h"
+#include "wording/words.h"
 
 typedef struct lap_exported_file {
     lap_listed_shader listed;
@@ -17,6 +18,7 @@ typedef struct lap_export {
     LAP_ARRAY(lap_exported_file) files; /* Costliest first. */
     size_t left_out;                    /* Shaders that have no source to edit. */
     size_t removed;                     /* Unedited files of shaders that the recording lacks. */
+    lap_words note; /* Why some SPIR-V is in a form that is harder to edit; or empty. */
 } lap_export;
 
 /* Makes the folder if need be. Blocks on the disk, and complains on failure. Free *done in either

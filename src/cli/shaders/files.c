@@ -64,14 +64,25 @@ bool lap_is_text_file(const char *name) {
     return !ending || strcasecmp(ending, ".spv") != 0;
 }
 
-const char *lap_shader_ending_of(const char *name) {
-    static const char *const endings[] = {".wgsl", ".spv",  ".spvasm", ".glsl", ".hlsl", ".slang",
-                                          ".comp", ".vert", ".frag",   ".geom", ".tesc", ".tese"};
+static const char *const spirv_endings[] = {".spv",  ".spvasm", ".glsl", ".comp", ".vert",
+                                            ".frag", ".geom",   ".tesc", ".tese"};
+
+static const char *ending_among(const char *name, const char *const *endings, size_t count) {
     const char *ending = strrchr(name, '.');
-    for (size_t index = 0; ending && index < LAP_COUNT(endings); index++)
+    for (size_t index = 0; ending && index < count; index++)
         if (strcasecmp(ending, endings[index]) == 0)
             return ending;
     return NULL;
+}
+
+bool lap_is_spirv_file(const char *name) {
+    return ending_among(name, spirv_endings, LAP_COUNT(spirv_endings)) != NULL;
+}
+
+const char *lap_shader_ending_of(const char *name) {
+    static const char *const others[] = {".wgsl", ".hlsl", ".slang"};
+    return lap_is_spirv_file(name) ? strrchr(name, '.')
+                                   : ending_among(name, others, LAP_COUNT(others));
 }
 
 static size_t bom_bytes(lap_content text) {
@@ -115,6 +126,39 @@ bool lap_load_manifest(const char *folder, lap_manifest *manifest, bool *found) 
     return parsed || lap_complain(false, "cannot read %s: %s", path.text, error.message);
 }
 
+/* False if the shader is not SPIR-V, or the nth form is its own. */
+static bool name_form(const lap_listed_shader *listed, size_t nth, lap_listed_shader *form) {
+    if (!lap_is_spirv_file(listed->file))
+        return false;
+    *form = *listed;
+    char *ending = strrchr(form->file, '.');
+    size_t room = sizeof form->file - (size_t)(ending - form->file);
+    return (size_t)snprintf(ending, room, "%s", spirv_endings[nth]) < room &&
+           strcmp(form->file, listed->file) != 0;
+}
+
+size_t lap_find_other_forms(const char *folder, const lap_listed_shader *listed,
+                            lap_listed_shader *first) {
+    size_t count = 0;
+    lap_listed_shader form;
+    for (size_t nth = 0; nth < LAP_COUNT(spirv_endings); nth++)
+        if (name_form(listed, nth, &form) &&
+            lap_facts_of_path(lap_shader_path_in(folder, form.file).text).type != LAP_FILE_ABSENT &&
+            count++ == 0)
+            *first = form;
+    return count;
+}
+
+static bool is_other_form(const lap_manifest *manifest, const char *name) {
+    lap_listed_shader form;
+    for (size_t index = 0; index < manifest->shaders.count; index++)
+        for (size_t nth = 0; nth < LAP_COUNT(spirv_endings); nth++)
+            if (name_form(&manifest->shaders.items[index], nth, &form) &&
+                strcmp(form.file, name) == 0)
+                return true;
+    return false;
+}
+
 /* A backup such as blur.wgsl~ or blur.wgsl.orig has lost a shader's ending. */
 bool lap_find_stray_file(const char *folder, const lap_manifest *manifest, lap_shader_path *stray) {
     *stray->text = '\0';
@@ -123,7 +167,8 @@ bool lap_find_stray_file(const char *folder, const lap_manifest *manifest, lap_s
         return lap_complain(false, "cannot read %s: %s", folder, strerror(errno));
     for (const struct dirent *entry; !*stray->text && (entry = readdir(listing));) {
         const char *name = entry->d_name;
-        if (*name != '.' && lap_shader_ending_of(name) && !lap_listed_file(manifest, name))
+        if (*name != '.' && lap_shader_ending_of(name) && !lap_listed_file(manifest, name) &&
+            !is_other_form(manifest, name))
             *stray = lap_shader_path_in(folder, name);
     }
     closedir(listing);

@@ -13,8 +13,7 @@ typedef struct lap_shader_path {
 
 lap_shader_path lap_shader_path_in(const char *folder, const char *name);
 
-/* The untouched copy of a shader's code. Its name has no ending, so that a search and replace in
- * every *.wgsl passes it by. */
+/* The untouched copy of a SPIR-V module. */
 #define LAP_ORIGINALS_NAME ".originals"
 lap_shader_path lap_original_path_in(const char *folder, uint64_t id);
 
@@ -33,6 +32,9 @@ bool lap_create_content(const char *path, lap_content content);
 /* Whether a file of this name holds text. */
 bool lap_is_text_file(const char *name);
 
+/* Whether a file of this name is built into SPIR-V. */
+bool lap_is_spirv_file(const char *name);
+
 /* Where the name's ending begins, if that is the ending of a shader's file; else NULL. */
 const char *lap_shader_ending_of(const char *name);
 
@@ -46,6 +48,11 @@ uint64_t lap_checksum_of(const char *name, lap_content content);
 /* *manifest must be zeroed, and stays so if the folder has none: *found says which. Free it in any
  * case. */
 bool lap_load_manifest(const char *folder, lap_manifest *manifest, bool *found);
+
+/* A SPIR-V shader may be replaced in another form than it was written in, as by a blur.spv beside
+ * blur.spvasm. Returns how many such files there are, and describes the first. It does not fail. */
+size_t lap_find_other_forms(const char *folder, const lap_listed_shader *listed,
+                            lap_listed_shader *first);
 
 /* Gives the path of a shader's file that the manifest does not list, or an empty one. Hidden files
  * and editors' backups are passed over. */

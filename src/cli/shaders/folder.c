@@ -35,10 +35,22 @@ static bool read_file(lap_shader_folder *folder, const lap_listed_shader *listed
     lap_content content;
     if (!lap_read_content(path.text, &content))
         return false;
-    if (content.bytes && lap_checksum_of(listed->file, content) != listed->checksum)
+    lap_listed_shader other;
+    size_t others = lap_find_other_forms(folder->path, listed, &other);
+    bool edited = content.bytes && lap_checksum_of(listed->file, content) != listed->checksum;
+    if (edited && others == 0)
         return add_edit(folder, listed, path.text, content);
     free(content.bytes);
-    return true;
+    if (others == 0)
+        return true;
+    path = lap_shader_path_in(folder->path, other.file);
+    if (others + edited > 1)
+        return lap_complain(false,
+                            "%s and another file of that name are both edits of one shader. Move "
+                            "the one that is not to run out of the folder.",
+                            path.text);
+    return lap_read_content(path.text, &content) &&
+           (!content.bytes || add_edit(folder, &other, path.text, content));
 }
 
 static bool read_files(lap_shader_folder *folder, const lap_manifest *manifest) {

@@ -10,7 +10,7 @@ typedef struct lap_edited_file {
     char *path; /* As messages give it, such as "edit/blur.wgsl". */
     lap_listed_shader listed;
     lap_content content;  /* If it is text, it has been tidied. */
-    lap_content original; /* The shader's code in the catalog. NULL bytes if that copy is gone. */
+    lap_content original; /* The SPIR-V module that it came from, or else NULL bytes. */
 } lap_edited_file;
 
 typedef struct lap_shader_folder {

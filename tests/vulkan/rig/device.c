@@ -106,6 +106,11 @@ typedef struct device_request {
     VkPhysicalDeviceRayTracingPipelineFeaturesKHR rays;
     VkPhysicalDeviceMeshShaderFeaturesEXT mesh;
     VkPhysicalDeviceMultiDrawFeaturesEXT multi_draw;
+    VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT libraries;
+    struct {
+        VkBaseInStructure link;
+        VkBool32 enabled;
+    } objects; /* The headers may be too old to have it. */
 } device_request;
 
 #define CHAIN(request, member, type)                                                               \
@@ -131,6 +136,8 @@ static void ask_for_features(const rig *own, device_request *request) {
     request->sync2.synchronization2 = request->dynamic.dynamicRendering = true;
     request->rays.rayTracingPipeline = request->mesh.meshShader = true;
     request->multi_draw.multiDraw = true;
+    request->libraries.graphicsPipelineLibrary = request->objects.enabled = true;
+    request->features12.bufferDeviceAddress = rig_has(own, "addresses");
 
     if (rig_has(own, "chain12")) {
         CHAIN(request, features12, VULKAN_1_2_FEATURES);
@@ -153,6 +160,10 @@ static void ask_for_features(const rig *own, device_request *request) {
         CHAIN(request, mesh, MESH_SHADER_FEATURES_EXT);
     if (rig_has(own, "extras"))
         CHAIN(request, multi_draw, MULTI_DRAW_FEATURES_EXT);
+    if (rig_has(own, "libraries"))
+        CHAIN(request, libraries, GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT);
+    if (rig_has(own, "objects"))
+        chain(request, &request->objects, (VkStructureType)1000482000);
     CHAIN(request, features, FEATURES_2);
 }
 
@@ -169,6 +180,9 @@ static void ask_for_extensions(const rig *own, device_request *request) {
                  {"naming", "VK_EXT_shader_object"},
                  {"naming", "VK_EXT_graphics_pipeline_library"},
                  {"naming", "VK_KHR_deferred_host_operations"},
+                 {"libraries", "VK_KHR_pipeline_library"},
+                 {"libraries", "VK_EXT_graphics_pipeline_library"},
+                 {"objects", "VK_EXT_shader_object"},
                  {"extras", "VK_KHR_push_descriptor"},
                  {"extras", "VK_EXT_multi_draw"},
                  {"present", "VK_KHR_swapchain"},

@@ -69,6 +69,8 @@ typedef struct rig {
  *     dynamic, pass2  dynamic rendering, or vkCmdBeginRenderPass2
  *     multiview       the target has two views
  *     extras          pushed descriptors and multi-draws, on lavapipe
+ *     libraries, objects   graphics pipeline libraries, or shader objects
+ *     addresses       buffers' device addresses, with chain12
  *     naming          other ways to build and name pipelines, on the mock
  *     ggml                             it gives ggml's name as its own
  *     present, rays, mesh, protected   those extensions or features, which only the mock has */

@@ -1,0 +1,3 @@
+float scale(float value) {
+    return value * FACTOR;
+}
