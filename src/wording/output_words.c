@@ -21,6 +21,12 @@ static lap_words output_called(const char *name) {
     return *name ? lap_say("'%s'", name) : lap_say("an output");
 }
 
+static lap_words frames_covered(const lap_output_result *result) {
+    return result->frames == 0   ? (lap_words){""}
+           : result->frames == 1 ? lap_say(" in the first frame")
+                                 : lap_say(" in the first %" PRIu64 " frames", result->frames);
+}
+
 lap_words lap_unchecked_reason(const lap_output_result *result) {
     switch (result->cause) {
     case LAP_CHECKED:
@@ -31,10 +37,11 @@ lap_words lap_unchecked_reason(const lap_output_result *result) {
     case LAP_CHECK_DAMAGED:
         return lap_say("the temporary file of a checking run could not be read");
     case LAP_CHECK_NOTHING:
-        return lap_say("%s read back no buffer and presented no picture",
+        return lap_say("%s read back no buffer and presented no picture%s",
                        result->old_count   ? "the new side"
                        : result->new_count ? "the old side"
-                                           : "the program");
+                                           : "the program",
+                       frames_covered(result).text);
     case LAP_CHECK_BLANK:
         return lap_say(
             "all that the program read back or presented was zero, which proves nothing");
@@ -61,16 +68,14 @@ lap_words lap_unchecked_reason(const lap_output_result *result) {
 
 lap_words lap_outputs_summary(const lap_output_result *result) {
     uint64_t count = result->compared;
-    lap_words within = result->frames == 0 ? (lap_words){""}
-                       : result->frames == 1
-                           ? lap_say(" in the first frame")
-                           : lap_say(" in the first %" PRIu64 " frames", result->frames);
+    lap_words within = frames_covered(result);
     lap_words all = count == 1 ? lap_say("The one output%s", within.text)
                                : lap_say("All %" PRIu64 " outputs%s", count, within.text);
     if (result->verdict == LAP_OUTPUTS_NOT_ASKED)
         return (lap_words){""};
     if (result->verdict == LAP_OUTPUTS_UNCHECKED)
-        return lap_say("The output is unchecked: %s.", lap_unchecked_reason(result).text);
+        return lap_say("The outputs could not be checked, since %s.",
+                       lap_unchecked_reason(result).text);
     if (result->verdict == LAP_OUTPUTS_SAME)
         return lap_say("%s %s %s.", all.text, count == 1 ? "is" : "are",
                        result->rounded ? "the same within the tolerance" : "identical");
@@ -126,8 +131,8 @@ static lap_words place_of(const lap_output_difference *difference) {
 lap_words lap_difference_text(const lap_output_difference *difference) {
     static const char *const sequels[] = {
         [LAP_AS_TYPE_SAYS] = "",
-        [LAP_EXACT_UNTYPED] = " The type of these bytes is not known, so they must match exactly; "
-                              "if they are floats, give --output-type f32.",
+        [LAP_EXACT_UNTYPED] = (" The type of these bytes is not known, so they must match exactly; "
+                               "if they are floats, give --output-type f32."),
         [LAP_EXACT_WHOLE_NUMBERS] = " These floats are whole numbers, so they must match exactly.",
         [LAP_EXACT_MOST_PIXELS] = " One step is allowed only in up to half of the pixels."};
     if (difference->old_size != difference->new_size)

@@ -323,7 +323,7 @@ static void a_gap_allows_only_a_difference(void **state) {
     SAME(check(3));
     UNCHECKED(check(0), LAP_CHECK_GAP);
     assert_string_equal(lap_outputs_summary(&result).text,
-                        "The output is unchecked: a picture was lost.");
+                        "The outputs could not be checked, since a picture was lost.");
     read_both("this", "that", 4);
     DIFFERENT(check(0));
 }

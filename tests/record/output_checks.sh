@@ -120,13 +120,16 @@ kernel step1.wgsl Particle 'out[i] = Particle(vec3f(x * 1.00001), 1000000000u + 
 kernel step2.wgsl Particle 'out[i] = Particle(vec3f(x), 1000000000u + i + u32(i == 5u));'
 kernel step3.wgsl Particle 'out[i] = Particle(vec3f(x * 1.001), 1000000000u + i);'
 swept="$steps 'open run_file:step'{n}'.wgsl read_binding:0'"
-bench --json --check-outputs --sweep n=0,1,2,3,absent "$swept"
+bench --json --check-outputs --sweep n=absent,0,1,2,3 "$swept"
 exited 0
 judged '[sides[] | [.outputs, (difference | .type)]]
         == [["same", "f32"], ["different", "u32"], ["different", "f32"]]
     and (sides[1] | difference | [.offset, .old, .new]) == [92, 1000000005, 1000000006]
     and ([.ranking.values[] | select(.standing == "disqualified").label] | sort) == ["n=2", "n=3"]
     and .failed[0].error != null'
+# A first value that fails only in its checking run leaves the others with nothing to match.
+bench --json --check-outputs --sweep n=2,0,1 "[ -e tried ] || { touch tried; exit 1; }; $swept"
+judged '[sides[] | cause] == ["run-failed", "run-failed"]'
 gate 0 --tolerance 1% --sweep n=0,3 "$swept"
 
 varying="$steps 'open upload_time $counting'"

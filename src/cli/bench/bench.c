@@ -111,6 +111,7 @@ int lap_run_bench(lap_bench *bench) {
         return EXIT_FAILURE;
     if (bench->rounds == 0)
         return lap_complain(EXIT_FAILURE, "interrupted before the first round was over");
+    lap_review_output_checks(bench);
     return conclude(bench);
 }
 

@@ -6,6 +6,7 @@
 #include "outputs/check.h"
 
 #include <gpulap/job.h>
+#include <string.h>
 
 enum {
     /* Each run goes on for this many frames more than are compared, since a program reads a frame's
@@ -39,7 +40,7 @@ static bool must_stop(const checker *state) {
 /* Returns whether the run ended by itself. */
 static bool await_trial(checker *state) {
     const lap_bench *bench = state->bench;
-    int64_t share_ns = bench->options->max_time_ns / (int64_t)bench->contenders.count;
+    int64_t share_ns = bench->options->max_time_ns / (int64_t)LAP_MAX(bench->contenders.count, 1);
     int64_t deadline_ns = unfrozen_now() + LAP_MAX(share_ns, least_limit_ns);
     lap_words doing =
         lap_say("checking outputs, run %zu of %zu", ++state->runs_begun, state->run_count);
@@ -57,6 +58,8 @@ static bool await_trial(checker *state) {
 static bool run(checker *state, size_t index, lap_output_run *outputs, lap_output_result *failure) {
     const lap_contender *contender = &state->bench->contenders.items[index];
     lap_words how = {"could not be started"};
+    if (state->runs_begun > 0)
+        gpulap_turn(GPULAP_NO_TIME, GPULAP_NO_TIME, (gpulap_drain){0});
     state->failed |= !lap_start_checking_trial(state->trials, contender, state->window);
     bool ended = !state->failed && await_trial(state);
     if (ended && !lap_trial_failed(state->trials, false, &how)) {
@@ -107,37 +110,57 @@ static lap_output_result check_against_old_side(checker *state, size_t index) {
     return result;
 }
 
-/* NULL unless the contender is judged against that other one. */
-static lap_output_result *result_of(const lap_bench *bench, size_t index, size_t old) {
-    return index != old && bench->contenders.items[index].against == old
+/* A group is a contender and the later ones that are judged against it. NULL unless the contender
+ * at the index is one of those. */
+static lap_output_result *result_of(const lap_bench *bench, size_t index, size_t group) {
+    return index != group && bench->contenders.items[index].against == group
                ? &bench->evidence->sides.items[bench->first_side + index].outputs
                : NULL;
 }
 
-static size_t count_new_sides(const lap_bench *bench, size_t old) {
+static size_t count_new_sides(const lap_bench *bench, size_t group) {
     size_t count = 0;
     for (size_t index = 0; index < bench->contenders.count; index++)
-        count += result_of(bench, index, old) != NULL;
+        count += result_of(bench, index, group) != NULL;
     return count;
+}
+
+/* Runs the contender that the others of the group are checked against, and returns its index. As in
+ * the timed rounds, the next value of a sweep takes the place of one that fails. If none has run,
+ * they are all unchecked, and the index is past the last. */
+static size_t start_group(checker *state, size_t group) {
+    const lap_bench *bench = state->bench;
+    lap_output_result failure = {0};
+    bool may_try = true;
+    for (size_t index = group; index < bench->contenders.count && !must_stop(state); index++) {
+        if (index != group && !result_of(bench, index, group))
+            continue;
+        if (may_try && run_old_side(state, index, &failure))
+            return index;
+        may_try = may_try && bench->contenders.items[index].setting;
+        if (index != group || may_try)
+            bench->evidence->sides.items[bench->first_side + index].outputs = failure;
+    }
+    return bench->contenders.count;
 }
 
 /* The old side's second run comes last, so that it also shows an output that depends on the time.
  */
-static void check_group(checker *state, size_t old) {
+static void check_group(checker *state, size_t group) {
     const lap_bench *bench = state->bench;
-    lap_output_result own;
-    bool ran = run_old_side(state, old, &own), has_verdict = false;
-    for (size_t index = 0; index < bench->contenders.count && !must_stop(state); index++) {
-        lap_output_result *result = result_of(bench, index, old);
+    size_t old = start_group(state, group);
+    bool has_verdict = false;
+    for (size_t index = old + 1; index < bench->contenders.count && !must_stop(state); index++) {
+        lap_output_result *result = result_of(bench, index, group);
         if (result)
-            *result = ran ? check_against_old_side(state, index) : own;
+            *result = check_against_old_side(state, index);
         has_verdict |= result && result->verdict != LAP_OUTPUTS_UNCHECKED;
     }
     if (has_verdict && !must_stop(state)) {
-        own = check_against_old_side(state, old);
-        for (size_t index = 0; index < bench->contenders.count; index++)
-            if (result_of(bench, index, old))
-                lap_heed_repeat(result_of(bench, index, old), &own);
+        lap_output_result repeat = check_against_old_side(state, old);
+        for (size_t index = old + 1; index < bench->contenders.count; index++)
+            if (result_of(bench, index, group))
+                lap_heed_repeat(result_of(bench, index, group), &repeat);
     }
     close_run(&state->old);
 }
@@ -146,8 +169,8 @@ bool lap_check_outputs(lap_bench *bench) {
     static checker state;
     static lap_bench_options options;
     state = (checker){.bench = bench, .progress.wanted = !bench->options->shows_output};
-    for (size_t old = 0; old < bench->contenders.count; old++)
-        state.run_count += count_new_sides(bench, old) ? count_new_sides(bench, old) + 2 : 0;
+    for (size_t group = 0; group < bench->contenders.count; group++)
+        state.run_count += count_new_sides(bench, group) ? count_new_sides(bench, group) + 2 : 0;
     if (!lap_wants_output_check(bench->options) || state.run_count == 0)
         return true;
     options = *bench->options;
@@ -155,13 +178,22 @@ bool lap_check_outputs(lap_bench *bench) {
     state.trials = lap_open_trials(&options, &state.progress);
     if (!state.trials)
         return false;
-    for (size_t old = 0; old < bench->contenders.count && !must_stop(&state); old++)
-        if (count_new_sides(bench, old) > 0)
-            check_group(&state, old);
+    for (size_t group = 0; group < bench->contenders.count && !must_stop(&state); group++)
+        if (count_new_sides(bench, group) > 0)
+            check_group(&state, group);
     lap_clear_progress(&state.progress);
     bench->interruption = lap_trials_interruption(state.trials);
     lap_close_trials(state.trials);
     if (bench->interruption)
         return lap_complain(false, "interrupted before the first round was over");
     return !state.failed;
+}
+
+void lap_review_output_checks(lap_bench *bench) {
+    lap_side *sides = bench->evidence->sides.items;
+    for (size_t index = bench->first_side; index < bench->evidence->sides.count; index++) {
+        const lap_side *old = &sides[lap_side_judged_against(bench->evidence, index)];
+        if (old->outputs.cause == LAP_CHECK_RUN_FAILED)
+            sides[index].outputs = old->outputs;
+    }
 }

@@ -9,4 +9,8 @@
  * false, with a complaint, if the bench cannot go on. */
 bool lap_check_outputs(lap_bench *bench);
 
+/* After the timed rounds. If a value of a sweep failed only in its checking run, the others are
+ * judged against it but were not checked against it, and so become unchecked. */
+void lap_review_output_checks(lap_bench *bench);
+
 #endif
