@@ -66,10 +66,12 @@ void lap_end_edited_call(WGPUDevice device, const lap_edit *const edits[2],
     lap_caught caught;
     if (!edits[0] && !edits[1])
         return;
-    if (!lap_caught_nothing(&lap_real_api, device, &caught))
+    if (!lap_caught_nothing(&lap_real_api, device, &caught)) {
         lap_note_edit(blame(edits, caught.message), if_refused, caught.message);
-    else if (if_refused == LAP_EDIT_REJECTED)
-        lap_note_edit(latest_swap = edits[0], LAP_EDIT_SWAPPED, NULL);
+    } else if (if_refused == LAP_EDIT_REJECTED) {
+        latest_swap = edits[0];
+        lap_note_edit(edits[0], LAP_EDIT_SWAPPED, NULL);
+    }
 }
 
 void lap_report_misfit(const lap_edit *const edits[2], WGPUStringView message) {

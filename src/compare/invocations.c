@@ -19,7 +19,7 @@ static double invocations_in(const lap_entry *pipeline) {
 }
 
 static void keep_if_changed(lap_invocations *kept, double before, double after) {
-    if (before > 0 && after > 0 && before != after && (!kept->before || after < before))
+    if (before > 0 && after > 0 && before != after && (kept->before == 0 || after < before))
         *kept = (lap_invocations){before, after};
 }
 
@@ -67,7 +67,7 @@ bool lap_compare_invocations(lap_comparison *of, const lap_evidence *evidence) {
         lap_line *line = &of->passes.items[index];
         if (!compare_line(of, evidence, line))
             return false;
-        if (line->invocations.before && says_more(line, of->other_work, evidence))
+        if (line->invocations.before > 0 && says_more(line, of->other_work, evidence))
             of->other_work = line;
     }
     return true;

@@ -92,7 +92,7 @@ lap_words lap_changes_text(const lap_trait_changes *changes) {
 }
 
 lap_words lap_other_work_text(const lap_line *line, const char *subject) {
-    if (!line || !line->invocations.before)
+    if (!line || line->invocations.before == 0)
         return (lap_words){""};
     return lap_say("%s ran %s invocations", subject,
                    lap_ran_fewer_invocations(line) ? "fewer" : "more");

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "console/complaints.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -104,7 +105,7 @@ void lap_tidy_text(lap_content *text) {
 uint64_t lap_checksum_of(const char *name, lap_content content) {
     if (!lap_is_text_file(name))
         return lap_hash_bytes(content.bytes, content.size);
-    while (content.size > 0 && memchr(" \t\r\n", content.bytes[content.size - 1], 4))
+    while (content.size > 0 && isspace((unsigned char)content.bytes[content.size - 1]))
         content.size--;
     uint64_t hash = LAP_EMPTY_HASH;
     for (size_t at = bom_bytes(content); at < content.size; at++)
