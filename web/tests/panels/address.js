@@ -164,8 +164,8 @@ pageTest('the charts share a zoom, which another part does not inherit', report,
   await addressHas(page, /^#frames=20\.\.60$/);
   await page.reload();
   assert.deepEqual(await framesIn(page, 'GPU frame time'), [20, 60]);
-  await choosePart(page, 1);
-  assert.deepEqual(await framesIn(page, 'GPU frame time'), [0, 11]);
+  await choosePart(page, 3);
+  assert.deepEqual(await framesIn(page, 'GPU frame time'), [0, 119]);
   await page.goBack();
   await press(page, 'Whole run');
   assert.deepEqual(await framesIn(page, 'CPU frame to frame'), [0, 199]);

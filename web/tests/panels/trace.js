@@ -328,6 +328,8 @@ for (const viewport of [
       const [bar, box] = [await current(page), await details(page).boundingBox()];
       for (const {y, height} of [bar, box]) assert.ok(y >= 0 && y + height <= viewport.height + 1);
       assert.ok(bar.x + bar.width <= box.x || bar.y + bar.height <= box.y);
+      await row(page, 'pass 15').scrollIntoViewIfNeeded();
+      assert.ok((await details(page).boundingBox()).y >= 0);
     },
     {viewport}
   );
