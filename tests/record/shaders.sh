@@ -110,6 +110,18 @@ edit 's/\* 3/* 2/'
 STEPS=$steps record --shaders edit -- env --unset=LD_PRELOAD "$programs/steps_with_capture" "$script"
 has out '^total 7$'
 
+# A module that the program gives as SPIR-V is swapped too.
+record_steps 'open compute [ spirv_dispatch ] submit wait'
+"$gpulap" shaders -o spirv >out
+sed -i 's/LocalSize 4/LocalSize 2/' spirv/main.spvasm
+record_steps 'open compute [ spirv_dispatch ] submit wait' --shaders spirv
+holds '.shaders[0] | .replaces and (.source | contains("1100000002000000"))'
+
+# With --api vulkan the layer has the device, and never sees the WGSL.
+run "$gpulap" record --api vulkan --shaders edit -- "$steps" "$script"
+exited 1
+has err 'edit/advance.wgsl: the program never created the shader'
+
 # A bench runs the original against the edit.
 app="$steps '$script'"
 edit 's/total \* 3/3 * total/'
