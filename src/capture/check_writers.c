@@ -43,11 +43,7 @@ uint64_t lap_frames_ended(lap_device *device) {
         return lap_own_frames();
     if (!lap_device_acquire(device))
         return 0;
-    /* Until the first frame has ended, the frames' number counts its pieces. */
-    lap_framing *framing = &device->watcher.framing;
-    lap_lock(&framing->mutex);
-    uint64_t ended = framing->undecided ? 0 : framing->frames->frame_number;
-    lap_unlock(&framing->mutex);
+    uint64_t ended = lap_framing_frames_ended(&device->watcher.framing);
     lap_device_release(device);
     return ended;
 }

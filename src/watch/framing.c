@@ -23,6 +23,8 @@ void lap_framing_start(lap_framing *framing, lap_frames *frames, lap_window wind
 }
 
 static void end_frame(lap_framing *framing, lap_boundary ended_by) {
+    if (framing->undecided && ended_by != LAP_BY_SUBMIT)
+        framing->joined_pieces = framing->frames->frame_number;
     if (framing->undecided)
         lap_frames_end_pieces(framing->frames, ended_by != LAP_BY_SUBMIT);
     lap_frames_end(framing->frames, ended_by);
@@ -92,9 +94,8 @@ void lap_framing_end_if_read_back(lap_framing *framing) {
 
 uint64_t lap_framing_frames_ended(lap_framing *framing) {
     lap_lock(&framing->mutex);
-    lap_lock(&framing->frames->mutex);
-    uint64_t ended = framing->undecided ? 0 : framing->frames->sampler.frame;
-    lap_unlock(&framing->frames->mutex);
+    uint64_t ended =
+        framing->undecided ? 0 : framing->frames->frame_number - framing->joined_pieces;
     lap_unlock(&framing->mutex);
     return ended;
 }

@@ -16,6 +16,7 @@ typedef struct lap_framing {
     bool undecided;      /* No frame has ended yet, so submits go out as pieces. */
     bool by_submit;      /* For want of a better rule, each submit is a frame. */
     bool has_surface;
+    uint64_t joined_pieces;   /* Those that became part of the first frame. */
     uint64_t submits, passes; /* Since the last frame ended, as is the next. */
     int64_t first_submit_ns;
 } lap_framing;
@@ -36,7 +37,7 @@ void lap_framing_saw_call(lap_framing *framing);
 void lap_framing_saw_exit(lap_framing *framing);
 
 /* The number of the open frame, as a window counts them: the pieces of the first frame are one. It
- * stops rising once the window is over. */
+ * goes on rising once the window is over. */
 uint64_t lap_framing_frames_ended(lap_framing *framing);
 
 /* Before new work, or after a poll. */

@@ -77,10 +77,15 @@ static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison
     if (of->gate == LAP_NOTHING_MEASURED)
         return lap_say("nothing that it covers was measured on both sides");
     for (size_t index = 0; index < of->order.count; index++)
-        if (of->order.items[index].line->gate == of->gate)
+        if (of->order.items[index].list == &of->passes &&
+            of->order.items[index].line->gate == of->gate)
             return line_against_gate(outcome, of, of->order.items[index].line);
     if (of->frame.gate == of->gate)
         return line_against_gate(outcome, of, &of->frame);
+    /* In tree order, so that a new group is named and not one of its passes. */
+    for (size_t index = 0; index < of->added.count; index++)
+        if (of->added.items[index].gate == of->gate)
+            return line_against_gate(outcome, of, &of->added.items[index]);
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         lap_count_change change = of->counts[kind].change;
         if (lap_gate_on_count(&of->counts[kind], outcome->criteria->fail_on_more[kind]) == of->gate)

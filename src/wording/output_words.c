@@ -117,8 +117,8 @@ static lap_words name_of(const lap_output_difference *difference) {
                    difference->presented ? "the presented surface"
                    : *difference->name   ? "buffer"
                                          : number.text,
-                   *difference->name && !difference->presented ? name.text : "",
-                   difference->width ? picture.text : "", difference->frame);
+                   *difference->name ? name.text : "", difference->width ? picture.text : "",
+                   difference->frame);
 }
 
 static lap_words place_of(const lap_output_difference *difference) {

@@ -82,6 +82,10 @@ kernel count.wgsl u32 'out[i] += i;'
 stamped="$steps 'open:stamps make_stamps 99999999 [ $counting stamped_pass submit print_stamps ]'"
 gate 0 --duration 100ms "$stamped" "$stamped"
 judged '.outputs == "same" and .output_check.frames > 0 and (.gate_message | test("passed"))'
+# The submits before the first readback are one frame.
+slow_start="$steps 'open 12 [ pass submit ] 99999999 [ $counting ]'"
+gate 0 --frames 5 "$slow_start" "$slow_start"
+judged '.output_check | .frames == 5 and .compared == 5'
 profiled="${steps/steps/steps_with_library} 'open:stamps profile [
     99999999 [ profiled_frame $counting ] ]'"
 gate 0 --frames 5 "$profiled" "$profiled"
