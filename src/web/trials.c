@@ -1,5 +1,5 @@
-/* What a run with edited shaders, or a checking run, asks of a shader's code. Only the command's
- * build of the timing module has this file. A result that is text lasts until the next call. */
+/* What a run with edited shaders, or a checking run, asks of C. Only the command's build of the
+ * timing module has this file. A result that is text lasts until the next call. */
 #include "base/hash.h"
 #include "profiler/profiler.h"
 #include "watch/wgsl_bindings.h"
@@ -7,6 +7,10 @@
 #include "web/watching.h"
 
 #include <string.h>
+
+LAP_EXPORT(double, openFrame, void) {
+    return (double)lap_framing_frames_ended(lap_web_framing());
+}
 
 static const char *spelt(uint64_t id) {
     static lap_spelt_id latest;

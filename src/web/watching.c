@@ -25,6 +25,10 @@ enum {
 gpulap_profiler *lap_web_profiler;
 
 static lap_watcher watcher;
+
+lap_framing *lap_web_framing(void) {
+    return &watcher.framing;
+}
 static bool ended_by_itself;   /* The program did, before its window of frames. */
 static lap_frame_range hidden; /* Frames that were open while the tab was hidden. */
 static struct frame_rest {

@@ -140,7 +140,7 @@ async function visitIn(context: BrowserContext, browser: Browser, visit: Visit):
   };
   const [options, trial] = [visit.options, visit.trial].map(value => JSON.stringify(value));
   const send = `json => globalThis.${BINDING}(json)`;
-  const start = `gpulap.record(${options}, ${send}, ${trial}, () => globalThis.${LOADED}?.())`;
+  const start = `gpulap.record(${options}, ${send}, ${trial}, began => globalThis.${LOADED}?.(began))`;
   const content = `(() => {${injected};\nglobalThis.__gpulapRecorder ??= ${start};})()`;
   const workers = new Workers(content, BINDING, receive, text =>
     broke(`threw ${firstLine(text)}`)
@@ -152,7 +152,7 @@ async function visitIn(context: BrowserContext, browser: Browser, visit: Visit):
   context.on('console', message => visit.print?.(`${message.text()}\n`));
   await context.exposeFunction(BINDING, receive);
   const loading = visit.trial?.checksOutputs ? new Loading(context) : undefined;
-  if (loading) await context.exposeFunction(LOADED, () => loading.ended());
+  if (loading) await context.exposeFunction(LOADED, (began: boolean) => loading.ended(began));
   await context.addInitScript({content});
   await workers.follow(browser);
   const page = await context.newPage();

@@ -29,7 +29,10 @@ export class Loading {
     return !this.#gaveUp && (this.#open.size > 0 || performance.now() - this.#changedMs < QUIET_MS);
   }
 
-  async ended(): Promise<void> {
+  /** The page's `Loaded`, of src/trial/replay.ts. */
+  async ended(began: boolean): Promise<boolean> {
+    if (began) this.#changedMs = performance.now();
     for (const isLate = passing(PATIENCE_MS); this.isBusy; this.#gaveUp ||= isLate()) await sleep(LOOK_MS);
+    return !this.#gaveUp;
   }
 }

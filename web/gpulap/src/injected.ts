@@ -5,7 +5,7 @@ import {hookSet} from './hooks/patch.js';
 import {watch} from './session.js';
 import {joinTrial} from './trial/index.js';
 import type {Trial} from './trial/messages.js';
-import {fixClock} from './trial/replay.js';
+import {fixClock, type Loaded} from './trial/replay.js';
 
 export type {Delivery} from './delivery.js';
 
@@ -16,12 +16,11 @@ export interface Recorder {
   send(after: 'flush' | 'detach'): Promise<void>;
 }
 
-/** `loaded` is for a checking run. It resolves when no file is on its way to the page. */
 export function record(
   options: Options,
   send: (json: string) => unknown,
   trial?: Trial,
-  loaded: () => unknown = () => {}
+  loaded: Loaded = () => undefined
 ): Recorder {
   const realm = String(Math.random());
   const finishTrial = trial && joinTrial(trial, realm, send);

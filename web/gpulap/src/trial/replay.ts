@@ -12,6 +12,8 @@ const CREEP_MS = 0.05;
 /** An engine ticks while its scene loads. The clock waits so long for a tick that submits. */
 const MOST_IDLE_TICKS = 120;
 
+const realm = globalThis as Partial<typeof globalThis>;
+
 let randomState = 0;
 
 /** SplitMix32. */
@@ -57,41 +59,73 @@ function showClock(hook: Hook, clock: Clock, epochMs: number): void {
   });
   hook(Date, 'now', () => date);
   Object.assign(globalThis, {performance: fixedPerformance, Date: fixedDate});
-  hook((globalThis as Partial<typeof globalThis>).AnimationTimeline?.prototype, 'currentTime', () => () => clock.ms);
+  hook(realm.AnimationTimeline?.prototype, 'currentTime', () => () => clock.ms);
 }
 
-/** Returns a wait for all that the page has asked for, and would get sooner in one run than in another. */
-function followAnswers(hook: Hook, loaded: () => unknown): () => Promise<void> {
-  const pending = new Set<Promise<unknown>>();
-  const calls: [object, string][] = [
-    [GPUDevice.prototype, 'createComputePipelineAsync'],
-    [GPUDevice.prototype, 'createRenderPipelineAsync'],
-    [GPUBuffer.prototype, 'mapAsync'],
-    [GPUQueue.prototype, 'onSubmittedWorkDone'],
-    [globalThis, 'createImageBitmap']
-  ];
-  for (const [owner, method] of calls)
-    hook<object, unknown[], Promise<unknown>>(
-      owner,
-      method,
-      real =>
-        function (...args) {
-          const answer = real.apply(this, args).finally(() => pending.delete(answer));
-          pending.add(answer);
-          return answer;
-        }
-    );
-  return async () => {
-    await loaded();
-    await Promise.allSettled(pending);
-  };
+/**
+ * Resolves when no file is on its way to the page. `began` says that the page has just asked for one,
+ * which the command may not have heard of yet. The result is whether the command still waits for files.
+ */
+export type Loaded = (began: boolean) => Promise<boolean> | undefined;
+
+/** What the page has asked for, and would get sooner in one run than in another. */
+class Answers {
+  readonly #pending = new Set<Promise<unknown>>();
+  #beganLoading = false;
+  #waitsForFiles = true;
+
+  constructor(
+    hook: Hook,
+    private readonly loaded: Loaded
+  ) {
+    const pending = this.#pending;
+    const calls: [object, string][] = [
+      [GPUDevice.prototype, 'createComputePipelineAsync'],
+      [GPUDevice.prototype, 'createRenderPipelineAsync'],
+      [GPUBuffer.prototype, 'mapAsync'],
+      [GPUQueue.prototype, 'onSubmittedWorkDone'],
+      [globalThis, 'createImageBitmap']
+    ];
+    for (const [owner, method] of calls)
+      hook<object, unknown[], Promise<unknown>>(
+        owner,
+        method,
+        real =>
+          function (...args) {
+            const answer = real.apply(this, args).finally(() => pending.delete(answer));
+            pending.add(answer);
+            return answer;
+          }
+      );
+    const began = (): void => void (this.#beganLoading = true);
+    const loads: Parameters<Hook>[2] = real =>
+      function (...args) {
+        began();
+        return real.apply(this, args);
+      };
+    hook(globalThis, 'fetch', loads);
+    hook(realm.XMLHttpRequest?.prototype, 'send', loads);
+    hook(realm.HTMLImageElement?.prototype, 'src', loads, 'set');
+  }
+
+  /** Whether the page has asked for a file since the last wait began. */
+  get areOutdated(): boolean {
+    return this.#beganLoading && this.#waitsForFiles;
+  }
+
+  async wait(): Promise<void> {
+    const began = this.#beganLoading;
+    this.#beganLoading = false;
+    this.#waitsForFiles &&= Boolean(await this.loaded(began));
+    await Promise.allSettled(this.#pending);
+  }
 }
 
-/** `loaded` resolves when the page has no file on its way. Call it before the page's own code runs. */
-export function fixClock(hook: Hook, epochMs: number, loaded: () => unknown): void {
+/** It also holds each tick until the page has its answers. Call it before the page's own code runs. */
+export function fixClock(hook: Hook, epochMs: number, loaded: Loaded): void {
   if (typeof GPUDevice === 'undefined') return;
   const clock = new Clock();
-  const settled = followAnswers(hook, loaded);
+  const answers = new Answers(hook, loaded);
   const callbacks = new Map<number, FrameRequestCallback>();
   let [lastId, idleTicksLeft] = [0, MOST_IDLE_TICKS];
   let [isAsking, inTick] = [false, false];
@@ -99,16 +133,15 @@ export function fixClock(hook: Hook, epochMs: number, loaded: () => unknown): vo
 
   async function tick(request: (callback: () => void) => unknown): Promise<void> {
     isAsking = true;
-    await settled();
+    await answers.wait();
     request(() => {
-      [isAsking, inTick] = [false, true];
-      if (idleTicksLeft-- <= 0) clock.step();
+      [isAsking, inTick] = [false, !answers.areOutdated];
+      if (inTick && idleTicksLeft-- <= 0) clock.step();
     });
     for (const id of callbacks.keys())
       request(() => {
         const callback = callbacks.get(id);
-        callbacks.delete(id);
-        callback?.(clock.ms);
+        if (inTick && callbacks.delete(id)) callback?.(clock.ms);
       });
     request(() => {
       inTick = false;

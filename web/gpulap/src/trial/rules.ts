@@ -1,9 +1,9 @@
 // The calls of src/web/trials.c, which only the command's build of the timing module has.
 import type {TimingExports} from '../timing.js';
-import type {Wasm} from '../wasm.js';
 import type {Watched} from '../watched.js';
 
 interface TrialExports extends TimingExports {
+  openFrame(): number;
   shaderId(code: number): number;
   renumberedId(code: number): number;
   addEditedShader(label: number, code: number, original: number): void;
@@ -19,15 +19,18 @@ export interface WrittenBinding {
   layout: string;
 }
 
+const callsOf = (watched: Watched): TrialExports => watched.c as TrialExports;
+
+export const openFrame = (watched: Watched): number => callsOf(watched).openFrame();
+
 function withCode<Result>(
   watched: Watched,
   code: string,
   use: (c: TrialExports, address: number) => Result
 ): Result {
-  const wasm = watched as Wasm<TimingExports> as Wasm<TrialExports>;
-  return wasm.lend(code, address => {
+  return watched.lend(code, address => {
     if (!address) throw new RangeError('gpulap: a shader is too large for memory');
-    return use(wasm.c, address);
+    return use(callsOf(watched), address);
   });
 }
 

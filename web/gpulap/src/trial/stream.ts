@@ -2,6 +2,7 @@
 import {toBase64} from '../delivery.js';
 import type {Watched} from '../watched.js';
 import type {DeviceNews, Output, Step} from './messages.js';
+import {openFrame} from './rules.js';
 
 const MOST_STEPS = 4096;
 const PIECE_BYTES = 1 << 20;
@@ -37,7 +38,10 @@ export class Stream {
   /** The number of the open frame, unless that is past those that were asked for. */
   get frame(): number | undefined {
     const {watched} = this;
-    return watched.active && !watched.c.isOver() ? watched.c.framesEnded() : undefined;
+    if (!watched.active) return undefined;
+    const {skip = 0, frames} = watched.options;
+    const frame = openFrame(watched);
+    return !frames || frame < skip + frames ? frame : undefined;
   }
 
   add(steps: Step[]): void {

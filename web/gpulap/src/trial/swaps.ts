@@ -72,9 +72,11 @@ export class Swaps {
 
   /** Such as a bind group that an edit's derived layout has no place for. */
   #suspect(error: GPUError | null): void {
-    if (!this.#latest || !(error instanceof GPUValidationError)) return;
-    this.#report(this.#latest, Fate.suspected, error.message);
+    const edit = this.#latest;
+    if (!edit || !(error instanceof GPUValidationError)) return;
     this.#latest = undefined;
+    // It may only be the sequel of an error that a check has yet to hear of.
+    this.#await(Promise.all(this.pending).then(() => this.#report(edit, Fate.suspected, error.message)));
   }
 
   #find(watched: Watched, code: string): Edit | undefined {
@@ -93,14 +95,14 @@ export class Swaps {
     try {
       return make();
     } finally {
-      const answer = asOwn(() => device.popErrorScope()).then(
-        error => hear(error?.message),
-        // The device is lost.
-        () => {}
-      );
-      this.pending.add(answer);
-      void answer.then(() => this.pending.delete(answer));
+      this.#await(asOwn(() => device.popErrorScope()).then(error => hear(error?.message)));
     }
+  }
+
+  /** A check is rejected only if its device is lost. */
+  #await(check: Promise<void>): void {
+    const answer: Promise<unknown> = check.catch(() => {}).then(() => this.pending.delete(answer));
+    this.pending.add(answer);
   }
 
   #createShader(
