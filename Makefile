@@ -22,7 +22,7 @@ endef
 .NOTPARALLEL:
 
 all:
-	$(call build,,gpulap-installable plain compute frame-loop)
+	$(call build,,gpulap-installable plain kernel compute frame-loop)
 
 npm:
 	@scripts/install-packages.sh build

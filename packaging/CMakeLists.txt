@@ -49,7 +49,11 @@ install(FILES "${made}/gpulap-config.cmake" "${made}/gpulap-config-version.cmake
   DESTINATION lib/cmake/gpulap)
 install(FILES ../CHANGELOG.md ../LICENSE ../README.md DESTINATION share/doc/gpulap)
 install(DIRECTORY ../docs DESTINATION share/doc/gpulap)
-install(DIRECTORY ../examples/frame_loop ../examples/plain DESTINATION share/doc/gpulap/examples)
+install(DIRECTORY ../examples/frame_loop ../examples/kernel ../examples/plain
+  DESTINATION share/doc/gpulap/examples)
+install(DIRECTORY ../examples/common ../examples/compute DESTINATION share/doc/gpulap/examples
+  REGEX "/(CMakeLists.txt|test.sh|device_web.c|keep_drivers.c)$" EXCLUDE)
+install(FILES examples.mk DESTINATION share/doc/gpulap RENAME Makefile)
 
 if(TARGET gpulap-cli)
   get_property(helpers GLOBAL PROPERTY GPULAP_HELPERS)

@@ -147,6 +147,13 @@ static void draw_frame(const program *app, gpulap_profiler *lap) {
     gpulap_end_frame(lap);
 }
 
+/* A real program might put these figures in its window's title. */
+static void show_times(gpulap_profiler *lap) {
+    const gpulap_summary *live = gpulap_live(lap);
+    if (live && live->gpu.count)
+        printf("GPU %.3f ms a frame\n", (double)live->gpu.p50.ns / GPULAP_MILLISECOND);
+}
+
 static bool run_frames(program *app, long frames) {
     gpulap_options options = {.recording = "gpulap.json"};
     gpulap_error error;
@@ -164,6 +171,8 @@ static bool run_frames(program *app, long frames) {
         if (gpulap_wait(completion, previous, 10 * GPULAP_SECOND) != GPULAP_WORK_DONE)
             fail(app, "The GPU stopped", text("a frame did not finish"));
         previous = latest;
+        if (frame % 50 == 49)
+            show_times(lap);
     }
     /* This waits for the last results, and finishes the recording. */
     if (gpulap_destroy(lap, 10 * GPULAP_SECOND) != GPULAP_OK)
