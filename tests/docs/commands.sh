@@ -71,8 +71,10 @@ json.dump(yaml.safe_load(sys.stdin), sys.stdout)' | jq -c '.jobs[].steps[]' >ste
 }
 
 for name in $("$block" | grep -E '\.(sh|console|yaml)\.[0-9]+$'); do
-    # A block that needs a browser is left to the test in web/ that names it.
-    ! grep -rqFw --exclude-dir=node_modules "$name" "$project/web" || continue
+    # A block is left to any test, here or in web/, that names the block or follows its guide.
+    page=${name%%.*}
+    ! grep -rqFw --exclude-dir=node_modules -e "$name" -e "follow_guide ${page#guide-}" \
+        "$project/web" "$docs" || continue
     fresh_folder
     case $name in
     *.console.*) follow_console "$name" ;;
