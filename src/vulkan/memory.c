@@ -170,7 +170,8 @@ static void release_memory(lap_vk_device *device, void *object) {
     free(gone);
 }
 
-/* The parts of an output that nothing writes must be the same in every run. */
+/* The parts of an output that nothing writes must be the same in every run. WebGPU and ggml read
+ * back no such parts, and allocate much. */
 static void zero(const lap_vk_device *device, const memory *fresh) {
     void *mapped;
     if (device->next.MapMemory(device->handle, fresh->handle, 0, VK_WHOLE_SIZE, 0, &mapped) !=
@@ -200,7 +201,7 @@ static void prepare_for_check(const lap_vk_device *device, const VkMemoryAllocat
         fresh->mapped = host->pHostPointer;
         fresh->mapped_end = fresh->bytes;
     } else if (fresh->flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT && !fresh->shared &&
-               !device->instance->is_webgpu) {
+               !device->instance->is_webgpu && !device->instance->is_ggml) {
         zero(device, fresh);
     }
 }

@@ -20,7 +20,8 @@ static void add_dispatch(lap_vk_recorder *to, lap_vk_stage stage, lap_vk_bind_po
     static const lap_workload nothing;
     lap_vk_used used = lap_vk_use_pipeline(to->device, to->bound[point]);
     lap_workload work = nothing;
-    if (to->device->outputs && !used.row->internal)
+    /* What WebGPU's conversion of timestamps leaves are still timestamps. */
+    if (to->device->outputs && !(used.row->internal && strcasestr(used.row->name, "timestamp")))
         lap_vk_note_dispatch(to, point, sizes == NULL);
     if (!used.row->internal)
         lap_vk_meter_dispatch(to, &work, point, used.built, sizes);

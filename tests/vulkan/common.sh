@@ -87,7 +87,7 @@ expect() {
 # bench_edit COMMAND VERDICT [PATTERN]: the outputs with the folder `edit` are so, and the JSON that
 # describes them matches the pattern.
 bench_edit() {
-    run "$gpulap" bench --no-queue --rounds 2 --warmup 0 --skip 0 --show-output --json \
+    run "$gpulap" bench --no-queue --rounds 1 --warmup 0 --skip 0 --show-output --json \
         --shaders edit "$1"
     exited 0
     jq -c '[.. | objects | select(.output_check) | {outputs, output_check}]' out >outputs

@@ -34,11 +34,19 @@ expect '.scopes[] | select(.name == "ramp").work.invocations' 512 \
     '.shaders[0].source | test("FACTOR 5.0")' true
 do_not_validate
 prints inline,libraries 50
+(
+    on_mock
+    record --shaders edit -- "$program" identified
+    exited 0
+    expect '.shaders[0].source | test("FACTOR 5.0")' true
+)
 
 edit ramp.comp 's/return value/return valeu/'
 refused '' "^gpulap: edit/ramp.comp:$(line_of ramp.comp valeu): the edit does not compile: 'valeu' : undeclared"
 edit ramp.comp 's/binding = 0/binding = 3/'
 refused '' 'edit/ramp.comp: the edit does not fit its pipeline: it uses binding 3 of set 0'
+edit ramp.comp 's/buffer Values/uniform Values/; s/values\[\]/values[4]/; s/values\[at\] = .*/scale(values[1]);/'
+refused '' 'it uses binding 0 of set 0 as a uniform buffer, but the original has a storage buffer there'
 edit ramp.comp 's/^void main.*/layout(push_constant) uniform P { vec2 p; }; & values[0] = p.y;/'
 refused '' 'it has 8 bytes of push constants, but the original uses 0'
 edit ramp.comp 's/local_size_x = 32/&, local_size_y = 64/'
@@ -46,7 +54,11 @@ refused '' 'its workgroup size is 32x64x1, but the device allows'
 edit ramp.comp 's/value \* FACTOR/float(double(value) * 1.1lf)/'
 refused '' 'the SPIR-V capability Float64'
 
-# One without gives assembly.
+export_shaders drawn
+edit cover.vertex.vert 's/^void main.*/layout(location = 2) in float size; & gl_PointSize = size;/'
+refused drawn 'it reads the vertex attribute at location 2'
+
+# A module without source gives assembly.
 export_shaders stripped
 edit ramp.spvasm 's/OpConstant %float 3/OpConstant %float 7/'
 prints stripped 70

@@ -3,6 +3,8 @@
  * of that. The options are the rig's, and these:
  *
  *     stripped     the kernel's module has no source
+ *     mixed        the kernel writes structures of floats and integers
+ *     identified   it first asks for the pipeline by its module's identifier, on the mock
  *     inline       the module is in its stage's chain; the rig needs `libraries`
  *     objects      the kernel is a shader object
  *     addresses    the kernel writes through a device address; the rig needs `chain12`
@@ -14,6 +16,7 @@
  *     unread       the kernel's result is overwritten before it is read */
 #include "../names/shader_object.h"
 #include "cover_vert.h"
+#include "mixed_comp.h"
 #include "pointed_comp.h"
 #include "ramp_comp.h"
 #include "rig.h"
@@ -84,7 +87,22 @@ static void make_linear_image(void) {
     CHECK(vkBindImageMemory(own->device, linear, staging_memory, 0));
 }
 
+static bool build_by_identifier(void) {
+    VkPipelineShaderStageModuleIdentifierCreateInfoEXT identifier = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT, NULL, 4,
+        (const uint8_t *)"ramp"};
+    VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, NULL,
+                                        VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
+                                        rig_stage(VK_SHADER_STAGE_COMPUTE_BIT, NULL),
+                                        .layout = own->layout};
+    info.stage.pNext = &identifier;
+    return vkCreateComputePipelines(own->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline) !=
+           VK_PIPELINE_COMPILE_REQUIRED;
+}
+
 static void build_kernel(const uint32_t *code, size_t bytes) {
+    if (rig_has(own, "identified") && build_by_identifier())
+        return;
     if (rig_has(own, "objects")) {
         shader_object_info info = {SHADER_OBJECT_INFO_TYPE,
                                    .stage = VK_SHADER_STAGE_COMPUTE_BIT,
@@ -119,6 +137,8 @@ static void build(void) {
         vkDestroyShaderModule(own->device, stages[1].module, NULL);
     } else if (rig_has(own, "addresses")) {
         build_kernel(pointed_comp, sizeof pointed_comp);
+    } else if (rig_has(own, "mixed")) {
+        build_kernel(mixed_comp, sizeof mixed_comp);
     } else if (rig_has(own, "stripped")) {
         build_kernel(stripped_comp, sizeof stripped_comp);
     } else {
