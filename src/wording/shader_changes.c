@@ -25,7 +25,10 @@ static lap_words why_no_diff(const lap_evidence *evidence, const lap_entry *old,
     if (strcmp(old->type, LAP_SPIRV_IN_HEX) == 0 || strcmp(new->type, LAP_SPIRV_IN_HEX) == 0)
         return lap_say("The page shows no difference, because a SPIR-V module has no source in it. "
                        "Compile with debug information, such as glslang's -g, to see it.");
-    return lap_say("%s", "");
+    if (strcmp(old->code, new->code) == 0)
+        return lap_say("The page shows no difference, because both modules hold the same source. "
+                       "They were compiled differently, or the SPIR-V itself was edited.");
+    return (lap_words){""};
 }
 
 static bool take_source(lap_page_sources *sources, const lap_entry *shader) {

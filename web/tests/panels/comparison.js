@@ -116,6 +116,7 @@ test('a page holds only the source that it shows a difference in', () => {
 const edit = (name, pipelines, options) => side(name, [{name: 'churn', ns: 1e6, pipelines}], options);
 const [first, second] = ['first', 'second'].map(name => edit(name, [{label: 'a', code: `// ${name}`}]));
 const modules = ['03022307', '03022308'].map(code => edit(code, [{code, type: 'spirv-hex'}]));
+const rebuilt = ['O0', 'O2'].map(module => edit(module, [{module, code: '// alike', type: 'glsl'}]));
 const bare = edit('bare', [{label: 'a', code: '// other'}], {hasSource: false});
 const saved = baseline('saved', [{label: 'app', ns: 1e6}]);
 
@@ -123,7 +124,8 @@ test('a page with no difference to show says why', () => {
   for (const [why, ...args] of [
     [/the new recording lacks the source/, first, bare],
     [/the old recording lacks the source/, bare, second],
-    [/a SPIR-V module has no source/, ...modules]
+    [/a SPIR-V module has no source/, ...modules],
+    [/both modules hold the same source/, ...rebuilt]
   ]) {
     const {views, shaders} = dataOf(comparisonPage('why', ...args));
     assert.match(views[0].rows[1].stage_changes[0].why_no_diff, why);

@@ -11,7 +11,8 @@ const FRAMES = 24;
 
 /**
  * A pass has a `name` and `ns`, and perhaps a `group`, `workgroups` of `x` invocations, and
- * `pipelines`, each with a `label`, its shader's `code` and perhaps `type` and `overrides`.
+ * `pipelines`, each with a `label`, its shader's `code` and perhaps `type`, `overrides` and `module`,
+ * which its id is the hash of.
  */
 function recordingOf(passes, run, hasSource) {
   const state = {detail: 'spans', resolution_ns: 1, every: 1, frames_unsampled: 0};
@@ -25,8 +26,8 @@ function recordingOf(passes, run, hasSource) {
     return entries;
   };
   const setups = passes.map(({name, x = 64, pipelines = [{label: name, code: '// kept back'}]}) => {
-    const parts = pipelines.map(({label, code, type = 'wgsl', overrides = ''}) => {
-      const id = createHash('sha256').update(code).digest('hex').slice(0, 16);
+    const parts = pipelines.map(({label, code, type = 'wgsl', overrides = '', module = code}) => {
+      const id = createHash('sha256').update(module).digest('hex').slice(0, 16);
       const shader = entry('shader', {id, type, code: hasSource ? code : ''});
       const stage = entry('stage', {label: 'main', type: 'compute', code: overrides, parts: [shader]});
       return entry('pipeline', {label, x, y: 1, z: 1, parts: [stage]});
