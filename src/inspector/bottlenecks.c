@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 enum {
     ENOUGH_FRAMES = 10,
@@ -47,16 +48,17 @@ static double busy_percent(const lap_inspector *inspector) {
 
 /* A limit must hold with gpulap's stamps, and without them too. */
 static void find_bound(lap_inspector *inspector, cpu_times cpu) {
-    static const lap_diagnosis gpu_bound = {"gpu-bound", "The GPU is the limit.",
-                                            "Start with the passes that have the largest share."};
+    static const lap_diagnosis gpu_bound = {
+        "gpu-bound", "The GPU is the bottleneck.",
+        "Start with the passes that take the largest share of frame time."};
     static const lap_advice profile = {
-        .anyone = "Profile the CPU side, and look for sleeps.",
-        .library = "Profile the CPU side, or mark its waits with gpulap_end_activity.",
-        .javascript = "Profile the JavaScript, and look for timers and other awaits."};
+        .anyone = "Profile the CPU side, and look for sleeps, which count as CPU work here.",
+        .library = "Profile the CPU side. Mark any waits with gpulap_end_activity, or they count "
+                   "as CPU work.",
+        .javascript = "Profile the JavaScript, and look for timers and other awaits, which count "
+                      "as CPU work here."};
     const gpulap_summary *summary = &inspector->summary->view;
-    const lap_diagnosis cpu_bound = {"cpu-bound",
-                                     "The CPU is the limit, unless it waits unmarked, or the GPU "
-                                     "has work that gpulap does not see.",
+    const lap_diagnosis cpu_bound = {"cpu-bound", "The CPU is probably the bottleneck.",
                                      lap_advise(summary->info, profile)};
     lap_findings *findings = &inspector->summary->findings;
     lap_sampling *sampling = &inspector->sampling;
@@ -69,6 +71,10 @@ static void find_bound(lap_inspector *inspector, cpu_times cpu) {
     }
     double busy = busy_percent(inspector);
     int64_t least_ns = own.low_ns - unmeasured_distortion(summary);
+    char waiting[64] = "";
+    double waiting_percent = 100 - percent(own_cpu.working, LAP_MAX(own_cpu.interval, 1));
+    if (waiting_percent >= 1)
+        snprintf(waiting, sizeof waiting, ", and the CPU waits for only %.0f%%", waiting_percent);
     /* A CPU that runs ahead unchecked has short intervals, and is not the limit. */
     bool gpu_is_busy = percent(stamped.low_ns, cpu.interval) >= 90;
     if (gpu_is_busy && least_ns < stamped.low_ns &&
@@ -76,19 +82,18 @@ static void find_bound(lap_inspector *inspector, cpu_times cpu) {
         return;
     if (gpu_is_busy && (own.ns > cpu.interval || summary->stamped.count))
         lap_add_finding(findings, gpu_bound,
-                        "It works for %s a frame, and the next frame is ready by then.",
+                        "The GPU works for %s per frame, and the CPU has the next frame ready "
+                        "before the GPU finishes.",
                         lap_duration(own.ns).text);
     else if (gpu_is_busy)
-        lap_add_finding(findings, gpu_bound, "It works for %s a frame, and those frames take %s.",
+        lap_add_finding(findings, gpu_bound, "The GPU works for %s of each %s frame.",
                         lap_duration(own.ns).text, lap_duration(cpu.interval).text);
     else if (is_cpu_bound(own, own_cpu) && percent(stamped.high_ns, cpu.interval) <= 75 &&
              busy <= 60)
         lap_add_finding(findings, cpu_bound,
-                        "Timed frames take %s, the GPU works for %.0f%% of that, and the CPU is "
-                        "seen waiting for %.0f%%.",
-                        lap_duration(own_cpu.interval).text,
+                        "The GPU work that gpulap sees fills %.0f%% of each %s frame%s.",
                         fmax(percent(own.high_ns, own_cpu.interval), busy),
-                        100 - percent(own_cpu.working, own_cpu.interval));
+                        lap_duration(own_cpu.interval).text, waiting);
 }
 
 /* The most of the frame time given that may be gaps of gpulap's own making. */
@@ -105,9 +110,10 @@ static int64_t own_gaps_within(lap_inspector *inspector) {
 
 /* Idle time that gpulap's stamps and readbacks may have made is not the program's. */
 static void find_gaps(lap_inspector *inspector) {
-    static const lap_diagnosis gaps = {"idle-gaps", "The GPU idles within a frame.",
-                                       "Submit the work together and sooner, and look between the "
-                                       "passes for copies, barriers and untimed passes."};
+    static const lap_diagnosis gaps = {
+        "idle-gaps", "The GPU sits idle for part of each frame.",
+        "Submit the frame's work earlier and in fewer submits, and look for copies, barriers and "
+        "untimed passes between the timed ones."};
     const gpulap_summary *summary = &inspector->summary->view;
     lap_sampling *sampling = &inspector->sampling;
     int64_t span = summary->span.p50.ns, frame = summary->gpu.p50.ns;
@@ -116,36 +122,43 @@ static void find_gaps(lap_inspector *inspector) {
     int64_t own_between = LAP_MAX(submits - 1, 0) * (most.readback_ns + 2 * most.stamp_ns);
     int64_t between = LAP_MAX(span - frame - own_between, 0);
     int64_t idle = between + LAP_MAX(frame - summary->busy.p50.ns - own_gaps_within(inspector), 0);
+    char between_submits[96] = "";
+    if (between)
+        snprintf(between_submits, sizeof between_submits,
+                 " The gaps between submits make up %s of that.", lap_duration(between).text);
     if (2 * summary->busy.count > summary->gpu.count && span > 0 && idle >= LEAST_GAP_NS &&
         percent(idle, span) >= 30)
         lap_add_finding(
             &inspector->summary->findings, gaps,
-            "No timed pass runs for at least %s of the %s from first pass to last; %s of that "
-            "lies between submits.",
-            lap_duration(idle).text, lap_duration(span).text,
-            between ? lap_duration(between).text : "none");
+            "No timed pass runs for at least %s of the %s from the first pass to the last.%s",
+            lap_duration(idle).text, lap_duration(span).text, between_submits);
 }
 
 void lap_find_bottlenecks(lap_inspector *inspector) {
     static const lap_diagnosis
-        stall = {"blocking-wait", "The CPU waits for the whole queue each frame.",
-                 "Wait for the frame before instead, and read results a frame late, so that CPU "
-                 "and GPU overlap."},
+        stall = {"blocking-wait",
+                 "In every frame, the CPU waits for the GPU to finish all of its work.",
+                 "Wait for the previous frame instead, and read results one frame late, so that "
+                 "the CPU and the GPU work at the same time."},
         long_submit = {"long-submit", "A submit held the GPU for over 300 ms.",
-                       "Split it: it freezes the desktop, and a driver may reset the device."},
-        long_on_cpu = {
-            "long-submit", "A submit took over 300 ms.",
-            "If it takes as long on a GPU, split it: there it would freeze the desktop."};
+                       "Split the work into several submits. A long submit freezes the desktop, "
+                       "and the driver may reset the device."},
+        long_on_cpu = {"long-submit", "A submit took over 300 ms.",
+                       "If the submit also takes this long on a real GPU, split it up, because it "
+                       "would freeze the desktop."};
     const gpulap_summary *summary = &inspector->summary->view;
     lap_findings *findings = &inspector->summary->findings;
-    if (inspector->long_submits.frames)
+    uint64_t long_frames = inspector->long_submits.frames;
+    char others[80] = "";
+    if (long_frames > 1)
+        snprintf(others, sizeof others, " In all, %" PRIu64 " frames had a long submit.",
+                 long_frames);
+    if (long_frames)
         lap_add_finding(findings, summary->info->software ? long_on_cpu : long_submit,
-                        "That happened in %" PRIu64
-                        " frame%s. The longest took %s%s, in frame %" PRIu64 ".",
-                        inspector->long_submits.frames, lap_plural(inspector->long_submits.frames),
+                        "The longest submit was in frame %" PRIu64 " and took %s%s.%s",
+                        inspector->long_submits.longest_frame,
                         summary->info->detail == GPULAP_DETAIL_FENCE ? "at least " : "",
-                        lap_duration(inspector->long_submits.longest_ns).text,
-                        inspector->long_submits.longest_frame);
+                        lap_duration(inspector->long_submits.longest_ns).text, others);
     int64_t interval = lap_series_median(&inspector->sampled_cpu, &inspector->sampling);
     if (inspector->stalls.highs.count < ENOUGH_FRAMES || interval == 0)
         return;
@@ -154,7 +167,7 @@ void lap_find_bottlenecks(lap_inspector *inspector) {
     if (percent(stalled, interval) >= 1 &&
         lap_series_part(&inspector->stalls, &inspector->sampling, 0, inspector->stalls.highs.count,
                         20) > 0)
-        lap_add_finding(findings, stall, "The waits take %s a frame, and those frames take %s.",
+        lap_add_finding(findings, stall, "The CPU waits for %s of each %s frame.",
                         lap_duration(stalled).text, lap_duration(interval).text);
     if (summary->gpu.count < ENOUGH_FRAMES)
         return;

@@ -4,9 +4,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-static const lap_diagnosis distortion = {"distortion", "Timing each dispatch disturbs the work.",
-                                         "Compare dispatches with each other, and take pass and "
-                                         "frame times from the spans detail."};
+static const lap_diagnosis distortion = {
+    "distortion", "Timing each dispatch changes how long the work takes.",
+    "Use this run to compare dispatches with each other. For pass and frame times, record again "
+    "with the detail 'spans'."};
 
 /* NULL if no dispatch or draw was timed. */
 static const char *method_of(const gpulap_summary *summary) {
@@ -16,7 +17,7 @@ static const char *method_of(const gpulap_summary *summary) {
         if (source == GPULAP_SOURCE_SPLIT_PASS)
             method = "split passes";
         else if (source == GPULAP_SOURCE_IN_PASS_STAMPS && !method)
-            method = "stamps inside passes";
+            method = "timestamps inside passes";
     }
     return method;
 }
@@ -44,54 +45,58 @@ static void give_ratio(lap_inspector *inspector, const char *method) {
     uint64_t frames = summary->undisturbed.count;
     if (under.low <= 0 || (low < 1 && high > 4 * low))
         lap_add_finding(findings, distortion,
-                        "It was done with %s. By how much is unknown: frame times vary too much to "
-                        "tell from the %" PRIu64 " frame%s left without, which no row counts.",
+                        "The overhead of %s is unknown, because frame times vary too much to "
+                        "compare with the %" PRIu64
+                        " undisturbed frame%s. The rows leave out undisturbed frames.",
                         method, frames, lap_plural(frames));
     else if (with.low_ns != with.high_ns || without.low_ns != without.high_ns)
         lap_add_finding(findings, distortion,
-                        "With %s a frame took %.2f to %.2f times as long (p50) as the %" PRIu64
-                        " frame%s left without, which no row counts.",
+                        "With %s, the median frame took %.2f to %.2f times as long as the %" PRIu64
+                        " undisturbed frame%s. The rows leave out undisturbed frames.",
                         method, low, high, frames, lap_plural(frames));
     else
         lap_add_finding(findings, distortion,
-                        "With %s a frame took %s (p50), %.2f times (%.2f to %.2f) the %s of the "
-                        "%" PRIu64 " frame%s left without, which no row counts.",
+                        "With %s, the median frame took %s. That is %.2f times (%.2f to %.2f) the "
+                        "%s of the %" PRIu64
+                        " undisturbed frame%s. The rows leave out undisturbed frames.",
                         method, lap_duration(with.ns).text, (double)with.ns / (double)without.ns,
                         low, high, lap_duration(without.ns).text, frames, lap_plural(frames));
 }
 
 static void find_stamp_cost(lap_findings *findings, const gpulap_summary *summary) {
     static const lap_diagnosis
-        measured = {"distortion", "Stamping each pass lengthens the frame, so that is taken out.",
-                    "Read short passes' times as a little high. An every of 1 stamps every frame."},
-        estimated = {
-            "distortion", "Stamping each pass may lengthen the frame.",
-            "Take frame time from a run of over 100 frames, with no every of 1, or from the "
-            "frame detail."};
-    const lap_diagnosis undecided = {
-        estimated.id, estimated.symptom,
-        "Take frame time from a run of over 100 frames, with frames set to end at a submit."};
+        measured = {"distortion",
+                    "Timing each pass adds overhead, which has been subtracted from frame time.",
+                    "Expect the times of short passes to be slightly too high."},
+        estimated = {"distortion", "Frame time may include the overhead of timing each pass.",
+                     "To measure frame time without the overhead, record over 100 frames with the "
+                     "option 'every' unset, or use the detail 'frame'."};
+    const lap_diagnosis undecided = {estimated.id, estimated.symptom,
+                                     "To measure frame time without the overhead, record over 100 "
+                                     "frames and set frames to end at each submit."};
     gpulap_time added = summary->distortion;
     if (added.ns > 0)
         lap_add_finding(findings, measured,
-                        "Frames with every stamp take %s (%s to %s) more than reference frames, "
-                        "which are stamped only where each submit's work begins and ends.",
+                        "Fully timed frames take %s (%s to %s) longer than reference frames, which "
+                        "have timestamps only at the start and end of each submit.",
                         lap_duration(added.ns).text,
-                        added.low_ns ? lap_duration(added.low_ns).text : "nothing",
+                        added.low_ns ? lap_duration(added.low_ns).text : "0",
                         lap_duration(added.high_ns).text);
     else if (added.ns == GPULAP_NO_TIME && added.high_ns != GPULAP_NO_TIME)
         lap_add_finding(
             findings, lap_whole_summary(summary)->rule == LAP_BY_SUBMIT ? undecided : estimated,
-            "Frame time includes up to %s of that, an estimate from what a stamp costs "
-            "on an NVIDIA H100. %s",
+            "The overhead is estimated at up to %s per frame, from what a timestamp costs on an "
+            "NVIDIA H100. %s",
             lap_duration(added.high_ns).text,
-            summary->reference.count ? "The reference frames are too few or too unlike to tell."
-                                     : "No reference frame measured it.");
+            summary->reference.count
+                ? "This run's reference frames were too few or too varied to measure it."
+                : "This run had no reference frames to measure it with.");
 }
 
 void lap_find_distortion(lap_inspector *inspector) {
-    static const lap_diagnosis none = {"no-dispatches", "No dispatch or draw was timed.",
-                                       "In C, encode them through gpulap/dispatches.h."};
+    static const lap_diagnosis none = {
+        "no-dispatches", "No dispatch or draw was timed.",
+        "In C, encode dispatches and draws with the functions in gpulap/dispatches.h."};
     lap_findings *findings = &inspector->summary->findings;
     const gpulap_summary *summary = &inspector->summary->view;
     find_stamp_cost(findings, summary);
@@ -99,7 +104,8 @@ void lap_find_distortion(lap_inspector *inspector) {
         return;
     const char *method = method_of(summary);
     if (!method)
-        lap_add_finding(findings, none, "Draws need stamps inside passes, which the device %s.",
+        lap_add_finding(findings, none,
+                        "Timing a draw needs timestamps inside passes, which this device %s.",
                         summary->info->in_pass_stamps ? "has" : "lacks");
     else if (summary->gpu.p50.low_ns > 0 && summary->undisturbed.p50.low_ns > 0)
         give_ratio(inspector, method);
@@ -108,17 +114,18 @@ void lap_find_distortion(lap_inspector *inspector) {
              summary->frames_timed >= 3)
         lap_add_finding(
             findings, distortion,
-            "It was done with %s. By how much is unknown: no submit is left without "
-            "until it is known to be a frame. %s says so from the start.",
+            "The overhead of %s is unknown, because gpulap could not tell in advance that each "
+            "submit is a frame. To measure the overhead, %s.",
             method,
             lap_advise(summary->info,
-                       (lap_advice){.anyone = "Ending each frame at a submit",
-                                    .unmodified = "--frame-on submit",
-                                    .javascript =
-                                        "frameOn: 'submit', or npx gpulap's --frame-on submit,"}));
+                       (lap_advice){
+                           .anyone = "set frames to end at each submit",
+                           .unmodified = "record with --frame-on submit",
+                           .javascript =
+                               "set frameOn: 'submit', or pass --frame-on submit to npx gpulap"}));
     else
         lap_add_finding(findings, distortion,
-                        "It was done with %s. By how much is unknown: that takes three frames with "
-                        "timed dispatches, each above the clock's step.",
+                        "The overhead of %s is unknown. Measuring it takes three frames with timed "
+                        "dispatches, each longer than the clock's resolution.",
                         method);
 }

@@ -5,12 +5,12 @@
 #include <math.h>
 
 void lap_find_drift(lap_inspector *inspector) {
-    static const lap_diagnosis drift =
-                                   {"clock-drift", "Frame time drifted.",
-                                    "If the work was the same, the GPU's clock or load changed: "
-                                    "fix its clocks, or compare like parts of the run."},
-                               warming = {"clock-drift", "The first frames were slower.",
-                                          "Take that for warm-up, not a speed-up, and skip them."};
+    static const lap_diagnosis
+        drift = {"clock-drift", "Frame time drifted during the run.",
+                 "If the work was the same, the GPU's clock speed or load changed. Lock the GPU's "
+                 "clocks, or compare only matching parts of runs."},
+        warming = {"clock-drift", "The run began with a slow warm-up.",
+                   "Leave out the warm-up frames when you compare runs."};
     lap_summary *summary = inspector->summary;
     lap_sampling *sampling = &inspector->sampling;
     const lap_series *times = lap_frame_times(inspector);
@@ -34,7 +34,7 @@ void lap_find_drift(lap_inspector *inspector) {
     double late = lap_series_part(times, sampling, count - third, count, 50);
     if (third >= 5 && early > 0 && late > 0 && fabs(early - late) > clear) {
         lap_add_finding(&summary->findings, drift,
-                        "It moved from %s to %s, and the percentiles mix both.",
+                        "Frame time went from %s to %s, so the percentiles mix both speeds.",
                         lap_duration(llround(early)).text, lap_duration(llround(late)).text);
     } else if (settled > 0) {
         summary->warm_up_frames = warm_up;
@@ -42,7 +42,8 @@ void lap_find_drift(lap_inspector *inspector) {
         /* One slow first frame is normal, and moves no median. */
         if (warm_up >= 2 && lap_series_at(times, 1) > level + clear)
             lap_add_finding(&summary->findings, warming,
-                            "They were %zu, starting at %s. Without them, frame time p50 is %s.",
+                            "The first %zu frames were slow, and the very first took %s. Without "
+                            "them, the median frame time is %s.",
                             warm_up, lap_duration(llround(lap_series_at(times, 0))).text,
                             lap_duration(summary->settled_p50_ns).text);
     }

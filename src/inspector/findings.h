@@ -12,7 +12,7 @@
 typedef struct lap_finding {
     /* First. Its evidence is set when the list is whole, and so will not move. */
     gpulap_finding view;
-    char evidence[768];
+    char evidence[1280];
     uint32_t scopes[4]; /* The indices of those that the evidence names. */
     size_t scope_count;
 } lap_finding;
@@ -48,7 +48,7 @@ void lap_cite_scope(lap_findings *findings, size_t scope);
 
 /* Its symptom, evidence and next step, one after another. */
 typedef struct lap_message_text {
-    char text[1280];
+    char text[1792];
 } lap_message_text;
 lap_message_text lap_finding_message(const gpulap_finding *finding);
 

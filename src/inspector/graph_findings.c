@@ -84,11 +84,12 @@ static const lap_series *gpu_times(const lap_observed_graph *watched) {
 }
 
 static void find_cpu_cost(lap_inspector *inspector, const lap_observed_graph *watched) {
-    static const char cache[] = "Cache the compile, and cut per-frame set-up.";
-    static const lap_diagnosis rising = {"cpu-rising", "CPU p95 rises while GPU time holds.",
-                                         cache},
-                               recompiled = {"recompiled", "A graph is compiled again and again.",
-                                             cache};
+    static const char cache[] =
+        "Compile the graph once and reuse it, and do less set-up in each frame.";
+    static const lap_diagnosis
+        rising = {"cpu-rising", "A graph's CPU time is rising while its GPU time stays level.",
+                  cache},
+        recompiled = {"recompiled", "A graph is compiled again and again.", cache};
     size_t count = watched->cost.highs.count, third = count / 3;
     if (count < ENOUGH_SAMPLES)
         return;
@@ -101,18 +102,17 @@ static void find_cpu_cost(lap_inspector *inspector, const lap_observed_graph *wa
     double compiles = sum_of(&watched->compiled, count - third, count) / (double)third;
     if (cpu.late > 1.5 * cpu.early && bulk.late > 1.5 * bulk.early + LEAST_RISE_NS &&
         fabs(gpu.late - gpu.early) <= 0.15 * gpu.early)
-        lap_add_finding(&inspector->summary->findings, rising,
-                        "For '%s' it went from %s to %s, with the GPU at %s. Compiles an encoding "
-                        "went from %.2f to %.2f, and "
-                        "nodes from %.0f to %.0f.",
-                        id, duration(cpu.early).text, duration(cpu.late).text,
-                        duration(gpu.late).text,
-                        sum_of(&watched->compiled, 0, third) / (double)third, compiles, nodes.early,
-                        nodes.late);
+        lap_add_finding(
+            &inspector->summary->findings, rising,
+            "The CPU p95 of '%s' went from %s to %s, while its GPU time stayed near %s. Compiles "
+            "per encoding went from %.2f to %.2f, and the node count from %.0f to %.0f.",
+            id, duration(cpu.early).text, duration(cpu.late).text, duration(gpu.late).text,
+            sum_of(&watched->compiled, 0, third) / (double)third, compiles, nodes.early,
+            nodes.late);
     else if (compiles >= 0.5)
         lap_add_finding(&inspector->summary->findings, recompiled,
-                        "'%s' has %.2f compiles an encoding, of %.0f nodes.", id, compiles,
-                        nodes.late);
+                        "'%s' is compiled %.2f times per encoding, and has %.0f node%s.", id,
+                        compiles, nodes.late, nodes.late == 1 ? "" : "s");
 }
 
 /* A node's row lies within its graph's, or within a group there. */
@@ -132,7 +132,8 @@ static void cite_node(lap_summary *summary, const char *graph, const char *node)
 
 static void find_wasted_work(lap_inspector *inspector, const lap_observed_graph *watched) {
     static const lap_diagnosis sparse = {
-        "sparse-output", "GPU time rises while output stays sparse.", "Cut candidates earlier."};
+        "sparse-output", "GPU time is rising with the number of candidates, but few of them match.",
+        "Filter out candidates in an earlier node."};
     trend gpu = trend_of(inspector, gpu_times(watched), 50);
     trend candidates = trend_of(inspector, counter_for(inspector, watched, "candidates"), 50);
     trend matches = trend_of(inspector, counter_for(inspector, watched, "matches"), 50);
@@ -152,11 +153,11 @@ static void find_wasted_work(lap_inspector *inspector, const lap_observed_graph 
         APPEND(nodes, " '%s' grew by %s.",
                gpulap_plan_node_at(watched->tallies.plan, grown.indices[place])->id,
                duration(grown.amounts[place]).text);
-    lap_add_finding(
-        &inspector->summary->findings, sparse,
-        "'%s' went from %s to %s, candidates from %.0f to %.0f, and matches from %.0f to %.0f.%s",
-        watched->tallies.plan->id, duration(gpu.early).text, duration(gpu.late).text,
-        candidates.early, candidates.late, matches.early, matches.late, nodes.text);
+    lap_add_finding(&inspector->summary->findings, sparse,
+                    "'%s' went from %s to %s, while candidates went from %.0f to %.0f and matches "
+                    "from %.0f to %.0f.%s",
+                    watched->tallies.plan->id, duration(gpu.early).text, duration(gpu.late).text,
+                    candidates.early, candidates.late, matches.early, matches.late, nodes.text);
     for (size_t place = 0; place < grown.count; place++)
         cite_node(inspector->summary, watched->tallies.plan->id,
                   gpulap_plan_node_at(watched->tallies.plan, grown.indices[place])->id);
@@ -169,8 +170,9 @@ static const char *node_id(const gpulap_plan *plan, uint32_t index) {
 
 static void find_high_memory(lap_findings *findings, const gpulap_plan *plan) {
     static const lap_diagnosis high = {
-        "transient-memory", "Transient memory is high.",
-        "Shorten those lifetimes, and make textures and usages match."};
+        "transient-memory", "A graph's transient resources share little of their memory.",
+        "Shorten the lifetimes that overlap, and give transient resources the same format, size "
+        "and usage where you can."};
     if (plan->total.physical_bytes < HIGH_MEMORY_BYTES || plan->allocation_count < 4 ||
         plan->total.reuse >= 0.25)
         return;
@@ -192,22 +194,23 @@ static void find_high_memory(lap_findings *findings, const gpulap_plan *plan) {
         const gpulap_plan_resource *blocker = gpulap_plan_resource_at(plan, resource->blocker);
         APPEND(causes, " '%s' (%s) ", resource->id, lap_bytes(largest.amounts[place]).text);
         if (resource->obstacle == GPULAP_LIFETIMES_OVERLAP)
-            APPEND(causes, "overlaps '%s', live from '%s' to '%s'.", blocker->id,
+            APPEND(causes, "overlaps '%s', which is live from '%s' to '%s'.", blocker->id,
                    node_id(plan, blocker->first_use), node_id(plan, blocker->last_use));
         else
             APPEND(causes, "differs from '%s' in %s.", blocker->id,
-                   resource->obstacle == GPULAP_USAGES_DIFFER ? "usage" : "format or shape");
+                   resource->obstacle == GPULAP_USAGES_DIFFER ? "usage" : "format or size");
     }
-    lap_add_finding(findings, high, "'%s' takes %s, and sharing saves %.0f%%.%s", plan->id,
-                    lap_bytes((double)plan->total.physical_bytes).text, 100 * plan->total.reuse,
-                    causes.text);
+    lap_add_finding(findings, high, "'%s' takes %s, and sharing memory saves only %.0f%%.%s",
+                    plan->id, lap_bytes((double)plan->total.physical_bytes).text,
+                    100 * plan->total.reuse, causes.text);
 }
 
 /* `owner` is a graph's id, or NULL for the frames' own counters. */
 static void find_overflow(lap_inspector *inspector, const lap_counter_rows *counters,
                           const char *owner) {
-    static const lap_diagnosis capacity = {"capacity", "A count hits its capacity.",
-                                           "Raise it, or work in steps."};
+    static const lap_diagnosis capacity = {"capacity",
+                                           "The program produced more items than it had room for.",
+                                           "Raise the capacity, or do the work in several steps."};
     const lap_series *overflow = counter_in(counters, "overflow"),
                      *demand = counter_in(counters, "demand");
     size_t count = overflow ? overflow->highs.count : 0, times = 0;
@@ -217,26 +220,29 @@ static void find_overflow(lap_inspector *inspector, const lap_counter_rows *coun
         return;
     phrase more = {""};
     if (demand)
-        APPEND(more, ", and demand reached %.15g",
+        APPEND(more, " The counter 'demand' reached %.15g.",
                lap_series_part(demand, &inspector->sampling, 0, demand->highs.count, 100));
+    phrase where = {""};
     if (owner)
-        APPEND(more, ", in '%s'", owner);
-    lap_add_finding(&inspector->summary->findings, capacity,
-                    "Overflow was above 0 in %zu of %zu samples, at most %.15g%s.", times, count,
-                    lap_series_part(overflow, &inspector->sampling, 0, count, 100), more.text);
+        APPEND(where, " of '%s'", owner);
+    lap_add_finding(
+        &inspector->summary->findings, capacity,
+        "The counter 'overflow'%s was above 0 in %zu of %zu sample%s, and reached %.15g.%s",
+        where.text, times, count, lap_plural(count),
+        lap_series_part(overflow, &inspector->sampling, 0, count, 100), more.text);
 }
 
 static void find_in_graph(lap_inspector *inspector, const lap_observed_graph *watched,
                           const gpulap_graph_summary *graph) {
     static const lap_diagnosis split = {
-        "split-passes", "Timing the nodes split their passes.",
-        "Use node times to compare nodes, and the undisturbed time for the whole."};
+        "split-passes", "A graph's passes were split so that each node could be timed.",
+        "Use the node times to compare nodes, and the undisturbed time for the graph as a whole."};
     lap_findings *findings = &inspector->summary->findings;
     if (graph->timed_passes > graph->untimed_passes)
         lap_add_finding(
             findings, split,
-            "'%s' took %" PRIu32 " compute passes in place of %" PRIu32
-            ", and %s against %s undisturbed.",
+            "'%s' ran as %" PRIu32 " compute passes instead of %" PRIu32
+            ". It took %s when split, and %s when undisturbed.",
             graph->plan->id, graph->timed_passes, graph->untimed_passes,
             graph->span.count ? lap_duration(graph->span.p50_ns).text : "an unknown time",
             graph->undisturbed_span.count ? lap_duration(graph->undisturbed_span.p50_ns).text

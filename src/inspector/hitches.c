@@ -201,46 +201,101 @@ static gpulap_hitch account(const lap_suspect *suspect, lap_inspector *inspector
 
 static const char *next_step(const gpulap_hitch *hitch, const gpulap_info *info) {
     static const lap_advice look_closer = {
-        .anyone = "Profile the CPU side of the frame, and look for other load.",
-        .library = "Put CPU scopes around the rest of the frame, and look for other load.",
-        .javascript =
-            "Profile the frame's JavaScript, and look for garbage collection and other load."};
+        .anyone =
+            "Profile the CPU side of the slow frame, and check what else the machine was running.",
+        .library = "Put CPU scopes around the rest of the frame's code, and check what else the "
+                   "machine was running.",
+        .javascript = "Profile the slow frame's JavaScript, look for garbage collection, and check "
+                      "what else the machine was running."};
     const struct {
         int64_t ns;
         const char *step;
-    } parts[] = {{hitch->unexplained_ns, lap_advise(info, look_closer)},
-                 {hitch->pipeline_ns, "Build pipelines before they are needed."},
-                 {hitch->after_builds_ns,
-                  "Build pipelines before they are needed, with the calls that end in Async."},
-                 {hitch->upload_ns, "Spread uploads over several frames."},
-                 {hitch->extra_gpu_ns, "Find the pass that grew in that frame."},
-                 {hitch->scope_ns, "Look at the CPU scope that grew."}};
+    } parts[] = {
+        {hitch->unexplained_ns, lap_advise(info, look_closer)},
+        {hitch->pipeline_ns, "Build pipelines before they are needed."},
+        {hitch->after_builds_ns, "Build pipelines before they are needed, with "
+                                 "createRenderPipelineAsync or createComputePipelineAsync."},
+        {hitch->upload_ns, "Spread uploads over several frames."},
+        {hitch->extra_gpu_ns, "Find the pass that took longer than usual in the slow frame."},
+        {hitch->scope_ns, "Look at the CPU scope that took longer than usual in the slow frame."}};
     size_t largest = 0;
     for (size_t index = 1; index < LAP_COUNT(parts); index++)
         largest = parts[index].ns > parts[largest].ns ? index : largest;
     return parts[largest].step;
 }
 
-typedef struct surroundings {
-    char text[2 * LAP_MAX_NAME_BYTES];
-} surroundings;
+typedef struct sentence {
+    char text[LAP_MAX_NAME_BYTES + 448];
+} sentence;
 
-/* Says nothing of what is not counted. */
-static surroundings describe_surroundings(const gpulap_hitch *hitch) {
+/* Lists the causes that explain a twentieth or more of the extra time, largest first. */
+static sentence describe_causes(const gpulap_hitch *hitch) {
+    char scope[LAP_MAX_NAME_BYTES + 32];
+    snprintf(scope, sizeof scope, "went to the CPU scope '%s'", hitch->scope ? hitch->scope : "");
+    struct {
+        int64_t ns;
+        const char *fate;
+    } causes[] = {{hitch->pipeline_ns, "went to building pipelines"},
+                  {hitch->after_builds_ns, "probably went to compiling shaders"},
+                  {hitch->upload_ns, "went to uploads"},
+                  {hitch->extra_gpu_ns, "went to GPU work"},
+                  {hitch->scope_ns, scope},
+                  {hitch->unexplained_ns, "is unexplained"}};
+    int64_t least_ns = (hitch->interval_ns - hitch->usual_ns) / 20;
+    size_t count = 0;
+    for (size_t index = 0; index < LAP_COUNT(causes); index++)
+        count += causes[index].ns >= least_ns;
+    sentence list = {""};
+    for (size_t place = 0; place < count; place++) {
+        size_t largest = 0, used = strlen(list.text);
+        for (size_t index = 1; index < LAP_COUNT(causes); index++)
+            largest = causes[index].ns > causes[largest].ns ? index : largest;
+        snprintf(list.text + used, sizeof list.text - used, "%s%s %s",
+                 place == 0           ? ""
+                 : place + 1 == count ? " and "
+                                      : ", ",
+                 lap_duration(causes[largest].ns).text, causes[largest].fate);
+        causes[largest].ns = 0;
+    }
+    return list;
+}
+
+/* Says nothing of what is zero or not counted. */
+static sentence describe_surroundings(const gpulap_hitch *hitch) {
     char built[LAP_MAX_NAME_BYTES + 64] = "", uploaded[64] = "";
-    if (hitch->pipeline_count)
-        snprintf(built, sizeof built, "%" PRIu64 " pipeline%s built ('%s'%s)",
-                 hitch->pipeline_count, lap_plural(hitch->pipeline_count), hitch->pipelines[0],
-                 hitch->pipeline_count > 1 ? " and more" : "");
-    else if (hitch->pipeline_ns != GPULAP_NO_TIME)
-        snprintf(built, sizeof built, "0 pipelines built");
-    if (!isnan(hitch->uploaded_bytes))
-        snprintf(uploaded, sizeof uploaded, "%s uploaded", lap_bytes(hitch->uploaded_bytes).text);
-    surroundings result = {""};
+    if (hitch->pipeline_count == 1)
+        snprintf(built, sizeof built, "built the pipeline '%s'", hitch->pipelines[0]);
+    else if (hitch->pipeline_count)
+        snprintf(built, sizeof built, "built %" PRIu64 " pipelines (including '%s')",
+                 hitch->pipeline_count, hitch->pipelines[0]);
+    if (hitch->uploaded_bytes > 0)
+        snprintf(uploaded, sizeof uploaded, "uploaded %s", lap_bytes(hitch->uploaded_bytes).text);
+    sentence result = {""};
     if (*built || *uploaded)
-        snprintf(result.text, sizeof result.text, ", with %s%s%s around it", built,
+        snprintf(result.text, sizeof result.text, " Around that frame, the program %s%s%s.", built,
                  *built && *uploaded ? " and " : "", uploaded);
     return result;
+}
+
+/* `more` says that there may be more hitches than are listed. */
+static void add_finding(lap_summary *summary, bool more) {
+    const gpulap_hitch *worst = summary->hitches;
+    size_t count = summary->view.hitch_count;
+    char subject[96];
+    if (count == 1 && !more)
+        snprintf(subject, sizeof subject, "Frame %" PRIu64, worst->frame);
+    else
+        snprintf(subject, sizeof subject, "Frame %" PRIu64 ", the worst of %s%zu slow frames,",
+                 worst->frame, more ? "at least " : "", count);
+    lap_add_finding(&summary->findings,
+                    (lap_diagnosis){"hitch",
+                                    count == 1 && !more
+                                        ? "One frame took far longer than the rest."
+                                        : "Some frames took far longer than the rest.",
+                                    next_step(worst, &summary->info)},
+                    "%s took %s instead of the usual %s. Of the extra time, %s.%s", subject,
+                    lap_duration(worst->interval_ns).text, lap_duration(worst->usual_ns).text,
+                    describe_causes(worst).text, describe_surroundings(worst).text);
 }
 
 void lap_find_hitches(lap_inspector *inspector) {
@@ -267,25 +322,8 @@ void lap_find_hitches(lap_inspector *inspector) {
         if (suspect->view.frame >= start_up->frames)
             inspector->summary->hitches[count++] = account(suspect, inspector, usual_ns);
     summary->hitch_count = count;
-    if (count == 0)
-        return;
-    const gpulap_hitch *worst = inspector->summary->hitches;
-    char rest[128];
-    if (worst->after_builds_ns > 0)
-        snprintf(rest, sizeof rest, "%s lay in no pass or call, and most likely went on compiling",
-                 lap_duration(worst->after_builds_ns).text);
-    else
-        snprintf(rest, sizeof rest, "%s is unexplained",
-                 worst->unexplained_ns ? lap_duration(worst->unexplained_ns).text : "nothing");
-    lap_add_finding(&inspector->summary->findings,
-                    (lap_diagnosis){"hitch", "Some frames took far longer than the rest.",
-                                    next_step(worst, summary->info)},
-                    "There %s %s%zu. Frame %" PRIu64 " took %s, against a usual %s%s; %s.",
-                    count == 1 ? "was" : "were",
-                    (double)hitches->longest[LAP_KEPT_HITCHES - 1].view.interval_ns > limit &&
-                            hitches->count == LAP_KEPT_HITCHES
-                        ? "at least "
-                        : "",
-                    count, worst->frame, lap_duration(worst->interval_ns).text,
-                    lap_duration(worst->usual_ns).text, describe_surroundings(worst).text, rest);
+    if (count)
+        add_finding(inspector->summary,
+                    hitches->count == LAP_KEPT_HITCHES &&
+                        (double)hitches->longest[LAP_KEPT_HITCHES - 1].view.interval_ns > limit);
 }

@@ -71,7 +71,7 @@ static label_list name_labels(const lap_memory_use *use, unsigned kinds, label_m
             named[at] = named[at - 1];
         named[at] = label;
     }
-    label_list list = {"many labels"};
+    label_list list = {"objects with many different labels"};
     for (size_t at = 0, used = 0; at < NAMED_LABELS && named[at]; at++) {
         const lap_account *account = &named[at]->account;
         char label[LABEL_BYTES];
@@ -85,23 +85,25 @@ static label_list name_labels(const lap_memory_use *use, unsigned kinds, label_m
 
 static bool find_growth(lap_summary *summary, const lap_memory_use *use) {
     static const lap_advice free_them = {
-        .anyone = "Reuse them, or destroy each when its work is done.",
-        .javascript = "Reuse them, or call destroy() on each when its work is done."};
+        .anyone = "Reuse these objects, or destroy each one when its work is done.",
+        .javascript = "Reuse these objects, or call destroy() on each one when its work is done."};
     const lap_memory_point *from = &use->points[first_point(use, WARM_STEPS)];
     const lap_memory_point *to = &use->points[use->point_count - 1];
     if (!grows_steadily(use) || to->bytes <= from->bytes)
         return false;
     double growth = (double)(to->bytes - from->bytes);
-    char dropped[128] = "";
+    char dropped[160] = "";
     if (to->dropped_bytes)
         snprintf(dropped, sizeof dropped,
-                 " Of all that, %s was dropped without destroy(), and is not known to be freed.",
+                 " Of the total, %s was dropped without a call to destroy(), and may not have been "
+                 "freed.",
                  lap_bytes((double)to->dropped_bytes).text);
     lap_add_finding(&summary->findings,
-                    (lap_diagnosis){"memory-growth", "Memory grows steadily.",
+                    (lap_diagnosis){"memory-growth", "GPU memory use grows steadily.",
                                     lap_advise(&summary->info, free_them)},
-                    "From frame %" PRIu64 " on it rose by %s a frame, to %s, in %s.%s", from->frame,
-                    lap_bytes(growth / (double)(to->frame - from->frame)).text,
+                    "After frame %" PRIu64
+                    ", memory use rose by %s per frame and reached %s. The growth is in %s.%s",
+                    from->frame, lap_bytes(growth / (double)(to->frame - from->frame)).text,
                     lap_bytes((double)to->bytes).text,
                     name_labels(use, ~0U, growth_of, growth / 10).text, dropped);
     return true;
@@ -130,9 +132,10 @@ static void find_turnover(lap_summary *summary, const lap_memory_use *use, bool 
     if (used == 0)
         return;
     lap_add_finding(&summary->findings,
-                    (lap_diagnosis){"objects-each-frame", "Objects are made anew in each frame.",
-                                    "Make them once, and reuse them."},
-                    "A usual frame makes %s%s%s.", counts, labelled ? "; see " : "",
+                    (lap_diagnosis){"objects-each-frame",
+                                    "The program creates new GPU objects in every frame.",
+                                    "Create these objects once, and reuse them."},
+                    "A typical frame creates %s%s%s.", counts, labelled ? ". Look at " : "",
                     labelled ? name_labels(use, labelled, turnover_of, 0.25).text : "");
 }
 

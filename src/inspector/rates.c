@@ -26,16 +26,17 @@ static double time_for_each(const lap_scope_work *work, lap_quantity quantity, g
 static const lap_withholding *obstacle_to(const gpulap_scope_summary *scope,
                                           const gpulap_info *info, double bytes) {
     static const lap_withholding
-        software = {"software", "the device is software"},
-        indirect = {"indirect", "its dispatches' sizes are in a buffer"},
-        unknown = {"unknown", "its invocations or its bound bytes are not known"},
-        several = {"several-kernels", "it runs several kernels"},
-        varies = {"varies", "its calls differ in size"},
-        untimed = {"no-exact-time", "its time is missing, or only an estimate"},
+        software = {"software", "this is a software device"},
+        indirect = {"indirect", "the row's dispatches are indirect"},
+        unknown = {"unknown", "the row's invocation count or bound bytes are unknown"},
+        several = {"several-kernels", "the row runs several kernels"},
+        varies = {"varies", "the row's calls differ in size"},
+        untimed = {"no-exact-time", "the row's time is missing or only an estimate"},
         shared = {"shared", "another program used the GPU"},
-        sparse = {"sparse", "far more is bound than its invocations are likely to touch"},
-        cached = {"cache-sized", "its data may stay in the device's caches"},
-        over = {"over-bandwidth", "memory is not that fast, so it cannot move all that is bound"};
+        sparse = {"sparse",
+                  "the kernel binds far more memory than its invocations are likely to touch"},
+        cached = {"cache-sized", "the kernel's data may fit in the device's caches"},
+        over = {"over-bandwidth", "the kernel finishes too quickly to have moved every bound byte"};
     const lap_scope_work *work = lap_work_of(scope);
     const gpulap_scope_work *call = &work->view;
     gpulap_time time = scope->gpu.p50;

@@ -30,14 +30,17 @@ void lap_add_remark(lap_remarks *remarks, gpulap_activity activity, const char *
 }
 
 void lap_find_remarks(const lap_remarks *remarks, lap_findings *findings, uint64_t first_frame) {
-    static const lap_diagnosis alias = {"alias-rejected", "An alias was rejected.",
-                                        "Separate the bindings, or the stages."},
-                               stale = {"stale-result", "A node read a stale result.",
-                                        "Condition the reader, or initialise the output."},
-                               refused = {
-                                   "call-refused",
-                                   "A call was refused, and no gpulap_error received the cause.",
-                                   "Correct the call: it did nothing, so work may be missing."};
+    static const lap_diagnosis
+        alias = {"alias-rejected",
+                 "A node or an encoding was rejected because its bindings overlap.",
+                 "Bind ranges that do not overlap, or split the work into separate nodes."},
+        stale = {"stale-result", "A node read a stale result.",
+                 "Skip the reading node whenever the writing node is skipped, or initialise the "
+                 "resource."},
+        refused = {
+            "call-refused",
+            "A graph call failed, and the program passed no gpulap_error to receive the cause.",
+            "Correct the call. It did nothing, so work may be missing."};
     for (size_t index = 0; index < remarks->refusal_count; index++)
         lap_add_finding(findings, refused, "%s.", remarks->refusals[index]);
     for (const lap_remark *remark = remarks->items; remark < remarks->items + remarks->count;

@@ -6,43 +6,48 @@
 
 static void find_errors(lap_findings *findings, const gpulap_info *info) {
     static const lap_diagnosis errors = {
-        "validation-error", "WebGPU refused some of the program's calls, so work may be missing.",
-        "Mend that before you trust these times."};
+        "validation-error", "WebGPU rejected some of the program's calls, so work may be missing.",
+        "Fix the errors before you rely on these times."};
     uint64_t count = info->validation_errors + info->memory_errors;
     if (count)
-        lap_add_finding(findings, errors, "It raised %" PRIu64 " error%s%s. The first was: '%s'.",
-                        count, lap_plural(count),
-                        info->memory_errors ? ", with memory running out" : "",
+        lap_add_finding(findings, errors, "WebGPU raised %" PRIu64 " error%s%s%s: '%s'.", count,
+                        lap_plural(count), info->memory_errors ? " and ran out of memory" : "",
+                        count > 1 ? ". The first was" : "",
                         info->first_error ? info->first_error : "");
 }
 
 static void find_sharing(lap_findings *findings, const gpulap_info *info) {
-    static const char take_turns[] = "Stop it, or take turns with gpulap run.";
-    static const lap_advice stop = {
-        .anyone = "Stop it, and record again.", .library = take_turns, .unmodified = take_turns};
+    static const char take_turns[] = "Stop the other program, or take turns with gpulap run.";
+    static const lap_advice stop = {.anyone = "Stop the other program, and record again.",
+                                    .library = take_turns,
+                                    .unmodified = take_turns};
     const lap_diagnosis shared = {
-        "shared", "Another program used the GPU, so these times include waits for it.",
+        "shared",
+        "Another program used the GPU, so these times include time spent waiting for that program.",
         lap_advise(info, stop)};
     if (info->sharing == GPULAP_SHARING_SHARED)
-        lap_add_finding(findings, shared, "The driver showed %s at work in %.0f%% of its readings.",
-                        info->rivals ? info->rivals : "an unnamed process",
-                        ceil(100 * info->shared_fraction));
+        lap_add_finding(
+            findings, shared, "The driver reported %s using the GPU in %.0f%% of the checks.",
+            info->rivals ? info->rivals : "an unnamed process", ceil(100 * info->shared_fraction));
 }
 
 static void find_truncation(lap_findings *findings, const gpulap_info *info, bool truncated) {
     if (info->devices_missing)
         lap_add_finding(findings,
                         (lap_diagnosis){"missing-device",
-                                        "The recording lacks a device of this run.",
-                                        "Mend the cause, and record again."},
-                        "gpulap record said why as it ended.");
+                                        "One of this run's devices is missing from the recording.",
+                                        "Fix the cause, and record again."},
+                        "gpulap record printed the cause when the run ended.");
     else if (truncated)
         lap_add_finding(
             findings,
             (lap_diagnosis){"truncated", "The recording is truncated.",
-                            "Read this as covering its whole frames."},
-            "Its program is still running, or ended abruptly%s, or the file was cut.",
-            lap_advise(info, (lap_advice){.anyone = "", .library = " or without gpulap_destroy"}));
+                            "You can still use the figures, which cover the frames that were "
+                            "written completely."},
+            "Either the program is still running, or it ended abruptly%s, or the file was cut "
+            "short.",
+            lap_advise(
+                info, (lap_advice){.anyone = "", .library = " or without calling gpulap_destroy"}));
 }
 
 void lap_find_spoilers(lap_inspector *inspector) {

@@ -43,9 +43,10 @@ static bool has_few_invocations(const gpulap_scope_summary *scope, const gpulap_
         scope->gpu.p50.low_ns / call->dispatches < least_ns)
         return false;
     snprintf(evidence->text, sizeof evidence->text,
-             "runs %" PRId64 " invocation%s in %" PRId64 " dispatch%s, for %s%s", call->invocations,
-             lap_plural((uint64_t)call->invocations), call->dispatches,
-             call->dispatches == 1 ? "" : "es", lap_has_estimated_time(scope) ? "at least " : "",
+             "runs %" PRId64 " invocation%s in %" PRId64 " dispatch%s, which take%s %s%s",
+             call->invocations, lap_plural((uint64_t)call->invocations), call->dispatches,
+             call->dispatches == 1 ? "" : "es", call->dispatches == 1 ? "s" : "",
+             lap_has_estimated_time(scope) ? "at least " : "",
              lap_duration(scope->gpu.p50.low_ns).text);
     return true;
 }
@@ -64,7 +65,7 @@ static bool has_small_workgroups(const gpulap_scope_summary *scope, const gpulap
     if (subgroup)
         snprintf(others, sizeof others, "this device's subgroups have %" PRIu32, subgroup);
     snprintf(evidence->text, sizeof evidence->text,
-             "has %" PRIu64 " invocation%s in a workgroup, and %s", size, lap_plural(size), others);
+             "has %" PRIu64 " invocation%s per workgroup, but %s", size, lap_plural(size), others);
     return true;
 }
 
@@ -74,7 +75,7 @@ static bool has_many_kernels(const gpulap_scope_summary *scope, const gpulap_inf
     if (info->requested == GPULAP_DETAIL_DISPATCHES || scope->kind != GPULAP_KIND_COMPUTE ||
         work->pipeline_count < MANY_KERNELS || work->view.dispatches < MANY_KERNELS)
         return false;
-    snprintf(evidence->text, sizeof evidence->text, "runs %s%zu pipelines",
+    snprintf(evidence->text, sizeof evidence->text, "runs %s%zu different pipelines",
              work->incomplete ? "over " : "", work->pipeline_count);
     return true;
 }
@@ -100,9 +101,9 @@ static void find_in_rows(lap_summary *summary, row_test *holds, lap_diagnosis di
     }
     if (!costliest || share < least_share)
         return;
-    char subject[48] = "It takes";
+    char subject[48] = "This row takes";
     if (count > 1)
-        snprintf(subject, sizeof subject, "%zu such rows take", count);
+        snprintf(subject, sizeof subject, "The %zu rows like this take", count);
     lap_add_finding(&summary->findings, diagnosis, "'%s' %s. %s %s%.0f%% of frame time.",
                     costliest->name, kept.text, subject, estimate ? "about " : "", 100 * share);
     lap_cite_scope(&summary->findings, (size_t)(costliest - summary->scopes.items));
@@ -130,28 +131,32 @@ static void find_edits(lap_summary *summary) {
     char others[48] = "";
     if (count > 1)
         snprintf(others, sizeof others, " and %zu more row%s", count - 1, lap_plural(count - 1));
-    lap_add_finding(&summary->findings,
-                    (lap_diagnosis){"edited-shaders", "The program ran with edited shaders.",
-                                    "gpulap bench --shaders compares them with the originals."},
-                    "They were swapped in for '%s'%s.", summary->scopes.items[first].name, others);
+    lap_add_finding(
+        &summary->findings,
+        (lap_diagnosis){
+            "edited-shaders", "The program ran with edited shaders.",
+            "To compare the edits with the original shaders, run gpulap bench --shaders."},
+        "Edited shaders ran in '%s'%s.", summary->scopes.items[first].name, others);
     lap_cite_scope(&summary->findings, first);
 }
 
 void lap_find_in_work(lap_inspector *inspector) {
     static const lap_advice split = {
-        .anyone = "Record again at the dispatches detail to time each.",
-        .library = "Dispatch with gpulap_dispatch, and time each at GPULAP_DETAIL_DISPATCHES.",
-        .unmodified = "Record again with --detail dispatches to time each.",
-        .javascript = "Record again with --detail dispatches, or the option detail: 'dispatches', "
-                      "to time each."};
+        .anyone = "To time each kernel, record again with the detail 'dispatches'.",
+        .library =
+            "To time each kernel, dispatch with gpulap_dispatch and use GPULAP_DETAIL_DISPATCHES.",
+        .unmodified = "To time each kernel, record again with --detail dispatches.",
+        .javascript = "To time each kernel, record again with --detail dispatches or the option "
+                      "detail: 'dispatches'."};
     lap_summary *summary = inspector->summary;
     find_edits(summary);
     find_in_rows(summary, has_few_invocations,
-                 (lap_diagnosis){"few-invocations", "A costly kernel is too narrow to fill a GPU.",
-                                 "Spread its work over thousands of invocations."});
+                 (lap_diagnosis){"few-invocations",
+                                 "A costly kernel runs too few invocations to fill a GPU.",
+                                 "Spread the kernel's work over thousands of invocations."});
     find_in_rows(summary, has_small_workgroups,
                  (lap_diagnosis){"small-workgroup", "A costly kernel has small workgroups.",
-                                 "Try 64 invocations or more in each, and fewer workgroups."});
+                                 "Try fewer workgroups, with 64 or more invocations in each."});
     find_in_rows(summary, has_many_kernels,
                  (lap_diagnosis){"many-kernels", "One row holds many kernels.",
                                  lap_advise(&summary->info, split)});

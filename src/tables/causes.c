@@ -16,7 +16,7 @@ static void add_kernels(lap_grid *grid, const void *user) {
     const lap_kernels *kernels = &lap_whole_summary(table->summary)->kernels;
     size_t shown = lap_shown_count(kernels->list.count, SHOWN_KERNELS, table->folds);
     lap_add_grid_row(grid, &(lap_grid_row){.name = "By kernel",
-                                           .cells = {"share", "a frame", "calls", "rows"},
+                                           .cells = {"share", "per frame", "calls", "rows"},
                                            .heading = true});
     for (const lap_kernel *kernel = kernels->list.items; kernel < kernels->list.items + shown;
          kernel++) {
@@ -24,13 +24,15 @@ static void add_kernels(lap_grid *grid, const void *user) {
                               ? (lap_amount){"—"}
                               : lap_duration(llround(fmin(kernel->ns_per_frame, 0x1p62)));
         lap_add_grid_row(
-            grid, &(lap_grid_row){
-                      .name = kernel->name.text,
-                      .depth = 1,
-                      .cells = {lap_describe_share(kernel->share, kernel->estimate).text, time.text,
-                                lap_describe_count((int64_t)kernel->calls).text,
-                                lap_describe_count((int64_t)kernel->use_count).text},
-                      .remark = kernel->partial ? "at least: not all of it is timed apart" : ""});
+            grid,
+            &(lap_grid_row){.name = kernel->name.text,
+                            .depth = 1,
+                            .cells = {lap_describe_share(kernel->share, kernel->estimate).text,
+                                      time.text, lap_describe_count((int64_t)kernel->calls).text,
+                                      lap_describe_count((int64_t)kernel->use_count).text},
+                            .remark = kernel->partial
+                                          ? "a lower bound: some calls were not timed separately"
+                                          : ""});
     }
     lap_add_folded_rows(grid, 1, kernels->list.count - shown, NULL);
 }
@@ -84,7 +86,7 @@ static lap_row_title title_among(const costly_rows *rows, const gpulap_scope_sum
 
 static void add_works(lap_grid *grid, const void *user) {
     const costly_rows *rows = user;
-    lap_add_grid_row(grid, &(lap_grid_row){.name = "What a call runs", .heading = true});
+    lap_add_grid_row(grid, &(lap_grid_row){.name = "Work per call", .heading = true});
     for (size_t index = 0; index < rows->count; index++) {
         const lap_scope_work *work = lap_work_of(rows->scopes[index]);
         const gpulap_scope_work *call = &work->view;
@@ -95,7 +97,7 @@ static void add_works(lap_grid *grid, const void *user) {
                                     : lap_describe_counted(call->invocations, "invocations");
         lap_work_words each = lap_describe_time_for_each(&work->rates);
         lap_work_words traffic = lap_describe_traffic(&work->rates);
-        const char *remark = call->varies ? "medians: its calls differ" : traffic.text;
+        const char *remark = call->varies ? "medians, since the calls differ" : traffic.text;
         lap_add_grid_row(grid, &(lap_grid_row){.name = title_among(rows, rows->scopes[index]).text,
                                                .depth = 1,
                                                .cells = {calls.text, size.text, each.text},
@@ -118,7 +120,8 @@ void lap_put_works(lap_output *output, const lap_table *table) {
     }
     const char *advice = lap_bandwidth_advice(table->summary->info);
     if (has_traffic)
-        lap_put_sentence(output, "A bandwidth assumes that each bound byte moves once.");
+        lap_put_sentence(output,
+                         "Bandwidth figures assume that each bound byte is read or written once.");
     if (lacks_figure && *advice)
         lap_put_sentence(output, "%s", advice);
     lap_put_sentence(output, "gpulap report --row NAME shows a row in full.");
@@ -138,9 +141,10 @@ static void add_memory(lap_grid *grid, const void *user) {
     const lap_memory_summary *memory = &lap_whole_summary(table->summary)->memory;
     const lap_memory_point *last = &memory->use->points[memory->use->point_count - 1];
     size_t shown = lap_shown_count(memory->labels.count, SHOWN_LABELS, table->folds);
-    lap_add_grid_row(grid, &(lap_grid_row){.name = "Memory",
-                                           .cells = {"", "made", "peak", "live at end", "dropped"},
-                                           .heading = true});
+    lap_add_grid_row(grid,
+                     &(lap_grid_row){.name = "Memory",
+                                     .cells = {"", "created", "peak", "live at end", "dropped"},
+                                     .heading = true});
     add_holding(grid, (lap_grid_row){.name = "buffers and textures"}, memory->use->peak_bytes,
                 last->bytes, last->dropped_bytes);
     for (size_t index = 0; index < shown; index++) {
@@ -166,6 +170,8 @@ bool lap_put_memory(lap_output *output, const lap_table *table) {
                                                    dropped ? LAP_CELL_RIGHT : LAP_CELL_HIDDEN};
     lap_put_grid(output, styles, add_memory, table);
     if (dropped)
-        lap_put_sentence(output, "What was dropped without destroy() is not known to be freed.");
+        lap_put_sentence(
+            output,
+            "Objects that were dropped without a call to destroy() may not have been freed.");
     return lap_shown_count(memory->labels.count, SHOWN_LABELS, table->folds) < memory->labels.count;
 }

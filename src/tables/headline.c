@@ -9,23 +9,23 @@ static void put_distortion(lap_output *output, const gpulap_summary *summary) {
     gpulap_time added = summary->distortion;
     int64_t slight_ns = lap_usual_frame_time(summary).ns / 100;
     if (added.ns > slight_ns)
-        lap_put_sentence(output,
-                         "That leaves out what stamps add: %s (95%%: %s), by reference frames",
+        lap_put_sentence(output, "Frame time excludes %s of timestamp overhead (95%%: %s)",
                          lap_duration(added.ns).text, lap_describe_bounds(added).text);
     else if (added.ns == GPULAP_NO_TIME && added.high_ns > 0)
-        lap_put_sentence(output, "Frame time includes distortion by stamps, estimated at up to %s",
+        lap_put_sentence(output, "Frame time includes timestamp overhead, estimated at up to %s",
                          lap_duration(added.high_ns).text);
     else if (summary->undisturbed.count)
-        lap_put_sentence(output,
-                         "Frame time includes distortion by dispatch stamps: it is %s without",
-                         lap_duration(summary->undisturbed.p50.ns).text);
+        lap_put_sentence(
+            output,
+            "Frame time includes the overhead of timing each dispatch, and is %s without it",
+            lap_duration(summary->undisturbed.p50.ns).text);
 }
 
 static void put_sharing(lap_output *output, const gpulap_info *info) {
     if (info->sharing == GPULAP_SHARING_UNCHECKED) {
         lap_put(output, "GPU sharing was not checked\n");
     } else if (info->sharing == GPULAP_SHARING_SHARED) {
-        lap_put_sentence(output, "The GPU was shared with %s, so times read long",
+        lap_put_sentence(output, "The GPU was shared with %s, so these times are too high",
                          info->rivals ? info->rivals : "another program");
     }
 }
@@ -37,7 +37,7 @@ static void put_frame_counts(lap_output *output, const lap_part_report *report) 
     char failures[200] = "", rule[100] = "", window[64] = "";
     uint64_t failed = summary->frames_seen - summary->frames_timed - info->frames_unsampled;
     if (failed)
-        snprintf(failures, sizeof failures, "; %" PRIu64 " not: %s", failed,
+        snprintf(failures, sizeof failures, "; %" PRIu64 " untimed because %s", failed,
                  gpulap_reason_text(summary->reason));
     if (whole->rule != LAP_BY_CALL)
         snprintf(rule, sizeof rule, "; a frame ends at %s", lap_boundary_text(whole->rule));
@@ -54,12 +54,12 @@ static void put_frame_time(lap_output *output, const gpulap_summary *summary) {
     bool by_mean = summary->gpu_mean.time.ns > 0;
     /* Rounded down, so that "at least" stays true. */
     double scale = summary->max_fps >= 100 ? 1 : pow(10, 2 - floor(log10(summary->max_fps)));
-    lap_put_sentence(output, "GPU %s%s a frame (%s): maximum FPS %s%.10g", by_mean ? "~" : "",
-                     by_mean ? lap_duration(summary->gpu_mean.time.ns).text
-                             : lap_describe_time(summary->gpu.p50).text,
-                     by_mean ? "mean" : "p50",
-                     by_mean || lap_is_estimate(&summary->gpu) ? "at least " : "",
-                     floor(summary->max_fps * scale + 1e-9) / scale);
+    lap_put_sentence(
+        output, "GPU time is %s%s per frame (%s), enough for %s%.10g FPS", by_mean ? "~" : "",
+        by_mean ? lap_duration(summary->gpu_mean.time.ns).text
+                : lap_describe_time(summary->gpu.p50).text,
+        by_mean ? "mean" : "p50", by_mean || lap_is_estimate(&summary->gpu) ? "at least " : "",
+        floor(summary->max_fps * scale + 1e-9) / scale);
 }
 
 void lap_put_headline(lap_output *output, const lap_report *report, size_t part) {

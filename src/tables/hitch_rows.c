@@ -16,18 +16,19 @@ void lap_put_start_up(lap_output *output, const gpulap_summary *summary) {
         return;
     char gpu[64] = "";
     if (start->gpu_ns > 0)
-        snprintf(gpu, sizeof gpu, ", and the GPU's work %s", lap_duration(start->gpu_ns).text);
+        snprintf(gpu, sizeof gpu, " The GPU worked for %s.", lap_duration(start->gpu_ns).text);
     lap_put(output, "\n");
-    lap_put_sentence(
-        output,
-        "Start-up took %s, in %" PRIu64 " frame%s. The calls that built %" PRIu64
-        " pipeline%s took %s%s.%s",
-        lap_duration(start->ns).text, start->frames, lap_plural(start->frames),
-        start->pipeline_count, lap_plural(start->pipeline_count),
-        start->pipeline_ns > 0 ? lap_duration(start->pipeline_ns).text : "too little to time", gpu,
-        lap_builds_unseen(summary->info)
-            ? " The compiling itself goes on after those calls, and the first passes wait for it."
-            : "");
+    lap_put_sentence(output,
+                     "Start-up took %s over %" PRIu64 " frame%s.%s The calls that created %" PRIu64
+                     " pipeline%s took %s.%s",
+                     lap_duration(start->ns).text, start->frames, lap_plural(start->frames), gpu,
+                     start->pipeline_count, lap_plural(start->pipeline_count),
+                     start->pipeline_ns > 0 ? lap_duration(start->pipeline_ns).text
+                                            : "too short a time to measure",
+                     lap_builds_unseen(summary->info)
+                         ? " Shaders go on compiling after those calls return, and the first "
+                           "passes wait for them."
+                         : "");
 }
 
 static void add_hitch(lap_grid *grid, const gpulap_hitch *hitch) {
@@ -50,11 +51,11 @@ static void add_hitch(lap_grid *grid, const gpulap_hitch *hitch) {
     if (hitch->uploaded_bytes > 0)
         ADD("; %s uploaded", lap_bytes(hitch->uploaded_bytes).text);
     if (hitch->pipelines[0])
-        ADD("; %s", hitch->pipelines[0]);
+        ADD("; built %s", hitch->pipelines[0]);
     if (hitch->pipeline_count > 1)
         ADD(" and %" PRIu64 " more", hitch->pipeline_count - 1);
     if (hitch->scope)
-        ADD("; in %s", hitch->scope);
+        ADD("; CPU scope: %s", hitch->scope);
     row.remark = remark + (used ? 2 : 0);
     lap_add_grid_row(grid, &row);
 }
@@ -65,7 +66,7 @@ static void add_hitches(lap_grid *grid, const void *user) {
     size_t shown = lap_shown_count(count, SHOWN_HITCHES, table->folds);
     lap_add_grid_row(grid, &(lap_grid_row){.name = "Hitch in frame",
                                            .cells = {"took", "pipelines", "uploads", "extra GPU",
-                                                     "CPU scope", "no reason"},
+                                                     "CPU scope", "unexplained"},
                                            .heading = true});
     for (size_t index = 0; index < shown; index++)
         add_hitch(grid, gpulap_summary_hitch(table->summary, index));

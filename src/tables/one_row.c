@@ -56,7 +56,7 @@ static void put_times(lap_output *output, const gpulap_scope_summary *scope) {
         add_clause(&line, "%s of frame time",
                    lap_describe_share(scope->share, lap_has_estimated_time(scope)).text);
     if (lap_disturbs_work(scope))
-        add_clause(&line, "timed in a way that disturbs the work");
+        add_clause(&line, "which timing this row may have changed");
     put_line(output, "GPU time", &line);
     add_times(&line, &scope->cpu, scope->cpu_mean);
     put_line(output, "CPU time", &line);
@@ -78,8 +78,8 @@ static void put_counts(lap_output *output, const lap_scope_work *work) {
             add_clause(&line, "%s", lap_describe_counted(amount, things[quantity]).text);
     }
     if (work->view.varies)
-        add_clause(&line, "as medians of calls that differ");
-    put_line(output, "A call runs", &line);
+        add_clause(&line, "all medians, since the calls differ");
+    put_line(output, "Work per call", &line);
     for (lap_quantity quantity = LAP_BUFFER_BYTES; quantity <= LAP_TEXTURE_BYTES; quantity++) {
         int64_t bytes = lap_median_amount(work, quantity);
         if (bytes != 0)
@@ -93,12 +93,12 @@ static void put_counts(lap_output *output, const lap_scope_work *work) {
 static void put_rates(lap_output *output, const lap_rates *rates, const gpulap_info *info) {
     clauses line = {""};
     add_clause(&line, "%s", lap_describe_time_for_each(rates).text);
-    put_line(output, "Time for each", &line);
+    put_line(output, "Time per item", &line);
     if (rates->withheld)
-        add_clause(&line, "Not given: %s. %s", rates->withheld->text,
+        add_clause(&line, "Not estimated, because %s. %s", rates->withheld->text,
                    rates->withheld == &lap_no_device_figure ? lap_bandwidth_advice(info) : "");
     else if (!isnan(rates->bytes_per_second))
-        add_clause(&line, "%s %s/s, if each bound byte moves once",
+        add_clause(&line, "%s (%s/s), if each bound byte is read or written once",
                    lap_describe_traffic(rates).text, lap_bytes(info->copy_bandwidth).text);
     put_line(output, "Bandwidth", &line);
 }
@@ -146,7 +146,7 @@ static void put_pipelines(lap_output *output, const lap_scope_work *work) {
             put_stage(output, pipeline->parts[stage]);
     }
     if (work->incomplete)
-        add_clause(&line, "Some that it ran are not listed.");
+        add_clause(&line, "The row also ran pipelines that are not listed.");
     put_line(output, "Pipelines", &line);
 }
 
@@ -163,7 +163,7 @@ static void put_scope(lap_output *output, const gpulap_summary *summary,
     if (!work) {
         if (scope->kind != GPULAP_KIND_CPU && scope->kind != GPULAP_KIND_GROUP)
             add_clause(&line, "The recording does not say.");
-        put_line(output, "A call runs", &line);
+        put_line(output, "Work per call", &line);
         return;
     }
     put_counts(output, work);
@@ -197,10 +197,12 @@ static void put_shader(void *user, const lap_entry *shader) {
     lap_put_sentence(output, "Shader %s%s%s (%s)", lap_spell_id(shader->id).text,
                      *shader->name ? ", " : "", shader->name, shader->type);
     if (!*shader->code)
-        lap_put_sentence(output, "The recording does not hold its source.");
+        lap_put_sentence(output, "The recording does not hold this shader's source.");
     else if (strcmp(shader->type, LAP_SPIRV_IN_HEX) == 0)
-        lap_put_sentence(output, "It is a module of %s with no source in it. --json has its bytes.",
-                         lap_bytes((double)strlen(shader->code) / 2).text);
+        lap_put_sentence(
+            output,
+            "This SPIR-V module (%s) contains no source. The output of --json has its bytes.",
+            lap_bytes((double)strlen(shader->code) / 2).text);
     else
         put_source(output, shader->code);
 }

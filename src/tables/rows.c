@@ -20,7 +20,7 @@ typedef struct table_row {
     const char *name;
     size_t depth;
     char cells[CELLS][sizeof(lap_time_words)];
-    char note[160];
+    char note[192];
     bool heading;
 } table_row;
 
@@ -129,7 +129,7 @@ static void add_frame_figures(lap_grid *grid, const gpulap_summary *summary) {
     } figures[] = {{"frame time", &summary->gpu},
                    {"  undisturbed", &summary->undisturbed},
                    {"  reference frames", &summary->reference},
-                   {"  with every stamp", &summary->stamped},
+                   {"  fully timed frames", &summary->stamped},
                    {"sum of passes", &summary->sum},
                    {"busy", &summary->busy},
                    {"span", &summary->span},
@@ -147,7 +147,7 @@ static void add_frame_figures(lap_grid *grid, const gpulap_summary *summary) {
         else if (figures[index].stats->count == 0)
             SET(row.note, "%s", gpulap_reason_text(summary->reason));
         else if (figures[index].stats == &summary->cpu && summary->distortion.high_ns > 0)
-            SET(row.note, "with stamps");
+            SET(row.note, "includes timestamp overhead");
         add_row(grid, &row);
     }
 }
@@ -184,7 +184,7 @@ static void add_rows(lap_grid *grid, const void *user) {
     const gpulap_summary *summary = table->summary;
     add_scopes(grid, table, LAP_GPU_SECTION);
     if (shows_disturbed_row(table))
-        lap_add_grid_line(grid, "† Timing it disturbs the work.");
+        lap_add_grid_line(grid, "† Timing this row can change how long its work takes.");
     if (summary->frames_seen)
         add_frame_figures(grid, summary);
     add_scopes(grid, table, LAP_CPU_SECTION);

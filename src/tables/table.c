@@ -28,7 +28,8 @@ static void put_graphs(lap_output *output, const gpulap_summary *summary) {
         snprintf(line, sizeof line, "p50: CPU %s%s%s", duration_or_dash(graph->cpu.p50_ns).text,
                  gpu[0], gpu[1]);
         lap_put_indented(output, 2, line);
-        snprintf(line, sizeof line, "transients: %s in %s; no plan for this order takes under %s",
+        snprintf(line, sizeof line,
+                 "transients: %s of resources in %s of memory; this node order needs at least %s",
                  lap_bytes((double)lap_used_bytes(memory)).text,
                  lap_bytes((double)memory->physical_bytes).text,
                  lap_bytes((double)memory->lower_bound_bytes).text);
@@ -63,7 +64,7 @@ static void put_part(lap_output *output, const lap_report *report, size_t part) 
     if (lap_rank_scopes(&table.ranking, summary, table.folds))
         put_sections(output, &table);
     else
-        lap_put(output, "\nThere is not enough memory to list its rows.\n");
+        lap_put(output, "\nThere is not enough memory to list the rows.\n");
     lap_free_ranking(&table.ranking);
     if (summary->finding_count)
         lap_put(output, "\n");

@@ -51,22 +51,22 @@ lap_work_words lap_describe_time_for_each(const lap_rates *rates) {
     if (rates->uncertainty > 0)
         snprintf(error.text, sizeof error.text, " ±%.0f%%", ceil(100 * rates->uncertainty));
     snprintf(words.text, sizeof words.text, "%s%s %s", time.text, error.text,
-             pixels ? "a pixel" : "an invocation");
+             pixels ? "per pixel" : "per invocation");
     return words;
 }
 
 lap_work_words lap_describe_traffic(const lap_rates *rates) {
     lap_work_words words = {""};
     if (!isnan(rates->bytes_per_second))
-        snprintf(words.text, sizeof words.text, "%s/s, %s of a copy's",
+        snprintf(words.text, sizeof words.text, "%s/s, %s of copy bandwidth",
                  lap_bytes(rates->bytes_per_second).text,
                  lap_describe_share(rates->bandwidth_share, false).text);
     return words;
 }
 
 const char *lap_bandwidth_advice(const gpulap_info *info) {
-    static const char doctor[] = "Run gpulap doctor once on this device, and reports set each "
-                                 "kernel against its bandwidth.";
+    static const char doctor[] =
+        "To compare each kernel with this device's bandwidth, run gpulap doctor once.";
     return lap_advise(info, (lap_advice){.anyone = "", .library = doctor, .unmodified = doctor});
 }
 

@@ -17,9 +17,9 @@ runs() {
 }
 
 runs 'dispatch("sum"; 1e6; 0; 2; 64)'
-finds few-invocations "'sum' runs 128 invocations in 1 dispatch, for 1.00 ms. It takes 100% of"
+finds few-invocations "'sum' runs 128 invocations in 1 dispatch, which takes 1.00 ms. This row takes 100% of"
 runs '(range(3) | dispatch("sum" * (. + 1); 1e6; 0; 2; 64)), dispatch("wide"; 17e6; 0; 999; 64)'
-finds few-invocations '3 such rows take 15% of'
+finds few-invocations 'The 3 rows like this take 15% of'
 for passes in 'dispatch("wide"; 1e6; 0; 16; 64)' 'dispatch("brief"; 2e4; 0; 2; 64)' \
     'dispatch("cheap"; 1e6; 0; 2; 64), dispatch("wide"; 2e7; 0; 999; 64)' \
     'dispatch("uneven"; 1e8; 0; 999; 64) + {dispatches: 100}' \
@@ -29,7 +29,7 @@ for passes in 'dispatch("wide"; 1e6; 0; 16; 64)' 'dispatch("brief"; 2e4; 0; 2; 6
 done
 
 runs 'dispatch("thin"; 1e6; 1; 4096; 4)'
-finds small-workgroup "'thin' has 4 invocations in a workgroup, and most GPUs' subgroups"
+finds small-workgroup "'thin' has 4 invocations per workgroup, but most GPUs' subgroups"
 runs 'dispatch("half"; 1e6; 2; 4096; 16)'
 finds small-workgroup "this device's subgroups have 32"
 runs 'dispatch("whole"; 1e6; 3; 4096; 32), dispatch("lone"; 1e6; 1; 1; 4)'
@@ -39,14 +39,14 @@ finds small-workgroup
 
 many='dispatch("model"; 1e6; 0; 999; 64) + {runs: [0, 1, 2], dispatches: 9}'
 runs "$many"
-finds many-kernels "'model' runs 3 pipelines.* --detail dispatches"
+finds many-kernels "'model' runs 3 different pipelines.* --detail dispatches"
 runs "$many" '{requested: "dispatches"}'
 finds many-kernels
 
 runs '{name: "slow", gpu_ns: 4e8}' '{software: true}'
 jq 'map(if .cat == "frame" then .args.longest_submit_ns = 4e8 else . end)' gpulap.json >edited.json
 mv edited.json gpulap.json
-finds long-submit '^A submit took over 300 ms.* If it takes as long on a GPU'
+finds long-submit '^A submit took over 300 ms.* also takes this long on a real GPU'
 
 # keeps BYTES [MADE]: 64 frames, whose numbers give the bytes of the label "pool".
 keeps() {
@@ -55,17 +55,17 @@ keeps() {
         64; []; {})"
 }
 keeps '1e6 * .'
-finds memory-growth "rose by 1.00 MB a frame, to 113 MB, in buffers 'pool'\. Reuse"
+finds memory-growth "rose by 1.00 MB per frame and reached 113 MB\. The growth is in buffers 'pool'\. Reuse"
 for bytes in 1e6 '1e6 * (. % 20)' '1e6 * fmin(.; 40)' '1e8 * (1 - pow(0.93; .))' '100 * .' \
     'if . > 50 then 1e8 else 0 end'; do
     keeps "$bytes"
     finds memory-growth
 done
 make_up 'engine({host: "javascript"})'
-finds memory-growth '20.0 MB was dropped without destroy\(\), and is not known to be freed.* call destroy'
+finds memory-growth '20.0 MB was dropped without a call to destroy\(\), and may not have been freed.* call destroy'
 
 keeps 1e6 '{buffers: 4, pipelines: 1}'
-finds objects-each-frame "makes 4 buffers, 1 pipeline; see buffers 'pool'"
+finds objects-each-frame "creates 4 buffers, 1 pipeline\. Look at buffers 'pool'"
 for made in '{buffers: 1, bind_groups: 9, other_objects: 2}' '{textures: (if . < 40 then 1 else 0 end)}'; do
     keeps 1e6 "$made"
     finds objects-each-frame
@@ -81,9 +81,9 @@ builds 1
 finds hitch
 holds '.start_up | .frames == 2 and .pipeline_count == 11 and .ns == 7206000000'
 report
-shows '^Start-up took 7\.21 s, in 2 frames'
+shows '^Start-up took 7\.21 s over 2 frames'
 builds 20
-finds hitch 'most likely went on compiling.* Build pipelines before'
+finds hitch 'probably went to compiling.* Build pipelines before'
 holds '.start_up == null and (.hitches[0] | .after_builds_ns > 7.17e9 and .unexplained_ns == 0)'
 for columns in 80 120; do
     in_terminal $columns report

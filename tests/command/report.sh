@@ -19,11 +19,11 @@ holds '.counters == [{name: "particles", part: 0, count: 4, latest: 30.5, p50: 1
 holds '[.findings[].id] == ["backwards"]'
 
 report
-shows '^4 frames, 3 timed by timestamps .*1 not: the stamps run backwards'
-shows '^GPU 300 µs a frame .*maximum FPS 3333$'
+shows '^4 frames, 3 timed by timestamps .*1 untimed because the timestamps run backwards'
+shows '^GPU time is 300 µs per frame .*enough for 3333 FPS$'
 shows '^  blur +compute +66\.7% +4 +200 µs +400 µs +█·█·█·█·$'
-shows '^tone map .* 1 untimed: the stamps run backwards$'
-shows '^upload +copy +— +4 +— +— +the device has no stamps between passes; CPU p50 2\.00 µs$'
+shows '^tone map .* 1 untimed: the timestamps run backwards$'
+shows '^upload +copy +— +4 +— +— +the device has no timestamps between passes; CPU p50 2\.00 µs$'
 shows '^update +cpu +4 +51\.0 µs +53\.0 µs'
 shows '^particles +4 +10\.5 +30\.5 +total 62$'
 mv out table
@@ -44,7 +44,7 @@ holds '.source == "fence" and (.frames.max_fps | round) == 3125'
 holds '.scopes[1].gpu | .estimate and [.p50_low_ns, .p50_high_ns] == [180000, 220000]'
 report edited.json
 shows '^  blur +compute +~66\.7% +4 +180–220 µs +380–420 µs'
-shows 'maximum FPS at least 3125$'
+shows 'enough for at least 3125 FPS$'
 report --csv edited.json
 shows ',180000,220000,380000,420000,'
 
@@ -59,7 +59,7 @@ holds '.scopes[0] | .gpu == null and .gpu_mean == {count: 16, ns: 49152, low_ns:
 holds '.scopes[0].cpu_mean.ns == null and .frames.gpu_mean.ns == 49152'
 report edited.json
 shows '^tiny +compute +~100.0% +16 +— +— +mean 49.2 µs \(95%: 31.4–60.3 µs\)$'
-shows '^GPU ~49.2 µs a frame \(mean\): maximum FPS at least 16580$'
+shows '^GPU time is ~49.2 µs per frame \(mean\), enough for at least 16580 FPS$'
 report --csv edited.json
 shows '^tiny,compute,,0,16,1,0,,,,.*,16,49152,31441,60310,16,,0,[0-9]+$'
 
@@ -69,7 +69,7 @@ edit_events 'if .name == "gpulap" then .args.software = true
 report edited.json
 shows '^Example GPU, Vulkan, a software device$'
 shows '^  blur +dispatches† '
-shows '^† Timing it disturbs the work'
+shows '^† Timing this row can change how long its work takes'
 shows '^upload .* only a newer gpulap knows'
 
 # Labels stay text.

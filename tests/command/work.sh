@@ -8,19 +8,19 @@ report
 [[ $(sed -n '/^GPU  /,/^$/s/  .*//p' out | paste -sd,) == 'GPU,copy,second layer,bloomMerge [kernelBlur],first layer' ]] ||
     fail 'the costliest rows do not lead'
 shows '^  MatMul +40\.0% +4\.00 ms +80 +2$'
-shows '^  bloomMerge \[kernelBlur\] +3 draws +1,200 triangles +4 ns a pixel$'
-shows "^  copy +1 dispatch +8,000,000 invocations +500 ps an invocation +100 GB/s, 50\.0% of a copy's$"
-shows 'assumes that each bound byte moves once'
+shows '^  bloomMerge \[kernelBlur\] +3 draws +1,200 triangles +4 ns per pixel$'
+shows "^  copy +1 dispatch +8,000,000 invocations +500 ps per invocation +100 GB/s, 50\.0% of copy bandwidth$"
+shows 'assume that each bound byte is read or written once'
 shows '^  <b>leak</b> +buffers +40 +40\.0 MB +20\.0 MB +20\.0 MB$'
-shows 'dropped without destroy.. is not known to be freed'
+shows 'dropped without a call to destroy.. may not have been freed'
 report --json
 holds '.scopes[3].rates | .ns_per_invocation == 0.5 and .bytes_per_second == 1e11 and .bandwidth_share == 0.5'
 holds '[.kernels[] | [.name, .scopes]] | sort == [["MatMul", [0, 2]], ["copy", [3]]]'
 
 report --row copy
-shows '^  A call runs +1 dispatch, 31,250 workgroups, 8,000,000 invocations$'
+shows '^  Work per call +1 dispatch, 31,250 workgroups, 8,000,000 invocations$'
 shows '^  Bound +400 MB of buffers$'
-shows "^  Bandwidth +100 GB/s, 50\.0% of a copy's 200 GB/s, if each bound byte moves once$"
+shows "^  Bandwidth +100 GB/s, 50\.0% of copy bandwidth \(200 GB/s\), if each bound byte is read or written once$"
 shows '^  Pipeline +copy, workgroups of 256×1×1$'
 shows 'compute main, shader 0000000000000013, 32 registers, with n=4$'
 shows '^ +2 +fn main\(\) \{\}$'
@@ -73,7 +73,7 @@ withholds cache-sized '.buffer_bytes = 3e7'
 withholds cache-sized '.dispatches = 10'
 withholds over-bandwidth '.gpu_ns = 1e6'
 withholds no-device-figure . '{copy_bandwidth: 0}'
-shows 'Run gpulap doctor'
+shows 'run gpulap doctor'
 # What the doctor keeps serves a recording that was made before it ran.
 mkdir gpulap
 echo '400000000000 64000000 Example GPU' >gpulap/bandwidth-082c1e499e241003

@@ -61,7 +61,7 @@ static void frames_make_a_table(void **state) {
     lap_report report = lap_built_report(builder);
     lap_put_table(&output, &report);
     lap_output_flush(&output);
-    assert_non_null(strstr(got.text, "GPU 2.50 ms a frame (p50): maximum FPS 400\n"));
+    assert_non_null(strstr(got.text, "GPU time is 2.50 ms per frame (p50), enough for 400 FPS\n"));
     assert_non_null(strstr(got.text, "\nblur "));
     lap_report_builder_destroy(builder);
 }

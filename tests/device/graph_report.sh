@@ -30,8 +30,8 @@ report --json saved.json
 cmp -s out clean || fail "another report from a reformatted recording"
 report
 shows '^Graph main: 4 nodes, 6 encodings, 1 compile$'
-shows 'transients: 1\.00 kB in 700 B'
-shows 'transients: 600 B in 500 B'
+shows 'transients: 1\.00 kB of resources in 700 B'
+shows 'transients: 600 B of resources in 500 B'
 shows 'never allocated: 400 B'
 
 sed '2a{"name":"newer","cat":"graph","ph":"M"},' gpulap.json >edited.json

@@ -119,7 +119,7 @@ static void split_and_undisturbed_times_stand_side_by_side(void **state) {
     assert_null(gpulap_summary_find(live, "shared pass"));
     assert_int_equal(gpulap_summary_find(live, "A")->calls,
                      gpulap_summary_graph(live, 0)->span.count);
-    assert_non_null(strstr(evidence("split-passes"), "5 compute passes in place of 3"));
+    assert_non_null(strstr(evidence("split-passes"), "5 compute passes instead of 3"));
 }
 
 static void in_pass_stamps_split_nothing_and_copies_are_timed(void **state) {

@@ -76,7 +76,7 @@ TEST(each_method_gives_each_dispatch_its_own_time) {
         assert_timed(span(0, "attention"), 6000 + gap);
         assert_timed(span(0, "pass"), 10000 + 3 * gap);
         assert_int_equal(frame(0)->sum_ns, 10000 + 3 * gap);
-        expect_finding(true, "distortion", "By how much is unknown");
+        expect_finding(true, "distortion", "is unknown. Measuring it takes three frames");
     }
 }
 
@@ -97,7 +97,8 @@ TEST(one_frame_in_four_shows_the_distortion_and_stays_out_of_the_rows) {
     assert_int_equal(scope("pass")->calls, 100 - left_alone);
     assert_int_equal(scope("norm 4x1x1")->gpu.count, 100 - left_alone);
     assert_true(fabs(scope("matmul 16x1x1")->share - 4 / 13.0) < 1e-9);
-    expect_finding(true, "distortion", "took 13.0 µs (p50), 1.30 times (1.30 to 1.30) the 10.0 µs");
+    expect_finding(true, "distortion",
+                   "took 13.0 µs. That is 1.30 times (1.30 to 1.30) the 10.0 µs");
 }
 
 TEST(frames_of_very_different_work_give_no_figure_for_the_distortion) {
@@ -108,7 +109,7 @@ TEST(frames_of_very_different_work_give_no_figure_for_the_distortion) {
         end_frame();
     }
     flush();
-    expect_finding(true, "distortion", "unknown: frame times vary too much");
+    expect_finding(true, "distortion", "unknown, because frame times vary too much");
 }
 
 TEST(a_program_that_shows_no_dispatch_keeps_every_frame) {

@@ -239,9 +239,17 @@ TEST(clock_ramp_is_flagged_and_its_warm_up_excluded) {
     flush();
     const gpulap_finding *drift = gpulap_summary_finds(live(), "clock-drift");
     assert_non_null(drift);
-    assert_string_equal(
-        drift->evidence,
-        "They were 3, starting at 4.00 ms. Without them, frame time p50 is 2.00 ms.");
+    assert_string_equal(drift->evidence,
+                        "The first 3 frames were slow, and the very first took 4.00 ms. Without "
+                        "them, the median frame time is 2.00 ms.");
+}
+
+TEST(one_slow_first_frame_is_no_warm_up_finding) {
+    start((gpulap_options){0});
+    run_frames(1, 4 * MS);
+    run_frames(7, 2 * MS);
+    flush();
+    assert_null(gpulap_summary_finds(live(), "clock-drift"));
 }
 
 static void run_copy_and_draws(void) {
@@ -324,7 +332,7 @@ TEST(begins_at_the_buffer_s_start_give_times_by_consecutive_ends) {
     }
     assert_timed(frame(0), 1205290);
     assert_int_equal(frame(0)->sum_ns, 1205290);
-    expect_finding(true, "begins-together", "start of its command buffer");
+    expect_finding(true, "begins-together", "start of the command buffer");
 }
 
 TEST(lap_after_a_shared_begin_holds_no_other_work) {
@@ -394,7 +402,7 @@ TEST(misstated_period_is_corrected_before_any_frame_is_delivered) {
         assert_true(fabs(live()->info->tick_ns / fake.true_tick_ns - 1) < 0.001);
         assert_true(live()->info->stated_tick_ns == fake.backend.tick_ns);
         assert_int_equal(live()->info->clock_jumps, 0);
-        expect_finding(true, "tick-period", "the CPU's clock shows");
+        expect_finding(true, "tick-period", "against the CPU's clock");
     }
 }
 

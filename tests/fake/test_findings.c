@@ -31,13 +31,13 @@ TEST(a_balanced_loop_has_no_finding) {
 
 TEST(gpu_bound) {
     run_loop(15500 * US, GPULAP_ACTIVITY_WAIT, 14 * MS);
-    expect_finding(true, "gpu-bound", "works for 15.5 ms a frame, and those frames take 16.0 ms");
+    expect_finding(true, "gpu-bound", "works for 15.5 ms of each 16.0 ms frame");
     assert_int_equal(live()->finding_count, 1);
 }
 
 TEST(cpu_bound_unless_it_is_waiting_for_the_display) {
     run_loop(4 * MS, GPULAP_ACTIVITY_OTHER, 14 * MS);
-    expect_finding(true, "cpu-bound", "the GPU works for 25%");
+    expect_finding(true, "cpu-bound", "fills 25% of each 16.0 ms frame");
     next_case();
     run_loop(4 * MS, GPULAP_ACTIVITY_WAIT, 14 * MS);
     assert_int_equal(live()->finding_count, 0);
@@ -45,7 +45,7 @@ TEST(cpu_bound_unless_it_is_waiting_for_the_display) {
 
 TEST(a_wait_for_the_whole_queue_each_frame) {
     run_loop(8 * MS, GPULAP_ACTIVITY_STALL, 8 * MS);
-    expect_finding(true, "blocking-wait", "take 8.00 ms a frame");
+    expect_finding(true, "blocking-wait", "waits for 8.00 ms of each");
     assert_false(finds("cpu-bound"));
     next_case();
     run_loop(MS, GPULAP_ACTIVITY_STALL, US);
@@ -78,7 +78,7 @@ TEST(a_long_submit_but_not_the_same_work_in_two) {
         for (int part = 0; part < submits; part++)
             run_pass("heavy", 400 * MS / submits);
         end_and_flush();
-        expect_finding(submits == 1, "long-submit", "took 400 ms, in frame 3");
+        expect_finding(submits == 1, "long-submit", "was in frame 3 and took 400 ms.");
     }
 }
 
@@ -107,7 +107,8 @@ TEST(a_slow_start_is_warm_up_unless_it_lasts_as_a_phase_does) {
         run_frames(slow, 3 * MS);
         run_frames(100 - slow, MS);
         flush();
-        expect_finding(true, "clock-drift", slow < 10 ? "They were 8" : "from 3.00 ms to 1.00 ms");
+        expect_finding(true, "clock-drift",
+                       slow < 10 ? "The first 8 frames" : "from 3.00 ms to 1.00 ms");
     }
 }
 
@@ -184,7 +185,35 @@ TEST(a_hitch_is_not_blamed_on_what_is_usual_or_already_paid_for) {
     assert_true(on_cpu->frame == 22 && on_cpu->upload_ns < MS && on_cpu->extra_gpu_ns < MS);
     assert_true(on_cpu->scope_ns > 59 * MS && on_cpu->unexplained_ns < MS);
     assert_string_equal(on_cpu->scope, "physics");
-    assert_non_null(strstr(gpulap_summary_finds(live(), "hitch")->next_step, "pass that grew"));
+    assert_non_null(
+        strstr(gpulap_summary_finds(live(), "hitch")->next_step, "the pass that took longer"));
+}
+
+static void expect_hitch_sentences(const char *symptom, const char *evidence) {
+    flush();
+    const gpulap_finding *hitch = gpulap_summary_finds(live(), "hitch");
+    assert_non_null(hitch);
+    assert_string_equal(hitch->symptom, symptom);
+    assert_string_equal(hitch->evidence, evidence);
+}
+
+TEST(hitches_are_worded_for_one_and_for_several) {
+    start((gpulap_options){0});
+    run_frames(20, MS);
+    spend("water", GPULAP_ACTIVITY_PIPELINE, 20 * MS);
+    run_frames(20, MS);
+    expect_hitch_sentences(
+        "One frame took far longer than the rest.",
+        "Frame 20 took 36.0 ms instead of the usual 16.0 ms. Of the extra time, 20.0 ms went to "
+        "building pipelines. Around that frame, the program built the pipeline 'water'.");
+    run_hitch();
+    run_frames(20, MS);
+    expect_hitch_sentences(
+        "Some frames took far longer than the rest.",
+        "Frame 41, the worst of 2 slow frames, took 76.0 ms instead of the usual 16.0 ms. Of the "
+        "extra time, 30.0 ms went to building pipelines, 20.0 ms is unexplained and 10.0 ms went "
+        "to uploads. Around that frame, the program built 2 pipelines (including 'its shadow') and "
+        "uploaded 5.00 MB.");
 }
 
 TEST(shares_leave_out_warm_up) {

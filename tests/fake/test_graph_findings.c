@@ -21,7 +21,8 @@ TEST(cpu_time_rises_with_compiles_while_gpu_time_holds) {
             run_frame(plan, (script){.gpu_ns = {MS, MS}, .cpu_ns = number == 55 ? 9 * MS : 0});
         }
         lap_plan_release(plan);
-        expect_finding(recompiles, "cpu-rising", "from 0.00 to 1.00, and nodes from 2 to 2");
+        expect_finding(recompiles, "cpu-rising",
+                       "from 0.00 to 1.00, and the node count from 2 to 2");
         assert_int_equal(gpulap_graph_summary_node(gpulap_summary_graph(live(), 0), 0)->gpu.count,
                          60);
     }
@@ -34,7 +35,7 @@ TEST(a_compile_for_every_encoding) {
         run_frame(plan, (script){.gpu_ns = {MS, MS, MS}});
         lap_plan_release(plan);
     }
-    expect_finding(true, "recompiled", "1.00 compiles an encoding");
+    expect_finding(true, "recompiled", "compiled 1.00 times per encoding");
     assert_int_equal(gpulap_summary_graph(live(), 0)->compiles, 40);
 }
 
@@ -51,7 +52,7 @@ TEST(gpu_time_rises_while_output_stays_sparse) {
         lap_plan_release(plan);
         expect_finding(
             sparse, "sparse-output",
-            "candidates from 1000 to 4000, and matches from 10 to 10. 'B' grew by 3.00 ms.");
+            "candidates went from 1000 to 4000 and matches from 10 to 10. 'B' grew by 3.00 ms.");
     }
 }
 
@@ -64,7 +65,7 @@ TEST(high_transient_memory_names_what_blocks_sharing) {
         lap_plan_release(plan);
         expect_finding(high, "transient-memory", "'q' (8.39 MB) differs from 'p' in format");
         expect_finding(high, "transient-memory",
-                       "'r' (8.39 MB) overlaps 'p', live from 'A' to 'B'");
+                       "'r' (8.39 MB) overlaps 'p', which is live from 'A' to 'B'");
     }
 }
 
@@ -92,6 +93,7 @@ TEST(a_count_hits_its_capacity) {
             end_frame();
         }
         expect_finding(full, "capacity",
-                       "1 of 5 samples, at most 24, and demand reached 1024, in 'g'");
+                       "of 'g' was above 0 in 1 of 5 samples, and reached 24. The counter 'demand' "
+                       "reached 1024.");
     }
 }

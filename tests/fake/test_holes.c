@@ -53,7 +53,7 @@ TEST(untimed_work_is_in_the_frame_time) {
         assert_int_equal(frame(39)->busy_ns, GPULAP_NO_TIME);
         assert_float_equal(scope("work")->share, 0.2, 0.02);
         assert_int_equal(live()->scope_count, 1);
-        expect_finding(true, "untimed-work", "10.8 ms a frame");
+        expect_finding(true, "untimed-work", "a median of 10.8 ms");
         expect_finding(false, "cpu-bound", "");
         expect_finding(false, "idle-gaps", "");
     }
@@ -83,7 +83,7 @@ TEST(untimed_work_is_found_however_late_the_answers_or_rare_the_work) {
         run_frames(2, 2700 * US);
     }
     assert_int_equal(live()->gpu.p95.ns, 13500 * US);
-    expect_finding(true, "untimed-work", "10.8 ms a frame");
+    expect_finding(true, "untimed-work", "a median of 10.8 ms");
 }
 
 TEST(large_encoders_that_are_dropped_leave_slots_for_the_rest) {
@@ -168,13 +168,14 @@ TEST(what_a_program_does_not_count_is_not_zero) {
     const gpulap_hitch *hitch = gpulap_summary_hitch(live(), 0);
     assert_true(isnan(hitch->uploaded_bytes));
     assert_true(hitch->upload_ns == GPULAP_NO_TIME && hitch->pipeline_ns == GPULAP_NO_TIME);
-    expect_finding(true, "hitch", "usual 16.0 ms; 100 ms is unexplained");
+    expect_finding(true, "hitch", "usual 16.0 ms. Of the extra time, 100 ms is unexplained.");
 
     next_case();
     start((gpulap_options){0});
     gpulap_count(profiler, GPULAP_UPLOADED_BYTES, 64);
     run_hitch();
-    expect_finding(true, "hitch", "with 0 B uploaded around it");
+    assert_true(gpulap_summary_hitch(live(), 0)->uploaded_bytes == 0);
+    assert_null(strstr(gpulap_summary_finds(live(), "hitch")->evidence, "uploaded"));
 
     gpulap_count(profiler, GPULAP_UPLOADED_BYTES, 16);
     gpulap_count(profiler, LAP_MAPPED_BYTES, 64e6);
@@ -207,7 +208,7 @@ TEST(the_gpu_never_works_for_longer_than_its_frames_take) {
     for (int64_t number = 0; number < 20; number++)
         run_frames(1, 18 * MS + number);
     flush();
-    expect_finding(true, "gpu-bound", "18.0 ms a frame, and the next frame is ready by then");
+    expect_finding(true, "gpu-bound", "18.0 ms per frame, and the CPU has the next frame ready");
 }
 
 TEST(live_shares_follow_the_window) {

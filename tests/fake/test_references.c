@@ -74,7 +74,7 @@ TEST(frame_time_is_the_programs_own_and_counts_stay_exact) {
         assert_reason(scope("all")->reason, GPULAP_REASON_REFERENCE);
         assert_int_equal(scope("all")->references, 50);
         assert_int_equal(live()->scope_count, 2);
-        expect_finding(true, "distortion", "more than reference frames");
+        expect_finding(true, "distortion", "longer than reference frames");
         expect_finding(false, "idle-gaps", "");
     }
 }
@@ -109,7 +109,7 @@ TEST(a_run_without_them_gives_an_estimate_and_blames_no_gap) {
         assert_int_equal(live()->gpu.p50.ns, STAMPED_NS);
         assert_int_equal(live()->distortion.ns, GPULAP_NO_TIME);
         assert_bounds(live()->distortion, STAMPED_NS - LIGHT_NS);
-        expect_finding(true, "distortion", "an estimate");
+        expect_finding(true, "distortion", "is estimated at up to");
         expect_finding(false, "idle-gaps", "");
     }
 }
@@ -174,7 +174,7 @@ TEST(frames_too_unlike_to_compare_leave_an_estimate) {
         run_frames_of(1, PASSES, PASS_NS + number * 37 % 101 * US);
     assert_true(references() > 10);
     assert_int_equal(live()->distortion.ns, GPULAP_NO_TIME);
-    expect_finding(true, "distortion", "too few or too unlike");
+    expect_finding(true, "distortion", "too few or too varied");
 }
 
 TEST(many_encoders_in_a_submit_are_enclosed_as_one) {
@@ -260,7 +260,7 @@ TEST(frames_that_mix_early_work_with_new_take_none) {
     }
     submit_commands(1, &held);
     assert_int_equal(scope("work")->unmeasured, 0);
-    expect_finding(true, "distortion", "an estimate");
+    expect_finding(true, "distortion", "is estimated at up to");
 }
 
 TEST(a_discarded_encoder_does_not_stop_them) {

@@ -21,7 +21,7 @@ for method in in-pass split; do
 
     unchanged "${options[@]}" -- "$steps" "$all_stamps open:special 12 [ jumble:20 submit wait ] $result release"
     holds "$work"'.frames.undisturbed.count == 3 and (work | map(.gpu.count) | add) == 9 * 20'
-    holds 'any(.findings[]; .id == "distortion" and (.message | test("the 3 frames left without")))'
+    holds 'any(.findings[]; .id == "distortion" and (.message | test("the 3 undisturbed frames")))'
 
     # Passes that are dropped, never ended, or outlive their device's last handle.
     unchanged "${options[@]}" -- "$steps" "$all_stamps open kernel:k compute [ dispatch:0 dispatch ] drop_encoder

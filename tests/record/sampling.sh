@@ -28,7 +28,7 @@ for rule in wait submit; do
     record_steps "$script" --overhead 1%
     holds '.frames.seen == 24 and 0 < .frames.timed and .frames.timed < 24
         and .sampling.overhead_budget == 0.01 and .sampling.overhead_estimate_high > 0'
-    has err 'Overhead is an estimate'
+    has err 'The overhead of timing is estimated'
 
     record_steps "open 3 [ $frame ] sleep_ms:600 20 [ $frame ]" --skip 1 --duration 500ms
     holds '.complete and numbers[0] == 1 and .frames.seen <= 3'

@@ -135,7 +135,7 @@ graphTest('skipped and CPU-timed nodes say so', makePage('nodes'), async page =>
   await shows(row(page, 'B'), /skipped in 30 of 60 compute 300 µs/);
   await shows(
     row(page, 'K'),
-    /CPU-timed: the device has no stamps between passes copy — — 10\.0 µs/
+    /CPU-timed: the device has no timestamps between passes copy — — 10\.0 µs/
   );
 });
 

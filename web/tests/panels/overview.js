@@ -11,7 +11,7 @@ pageTest('it gives the figures, the device and the findings', steadyPage, async 
   await shows(tile(page, 'GPU frame time'), /p50 1\.55 ms p95 1\.55 ms/);
   await shows(tile(page, 'Maximum FPS'), /FPS 645 /);
   await shows(card(page, 'Device and method'), /Made-up GPU .* Timestamps at both ends/);
-  await shows(card(page, 'Findings'), /The GPU is the limit\. gpu-bound It works for 1\.55 ms/);
+  await shows(card(page, 'Findings'), /The GPU is the bottleneck\. gpu-bound The GPU works for 1\.55 ms/);
   await shows(card(page, 'Where GPU time goes'), /shade 51\.3% 800 µs simulate/);
   assert.match(
     await page.getByRole('img').first().getAttribute('aria-label'),
@@ -115,7 +115,7 @@ pageTest(
     await shows(card(page, 'Where GPU time goes'), /bloomMerge \[kernelBlur\] 20\.0% 2\.00 ms/);
     // The command lists this finding last.
     const worst = card(page, 'Findings').getByRole('listitem').first();
-    await shows(worst, /^Memory grows steadily\. memory-growth From frame/);
+    await shows(worst, /^GPU memory use grows steadily\. memory-growth After frame/);
     for (const part of [card(page, 'Where GPU time goes'), worst, card(page, 'GPU frame time')]) {
       const {y, height} = await part.boundingBox();
       assert.ok(y + height <= 800, `${y + height}`);

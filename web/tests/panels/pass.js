@@ -89,7 +89,7 @@ pageTest('a coarse clock gives ranges and a mean', makePage('coarse'), async pag
 pageTest('a pass that has no time says why', makePage('nodes'), async page => {
   await card(page, 'Where GPU time goes').getByRole('searchbox').fill('K');
   await row(page, 'K').click();
-  await shows(card(page, 'GPU time over the run'), /— the device has no stamps between passes$/);
+  await shows(card(page, 'GPU time over the run'), /— the device has no timestamps between passes$/);
 });
 
 pageTest('shares, tables, groups and slow frames lead to their pass', variedPage, async page => {
@@ -112,7 +112,7 @@ pageTest('findings, kernels and hitches lead to their pass', makeEnginePage('nar
   await leadsTo(page, () => link(card(page, 'Findings'), 'blur').click(), /^sea › blur$/);
   await leadsTo(page, () => card(page, 'By kernel').getByTitle('in sky').click(), /^sky › blur$/);
   await link(card(page, 'By kernel'), 'gauss').click();
-  await shows(card(page, 'Findings'), /too narrow to fill a GPU/);
+  await shows(card(page, 'Findings'), /too few invocations to fill a GPU/);
   await shows(card(page, 'Passes that run gauss'), /blur in sea .* blur in sky/);
   await page.keyboard.press('Escape');
   await card(page, 'Slowest frames').getByRole('button', {name: 'physics'}).click();

@@ -183,7 +183,7 @@ traceTest(
     await row(page, 'K').click();
     await shows(
       details(page),
-      /GPU time — the device has no stamps between passes .* Timed by the CPU only/
+      /GPU time — the device has no timestamps between passes .* Timed by the CPU only/
     );
     await track(page, 'GPU').focus();
     for (const [key, pattern] of [
