@@ -41,6 +41,7 @@ static bool open_part(lap_report_builder *builder, size_t part) {
         if (!*history)
             return false;
         (*history)->sampling = (lap_sampling){.allocator = &heap, .window = builder->window};
+        (*history)->for_pause = builder->window > 0;
     }
     if (!builder->inspectors[part])
         builder->inspectors[part] = lap_inspector_create(builder->window, &heap);
@@ -71,7 +72,7 @@ bool lap_end_report_part(lap_report_builder *builder, size_t part, const char *p
     report->complete = complete;
     builder->inspectors[part]->truncated = !complete;
     report->summary = lap_inspector_summary(builder->inspectors[part], info);
-    builder->ended_parts = part + 1;
+    builder->ended_parts = LAP_MAX(builder->ended_parts, part + 1);
     lap_history *history = report->history;
     return report->summary && lost_nothing(builder, part) &&
            (!history ||

@@ -9,7 +9,9 @@ enum {
 };
 
 static size_t budget_of(const lap_history *history) {
-    return history->sampling.window ? LAP_LIVE_BUDGET : LAP_RUN_BUDGET;
+    if (!history->sampling.window)
+        return LAP_RUN_BUDGET;
+    return history->for_pause ? LAP_PAUSE_BUDGET : LAP_LIVE_BUDGET;
 }
 
 static bool is_sampled(const lap_frame *frame) {
@@ -100,6 +102,14 @@ static void forget_old(lap_history *history) {
     keep_chosen(history);
 }
 
+/* Old frames go in batches, so that a new frame seldom moves the others. */
+static bool should_forget(const lap_history *history) {
+    size_t window = history->sampling.window;
+    return window && history->kept &&
+           (history->cost > budget_of(history) ||
+            history->sampled - history->frames.items[0].ordinal > 2 * window);
+}
+
 /* Leaves room, so that it is seldom needed. */
 static void thin(lap_history *history, size_t budget) {
     choose_slowest(history, true, budget / 6);
@@ -185,7 +195,7 @@ void lap_history_add(lap_history *history, const lap_inspector *inspector, const
         added = added && keep(history, frame);
     history->sampling.out_of_memory |= !added;
     history->sampled += is_sampled(frame);
-    if (history->cost > budget_of(history) && history->sampling.window)
+    if (should_forget(history))
         forget_old(history);
     if (history->cost > budget_of(history))
         thin(history, budget_of(history));

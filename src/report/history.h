@@ -9,6 +9,7 @@
 enum {
     LAP_RUN_BUDGET = 120000,
     LAP_LIVE_BUDGET = 2400,
+    LAP_PAUSE_BUDGET = 60000,
     LAP_MAX_KEPT_SPANS = 50000 /* Of one frame. */
 };
 
@@ -25,8 +26,8 @@ typedef struct lap_ranked_frame {
     size_t index;
 } lap_ranked_frame;
 
-/* Start it zeroed, but for the sampling's allocator and window. With no window it covers a whole
- * run. */
+/* Start it zeroed, but for `for_pause` and the sampling's allocator and window. With no window it
+ * covers a whole run. */
 typedef struct lap_history {
     lap_sampling sampling;
     lap_course gpu, cpu;
@@ -36,6 +37,7 @@ typedef struct lap_history {
     size_t kept, cost;
     uint64_t sampled;
     unsigned spread_shift; /* One frame in 2 to this power is kept for the spread. */
+    bool for_pause; /* Its window's spans are written only at a pause, so it can keep more. */
     bool thinned, times_dispatches;
 } lap_history;
 

@@ -27,7 +27,19 @@ static void put_course(lap_json *json, const char *key, const lap_course *course
     lap_json_close_object(json);
 }
 
-static void put_timeline(lap_json *json, const lap_part_report *part, size_t shares) {
+/* The frame that a live trace shows until the reader chooses another. */
+static size_t newest_with_passes(const lap_history *history) {
+    for (size_t index = history->kept; index-- > 0;) {
+        const lap_frame *frame = &history->frames.items[index].frame;
+        if (frame->view.reason != GPULAP_REASON_NOT_SAMPLED && !frame->view.reference &&
+            frame->spans.count)
+            return index;
+    }
+    return history->kept - 1;
+}
+
+static void put_timeline(lap_json *json, const lap_report *report, const lap_part_report *part) {
+    size_t shares = report->part_count;
     lap_history *history = part->history;
     const gpulap_summary *summary = part->summary;
     size_t window = history->sampling.window;
@@ -44,13 +56,15 @@ static void put_timeline(lap_json *json, const lap_part_report *part, size_t sha
     put_course(json, "cpu", &history->cpu, window,
                (lap_course_view){0, points, &summary->cpu, GPULAP_NO_TIME});
     lap_json_passes(json, &history->passes, summary, shares);
-    size_t kept = 0;
+    size_t kept = 0, newest = newest_with_passes(history);
     lap_json_open_list(json, "frames");
     for (size_t index = 0; index < history->kept; index++) {
-        const lap_frame *frame = &history->frames.items[index].frame;
-        kept += frame->view.reason != GPULAP_REASON_NOT_SAMPLED;
+        lap_kept_frame copy = history->frames.items[index];
+        kept += copy.frame.view.reason != GPULAP_REASON_NOT_SAMPLED;
+        if (report->outlines_frames && index != newest)
+            copy.frame.spans.count = copy.frame.runs.count = copy.frame.counters.count = 0;
         lap_json_open_object(json, NULL);
-        lap_json_frame(json, &history->frames.items[index], part);
+        lap_json_frame(json, &copy, part);
         lap_json_close_object(json);
     }
     lap_json_close_list(json);
@@ -68,6 +82,6 @@ void lap_json_panels(lap_json *json, const lap_report *report) {
     lap_json_close_object(json);
     lap_json_open_list(json, "timelines");
     for (size_t part = 0; part < report->part_count; part++)
-        put_timeline(json, &report->parts[part], report->part_count);
+        put_timeline(json, report, &report->parts[part]);
     lap_json_close_list(json);
 }

@@ -18,6 +18,8 @@ typedef struct lap_report {
     size_t part_count; /* At least one. */
     bool omits_source; /* Shaders are then listed without it. */
     bool lists_all;    /* Its table folds nothing. */
+    /* Of the panels' frames, only the newest whose passes were stamped has its spans. */
+    bool outlines_frames;
 } lap_report;
 
 /* Whether its JSON has the source of some shader. */
@@ -28,5 +30,9 @@ void lap_json_report(lap_json *json, const lap_report *report);
 
 /* The same, and then the frames that the panels draw. */
 void lap_json_panels(lap_json *json, const lap_report *report);
+
+/* Adds to an open document the few figures of a page's small display. The part has a history with
+ * a window. */
+void lap_json_glance(lap_json *json, const lap_part_report *part);
 
 #endif

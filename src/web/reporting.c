@@ -3,6 +3,8 @@
 #include "recording/collector.h"
 #include "recording/format.h"
 #include "report/builder.h"
+#include "report/history.h"
+#include "report/members.h"
 #include "tables/tables.h"
 #include "timeline/renames.h"
 #include "web/wasm.h"
@@ -12,10 +14,18 @@
 
 LAP_IMPORT(write) int lap_js_write(void *user, const char *bytes, size_t count);
 
+/* How far past a pause the reader can step. */
+enum {
+    FRAMES_AFTER_PAUSE = 60,
+    SPANS_AFTER_PAUSE = 30000
+};
+
 typedef struct logged_device {
     lap_decoder decoder;
     lap_collected_device collected;
-    bool cut_off; /* Its log lacks its start or its end. */
+    bool cut_off;    /* Its log lacks its start or its end. */
+    bool summarised; /* Nothing has changed since its part's summary was made. */
+    size_t frames_to_write, spans_written; /* Since the latest pause. */
 } logged_device;
 
 static struct {
@@ -30,9 +40,38 @@ static int begin_part(lap_collected_device *collected) {
     return all.builder ? 0 : ENOMEM;
 }
 
+static lap_json *open_document(void) {
+    static lap_json json;
+    json.follows = false;
+    json.output.write = lap_js_write;
+    lap_json_open_document(&json);
+    return &json;
+}
+
+/* Writes the part's newest frame. Its spans refer to the scopes of the pause. */
+static void write_after_pause(logged_device *device) {
+    const lap_part_report *part =
+        &lap_built_report(all.builder).parts[device->collected.events.part];
+    const lap_kept_frame *newest = &part->history->frames.items[part->history->kept - 1];
+    device->spans_written += newest->frame.spans.count;
+    device->frames_to_write =
+        device->spans_written < SPANS_AFTER_PAUSE ? device->frames_to_write - 1 : 0;
+    lap_json *json = open_document();
+    lap_json_whole(json, "part", device->collected.events.part);
+    lap_json_open_object(json, "frame");
+    lap_json_flag(json, "after_pause", true);
+    lap_json_frame(json, newest, part);
+    lap_json_close_object(json);
+    lap_json_end(json);
+    lap_js_write(NULL, "\n", 1);
+}
+
 static void add_frame(lap_collected_device *collected, const lap_frame *frame) {
+    logged_device *device = collected->user;
     if (!lap_add_report_frame(all.builder, collected->events.part, frame))
         all.lacks_frames = true;
+    else if (device->frames_to_write && frame->view.reason != GPULAP_REASON_NOT_SAMPLED)
+        write_after_pause(device);
 }
 
 /* Window 0 summarises every frame. If it records, the recording is written as the logs are fed. */
@@ -69,6 +108,7 @@ LAP_EXPORT(logged_device *, addDevice, const char *page) {
 }
 
 static bool flush(logged_device *device) {
+    device->summarised = false;
     lap_flush_part(&device->collected);
     if (device->collected.damaged)
         lap_note_collector_failure(&all.collector, EINVAL);
@@ -125,6 +165,7 @@ LAP_EXPORT(bool, hasEnough, logged_device *device) {
 /* Before its end: it was still at work when gpulap stopped, so its length says nothing of it. */
 LAP_EXPORT(void, cutDevice, logged_device *device) {
     device->collected.info.window_ended = true;
+    device->summarised = false;
 }
 
 LAP_EXPORT(size_t, partCount, void) {
@@ -151,34 +192,67 @@ static bool summarise(lap_report *report) {
     if (all.collector.part_count == 0 || all.lacks_frames)
         return false;
     for (size_t part = 0; part < all.collector.part_count; part++) {
-        const logged_device *device = all.parts[part];
-        if (!lap_end_report_part(all.builder, part, device->collected.program,
+        logged_device *device = all.parts[part];
+        if (!device->summarised &&
+            !lap_end_report_part(all.builder, part, device->collected.program,
                                  &device->collected.info, !device->cut_off))
             return false;
+        device->summarised = true;
     }
     *report = lap_built_report(all.builder);
     return true;
 }
 
-static bool write_json(void (*put)(lap_json *, const lap_report *)) {
-    static lap_json json;
+LAP_EXPORT(bool, writeSummary, void) {
     lap_report report;
     if (!summarise(&report))
         return false;
-    json.follows = false;
-    json.output.write = lap_js_write;
-    lap_json_open_document(&json);
-    put(&json, &report);
-    lap_json_end(&json);
+    lap_json *json = open_document();
+    lap_json_report(json, &report);
+    lap_json_end(json);
     return true;
 }
 
-LAP_EXPORT(bool, writeSummary, void) {
-    return write_json(lap_json_report);
+LAP_EXPORT(bool, writePanels, bool outlines_frames, bool omits_source) {
+    lap_report report;
+    if (!summarise(&report))
+        return false;
+    report.outlines_frames = outlines_frames;
+    report.omits_source = omits_source;
+    lap_json *json = open_document();
+    lap_json_panels(json, &report);
+    lap_json_end(json);
+    return true;
 }
 
-LAP_EXPORT(bool, writePanels, void) {
-    return write_json(lap_json_panels);
+/* Its index among the parts, or -1 until it is one. */
+LAP_EXPORT(int, partOf, const logged_device *device) {
+    return device->collected.is_part ? (int)device->collected.events.part : -1;
+}
+
+/* One past the number of its latest frame. */
+LAP_EXPORT(double, framesOf, const logged_device *device) {
+    return (double)device->collected.next_frame;
+}
+
+/* Only with a window. */
+LAP_EXPORT(bool, writeGlance, size_t part) {
+    lap_report report;
+    if (!summarise(&report))
+        return false;
+    lap_json *json = open_document();
+    lap_json_glance(json, &report.parts[part]);
+    lap_json_end(json);
+    return true;
+}
+
+/* Call it straight after writePanels. While paused, `feed` writes each part's next few frames as
+ * lines of JSON. */
+LAP_EXPORT(void, setPaused, bool paused) {
+    for (size_t part = 0; part < all.collector.part_count; part++) {
+        all.parts[part]->frames_to_write = paused ? FRAMES_AFTER_PAUSE : 0;
+        all.parts[part]->spans_written = 0;
+    }
 }
 
 LAP_EXPORT(bool, writeTable, void) {

@@ -6,8 +6,8 @@ import {createRequire} from 'node:module';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import zopfli from '@gfx/zopfli';
-import {build} from 'esbuild';
-import {bundlePage, bundlePanels} from '../panels/build.js';
+import {build, buildSync} from 'esbuild';
+import {bundlePage, licenceNotices} from '../panels/build.js';
 import {innerNames, renameExports} from './build-names.js';
 import {bundleForScripts} from './build-script.js';
 
@@ -24,6 +24,20 @@ const [timing, trials, reporting] = ['timing.wasm', 'trials.wasm', 'reporting.wa
 // A page that imports the package gets timing.js. All else gets the build that can swap shaders.
 const packed = {'timing.wasm': await pack(trials), 'reporting.wasm': await pack(reporting)};
 
+/** Bundled apart, or the helpers for its CommonJS libraries would join what every page loads. */
+const bundleOverlay = file =>
+  buildSync({
+    entryPoints: [file],
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    loader: {'.css': 'text'},
+    external: ['./reporting.js'],
+    legalComments: 'none',
+    banner: {js: licenceNotices()},
+    write: false
+  }).outputFiles[0].text;
+
 /** Gives each `built:` import its default export. WebAssembly is inlined, which suits any bundler. */
 const supply = values => ({
   name: 'built',
@@ -35,7 +49,7 @@ const supply = values => ({
     bundler.onLoad({filter: /./, namespace: 'built'}, ({path: name}) => ({
       contents: `export default ${JSON.stringify(values[name] ?? packed[name])}`
     }));
-    bundler.onLoad({filter: /panels[\\/]index\.ts$/}, () => ({contents: bundlePanels()}));
+    bundler.onLoad({filter: /src[\\/]overlay\.ts$/}, file => ({contents: bundleOverlay(file.path)}));
   }
 });
 

@@ -378,6 +378,8 @@ export interface Frame extends Doubt {
   detail: string;
   /** It is no frame, but what followed the last one, or a piece of an imported trace. */
   tail?: true;
+  /** It followed a pause of the live display. It can be traced, but is in no figure. */
+  after_pause?: true;
   /** Only the ends of its submits have stamps. */
   reference?: true;
   gpu_ns?: number;

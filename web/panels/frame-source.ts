@@ -12,11 +12,11 @@ export interface KeptFrame {
 export const isSampled = (frame: Frame): boolean => frame.reason !== 'not-sampled';
 
 /** The latest of live data. Of a recording, a frame of middling time, with its nodes timed if any has. */
-function firstChoice({timeline: {frames, window}, frames: figures}: PartView): Frame | undefined {
+export function firstChoice({timeline: {frames, window}, frames: figures}: PartView): Frame | undefined {
   const typical = (figures.stamped ?? figures.gpu)?.p50_ns ?? 0;
   const whole = (frame: Frame): boolean => frame.runs.every(run => run.times_nodes);
   const hasPasses = (frame: Frame): boolean =>
-    isSampled(frame) && !frame.reference && frame.spans.length > 0;
+    isSampled(frame) && !frame.reference && !frame.after_pause && frame.spans.length > 0;
   if (window) return [...frames].reverse().find(hasPasses) ?? frames.at(-1);
   return best(
     frames,
@@ -43,7 +43,12 @@ export class FrameSource {
   /** The wanted frame or the nearest to it; or, if none is wanted, the one to begin with. */
   choose(view: PartView, wanted: number | undefined): KeptFrame | undefined {
     const [first, second] = this.#held;
-    if (wanted === undefined || !first || !continues(second ?? first, view)) this.#held = [view];
+    const has = ({timeline}: PartView): boolean =>
+      timeline.frames.some(({number, spans}) => number === wanted && spans.length > 0);
+    // A hidden trace gets no data, so what it holds may be from long before the wanted frame.
+    const outdated = has(view) && !this.#held.some(has);
+    if (wanted === undefined || !first || outdated || !continues(second ?? first, view))
+      this.#held = [view];
     else if (!second && view.frames.seen > first.frames.seen) this.#held.push(view);
 
     const kept = new Map<number, KeptFrame>();

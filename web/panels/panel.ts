@@ -70,7 +70,7 @@ function passesOf(scopes: Scope[], first: number, timeline: Timeline): Pass[] {
   return passes;
 }
 
-function viewOf(data: PanelData, index: number): PartView | undefined {
+export function viewOf(data: PanelData, index: number): PartView | undefined {
   const [part, timeline] = [data.parts[index], data.timelines[index]];
   const its = <Item extends InPart>(items: Item[]): Item[] =>
     items.filter(item => item.part === index);

@@ -75,7 +75,7 @@ export function renderSlowest(view: PartView): TemplateResult | typeof nothing {
   const passes = innermost(view);
   const usual = (view.frames.stamped ?? view.frames.gpu)?.p50_ns ?? 0;
   const onGpu = view.timeline.frames
-    .filter(frame => frame.gpu_ns && !frame.tail)
+    .filter(frame => frame.gpu_ns && !frame.tail && !frame.after_pause)
     .sort((a, b) => (b.gpu_ns ?? 0) - (a.gpu_ns ?? 0))
     .slice(0, LISTED)
     .map(frame => ({

@@ -1,63 +1,75 @@
-// The live panels, fed a few times a second.
-import {PanelsElement, type PanelData} from '../../panels/index.js';
-import type {Collector} from './reporting.js';
-import type {Panels} from './results.js';
+// Puts the live display in the page, where the page's styles do not reach it.
+import '../../panels/index.js';
+import {DisplayElement} from './live/display.js';
+import {Feed} from './live/feed.js';
+import {HOST_TAG} from './live/keys.js';
+import {shield} from './live/shield.js';
+import type {Notice} from './notices.js';
+import {Rolling} from './reporting.js';
+import type {Panels, Results, Source} from './results.js';
 
-const REFRESH_MS = 500;
+type Owner = Results & {readonly notices?: Notice[]};
 
-/** Styles are set one by one, which a content policy allows. */
-function floatingFrame(panels: Element, save: () => Promise<void>): HTMLDetailsElement {
-  const frame = document.createElement('details');
-  const title = document.createElement('summary');
-  const button = document.createElement('button');
-  Object.assign(frame.style, {
-    position: 'fixed',
-    top: '8px',
-    right: '8px',
-    zIndex: '2147483647',
-    maxHeight: 'calc(100vh - 16px)',
-    overflow: 'auto',
-    colorScheme: 'light dark',
-    background: 'Canvas',
-    color: 'CanvasText',
-    font: '13px system-ui, sans-serif',
-    borderRadius: '8px',
-    boxShadow: '0 2px 12px #0006'
-  });
-  Object.assign(title.style, {padding: '8px 12px', cursor: 'pointer', fontWeight: '600'});
-  Object.assign(button.style, {position: 'absolute', top: '5px', right: '8px', font: 'inherit'});
-  Object.assign((panels as HTMLElement).style, {
-    display: 'block',
-    width: 'min(440px, 100vw - 32px)'
-  });
-  title.textContent = 'gpulap';
-  button.textContent = 'Save recording';
-  button.addEventListener('click', () => void save());
-  frame.open = true;
-  frame.append(title, button, panels);
-  return frame;
+/** An important rule inside a shadow root beats any rule of the page's. */
+const RESET = `
+  :host { all: initial !important; direction: ltr !important; display: contents !important }
+  :host::before, :host::after { content: none !important }`;
+
+const shown = new Map<Owner, Overlay>();
+
+class Overlay implements Panels {
+  readonly #host = document.createElement(HOST_TAG);
+  readonly #closing = new AbortController();
+  readonly display: DisplayElement;
+  /** Resolves after the first refresh. */
+  readonly started: Promise<void>;
+
+  constructor(
+    private readonly owner: Owner,
+    sources: () => Source[]
+  ) {
+    const feed = new Feed(Rolling.start, sources, owner.notices ?? []);
+    this.display = new DisplayElement(feed, name => owner.save(name));
+    const root = this.#host.attachShadow({mode: 'open'});
+    const reset = new CSSStyleSheet();
+    reset.replaceSync(RESET);
+    root.adoptedStyleSheets = [reset];
+    root.append(this.display);
+    const {signal} = this.#closing;
+    shield(this.#host, signal);
+    document.addEventListener('fullscreenchange', () => this.display.raise(), {signal});
+    this.started = this.display.start(signal);
+  }
+
+  get element(): HTMLElement {
+    return this.display.panels;
+  }
+
+  /** A floating display goes beside the body, whose content a page may replace. */
+  moveTo(parent: Element | undefined): void {
+    const holder = parent ?? document.documentElement;
+    if (this.#host.parentNode !== holder) holder.append(this.#host);
+    this.display.floating = !parent;
+  }
+
+  close(): void {
+    this.#closing.abort();
+    this.#host.remove();
+    if (shown.get(this.owner) === this) shown.delete(this.owner);
+  }
 }
 
-export async function mountPanels(
-  update: () => Collector | null,
-  save: () => Promise<void>,
+/** An owner has one display, which a later call moves. Only one display floats over a page. */
+export async function showDisplay(
+  owner: Owner,
+  sources: () => Source[],
   parent: Element | undefined
 ): Promise<Panels> {
-  const element = new PanelsElement();
-  const mounted = parent ? element : floatingFrame(element, save);
-  const refresh = async (): Promise<void> => {
-    const collector = update();
-    if (collector && !document.hidden && element.checkVisibility())
-      element.data = JSON.parse(await collector.panelData().text()) as PanelData;
-  };
-  (parent ?? document.body ?? document.documentElement).append(mounted);
-  const timer = setInterval(() => void refresh(), REFRESH_MS);
-  await refresh();
-  return {
-    element,
-    close(): void {
-      clearInterval(timer);
-      mounted.remove();
-    }
-  };
+  const overlay = shown.get(owner) ?? new Overlay(owner, sources);
+  for (const other of shown.values())
+    if (!parent && other !== overlay && other.display.floating) other.close();
+  shown.set(owner, overlay);
+  overlay.moveTo(parent);
+  await overlay.started;
+  return overlay;
 }

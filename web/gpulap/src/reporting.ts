@@ -25,7 +25,11 @@ interface ReportingExports extends BaseExports {
   endRecording(status: number, signal: number): void;
   writeSummary(): Flag;
   writeTable(): Flag;
-  writePanels(): Flag;
+  writePanels(outlinesFrames: boolean, omitsSource: boolean): Flag;
+  writeGlance(part: number): Flag;
+  partOf(device: number): number;
+  framesOf(device: number): number;
+  setPaused(paused: boolean): void;
 }
 
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -111,19 +115,47 @@ export class Collector {
   }
 
   summary(): Blob {
-    return this.#report('writeSummary');
+    return this.#report(this.#wasm.c.writeSummary());
   }
 
   table(): Blob {
-    return this.#report('writeTable');
+    return this.#report(this.#wasm.c.writeTable());
   }
 
   panelData(): Blob {
-    return this.#report('writePanels');
+    return this.#report(this.#wasm.c.writePanels(false, false));
   }
 
-  #report(write: 'writeSummary' | 'writeTable' | 'writePanels'): Blob {
-    check(this.#wasm.c[write]());
+  progressOf(device: number): {part: number; frames: number} {
+    return {part: this.#wasm.c.partOf(device), frames: this.#wasm.c.framesOf(device)};
+  }
+
+  /** JSON for the small live display. */
+  glance(part: number): string {
+    check(this.#wasm.c.writeGlance(part));
+    return this.takeText();
+  }
+
+  /** The panels' JSON, with those of its two largest pieces that are asked for. */
+  liveData({spans = false, source = false}): string {
+    check(this.#wasm.c.writePanels(!spans, !source));
+    return this.takeText();
+  }
+
+  /** Straight after `liveData`. While paused, the next few frames are written as they are fed. */
+  setPaused(paused: boolean): void {
+    this.#wasm.c.setPaused(paused);
+  }
+
+  takeText(): string {
+    const decoder = new TextDecoder();
+    return this.take()
+      .map(bytes => decoder.decode(bytes, {stream: true}))
+      .join('');
+  }
+
+  #report(written: Flag): Blob {
+    check(written);
     return new Blob(this.take());
   }
 }
@@ -142,26 +174,37 @@ export async function collectWhole(sources: Source[], records: boolean): Promise
 
 /** Follows logs as they grow. */
 export class Rolling {
-  readonly #followed = new Map<Log, {device: number; position: number}>();
+  readonly #followed = new Map<Log, {device: number; position: number; unfed: Uint8Array[]}>();
 
-  private constructor(private readonly collector: Collector) {}
+  private constructor(readonly collector: Collector) {}
 
   static async start(): Promise<Rolling> {
     return new Rolling(await Collector.start(ROLLING_FRAMES, false));
   }
 
-  /** Null until there is a frame. */
-  update(sources: Source[]): Collector | null {
+  /** Feeds what has been logged, but stops once past `mostBytes`. Returns whether that was all. */
+  update(sources: Source[], mostBytes = Infinity): boolean {
     const {collector} = this;
-    for (const {log, program} of sources) {
-      const followed = this.#followed.get(log) ?? {
-        device: collector.addDevice(program ?? programName()),
-        position: 0
-      };
-      for (const messages of log.since(followed.position))
-        collector.feed(followed.device, messages);
-      this.#followed.set(log, {device: followed.device, position: log.length});
+    for (const source of sources) {
+      source.catchUp?.();
+      const {log, program} = source;
+      const {
+        device = collector.addDevice(program ?? programName()),
+        position = 0,
+        unfed: left = []
+      } = this.#followed.get(log) ?? {};
+      const unfed = left.concat(log.since(position));
+      this.#followed.set(log, {device, position: log.length, unfed});
+      for (let messages; mostBytes > 0 && (messages = unfed.shift()); mostBytes -= messages.length)
+        collector.feed(device, messages);
+      if (unfed.length > 0) return false;
     }
-    return collector.hasFrames ? collector : null;
+    return true;
+  }
+
+  /** The source's index among the parts, or -1 until it has a frame, and its count of frames. */
+  progressOf({log}: Source): {part: number; frames: number} {
+    const followed = this.#followed.get(log);
+    return followed ? this.collector.progressOf(followed.device) : {part: -1, frames: 0};
   }
 }

@@ -17,6 +17,8 @@ export interface Source {
   readonly log: Log;
   /** Where it is, if that is not here. */
   readonly program?: string;
+  /** Its device is lost or destroyed. */
+  readonly lost?: boolean;
   /** Logs the frames that are ready. */
   catchUp?(): void;
   flush?(): Promise<void>;
@@ -33,7 +35,7 @@ export abstract class Results {
   /** @internal The copy that `gpulap record` puts in a page has none of those modules. */
   loaders = LOADERS;
   #rolling: Promise<Rolling> | undefined;
-  readonly #shown = new Set<Panels>();
+  #panels: Panels | undefined;
 
   /** @internal */
   protected abstract sources(): Source[];
@@ -76,22 +78,22 @@ export abstract class Results {
 
   /** The last 120 frames whose results have come, without waiting for more; null before the first. */
   async live(): Promise<Summary | null> {
-    const collector = this.#update(await this.#follow());
-    return collector && (JSON.parse(await collector.summary().text()) as Summary);
+    this.#rolling ??= this.loaders.reporting().then(module => module.Rolling.start());
+    const rolling = await this.#rolling;
+    rolling.update(this.sources());
+    const {collector} = rolling;
+    return collector.hasFrames ? (JSON.parse(await collector.summary().text()) as Summary) : null;
   }
 
-  /** Mounts the live panels in `parent`, or else over a corner of the page. Only in a page. */
+  /**
+   * Shows the live panels in `parent`, or else a small display over the page that expands to them.
+   * A later call moves the same display. Only in a page.
+   */
   async showPanels(parent?: Element): Promise<Panels> {
     if (!('document' in globalThis))
       throw new Error("gpulap: the panels need a page; save('gpulap.html') writes one");
-    const [{mountPanels}, rolling] = await Promise.all([this.loaders.overlay(), this.#follow()]);
-    const panels = await mountPanels(
-      () => this.#update(rolling),
-      () => this.save(),
-      parent
-    );
-    this.#shown.add(panels);
-    return panels;
+    const {showDisplay} = await this.loaders.overlay();
+    return (this.#panels = await showDisplay(this, () => this.sources(), parent));
   }
 
   /** @internal */
@@ -101,23 +103,12 @@ export abstract class Results {
 
   /** @internal */
   protected closePanels(): void {
-    for (const panels of this.#shown) panels.close();
-    this.#shown.clear();
+    this.#panels?.close();
   }
 
   async #pageOf(collector: Collector): Promise<Blob> {
     const {makePage} = await this.loaders.page();
     return new Blob([await makePage(collector)], {type: 'text/html'});
-  }
-
-  #follow(): Promise<Rolling> {
-    return (this.#rolling ??= this.loaders.reporting().then(module => module.Rolling.start()));
-  }
-
-  #update(rolling: Rolling): Collector | null {
-    const sources = this.sources();
-    for (const source of sources) source.catchUp?.();
-    return rolling.update(sources);
   }
 
   async #whole(records: boolean): Promise<Collector> {

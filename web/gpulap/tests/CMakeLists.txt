@@ -2,7 +2,7 @@
 # may install Emscripten and web/node_modules, which other tests share.
 add_test(NAME npm_build COMMAND "${PROJECT_SOURCE_DIR}/scripts/build-npm.sh" "${PROJECT_BINARY_DIR}")
 set_tests_properties(npm_build PROPERTIES FIXTURES_SETUP npm LABELS web TIMEOUT 1800 RUN_SERIAL ON)
-set(names api command edits engines errors frames record recipes rest runners stamps standalone verdicts
+set(names api command edits engines errors frames live record recipes rest runners stamps standalone verdicts
   watch work)
 if(GPULAP_PROGRAMS)
   list(APPEND names scripts)

@@ -116,6 +116,7 @@ test("the manual's script starts a page that waits for its button", async () => 
 test('a bundled page gets live panels from one import', async () => {
   const module = bundled('live.js', "import 'gpulap/live';");
   await withPage(browser, server.url([module, '/spin.js']), async page => {
+    await page.getByRole('button', {name: 'Expand'}).click();
     const timed = () =>
       page.locator('gpulap-panels').evaluate(panels => panels.data?.frames.timed ?? 0);
     while ((await timed()) < 5) await sleep(100);
@@ -127,7 +128,7 @@ test('a bundled page gets live panels from one import', async () => {
       /^<!doctype html>/
     );
     await page.evaluate(() => globalThis.gpulap.detach());
-    assert.equal(await page.locator('body *').count(), 0);
+    assert.equal(await page.locator('gpulap-panels').count(), 0);
   });
 });
 
