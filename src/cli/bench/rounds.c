@@ -213,7 +213,8 @@ static void steer(contest *state, const lap_outcome *outcome, const lap_ranking 
     const lap_bench_options *options = bench->options;
     lap_range ratio = outcome->comparisons.items[0].frame.judgement.ratio;
     if (ranking && drops_losers(options))
-        round_ns = round_ns / (int64_t)state->round_size * (int64_t)drop_losers(state, ranking);
+        round_ns = llround((double)round_ns * (double)drop_losers(state, ranking) /
+                           (double)state->round_size);
     else if (!ranking && bench->rounds > 2 && !isnan(ratio.low))
         state->standing = lap_say("; frame %s to %s", lap_change_text(ratio.low).text,
                                   lap_change_text(ratio.high).text);
