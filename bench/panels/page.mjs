@@ -57,6 +57,9 @@ async function openTab(tab) {
 async function pan(canvas, steps) {
   const turn = delta => canvas.dispatchEvent(new WheelEvent('wheel', delta));
   const picture = async () => (await new Promise(requestAnimationFrame), canvas.toDataURL());
+  // A pan updates the panels, then the trace, then the track.
+  const elements = [];
+  for (let at = canvas; (at = at.getRootNode().host); ) elements.unshift(at);
   turn({deltaY: -60, clientX: canvas.getBoundingClientRect().left});
   const before = await picture();
   const [work, intervals] = [[], []];
@@ -66,7 +69,7 @@ async function pan(canvas, steps) {
     if (step) intervals.push(began - last);
     last = began;
     turn({deltaX: step % 60 < 35 ? 1 : -1});
-    await canvas.getRootNode().host.updateComplete;
+    for (const element of elements) await element.updateComplete;
     work.push(performance.now() - began);
   }
   if ((await picture()) === before) throw new Error('the trace did not move');
