@@ -66,7 +66,10 @@ export function treeRows(view: PartView, passes: Pass[]): PassRow[] {
   return rows(0);
 }
 
-/** Passes that do not overlap, costliest first: each gives way to its children, if they account for most of it. */
+/**
+ * Passes that do not overlap, costliest first. Each gives way to its children, if they account for
+ * most of its time.
+ */
 export function innermost({scopes}: PartView): Pass[] {
   const within = scopes.map(() => 0);
   for (const {parent, share} of scopes)

@@ -131,8 +131,8 @@ export class PassElement extends Panel {
     if (!course?.points.some(point => (point.ns ?? point.high_ns) !== undefined)) {
       const why = course
         ? view.why(course.points.find(point => point.reason)?.reason)
-        : view.timeline.window && view.frames.seen
-          ? 'live data charts only the costliest passes; a saved report charts all of them'
+        : view.timeline.window
+          ? 'live data charts only the latest frames of the costliest passes'
           : 'it is in no frame';
       return card(title, note(`${DASH} ${why}`));
     }

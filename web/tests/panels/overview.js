@@ -103,7 +103,7 @@ pageTest(
   }
 );
 
-const enginePage = makeEnginePage('engine', 'engine({})');
+const enginePage = makeEnginePage('engine', 'engine({software: true})');
 const names = async (page, title) =>
   (await card(page, title).locator('tbody .name .name > .label').allTextContents()).join(', ');
 
@@ -113,7 +113,7 @@ pageTest(
   async page => {
     await shows(page.locator('.caveats'), /holds the program’s shader source/);
     await shows(card(page, 'Where GPU time goes'), /bloomMerge \[kernelBlur\] 20\.0% 2\.00 ms/);
-    // The command lists this finding last.
+    // The command lists the software device before it.
     const worst = card(page, 'Findings').getByRole('listitem').first();
     await shows(worst, /^GPU memory use grows steadily\. memory-growth After frame/);
     for (const part of [card(page, 'Where GPU time goes'), worst, card(page, 'GPU frame time')]) {
