@@ -142,7 +142,7 @@ static bool follow_merges(lap_pass_courses *passes, const lap_sampling *sampling
             moved = move_points(&rows[survivor], &rows[row].course, sampling);
     }
     for (uint32_t row = 1; row < passes->rows.count; row++)
-        if (rows[row].in_disorder)
+        if (rows[row].in_disorder && rows[row].course.items)
             put_in_order(&rows[row], sampling->window);
     return moved;
 }
