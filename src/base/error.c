@@ -11,18 +11,19 @@ const char *gpulap_status_text(gpulap_status status) {
         [GPULAP_OK] = "no error",
         [GPULAP_ERROR_ARGUMENT] = "an argument is null, unknown or out of range",
         [GPULAP_ERROR_MEMORY] = "out of memory",
-        [GPULAP_ERROR_LIMIT] = "past one of gpulap's limits",
-        [GPULAP_ERROR_UNBALANCED] = "an end without its begin, or a scope outside its pass",
+        [GPULAP_ERROR_LIMIT] = "one of gpulap's limits was exceeded",
+        [GPULAP_ERROR_UNBALANCED] =
+            "a scope was ended without being begun, or lies outside its pass",
         [GPULAP_ERROR_TIMEOUT] = "the time limit passed",
         [GPULAP_ERROR_DEVICE_LOST] = "the device is lost",
         [GPULAP_ERROR_FILE] = "the recording could not be opened, written or read",
         [GPULAP_ERROR_REENTERED] = "cannot wait inside a callback",
-        [GPULAP_ERROR_STAGE] = "the graph is compiled already, or not yet",
+        [GPULAP_ERROR_STAGE] = "the graph is already compiled, or is not compiled yet",
         [GPULAP_ERROR_ALIAS] = "two bindings overlap, and one is written",
         [GPULAP_ERROR_ORDER] = "the graph has a cycle, or an unknown dependency",
         [GPULAP_ERROR_STALE_READ] = "a node reads what was not written",
         [GPULAP_ERROR_CALLBACK] = "a node's callback failed, or broke a rule",
-        [GPULAP_ERROR_WOULD_BLOCK] = "nothing can wait in a browser",
+        [GPULAP_ERROR_WOULD_BLOCK] = "a browser cannot block to wait",
     };
     return (size_t)status < LAP_COUNT(texts) ? texts[status] : "unknown status";
 }

@@ -20,7 +20,8 @@ _Atomic(lap_function) lap_targets[LAP_COUNT(names)];
 static _Atomic(const lap_abi *) chosen;
 
 #define UNWATCHED ", so its WebGPU calls were not watched. "
-#define KNOWN "gpulap knows wgpu-native 27 and 29.0.1 on, and Dawn since December 2025."
+#define KNOWN                                                                                      \
+    "gpulap supports wgpu-native 27, wgpu-native 29.0.1 or later, and Dawn since December 2025."
 
 static const lap_abi *abi_of_wgpu_native(uint32_t version) {
     const char *promised = getenv("GPULAP_WGPU_VERSION");
@@ -35,8 +36,8 @@ static const lap_abi *abi_of_wgpu_native(uint32_t version) {
         return &lap_abi_current;
     if (version == 0)
         lap_note_unhooked(
-            "its wgpu-native gives no version, as one built from source may not" UNWATCHED
-            "Set GPULAP_WGPU_VERSION=27, or 29, to whichever it is.");
+            "its wgpu-native gives no version, which can happen in a build from source" UNWATCHED
+            "Set GPULAP_WGPU_VERSION=27 or 29 to say which version it is.");
     else
         lap_note_unhooked(
             "it uses wgpu-native version %u.%u.%u, whose ABI is unknown" UNWATCHED KNOWN,
@@ -104,13 +105,13 @@ bool gpulap_capture_adopt(void *device, const char *build, lap_sink *sink,
     if (!chosen || !chosen->hand_over(device, &faults, &ours))
         lap_layer()->leave_device_to_library();
     if (strcmp(build, LAP_BUILD) != 0) {
-        lap_note_message("it times itself with another release of the gpulap library, and was left "
-                         "to. Read its own recording.");
+        lap_note_message("it times itself with another release of the gpulap library, so gpulap "
+                         "record left it alone. Read the program's own recording.");
         return false;
     }
-    lap_note_message("it times itself with the gpulap library, so its own frames, names and "
-                     "options stand, and no pass is timed twice. Any graph's plan is only in its "
-                     "own recording.");
+    lap_note_message(
+        "it times itself with the gpulap library, so its own frames, names and options are used, "
+        "and no pass is timed twice. Graph plans appear only in the program's own recording.");
     *informant = ours;
     if (!lap_session_open_channel(faults, sink))
         return false;

@@ -114,8 +114,8 @@ WGPUProcGetProcAddress gpulap_capture_procs(WGPUProcGetProcAddress theirs) {
     WGPUProcGetProcAddress first = NULL;
     /* The functions that were found already may lead through the table, and so back here. */
     if (webgpu && !find_in_table) {
-        lap_note_message(
-            "it called gpulap_wrap_procs after WebGPU, so its table was left as it was.");
+        lap_note_message("it called gpulap_wrap_procs after its first WebGPU call, so its table "
+                         "was left unchanged.");
         return NULL;
     }
     bool ours = theirs &&
@@ -137,7 +137,8 @@ static void note_second_library(void *function) {
     if (!dladdr(function, &owner) || atomic_flag_test_and_set(&noted))
         return;
     (find_symbol(RTLD_NEXT, first_function) ? lap_note_message : lap_note_unhooked)(
-        "it opened a second WebGPU, %s. Calls straight to that were not watched.", owner.dli_fname);
+        "it opened a second WebGPU, %s. Direct calls to that library were not watched.",
+        owner.dli_fname);
 }
 
 static void *look_up_webgpu_function(void *library, const char *name) {

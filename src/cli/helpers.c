@@ -13,7 +13,7 @@
 bool lap_find_helper(const char *relative, char path[PATH_MAX]) {
     char command[PATH_MAX], expected[2 * PATH_MAX];
     if (!realpath("/proc/self/exe", command))
-        return lap_complain(false, "cannot find its own program: %s", strerror(errno));
+        return lap_complain(false, "cannot find gpulap's own executable: %s", strerror(errno));
     snprintf(expected, sizeof expected, "%s/%s", dirname(dirname(command)), relative);
     return realpath(expected, path) ||
            lap_complain(false, "cannot find %s: %s", expected, strerror(errno));

@@ -19,9 +19,10 @@ static const struct {
     int (*run)(int argc, char **argv); /* NULL where this build lacks it. */
 } commands[] = {
 #ifdef __EMSCRIPTEN__
-    {"record", "run a page or a script as it is, and time its passes", lap_record_command},
+    {"record", "run an unmodified page or script, and time its passes", lap_record_command},
 #else
-    {"record", "run a WebGPU program as it is, and time its passes", ON_LINUX(lap_record_command)},
+    {"record", "run an unmodified WebGPU or Vulkan program, and time its passes",
+     ON_LINUX(lap_record_command)},
 #endif
     {"report", "summarise a recording as a table, JSON or CSV", lap_report_command},
     {"compare", "say which of two recordings or baselines is faster", lap_compare_command},
@@ -36,8 +37,9 @@ static const struct {
     {"doctor", "say how far this device's timing can be trusted", ON_LINUX(lap_doctor_command)},
     {"demo", "run a ray tracer and time its passes", ON_LINUX(lap_demo_command)},
     {"run", "wait for a shared GPU, then run a command", ON_LINUX(lap_run_command)},
-    {"turn", "from within such a command, let others have the GPU", ON_LINUX(lap_turn_command)},
-    {"status", "show who has the GPU, and who waits", ON_LINUX(lap_status_command)},
+    {"turn", "from inside a queued command, let other jobs use the GPU",
+     ON_LINUX(lap_turn_command)},
+    {"status", "show who has the GPU, and who is waiting", ON_LINUX(lap_status_command)},
     {"pause", "start no more queued jobs", ON_LINUX(lap_pause_command)},
     {"resume", "let queued jobs start again", ON_LINUX(lap_resume_command)},
     {"stats", "summarise past jobs", ON_LINUX(lap_stats_command)},

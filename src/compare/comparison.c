@@ -160,7 +160,7 @@ static bool set_terms(lap_comparison *of, const lap_side *before, const lap_side
     if (before && !lap_methods_agree(before->method, after->method, &of->mismatch)) {
         /* Counts hold on any device. */
         if (!criteria->force && !(lap_gates_counts(criteria) && criteria->fail_above < 0))
-            return lap_fail(error, GPULAP_ERROR_ARGUMENT, "%s; --force compares them all the same",
+            return lap_fail(error, GPULAP_ERROR_ARGUMENT, "%s; use --force to compare them anyway",
                             of->mismatch.message);
         of->terms.veto = LAP_DOUBT_METHOD;
     }

@@ -82,7 +82,7 @@ uint32_t lap_scope_of(lap_evidence *evidence, uint32_t parent, const char *name,
     uint32_t added = (uint32_t)evidence->scopes.count;
     if (added > LAP_MAX_SCOPES) {
         lap_fail(error, GPULAP_ERROR_LIMIT,
-                 "there are over %d distinct passes; --rename can give several one name",
+                 "there are over %d distinct passes; use --rename to merge some of them",
                  LAP_MAX_SCOPES);
         return 0;
     }

@@ -15,11 +15,11 @@
 
 static const char help[] =
     "Usage: gpulap doctor [OPTION]...\n"
-    "Try the fastest WebGPU device for a few seconds, and say how far its timing can be trusted.\n"
+    "Test the fastest WebGPU device for a few seconds, and say how far its timing can be trusted.\n"
     "\n"
-    "      --json           for scripts\n"
-    "      --no-timestamps  open the device without them\n"
-    "      --gpu N          whose driver readings to use, numbered as gpulap status does\n"
+    "      --json           print JSON, for scripts\n"
+    "      --no-timestamps  open the device without timestamp queries\n"
+    "      --gpu N          read the sensors of GPU N, as numbered by gpulap status\n"
     "  -h, --help           show this help\n"
     "\n"
     "Examples:\n"
@@ -81,7 +81,8 @@ static int parse(doctor_request *asked, int argc, char **argv) {
         asked->serves_probes |= option == SERVE_PROBES;
         asked->gpu_named |= option == GPU;
     }
-    return optind < argc ? lap_complain(LAP_EXIT_USAGE, "doctor takes no '%s'", argv[optind]) : 0;
+    return optind < argc ? lap_complain(LAP_EXIT_USAGE, "doctor does not take '%s'", argv[optind])
+                         : 0;
 }
 
 int main(int argc, char **argv) {

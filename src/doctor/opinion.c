@@ -27,20 +27,24 @@ static lap_grade say(lap_opinion *opinion, topic about, lap_grade grade, const c
 }
 
 static lap_grade unchecked(lap_opinion *opinion, topic about) {
-    return say(opinion, about, LAP_UNCHECKED, "There are no timestamps to tell from.");
+    return say(opinion, about, LAP_UNCHECKED, "This check needs timestamps.");
 }
 
 static lap_grade on_features(lap_opinion *opinion, const lap_examination *found) {
     topic about = {"features", "Timestamps"};
     const gpulap_info *info = &found->info;
     if (!info->pass_stamps)
-        return say(opinion, about, LAP_BAD, "There are none. Only whole submits can be timed.");
+        return say(opinion, about, LAP_BAD,
+                   "The device has no timestamps, so only whole submits can be timed.");
     if (!found->stamped || info->detail == GPULAP_DETAIL_FENCE)
-        return say(opinion, about, LAP_BAD, "The device offers them, but they are of no use: %s.",
+        return say(opinion, about, LAP_BAD,
+                   "The device offers timestamps, but they are unusable because %s.",
                    gpulap_reason_text(info->fallback ? info->fallback : GPULAP_REASON_ZERO_STAMPS));
-    return say(opinion, about, LAP_GOOD, "Around passes: yes. Between them: %s. Inside them: %s.%s",
-               info->encoder_stamps ? "yes" : "no", info->in_pass_stamps ? "yes" : "no",
-               info->late_resolve ? " They can be fetched only after their work is done." : "");
+    return say(
+        opinion, about, LAP_GOOD, "Around passes: yes. Between passes: %s. Inside passes: %s.%s",
+        info->encoder_stamps ? "yes" : "no", info->in_pass_stamps ? "yes" : "no",
+        info->late_resolve ? " Timestamps can be resolved only after their work has finished."
+                           : "");
 }
 
 static lap_grade on_period(lap_opinion *opinion, const lap_examination *found) {
@@ -51,13 +55,13 @@ static lap_grade on_period(lap_opinion *opinion, const lap_examination *found) {
         return unchecked(opinion, about);
     if (found->info.stated_tick_ns > 0 && pace.low <= 1.01 && pace.high >= 0.99)
         return say(opinion, about, LAP_CAUTION,
-                   "Said to be %g ns, but the CPU's clock shows %.4g ns. gpulap corrects for that, "
-                   "in a run that is long enough.",
+                   "The driver reports %g ns, but the CPU's clock shows %.4g ns. gpulap corrects "
+                   "for the difference once a run is long enough.",
                    found->info.stated_tick_ns, tick_ns);
     if (pace.low > 1.01 || pace.high < 0.99)
         return say(opinion, about, LAP_BAD,
-                   "Said to be %g ns, but the GPU's clock then runs at %.3g times the CPU's. "
-                   "Timestamps are out by as much.",
+                   "The driver reports %g ns, but with that period the GPU's clock runs at %.3g "
+                   "times the CPU's. Times from timestamps are wrong by that factor.",
                    tick_ns, pace.value);
     double error = fmax(pace.high - 1, 1 - pace.low);
     return say(opinion, about, error > 0.02 ? LAP_CAUTION : LAP_GOOD,
@@ -70,27 +74,27 @@ static lap_grade on_resolution(lap_opinion *opinion, const lap_examination *foun
     if (!found->stamped || step_ns <= 0)
         return unchecked(opinion, about);
     return say(opinion, about, step_ns >= coarse_step_ns ? LAP_CAUTION : LAP_GOOD,
-               "Steps of %s, which is under 1%% of any pass over %s.", TIME(step_ns),
-               TIME(100 * step_ns));
+               "The clock moves in steps of %s, which is under 1%% of any pass longer than %s.",
+               TIME(step_ns), TIME(100 * step_ns));
 }
 
 static void on_costs(lap_opinion *opinion, const lap_examination *found) {
-    topic stamp = {"stamp-cost", "Cost of a stamp"}, offset = {"clock-offset", "Clock offset"};
+    topic stamp = {"stamp-cost", "Timestamp cost"}, offset = {"clock-offset", "Clock offset"};
     gpulap_estimate cost = found->stamp_cost_ns;
     if (isnan(cost.value))
         unchecked(opinion, stamp);
     else if (cost.low <= 0)
-        say(opinion, stamp, LAP_GOOD, "Lost in the noise, and under about %s.",
+        say(opinion, stamp, LAP_GOOD, "The cost is too small to measure, and is under about %s.",
             TIME(fmax(cost.high, cost.high - cost.value)));
     else
         say(opinion, stamp, cost.low > 10e3 ? LAP_CAUTION : LAP_GOOD,
-            "About %s (%s to %s) of CPU and GPU time. A pass takes two.", TIME(cost.value),
-            TIME(cost.low), TIME(cost.high));
+            "A timestamp costs about %s (%s to %s) of CPU and GPU time. Timing a pass takes two.",
+            TIME(cost.value), TIME(cost.low), TIME(cost.high));
     double floor_ns = found->trips.median_ns;
     say(opinion, (topic){"fence-floor", "Fence floor"},
         floor_ns > GPULAP_MILLISECOND ? LAP_CAUTION : LAP_GOOD,
-        "A submit of next to no work is seen done after %s. Without timestamps, batch %s of work "
-        "to bring that under 1%%.",
+        "An almost empty submit takes %s to come back. Without timestamps, put %s of work in each "
+        "submit to keep that under 1%%.",
         TIME(floor_ns), TIME(100 * floor_ns));
     if (isnan(found->offset_uncertainty_ns))
         unchecked(opinion, offset);
@@ -104,7 +108,7 @@ static lap_grade on_growth(lap_opinion *opinion, const lap_examination *found) {
     topic about = {"linearity", "Time and work"};
     const double *ns = found->load_ns;
     if (isnan(ns[0] + ns[1] + ns[2] + ns[3]))
-        return say(opinion, about, LAP_UNCHECKED, "The test loads got no times.");
+        return say(opinion, about, LAP_UNCHECKED, "The test workloads could not be timed.");
     if (found->agreement < 0.5 && !found->info.software)
         return say(
             opinion, about, LAP_BAD,
@@ -112,26 +116,28 @@ static lap_grade on_growth(lap_opinion *opinion, const lap_examination *found) {
             100 * found->agreement);
     bool in_step = found->bend <= 0.05;
     return say(opinion, about, in_step ? LAP_GOOD : LAP_CAUTION,
-               "Work of 1 : 2 : 4 : 8 took %s, %s, %s and %s, which is %s.", TIME(ns[0]),
-               TIME(ns[1]), TIME(ns[2]), TIME(ns[3]),
-               in_step ? "in step" : "out of step. Changing clocks or other load can do that");
+               "Workloads in the ratio 1 : 2 : 4 : 8 took %s, %s, %s and %s, which is %s.",
+               TIME(ns[0]), TIME(ns[1]), TIME(ns[2]), TIME(ns[3]),
+               in_step ? "in proportion"
+                       : "out of proportion. Changing clock speeds or other load can cause that");
 }
 
 static lap_grade on_overlap(lap_opinion *opinion, const lap_examination *found) {
     topic about = {"overlap", "Overlap"};
     if (found->info.begins_together)
         return say(opinion, about, LAP_CAUTION,
-                   "Each pass's first stamp is taken at the start of its command buffer, so passes "
-                   "are timed by consecutive ends.");
+                   "The driver writes every pass's begin timestamp at the start of the command "
+                   "buffer, so each pass is timed from the end of the previous pass.");
     if (isnan(found->overlap))
         return unchecked(opinion, about);
     if (found->overlap < 0.05)
-        return say(opinion, about, LAP_GOOD,
-                   "Stamps wait for earlier work: two independent compute passes did not overlap.");
+        return say(
+            opinion, about, LAP_GOOD,
+            "Timestamps wait for earlier work: two independent compute passes did not overlap.");
     if (found->inherited > 0.5)
         return say(opinion, about, LAP_CAUTION,
-                   "A pass's first stamp does not wait for earlier work: a short pass read %.0f%% "
-                   "as long as the long one before it.",
+                   "A pass's begin timestamp does not wait for earlier work: a short pass appeared "
+                   "to take %.0f%% as long as the long pass before it.",
                    100 * found->inherited);
     return say(opinion, about, LAP_CAUTION,
                "Independent passes overlap, so their times add up to more than the frame's.");
@@ -141,30 +147,31 @@ static lap_grade on_sharing(lap_opinion *opinion, const lap_examination *found) 
     topic about = {"shared", "Other users"};
     if (found->busy_percent >= LAP_BUSY_PERCENT)
         return say(opinion, about, LAP_BAD,
-                   "The card is shared: its driver shows it %.0f%% busy. gpulap status may say "
-                   "with what.",
+                   "The GPU is shared: its driver reports that it is %.0f%% busy. gpulap status "
+                   "may show which program is using it.",
                    found->busy_percent);
     if (found->info.software)
         return say(opinion, about, LAP_UNCHECKED,
-                   "There is no card. Every busy program on this machine slows this device.");
+                   "This device runs on the CPU, so every busy program on this machine slows it.");
     if (lap_is_shared(found->trips))
         return say(opinion, about, LAP_BAD,
-                   "The card seems to be shared: round trips were held up for %.0f%% of the time.",
+                   "The GPU seems to be shared: test submits were delayed for %.0f%% of the time.",
                    100 * found->trips.held);
-    return say(opinion, about, LAP_GOOD, "None is at work, going by round trips%s.",
+    return say(opinion, about, LAP_GOOD,
+               "No other program is using the GPU, judging by the delay of test submits%s.",
                isnan(found->busy_percent) ? " alone" : " and by the driver");
 }
 
 static lap_grade on_throttling(lap_opinion *opinion, const lap_examination *found) {
     topic about = {"throttling", "Throttling"};
     if (!found->knows_restraints)
-        return say(opinion, about, LAP_UNCHECKED, "The driver does not say.");
+        return say(opinion, about, LAP_UNCHECKED, "The driver does not report throttling.");
     if (found->throttled)
         return say(opinion, about, LAP_BAD, "Heat or the power supply is holding the clocks down.");
     return found->power_capped
                ? say(opinion, about, LAP_CAUTION,
-                     "The card reached its power limit, so its clocks depend on the work.")
-               : say(opinion, about, LAP_GOOD, "None under a short load.");
+                     "The GPU reached its power limit, so its clock speed depends on the work.")
+               : say(opinion, about, LAP_GOOD, "The GPU was not throttled under a short load.");
 }
 
 static bool on_copying(lap_opinion *opinion, const lap_examination *found, bool disturbed) {
@@ -176,13 +183,14 @@ static bool on_copying(lap_opinion *opinion, const lap_examination *found, bool 
     }
     lap_amount rate = lap_bytes(copying.bytes_per_second);
     if (found->info.software || disturbed) {
-        say(opinion, about, LAP_UNCHECKED, "%s/s, which reports will not use: %s.", rate.text,
-            found->info.software ? "the device is software" : "the card is shared or throttled");
+        say(opinion, about, LAP_UNCHECKED, "%s/s. Reports will not use this figure, because %s.",
+            rate.text,
+            found->info.software ? "this is a software device" : "the GPU is shared or throttled");
         return false;
     }
     say(opinion, about, LAP_GOOD,
-        "%s/s, read and written together, for data of %s or more. Reports set kernels against "
-        "that.",
+        "%s/s, counting both reads and writes, for data of %s or more. Reports compare each kernel "
+        "with this figure.",
         rate.text, lap_bytes((double)copying.cache_bytes).text);
     return true;
 }
@@ -211,12 +219,15 @@ void lap_form_opinion(lap_opinion *opinion, const lap_examination *found) {
                    : overlaps ? "laps add up even where passes overlap"
                               : "each pass gets a time of its own";
     opinion->summary =
-        found->info.software ? "This is a software device: its times say nothing about a GPU."
-        : disturbed          ? "Do not trust times taken now: the card is shared or throttled."
-        : unusable           ? "Trust only the times of whole submits, well above the fence floor."
-        : coarse             ? "Trust the times of frames and long groups, but not of short passes."
-        : overlaps           ? "Trust frame times. A pass's own time can include its neighbours'."
-        : corrected ? "Trust gpulap's times, but not others' that go by the driver's tick period."
-        : growth != LAP_GOOD ? "Time did not keep in step with work: compare only by gpulap bench."
-                             : "The times of passes and of frames can be trusted.";
+        found->info.software ? "This is a software device: its times say nothing about a real GPU."
+        : disturbed          ? "Do not trust times taken now: the GPU is shared or throttled."
+        : unusable ? "Trust only the times of whole submits that are well above the fence floor."
+        : coarse   ? "Trust the times of frames and long groups, but not of short passes."
+        : overlaps
+            ? "Trust frame times. A pass's own time can include part of the passes around it."
+        : corrected
+            ? "Trust gpulap's times, but not those of tools that rely on the driver's tick period."
+        : growth != LAP_GOOD
+            ? "Time did not grow in proportion to work, so compare times only with gpulap bench."
+            : "The times of passes and of frames can be trusted.";
 }

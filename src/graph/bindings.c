@@ -17,7 +17,8 @@ static bool check_object(const gpulap_graph *graph, uint32_t index, const gpulap
                                                           : "texture");
     if (external)
         return binding->view != storage->view ||
-               LAP_REFUSE(error, ARGUMENT, "external texture '%s' has the last encoding's view",
+               LAP_REFUSE(error, ARGUMENT,
+                          "external texture '%s' has the same view as in the last encoding",
                           resource->id);
     return resource->kind == GPULAP_BUFFER
                ? lap_check_buffer(resource->id, resource->bytes, storage->usage, binding->buffer,

@@ -12,7 +12,7 @@ bool lap_check_idle(const gpulap_graph *graph, gpulap_error *error) {
 
 bool lap_check_open(const gpulap_graph *graph, gpulap_error *error) {
     return lap_check_idle(graph, error) &&
-           (!graph->compiled.plan || LAP_REFUSE(error, STAGE, "graph '%s' is compiled already",
+           (!graph->compiled.plan || LAP_REFUSE(error, STAGE, "graph '%s' is already compiled",
                                                 graph->compiled.plan->public.id));
 }
 

@@ -82,7 +82,8 @@ static bool draft_condition(lap_draft *draft) {
     if (!condition->id && !on_cpu && !on_gpu)
         return true;
     if (!condition->id || on_cpu == on_gpu)
-        return refuse(draft, "needs for its condition an id, and either a predicate or a buffer");
+        return refuse(draft,
+                      "has a condition that needs an id, and either a predicate or a buffer");
     if (draft->given->publishes)
         return refuse(draft, "publishes a result, and so cannot have a condition");
     draft->node.condition = on_cpu ? GPULAP_CPU_CONDITION : GPULAP_GPU_CONDITION;

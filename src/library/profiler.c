@@ -55,13 +55,17 @@ static bool add_sinks(lap_library_profiler *library, gpulap_error *error) {
 
 static void start_logging(lap_frames *frames) {
     static const char *const texts[] = {
-        [LAP_LOG_FENCE] = "no usable timestamps, so each submit is timed with a fence",
-        [LAP_LOG_LATE] = "stamps came back zero or stale, so they are now fetched after their work",
-        [LAP_LOG_SLOTS] = "out of query slots, so some passes go untimed",
-        [LAP_LOG_SKIPPED] = "some spans go unrecorded: past a limit, or out of memory",
+        [LAP_LOG_FENCE] =
+            "the device has no usable timestamps, so each submit is timed with a fence",
+        [LAP_LOG_LATE] = "timestamps came back zero or stale, so they are now resolved after their "
+                         "work has finished",
+        [LAP_LOG_SLOTS] = "no timestamp queries are free, so some passes go untimed",
+        [LAP_LOG_SKIPPED] =
+            "some spans go unrecorded, because a frame reached a limit or memory ran out",
         [LAP_LOG_BEHIND] = "results have fallen behind, so some frames go untimed",
         [LAP_LOG_ABANDONED] = "an encoder was neither submitted nor discarded through gpulap",
-        [LAP_LOG_UNBALANCED] = "a scope was left open, ended unopened, or begun outside its pass",
+        [LAP_LOG_UNBALANCED] =
+            "a scope was left open, ended without being begun, or begun outside its pass",
     };
     frames->log_texts = texts;
     if (frames->fenced && frames->info.fallback != GPULAP_MEASURED)

@@ -62,8 +62,9 @@ gpulap_pace *gpulap_pace_create_sized(const gpulap_pace_options *given, size_t s
     if (options.turn_wall_ns < 0)
         return lap_fail(error, GPULAP_ERROR_ARGUMENT, "turn_wall_ns is negative");
     if (functions == 0 && LAP_IN_BROWSER && options.fps > 0 && isfinite(options.fps))
-        return lap_fail(error, GPULAP_ERROR_WOULD_BLOCK,
-                        "a cap sleeps, which a browser cannot: leave fps 0, or give a clock");
+        return lap_fail(
+            error, GPULAP_ERROR_WOULD_BLOCK,
+            "a frame cap has to sleep, which a browser cannot do: leave fps at 0, or give a clock");
     if (functions == 0)
         options.clock = lap_system_clock;
     if (functions == 0 && !LAP_IN_BROWSER)

@@ -284,7 +284,7 @@ gpulap_status gpulap_pacer_run_sized(gpulap_pacer *pacer, const gpulap_heavy_wor
     let_go_of_the_destroyed(pacer);
     if (LAP_IN_BROWSER && pacer->options.profiler)
         return refuse(error, GPULAP_ERROR_WOULD_BLOCK,
-                      "a run waits for the profiler's times, which a browser cannot");
+                      "a run has to wait for the profiler's times, which a browser cannot do");
     job.lesson = lesson_for(pacer, work->label);
     if (!job.lesson)
         return refuse(error, GPULAP_ERROR_MEMORY, "no memory for another label");

@@ -28,10 +28,11 @@ static bool settle_options(gpulap_options *options, const lap_backend *backend,
     else if (!(options->overhead >= 0 && options->overhead <= 1))
         lap_fail(error, GPULAP_ERROR_ARGUMENT, "overhead must be from 0 to 1: 0.01 is one percent");
     else if (options->fence_wait && !lap_can_block(backend))
-        lap_fail(error, GPULAP_ERROR_WOULD_BLOCK, "fence_wait blocks, which a browser cannot");
+        lap_fail(error, GPULAP_ERROR_WOULD_BLOCK, "fence_wait blocks, which a browser cannot do");
     else if (options->overhead > 0 && options->detail == GPULAP_DETAIL_DISPATCHES)
-        lap_fail(error, GPULAP_ERROR_ARGUMENT,
-                 "overhead cannot price the dispatches detail: use every");
+        lap_fail(
+            error, GPULAP_ERROR_ARGUMENT,
+            "overhead cannot estimate the cost of the dispatches detail: use the option every");
     else
         return true;
     return false;

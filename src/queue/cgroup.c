@@ -106,7 +106,8 @@ static bool keep_limits(const char *folder, const char *parent, const char *memb
         /* Moving would gain nothing, and would let each of the caller's jobs have as much. */
         if (most >= 0 && (uint64_t)most <= bytes)
             return lap_fail(error, GPULAP_ERROR_LIMIT,
-                            "it stays in its caller's cgroup, which has %" PRId64 "M", most >> 20);
+                            "the job stays in its caller's cgroup, whose limit is %" PRId64 "M",
+                            most >> 20);
         for (size_t limit = 0; limit < LAP_COUNT(limits); limit++)
             if (!copy_limit(own, folder, limit, error))
                 return false;

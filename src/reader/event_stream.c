@@ -246,7 +246,7 @@ static const char *other_format(const unsigned char *start, size_t length) {
         {"<!doctype html", "it is a web page; give the recording that it was made from"},
         {"{\n  \"v\": 1,\n  \"format\": \"gpulap-baseline\"",
          "it is a baseline, not a recording; give it to gpulap compare by itself"},
-        {"{\n  \"v\": 1,\n", "it is a result, as --json prints one, and not a recording"},
+        {"{\n  \"v\": 1,\n", "it is the output of --json, not a recording"},
         {"version https://git-lfs", "it is a Git LFS pointer; run git lfs pull"},
     };
     for (size_t index = 0; index < LAP_COUNT(formats); index++) {

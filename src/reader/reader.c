@@ -9,7 +9,7 @@
 static const gpulap_allocator heap = {0};
 
 static const char foreign_trace[] =
-    "it is a trace, but not gpulap's or wgpu-profiler's: its first event is neither's";
+    "it is a trace, but not gpulap's or wgpu-profiler's, judging by its first event";
 
 typedef struct file_reader {
     lap_recording *recording;

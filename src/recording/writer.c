@@ -193,8 +193,9 @@ gpulap_error lap_writer_close(lap_writer *writer, const gpulap_info *info) {
     gpulap_error outcome = {0};
     if (failure)
         lap_fail(&outcome, GPULAP_ERROR_FILE, "%s: %s",
-                 to->written ? "the recording is cut short"
-                             : "the recording could not be written, so the earlier one stays",
+                 to->written
+                     ? "the recording is cut short"
+                     : "the recording could not be written, so the earlier recording was kept",
                  lap_destination_failure(failure));
     else if (to->displaced)
         lap_fail(&outcome, GPULAP_ERROR_FILE,
@@ -202,7 +203,7 @@ gpulap_error lap_writer_close(lap_writer *writer, const gpulap_info *info) {
                  to->written);
     else if (!to->written)
         lap_fail(&outcome, GPULAP_OK,
-                 "there was no frame to record, so the earlier recording stays");
+                 "there was no frame to record, so the earlier recording was kept");
     free_writer(writer);
     return outcome;
 }

@@ -58,7 +58,7 @@ void lap_vk_swap_stage(lap_vk_device *device, lap_vk_swaps *swaps, const lap_edi
     swaps->refusal = *swapped ? make_module(device, swaps, edit, &(*swapped)[index].module)
                               : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (swaps->refusal)
-        lap_note_edit(edit, LAP_EDIT_REJECTED, "the driver made no module of it");
+        lap_note_edit(edit, LAP_EDIT_REJECTED, "the driver could not create a module from it");
 }
 
 void lap_vk_free_swaps(lap_vk_device *device, lap_vk_swaps *swaps) {

@@ -46,7 +46,8 @@ static const char *advice_for(const lap_vk_device *device) {
         return "wgpu passes on labels with InstanceFlags::DEBUG, which WGPU_DEBUG sets only if the "
                "program calls with_env; without them, give each entry point a name of its own";
     if (instance->is_ggml && !instance->has_debug_utils)
-        return "ggml names them if it is recent, and GGML_VK_DEBUG_MARKERS=1 reaches it";
+        return "Recent versions of ggml name their pipelines if GGML_VK_DEBUG_MARKERS=1 reaches "
+               "the program";
     return NULL;
 }
 

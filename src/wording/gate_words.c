@@ -16,16 +16,19 @@ static lap_words line_against_gate(const lap_outcome *outcome, const lap_compari
                        lap_interval_text(judgement->ratio).text);
     static const char *const gaps[] = {
         [LAP_GAP_UNTIMED] = "has no time in too many frames, which may be the slow ones",
-        [LAP_GAP_MORE_OFTEN] = "is in more of the runs than it was",
-        [LAP_GAP_START] = "has a longer warm-up, whose time the baseline lacks; save it again",
-        [LAP_GAP_ADDED] = "is new, and is in no time that the gate covers; --ignore accepts it",
+        [LAP_GAP_MORE_OFTEN] = "appears in more of the runs than before",
+        [LAP_GAP_START] = "has a longer warm-up, and the baseline holds no warm-up times; save the "
+                          "baseline again",
+        [LAP_GAP_ADDED] =
+            "is new, and its time is not part of any gated time; use --ignore to accept it",
         [LAP_GAP_UNPAIRED] =
-            "may be any of several former rows, so is not compared; --ignore accepts it",
-        [LAP_GAP_RARE] = "is new, and too rare to show in a frame's time; --ignore accepts it"};
+            "could match any of several old rows, so it is not compared; use --ignore to accept it",
+        [LAP_GAP_RARE] =
+            "is new, and runs too rarely to show in frame time; use --ignore to accept it"};
     if (line->gap)
         return lap_say("%s %s", path.text, gaps[line->gap]);
     if (judgement->reason == GPULAP_REASON_NO_FRAMES)
-        return lap_say("a trace has no frames; --ignore frame gates on its passes alone");
+        return lap_say("a trace has no frames; use --ignore frame to gate only its passes");
     if (judgement->doubt >= LAP_DOUBT_DRIFT || isnan(judgement->ratio.high))
         return lap_say("%s: %s", path.text, lap_reason_text(&of->terms, judgement).text);
     lap_words why = judgement->doubt == LAP_DOUBT_NO_TOTALS
@@ -63,8 +66,8 @@ static lap_words count_against_gate(lap_count_kind kind, lap_count_change change
     if (change == LAP_VARIES)
         return lap_say("%s %s between runs, or with their length", name, one ? "varies" : "vary");
     if (change == LAP_UNCOUNTED)
-        return lap_say("%s %s not counted, or not all, on both sides", name, one ? "was" : "were");
-    return lap_say("some %s are in indirect calls, or others that cannot be counted", name);
+        return lap_say("%s %s not fully counted on both sides", name, one ? "was" : "were");
+    return lap_say("some %s are in indirect calls or other calls that cannot be counted", name);
 }
 
 static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison *of) {
@@ -75,7 +78,7 @@ static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison
     if (of->gate == LAP_UNDECIDED && lap_is_barred(of, outcome->criteria))
         return lap_fault_text(outcome, of);
     if (of->gate == LAP_NOTHING_MEASURED)
-        return lap_say("nothing that it covers was measured on both sides");
+        return lap_say("nothing that the gate covers was measured on both sides");
     for (size_t index = 0; index < of->order.count; index++)
         if (of->order.items[index].list == &of->passes &&
             of->order.items[index].line->gate == of->gate)
@@ -111,7 +114,7 @@ lap_words lap_gate_text(const lap_outcome *outcome) {
         return lap_say("Gate passed: with 99%% confidence, nothing is over %g%% slower%s%s%s.",
                        100 * criteria->fail_above,
                        lacks_totals(outcome)
-                           ? ", but for warm-up and rare slow frames, which the baselines lack"
+                           ? ", apart from warm-up and rare slow frames, which the baselines lack"
                            : "",
                        lap_gates_counts(criteria) ? ", and no gated count rose" : "", outputs);
     const lap_comparison *worst = outcome->comparisons.items;

@@ -51,15 +51,16 @@ static lap_words about_times(const lap_outcome *outcome, const lap_comparison *c
     name = lap_name_with_shader(outcome->evidence, &comparison->terms, line->scope, name.text);
     lap_words from = lap_time_text(judgement->before.ns.value);
     lap_words to = lap_time_text(judgement->after.ns.value);
-    const char *unit = judgement->per_run                                              ? " a run"
-                       : comparison->frame.judgement.reason == GPULAP_REASON_NO_FRAMES ? ""
-                                                                                       : " a frame";
+    const char *unit = judgement->per_run ? " per run"
+                       : comparison->frame.judgement.reason == GPULAP_REASON_NO_FRAMES
+                           ? ""
+                           : " per frame";
     lap_words reason = lap_reason_text(&comparison->terms, judgement);
     if (!comparison->terms.before && !isnan(judgement->after.ns.value))
         return lap_say("%s %s %s%s.", name.text, line->scope ? "takes" : "is", to.text, unit);
     if (isnan(judgement->ratio.value))
-        return lap_say("No times to %s: %s.", comparison->terms.before ? "compare" : "give",
-                       reason.text);
+        return lap_say("There are no times to %s: %s.",
+                       comparison->terms.before ? "compare" : "report", reason.text);
     lap_words change = lap_say("from %s to %s%s (%s)", from.text, to.text, unit,
                                lap_change_text(judgement->ratio.value).text);
     if (comparison->terms.broken)

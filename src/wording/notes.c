@@ -17,49 +17,52 @@ typedef struct listener {
 static void note_design(listener to, const lap_terms *terms) {
     if (terms->design == LAP_ONE_RUN)
         NOTE(to, "one-run",
-             "With one recording on a side, run-to-run noise is unknown. The intervals allow %g%% "
-             "for it, which is a guess; gpulap bench measures it.",
+             "One side has only one recording, so run-to-run noise is unknown. The intervals "
+             "assume %g%% of noise, which is a guess. To measure the noise, use gpulap bench.",
              100 * terms->allowance);
     else if (terms->design == LAP_APART)
         NOTE(to, "not-interleaved",
-             "The sides ran at different times. The intervals allow %g%% for what changed in "
-             "between, which is a guess; gpulap bench 'OLD' 'NEW' needs none.",
+             "The sides ran at different times, so the machine's state may have changed. The "
+             "intervals allow %g%% for that, which is a guess. To avoid the guess, run both sides "
+             "together with gpulap bench 'OLD' 'NEW'.",
              100 * terms->allowance);
     if (!terms->after->method.software &&
         (!terms->after->watched || (terms->before && !terms->before->watched)))
-        NOTE(to, "unwatched", "Whether another program shared the GPU is not known.");
+        NOTE(to, "unwatched", "gpulap did not check whether another program was using the GPU.");
 }
 
 static void note_methods(listener to, const lap_comparison *of) {
     const lap_timing_method *after = &of->terms.after->method;
     const lap_timing_method *before = of->terms.before ? &of->terms.before->method : after;
     if (before->software || after->software)
-        NOTE(to, "software-device", "A software device's times say nothing about a GPU.");
+        NOTE(to, "software-device", "A software device's times say nothing about a real GPU.");
     if (of->mismatch.status != GPULAP_OK)
-        NOTE(to, "mismatch", "This does not compare like with like, since %s.",
+        NOTE(to, "mismatch", "The two sides are not directly comparable, because %s.",
              of->mismatch.message);
     else if (strcmp(before->driver, after->driver) != 0)
         NOTE(to, "driver", "The driver changed, from %s to %s.", before->driver, after->driver);
     else if (!*after->device && of->terms.before)
-        NOTE(to, "unnamed-device", "Neither side names its device, so they may differ.");
+        NOTE(to, "unnamed-device", "Neither side names its device, so the devices may differ.");
 }
 
 static void note_conditions(listener to, const lap_comparison *of) {
-    const char *spoiled = !of->terms.keeps_spoiled ? "Those are left out."
-                          : of->terms.veto         ? "That is too many for a verdict."
-                                                   : "The verdicts are forced all the same.";
+    const char *spoiled = !of->terms.keeps_spoiled ? "The affected runs are left out."
+                          : of->terms.veto
+                              ? "Too few clean runs remain for a verdict."
+                              : "The verdicts include the affected runs, because of --force.";
     const struct {
         const char *id, *what, *sequel;
     } notes[] = {
         [LAP_SHARED] = {"shared", "Another program was using the GPU", spoiled},
-        [LAP_THROTTLED] = {"throttled", "The GPU was throttled, by heat or its power supply,",
+        [LAP_THROTTLED] = {"throttled", "The GPU was throttled by heat or by its power supply",
                            spoiled},
-        [LAP_POWER_CAPPED] = {"power-capped", "The GPU was at its power limit",
-                              "Its clocks then depend on the work, so one pass can slow another."},
-        [LAP_CUT_SHORT] = {"cut-short", "The recording is cut short, or the device was lost,",
-                           "A gate does not pass on that unless it is forced."},
-        [LAP_FAILED_EXIT] = {"failed-exit", "The program ended with a failure or on a signal",
-                             "A gate does not pass on that unless it is forced."}};
+        [LAP_POWER_CAPPED] =
+            {"power-capped", "The GPU was at its power limit",
+             "At that limit the clock speed depends on the work, so one pass can slow another."},
+        [LAP_CUT_SHORT] = {"cut-short", "The recording was cut short or the device was lost",
+                           "No gate can pass unless you give --force."},
+        [LAP_FAILED_EXIT] = {"failed-exit", "The program failed or was killed by a signal",
+                             "No gate can pass unless you give --force."}};
     for (lap_condition condition = 0; condition < LAP_CONDITION_COUNT; condition++)
         if (of->runs_with[condition])
             NOTE(to, notes[condition].id, "%s in %zu of %zu run%s. %s", notes[condition].what,
@@ -69,20 +72,20 @@ static void note_conditions(listener to, const lap_comparison *of) {
 static void note_faults(listener to, const lap_outcome *outcome, const lap_comparison *of) {
     if (of->faulty)
         NOTE(to, "errors",
-             "A run of %s had %" PRIu64
-             " WebGPU error%s, and work that is rejected takes no time.%s%s",
+             "A run of %s had %" PRIu64 " WebGPU error%s. Rejected work takes no time, so the run "
+                                        "may look faster than it should.%s%s",
              of->terms.after->label, of->faulty->errors, lap_plural(of->faulty->errors),
-             of->faulty->first_error ? " The first: " : "",
+             of->faulty->first_error ? " The first error was: " : "",
              of->faulty->first_error ? of->faulty->first_error : "");
     if (of->fault == LAP_FAULT_MISSING_PART)
-        NOTE(to, "missing-part", "No gate passes, since %s.", lap_fault_text(outcome, of).text);
+        NOTE(to, "missing-part", "No gate can pass, because %s.", lap_fault_text(outcome, of).text);
 }
 
 static void note_other_work(listener to, const lap_outcome *outcome, const lap_comparison *of) {
     const lap_line *line = of->other_work;
     if (line)
         NOTE(to, "invocations-differ",
-             "In '%.400s', a workgroup went from %.0f invocation%s to %.0f, but the program "
+             "In '%.400s', the workgroup size went from %.0f invocation%s to %.0f, but the program "
              "dispatched "
              "as many workgroups as before. The two sides do not do the same work, unless the "
              "shader makes up for that.",
@@ -95,22 +98,24 @@ static void note_frames(listener to, const lap_comparison *of) {
     double before = round(frame->before.frames), after = round(frame->after.frames);
     if (frame->reason == GPULAP_REASON_NO_FRAMES)
         NOTE(to, "no-frames",
-             "A trace has no frames, so a time is that of one outermost scope, however often it "
-             "ran.");
+             "A trace has no frames, so each time is for one call of an outermost scope, however "
+             "often that scope ran.");
     else if (fabs(after - before) > 0.05 * fmin(before, after))
-        NOTE(to, "frames-differ", "A run went from %.0f frame%s to %.0f. %s", before,
+        NOTE(to, "frames-differ", "The length of a run went from %.0f frame%s to %.0f. %s", before,
              lap_plural((uint64_t)before), after,
-             frame->per_run ? "Times are for a whole run; --frames would compare frame for frame."
-                            : "Times are for a frame.");
+             frame->per_run
+                 ? "Times are for a whole run. To compare the same number of frames, use --frames."
+                 : "Times are per frame.");
     double warm_up = fmax(frame->before.warm_up, frame->after.warm_up);
     if (lap_lacks_totals(of->terms.before) || lap_lacks_totals(of->terms.after))
-        NOTE(
-            to, "no-totals",
-            "A baseline from an earlier gpulap holds neither the start nor the rarest slow frames, "
-            "so the times leave those out. Save it again to have them judged.");
+        NOTE(to, "no-totals",
+             "A baseline from an earlier gpulap holds neither the warm-up nor the rarest slow "
+             "frames, so the times leave those frames out. Save the baseline again to include "
+             "them.");
     else if (warm_up > 1)
         NOTE(to, "warm-up",
-             "The first %.0f frames of a run are slower. They count; --skip leaves them out.",
+             "The first %.0f frames of a run are slower than the rest, and are included in the "
+             "times. To leave them out, use --skip.",
              warm_up);
 }
 
@@ -127,7 +132,7 @@ static void note_unpaired(listener to, const lap_outcome *outcome, const lap_com
         NOTE(
             to, "unpaired",
             "The rows called '%s' changed in what they ran and in number, so pairing them would be "
-            "a guess. %zu row%s listed as added. Give each a label of its own to have it compared.",
+            "a guess. %zu row%s listed as added. To compare these rows, give each its own label.",
             lap_split_row_name(scope->name, scope->kind).label.text, count, verb);
     else if (count > 0)
         NOTE(to, "unpaired",
@@ -144,7 +149,8 @@ static void note_ungated_counts(listener to, const lap_outcome *outcome, const l
             list = lap_say("%s%s%s", list.text, *list.text ? ", " : "", lap_count_names[kind]);
     if (*list.text)
         NOTE(to, "counts-ungated",
-             "--fail-on-more all covers the counts that the old side has. It lacks these: %s.%s",
+             "--fail-on-more all covers only the counts that the old side has, and the old side "
+             "lacks these: %s.%s",
              list.text,
              of->counts[LAP_COUNT_PASSES].unseen_before ? " Save the baseline again to gate them."
                                                         : "");
@@ -164,7 +170,7 @@ void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
     note_unpaired(to, outcome, comparison, LAP_HAS_COUNTER);
     note_ungated_counts(to, outcome, comparison);
     if (comparison->frame.judgement.sway != 0)
-        NOTE(to, "drift", "Frame time drifted by %s. A change of under %.1f%% gets no verdict.",
+        NOTE(to, "drift", "Frame time drifted by %s, so a change of under %.1f%% gets no verdict.",
              lap_change_text(1 + comparison->frame.judgement.drift).text,
              100 * comparison->frame.judgement.sway);
     if (comparison->ignored)

@@ -44,12 +44,12 @@ lap_words lap_unchecked_reason(const lap_output_result *result) {
                        frames_covered(result).text);
     case LAP_CHECK_BLANK:
         return lap_say(
-            "all that the program read back or presented was zero, which proves nothing");
+            "everything that the program read back or presented was zero, which proves nothing");
     case LAP_CHECK_UNREACHED:
         return lap_say("nothing that depends on %s was read back or presented, or it was all zero",
                        result->text);
     case LAP_CHECK_UNREPEATED:
-        return lap_say("the old side's output differs from that of its own next run");
+        return lap_say("the old side's output changes from one run to the next");
     case LAP_CHECK_FEWER:
         return lap_say("the new side had made only %" PRIu64 " of the %" PRIu64
                        " outputs when its run was ended",
@@ -134,7 +134,8 @@ lap_words lap_difference_text(const lap_output_difference *difference) {
         [LAP_EXACT_UNTYPED] = (" The type of these bytes is not known, so they must match exactly; "
                                "if they are floats, give --output-type f32."),
         [LAP_EXACT_WHOLE_NUMBERS] = " These floats are whole numbers, so they must match exactly.",
-        [LAP_EXACT_MOST_PIXELS] = " One step is allowed only in up to half of the pixels."};
+        [LAP_EXACT_MOST_PIXELS] =
+            " A difference of one step is tolerated in at most half of the pixels."};
     if (difference->old_size != difference->new_size)
         return lap_say("The size of %s went from %" PRIu64 " bytes to %" PRIu64 ".",
                        name_of(difference).text, difference->old_size, difference->new_size);

@@ -70,16 +70,17 @@ lap_words lap_ranking_headline(const lap_verdict_report *result) {
             "No value can be called the fastest: %s.",
             lap_reason_text(terms_of(result), &(lap_judgement){.doubt = ranking->veto}).text);
     if (best->standing != LAP_BEST)
-        return lap_say("No value can be called the fastest: none has a time that counts.");
+        return lap_say("No value can be called the fastest: none has a usable time.");
     lap_words tied, text = lap_say("%s%.100s", best->side->setting ? "" : "The ",
                                    best->side->setting ? name_of(best) : "original");
     size_t ties = list_values(ranking, LAP_TIED, &tied);
-    text = lap_say("%s %s, at %s a %s%s%s%s", text.text,
+    text = lap_say("%s %s, at %s per %s%s%s%s", text.text,
                    ties ? "has the lowest time" : "is the fastest", lap_time_text(best->ns).text,
                    ranking->per_run ? "run" : "frame", ranking->scope ? " in " : "",
                    ranking->scope ? lap_say("%.200s", subject_of(result).text).text : "",
                    gain_on_original(ranking).text);
-    text = ties ? lap_say("%s, but %s cannot be told from it.", text.text, tied.text)
+    text = ties ? lap_say("%s, but %s %s too close to call.", text.text, tied.text,
+                          ties == 1 ? "is" : "are")
                 : lap_say("%s.", text.text);
     const lap_output_result *outputs = &best->side->outputs;
     if (outputs->verdict == LAP_OUTPUTS_SAME)
@@ -128,7 +129,7 @@ void lap_each_ranked_row(const lap_verdict_report *result,
                          void (*take)(void *user, const lap_verdict_row *row), void *user) {
     const lap_ranking *ranking = result->ranking;
     take(user, &(lap_verdict_row){
-                   .name = lap_say("GPU time a %s", ranking->per_run ? "run" : "frame"),
+                   .name = lap_say("GPU time per %s", ranking->per_run ? "run" : "frame"),
                    .cells = {{"runs"}, {"time"}, {"over the best"}, {"99% interval"}, {"standing"}},
                    .tone = "neutral",
                    .heading = true});
@@ -173,8 +174,8 @@ void lap_each_ranking_note(const lap_verdict_report *result,
     note_filter filter = {.take = take, .user = user};
     if (result->ranking->per_run)
         take(user, "frames-differ",
-             "The values' runs differ in length, so the times are for a whole run. --frames would "
-             "compare them frame for frame.");
+             "The values' runs differ in length, so the times are for a whole run. To compare the "
+             "same number of frames, use --frames.");
     for (size_t index = 0; index < result->ranking->count; index++) {
         const lap_placing *each = &result->ranking->items[index];
         const lap_output_result *outputs = &each->side->outputs;

@@ -20,13 +20,14 @@ static void remark_on_frames(lap_verdict_row *row, const lap_judgement *judgemen
     const lap_side_figures *before = &judgement->before, *after = &judgement->after;
     if (fabs(after->calls / before->calls - 1) > 0.05)
         add_remark(
-            row, lap_say("calls a frame went from %.3g to %.3g", before->calls, after->calls).text);
+            row,
+            lap_say("calls per frame went from %.3g to %.3g", before->calls, after->calls).text);
     if (fabs(after->absent - before->absent) > 0.1 || judgement->cause == LAP_BY_SHARE_OF_FRAMES)
-        add_remark(row, lap_say("it went from %.3g%% of the frames to %.3g%%",
+        add_remark(row, lap_say("the share of frames that run it went from %.3g%% to %.3g%%",
                                 100 * (1 - before->absent), 100 * (1 - after->absent))
                             .text);
     if (lap_is_patchy(judgement))
-        add_remark(row, lap_say("%.0f%% of a side's frames have no time",
+        add_remark(row, lap_say("%.0f%% of one side's frames have no time",
                                 100 * fmax(before->untimed, after->untimed))
                             .text);
 }
@@ -40,7 +41,7 @@ static void remark_on_changes(lap_verdict_row *row, const lap_evidence *evidence
     /* A grid or a size has been told of. */
     if (strcmp(lap_split_row_name(was, scope->kind).shapeless.text,
                lap_split_row_name(scope->shown, scope->kind).shapeless.text) != 0)
-        add_remark(row, lap_say("it was %s", was).text);
+        add_remark(row, lap_say("formerly %s", was).text);
 }
 
 static void describe_alone(lap_verdict_row *row, const lap_side_figures *figures) {
@@ -67,7 +68,7 @@ static void describe_change(lap_verdict_row *row, const lap_evidence *evidence,
         add_remark(row, lap_say("but %s", lap_outputs_clause(&of->terms.after->outputs)).text);
     if (judgement->per_run != of->frame.judgement.per_run && judgement->before.runs &&
         judgement->after.runs)
-        add_remark(row, judgement->per_run ? "for a run" : "for a frame");
+        add_remark(row, judgement->per_run ? "per run" : "per frame");
     if (judgement->cause != LAP_BY_SHARE_OF_FRAMES)
         add_remark(row, lap_cause_text(judgement->cause));
     add_remark(row, lap_other_work_text(line, "it").text);
@@ -107,8 +108,8 @@ lap_verdict_row lap_row_of_count(const lap_comparison *comparison, lap_count_kin
                                         "passes",          "workgroups",
                                         "triangles",       "attachment pixels",
                                         "objects created", "bytes of memory"},
-                             *const bases[] = {"in all", "a frame", "in set-up",
-                                               "a frame, on average"};
+                             *const bases[] = {"in total", "per frame", "in set-up",
+                                               "per frame, on average"};
     const lap_count_row *count = &comparison->counts[kind];
     bool peak = kind == LAP_COUNT_MEMORY && count->basis == LAP_IN_ALL;
     lap_verdict_row row = {
@@ -141,7 +142,7 @@ static lap_verdict_row heading_of(const char *name, const char *const cells[LAP_
 void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
                   void (*take)(void *user, const lap_verdict_row *row), void *user) {
     lap_verdict_row row =
-        heading_of(comparison->frame.judgement.per_run ? "GPU time a run" : "GPU time a frame",
+        heading_of(comparison->frame.judgement.per_run ? "GPU time per run" : "GPU time per frame",
                    (const char *[]){"old", comparison->terms.before ? "new" : "time", "ratio",
                                     "99% interval", "verdict"});
     take(user, &row);

@@ -80,8 +80,8 @@ static const char *remark_on(const lap_evidence *evidence, const lap_terms *term
         return lap_trait_of(evidence, terms->before, former, LAP_TRAIT_SHADER) &&
                        lap_trait_of(evidence, terms->after, scope, LAP_TRAIT_SHADER)
                    ? "Both sides ran the same shaders."
-                   : "It is not known whether the shaders changed: a side does not list them all, "
-                     "or its runs differ in them.";
+                   : "It is not known whether the shaders changed, because one side does not list "
+                     "all of its shaders, or its runs used different ones.";
     if ((terms->before->session && !lap_knows_pipelines(terms->before, former)) ||
         (terms->after->session && !lap_knows_pipelines(terms->after, scope)))
         return "The page shows no difference, because a baseline holds only hashes of shaders. To "

@@ -23,25 +23,26 @@ const char *lap_verdict_name(lap_verdict verdict) {
 
 static const struct {
     const char *name, *text;
-} doubts[] = {[LAP_NO_DOUBT] = {NULL, ""},
-              [LAP_DOUBT_NOISE] = {"noise", "too noisy for this many runs"},
-              [LAP_DOUBT_BORDERLINE] = {"borderline", "at the edge of what counts as the same"},
-              [LAP_DOUBT_ONE_RUN] = {"one-run", "run-to-run noise is unknown"},
-              [LAP_DOUBT_SESSIONS] = {"not-interleaved", "the runs were not interleaved"},
-              [LAP_DOUBT_COARSE] = {"coarse-clock", "the timer is too coarse for it"},
-              [LAP_DOUBT_SPIKES] = {"spikes", "some runs have slow frames that most lack"},
-              [LAP_DOUBT_LENGTHS] = {"lengths", "it depends on the runs' lengths, which differ"},
-              [LAP_DOUBT_REFERENCE] = {"reference", "slow frames were not timed pass by pass"},
-              [LAP_DOUBT_STAMPS] = {"stamps", "each call holds some of its stamps' cost"},
-              [LAP_DOUBT_NO_TOTALS] = {"no-totals", "the baseline lacks the start and slow frames"},
-              [LAP_DOUBT_BROKEN] = {"broken", "the new side may have left work undone"},
-              [LAP_DOUBT_DRIFT] = {"drift", "times drifted"},
-              [LAP_DOUBT_TOO_SHORT] = {"too-short", "the timer cannot resolve it"},
-              [LAP_DOUBT_FEW_FRAMES] = {"few-frames", "one run of under three frames"},
-              [LAP_DOUBT_UNMEASURED] = {"unmeasured", "not measured"},
-              [LAP_DOUBT_SHARED] = {"shared", "another program was using the GPU"},
-              [LAP_DOUBT_THROTTLED] = {"throttled", "the GPU was throttled"},
-              [LAP_DOUBT_METHOD] = {"method", "the device or method differs"}};
+} doubts[] = {
+    [LAP_NO_DOUBT] = {NULL, ""},
+    [LAP_DOUBT_NOISE] = {"noise", "too noisy for this many runs"},
+    [LAP_DOUBT_BORDERLINE] = {"borderline", "at the edge of what counts as the same"},
+    [LAP_DOUBT_ONE_RUN] = {"one-run", "run-to-run noise is unknown"},
+    [LAP_DOUBT_SESSIONS] = {"not-interleaved", "the runs were not interleaved"},
+    [LAP_DOUBT_COARSE] = {"coarse-clock", "the timer is too coarse"},
+    [LAP_DOUBT_SPIKES] = {"spikes", "only a few of the runs have slow frames"},
+    [LAP_DOUBT_LENGTHS] = {"lengths", "the time depends on the runs' lengths, which differ"},
+    [LAP_DOUBT_REFERENCE] = {"reference", "slow frames were not timed pass by pass"},
+    [LAP_DOUBT_STAMPS] = {"stamps", "each call's time includes timestamp overhead"},
+    [LAP_DOUBT_NO_TOTALS] = {"no-totals", "the baseline lacks warm-up and slow frames"},
+    [LAP_DOUBT_BROKEN] = {"broken", "the new side may have left work undone"},
+    [LAP_DOUBT_DRIFT] = {"drift", "times drifted"},
+    [LAP_DOUBT_TOO_SHORT] = {"too-short", "too short for the timer to resolve"},
+    [LAP_DOUBT_FEW_FRAMES] = {"few-frames", "there is only one run, of under three frames"},
+    [LAP_DOUBT_UNMEASURED] = {"unmeasured", "not measured"},
+    [LAP_DOUBT_SHARED] = {"shared", "another program was using the GPU"},
+    [LAP_DOUBT_THROTTLED] = {"throttled", "the GPU was throttled"},
+    [LAP_DOUBT_METHOD] = {"method", "the device or method differs"}};
 
 const char *lap_doubt_name(lap_doubt doubt) {
     return doubts[doubt].name;
@@ -109,10 +110,10 @@ static const struct {
                [LAP_ENDED_UNRESOLVED] = {"unresolved", "more runs would not help"},
                [LAP_ENDED_DECIDED] = {"decided", "more runs would not change the gate's result"},
                [LAP_ENDED_RANKED] = {"ranked", "more runs would not change the best value"},
-               [LAP_ENDED_TIME] = {"max-time", "--max-time is up"},
+               [LAP_ENDED_TIME] = {"max-time", "--max-time was reached"},
                [LAP_ENDED_ROUNDS] = {"rounds", "all the rounds are done"},
                [LAP_ENDED_DISTURBED] = {"disturbed", "the GPU stayed shared or throttled"},
-               [LAP_ENDED_INTERRUPTED] = {"interrupted", "it was interrupted"}};
+               [LAP_ENDED_INTERRUPTED] = {"interrupted", "the bench was interrupted"}};
 
 const char *lap_ending_name(lap_bench_ending ending) {
     return endings[ending].name;

@@ -9,7 +9,7 @@
 #include "wording/forms.h"
 
 typedef struct lap_words {
-    char text[1024];
+    char text[1280];
 } lap_words;
 
 /* As printf. Text that does not fit is cut between characters. */

@@ -37,8 +37,8 @@ unreadable 'it is not JSON' head -c 100 /dev/zero
 unreadable 'gzip' gzip
 unreadable 'UTF-16' iconv -f UTF-8 -t UTF-16
 unreadable 'UTF-16' iconv -f UTF-8 -t UTF-16BE
-unreadable 'it is a result, as --json prints' "$gpulap" report --json
-unreadable 'it is a result, as --json prints' "$gpulap" compare --json gpulap.json gpulap.json
+unreadable 'it is the output of --json' "$gpulap" report --json
+unreadable 'it is the output of --json' "$gpulap" compare --json gpulap.json gpulap.json
 unreadable 'it is a web page' "$gpulap" report --html -
 unreadable 'it is a program' cat "$gpulap"
 unreadable 'it is a program' echo '#!/bin/sh'

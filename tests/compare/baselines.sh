@@ -15,7 +15,7 @@ holds '.counts.dispatches.new == 200 and .counts.pipelines.change == "same"'
 mv out expected
 exits 3 compare --fail-above 0.5% base.json
 exits 0 compare --fail-above 2% base.json
-shows 'but for warm-up and rare slow frames'
+shows 'apart from warm-up and rare slow frames'
 
 # Reformatted, reordered, and with members that this release does not know.
 { printf '\xEF\xBB\xBF' && jq -S '.later = [{}] | .commands[].runs[].later = 1' base.json | sed 's/$/\r/'; } >saved.json

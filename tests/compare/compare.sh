@@ -94,7 +94,7 @@ exits 0 compare --json 100.json 300.json
 holds 'pass("blur").verdict == "slower" and .frame.doubt == "unmeasured" and noted("no-frames")'
 exits 3 compare --fail-above 50% 100.json 300.json
 exits 4 compare --fail-above 50% 100.json 100.json
-shows 'a trace has no frames; --ignore frame'
+shows 'a trace has no frames; use --ignore frame'
 exits 0 compare --fail-above 50% --ignore frame 100.json 100.json
 head -c 900 100.json >torn.json
 exits 4 compare --fail-above 50% --ignore frame 100.json torn.json

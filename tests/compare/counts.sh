@@ -29,9 +29,9 @@ exits 1 compare --fail-on-more draws own.json own.json
 # Runs that ended by themselves must hold both for a frame and for the run.
 counted spread '{frames: 120, counters: {dispatches: 2}}'
 exits 3 compare --fail-on-more dispatches base.json spread.json
-shows '^dispatches in all +120 +240 +more'
+shows '^dispatches in total +120 +240 +more'
 exits 3 compare --fail-on-more dispatches spread.json base.json
-shows '^dispatches a frame +2 +3 +more'
+shows '^dispatches per frame +2 +3 +more'
 counted close '{frames: 41}'
 exits 0 compare --fail-on-more all base.json close.json
 counted cut-20 '{frames: 20, state: {window_ended: true}}'
@@ -59,7 +59,7 @@ exits 3 compare --fail-on-more dispatches one more
 # A count that is only a lower bound passes nothing.
 counted hidden '{counters: {draws: 1, "uncounted draws": [0, 1]}}'
 exits 4 compare --fail-on-more all hidden.json hidden.json
-shows '^Gate undecided: draws were not counted'
+shows '^Gate undecided: draws were not fully counted'
 exits 0 compare --fail-on-more dispatches hidden.json hidden.json
 
 # What passes ran, and what the program held.

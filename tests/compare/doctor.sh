@@ -12,7 +12,7 @@ holds '(.checks | length) == 11 and (.device.software == (.summary | test("softw
 holds '.copy_bytes_per_second > 0 and .cache_bytes > 0'
 
 MOCK_NVML_LOAD=90 MOCK_NVML_CLOCK_REASONS=8 with_mock_driver exits 0 doctor --no-timestamps --gpu 0
-shows '^Timestamps +bad +There are none'
+shows '^Timestamps +bad +The device has no timestamps'
 shows '^Tick period +unchecked'
 shows '^Other users +bad .* 90% busy'
 shows '^Throttling +bad'

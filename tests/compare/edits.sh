@@ -39,7 +39,7 @@ runs one-edited "{$three: 6e6, $one: 1e6}"
 exits 3 compare --json --fail-above 5% two one-edited
 holds "(pass($three) | .old_name == $two and (.ratio | near(2))) and pass($one).verdict == \"same\""
 exits 0 compare two one-edited
-shows 'its shader changed; it was main @bbbbbbb'
+shows 'its shader changed; formerly main @bbbbbbb'
 
 # Several that were edited go by their place in the frame.
 runs both-edited "{$four: 2e6, $three: 3e6}"
@@ -50,7 +50,7 @@ holds "(pass($four) | .old_name == $one and (.ratio | near(2))) and pass($three)
 runs alone "{$one: 5e6}"
 exits 4 compare --json --fail-above 5% alone both-edited
 holds '.scopes == [] and (.added | length) == 2 and (.removed | length) == 1 and noted("unpaired")'
-holds '.gate_message | test("several former rows")'
+holds '.gate_message | test("several old rows")'
 exits 0 compare --fail-above 5% --force alone both-edited
 exits 0 compare --fail-above 5% --ignore main alone both-edited
 exits 4 compare --json --fail-above 5% both-edited alone

@@ -83,12 +83,12 @@ exits 0 "${loose[@]}" one.json slight.json
 recording always.json '{blur: 1e6, bake: 1e8}'
 exits 3 "${loose[@]}" rare.json always.json
 exits 3 "${loose[@]}" --only bake rare.json always.json
-shows '^bake .* from 7.5% of the frames to 100%'
+shows '^bake .* frames that run it went from 7.5% to 100%'
 
 # The frames that lack a time may be the slow ones.
 recording patchy.json '{blur: (if . % 3 == 0 then null else 1e6 end)}'
 exits 4 "${loose[@]}" one.json patchy.json
-shows "^blur .*35% of a side's frames have no time"
+shows "^blur .*35% of one side's frames have no time"
 exits 0 "${loose[@]}" --force one.json patchy.json
 recording skipped.json '{blur: 1e6}' '{frames: 20, frames_skipped: 20}'
 exits 4 "${loose[@]}" --json --only blur one.json skipped.json

@@ -86,7 +86,7 @@ static void expect_regression(const lap_evidence *evidence, gathered *got) {
     lap_output output = {.write = gather, .user = got};
     lap_put_verdict_table(&output, &(lap_verdict_report){.outcome = &outcome});
     lap_output_flush(&output);
-    assert_non_null(strstr(got->text, "blur got slower: from 1.00 ms to 2.00 ms a frame"));
+    assert_non_null(strstr(got->text, "blur got slower: from 1.00 ms to 2.00 ms per frame"));
     lap_outcome_free(&outcome);
 }
 

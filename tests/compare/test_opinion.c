@@ -48,9 +48,9 @@ TEST(each_fault_is_named_and_steers_the_detail) {
     found.pace = (gpulap_estimate){0.012, 0.0119, 0.0121};
     expect(GPULAP_DETAIL_FENCE, "tick-period", LAP_BAD, "0.012 times");
     found.info.stated_tick_ns = 41.67;
-    expect(GPULAP_DETAIL_SPANS, "tick-period", LAP_CAUTION, "Said to be 41.67 ns");
+    expect(GPULAP_DETAIL_SPANS, "tick-period", LAP_CAUTION, "The driver reports 41.67 ns");
     found.info.begins_together = true;
-    expect(GPULAP_DETAIL_LAPS, "overlap", LAP_CAUTION, "consecutive ends");
+    expect(GPULAP_DETAIL_LAPS, "overlap", LAP_CAUTION, "from the end of the previous pass");
     found.info.resolution_ns = 65536;
     expect(GPULAP_DETAIL_FRAME, "resolution", LAP_CAUTION, "65.5 µs");
     found.overlap = 0.9;
@@ -60,7 +60,7 @@ TEST(each_fault_is_named_and_steers_the_detail) {
     found.agreement = 0.01;
     expect(GPULAP_DETAIL_FENCE, "linearity", LAP_BAD, "only 1%");
     found.bend = 0.3;
-    expect(GPULAP_DETAIL_SPANS, "linearity", LAP_CAUTION, "out of step");
+    expect(GPULAP_DETAIL_SPANS, "linearity", LAP_CAUTION, "out of proportion");
     found.trips.held = 0.8;
     expect(GPULAP_DETAIL_SPANS, "shared", LAP_BAD, "80%");
     found.busy_percent = 89;

@@ -19,7 +19,7 @@ five base '{main: 1e6, small: 1e5}'
 five periodic '{main: (if . % 12 == 11 then 3e7 else 1e6 end), small: 1e5}'
 exits 3 "${gate[@]}" base periodic
 holds '(.frame.ratio | near(3.197)) and pass("main").cause == "slow-frames" and pass("small").verdict == "same"'
-holds '.summary == "main got slower: from 1.00 ms to 3.43 ms a frame (+242%), mostly in its slow frames."'
+holds '.summary == "main got slower: from 1.00 ms to 3.43 ms per frame (+242%), mostly in its slow frames."'
 exits 3 "${gate[@]}" --ignore frame --ignore-below 2ms base periodic
 
 five seldom '{main: 1e6, small: 1e5} + if . % 100 == 50 then {bake: 2e7} else {} end'

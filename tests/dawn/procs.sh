@@ -35,4 +35,4 @@ done
 
 run "$gpulap" record -- ./procs late
 has out '^wrapped 0'
-has err 'gpulap_wrap_procs after WebGPU'
+has err 'gpulap_wrap_procs after its first WebGPU call'

@@ -152,7 +152,7 @@ static void the_inspector_is_not_used_after_the_compile(void **state) {
     gpulap_graph_add_node(graph, &(gpulap_node_descriptor){.id = "late"}, NULL);
     expect_told(0, "gpulap_");
     encode_timed(graph);
-    expect_told(1, "compiled already");
+    expect_told(1, "already compiled");
     gpulap_graph_destroy(graph);
 }
 

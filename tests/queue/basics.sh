@@ -22,7 +22,7 @@ signals=(grep -E '^Sig(Blk|Ign)' /proc/self/status)
 exits 3 '' run -- sh -c 'exit 3'
 exits 139 '' run -- sh -c 'ulimit -c 0; kill -SEGV $$'
 exits 127 'cannot run ./missing: No such file' run -- ./missing
-exits 0 'change nothing' run --alone 'my reason' --exclusive -- true
+exits 0 'have no effect' run --alone 'my reason' --exclusive -- true
 exits 0 '' turn --work-ms abc --unknown -3
 exits 0 '' run -- "$gpulap" run -- pgpu status --json
 holds '.jobs | length == 1'

@@ -112,7 +112,7 @@ echo CGROUP=off >config/gpulap/config
 export GPULAP_GPU=63
 expect '.lock == null and .no_lock == "GPU 63 has no device node"'
 exits 0 '' status
-grep -q 'take no turns with other users' out || fail "the status does not say so"
+grep -q 'cannot take turns with other users' out || fail "the status does not say so"
 
 # A job that is waiting in a turn goes on waiting when its files go.
 configure

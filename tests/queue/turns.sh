@@ -14,7 +14,7 @@ expect 'job("a") | .state == "yielded" and .waits_for == "turn" and .since == nu
 await status_is 'job("b").ran_ms >= 1000'
 release b a
 (($(<frozen) >= 1000)) || fail "the frozen file reads $(<frozen)"
-grep -q 'frozen or waiting in turns for' a.err || fail "no note of the frozen time"
+grep -q 'frozen or waiting for its turn for' a.err || fail "no note of the frozen time"
 
 # A worse rank never gets a turn, and a better one does, even in the middle of a C program.
 submit paced "'$helpers/paced_job' \$0.go >paced.out"

@@ -140,7 +140,7 @@ ran_in_order patient later later
 
 chmod 0 node1
 [[ -O user$AS && -r node1 ]] ||
-    exits 0 "takes no turns with other users: cannot lock $scratch/node1: Permission denied" run --gpu 1 -- true
+    exits 0 "cannot take turns with other users' jobs: cannot lock $scratch/node1: Permission denied" run --gpu 1 -- true
 
 can_switch_users || exit 0
 trap 'rm -rf "/tmp/gpulap-$ada"; clean_up' EXIT

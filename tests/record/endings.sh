@@ -28,7 +28,7 @@ for signal in 6 9; do
     unchanged -- "$steps" "open 50 [ pass submit wait ] pass submit raise:$signal"
     exited $((128 + signal))
     holds '(.complete | not) and .frames.timed == 50 and finds("truncated")'
-    has err 'the program ended on a signal'
+    has err 'the program was killed by a signal'
 done
 
 record --frames 5 -- "$steps" 'open 9 [ pass submit wait ] raise:9'

@@ -21,8 +21,8 @@ explains 'clears LD_PRELOAD, XDG_CONFIG_DIRS' -- \
     env --unset=LD_PRELOAD --unset=XDG_CONFIG_DIRS "$steps" 'open pass submit wait'
 explains 'api kept Vulkan from being watched' --api webgpu -- \
     env --unset=LD_PRELOAD "$steps" 'open pass submit wait'
-explains 'started Vulkan, but made no device' -- env --unset=LD_PRELOAD "$steps" adapter
-explains 'made a Vulkan device, but submitted no dispatch' --api vulkan -- "$steps" open
+explains 'started Vulkan, but created no Vulkan device' -- env --unset=LD_PRELOAD "$steps" adapter
+explains 'created a Vulkan device, but submitted no dispatch' --api vulkan -- "$steps" open
 explains 'links WebGPU, but made no WebGPU calls' -- "$steps" say:hello
 explains 'got no device' -- "$steps" adapter
 explains 'got no device' -- "$steps" open:impossible
@@ -30,13 +30,13 @@ explains 'submitted no compute or render pass' -- "$steps" 'open write copy subm
 explains 'abruptly before its first results' -- "$steps" 'open pass submit raise:9'
 for frame in 'pass submit' 'pass submit pass submit wait'; do
     for skip in 3 100; do
-        explains 'before the --skip was over' --skip $skip -- "$steps" "open 3 [ $frame ] write"
+        explains 'during the frames that --skip leaves out' --skip $skip -- "$steps" "open 3 [ $frame ] write"
     done
 done
 
 for fate in keep close; do
     explains 'got no device' -- "$programs/host" $fate "$build/lib/libwgpu_native.so"
-    explains 'opened .*libwgpu_native.so, but no call to it was seen.*--drop-in' -- \
+    explains 'opened .*libwgpu_native.so, but gpulap saw no call to that library.*--drop-in' -- \
         "$programs/host" $fate "$programs/libsteps_plugin.so" say:hello
 done
 
@@ -52,7 +52,7 @@ chmod +x chrome
 explains 'chrome is a browser.*npm package' -- ./chrome
 explains 'chrome is a browser' -- \
     sh -c './chrome; env --unset=LD_PRELOAD "$0" open' "$steps"
-has err 'made a Vulkan device'
+has err 'created a Vulkan device'
 
 echo 'char toggle[] = "timestamp_quantization"; void run_script(void) {}' |
     "$CC" -shared -fPIC -x c -o libonnxruntime.so -

@@ -20,6 +20,6 @@ sweep() {
 
 sweep '[5, 5, 2, 2]'
 has out '"stopped": "ranked"'
-has out 'n=1000 has the lowest time, at 1.00 ms a frame, but n=1002 cannot be told from it.'
+has out 'n=1000 has the lowest time, at 1.00 ms per frame, but n=1002 is too close to call.'
 sweep '[5, 5, 5, 5]' --save baseline.json
 sweep '[3, 3, 3, 3]' --rounds 3

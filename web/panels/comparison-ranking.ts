@@ -72,7 +72,7 @@ export function renderRanking(data: ComparisonData, table: Table<ValueRow>): unk
         noun: 'values',
         rows,
         columns: columnsOf(ranking),
-        aside: html`<span class="aside tally">by ${subject} a ${basis}</span>`,
+        aside: html`<span class="aside tally">by ${subject} per ${basis}</span>`,
         footer: notes.length > 0 && notes.map(({message}) => html`<p>${label(message)}</p>`),
         short: rows.length < 20
       })}

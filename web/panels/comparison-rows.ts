@@ -10,7 +10,7 @@ export interface Pass extends ViewRow {
   title: string;
   /** Its verdict, or that it was added or removed. Null if there is no old side. */
   outcome: string | null;
-  /** "a frame" or "a run". */
+  /** "per frame" or "per run". */
   basis: string;
 }
 
@@ -36,7 +36,7 @@ function pairOf(comparison: Comparison, view: View): Pair {
       key,
       title: label(line.name) + (line.shader_name ? ` [${label(line.shader_name)}]` : ''),
       outcome: row.list === 'added' || row.list === 'removed' ? row.list : (line.verdict ?? null),
-      basis: `a ${line.basis ?? comparison.frame.basis}`
+      basis: `per ${line.basis ?? comparison.frame.basis}`
     };
   };
   const frame = {...join(view.rows[0]), title: 'The whole frame'};

@@ -69,7 +69,7 @@ static bool keep_runs(const lap_bench *bench, bool accepted) {
     if (bench->interruption)
         return save_aside(bench, "interrupted", "the rounds so far");
     if (!accepted && saves_over_baseline(options))
-        return save_aside(bench, "rejected", "the baseline stays as it was, and these runs");
+        return save_aside(bench, "rejected", "the baseline is unchanged, and these runs");
     return save(bench, options->save);
 }
 

@@ -36,10 +36,10 @@ static const lap_bench_dialect dialect = {
              "Record shell commands in interleaved, shuffled rounds, and judge each against the "
              "first.\n",
     .help =
-        "      --frame-on EVENT     present, wait, readback or submit\n"
+        "      --frame-on EVENT     where frames end: present, wait, readback or submit\n"
         "      --api API            webgpu or vulkan (default: whichever sees a device first)\n"
         "      --drop-in LIBRARY    as for gpulap record\n"
-        "      --gpu N              whose queue and sensors to use (default: as for gpulap run)\n"
+        "      --gpu N              the GPU to queue for and watch (default: as for gpulap run)\n"
         "      --no-queue           do not wait for the GPU\n",
     .examples = "  gpulap bench './old' './new'\n"
                 "  gpulap bench --frames 300 --sweep n=64,256 './app --size {n}'\n",
@@ -63,7 +63,8 @@ static int refuse_pages(const lap_contenders *contenders) {
 static int wait_in_queue(const lap_bench_options *options, int argc, char **argv) {
     char self[PATH_MAX];
     if (!realpath("/proc/self/exe", self))
-        return lap_complain(EXIT_FAILURE, "cannot find its own program: %s", strerror(errno));
+        return lap_complain(EXIT_FAILURE, "cannot find gpulap's own executable: %s",
+                            strerror(errno));
     int64_t budget_ns = options->max_time_ns + lap_class_budget_ns(lap_class_named("bench"));
     lap_words gpu = lap_say("--gpu=%u", options->gpu);
     lap_words budget = lap_say("--budget=%" PRId64 "s", budget_ns / GPULAP_SECOND);

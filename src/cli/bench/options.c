@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const char help[] =
-    "      --max-time SECONDS   stop by then, however wide the intervals (default: 60)\n"
-    "      --rounds N           run this many rounds, not until the intervals are tight\n"
+    "      --max-time SECONDS   stop after this long, even if undecided (default: 60)\n"
+    "      --rounds N           run exactly N rounds (default: until the intervals are tight)\n"
     "      --warmup N           first run N rounds that do not count\n"
     "      --frames N           end each run after N frames\n"
     "      --duration TIME      end each run this long after its first frame\n"
@@ -18,15 +18,15 @@ static const char help[] =
     "      --detail DETAIL      dispatches, spans (default), laps, frame or fence\n"
     "      --shaders DIR        judge the shaders that you edited there against the originals\n"
     "      --sweep NAME=A,B,C   rank these values, each in place of {NAME}; repeatable\n"
-    "      --name NAME          what to call a command; once for each, in order\n"
+    "      --name NAME          name a command; give it once per command, in order\n"
     "      --save FILE          keep the runs as a baseline\n"
-    "      --baseline FILE      judge against that, not against the first command\n"
+    "      --baseline FILE      judge against this baseline, not against the first command\n"
     "      --check-outputs      compare what the commands read back or present\n"
     "      --no-check-outputs   skip that check, which --shaders turns on\n"
-    "      --tolerance T        for floats in outputs, relative (default: 1e-4); 0 is exact\n"
-    "      --output-type TYPE   of outputs whose type is not known, such as f32 or u32\n"
+    "      --tolerance T        relative tolerance for floats (default: 1e-4); 0 is exact\n"
+    "      --output-type TYPE   the type to assume for untyped outputs, such as f32 or u32\n"
     "      --fail-on-different-outputs\n"
-    "                           a gate: the outputs must be checked, and the same\n"
+    "                           fail unless the outputs were checked and are the same\n"
     "      --show-output        pass the commands' output on to standard error\n";
 
 enum {

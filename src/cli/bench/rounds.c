@@ -103,8 +103,9 @@ static bool take_recording(contest *state, size_t contender, bool cut) {
         return fail(state, contender, how);
     FILE *file = lap_open_trial_recording(state->trials);
     if (!file)
-        return fail(state, contender,
-                    lap_say("gave nothing to measure%s", cut ? " before --max-time was up" : ""));
+        return fail(
+            state, contender,
+            lap_say("gave nothing to measure%s", cut ? " before --max-time was reached" : ""));
     if (cut) {
         lap_clear_progress(&state->progress);
         lap_complain(0, "'%s' had to be stopped; --frames or --duration would end each run",

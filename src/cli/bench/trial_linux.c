@@ -50,7 +50,7 @@ lap_trials *lap_open_trials(const lap_bench_options *options, lap_progress *prog
     }
     /* Nothing that disturbs a time changes an output. */
     if (!options->recording.settings.checks_outputs) {
-        lap_show_progress(progress, 0, "looking at the GPU");
+        lap_show_progress(progress, 0, "checking the GPU");
         lap_open_lookout(&trials->lookout, options->gpu, options->gpu_named);
         lap_clear_progress(progress);
     }
@@ -178,7 +178,7 @@ bool lap_trial_failed(lap_trials *trials, bool cut, lap_words *how) {
     if (cut || status == 0)
         return false;
     if (WIFSIGNALED(status))
-        *how = lap_say("ended on a signal: %s", strsignal(WTERMSIG(status)));
+        *how = lap_say("was killed by a signal: %s", strsignal(WTERMSIG(status)));
     else if (WEXITSTATUS(status) != SHELL_FOUND_NOTHING)
         *how = lap_say("failed with exit status %d", WEXITSTATUS(status));
     else if (lap_read_page_name(trials->contender->unquoted).kind)

@@ -97,7 +97,7 @@ bool lap_trial_failed(lap_trials *trials, bool cut, lap_words *how) {
     if (lap_is_edit_to_blame(&trials->edits))
         *how = lap_edit_trial_failure(&trials->edits);
     else if (failure)
-        *how = lap_say("%s%s", failure, cut ? ", and --max-time was up" : "");
+        *how = lap_say("%s%s", failure, cut ? ", and --max-time was reached" : "");
     else if (failed)
         *how = lap_say("could not be recorded: %s", strerror(trials->write_failure));
     free(failure);
@@ -140,4 +140,3 @@ FILE *lap_open_trial_log(lap_trials *trials) {
     free(text);
     return file;
 }
-

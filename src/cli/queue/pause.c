@@ -32,7 +32,7 @@ static int set_paused(bool paused, const char *help, int argc, char **argv) {
 int lap_pause_command(int argc, char **argv) {
     return set_paused(true,
                       "Usage: gpulap pause [--gpu N]\n"
-                      "Start no more queued jobs. Those that have started go on.\n"
+                      "Start no more queued jobs. Jobs that have already started keep running.\n"
                       "\n" LAP_GPU_HELP LAP_HELP_HELP "\nExample:\n"
                       "  gpulap pause; ./game; gpulap resume\n",
                       argc, argv);

@@ -16,14 +16,14 @@ static const char help[] =
     "Wait for the GPU's queue, then run a command.\n"
     "\n"
     "      --class CLASS    interactive (default), test, bench, clip, render, truth or search\n"
-    "      --as NAME        the session that it belongs to (default: the repository's name)\n"
+    "      --as NAME        the job's session (default: the repository's name)\n"
     "      --budget TIME    such as 90s or 1h30m; at twice this the job is stopped\n"
-    "      --memory SIZE    a ceiling on its memory, such as 512M or 32G (default: "
+    "      --memory SIZE    the job's memory limit, such as 512M or 32G (default: "
     "24G)\n"
-    "      --no-queue       start at once, beside whoever has the GPU\n" LAP_GPU_HELP LAP_HELP_HELP
-    "\n"
-    "The exit status is the command's; or 124 past its budget, 127 if it cannot start, or 137\n"
-    "past its memory.\n"
+    "      --no-queue       start at once, even if another job has the GPU\n" LAP_GPU_HELP
+        LAP_HELP_HELP "\n"
+    "The exit status is the command's own, or 124 if the job ran past its budget, 127 if it "
+    "could\nnot start, or 137 if it ran out of memory.\n"
     "\nExamples:\n"
     "  gpulap run --class bench -- ./bench\n"
     "  gpulap run --class render --budget 20m --memory 8G -- ./render scene.obj\n";

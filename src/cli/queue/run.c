@@ -67,14 +67,15 @@ static int judge(const lap_request *request, const lap_wrapper *wrapper, lap_sto
         lap_complain(0, "the job ran without a memory ceiling: cannot enter %s: %s", cgroup,
                      strerror(record->cgroup_errno));
     if (record->page.frozen_ns >= GPULAP_SECOND)
-        lap_complain(0, "the job was frozen or waiting in turns for %s",
+        lap_complain(0, "the job was frozen or waiting for its turn for %s",
                      lap_show_duration(record->page.frozen_ns).text);
     if (cause == LAP_FOR_MEMORY)
         return lap_complain(SIGNALLED + SIGKILL,
                             "the job ran out of memory; its ceiling was %" PRIu64 "M (--memory)",
                             request->memory_bytes >> 20);
     if (cause == LAP_FOR_BUDGET)
-        return lap_complain(OVER_BUDGET, "stopped the job after %s; --budget allows it more",
+        return lap_complain(OVER_BUDGET,
+                            "stopped the job after %s; use --budget to give it more time",
                             lap_show_duration(2 * request->budget_ns).text);
     if (wrapper->signal)
         return SIGNALLED + wrapper->signal;
@@ -175,7 +176,8 @@ int lap_run_command(int argc, char **argv) {
     if (status || !request.command)
         return status;
     if (request.alone)
-        lap_complain(0, "--alone and --exclusive change nothing: with one lane, a job is alone");
+        lap_complain(
+            0, "--alone and --exclusive have no effect, because jobs already run one at a time");
     if (request.unqueued)
         return run_at_once(&request);
 
@@ -196,7 +198,7 @@ int lap_run_command(int argc, char **argv) {
     if (!usable)
         return lap_complain(EXIT_FAILURE, "%s", error.message);
     if (queue.card.refused)
-        lap_complain(0, "this job takes no turns with other users: %s", queue.card.note);
+        lap_complain(0, "this job cannot take turns with other users' jobs: %s", queue.card.note);
 
     /* Static, so that they take memory only once the job turns. */
     static lap_samples samples[LAP_MEASURE_COUNT];

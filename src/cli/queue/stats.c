@@ -17,8 +17,8 @@ static const char help[] =
     "Summarise the jobs that have run, by session.\n"
     "\n"
     "      --days N         how far back to look (default: 7)\n"
-    "      --pace           show their turns\n"
-    "      --json           for scripts\n" LAP_GPU_HELP LAP_HELP_HELP "\nExample:\n"
+    "      --pace           show how the jobs took turns\n"
+    "      --json           print JSON, for scripts\n" LAP_GPU_HELP LAP_HELP_HELP "\nExample:\n"
     "  gpulap stats --days 1 --pace\n";
 
 static const gpulap_allocator heap = {0};

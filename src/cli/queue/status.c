@@ -12,9 +12,9 @@
 
 static const char help[] =
     "Usage: gpulap status [--json] [--gpu N]\n"
-    "Show who has the GPU, who waits, and who uses it outside the queue.\n"
+    "Show who has the GPU, who is waiting, and who uses the GPU outside the queue.\n"
     "\n"
-    "      --json           for scripts\n" LAP_GPU_HELP LAP_HELP_HELP "\nExamples:\n"
+    "      --json           print JSON, for scripts\n" LAP_GPU_HELP LAP_HELP_HELP "\nExamples:\n"
     "  gpulap status\n"
     "  gpulap status --json | jq '.jobs[].as'\n";
 
@@ -151,7 +151,7 @@ static void print_gpu(const lap_snapshot *snapshot) {
         printf(", %" PRId64 " MiB used", mebibytes(reading->used_bytes));
     putchar('\n');
     if (*reading->name && !snapshot->outsiders_known)
-        puts("Who uses it outside the queue is not known.");
+        puts("gpulap cannot tell who uses the GPU outside the queue.");
     for (size_t index = 0; snapshot->outsiders_known && index < snapshot->outsider_count; index++) {
         const lap_outsider *outsider = &snapshot->outsiders[index];
         printf("Outside the queue: %d ", outsider->user.pid);
@@ -171,7 +171,7 @@ static void print_sentence(const char *start, const char *end) {
 static void print_table(const lap_snapshot *snapshot) {
     print_gpu(snapshot);
     if (!snapshot->card.is_node)
-        print_sentence("Your jobs take no turns with other users': ", snapshot->card.note);
+        print_sentence("Your jobs cannot take turns with other users' jobs: ", snapshot->card.note);
     if (snapshot->held_elsewhere)
         print_sentence("Held by ", lap_show_holder(snapshot->holder).text);
     if (snapshot->paused)

@@ -10,10 +10,11 @@
 
 static const char help[] =
     "Usage: gpulap turn [--work-ms MS] [--longest-ms MS]\n"
-    "From within a job of gpulap run: offer the GPU, and wait if another job is due.\n"
+    "Call this inside a job of gpulap run. It offers the GPU, and waits if another job's turn is "
+    "due.\n"
     "\n"
     "      --work-ms MS     GPU time used since the last turn\n"
-    "      --longest-ms MS  the longest submission in that\n" LAP_HELP_HELP "\nExample:\n"
+    "      --longest-ms MS  the longest submit since the last turn\n" LAP_HELP_HELP "\nExample:\n"
     "  gpulap run -- sh -c 'for scene in *.obj; do ./render $scene; gpulap turn; done'\n";
 
 static int64_t find_time(char **words, const char *flag) {

@@ -74,10 +74,10 @@ void lap_find_unwatched(const char *folder) {
 
 /* What the strings in a program say of the WebGPU built into it, or NULL. */
 static const char *built_in_webgpu(const char *path) {
-    static const char statically[] = "has WebGPU linked statically, so it is seen only through "
-                                     "Vulkan. On another backend, " LINK_ADVICE;
-    static const char rust[] =
-        "uses Rust's wgpu, which is seen only through Vulkan. WGPU_BACKEND=vulkan may choose that.";
+    static const char statically[] = "has WebGPU linked statically, so gpulap can see its work "
+                                     "only through Vulkan. On another backend, " LINK_ADVICE;
+    static const char rust[] = "uses Rust's wgpu, which gpulap can see only through Vulkan. Try "
+                               "setting WGPU_BACKEND=vulkan.";
     static const char browser[] = "is a browser. Give the page to gpulap's npm package: npx gpulap "
                                   "record URL, or npx gpulap bench OLD NEW.";
     static const struct {
@@ -123,20 +123,22 @@ static bool explain_by_contents(const notes *all, const char *opening) {
 /* How far the program got, if the hooks or the layer saw it at all. */
 static const char *explain_by_progress(const notes *all) {
     if (find(all, LAP_NOTE_PASSES))
-        return "the program submitted passes, but no frame came back. It ended before the --skip "
-               "was over, or abruptly before its first results.";
+        return "the program submitted passes, but no frame came back. Either the program ended "
+               "during the frames that --skip leaves out, or it ended abruptly before its first "
+               "results.";
     if (find(all, LAP_NOTE_MESSAGE))
         return "see above.";
     if (find(all, LAP_NOTE_DEVICE))
-        return "the program made a WebGPU device, but submitted no compute or render pass.";
+        return "the program created a WebGPU device, but submitted no compute or render pass.";
     if (find(all, LAP_NOTE_VULKAN_DEVICE))
-        return "the program made a Vulkan device, but submitted no dispatch or render pass.";
+        return "the program created a Vulkan device, but submitted no dispatch or render pass.";
     if (find(all, LAP_NOTE_UNHOOKED))
         return "see above.";
     if (find(all, LAP_NOTE_CALLED))
         return "the program called WebGPU, but got no device. Check that it finds an adapter.";
     if (find(all, LAP_NOTE_VULKAN_INSTANCE))
-        return "the program started Vulkan, but made no device there. Check that it finds a GPU, "
+        return "the program started Vulkan, but created no Vulkan device. Check that it finds a "
+               "GPU, "
                "and does not choose the CPU or another backend.";
     return NULL;
 }
@@ -147,21 +149,23 @@ static void explain_nothing(const notes *all, bool failed) {
         why = "the program links WebGPU, but made no WebGPU calls. Check its arguments.";
     else if (!why && !find(all, LAP_NOTE_PROGRAM))
         why = "the capture library was not loaded. The program is statically linked, set-user-ID, "
-              "or built for another system. If it is the first, " LINK_ADVICE;
+              "or built for another system. If it is statically linked, " LINK_ADVICE;
 
     if (why)
         lap_complain(0, "nothing was captured: %s", why);
     else if (opened)
         lap_complain(0,
-                     "nothing was captured: the program opened %s, but no call to it was seen. If "
-                     "it made some, they bypass the preloaded dlsym: give that path to --drop-in, "
+                     "nothing was captured: the program opened %s, but gpulap saw no call to that "
+                     "library. If the program does call it, the calls bypass gpulap's dlsym hook. "
+                     "Give the library's path to --drop-in, "
                      "and have the program open $WGPU_LIB_PATH.",
                      opened);
     else if (!explain_by_contents(all, "nothing was captured: "))
-        lap_complain(0, "nothing was captured: no WebGPU or Vulkan calls were seen%s",
-                     failed ? " before the program failed."
-                            : ". Check that the program makes some, and that nothing on the way to "
-                              "it clears LD_PRELOAD, XDG_CONFIG_DIRS or " LAP_FOLDER_VARIABLE ".");
+        lap_complain(
+            0, "nothing was captured: no WebGPU or Vulkan calls were seen%s",
+            failed ? " before the program failed."
+                   : ". Check that the program uses one of those APIs, and that no launcher or "
+                     "script clears LD_PRELOAD, XDG_CONFIG_DIRS or " LAP_FOLDER_VARIABLE ".");
     /* A built-in WebGPU may have tried Vulkan, and then gone another way. */
     bool built_in = !opened && !find(all, LAP_NOTE_LINKED) && !find(all, LAP_NOTE_CALLED);
     if (built_in && find(all, LAP_NOTE_VULKAN_INSTANCE) && !find(all, LAP_NOTE_PASSES))
@@ -186,7 +190,7 @@ bool lap_explain(const char *folder, lap_watched_api api, bool captured, bool fa
         lap_complain(0, "--api kept %s from being watched",
                      api == LAP_WEBGPU_ALONE ? "Vulkan" : "WebGPU");
     if (!captured && api != LAP_WEBGPU_ALONE && !lap_has_layer())
-        lap_complain(0, "this gpulap lacks its Vulkan layer, and so sees WebGPU alone");
+        lap_complain(0, "this gpulap lacks its Vulkan layer, so it can see only WebGPU calls");
     bool made_device = find(&all, LAP_NOTE_DEVICE) || find(&all, LAP_NOTE_VULKAN_DEVICE);
     free_notes(&all);
     return made_device;

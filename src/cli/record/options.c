@@ -15,19 +15,19 @@ static const char help[] =
     "\n"
     "  -o, --output FILE      the recording (default: gpulap.json)\n"
     "      --detail DETAIL    dispatches, spans (default), laps, frame or fence\n"
-    "      --split-passes     time dispatches by splitting passes, even if stamps fit inside\n"
-    "      --frame-on EVENT   present, wait, readback or submit (default: the first that it uses)\n"
+    "      --split-passes     time dispatches by splitting passes, even where there is no need\n"
+    "      --frame-on EVENT   end frames at present, wait, readback or submit (default: detected)\n"
     "      --skip N           start after N frames\n"
     "      --frames N         stop timing after N frames; the program runs on\n"
     "      --duration TIME    stop timing after this long, such as 5s, 200ms or 2m\n"
-    "      --rename RULE      PATTERN=NAME, for labels; *, ? and # match; repeatable\n"
+    "      --rename RULE      rename labels by PATTERN=NAME; *, ? and # are wildcards; repeatable\n"
     "      --every N          time one frame in N\n"
-    "      --overhead P%      choose detail and cadence for an estimated cost of P percent\n"
+    "      --overhead P%      time only as much as fits an estimated overhead of P percent\n"
     "      --no-source        leave shaders' source out of the recording\n"
     "      --shaders DIR      swap in the shaders that you edited there; see gpulap shaders\n"
     "      --live             show a refreshing table\n"
     "      --api API          webgpu or vulkan (default: whichever sees a device first)\n"
-    "      --drop-in LIBRARY  offer this WebGPU, with capture in front, in WGPU_LIB_PATH\n"
+    "      --drop-in LIBRARY  wrap this WebGPU library, and name the wrapper in WGPU_LIB_PATH\n"
     "  -h, --help             show this help\n"
     "\n"
     "The exit status is the program's.\n"
@@ -112,8 +112,9 @@ int lap_check_record_options(const lap_record_options *options) {
     if (options->settings.split_passes && !dispatches)
         return lap_complain(LAP_EXIT_USAGE, "--split-passes needs --detail dispatches");
     if (options->settings.overhead > 0 && dispatches)
-        return lap_complain(LAP_EXIT_USAGE,
-                            "--overhead cannot price --detail dispatches; use --every");
+        return lap_complain(
+            LAP_EXIT_USAGE,
+            "--overhead cannot estimate the cost of --detail dispatches; use --every");
     return 0;
 }
 

@@ -88,7 +88,8 @@ static bool tell_outcome(const lap_channels *channels, const lap_child *child,
         sound &= lap_report_on(&(lap_report_request){.path = to->written}, lap_print_table, stderr);
     }
     if (WIFSIGNALED(child->status))
-        lap_complain(0, "the program ended on a signal: %s", strsignal(WTERMSIG(child->status)));
+        lap_complain(0, "the program was killed by a signal: %s",
+                     strsignal(WTERMSIG(child->status)));
     if (options->edits && options->edits->edits.count > 0 && !options->for_bench)
         lap_complain(0, "the program ran with %s", lap_name_edits(options->edits->folder).text);
     if (channels->damaged)

@@ -67,7 +67,7 @@ static void print_files(FILE *stream, const lap_export *done) {
     if (bound)
         lap_put_note(
             &output,
-            lap_say("\"Up to\" is the time of passes that run other shaders too.%s",
+            lap_say("\"Up to\" means that the time includes other shaders in the same passes.%s",
                     dispatches ? " Record with --detail dispatches to time each kernel." : "")
                 .text);
     if (done->left_out)

@@ -46,8 +46,8 @@ static bool read_file(lap_shader_folder *folder, const lap_listed_shader *listed
     path = lap_shader_path_in(folder->path, other.file);
     if (others + edited > 1)
         return lap_complain(false,
-                            "%s and another file of that name are both edits of one shader. Move "
-                            "the one that is not to run out of the folder.",
+                            "%s and another file of that name are both edits of one shader. Keep "
+                            "only one of them in the folder.",
                             path.text);
     return lap_read_content(path.text, &content) &&
            (!content.bytes || add_edit(folder, &other, path.text, content));

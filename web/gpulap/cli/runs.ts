@@ -27,7 +27,7 @@ interface Outcome {
 
 function explain({status, signal, failure}: Ending, recording: Recording): string | undefined {
   if (failure) return failure;
-  if (signal) return `ended on a signal: ${signal}`;
+  if (signal) return `was killed by a signal: ${signal}`;
   if (status) return `failed with exit status ${status}`;
   if (recording.hasFrames) return undefined;
   if (recording.hasDevices) return 'submitted no pass in the frames that were asked for';

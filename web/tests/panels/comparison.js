@@ -22,7 +22,7 @@ pageTest(
   engine,
   async page => {
     await shows(page.locator('.gate'), /^Gate failed: bloom \/ blur is over 5% slower/);
-    await shows(verdict(page), /^slower bloom \/ blur got slower: from 1.00 ms to 3.00 ms a frame/);
+    await shows(verdict(page), /^slower bloom \/ blur got slower: from 1.00 ms to 3.00 ms per frame/);
     await shows(verdict(page), /old old-5 new new-5 on Made-up GPU.* 18.9 ms → 19.7 ms \+80\d µs \(\+4.2%\)/);
     assert.deepEqual((await names(page)).slice(0, 5), ['blur', 'bloom', 'sort', 'fog', 'rain']);
     await shows(row(page, 'blur'), /in bloom.* 1.00 ms 3.00 ms \+2.00 ms \+200% .* slower gate failed/);
@@ -30,7 +30,7 @@ pageTest(
     await shows(row(page, 'fog'), /300 µs — −300 µs .*removed/);
     await shows(row(page, 'rain'), /— 100 µs \+100 µs .*added/);
     assert.ok((await row(page, 'rain').boundingBox()).y < 700);
-    await shows(card(page, 'Exact counts'), /Change Workgroups in all 36,000 35,400 fewer .* same/);
+    await shows(card(page, 'Exact counts'), /Change Workgroups in total 36,000 35,400 fewer .* same/);
     await shows(card(page, 'Notes'), /The sides ran at different times/);
   },
   laptop
@@ -104,7 +104,7 @@ pageTest('the keyboard opens a pass, and the address keeps it', engine, async pa
   await page.goBack();
   await shows(opened(page), /^sort$/);
   await page.goto(`${page.url()}-that-is-gone&comparison=9`);
-  await open(page, 'GPU time a frame');
+  await open(page, 'GPU time per frame');
   await shows(opened(page), /The whole frame/);
   await card(page, 'Exact counts').waitFor();
 });
@@ -171,10 +171,10 @@ pageTest('the search for a difference is bounded', comparisonPage('big', ...rewr
 
 const alone = comparisonPage('alone', saved);
 pageTest('one command alone has times and no verdict', alone, async page => {
-  await shows(verdict(page), /^GPU time is 1.00 ms a frame/);
+  await shows(verdict(page), /^GPU time is 1.00 ms per frame/);
   await shows(row(page, 'churn'), /^churn 1.00 ms \d+ µs to 1.0\d ms$/);
   await open(page, 'churn');
-  await shows(tile(page, 'Time'), /1.00 ms a frame; 99% interval/);
+  await shows(tile(page, 'Time'), /1.00 ms per frame; 99% interval/);
   assert.equal(await page.locator('.runs i').count(), 6);
 });
 
@@ -197,7 +197,7 @@ const values = [2e6, 1.001e6, 1e6, 3e6].map((ns, index) => {
 });
 const sweep = comparisonPage('sweep', baseline('sweep', values));
 pageTest('a sweep leads with its ranking', sweep, async page => {
-  await shows(page.locator('h2').first(), /^size=128 has the lowest time.* size=64 cannot be told/);
+  await shows(page.locator('h2').first(), /^size=128 has the lowest time.* size=64 .*too close to call/);
   const shown = await card(page, 'Ranking').locator('tbody tr').allInnerTexts();
   const expected = [
     /^size=128 1.01 ms — — 6 best$/,
