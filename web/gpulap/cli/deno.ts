@@ -38,6 +38,10 @@ export function allowRecording(words: string[], {folder, trial}: Settings): stri
   const flags = flagsOf(rest[first] ?? '', rest.slice(at));
   const allow = (name: string, letter: string, what?: string): string[] =>
     !what || wouldNarrow(flags, name, letter) ? [] : [`--allow-${name}=${what.replaceAll(',', ',,')}`];
-  const added = [...allow('env', 'E', VARIABLE), ...allow('write', 'W', folder), ...allow('read', 'R', trial)];
+  const added = [
+    ...allow('env', 'E', VARIABLE),
+    ...allow('write', 'W', folder),
+    ...allow('read', 'R', trial)
+  ];
   return [program, ...rest.slice(0, at), ...added, ...rest.slice(at)];
 }

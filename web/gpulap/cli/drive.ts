@@ -91,7 +91,12 @@ async function giveUpWaiting({recording, workMs}: Visit, signal: AbortSignal): P
   recording.notices.add(`waited waited ${complaint()}`);
 }
 
-async function waitForEnd(page: Page, visit: Visit, loading: Loading | undefined, signal: AbortSignal): Promise<void> {
+async function waitForEnd(
+  page: Page,
+  visit: Visit,
+  loading: Loading | undefined,
+  signal: AbortSignal
+): Promise<void> {
   const {script, recording, options, workMs} = visit;
   const {durationMs, forBench, headed} = visit.settings;
   await open(page, visit.url);

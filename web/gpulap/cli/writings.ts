@@ -4,7 +4,11 @@ import type {Memory} from './memory.js';
 import type {Writing} from './trial-news.js';
 
 /** Lends `use` the addresses of copies. */
-function lend(memory: Memory, data: (string | Uint8Array | undefined)[], use: (...at: number[]) => void): void {
+function lend(
+  memory: Memory,
+  data: (string | Uint8Array | undefined)[],
+  use: (...at: number[]) => void
+): void {
   const addresses = data.map(each => memory.give(each));
   use(...addresses);
   for (const address of addresses) memory.c.free(address);

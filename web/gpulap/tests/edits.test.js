@@ -31,7 +31,9 @@ async function exportShaders(folder, ...target) {
 /** Changes the one file that has the text, and returns its path and the line. */
 function edit(folder, before, after) {
   const files = readdirSync(inProject(folder)).filter(name => name.endsWith('.wgsl'));
-  const [file, ...others] = files.map(name => `${folder}/${name}`).filter(name => read(name).includes(before));
+  const [file, ...others] = files
+    .map(name => `${folder}/${name}`)
+    .filter(name => read(name).includes(before));
   assert.deepEqual(others, []);
   const text = read(file);
   writeFileSync(inProject(file), text.replace(before, after));
@@ -117,7 +119,8 @@ test('a page with no end of its own is checked on each canvas, however it draws'
   });
   await exportShaders('paint', '--frames=2', 'paint.html');
   edit('paint', 'vec4f(0.5, 0', 'vec4f(0.75, 0');
-  const {outputs, output_check} = await bench(3, '--shaders=paint', '--fail-on-different-outputs', 'paint.html');
+  const gate = ['--shaders=paint', '--fail-on-different-outputs'];
+  const {outputs, output_check} = await bench(3, ...gate, 'paint.html');
   assert.equal(outputs, 'different', output_check.summary);
   assert.deepEqual(output_check.differences.map(({name}) => name), ['canvas 2']);
   assert.equal(output_check.compared, 2 * output_check.differing);
@@ -163,7 +166,8 @@ for (const [name, runtime] of Object.entries({node: ['node'], deno: ['deno', 'ru
     const refusal = async (...words) =>
       (await gpulap(1, 'record', '--shaders', folder, '-o', `${name}-run.json`, '--', ...words)).stderr;
     const {file, line} = edit(folder, 'step < 10u', 'step < eleven');
-    assert.match(await refusal(...command), new RegExp(`${file}:${line}:\\d+: the edit does not compile: .*eleven`));
+    const rejection = new RegExp(`${file}:${line}:\\d+: the edit does not compile: .*eleven`);
+    assert.match(await refusal(...command), rejection);
 
     const write = (before, after) =>
       writeFileSync(inProject(file), read(file).replace('eleven', '11u').replace(before, after));
@@ -171,7 +175,8 @@ for (const [name, runtime] of Object.entries({node: ['node'], deno: ['deno', 'ru
     assert.match(await refusal(...command), /an error that it did not have before: .*binding/i);
 
     write('@binding(1)', '@binding(0)');
-    writeFiles({'other.mjs': read('work.mjs').replace('light: 10', 'light: 12') + '; await (await open()).read(2);'});
+    const other = read('work.mjs').replace('light: 10', 'light: 12');
+    writeFiles({'other.mjs': `${other}; await (await open()).read(2);`});
     assert.match(await refusal(...runtime, 'other.mjs'), new RegExp(`${file}: the program never created`));
     assert.equal(read(`${name}-run.json`), earlier);
   });

@@ -150,12 +150,15 @@ export function fixClock(hook: Hook, epochMs: number, loaded: Loaded): void {
   }
 
   hook<typeof globalThis, [FrameRequestCallback]>(globalThis, 'requestAnimationFrame', real => callback => {
-    if (callback === ownCallback || typeof callback !== 'function') return real.call(globalThis, callback);
+    const request = real.bind(globalThis);
+    if (callback === ownCallback || typeof callback !== 'function') return request(callback);
     callbacks.set(++lastId, callback);
-    if (!isAsking && !inTick) void tick(each => real.call(globalThis, each));
+    if (!isAsking && !inTick) void tick(request);
     return lastId;
   });
-  hook<typeof globalThis, [number]>(globalThis, 'cancelAnimationFrame', () => id => void callbacks.delete(id));
+  hook<typeof globalThis, [number]>(globalThis, 'cancelAnimationFrame', () => id => {
+    callbacks.delete(id);
+  });
   after(hook, GPUQueue.prototype, 'submit', () => {
     if (inTick) idleTicksLeft = 0;
     // With no ticks, time must still pass, or a simulation would compute nothing.

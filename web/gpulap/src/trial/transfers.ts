@@ -22,7 +22,8 @@ export const texelBytes = (watched: Watched, format: string): number =>
 
 function copyBuffer(from: GPUBuffer, ...rest: unknown[]): Step {
   const whole = rest[0] instanceof GPUBuffer ? [0, rest[0], 0, rest[1]] : rest;
-  const [sourceOffset, to, offset, size = from.size - sourceOffset] = whole as [number, object, number, number?];
+  const [sourceOffset, to, offset, size = from.size - sourceOffset] =
+    whole as [number, object, number, number?];
   const range = {resource: numberOf(to), offset: Number(offset), size: Number(size)};
   return {kind: StepKind.copy, ...range, source: numberOf(from), sourceOffset: Number(sourceOffset)};
 }

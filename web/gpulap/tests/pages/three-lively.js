@@ -11,7 +11,8 @@ await renderer.init();
 const places = Array.from({length: 3}, () => 2 * Math.random() - 1);
 
 // The nodes that come before a kernel's decide the names in its code.
-for (let count = crypto.getRandomValues(new Uint16Array(1))[0] % 5000; count > 0; count--) float(count).add(1);
+const [spare] = crypto.getRandomValues(new Uint16Array(1));
+for (let count = spare % 5000; count > 0; count--) float(count).add(1);
 const glow = instancedArray(1, 'float');
 const pulse = Fn(() => {
   const shared = workgroupArray('float', 1);
@@ -28,7 +29,8 @@ for (const x of places)
 
 const camera = new THREE.PerspectiveCamera();
 renderer.setAnimationLoop(ms => {
-  for (const box of scene.children) box.rotation.set(ms / 300, performance.now() / 200, (Date.now() % 6283) / 1000);
+  for (const box of scene.children)
+    box.rotation.set(ms / 300, performance.now() / 200, (Date.now() % 6283) / 1000);
   renderer.compute(pulse);
   renderer.render(scene, camera);
   renderer.resolveTimestampsAsync();
