@@ -199,6 +199,15 @@ static lap_run read_run(baseline_reader *reader, yajl_val object) {
     return run;
 }
 
+/* A verdict of a later release counts as unchecked. */
+static lap_output_result outputs_named(const char *name) {
+    lap_output_result result = {.verdict = LAP_OUTPUTS_UNCHECKED, .from_baseline = true};
+    for (lap_output_verdict each = LAP_OUTPUTS_SAME; each <= LAP_OUTPUTS_DIFFERENT; each++)
+        if (strcmp(lap_output_verdict_name(each), name) == 0)
+            result.verdict = each;
+    return result;
+}
+
 static void read_side(baseline_reader *reader, yajl_val object, size_t first, size_t sides) {
     const char *label = text_of(reader, object, "label");
     lap_side *side = failed(reader) ? NULL : lap_add_side(reader->evidence, label, reader->error);
@@ -213,6 +222,8 @@ static void read_side(baseline_reader *reader, yajl_val object, size_t first, si
                                 .software = flag_of(reader, object, "software")};
     side->session = reader->evidence->sessions;
     side->against = first + whole_of(reader, object, "against", sides);
+    if (member(object, "outputs"))
+        side->outputs = outputs_named(text_of(reader, object, "outputs"));
     side->stopped_early = flag_of(reader, object, "stopped_early");
     side->watched = flag_of(reader, object, "watched");
     json_list runs = list_of(reader, object, "runs", 1, LAP_MAX_RUNS);

@@ -133,6 +133,8 @@ static void put_side(lap_json *json, const lap_side *side, size_t against) {
         lap_json_text(json, "setting", side->setting);
     lap_json_method(json, &side->method);
     lap_json_whole(json, "against", (int64_t)against);
+    if (side->outputs.verdict)
+        lap_json_text(json, "outputs", lap_output_verdict_name(side->outputs.verdict));
     lap_json_flag(json, "stopped_early", side->stopped_early);
     lap_json_flag(json, "watched", side->watched);
     lap_json_open_list(json, "runs");

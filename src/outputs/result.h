@@ -15,6 +15,12 @@ typedef enum lap_output_verdict {
     LAP_OUTPUTS_DIFFERENT
 } lap_output_verdict;
 
+/* As JSON and baselines spell it. NULL for LAP_OUTPUTS_NOT_ASKED. */
+static inline const char *lap_output_verdict_name(lap_output_verdict verdict) {
+    static const char *const names[] = {NULL, "same", "unchecked", "different"};
+    return names[verdict];
+}
+
 /* Why outputs are unchecked. */
 typedef enum lap_unchecked_cause {
     LAP_CHECKED,
@@ -63,6 +69,7 @@ enum {
 
 typedef struct lap_output_result {
     lap_output_verdict verdict;
+    bool from_baseline; /* Which keeps only the verdict, and none of the program's data. */
     lap_unchecked_cause cause;
     char text[512];
     double tolerance;

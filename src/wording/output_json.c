@@ -33,8 +33,8 @@ void lap_json_outputs(lap_json *json, const lap_output_result *result) {
         [LAP_CHECK_BLANK] = "all-zero",        [LAP_CHECK_UNREACHED] = "edit-not-read",
         [LAP_CHECK_UNREPEATED] = "varies",     [LAP_CHECK_FEWER] = "ended-early",
         [LAP_CHECK_NOT_KEPT] = "too-large",    [LAP_CHECK_CONTESTED] = "mixed-types"};
-    lap_json_text(json, "outputs", lap_outputs_name(result));
-    if (result->verdict == LAP_OUTPUTS_NOT_ASKED) {
+    lap_json_text(json, "outputs", lap_output_verdict_name(result->verdict));
+    if (result->verdict == LAP_OUTPUTS_NOT_ASKED || result->from_baseline) {
         lap_json_text(json, "output_check", NULL);
         return;
     }

@@ -6,11 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-const char *lap_outputs_name(const lap_output_result *result) {
-    static const char *const names[] = {NULL, "same", "unchecked", "different"};
-    return names[result->verdict];
-}
-
 const char *lap_outputs_clause(const lap_output_result *result) {
     static const char *const clauses[] = {"", "the output is the same", "the output is unchecked",
                                           "the output differs"};
@@ -30,7 +25,7 @@ static lap_words frames_covered(const lap_output_result *result) {
 lap_words lap_unchecked_reason(const lap_output_result *result) {
     switch (result->cause) {
     case LAP_CHECKED:
-        break;
+        return lap_say("%s", result->from_baseline ? "the bench could not check it" : "");
     case LAP_CHECK_RUN_FAILED:
     case LAP_CHECK_GAP:
         return lap_say("%s", result->text);
@@ -73,6 +68,8 @@ lap_words lap_outputs_summary(const lap_output_result *result) {
                                : lap_say("All %" PRIu64 " outputs%s", count, within.text);
     if (result->verdict == LAP_OUTPUTS_NOT_ASKED)
         return (lap_words){""};
+    if (result->from_baseline)
+        return lap_say("A baseline keeps no details of the output check.");
     if (result->verdict == LAP_OUTPUTS_UNCHECKED)
         return lap_say("The outputs could not be checked, since %s.",
                        lap_unchecked_reason(result).text);

@@ -6,8 +6,6 @@
 
 /* Each of these is NULL or empty if no check was asked for. */
 
-/* "same", "different" or "unchecked". */
-const char *lap_outputs_name(const lap_output_result *result);
 /* To go beside a verdict: "the output differs". */
 const char *lap_outputs_clause(const lap_output_result *result);
 /* A clause that says why they are unchecked. It is also empty if they are not. */

@@ -57,6 +57,11 @@ bench --json --shaders edit "$app"
 exited 0
 judged '.outputs == "same" and (.output_check | .compared == 3 and .within_tolerance == 3)'
 kernel edit/first.wgsl u32 'spare[i] = x * 3 + select(0.0, 0.25, i == 7u || i == 9u) * f32(i);'
+bench --save broken.json --shaders edit "$app"
+run "$gpulap" compare --json broken.json
+judged '.outputs == "different" and .output_check == null and (.summary | test("output differs"))'
+run "$gpulap" compare --json broken.json broken.json
+judged 'all(sides[]; .outputs == null)'
 gate 3 --shaders edit "$app"
 judged '.outputs == "different" and (.summary | test("he output differs")) and (difference |
     [.name, .type, .differing, .values, .index, (.largest * 100 | round)]

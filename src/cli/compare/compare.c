@@ -36,6 +36,9 @@ static int judge(lap_evidence *evidence, char **paths, int count, const lap_judg
     } else if (!lap_pair_across(evidence, first_new, &pairs, &error)) {
         return lap_complain(EXIT_FAILURE, "%s", error.message);
     }
+    /* A baseline's outputs were checked against its own first command, and no other file's. */
+    for (size_t side = first_new; side < evidence->sides.count; side++)
+        evidence->sides.items[side].outputs = (lap_output_result){0};
     lap_tell_of_unused_renames();
     lap_outcome outcome = {0};
     int status = lap_choose_scope_names(evidence, &error) &&
