@@ -121,14 +121,14 @@ static VkResult on_GetQueryPoolResults(VkDevice handle, VkQueryPool pool, uint32
         return result;
     lap_lock(&device->objects.mutex);
     for (uint32_t index = 0; index < count; index++)
-        lap_write_readback(device->outputs->writer,
-                           &(lap_output_bytes){.name = "occlusion query",
-                                               .frame = device->frames.frame_number,
-                                               .resource = LAP_VK_UNKNOWN_RESOURCE,
-                                               .bytes = (const char *)data + index * stride,
-                                               .size = flags & VK_QUERY_RESULT_64_BIT
-                                                           ? sizeof(uint64_t)
-                                                           : sizeof(uint32_t)});
+        lap_write_readback(
+            device->outputs->writer,
+            &(lap_output_bytes){.name = "occlusion query",
+                                .frame = lap_framing_frames_ended(&device->watcher.framing),
+                                .resource = LAP_VK_UNKNOWN_RESOURCE,
+                                .bytes = (const char *)data + index * stride,
+                                .size = flags & VK_QUERY_RESULT_64_BIT ? sizeof(uint64_t)
+                                                                       : sizeof(uint32_t)});
     lap_unlock(&device->objects.mutex);
     return result;
 }

@@ -31,7 +31,8 @@ void lap_vk_stop_outputs(lap_vk_device *device) {
 }
 
 void lap_vk_report_gap(lap_vk_device *device, const char *reason) {
-    lap_write_output_gap(device->outputs->writer, device->frames.frame_number, reason);
+    lap_write_output_gap(device->outputs->writer,
+                         lap_framing_frames_ended(&device->watcher.framing), reason);
 }
 
 static void push_unread(lap_vk_device *device, lap_vk_unread added) {
@@ -123,13 +124,14 @@ static void take(lap_vk_device *device, size_t index) {
         return;
     if (!(memory->flags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
         invalidate(device, memory, begin, end);
-    lap_write_readback(device->outputs->writer,
-                       &(lap_output_bytes){.name = whole.name,
-                                           .frame = device->frames.frame_number,
-                                           .resource = whole.resource,
-                                           .offset = begin - whole.base,
-                                           .bytes = memory->mapped + (begin - memory->mapped_begin),
-                                           .size = end - begin});
+    lap_write_readback(
+        device->outputs->writer,
+        &(lap_output_bytes){.name = whole.name,
+                            .frame = lap_framing_frames_ended(&device->watcher.framing),
+                            .resource = whole.resource,
+                            .offset = begin - whole.base,
+                            .bytes = memory->mapped + (begin - memory->mapped_begin),
+                            .size = end - begin});
     unread->end = begin - whole.base;
     whole.begin = end - whole.base;
     if (whole.begin < whole.end)

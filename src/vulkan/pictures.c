@@ -104,12 +104,13 @@ static void write_picture(lap_vk_device *device, const lap_vk_image *image, size
                                     .source = lap_vk_resource_of(&image->tenant),
                                     .rows = {format.text, shape.width, shape.height * shape.layers,
                                              shape.block.bytes, shape.width * shape.block.bytes}});
-    lap_write_readback(device->outputs->writer,
-                       &(lap_output_bytes){.presented = true,
-                                           .frame = device->frames.frame_number,
-                                           .resource = texels,
-                                           .bytes = device->outputs->picture.bytes,
-                                           .size = size});
+    lap_write_readback(
+        device->outputs->writer,
+        &(lap_output_bytes){.presented = true,
+                            .frame = lap_framing_frames_ended(&device->watcher.framing),
+                            .resource = texels,
+                            .bytes = device->outputs->picture.bytes,
+                            .size = size});
 }
 
 static void take_picture(lap_vk_queue *queue, VkPresentInfoKHR *present,

@@ -195,7 +195,7 @@ static void write_everywhere(player *playing) {
         lap_vk_report_gap(playing->device, "gpulap ran out of memory");
     if (all.targets.items)
         qsort(all.targets.items, all.targets.count, sizeof *all.targets.items, by_number);
-    for (size_t index = 0; index < all.targets.count; index++) {
+    for (size_t index = 0; all.targets.items && index < all.targets.count; index++) {
         take_bare(playing, LAP_STEP_WORK, 0);
         take_bare(playing, LAP_STEP_READ, SOMEWHERE);
         write_to(playing, all.targets.items[index], NULL);

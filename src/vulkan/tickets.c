@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* A shader may itself wait for the host, which must then get its turn. */
-static const uint64_t longest_wait_ns = 30 * 1000 * GPULAP_MILLISECOND;
+static const uint64_t longest_wait_ns = 30000 * GPULAP_MILLISECOND;
 
 void lap_vk_note_awaited(lap_vk_device *device, lap_vk_tickets *tickets, lap_vk_signal signal) {
     lap_vk_signal *added = lap_vk_find_object(device, LAP_VK_TIMELINE, signal.id)
@@ -61,9 +61,11 @@ static bool must_wait(lap_vk_device *device, const lap_vk_tickets *tickets, size
     for (size_t at = 0; at < ticket->awaited.count; at++) {
         lap_vk_signal signal = ticket->awaited.items[at];
         uint64_t value = signal.value;
+        VkSemaphore semaphore;
+        memcpy((void *)&semaphore, &signal.id, sizeof signal.id);
         /* One that the program has destroyed was signalled. */
         if (lap_vk_find_object(device, LAP_VK_TIMELINE, signal.id))
-            device->next.GetSemaphoreCounterValue(device->handle, (VkSemaphore)signal.id, &value);
+            device->next.GetSemaphoreCounterValue(device->handle, semaphore, &value);
         if (value < signal.value)
             return true;
     }

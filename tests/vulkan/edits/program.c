@@ -250,7 +250,8 @@ static void show(void) {
     void *result = own->words;
     if (staged)
         CHECK(vkMapMemory(own->device, staging_memory, 0, VK_WHOLE_SIZE, 0, &result));
-    printf("%g\n", drawn ? (float)((uint8_t *)result)[4 * SHOWN] : ((float *)result)[SHOWN]);
+    printf("%g\n",
+           drawn ? (float)((uint8_t *)result)[sizeof(uint32_t) * SHOWN] : ((float *)result)[SHOWN]);
     memset(result, 0, RESULT_BYTES);
     if (staged)
         vkUnmapMemory(own->device, staging_memory);
