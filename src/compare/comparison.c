@@ -240,12 +240,18 @@ static void judge(lap_comparison *of) {
         of->counts[kind] = lap_compare_count(of->terms.before, of->terms.after, kind);
 }
 
-/* All of it is within what counts as no change in the frame. */
+/* All of it is too little to matter: within what counts as no change in the frame, or a tenth of a
+ * change that the frame clearly had. For a minor pass, it is enough that what is unknown is. */
 static bool is_negligible(const lap_comparison *of, const lap_line *line) {
     const lap_judgement *own = &line->judgement, *whole = &of->frame.judgement;
+    double frame_ns = fmin(whole->before.ns.value, whole->after.ns.value);
+    double change_ns = fabs(whole->after.ns.value - whole->before.ns.value);
+    double little_ns =
+        fmax(of->terms.margin * frame_ns, whole->verdict >= LAP_FASTER ? change_ns / 10 : 0);
+    double ns = fmax(own->before.ns.value, own->after.ns.value);
+    double unknown_ns = own->before.ns.value * (own->ratio.high - own->ratio.low);
     return of->frame.chosen && own->per_run == whole->per_run &&
-           fmax(own->before.ns.value, own->after.ns.value) <
-               of->terms.margin * fmin(whole->before.ns.value, whole->after.ns.value);
+           (ns < little_ns || (ns < frame_ns / 10 && unknown_ns < little_ns));
 }
 
 static void add_to_outcome(lap_outcome *outcome, const lap_comparison *of) {

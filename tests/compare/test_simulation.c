@@ -213,7 +213,7 @@ TEST(a_hundredth_shows_though_clocks_ramp) {
 }
 
 /* Of 20 at most. A noisy copy of about that length runs once in each process. */
-static size_t rounds_beside_copy(double copy_ns, double fail_above) {
+static size_t rounds_beside_copy(double copy_ns, double fail_above, double new_ns) {
     static const char *const names[PASSES] = {"churn", "copy"};
     lap_criteria criteria = LAP_USUAL_CRITERIA;
     criteria.fail_above = fail_above;
@@ -224,7 +224,7 @@ static size_t rounds_beside_copy(double copy_ns, double fail_above) {
             lap_digestion *digestion = lap_begin_digestion();
             for (unsigned frame = 0; frame < 200; frame++)
                 digest_passes(digestion, 0, frame, names,
-                              (double[PASSES]){250e3, frame ? 0 : copy_ns * (0.5 + uniform())},
+                              (double[PASSES]){side ? new_ns : 250e3, frame ? 0 : copy_ns * (0.5 + uniform())},
                               false);
             add_digested(digestion, 1, evidence, &evidence->sides.items[side]);
         }
@@ -239,9 +239,11 @@ static size_t rounds_beside_copy(double copy_ns, double fail_above) {
 
 TEST(only_a_gate_waits_for_a_negligible_row) {
     seed_chance(5);
-    assert_int_equal(rounds_beside_copy(5e3, -1), LAP_FIRST_LOOK);
-    assert_int_equal(rounds_beside_copy(5e3, 0.05), 20);
-    assert_int_equal(rounds_beside_copy(5e6, -1), 20);
+    assert_int_equal(rounds_beside_copy(5e3, -1, 250e3), LAP_FIRST_LOOK);
+    assert_int_equal(rounds_beside_copy(5e3, 0.05, 250e3), 20);
+    assert_int_equal(rounds_beside_copy(5e6, -1, 250e3), 20);
+    /* It is 1% of the frame, and nothing beside a change of 60%. */
+    assert_int_equal(rounds_beside_copy(5e5, -1, 100e3), LAP_FIRST_LOOK);
 }
 
 TEST(the_gate_errs_on_neither_side) {
