@@ -209,8 +209,14 @@ static void set_against(contest *state, lap_placing *best) {
             ranking->settled &=
                 rounds >= LAP_FIRST_LOOK && (each->judgement.tight || each->judgement.exhausted);
     }
+}
+
+/* A ratio sets like against like: the same rounds, cut to the same length. Times that follow from
+ * it can be compared too, as each value's own mean cannot. */
+static void scale_times(lap_ranking *ranking, const lap_placing *best) {
+    double best_ns = best->ns * (ranking->per_run ? best->judgement.after.frames : 1);
     for (lap_placing *each = ranking->items; each < ranking->items + ranking->count; each++)
-        each->ns *= ranking->per_run ? each->judgement.after.frames : 1;
+        each->ns = each == best ? best_ns : best_ns * each->judgement.ratio.value;
 }
 
 static int by_standing(const void *first, const void *second) {
@@ -229,8 +235,10 @@ static void put_in_order(contest *state) {
     state->terms.risk = risk_of_a_pair(ranking);
     pool_spread(state);
     lap_placing *best = find_best(state);
-    if (best)
+    if (best) {
         set_against(state, best);
+        scale_times(ranking, best);
+    }
     ranking->settled |= !best;
     qsort(ranking->items, ranking->count, sizeof *ranking->items, by_standing);
 }

@@ -90,7 +90,7 @@ lap_words lap_ranking_headline(const lap_verdict_report *result) {
                        lap_unchecked_reason(outputs).text);
     lap_words others;
     if (list_values(ranking, LAP_DISQUALIFIED, &others))
-        text = lap_say("%s %s did not do the same work.", text.text, others.text);
+        text = lap_say("%s The output or the work differs for %s.", text.text, others.text);
     if (list_values(ranking, LAP_DID_NOT_RUN, &others))
         text = lap_say("%s %s failed.", text.text, others.text);
     return text;

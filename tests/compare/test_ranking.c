@@ -84,6 +84,8 @@ static void try_sweep(const sweep *plan, score *total) {
             double truth = (1 + plan->behind[each->side - sides]) / best;
             dropped[each->side - sides] = !lap_is_contending(each);
             lost |= !lap_is_contending(each) && plan->behind[each->side - sides] == 0;
+            if (each > ranking->items)
+                assert_near(each->ns / ranking->items->ns, each->judgement.ratio.value, 1e-9);
             missed |= each->judgement.ratio.low > truth || truth > each->judgement.ratio.high;
         }
         if ((done = ranking->settled || round == MOST_ROUNDS)) {
