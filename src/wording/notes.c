@@ -17,8 +17,9 @@ typedef struct listener {
 static void note_design(listener to, const lap_terms *terms) {
     if (terms->design == LAP_ONE_RUN)
         NOTE(to, "one-run",
-             "One side has only one recording, so run-to-run noise is unknown. The intervals "
-             "assume %g%% of noise, which is a guess. To measure the noise, use gpulap bench.",
+             "At least one side has only one run, so run-to-run noise is unknown. The intervals "
+             "assume %g%% of noise, which is a guess. To measure the noise, let gpulap bench run "
+             "several rounds.",
              100 * terms->allowance);
     else if (terms->design == LAP_APART)
         NOTE(to, "not-interleaved",
@@ -73,7 +74,7 @@ static void note_faults(listener to, const lap_outcome *outcome, const lap_compa
     if (of->faulty)
         NOTE(to, "errors",
              "A run of %s had %" PRIu64 " WebGPU error%s. Rejected work takes no time, so the run "
-                                        "may look faster than it should.%s%s",
+             "may look faster than it should.%s%s",
              of->terms.after->label, of->faulty->errors, lap_plural(of->faulty->errors),
              of->faulty->first_error ? " The first error was: " : "",
              of->faulty->first_error ? of->faulty->first_error : "");

@@ -64,7 +64,7 @@ lap_words lap_unchecked_reason(const lap_output_result *result) {
 lap_words lap_outputs_summary(const lap_output_result *result) {
     uint64_t count = result->compared;
     lap_words within = frames_covered(result);
-    lap_words all = count == 1 ? lap_say("The one output%s", within.text)
+    lap_words all = count == 1 ? lap_say("The only output%s", within.text)
                                : lap_say("All %" PRIu64 " outputs%s", count, within.text);
     if (result->verdict == LAP_OUTPUTS_NOT_ASKED)
         return (lap_words){""};

@@ -152,7 +152,7 @@ judged '[., .others[] | [.old.label, .new.label, any(.notes[]; .id == "invocatio
 judged 'any(.notes[].message; test("from 8 invocations to 2,"))'
 judged '.ranking.values[-2:] | map([.label, .standing]) == [["size=2", "disqualified"], ["size=many", "failed"]]
     and (.[0].remark | test("it ran fewer invocations$"))
-    and (.[1].remark | test("^it failed with swept/sums.wgsl:[0-9:]+ the edit does not compile: [^:]*: .many.$"))'
+    and (.[1].remark | test("^it failed: swept/sums.wgsl:[0-9:]+ the edit does not compile: [^:]*: .many.$"))'
 bench --sweep width=1,2 "$app"
 exited 2
 has err 'no command or edited shader has \{width\}'

@@ -55,19 +55,19 @@ const countsOf = (pass: Pass): Figure[] => [
   ...(pass.line.changes ?? []).flatMap(({what, old, new: now}) =>
     old && now ? figure(traits[what] ?? what, old, now) : []
   ),
-  ...bySide(pass, 'Calls in a frame', 'calls', amount),
+  ...bySide(pass, 'Calls per frame', 'calls', amount),
   ...Object.entries(pass.work).map(([id, {old, new: now}]) => {
     const words = (value: number | null): string =>
       value !== null && id.endsWith('_bytes') ? bytes(Math.round(value)) : amount(value);
-    return figure(`${quantities[id] ?? id} in a call`, words(old), words(now));
+    return figure(`${quantities[id] ?? id} per call`, words(old), words(now));
   })
 ];
 
 const runsOf = (pass: Pass): Figure[] =>
   [
     ...bySide(pass, 'Median time', 'typical_ns', time),
-    ...bySide(pass, 'Warm-up adds to a run', 'start_ns', time, 0),
-    ...bySide(pass, 'Frames that have it', 'absent', absent => percent(1 - absent), 0),
+    ...bySide(pass, 'Warm-up time per run', 'start_ns', time, 0),
+    ...bySide(pass, 'Frames that run this pass', 'absent', absent => percent(1 - absent), 0),
     ...bySide(pass, 'Frames without a time', 'untimed', percent, 0),
     ...bySide(pass, 'Frames in a run', 'frames', amount),
     ...bySide(pass, 'Runs', 'runs', amount)
@@ -115,6 +115,6 @@ export function renderPass(data: ComparisonData, pair: Pair, pass: Pass): Templa
     ${tiles(tilesOf(pair, pass))}
     <div class="columns">
       <div class="stack">${renderDistribution(pair, pass)}${renderShaderChanges(data, pass)}</div>
-      <div class="stack">${counts}${renderFigures(pair, 'Its frames', runsOf(pass))}</div>
+      <div class="stack">${counts}${renderFigures(pair, 'Frames', runsOf(pass))}</div>
     </div>`;
 }

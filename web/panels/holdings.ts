@@ -57,8 +57,8 @@ export function renderHoldings(panel: Panel, view: PartView, table: Table<LabelR
     `peak ${bytes(memory.peak_bytes)}`,
     `${bytes(memory.live_bytes)} live at the end`,
     memory.dropped_bytes > 0 &&
-      `the chart includes ${bytes(memory.dropped_bytes)} dropped without destroy(), which is not known to be freed`,
-    points[0]?.high_ns !== undefined && 'the band is its range between points'
+      `the chart includes ${bytes(memory.dropped_bytes)} dropped without destroy(), which may not have been freed`,
+    points[0]?.high_ns !== undefined && 'the band shows the range between points'
   ];
   const title = 'Memory over the run';
   const chart = renderChart(panel, view, {

@@ -40,7 +40,7 @@ function columnsOf(most: number): Column<KernelRow>[] {
             >`
     },
     {
-      title: 'Mean a frame',
+      title: 'Mean per frame',
       value: row => row.ns_per_frame,
       cell: row => (row.ns_per_frame === null ? DASH : signsOf(row) + duration(row.ns_per_frame))
     }

@@ -11,7 +11,7 @@ const NAMED_STEPS = 16;
 
 const obstacles = new Map([
   ['lifetimes-overlap', 'its lifetime overlaps that of'],
-  ['textures-differ', 'its format or shape differs from'],
+  ['textures-differ', 'its format or size differs from'],
   ['usages-differ', 'its usage cannot be merged with that of']
 ]);
 

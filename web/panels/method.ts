@@ -16,23 +16,23 @@ export const sources = new Map([
   ['encoder', 'the encoder’s timestamps'],
   ['in-pass', 'timestamps inside the pass, which disturb the work'],
   ['lap', 'a lap, which includes the gap before it'],
-  ['children', 'its first child’s begin to its last one’s end'],
+  ['children', 'its children, from the first one’s start to the last one’s end'],
   ['fence', 'a fence, so it is an estimate'],
-  ['split-pass', 'a pass to itself, which disturbs the work'],
+  ['split-pass', 'a separate pass, which disturbs the work'],
   ['imported', 'another tool’s timestamps']
 ]);
 
 const sharings = new Map([
   ['unchecked', 'Sharing was not checked'],
   ['alone', 'None used the GPU'],
-  ['shared', 'Used the GPU meanwhile']
+  ['shared', 'Used the GPU during the run']
 ]);
 
 function describeDistortion({frames: {distortion}}: PartView): string | undefined {
   if (distortion?.ns === null)
-    return `Frame time includes an estimated ${range(0, distortion.high_ns)} for stamps`;
+    return `Frame time includes an estimated ${range(0, distortion.high_ns)} of timestamp overhead`;
   return distortion?.ns
-    ? `Frame time leaves out the ${range(distortion.low_ns, distortion.high_ns)} that stamps add`
+    ? `Frame time excludes ${range(distortion.low_ns, distortion.high_ns)} of timestamp overhead`
     : undefined;
 }
 
@@ -98,12 +98,12 @@ export function caveatsOnTimes(view: PartView): string[] {
   const {device, timeline} = view;
   return [
     Boolean(view.errors?.validation || view.errors?.out_of_memory) &&
-      'WebGPU refused some of the program’s calls',
+      'WebGPU rejected some of the program’s calls',
     !view.complete && 'The recording was cut short',
     device?.sharing === 'shared' &&
       `The GPU was shared with ${device.rivals ? label(device.rivals) : 'another program'}`,
     device?.lost && 'The device was lost',
-    device?.software && 'Software device: its times say nothing about a GPU',
+    device?.software && 'Software device: its times say nothing about a real GPU',
     view.frames.undisturbed &&
       `Timing each dispatch disturbs the work: without it, p50 is ${percentile(view.frames.undisturbed, 'p50')}`,
     view.source === 'fence' && 'No timestamps: GPU times are ranges',
@@ -129,6 +129,6 @@ export function describeThinning({timeline}: PartView): string {
   if (!timeline.frames_left_out || !kept) return '';
   const which = timeline.window
     ? 'the slowest and the newest'
-    : 'the slowest, and a spread of the rest';
+    : 'the slowest, and an even sample of the rest';
   return `${count(kept)} of ${count(kept + timeline.frames_left_out)} frames were kept for the trace: ${which}. The summaries cover them all.`;
 }

@@ -47,7 +47,7 @@ function tilesOf(view: PartView): Tile[] {
       fps
         ? `${gpu?.estimate || gpu_mean ? '≥ ' : ''}${count(Math.floor(fps * scale + 1e-9) / scale)}`
         : DASH,
-      fps ? 'if only the GPU limited it' : gpu ? 'see the findings' : 'needs a frame time'
+      fps ? 'if the GPU were the only limit' : gpu ? 'see the findings' : 'needs a frame time'
     ],
     [
       'Frame to frame, p50',
@@ -58,7 +58,7 @@ function tilesOf(view: PartView): Tile[] {
       'Frames timed',
       count(timed),
       failed > 0
-        ? `${count(failed)} not: ${view.why(reason)}`
+        ? `${count(failed)} untimed: ${view.why(reason)}`
         : `of ${count(seen)}${view.timeline.window ? ' so far' : ''}${unsampled ? ', by sampling' : ''}`
     ]
   ];
@@ -115,7 +115,7 @@ export class OverviewElement extends Panel {
       mean: onGpu && !stamped ? view.frames.gpu_mean : null,
       legend: [
         onGpu && 'click a spike to open its frame',
-        stamped && 'with stamps; the dips are reference frames'
+        stamped && 'includes timestamp overhead; the dips are reference frames'
       ]
     });
   }

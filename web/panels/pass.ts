@@ -31,9 +31,9 @@ const stepOf = ({device}: PartView, pass: Pass): number | null =>
 function callsInAFrame({frames, timeline}: PartView, {course, calls}: Pass): string {
   if (!course) return '';
   if (!course.calls)
-    return calls >= Math.min(frames.timed, timeline.window ?? Infinity) ? 'one in a frame' : 'not in every frame';
+    return calls >= Math.min(frames.timed, timeline.window ?? Infinity) ? 'one per frame' : 'not in every frame';
   const {fewest, most} = course.calls;
-  return `${fewest < most ? `${count(fewest)} to ` : ''}${count(most)} in a frame`;
+  return `${fewest < most ? `${count(fewest)} to ` : ''}${count(most)} per frame`;
 }
 
 function tilesOf(view: PartView, pass: Pass): Tile[] {
@@ -43,8 +43,8 @@ function tilesOf(view: PartView, pass: Pass): Tile[] {
   const time = (title: string, stats: Stats | null, mean: Mean | null): Tile => timeTile(title, stats, mean, why);
   const summed = pass.course?.calls && figuresOf(pass);
   const all: (Tile | false | undefined)[] = [
-    summed && time(`${name} time a frame`, summed.stats, summed.mean),
-    time(`${name} time${summed ? ' a call' : ''}`, pass[clock], pass[`${clock}_mean`]),
+    summed && time(`${name} time per frame`, summed.stats, summed.mean),
+    time(`${name} time${summed ? ' per call' : ''}`, pass[clock], pass[`${clock}_mean`]),
     clock === 'gpu' && ['Share', shareOf(pass), 'of GPU frame time'],
     ['Calls', count(pass.calls), callsInAFrame(view, pass)],
     clock === 'gpu' && timeTile('CPU time to encode', pass.cpu, pass.cpu_mean, 'not measured')
@@ -67,7 +67,7 @@ function renderSlowest(view: PartView, pass: Pass): TemplateResult | typeof noth
     cause: usual && !usual.estimate && point.ns ? [timesUsual(point.ns / usual.p50_ns)] : undefined
   });
   const frames = pass.course?.slowest.map(describe) ?? [];
-  return frames.length ? card('Its slowest frames', renderFrames(view, frames)) : nothing;
+  return frames.length ? card('This pass’s slowest frames', renderFrames(view, frames)) : nothing;
 }
 
 /** Where a frame's distribution is not that of a call. The last bin holds what lies above p95. */
@@ -133,7 +133,7 @@ export class PassElement extends Panel {
         ? view.why(course.points.find(point => point.reason)?.reason)
         : view.timeline.window
           ? 'live data charts only the latest frames of the costliest passes'
-          : 'it is in no frame';
+          : 'this pass ran in no frame';
       return card(title, note(`${DASH} ${why}`));
     }
     return renderCourseCard(this, view, {
@@ -146,8 +146,8 @@ export class PassElement extends Panel {
       why: view.why,
       legend: [
         course.calls && 'the sum of each frame’s calls',
-        pass.kind === 'group' && view.frames.stamped && 'with what the stamps within it add',
-        course.points.some(point => point.absent) && `it has a time in ${counted(course.timed, 'frame')}, and a gap where it has no call`
+        pass.kind === 'group' && view.frames.stamped && 'includes the overhead of the timestamps inside this group',
+        course.points.some(point => point.absent) && `timed in ${counted(course.timed, 'frame')}; the gaps are frames in which this pass did not run`
       ]
     });
   }

@@ -59,7 +59,7 @@ function explain(view: PartView, passes: Pass[], hitch: Hitch): Cause | undefine
   const scope = best(namesakes, each => excessOf(each, hitch.frame));
   const causes: [string, number | null][] = [
     [`building ${hitch.pipelines.map(label).join(', ') || 'shaders'}`, hitch.pipeline_ns],
-    ['most likely compiling', hitch.after_builds_ns],
+    ['probably compiling', hitch.after_builds_ns],
     ['uploads', hitch.upload_ns],
     ['extra GPU work', hitch.extra_gpu_ns],
     [scope ? 'in' : `in ${label(hitch.scope ?? '')}`, hitch.scope_ns],
@@ -93,7 +93,7 @@ export function renderSlowest(view: PartView): TemplateResult | typeof nothing {
   const thinning = describeThinning(view);
   if (!onGpu.length && !hitches.length) return nothing;
   return card('Slowest frames', [
-    list(view.frames.stamped ? 'On the GPU, with stamps' : 'On the GPU', onGpu),
+    list(view.frames.stamped ? 'On the GPU, with timestamp overhead' : 'On the GPU', onGpu),
     list('Hitches, frame to frame', hitches),
     thinning ? note(thinning) : nothing
   ]);

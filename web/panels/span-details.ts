@@ -61,7 +61,7 @@ export function spanFacts(entry: Entry, view: PartView): Fact[] {
       'Resources',
       graph && node
         ? resourcesOf(graph, node)
-        : span.node !== undefined && missing('the graph has changed since')
+        : span.node !== undefined && missing('the graph has changed since this frame')
     ]
   ];
 }
@@ -76,12 +76,12 @@ export function tilesOf({frame, view}: Opened): Tile[] {
     view.frames[clock] ? `p50 is ${percentile(view.frames[clock], 'p50')}` : '';
   const {stamped} = view.frames;
   const usualOnGpu =
-    stamped && !frame.reference ? `p50 with stamps is ${percentile(stamped, 'p50')}` : usual('gpu');
+    stamped && !frame.reference ? `p50 of fully timed frames is ${percentile(stamped, 'p50')}` : usual('gpu');
   const why =
     frame.detail === 'fence'
-      ? 'a fence gives none'
+      ? 'not measured by fences'
       : frame.reference
-        ? 'a reference frame gives none'
+        ? 'not measured in reference frames'
         : view.why(frame.reason ?? 'incomplete');
   const figure = (title: string, ns: number | undefined, detail: string): Tile => [
     title,
@@ -95,7 +95,7 @@ export function tilesOf({frame, view}: Opened): Tile[] {
       frame.gpu_ns ? usualOnGpu : view.why(frame.reason)
     ],
     figure('Busy', frame.busy_ns, `of ${duration(frame.span_ns ?? 0)}, first to last`),
-    figure('Sum of passes', frame.sum_ns, 'overlap counts twice'),
+    figure('Sum of passes', frame.sum_ns, 'overlapping time counts twice'),
     [
       'CPU frame to frame',
       reading(frame.cpu_ns, {}, view.device?.cpu_resolution_ns),

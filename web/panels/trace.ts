@@ -258,12 +258,12 @@ export class TraceElement extends Panel {
     const wanted = this.#chosenFor.frame ?? frame.number;
     const notes = [
       wanted !== frame.number &&
-        `${explainAbsence(view, wanted)} This is the nearest that the trace has.`,
+        `${explainAbsence(view, wanted)} This is the nearest one in the trace.`,
       !isSampled(frame) &&
         `Frame ${frame.number} was left out by sampling, so its passes are not here.`,
-      frame.tail && !view.imported_from && 'This is what followed the last frame.',
+      frame.tail && !view.imported_from && 'This work came after the last frame.',
       frame.spans_left_out &&
-        `Only the frame’s first ${count(frame.spans.length)} spans are here. Its figures count the other ${count(frame.spans_left_out)} too.`,
+        `Only the frame’s first ${count(frame.spans.length)} spans are here. The frame’s figures include the other ${count(frame.spans_left_out)} too.`,
       describeThinning(view)
     ].filter(Boolean);
     return notes.length ? note(notes.join(' ')) : nothing;

@@ -50,13 +50,13 @@ function ratesOf(rates: Rates): Fact[] {
             ? `${Number(ns.toPrecision(3))} ns`
             : duration(ns)) + (rates.uncertainty ? ` ±${Math.ceil(100 * rates.uncertainty)}%` : '');
   return [
-    ['An invocation takes', each(rates.ns_per_invocation)],
-    ['A pixel takes', each(rates.ns_per_pixel)],
+    ['Time per invocation', each(rates.ns_per_invocation)],
+    ['Time per pixel', each(rates.ns_per_pixel)],
     [
       'Bandwidth',
       rates.bytes_per_second === null
         ? rates.withheld_text && `${DASH} ${rates.withheld_text}`
-        : `${bytes(rates.bytes_per_second)}/s, ${percent(rates.bandwidth_share ?? 0)} of a copy’s, if each bound byte moves once`
+        : `${bytes(rates.bytes_per_second)}/s, ${percent(rates.bandwidth_share ?? 0)} of copy bandwidth, if each bound byte is read or written once`
     ]
   ];
 }
@@ -88,16 +88,16 @@ export function renderWork(scope: Scope): TemplateResult | typeof nothing {
       ...amountsOf(work),
       ...ratesOf(rates),
       ['Pipelines', some(pipelines.map(describePipeline))],
-      ['Note', !scope.pipelines_complete && 'It ran pipelines that are not listed.']
+      ['Note', !scope.pipelines_complete && 'This pass also ran pipelines that are not listed.']
     ]),
-    html`<span class="aside end">${work.varies ? 'medians, since its calls differ' : 'in each call'}</span>`
+    html`<span class="aside end">${work.varies ? 'medians, since the calls differ' : 'in each call'}</span>`
   );
 }
 
 function renderSource({language, source}: Shader): TemplateResult {
-  if (source === null) return note('Its source was left out.');
+  if (source === null) return note('This shader’s source was left out.');
   if (language === 'spirv-hex')
-    return note(`It is a module of ${bytes(source.length / 2)} with no source in it.`);
+    return note(`This SPIR-V module (${bytes(source.length / 2)}) contains no source.`);
   return html`<gpulap-source .source=${source} .language=${language}></gpulap-source>`;
 }
 

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#define TRIAL_LEAD "failed with "
+#define TRIAL_LEAD "failed: "
 
 static const char digits[] = "0123456789";
 

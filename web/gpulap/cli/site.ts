@@ -24,7 +24,7 @@ const isA = (file: string, kind: 'isFile' | 'isDirectory'): boolean =>
 /** Throws if it cannot be a page. */
 export function checkSite(target: Target): void {
   if (target.kind === 'url' && !URL.canParse(target.name))
-    throw new Error(`'${target.name}' is not a whole URL`);
+    throw new Error(`'${target.name}' is not a complete URL`);
   if (target.kind === 'folder' && !isA(path.join(pathOf(target), 'index.html'), 'isFile'))
     throw new Error(
       `${pathOf(target)} has no index.html: name an HTML file, or for recordings use gpulap compare`

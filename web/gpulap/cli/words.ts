@@ -27,7 +27,7 @@ function split(line: string): string[] {
     const mark = line[at++] ?? ' ';
     if (`'"`.includes(mark)) throw new Error(`'${line}' has a quote that is not closed`);
     if (mark.trim())
-      throw new Error(`no shell runs '${line}', so its ${mark} must be quoted, or go in a script`);
+      throw new Error(`'${line}' is not run by a shell, so quote its ${mark} or put the command in a script`);
     if (word !== undefined) words.push(word);
     word = undefined;
   }
@@ -48,7 +48,7 @@ function refuseLoneWord(name: string): never {
   if (/\.[cm]?[jt]s$/.test(name) && existsSync(name))
     throw new Error(`${name} is a script: give its command, such as node ${name}`);
   if (name.endsWith('.json') && existsSync(name))
-    throw new Error(`${name} is no page or script; gpulap compare takes recordings and baselines`);
+    throw new Error(`${name} is not a page or a script; gpulap compare takes recordings and baselines`);
   throw new Error(
     `'${name}' is neither a URL that begins with http:// or https://, a folder, an HTML file, ` +
       'nor a command such as node app.mjs'

@@ -6,11 +6,11 @@ export interface Notice {
 }
 
 export const MESSAGES = {
-  'no-webgpu': 'There is no WebGPU here. It needs a browser that has it, and HTTPS or localhost.',
+  'no-webgpu': 'WebGPU is not available. It needs a browser that supports it, and HTTPS or localhost.',
   'no-adapter': 'The program asked for a WebGPU adapter, and got none.',
   webgl:
-    'The page took a WebGL context and is using no WebGPU device, so there is nothing to time.',
-  hidden: 'The tab was hidden. Animation stops meanwhile, and other work may be slowed.',
+    'The page created a WebGL context and is using no WebGPU device, so there is nothing to time.',
+  hidden: 'The tab was hidden. Animation stops in a hidden tab, and other work may be slowed.',
   'content-policy':
     "The page's content security policy blocks WebAssembly, so nothing is timed. Add 'wasm-unsafe-eval' to its script-src."
 } as const;

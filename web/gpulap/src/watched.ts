@@ -137,7 +137,7 @@ export class Watched extends Wasm<TimingExports> {
     if (options.detail === 'dispatches')
       ({timeDispatches: this.timeDispatches} = await import('./hooks/dispatches.js'));
     await this.start(await compileTiming(), {...this.backend.imports(), log, now});
-    if (owners.get(device)?.active) throw new Error('gpulap: this device is being timed already');
+    if (owners.get(device)?.active) throw new Error('gpulap: this device is already being timed');
     const info = (device.adapterInfo ?? {}) as Partial<GPUAdapterInfo>;
     const model = [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');
     const software = isSoftware(info);

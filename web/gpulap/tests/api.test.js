@@ -439,7 +439,7 @@ test('bad input is refused with its cause', async () => {
     'every must be a whole',
     'detial is not an option',
     'finite amount',
-    'timed already',
+    'already being timed',
     'no WebGPU device'
   ];
   causes.forEach((cause, index) => assert.ok(messages[index].includes(cause), messages[index]));

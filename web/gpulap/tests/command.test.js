@@ -135,7 +135,7 @@ test('each command sends to the other only what that one does', async () => {
     [2, /record takes one page/, COMMAND, 'record', 'old', 'new'],
     [2, /record takes one page/, COMMAND, 'record', 'mine.html', '--frames=1', 'mine.html'],
     [2, /'absent.html' is neither/, COMMAND, 'record', 'absent.html', '--frames=1'],
-    [2, /its & must be quoted/, COMMAND, 'bench', 'node a && node b']
+    [2, /so quote its & or/, COMMAND, 'bench', 'node a && node b']
   ];
   const folder = freshFolder();
   for (const [expected, cause, command, ...args] of cases) {

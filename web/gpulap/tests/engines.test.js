@@ -240,7 +240,7 @@ test('three.js falling back to WebGL gets a notice', () =>
       import('/three.js').then(({makeScene}) => makeScene({forceWebGL: true})).then(() => {})
     );
     await page.waitForFunction(() => globalThis.gpulap.notices.some(({id}) => id === 'webgl'));
-    assert.match(warnings.join(), /gpulap: The page took a WebGL context/);
+    assert.match(warnings.join(), /gpulap: The page created a WebGL context/);
   }));
 
 test('luma.gl computes and draws the same', async () => {

@@ -339,7 +339,7 @@ test('a failure names its cause, and loses nothing', async () => {
     "await page.evaluate(() => void document.createElement('canvas').getContext('webgl2'));"
   );
   const cases = [
-    [1, /took a WebGL context[^]*nothing was recorded/, webgl, server.url()],
+    [1, /created a WebGL context[^]*nothing was recorded/, webgl, server.url()],
     [1, /answered with status 404/, `${server.origin}/gpulap/absent`],
     [1, /no browser at/, '--browser=absent', server.url()],
     [1, /cannot write absent\/page.html: No such file/, '--html=absent/page.html', server.url()],

@@ -56,7 +56,7 @@ pageTest('passes that did not change are quiet', comparisonPage('single', ...sin
 pageTest('a pass opens old against new', engine, async page => {
   await open(page, 'blur');
   await shows(tile(page, 'Change'), /\+2.00 ms \(\+200%\) 99% interval: \+19\d% to \+20\d%/);
-  await shows(card(page, 'What it ran'), /Workgroup size 64x1x1 128x1x1 .*Invocations in a call 6,400 9,600/);
+  await shows(card(page, 'What it ran'), /Workgroup size 64x1x1 128x1x1 .*Invocations per call 6,400 9,600/);
   // Each side's frames and runs lie where the axis has their time.
   const axis = await page.locator('.axis > div').boundingBox();
   const ends = (await page.locator('.axis > div > span').allInnerTexts()).map(parseFloat);

@@ -70,11 +70,11 @@ pageTest('a frame with no time for the pass is not drawn as zero', variedPage, a
 
 pageTest('it adds up a frame’s calls, and its slowest frames open', variedPage, async page => {
   await open(page, 'twice');
-  await shows(page.locator('gpulap-pass .tiles'), /a frame, p50 70\.0 µs .* a call, p50 30\.0 µs .* 240 2 in a frame/);
+  await shows(page.locator('gpulap-pass .tiles'), /per frame, p50 70\.0 µs .* per call, p50 30\.0 µs .* 240 2 per frame/);
   assert.match(await card(page, 'GPU time over the run').getByRole('img').getAttribute('aria-label'), /from 70\.0 µs to 5\.03 ms/);
   assert.match(await card(page, 'Time of each call').getByRole('img').getAttribute('aria-label'), /from 30\.0 µs to 40\.0 µs, and 1 call above/);
-  await shows(card(page, 'Its slowest frames'), /^Its slowest frames Frame 77 72 times p50 5\.03 ms/);
-  await link(card(page, 'Its slowest frames'), 'Frame 77').click();
+  await shows(card(page, 'This pass’s slowest frames'), /^This pass’s slowest frames Frame 77 72 times p50 5\.03 ms/);
+  await link(card(page, 'This pass’s slowest frames'), 'Frame 77').click();
   assert.equal(await page.getByRole('spinbutton').inputValue(), '77');
 });
 
@@ -116,7 +116,7 @@ pageTest('findings, kernels and hitches lead to their pass', makeEnginePage('nar
   await shows(card(page, 'Passes that run gauss'), /blur in sea .* blur in sky/);
   await page.keyboard.press('Escape');
   await card(page, 'Slowest frames').getByRole('button', {name: 'physics'}).click();
-  await shows(card(page, 'Its slowest frames'), /Frame 20 50 times p50 50\.0 ms/);
+  await shows(card(page, 'This pass’s slowest frames'), /Frame 20 50 times p50 50\.0 ms/);
   await card(page, 'CPU time over the run').waitFor();
 });
 
@@ -132,7 +132,7 @@ pageTest('a graph’s nodes lead to their passes', makePage('diamond', diamond),
 
 pageTest('it shows what the pass ran, and its source as text', enginePage, async page => {
   await open(page, 'copy');
-  await shows(card(page, 'What it ran'), /Invocations 8,000,000 .* 500 ps .* 100 GB\/s, 50\.0% of a copy’s, if each bound byte moves once .* workgroups of 256×1×1/);
+  await shows(card(page, 'What it ran'), /Invocations 8,000,000 .* 500 ps .* 100 GB\/s, 50\.0% of copy bandwidth, if each bound byte is read or written once .* workgroups of 256×1×1/);
   const source = page.locator('gpulap-source pre');
   assert.equal(await source.textContent(), '// </pre><b>secret</b> \\u001b[2J\n\tfn main() {}\n');
   const colours = await Promise.all(
@@ -143,7 +143,7 @@ pageTest('it shows what the pass ran, and its source as text', enginePage, async
   assert.equal(new Set(colours).size, 4);
   await page.keyboard.press('Escape');
   await open(page, 'bloomMerge');
-  await shows(card(page, 'What it ran'), /Triangles 1,200 .* color, rgba8unorm, 1000×500, 4 samples A pixel takes 4 ns/);
+  await shows(card(page, 'What it ran'), /Triangles 1,200 .* color, rgba8unorm, 1000×500, 4 samples Time per pixel 4 ns/);
 });
 
 // 100,000 lines, with a comment across the first hundreds, and a number of a million digits.
@@ -165,9 +165,9 @@ const prismUser = `<gpulap-overview></gpulap-overview><code class="language-c">i
 pageTest('in a page of its own it follows live data', hostPage('alone', prismUser), async page => {
   await feed(page, 'nodes.early');
   await link(row(page, 'A'), 'A').press('Enter');
-  await shows(card(page, 'Its slowest frames'), /Frame 7 5\.00 times p50 5\.00 ms/);
+  await shows(card(page, 'This pass’s slowest frames'), /Frame 7 5\.00 times p50 5\.00 ms/);
   await feed(page, 'nodes.live');
-  await shows(card(page, 'Its slowest frames'), /^Its slowest frames Frame 40 /);
+  await shows(card(page, 'This pass’s slowest frames'), /^This pass’s slowest frames Frame 40 /);
   await feed(page, 'crowded.live');
   await page.getByText('This pass has not run in the latest frames').waitFor();
   await page.keyboard.press('Escape');

@@ -204,7 +204,7 @@ traceTest(
   async page => {
     await shows(
       page.locator('gpulap-trace .note').first(),
-      /^\d+ of 12 frames were kept .* the slowest, and a spread of the rest/
+      /^\d+ of 12 frames were kept .* the slowest, and an even sample of the rest/
     );
     await track(page, 'GPU').focus();
     for (const key of ['ArrowDown', 'End', 'Enter']) await page.keyboard.press(key);

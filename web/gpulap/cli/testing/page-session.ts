@@ -76,7 +76,7 @@ export class PageSession extends Results {
 
   /** @internal */
   protected override explainNoDevice(): string {
-    return this.#obstacle() ?? this.#noticeOf(/./) ?? 'watchPage must come before the page loads';
+    return this.#obstacle() ?? this.#noticeOf(/./) ?? 'watchPage must be called before the page loads';
   }
 
   /** Each realm sends its batch the usual way, which keeps them in order. */

@@ -34,8 +34,8 @@ export function rateText({frames_per_second: rate}: Glance): string {
 /** What must be known before the figures are read. */
 export function warningsOf({errors, software, disturbed}: Glance): string {
   return [
-    errors && 'WebGPU refused some of the page’s calls.',
-    software && 'This is a software device, so its times say nothing about a GPU.',
+    errors && 'WebGPU rejected some of the page’s calls.',
+    software && 'This is a software device, so its times say nothing about a real GPU.',
     disturbed && 'Each dispatch is timed, which disturbs the work.'
   ]
     .filter(Boolean)
