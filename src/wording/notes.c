@@ -150,9 +150,7 @@ static void note_ungated_counts(listener to, const lap_outcome *outcome, const l
             list = lap_say("%s%s%s", list.text, *list.text ? ", " : "", lap_count_names[kind]);
     if (*list.text)
         NOTE(to, "counts-ungated",
-             "--fail-on-more all covers only the counts that the old side has, and the old side "
-             "lacks these: %s.%s",
-             list.text,
+             "--fail-on-more all skips the counts that the old side lacks: %s.%s", list.text,
              of->counts[LAP_COUNT_PASSES].unseen_before ? " Save the baseline again to gate them."
                                                         : "");
 }

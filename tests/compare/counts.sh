@@ -113,6 +113,6 @@ exits 3 compare --fail-on-more all indirect.json more.json
 # "all" is the counts that the old side has. A count that is named must be on both sides.
 recording older.json '{shadow: 1e6}'
 exits 0 compare --fail-on-more all older.json scene.json
-shows 'lacks these: workgroups,'
+shows 'old side lacks: workgroups,'
 exits 4 compare --fail-on-more all,memory older.json scene.json
 exits 4 compare --fail-on-more all scene.json older.json
