@@ -240,18 +240,16 @@ static void judge(lap_comparison *of) {
         of->counts[kind] = lap_compare_count(of->terms.before, of->terms.after, kind);
 }
 
-/* All of it is too little to matter: within what counts as no change in the frame, or a tenth of a
- * change that the frame clearly had. For a minor pass, it is enough that what is unknown is. */
+/* More runs could show nothing about it that matters: nothing beyond what counts as no change in
+ * the frame, or beyond a tenth of a change that the frame clearly had. */
 static bool is_negligible(const lap_comparison *of, const lap_line *line) {
     const lap_judgement *own = &line->judgement, *whole = &of->frame.judgement;
-    double frame_ns = fmin(whole->before.ns.value, whole->after.ns.value);
-    double change_ns = fabs(whole->after.ns.value - whole->before.ns.value);
-    double little_ns =
-        fmax(of->terms.margin * frame_ns, whole->verdict >= LAP_FASTER ? change_ns / 10 : 0);
+    double from_ns = whole->before.ns.value, to_ns = whole->after.ns.value;
     double ns = fmax(own->before.ns.value, own->after.ns.value);
-    double unknown_ns = own->before.ns.value * (own->ratio.high - own->ratio.low);
+    double unknown_ns = fmin(ns, own->before.ns.value * (own->ratio.high - own->ratio.low));
     return of->frame.chosen && own->per_run == whole->per_run &&
-           (ns < little_ns || (ns < frame_ns / 10 && unknown_ns < little_ns));
+           (ns < of->terms.margin * fmin(from_ns, to_ns) ||
+            (whole->verdict >= LAP_FASTER && unknown_ns < fabs(to_ns - from_ns) / 10));
 }
 
 static void add_to_outcome(lap_outcome *outcome, const lap_comparison *of) {

@@ -244,6 +244,8 @@ TEST(only_a_gate_waits_for_a_negligible_row) {
     assert_int_equal(rounds_beside_copy(5e6, -1, 250e3), 20);
     /* It is 1% of the frame, and nothing beside a change of 60%. */
     assert_int_equal(rounds_beside_copy(5e5, -1, 100e3), LAP_FIRST_LOOK);
+    /* This one is larger than a tenth of that change, but is soon known to within that. */
+    assert_in_range(rounds_beside_copy(4e6, -1, 50e3), LAP_FIRST_LOOK + 1, 19);
 }
 
 TEST(the_gate_errs_on_neither_side) {
