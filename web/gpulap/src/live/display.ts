@@ -12,6 +12,8 @@ import {rateText, renderFrameTime, renderGlance, warningsOf} from './glance.js';
 import {drag, nudge, putInPlace} from './place.js';
 
 const REFRESH_MS = 500;
+/** The panels take far longer to draw, and to read. */
+const EXPANDED_REFRESH_MS = 1000;
 const LONGEST_WAIT_MS = 100;
 
 const CONDITIONS = {running: '', idle: 'No new frames', lost: 'Device lost'};
@@ -74,7 +76,7 @@ export class DisplayElement extends LitElement {
       return this.requestUpdate();
     }
     const goOn = (): unknown => signal.aborted || this.start(signal);
-    setTimeout(() => void spareTime().then(goOn), REFRESH_MS);
+    setTimeout(() => void spareTime().then(goOn), this.#expanded ? EXPANDED_REFRESH_MS : REFRESH_MS);
   }
 
   /** Puts it above all else in the top layer, where no transform or z-index of the page's counts. */
@@ -115,9 +117,12 @@ export class DisplayElement extends LitElement {
     if (this.#held) return;
     const [json, before] = [feed.write(), panels.data];
     await spareTime();
+    if (this.#held) return;
+    const data = feed.read(json);
+    await spareTime();
     // The reader has paused meanwhile, or the panels got newer data.
     if (panels.data !== before) return;
-    panels.data = feed.read(json);
+    panels.data = data;
     this.#panelsBytes = bytes;
   }
 
@@ -168,13 +173,10 @@ export class DisplayElement extends LitElement {
     this.#showAtOnce();
   }
 
-  async #openPass({scope}: GlancePass, part: number): Promise<void> {
+  #openPass({scope}: GlancePass, part: number): void {
     this.#expand(true);
     const {data} = this.panels;
     changeView(this.panels, {part, pass: data && viewOf(data, part)?.scopes[scope]?.key});
-    // The button that had the keyboard is gone.
-    await this.updateComplete;
-    this.renderRoot.querySelector<HTMLElement>('.size')?.focus();
   }
 
   async #saveAs(name: string): Promise<void> {
@@ -248,7 +250,7 @@ export class DisplayElement extends LitElement {
       ${
         shown && !expanded
           ? html`<div class="glance">
-              ${renderGlance(shown.glance, pass => void this.#openPass(pass, shown.part))}
+              ${renderGlance(shown.glance, pass => this.#openPass(pass, shown.part))}
             </div>`
           : nothing
       }
