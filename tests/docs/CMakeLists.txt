@@ -14,6 +14,11 @@ target_link_libraries(test_snippets PRIVATE device_rig)
 add_test(NAME docs_snippets COMMAND test_snippets)
 
 add_test(NAME docs_commands COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands.sh" "${PROJECT_BINARY_DIR}")
+# A reader's own compiler could not link a sanitized library.
+if(NOT GPULAP_SANITIZE)
+  add_test(NAME docs_guides COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/guides.sh" "${PROJECT_BINARY_DIR}")
+  set_tests_properties(docs_guides PROPERTIES LABELS device TIMEOUT 600)
+endif()
 add_test(NAME docs_whole COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/whole.sh" $<TARGET_FILE:gpulap-cli>)
 set_tests_properties(docs_snippets docs_commands PROPERTIES LABELS device TIMEOUT 600)
 set_tests_properties(docs_commands PROPERTIES
