@@ -25,7 +25,7 @@ static void put_sharing(lap_output *output, const gpulap_info *info) {
     if (info->sharing == GPULAP_SHARING_UNCHECKED) {
         lap_put(output, "GPU sharing was not checked\n");
     } else if (info->sharing == GPULAP_SHARING_SHARED) {
-        lap_put_sentence(output, "The GPU was shared with %s, so these times are too high",
+        lap_put_sentence(output, "The GPU was shared with %s, so these times may be too high",
                          info->rivals ? info->rivals : "another program");
     }
 }
