@@ -21,10 +21,10 @@ static void find_sharing(lap_findings *findings, const gpulap_info *info) {
     static const lap_advice stop = {.anyone = "Stop the other program, and record again.",
                                     .library = take_turns,
                                     .unmodified = take_turns};
-    const lap_diagnosis shared = {
-        "shared",
-        "Another program used the GPU, so these times include time spent waiting for that program.",
-        lap_advise(info, stop)};
+    const lap_diagnosis shared = {"shared",
+                                  "Another program used the GPU, so these times may include time "
+                                  "spent waiting for that program.",
+                                  lap_advise(info, stop)};
     if (info->sharing == GPULAP_SHARING_SHARED)
         lap_add_finding(
             findings, shared, "The driver reported %s using the GPU in %.0f%% of the checks.",

@@ -73,8 +73,7 @@ static void put_outputs(lap_output *output, const lap_output_result *outputs) {
     if (outputs->verdict != LAP_OUTPUTS_NOT_ASKED)
         put_line(output, "\n\n", lap_outputs_summary(outputs).text, "");
     for (size_t index = 0; index < outputs->difference_count; index++)
-        put_line(output, index ? "\n- " : "\n\n- ",
-                 lap_difference_text(&outputs->differences[index]).text, "");
+        put_line(output, index ? "\n- " : "\n\n- ", lap_difference_text(outputs, index).text, "");
 }
 
 void lap_put_verdict_markdown(lap_output *output, const lap_verdict_report *result) {

@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-static void put_difference(lap_json *json, const lap_output_difference *difference) {
+static void put_difference(lap_json *json, const lap_output_result *result, size_t index) {
+    const lap_output_difference *difference = &result->differences[index];
     bool resized = difference->old_size != difference->new_size, picture = difference->width > 0;
     lap_json_open_object(json, NULL);
     lap_json_text(json, "name", *difference->name ? difference->name : NULL);
@@ -22,7 +23,7 @@ static void put_difference(lap_json *json, const lap_output_difference *differen
     lap_json_whole(json, "index", resized ? -1 : difference->index);
     lap_json_whole(json, "x", picture ? (int64_t)difference->x : -1);
     lap_json_whole(json, "y", picture ? (int64_t)difference->y : -1);
-    lap_json_text(json, "text", lap_difference_text(difference).text);
+    lap_json_text(json, "text", lap_difference_text(result, index).text);
     lap_json_close_object(json);
 }
 
@@ -49,7 +50,7 @@ void lap_json_outputs(lap_json *json, const lap_output_result *result) {
     lap_json_whole(json, "within_tolerance", (int64_t)result->rounded);
     lap_json_open_list(json, "differences");
     for (size_t index = 0; index < result->difference_count; index++)
-        put_difference(json, &result->differences[index]);
+        put_difference(json, result, index);
     lap_json_close_list(json);
     lap_json_close_object(json);
 }

@@ -125,7 +125,8 @@ static lap_words place_of(const lap_output_difference *difference) {
                                   : lap_say("byte %" PRIu64, difference->offset);
 }
 
-lap_words lap_difference_text(const lap_output_difference *difference) {
+lap_words lap_difference_text(const lap_output_result *result, size_t index) {
+    const lap_output_difference *difference = &result->differences[index];
     static const char *const sequels[] = {
         [LAP_AS_TYPE_SAYS] = "",
         [LAP_EXACT_UNTYPED] = (" The type of these bytes is not known, so they must match exactly; "
@@ -140,13 +141,14 @@ lap_words lap_difference_text(const lap_output_difference *difference) {
     lap_words amount = largest == floor(largest) && largest < 1e15 ? lap_say(" %.0f,", largest)
                                                                    : lap_say(" %.3g,", largest);
     return lap_say("In %s, %" PRIu64 " of %" PRIu64
-                   " %s%s differ%s. The largest difference is%s at "
+                   " %s%s differ%s%s. The largest difference is%s at "
                    "%s, where %s became %s.%s",
                    name_of(difference).text, difference->differing, difference->values,
                    difference->width   ? "pixel"
                    : *difference->type ? "value"
                                        : "byte",
                    lap_plural(difference->values), difference->differing == 1 ? "s" : "",
+                   result->verdict == LAP_OUTPUTS_SAME ? ", but only within the tolerance" : "",
                    isinf(largest) ? "" : amount.text, place_of(difference).text,
                    number_text(difference->old_value, difference->new_value).text,
                    number_text(difference->new_value, difference->old_value).text,

@@ -14,7 +14,7 @@ lap_words lap_unchecked_reason(const lap_output_result *result);
 lap_words lap_outputs_summary(const lap_output_result *result);
 
 /* Whole sentences: which output differs, by how much, and where. */
-lap_words lap_difference_text(const lap_output_difference *difference);
+lap_words lap_difference_text(const lap_output_result *result, size_t index);
 
 /* Adds the members "outputs" and "output_check" to an open object. */
 void lap_json_outputs(lap_json *json, const lap_output_result *result);

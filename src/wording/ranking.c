@@ -182,8 +182,7 @@ void lap_each_ranking_note(const lap_verdict_report *result,
         if (outputs->verdict == LAP_OUTPUTS_DIFFERENT)
             take(user, "outputs-differ",
                  lap_say("%.100s: %s %s", name_of(each), lap_outputs_summary(outputs).text,
-                         outputs->difference_count ? lap_difference_text(outputs->differences).text
-                                                   : "")
+                         outputs->difference_count ? lap_difference_text(outputs, 0).text : "")
                      .text);
         else if (outputs->verdict == LAP_OUTPUTS_UNCHECKED && !each->side->failure)
             pass_on_if_new(

@@ -78,7 +78,7 @@ static void put_ranking(lap_output *output, const lap_verdict_report *result) {
 static void put_outputs(lap_output *output, const lap_output_result *outputs) {
     put_paragraph(output, lap_outputs_summary(outputs).text);
     for (size_t index = 0; index < outputs->difference_count; index++)
-        put_paragraph(output, lap_difference_text(&outputs->differences[index]).text);
+        put_paragraph(output, lap_difference_text(outputs, index).text);
 }
 
 void lap_put_verdict_table(lap_output *output, const lap_verdict_report *result) {

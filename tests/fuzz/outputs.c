@@ -31,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     lap_output_result result = lap_check_output_runs(&runs[0], &runs[1], size % 3, rules);
     lap_outputs_summary(&result);
     for (size_t index = 0; index < result.difference_count; index++)
-        lap_difference_text(&result.differences[index]);
+        lap_difference_text(&result, index);
     for (size_t side = 0; side < 2; side++) {
         fclose(runs[side].file);
         lap_output_run_free(&runs[side]);

@@ -97,7 +97,7 @@ static lap_output_verdict check_values(const char *layout, const void *old, cons
 #define DIFFERENT(verdict) assert_int_equal(verdict, LAP_OUTPUTS_DIFFERENT)
 #define UNCHECKED(verdict, why)                                                                    \
     assert_int_equal(verdict, LAP_OUTPUTS_UNCHECKED), assert_int_equal(result.cause, why)
-#define SAYS(expected) assert_string_equal(lap_difference_text(result.differences).text, expected)
+#define SAYS(expected) assert_string_equal(lap_difference_text(&result, 0).text, expected)
 
 /* Beside a value that does not change. */
 static lap_output_verdict check_float(float old, float new) {
@@ -110,7 +110,9 @@ static lap_output_verdict check_bits(const char *layout, uint32_t old, uint32_t 
 
 static void floats_have_a_relative_tolerance(void **state) {
     (void)state;
-    SAME(check_float(1000.5F, 1000.55F));
+    SAME(check_float(1000.5F, 1000.5625F));
+    SAYS("In buffer 'out' of frame 0, 1 of 2 values differs, but only within the tolerance. The "
+         "largest difference is 0.0625, at index 1, where 1000.5 became 1000.56.");
     DIFFERENT(check_float(1000.5F, 1000.75F));
     SAYS("In buffer 'out' of frame 0, 1 of 2 values differs. The largest difference is 0.25, at "
          "index 1, where 1000.5 became 1000.75.");
@@ -164,7 +166,7 @@ static void integers_get_no_tolerance_however_they_are_kept(void **state) {
     DIFFERENT(check_bits("*f", 1000000, 1000001));
     DIFFERENT(check_bits("*f", (uint32_t)-1, (uint32_t)-2));
     DIFFERENT(check_bits(NULL, 0x40490FDB, 0x40490FDC));
-    assert_non_null(strstr(lap_difference_text(result.differences).text, "--output-type"));
+    assert_non_null(strstr(lap_difference_text(&result, 0).text, "--output-type"));
     rules.letter = 'f';
     SAME(check(0));
     DIFFERENT(check_bits("*u", 0x40490FDB, 0x40490FDC));
