@@ -11,7 +11,10 @@ cmake --install "$build" --prefix "$scratch/prefix" >out
 export PATH=$scratch/prefix/bin:$PATH XDG_CACHE_HOME=$scratch/cache BROWSER=true
 unset DISPLAY WAYLAND_DISPLAY MAKEFLAGS MAKELEVEL LD_LIBRARY_PATH
 
-# A software device gets a smaller model, fewer frames and fewer rounds.
+# They run on lavapipe even beside a GPU, with a smaller model, fewer frames and fewer rounds.
+drivers=(/usr/share/vulkan/icd.d/lvp_icd*.json)
+VK_DRIVER_FILES=$(IFS=: && echo "${drivers[*]}")
+export VK_DRIVER_FILES
 examples=prefix/share/doc/gpulap/examples
 sed -i 's/WIDTH = 4096/WIDTH = 256/; s/: 100;/: 4;/; s/% 50 == 49/% 4 == 3/' $examples/{plain,kernel,frame_loop}/main.c
 adapt='s/gpulap bench /&--rounds 1 /; s/(kernel|--frames|--c) [0-9]{3,4}( |$)/\1 4\2/
