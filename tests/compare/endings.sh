@@ -67,7 +67,7 @@ refuses 1 'exit status 7' bench 'bench-pass 1 5' 'echo the cause; exit 7'
 shows '^  the cause' err
 refuses 1 'exit status 127' bench ./absent
 # shellcheck disable=SC2016 # The command's shell expands it.
-refuses 1 'ended on a signal' bench 'kill -KILL $$'
+refuses 1 'was killed by a signal' bench 'kill -KILL $$'
 refuses 1 'nothing was captured' bench --fail-above 5% true true
 refuses 1 'cannot write absent/base.json' bench --save absent/base.json 'touch ran'
 refuses 1 'cannot read absent.json' bench --baseline absent.json 'touch ran'

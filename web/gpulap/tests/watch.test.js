@@ -285,7 +285,7 @@ test('without the feature, times are upper bounds from fences, whose floor is st
     );
     assert.deepEqual([summary.frames.gpu.estimate, summary.frames.gpu.p50_low_ns], [true, 0]);
     assert.ok(summary.device.fence_floor_high_ns > 0);
-    assert.match(finding(summary, 'fence').message, /round trip \(at most [\d.]+ .s\)/);
+    assert.match(finding(summary, 'fence').message, /round trip of an empty submit \(at most [\d.]+ .s\)/);
     assert.equal(scopeNamed(summary, 'heavy').gpu, null);
   }));
 
