@@ -38,7 +38,7 @@ done
 unwaited="$all_stamps open:special 12 [ jumble:5 submit ] release"
 record_steps "$unwaited" --detail dispatches
 holds "$work"'(work | map(.calls) | add) == 60 and
-    any(.findings[]; .id == "distortion" and (.message | test("unknown: .* --frame-on submit")))'
+    any(.findings[]; .id == "distortion" and (.message | test("unknown, because .* --frame-on submit")))'
 record_steps "$unwaited" --detail dispatches --frame-on submit
 holds '.frames.undisturbed.count == 3'
 

@@ -290,7 +290,8 @@ test('a budget leaves out the wait for each tick, and still times a light page',
       }
       return lap.summary();
     }, endsItsFrames);
-    const every = Number(/one frame in (\d+)/.exec(finding(summary, 'overhead').message)[1]);
+    const {message} = finding(summary, 'overhead');
+    const every = Number(/now times (?:one frame in (\d+)|every frame)/.exec(message)[1] ?? 1);
     assert.ok(every < 1000 && (endsItsFrames || every > 100), `${every}`);
   }
 });
