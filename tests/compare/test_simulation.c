@@ -224,7 +224,8 @@ static size_t rounds_beside_copy(double copy_ns, double fail_above, double new_n
             lap_digestion *digestion = lap_begin_digestion();
             for (unsigned frame = 0; frame < 200; frame++)
                 digest_passes(digestion, 0, frame, names,
-                              (double[PASSES]){side ? new_ns : 250e3, frame ? 0 : copy_ns * (0.5 + uniform())},
+                              (double[PASSES]){side ? new_ns : 250e3,
+                                               frame ? 0 : copy_ns * (0.5 + uniform())},
                               false);
             add_digested(digestion, 1, evidence, &evidence->sides.items[side]);
         }
