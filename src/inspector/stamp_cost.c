@@ -211,7 +211,7 @@ static void shorten(int64_t *ns, int64_t by_ns, int64_t usual_ns) {
         *ns -= *ns < usual_ns ? llround((double)by_ns * (double)*ns / (double)usual_ns) : by_ns;
 }
 
-static void shorten_group(gpulap_scope_summary *group, double by) {
+static void shorten_group(gpulap_scope_summary *group, double by, double left_out) {
     gpulap_stats *stats = &group->gpu;
     gpulap_time *mean = &group->gpu_mean.time;
     int64_t usual_ns = mean->ns > 0 ? mean->ns : stats->p50.ns;
@@ -221,7 +221,7 @@ static void shorten_group(gpulap_scope_summary *group, double by) {
     double average_ns =
         stats->count ? (double)stats->total_ns / (double)stats->count : (double)usual_ns;
     double kept = 1 - (double)by_ns / fmax(average_ns, (double)usual_ns);
-    group->share *= kept;
+    group->share *= 1 - (1 - kept) * left_out;
     stats->total_ns = stats->count ? whole_ns((double)stats->total_ns * kept) : GPULAP_NO_TIME;
     gpulap_time *times[] = {&stats->p50, &stats->p95, mean};
     for (size_t index = 0; index < LAP_COUNT(times); index++) {
@@ -235,22 +235,22 @@ static void shorten_group(gpulap_scope_summary *group, double by) {
 }
 
 /* Returns the stamps that a scope and those within it took, and moves *index past them. */
-static double shorten_groups(lap_inspector *inspector, size_t *index) {
+static double shorten_groups(lap_inspector *inspector, size_t *index, double left_out) {
     lap_summary *summary = inspector->summary;
     gpulap_scope_summary *scope = &summary->scopes.items[(*index)++];
     double calls = (double)(scope->calls - scope->references);
     double stamps = calls * lap_stamps_for(scope->source);
     while (*index < summary->scopes.count && summary->scopes.items[*index].depth > scope->depth)
-        stamps += shorten_groups(inspector, index);
+        stamps += shorten_groups(inspector, index, left_out);
     if (scope->kind == GPULAP_KIND_GROUP && calls > 0)
-        shorten_group(scope, (stamps / calls - 2) * inspector->stamping.stamp_ns);
+        shorten_group(scope, (stamps / calls - 2) * inspector->stamping.stamp_ns, left_out);
     return stamps;
 }
 
-void lap_take_stamps_out_of_groups(lap_inspector *inspector) {
+void lap_take_stamps_out_of_groups(lap_inspector *inspector, double left_out) {
     for (size_t index = 0;
          inspector->stamping.stamp_ns > 0 && index < inspector->summary->scopes.count;)
-        shorten_groups(inspector, &index);
+        shorten_groups(inspector, &index, left_out);
 }
 
 const lap_series *lap_frame_times(const lap_inspector *inspector) {

@@ -27,8 +27,9 @@ void lap_free_stamping(lap_stamping_record *record, const gpulap_allocator *allo
 void lap_account_for_stamps(struct lap_inspector *inspector, int64_t blur_ns);
 
 /* Takes what its inner stamps add out of each group's figures, once the scopes have their shares.
+ * A share loses only the fraction `left_out` of that, as the frame time that it is a share of did.
  */
-void lap_take_stamps_out_of_groups(struct lap_inspector *inspector);
+void lap_take_stamps_out_of_groups(struct lap_inspector *inspector, double left_out);
 
 /* The frame times behind that summary's statistics. */
 const lap_series *lap_frame_times(const struct lap_inspector *inspector);

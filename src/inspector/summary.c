@@ -135,11 +135,12 @@ static size_t set_shares(lap_inspector *inspector, uint32_t of, size_t index, do
 }
 
 /* The frame time that shares are of. What stamps add is left out, as far as it lay between the
- * passes and not within them. */
-static double shared_out_ns(lap_inspector *inspector) {
+ * passes and not within them. *left_out gets that part of it, as a fraction. */
+static double shared_out_ns(lap_inspector *inspector, double *left_out) {
     const gpulap_summary *summary = &inspector->summary->view;
     lap_calls frames = recent(inspector, &inspector->frames.tallies);
     double ns = inspector->summary->mostly_holes ? 0 : settled_ns(inspector, &inspector->frames);
+    *left_out = 0;
     if (summary->distortion.ns <= 0 || frames.framed_ns <= 0)
         return ns;
     const lap_series *stamped = &inspector->frames.series, *own = lap_frame_times(inspector);
@@ -148,7 +149,9 @@ static double shared_out_ns(lap_inspector *inspector) {
         added_ns += fmax(lap_series_at(stamped, age) - lap_series_at(own, age), 0);
     for (size_t age = 0; age < inspector->busy.highs.count; age++)
         idle_ns -= fmax(lap_series_at(&inspector->busy, age), 0);
-    return ns * (1 - fmax(fmin(added_ns, idle_ns), 0) / frames.framed_ns);
+    double between_ns = fmax(fmin(added_ns, idle_ns), 0);
+    *left_out = between_ns / fmax(added_ns, 1);
+    return ns * (1 - between_ns / frames.framed_ns);
 }
 
 /* How many frames that time is of. */
@@ -292,9 +295,9 @@ const gpulap_summary *lap_summarise_into(lap_inspector *inspector, const gpulap_
     if (summary->rule == LAP_BY_EXIT || summary->rule == LAP_BY_SIZE)
         summary->view.max_fps = NAN;
     add_findings(inspector);
-    double frames_ns = shared_out_ns(inspector);
+    double left_out, frames_ns = shared_out_ns(inspector, &left_out);
     set_shares(inspector, 0, 0, frames_ns);
-    lap_take_stamps_out_of_groups(inspector);
+    lap_take_stamps_out_of_groups(inspector, left_out);
     if (!lap_total_kernels(&summary->kernels, &summary->view,
                            frames_ns / frames_shared_out(inspector), sampling->allocator))
         return NULL;

@@ -147,7 +147,8 @@ int64_t execute(object *commands, int64_t submitted_ns, int64_t start_ns, bool r
         const command *next = &commands->commands.items[index];
         if (next->type == STAMP) {
             write_stamp(next, next->begins_pass && fake.begins_together ? start_ns : ns, rejected);
-            ns += next->ends_pass && !rejected ? 2 * fake.stamp_ns : 0;
+            bool pays = fake.stamps_cost_within ? next->begins_pass : next->ends_pass;
+            ns += pays && !rejected ? 2 * fake.stamp_ns : 0;
         } else if (next->type == RESOLVE) {
             resolve_slots(next, submitted_ns, ns, rejected);
             ns += fake.resolve_ns;

@@ -19,12 +19,13 @@ typedef enum fake_work_done {
 typedef struct fake_device {
     /* The script. Set the features before making a profiler, and the rest at any time. */
     lap_backend backend;
-    uint64_t tick_origin; /* The tick at time 0. Ticks wrap. */
-    int64_t step_ns;      /* Of the GPU's clock. */
-    int64_t stamp_ns;     /* What each of a pass's stamps adds to the gap after the pass. */
-    int64_t resolve_ns;   /* GPU time that each resolve takes. */
-    int64_t latency_ns;   /* From the end of work until it can be seen done. */
-    int64_t map_delay_ns; /* More of that, for each map asked for while it is set. */
+    uint64_t tick_origin;    /* The tick at time 0. Ticks wrap. */
+    int64_t step_ns;         /* Of the GPU's clock. */
+    int64_t stamp_ns;        /* What each of a pass's stamps adds to the gap after the pass. */
+    bool stamps_cost_within; /* They add it to the pass itself instead. */
+    int64_t resolve_ns;      /* GPU time that each resolve takes. */
+    int64_t latency_ns;      /* From the end of work until it can be seen done. */
+    int64_t map_delay_ns;    /* More of that, for each map asked for while it is set. */
     fake_work_done work_done;
     bool answers_at_once; /* Inside the request itself, if the work is done. */
     bool stamps_read_zero;

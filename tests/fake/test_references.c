@@ -282,6 +282,16 @@ TEST(passes_that_begin_together_all_keep_their_stamps) {
         assert_reason(frame(number)->reason, GPULAP_MEASURED);
 }
 
+TEST(a_groups_share_holds_those_of_its_passes_where_stamps_lengthen_them) {
+    fake.stamps_cost_within = true;
+    start_device(true, (gpulap_options){0});
+    run_frames_of(450, PASSES, PASS_NS);
+    assert_int_equal(scope("work")->gpu.p50.ns, PASS_NS + 2 * STAMP_NS);
+    assert_near(scope("all")->gpu.p50.ns, LIGHT_NS);
+    assert_float_equal(scope("work")->share, 1, 0.03);
+    assert_float_equal(scope("all")->share, 1, 0.03);
+}
+
 TEST(readbacks_within_a_submit_are_gpulaps_cost_too) {
     fake.resolve_ns = 20 * US;
     start_device(true, (gpulap_options){0});
