@@ -89,7 +89,7 @@ code_in() {
 }
 
 fresh_folder
-follow "the README's table" "$(sed -n '/^| To | Use |/,/^$/p' "$project/README.md" | code_in 'gpulap ')"
+follow "the README's table" "$(sed -n '/^| You have |/,/^$/p' "$project/README.md" | code_in 'gpulap ')"
 follow 'each mention of make' "$(cat "$project"/{README,docs/*,docs/*/*}.md | code_in 'make( |$)')"
 
 for command in $("$gpulap" --help | sed -n 's/^  \([a-z]\{1,\}\)  .*/\1/p'); do
