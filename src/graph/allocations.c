@@ -22,7 +22,7 @@ static void *create(const gpulap_graph *graph, const gpulap_plan_allocation *all
         return wgpuDeviceCreateBuffer(
             graph->device,
             &(WGPUBufferDescriptor){.label = label, .usage = usage, .size = allocation->bytes});
-    const lap_shape *shape = &graph->storage.items[allocation->owner].shape;
+    const lap_shape *shape = lap_shape_of(graph, allocation->owner);
     return wgpuDeviceCreateTexture(
         graph->device,
         &(WGPUTextureDescriptor){.label = label,

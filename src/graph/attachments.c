@@ -21,7 +21,7 @@ static bool attach(lap_draft *draft, gpulap_resource handle, gpulap_access acces
         return false;
     const gpulap_graph *graph = draft->graph;
     const lap_resource_view *view = &graph->model.views.items[handle.index];
-    const lap_shape *shape = &graph->storage.items[view->resource].shape;
+    const lap_shape *shape = lap_shape_of(graph, view->resource);
     *made = (render_target){view, shape->format, LAP_MAX(shape->width >> view->first_mip, 1),
                             LAP_MAX(shape->height >> view->first_mip, 1), shape->samples};
     lap_format format = lap_texture_format(shape->format);

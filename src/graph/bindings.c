@@ -23,8 +23,8 @@ static bool check_object(const gpulap_graph *graph, uint32_t index, const gpulap
     return resource->kind == GPULAP_BUFFER
                ? lap_check_buffer(resource->id, resource->bytes, storage->usage, binding->buffer,
                                   error)
-               : lap_check_texture(resource->id, &storage->shape, storage->usage, binding->texture,
-                                   error);
+               : lap_check_texture(resource->id, lap_shape_of(graph, index), storage->usage,
+                                   binding->texture, error);
 }
 
 static bool apply(gpulap_graph *graph, const gpulap_binding *binding, gpulap_error *error) {

@@ -58,10 +58,10 @@ static gpulap_resource add_buffer(gpulap_graph *graph, const gpulap_buffer_descr
         !find_family(graph, given.usage, &resource.family, error))
         return (gpulap_resource){0};
     resource.bytes = given.size;
-    resource.origin = given.origin;
+    resource.origin = (uint8_t)given.origin;
     resource.persistent = given.persistent;
     return lap_add_resource(
-        graph, resource, (lap_storage){.usage = given.usage, .standing = given.buffer},
+        graph, resource, (lap_storage){.usage = given.usage, .standing = given.buffer}, NULL,
         (lap_resource_view){.end = given.size, .end_layer = 1, .end_mip = 1, .end_aspect = 1},
         error);
 }
@@ -110,7 +110,7 @@ static gpulap_resource view_buffer(gpulap_graph *graph, const gpulap_buffer_view
     if (!whole ||
         !narrow_to_rows(lap_resource_id(&graph->model, part.resource), &given, &part, error))
         return (gpulap_resource){0};
-    return lap_add_view(graph, part, (lap_texture_view){0}, error);
+    return lap_add_view(graph, part, NULL, error);
 }
 
 gpulap_resource gpulap_graph_view_buffer_sized(gpulap_graph *graph,

@@ -16,7 +16,8 @@ bool lap_call_node(lap_node_call *call, const gpulap_plan_node *node, bool compi
     call->context.id = node->id;
     call->context.user = behavior->user;
     call->context.state = compiling ? NULL : behavior->state;
-    bool (*callback)(gpulap_node_context *) = compiling ? behavior->compile : behavior->encode;
+    bool (*callback)(gpulap_node_context *) =
+        compiling ? lap_extras_of(call->graph, behavior)->compile : behavior->encode;
     bool succeeded = !callback || callback(&call->context);
     if (!succeeded)
         FAULT(call, "the %s callback of node '%s' failed", compiling ? "compile" : "encode",
@@ -114,9 +115,10 @@ void gpulap_node_dispatch(gpulap_node_context *node, uint32_t x, uint32_t y, uin
     if (direct) {
         wgpuComputePassEncoderDispatchWorkgroups(node->compute, x, y, z);
     } else if (call->dispatches++ == 0) {
-        const lap_behavior *behavior = &call->graph->behaviors.items[call->node->declared];
+        const lap_node_extras *extras =
+            lap_extras_of(call->graph, &call->graph->behaviors.items[call->node->declared]);
         wgpuComputePassEncoderDispatchWorkgroupsIndirect(
-            node->compute, call->graph->storage.items[behavior->indirect_resource].bound,
-            behavior->indirect_offset);
+            node->compute, call->graph->storage.items[extras->indirect_resource].bound,
+            extras->indirect_offset);
     }
 }

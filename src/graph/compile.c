@@ -129,8 +129,9 @@ void lap_uncompile(gpulap_graph *graph) {
     while (compiled->plan && compiled->nodes_compiled > 0) {
         uint32_t declared = compiled->plan->nodes[--compiled->nodes_compiled].declared;
         const lap_behavior *behavior = &graph->behaviors.items[declared];
-        if (behavior->destroy)
-            behavior->destroy(behavior->user, behavior->state);
+        const lap_node_extras *extras = lap_extras_of(graph, behavior);
+        if (extras->destroy)
+            extras->destroy(behavior->user, behavior->state);
     }
     release_objects(graph);
     void *blocks[] = {compiled->doubts.writes.items,

@@ -45,39 +45,49 @@ bool lap_take_resource_id(gpulap_graph *graph, const char *text, uint32_t *id,
             LAP_REFUSE(error, ARGUMENT, "there is a resource '%s' already", text));
 }
 
-gpulap_resource lap_add_view(gpulap_graph *graph, lap_resource_view view, lap_texture_view texture,
-                             gpulap_error *error) {
+gpulap_resource lap_add_view(gpulap_graph *graph, lap_resource_view view,
+                             const lap_texture_view *texture, gpulap_error *error) {
     lap_model *model = &graph->model;
     size_t index = model->views.count;
     if (index == LAP_MAX_VIEWS) {
         lap_fail(error, GPULAP_ERROR_LIMIT, "the graph is past the limit of %d resources and views",
                  LAP_MAX_VIEWS);
     } else if (!LAP_RESERVE(&model->allocator, model->views, index + 1) ||
-               !LAP_RESERVE(&model->allocator, graph->views, index + 1)) {
+               (texture && !LAP_RESERVE(&model->allocator, graph->views, index + 1))) {
         lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
     } else {
         model->views.items[model->views.count++] = view;
-        graph->views.items[graph->views.count++] = texture;
+        if (texture) {
+            while (graph->views.count < index)
+                graph->views.items[graph->views.count++] = (lap_texture_view){0};
+            graph->views.items[graph->views.count++] = *texture;
+        }
         return (gpulap_resource){graph->number, (uint32_t)index};
     }
     return (gpulap_resource){0};
 }
 
 gpulap_resource lap_add_resource(gpulap_graph *graph, lap_resource resource, lap_storage storage,
-                                 lap_resource_view whole, gpulap_error *error) {
+                                 const lap_shape *shape, lap_resource_view whole,
+                                 gpulap_error *error) {
     lap_model *model = &graph->model;
     whole.resource = (uint32_t)model->resources.count;
     if (!LAP_RESERVE(&model->allocator, model->resources, whole.resource + 1) ||
-        !LAP_RESERVE(&model->allocator, graph->storage, whole.resource + 1)) {
+        !LAP_RESERVE(&model->allocator, graph->storage, whole.resource + 1) ||
+        (shape && !LAP_RESERVE(&model->allocator, graph->shapes, graph->shapes.count + 1))) {
         lap_fail(error, GPULAP_ERROR_MEMORY, "out of memory");
         return (gpulap_resource){0};
     }
-    lap_texture_view texture = {.dimension = storage.shape.dimension,
+    lap_texture_view texture = {.dimension = shape ? shape->dimension : 0,
                                 .aspect = WGPUTextureAspect_All};
-    gpulap_resource handle = lap_add_view(graph, whole, texture, error);
+    gpulap_resource handle = lap_add_view(graph, whole, shape ? &texture : NULL, error);
     if (lap_is_given(handle)) {
         resource.whole_view = handle.index;
         storage.bound = storage.standing;
+        if (shape) {
+            storage.shape = (uint32_t)graph->shapes.count;
+            graph->shapes.items[graph->shapes.count++] = *shape;
+        }
         model->ids.items[resource.id].resource = whole.resource;
         model->resources.items[model->resources.count++] = resource;
         graph->storage.items[graph->storage.count++] = storage;

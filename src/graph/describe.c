@@ -8,7 +8,8 @@ typedef struct writing {
     const lap_model *model;
     const lap_layout *layout;
     lap_plan *plan;
-    uint32_t *places; /* Each declared node's index in the plan. */
+    uint32_t *places;           /* Each declared node's index in the plan. */
+    lap_keyed *tenants, *spare; /* Each has room for the transients of any one allocation. */
 } writing;
 
 static const char *text_of(const writing *state, uint32_t id) {
@@ -85,7 +86,6 @@ static bool describe_nodes(const writing *state) {
                                         .condition = node->condition,
                                         .declared = declared,
                                         .culled = state->planning->culled[declared],
-                                        .workload = node->workload,
                                         .use_count = node->use_count,
                                         .edge_count = describe_edges(state, declared, edges),
                                         .uses = uses,
@@ -93,7 +93,11 @@ static bool describe_nodes(const writing *state) {
         describe_uses(state, declared, uses);
         uses += described->use_count;
         edges += described->edge_count;
-        if (!described->culled && !add_workload(&state->plan->public.workload, &node->workload))
+        if (node->estimate == LAP_NONE)
+            continue;
+        described->workload = state->model->estimates.items[node->estimate];
+        if (!described->culled &&
+            !add_workload(&state->plan->public.workload, &described->workload))
             return LAP_REFUSE(state->planning->error, LIMIT,
                               "with node '%s', the workload estimates add up to 2^63 or more",
                               described->id);
@@ -134,12 +138,12 @@ static void blame(const writing *state, uint32_t owner, gpulap_obstacle obstacle
 /* Every owner but the family's first overlaps a tenant of the first's allocation. */
 static void blame_overlaps(const writing *state, uint32_t begin, uint32_t end, uint32_t first) {
     const lap_lifetime *lifetimes = state->layout->lifetimes;
-    lap_keyed *tenants = state->planning->keyed;
+    lap_keyed *tenants = state->tenants;
     size_t count = 0;
     for (uint32_t at = begin; at < end; at++)
         if (state->layout->owners[at] == first)
             tenants[count++] = (lap_keyed){lifetimes[at].last, at};
-    lap_sort_keyed(tenants, state->planning->spare, count);
+    lap_sort_keyed(tenants, state->spare, count);
     for (uint32_t owner = begin; owner < end; owner++) {
         if (state->layout->owners[owner] != owner || owner == first)
             continue;
@@ -155,8 +159,15 @@ static void blame_overlaps(const writing *state, uint32_t begin, uint32_t end, u
     }
 }
 
-static void find_obstacles(const writing *state) {
-    const lap_planning *planning = state->planning;
+static bool find_obstacles(writing *state) {
+    lap_planning *planning = state->planning;
+    uint32_t most_tenants = 0;
+    for (uint32_t index = 0; index < state->plan->public.allocation_count; index++)
+        most_tenants = LAP_MAX(most_tenants, state->plan->allocations[index].transient_count);
+    state->tenants = LAP_SCRATCH(planning, most_tenants, lap_keyed);
+    state->spare = LAP_SCRATCH(planning, most_tenants, lap_keyed);
+    if (planning->starved)
+        return false;
     uint32_t previous[2] = {LAP_NONE, LAP_NONE}; /* A family's first owner, by kind. */
     for (uint32_t begin = 0, end; begin < planning->transient_count; begin = end) {
         end = lap_family_end(planning, begin);
@@ -172,6 +183,7 @@ static void find_obstacles(const writing *state) {
         previous[kind] = first;
         blame_overlaps(state, begin, end, first);
     }
+    return true;
 }
 
 static gpulap_plan_memory sum_memory(const writing *state, bool buffers, bool textures) {
@@ -228,8 +240,10 @@ lap_plan *lap_describe_plan(lap_planning *planning, const lap_layout *layout,
                             .text = model->text.count};
     for (uint32_t at = 0; at < planning->transient_count; at++)
         sizes.allocations += layout->owners[at] == at;
-    writing state = {planning, model, layout, NULL,
-                     LAP_SCRATCH(planning, planning->node_count, uint32_t)};
+    writing state = {.planning = planning,
+                     .model = model,
+                     .layout = layout,
+                     .places = LAP_SCRATCH(planning, planning->node_count, uint32_t)};
     lap_plan *plan = state.plan =
         planning->starved ? NULL : lap_plan_create(&model->allocator, sizes);
     if (!plan)
@@ -239,12 +253,11 @@ lap_plan *lap_describe_plan(lap_planning *planning, const lap_layout *layout,
     plan->public.scheduled_count = planning->scheduled_count;
     number_nodes(&state, doubts);
     describe_resources(&state);
-    if (!describe_nodes(&state)) {
+    describe_allocations(&state);
+    if (!describe_nodes(&state) || !find_obstacles(&state)) {
         lap_plan_release(&plan->public);
         return NULL;
     }
-    describe_allocations(&state);
-    find_obstacles(&state);
     plan->public.buffers = sum_memory(&state, true, false);
     plan->public.textures = sum_memory(&state, false, true);
     plan->public.total = sum_memory(&state, true, true);

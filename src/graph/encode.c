@@ -50,7 +50,7 @@ static void record_compute(recording *state, uint32_t index, lap_string id) {
 static WGPURenderPassDepthStencilAttachment bind_depth(gpulap_graph *graph,
                                                        const gpulap_depth_attachment *depth) {
     uint32_t resource = graph->model.views.items[depth->view.index].resource;
-    lap_format format = lap_texture_format(graph->storage.items[resource].shape.format);
+    lap_format format = lap_texture_format(lap_shape_of(graph, resource)->format);
     WGPURenderPassDepthStencilAttachment bound = {.view = lap_bound_view(graph, depth->view.index),
                                                   .depthClearValue = depth->clear_depth,
                                                   .depthReadOnly = depth->read_only,

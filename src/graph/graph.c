@@ -58,8 +58,13 @@ void gpulap_graph_destroy(gpulap_graph *graph) {
     wgpuDeviceRelease(graph->device);
     lap_model_free(&graph->model);
     gpulap_allocator allocator = graph->model.allocator;
-    void *blocks[] = {graph->storage.items, graph->views.items, graph->behaviors.items,
-                      graph->attachments.items, graph};
+    void *blocks[] = {graph->storage.items,
+                      graph->views.items,
+                      graph->behaviors.items,
+                      graph->attachments.items,
+                      graph->shapes.items,
+                      graph->extras.items,
+                      graph};
     for (size_t index = 0; index < LAP_COUNT(blocks); index++)
         lap_free(&allocator, blocks[index]);
 }

@@ -27,9 +27,9 @@ typedef struct lap_storage {
     lap_usage usage;
     void *standing; /* The default binding or a transient's allocation: a buffer or a texture. */
     void *bound;    /* The same, but for an encoding's own bindings. A view, if external. */
-    lap_shape shape;
-    bool rebound;         /* By the encoding in progress. */
-    bool written;         /* By some scheduled node. Only known for imports. */
+    uint32_t shape; /* An index, for a texture. */
+    bool rebound;   /* By the encoding in progress. */
+    bool written;   /* By some scheduled node. Only known for imports. */
     WGPUTextureView view; /* Given with the binding. An external texture's is a reference. */
 } lap_storage;
 
@@ -45,14 +45,19 @@ typedef struct lap_attachments {
     gpulap_depth_attachment depth;
 } lap_attachments;
 
-typedef struct lap_behavior {
+/* The parts of a node's behavior that many nodes lack. */
+typedef struct lap_node_extras {
     bool (*compile)(gpulap_node_context *);
-    bool (*encode)(gpulap_node_context *);
     void (*destroy)(void *, void *);
     bool (*predicate)(void *, void *);
-    void *user, *state;
     uint64_t indirect_offset; /* From the start of the buffer. */
     uint32_t indirect_resource;
+} lap_node_extras;
+
+typedef struct lap_behavior {
+    bool (*encode)(gpulap_node_context *);
+    void *user, *state;
+    uint32_t extras;      /* An index, or LAP_NONE. */
     uint32_t attachments; /* An index, for a render node. */
 } lap_behavior;
 
@@ -82,8 +87,10 @@ struct gpulap_graph {
     _Atomic bool lost;
     bool busy; /* Callbacks are being called. */
     LAP_ARRAY(lap_storage) storage;
-    LAP_ARRAY(lap_texture_view) views;
+    LAP_ARRAY(lap_shape) shapes;
+    LAP_ARRAY(lap_texture_view) views; /* They end with the last view of a texture. */
     LAP_ARRAY(lap_behavior) behaviors;
+    LAP_ARRAY(lap_node_extras) extras;
     LAP_ARRAY(lap_attachments) attachments;
     lap_compiled compiled;
     bool has_frame_number;
@@ -122,6 +129,17 @@ static inline const lap_resource *lap_resource_of(const gpulap_graph *graph,
     return &graph->model.resources.items[view->resource];
 }
 
+/* The resource must be a texture. An external texture's shape is all zeros. */
+static inline const lap_shape *lap_shape_of(const gpulap_graph *graph, uint32_t resource) {
+    return &graph->shapes.items[graph->storage.items[resource].shape];
+}
+
+static inline const lap_node_extras *lap_extras_of(const gpulap_graph *graph,
+                                                   const lap_behavior *behavior) {
+    static const lap_node_extras none;
+    return behavior->extras == LAP_NONE ? &none : &graph->extras.items[behavior->extras];
+}
+
 /* Says what is wrong with a handle that lap_view_of refused. */
 static inline const char *lap_bad_handle(gpulap_resource handle) {
     return lap_is_given(handle) ? "a handle of another graph" : "an empty handle";
@@ -132,11 +150,12 @@ const lap_resource_view *lap_parent_view(const gpulap_graph *graph, gpulap_resou
                                          gpulap_resource_kind kind, gpulap_error *error);
 /* Fails if a resource has the id already. */
 bool lap_take_resource_id(gpulap_graph *graph, const char *text, uint32_t *id, gpulap_error *error);
-/* These two return an empty handle on failure. */
-gpulap_resource lap_add_view(gpulap_graph *graph, lap_resource_view view, lap_texture_view texture,
-                             gpulap_error *error);
+/* These two return an empty handle on failure. A buffer has NULL for `texture` and `shape`. */
+gpulap_resource lap_add_view(gpulap_graph *graph, lap_resource_view view,
+                             const lap_texture_view *texture, gpulap_error *error);
 gpulap_resource lap_add_resource(gpulap_graph *graph, lap_resource resource, lap_storage storage,
-                                 lap_resource_view whole, gpulap_error *error);
+                                 const lap_shape *shape, lap_resource_view whole,
+                                 gpulap_error *error);
 
 /* Whether an object can stand for a declared resource. */
 bool lap_check_buffer(const char *id, uint64_t size, WGPUBufferUsage usage, WGPUBuffer buffer,
@@ -152,6 +171,7 @@ typedef struct lap_draft {
     const gpulap_node_descriptor *given;
     lap_node node;
     lap_behavior behavior;
+    lap_node_extras extras;
     gpulap_error *error;
 } lap_draft;
 

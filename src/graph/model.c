@@ -9,7 +9,7 @@
 void lap_model_free(lap_model *model) {
     void *blocks[] = {model->text.items,  model->ids.items,       model->id_table,
                       model->views.items, model->resources.items, model->nodes.items,
-                      model->uses.items,  model->afters.items};
+                      model->uses.items,  model->afters.items,    model->estimates.items};
     for (size_t index = 0; index < LAP_COUNT(blocks); index++)
         lap_free(&model->allocator, blocks[index]);
 }

@@ -37,26 +37,28 @@ typedef struct lap_resource {
     uint64_t bytes;
     uint32_t id, whole_view;
     uint32_t family; /* Transients of one family can share an allocation. 0: ordinary buffers. */
-    gpulap_resource_kind kind;
-    gpulap_origin origin;
+    uint8_t kind;    /* A gpulap_resource_kind. */
+    uint8_t origin;  /* A gpulap_origin. */
     bool persistent;
 } lap_resource;
 
 typedef struct lap_use {
     uint32_t view, resource;
-    gpulap_access access;
+    uint8_t access; /* A gpulap_access. */
     bool reads, writes;
 } lap_use;
 
 typedef struct lap_node {
     uint32_t id, group, condition_id, publishes; /* The last three may be LAP_NONE. */
     uint32_t first_use, use_count, first_after, after_count;
-    gpulap_kind kind;
-    gpulap_condition_kind condition;
+    uint32_t estimate; /* An index, or LAP_NONE if it was given no workload. */
+    uint8_t kind;      /* A gpulap_kind. */
+    uint8_t condition; /* A gpulap_condition_kind. */
     bool keep;
-    gpulap_workload workload;
 } lap_node;
 
+/* Much of a large graph's time goes to page faults on these arrays. So their items are small, and
+ * what many items lack is kept apart. */
 typedef struct lap_model {
     gpulap_allocator allocator;
     uint32_t id;
@@ -69,6 +71,7 @@ typedef struct lap_model {
     LAP_ARRAY(lap_node) nodes;
     LAP_ARRAY(lap_use) uses;
     LAP_ARRAY(uint32_t) afters; /* Ids. */
+    LAP_ARRAY(gpulap_workload) estimates;
 } lap_model;
 
 void lap_model_free(lap_model *model);

@@ -69,8 +69,8 @@ static bool draft_gpu_condition(lap_draft *draft) {
                           draft->given->id, INDIRECT_BYTES, condition->offset, words.text,
                           overruns ? "overruns them" : "is not aligned to 4 bytes");
     }
-    draft->behavior.indirect_resource = view->resource;
-    draft->behavior.indirect_offset = offset;
+    draft->extras.indirect_resource = view->resource;
+    draft->extras.indirect_offset = offset;
     return true;
 }
 
@@ -116,11 +116,25 @@ static bool accept(lap_draft *draft, const lap_attachments *attachments) {
     if (index == LAP_MAX_NODES)
         return LAP_REFUSE(draft->error, LIMIT, "the graph is past the limit of %d nodes",
                           LAP_MAX_NODES);
+    const gpulap_workload *work = &draft->given->workload;
+    bool has_estimate = work->commands || work->workgroups || work->invocations ||
+                        work->bytes_read || work->bytes_written;
+    bool has_extras = draft->extras.compile || draft->extras.destroy || draft->node.condition;
     if (!LAP_RESERVE(&model->allocator, model->nodes, index + 1) ||
         !LAP_RESERVE(&model->allocator, graph->behaviors, index + 1) ||
+        !LAP_RESERVE(&model->allocator, model->estimates, model->estimates.count + has_estimate) ||
+        !LAP_RESERVE(&model->allocator, graph->extras, graph->extras.count + has_extras) ||
         (attachments &&
          !LAP_RESERVE(&model->allocator, graph->attachments, graph->attachments.count + 1)))
         return LAP_NO_MEMORY(draft->error);
+    if (has_estimate) {
+        draft->node.estimate = (uint32_t)model->estimates.count;
+        model->estimates.items[model->estimates.count++] = *work;
+    }
+    if (has_extras) {
+        draft->behavior.extras = (uint32_t)graph->extras.count;
+        graph->extras.items[graph->extras.count++] = draft->extras;
+    }
     if (attachments) {
         draft->behavior.attachments = (uint32_t)graph->attachments.count;
         graph->attachments.items[graph->attachments.count++] = *attachments;
@@ -142,14 +156,13 @@ static gpulap_status add_node(gpulap_graph *graph, const gpulap_node_descriptor 
                        .given = &given,
                        .node = {.first_use = (uint32_t)graph->model.uses.count,
                                 .first_after = (uint32_t)graph->model.afters.count,
-                                .kind = given.kind,
-                                .keep = given.keep || given.publishes,
-                                .workload = given.workload},
-                       .behavior = {.compile = given.compile,
-                                    .encode = given.encode,
-                                    .destroy = given.destroy,
-                                    .predicate = given.condition.predicate,
-                                    .user = given.user},
+                                .estimate = LAP_NONE,
+                                .kind = (uint8_t)given.kind,
+                                .keep = given.keep || given.publishes},
+                       .behavior = {.encode = given.encode, .user = given.user, .extras = LAP_NONE},
+                       .extras = {.compile = given.compile,
+                                  .destroy = given.destroy,
+                                  .predicate = given.condition.predicate},
                        .error = error};
     lap_attachments attachments;
     bool renders = given.kind == GPULAP_KIND_RENDER;

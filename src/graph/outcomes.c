@@ -37,7 +37,8 @@ bool lap_decide_outcomes(gpulap_graph *graph, const gpulap_encode_options *optio
         gpulap_outcome outcome = GPULAP_EXECUTED;
         if (node->condition == GPULAP_GPU_CONDITION)
             outcome = GPULAP_GPU_RESOLVED;
-        else if (node->condition && !behavior->predicate(behavior->user, options->parameters))
+        else if (node->condition &&
+                 !lap_extras_of(graph, behavior)->predicate(behavior->user, options->parameters))
             outcome = GPULAP_SKIPPED;
         compiled->encoded[index] = (gpulap_encoded_node){
             .id = node->id, .kind = node->kind, .outcome = outcome, .cpu_ns = GPULAP_NO_TIME};

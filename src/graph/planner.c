@@ -42,7 +42,6 @@ static bool gather_transients(lap_planning *planning) {
     const lap_resource *resources = model->resources.items;
     planning->touched = LAP_SCRATCH(planning, model->uses.count, uint32_t);
     planning->first_touched = LAP_SCRATCH(planning, planning->node_count + 1, uint32_t);
-    planning->transients = LAP_SCRATCH(planning, model->resources.count, lap_transient);
     size_t mark = planning->scratch.count;
     uint32_t *numbers = LAP_SCRATCH(planning, model->resources.count, uint32_t);
     if (planning->starved)
@@ -75,17 +74,31 @@ static uint64_t bound_of(const lap_layout *layout) {
     return layout->bounds[GPULAP_BUFFER] + layout->bounds[GPULAP_TEXTURE];
 }
 
+static lap_layout empty_layout(lap_planning *planning, size_t transients) {
+    lap_layout layout = {.order = LAP_SCRATCH(planning, planning->node_count, uint32_t)};
+    layout.lifetimes = LAP_SCRATCH(planning, transients, lap_lifetime);
+    layout.opens_family = LAP_SCRATCH(planning, transients, bool);
+    layout.owners = LAP_SCRATCH(planning, transients, uint32_t);
+    return layout;
+}
+
+static void copy_layout(const lap_planning *planning, lap_layout *to, const lap_layout *from) {
+    size_t transients = planning->transient_count;
+    memcpy(to->order, from->order, planning->scheduled_count * sizeof *to->order);
+    memcpy(to->lifetimes, from->lifetimes, transients * sizeof *to->lifetimes);
+    memcpy(to->opens_family, from->opens_family, transients * sizeof *to->opens_family);
+    memcpy(to->owners, from->owners, transients * sizeof *to->owners);
+    memcpy(to->bounds, from->bounds, sizeof to->bounds);
+    to->bytes = from->bytes;
+}
+
 /* Orders that repeat an earlier one are left out. Returns how many are left, or 0 on failure. */
 static size_t make_layouts(lap_planning *planning, lap_layout *layouts, size_t orderings) {
     size_t count = 0;
     for (lap_ordering ordering = 0; ordering < orderings; ordering++) {
         lap_layout *layout = &layouts[count];
-        if (!layout->order) {
-            layout->order = LAP_SCRATCH(planning, planning->node_count, uint32_t);
-            layout->lifetimes = LAP_SCRATCH(planning, planning->transient_count, lap_lifetime);
-            layout->opens_family = LAP_SCRATCH(planning, planning->transient_count, bool);
-            layout->owners = LAP_SCRATCH(planning, planning->transient_count, uint32_t);
-        }
+        if (!layout->order)
+            *layout = empty_layout(planning, planning->transient_count);
         if (planning->starved || !lap_order(planning, ordering, layout->order))
             return 0;
         size_t same = 0;
@@ -118,21 +131,34 @@ static const lap_layout *choose_layout(lap_planning *planning, lap_layout *layou
     return best;
 }
 
-static lap_plan *run_stages(lap_planning *planning, lap_plan_options options,
-                            lap_doubtful_uses *doubts) {
-    size_t room = planning->node_count + planning->model->resources.count;
-    planning->keyed = LAP_SCRATCH(planning, room, lap_keyed);
-    planning->spare = LAP_SCRATCH(planning, room, lap_keyed);
-    planning->culled = LAP_SCRATCH(planning, planning->node_count, bool);
-    if (planning->starved || !check_total_bytes(planning->model, planning->error) ||
-        !lap_find_edges(planning, doubts) || !lap_link_followers(planning) ||
+/* Leaves the best layout in the first. Frees all its scratch, so that the plan can take that memory
+ * and need not fault in fresh pages. */
+static bool lay_out(lap_planning *planning, lap_plan_options options, lap_layout *layouts) {
+    size_t mark = planning->scratch.count;
+    size_t nodes = planning->node_count, resources = planning->model->resources.count;
+    planning->keyed = LAP_SCRATCH(planning, nodes + resources, lap_keyed);
+    planning->spare = LAP_SCRATCH(planning, LAP_MAX(nodes, resources), lap_keyed);
+    if (planning->starved || !lap_link_followers(planning) ||
         (options.cull && !lap_cull(planning)) || !gather_transients(planning))
-        return NULL;
-    lap_layout layouts[LAP_ORDERING_COUNT] = {0};
+        return false;
     bool reorder = !options.keep_order && planning->transient_count > 1;
     size_t count = make_layouts(planning, layouts, reorder ? LAP_ORDERING_COUNT : 1);
     const lap_layout *best = choose_layout(planning, layouts, count);
-    return best ? lap_describe_plan(planning, best, doubts) : NULL;
+    if (best && best != layouts)
+        copy_layout(planning, layouts, best);
+    return lap_drop_scratch(planning, mark) && best;
+}
+
+static lap_plan *run_stages(lap_planning *planning, lap_plan_options options,
+                            lap_doubtful_uses *doubts) {
+    size_t resources = planning->model->resources.count;
+    planning->culled = LAP_SCRATCH(planning, planning->node_count, bool);
+    planning->transients = LAP_SCRATCH(planning, resources, lap_transient);
+    lap_layout layouts[LAP_ORDERING_COUNT] = {empty_layout(planning, resources)};
+    if (planning->starved || !check_total_bytes(planning->model, planning->error) ||
+        !lap_find_edges(planning, doubts) || !lay_out(planning, options, layouts))
+        return NULL;
+    return lap_describe_plan(planning, layouts, doubts);
 }
 
 lap_plan *lap_make_plan(const lap_model *model, lap_plan_options options, lap_doubtful_uses *doubts,

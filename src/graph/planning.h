@@ -36,15 +36,18 @@ typedef struct lap_planning {
 
     LAP_ARRAY(gpulap_plan_edge) edges; /* Those into node n start at first_edge[n]. */
     uint32_t *first_edge;
-    uint32_t *followers, *first_follower; /* The same edges, by where they come from. */
 
     bool *culled;
     uint32_t scheduled_count;
 
     lap_transient *transients;
     uint32_t transient_count;
-    uint32_t *touched, *first_touched; /* Each scheduled node's transients, once each. */
-    lap_keyed *keyed, *spare;          /* Each has room for all nodes and resources together. */
+
+    /* The rest are freed once a layout is chosen. */
+    uint32_t *followers, *first_follower; /* The edges, by where they come from. */
+    uint32_t *touched, *first_touched;    /* Each scheduled node's transients, once each. */
+    lap_keyed *keyed;                     /* Has room for all nodes and resources together. */
+    lap_keyed *spare;                     /* Has room for all nodes, or all resources. */
 } lap_planning;
 
 /* Zeroed, and freed when planning ends or by lap_drop_scratch. A failure sets `starved` and the

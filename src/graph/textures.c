@@ -147,10 +147,9 @@ static bool check_origin(const gpulap_texture_descriptor *given, gpulap_error *e
 }
 
 static bool measure_texture(gpulap_graph *graph, const gpulap_texture_descriptor *given,
-                            lap_resource *resource, lap_storage *storage, lap_resource_view *whole,
-                            gpulap_error *error) {
-    const lap_shape *shape = &storage->shape;
-    storage->shape = complete_shape(given);
+                            lap_resource *resource, lap_storage *storage, lap_shape *shape,
+                            lap_resource_view *whole, gpulap_error *error) {
+    *shape = complete_shape(given);
     storage->usage = OR(given->usage, given->texture ? wgpuTextureGetUsage(given->texture) : 0);
     const char *fault = storage->usage ? shape_fault(graph, shape) : "has no usage flags";
     shape_words words = describe(shape);
@@ -177,15 +176,16 @@ static gpulap_resource add_texture(gpulap_graph *graph, const gpulap_texture_des
         return (gpulap_resource){0};
     if (given.texture && given.origin == GPULAP_TRANSIENT)
         given.origin = GPULAP_IMPORTED;
-    resource.origin = given.origin;
+    resource.origin = (uint8_t)given.origin;
     resource.persistent = given.persistent;
     lap_storage storage = {.usage = WGPUTextureUsage_TextureBinding, .standing = given.texture};
+    lap_shape shape = {0};
     lap_resource_view whole = {.end = 1, .end_layer = 1, .end_mip = 1, .end_aspect = 1};
     if (!check_origin(&given, error) ||
         (given.origin != GPULAP_EXTERNAL &&
-         !measure_texture(graph, &given, &resource, &storage, &whole, error)))
+         !measure_texture(graph, &given, &resource, &storage, &shape, &whole, error)))
         return (gpulap_resource){0};
-    return lap_add_resource(graph, resource, storage, whole, error);
+    return lap_add_resource(graph, resource, storage, &shape, whole, error);
 }
 
 gpulap_resource gpulap_graph_add_texture_sized(gpulap_graph *graph,
@@ -240,9 +240,9 @@ static gpulap_resource view_texture(gpulap_graph *graph, const gpulap_texture_vi
         return (gpulap_resource){0};
     lap_resource_view part = *whole;
     lap_texture_view made = {0};
-    const char *fault = narrow(graph->storage.items[part.resource].shape, &given, &part, &made);
+    const char *fault = narrow(*lap_shape_of(graph, part.resource), &given, &part, &made);
     if (!fault)
-        return lap_add_view(graph, part, made, error);
+        return lap_add_view(graph, part, &made, error);
     lap_fail(error, GPULAP_ERROR_ARGUMENT, "a view of '%s', which has %d mips and %u layers, %s",
              lap_resource_id(&graph->model, part.resource), whole->end_mip, whole->end_layer,
              fault);

@@ -78,7 +78,7 @@ bool lap_draft_use(lap_draft *draft, gpulap_resource handle, gpulap_access acces
                           draft->given->id, LAP_MAX_NODE_USES, LAP_MAX_LINKS);
     if (!LAP_RESERVE(&model->allocator, model->uses, index + 1))
         return LAP_NO_MEMORY(draft->error);
-    model->uses.items[index] = (lap_use){handle.index, view->resource, access,
+    model->uses.items[index] = (lap_use){handle.index, view->resource, (uint8_t)access,
                                          gpulap_access_reads(access), gpulap_access_writes(access)};
     draft->node.use_count++;
     return true;

@@ -28,7 +28,7 @@ static void add_view(lap_workload *work, const gpulap_graph *graph, const lap_re
         lap_add_amount(work, LAP_BUFFER_BYTES, view->end - view->begin, 1);
         return;
     }
-    lap_texture_shape shape = lap_texels_of(&graph->storage.items[view->resource].shape);
+    lap_texture_shape shape = lap_texels_of(lap_shape_of(graph, view->resource));
     shape.first_mip = view->first_mip;
     shape.mips = view->end_mip - view->first_mip;
     shape.layers = shape.volume ? shape.layers : view->end_layer - view->first_layer;
@@ -68,7 +68,7 @@ lap_workload lap_compute_node_workload(const gpulap_graph *graph, uint32_t node,
 static void attach(lap_workload *work, lap_open_setup *setup, const gpulap_graph *graph,
                    lap_catalog *catalog, gpulap_resource handle, const char *type) {
     const lap_resource_view *view = &graph->model.views.items[handle.index];
-    const lap_shape *shape = &graph->storage.items[view->resource].shape;
+    const lap_shape *shape = lap_shape_of(graph, view->resource);
     lap_entry entry = {.kind = LAP_ENTRY_ATTACHMENT,
                        .name = lap_name_of_format(shape->format, LAP_HAS_NORM16_FORMATS),
                        .type = type,
