@@ -33,7 +33,7 @@ typedef enum gpulap_status {
     GPULAP_ERROR_TIMEOUT,     /* The time limit passed first. */
     GPULAP_ERROR_DEVICE_LOST, /* The device is lost or destroyed. */
     GPULAP_ERROR_FILE,        /* A recording could not be opened, written or read. */
-    GPULAP_ERROR_REENTERED,   /* A wait from inside a callback that it would wait for. */
+    GPULAP_ERROR_REENTERED,   /* A callback tried to wait, which would deadlock. */
     GPULAP_ERROR_STAGE,       /* A graph is compiled already, or not yet. */
     GPULAP_ERROR_ALIAS,       /* Two bindings overlap, and one is written. */
     GPULAP_ERROR_ORDER,       /* A graph has a cycle, or an unknown dependency. */
@@ -48,21 +48,22 @@ typedef struct gpulap_error {
     char message[508];
 } gpulap_error;
 
-/* Works as realloc does, except that size 0 frees and returns NULL. Called from any thread.
- * All zeros selects the C library's. */
+/* Works as realloc does, except that a size of 0 frees the block and returns NULL. It may be called
+ * from any thread. A zeroed allocator selects the C library's. */
 typedef struct gpulap_allocator {
     void *(*reallocate)(void *user, void *block, size_t size);
     void *user;
 } gpulap_allocator;
 
-/* Hears of fallbacks, limits and misuse, each kind once. Called from any thread, and must not
- * call gpulap. The message lasts for the call. All zeros is silent. */
+/* Receives one message for each kind of fallback, limit or misuse. It may be called from any
+ * thread, and must not call gpulap. The message is valid only during the call. A zeroed logger
+ * discards the messages. */
 typedef struct gpulap_logger {
     void (*write)(void *user, const char *message);
     void *user;
 } gpulap_logger;
 
-/* A static description. Any thread. */
+/* Returns a static description of the status. Any thread may call it. */
 GPULAP_API const char *gpulap_status_text(gpulap_status status);
 
 #ifdef __cplusplus

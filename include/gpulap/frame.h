@@ -1,6 +1,6 @@
-/* What the profiler measured in one frame. The library owns these structs and may append fields
- * to them, so reach spans and counters through the functions here. None of those blocks, and any
- * thread may call them. */
+/* What the profiler measured in one frame. The library owns these structs and may append fields to
+ * them, so reach spans and counters through the functions here. Any thread may call these
+ * functions, and none blocks. */
 #ifndef GPULAP_FRAME_H
 #define GPULAP_FRAME_H
 
@@ -14,12 +14,12 @@ extern "C" {
 #endif
 
 typedef enum gpulap_detail {
-    GPULAP_DETAIL_SPANS, /* Stamps at both ends of each pass. */
-    GPULAP_DETAIL_LAPS,  /* Stamps at ends only: time since the previous pass finished. */
-    GPULAP_DETAIL_FRAME, /* Stamps around each encoder; laps where the device has none. */
-    GPULAP_DETAIL_FENCE, /* No stamps: from each submit until it is seen done. */
-    /* Spans, and each dispatch and draw (gpulap/dispatches.h). That disturbs the work, so one frame
-     * in four has only spans, for comparison. */
+    GPULAP_DETAIL_SPANS, /* Timestamps at both ends of each pass. */
+    GPULAP_DETAIL_LAPS,  /* One timestamp per pass: the time since the previous pass ended. */
+    GPULAP_DETAIL_FRAME, /* Timestamps around each encoder, or laps if the device cannot. */
+    GPULAP_DETAIL_FENCE, /* No timestamps: from each submit until it is seen done. */
+    /* As spans, and also times each dispatch and draw (gpulap/dispatches.h). That slows the work
+     * down, so one frame in four has only spans, for comparison. */
     GPULAP_DETAIL_DISPATCHES
 } gpulap_detail;
 
@@ -39,17 +39,17 @@ typedef enum gpulap_kind {
 /* What a CPU scope does, where that helps to explain a slow frame. */
 typedef enum gpulap_activity {
     GPULAP_ACTIVITY_OTHER,
-    GPULAP_ACTIVITY_PIPELINE, /* Builds one. */
-    GPULAP_ACTIVITY_SHADER,   /* Compiles one. */
+    GPULAP_ACTIVITY_PIPELINE, /* Builds a pipeline. */
+    GPULAP_ACTIVITY_SHADER,   /* Compiles a shader. */
     GPULAP_ACTIVITY_UPLOAD,
-    GPULAP_ACTIVITY_WAIT,  /* For the display, or for an earlier frame. */
-    GPULAP_ACTIVITY_STALL, /* Waits for everything submitted, so that the GPU runs dry. */
-                           /* A graph makes these two, and the name is the evidence. */
+    GPULAP_ACTIVITY_WAIT,  /* Waits for the display, or for an earlier frame. */
+    GPULAP_ACTIVITY_STALL, /* Waits for all submitted work, which leaves the GPU idle. */
+    /* Only a graph makes these two. The scope's name says what went wrong. */
     GPULAP_ACTIVITY_REJECTION,
     GPULAP_ACTIVITY_STALE_READ
 } gpulap_activity;
 
-/* How a GPU time was got. */
+/* How a GPU time was measured. */
 typedef enum gpulap_source {
     GPULAP_SOURCE_NONE,
     GPULAP_SOURCE_PASS_STAMPS,
@@ -58,8 +58,8 @@ typedef enum gpulap_source {
     GPULAP_SOURCE_LAP,            /* Includes the gap before the pass. */
     GPULAP_SOURCE_CHILDREN,       /* From a group's first begin to its last end. */
     GPULAP_SOURCE_FENCE,          /* An estimate from the CPU clock. */
-    GPULAP_SOURCE_IMPORTED,       /* Another tool's stamps, in or around a pass. */
-    GPULAP_SOURCE_SPLIT_PASS /* A dispatch was given a pass to itself, which disturbs the work. */
+    GPULAP_SOURCE_IMPORTED,       /* Another tool's timestamps, in or around a pass. */
+    GPULAP_SOURCE_SPLIT_PASS      /* A pass was split for the dispatch, which disturbs the work. */
 } gpulap_source;
 
 /* Why there is no GPU time. gpulap_reason_text explains each. */
@@ -92,22 +92,26 @@ typedef enum gpulap_reason {
     GPULAP_REASON_OVER_BUDGET,
     GPULAP_REASON_NO_FRAMES,
     GPULAP_REASON_NO_LAPS,
-    GPULAP_REASON_FROZEN, /* By the queue (gpulap/job.h). The frame has no CPU times either. */
+    /* The queue (gpulap/job.h) froze the program. The frame has no CPU times either. */
+    GPULAP_REASON_FROZEN,
     GPULAP_REASON_UNSPLIT,
-    GPULAP_REASON_REFERENCE, /* Left unstamped, so that its frame shows what stamps add. */
+    GPULAP_REASON_REFERENCE, /* Left untimed in a reference frame. */
     GPULAP_REASON_UNTIMED_WORK,
-    GPULAP_REASON_CONCURRENT, /* No barrier parts it from other work. One span times them all. */
+    /* No barrier separates it from other work, so one span times them together. */
+    GPULAP_REASON_CONCURRENT,
     GPULAP_REASON_OVERWRITTEN
 } gpulap_reason;
 
-/* A duration. From timestamps all three fields are equal. From a fence, ns is an estimate halfway
- * between the bounds. When ns is GPULAP_NO_TIME, so are the bounds, unless they are known. */
+/* A duration. If it comes from timestamps, all three fields are equal. If it comes from a fence, ns
+ * is an estimate halfway between the bounds. When ns is GPULAP_NO_TIME, the bounds may still be
+ * known; otherwise they are GPULAP_NO_TIME too. */
 typedef struct gpulap_time {
     int64_t ns, low_ns, high_ns;
 } gpulap_time;
 
-/* An estimate: a time on the GPU's clock, plus offset_ns, is that time on the CPU's, to within
- * uncertainty_ns and one step of the GPU's clock. Without one, uncertainty_ns is GPULAP_NO_TIME. */
+/* Add offset_ns to a time on the GPU's clock to get that time on the CPU's clock. The result is
+ * accurate to uncertainty_ns plus one step of the GPU's clock. If there is no estimate,
+ * uncertainty_ns is GPULAP_NO_TIME. */
 typedef struct gpulap_clock_offset {
     int64_t offset_ns, uncertainty_ns;
 } gpulap_clock_offset;
@@ -116,7 +120,7 @@ typedef struct gpulap_span {
     const char *name; /* UTF-8. Lasts as long as the profiler. */
     gpulap_kind kind;
     int32_t parent;  /* Index of the enclosing span in this frame, always lower; or -1. */
-    uint32_t thread; /* The thread that began it (a CPU scope: that ended it), from 1. */
+    uint32_t thread; /* The thread that began it, or that ended a CPU scope. From 1. */
     uint32_t submit; /* Which of the frame's submits carried it, from 1; 0 for a CPU scope. */
     gpulap_source source;
     gpulap_reason reason; /* GPULAP_MEASURED exactly when gpu.ns is a time. */
@@ -133,11 +137,11 @@ typedef struct gpulap_span {
 
 typedef struct gpulap_counter {
     const char *name; /* UTF-8. Lasts as long as the profiler. */
-    double value;     /* All that was counted in the frame. */
+    double value;     /* The total for the frame. */
 } gpulap_counter;
 
 typedef struct gpulap_frame {
-    uint64_t number; /* From 0. Frames arrive in order; a gap is frames dropped or unsampled. */
+    uint64_t number; /* From 0, in order. Dropped and unsampled frames leave gaps. */
     gpulap_detail detail;
     gpulap_reason reason; /* Unless GPULAP_MEASURED, the GPU figures below are GPULAP_NO_TIME. */
     gpulap_time gpu;      /* Frame time: how long the frame's submits occupied the GPU. Gaps inside
@@ -149,11 +153,11 @@ typedef struct gpulap_frame {
     int64_t cpu_begin_ns; /* When the previous frame ended. */
     int64_t cpu_ns;       /* From then until this one ended; GPULAP_NO_TIME if frozen. */
     size_t span_count, counter_count;
-    int64_t
-        longest_submit_ns; /* From a fence, the least that it can have taken. Or GPULAP_NO_TIME. */
+    int64_t longest_submit_ns; /* From a fence, this is a lower bound. May be GPULAP_NO_TIME. */
     gpulap_clock_offset clock;
-    /* Stamped only where each submit's work begins and ends. Its frame time is the program's own,
-     * most of its passes have no time, and it has no sum or busy time. */
+    /* A reference frame has timestamps only where each submit's work begins and ends, so its frame
+     * time is free of their overhead. Most of its passes have no time, and it has no sum or busy
+     * time. */
     bool reference;
 } gpulap_frame;
 

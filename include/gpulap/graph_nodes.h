@@ -16,7 +16,7 @@ typedef struct gpulap_node_context {
     void *state; /* Whatever the compile callback left here. */
     WGPUDevice device;
 
-    /* The rest is NULL while compiling. */
+    /* The remaining fields are NULL while compiling. */
     void *parameters; /* From the encode options. */
     gpulap_profiler *profiler;
     WGPUCommandEncoder encoder;     /* Only a copy node may record on it. */
@@ -32,10 +32,11 @@ typedef struct gpulap_use {
 /* An id, and either a predicate or a buffer. All zeros is no condition. */
 typedef struct gpulap_condition {
     const char *id;
-    /* False skips the node. Every predicate is asked before anything is recorded. */
+    /* Returning false skips the node. All predicates are called before anything is recorded. */
     bool (*predicate)(void *user, void *parameters);
-    /* For a compute node, which must then call gpulap_node_dispatch exactly once. The workgroup
-     * counts come from 12 bytes at this offset in the buffer or view, a multiple of 4. */
+    /* Makes a compute node's dispatch indirect. The node must call gpulap_node_dispatch exactly
+     * once. The workgroup counts come from the 12 bytes at `offset` in this buffer or view. The
+     * offset must be a multiple of 4. */
     gpulap_resource buffer;
     uint64_t offset;
 } gpulap_condition;
@@ -63,13 +64,14 @@ typedef struct gpulap_node_descriptor {
     gpulap_kind kind; /* Compute (the default), render or copy. */
     const gpulap_use *uses;
     size_t use_count;
-    const char *const *after; /* Ids of nodes to follow, which may be declared later. */
+    const char *const *after; /* Ids of nodes that must run first. They may be declared later. */
     size_t after_count;
 
     /* Each is optional. Returning false fails the compile or the encoding. */
     bool (*compile)(gpulap_node_context *node); /* Transients and default bindings exist by now. */
     bool (*encode)(gpulap_node_context *node);
-    /* Undoes a compile of this node, when the graph is destroyed or a later node fails. */
+    /* Undoes this node's compile callback, when the graph is destroyed or a later node fails to
+     * compile. */
     void (*destroy)(void *user, void *state);
     void *user;
 
@@ -80,9 +82,10 @@ typedef struct gpulap_node_descriptor {
     gpulap_condition condition;
     const char *group; /* A label for reports. */
     gpulap_workload workload;
-    const char *publishes; /* Names a result that is whole after this node, which therefore takes
-                              no condition and is never culled. */
-    bool keep;             /* Never culled. */
+    /* Names a result that is complete after this node. Such a node cannot have a condition, and is
+     * never culled. */
+    const char *publishes;
+    bool keep; /* Never culled. */
 } gpulap_node_descriptor;
 
 /* Use gpulap_graph_add_node. */
@@ -90,7 +93,7 @@ GPULAP_API gpulap_status gpulap_graph_add_node_sized(gpulap_graph *graph,
                                                      const gpulap_node_descriptor *node,
                                                      size_t size, gpulap_error *error);
 
-/* A node sees what the nodes declared before it wrote. */
+/* Adds a node. It sees the writes of the nodes that were declared before it. */
 static inline gpulap_status gpulap_graph_add_node(gpulap_graph *graph,
                                                   const gpulap_node_descriptor *node,
                                                   gpulap_error *error) {
@@ -109,10 +112,11 @@ typedef struct gpulap_buffer_range {
     uint64_t offset, size;
 } gpulap_buffer_range;
 
-/* For callbacks. Each gives the object now bound, borrowed: a transient's or a default binding's
- * until the graph is destroyed, any other until the encoding ends. An import without a default is
- * NULL while compiling. Asking for what the node did not declare fails the compile or encoding once
- * the callback returns; the object is still given, if there is one. */
+/* Call these from a node's callbacks. Each returns the object that is now bound, borrowed. The
+ * object of a transient or a default binding lasts until the graph is destroyed, and any other
+ * lasts until the encoding ends. While compiling, an import without a default binding is NULL. If
+ * you ask for a resource that the node did not declare, you still get its object, but the compile
+ * or encoding fails when the callback returns. */
 GPULAP_API gpulap_buffer_range gpulap_node_buffer(gpulap_node_context *node,
                                                   gpulap_resource resource);
 GPULAP_API WGPUTexture gpulap_node_texture(gpulap_node_context *node, gpulap_resource resource);
@@ -121,9 +125,9 @@ GPULAP_API WGPUTextureView gpulap_node_view(gpulap_node_context *node, gpulap_re
 GPULAP_API WGPUBindGroupEntry gpulap_node_binding(gpulap_node_context *node, uint32_t binding,
                                                   gpulap_resource resource);
 
-/* Stands in for wgpuComputePassEncoderDispatchWorkgroups. Under a GPU condition it dispatches
- * indirectly, and the counts given here are ignored. Reports count what goes through it, so a node
- * that calls it must make all its dispatches so. */
+/* Replaces wgpuComputePassEncoderDispatchWorkgroups. Under a GPU condition, it dispatches
+ * indirectly and ignores the counts given here. Reports count the dispatches that go through this
+ * call, so a node that uses it must use it for all of its dispatches. */
 GPULAP_API void gpulap_node_dispatch(gpulap_node_context *node, uint32_t x, uint32_t y, uint32_t z);
 
 #ifdef __cplusplus

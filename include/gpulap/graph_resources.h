@@ -11,8 +11,8 @@ extern "C" {
 
 typedef struct gpulap_graph gpulap_graph;
 
-/* A buffer, a texture or a view of one. A plain value, which lasts as long as its graph. All zeros
- * is no resource, and is what a refused declaration returns. */
+/* A handle to a buffer, a texture or a view. It is a plain value, which lasts as long as its graph.
+ * A zeroed handle means no resource, and is what a refused declaration returns. */
 typedef struct gpulap_resource {
     uint32_t graph, index;
 } gpulap_resource;
@@ -22,9 +22,10 @@ typedef struct gpulap_buffer_descriptor {
     uint64_t size; /* In bytes. A binding may be larger. */
     WGPUBufferUsage usage;
     gpulap_origin origin; /* Transient or imported. */
-    bool persistent;      /* An import whose contents are meant to outlast a skipped writer. */
-    WGPUBuffer buffer;    /* The default binding, borrowed while the graph lasts. It makes the
-                             buffer imported, and supplies a size or usage left at zero. */
+    bool persistent; /* Marks an import whose contents stay valid when its writer is skipped. */
+    /* The default binding, borrowed for as long as the graph lasts. Setting it makes the buffer an
+     * import, and fills in a size or usage that you left at zero. */
+    WGPUBuffer buffer;
 } gpulap_buffer_descriptor;
 
 /* An external texture needs only its id and origin. */
@@ -36,7 +37,8 @@ typedef struct gpulap_texture_descriptor {
     uint32_t layers, mips, samples; /* Default 1. Layers are a 3D texture's depth. */
     WGPUTextureUsage usage;
     gpulap_origin origin;
-    WGPUTexture texture; /* As a buffer's default binding; it supplies any field left at zero. */
+    /* The default binding, as for a buffer. It fills in any field that you left at zero. */
+    WGPUTexture texture;
     bool persistent;
 } gpulap_texture_descriptor;
 
@@ -72,7 +74,8 @@ GPULAP_API gpulap_resource
 gpulap_graph_view_texture_sized(gpulap_graph *graph, const gpulap_texture_view_descriptor *view,
                                 size_t size, gpulap_error *error);
 
-/* Buffers and textures share one namespace. Each handle also stands for a view of the whole. */
+/* Buffers and textures share one namespace of ids. A resource's handle also serves as a view of the
+ * whole resource. */
 static inline gpulap_resource gpulap_graph_add_buffer(gpulap_graph *graph,
                                                       const gpulap_buffer_descriptor *buffer,
                                                       gpulap_error *error) {

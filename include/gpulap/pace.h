@@ -1,8 +1,9 @@
-/* Pace: a frame loop that shares its GPU. It caps the frame rate, and takes a turn (gpulap/job.h)
- * after each 50 ms of GPU work or 0.4 s of wall time. docs/reference/pacing.md has the rules.
+/* Pace: a frame loop that shares its GPU. It caps the frame rate, and offers the GPU to other jobs
+ * (a turn, in gpulap/job.h) after every 50 ms of GPU work or 0.4 s of wall time.
+ * docs/reference/pacing.md has the rules.
  *
- * One thread at a time may use a pace, and not from within its own callbacks or its profiler's.
- * Each call accepts a NULL pace, and then only draws. Nothing here needs WebGPU. */
+ * Use a pace from one thread at a time, and never from its own callbacks or its profiler's. Every
+ * call accepts a NULL pace, and gpulap_pace_frame then only draws. Nothing here needs WebGPU. */
 #ifndef GPULAP_PACE_H
 #define GPULAP_PACE_H
 
@@ -15,8 +16,8 @@ extern "C" {
 
 typedef struct gpulap_pace gpulap_pace;
 
-/* Stands in for the system's clock and the queue. All zeros selects those; otherwise each of the
- * four functions is needed. */
+/* Replaces the system's clock and the queue. A zeroed struct selects the real ones. Otherwise, set
+ * all four functions. */
 typedef struct gpulap_frame_clock {
     int64_t (*now)(void *user);
     void (*sleep)(void *user, int64_t ns);
@@ -25,9 +26,9 @@ typedef struct gpulap_frame_clock {
     void *user;
 } gpulap_frame_clock;
 
-/* Hears how a run is going. Either function may be NULL. */
+/* Receives a run's progress. Either function may be NULL. */
 typedef struct gpulap_sink {
-    /* After each turn, and at the finish. The rate leaves out frozen time. */
+    /* Called after each turn, and at the finish. The rate leaves out frozen time. */
     void (*progress)(void *user, uint64_t done, uint64_t planned, double fps);
     void (*end)(void *user, bool ok);
     void *user;
@@ -38,15 +39,17 @@ typedef struct gpulap_tally {
     uint64_t planned; /* Frames. Only passed on to the sink. */
 } gpulap_tally;
 
-/* Zero selects each default. With a clock of the caller's, the environment is ignored. */
+/* Zero selects each default. If you supply a clock, environment variables are ignored. */
 typedef struct gpulap_pace_options {
-    double fps;           /* The cap; none if negative or not finite. By default 60, or none under
-                             PFX_UNCAPPED=1, in a browser or with a clock of the caller's. A
-                             browser refuses a cap without such a clock. */
+    /* The frame rate cap. A negative or non-finite value means no cap. The default is 60, but there
+     * is no default cap under PFX_UNCAPPED=1, in a browser, or if you supply a clock. In a browser,
+     * a cap is refused unless you supply a clock. */
+    double fps;
     int64_t turn_wall_ns; /* The longest time between turns. Default PFX_TURN_WALL_MS, or 0.4 s. */
 
-    /* Borrowed. A frame's GPU time is then taken from it, when that arrives, and it is flushed
-     * before the GPU is given up. End its frame before the pace's. */
+    /* Optional, and borrowed. The pace takes each frame's GPU time from the profiler when that time
+     * arrives, and flushes the profiler before it gives up the GPU. End the profiler's frame before
+     * the pace's. */
     gpulap_profiler *profiler;
     gpulap_drain drain; /* Also called before the GPU is given up. */
 
@@ -59,24 +62,26 @@ typedef struct gpulap_pace_options {
 GPULAP_API gpulap_pace *gpulap_pace_create_sized(const gpulap_pace_options *options, size_t size,
                                                  gpulap_error *error);
 
-/* A pace for gpulap_pace_finish to free, or NULL with the cause in *error. Options and error may
- * be NULL. */
+/* Returns a pace, which gpulap_pace_finish frees, or NULL with the cause in *error. The options and
+ * error may be NULL. */
 static inline gpulap_pace *gpulap_pace_create(const gpulap_pace_options *options,
                                               gpulap_error *error) {
     return gpulap_pace_create_sized(options, sizeof *options, error);
 }
 
-/* Each of these three ends a frame, and BLOCKS for any turn and until the next frame is due.
+/* Each of these three calls ends a frame. It BLOCKS while other jobs take their turn, and until the
+ * next frame is due.
  *
- * The first times the callback, which draws and returns its GPU time or GPULAP_NO_TIME. For the
- * others, cpu_ns is what the frame took, or GPULAP_NO_TIME for all the time since the last. It
- * counts as the frame's work where there is no GPU time above 0. */
+ * gpulap_pace_frame times the callback, which draws the frame and returns its GPU time or
+ * GPULAP_NO_TIME. For the other two, cpu_ns is how long the frame took, or GPULAP_NO_TIME for all
+ * the time since the previous frame. The CPU time counts as the frame's work if there is no GPU
+ * time above 0. */
 GPULAP_API void gpulap_pace_frame(gpulap_pace *pace, int64_t (*draw)(void *user), void *user);
 GPULAP_API void gpulap_pace_after(gpulap_pace *pace, int64_t cpu_ns);
 GPULAP_API void gpulap_pace_after_gpu(gpulap_pace *pace, int64_t cpu_ns, int64_t gpu_ns);
 
-/* Reports the work and progress that are left, tells the sink of the end, and frees the pace.
- * BLOCKS to flush the profiler if ok, and under pgpu for a last turn. */
+/* Reports the remaining work and progress, calls the sink's `end`, and frees the pace. It BLOCKS to
+ * flush the profiler if ok is true, and under pgpu to take a last turn. */
 GPULAP_API void gpulap_pace_finish(gpulap_pace *pace, bool ok);
 
 typedef struct gpulap_frames {
@@ -84,9 +89,9 @@ typedef struct gpulap_frames {
     double fps; /* One second over p50_ns, or NaN if that is 0. */
 } gpulap_frames;
 
-/* Sorts the times in place. Percentile q is the one at index round((count - 1) * q), as pfx has
- * it, and not the nearest rank. GPULAP_ERROR_ARGUMENT if there are none, or one is negative. Any
- * thread. */
+/* Computes percentiles of frame times, and sorts the times in place. Percentile q is the time at
+ * index round((count - 1) * q), as in pfx, and not the nearest rank. Returns GPULAP_ERROR_ARGUMENT
+ * if there are no times, or if one is negative. Any thread may call it. */
 GPULAP_API gpulap_status gpulap_frames_of(int64_t *times_ns, size_t count, gpulap_frames *frames);
 
 #ifdef __cplusplus

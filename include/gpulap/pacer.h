@@ -1,8 +1,8 @@
-/* The Pacer: cuts heavy work into submissions short enough for others to get in between, and
- * learns how much fits in one. docs/reference/pacing.md has the rules.
+/* The Pacer cuts heavy work into slices, each a submit short enough to let other programs use the
+ * GPU in between. It learns how much work fits in a slice. docs/reference/pacing.md has the rules.
  *
- * One thread at a time may use a pacer, and not from within its own callbacks or its profiler's.
- * Labels are copied. Nothing here needs WebGPU. */
+ * Use a pacer from one thread at a time, and never from its own callbacks or its profiler's. Labels
+ * are copied. Nothing here needs WebGPU. */
 #ifndef GPULAP_PACER_H
 #define GPULAP_PACER_H
 
@@ -17,12 +17,13 @@ typedef struct gpulap_pacer gpulap_pacer;
 /* Zero selects each default. */
 typedef struct gpulap_pacer_options {
     int64_t target_ns; /* GPU time for each slice, from 2 to 6 ms. Default 3.5 ms. */
-    int64_t
-        ceiling_ns; /* Past this, slices shrink at once. From the target to 100 ms; default 6. */
+    /* If a slice takes longer than this, the next ones shrink at once. From the target to 100 ms.
+     * Default 6 ms. */
+    int64_t ceiling_ns;
 
     /* Both are borrowed, and one that is destroyed between runs counts as NULL. The profiler times
-     * each slice, as a frame that the pacer ends. The pace is told of each slice's work and may
-     * take a turn, and its clock is the pacer's. */
+     * each slice as one frame, which the pacer ends. The pace is told of each slice's work, and may
+     * take a turn. The pacer uses the pace's clock. */
     gpulap_profiler *profiler;
     gpulap_pace *pace;
     gpulap_allocator allocator;
@@ -37,28 +38,28 @@ typedef struct gpulap_slice {
 
 /* Zero selects each default. */
 typedef struct gpulap_heavy_work {
-    const char *label;   /* What is learned is kept under this. */
+    const char *label;   /* The learned slice size is kept under this label. */
     uint32_t total;      /* Rows or dispatches; at least 1. */
     uint32_t width;      /* Columns. */
     uint32_t tile_width; /* Cuts each band of rows into tiles, left to right. */
     uint32_t step;       /* Sizes are multiples of this, such as a workgroup's height. */
     uint32_t max_size;
-    uint32_t fixed_size; /* Nothing is then learned. */
+    uint32_t fixed_size; /* Uses this size for every slice, and learns nothing. */
 
-    /* Encodes and submits a slice. Returns false to end the run, having submitted nothing. */
+    /* Encodes and submits a slice. To end the run, submit nothing and return false. */
     bool (*submit)(void *user, const gpulap_slice *slice);
-    /* Blocks until that slice is done, and returns its GPU time or GPULAP_NO_TIME. Without this
-     * or a profiler, submit is taken to block until its slice is done. */
+    /* Blocks until that slice is done, and returns its GPU time or GPULAP_NO_TIME. If you give
+     * neither this nor a profiler, submit must block until its slice is done. */
     int64_t (*wait)(void *user, const gpulap_slice *slice);
-    /* Optional. Gets a slice's time once the next is submitted, and may take a turn. The time is
-     * GPULAP_NO_TIME where it should not be reported as work. */
+    /* Optional. Receives a slice's time once the next slice is submitted, and may take a turn. The
+     * time is GPULAP_NO_TIME if it should not be reported as work. */
     void (*on_slice)(void *user, const gpulap_slice *slice, int64_t work_ns);
     void *user;
 } gpulap_heavy_work;
 
-/* Of a label's last run. The library owns this, and may append fields. */
+/* Statistics of a label's last run. The library owns this, and may append fields. */
 typedef struct gpulap_pacer_stats {
-    uint32_t size; /* That the next run starts with. */
+    uint32_t size; /* The slice size that the next run starts with. */
     uint64_t slices;
     /* The slices that were reported as work. Percentiles use nearest rank, and each time is
      * GPULAP_NO_TIME if there were none. */
@@ -72,15 +73,16 @@ GPULAP_API gpulap_pacer *gpulap_pacer_create_sized(const gpulap_pacer_options *o
 GPULAP_API gpulap_status gpulap_pacer_run_sized(gpulap_pacer *pacer, const gpulap_heavy_work *work,
                                                 size_t size, gpulap_error *error);
 
-/* A pacer for gpulap_pacer_destroy to free, or NULL with the cause in *error. Options and error may
- * be NULL. */
+/* Returns a pacer, which gpulap_pacer_destroy frees, or NULL with the cause in *error. The options
+ * and error may be NULL. */
 static inline gpulap_pacer *gpulap_pacer_create(const gpulap_pacer_options *options,
                                                 gpulap_error *error) {
     return gpulap_pacer_create_sized(options, sizeof *options, error);
 }
 
-/* BLOCKS until the work is done, or until submit ends the run, which is no failure. Gives up on a
- * slice that the profiler has not seen done in two minutes. The error may be NULL. */
+/* Runs the work in slices. It BLOCKS until the work is done, or until submit ends the run, which is
+ * not a failure. It gives up if the profiler has not seen a slice finish after two minutes. The
+ * error may be NULL. */
 static inline gpulap_status gpulap_pacer_run(gpulap_pacer *pacer, const gpulap_heavy_work *work,
                                              gpulap_error *error) {
     return gpulap_pacer_run_sized(pacer, work, sizeof *work, error);
@@ -89,7 +91,8 @@ static inline gpulap_status gpulap_pacer_run(gpulap_pacer *pacer, const gpulap_h
 /* Sets the size, at least 1, that the label's next run starts with. */
 GPULAP_API gpulap_status gpulap_pacer_teach(gpulap_pacer *pacer, const char *label, uint32_t size);
 
-/* Lasts as long as the pacer, and changes with it. NULL for a label neither run nor taught. */
+/* Returns a label's statistics, which last as long as the pacer and change with each run. Returns
+ * NULL for a label that has been neither run nor taught. */
 GPULAP_API const gpulap_pacer_stats *gpulap_pacer_find(const gpulap_pacer *pacer,
                                                        const char *label);
 

@@ -1,7 +1,7 @@
-/* What compiling made of a command graph: its order, lifetimes and memory. Nothing here changes
- * once made, so any thread may read it, and no call blocks. The library owns these structs and may
- * append fields to the plan, its nodes, resources and allocations: reach those through the
- * functions here. Nodes, resources and allocations refer to one another by index. */
+/* The result of compiling a command graph: its order, lifetimes and memory. A plan never changes,
+ * so any thread may read it, and no call blocks. The library owns these structs and may append
+ * fields to the plan and to its nodes, resources and allocations, so reach those through the
+ * functions here. They refer to one another by index. */
 #ifndef GPULAP_PLAN_H
 #define GPULAP_PLAN_H
 
@@ -48,7 +48,8 @@ typedef enum gpulap_condition_kind {
     GPULAP_GPU_CONDITION
 } gpulap_condition_kind;
 
-/* The program's own estimate for one encoding. None may be negative; zero says nothing. */
+/* The program's own estimate of one encoding's work. No field may be negative, and zero means
+ * unknown. */
 typedef struct gpulap_workload {
     int64_t commands, workgroups, invocations, bytes_read, bytes_written;
 } gpulap_workload;
@@ -87,7 +88,7 @@ typedef struct gpulap_plan_node {
 
 /* Why a transient needed a new allocation. */
 typedef enum gpulap_obstacle {
-    GPULAP_NO_OBSTACLE, /* It needed none, or there was no other of its kind to share. */
+    GPULAP_NO_OBSTACLE, /* It needed none, or there was none of its kind to share. */
     GPULAP_LIFETIMES_OVERLAP,
     GPULAP_TEXTURES_DIFFER, /* In format, dimension, extent, mips or samples. */
     GPULAP_USAGES_DIFFER    /* A mappable buffer shares only with one of the same usage. */
@@ -115,8 +116,8 @@ typedef struct gpulap_plan_allocation {
 typedef struct gpulap_plan_memory {
     uint32_t imported_count, logical_count, unused_count, physical_count;
     uint64_t imported_bytes; /* Frame textures included. */
-    uint64_t
-        logical_bytes; /* Of every transient. Less unused_bytes, it is what sharing starts from. */
+    /* Of all transients, including unused ones, as if they shared no memory. */
+    uint64_t logical_bytes;
     uint64_t unused_bytes;      /* Of the transients that no scheduled node uses. */
     uint64_t physical_bytes;    /* Of the allocations. */
     uint64_t lower_bound_bytes; /* No placement for this order can take less. */
@@ -126,7 +127,7 @@ typedef struct gpulap_plan_memory {
 typedef struct gpulap_plan {
     const char *id;
     uint64_t number;    /* From 1, and different for each compile in this process. */
-    int64_t compile_ns; /* Making the allocations and calling the nodes included. */
+    int64_t compile_ns; /* Includes creating the allocations and calling the nodes. */
     uint32_t node_count, scheduled_count, resource_count, allocation_count;
     gpulap_plan_memory buffers, textures, total;
     gpulap_workload workload; /* Summed over the scheduled nodes. */

@@ -9,7 +9,7 @@
 #include "completion.h"
 #include "findings.h"
 
-/* The counter that hitches are explained by. */
+/* Count your uploads under this name, and gpulap can attribute hitches to them. */
 #define GPULAP_UPLOADED_BYTES "uploaded bytes"
 
 #ifdef __cplusplus
@@ -20,36 +20,40 @@ typedef struct gpulap_profiler gpulap_profiler;
 
 /* Zero selects each default. */
 typedef struct gpulap_options {
-    /* A file to create, or to replace once there is a frame. It is written by a thread of its own,
-     * for one profiler at a time. */
+    /* The path of the recording. An earlier file there is replaced once there is a frame. A
+     * separate thread writes the file, and only one profiler at a time may use a path. */
     const char *recording;
     gpulap_detail detail;
 
-    /* Gets each frame, in order, from inside gpulap_end_frame, gpulap_poll, gpulap_flush or
-     * gpulap_destroy. The frame lasts for the call. It may call anything but those last two. */
+    /* Receives each frame, in order, from inside gpulap_end_frame, gpulap_poll, gpulap_flush or
+     * gpulap_destroy. The frame is valid only during the call. The callback may call anything
+     * except gpulap_flush and gpulap_destroy. */
     void (*on_frame)(void *user, const gpulap_frame *frame);
     void *user;
 
-    uint32_t window;        /* Calls or frames behind each of gpulap_live's figures. Default 120. */
+    uint32_t window;        /* How many calls or frames gpulap_live covers. Default 120. */
     uint32_t max_readbacks; /* Encoders awaiting results; more go untimed. Default 1,024. */
     bool fence_wait;        /* At the fence detail, each submit BLOCKS until its work is done. That
                                gives narrow bounds, and stops the CPU running ahead of the GPU. */
     gpulap_allocator allocator;
     gpulap_logger logger;
 
-    /* Frames that these leave out take no stamps, and do not reach on_frame. Their intervals,
-     * pipeline builds and uploaded bytes are kept. */
-    uint32_t every; /* Times one frame, picked at random, in each run of this many. 1 also rules out
-                       reference frames, so that every pass of every frame is stamped. */
-    double overhead; /* A share of wall time, such as 0.01, that timing is estimated to stay within.
-                        Sets `every` as the program runs, and may turn spans into laps. */
+    /* The next three options time only some frames. The other frames get no timestamps and do not
+     * reach on_frame, but their lengths, pipeline builds and uploaded bytes are kept. */
+    /* Times one frame, picked at random, out of this many. 1 also turns off reference frames, so
+     * that every pass of every frame is timed. */
+    uint32_t every;
+    /* A budget for the estimated overhead, as a fraction of wall time, such as 0.01. gpulap chooses
+     * `every` as the program runs, and may change the detail from spans to laps. */
+    double overhead;
     bool keep_detail; /* Stops `overhead` from changing the detail. */
 
-    bool split_passes; /* At the dispatches detail, splits even where there are in-pass stamps. */
+    /* At the dispatches detail, splits passes even if the device has in-pass timestamps. */
+    bool split_passes;
 } gpulap_options;
 
-/* A begun CPU scope. A plain value: pass it to gpulap_end_cpu, or forget it. Another profiler
- * ignores it, and begin_ns means nothing outside gpulap. */
+/* A CPU scope in progress. It is a plain value: pass it to gpulap_end_cpu, or just drop it. Other
+ * profilers ignore it, and begin_ns has no meaning outside gpulap. */
 typedef struct gpulap_cpu_scope {
     const char *name;
     int64_t begin_ns;
@@ -64,12 +68,13 @@ GPULAP_API void gpulap_end_cpu(gpulap_profiler *profiler, gpulap_cpu_scope scope
 GPULAP_API void gpulap_end_activity(gpulap_profiler *profiler, gpulap_cpu_scope scope,
                                     gpulap_activity activity);
 
-/* Adds a finite, non-negative amount to this frame's counter. A name for which there is no room is
- * refused with GPULAP_ERROR_LIMIT. */
+/* Adds a finite, non-negative amount to this frame's counter. Returns GPULAP_ERROR_LIMIT if there
+ * is no room for another name. */
 GPULAP_API gpulap_status gpulap_count(gpulap_profiler *profiler, const char *name, double amount);
 
-/* Ends a frame, which holds what was submitted since the last, and delivers earlier frames whose
- * results have come. May poll the device, which can run the program's own WebGPU callbacks. */
+/* Ends a frame, which holds the work submitted since the previous call, and delivers earlier frames
+ * whose results have arrived. It may poll the device, which can run the program's own WebGPU
+ * callbacks. */
 GPULAP_API void gpulap_end_frame(gpulap_profiler *profiler);
 
 /* Polls the device and delivers the frames that are ready. A frame loop need not call it, but at
@@ -84,13 +89,14 @@ GPULAP_API gpulap_status gpulap_flush(gpulap_profiler *profiler, int64_t timeout
  * call replaces it, so call this from one thread. NULL when out of memory. */
 GPULAP_API const gpulap_summary *gpulap_live(gpulap_profiler *profiler);
 
-/* The profiler's own, borrowed. Waiting on it also narrows the fence detail's bounds. */
+/* Returns the profiler's completion, borrowed. Waiting on it also narrows the bounds of times at
+ * the fence detail. */
 GPULAP_API gpulap_completion *gpulap_profiler_completion(gpulap_profiler *profiler);
 
-/* Ends the last frame if it holds anything, blocks as gpulap_flush does, blocks until the
- * recording is written, and frees the profiler. Frames still pending are delivered as unfinished.
- * The device may be released or destroyed already. No other call may be in progress. Returns a
- * failure to write the recording, else the flush's status. */
+/* Ends the last frame if it holds anything, blocks as gpulap_flush does, blocks until the recording
+ * is written, and frees the profiler. Frames that are still pending are delivered as unfinished.
+ * The device may already be released or destroyed. No other call may be in progress. Returns an
+ * error if the recording could not be written, and otherwise the status of the flush. */
 GPULAP_API gpulap_status gpulap_destroy(gpulap_profiler *profiler, int64_t timeout_ns);
 
 #ifdef __cplusplus
