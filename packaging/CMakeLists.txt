@@ -49,7 +49,7 @@ install(FILES "${made}/gpulap-config.cmake" "${made}/gpulap-config-version.cmake
   DESTINATION lib/cmake/gpulap)
 install(FILES ../CHANGELOG.md ../LICENSE ../README.md DESTINATION share/doc/gpulap)
 install(DIRECTORY ../docs DESTINATION share/doc/gpulap)
-install(DIRECTORY ../examples/frame_loop ../examples/kernel ../examples/plain
+install(DIRECTORY ../examples/frame_loop ../examples/kernel ../examples/plain ../examples/web
   DESTINATION share/doc/gpulap/examples)
 install(DIRECTORY ../examples/common ../examples/compute DESTINATION share/doc/gpulap/examples
   REGEX "/(CMakeLists.txt|test.sh|device_web.c|keep_drivers.c)$" EXCLUDE)

@@ -1,7 +1,7 @@
 // Usage: node build.js WASM_BUILD YAJL_LICENCE OUT
 // Fills OUT with the package, ready for `npm pack`. scripts/build-npm.sh runs it.
 import {execFileSync} from 'node:child_process';
-import {chmodSync, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {chmodSync, copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
@@ -131,3 +131,4 @@ execFileSync(process.execPath, [tsc, '--project', here, '--outDir', path.join(di
 });
 for (const file of ['package.json', 'README.md', '../../LICENSE'])
   copyFileSync(path.join(here, file), path.join(out, path.basename(file)));
+cpSync(path.join(here, '../../examples/web'), path.join(out, 'example'), {recursive: true});
