@@ -12,3 +12,8 @@ foreach(name ${names})
   set_tests_properties(npm_${name} PROPERTIES FIXTURES_REQUIRED npm LABELS web TIMEOUT 600 ENVIRONMENT
     "GPULAP=$<TARGET_FILE:gpulap-cli>;GPULAP_PACKAGE=${PROJECT_BINARY_DIR}/npm/package;PROGRAMS=${GPULAP_PROGRAMS};XDG_RUNTIME_DIR=${CMAKE_CURRENT_BINARY_DIR}")
 endforeach()
+# The CI guide links a program to the installed library, without a sanitizer's flags.
+if(NOT GPULAP_SANITIZE)
+  add_test(NAME npm_guides COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/guides.sh" "${PROJECT_BINARY_DIR}")
+  set_tests_properties(npm_guides PROPERTIES FIXTURES_REQUIRED npm LABELS web TIMEOUT 600)
+endif()
