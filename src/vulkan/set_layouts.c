@@ -188,6 +188,8 @@ static lap_vk_set_layout *read_layout(const VkDescriptorSetLayoutCreateInfo *inf
         layout->descriptors += is_kept(each->kind) ? each->count : 0;
         layout->has_open |= each->kind == LAP_VK_OF_ANYTHING;
         layout->offsets += each->dynamic ? each->count : 0;
+        layout->plain_ranges += each->number == layout->plain_ranges &&
+                                each->kind == LAP_VK_OF_RANGE && each->count == 1 && !each->dynamic;
     }
     return layout;
 }

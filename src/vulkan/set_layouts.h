@@ -29,6 +29,9 @@ typedef struct lap_vk_set_layout {
     bool pushed;
     bool has_open; /* Some binding is of anything. */
     uint32_t descriptors, offsets;
+    /* Each binding numbered below this is one buffer range without a dynamic offset, and its number
+     * is its place among the set's descriptors. */
+    uint32_t plain_ranges;
     uint32_t count;
     lap_vk_binding bindings[]; /* By number. */
 } lap_vk_set_layout;

@@ -56,8 +56,8 @@ lap_vk_descriptors lap_vk_set_at(lap_vk_device *device, const lap_vk_sets *sets,
                : (lap_vk_descriptors){0};
 }
 
-static inline void count_use(const counter *by, const lap_vk_sets *sets, lap_vk_descriptors set,
-                             lap_spirv_use use) {
+__attribute__((noinline)) static void count_use(const counter *by, const lap_vk_sets *sets,
+                                                lap_vk_descriptors set, lap_spirv_use use) {
     lap_vk_device *device = by->to->device;
     const lap_vk_binding *binding = set.layout ? lap_vk_binding_of(set.layout, use.binding) : NULL;
     if (!binding || binding->kind == LAP_VK_OF_ANYTHING || use.count == 0) {
@@ -83,13 +83,29 @@ static inline void count_use(const counter *by, const lap_vk_sets *sets, lap_vk_
     }
 }
 
+/* Counts the uses that are of the same set as the first, and returns the next. A kernel mostly
+ * uses plain ranges, which need no look at the layout's bindings. */
+static const lap_spirv_use *count_set(const counter *by, const lap_vk_sets *sets,
+                                      const lap_spirv_use *use, const lap_spirv_use *end) {
+    uint32_t number = use->set;
+    lap_vk_descriptors set = lap_vk_set_at(by->to->device, sets, number);
+    uint32_t plain_ranges = set.layout && !by->for_pass ? set.layout->plain_ranges : 0;
+    lap_bound_set *of_call = &by->to->meter->of_call;
+    for (; use < end && use->set == number; use++) {
+        if (use->binding >= plain_ranges || use->count == 0)
+            count_use(by, sets, set, *use);
+        else if (set.items[use->binding].buffer)
+            lap_count_bound(of_call, by->work,
+                            lap_vk_bound_range(by->to->device, set.items[use->binding]));
+    }
+    return use;
+}
+
 static void count_uses(const counter *by, const lap_vk_sets *sets, const lap_spirv_uses *uses) {
-    lap_vk_descriptors set = {0};
-    for (size_t index = 0; uses && index < uses->list.count; index++) {
-        const lap_spirv_use *use = &uses->list.items[index];
-        if (index == 0 || use->set != use[-1].set)
-            set = lap_vk_set_at(by->to->device, sets, use->set);
-        count_use(by, sets, set, *use);
+    if (uses && uses->list.count > 0) {
+        const lap_spirv_use *use = uses->list.items, *end = use + uses->list.count;
+        while (use < end)
+            use = count_set(by, sets, use, end);
     }
     if (!uses || uses->more_buffers)
         count_unknown(by, false);

@@ -31,7 +31,8 @@ void lap_count_bounds(lap_bound_set *set, lap_workload *work, const lap_bound *b
 /* The same for one. A dispatch seldom has more than a few, and so needs no table. */
 static inline void lap_count_bound(lap_bound_set *set, lap_workload *work, lap_bound bound) {
     if (set->count > 0 || set->few_count == LAP_COUNT(set->few) || !bound.bytes) {
-        lap_count_bounds(set, work, &bound, 1);
+        /* A copy, so that the usual case can keep the binding in registers. */
+        lap_count_bounds(set, work, &(lap_bound){bound.key, bound.bytes, bound.texture}, 1);
         return;
     }
     for (size_t index = 0; index < set->few_count; index++)
