@@ -30,7 +30,8 @@ static lap_words line_against_gate(const lap_outcome *outcome, const lap_compari
     if (judgement->reason == GPULAP_REASON_NO_FRAMES)
         return lap_say("a trace has no frames; use --ignore frame to gate only its passes");
     if (judgement->doubt >= LAP_DOUBT_DRIFT || isnan(judgement->ratio.high))
-        return lap_say("%s: %s", path.text, lap_reason_text(&of->terms, judgement).text);
+        return lap_say("%s has no verdict (%s)", path.text,
+                       lap_reason_text(&of->terms, judgement).text);
     lap_words why = judgement->doubt == LAP_DOUBT_NO_TOTALS
                         ? lap_say("the baseline has no totals, so save it again")
                         : lap_reason_text(&of->terms, judgement);
@@ -70,6 +71,18 @@ static lap_words count_against_gate(lap_count_kind kind, lap_count_change change
     return lap_say("some %s are in indirect calls or other calls that cannot be counted", name);
 }
 
+/* The gated counts after the first that rose too, as a clause to follow it. */
+static lap_words others_that_rose(const lap_outcome *outcome, const lap_comparison *of,
+                                  lap_count_kind first) {
+    lap_words list = {""};
+    for (lap_count_kind kind = first + 1; kind < LAP_COUNT_KINDS; kind++)
+        if (lap_gate_on_count(&of->counts[kind], outcome->criteria->fail_on_more[kind]) ==
+            LAP_FAILED)
+            list = lap_say("%s%s%s", list.text, *list.text ? ", " : ", and so did ",
+                           lap_count_names[kind]);
+    return list;
+}
+
 static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison *of) {
     const lap_output_result *outputs = &of->terms.after->outputs;
     if (lap_gate_on_outputs(outputs, outcome->criteria) == of->gate)
@@ -92,7 +105,8 @@ static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         lap_count_change change = of->counts[kind].change;
         if (lap_gate_on_count(&of->counts[kind], outcome->criteria->fail_on_more[kind]) == of->gate)
-            return count_against_gate(kind, change);
+            return lap_say("%s%s", count_against_gate(kind, change).text,
+                           others_that_rose(outcome, of, kind).text);
     }
     return lap_say("no pass on both sides matches --only '%s'", of->unmatched);
 }

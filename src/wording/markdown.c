@@ -87,7 +87,7 @@ void lap_put_verdict_markdown(lap_output *output, const lap_verdict_report *resu
         put_line(output, index || result->ranking ? "\n### " : "### ", each->terms.after->label,
                  "");
         if (each->terms.before)
-            put_line(output, " against ", each->terms.before->label, "");
+            put_line(output, " against ", lap_old_label(&each->terms).text, "");
         put_line(output, "\n\n", lap_headline(outcome, each).text, "");
         put_outputs(output, &each->terms.after->outputs);
         put_line(output, "\n\nDevice: ", lap_method_text(each).text, "\n");

@@ -92,7 +92,7 @@ void lap_put_verdict_table(lap_output *output, const lap_verdict_report *result)
         put_outputs(output, &each->terms.after->outputs);
         lap_put(output, "\n");
         if (each->terms.before)
-            put_line(output, "old  ", each->terms.before->label);
+            put_line(output, "old  ", lap_old_label(&each->terms).text);
         put_line(output, each->terms.before ? "new  " : "", each->terms.after->label);
         put_line(output, "", lap_method_text(each).text);
         put_rows(output, outcome, each);

@@ -179,6 +179,12 @@ lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement
     return lap_say("%s", text);
 }
 
+lap_words lap_old_label(const lap_terms *terms) {
+    bool is_namesake = terms->before->session && terms->before->session != terms->after->session &&
+                       strcmp(terms->before->label, terms->after->label) == 0;
+    return lap_say("%s%s", terms->before->label, is_namesake ? " (baseline)" : "");
+}
+
 lap_words lap_device_text(const lap_timing_method *method) {
     return lap_say("%s%s%s; detail %s", *method->device ? method->device : "An unnamed device",
                    *method->backend ? ", " : "", method->backend, method->detail);

@@ -60,6 +60,9 @@ lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of);
 /* Why there is no verdict, or what `same` means. Empty if there is nothing to add. */
 lap_words lap_reason_text(const lap_terms *terms, const lap_judgement *judgement);
 
+/* The old side's label, which says that it is the baseline if the new side has the same. */
+lap_words lap_old_label(const lap_terms *terms);
+
 /* The device and the method; and those with the runs. */
 lap_words lap_device_text(const lap_timing_method *method);
 lap_words lap_method_text(const lap_comparison *comparison);

@@ -14,6 +14,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __EMSCRIPTEN__
+#define NEXT_COMMAND "npx gpulap bench --shaders %s PAGE"
+#else
+#define NEXT_COMMAND "gpulap bench --shaders %s 'COMMAND'"
+#endif
+
 static const char help[] =
     "Usage: gpulap shaders [FILE] -o DIR\n"
     "Write each shader of a recording to a file that you can edit, and list them costliest first.\n"
@@ -81,9 +87,7 @@ static void print_files(FILE *stream, const lap_export *done) {
                      lap_say("Removed %zu unedited file%s that this recording does not use.",
                              done->removed, lap_plural(done->removed))
                          .text);
-    lap_put_note(
-        &output,
-        lap_say("Edit a file, and then run gpulap bench --shaders %s 'COMMAND'", folder).text);
+    lap_put_note(&output, lap_say("Edit a file, and then run " NEXT_COMMAND, folder).text);
     lap_output_flush(&output);
 }
 

@@ -117,7 +117,7 @@ ci() {
     follow_block guide-ci.console.4
     printed 'fail-above 1%' '^exit status 4'
     follow_block guide-ci.console.5
-    printed 'baseline web-counts' '^Gate failed: pixels rose'
+    printed 'baseline web-counts' '^Gate failed: pixels rose, and so did memory.$'
     printed 'baseline web-counts' '^exit status 3'
 }
 
