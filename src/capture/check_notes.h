@@ -12,6 +12,8 @@
 
 /* What one stage of a pipeline may write. It lasts as long as the process. */
 typedef struct lap_stage_writes {
+    uint64_t id;
+    char name[LAP_MAX_NAME_BYTES + 1];
     lap_edit_mask edits;
     bool unknown; /* It is not WGSL, and so may write whatever is bound. */
     size_t count;

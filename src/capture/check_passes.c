@@ -1,6 +1,5 @@
 /* Checking hooks that turn passes and bundles into steps. Each dispatch is a piece of work, and so
- * is each render pass. The first step of a render pass or a bundle gathers the edits of its draws.
- */
+ * is each render pass. */
 #include "capture/check_hooks.h"
 #include "capture/check_notes.h"
 
@@ -43,9 +42,13 @@ static void set_group(lap_note_on_object *pass, uint32_t index, WGPUBindGroup ha
     }
 }
 
-static lap_edit_mask edits_of(const lap_note_on_object *pass) {
-    const lap_stage_writes *const *stages = pass->pipeline.stages;
-    return (stages[0] ? stages[0]->edits : 0) | (stages[1] ? stages[1]->edits : 0);
+static void add_shaders(lap_note_on_object *to, const lap_note_on_object *pass) {
+    for (size_t index = 0; index < LAP_COUNT(pass->pipeline.stages); index++) {
+        const lap_stage_writes *stage = pass->pipeline.stages[index];
+        if (stage)
+            lap_add_step(to, (lap_gpu_step){LAP_STEP_SHADER, stage->id, .edits = stage->edits,
+                                            .name = stage->name});
+    }
 }
 
 static void add_stage_writes(lap_note_on_object *to, const lap_note_on_object *pass,
@@ -88,7 +91,8 @@ static void add_dispatch(WGPUComputePassEncoder handle, WGPUBuffer indirect) {
     const lap_note_on_object *pass = lap_find_note(handle);
     if (!pass)
         return;
-    lap_add_step(pass->encoder, (lap_gpu_step){LAP_STEP_WORK, .edits = edits_of(pass)});
+    lap_add_step(pass->encoder, (lap_gpu_step){.kind = LAP_STEP_WORK});
+    add_shaders(pass->encoder, pass);
     add_read(pass->encoder, indirect);
     for (size_t at = 0; at < pass->bound.count; at++)
         add_use(pass->encoder, LAP_STEP_READ, &pass->bound.items[at], NULL);
@@ -150,7 +154,6 @@ void lap_checked_RenderPassEncoderEnd(WGPURenderPassEncoder handle) {
 static void add_bundle(lap_note_on_object *to, const lap_note_on_object *bundle) {
     if (!to || !bundle || to->steps.count == 0 || bundle->steps.count == 0)
         return;
-    to->steps.items[0].edits |= bundle->steps.items[0].edits;
     for (size_t at = 1, count = bundle->steps.count; at < count; at++)
         lap_add_step(to, bundle->steps.items[at]);
 }
@@ -191,7 +194,7 @@ static void add_draw(const void *handle, WGPUBuffer indirect, WGPUBuffer counts)
     lap_note_on_object *pass = lap_find_note(handle);
     if (!pass || pass->steps.count == 0)
         return;
-    pass->steps.items[0].edits |= edits_of(pass);
+    add_shaders(pass, pass);
     add_read(pass, indirect);
     add_read(pass, counts);
     /* A vertex shader can write nothing. */

@@ -24,6 +24,9 @@ static const lap_stage_writes *add_stage(uint64_t key, lap_label code, lap_label
         lap_lose_steps();
         return NULL;
     }
+    stage->id = code.text ? lap_wgsl_entry_point_id(code, entry_point) : key;
+    lap_fit_name(stage->name, sizeof stage->name, entry_point.text ? entry_point.text : "",
+                 lap_label_length(entry_point));
     stage->edits = edits;
     stage->unknown = !code.text;
     stage->count = lap_wgsl_written_bindings(code, entry_point, stage->bindings, count);
@@ -39,7 +42,9 @@ static const lap_stage_writes *writes_of(lap_given_stage given) {
     lap_label entry_point = lap_label_of(given.entry_point);
     if (lap_label_length(entry_point) == 0)
         entry_point = lap_wgsl_entry_point(code, given.type);
-    uint64_t key = lap_hash_word(lap_hash_text(code.text ? code.text : ""), edits);
+    const lap_entry *listed = module ? module->shader.entry : NULL;
+    uint64_t key = code.text ? lap_hash_text(code.text) : listed ? listed->id : 0;
+    key = lap_hash_word(lap_hash_word(LAP_EMPTY_HASH, key), edits);
     key = lap_hash_more(key, entry_point.text, lap_label_length(entry_point));
     lap_lock_alike();
     uint32_t number = lap_index_find(&stage_numbers, key);

@@ -1,2 +1,2 @@
 gpulap_folder(outputs
-  SOURCES check.c contents.c difference.c layout.c numbers.c run.c writer.c)
+  SOURCES check.c contents.c difference.c layout.c numbers.c run.c shader_sets.c writer.c)

@@ -153,6 +153,23 @@ static void doubt_run(check *state, const lap_output_run *run) {
         doubt(&state->result, LAP_CHECK_GAP, run->gap);
 }
 
+/* Equal outputs say nothing of a shader that only the new side ran, unless one depends on it. */
+static void doubt_shader(check *state, const lap_run_shader *shader) {
+    if (shader->first_frame >= state->horizon || shader->reached_frame < state->horizon)
+        return;
+    if (lap_index_find(&state->old->shader_numbers, shader->id)) {
+        state->result.unread_shaders++;
+        memcpy(state->result.unread_name, shader->name, sizeof shader->name);
+        return;
+    }
+    const char *file =
+        shader->edits ? state->new->edit_names[__builtin_ctzll(shader->edits)] : NULL;
+    char text[sizeof state->result.text];
+    snprintf(text, sizeof text, "the changed shader '%s'%s%s", shader->name, file ? " in " : "",
+             file ? file : "");
+    doubt(&state->result, LAP_CHECK_UNREACHED, text);
+}
+
 /* The outputs that were compared may be alike, and yet show nothing. */
 static void doubt_evidence(check *state) {
     lap_output_result *result = &state->result;
@@ -163,6 +180,8 @@ static void doubt_evidence(check *state) {
     for (size_t index = 0; index < LAP_COUNT(state->new->edit_names); index++)
         if (state->new->edits & ~state->reached & lap_edit_bit(index))
             doubt(result, LAP_CHECK_UNREACHED, state->new->edit_names[index]);
+    for (size_t index = 0; index < state->new->shaders.count; index++)
+        doubt_shader(state, &state->new->shaders.items[index]);
 }
 
 static lap_output_result check_once(check state, bool by_name) {

@@ -118,7 +118,7 @@ static bool have_same_rows(const lap_picture_rows *first, const lap_picture_rows
 static bool continues(const lap_content *first, const lap_content *second) {
     bool has_origin = first->kind == LAP_TYPED_VALUES || first->kind == LAP_PICTURE;
     return first->kind == second->kind && first->contested == second->contested &&
-           first->edits == second->edits && first->layout == second->layout &&
+           first->shaders == second->shaders && first->layout == second->layout &&
            have_same_rows(&first->rows, &second->rows) &&
            (!has_origin || first->origin + (first->end - first->begin) == second->origin);
 }
@@ -137,44 +137,47 @@ static void join(lap_resource_contents *of, size_t first, size_t end) {
     of->ranges.count -= end - last;
 }
 
-static lap_edit_mask edits_in(const lap_resource_contents *of, uint64_t offset, uint64_t size) {
+static lap_shader_set shaders_in(lap_shader_sets *sets, const lap_resource_contents *of,
+                                 uint64_t offset, uint64_t size) {
     if (!of || of->ranges.count == 0)
         return 0;
-    lap_edit_mask edits = of->edits;
+    lap_shader_set shaders = of->shaders;
     for (size_t index = size ? range_at(of, offset) : 0;
          index < of->ranges.count && (!size || of->ranges.items[index].begin < offset + size);
          index++)
-        edits |= of->ranges.items[index].edits;
-    return edits;
+        shaders = lap_unite_sets(sets, shaders, of->ranges.items[index].shaders);
+    return shaders;
 }
 
 /* Each of these gives what a range holds once `added` is put over `old`. */
-typedef lap_content mixer(const lap_content *old, lap_content added);
+typedef lap_content mixer(lap_shader_sets *sets, const lap_content *old, lap_content added);
 
-static lap_content replace(const lap_content *old, lap_content added) {
-    (void)old;
+static lap_content replace(lap_shader_sets *sets, const lap_content *old, lap_content added) {
+    (void)sets, (void)old;
     return added;
 }
 
-static lap_content fill_if_unused(const lap_content *old, lap_content added) {
+static lap_content fill_if_unused(lap_shader_sets *sets, const lap_content *old,
+                                  lap_content added) {
+    (void)sets;
     return old->kind == LAP_HOST_BYTES ? added : *old;
 }
 
 /* A shader may write only part of its binding. */
-static lap_content write_over(const lap_content *old, lap_content added) {
-    added.edits |= old->edits;
-    added.contested = old->contested || (old->layout && old->layout != added.layout &&
-                                         lap_layout_has_integers(old->layout));
+static lap_content write_over(lap_shader_sets *sets, const lap_content *old, lap_content added) {
+    added.shaders = lap_unite_sets(sets, added.shaders, old->shaders);
+    added.contested |= old->contested || (old->layout && old->layout != added.layout &&
+                                          lap_layout_has_integers(old->layout));
     return added;
 }
 
 /* When two pictures are copied side by side, the padding of each holds the texels of the other. */
-static lap_content draw_over(const lap_content *old, lap_content added) {
+static lap_content draw_over(lap_shader_sets *sets, const lap_content *old, lap_content added) {
     uint32_t row_bytes = added.rows.row_bytes;
     bool beside = old->kind == LAP_PICTURE && old->rows.row_bytes == row_bytes &&
                   old->origin % row_bytes != added.origin % row_bytes;
     return beside ? (lap_content){added.begin, added.end, LAP_UNTYPED_BYTES,
-                                  .edits = old->edits | added.edits}
+                                  .shaders = lap_unite_sets(sets, old->shaders, added.shaders)}
                   : added;
 }
 
@@ -184,8 +187,8 @@ static void put(lap_contents *contents, uint64_t resource, lap_content added, mi
     if (!of || added.end <= added.begin)
         return;
     if (of->ranges.count > MAX_RANGES) {
-        of->ranges.items[0] =
-            (lap_content){0, UINT64_MAX, LAP_UNTYPED_BYTES, .edits = edits_in(of, 0, 0)};
+        of->ranges.items[0] = (lap_content){0, UINT64_MAX, LAP_UNTYPED_BYTES,
+                                            .shaders = shaders_in(&contents->sets, of, 0, 0)};
         of->ranges.count = 1;
     }
     if (!LAP_RESERVE(&heap, of->ranges, of->ranges.count + 2)) {
@@ -194,14 +197,14 @@ static void put(lap_contents *contents, uint64_t resource, lap_content added, mi
     }
     size_t first = split_at(of, added.begin), end = split_at(of, added.end);
     for (lap_content *old = &of->ranges.items[first]; old < &of->ranges.items[end]; old++)
-        *old = mix(old, lap_clip_content(added, old->begin, old->end));
+        *old = mix(&contents->sets, old, lap_clip_content(added, old->begin, old->end));
     join(of, first, end);
 }
 
-static void add_edits(lap_contents *contents, uint64_t resource, lap_edit_mask edits) {
-    lap_resource_contents *of = edits ? find_or_add(contents, resource) : NULL;
+static void add_shaders(lap_contents *contents, uint64_t resource, lap_shader_set shaders) {
+    lap_resource_contents *of = shaders ? find_or_add(contents, resource) : NULL;
     if (of)
-        of->edits |= edits;
+        of->shaders = lap_unite_sets(&contents->sets, of->shaders, shaders);
 }
 
 static lap_content range_of(const lap_gpu_step *step, lap_content_kind kind) {
@@ -213,19 +216,20 @@ static lap_content range_of(const lap_gpu_step *step, lap_content_kind kind) {
 static void follow_write(lap_contents *contents, const lap_gpu_step *step) {
     bool typed = step->layout && *step->layout && strlen(step->layout) < LAP_LAYOUT_BYTES;
     lap_content written = range_of(step, typed ? LAP_TYPED_VALUES : LAP_UNTYPED_BYTES);
-    written.layout = typed ? intern(contents, step->layout) : NULL;
-    written.edits = contents->work_edits;
+    written.contested = typed && *step->layout == LAP_MAY_HOLD_BITS;
+    written.layout = typed ? intern(contents, step->layout + written.contested) : NULL;
+    written.shaders = contents->work_shaders;
     if (step->size > 0)
         put(contents, step->resource, written, write_over);
     else
-        add_edits(contents, step->resource, written.edits);
+        add_shaders(contents, step->resource, written.shaders);
 }
 
 /* The ranges are set aside first, since the two buffers may be one. */
 static void follow_copy(lap_contents *contents, const lap_gpu_step *step) {
     const lap_resource_contents *source = find_or_add(contents, step->source);
     if (!source || step->size == 0) {
-        add_edits(contents, step->resource, edits_in(source, 0, 0));
+        add_shaders(contents, step->resource, shaders_in(&contents->sets, source, 0, 0));
         return;
     }
     uint64_t begin = step->source_offset, end = begin + step->size;
@@ -239,7 +243,7 @@ static void follow_copy(lap_contents *contents, const lap_gpu_step *step) {
         *part = lap_clip_content(source->ranges.items[index], begin, end);
         part->begin += step->offset - begin;
         part->end += step->offset - begin;
-        part->edits |= source->edits;
+        part->shaders = lap_unite_sets(&contents->sets, part->shaders, source->shaders);
     }
     for (size_t index = 0; index < contents->copied.count; index++)
         put(contents, step->resource, contents->copied.items[index], replace);
@@ -253,20 +257,29 @@ static void follow_picture_copy(lap_contents *contents, const lap_gpu_step *step
     rows.row_bytes = LAP_MAX(rows.row_bytes, (uint32_t)texel_row);
     rows.format = intern(contents, rows.format ? rows.format : "");
     uint64_t end = step->offset + (uint64_t)rows.height * rows.row_bytes;
-    lap_content picture = {step->offset, end - (rows.row_bytes - texel_row), LAP_PICTURE,
-                           .edits = edits_in(find(contents, step->source), 0, 0), .rows = rows};
+    lap_content picture = {
+        step->offset, end - (rows.row_bytes - texel_row), LAP_PICTURE,
+        .shaders = shaders_in(&contents->sets, find(contents, step->source), 0, 0), .rows = rows};
     put(contents, step->resource, picture, draw_over);
     put(contents, step->resource,
         (lap_content){.begin = picture.end, .end = end, .kind = LAP_NO_OUTPUT}, fill_if_unused);
 }
 
+static void add_to_work(lap_contents *contents, lap_shader_set shaders) {
+    contents->work_shaders = lap_unite_sets(&contents->sets, contents->work_shaders, shaders);
+}
+
 void lap_follow_step(lap_contents *contents, const lap_gpu_step *step) {
     switch (step->kind) {
     case LAP_STEP_WORK:
-        contents->work_edits = step->edits;
+        contents->work_shaders = 0;
+        break;
+    case LAP_STEP_SHADER:
+        add_to_work(contents, lap_set_of_shader(&contents->sets, step->resource, step->edits));
         break;
     case LAP_STEP_READ:
-        contents->work_edits |= edits_in(find(contents, step->resource), step->offset, step->size);
+        add_to_work(contents, shaders_in(&contents->sets, find(contents, step->resource),
+                                         step->offset, step->size));
         break;
     case LAP_STEP_WRITE:
         follow_write(contents, step);
@@ -299,4 +312,5 @@ void lap_contents_free(lap_contents *contents) {
     lap_free(&heap, contents->resource_numbers.slots);
     lap_free(&heap, contents->text_numbers.slots);
     lap_free(&heap, contents->copied.items);
+    lap_shader_sets_free(&contents->sets);
 }

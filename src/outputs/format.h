@@ -23,7 +23,11 @@ typedef enum lap_output_record_kind {
     LAP_STREAM_RECORD = 1, /* A device was opened. */
     LAP_EDIT_RECORD,       /* Its text names the file whose bit is in `edits`. */
     LAP_GAP_RECORD,        /* Its text is the reason. */
-    LAP_BYTES_RECORD       /* An output. Its text is the name. */
+    LAP_BYTES_RECORD,      /* An output. Its text is the name. */
+    /* A shader first ran, in this frame or a later one. Its id is the digest's first word, and its
+     * text is the entry point. */
+    LAP_SHADER_RECORD,
+    LAP_REACH_RECORD /* An output of this frame is the first that may depend on such a shader. */
 } lap_output_record_kind;
 
 enum {
@@ -34,8 +38,8 @@ enum {
 typedef struct lap_output_record {
     uint32_t mark, kind, flags, part_count;
     uint64_t stream, frame;
-    lap_edit_mask edits;        /* Those that it may depend on. */
-    lap_edit_mask filled_edits; /* Those of its parts that are not blank. */
+    lap_edit_mask edits;        /* Of an edit or a shader. */
+    lap_edit_mask filled_edits; /* Those that its parts may depend on, but for blank parts. */
     uint64_t filled_parts;
     uint64_t size, digest[2];
     char text[LAP_OUTPUT_TEXT_BYTES];

@@ -4,7 +4,10 @@
  * count before it. A count of * repeats the item without end. The letters are f for f32, h for f16,
  * d for f64; i and u for i32 and u32; b and B, s and S, l and L for signed and unsigned integers of
  * 8, 16 and 64 bits; and ? for one byte of padding or of another type. So an array<f32> is "*f",
- * and a struct { count: u32, points: array<vec3f> } is "u12?*(3f4?)". */
+ * and a struct { count: u32, points: array<vec3f> } is "u12?*(3f4?)".
+ *
+ * The layout of a step may begin with LAP_MAY_HOLD_BITS, which says that the shader may store the
+ * bits of integers in its floats. */
 #ifndef LAP_OUTPUTS_LAYOUT_H
 #define LAP_OUTPUTS_LAYOUT_H
 
@@ -12,6 +15,7 @@
 #include <stdint.h>
 
 enum {
+    LAP_MAY_HOLD_BITS = '~',
     LAP_LAYOUT_BYTES = 256, /* With the NUL. A type that needs more counts as unknown. */
     LAP_LAYOUT_FIELDS = 64
 };

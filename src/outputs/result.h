@@ -29,7 +29,7 @@ typedef enum lap_unchecked_cause {
     LAP_CHECK_DAMAGED,    /* The file of outputs could not be read. */
     LAP_CHECK_NOTHING,    /* The program read back and presented nothing. */
     LAP_CHECK_BLANK,
-    LAP_CHECK_UNREACHED,  /* No output depends on the edited file that the text names. */
+    LAP_CHECK_UNREACHED,  /* No output depends on the file or shader that the text names. */
     LAP_CHECK_UNREPEATED, /* The differences are those between two runs of the old side. */
     LAP_CHECK_FEWER,      /* The new side was ended before it had made all of the outputs. */
     LAP_CHECK_NOT_KEPT,   /* The digests of the output that the text names differ. */
@@ -77,6 +77,9 @@ typedef struct lap_output_result {
     uint64_t old_count, new_count; /* Of the outputs. */
     uint64_t compared, differing;  /* Pairs of outputs, and those past the tolerance. */
     uint64_t rounded;              /* Pairs that differ within the tolerance. */
+    /* Those that ran on both sides, but that no output depends on, and the last one's name. */
+    uint64_t unread_shaders;
+    char unread_name[LAP_OUTPUT_TEXT_BYTES];
     /* The first for each name. If the outputs are the same, the first that was rounded. */
     lap_output_difference differences[LAP_LISTED_DIFFERENCES];
     size_t difference_count;

@@ -24,7 +24,7 @@ static bool read_record(FILE *file, uint64_t position, lap_output_record *record
     lap_fit_name(text, sizeof text, record->text, strnlen(record->text, sizeof text - 1));
     memcpy(record->text, text, strlen(text) + 1);
     return record->mark == LAP_OUTPUT_MARK && record->kind >= LAP_STREAM_RECORD &&
-           record->kind <= LAP_BYTES_RECORD && record->part_count <= MAX_PARTS &&
+           record->kind <= LAP_REACH_RECORD && record->part_count <= MAX_PARTS &&
            (!(record->flags & LAP_OUTPUT_HAS_BYTES) ||
             record->size <= (uint64_t)LAP_MAX_KEPT_MEBIBYTES << 20);
 }
@@ -66,12 +66,34 @@ static bool add_output(lap_output_run *run, streams *all, const lap_output_recor
            lap_index_add(&run->holders, added->key, run->outputs.count, &heap);
 }
 
+/* Several devices may tell of one shader. */
+static bool note_shader(lap_output_run *run, const lap_output_record *record) {
+    uint64_t id = record->digest[0];
+    size_t number = lap_index_find(&run->shader_numbers, id);
+    if (!number) {
+        number = run->shaders.count + 1;
+        if (!LAP_RESERVE(&heap, run->shaders, number) ||
+            !lap_index_add(&run->shader_numbers, id, number, &heap))
+            return false;
+        lap_run_shader *added = &run->shaders.items[run->shaders.count++];
+        *added = (lap_run_shader){id, UINT64_MAX, UINT64_MAX, .edits = record->edits};
+        memcpy(added->name, record->text, sizeof added->name);
+    }
+    lap_run_shader *shader = &run->shaders.items[number - 1];
+    uint64_t *frame =
+        record->kind == LAP_SHADER_RECORD ? &shader->first_frame : &shader->reached_frame;
+    *frame = LAP_MIN(*frame, record->frame);
+    return true;
+}
+
 static bool take_record(lap_output_run *run, streams *all, const lap_output_record *record,
                         uint64_t position) {
     if (record->kind == LAP_STREAM_RECORD)
         return add_stream(all, record->stream);
     if (record->kind == LAP_BYTES_RECORD)
         return add_output(run, all, record, position);
+    if (record->kind == LAP_SHADER_RECORD || record->kind == LAP_REACH_RECORD)
+        return note_shader(run, record);
     if (record->kind == LAP_GAP_RECORD && record->frame < run->gap_frame) {
         run->gap_frame = record->frame;
         memcpy(run->gap, record->text, sizeof run->gap);
@@ -124,6 +146,8 @@ void lap_read_output_run(lap_output_run *run, FILE *file) {
 void lap_output_run_free(lap_output_run *run) {
     lap_free(&heap, run->outputs.items);
     lap_free(&heap, run->holders.slots);
+    lap_free(&heap, run->shaders.items);
+    lap_free(&heap, run->shader_numbers.slots);
     *run = (lap_output_run){0};
 }
 

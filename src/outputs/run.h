@@ -16,10 +16,21 @@ typedef struct lap_listed_output {
     bool presented, blank;
 } lap_listed_output;
 
+/* An entry point that ran. */
+typedef struct lap_run_shader {
+    uint64_t id;
+    uint64_t first_frame;   /* It did not run before this frame. */
+    uint64_t reached_frame; /* Of the first output that may depend on it, or UINT64_MAX. */
+    lap_edit_mask edits;
+    char name[LAP_OUTPUT_TEXT_BYTES];
+} lap_run_shader;
+
 typedef struct lap_output_run {
     FILE *file; /* Borrowed. */
     LAP_ARRAY(lap_listed_output) outputs;
     lap_index holders; /* By key, the output that has those bytes; from 1. */
+    LAP_ARRAY(lap_run_shader) shaders;
+    lap_index shader_numbers; /* By id; from 1. */
     lap_edit_mask edits;
     char edit_names[64][LAP_OUTPUT_TEXT_BYTES];
     uint64_t gap_frame; /* The earliest that has a gap, or UINT64_MAX. */

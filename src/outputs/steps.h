@@ -1,5 +1,5 @@
 /* What a front end tells of the GPU's work in a checking run. From these steps the writer knows the
- * type of each value that a program reads back, and which edited shaders it may depend on. */
+ * type of each value that a program reads back, and which shaders it may depend on. */
 #ifndef LAP_OUTPUTS_STEPS_H
 #define LAP_OUTPUTS_STEPS_H
 
@@ -21,8 +21,8 @@ typedef struct lap_picture_rows {
 } lap_picture_rows;
 
 typedef enum lap_gpu_step_kind {
-    /* A dispatch, or a whole render pass, begins. Its `edits` are those among its own shaders. All
-     * of its reads follow, and then its writes. */
+    /* A dispatch, or a whole render pass, begins. Its shaders and its reads follow, and then its
+     * writes. */
     LAP_STEP_WORK,
     LAP_STEP_READ, /* The work may read the range or, if the size is 0, any of the resource. */
     /* The work may write the range, whose first byte is that of the `layout`. The layout is NULL if
@@ -32,7 +32,10 @@ typedef enum lap_gpu_step_kind {
     LAP_STEP_COPY_PICTURE, /* From the texture `source` to `rows` at the buffer's offset. */
     LAP_STEP_UPLOAD,       /* The host writes or clears the range. */
     LAP_STEP_TIMESTAMPS,   /* Timestamps are resolved into the range, which is then no output. */
-    LAP_STEP_FORGET        /* The resource is gone, and its number may be used again. */
+    LAP_STEP_FORGET,       /* The resource is gone, and its number may be used again. */
+    /* The work runs the entry point with that `name`. In place of a resource it has a hash of its
+     * code, which is the same in every run. Its `edits` hold the file that it came from, if any. */
+    LAP_STEP_SHADER
 } lap_gpu_step_kind;
 
 /* A resource is a buffer or a texture, by any number but 0 that the front end gives it. Ranges are
@@ -42,7 +45,10 @@ typedef struct lap_gpu_step {
     uint64_t resource, offset, size;
     uint64_t source, source_offset;
     lap_edit_mask edits;
-    const char *layout; /* See layout.h. */
+    union {
+        const char *layout; /* See layout.h. */
+        const char *name;
+    };
     lap_picture_rows rows;
 } lap_gpu_step;
 

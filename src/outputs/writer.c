@@ -18,7 +18,10 @@ struct lap_output_writer {
     uint64_t stream;
     lap_contents contents;
     lap_edit_mask told_edits;
-    lap_index kept; /* The keys of the bytes that are in the file. */
+    /* Those that an output's parts may depend on, but for blank parts. */
+    lap_shader_set reached_earlier, reached_now;
+    uint64_t latest_frame; /* Of an output. */
+    lap_index kept;        /* The keys of the bytes that are in the file. */
     uint64_t kept_bytes, outputs, parts;
     uint64_t gap_frame; /* The earliest that has a gap, or UINT64_MAX. */
     /* These hold the output that is being written: its record and its parts, and its bytes. */
@@ -58,8 +61,18 @@ void lap_output_writer_destroy(lap_output_writer *writer) {
 }
 
 void lap_take_steps(lap_output_writer *writer, const lap_gpu_step *steps, size_t count) {
-    for (size_t index = 0; writer && index < count; index++)
-        lap_follow_step(&writer->contents, &steps[index]);
+    for (size_t index = 0; writer && index < count; index++) {
+        const lap_gpu_step *step = &steps[index];
+        size_t known_shaders = writer->contents.sets.ids.count;
+        lap_follow_step(&writer->contents, step);
+        if (writer->contents.sets.ids.count == known_shaders)
+            continue;
+        lap_output_record record = record_of(writer, LAP_SHADER_RECORD, step->name);
+        record.digest[0] = step->resource;
+        record.edits = step->edits;
+        record.frame = writer->latest_frame;
+        append(writer, &record);
+    }
 }
 
 void lap_write_edit(lap_output_writer *writer, uint64_t index, const char *file_name) {
@@ -149,10 +162,10 @@ static bool add_part(lap_output_writer *writer, lap_output_record *record,
     writer->head.count += sizeof part;
     record->part_count++;
     record->size += part.size;
-    record->edits |= content->edits;
     if (!is_blank(&part, to)) {
         record->filled_parts++;
-        record->filled_edits |= content->edits;
+        writer->reached_now =
+            lap_unite_sets(&writer->contents.sets, writer->reached_now, content->shaders);
     }
     return true;
 }
@@ -165,13 +178,14 @@ static bool gather(lap_output_writer *writer, lap_output_record *record,
         !LAP_RESERVE(&heap, writer->body, readback->size))
         return false;
     writer->head.count = sizeof *record;
+    writer->reached_now = 0;
     bool left_some_out = false, has_results = false;
     for (size_t index = 0; index < buffer->ranges.count; index++) {
         lap_content content = lap_clip_content(buffer->ranges.items[index], readback->offset,
                                                readback->offset + readback->size);
         if (content.end <= content.begin)
             continue;
-        content.edits |= buffer->edits;
+        content.shaders = lap_unite_sets(&writer->contents.sets, content.shaders, buffer->shaders);
         left_some_out |= content.kind == LAP_NO_OUTPUT;
         if (content.kind == LAP_NO_OUTPUT)
             continue;
@@ -183,7 +197,23 @@ static bool gather(lap_output_writer *writer, lap_output_record *record,
     /* The unused part of a buffer of timestamps is no output either. */
     if (left_some_out && !has_results)
         record->size = 0;
-    return true;
+    record->filled_edits = lap_edits_in_set(&writer->contents.sets, writer->reached_now);
+    return !writer->contents.sets.failed;
+}
+
+static void write_reach(lap_output_writer *writer, uint64_t frame) {
+    lap_shader_sets *sets = &writer->contents.sets;
+    lap_shader_set earlier = writer->reached_earlier;
+    writer->reached_earlier = lap_unite_sets(sets, earlier, writer->reached_now);
+    for (size_t index = 0; writer->reached_earlier != earlier && index < sets->ids.count; index++) {
+        if (!lap_set_has_shader(sets, writer->reached_now, index) ||
+            lap_set_has_shader(sets, earlier, index))
+            continue;
+        lap_output_record record = record_of(writer, LAP_REACH_RECORD, NULL);
+        record.digest[0] = sets->ids.items[index];
+        record.frame = frame;
+        append(writer, &record);
+    }
 }
 
 void lap_write_readback(lap_output_writer *writer, const lap_output_bytes *readback) {
@@ -203,6 +233,8 @@ void lap_write_readback(lap_output_writer *writer, const lap_output_bytes *readb
     }
     if (record.size == 0)
         return;
+    writer->latest_frame = record.frame;
+    write_reach(writer, record.frame);
     find_digest(record.digest, writer->body.items, (size_t)record.size);
     uint64_t key = lap_key_of_bytes(&record);
     bool keeps = !lap_index_find(&writer->kept, key) &&

@@ -115,15 +115,17 @@ static program program_at(lap_vk_recorder *to, lap_vk_bind_point point) {
 }
 
 static void begin_work(lap_vk_recorder *to, const program *bound) {
-    lap_vk_effect work = {.kind = LAP_VK_WORKS};
+    add_bare(to, LAP_VK_WORKS);
     for (size_t index = 0; index < bound->count; index++) {
         const lap_vk_built *part = bound->parts[index];
         for (const lap_vk_shader *each = part ? part->recipe.shaders.first : NULL; each;
-             each = each->next)
+             each = each->next) {
+            lap_vk_effect run = {LAP_VK_RUNS_SHADER, .shader_id = each->id, .text = each->name};
             if (each->edit)
-                work.edits |= lap_edit_bit((uint64_t)(each->edit - to->device->edits->all.items));
+                run.edits = lap_edit_bit((uint64_t)(each->edit - to->device->edits->all.items));
+            lap_vk_add_effect(to, run);
+        }
     }
-    lap_vk_add_effect(to, work);
 }
 
 /* What an original writes counts for its edit too, and comes last, so that both runs have the same

@@ -8,8 +8,9 @@
 #include "vulkan/workloads.h"
 
 typedef enum lap_vk_effect_kind {
-    /* A dispatch or a draw. Its reads follow, and then its writes. */
+    /* A dispatch or a draw. Its shaders and its reads follow, and then its writes. */
     LAP_VK_WORKS,
+    LAP_VK_RUNS_SHADER,
     LAP_VK_READS,
     LAP_VK_READS_ANYTHING,
     LAP_VK_READS_ATTACHMENTS,
@@ -36,8 +37,10 @@ typedef struct lap_vk_region {
 typedef struct lap_vk_effect {
     lap_vk_effect_kind kind;
     lap_vk_region region, source;
+    uint64_t shader_id;
     lap_edit_mask edits;
-    const char *text; /* Of a write, its layout or NULL. It lasts as long as the pipeline. */
+    /* A write's layout or NULL, or a shader's entry point. It lasts as long as the pipeline. */
+    const char *text;
     VkBufferUsageFlags buffer_usages;
     VkImageUsageFlags image_usages;
     VkFormat format;       /* Of a picture... */

@@ -249,8 +249,12 @@ static void play(player *playing, const lap_vk_effect *effect) {
     switch (effect->kind) {
     case LAP_VK_WORKS:
         playing->working = true;
-        lap_vk_take_step(device, (lap_gpu_step){.kind = LAP_STEP_WORK, .edits = effect->edits});
+        take_bare(playing, LAP_STEP_WORK, 0);
         take_bare(playing, LAP_STEP_READ, SOMEWHERE);
+        break;
+    case LAP_VK_RUNS_SHADER:
+        lap_vk_take_step(device, (lap_gpu_step){LAP_STEP_SHADER, effect->shader_id,
+                                                .edits = effect->edits, .name = effect->text});
         break;
     case LAP_VK_READS:
         if (on.tenant)

@@ -22,6 +22,7 @@ typedef struct search {
     use *uses;       /* By declaration. */
     size_t *waiting; /* Functions whose bodies are yet to be read. */
     size_t waiting_count;
+    bool makes_bits; /* Some function may put the bits of an integer in a float. */
 } search;
 
 static bool has_token(lap_label text, const char *token) {
@@ -36,17 +37,23 @@ static bool is_writable_texture(const lap_wgsl_declaration *declared) {
            (has_token(declared->rest, "write") || has_token(declared->rest, "read_write"));
 }
 
+/* For the code that follows `bitcast`. An alias may stand for a float. */
+static bool casts_to_float(lap_label code) {
+    code.length = LAP_MIN(code.length, LONGEST_STATEMENT);
+    lap_label type = lap_take_wgsl_brackets(&code, "<>"), rest = type;
+    lap_label first = take_token(&rest);
+    bool is_short_vector = first.length == 5 && starts_with(first, "vec");
+    return type.length > 0 && !has_token(type, "u32") && !has_token(type, "i32") &&
+           !(is_short_vector && strchr("ui", first.text[4]));
+}
+
 /* Whether a statement stores the bits of an integer in a float, as in vec4f(p, bitcast<f32>(id)).
  */
 static bool stores_bits(lap_label code) {
     for (lap_label previous = {"=", 1}, token;
-         (token = take_token(&code)).length > 0 && !equals(token, ";"); previous = token) {
-        if (!equals(token, "bitcast") || !strchr("=(,", *previous.text))
-            continue;
-        lap_label to = lap_take_wgsl_brackets(&code, "<>");
-        if (to.length > 0 && (memchr(to.text, 'f', to.length) || memchr(to.text, 'h', to.length)))
+         (token = take_token(&code)).length > 0 && !equals(token, ";"); previous = token)
+        if (equals(token, "bitcast") && strchr("=(,", *previous.text) && casts_to_float(code))
             return true;
-    }
     return false;
 }
 
@@ -82,6 +89,7 @@ static void read_function(search *run, lap_label code) {
     lap_label before[2] = {0}; /* The latest tokens, but for opening parentheses. */
     while (code.length > 0) {
         lap_label token = take_token(&code);
+        run->makes_bits |= equals(token, "bitcast") && casts_to_float(code);
         const lap_wgsl_declaration *declared =
             equals(before[0], ".") ? NULL : lap_find_wgsl_declaration(&run->module, token);
         if (declared && has_token(declared->space, "read_write"))
@@ -93,6 +101,16 @@ static void read_function(search *run, lap_label code) {
             before[0] = token;
         }
     }
+}
+
+static void mark_as_bits(char layout[LAP_LAYOUT_BYTES]) {
+    size_t length = strlen(layout);
+    if (length + 1 == LAP_LAYOUT_BYTES) {
+        *layout = '\0';
+        return;
+    }
+    memmove(layout + 1, layout, length + 1);
+    *layout = LAP_MAY_HOLD_BITS;
 }
 
 static size_t list_written(const search *run, lap_wgsl_binding *bindings, size_t capacity) {
@@ -108,6 +126,8 @@ static size_t list_written(const search *run, lap_wgsl_binding *bindings, size_t
             continue;
         if (run->uses[index] != WRITTEN_AS_BITS && take(&type, ":"))
             lap_layout_of_wgsl_type(module, type, found.layout);
+        if (run->makes_bits && strpbrk(found.layout, "fh"))
+            mark_as_bits(found.layout);
         if (count < capacity)
             bindings[count] = found;
         count++;
@@ -115,28 +135,58 @@ static size_t list_written(const search *run, lap_wgsl_binding *bindings, size_t
     return count;
 }
 
+/* False when out of memory. Call end_search in either case. */
+static bool search_from(search *run, lap_label code, lap_label entry_point) {
+    bool read = lap_read_wgsl_module(&run->module, code);
+    size_t declarations = run->module.declarations.count;
+    run->uses = lap_allocate(&heap, (declarations + 1) * sizeof *run->uses);
+    run->waiting = lap_allocate(&heap, (declarations + 1) * sizeof *run->waiting);
+    if (!read || !run->uses || !run->waiting)
+        return false;
+    for (size_t index = 0; index < declarations; index++) {
+        const lap_wgsl_declaration *declared = &run->module.declarations.items[index];
+        if (declared->kind == LAP_WGSL_FUNCTION &&
+            (entry_point.length == 0 || are_equal(declared->name, entry_point)))
+            reach(run, declared, REACHED);
+    }
+    while (run->waiting_count > 0)
+        read_function(run, run->module.declarations.items[run->waiting[--run->waiting_count]].rest);
+    return true;
+}
+
+static void end_search(search *run) {
+    lap_free(&heap, run->uses);
+    lap_free(&heap, run->waiting);
+    lap_wgsl_module_free(&run->module);
+}
+
 size_t lap_wgsl_written_bindings(lap_label code, lap_label entry_point, lap_wgsl_binding *bindings,
                                  size_t capacity) {
     search run = {0};
-    bool read = lap_read_wgsl_module(&run.module, code);
-    size_t declarations = run.module.declarations.count, count = 0;
-    run.uses = lap_allocate(&heap, (declarations + 1) * sizeof *run.uses);
-    run.waiting = lap_allocate(&heap, (declarations + 1) * sizeof *run.waiting);
-    if (read && run.uses && run.waiting) {
-        entry_point = measured(entry_point);
-        for (size_t index = 0; index < declarations; index++) {
-            const lap_wgsl_declaration *declared = &run.module.declarations.items[index];
-            if (declared->kind == LAP_WGSL_FUNCTION &&
-                (entry_point.length == 0 || are_equal(declared->name, entry_point)))
-                reach(&run, declared, REACHED);
-        }
-        while (run.waiting_count > 0)
-            read_function(&run,
-                          run.module.declarations.items[run.waiting[--run.waiting_count]].rest);
-        count = list_written(&run, bindings, capacity);
-    }
-    lap_free(&heap, run.uses);
-    lap_free(&heap, run.waiting);
-    lap_wgsl_module_free(&run.module);
+    size_t count =
+        search_from(&run, code, measured(entry_point)) ? list_written(&run, bindings, capacity) : 0;
+    end_search(&run);
     return count;
+}
+
+static uint64_t hash_tokens(uint64_t hash, lap_label code) {
+    for (lap_label token; (token = take_token(&code)).length > 0;)
+        hash = lap_hash_more(lap_hash_more(hash, token.text, token.length), " ", 1);
+    return hash;
+}
+
+uint64_t lap_wgsl_entry_point_id(lap_label code, lap_label entry_point) {
+    search run = {0};
+    bool searched = search_from(&run, code, measured(entry_point));
+    uint64_t hash = hash_tokens(LAP_EMPTY_HASH, measured(entry_point));
+    lap_label left = run.module.code;
+    for (size_t index = 0; searched && index < run.module.declarations.count; index++) {
+        const lap_wgsl_declaration *declared = &run.module.declarations.items[index];
+        if (declared->kind != LAP_WGSL_FUNCTION || run.uses[index])
+            continue;
+        hash = hash_tokens(hash, (lap_label){left.text, (size_t)(declared->start - left.text)});
+        skip(&left, (size_t)(declared->rest.text + declared->rest.length - left.text));
+    }
+    end_search(&run);
+    return hash_tokens(hash, left);
 }

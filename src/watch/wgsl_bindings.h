@@ -16,4 +16,8 @@ typedef struct lap_wgsl_binding {
 size_t lap_wgsl_written_bindings(lap_label code, lap_label entry_point, lap_wgsl_binding *bindings,
                                  size_t capacity);
 
+/* A hash of the entry point's name and of the module's code. It leaves out comments, spacing, and
+ * the functions that the entry point does not call, so an edit of those does not change it. */
+uint64_t lap_wgsl_entry_point_id(lap_label code, lap_label entry_point);
+
 #endif

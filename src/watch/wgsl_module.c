@@ -50,7 +50,10 @@ bool lap_read_wgsl_module(lap_wgsl_module *module, lap_label code) {
     *module = (lap_wgsl_module){.code = code = measured(code)};
     for (lap_wgsl_declaration next = {0}; code.length > 0;) {
         lap_label token = take_token(&code);
+        /* The attributes before a semicolon were those of an override. */
+        next.start = equals(token, ";") ? NULL : next.start;
         if (equals(token, "@")) {
+            next.start = next.start ? next.start : token.text;
             lap_label name = take_token(&code), within = lap_take_wgsl_brackets(&code, "()");
             if (equals(name, "group"))
                 next.group = within;
@@ -61,6 +64,7 @@ bool lap_read_wgsl_module(lap_wgsl_module *module, lap_label code) {
             if (!equals(token, keywords[kind]))
                 continue;
             next.kind = kind;
+            next.start = next.start ? next.start : token.text;
             next.space = lap_take_wgsl_brackets(&code, "<>");
             next.name = take_token(&code);
             next.rest = take_rest(&code);

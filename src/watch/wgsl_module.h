@@ -15,6 +15,7 @@ typedef enum lap_wgsl_kind {
 /* Its labels lie within the module's code. */
 typedef struct lap_wgsl_declaration {
     lap_wgsl_kind kind;
+    const char *start; /* Of its first attribute, or else of its keyword. */
     lap_label name;
     lap_label rest; /* From after its name to its end. */
     /* Of a variable, what is within the brackets after each of `var`, `@group` and `@binding`. */

@@ -2,6 +2,7 @@
  * timing module has this file. A result that is text lasts until the next call. */
 #include "base/hash.h"
 #include "profiler/profiler.h"
+#include "watch/wgsl.h"
 #include "watch/wgsl_bindings.h"
 #include "web/wasm.h"
 #include "web/watching.h"
@@ -60,6 +61,14 @@ LAP_EXPORT(void, addEditedShader, const char *label, const char *code, const cha
     if (lap_read_id(original, &replaces))
         lap_catalog_add_edited_shader(&lap_web_profiler->frames.catalog, label, "wgsl",
                                       lap_whole_label(code), replaces);
+}
+
+/* Cut to the 53 bits of a number. The entry point may be empty if the stage has only one. */
+LAP_EXPORT(double, entryPointId, const char *code, const char *entry_point, const char *stage) {
+    lap_label whole = lap_whole_label(code), name = lap_whole_label(entry_point);
+    if (lap_label_length(name) == 0)
+        name = lap_wgsl_entry_point(whole, stage);
+    return (double)(lap_wgsl_entry_point_id(whole, name) >> 11);
 }
 
 /* No device allows a stage this many. */

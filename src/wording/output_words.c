@@ -54,11 +54,20 @@ lap_words lap_unchecked_reason(const lap_output_result *result) {
                        "tolerance could not be applied; --frames would end the runs sooner",
                        output_called(result->text).text, LAP_MAX_KEPT_MEBIBYTES);
     case LAP_CHECK_CONTESTED:
-        return lap_say("%s is within the tolerance if it holds floats, but a shader also wrote "
+        return lap_say("%s is within the tolerance if it holds floats, but a shader may have put "
                        "integers there; if it holds floats, give --output-type f32",
                        output_called(result->text).text);
     }
     return (lap_words){""};
+}
+
+static lap_words unread_shaders(const lap_output_result *result) {
+    uint64_t count = result->unread_shaders;
+    if (count == 0)
+        return (lap_words){""};
+    return count == 1 ? lap_say(" No output depends on the shader '%s'.", result->unread_name)
+                      : lap_say(" No output depends on %" PRIu64 " of the shaders, such as '%s'.",
+                                count, result->unread_name);
 }
 
 lap_words lap_outputs_summary(const lap_output_result *result) {
@@ -74,8 +83,9 @@ lap_words lap_outputs_summary(const lap_output_result *result) {
         return lap_say("The outputs could not be checked, since %s.",
                        lap_unchecked_reason(result).text);
     if (result->verdict == LAP_OUTPUTS_SAME)
-        return lap_say("%s %s %s.", all.text, count == 1 ? "is" : "are",
-                       result->rounded ? "the same within the tolerance" : "identical");
+        return lap_say("%s %s %s.%s", all.text, count == 1 ? "is" : "are",
+                       result->rounded ? "the same within the tolerance" : "identical",
+                       unread_shaders(result).text);
     lap_words counts =
         lap_say("The old side has %" PRIu64 " output%s%s, and the new side has %" PRIu64 ".",
                 result->old_count, lap_plural(result->old_count), within.text, result->new_count);

@@ -21,6 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t axis = 0; axis < 3; axis++)
         if ((read[axis] > 0) != sure || read[axis] > INT32_MAX)
             abort();
+    lap_wgsl_entry_point_id(code, name);
     lap_wgsl_binding bindings[4];
     size_t count = lap_wgsl_written_bindings(code, name, bindings, 4);
     for (size_t index = 0; index < count && index < 4; index++)

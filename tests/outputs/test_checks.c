@@ -165,6 +165,7 @@ static void integers_get_no_tolerance_however_they_are_kept(void **state) {
     DIFFERENT(check_float(1000000, 1000001));
     DIFFERENT(check_bits("*f", 1000000, 1000001));
     DIFFERENT(check_bits("*f", (uint32_t)-1, (uint32_t)-2));
+    UNCHECKED(check_bits("~*f", 0x40490FDB, 0x40490FDC), LAP_CHECK_CONTESTED);
     DIFFERENT(check_bits(NULL, 0x40490FDB, 0x40490FDC));
     assert_non_null(strstr(lap_difference_text(&result, 0).text, "--output-type"));
     rules.letter = 'f';
@@ -264,9 +265,10 @@ static void each_edit_must_reach_an_output(void **state) {
     (void)state;
     lap_write_edit(writers[NEW], 0, "first.wgsl");
     lap_write_edit(writers[NEW], 1, "second.wgsl");
-    take((lap_gpu_step){LAP_STEP_WORK, .edits = lap_edit_bit(1)});
+    take((lap_gpu_step){LAP_STEP_SHADER, 1, .edits = lap_edit_bit(1)});
     write_range(TEXTURE, 0, 0, NULL);
-    take((lap_gpu_step){LAP_STEP_WORK, .edits = lap_edit_bit(0)});
+    take((lap_gpu_step){.kind = LAP_STEP_WORK});
+    take((lap_gpu_step){LAP_STEP_SHADER, 2, .edits = lap_edit_bit(0)});
     write_range(STAGING, 0, 4, "*u");
     read_both("same", "same", 4);
     UNCHECKED(check(0), LAP_CHECK_UNREACHED);
@@ -276,6 +278,38 @@ static void each_edit_must_reach_an_output(void **state) {
     write_range(STAGING, 0, 4, "*u");
     read_both("same", "same", 4);
     SAME(check(0));
+}
+
+static void run_shader(int side, uint64_t id, uint64_t target) {
+    const lap_gpu_step steps[] = {{.kind = LAP_STEP_WORK},
+                                  {LAP_STEP_SHADER, id, .name = "glow"},
+                                  {LAP_STEP_WRITE, target, .size = 4, .layout = "*u"}};
+    lap_take_steps(writers[side], steps, LAP_COUNT(steps));
+}
+
+static void a_shader_that_only_the_new_side_ran_must_reach_an_output(void **state) {
+    (void)state;
+    for (int side = OLD; side <= NEW; side++) {
+        run_shader(side, 1, RESULT);
+        for (uint64_t id = 100; id < 300; id++)
+            run_shader(side, 2 * id + side, STAGING);
+    }
+    read_both("same", "same", 4);
+    SAME(check(0));
+    assert_string_equal(lap_outputs_summary(&result).text,
+                        "The only output is identical. No output depends on the shader 'glow'.");
+    run_shader(NEW, 2, RESULT);
+    UNCHECKED(check(0), LAP_CHECK_UNREACHED);
+    assert_string_equal(result.text, "the changed shader 'glow'");
+    take((lap_gpu_step){LAP_STEP_COPY, STAGING, 0, 4, .source = RESULT});
+    for (int side = OLD; side <= NEW; side++)
+        read_named(side, "out", 1, "same", 4);
+    SAME(check(0));
+    UNCHECKED(check(1), LAP_CHECK_UNREACHED);
+    for (int side = OLD; side <= NEW; side++)
+        read_named(side, "out", 2, "same", 4);
+    run_shader(NEW, 3, RESULT);
+    SAME(check(2));
 }
 
 static void runs_that_gpulap_ends_are_compared_over_the_same_frames(void **state) {
@@ -371,6 +405,7 @@ int main(void) {
         TEST(a_picture_in_the_padding_of_another_is_compared),
         TEST(timestamps_and_zeros_prove_nothing),
         TEST(each_edit_must_reach_an_output),
+        TEST(a_shader_that_only_the_new_side_ran_must_reach_an_output),
         TEST(runs_that_gpulap_ends_are_compared_over_the_same_frames),
         TEST(outputs_are_paired_in_order_or_by_name),
         TEST(a_gap_allows_only_a_difference),

@@ -66,7 +66,7 @@ static const char *after(const char *statement) {
 static void only_a_write_counts(void **state) {
     (void)state;
     const char *writes[] = {"b[0] = v;", "b[a[i]].x += 1;", "(b[0]).y <<= 1;", "let p = &b[0];",
-                            "b[0].x = y * bitcast<f32>(n);"};
+                            "b[0].x = f32(bitcast<vec2u>(n).x + bitcast<u32>(y));"};
     for (size_t index = 0; index < sizeof writes / sizeof *writes; index++)
         assert_string_equal(after(writes[index]), "1.2=*(2f)");
     const char *reads[] = {"v = b[0];",
@@ -79,6 +79,7 @@ static void only_a_write_counts(void **state) {
     for (size_t index = 0; index < sizeof reads / sizeof *reads; index++)
         assert_string_equal(after(reads[index]), "");
     assert_string_equal(after("b[0] = vec2f(x, bitcast<f32>(id));"), "1.2=");
+    assert_string_equal(after("let bits = bitcast<vec2f>(ids); b[0] = bits;"), "1.2=~*(2f)");
 }
 
 static void an_entry_point_writes_what_its_calls_do(void **state) {
@@ -94,10 +95,28 @@ static void an_entry_point_writes_what_its_calls_do(void **state) {
     assert_string_equal(written_by(code, ""), "0.0=*f 0.0=*u 0.1=");
 }
 
+static uint64_t id_of(const char *size, const char *helper, const char *other) {
+    char code[512];
+    snprintf(code, sizeof code,
+             "@id(0) override size = %s; @compute @workgroup_size%s } fn help() { %s }"
+             "@compute @workgroup_size(size) fn main() { help(); }",
+             size, other, helper);
+    return lap_wgsl_entry_point_id((lap_label){code, SIZE_MAX}, (lap_label){"main", SIZE_MAX});
+}
+
+static void an_entry_point_changes_only_with_code_that_it_may_use(void **state) {
+    (void)state;
+    uint64_t id = id_of("8", "a++;", "(1) fn other() { b++;");
+    assert_int_equal(id, id_of("8", "a++; /* More. */", "(2) fn other() { b--;"));
+    assert_int_not_equal(id, id_of("8", "a--;", "(1) fn other() { b++;"));
+    assert_int_not_equal(id, id_of("9", "a++;", "(1) fn other() { b++;"));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(types_lie_as_wgsl_says),
-                                       cmocka_unit_test(an_uncertain_type_has_no_layout),
-                                       cmocka_unit_test(only_a_write_counts),
-                                       cmocka_unit_test(an_entry_point_writes_what_its_calls_do)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(types_lie_as_wgsl_says), cmocka_unit_test(an_uncertain_type_has_no_layout),
+        cmocka_unit_test(only_a_write_counts),
+        cmocka_unit_test(an_entry_point_changes_only_with_code_that_it_may_use),
+        cmocka_unit_test(an_entry_point_writes_what_its_calls_do)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

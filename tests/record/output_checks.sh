@@ -107,6 +107,20 @@ has err 'Gate undecided: the output is unchecked, since nothing that depends on 
 bench --json --shaders edit --no-check-outputs "$app"
 judged '.outputs == null'
 
+# Nor is the shader that differs between two commands.
+unread="$steps 'open run_file:second.wgsl run_file:first.wgsl read_binding:0'"
+gate 4 "$unread" "${unread/first/edit/first}"
+has err "nothing that depends on the changed shader 'main' was read"
+
+# Nor is the edited entry point of a file, though another one is.
+cat second.wgsl plain.wgsl >both.wgsl
+script='open run_file:both.wgsl read_binding:0 picture_target render [ paint_file:both.wgsl ] submit wait'
+record_steps "$script"
+"$gpulap" shaders -o both >out
+cat second.wgsl spotted.wgsl >both/both.wgsl
+gate 4 --shaders both "$steps '$script'"
+has err "the changed shader 'shade' in both.wgsl"
+
 # A presented picture, in each form.
 script='open window 3 [ present [ render [ paint_file:plain.wgsl ] submit ] ]'
 record_steps "$script"

@@ -69,10 +69,10 @@ void lap_node_add_rows(const char *format, uint32_t width, uint32_t height, uint
     state.next.rows = (lap_picture_rows){format, width, height, texel_bytes, row_bytes};
 }
 
-void lap_node_write_step(uint32_t stream, int kind, uint32_t resource, double offset, double size,
+void lap_node_write_step(uint32_t stream, int kind, double resource, double offset, double size,
                          uint32_t source, double source_offset, const char *layout) {
     lap_gpu_step step = {.kind = (lap_gpu_step_kind)kind,
-                         .resource = resource,
+                         .resource = (uint64_t)resource,
                          .offset = whole_bytes(offset),
                          .size = whole_bytes(size),
                          .source = source,

@@ -19,7 +19,7 @@ void lap_node_open_stream(uint32_t stream);
 void lap_node_add_edit(uint32_t index);
 void lap_node_add_rows(const char *format, uint32_t width, uint32_t height, uint32_t texel_bytes,
                        uint32_t row_bytes);
-void lap_node_write_step(uint32_t stream, int kind, uint32_t resource, double offset, double size,
+void lap_node_write_step(uint32_t stream, int kind, double resource, double offset, double size,
                          uint32_t source, double source_offset, const char *layout);
 void lap_node_write_readback(uint32_t stream, const char *name, bool presented, uint32_t frame,
                              uint32_t resource, double offset, const void *bytes, size_t size);

@@ -58,7 +58,7 @@ static bool is_taken(const lap_manifest *manifest, const char *name) {
     size_t length = strlen(name);
     for (size_t index = 0; index < manifest->shaders.count; index++) {
         const char *file = manifest->shaders.items[index].file;
-        if (strncasecmp(file, name, length) == 0 && strrchr(file, '.') == file + length)
+        if (strncasecmp(file, name, length) == 0 && lap_shared_name_length(file) == length)
             return true;
     }
     return false;
@@ -79,6 +79,11 @@ void lap_name_shader_file(lap_listed_shader *listed, const lap_shader_cost *cost
                           const lap_manifest *also_taken) {
     lap_name_text stem = choose_stem(cost), stage = stem_of(cost->stage->type);
     bool says_stage = cost->one_stage && *stage.text && strcmp(stage.text, "compute") != 0;
+    if (lap_ending_names_stage(ending)) {
+        snprintf(stage.text, sizeof stage.text, "%s", ending + 1);
+        says_stage = true;
+        ending = "";
+    }
     char name[sizeof listed->file - 16];
     for (unsigned number = is_reserved(stem.text) ? 2 : 0;; number += number ? 1 : 2) {
         snprintf(name, sizeof name, "%.66s%s%.0u%s%.24s", stem.text, number ? "-" : "", number,

@@ -127,12 +127,24 @@ bool lap_load_manifest(const char *folder, lap_manifest *manifest, bool *found) 
     return parsed || lap_complain(false, "cannot read %s: %s", path.text, error.message);
 }
 
-/* False if the shader is not SPIR-V, or the nth form is its own. */
+bool lap_ending_names_stage(const char *ending) {
+    static const char *const endings[] = {".vert", ".frag", ".geom", ".tesc", ".tese"};
+    return ending_among(ending, endings, LAP_COUNT(endings)) != NULL;
+}
+
+size_t lap_shared_name_length(const char *file) {
+    const char *ending = strrchr(file, '.');
+    return !ending || lap_ending_names_stage(ending) ? strlen(file) : (size_t)(ending - file);
+}
+
+/* False if the shader is not SPIR-V, or the nth form is its own. Beside blur.comp, blur.frag is
+ * another shader's file. */
 static bool name_form(const lap_listed_shader *listed, size_t nth, lap_listed_shader *form) {
-    if (!lap_is_spirv_file(listed->file))
+    if (!lap_is_spirv_file(listed->file) ||
+        (lap_ending_names_stage(spirv_endings[nth]) && strcmp(listed->stage, "compute") == 0))
         return false;
     *form = *listed;
-    char *ending = strrchr(form->file, '.');
+    char *ending = form->file + lap_shared_name_length(form->file);
     size_t room = sizeof form->file - (size_t)(ending - form->file);
     return (size_t)snprintf(ending, room, "%s", spirv_endings[nth]) < room &&
            strcmp(form->file, listed->file) != 0;

@@ -58,4 +58,9 @@ size_t lap_find_other_forms(const char *folder, const lap_listed_shader *listed,
  * and editors' backups are passed over. */
 bool lap_find_stray_file(const char *folder, const lap_manifest *manifest, lap_shader_path *stray);
 
+/* Whether the ending is GLSL's for a graphics stage, such as ".frag". */
+bool lap_ending_names_stage(const char *ending);
+/* How much of a file's name its other forms share: "blur" of blur.comp, and all of shade.frag. */
+size_t lap_shared_name_length(const char *file);
+
 #endif

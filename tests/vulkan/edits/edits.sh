@@ -53,9 +53,11 @@ edit ramp.comp 's/local_size_x = 32/&, local_size_y = 64/'
 refused '' 'its workgroup size is 32x64x1, but the device allows'
 edit ramp.comp 's/value \* FACTOR/float(double(value) * 1.1lf)/'
 refused '' 'the SPIR-V capability Float64'
+mv edit/ramp.{comp,frag}
+refused '' 'edit/ramp.frag is not one of the files'
 
 export_shaders drawn
-edit cover.vertex.vert 's/^void main.*/layout(location = 2) in float size; & gl_PointSize = size;/'
+edit cover.vert 's/^void main.*/layout(location = 2) in float size; & gl_PointSize = size;/'
 refused drawn 'it reads the vertex attribute at location 2'
 
 # A module without source gives assembly.

@@ -37,8 +37,10 @@ edit pointed.comp 's/3.0/3.1/'
 checked addresses,chain12 different staging
 
 export_shaders drawn
-edit shade.fragment.frag 's|/ 16.0|* 0.0625|'
+edit shade.frag 's|/ 16.0|* 0.0625|'
 checked drawn same
-edit shade.fragment.frag 's|/ 16.0|/ 32.0|'
+edit shade.frag 's|/ 16.0|/ 32.0|'
+glslangValidator --quiet -V -o edit/shade.frag.spv edit/shade.frag
+rm edit/shade.frag
 checked drawn different 'staging.*256 of 256'
 (validate && checked drawn,linear different screenshot)

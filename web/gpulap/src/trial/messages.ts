@@ -27,7 +27,8 @@ export const StepKind = {
   copyPicture: 4,
   upload: 5,
   timestamps: 6,
-  forget: 7
+  forget: 7,
+  shader: 8
 } as const;
 
 /** A lap_gpu_step. What is left out is zero. */
@@ -40,6 +41,7 @@ export interface Step {
   sourceOffset?: number;
   /** Their places in the trial's list. */
   edits?: number[];
+  /** Or a shader's name. */
   layout?: string;
   rows?: {format: string; width: number; height: number; texelBytes: number; rowBytes: number};
 }

@@ -1,9 +1,9 @@
-// Finds what each dispatch and each render pass may read and write, and which edits it runs.
+// Finds what each dispatch and each render pass may read and write, and which shaders it runs.
 import type {Hook} from '../hooks/patch.js';
 import {sources, type Descriptor} from '../pipelines.js';
 import {after, listFirstArgument} from './after.js';
 import {StepKind, type Edit, type Step} from './messages.js';
-import {writtenBindings, type WrittenBinding} from './rules.js';
+import {entryPointId, writtenBindings, type WrittenBinding} from './rules.js';
 import {noteView, numberOf, streams} from './stream.js';
 import {editOf, STAGES} from './swaps.js';
 
@@ -21,14 +21,14 @@ interface Group {
 }
 
 interface Pipeline {
-  edits: number[];
+  shaders: Step[];
   written: WrittenBinding[];
 }
 
 const keyOf = ({resource, offset, size}: Range): string => `${resource} ${offset} ${size}`;
 
 class Work {
-  readonly edits = new Set<number>();
+  readonly shaders = new Set<Step>();
   readonly reads = new Map<string, Step>();
   readonly writes = new Map<string, Step>();
 
@@ -40,15 +40,14 @@ class Work {
     this.writes.set(`${keyOf(range)} ${layout}`, {kind: StepKind.write, ...range, layout});
   }
 
-  include({edits, reads, writes}: Work): void {
-    for (const edit of edits) this.edits.add(edit);
+  include({shaders, reads, writes}: Work): void {
+    for (const shader of shaders) this.shaders.add(shader);
     for (const [key, step] of reads) this.reads.set(key, step);
     for (const [key, step] of writes) this.writes.set(key, step);
   }
 
   get steps(): Step[] {
-    const first = {kind: StepKind.work, edits: [...this.edits]};
-    return [first, ...this.reads.values(), ...this.writes.values()];
+    return [{kind: StepKind.work}, ...this.shaders, ...this.reads.values(), ...this.writes.values()];
   }
 }
 
@@ -65,7 +64,7 @@ class Pass {
     const {work, groups, pipeline} = this;
     if (indirect instanceof GPUBuffer) work.read(rangeOf(indirect));
     for (const group of groups) group?.forEach(range => work.read(range));
-    for (const edit of pipeline?.edits ?? []) work.edits.add(edit);
+    for (const shader of pipeline?.shaders ?? []) work.shaders.add(shader);
     for (const {group, binding, layout} of pipeline?.written ?? []) {
       const range = groups[group]?.get(binding);
       if (range) work.write(range, layout);
@@ -110,11 +109,18 @@ function hookBindings(hook: Hook): void {
 function hookPipelines(hook: Hook, edits: Edit[]): void {
   const describe = (device: GPUDevice, made: object, descriptor: Descriptor): void => {
     const watched = streams.get(device)?.watched;
-    const pipeline: Pipeline = {edits: [], written: []};
-    for (const {module, entryPoint} of STAGES.flatMap(stage => descriptor[stage] ?? [])) {
-      const [edit, code] = [editOf.get(module), sources.get(module)];
-      if (edit) pipeline.edits.push(edits.indexOf(edit));
-      if (watched && code) pipeline.written.push(...writtenBindings(watched, code, entryPoint));
+    const pipeline: Pipeline = {shaders: [], written: []};
+    for (const stage of STAGES) {
+      const {module, entryPoint} = descriptor[stage] ?? {};
+      const [edit, code] = module ? [editOf.get(module), sources.get(module)] : [];
+      if (!watched || !code) continue;
+      pipeline.shaders.push({
+        kind: StepKind.shader,
+        resource: entryPointId(watched, code, stage, entryPoint),
+        edits: edit ? [edits.indexOf(edit)] : [],
+        layout: entryPoint ?? stage
+      });
+      pipeline.written.push(...writtenBindings(watched, code, entryPoint));
     }
     // The program gets its pipeline later than this does, and any error too.
     const keep = (built: object): unknown => pipelines.set(built, pipeline);

@@ -7,6 +7,7 @@ interface TrialExports extends TimingExports {
   shaderId(code: number): number;
   renumberedId(code: number): number;
   addEditedShader(label: number, code: number, original: number): void;
+  entryPointId(code: number, entryPoint: number, stage: number): number;
   listWrittenBindings(code: number, entryPoint: number): number;
   writtenGroup(index: number): number;
   writtenBinding(index: number): number;
@@ -49,6 +50,9 @@ export const addEditedShader = (
   withCode(watched, code, (c, at) =>
     c.addEditedShader(watched.name(label), at, watched.name(original))
   );
+
+export const entryPointId = (watched: Watched, code: string, stage: string, entryPoint = ''): number =>
+  withCode(watched, code, (c, at) => c.entryPointId(at, watched.name(entryPoint), watched.name(stage)));
 
 export const writtenBindings = (watched: Watched, code: string, entryPoint = ''): WrittenBinding[] =>
   withCode(watched, code, (c, at) =>
