@@ -12,7 +12,7 @@ bool lap_course_add(lap_course *course, const lap_sampling *sampling, lap_point 
         memmove(course->items, course->items + window, window * sizeof point);
         course->count = window;
     }
-    if (!LAP_RESERVE(sampling->allocator, *course, window ? 2 * window : course->count + 1))
+    if (!LAP_RESERVE(sampling->allocator, *course, course->count + 1))
         return false;
     course->items[course->count++] = point;
     return true;

@@ -55,20 +55,26 @@ static bool costs_more(const gpulap_scope_summary *a, const gpulap_scope_summary
            (double)time_of_pass(b).high_ns * (double)b->calls;
 }
 
-static void put_pass(lap_json *json, const gpulap_summary *summary, size_t index, uint64_t frames) {
-    const gpulap_scope_summary *pass = gpulap_summary_scope(summary, index);
+/* Its time is that of a frame's calls together, as in the overview. */
+static void put_pass(lap_json *json, const lap_part_report *part, size_t index) {
+    const gpulap_scope_summary *pass = gpulap_summary_scope(part->summary, index);
+    lap_coarse_stats per_frame;
+    if (!lap_sum_calls_by_frame(&part->history->passes, part->summary, index, &per_frame))
+        per_frame = (lap_coarse_stats){.stats = pass->gpu, .mean = pass->gpu_mean};
+    gpulap_time time = usual_time(&per_frame.stats, per_frame.mean);
     lap_json_open_object(json, NULL);
     lap_json_whole(json, "scope", (int64_t)index);
     lap_json_text(json, "name", pass->name);
     lap_json_text(json, "shader_name", lap_shader_name_of(pass));
     lap_json_text(json, "kind", gpulap_kind_name(pass->kind));
     lap_json_real(json, "share", pass->share);
-    lap_json_real(json, "calls_per_frame", round((double)pass->calls / (double)frames));
-    put_bounds(json, time_of_pass(pass), pass->gpu_mean);
+    if (time.high_ns != GPULAP_NO_TIME)
+        put_bounds(json, time, per_frame.mean);
     lap_json_close_object(json);
 }
 
-static void put_passes(lap_json *json, const gpulap_summary *summary, uint64_t frames) {
+static void put_passes(lap_json *json, const lap_part_report *part) {
+    const gpulap_summary *summary = part->summary;
     const gpulap_scope_summary *scopes = lap_whole_summary(summary)->scopes.items;
     gpulap_reason reason = summary->reason;
     size_t costliest[LISTED_PASSES + 1], count = 0;
@@ -87,7 +93,7 @@ static void put_passes(lap_json *json, const gpulap_summary *summary, uint64_t f
     }
     lap_json_open_list(json, "passes");
     for (size_t rank = 0; rank < count; rank++)
-        put_pass(json, summary, costliest[rank], frames);
+        put_pass(json, part, costliest[rank]);
     lap_json_close_list(json);
     if (count == 0)
         lap_json_text(json, "why_no_passes", explain(reason));
@@ -114,6 +120,6 @@ void lap_json_glance(lap_json *json, const lap_part_report *part) {
                       ? 1e9 * (double)summary->cpu.count / (double)summary->cpu.total_ns
                       : NAN);
     put_frame_time(json, summary);
-    put_passes(json, summary, LAP_MAX(LAP_MIN(part->history->sampled, window), 1));
+    put_passes(json, part);
     put_chart(json, &part->history->gpu, window);
 }

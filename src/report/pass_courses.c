@@ -4,6 +4,10 @@
 
 #include <math.h>
 
+enum {
+    PACKED_AT_ONCE = 16
+};
+
 /* A frame in which one of the calls has no time has no sum. */
 static void join_points(lap_point *sum, const lap_point *more) {
     sum->calls += more->calls;
@@ -17,11 +21,15 @@ static void join_points(lap_point *sum, const lap_point *more) {
     sum->low_ns = sum->high_ns = GPULAP_NO_TIME;
 }
 
-static bool add_point(lap_course *course, const lap_sampling *sampling, lap_point point) {
-    if (course->count == 0 || course->items[course->count - 1].frame != point.frame)
-        return lap_course_add(course, sampling, point);
-    join_points(&course->items[course->count - 1], &point);
-    return true;
+static bool add_point(lap_pass_course *pass, const lap_sampling *sampling, lap_point point) {
+    lap_course *newer = &pass->newer;
+    if (newer->count && newer->items[newer->count - 1].frame == point.frame) {
+        join_points(&newer->items[newer->count - 1], &point);
+        return true;
+    }
+    bool packs = !sampling->window && newer->count >= PACKED_AT_ONCE;
+    return (!packs || lap_pack_course(&pass->older, newer, sampling->allocator)) &&
+           lap_course_add(newer, sampling, point);
 }
 
 static lap_point untimed_point(const lap_frame *frame, gpulap_reason reason) {
@@ -44,7 +52,7 @@ static bool mark_nodes(lap_pass_courses *passes, const lap_sampling *sampling,
                        const lap_frame *frame, uint32_t parent) {
     const lap_row *rows = passes->inspector->rows.items;
     for (uint32_t row = rows[parent].first_child; row; row = rows[row].next_sibling)
-        if (!add_point(&passes->rows.items[row].course, sampling,
+        if (!add_point(&passes->rows.items[row], sampling,
                        untimed_point(frame, GPULAP_REASON_REFERENCE)) ||
             !mark_nodes(passes, sampling, frame, row))
             return false;
@@ -56,7 +64,7 @@ static bool add_control_runs(lap_pass_courses *passes, const lap_sampling *sampl
     for (size_t index = 0; index < frame->runs.count; index++) {
         const lap_graph_run *run = &frame->runs.items[index];
         uint32_t row = lap_row_of_control(passes->inspector, frame, run);
-        if (row && !(add_point(&passes->rows.items[row].course, sampling,
+        if (row && !(add_point(&passes->rows.items[row], sampling,
                                point_of(frame, &frame->spans.items[run->span])) &&
                      mark_nodes(passes, sampling, frame, row)))
             return false;
@@ -93,22 +101,43 @@ bool lap_add_pass_times(lap_pass_courses *passes, const lap_sampling *sampling,
     for (size_t index = 0; index < inspector->span_rows.count; index++) {
         uint32_t row = inspector->span_rows.items[index];
         if (row && row < passes->rows.count &&
-            !add_point(&passes->rows.items[row].course, sampling,
+            !add_point(&passes->rows.items[row], sampling,
                        point_of(frame, &frame->spans.items[index])))
             return false;
     }
     return add_control_runs(passes, sampling, frame);
 }
 
-static bool move_points(lap_pass_course *into, lap_course *from, const lap_sampling *sampling) {
-    lap_course *course = &into->course;
-    if (!LAP_RESERVE(sampling->allocator, *course, course->count + from->count))
+static size_t count_points(const lap_pass_course *pass) {
+    return pass->older.count + pass->newer.count;
+}
+
+/* The course has room for them. */
+static void append_points(lap_course *course, const lap_pass_course *pass) {
+    lap_unpack_course(&pass->older, course);
+    for (size_t index = 0; index < pass->newer.count; index++)
+        course->items[course->count++] = pass->newer.items[index];
+}
+
+static void drop_points(lap_pass_course *pass, const gpulap_allocator *allocator) {
+    lap_free(allocator, pass->older.bytes.items);
+    lap_free(allocator, pass->newer.items);
+    pass->older = (lap_packed_course){0};
+    pass->newer = (lap_course){0};
+}
+
+/* Leaves all of them unpacked, to be put in order. */
+static bool move_points(lap_pass_course *into, lap_pass_course *from,
+                        const lap_sampling *sampling) {
+    lap_course *course = &into->newer;
+    if (!LAP_RESERVE(sampling->allocator, *course, count_points(into) + count_points(from)))
         return false;
-    memcpy(course->items + course->count, from->items, from->count * sizeof *from->items);
-    course->count += from->count;
+    lap_unpack_course(&into->older, course);
+    into->older = (lap_packed_course){.bytes = into->older.bytes};
+    into->older.bytes.count = 0;
+    append_points(course, from);
     into->in_disorder = true;
-    lap_free(sampling->allocator, from->items);
-    *from = (lap_course){0};
+    drop_points(from, sampling->allocator);
     return true;
 }
 
@@ -117,7 +146,7 @@ static bool earlier(const void *first, const void *second) {
 }
 
 static void put_in_order(lap_pass_course *pass, size_t window) {
-    lap_course *course = &pass->course;
+    lap_course *course = &pass->newer;
     lap_sort(course->items, course->count, sizeof *course->items, earlier);
     size_t last = 0;
     for (size_t index = 1; index < course->count; index++)
@@ -138,11 +167,11 @@ static bool follow_merges(lap_pass_courses *passes, const lap_sampling *sampling
     bool moved = true;
     for (uint32_t row = 1; moved && row < passes->rows.count; row++) {
         uint32_t survivor = lap_surviving_row(passes->inspector->rows.items, row);
-        if (survivor != row && rows[row].course.count)
-            moved = move_points(&rows[survivor], &rows[row].course, sampling);
+        if (survivor != row && rows[row].newer.count)
+            moved = move_points(&rows[survivor], &rows[row], sampling);
     }
     for (uint32_t row = 1; row < passes->rows.count; row++)
-        if (rows[row].in_disorder && rows[row].course.items)
+        if (rows[row].in_disorder && rows[row].newer.items)
             put_in_order(&rows[row], sampling->window);
     return moved;
 }
@@ -152,8 +181,9 @@ static bool make_room_for_statistics(lap_pass_courses *passes, const lap_samplin
     const gpulap_allocator *allocator = passes->spare_sampling.allocator = sampling->allocator;
     size_t longest = 2 * sampling->window;
     for (size_t row = 0; row < passes->rows.count; row++)
-        longest = LAP_MAX(longest, passes->rows.items[row].course.count);
-    return LAP_RESERVE(allocator, passes->spare.highs, longest) &&
+        longest = LAP_MAX(longest, count_points(&passes->rows.items[row]));
+    return LAP_RESERVE(allocator, passes->unpacked, longest) &&
+           LAP_RESERVE(allocator, passes->spare.highs, longest) &&
            LAP_RESERVE(allocator, passes->spare.lows, longest) &&
            LAP_RESERVE(allocator, passes->spare_sampling.scratch, 2 * longest);
 }
@@ -193,12 +223,18 @@ int64_t lap_scope_of_row(const lap_pass_courses *passes, uint32_t row) {
     return (int64_t)passes->rows.items[survivor].scope - 1;
 }
 
+const lap_course *lap_points_of_pass(lap_pass_courses *passes, const lap_pass_course *pass) {
+    passes->unpacked.count = 0;
+    append_points(&passes->unpacked, pass);
+    return &passes->unpacked;
+}
+
 void lap_free_pass_courses(lap_pass_courses *passes, const gpulap_allocator *allocator) {
     for (size_t row = 0; row < passes->rows.count; row++)
-        lap_free(allocator, passes->rows.items[row].course.items);
+        drop_points(&passes->rows.items[row], allocator);
     lap_series_free(&passes->spare, allocator);
     void *blocks[] = {passes->rows.items, passes->frames.items, passes->ranking.items,
-                      passes->spare_sampling.scratch.items};
+                      passes->unpacked.items, passes->spare_sampling.scratch.items};
     for (size_t index = 0; index < LAP_COUNT(blocks); index++)
         lap_free(allocator, blocks[index]);
 }

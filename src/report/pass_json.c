@@ -2,7 +2,6 @@
  * thinned to a budget. */
 #include "report/members.h"
 #include "report/pass_courses.h"
-#include "timeline/coarse.h"
 
 enum {
     SLOWEST = 5,
@@ -109,83 +108,125 @@ static void put_slowest(lap_json *json, const pass_view *pass) {
     lap_json_close_list(json);
 }
 
-/* Returns the statistics of its frames. */
-static lap_coarse_stats put_figures(lap_json *json, lap_pass_courses *passes,
-                                    const pass_view *pass) {
+typedef struct frame_figures {
+    lap_coarse_stats of_sums;
+    size_t timed;
+    uint32_t fewest_calls, most_calls;
+} frame_figures;
+
+static frame_figures figures_of(lap_pass_courses *passes, const pass_view *pass) {
     lap_series *series = &passes->spare;
     series->highs.count = series->lows.count = 0;
-    uint32_t fewest_calls = UINT32_MAX, most_calls = 0;
+    frame_figures figures = {.fewest_calls = UINT32_MAX};
     for (const lap_point *point = pass->first; point < pass->end; point++) {
         if (point->reason == GPULAP_REASON_REFERENCE)
             continue;
-        fewest_calls = LAP_MIN(fewest_calls, point->calls);
-        most_calls = LAP_MAX(most_calls, point->calls);
+        figures.fewest_calls = LAP_MIN(figures.fewest_calls, point->calls);
+        figures.most_calls = LAP_MAX(figures.most_calls, point->calls);
         if (point->reason == GPULAP_MEASURED)
             lap_series_add(series, &passes->spare_sampling, (double)point->low_ns,
                            (double)point->high_ns);
     }
-    lap_coarse_stats stats = lap_series_coarse_stats(series, &passes->spare_sampling,
-                                                     lap_blur_of_sum(pass->step_ns, most_calls));
-    lap_json_whole(json, "timed", (int64_t)series->highs.count);
-    if (most_calls > 1) {
+    figures.timed = series->highs.count;
+    figures.of_sums = lap_series_coarse_stats(series, &passes->spare_sampling,
+                                              lap_blur_of_sum(pass->step_ns, figures.most_calls));
+    return figures;
+}
+
+static void put_figures(lap_json *json, const frame_figures *figures, const pass_view *pass) {
+    lap_json_whole(json, "timed", (int64_t)figures->timed);
+    if (figures->most_calls > 1) {
         lap_json_open_object(json, "calls");
-        lap_json_whole(json, "fewest", fewest_calls);
-        lap_json_whole(json, "most", most_calls);
+        lap_json_whole(json, "fewest", figures->fewest_calls);
+        lap_json_whole(json, "most", figures->most_calls);
         lap_json_close_object(json);
     }
     /* The scope's own figures are a call's, and a group's leave out what its stamps add. */
-    if (most_calls > 1 || pass->scope->kind == GPULAP_KIND_GROUP) {
+    if (figures->most_calls > 1 || pass->scope->kind == GPULAP_KIND_GROUP) {
         lap_json_open_object(json, "figures");
-        lap_json_stats(json, "stats", &stats.stats);
-        lap_json_mean(json, "mean", stats.mean);
+        lap_json_stats(json, "stats", &figures->of_sums.stats);
+        lap_json_mean(json, "mean", figures->of_sums.mean);
         lap_json_close_object(json);
     }
-    return stats;
+}
+
+static size_t first_frame_of(const lap_pass_courses *passes) {
+    return lap_course_start(&passes->frames, passes->inspector->sampling.window);
+}
+
+/* The points of a scope's course that lie within the window. */
+static pass_view view_of(const lap_pass_courses *passes, const lap_course *course,
+                         const gpulap_scope_summary *scope, const gpulap_info *info) {
+    int64_t step_ns =
+        scope->kind == GPULAP_KIND_CPU ? info->cpu_resolution_ns : info->resolution_ns;
+    pass_view pass = {.scope = scope,
+                      .first = course->items,
+                      .end = course->items + course->count,
+                      .step_ns = LAP_MAX(step_ns, 0)};
+    size_t first_frame = first_frame_of(passes);
+    while (first_frame && pass.first < pass.end &&
+           pass.first->frame < passes->frames.items[first_frame].frame)
+        pass.first++;
+    return pass;
+}
+
+/* NULL if the scope is in no frame. */
+static const lap_pass_course *course_of(const lap_pass_courses *passes,
+                                        const gpulap_summary *summary, size_t scope) {
+    if (passes->frames.count == 0)
+        return NULL;
+    const lap_pass_course *pass =
+        &passes->rows.items[lap_whole_summary(summary)->scope_rows.items[scope]];
+    return pass->newer.count ? pass : NULL;
+}
+
+bool lap_sum_calls_by_frame(lap_pass_courses *passes, const gpulap_summary *summary, size_t scope,
+                            lap_coarse_stats *sums) {
+    const lap_pass_course *pass = course_of(passes, summary, scope);
+    if (!pass)
+        return false;
+    pass_view view = view_of(passes, lap_points_of_pass(passes, pass),
+                             gpulap_summary_scope(summary, scope), summary->info);
+    frame_figures figures = figures_of(passes, &view);
+    *sums = figures.of_sums;
+    return figures.most_calls > 1;
 }
 
 static void put_pass(lap_json *json, lap_pass_courses *passes, const lap_course *course,
                      const gpulap_scope_summary *scope, const gpulap_info *info,
                      size_t most_points) {
-    int64_t step_ns =
-        scope->kind == GPULAP_KIND_CPU ? info->cpu_resolution_ns : info->resolution_ns;
-    size_t first_frame = lap_course_start(&passes->frames, passes->inspector->sampling.window);
-    const lap_point *frames = passes->frames.items + first_frame;
-    size_t count = passes->frames.count - first_frame, start = 0;
-    while (first_frame && start < course->count && course->items[start].frame < frames->frame)
-        start++;
-    pass_view pass = {.scope = scope,
-                      .first = course->items + start,
-                      .end = course->items + course->count,
-                      .step_ns = LAP_MAX(step_ns, 0)};
+    pass_view pass = view_of(passes, course, scope, info);
+    frame_figures figures = figures_of(passes, &pass);
+    pass.is_coarse = figures.of_sums.is_coarse;
+    size_t first_frame = first_frame_of(passes), count = passes->frames.count - first_frame;
     size_t stretch = lap_stretch_for(count, most_points);
     lap_json_open_object(json, NULL);
-    lap_coarse_stats stats = put_figures(json, passes, &pass);
-    pass.is_coarse = stats.is_coarse;
+    put_figures(json, &figures, &pass);
     lap_json_whole(json, "stretch", (int64_t)stretch);
-    put_points(json, &pass, frames, count, stretch);
+    put_points(json, &pass, passes->frames.items + first_frame, count, stretch);
     put_slowest(json, &pass);
-    lap_json_distribution(
-        json, course,
-        (lap_course_view){.start = start, .stats = &stats.stats, .resolution_ns = step_ns});
+    lap_json_distribution(json, course,
+                          (lap_course_view){.start = (size_t)(pass.first - course->items),
+                                            .stats = &figures.of_sums.stats,
+                                            .resolution_ns = pass.step_ns});
     lap_json_close_object(json);
 }
 
 void lap_json_passes(lap_json *json, lap_pass_courses *passes, const gpulap_summary *summary,
                      size_t shares) {
-    const lap_summary *whole = lap_whole_summary(summary);
-    const point_budget *budget = whole->window ? &live_budget : &run_budget;
+    const point_budget *budget = lap_whole_summary(summary)->window ? &live_budget : &run_budget;
     size_t charted = LAP_MAX(LAP_MIN(summary->scope_count, budget->passes), 1);
     size_t each =
         LAP_MAX(LAP_MIN(budget->of_all / shares / charted, budget->of_one), FEWEST_POINTS);
     lap_json_open_list(json, "passes");
     for (size_t index = 0; index < summary->scope_count; index++) {
-        const lap_pass_course *pass =
-            passes->frames.count ? &passes->rows.items[whole->scope_rows.items[index]] : NULL;
-        if (!pass || pass->course.count == 0 || pass->rank >= budget->passes) {
+        const lap_pass_course *pass = course_of(passes, summary, index);
+        if (!pass || pass->rank >= budget->passes) {
             lap_json_text(json, NULL, NULL);
             continue;
         }
-        put_pass(json, passes, &pass->course, gpulap_summary_scope(summary, index), summary->info,
+        put_pass(json, passes, lap_points_of_pass(passes, pass),
+                 gpulap_summary_scope(summary, index), summary->info,
                  pass->rank * shares < budget->leaders ? budget->of_one : each);
     }
     lap_json_close_list(json);

@@ -19,6 +19,7 @@ static void *reallocate(void *user, void *block, size_t size) {
     if (request >= heap.refuse_from && request < heap.refuse_until)
         return NULL;
     heap.blocks += !block;
+    heap.bytes += size;
     return must(realloc(block, size));
 }
 

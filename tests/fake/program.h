@@ -31,6 +31,7 @@ typedef struct results {
 
 typedef struct counted_heap {
     _Atomic size_t requests, blocks;
+    _Atomic size_t bytes;             /* Of all the requests, even those whose blocks are gone. */
     size_t refuse_from, refuse_until; /* Requests, numbered from 0. */
 } counted_heap;
 

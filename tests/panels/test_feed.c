@@ -38,6 +38,38 @@ TEST(feeding_the_panels_stops_allocating) {
     assert_int_equal(heap.requests, requests);
 }
 
+/* Returns the bytes that were asked for, for each pass in each frame. */
+static size_t run_passes(size_t frames, size_t passes) {
+    size_t before = heap.bytes;
+    for (size_t number = 0; number < frames; number++) {
+        void *encoder = fake_encoder();
+        for (size_t pass = 0; pass < passes; pass++)
+            compute(encoder, numbered("pass", pass), 10 * US);
+        submit(encoder);
+        end_frame();
+    }
+    flush();
+    return (heap.bytes - before) / (frames * passes);
+}
+
+/* The first frames fill the budget of spans to trace. After that the summary asks for 64 bytes,
+ * since an array that doubles is counted twice. Points that were not packed would add 64 more. */
+TEST(a_long_run_needs_few_bytes_for_a_pass_in_a_frame) {
+    start((gpulap_options){0});
+    assert_int_equal(gpulap_keep_run(profiler), GPULAP_OK);
+    run_passes(2000, 64);
+    assert_in_range(run_passes(2000, 64), 1, 96);
+}
+
+TEST(a_pass_that_ran_once_does_not_get_a_whole_window) {
+    start((gpulap_options){.window = 1000});
+    size_t without_panels = run_passes(1, 200);
+    next_case();
+    start((gpulap_options){.window = 1000});
+    assert_non_null(gpulap_panel_data(profiler));
+    assert_in_range(run_passes(1, 200), without_panels, without_panels + 2000);
+}
+
 static void expect_whole(const char *data) {
     assert_true(!data || strcmp(data + strlen(data) - 3, "}]}") == 0);
 }

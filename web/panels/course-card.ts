@@ -23,13 +23,13 @@ const tallestOf = ({points}: Course): number =>
 export const ceilingOf = (course: Course, stats: Percentiles | null): number =>
   Math.min(1.1 * tallestOf(course), 4 * (stats?.p95_high_ns ?? (stats?.p95_ns || Infinity)));
 
-export function renderChart(panel: Panel, view: PartView, chart: Chart): TemplateResult {
-  return html`<gpulap-course
+export function renderChart(panel: Panel, view: PartView, chart: Chart): unknown {
+  return panel.piece(() => html`<gpulap-course
     .chart=${chart}
     .zoom=${panel.state.frames}
     .theme=${panel.theme}
     @choose=${({detail: frame}: CustomEvent<number>) => chooseFrame(panel, {part: view.index, frame})}
-  ></gpulap-course>`;
+  ></gpulap-course>`);
 }
 
 export function renderCourseCard(

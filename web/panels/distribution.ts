@@ -13,8 +13,9 @@ export function renderDistribution(
   const end = from + step * counts.length;
   const tallest = Math.max(above, ...counts);
   const bar = (frames: number, title: string): TemplateResult =>
-    html`<span title="${title}: ${counted(frames, noun)}"
-      ><span .style=${`height: ${frames ? Math.max(2, (100 * frames) / tallest) : 0}%`}></span
+    html`<span
+      title="${title}: ${counted(frames, noun)}"
+      .style=${`background-size: min(100%, var(--bar-width)) ${frames ? Math.max(2, (100 * frames) / tallest) : 0}%`}
     ></span>`;
   const [p50, p95] = [stats?.p50_ns ?? 0, stats?.p95_ns ?? 0].map(ns =>
     clamp((100 * (ns + 0.5 - from)) / (end - from), 0, 100)

@@ -229,10 +229,10 @@ export class GraphElement extends Panel {
         ? table.render({title, noun: 'scopes', rows: treeRows(view, found), columns, short: true, open})
         : nothing;
     };
-    return html`${this.#passes.render({title: 'Passes and groups', noun: 'passes', rows, columns: gpuColumns(view, rows), open})}
+    return html`${this.piece(() => this.#passes.render({title: 'Passes and groups', noun: 'passes', rows, columns: gpuColumns(view, rows), open}))}
     ${this.#renderElsewhere(query, () => idleNodes(view))}
-    ${onCpu(this.#cpuScopes, 'CPU scopes', false)}
-    ${onCpu(this.#builds, 'Pipeline and shader builds', true)}
+    ${this.piece(() => onCpu(this.#cpuScopes, 'CPU scopes', false))}
+    ${this.piece(() => onCpu(this.#builds, 'Pipeline and shader builds', true))}
     ${renderCounters(this.#frameCounters, 'Counters', view.counters)}`;
   }
 

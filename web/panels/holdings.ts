@@ -78,6 +78,6 @@ export function renderHoldings(panel: Panel, view: PartView, table: Table<LabelR
       html`<div class="memory">${chart}</div>`,
       signs.map(sign => (sign ? html`<span class="aside sign">${sign}</span>` : nothing))
     ),
-    table.render({title: 'Buffers and textures', noun: 'labels', rows, columns: columnsOf(memory)})
+    panel.piece(() => table.render({title: 'Buffers and textures', noun: 'labels', rows, columns: columnsOf(memory)}))
   ];
 }

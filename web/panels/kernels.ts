@@ -47,18 +47,22 @@ function columnsOf(most: number): Column<KernelRow>[] {
   ];
 }
 
-/** Nothing if no kernel has a time, or if each is one pass of the same name. */
+const isOnePass = ({name}: Kernel, passes: Pass[]): boolean => passes.length === 1 && passes[0]?.name === name;
+
+/** False if no kernel has a time, or if each is one pass of the same name. */
+export const hasKernels = (view: PartView): boolean =>
+  view.kernels.some(kernel => kernel.share !== null && !isOnePass(kernel, passesOf(view, kernel)));
+
 export function renderKernels(
   view: PartView,
   table: Table<KernelRow>,
   open: (pass: Pass) => void
 ): TemplateResult | typeof nothing {
+  if (!hasKernels(view)) return nothing;
   const rows = view.kernels.map((kernel): KernelRow => {
     const passes = passesOf(view, kernel);
-    const isOnePass = passes.length === 1 && passes[0]?.name === kernel.name;
-    return {...kernel, passes, remark: isOnePass ? undefined : renderUses(passes)};
+    return {...kernel, passes, remark: isOnePass(kernel, passes) ? undefined : renderUses(passes)};
   });
-  if (!rows.some(row => row.share !== null && row.remark)) return nothing;
   return table.render({
     title: 'By kernel',
     noun: 'kernels',

@@ -6,7 +6,7 @@ import {stylesWith} from './element.js';
 import {renderFindings} from './findings.js';
 import {DASH, count, duration, percentile, range} from './format.js';
 import {renderHoldings, type LabelRow} from './holdings.js';
-import {renderKernels, type KernelRow} from './kernels.js';
+import {hasKernels, renderKernels, type KernelRow} from './kernels.js';
 import {caveatsOf, methodOf} from './method.js';
 import style from './overview.css';
 import {Panel, type PartView, type Pass} from './panel.js';
@@ -115,7 +115,8 @@ export class OverviewElement extends Panel {
       mean: onGpu && !stamped ? view.frames.gpu_mean : null,
       legend: [
         onGpu && 'click a spike to open its frame',
-        stamped && 'includes timestamp overhead; the dips are reference frames'
+        stamped && 'includes timestamp overhead',
+        onGpu && view.timeline.frames.some(frame => frame.reference) && 'the dips are reference frames'
       ]
     });
   }
@@ -127,16 +128,22 @@ export class OverviewElement extends Panel {
       : view.timeline.window
         ? 'No frame has arrived yet.'
         : 'This recording holds no frames.';
-    const details = [renderKernels(view, this.#kernels, this.#open), renderHoldings(this, view, this.#labels)];
-    const [slowest, method] = [renderSlowest(view), card('Device and method', facts(methodOf(view)))];
-    const hasDetails = details.some(part => part !== nothing);
+    const hasDetails = hasKernels(view) || Boolean(view.memory?.peak_bytes);
+    const details = [
+      this.piece(() => renderKernels(view, this.#kernels, this.#open)),
+      this.piece(() => renderHoldings(this, view, this.#labels))
+    ];
+    const method = this.piece(() => card('Device and method', facts(methodOf(view))));
+    const course = (clock: 'gpu' | 'cpu'): unknown => this.piece(() => this.#renderCourse(view, clock));
     return html`${caveats(caveatsOf(view))}
       ${seen ? tiles(tilesOf(view)) : html`<div class="card">${empty(nothingSeen)}</div>`}
-      <div class="columns answer">${this.#renderShares(view)}${renderFindings(view, view.findings)}</div>
-      ${seen ? [this.#renderCourse(view, 'gpu'), this.#renderCourse(view, 'cpu')] : nothing}
+      <div class="columns answer">
+        ${this.piece(() => this.#renderShares(view))}${this.piece(() => renderFindings(view, view.findings))}
+      </div>
+      ${seen ? [course('gpu'), course('cpu')] : nothing}
       <div class="columns">
         <div class="stack">${hasDetails ? details : method}</div>
-        <div class="stack">${slowest}${hasDetails ? method : nothing}</div>
+        <div class="stack">${this.piece(() => renderSlowest(view))}${hasDetails ? method : nothing}</div>
       </div>`;
   }
 }

@@ -22,6 +22,7 @@ import type {
   Timeline
 } from './data.js';
 import {label} from './format.js';
+import {piece} from './piece.js';
 import {applyChange, changeView, keyMaker, type ViewState} from './state.js';
 import {empty} from './widgets.js';
 
@@ -129,6 +130,8 @@ export abstract class Panel extends LitElement {
   #opener: HTMLElement | undefined;
   /** The changes that were asked for since the last update. */
   #asked: ViewState | undefined;
+  /** The last update brought newer live data, and nothing that the reader asked for. */
+  #refreshed = false;
 
   constructor() {
     super();
@@ -148,6 +151,7 @@ export abstract class Panel extends LitElement {
       ? 'pass' in this.#asked
       : !this.state.pass && this.renderRoot.querySelector('gpulap-pass:focus-within');
     this.#asked = undefined;
+    this.#refreshed = changed.size === 1 && changed.has('data') && Boolean(this.view?.timeline.window);
     super.update(changed);
     if (movesFocus) void this.#moveFocus();
   }
@@ -190,6 +194,11 @@ export abstract class Panel extends LitElement {
         : timed.indexOf(Math.max(...timed));
     if (this.#data && this.#view?.index !== index) this.#view = viewOf(this.#data, index);
     return this.#view;
+  }
+
+  /** A card or a chart. Live data redraws one such piece in each frame of the page's. */
+  piece(draw: () => unknown): unknown {
+    return piece(draw, this.#refreshed);
   }
 
   /** Asks for another view. A nested panel's `state` follows at its next update. */

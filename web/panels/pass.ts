@@ -186,12 +186,12 @@ export class PassElement extends Panel {
       renderWork(pass)
     ];
     return html`${caveats([...caveatsOnTimes(view), ...(remark ? [`This pass: ${remark}`] : [])])}
-      ${tiles(tilesOf(view, pass))}${this.#renderCourse(view, pass)}
+      ${tiles(tilesOf(view, pass))}${this.piece(() => this.#renderCourse(view, pass))}
       ${
         wide.some(part => part !== nothing)
           ? html`<div class="columns">
-              <div class="stack wide">${wide}</div>
-              <div class="stack">${narrow}</div>
+              <div class="stack wide">${this.piece(() => wide)}</div>
+              <div class="stack">${this.piece(() => narrow)}</div>
             </div>`
           : html`<div class="side-by-side">${narrow}</div>`
       }`;

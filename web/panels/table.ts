@@ -3,6 +3,7 @@ import {html, nothing, type ReactiveControllerHost, type TemplateResult} from 'l
 import {count, label} from './format.js';
 import {kindMark} from './kinds.js';
 import {nameCutter, type NameCutter} from './names.js';
+import type {Panel} from './panel.js';
 import {empty, rove} from './widgets.js';
 
 export interface Row {
@@ -56,9 +57,11 @@ interface Layout<Item> {
   cut: NameCutter;
 }
 
-type Host = Pick<ReactiveControllerHost, 'requestUpdate'>;
+type Host = Pick<ReactiveControllerHost, 'requestUpdate'> & Partial<Pick<Panel, 'piece'>>;
 
 const PAGE = 100;
+/** So many take a millisecond or two to lay out. */
+const ROWS_IN_A_PIECE = 4;
 const collator = new Intl.Collator('en', {numeric: true});
 
 function sorted<Item>(rows: Item[], column: Column<Item>, direction: number): Item[] {
@@ -176,6 +179,14 @@ export class Table<Item extends Row> {
     </tr>`;
   }
 
+  #rows(rows: Item[], listing: Listing<Item>, layout: Layout<Item>): unknown[] {
+    return Array.from({length: Math.ceil(rows.length / ROWS_IN_A_PIECE)}, (_, index) => {
+      const some = rows.slice(index * ROWS_IN_A_PIECE, (index + 1) * ROWS_IN_A_PIECE);
+      const draw = (): unknown => some.map(row => this.#row(row, listing, layout));
+      return this.#host.piece?.(draw) ?? draw();
+    });
+  }
+
   render(listing: Listing<Item>): TemplateResult {
     const {title, noun, columns} = listing;
     const headings = [
@@ -236,7 +247,7 @@ export class Table<Item extends Row> {
             </tr>
           </thead>
           <tbody>
-            ${shown.map(row => this.#row(row, listing, layout))}
+            ${this.#rows(shown, listing, layout)}
           </tbody>
         </table>
         ${found.length ? nothing : empty(query ? `No ${noun} match.` : `There are no ${noun}.`)}

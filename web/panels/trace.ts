@@ -44,6 +44,7 @@ export class TraceElement extends Panel {
   /** Counts the table's own changes, since a pan or a hover must not sort its rows again. */
   #tableChanges = 0;
   #spans = new Table<Entry>({
+    piece: draw => this.piece(draw),
     requestUpdate: () => {
       this.#tableChanges++;
       this.requestUpdate();
@@ -323,7 +324,7 @@ export class TraceElement extends Panel {
       ${opened.frame.tail ? nothing : tiles(tilesOf(opened))}
       <div class="frame ${this.#selected ? 'selecting' : ''}" @keydown=${this.#press}>
         <section class="card tracks">
-          ${clocks.map(clock => this.#renderTrack(opened, clock))}
+          ${clocks.map(clock => this.piece(() => this.#renderTrack(opened, clock)))}
           <footer class="aside">
             ${opened.kinds.map(kind => html`<span>${kindMark(kind)}${kind}</span>`)}
             ${[...marks].map(kind => html`<span><i class=${kind}></i>${kind}</span>`)}

@@ -88,7 +88,7 @@ export function renderWork(scope: Scope): TemplateResult | typeof nothing {
       ...amountsOf(work),
       ...ratesOf(rates),
       ['Pipelines', some(pipelines.map(describePipeline))],
-      ['Note', !scope.pipelines_complete && 'This pass also ran pipelines that are not listed.']
+      ['Note', !scope.pipelines_complete && (pipelines.length ? 'This pass also ran pipelines that are not listed.' : 'This pass’s pipelines and shaders were not recorded.')]
     ]),
     html`<span class="aside end">${work.varies ? 'medians, since the calls differ' : 'in each call'}</span>`
   );

@@ -54,6 +54,15 @@ function boundsOf({gpu, gpu_mean: mean, distortion}) {
   return [Math.max(low - stamps, 0), mean?.high_ns ?? gpu.p50_high_ns ?? gpu.p50_ns];
 }
 
+/** The figures of a pass that runs several times in a frame, from the expanded display's data. */
+async function sumsOf(page, name) {
+  await button(page, 'Expand').click();
+  const {scopes, timelines} = await page.locator('gpulap-panels').evaluate(({data}) => data);
+  await button(page, 'Collapse').click();
+  const {stats, mean} = timelines[0].passes[scopes.findIndex(scope => scope.name === name)].figures;
+  return {gpu: stats, gpu_mean: mean};
+}
+
 async function dragBy(page, right, down) {
   const {x, y} = await boxOf(page);
   await page.mouse.move(x + 50, y + 12);
@@ -93,8 +102,7 @@ describe('over an animation, under a strict content policy', () => {
     assert.equal(rows.length, 2);
     for (const [rank, pass] of costliest.entries()) {
       assert.ok(rows[rank].trim().startsWith(pass.name), rows[rank]);
-      assert.equal(rows[rank].includes('24 ×'), pass.name !== 'heavy');
-      assertShows(rows[rank], ...boundsOf(pass));
+      assertShows(rows[rank], ...boundsOf(pass.name === 'heavy' ? pass : await sumsOf(page, pass.name)));
     }
     assert.equal((await page.locator('.chart .line').getAttribute('d')).match(/h1/g).length, 120);
     await page.getByRole('img', {name: /software device/}).waitFor();
@@ -359,7 +367,7 @@ test('a frame with an untimed pass has a reason in place of a time', () =>
     assert.match((await passRows(page).allTextContents()).join(), /^\s*timed[^,]+$/);
   }));
 
-test('under a coarse clock, and with only fences, each time is a range', async () => {
+test('under a coarse clock, and with only fences, each time keeps its bounds', async () => {
   const coarse = await launchCoarse();
   const check = (options, more) =>
     withPage(coarse, server.url(), async page => {
@@ -370,13 +378,12 @@ test('under a coarse clock, and with only fences, each time is a range', async (
       await moreFrames(page, 20);
       const summary = await settle(page);
       assertShows(await headline(page), ...boundsOf(summary.frames));
-      await more(page, summary);
+      await more(page);
     });
   try {
-    await check({}, async (page, summary) => {
-      const {low_ns, high_ns} = scopeNamed(summary, '<b>light</b>').gpu_mean;
+    await check({}, async page => {
+      const [low_ns, high_ns] = boundsOf(await sumsOf(page, '<b>light</b>'));
       const text = await passRows(page).filter({hasText: 'light'}).textContent();
-      assert.ok(low_ns < high_ns);
       assertShows(text, low_ns, high_ns);
     });
     await check({detail: 'fence'}, async page => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import {writeFileSync} from 'node:fs';
-import {makeEnginePage, makePage} from './common.js';
+import {makeEnginePage, makePage, text} from './common.js';
 import {card, feed, hostPage, openTab, pageTest, row, settle, shows, tile} from './pages.js';
 import {diamond, steady, varied} from './recordings.js';
 
@@ -187,4 +187,39 @@ pageTest(
     assert.ok(seen.every(name => name.length < 30), seen.join());
   },
   {viewport: {width: 320, height: 800}}
+);
+
+pageTest(
+  'newer live data redraws one card in each frame, and the reader’s own changes do not wait',
+  hostPage('paced', '<gpulap-overview></gpulap-overview>'),
+  async page => {
+    await feed(page, 'nodes.early');
+    await settle(page);
+    const [changes, paced, atOnce] = await page.evaluate(async data => {
+      const {panel} = window;
+      const cards = () => [...panel.shadowRoot.querySelectorAll('.card')].map(card => card.textContent);
+      const [early, changes] = [panel.data, []];
+      let before = cards();
+      await new Promise(requestAnimationFrame);
+      panel.data = data;
+      for (let frame = 0; frame < 40; frame++) {
+        await new Promise(requestAnimationFrame);
+        changes.push(cards().filter((text, index) => text !== before[index]).length);
+        before = cards();
+      }
+      Object.assign(panel, {data: early, state: {}});
+      await panel.updateComplete;
+      Object.assign(panel, {data, state: {}});
+      await panel.updateComplete;
+      return [changes, before, cards()];
+    }, text('nodes.live'));
+    assert.match(changes.join(''), /^0*(10*){3,}$/);
+    assert.deepEqual(paced, atOnce);
+  }
+);
+
+// Too few reference frames to take the overhead out of frame time.
+const dipping = {...steady, frame: number => ({...steady.frame(number), reference: number === 9})};
+pageTest('the chart explains its reference frames', makePage('dipping', dipping), page =>
+  shows(card(page, 'GPU frame time'), /its frame the dips are reference frames/)
 );

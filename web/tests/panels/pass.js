@@ -146,6 +146,11 @@ pageTest('it shows what the pass ran, and its source as text', enginePage, async
   await shows(card(page, 'What it ran'), /Triangles 1,200 .* color, rgba8unorm, 1000×500, 4 samples Time per pixel 4 ns/);
 });
 
+pageTest('a pass with no known pipeline says so', makePage('diamond', diamond), async page => {
+  await open(page, 'left');
+  await shows(card(page, 'What it ran'), /pipelines and shaders were not recorded/);
+});
+
 // 100,000 lines, with a comment across the first hundreds, and a number of a million digits.
 const huge = `/*\n${'let hidden = 1;\n'.repeat(250)}*/\n${'7'.repeat(1e6)}\n${'let x = 1.5;\n'.repeat(99_747)}`;
 writeFileSync('huge.json', text('engine.json').replace(/"\/\/ <\/pre>.*?"/, JSON.stringify(huge)));

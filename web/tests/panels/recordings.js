@@ -90,7 +90,7 @@ function* planEvents({id, nodes}) {
  * with one `group` lie within it, and a pass with a `reason` has no time. In a graph's `control` run
  * the passes are not its nodes.
  */
-function* frameEvents({passes, counters = {}, correlated = true, control = false}, frame, at, pid, graph) {
+function* frameEvents({passes, counters = {}, correlated = true, control = false, reference}, frame, at, pid, graph) {
   const GPU_AHEAD = 5e9;
   let [end, sum, busy] = [0, 0, 0];
   const placed = [];
@@ -171,6 +171,7 @@ function* frameEvents({passes, counters = {}, correlated = true, control = false
       sum_ns: sum,
       busy_ns: busy,
       span_ns: end,
+      reference,
       ...(correlated && {offset_ns: -GPU_AHEAD, uncertainty_ns: 39_999})
     }
   };

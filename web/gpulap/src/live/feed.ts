@@ -21,9 +21,8 @@ export interface GlancePass {
   shader_name: string | null;
   kind: string;
   share: number | null;
-  calls_per_frame: number;
-  /** Of one call. */
-  time: Bounds;
+  /** Of a frame's calls together. Absent if some call in each frame has no time. */
+  time?: Bounds;
 }
 
 /** What src/report/glance_json.c writes. */

@@ -79,9 +79,12 @@ const nameOf = ({name, shader_name}: GlancePass): string =>
 function renderPasses(passes: GlancePass[], open: (pass: GlancePass) => void): TemplateResult {
   const cut = nameCutter(passes.map(nameOf));
   const row = (pass: GlancePass): TemplateResult => {
-    const {time, share, calls_per_frame: calls} = pass;
-    const shareText = share && `${isEstimate(time) ? 'About ' : ''}${percent(share)}`;
-    const title = `${describe(time)} of one call.${shareText ? ` ${shareText} of frame time.` : ''}`;
+    const {time, share} = pass;
+    const shareText = share && `${!time || isEstimate(time) ? 'About ' : ''}${percent(share)}`;
+    const title = [
+      time ? `GPU time of this pass in a frame. ${describe(time)}.` : 'Some calls of this pass have no time.',
+      shareText ? `${shareText} of frame time.` : ''
+    ].join(' ');
     return html`<li>
       <button
         class=${familyOf(pass.kind)}
@@ -89,9 +92,7 @@ function renderPasses(passes: GlancePass[], open: (pass: GlancePass) => void): T
         @click=${() => open(pass)}
       >
         ${cut(nameOf(pass))}
-        <span class="time" title=${title}
-          >${calls > 1 ? html`<span>${count(calls)} ×</span> ` : nothing}${timeText(time)}</span
-        >
+        <span class="time" title=${title}>${time ? timeText(time) : DASH}</span>
       </button>
     </li>`;
   };
