@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: bench/web/run.sh BUILD_DIR
-# The npm package's size and memory, and what it adds to the CPU time of a three.js frame, beside stats-gl.
+# The npm package's size and memory, what it adds to the CPU time of a three.js frame beside stats-gl,
+# and the tasks of its live display.
 # BENCH_TRIAL=1 builds nothing: the package's own tests check that the comparison runs.
 set -euo pipefail
 
@@ -12,6 +13,6 @@ if [[ ${BENCH_TRIAL:-} ]]; then
     exit
 fi
 "$here/../../scripts/build-npm.sh" "$build" >/dev/null
-for script in bench bench-memory; do
+for script in bench bench-memory bench-live; do
     GPULAP_PACKAGE=$build/npm/package node "$here/../../web/gpulap/tests/$script.js"
 done

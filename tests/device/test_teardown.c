@@ -114,9 +114,10 @@ static void a_callback_destroys_the_device(void **state) {
     test_rig *rig = open_busy(state);
     rig_poll(rig, true);
     rig_when_work_is_done(rig, destroy_device);
-    submit_pass(rig);
+    /* Dawn runs it only when polled. After the submit, the pass might already have its time. */
     if (ON_DAWN)
         rig_poll(rig, false);
+    submit_pass(rig);
     assert_int_equal(gpulap_queue_state(gpulap_profiler_completion(rig->lap)), GPULAP_WORK_LOST);
     assert_int_equal(rig_destroy_profiler(rig, PATIENCE), GPULAP_ERROR_DEVICE_LOST);
     assert_int_not_equal(last_reason(rig), GPULAP_MEASURED);

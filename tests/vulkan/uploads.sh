@@ -14,4 +14,4 @@ exited 0
 has out 'uploads'
 run "$gpulap" compare --fail-on-more dispatches,uploads gpulap.json gpulap.json
 exited 4
-has out 'uploads were not counted'
+has out 'uploads were not fully counted'

@@ -34,19 +34,17 @@ function script(name, body) {
 
 const SPUN = 'await page.waitForFunction(() => globalThis.spin?.frames >= 5);';
 
-test('the benchmark runs, beside stats-gl', async () => {
-  const bench = fileURLToPath(new URL('bench.js', import.meta.url));
-  const {status, stdout, stderr} = await start(process.execPath, [bench], {BENCH_TRIAL: '1'});
-  assert.equal(status, 0, stderr);
-  assert.match(stdout, /\d ± [\d.]+\tstats-gl: last GPU time [\d.]+ ms/);
-});
-
-test('the benchmark of memory runs', async () => {
-  const bench = fileURLToPath(new URL('bench-memory.js', import.meta.url));
-  const {status, stdout, stderr} = await start(process.execPath, [bench], {BENCH_TRIAL: '1'});
-  assert.equal(status, 0, stderr);
-  assert.match(stdout, /\d\.\d\tafter 100 frames with new shaders/);
-});
+for (const [file, result] of Object.entries({
+  'bench.js': /\d ± [\d.]+\tstats-gl: last GPU time [\d.]+ ms/,
+  'bench-memory.js': /\d\.\d\tafter 100 frames with new shaders/,
+  'bench-live.js': /longest \d+\.\d ms, .* ms a frame\texpanded display/
+}))
+  test(`the benchmark ${file} runs`, async () => {
+    const bench = fileURLToPath(new URL(file, import.meta.url));
+    const {status, stdout, stderr} = await start(process.execPath, [bench], {BENCH_TRIAL: '1'});
+    assert.equal(status, 0, stderr);
+    assert.match(stdout, result);
+  });
 
 test('record renames labels in the recording', async () => {
   const args = ['-o', 'renamed.json', '--frames=3', '--rename', 'sp*=turn $1'];
