@@ -57,8 +57,7 @@ static void start_logging(lap_frames *frames) {
     static const char *const texts[] = {
         [LAP_LOG_FENCE] =
             "the device has no usable timestamps, so each submit is timed with a fence",
-        [LAP_LOG_LATE] = "timestamps came back zero or stale, so they are now resolved after their "
-                         "work has finished",
+        [LAP_LOG_LATE] = "timestamps were zero or stale, so they are now resolved after the work",
         [LAP_LOG_SLOTS] = "no timestamp queries are free, so some passes go untimed",
         [LAP_LOG_SKIPPED] =
             "some spans go unrecorded, because a frame reached a limit or memory ran out",

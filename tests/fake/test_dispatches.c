@@ -215,5 +215,5 @@ TEST(a_budget_is_refused) {
     assert_int_equal(
         try_start((gpulap_options){.detail = GPULAP_DETAIL_DISPATCHES, .overhead = 0.01}, &error),
         GPULAP_ERROR_ARGUMENT);
-    assert_non_null(strstr(error.message, "use every"));
+    assert_non_null(strstr(error.message, "use the option every"));
 }

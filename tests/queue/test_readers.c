@@ -240,7 +240,7 @@ static void a_job_gets_no_more_than_its_caller(void **state) {
     put_file("apps/a.scope/memory.high", "max\n");
     put_file("apps/a.scope/cpu.max", "20000 100000\n");
     assert_false(make_cgroup("apps/large", 24, &error));
-    assert_non_null(strstr(error.message, "has 4096M"));
+    assert_non_null(strstr(error.message, "limit is 4096M"));
 
     assert_true(make_cgroup("apps/small", 1, &error));
     file_holds("apps/small/memory.max", "1073741824");

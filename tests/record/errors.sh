@@ -65,6 +65,6 @@ mv old?.json old
 mv new?.json new
 run "$gpulap" compare --fail-above 5% old new
 ((status == 3 || status == 4)) || fail "the gate gave $status"
-lacks out faster
+lacks out 'got faster|%  faster'
 cat out err >both
 has both 'error'

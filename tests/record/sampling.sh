@@ -21,7 +21,7 @@ for rule in wait submit; do
 
     record_steps "$script" --every 4
     holds '.frames.seen == 24 and .frames.timed == 6 and [numbers[] / 4 | floor] == [range(6)]'
-    has err '6 of 24 \(25%\)'
+    has err '6 of 24 frames \(25%\)'
     record_steps "$script" --every 4 --skip 2 --frames 8
     holds '.frames.seen == 8 and .frames.timed == 2 and all(numbers[]; 2 <= . and . < 10)'
 

@@ -135,7 +135,7 @@ has page.data '3 \* total'
 edit 's/+ 1/+ one/'
 bench "$app"
 exited 1
-has err "failed with edit/advance.wgsl:2:64: the edit does not compile"
+has err "failed: edit/advance.wgsl:2:64: the edit does not compile"
 bench "$app" "$app"
 exited 2
 

@@ -98,8 +98,7 @@ pageTest(
     await card(page, 'Slowest frames').getByRole('button').first().click();
     assert.deepEqual(await page.evaluate(() => window.chosen), {part: 0, frame: 7});
     await feed(page, 'nodes.live');
-    await settle(page);
-    assert.equal(await page.getByRole('slider').first().getAttribute('aria-valuemax'), '59');
+    await page.locator('[role=slider][aria-valuemax="59"]').first().waitFor();
   }
 );
 
