@@ -134,31 +134,39 @@ static void find_gaps(lap_inspector *inspector) {
             lap_duration(idle).text, lap_duration(span).text, between_submits);
 }
 
-void lap_find_bottlenecks(lap_inspector *inspector) {
+static void find_long_submits(lap_inspector *inspector) {
     static const lap_diagnosis
-        stall = {"blocking-wait",
-                 "In every frame, the CPU waits for the GPU to finish all of its work.",
-                 "Wait for the previous frame instead, and read results one frame late, so that "
-                 "the CPU and the GPU work at the same time."},
-        long_submit = {"long-submit", "A submit held the GPU for over 300 ms.",
-                       "Split the work into several submits. A long submit freezes the desktop, "
-                       "and the driver may reset the device."},
-        long_on_cpu = {"long-submit", "A submit took over 300 ms.",
-                       "If the submit also takes this long on a real GPU, split it up, because it "
-                       "would freeze the desktop."};
+        on_gpu = {"long-submit", "A submit held the GPU for over 300 ms.",
+                  "Split the work into several submits. A long submit freezes the desktop, and the "
+                  "driver may reset the device."},
+        on_cpu = {"long-submit", "A submit took over 300 ms.",
+                  "If the submit also takes this long on a real GPU, split it up, because it would "
+                  "freeze the desktop."};
+    const gpulap_info *info = inspector->summary->view.info;
+    uint64_t count = inspector->long_submits.frames;
+    lap_start_up start_up = lap_start_up_of(&inspector->hitches.start_up, inspector->hitches.frames,
+                                            (double)LAP_LONG_SUBMIT_NS);
+    /* A software device compiles shaders within the first submits. */
+    if (count == 0 || (info->software && inspector->long_submits.latest_frame < start_up.frames))
+        return;
+    char others[80] = "";
+    if (count > 1)
+        snprintf(others, sizeof others, " In all, %" PRIu64 " frames had a long submit.", count);
+    lap_add_finding(&inspector->summary->findings, info->software ? on_cpu : on_gpu,
+                    "The longest submit was in frame %" PRIu64 " and took %s%s.%s",
+                    inspector->long_submits.longest_frame,
+                    info->detail == GPULAP_DETAIL_FENCE ? "at least " : "",
+                    lap_duration(inspector->long_submits.longest_ns).text, others);
+}
+
+void lap_find_bottlenecks(lap_inspector *inspector) {
+    static const lap_diagnosis stall = {
+        "blocking-wait", "In every frame, the CPU waits for the GPU to finish all of its work.",
+        "Wait for the previous frame instead, and read results one frame late, so that the CPU and "
+        "the GPU work at the same time."};
     const gpulap_summary *summary = &inspector->summary->view;
     lap_findings *findings = &inspector->summary->findings;
-    uint64_t long_frames = inspector->long_submits.frames;
-    char others[80] = "";
-    if (long_frames > 1)
-        snprintf(others, sizeof others, " In all, %" PRIu64 " frames had a long submit.",
-                 long_frames);
-    if (long_frames)
-        lap_add_finding(findings, summary->info->software ? long_on_cpu : long_submit,
-                        "The longest submit was in frame %" PRIu64 " and took %s%s.%s",
-                        inspector->long_submits.longest_frame,
-                        summary->info->detail == GPULAP_DETAIL_FENCE ? "at least " : "",
-                        lap_duration(inspector->long_submits.longest_ns).text, others);
+    find_long_submits(inspector);
     int64_t interval = lap_series_median(&inspector->sampled_cpu, &inspector->sampling);
     if (inspector->stalls.highs.count < ENOUGH_FRAMES || interval == 0)
         return;

@@ -9,6 +9,9 @@ void lap_find_drift(lap_inspector *inspector) {
         drift = {"clock-drift", "Frame time drifted during the run.",
                  "If the work was the same, the GPU's clock speed or load changed. Lock the GPU's "
                  "clocks, or compare only matching parts of runs."},
+        on_cpu = {"clock-drift", "Frame time drifted during the run.",
+                  "If the work was the same, the CPU's load changed, or shaders were still "
+                  "compiling. Compare only matching parts of runs."},
         warming = {"clock-drift", "The run began with a slow warm-up.",
                    "Leave out the warm-up frames when you compare runs."};
     lap_summary *summary = inspector->summary;
@@ -33,7 +36,7 @@ void lap_find_drift(lap_inspector *inspector) {
     double early = lap_series_part(times, sampling, warm_up, warm_up + fifth, 50);
     double late = lap_series_part(times, sampling, count - third, count, 50);
     if (third >= 5 && early > 0 && late > 0 && fabs(early - late) > clear) {
-        lap_add_finding(&summary->findings, drift,
+        lap_add_finding(&summary->findings, summary->view.info->software ? on_cpu : drift,
                         "Frame time went from %s to %s, so the percentiles mix both speeds.",
                         lap_duration(llround(early)).text, lap_duration(llround(late)).text);
     } else if (settled > 0) {

@@ -260,7 +260,7 @@ static sentence describe_causes(const gpulap_hitch *hitch) {
     return list;
 }
 
-/* Says nothing of what is zero or not counted. */
+/* Says nothing of what is not counted, nor of an upload too small to hold a frame up. */
 static sentence describe_surroundings(const gpulap_hitch *hitch) {
     char built[LAP_MAX_NAME_BYTES + 64] = "", uploaded[64] = "";
     if (hitch->pipeline_count == 1)
@@ -268,7 +268,7 @@ static sentence describe_surroundings(const gpulap_hitch *hitch) {
     else if (hitch->pipeline_count)
         snprintf(built, sizeof built, "built %" PRIu64 " pipelines (including '%s')",
                  hitch->pipeline_count, hitch->pipelines[0]);
-    if (hitch->uploaded_bytes > 0)
+    if (hitch->uploaded_bytes >= 100e3)
         snprintf(uploaded, sizeof uploaded, "uploaded %s", lap_bytes(hitch->uploaded_bytes).text);
     sentence result = {""};
     if (*built || *uploaded)

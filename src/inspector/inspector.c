@@ -143,10 +143,16 @@ static void add_counters(lap_inspector *inspector, const lap_frame *frame) {
     }
 }
 
+/* Long submits are forgotten once the window has none. */
 static void note_long_submit(lap_inspector *inspector, const gpulap_frame *view) {
-    if (view->longest_submit_ns <= 300 * GPULAP_MILLISECOND)
+    size_t window = inspector->sampling.window;
+    if (window && inspector->sampled_frames - inspector->long_submits.sampled_by_latest >= window)
+        memset(&inspector->long_submits, 0, sizeof inspector->long_submits);
+    if (view->longest_submit_ns <= LAP_LONG_SUBMIT_NS)
         return;
     inspector->long_submits.frames++;
+    inspector->long_submits.latest_frame = view->number;
+    inspector->long_submits.sampled_by_latest = inspector->sampled_frames;
     if (view->longest_submit_ns > inspector->long_submits.longest_ns) {
         inspector->long_submits.longest_ns = view->longest_submit_ns;
         inspector->long_submits.longest_frame = view->number;

@@ -14,6 +14,8 @@
 #include "inspector/tallies.h"
 #include "inspector/work.h"
 
+#define LAP_LONG_SUBMIT_NS (300 * GPULAP_MILLISECOND)
+
 enum {
     LAP_MAX_ROWS = 1 << 16,
     LAP_EARLY_FRAMES = 8 /* The most warm-up that shares can leave out. */
@@ -101,7 +103,8 @@ typedef struct lap_inspector {
     uint64_t ended_by[LAP_BOUNDARY_COUNT];
     lap_series sampled_cpu, waits, stalls, uploads; /* Of the frames that were sampled. */
     struct {
-        uint64_t frames, longest_frame;
+        uint64_t frames, longest_frame, latest_frame;
+        uint64_t sampled_by_latest; /* The count of sampled frames when the latest came. */
         int64_t longest_ns;
     } long_submits;
     gpulap_clock_offset clock;

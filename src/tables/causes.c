@@ -16,7 +16,7 @@ static void add_kernels(lap_grid *grid, const void *user) {
     const lap_kernels *kernels = &lap_whole_summary(table->summary)->kernels;
     size_t shown = lap_shown_count(kernels->list.count, SHOWN_KERNELS, table->folds);
     lap_add_grid_row(grid, &(lap_grid_row){.name = "By kernel",
-                                           .cells = {"share", "per frame", "calls", "rows"},
+                                           .cells = {"share", "mean per frame", "calls", "rows"},
                                            .heading = true});
     for (const lap_kernel *kernel = kernels->list.items; kernel < kernels->list.items + shown;
          kernel++) {
@@ -93,8 +93,11 @@ static void add_works(lap_grid *grid, const void *user) {
         bool draws = call->dispatches == 0;
         lap_work_words calls = draws ? lap_describe_counted(call->draws, "draws")
                                      : lap_describe_counted(call->dispatches, "dispatches");
-        lap_work_words size = draws ? lap_describe_counted(call->triangles, "triangles")
-                                    : lap_describe_counted(call->invocations, "invocations");
+        /* The library is not told the size of a workgroup. */
+        bool lacks_size = call->invocations < 0 && call->workgroups >= 0;
+        lap_work_words size = draws        ? lap_describe_counted(call->triangles, "triangles")
+                              : lacks_size ? lap_describe_counted(call->workgroups, "workgroups")
+                                           : lap_describe_counted(call->invocations, "invocations");
         lap_work_words each = lap_describe_time_for_each(&work->rates);
         lap_work_words traffic = lap_describe_traffic(&work->rates);
         const char *remark = call->varies ? "medians, since the calls differ" : traffic.text;

@@ -23,7 +23,7 @@ static void put_distortion(lap_output *output, const gpulap_summary *summary) {
 
 static void put_sharing(lap_output *output, const gpulap_info *info) {
     if (info->sharing == GPULAP_SHARING_UNCHECKED) {
-        lap_put(output, "GPU sharing was not checked\n");
+        lap_put(output, "gpulap did not check whether other programs used the GPU\n");
     } else if (info->sharing == GPULAP_SHARING_SHARED) {
         lap_put_sentence(output, "The GPU was shared with %s, so these times may be too high",
                          info->rivals ? info->rivals : "another program");

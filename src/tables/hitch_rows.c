@@ -19,14 +19,14 @@ void lap_put_start_up(lap_output *output, const gpulap_summary *summary) {
         snprintf(gpu, sizeof gpu, " The GPU worked for %s.", lap_duration(start->gpu_ns).text);
     lap_put(output, "\n");
     lap_put_sentence(output,
-                     "Start-up took %s over %" PRIu64 " frame%s.%s The calls that created %" PRIu64
+                     "Start-up took %s over %" PRIu64 " frame%s.%s Creating shaders and %" PRIu64
                      " pipeline%s took %s.%s",
                      lap_duration(start->ns).text, start->frames, lap_plural(start->frames), gpu,
                      start->pipeline_count, lap_plural(start->pipeline_count),
                      start->pipeline_ns > 0 ? lap_duration(start->pipeline_ns).text
                                             : "too short a time to measure",
                      lap_builds_unseen(summary->info)
-                         ? " Shaders go on compiling after those calls return, and the first "
+                         ? " Shaders go on compiling after they are created, and the first "
                            "passes wait for them."
                          : "");
 }

@@ -47,6 +47,20 @@ runs '{name: "slow", gpu_ns: 4e8}' '{software: true}'
 jq 'map(if .cat == "frame" then .args.longest_submit_ns = 4e8 else . end)' gpulap.json >edited.json
 mv edited.json gpulap.json
 finds long-submit '^A submit took over 300 ms.* also takes this long on a real GPU'
+# A software device compiles shaders within the first submits.
+for software in true false; do
+    make_up "recording({passes: [{name: \"draw\", gpu_ns: 1e6}], builds: [select(. == 0) | \"sky\"]};
+        12; []; {software: $software}) |
+        map(if .cat == \"frame\" and .args.frame == 0 then .args.longest_submit_ns = 4e8 else . end)"
+    if $software; then finds long-submit; else finds long-submit 'in frame 0'; fi
+done
+
+make_up 'recording({passes: [{name: "draw", gpu_ns: (1e6 + 1e6 * (. / 20 | floor))}]}; 40; []; {software: true})'
+finds clock-drift "the CPU's load changed"
+
+runs 'dispatch("of unknown size"; 1e6; 0; 4096; 64) + {unknown: "invocations"}'
+report
+grep -Eq '1 dispatch +4,096 workgroups' out || fail "$(<out)"
 
 # keeps BYTES [MADE]: 64 frames, whose numbers give the bytes of the label "pool".
 keeps() {

@@ -82,6 +82,17 @@ TEST(a_long_submit_but_not_the_same_work_in_two) {
     }
 }
 
+TEST(a_long_submit_leaves_the_window) {
+    start((gpulap_options){.window = 10});
+    run_frames(1, 400 * MS);
+    run_frames(9, MS);
+    flush();
+    expect_finding(true, "long-submit", "was in frame 0");
+    run_frames(1, MS);
+    flush();
+    expect_finding(false, "long-submit", "");
+}
+
 TEST(passes_below_the_clocks_resolution) {
     for (int64_t work = 20 * US; work <= 2 * MS; work *= 100, next_case()) {
         fake.step_ns = 65536;
@@ -201,6 +212,7 @@ TEST(hitches_are_worded_for_one_and_for_several) {
     start((gpulap_options){0});
     run_frames(20, MS);
     spend("water", GPULAP_ACTIVITY_PIPELINE, 20 * MS);
+    gpulap_count(profiler, GPULAP_UPLOADED_BYTES, 500);
     run_frames(20, MS);
     expect_hitch_sentences(
         "One frame took far longer than the rest.",

@@ -23,4 +23,4 @@ holds "$references == []"' and (.scopes[] | select(.name == "tiny").unmeasured =
 
 record_steps "$script" --skip 170
 holds "$references == []"' and .frames.distortion.taken_out != true'
-has err 'GPU sharing was not checked'
+has err 'did not check whether other programs'
