@@ -16,8 +16,9 @@ build/examples/compute/compute: $(wildcard examples/compute/*.[ch]) examples/com
 
 build/examples/%:
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -o $@ -Iexamples/common $(filter %.c,$^) $(gpulap) -lm
+	@echo Building $@
+	@$(CC) $(CFLAGS) -o $@ -Iexamples/common $(filter %.c,$^) $(gpulap) -lm
 
 build/search_wgsl.c: examples/compute/search.wgsl
 	@mkdir -p $(@D)
-	{ echo 'const char search_wgsl[] = {'; od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
+	@{ echo 'const char search_wgsl[] = {'; od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@

@@ -141,7 +141,8 @@ static void print_json(const lap_snapshot *snapshot) {
 static void print_gpu(const lap_snapshot *snapshot) {
     const lap_gpu_reading *reading = &snapshot->reading;
     printf("GPU %u: ", snapshot->gpu);
-    lap_print_text(stdout, *reading->name ? reading->name : "no driver gives readings");
+    lap_print_text(stdout, *reading->name ? reading->name
+                                          : "no GPU was found, or its driver reports nothing");
     if (reading->busy_percent >= 0)
         printf(", %" PRId64 "%% busy", reading->busy_percent);
     if (reading->used_bytes >= 0 && reading->total_bytes >= 0)
