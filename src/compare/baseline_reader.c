@@ -183,6 +183,8 @@ static void read_sample(baseline_reader *reader, yajl_val object, lap_run *run) 
 static lap_run read_run(baseline_reader *reader, yajl_val object) {
     lap_run run = {.frames = whole_of(reader, object, "frames", UINT32_MAX)};
     run.cut = flag_of(reader, object, "cut");
+    if (member(object, "stopped_ns"))
+        run.stopped_ns = amount_if_any(reader, object, "stopped_ns");
     run.errors = member(object, "errors") ? whole_of(reader, object, "errors", SIZE_MAX / 2) : 0;
     run.first_error = name_if_any(reader, object, "first_error");
     for (lap_condition condition = 0; condition < LAP_CONDITION_COUNT; condition++)

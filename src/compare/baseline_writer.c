@@ -92,6 +92,8 @@ static void put_run(lap_json *json, const lap_run *run) {
     lap_json_whole(json, "frames", (int64_t)run->frames);
     if (run->cut)
         lap_json_flag(json, "cut", true);
+    if (run->stopped_ns > 0)
+        lap_json_real(json, "stopped_ns", run->stopped_ns);
     if (run->errors)
         lap_json_whole(json, "errors", (int64_t)run->errors);
     if (run->first_error)

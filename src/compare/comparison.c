@@ -116,9 +116,13 @@ static void weigh_conditions(lap_comparison *of, const lap_side *side) {
     size_t spoiled = 0;
     for (size_t index = 0; index < side->runs.count; index++) {
         const lap_run *run = &side->runs.items[index];
+        bool stopped = run->stopped_ns > 0;
         spoiled += lap_is_spoiled(run);
         for (lap_condition condition = 0; condition < LAP_CONDITION_COUNT; condition++)
-            of->runs_with[condition] += run->conditions[condition];
+            if (condition != LAP_CUT_SHORT || !stopped)
+                of->runs_with[condition] += run->conditions[condition];
+        of->stopped_runs += stopped;
+        of->stopped_ns = fmax(of->stopped_ns, run->stopped_ns);
     }
     of->runs += side->runs.count;
     of->spoiled_runs += spoiled;
@@ -220,6 +224,7 @@ static void find_faults(const lap_outcome *outcome, lap_comparison *of) {
                 : lacks_part                     ? LAP_FAULT_MISSING_PART
                 : of->runs_with[LAP_FAILED_EXIT] ? LAP_FAULT_EXIT
                 : of->runs_with[LAP_CUT_SHORT]   ? LAP_FAULT_CUT_SHORT
+                : of->stopped_runs               ? LAP_FAULT_STOPPED
                                                  : LAP_NO_FAULT;
     of->terms.broken = errs || lacks_part || some_run_has(of->terms.after, LAP_FAILED_EXIT) ||
                        some_run_has(of->terms.after, LAP_CUT_SHORT);

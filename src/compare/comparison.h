@@ -84,6 +84,7 @@ typedef LAP_ARRAY(lap_line) lap_lines;
 /* Signs that work was left undone, which no gate passes. Of several, the last is given. */
 typedef enum lap_fault {
     LAP_NO_FAULT,
+    LAP_FAULT_STOPPED,
     LAP_FAULT_CUT_SHORT,
     LAP_FAULT_EXIT,
     LAP_FAULT_MISSING_PART, /* From here on, force does not excuse it. */
@@ -102,6 +103,8 @@ typedef struct lap_comparison {
     lap_count_row counts[LAP_COUNT_KINDS];
     size_t runs, runs_with[LAP_CONDITION_COUNT], spoiled_runs; /* Of both sides. */
     gpulap_error mismatch;                                     /* Of device or method. */
+    size_t stopped_runs; /* By --max-time. They are not among the runs with LAP_CUT_SHORT. */
+    double stopped_ns;   /* The longest of them. */
     lap_fault fault;
     uint32_t missing_part; /* With that fault. */
     const lap_run *faulty; /* The new side's run with the most errors, or NULL. */
@@ -114,7 +117,7 @@ static inline bool lap_ran_fewer_invocations(const lap_line *line) {
 }
 
 static inline bool lap_is_barred(const lap_comparison *of, const lap_criteria *criteria) {
-    return of->fault >= (criteria->force ? LAP_FAULT_MISSING_PART : LAP_FAULT_CUT_SHORT);
+    return of->fault >= (criteria->force ? LAP_FAULT_MISSING_PART : LAP_FAULT_STOPPED);
 }
 
 /* The passes, and at the index after them the frame. */

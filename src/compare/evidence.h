@@ -97,6 +97,7 @@ typedef struct lap_run {
     uint64_t frames;
     bool has_parts;          /* More than one. */
     bool cut;                /* gpulap chose its length, which so says nothing of the program. */
+    double stopped_ns;       /* If --max-time cut it short, how long it had run; else 0. */
     uint64_t errors;         /* Of validation and of memory, as far as they were watched for. */
     const char *first_error; /* Interned, or NULL. */
     bool conditions[LAP_CONDITION_COUNT];

@@ -22,7 +22,8 @@ typedef struct field {
 typedef struct number_pair {
     uint64_t old_bits, new_bits;
     lap_number_type type;
-    char letter; /* In a buffer. */
+    char letter;     /* In a buffer. */
+    bool is_channel; /* One of several in a texel. */
     unsigned field;
     uint64_t at; /* Of the value or its texel, in bytes from the start of the part. */
 } number_pair;
@@ -91,6 +92,7 @@ static void visit_texels(part_comparison *comparison, visitor *visit) {
         for (unsigned index = 0, bit = 0; index < (typed ? channels.count : size); index++) {
             number_pair pair = {.type = typed ? channels.types[index]
                                               : (lap_number_type){LAP_UNSIGNED, 8},
+                                .is_channel = typed && channels.count > 1,
                                 .field = typed ? index : 0,
                                 .at = at};
             visit_number(comparison, visit, pair, bit);
@@ -164,6 +166,12 @@ static bool moves_most_pixels(const part_comparison *comparison) {
            comparison->rules.tolerance * (ldexp(1, (int)type.bits) - 1) < 1;
 }
 
+static const char *name_of_channel(const char *format, unsigned index) {
+    static const char *const rgba[] = {"red", "green", "blue", "alpha"};
+    static const char *const bgra[] = {"blue", "green", "red", "alpha"};
+    return (*format == 'b' ? bgra : rgba)[index];
+}
+
 static void describe(const part_comparison *comparison, const tally *found,
                      lap_output_difference *difference) {
     const lap_output_part *part = comparison->part;
@@ -177,6 +185,7 @@ static void describe(const part_comparison *comparison, const tally *found,
     difference->height = picture ? part->height : 0;
     difference->x = picture ? (uint32_t)(texel % part->width) : 0;
     difference->y = picture ? (uint32_t)(texel / part->width) : 0;
+    difference->channel = pair->is_channel ? name_of_channel(part->type, pair->field) : NULL;
     difference->offset = part->offset + (picture ? 0 : pair->at);
     char uniform[] = "0123456789*()f";
     uniform[sizeof uniform - 2] = pair->letter;

@@ -61,6 +61,7 @@ typedef struct lap_output_difference {
     uint64_t offset; /* In bytes from the start of the buffer. */
     int64_t index;   /* In an array of one type that starts there; or -1. */
     uint32_t x, y;
+    const char *channel; /* Such as "red", if the pixels have several; else NULL. Static. */
 } lap_output_difference;
 
 enum {

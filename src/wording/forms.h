@@ -21,7 +21,9 @@ typedef enum lap_bench_ending {
 typedef struct lap_verdict_report {
     const lap_outcome *outcome;
     lap_bench_ending ending;
-    int64_t elapsed_ns;         /* Of the bench, without its waits in the queue. */
+    int64_t elapsed_ns;  /* Of the bench's rounds, without its waits in the queue. */
+    int64_t checking_ns; /* Of the checking runs before them, or 0. */
+    int64_t max_time_ns;
     const lap_ranking *ranking; /* NULL unless it was a sweep of one command. */
 } lap_verdict_report;
 

@@ -1,5 +1,6 @@
 /* The one line that says how a gate came out, and why. */
 #include "compare/order.h"
+#include "wording/count_words.h"
 #include "wording/output_words.h"
 
 #include <math.h>
@@ -29,21 +30,31 @@ static lap_words line_against_gate(const lap_outcome *outcome, const lap_compari
         return lap_say("%s %s", path.text, gaps[line->gap]);
     if (judgement->reason == GPULAP_REASON_NO_FRAMES)
         return lap_say("a trace has no frames; use --ignore frame to gate only its passes");
+    lap_words measured =
+        lap_say("%s measured %s", path.text, lap_change_text(judgement->ratio.value).text);
+    if (lap_shows_interval(&of->terms, judgement))
+        measured = lap_say("%s (%s)", measured.text, lap_interval_text(judgement->ratio).text);
+    bool in_rounds = of->terms.design == LAP_INTERLEAVED;
+    if (judgement->doubt == LAP_DOUBT_NOISE)
+        return lap_say("%s, but there are too few %s to be sure that it is not over %g%% slower%s",
+                       measured.text, in_rounds ? "rounds" : "runs", percent,
+                       in_rounds ? "; raise --max-time or --rounds" : "");
     if (judgement->doubt >= LAP_DOUBT_DRIFT || isnan(judgement->ratio.high))
         return lap_say("%s has no verdict (%s)", path.text,
                        lap_reason_text(&of->terms, judgement).text);
     lap_words why = judgement->doubt == LAP_DOUBT_NO_TOTALS
                         ? lap_say("the baseline has no totals, so save it again")
                         : lap_reason_text(&of->terms, judgement);
-    return lap_say("%s may be over %g%% slower (%s)%s%s", path.text, percent,
-                   lap_interval_text(judgement->ratio).text, judgement->doubt ? "; " : "",
-                   judgement->doubt ? why.text : "");
+    return lap_say("%s, and may be over %g%% slower%s%s", measured.text, percent,
+                   judgement->doubt ? "; " : "", judgement->doubt ? why.text : "");
 }
 
 lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of) {
     static const char *const faults[] = {[LAP_NO_FAULT] = "",
                                          [LAP_FAULT_CUT_SHORT] = "a recording is cut short",
                                          [LAP_FAULT_EXIT] = "the program failed"};
+    if (of->fault == LAP_FAULT_STOPPED)
+        return lap_say("gpulap stopped the program after %s", lap_time_text(of->stopped_ns).text);
     if (of->fault == LAP_FAULT_ERRORS) {
         const char *error = of->faulty->first_error ? of->faulty->first_error : "";
         /* The sentence that this goes in has its own full stop. */
@@ -57,18 +68,6 @@ lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of) {
     return lap_say("%s is missing from the new side",
                    of->missing_part ? lap_scope_name(outcome->evidence, of->missing_part)
                                     : "the first part");
-}
-
-static lap_words count_against_gate(lap_count_kind kind, lap_count_change change) {
-    bool one = kind == LAP_COUNT_MEMORY;
-    const char *name = lap_count_names[kind];
-    if (change == LAP_MORE)
-        return lap_say("%s rose", name);
-    if (change == LAP_VARIES)
-        return lap_say("%s %s between runs, or with their length", name, one ? "varies" : "vary");
-    if (change == LAP_UNCOUNTED)
-        return lap_say("%s %s not fully counted on both sides", name, one ? "was" : "were");
-    return lap_say("some %s are in indirect calls or other calls that cannot be counted", name);
 }
 
 /* The gated counts after the first that rose too, as a clause to follow it. */
@@ -105,7 +104,7 @@ static lap_words why_not_passed(const lap_outcome *outcome, const lap_comparison
     for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
         lap_count_change change = of->counts[kind].change;
         if (lap_gate_on_count(&of->counts[kind], outcome->criteria->fail_on_more[kind]) == of->gate)
-            return lap_say("%s%s", count_against_gate(kind, change).text,
+            return lap_say("%s%s", lap_count_against_gate(kind, change).text,
                            others_that_rose(outcome, of, kind).text);
     }
     return lap_say("no pass on both sides matches --only '%s'", of->unmatched);

@@ -1,4 +1,5 @@
 /* The sentence that leads a comparison. */
+#include "wording/count_words.h"
 #include "wording/output_words.h"
 
 #include <math.h>
@@ -40,7 +41,7 @@ const lap_line *lap_leading_line(const lap_comparison *of) {
     return longest;
 }
 
-/* `aside` follows a verdict of faster or slower. */
+/* `aside` ends the sentence if the verdict is faster or slower. */
 static lap_words about_times(const lap_outcome *outcome, const lap_comparison *comparison,
                              const char *aside) {
     const lap_line *line = lap_leading_line(comparison);
@@ -72,8 +73,18 @@ static lap_words about_times(const lap_outcome *outcome, const lap_comparison *c
     if (judgement->verdict == LAP_SAME)
         return lap_say("%s is the same %s: %s.", name.text, reason.text, change.text);
     const char *cause = lap_cause_text(judgement->cause);
-    return lap_say("%s got %s%s: %s%s%s.", name.text, lap_verdict_name(judgement->verdict), aside,
-                   change.text, *cause ? ", " : "", cause);
+    return lap_say("%s got %s%s %s%s%s%s.", name.text, lap_verdict_name(judgement->verdict),
+                   *aside ? "," : ":", change.text, *cause ? ", " : "", cause, aside);
+}
+
+static lap_words about_counts_and_outputs(const lap_outcome *outcome,
+                                          const lap_comparison *comparison) {
+    lap_words counts = lap_capitalized(lap_counts_clause(outcome, comparison).text);
+    if (comparison->terms.broken)
+        counts = lap_say("%s, but %s", counts.text, lap_fault_text(outcome, comparison).text);
+    const char *clause = lap_outputs_clause(&comparison->terms.after->outputs);
+    return *clause ? lap_say("%s. %s.", counts.text, lap_capitalized(clause).text)
+                   : lap_say("%s.", counts.text);
 }
 
 static lap_words about_times_and_outputs(const lap_outcome *outcome,
@@ -87,11 +98,14 @@ static lap_words about_times_and_outputs(const lap_outcome *outcome,
     if (verdict >= LAP_FASTER && !comparison->terms.broken)
         return about_times(outcome, comparison,
                            lap_say(", %s %s", in_contrast ? "but" : "and", clause).text);
-    return lap_say("%s T%s.", about_times(outcome, comparison, "").text, clause + 1);
+    return lap_say("%s %s.", about_times(outcome, comparison, "").text,
+                   lap_capitalized(clause).text);
 }
 
 lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison) {
-    lap_words headline = about_times_and_outputs(outcome, comparison);
+    lap_words headline = lap_counts_lead(outcome, comparison)
+                             ? about_counts_and_outputs(outcome, comparison)
+                             : about_times_and_outputs(outcome, comparison);
     const lap_line *line = comparison->other_work;
     if (!line)
         return headline;

@@ -84,10 +84,10 @@ void lap_put_verdict_markdown(lap_output *output, const lap_verdict_report *resu
         put_ranking(output, result);
     for (size_t index = 0; lap_shows_pairs(result) && index < outcome->comparisons.count; index++) {
         const lap_comparison *each = &outcome->comparisons.items[index];
-        put_line(output, index || result->ranking ? "\n### " : "### ", each->terms.after->label,
-                 "");
+        lap_put(output, index || result->ranking ? "\n### " : "### ");
         if (each->terms.before)
-            put_line(output, " against ", lap_old_label(&each->terms).text, "");
+            put_line(output, "", lap_old_label(&each->terms).text, " → ");
+        put_text(output, each->terms.after->label);
         put_line(output, "\n\n", lap_headline(outcome, each).text, "");
         put_outputs(output, &each->terms.after->outputs);
         put_line(output, "\n\nDevice: ", lap_method_text(each).text, "\n");

@@ -14,7 +14,7 @@ typedef struct listener {
 
 #define NOTE(to, id, ...) (to).take((to).user, id, lap_say(__VA_ARGS__).text)
 
-static void note_design(listener to, const lap_terms *terms) {
+static void note_allowance(listener to, const lap_terms *terms) {
     if (terms->design == LAP_ONE_RUN)
         NOTE(to, "one-run",
              "At least one side has only one run, so run-to-run noise is unknown. The intervals "
@@ -27,6 +27,26 @@ static void note_design(listener to, const lap_terms *terms) {
              "intervals allow %g%% for that, which is a guess. To avoid the guess, run both sides "
              "together with gpulap bench 'OLD' 'NEW'.",
              100 * terms->allowance);
+}
+
+/* Whether some row's ratio is visibly not that of its two times. */
+static bool has_ratio_of_its_own(const lap_comparison *of) {
+    bool any = false;
+    for (size_t index = 0; index <= of->passes.count; index++) {
+        const lap_judgement *each = &lap_judged_line(of, index)->judgement;
+        any |= fabs(each->before.ns.value * each->ratio.value / each->after.ns.value - 1) > 0.005;
+    }
+    return any;
+}
+
+static void note_design(listener to, const lap_comparison *of) {
+    const lap_terms *terms = &of->terms;
+    if (lap_shows_intervals(of))
+        note_allowance(to, terms);
+    if (terms->design == LAP_INTERLEAVED && has_ratio_of_its_own(of))
+        NOTE(to, "paired",
+             "Old and new are each side's mean. The change is measured round by round, so it can "
+             "differ from theirs.");
     if (!terms->after->method.software &&
         (!terms->after->watched || (terms->before && !terms->before->watched)))
         NOTE(to, "unwatched", "gpulap did not check whether another program was using the GPU.");
@@ -68,6 +88,12 @@ static void note_conditions(listener to, const lap_comparison *of) {
         if (of->runs_with[condition])
             NOTE(to, notes[condition].id, "%s in %zu of %zu run%s. %s", notes[condition].what,
                  of->runs_with[condition], of->runs, lap_plural(of->runs), notes[condition].sequel);
+    if (of->stopped_runs)
+        NOTE(to, "stopped",
+             "gpulap stopped the program after %s in %zu of %zu run%s, to keep within --max-time. "
+             "No gate can pass unless you give --force. To get whole runs, " LAP_LONG_RUN_ADVICE
+             ".",
+             lap_time_text(of->stopped_ns).text, of->stopped_runs, of->runs, lap_plural(of->runs));
 }
 
 static void note_faults(listener to, const lap_outcome *outcome, const lap_comparison *of) {
@@ -102,11 +128,11 @@ static void note_frames(listener to, const lap_comparison *of) {
              "A trace has no frames, so each time is for one call of an outermost scope, however "
              "often that scope ran.");
     else if (fabs(after - before) > 0.05 * fmin(before, after))
-        NOTE(to, "frames-differ", "The length of a run went from %.0f frame%s to %.0f. %s", before,
-             lap_plural((uint64_t)before), after,
-             frame->per_run
-                 ? "Times are for a whole run. To compare the same number of frames, use --frames."
-                 : "Times are per frame.");
+        NOTE(to, "frames-differ", "An old run has %.0f frame%s and a new run has %.0f, so %s",
+             before, lap_plural((uint64_t)before), after,
+             frame->per_run ? "the times are for a whole run. To compare the same number of "
+                              "frames, use --frames."
+                            : "the times are per frame.");
     double warm_up = fmax(frame->before.warm_up, frame->after.warm_up);
     if (lap_lacks_totals(of->terms.before) || lap_lacks_totals(of->terms.after))
         NOTE(to, "no-totals",
@@ -158,20 +184,21 @@ static void note_ungated_counts(listener to, const lap_outcome *outcome, const l
 void lap_each_note(const lap_outcome *outcome, const lap_comparison *comparison,
                    void (*take)(void *user, const char *id, const char *message), void *user) {
     listener to = {take, user};
-    const lap_terms *terms = &comparison->terms;
     note_faults(to, outcome, comparison);
     note_other_work(to, outcome, comparison);
     note_conditions(to, comparison);
     note_methods(to, comparison);
-    note_design(to, terms);
+    note_design(to, comparison);
     note_frames(to, comparison);
     note_unpaired(to, outcome, comparison, LAP_ONE_OF_SEVERAL);
     note_unpaired(to, outcome, comparison, LAP_HAS_COUNTER);
     note_ungated_counts(to, outcome, comparison);
-    if (comparison->frame.judgement.sway != 0)
-        NOTE(to, "drift", "Frame time drifted by %s, so a change of under %.1f%% gets no verdict.",
-             lap_change_text(1 + comparison->frame.judgement.drift).text,
-             100 * comparison->frame.judgement.sway);
+    const lap_judgement *frame = &comparison->frame.judgement;
+    if (frame->sway != 0)
+        NOTE(to, "drift",
+             "Frame time drifted %s by %.1f%% while it was measured. A change of under %.1f%% "
+             "could be just that drift, so it is inconclusive.",
+             frame->drift < 0 ? "down" : "up", 100 * fabs(frame->drift), 100 * frame->sway);
     if (comparison->ignored)
         NOTE(to, "ignored", "The filters leave out %zu pass%s or group%s.", comparison->ignored,
              comparison->ignored == 1 ? "" : "es", lap_plural(comparison->ignored));

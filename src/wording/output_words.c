@@ -9,6 +9,8 @@
 const char *lap_outputs_clause(const lap_output_result *result) {
     static const char *const clauses[] = {"", "the output is the same", "the output is unchecked",
                                           "the output differs"};
+    if (result->verdict == LAP_OUTPUTS_SAME && result->unread_shaders)
+        return "what the program read back or presented is the same";
     return clauses[result->verdict];
 }
 
@@ -65,16 +67,20 @@ static lap_words unread_shaders(const lap_output_result *result) {
     uint64_t count = result->unread_shaders;
     if (count == 0)
         return (lap_words){""};
-    return count == 1 ? lap_say(" No output depends on the shader '%s'.", result->unread_name)
-                      : lap_say(" No output depends on %" PRIu64 " of the shaders, such as '%s'.",
-                                count, result->unread_name);
+    return count == 1
+               ? lap_say(" The shader '%s' was not checked, because its result is never read back.",
+                         result->unread_name)
+               : lap_say(" %" PRIu64 " shaders, including '%s', were not checked, because their "
+                                     "results are never read back.",
+                         count, result->unread_name);
 }
 
 lap_words lap_outputs_summary(const lap_output_result *result) {
     uint64_t count = result->compared;
     lap_words within = frames_covered(result);
-    lap_words all = count == 1 ? lap_say("The only output%s", within.text)
-                               : lap_say("All %" PRIu64 " outputs%s", count, within.text);
+    lap_words all = count == 1   ? lap_say("The only output%s", within.text)
+                    : count == 2 ? lap_say("Both outputs%s", within.text)
+                                 : lap_say("All %" PRIu64 " outputs%s", count, within.text);
     if (result->verdict == LAP_OUTPUTS_NOT_ASKED)
         return (lap_words){""};
     if (result->from_baseline)
@@ -135,6 +141,14 @@ static lap_words place_of(const lap_output_difference *difference) {
                                   : lap_say("byte %" PRIu64, difference->offset);
 }
 
+static lap_words change_of(const lap_output_difference *difference) {
+    lap_words from = number_text(difference->old_value, difference->new_value);
+    lap_words to = number_text(difference->new_value, difference->old_value);
+    return difference->channel
+               ? lap_say("%s went from %s to %s", difference->channel, from.text, to.text)
+               : lap_say("%s became %s", from.text, to.text);
+}
+
 lap_words lap_difference_text(const lap_output_result *result, size_t index) {
     const lap_output_difference *difference = &result->differences[index];
     static const char *const sequels[] = {
@@ -147,20 +161,19 @@ lap_words lap_difference_text(const lap_output_result *result, size_t index) {
     if (difference->old_size != difference->new_size)
         return lap_say("The size of %s went from %" PRIu64 " bytes to %" PRIu64 ".",
                        name_of(difference).text, difference->old_size, difference->new_size);
+    const char *noun = difference->width ? "pixel" : *difference->type ? "value" : "byte";
+    const char *excuse =
+        result->verdict == LAP_OUTPUTS_SAME ? ", but only within the tolerance" : "";
+    if (difference->values == 1)
+        return lap_say("In %s, the only %s differs%s: %s.%s", name_of(difference).text, noun,
+                       excuse, change_of(difference).text, sequels[difference->exactness]);
     double largest = difference->largest;
     lap_words amount = largest == floor(largest) && largest < 1e15 ? lap_say(" %.0f,", largest)
                                                                    : lap_say(" %.3g,", largest);
     return lap_say("In %s, %" PRIu64 " of %" PRIu64
-                   " %s%s differ%s%s. The largest difference is%s at "
-                   "%s, where %s became %s.%s",
-                   name_of(difference).text, difference->differing, difference->values,
-                   difference->width   ? "pixel"
-                   : *difference->type ? "value"
-                                       : "byte",
-                   lap_plural(difference->values), difference->differing == 1 ? "s" : "",
-                   result->verdict == LAP_OUTPUTS_SAME ? ", but only within the tolerance" : "",
-                   isinf(largest) ? "" : amount.text, place_of(difference).text,
-                   number_text(difference->old_value, difference->new_value).text,
-                   number_text(difference->new_value, difference->old_value).text,
+                   " %ss differ%s%s. The largest difference is%s at %s, where %s.%s",
+                   name_of(difference).text, difference->differing, difference->values, noun,
+                   difference->differing == 1 ? "s" : "", excuse, isinf(largest) ? "" : amount.text,
+                   place_of(difference).text, change_of(difference).text,
                    sequels[difference->exactness]);
 }

@@ -1,6 +1,7 @@
 /* The data of a comparison's page: the JSON for scripts, and a view of each comparison in it.
  * web/panels/comparison-data.ts describes the members. */
 #include "compare/spread.h"
+#include "wording/count_words.h"
 #include "wording/ranking.h"
 #include "wording/shader_changes.h"
 
@@ -117,7 +118,9 @@ static bool put_row(const page *to, const lap_ordered_line *entry) {
 static void put_counts(const page *to) {
     lap_json *json = to->json;
     lap_json_open_list(json, "counts");
-    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
+    lap_count_order order = lap_order_counts(to->outcome, to->comparison);
+    for (size_t place = 0; place < LAP_COUNT_KINDS; place++) {
+        lap_count_kind kind = order.kinds[place];
         const lap_count_row *count = &to->comparison->counts[kind];
         bool notable = lap_is_count_notable(to->outcome, to->comparison, kind);
         if (!notable && !(count->before > 0 || count->after > 0))
@@ -138,6 +141,10 @@ static bool put_view(const page *to) {
     const lap_comparison *of = to->comparison;
     lap_json_open_object(json, NULL);
     lap_json_text(json, "method", lap_method_text(of).text);
+    lap_json_text(json, "old_label", of->terms.before ? lap_old_label(&of->terms).text : NULL);
+    lap_json_text(json, "counts_lead",
+                  lap_counts_lead(to->outcome, of) ? lap_counts_verdict(to->outcome, of) : NULL);
+    lap_json_flag(json, "has_intervals", lap_shows_intervals(of));
     lap_json_text(json, "gate", lap_gate_name(of->gate));
     lap_json_open_list(json, "rows");
     lap_ordered_line frame = lap_frame_line(of);

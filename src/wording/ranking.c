@@ -31,12 +31,12 @@ static size_t count_runs(const lap_ranking *ranking) {
     return runs;
 }
 
-/* Names those of one standing, as "a, b and 3 more". Returns how many there are. */
+/* Names those of one standing, as "a, b, c and 2 more". Returns how many there are. */
 static size_t list_values(const lap_ranking *ranking, lap_standing standing, lap_words *list) {
-    const size_t most = 3;
     size_t count = 0, listed = 0;
     for (size_t index = 0; index < ranking->count; index++)
         count += ranking->items[index].standing == standing;
+    size_t most = count == 4 ? 4 : 3;
     *list = (lap_words){""};
     for (size_t index = 0; index < ranking->count && listed < most; index++) {
         if (ranking->items[index].standing != standing)
@@ -83,7 +83,10 @@ lap_words lap_ranking_headline(const lap_verdict_report *result) {
                           ties == 1 ? "is" : "are")
                 : lap_say("%s.", text.text);
     const lap_output_result *outputs = &best->side->outputs;
-    if (outputs->verdict == LAP_OUTPUTS_SAME)
+    if (outputs->verdict == LAP_OUTPUTS_SAME && outputs->unread_shaders)
+        text =
+            lap_say("%s With %.100s, %s.", text.text, name_of(best), lap_outputs_clause(outputs));
+    else if (outputs->verdict == LAP_OUTPUTS_SAME)
         text = lap_say("%s The output of %.100s is the same.", text.text, name_of(best));
     else if (outputs->verdict == LAP_OUTPUTS_UNCHECKED)
         text = lap_say("%s The output of %.100s is unchecked: %s.", text.text, name_of(best),
@@ -129,7 +132,7 @@ void lap_each_ranked_row(const lap_verdict_report *result,
                          void (*take)(void *user, const lap_verdict_row *row), void *user) {
     const lap_ranking *ranking = result->ranking;
     take(user, &(lap_verdict_row){
-                   .name = lap_say("GPU time per %s", ranking->per_run ? "run" : "frame"),
+                   .name = lap_say("GPU time per %s (mean)", ranking->per_run ? "run" : "frame"),
                    .cells = {{"runs"}, {"time"}, {"over the best"}, {"99% interval"}, {"standing"}},
                    .tone = "neutral",
                    .heading = true});
@@ -156,8 +159,8 @@ typedef struct note_filter {
 
 static void pass_on_if_new(void *user, const char *id, const char *message) {
     note_filter *filter = user;
-    /* A ranking has its own rule for runs of different lengths. */
-    bool seen = strcmp(id, "frames-differ") == 0;
+    /* A ranking has its own rule for runs of different lengths, and no old and new columns. */
+    bool seen = strcmp(id, "frames-differ") == 0 || strcmp(id, "paired") == 0;
     for (size_t index = 0; index < filter->seen_count; index++)
         seen |= strcmp(filter->seen[index], id) == 0;
     if (seen)

@@ -1,5 +1,6 @@
 /* The rows of a table of verdicts, which each form then lays out. */
 #include "timeline/name_parts.h"
+#include "wording/count_words.h"
 #include "wording/output_words.h"
 
 #include <math.h>
@@ -44,13 +45,15 @@ static void remark_on_changes(lap_verdict_row *row, const lap_evidence *evidence
         add_remark(row, lap_say("formerly %s", was).text);
 }
 
-static void describe_alone(lap_verdict_row *row, const lap_side_figures *figures) {
+static void describe_alone(lap_verdict_row *row, const lap_terms *terms,
+                           const lap_judgement *judgement) {
+    const lap_side_figures *figures = &judgement->after;
+    bool shown = lap_shows_interval(terms, judgement);
     lap_range range = figures->ns;
     row->cells[LAP_INTERVAL_CELL] =
-        isnan(range.low)
-            ? lap_say("—")
-            : lap_say("%s to %s", lap_time_text(range.low).text, lap_time_text(range.high).text);
-    if (isnan(range.low) && !isnan(range.value) && figures->runs > 1)
+        !shown ? lap_say("—")
+               : lap_say("%s to %s", lap_time_text(range.low).text, lap_time_text(range.high).text);
+    if (!shown && !isnan(range.value) && figures->runs > 1)
         add_remark(row,
                    lap_say("its runs range from %s to %s", lap_time_text(figures->least_ns).text,
                            lap_time_text(figures->most_ns).text)
@@ -64,8 +67,6 @@ static void describe_change(lap_verdict_row *row, const lap_evidence *evidence,
     row->cells[LAP_RATIO_CELL] = ratio_text(judgement->ratio.value);
     row->cells[LAP_INTERVAL_CELL] = lap_interval_text(judgement->ratio);
     row->cells[LAP_VERDICT_CELL] = lap_say("%s", row->tone);
-    if (judgement->verdict == LAP_FASTER && of->terms.after->outputs.verdict > LAP_OUTPUTS_SAME)
-        add_remark(row, lap_say("but %s", lap_outputs_clause(&of->terms.after->outputs)).text);
     if (judgement->per_run != of->frame.judgement.per_run && judgement->before.runs &&
         judgement->after.runs)
         add_remark(row, judgement->per_run ? "per run" : "per frame");
@@ -73,6 +74,8 @@ static void describe_change(lap_verdict_row *row, const lap_evidence *evidence,
         add_remark(row, lap_cause_text(judgement->cause));
     add_remark(row, lap_other_work_text(line, "it").text);
     remark_on_changes(row, evidence, &of->terms, line->scope);
+    if (judgement->verdict == LAP_FASTER && of->terms.after->outputs.verdict > LAP_OUTPUTS_SAME)
+        add_remark(row, lap_outputs_clause(&of->terms.after->outputs));
 }
 
 lap_verdict_row lap_row_of(const lap_outcome *outcome, const lap_comparison *comparison,
@@ -92,14 +95,10 @@ lap_verdict_row lap_row_of(const lap_outcome *outcome, const lap_comparison *com
         if (terms->before)
             describe_change(&row, evidence, comparison, line);
         else
-            describe_alone(&row, &line->judgement.after);
+            describe_alone(&row, terms, &line->judgement);
         remark_on_frames(&row, &line->judgement);
     }
     return row;
-}
-
-static lap_words count_text(double count) {
-    return isnan(count) ? lap_say("—") : lap_say(count == floor(count) ? "%.15g" : "%.2f", count);
 }
 
 lap_verdict_row lap_row_of_count(const lap_comparison *comparison, lap_count_kind kind) {
@@ -117,19 +116,12 @@ lap_verdict_row lap_row_of_count(const lap_comparison *comparison, lap_count_kin
         .tone = count->change == LAP_MORE    ? "slower"
                 : count->change == LAP_FEWER ? "faster"
                                              : "neutral"};
-    row.cells[LAP_OLD_CELL] = count_text(count->before);
-    row.cells[LAP_NEW_CELL] = count_text(count->after);
+    row.cells[LAP_OLD_CELL] = lap_count_text(count->before);
+    row.cells[LAP_NEW_CELL] = lap_count_text(count->after);
     row.cells[LAP_VERDICT_CELL] = lap_say("%s", lap_count_change_name(count->change));
     if (lap_is_partial(count))
         add_remark(&row, "without indirect or other uncounted work");
     return row;
-}
-
-bool lap_is_count_notable(const lap_outcome *outcome, const lap_comparison *comparison,
-                          lap_count_kind kind) {
-    const lap_count_row *count = &comparison->counts[kind];
-    return lap_gate_on_count(count, outcome->criteria->fail_on_more[kind]) ||
-           count->change >= LAP_FEWER;
 }
 
 static lap_verdict_row heading_of(const char *name, const char *const cells[LAP_CELLS]) {
@@ -139,10 +131,11 @@ static lap_verdict_row heading_of(const char *name, const char *const cells[LAP_
     return row;
 }
 
-void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
-                  void (*take)(void *user, const lap_verdict_row *row), void *user) {
+static void each_time_row(const lap_outcome *outcome, const lap_comparison *comparison,
+                          void (*take)(void *user, const lap_verdict_row *row), void *user) {
     lap_verdict_row row =
-        heading_of(comparison->frame.judgement.per_run ? "GPU time per run" : "GPU time per frame",
+        heading_of(comparison->frame.judgement.per_run ? "GPU time per run (mean)"
+                                                       : "GPU time per frame (mean)",
                    (const char *[]){"old", comparison->terms.before ? "new" : "time", "ratio",
                                     "99% interval", "verdict"});
     take(user, &row);
@@ -157,15 +150,32 @@ void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
             add_remark(&row, lap_say("gate %s", lap_gate_name(entry->line->gate)).text);
         take(user, &row);
     }
+}
+
+static void each_count_row(const lap_outcome *outcome, const lap_comparison *comparison,
+                           void (*take)(void *user, const lap_verdict_row *row), void *user) {
+    lap_count_order order = lap_order_counts(outcome, comparison);
     bool headed = false;
-    for (lap_count_kind kind = 0; kind < LAP_COUNT_KINDS; kind++) {
+    for (size_t place = 0; place < LAP_COUNT_KINDS; place++) {
+        lap_count_kind kind = order.kinds[place];
         if (!lap_is_count_notable(outcome, comparison, kind))
             continue;
-        row = heading_of("Exact counts", (const char *[]){"old", "new", "", "", "change"});
+        lap_verdict_row row =
+            heading_of("Exact counts", (const char *[]){"old", "new", "", "", "change"});
         if (!headed)
             take(user, &row);
         headed = true;
         row = lap_row_of_count(comparison, kind);
         take(user, &row);
     }
+}
+
+void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
+                  void (*take)(void *user, const lap_verdict_row *row), void *user) {
+    bool counts_lead = lap_counts_lead(outcome, comparison);
+    if (counts_lead)
+        each_count_row(outcome, comparison, take, user);
+    each_time_row(outcome, comparison, take, user);
+    if (!counts_lead)
+        each_count_row(outcome, comparison, take, user);
 }

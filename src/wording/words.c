@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -13,6 +14,12 @@ lap_words lap_say(const char *format, ...) {
     va_start(arguments, format);
     lap_format_cut(words.text, sizeof words.text, format, arguments);
     va_end(arguments);
+    return words;
+}
+
+lap_words lap_capitalized(const char *clause) {
+    lap_words words = lap_say("%s", clause);
+    words.text[0] = (char)toupper((unsigned char)words.text[0]);
     return words;
 }
 
@@ -38,7 +45,7 @@ static const struct {
     [LAP_DOUBT_BROKEN] = {"broken", "the new side may have left work undone"},
     [LAP_DOUBT_DRIFT] = {"drift", "times drifted"},
     [LAP_DOUBT_TOO_SHORT] = {"too-short", "too short for the timer to resolve"},
-    [LAP_DOUBT_FEW_FRAMES] = {"few-frames", "there is only one run, of under three frames"},
+    [LAP_DOUBT_FEW_FRAMES] = {"few-frames", "a single run needs at least three frames"},
     [LAP_DOUBT_UNMEASURED] = {"unmeasured", "not measured"},
     [LAP_DOUBT_SHARED] = {"shared", "another program was using the GPU"},
     [LAP_DOUBT_THROTTLED] = {"throttled", "the GPU was throttled"},
@@ -78,18 +85,26 @@ lap_trait_changes lap_changes_of(const lap_evidence *evidence, const lap_terms *
                          : (lap_trait_changes){0};
 }
 
-lap_words lap_changes_text(const lap_trait_changes *changes) {
+static lap_words trait_change_text(lap_trait_change change) {
     static const char *const names[] = {"shader", "specialization", "workgroup size", "grid",
-                                        "attachment size"};
+                                        "attachment"};
+    if (!change.before)
+        return lap_say("its %s changed", names[change.trait]);
+    /* The unit is given once. */
+    const char *unit = strstr(change.before, " workgroup");
+    size_t length = unit && strstr(change.after, " workgroup") ? (size_t)(unit - change.before)
+                                                               : strlen(change.before);
+    return lap_say("its %s went from %.*s to %s", names[change.trait], (int)length, change.before,
+                   change.after);
+}
+
+lap_words lap_changes_text(const lap_trait_changes *changes) {
     lap_words list = {""};
     for (size_t index = 0; index < changes->count; index++) {
-        lap_trait_change change = changes->items[index];
-        const char *joint = index == 0 ? "its " : index + 1 < changes->count ? ", " : " and ";
-        list =
-            lap_say("%s%s%s%s", list.text, joint, names[change.trait],
-                    change.before ? lap_say(" (%s to %s)", change.before, change.after).text : "");
+        const char *joint = index == 0 ? "" : index + 1 < changes->count ? ", " : ", and ";
+        list = lap_say("%s%s%s", list.text, joint, trait_change_text(changes->items[index]).text);
     }
-    return changes->count ? lap_say("%s changed", list.text) : list;
+    return list;
 }
 
 lap_words lap_other_work_text(const lap_line *line, const char *subject) {
@@ -110,7 +125,7 @@ static const struct {
                [LAP_ENDED_UNRESOLVED] = {"unresolved", "more runs would not help"},
                [LAP_ENDED_DECIDED] = {"decided", "more runs would not change the gate's result"},
                [LAP_ENDED_RANKED] = {"ranked", "more runs would not change the best value"},
-               [LAP_ENDED_TIME] = {"max-time", "--max-time was reached"},
+               [LAP_ENDED_TIME] = {"max-time", NULL},
                [LAP_ENDED_ROUNDS] = {"rounds", "all the rounds are done"},
                [LAP_ENDED_DISTURBED] = {"disturbed", "the GPU stayed shared or throttled"},
                [LAP_ENDED_INTERRUPTED] = {"interrupted", "the bench was interrupted"}};
@@ -122,8 +137,16 @@ const char *lap_ending_name(lap_bench_ending ending) {
 lap_words lap_ending_text(const lap_verdict_report *result) {
     if (result->ending == LAP_NO_BENCH)
         return (lap_words){""};
-    return lap_say("Stopped after %s: %s.", lap_duration(result->elapsed_ns).text,
-                   endings[result->ending].text);
+    lap_words time = lap_say("%s", lap_duration(result->elapsed_ns).text);
+    if (result->checking_ns > 0)
+        time = lap_say("%s of timed runs and %s of checking runs", time.text,
+                       lap_duration(result->checking_ns).text);
+    if (result->ending != LAP_ENDED_TIME)
+        return lap_say("Stopped after %s: %s.", time.text, endings[result->ending].text);
+    return lap_say(result->elapsed_ns < result->max_time_ns
+                       ? "Stopped after %s: another round would not fit in --max-time (%g s)."
+                       : "Stopped after %s: --max-time (%g s) was reached.",
+                   time.text, (double)result->max_time_ns / GPULAP_SECOND);
 }
 
 const char *lap_count_change_name(lap_count_change change) {
@@ -157,13 +180,33 @@ lap_words lap_change_text(double ratio) {
                       : lap_say("over +999999%%");
 }
 
+static bool is_wide(lap_range range) {
+    return range.high > 20 * range.low;
+}
+
+static bool is_too_wide(lap_range ratio) {
+    return is_wide(ratio) && ratio.low <= 1 && ratio.high >= 1;
+}
+
+bool lap_shows_interval(const lap_terms *terms, const lap_judgement *judgement) {
+    return terms->before ? !isnan(judgement->ratio.low) && !is_too_wide(judgement->ratio)
+                         : !isnan(judgement->after.ns.low) && !is_wide(judgement->after.ns);
+}
+
+bool lap_shows_intervals(const lap_comparison *of) {
+    bool any = false;
+    for (size_t index = 0; index <= of->passes.count; index++)
+        any |= lap_shows_interval(&of->terms, &lap_judged_line(of, index)->judgement);
+    return any;
+}
+
 lap_words lap_interval_text(lap_range ratio) {
     if (isnan(ratio.low))
         return lap_say("—");
     if (ratio.high > 100 * ratio.low && (ratio.low > 1 || ratio.high < 1))
         return lap_say(ratio.low > 1 ? "%s or more" : "%s or less",
                        lap_change_text(ratio.low > 1 ? ratio.low : ratio.high).text);
-    if (ratio.high > 20 * ratio.low && ratio.low <= 1 && ratio.high >= 1)
+    if (is_too_wide(ratio))
         return lap_say("too wide");
     return lap_say("%s to %s", lap_change_text(ratio.low).text, lap_change_text(ratio.high).text);
 }

@@ -8,12 +8,17 @@
 #include "compare/traits.h"
 #include "wording/forms.h"
 
+#define LAP_LONG_RUN_ADVICE "raise --max-time, or end each run sooner with --frames or --duration"
+
 typedef struct lap_words {
     char text[1280];
 } lap_words;
 
 /* As printf. Text that does not fit is cut between characters. */
 LAP_PRINTF(1) lap_words lap_say(const char *format, ...);
+
+/* For a clause of gpulap's own, which begins with a small letter. */
+lap_words lap_capitalized(const char *clause);
 
 const char *lap_verdict_name(lap_verdict verdict);
 /* Names for JSON. Each is NULL for the value that means "none". */
@@ -47,12 +52,15 @@ lap_words lap_change_text(double ratio);
 
 /* Such as +1.2% to +1.5%. */
 lap_words lap_interval_text(lap_range ratio);
+/* Whether a row shows figures for its interval; and whether any row does. */
+bool lap_shows_interval(const lap_terms *terms, const lap_judgement *judgement);
+bool lap_shows_intervals(const lap_comparison *of);
 /* Empty if the cause is the typical frame, which is what a reader assumes. */
 const char *lap_cause_text(lap_cause cause);
 
 /* The pass, or the frame, that the headline is about. */
 const lap_line *lap_leading_line(const lap_comparison *of);
-/* One sentence: what changed most, from what time to what, and by what percentage. */
+/* What changed most, from what time to what, and by what percentage; or how the counts changed. */
 lap_words lap_headline(const lap_outcome *outcome, const lap_comparison *comparison);
 /* What suggests that work was left undone. Empty if nothing does. */
 lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of);
@@ -92,12 +100,8 @@ lap_verdict_row lap_row_of(const lap_outcome *outcome, const lap_comparison *com
                            const lap_ordered_line *entry);
 lap_verdict_row lap_row_of_count(const lap_comparison *comparison, lap_count_kind kind);
 
-/* Whether it differs, or is gated. */
-bool lap_is_count_notable(const lap_outcome *outcome, const lap_comparison *comparison,
-                          lap_count_kind kind);
-
-/* The frame, the passes in their order, and the notable counts. Here a remark also holds the
- * reason and the gate. */
+/* The frame and the passes in their order, and before or after them the notable counts. Here a
+ * remark also holds the reason and the gate. */
 void lap_each_row(const lap_outcome *outcome, const lap_comparison *comparison,
                   void (*take)(void *user, const lap_verdict_row *row), void *user);
 

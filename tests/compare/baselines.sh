@@ -101,3 +101,23 @@ damaged '"label" must be a string' '.commands[0] = 7'
 damaged 'nests over 64 deep' '.later = reduce range(70) as $_ (0; [.])'
 head -c 3000 base.json >short.json
 refuses 1 'JSON is damaged' compare short.json
+
+# with_times OLD NEW: a baseline of one bench, in whose rounds the two commands took these times.
+with_times() {
+    jq --argjson times "[$1, $2]" '.commands |= [range(2) as $side | .[$side] | .runs |=
+        [$times[$side][] as $ns | .[0] | .samples[] |= ((.ns, .quantiles[], .stretches[]) = $ns)] |
+        select(.runs != [])]' "$here/baseline-1.json" >timed.json
+}
+
+# A change that is measured round by round need not match the two means, and a note then says so.
+with_times '[1e5, 1e5, 1e5, 1e5, 2e5, 2e5, 2e5, 9e5]' '[9e5, 1e5, 1e5, 1e5, 2e5, 2e5, 3e5, 2e5]'
+exits 0 compare --json timed.json
+holds 'noted("paired")'
+with_times '[1e5, 2e5]' '[3e5, 2e5]'
+exits 0 compare --json timed.json
+holds 'noted("paired") | not'
+
+# A time's interval that says nothing gives way to the range of the runs.
+with_times '[1e5, 1.04e5]' '[]'
+exits 0 compare timed.json
+shows '^frame .* — +its runs range from 100 µs to 104 µs'

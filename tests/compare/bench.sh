@@ -41,6 +41,7 @@ holds '.commands[0].runs[0].samples[0].total.progress | length == 16 and . == so
 exits 0 bench --baseline base.json --fail-on-more all 'bench-pass 2 5'
 exits 3 bench --baseline base.json --fail-on-more all --name 'bench-pass 1 5' 'bench-pass 1 5; bench-pass 1 5'
 shows '^old  bench-pass 1 5 \(baseline\)$'
+shows '^Dispatches rose from 5 to 10'
 shows '^Gate failed: dispatches rose, and so did .*pipelines'
 exits 3 bench --json --baseline base.json --fail-on-more pipelines 'bench-pass 1 2; bench-pass 1 3'
 holds '.counts.pipelines.new == 2 and [.added[].path] == ["part 2", "part 2 / churn"]'

@@ -50,7 +50,12 @@ mkdir wild
 recording wild/1.json '{blur: 1e5}'
 recording wild/2.json '{blur: 9e6}'
 exits 0 compare --json wild wild
-holds '.frame | .low == null and .high == null and .doubt == "noise"'
+holds '(.frame | .low == null and .high == null and .doubt == "noise") and (noted("not-interleaved") | not)'
+exits 4 compare --fail-above 5% wild wild
+shows '^Gate undecided: blur measured \+0.00%, but there are too few runs to be sure'
+recording wild/2.json '{blur: 1.03e5}'
+exits 0 compare wild/1.json wild/2.json
+shows 'The intervals'
 
 # Short of memory, it judges every pass or none. A sanitizer cannot run under such a limit.
 if (ulimit -v 200000 && "$gpulap" --version) &>/dev/null; then

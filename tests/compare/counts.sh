@@ -95,6 +95,25 @@ scene more '{holdings: {peak_bytes: 5000}}'
 exits 3 compare --fail-on-more memory scene.json more.json
 shows '^bytes of memory at the peak +4096 +5000 +more'
 
+# Each form leads with the counts if they fail a gate, or if no time is gated.
+scene more '{holdings: {peak_bytes: 135e6}}'
+for times in '' --fail-above=50%; do
+    exits 3 compare --fail-on-more all $times --html page.html scene.json more.json
+    [[ $(head -n 1 out) == 'Memory rose from 4.10 kB to 135 MB.' ]] || fail "the headline is not of memory"
+    [[ $(grep -E -A 1 -m 1 '^(Exact|GPU)' out | tail -n 1) == 'bytes of memory'* ]] || fail "memory is not first"
+    unpack page.html
+    holds '.views[0] | .counts_lead == "more" and .counts[0].id == "memory"' page.data
+done
+exits 0 compare --json --fail-on-more all more.json scene.json
+holds '.summary == "Memory fell from 135 MB to 4.10 kB."'
+exits 0 compare --json --fail-on-more draws scene.json more.json
+holds '.summary == "No gated count changed."'
+exits 0 compare --json --fail-on-more draws --fail-above 50% scene.json more.json
+holds '.summary | startswith("GPU time")'
+scene more '{work: {pixels: 262145}, holdings: {peak_bytes: 4097}}'
+exits 3 compare --json --fail-on-more all scene.json more.json
+holds '.summary == "Attachment pixels rose from 10485760 to 10485800, and memory from 4096 to 4097 bytes."'
+
 # Memory and objects are counted in unsampled frames too.
 scene sampled '{frames_unsampled: 5}'
 exits 0 compare --fail-on-more memory,objects scene.json sampled.json

@@ -38,6 +38,19 @@ exits 0 bench --json --max-time 4 "[ -e once ] || { touch once; exec bench-pass 
 holds '.stopped == "max-time" and .new.runs == 1 and .counts.dispatches.new == 5'
 has_gone
 
+exits 0 bench --max-time 0.001 'bench-pass 1 5'
+shows '^Stopped after .*: --max-time \(0.001 s\) was reached'
+exits 0 bench --max-time 5 --check-outputs 'sleep 3; bench-pass 1 5' 'bench-pass 1 5'
+shows '^Stopped after .* s of timed runs and .* s of checking runs: (another round would not fit in )?--max-time \(5 s\)'
+
+# A run that gpulap stopped is no failure of the program, even in a baseline, but it passes no gate.
+exits 0 bench --json --max-time 1 --save stopped.json "$endless"
+shows "gpulap: stopped '.*' after 1[0-9.]+ s; raise --max-time, or .*--frames" err
+shows 'wrote the baseline stopped.json' err
+holds 'noted("stopped") and (noted("cut-short") or noted("failed-exit") | not)'
+exits 4 compare --json --fail-on-more pipelines stopped.json stopped.json
+holds '[.summary, .gate_message] | all(test("gpulap stopped the program after 1[0-9.]+ s"))'
+
 # An interruption keeps the whole rounds, but replaces no baseline.
 rm once pid
 echo earlier >kept.json

@@ -17,6 +17,8 @@ shows '\\x0a\\x1b\[31m'
 
 exits 3 compare --markdown --fail-above 5% "${pair[@]}"
 shows '^\*\*Gate failed'
+shows '^### .*b.*json → new.json$'
+shows '^\| GPU time per frame \(mean\) \|'
 shows '^\| blur \| 1.00 ms \| 2.00 ms \| 2.000 \| .* \| \*\*slower\*\* \|'
 ! grep -Eq '(^|[^\\])[<[]|@all|'$'\e' out || fail "a name became markup"
 shows '\\x1b.*all\\u\{202e\}\\u\{9b\} '

@@ -16,7 +16,7 @@ exits 3 "${gate[@]}" old slower
 shows '^Gate failed: blur is over 5% slower'
 exits 4 "${gate[@]}" --json old edge
 holds '.gate == "undecided" and pass("blur").gate == "undecided" and pass("sort").gate == "passed"'
-shows 'blur may be over 5% slower' err
+shows 'blur measured \+[0-9.]+% \(.* to .*\), .* over 5% slower' err
 exits 4 "${gate[@]}" old/1.json old/2.json
 exits 0 compare --fail-above 20% old/1.json old/2.json
 

@@ -35,7 +35,7 @@ ran old.json '{"sum 64x1x1|dispatches|a|64": 8e6, "sum 32x1x1|dispatches|a|64": 
 ran tuned.json '{"sum 32x1x1|dispatches|b|128": 4e6, "sum 16x1x1|dispatches|b|128": 2e6}'
 pairs old.json tuned.json 'sum 32x1x1 > sum 16x1x1: shader workgroup_size grid 2; sum 64x1x1 > sum 32x1x1: shader workgroup_size grid 0.5'
 holds 'pass("sum 16x1x1") | .changed == "shader" and .changes[2] == {what: "grid", old: "32x1x1", new: "16x1x1"}'
-told='its shader, workgroup size \(64x1x1 to 128x1x1\) and grid \(64x1x1 to 32x1x1\) changed'
+told='its shader changed, its workgroup size went from 64x1x1 to 128x1x1, and its grid went from 64x1x1 to 32x1x1'
 exits 0 compare --markdown --html page.html old.json tuned.json
 shows "$told"
 unpack page.html

@@ -28,13 +28,13 @@ ready=$PWD
 programs() {
     follow_guide programs
     ! cmp -s build/examples/plain{,-old} || fail "the edit changed nothing"
-    printed 'bench' 'output is the same'
+    printed 'bench' '(output|presented) is the same'
 }
 
 kernels() {
     follow_guide kernels
     printed 'report --row' 'let column = thread \* steps \+ i;'
-    printed 'shaders edit build' 'output is the same'
+    printed 'shaders edit build' '(output|presented) is the same'
     printed 'shaders broken' 'output differs'
     for threads in 32 64 128 256; do
         printed 'sweep' "threads=$threads .* (best|tied|slower)"

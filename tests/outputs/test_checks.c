@@ -173,6 +173,12 @@ static void integers_get_no_tolerance_however_they_are_kept(void **state) {
     DIFFERENT(check_bits("*u", 0x40490FDB, 0x40490FDC));
 }
 
+static void a_lone_value_is_not_counted(void **state) {
+    (void)state;
+    DIFFERENT(check_values("*f", (float[]){1.5F}, (float[]){2.5F}, 4));
+    SAYS("In buffer 'out' of frame 0, the only value differs: 1.5 became 2.5.");
+}
+
 static void changes_of_sign_do_not_cancel(void **state) {
     (void)state;
     float old[8] = {1, 2, 3, 4, 5, 6, 7, 8}, new[8];
@@ -230,7 +236,9 @@ static void pictures_may_differ_by_a_step_in_some_pixels(void **state) {
     DIFFERENT(check_picture("unheard of", (uint32_t[]){11, 20, 0, 30, 40, 0}));
     DIFFERENT(check_picture("rgba8unorm", (uint32_t[]){10, 20, 0, 30 + (2 << 8), 40, 0}));
     SAYS("In buffer 'out' (a 2×2 picture, rgba8unorm) of frame 0, 1 of 4 pixels differs. The "
-         "largest difference is 2, at x 0, y 1, where 0 became 2.");
+         "largest difference is 2, at x 0, y 1, where green went from 0 to 2.");
+    DIFFERENT(check_picture("bgra8unorm", (uint32_t[]){12, 20, 0, 30, 40, 0}));
+    assert_non_null(strstr(lap_difference_text(&result, 0).text, "where blue went from 10 to 12."));
     rules.tolerance = 0.01;
     SAME(check(0));
 }
@@ -297,7 +305,10 @@ static void a_shader_that_only_the_new_side_ran_must_reach_an_output(void **stat
     read_both("same", "same", 4);
     SAME(check(0));
     assert_string_equal(lap_outputs_summary(&result).text,
-                        "The only output is identical. No output depends on the shader 'glow'.");
+                        "The only output is identical. The shader 'glow' was not checked, because "
+                        "its result is never read back.");
+    assert_string_equal(lap_outputs_clause(&result),
+                        "what the program read back or presented is the same");
     run_shader(NEW, 2, RESULT);
     UNCHECKED(check(0), LAP_CHECK_UNREACHED);
     assert_string_equal(result.text, "the changed shader 'glow'");
@@ -398,6 +409,7 @@ int main(void) {
         TEST(sums_may_be_taken_in_another_order),
         TEST(large_values_hide_no_error_in_small_ones),
         TEST(integers_get_no_tolerance_however_they_are_kept),
+        TEST(a_lone_value_is_not_counted),
         TEST(changes_of_sign_do_not_cancel),
         TEST(types_follow_copies),
         TEST(floats_that_were_written_over_integers_may_not_be_floats),

@@ -132,7 +132,7 @@ has out 'he output differs'
 has out '^All 3 outputs differ\.$'
 tr '\n' ' ' <out >line
 has line 'In the presented surface \(a 32×32 picture, bgra8unorm\) of frame 0, 1 of 1024 pixels'
-has line 'The largest difference is 9, at x 13, y 6, where 136 became 145\.'
+has line 'The largest difference is 9, at x 13, y 6, where [a-z]+ went from 136 to 145\.'
 cp rounded.wgsl paint/plain.wgsl
 bench --shaders paint --markdown "$steps '$script'"
 has out '^All 3 outputs are the same within the tolerance\.$'

@@ -70,7 +70,7 @@ static bool keep_runs(const lap_bench *bench, bool accepted) {
         return save_aside(bench, "interrupted", "the rounds so far");
     if (!accepted && saves_over_baseline(options))
         return save_aside(bench, "rejected", "the baseline is unchanged, and these runs");
-    return save(bench, options->save);
+    return save(bench, options->save) && lap_complain(true, "wrote the baseline %s", options->save);
 }
 
 static int conclude(const lap_bench *bench) {
@@ -80,9 +80,12 @@ static int conclude(const lap_bench *bench) {
     bool judged = lap_choose_scope_names(bench->evidence, &error) &&
                   lap_compare(&outcome, bench->evidence, &bench->pairs, &judging->criteria, &error);
     bool saved = keep_runs(bench, judged && outcome.measured && outcome.gate <= LAP_PASSED);
-    int status = judged ? lap_show_verdicts(&(lap_verdict_report){&outcome, bench->ending,
-                                                                  bench->elapsed_ns, NULL},
-                                            judging)
+    lap_verdict_report report = {.outcome = &outcome,
+                                 .ending = bench->ending,
+                                 .elapsed_ns = bench->elapsed_ns,
+                                 .checking_ns = bench->checking_ns,
+                                 .max_time_ns = bench->options->max_time_ns};
+    int status = judged ? lap_show_verdicts(&report, judging)
                         : lap_complain(EXIT_FAILURE, "%s", error.message);
     lap_outcome_free(&outcome);
     return saved ? status : EXIT_FAILURE;

@@ -1,6 +1,7 @@
 #include "cli/bench/output_check.h"
 
 #include "base/platform.h"
+#include "base/units.h"
 #include "cli/bench/trial.h"
 #include "console/complaints.h"
 #include "outputs/check.h"
@@ -37,11 +38,14 @@ static bool must_stop(const checker *state) {
     return state->failed || lap_trials_interruption(state->trials);
 }
 
+static int64_t limit_of_run(const lap_bench *bench) {
+    int64_t share_ns = bench->options->max_time_ns / (int64_t)LAP_MAX(bench->contenders.count, 1);
+    return LAP_MAX(share_ns, least_limit_ns);
+}
+
 /* Returns whether the run ended by itself. */
 static bool await_trial(checker *state) {
-    const lap_bench *bench = state->bench;
-    int64_t share_ns = bench->options->max_time_ns / (int64_t)LAP_MAX(bench->contenders.count, 1);
-    int64_t deadline_ns = unfrozen_now() + LAP_MAX(share_ns, least_limit_ns);
+    int64_t deadline_ns = unfrozen_now() + limit_of_run(state->bench);
     lap_words doing =
         lap_say("checking outputs, run %zu of %zu", ++state->runs_begun, state->run_count);
     lap_show_progress(&state->progress, 0, doing.text);
@@ -67,7 +71,8 @@ static bool run(checker *state, size_t index, lap_output_run *outputs, lap_outpu
         return true;
     }
     if (!ended && !state->failed)
-        how = lap_say("had to be stopped; --frames or --duration would end each run");
+        how = lap_say("was stopped by gpulap after %s; " LAP_LONG_RUN_ADVICE,
+                      lap_duration(limit_of_run(state->bench)).text);
     *failure = (lap_output_result){.verdict = LAP_OUTPUTS_UNCHECKED,
                                    .cause = LAP_CHECK_RUN_FAILED,
                                    .tolerance = state->bench->options->output_rules.tolerance};
@@ -173,6 +178,7 @@ bool lap_check_outputs(lap_bench *bench) {
         state.run_count += count_new_sides(bench, group) ? count_new_sides(bench, group) + 2 : 0;
     if (!lap_wants_output_check(bench->options) || state.run_count == 0)
         return true;
+    int64_t began_ns = unfrozen_now();
     options = *bench->options;
     options.recording.settings.checks_outputs = true;
     state.trials = lap_open_trials(&options, &state.progress);
@@ -182,6 +188,7 @@ bool lap_check_outputs(lap_bench *bench) {
         if (count_new_sides(bench, group) > 0)
             check_group(&state, group);
     lap_clear_progress(&state.progress);
+    bench->checking_ns = unfrozen_now() - began_ns;
     bench->interruption = lap_trials_interruption(state.trials);
     lap_close_trials(state.trials);
     if (bench->interruption)

@@ -1,6 +1,7 @@
 #include "cli/bench/rounds.h"
 
 #include "base/platform.h"
+#include "base/units.h"
 #include "cli/bench/log.h"
 #include "cli/bench/progress.h"
 #include "cli/bench/trial.h"
@@ -95,7 +96,18 @@ static bool fail(contest *state, size_t contender, lap_words what) {
     return true;
 }
 
-static bool take_recording(contest *state, size_t contender, bool cut) {
+/* The signal that ended it was gpulap's own, so it is no failure of the program. */
+static void mark_stopped(lap_run *run, int64_t after_ns) {
+    if (!run->conditions[LAP_CUT_SHORT] && !run->conditions[LAP_FAILED_EXIT])
+        return;
+    run->conditions[LAP_CUT_SHORT] = true;
+    run->conditions[LAP_FAILED_EXIT] = false;
+    run->stopped_ns = (double)after_ns;
+}
+
+/* `stopped_ns` is how long it had run when gpulap stopped it, or 0. */
+static bool take_recording(contest *state, size_t contender, int64_t stopped_ns) {
+    bool cut = stopped_ns > 0;
     const lap_bench *bench = state->bench;
     const char *command = bench->contenders.items[contender].command;
     lap_words how;
@@ -108,8 +120,8 @@ static bool take_recording(contest *state, size_t contender, bool cut) {
             lap_say("gave nothing to measure%s", cut ? " before --max-time was reached" : ""));
     if (cut) {
         lap_clear_progress(&state->progress);
-        lap_complain(0, "'%s' had to be stopped; --frames or --duration would end each run",
-                     command);
+        lap_complain(0, "stopped '%s' after %s; " LAP_LONG_RUN_ADVICE, command,
+                     lap_duration(stopped_ns).text);
     }
     gpulap_error error = {0};
     lap_side *side = side_of(bench, contender);
@@ -117,6 +129,8 @@ static bool take_recording(contest *state, size_t contender, bool cut) {
     fclose(file);
     if (!taken)
         return fail(state, contender, lap_say("gave a run that cannot be used: %s", error.message));
+    if (cut)
+        mark_stopped(&side->runs.items[side->runs.count - 1], stopped_ns);
     lap_note_trial_conditions(state->trials, side);
     return true;
 }
@@ -132,16 +146,18 @@ static bool run_once(contest *state, size_t contender, size_t place) {
     state->failed = !lap_start_trial(state->trials, &bench->contenders.items[contender]);
     if (state->failed)
         return false;
+    int64_t began_ns = elapsed(state), stopped_ns = 0;
     bool cut = false;
     for (show_progress(state, place); !lap_trial_ended(state->trials, TICK_NS);) {
         if ((cut = lap_trials_interruption(state->trials) || elapsed(state) >= limit_ns)) {
+            stopped_ns = LAP_MAX(elapsed(state) - began_ns, 1);
             lap_end_trial(state->trials);
             break;
         }
         show_progress(state, place);
     }
     bool interrupted = lap_trials_interruption(state->trials);
-    bool goes_on = !interrupted && (first || !cut) && take_recording(state, contender, cut);
+    bool goes_on = !interrupted && (first || !cut) && take_recording(state, contender, stopped_ns);
     if (interrupted)
         bench->ending = LAP_ENDED_INTERRUPTED;
     else if (cut && !state->dropped[contender])

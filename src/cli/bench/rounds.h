@@ -11,6 +11,7 @@ typedef struct lap_bench {
     lap_evidence *evidence;
     size_t first_side; /* The contenders' follow any baseline's. */
     lap_pairs pairs;
+    int64_t checking_ns; /* What the check of outputs took, or 0. */
 
     size_t rounds; /* Whole ones. Each side has a run for each, until a sweep drops it. */
     lap_bench_ending ending;

@@ -48,8 +48,8 @@ cd ..
 web() {
     cd "$scratch/web"
     guide_folder=$PWD
-    # Findings vary from run to run, and one round gives no verdict.
-    local gpu_only='^(\*|  [a-z])|got faster' adapt='s/--skip 3/--skip 1/'
+    # Findings vary from run to run, one round gives no verdict, and two frames have few outputs.
+    local gpu_only='^(\*|  [a-z]|All [0-9]+ outputs)|got faster' adapt='s/--skip 3/--skip 1/'
     follow_block guide-web.console.1
     printed record '^ +ShadowMap +textures +1 +67.1 MB'
     [[ -s gpulap.html ]] || fail "record wrote no page"
@@ -66,7 +66,7 @@ web() {
     follow_block guide-web.console.3
     apply guide-web.diff.2 edit/marble.fragment.wgsl
     follow_block guide-web.console.4
-    printed 'shaders edit' 'outputs? (is|are) the same'
+    printed 'shaders edit' '(output|presented) is the same'
     apply guide-web.diff.3 edit/marble.fragment.wgsl
     follow_block guide-web.console.5
     printed 'shaders edit' 'output differs'
