@@ -6,16 +6,23 @@ import {toneOfChange} from './comparison-words.js';
 import {clamp} from './element.js';
 import {tick} from './format.js';
 
+/** The ends of its interval, in ns gained or lost. Only a verdict earns a whisker. */
+export function whiskerOf(pass: Pass): number[] {
+  const {low, high} = pass.line;
+  const old = pass.old_ns;
+  return old && low && high && toneOfChange(pass) !== 'plain' ? [old * (low - 1), old * (high - 1)] : [];
+}
+
 /** A bar from the middle, which is no change, with a whisker. Each end stands for `reach` ns. */
 export function changeBar(pass: Pass, reach: number): TemplateResult | typeof nothing {
-  const {change_ns: change, old_ns: old, line} = pass;
+  const change = pass.change_ns;
   if (change === null) return nothing;
   const place = (ns: number): number => 50 + 50 * clamp(ns / reach, -1, 1);
   const between = (from: number, to: number): string =>
     `left: ${place(from)}%; right: ${100 - place(to)}%`;
-  const [low, high] = [line.low, line.high].map(ratio => (old ?? NaN) * ((ratio ?? NaN) - 1));
+  const [low, high] = whiskerOf(pass);
   const whisker =
-    low && high && toneOfChange(pass) !== 'plain'
+    low && high
       ? html`<i
           class="${low < -reach ? 'open-start' : ''} ${high > reach ? 'open-end' : ''}"
           .style=${between(low, high)}

@@ -128,9 +128,15 @@ export interface ViewRow {
 
 export interface View {
   method: string;
+  /** Says that it is the baseline, if the new side has the same label. */
+  old_label: string | null;
+  /** How the gated counts came out, if they come before the times. */
+  counts_lead: 'more' | 'undecided' | 'fewer' | 'same' | null;
+  has_intervals: boolean;
   gate: Gate | null;
   /** The frame, and then the passes that matter most. */
   rows: [ViewRow, ...ViewRow[]];
+  /** Those that matter most come first. */
   counts: {id: string; name: string; remark: string; quiet: boolean}[];
 }
 

@@ -73,13 +73,13 @@ const runsOf = (pass: Pass): Figure[] =>
     ...bySide(pass, 'Runs', 'runs', amount)
   ].map(each => ({...each, quiet: true}));
 
-function tilesOf({comparison}: Pair, pass: Pass): Tile[] {
+function tilesOf({comparison, view}: Pair, pass: Pass): Tile[] {
   const {basis, percentage} = pass;
   const interval = /\d|wide/.test(pass.interval) ? `99% interval: ${withMinus(pass.interval)}` : '';
   if (!comparison.old) return [['Time', time(pass.new_ns), [basis, interval].filter(Boolean).join('; ')]];
   const change = signedTime(pass.change_ns) + (percentage ? ` (${withMinus(percentage)})` : '');
   return [
-    ['Old', time(pass.old_ns), `${basis}, in ${label(comparison.old.label)}`],
+    ['Old', time(pass.old_ns), `${basis}, in ${label(view.old_label ?? comparison.old.label)}`],
     ['New', time(pass.new_ns), `${basis}, in ${label(comparison.new.label)}`],
     ['Change', change, interval]
   ];

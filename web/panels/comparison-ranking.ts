@@ -1,7 +1,7 @@
 // A sweep's ranked values, and the commands that failed.
 import {html, nothing} from 'lit';
 import type {ComparisonData, RankedValue, Ranking} from './comparison-data.js';
-import {badge, time, toneOf, withMinus} from './comparison-words.js';
+import {badge, time, toneOf, withMinus, withWholeAmounts} from './comparison-words.js';
 import {DASH, count, label} from './format.js';
 import type {Column, Row, Table} from './table.js';
 import {card, meter} from './widgets.js';
@@ -64,7 +64,7 @@ export function renderRanking(data: ComparisonData, table: Table<ValueRow>): unk
   }));
   const subject = name === 'frame' ? 'GPU time' : `the time of ${label(name)}`;
   return html`<section class="card verdict ${best === null ? 'doubtful' : 'good'}" aria-label="Best value">
-      <div class="lead"><h2>${label(summary)}</h2></div>
+      <div class="lead"><h2>${withWholeAmounts(summary)}</h2></div>
     </section>
     <div class="ranking">
       ${table.render({

@@ -19,7 +19,8 @@ export interface Pair {
   view: View;
   frame: Pass;
   passes: Pass[];
-  lead: Pass;
+  /** Of what the summary is about: a pass, the frame or the counts. */
+  outcome: string | null;
 }
 
 function pairOf(comparison: Comparison, view: View): Pair {
@@ -41,7 +42,8 @@ function pairOf(comparison: Comparison, view: View): Pair {
   };
   const frame = {...join(view.rows[0]), title: 'The whole frame'};
   const passes = view.rows.slice(1).map(join);
-  return {comparison, view, frame, passes, lead: passes.find(pass => pass.leads) ?? frame};
+  const lead = passes.find(pass => pass.leads) ?? frame;
+  return {comparison, view, frame, passes, outcome: view.counts_lead ?? lead.outcome};
 }
 
 export const pairsOf = (data: ComparisonData): Pair[] =>

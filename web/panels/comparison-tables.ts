@@ -1,6 +1,6 @@
 // A comparison's tables: its passes, and figures with the old beside the new.
 import {html, nothing, type TemplateResult} from 'lit';
-import {changeBar} from './comparison-charts.js';
+import {changeBar, whiskerOf} from './comparison-charts.js';
 import type {Pair, Pass} from './comparison-rows.js';
 import {passTally} from './comparison-verdict.js';
 import {badge, signedTime, time, toneOf, toneOfChange, withMinus} from './comparison-words.js';
@@ -11,9 +11,8 @@ import {card, meter} from './widgets.js';
 
 export type PassRow = Row & {pass: Pass};
 
-/** Why a time has no verdict is much the same for each pass, so only its own view says that. */
 function rowOf(pass: Pass): PassRow {
-  const needsReason = pass.percentage === null;
+  const needsReason = pass.percentage === null || pass.outcome === 'inconclusive';
   const remark = [needsReason && pass.reason, pass.remark].filter(Boolean).join('; ');
   return {
     pass,
@@ -38,7 +37,7 @@ function columnsAlone({passes}: Pair): Column<PassRow>[] {
   const longest = greatest(passes.map(pass => pass.new_ns));
   return [
     {
-      ...timeColumn('Time', 'new_ns'),
+      ...timeColumn('Mean time', 'new_ns'),
       cell: ({pass}) =>
         html`<span class="with-bar"
           >${meter((pass.new_ns ?? 0) / longest, familyOf(pass.line.kind ?? ''))}${time(pass.new_ns)}</span
@@ -65,10 +64,12 @@ function verdictOf({quiet, outcome, reason, line: {gate}}: Pass): TemplateResult
 
 function columnsOfPair({frame, passes}: Pair): Column<PassRow>[] {
   // Where nothing changed, the bars should not make much of the noise.
-  const reach = 1.15 * greatest([...passes.map(pass => pass.change_ns), (frame.old_ns ?? 0) / 20]);
+  const longest = greatest([...passes.map(pass => pass.change_ns), (frame.old_ns ?? 0) / 20]);
+  // A whisker is left open only where it would dwarf the bars.
+  const reach = 1.05 * Math.min(greatest([longest, ...passes.flatMap(whiskerOf)]), 4 * longest);
   return [
-    {...timeColumn('Old', 'old_ns'), priority: 'medium'},
-    {...timeColumn('New', 'new_ns'), priority: 'medium'},
+    {...timeColumn('Old mean', 'old_ns'), priority: 'medium'},
+    {...timeColumn('New mean', 'new_ns'), priority: 'medium'},
     {
       title: 'Change',
       cell: ({pass}) =>
@@ -121,7 +122,7 @@ export function renderFigures({comparison}: Pair, title: string, figures: Figure
       <th scope="row">${name}${remark ? html`<small>${remark}</small>` : nothing}</th>
       ${comparison.old ? html`<td>${old}</td>` : nothing}
       <td>${now}</td>
-      ${judged ? html`<td>${quiet || !change ? change : badge(change, toneOf(change))}</td>` : nothing}
+      ${judged ? html`<td>${quiet || !change || change === 'same' ? change : badge(change, toneOf(change))}</td>` : nothing}
     </tr>`;
   const headings = comparison.old ? ['Old', 'New', ...(judged ? ['Change'] : [])] : ['Value'];
   return card(
@@ -145,13 +146,11 @@ export function renderFigures({comparison}: Pair, title: string, figures: Figure
 export const amount = (value: number | null | undefined): string =>
   value == null ? DASH : count(Math.round(100 * value) / 100);
 
-/** Those that differ or are gated come first. */
 export function renderCounts(pair: Pair): unknown {
   const figures = pair.view.counts.map(({id, name, remark, quiet}): Figure => {
     const {old, new: now, change = null} = pair.comparison.counts[id] ?? {};
     const title = name.charAt(0).toUpperCase() + name.slice(1);
     return {name: title, remark, quiet, old: amount(old), new: amount(now), change};
   });
-  figures.sort((one, other) => Number(one.quiet) - Number(other.quiet));
   return renderFigures(pair, 'Exact counts', figures);
 }

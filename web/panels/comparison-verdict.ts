@@ -3,7 +3,7 @@ import {html, nothing, type TemplateResult} from 'lit';
 import type {Comparison, ComparisonData} from './comparison-data.js';
 import type {Pair, Pass} from './comparison-rows.js';
 import {badge, outputBadge, signedTime, time} from './comparison-words.js';
-import {toneOf, toneOfChange, withMinus, type Tone} from './comparison-words.js';
+import {toneOf, toneOfChange, withMinus, withWholeAmounts, type Tone} from './comparison-words.js';
 import {count, label} from './format.js';
 import {card} from './widgets.js';
 
@@ -11,8 +11,8 @@ export const renderGate = ({gate, gate_message}: ComparisonData): unknown =>
   gate_message ? html`<p class="gate ${toneOf(gate)}">${label(gate_message)}</p>` : nothing;
 
 /** A pass that got faster is no good news if it computes something else. */
-const toneOfPair = ({comparison, lead}: Pair): Tone =>
-  toneOf(comparison.outputs === 'different' ? 'different' : lead.outcome);
+const toneOfPair = ({comparison, outcome}: Pair): Tone =>
+  toneOf(comparison.outputs === 'different' ? 'different' : outcome);
 
 function renderOutputs({output_check: check}: Comparison): TemplateResult | typeof nothing {
   if (!check) return nothing;
@@ -33,7 +33,7 @@ const renderSides = ({comparison, view}: Pair): TemplateResult =>
     ${(['old', 'new'] as const).map(side =>
       comparison[side]
         ? html`<dt class=${side}>${comparison.old ? side : 'of'}</dt>
-            <dd><code>${label(comparison[side].label)}</code></dd>`
+            <dd><code>${label((side === 'old' && view.old_label) || comparison[side].label)}</code></dd>`
         : nothing
     )}
     <dt>on</dt>
@@ -70,11 +70,11 @@ function renderFrame({comparison, frame}: Pair, open: (pass: Pass) => void): Tem
 }
 
 export function renderVerdict(pair: Pair, open: (pass: Pass) => void): TemplateResult {
-  const {comparison, lead} = pair;
+  const {comparison, outcome} = pair;
   return html`<section class="card verdict ${toneOfPair(pair)}" aria-label="Verdict">
     <div class="lead">
-      <p class="badges">${lead.outcome ? badge(lead.outcome) : nothing}${outputBadge(comparison)}</p>
-      <h2>${label(comparison.summary)}</h2>
+      <p class="badges">${outcome ? badge(outcome) : nothing}${outputBadge(comparison)}</p>
+      <h2>${withWholeAmounts(comparison.summary)}</h2>
       ${renderOutputs(comparison)} ${renderSides(pair)}
     </div>
     ${renderFrame(pair, open)}
@@ -91,16 +91,16 @@ export const renderChoice = (
     'Comparisons',
     html`<ul class="choices">
       ${pairs.map(pair => {
-        const {comparison, view, lead} = pair;
-        const against = comparison.old ? ` against ${label(comparison.old.label)}` : '';
+        const {comparison, view, outcome} = pair;
+        const from = view.old_label === null ? '' : `${label(view.old_label)} → `;
         return html`<li>
           <button aria-current=${pair === chosen} @click=${() => choose(pair)}>
             <span>
-              <b>${label(comparison.new.label)}${against}</b>
+              <b>${from}${label(comparison.new.label)}</b>
               <small>${label(comparison.summary)}</small>
             </span>
             <span class="badges">
-              ${lead.outcome ? badge(lead.outcome) : nothing}${outputBadge(comparison)}
+              ${outcome ? badge(outcome) : nothing}${outputBadge(comparison)}
               ${view.gate && view.gate !== 'passed' ? badge(`gate ${view.gate}`, toneOf(view.gate)) : nothing}
             </span>
           </button>

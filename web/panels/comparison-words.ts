@@ -28,6 +28,12 @@ export const signedTime = (ns: number | null): string =>
 /** Gives C's percentages the same minus sign as the times beside them. */
 export const withMinus = (text: string): string => text.replace(/-(?=\d)/g, '−');
 
+/** No line ends between a number and its unit. */
+export const withWholeAmounts = (text: string): unknown[] =>
+  label(text)
+    .split(/\b(\d{1,4}(?:\.\d{1,2})? (?:[nµm]?s|[kMGT]?B))\b/)
+    .map((part, index) => (index % 2 ? html`<span class="amount">${part}</span>` : part));
+
 export const sentence = (text: string): string =>
   `${label(text.charAt(0).toUpperCase() + text.slice(1))}.`;
 

@@ -101,8 +101,10 @@ export class ComparisonElement extends LitElement {
   }
 
   #renderPair(pair: Pair, listing: Listing<PassRow>): TemplateResult {
+    const counts = html`<div class="halves">${renderCounts(pair)}${renderNotes(pair.comparison.notes)}</div>`;
+    const countsLead = pair.view.counts_lead !== null;
     return html`${this.#pairs.length > 1 ? renderChoice(this.#pairs, pair, chosen => this.#go(chosen)) : nothing}
-      ${renderVerdict(pair, this.#open)}
+      ${renderVerdict(pair, this.#open)} ${countsLead ? counts : nothing}
       <div class="passes">
         ${this.#passes.render({
           ...listing,
@@ -111,16 +113,17 @@ export class ComparisonElement extends LitElement {
           open: ({pass}) => this.#open(pass)
         })}
       </div>
-      <div class="halves">${renderCounts(pair)}${renderNotes(pair.comparison.notes)}</div>`;
+      ${countsLead ? nothing : counts}`;
   }
 
   #renderAll(): TemplateResult {
     const [data, pair, listing] = [this.#data, this.#pair, this.#listing];
+    const confidence = `With 99% confidence, every true ${data.old ? 'change' : 'time'} is inside its interval.`;
     return html`${renderGate(data)} ${renderRanking(data, this.#values)}
       ${renderFailures(data)}
       ${pair && listing ? this.#renderPair(pair, listing) : empty('There is nothing to compare.')}
       <p class="note">
-        ${data.ending} All the intervals hold together with 99% confidence.
+        ${data.ending} ${pair?.view.has_intervals ? confidence : ''}
         ${data.holds_source ? 'This page holds the source of the shaders that changed.' : ''} Made by
         gpulap ${data.gpulap}.
       </p>`;

@@ -1,5 +1,6 @@
 // The page of `gpulap compare --html` and `gpulap bench --html`.
 import assert from 'node:assert/strict';
+import {renameSync} from 'node:fs';
 import {test} from 'node:test';
 import axe from 'axe-core';
 import {dataOf} from './common.js';
@@ -38,7 +39,7 @@ pageTest(
 
 const single = engineSides(1);
 pageTest('passes that did not change are quiet', comparisonPage('single', ...single), async page => {
-  await shows(row(page, 'calm 3'), /^calm 3 .* inconclusive$/);
+  await shows(row(page, 'calm 3'), /^calm 3 run-to-run noise is unknown .* inconclusive$/);
   assert.deepEqual(await page.locator('.passes .badge').allInnerTexts(), [
     'slower',
     'slower',
@@ -52,6 +53,32 @@ pageTest('passes that did not change are quiet', comparisonPage('single', ...sin
   await shows(page.locator('.opened'), /inconclusive Run-to-run noise is unknown/);
   await shows(card(page, 'Shaders'), /Both sides ran the same shaders/);
 });
+
+pageTest('a whisker fits, and a time stays with its unit', comparisonPage('wide', '--allow', '20%', ...single), async page => {
+  await shows(page.locator('.note').last(), /With 99% confidence, every true change is inside its interval/);
+  assert.equal(await page.locator('.meter :is(.open-start, .open-end)').count(), 0);
+  assert.deepEqual(await verdict(page).locator('h2 .amount').allInnerTexts(), ['1.00 ms', '3.00 ms']);
+});
+
+// Each side's two runs are too far apart for any interval.
+const grids = [100, 400].map(workgroups => {
+  const [quick, slow] = [1e6, 9e6].map(ns => side(`grid-${workgroups}-${ns}`, [{name: 'sum', ns, workgroups}]));
+  renameSync(`${slow}/0.json`, `${quick}/1.json`);
+  return quick;
+});
+const counted = comparisonPage('counted', '--fail-on-more', 'all', ...grids);
+pageTest('a gate on counts leads with the counts', counted, async page => {
+  await shows(verdict(page), /^more Workgroups rose from 2400 to 9600/);
+  await shows(card(page, 'Exact counts'), /Change Workgroups in total/);
+  const [counts, passes] = [card(page, 'Exact counts'), page.locator('.passes')];
+  assert.ok((await counts.boundingBox()).y < (await passes.boundingBox()).y);
+  assert.doesNotMatch(await page.locator('.panel').innerText(), /confidence|The intervals/);
+});
+
+const namesakes = ['main', 'branch'].map(name => baseline(name, [{label: 'app', ns: 1e6}]));
+pageTest('a baseline with the same label says what it is', comparisonPage('namesakes', ...namesakes), page =>
+  shows(verdict(page), /old app \(baseline\) new app/)
+);
 
 pageTest('a pass opens old against new', engine, async page => {
   await open(page, 'blur');
@@ -181,9 +208,9 @@ pageTest('one command alone has times and no verdict', alone, async page => {
 const commands = [1e6, 5e5, 2e6].map((ns, index) => ({label: `app ${'abc'[index]}`, ns}));
 const several = comparisonPage('several', '--fail-above', '5%', baseline('several', commands));
 pageTest('of several comparisons, the one that fails the gate is shown first', several, async page => {
-  await shows(card(page, 'Comparisons'), /app b against app a .* faster app c against app a .* gate failed/);
+  await shows(card(page, 'Comparisons'), /app a → app b .* faster app a → app c .* gate failed/);
   await shows(row(page, 'churn'), /\+100%/);
-  await page.getByRole('button', {name: 'app b against'}).click();
+  await page.getByRole('button', {name: 'app a → app b'}).click();
   await open(page, 'churn');
   await page.waitForURL(/#comparison=1&pass=churn$/);
   await page.reload();
