@@ -18,8 +18,9 @@ static lap_words line_against_gate(const lap_outcome *outcome, const lap_compari
     static const char *const gaps[] = {
         [LAP_GAP_UNTIMED] = "has no time in too many frames, which may be the slow ones",
         [LAP_GAP_MORE_OFTEN] = "appears in more of the runs than before",
-        [LAP_GAP_START] = "has a longer warm-up, and the baseline holds no warm-up times; save the "
-                          "baseline again",
+        [LAP_GAP_START] =
+            ("has a longer warm-up, and the baseline holds no warm-up times; save the "
+             "baseline again"),
         [LAP_GAP_ADDED] =
             "is new, and its time is not part of any gated time; use --ignore to accept it",
         [LAP_GAP_UNPAIRED] =
@@ -73,12 +74,17 @@ lap_words lap_fault_text(const lap_outcome *outcome, const lap_comparison *of) {
 /* The gated counts after the first that rose too, as a clause to follow it. */
 static lap_words others_that_rose(const lap_outcome *outcome, const lap_comparison *of,
                                   lap_count_kind first) {
-    lap_words list = {""};
+    const char *names[LAP_COUNT_KINDS];
+    size_t count = 0;
     for (lap_count_kind kind = first + 1; kind < LAP_COUNT_KINDS; kind++)
         if (lap_gate_on_count(&of->counts[kind], outcome->criteria->fail_on_more[kind]) ==
             LAP_FAILED)
-            list = lap_say("%s%s%s", list.text, *list.text ? ", " : ", and so did ",
-                           lap_count_names[kind]);
+            names[count++] = lap_count_names[kind];
+    lap_words list = {""};
+    for (size_t index = 0; index < count; index++) {
+        const char *joint = index == 0 ? ", and so did " : index + 1 < count ? ", " : " and ";
+        list = lap_say("%s%s%s", list.text, joint, names[index]);
+    }
     return list;
 }
 

@@ -45,8 +45,8 @@ static void note_design(listener to, const lap_comparison *of) {
         note_allowance(to, terms);
     if (terms->design == LAP_INTERLEAVED && has_ratio_of_its_own(of))
         NOTE(to, "paired",
-             "Old and new are each side's mean. The change is measured round by round, so it can "
-             "differ from theirs.");
+             "Old and new are each side's mean. The change is measured round by round, so it need "
+             "not match the two means exactly.");
     if (!terms->after->method.software &&
         (!terms->after->watched || (terms->before && !terms->before->watched)))
         NOTE(to, "unwatched", "gpulap did not check whether another program was using the GPU.");

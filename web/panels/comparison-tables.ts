@@ -122,7 +122,7 @@ export function renderFigures({comparison}: Pair, title: string, figures: Figure
       <th scope="row">${name}${remark ? html`<small>${remark}</small>` : nothing}</th>
       ${comparison.old ? html`<td>${old}</td>` : nothing}
       <td>${now}</td>
-      ${judged ? html`<td>${quiet || !change || change === 'same' ? change : badge(change, toneOf(change))}</td>` : nothing}
+      ${judged ? html`<td>${quiet || !change ? change : badge(change, toneOf(change))}</td>` : nothing}
     </tr>`;
   const headings = comparison.old ? ['Old', 'New', ...(judged ? ['Change'] : [])] : ['Value'];
   return card(
@@ -150,7 +150,7 @@ export function renderCounts(pair: Pair): unknown {
   const figures = pair.view.counts.map(({id, name, remark, quiet}): Figure => {
     const {old, new: now, change = null} = pair.comparison.counts[id] ?? {};
     const title = name.charAt(0).toUpperCase() + name.slice(1);
-    return {name: title, remark, quiet, old: amount(old), new: amount(now), change};
+    return {name: title, remark, quiet: quiet || change === 'same', old: amount(old), new: amount(now), change};
   });
   return renderFigures(pair, 'Exact counts', figures);
 }
