@@ -71,7 +71,7 @@ static lap_words unread_shaders(const lap_output_result *result) {
                ? lap_say(" The shader '%s' was not checked, because its result is never read back.",
                          result->unread_name)
                : lap_say(" %" PRIu64 " shaders, including '%s', were not checked, because their "
-                                     "results are never read back.",
+                         "results are never read back.",
                          count, result->unread_name);
 }
 
