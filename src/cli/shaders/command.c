@@ -45,7 +45,10 @@ static lap_words remark_on(const lap_exported_file *file) {
     if (!cost)
         return lap_say("edited, but this recording does not have its shader");
     return lap_say("%s%s%s", file->edited ? "edited; " : "", lap_stem_of(cost->row).text,
-                   cost->row_count > 1 ? lap_say(" and %zu more", cost->row_count - 1).text : "");
+                   cost->row_count > 1 ? lap_say(" and %zu other row%s", cost->row_count - 1,
+                                                 lap_plural(cost->row_count - 1))
+                                             .text
+                                       : "");
 }
 
 static void add_rows(lap_grid *grid, const void *user) {
