@@ -101,7 +101,8 @@ static int record(const lap_page_recording *wanted) {
     lap_destination_options kind = {
         .kind = LAP_RECORDING_FILE, .inputs = wanted->recording.command, .growing = true};
     if (!lap_prepare_output(&out.to, wanted->recording.output, kind) ||
-        !lap_check_output(wanted->page, LAP_PAGE_FILE) || !lap_open_runs(&wanted->recording, true))
+        !lap_check_output(wanted->page, LAP_PAGE_FILE) ||
+        !lap_open_runs(&wanted->recording, true, wanted->page))
         return EXIT_FAILURE;
     lap_begin_edit_check(&out.edits, wanted->target.edits);
     bool started = lap_start_run(wanted->target);

@@ -156,7 +156,8 @@ static void put_renames(lap_json *json, const lap_record_options *options) {
 }
 
 /* The Settings of the same file. */
-static const char *describe_settings(const lap_record_options *options, bool shows_output) {
+static const char *describe_settings(const lap_record_options *options, bool shows_output,
+                                     const char *page) {
     lap_json *json = begin_document();
     if (!json)
         return NULL;
@@ -171,6 +172,12 @@ static const char *describe_settings(const lap_record_options *options, bool sho
     lap_json_text(json, "script", given.script);
     lap_json_text(json, "browser", given.browser);
     put_renames(json, options);
+    lap_json_open_list(json, "outputs");
+    if (page) {
+        lap_json_string(json, options->output);
+        lap_json_string(json, page);
+    }
+    lap_json_close_list(json);
     lap_json_open_list(json, "browserArgs");
     for (size_t index = 0; index < given.flag_count; index++)
         lap_json_string(json, given.flags[index]);
@@ -199,8 +206,9 @@ int lap_check_page_options(void) {
                               given.script ? "--script" : "--headed");
 }
 
-bool lap_open_runs(const lap_record_options *options, bool shows_output) {
-    return ask(lap_host_open_runs, describe_settings(options, shows_output), EXIT_FAILURE) == 0;
+bool lap_open_runs(const lap_record_options *options, bool shows_output, const char *page) {
+    return ask(lap_host_open_runs, describe_settings(options, shows_output, page), EXIT_FAILURE) ==
+           0;
 }
 
 bool lap_start_run(lap_run_target target) {

@@ -43,8 +43,8 @@ typedef struct lap_run_target {
 int lap_check_target(lap_run_target target);
 int lap_check_page_options(void);
 
-/* These two complain if they fail. */
-bool lap_open_runs(const lap_record_options *options, bool shows_output);
+/* These two complain if they fail. `page` is where record writes its report; NULL for a bench. */
+bool lap_open_runs(const lap_record_options *options, bool shows_output, const char *page);
 bool lap_start_run(lap_run_target target);
 
 /* Takes the latest run's reports, and stops it once an edit has failed. */

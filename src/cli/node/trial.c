@@ -30,7 +30,7 @@ static void drop_files(lap_trials *trials) {
 lap_trials *lap_open_trials(const lap_bench_options *options, lap_progress *progress) {
     static lap_trials only;
     only = (lap_trials){.progress = progress};
-    return lap_open_runs(&options->recording, options->shows_output) ? &only : NULL;
+    return lap_open_runs(&options->recording, options->shows_output, NULL) ? &only : NULL;
 }
 
 void lap_close_trials(lap_trials *trials) {

@@ -4,7 +4,8 @@ import {once} from 'node:events';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {pathToFileURL} from 'node:url';
 import type {Browser, BrowserContext, Page} from 'playwright-core';
-import {firstLine, watchForFaults} from './faults.js';
+import {keepDownloads} from './downloads.js';
+import {consoleLine, firstLine, watchForFaults} from './faults.js';
 import {Loading} from './loading.js';
 import type {Settings} from './request.js';
 import type {Ending, Run} from './run.js';
@@ -14,6 +15,8 @@ import {Workers} from './workers.js';
 const BINDING = '__gpulapSend';
 const LOADED = '__gpulapLoaded';
 const FINISH = 'globalThis.__gpulapRecorder?.finish()';
+/** A new tab, before the page loads in it. It has no WebGPU, and that is no fault. */
+const IS_BLANK = "location.href === 'about:blank' && !isSecureContext";
 /** Longer than a page waits for its last results. */
 const FINISH_MS = 15_000;
 /** For a page to load, and for each frame. */
@@ -29,6 +32,8 @@ export interface Visit extends Run {
   url: string;
   settings: Settings;
   script: Script | undefined;
+  /** Gives the user a message at once. */
+  tell(message: string): void;
   /** Ends it after so much work, which leaves out its pauses, as for loading. */
   workMs?: number;
 }
@@ -146,7 +151,7 @@ async function visitIn(context: BrowserContext, browser: Browser, visit: Visit):
   const [options, trial] = [visit.options, visit.trial].map(value => JSON.stringify(value));
   const send = `json => globalThis.${BINDING}(json)`;
   const start = `gpulap.record(${options}, ${send}, ${trial}, began => globalThis.${LOADED}?.(began))`;
-  const content = `(() => {${injected};\nglobalThis.__gpulapRecorder ??= ${start};})()`;
+  const content = `(() => {if (${IS_BLANK}) return;\n${injected};\nglobalThis.__gpulapRecorder ??= ${start};})()`;
   const workers = new Workers(content, BINDING, receive, text =>
     broke(`threw ${firstLine(text)}`)
   );
@@ -154,7 +159,7 @@ async function visitIn(context: BrowserContext, browser: Browser, visit: Visit):
   watchForFaults(context, broke, how => {
     if (recording.notices.size < MOST_LACKS) recording.notices.add(`lacked The page ${recording.nameOf(how)}.`);
   });
-  context.on('console', message => visit.print?.(`${message.text()}\n`));
+  context.on('console', message => visit.print?.(consoleLine(message, recording.nameOf)));
   await context.exposeFunction(BINDING, receive);
   const loading = visit.trial?.checksOutputs ? new Loading(context) : undefined;
   if (loading) await context.exposeFunction(LOADED, (began: boolean) => loading.ended(began));
@@ -183,14 +188,17 @@ async function visitIn(context: BrowserContext, browser: Browser, visit: Visit):
 
 /** In a context of its own, which shares no cache or storage with an earlier one. */
 export async function recordPage(browser: Browser, visit: Visit): Promise<Ending> {
+  const {headed, forBench, outputs} = visit.settings;
   // The profiler is WebAssembly, which the page's own policy may forbid.
   const context = await browser.newContext({
     bypassCSP: true,
-    ...(visit.settings.headed && {viewport: null})
+    ...(headed && {viewport: null})
   });
+  const finishDownloads = headed && !forBench ? keepDownloads(context, outputs, visit.tell) : undefined;
   try {
     return await visitIn(context, browser, visit);
   } finally {
+    await finishDownloads?.();
     await context.close().catch(() => {});
   }
 }

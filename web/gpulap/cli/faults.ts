@@ -1,7 +1,19 @@
 // What shows that a page is broken: it threw, or one of its own scripts did not load.
-import type {BrowserContext, Request} from 'playwright-core';
+import type {BrowserContext, ConsoleMessage, Request} from 'playwright-core';
 
 export const firstLine = (text: string): string => text.replace(/\n.*/s, '');
+
+/** The browser asks for it unbidden. */
+const isIcon = (url: string): boolean => url.endsWith('/favicon.ico');
+/** A query may hold a secret. */
+const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '');
+
+/** A line of the console. The browser's own, for a file that did not load, lacks the file's name. */
+export function consoleLine(message: ConsoleMessage, nameOf: (url: string) => string): string {
+  const [text, {url}] = [message.text(), message.location()];
+  if (message.args().length > 0 || !text.startsWith('Failed to load resource')) return `${text}\n`;
+  return isIcon(url) ? '' : `${nameOf(withoutQuery(url))}: ${text}\n`;
+}
 
 function isOwnScript(request: Request): boolean {
   // A service worker's request has no frame.
@@ -17,8 +29,8 @@ export function watchForFaults(
   lacked: (how: string) => void
 ): void {
   const missed = (request: Request, cause: string): void => {
-    if (request.isNavigationRequest() || request.url().endsWith('/favicon.ico')) return;
-    const address = request.url().replace(/[?#].*/s, '');
+    if (request.isNavigationRequest() || isIcon(request.url())) return;
+    const address = withoutQuery(request.url());
     (isOwnScript(request) ? broke : lacked)(`could not load ${address}: ${cause}`);
   };
   context.on('weberror', fault => {

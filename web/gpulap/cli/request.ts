@@ -28,6 +28,8 @@ export interface Settings {
   script: string | null;
   browser: string | null;
   browserArgs: string[];
+  /** The files that record writes. */
+  outputs: string[];
   /** Each is PATTERN=NAME. */
   renames: string[];
 }

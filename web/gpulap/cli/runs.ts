@@ -153,7 +153,8 @@ export class Runs {
     const site = await openSite(target);
     run.recording.nameOf = site.nameOf;
     try {
-      const visit = {...run, settings, script: this.#script, url: site.url};
+      const tell = (message: string): void => void this.#notices.add(message);
+      const visit = {...run, settings, script: this.#script, url: site.url, tell};
       const {failure} = await recordPage(browser, withUsualEnd(visit));
       return failure ? {failure: site.nameOf(failure)} : {};
     } finally {

@@ -307,13 +307,23 @@ test('a batch of frames that arrives twice is recorded once', async () => {
   assert.equal(reportOf('twice.json').frames.timed, 10);
 });
 
-test('--headed records in a window until Ctrl-C', async () => {
+test('--headed records in a window until Ctrl-C, and keeps what the page saves', async () => {
+  const saves = ['headed.html', 'headed.json', 'gpulap.html', 'notes.txt', 'notes.txt'];
+  writeFileSync(inProject('notes.txt'), 'earlier');
+  writeFileSync(
+    inProject('saves.js'),
+    `for (const download of ${JSON.stringify(saves)}) {
+      const href = URL.createObjectURL(new Blob([download]));
+      Object.assign(document.createElement('a'), {href, download}).click();
+    }`
+  );
   const display = execFile('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp']);
   try {
     const number = await new Promise(
       (resolve, reject) => (display.stdout.once('data', resolve), display.once('error', reject))
     );
-    const args = ['record', ...QUIET, '--headed', '-o', 'headed.json', server.url(['/spin.js'])];
+    const url = server.url(['/project/saves.js', '/spin.js']);
+    const args = ['record', ...QUIET, '--headed', '-o', 'headed.json', url];
     const running = start(COMMAND, args, {DISPLAY: `:${number.trim()}`});
     const partial = inProject(`headed.json.partial-${running.child.pid}`);
     while (
@@ -325,6 +335,12 @@ test('--headed records in a window until Ctrl-C', async () => {
     const {status, stderr} = await running;
     assert.equal(status, 0, stderr);
     assert.ok(reportOf('headed.json').complete);
+    const kept = ['headed-2.html', 'headed-2.json', 'gpulap-2.html', 'notes-2.txt', 'notes-3.txt'];
+    for (const name of kept) assert.ok(stderr.includes(`download as ${name}\n`), stderr);
+    assert.deepEqual(
+      [...kept, 'notes.txt'].map(name => readFileSync(inProject(name), 'utf8')),
+      [...saves, 'earlier']
+    );
   } finally {
     display.kill();
   }

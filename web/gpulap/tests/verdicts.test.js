@@ -84,6 +84,17 @@ test('a page that is broken is named as the cause, and passes no gate', async ()
   assert.equal(judged.status, 4, judged.stdout);
 });
 
+test("--show-output has only the page's console, and names a file that is missing", async () => {
+  writeFiles({
+    'talks.html': withKernel(`await fetch('absent.png?key=1');
+      console.log('ready');
+      animate(Infinity, () => kernel.run());`)
+  });
+  const {stderr} = await gpulap('bench', 'talks.html', '--frames=2', '--rounds=1', '--show-output');
+  assert.match(stderr, /^absent\.png: Failed to load resource: .* 404 .*\nready$/m);
+  assert.doesNotMatch(stderr, /WebGPU is not available|favicon|^Failed to load/m);
+});
+
 test('a page that is stopped at its work says so, and --no-source leaves its shader out', async () => {
   const {status, stderr} = await gpulap('record', 'spin.html', '--script=spun.js', '--no-source');
   assert.equal(status, 0, stderr);
