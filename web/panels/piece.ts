@@ -7,11 +7,17 @@ import {AsyncDirective, directive} from 'lit/async-directive.js';
 const waiting = new Map<Piece, () => unknown>();
 let scheduled = false;
 
-/** The next piece is drawn just after a frame, by when the last one has been laid out. */
+/**
+ * The next piece is drawn just after a frame, by when the last one has been laid out. An observer's
+ * first report comes then. An animation callback would be timed as the page's own.
+ */
 function schedule(): void {
   if (scheduled || waiting.size === 0) return;
   scheduled = true;
-  requestAnimationFrame(() => setTimeout(drawNext));
+  new IntersectionObserver((_, observer) => {
+    observer.disconnect();
+    drawNext();
+  }).observe(document.documentElement);
 }
 
 function drawNext(): void {

@@ -44,7 +44,6 @@ export class TraceElement extends Panel {
   /** Counts the table's own changes, since a pan or a hover must not sort its rows again. */
   #tableChanges = 0;
   #spans = new Table<Entry>({
-    piece: draw => this.piece(draw),
     requestUpdate: () => {
       this.#tableChanges++;
       this.requestUpdate();
@@ -168,7 +167,11 @@ export class TraceElement extends Panel {
     this.#select(entry);
   };
 
-  #hover = this.act((entry: Entry | undefined) => (this.#hovered = entry));
+  #hover = (entry: Entry | undefined): void => {
+    if (entry === this.#hovered) return;
+    this.#hovered = entry;
+    this.requestUpdate();
+  };
 
   #passOf(entry: Entry | undefined): string | undefined {
     return this.#opened?.view.scopes[entry?.span.scope ?? -1]?.key;
@@ -313,6 +316,7 @@ export class TraceElement extends Panel {
     });
   }
 
+  /** All of it is about one frame, so none of it is a piece that may wait. */
   protected renderPart(view: PartView): TemplateResult {
     const opened = this.#opened;
     if (!opened)
@@ -324,7 +328,7 @@ export class TraceElement extends Panel {
       ${opened.frame.tail ? nothing : tiles(tilesOf(opened))}
       <div class="frame ${this.#selected ? 'selecting' : ''}" @keydown=${this.#press}>
         <section class="card tracks">
-          ${clocks.map(clock => this.piece(() => this.#renderTrack(opened, clock)))}
+          ${clocks.map(clock => this.#renderTrack(opened, clock))}
           <footer class="aside">
             ${opened.kinds.map(kind => html`<span>${kindMark(kind)}${kind}</span>`)}
             ${[...marks].map(kind => html`<span><i class=${kind}></i>${kind}</span>`)}

@@ -185,7 +185,7 @@ describe('over an animation, under a strict content policy', () => {
       assert.ok(heard.includes(type), `${type} is not in ${heard}`);
   });
 
-  test('a refresh reads little, whether it is small or expanded', async () => {
+  test('a refresh reads little, small or expanded, and adds no animation callback', async () => {
     const mostParsed = async () => {
       await page.evaluate(() => void (globalThis.parsed = []));
       await until(() => page.evaluate(() => globalThis.parsed.length >= 2));
@@ -194,12 +194,18 @@ describe('over an animation, under a strict content policy', () => {
     await page.evaluate(() => {
       const {parse} = JSON;
       JSON.parse = text => (globalThis.parsed?.push(text.length), parse(text));
+      const [ask, askers] = [requestAnimationFrame, (globalThis.askers = new Set())];
+      globalThis.requestAnimationFrame = callback => (askers.add(new Error().stack.split('\n')[2]), ask(callback));
     });
     await run(true);
     const small = await mostParsed();
     await button(page, 'Expand').click();
     const expanded = await mostParsed();
     assert.ok(small < 3000 && expanded > small && expanded < 100_000, `${small}, ${expanded}`);
+    await mostParsed();
+    const askers = await page.evaluate(() => [...globalThis.askers]);
+    assert.deepEqual(askers.filter(asker => !asker.includes('/orbit.js')), []);
+    assert.ok(askers.length > 0);
   });
 
   test('pause holds everything, and steps through the frames on each side', async () => {
