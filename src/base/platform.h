@@ -14,6 +14,13 @@
 #define LAP_IN_BROWSER false
 #endif
 
+/* What the user types to run the command, for hints. npm puts no gpulap on the PATH. */
+#ifdef __EMSCRIPTEN__
+#define LAP_COMMAND "npx gpulap"
+#else
+#define LAP_COMMAND "gpulap"
+#endif
+
 /* Monotonic nanoseconds. */
 int64_t lap_now(void);
 void lap_sleep(int64_t ns);

@@ -1,5 +1,6 @@
 #include "cli/shaders/check.h"
 
+#include "base/platform.h"
 #include "console/complaints.h"
 #include "console/terminal.h"
 #include "watch/error_cause.h"
@@ -7,6 +8,11 @@
 #include <string.h>
 
 #define TRIAL_LEAD "failed: "
+#ifdef __EMSCRIPTEN__
+#define WHAT_SHAPES_SHADERS "its shaders"
+#else
+#define WHAT_SHAPES_SHADERS "its shaders, its arguments or --api"
+#endif
 
 static const char digits[] = "0123456789";
 
@@ -92,11 +98,11 @@ void lap_end_edit_check(lap_edit_check *check) {
         }
     check->unmatched = count > 0;
     if (count > 0)
-        check->failure = lap_say(
-            "%s%s: the program never created the shader that this file came from. If its shaders, "
-            "its arguments or --api have changed, record it and run gpulap shaders again.",
-            check->set->folder->edited.items[first].path,
-            count > 1 ? lap_say(" (and %zu more)", count - 1).text : "");
+        check->failure = lap_say("%s%s: the program never created the shader that this file came "
+                                 "from. If " WHAT_SHAPES_SHADERS
+                                 " have changed, record it and run " LAP_COMMAND " shaders again.",
+                                 check->set->folder->edited.items[first].path,
+                                 count > 1 ? lap_say(" (and %zu more)", count - 1).text : "");
 }
 
 void lap_print_edit_message(const lap_edit_check *check, const char *margin) {

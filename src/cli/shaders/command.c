@@ -1,4 +1,5 @@
 /* gpulap shaders: writes a recording's shaders to a folder, and lists them costliest first. */
+#include "base/platform.h"
 #include "cli/commands.h"
 #include "cli/shaders/export.h"
 #include "cli/summary.h"
@@ -29,7 +30,7 @@ static const char help[] =
     "  -o, --output DIR  the folder, which is made if it does not exist\n"
     "  -h, --help        show this help\n"
     "\nExamples:\n"
-    "  gpulap shaders -o edit/\n";
+    "  " LAP_COMMAND " shaders -o edit/\n";
 
 static const char *folder;
 
@@ -127,11 +128,13 @@ int lap_shaders_command(int argc, char **argv) {
     if (argc - optind > 1)
         return lap_complain(LAP_EXIT_USAGE, "shaders takes one recording, and the folder after -o");
     if (!folder || !*folder || strcmp(folder, "-") == 0)
-        return lap_complain(LAP_EXIT_USAGE, "shaders needs a folder: gpulap shaders -o edit/");
+        return lap_complain(LAP_EXIT_USAGE,
+                            "shaders needs a folder: " LAP_COMMAND " shaders -o edit/");
     lap_report_request request = {.path = optind < argc ? argv[optind] : "gpulap.json"};
     if (optind == argc && lap_facts_of_path(request.path).type == LAP_FILE_ABSENT)
         return lap_complain(EXIT_FAILURE,
-                            "there is no %s here; name a recording, or make one with gpulap record",
+                            "there is no %s here; name a recording, or make one with " LAP_COMMAND
+                            " record",
                             request.path);
     return lap_report_on(&request, write_shaders, stdout) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

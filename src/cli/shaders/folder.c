@@ -1,5 +1,6 @@
 #include "cli/shaders/folder.h"
 
+#include "base/platform.h"
 #include "console/complaints.h"
 #include "watch/edits.h"
 
@@ -79,10 +80,11 @@ bool lap_read_shader_folder(lap_shader_folder *folder, const char *path) {
     lap_manifest manifest = {0};
     bool found, read = lap_load_manifest(path, &manifest, &found);
     if (read && !found)
-        read = lap_complain(false,
-                            "%s has no " LAP_MANIFEST_NAME ", which ties its files to the "
-                            "program's shaders. Make the folder with gpulap shaders -o DIR.",
-                            path);
+        read =
+            lap_complain(false,
+                         "%s has no " LAP_MANIFEST_NAME ", which ties its files to the "
+                         "program's shaders. Make the folder with " LAP_COMMAND " shaders -o DIR.",
+                         path);
     read = read && read_files(folder, &manifest);
     lap_manifest_free(&manifest);
     return read;

@@ -64,7 +64,7 @@ export async function launch(settings: Settings): Promise<Browser> {
     !process.env.DISPLAY &&
     !process.env.WAYLAND_DISPLAY
   )
-    throw new Error('--headed needs a display');
+    throw new Error('--headed needs a display; where there is none, put xvfb-run -a before the command');
   // It takes a second to load, which help and refusals need not wait for.
   const {chromium} = await import('playwright-core');
   const options = {

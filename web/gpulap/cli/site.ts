@@ -27,7 +27,7 @@ export function checkSite(target: Target): void {
     throw new Error(`'${target.name}' is not a complete URL`);
   if (target.kind === 'folder' && !isA(path.join(pathOf(target), 'index.html'), 'isFile'))
     throw new Error(
-      `${pathOf(target)} has no index.html: name an HTML file, or for recordings use gpulap compare`
+      `${pathOf(target)} has no index.html: name an HTML file, or for recordings use npx gpulap compare`
     );
 }
 

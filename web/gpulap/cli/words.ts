@@ -48,7 +48,7 @@ function refuseLoneWord(name: string): never {
   if (/\.[cm]?[jt]s$/.test(name) && existsSync(name))
     throw new Error(`${name} is a script: give its command, such as node ${name}`);
   if (name.endsWith('.json') && existsSync(name))
-    throw new Error(`${name} is not a page or a script; gpulap compare takes recordings and baselines`);
+    throw new Error(`${name} is not a page or a script; npx gpulap compare takes recordings and baselines`);
   throw new Error(
     `'${name}' is neither a URL that begins with http:// or https://, a folder, an HTML file, ` +
       'nor a command such as node app.mjs'
