@@ -229,7 +229,7 @@ export class GraphElement extends Panel {
         ? table.render({title, noun: 'scopes', rows: treeRows(view, found), columns, short: true, open})
         : nothing;
     };
-    return html`${this.piece(() => this.#passes.render({title: 'Passes and groups', noun: 'passes', rows, columns: gpuColumns(view, rows), open}))}
+    return html`${this.piece(() => this.#passes.render({title: 'Passes and groups', noun: 'passes', rows, columns: gpuColumns(view), open}))}
     ${this.#renderElsewhere(query, () => idleNodes(view))}
     ${this.piece(() => onCpu(this.#cpuScopes, 'CPU scopes', false))}
     ${this.piece(() => onCpu(this.#builds, 'Pipeline and shader builds', true))}

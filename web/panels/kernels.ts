@@ -25,7 +25,7 @@ function renderUses(passes: Pass[]): unknown {
 
 const signsOf = ({partial, estimate}: Kernel): string => (partial ? '≥ ' : '') + (estimate ? '~' : '');
 
-function columnsOf(most: number): Column<KernelRow>[] {
+function columnsOf(): Column<KernelRow>[] {
   return [
     {title: 'Passes', priority: 'medium', value: row => row.scopes.length, cell: row => count(row.scopes.length)},
     {title: 'Calls', priority: 'low', value: row => row.calls, cell: row => count(row.calls)},
@@ -36,7 +36,7 @@ function columnsOf(most: number): Column<KernelRow>[] {
         row.share === null
           ? DASH
           : html`<span class="gauge share"
-              >${meter(row.share / most, 'compute')}${signsOf(row)}${percent(row.share)}</span
+              >${meter(row.share, 'compute')}${signsOf(row)}${percent(row.share)}</span
             >`
     },
     {
@@ -67,7 +67,7 @@ export function renderKernels(
     title: 'By kernel',
     noun: 'kernels',
     rows,
-    columns: columnsOf(rows[0]?.share || 1),
+    columns: columnsOf(),
     opens: row => row.passes.length > 0,
     open: ({passes: [costliest]}) => costliest && open(costliest)
   });

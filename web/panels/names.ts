@@ -1,6 +1,7 @@
 // Names that may be too long for their place. Engines' labels often differ only far into them, so a
 // long name gives way where it is like its neighbours, and keeps the places where it differs.
 import {html, type TemplateResult} from 'lit';
+import {best} from './element.js';
 import {label} from './format.js';
 
 /** A shorter name is cut at its end, if at all. */
@@ -9,6 +10,8 @@ const LONG_NAME = 20;
 const WORD_REACH = 6;
 /** How many characters stay in sight from a difference on, with the ellipsis. */
 const KEPT = 5;
+/** The longest piece gives way first, so that one cut is often enough. */
+const FIRST_TO_SHRINK = 'flex-shrink: 1000000';
 
 export type NameCutter = (name: string) => TemplateResult;
 
@@ -41,10 +44,15 @@ function renderPieces(text: string, differences: number[]): TemplateResult[] {
     if (last && from <= last.keptTo) last.keptTo = at + KEPT;
     else pieces.push({from, keptTo: at + KEPT});
   }
-  return pieces.map(({from, keptTo}, index) => {
-    const piece = text.slice(from, pieces[index + 1]?.from);
-    const kept = keptTo - from;
-    const style = piece.length > kept + 2 ? `min-width: ${kept}ch` : 'flex: none';
+  const parts = pieces.map(({from, keptTo}, index) => ({
+    piece: text.slice(from, pieces[index + 1]?.from),
+    kept: keptTo - from
+  }));
+  const longest = best(parts, ({piece, kept}) => piece.length - kept);
+  return parts.map(part => {
+    const {piece, kept} = part;
+    const shrink = part === longest ? FIRST_TO_SHRINK : '';
+    const style = piece.length > kept + 2 ? `min-width: ${kept}ch; ${shrink}` : 'flex: none';
     return html`<span .style=${style}>${piece}</span>`;
   });
 }

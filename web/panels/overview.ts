@@ -84,7 +84,7 @@ export class OverviewElement extends Panel {
       title: 'Where GPU time goes',
       noun: 'passes',
       rows,
-      columns: shareColumns(view, rows),
+      columns: shareColumns(view),
       open: this.#open,
       aside: html`<span class="aside legend"
         >share of frame time, and p50${rows.some(row => row.gpu_mean) ? ' (~ is a mean)' : ''}</span

@@ -96,14 +96,11 @@ export function viewOf(data: PanelData, index: number): PartView | undefined {
   );
 }
 
-export function partTitle({program, device, imported_from}: Part): string {
-  const name = device?.name
-    ? label(device.name)
-    : imported_from
-      ? `${imported_from} trace`
-      : 'Unnamed device';
-  return program ? `${label(program)} on ${name}` : name;
-}
+export const deviceTitle = ({device, imported_from}: Part): string =>
+  device?.name ? label(device.name) : imported_from ? `${imported_from} trace` : 'Unnamed device';
+
+export const partTitle = (part: Part): string =>
+  part.program ? `${label(part.program)} on ${deviceTitle(part)}` : deviceTitle(part);
 
 function focusedWithin(root: ShadowRoot | null): HTMLElement | undefined {
   const element = root?.activeElement as HTMLElement | null | undefined;

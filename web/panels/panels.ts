@@ -1,13 +1,22 @@
 // <gpulap-panels>: the three panels under tabs.
 import {html, noChange, nothing, type PropertyDeclarations, type TemplateResult} from 'lit';
 import {stylesWith} from './element.js';
+import {label} from './format.js';
 import type {FrameChoice} from './overview.js';
-import {Panel, partTitle, type PartView} from './panel.js';
+import {Panel, deviceTitle, partTitle, type PartView} from './panel.js';
 import common from './panel.css';
 import style from './panels.css';
 import {applyChange, tabs, type Tab, type ViewState} from './state.js';
 import {heading, themeSwitch} from './top-bar.js';
 import {empty, rove} from './widgets.js';
+
+/** Where there is little room, the program's name is cut before the device's. */
+const renderSubject = (view: PartView): TemplateResult =>
+  html`<span class="label cut" title=${partTitle(view)}
+    >${view.program ? html`<span class="program">${label(view.program)}</span>` : nothing}<span
+      >${view.program ? ' on ' : ''}${deviceTitle(view)}</span
+    ></span
+  >`;
 
 export class PanelsElement extends Panel {
   static override styles = stylesWith(common, style);
@@ -69,7 +78,7 @@ export class PanelsElement extends Panel {
           ${(Object.keys(tabs) as Tab[]).map(tab => this.#renderTab(tab, current))}
         </div>
         <div class="subject">
-          ${picker === nothing ? html`<span class="label">${partTitle(view)}</span>` : picker}
+          ${picker === nothing ? renderSubject(view) : picker}
         </div>
         ${this.page ? themeSwitch(this) : nothing}
       </div>

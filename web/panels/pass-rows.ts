@@ -39,9 +39,11 @@ export const shareOf = ({share, gpu, gpu_mean}: Pass): string =>
 export function remarkOn(view: PartView, pass: Pass): string {
   const why = view.why(pass.reason ?? 'below-resolution');
   const untimed = pass.unmeasured - (pass.references ?? 0);
+  const tooShort = pass.kind === 'cpu' && !pass.cpu && !pass.cpu_mean && Boolean(view.device?.cpu_resolution_ns);
   return joined([
     ...remarksOn(clockOf(pass) === 'gpu' ? {...pass, cpu_mean: null} : pass, why),
     pass.gpu && !pass.gpu_mean && untimed > 0 && `${count(untimed)} untimed: ${why}`,
+    tooShort && `no CPU time: ${view.why('below-resolution')}`,
     pass.disturbs && 'disturbs the work'
   ]);
 }
@@ -96,19 +98,17 @@ function courseColumn({timeline}: PartView): Column<PassRow> {
   };
 }
 
-function shareColumn(rows: PassRow[]): Column<PassRow> {
-  const most = rows.reduce((all, {share}) => Math.max(all, share ?? 0), 0) || 1;
-  const cell = (row: PassRow): TemplateResult => {
-    const [fraction, mean] = [(row.share ?? 0) / most, row.gpu_mean];
-    const interval: [number, number] | undefined = mean?.ns
-      ? [(fraction * mean.low_ns) / mean.ns, (fraction * mean.high_ns) / mean.ns]
-      : undefined;
-    return html`<span class="gauge share"
-      >${meter(fraction, familyOf(row.kind), interval)}${shareOf(row)}</span
-    >`;
-  };
-  return {title: 'Share', value: row => row.share, cell};
+function renderShare(row: PassRow): TemplateResult {
+  const [fraction, mean] = [row.share ?? 0, row.gpu_mean];
+  const interval: [number, number] | undefined = mean?.ns
+    ? [(fraction * mean.low_ns) / mean.ns, (fraction * mean.high_ns) / mean.ns]
+    : undefined;
+  return html`<span class="gauge share"
+    >${meter(fraction, familyOf(row.kind), interval)}${shareOf(row)}</span
+  >`;
 }
+
+const shareColumn: Column<PassRow> = {title: 'Share', value: row => row.share, cell: renderShare};
 
 const callsColumn: Column<PassRow> = {
   title: 'Calls',
@@ -118,8 +118,8 @@ const callsColumn: Column<PassRow> = {
 };
 
 /** For a short list: a pass's share, its usual time in a frame that it is in, and its course. */
-export const shareColumns = (view: PartView, rows: PassRow[]): Column<PassRow>[] => [
-  shareColumn(rows),
+export const shareColumns = (view: PartView): Column<PassRow>[] => [
+  shareColumn,
   {
     title: 'Per frame',
     value: row => perFrame(row).mean?.ns ?? perFrame(row).stats?.p50_ns,
@@ -136,10 +136,10 @@ const encodingColumn: Column<PassRow> = {
   cell: row => usualTime({stats: row.cpu, mean: row.cpu_mean})
 };
 
-export const gpuColumns = (view: PartView, rows: PassRow[]): Column<PassRow>[] => [
+export const gpuColumns = (view: PartView): Column<PassRow>[] => [
   {title: 'Kind', words: true, priority: 'low', value: row => row.kind, cell: row => row.kind},
   callsColumn,
-  {...shareColumn(rows), priority: 'medium'},
+  {...shareColumn, priority: 'medium'},
   ...clockColumns<PassRow>('gpu'),
   encodingColumn,
   courseColumn(view)

@@ -155,7 +155,7 @@ export class PassElement extends Panel {
   #renderWithin(view: PartView, pass: Pass): TemplateResult | typeof nothing {
     const rows = treeRows(view, view.scopes.filter(({key}) => key.startsWith(`${pass.key}/`)));
     if (!rows.length) return nothing;
-    const columns = clockOf(pass) === 'gpu' ? shareColumns(view, rows) : cpuColumns(view);
+    const columns = clockOf(pass) === 'gpu' ? shareColumns(view) : cpuColumns(view);
     const listed = rows.map(row => (row.depth ? row : {...row, group: ''}));
     return this.#within.render({title: 'Within it', noun: 'passes', rows: listed, columns, open: this.#open});
   }
@@ -168,7 +168,7 @@ export class PassElement extends Panel {
       title: `Passes that run ${label(kernel.name)}`,
       noun: 'passes of this kernel',
       rows,
-      columns: shareColumns(view, rows),
+      columns: shareColumns(view),
       selected: rows.find(row => row.key === pass.key),
       open: this.#open
     });

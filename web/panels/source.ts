@@ -2,7 +2,7 @@
 import {LitElement, html, nothing} from 'lit';
 import type {PropertyDeclarations, TemplateResult} from 'lit';
 import {define, stylesWith} from './element.js';
-import {count} from './format.js';
+import {counted} from './format.js';
 import colours from './highlight.css';
 import {LONGEST_LINE, highlight, type Highlighted} from './highlight.js';
 import style from './source.css';
@@ -45,7 +45,7 @@ class SourceElement extends LitElement {
     return html`<pre tabindex="0" .style=${digits}>${this.#shown}</pre>
       ${
         left
-          ? html`<button @click=${this.#addPage}>Show more of the other ${count(left)} lines</button>`
+          ? html`<button @click=${this.#addPage}>Show more (${counted(left, 'line')} left)</button>`
           : nothing
       }`;
   }

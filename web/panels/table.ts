@@ -48,6 +48,7 @@ export interface Listing<Item> {
   open?(item: Item): void;
   /** Whether this row has anything to open. Otherwise each has. */
   opens?(item: Item): boolean;
+  /** The pointer moved on this row, or left it. A row that appears under it does not count. */
   hover?(item: Item | undefined): void;
 }
 
@@ -134,7 +135,8 @@ export class Table<Item extends Row> {
     return html`<tr
       class="${row === listing.selected ? 'selected' : ''} ${(select ?? open) ? 'active' : ''}"
       @click=${() => (select ?? open)?.(row)}
-      @pointerenter=${() => hover?.(row)}
+      @pointermove=${() => hover?.(row)}
+      @pointerleave=${() => hover?.(undefined)}
     >
       <th scope="row" .style=${`--depth: ${depth}`}>
         <div class="name">
@@ -211,8 +213,10 @@ export class Table<Item extends Row> {
       this.#limit = this.#first;
       this.#host.requestUpdate();
     };
+    const step = this.#limit < PAGE ? PAGE : 10 * PAGE;
+    const offer = hidden > step ? `${count(step)} more (${count(hidden)} left)` : `${count(hidden)} more`;
     const more = (): void => {
-      this.#limit += this.#limit < PAGE ? PAGE : 10 * PAGE;
+      this.#limit += step;
       this.#host.requestUpdate();
     };
     return html`<section class="card listing">
@@ -240,7 +244,7 @@ export class Table<Item extends Row> {
         role="group"
         aria-label=${title}
       >
-        <table @keydown=${rove} @pointerleave=${() => listing.hover?.(undefined)}>
+        <table @keydown=${rove}>
           <thead>
             <tr>
               ${headings.map(heading => this.#heading(heading))}
@@ -255,7 +259,7 @@ export class Table<Item extends Row> {
       ${
         hidden || listing.footer
           ? html`<footer>
-              ${hidden ? html`<button class="link" @click=${more}>Show more of the other ${count(hidden)}</button>` : nothing}
+              ${hidden ? html`<button class="link" @click=${more}>Show ${offer}</button>` : nothing}
               ${listing.footer || nothing}
             </footer>`
           : nothing

@@ -87,7 +87,7 @@ graphTest(
     await box(page, 'node 996').waitFor();
     await lifetime(page, 'node 997').waitFor();
     await page.getByRole('searchbox').fill('');
-    await page.getByRole('button', {name: 'Show more'}).click();
+    await page.getByRole('button', {name: /^Show [\d,]+ more/}).click();
     assert.equal(await card(page, 'Nodes').locator('tbody tr').count(), 1000);
   }
 );
@@ -97,11 +97,14 @@ graphTest('with no graph it shows the passes', makePage('steady', steady), async
   assert.equal(await page.getByRole('combobox').count(), 0);
 });
 
-const withBuilds = `recording({passes: [dispatch("cull"; 1e6; 0; 99; 64), dispatch("sort"; 2e6; 0; 99; 64)],
-  builds: (if . == 0 then ["createComputePipeline cull"] else [] end)}; 4; [{"label": "cull", x: 64}]; {})`;
+const withBuilds = `recording({passes: [dispatch("cull"; 1e6; 0; 99; 64), dispatch("sort"; 2e6; 0; 99; 64),
+    {name: "brief", kind: "cpu", cpu_ns: 0, reason: "cpu-only"}],
+  builds: (if . == 0 then ["createComputePipeline cull"] else [] end)}; 4; [{"label": "cull", x: 64}];
+  {cpu_resolution_ns: 100})`;
 graphTest('passes are listed apart from builds', makeEnginePage('builds', withBuilds), async page => {
   await shows(card(page, 'Pipeline and shader builds'), /createComputePipeline cull 1 100 µs/);
   assert.equal(await names(page), 'sort cull');
+  await shows(card(page, 'CPU scopes'), /brief no CPU time: it is shorter than one step of the clock 4 — —/);
   await page.getByRole('searchbox').fill('sort');
   await card(page, 'Pipeline and shader builds').waitFor({state: 'detached'});
 });

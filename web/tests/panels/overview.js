@@ -13,6 +13,7 @@ pageTest('it gives the figures, the device and the findings', steadyPage, async 
   await shows(card(page, 'Device and method'), /Made-up GPU .* Timestamps at both ends/);
   await shows(card(page, 'Findings'), /The GPU is the bottleneck\. gpu-bound The GPU works for 1\.55 ms/);
   await shows(card(page, 'Where GPU time goes'), /shade 51\.3% 800 µs simulate/);
+  assert.match(await row(page, 'shade').locator('.meter > span').getAttribute('style'), /width: 51\.\d+%/);
   assert.match(
     await page.getByRole('img').first().getAttribute('aria-label'),
     /^Distribution, from 1\.55 ms/
@@ -144,9 +145,9 @@ pageTest('it gives kernels and memory, in tables that sort', enginePage, async p
 
 pageTest('namesakes show their groups, which a search finds', makePage('varied', varied), async page => {
   const shares = card(page, 'Where GPU time goes');
-  await shows(shares, /blur in light T .* blur in light S .* Show more of the other 17/);
+  await shows(shares, /blur in light T .* blur in light S .* Show 17 more/);
   await shares.getByRole('searchbox').fill('blur');
-  await shares.getByRole('button', {name: 'Show more'}).click();
+  await shares.getByRole('button', {name: /^Show \d+ more$/}).click();
   const groups = await shares.locator('tbody small').allTextContents();
   assert.equal(new Set(groups).size, 20);
   await shares.getByRole('searchbox').fill('light Q');
@@ -186,6 +187,19 @@ pageTest(
     assert.ok(seen.every(name => name.length < 30), seen.join());
   },
   {viewport: {width: 320, height: 800}}
+);
+
+const bindings = [0, 1].map(at => ({name: `bindingBuffer${at}_render_${'vertex,'.repeat(30)}`, ns: 1000}));
+pageTest(
+  'a name is cut in one place, if that is enough',
+  makePage('bindings', {frames: 2, frame: () => ({passes: bindings})}),
+  async page => {
+    await shows(card(page, 'Where GPU time goes'), /50\.0%/);
+    const cut = await page
+      .locator('tbody .cut > span:visible')
+      .evaluateAll(pieces => pieces.map(piece => piece.scrollWidth > piece.clientWidth));
+    assert.deepEqual(cut, [false, true, false, true]);
+  }
 );
 
 pageTest(

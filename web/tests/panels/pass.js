@@ -146,7 +146,8 @@ pageTest('it shows what the pass ran, and its source as text', enginePage, async
   await shows(card(page, 'What it ran'), /Triangles 1,200 .* color, rgba8unorm, 1000×500, 4 samples Time per pixel 4 ns/);
 });
 
-pageTest('a pass with no known pipeline says so', makePage('diamond', diamond), async page => {
+const bare = 'recording({passes: [dispatch("left"; 1e6; 0; 100; 64) | del(.runs) + {setup: 0}]}; 4; []; {})';
+pageTest('a pass with no known pipeline says so', makeEnginePage('bare', bare), async page => {
   await open(page, 'left');
   await shows(card(page, 'What it ran'), /pipelines and shaders were not recorded/);
 });
@@ -161,7 +162,7 @@ pageTest('a huge shader comes a page at a time', makePage('huge'), async page =>
   assert.equal(await lines.nth(220).locator('.comment').textContent(), 'let hidden = 1;');
   assert.match(await lines.nth(252).textContent(), /^7{20000} … and 980,000 more characters/);
   assert.equal(await lines.nth(1400).locator('.keyword').textContent(), 'let');
-  await page.getByRole('button', {name: 'Show more of the other 98,500 lines'}).click();
+  await page.getByRole('button', {name: 'Show more (98,500 lines left)'}).click();
   await lines.nth(2999).waitFor({state: 'attached'});
 });
 

@@ -67,6 +67,18 @@ traceTest('bars keep their gaps, and overlapping ones get rows apart', steadyPag
   assert.deepEqual([await opacity(shade.x + 9), await opacity(shade.x - 9)], [255, 0]);
 });
 
+traceTest('a row that comes under a resting pointer is not pointed at', steadyPage, async page => {
+  const {x, y} = await row(page, 'bloom').boundingBox();
+  await openTab(page, 'Overview');
+  await page.mouse.move(x + 200, y + 9);
+  await page.keyboard.press('End');
+  await page.locator('gpulap-trace tbody tr:hover').waitFor();
+  await settle(page);
+  await shows(details(page), /^\d spans /);
+  await page.mouse.move(x + 201, y + 9);
+  await shows(details(page), /^bloom /);
+});
+
 const queuesPage = makePage('queues', {
   calibrated: true,
   frames: 3,
@@ -380,6 +392,27 @@ pageTest('live, it steps through the frames around a studied one', alone, async 
   await shows(notes(page), /^Frame 70 has not arrived yet\./);
   await feed(page, 'nodes.early');
   assert.ok(await page.getByRole('checkbox', {name: 'Follow the latest'}).isChecked());
+});
+
+pageTest('live, all of it moves to a new frame at once', alone, async page => {
+  await feed(page, 'nodes.early');
+  await settle(page);
+  const [first, settled] = await page.evaluate(async data => {
+    const root = window.panel.shadowRoot;
+    const shown = () => [
+      ...[...root.querySelectorAll('gpulap-track')].map(({track}) => track.lanes),
+      root.querySelector('tbody').textContent
+    ];
+    const before = shown();
+    const changed = () => shown().map((part, index) => part !== before[index]);
+    window.panel.data = data;
+    await window.panel.updateComplete;
+    const first = changed();
+    for (let frame = 0; frame < 12; frame++) await new Promise(requestAnimationFrame);
+    return [first, changed()];
+  }, text('nodes.live'));
+  assert.ok(settled[0]);
+  assert.deepEqual(first, settled);
 });
 
 pageTest(
