@@ -1,5 +1,6 @@
 /* The sections that say where the time and the memory go: totals by kernel, what the costliest rows
  * ran, and memory by label. */
+#include "base/platform.h"
 #include "tables/sections.h"
 #include "tables/work_words.h"
 #include "text/grid.h"
@@ -127,7 +128,7 @@ void lap_put_works(lap_output *output, const lap_table *table) {
                          "Bandwidth figures assume that each bound byte is read or written once.");
     if (lacks_figure && *advice)
         lap_put_sentence(output, "%s", advice);
-    lap_put_sentence(output, "gpulap report --row NAME shows a row in full.");
+    lap_put_sentence(output, LAP_COMMAND " report --row NAME shows a row in full.");
 }
 
 static void add_holding(lap_grid *grid, lap_grid_row row, uint64_t peak, uint64_t bytes,

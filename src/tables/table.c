@@ -1,4 +1,5 @@
 /* The report for people: a headline, the rows, what lies behind them, and findings. */
+#include "base/platform.h"
 #include "plan/plan.h"
 #include "tables/sections.h"
 #include "tables/tables.h"
@@ -54,7 +55,7 @@ static void put_sections(lap_output *output, const lap_table *table) {
     lap_put_start_up(output, summary);
     folded |= lap_put_hitches(output, table);
     if (folded)
-        lap_put(output, "\ngpulap report --all lists every row.\n");
+        lap_put(output, "\n" LAP_COMMAND " report --all lists every row.\n");
 }
 
 static void put_part(lap_output *output, const lap_report *report, size_t part) {

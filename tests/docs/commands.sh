@@ -61,8 +61,8 @@ json.dump(yaml.safe_load(sys.stdin), sys.stdout)' | jq -c '.jobs[].steps[]' >ste
         actions/checkout@*) check_out "$path" ;;
         actions/upload-artifact@*)
             [[ -s $path ]] || fail "$1 uploads $path, which it did not make"
-            # A packed recording would hide its source from this search.
-            ! grep -qE '@compute|H4sI' "$path" summary.md || fail "$1 publishes shader source"
+            unpack "$path"
+            ! grep -q '@compute' page.data summary.md || fail "$1 publishes shader source"
             ;;
         *) follow "$1" "$(jq -r .run <<<"$step")" 4 ;;
         esac
@@ -72,8 +72,9 @@ json.dump(yaml.safe_load(sys.stdin), sys.stdout)' | jq -c '.jobs[].steps[]' >ste
 
 for name in $("$block" | grep -E '\.(sh|console|yaml)\.[0-9]+$'); do
     # A block is left to any test, here or in web/, that names the block or follows its guide.
-    page=${name%%.*}
-    ! grep -rqFw --exclude-dir=node_modules -e "$name" -e "follow_guide ${page#guide-}" \
+    page=${name%%.*} guide=none
+    [[ $page != guide-* ]] || guide=${page#guide-}
+    ! grep -rqE --exclude-dir=node_modules -e "(^|[^a-z-])$name\\b" -e "follow_guide $guide\\b" \
         "$project/web" "$docs" || continue
     fresh_folder
     case $name in

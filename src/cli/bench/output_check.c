@@ -77,7 +77,10 @@ static bool run(checker *state, size_t index, lap_output_run *outputs, lap_outpu
                                    .cause = LAP_CHECK_RUN_FAILED,
                                    .tolerance = state->bench->options->output_rules.tolerance};
     lap_words clause = lap_say("the checking run of '%s' %s", contender->label, how.text);
-    lap_fit_name(failure->text, sizeof failure->text, clause.text, strlen(clause.text));
+    size_t length = strlen(clause.text);
+    /* The sentence that it goes into has its own full stop. */
+    length -= clause.text[length - 1] == '.';
+    lap_fit_name(failure->text, sizeof failure->text, clause.text, length);
     return false;
 }
 

@@ -107,7 +107,7 @@ async function waitForEnd(
   await open(page, visit.url);
   const isPatient = script || (!forBench && (headed || durationMs));
   const hasFrames = (): boolean => recording.isOver || (forBench && recording.hasEnough);
-  const isDone = (): boolean => hasFinished(recording) && !loading?.isBusy;
+  const isDone = (): boolean => hasFinished(recording) && !loading?.explainsSilence;
   const timeIsUp = (): Promise<void> =>
     forBench ? afterFirstFrame(recording, durationMs, signal) : until(passing(durationMs), signal);
   await Promise.race([

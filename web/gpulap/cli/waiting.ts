@@ -6,7 +6,7 @@ const LOOK_MS = 25;
 /** Several batches long. */
 const QUIET_MS = 1000;
 /** After so long with nothing more, a target is taken to have done all that it will. */
-const STILL_MS = 5000;
+export const STILL_MS = 5000;
 
 export async function until(test: () => boolean, signal: AbortSignal): Promise<void> {
   while (!test()) await sleep(LOOK_MS, undefined, {signal});

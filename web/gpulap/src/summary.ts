@@ -76,6 +76,8 @@ export interface Shader {
   /** A hash of its code. */
   id: string;
   name: string | null;
+  /** The id of the original, if this is an edit that `--shaders` swapped in. */
+  replaces: string | null;
   language: string | null;
   /** Null if it was left out. */
   source: string | null;

@@ -4,8 +4,8 @@ import * as fs from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {gunzipSync, gzipSync} from 'node:zlib';
-import {COMMAND, inProject, start} from './project.js';
+import {gzipSync} from 'node:zlib';
+import {COMMAND, inProject, start, unpacked} from './project.js';
 
 const stored = name => fs.readFileSync(new URL(`../../../tests/${name}`, import.meta.url), 'utf8');
 const recording = stored('command/version-1.json');
@@ -68,11 +68,11 @@ const CASES = [
 
 /**
  * The two gzips differ in their bytes. The two C libraries' logarithms differ in their last bit, which
- * shows in the last of a number's 15 digits.
+ * shows in the last of a number's 15 digits. The npm command's hints begin with npx.
  */
 const canonical = text =>
-  text
-    .replace(/H4sI[\w+/=]+/, packed => gunzipSync(Buffer.from(packed, 'base64')).toString())
+  unpacked(text)
+    .replaceAll('npx gpulap report', 'gpulap report')
     .replace(/\d+\.\d{8,}/g, number => Number(number).toPrecision(10));
 
 function filesIn(folder) {

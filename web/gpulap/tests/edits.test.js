@@ -1,6 +1,8 @@
 // npx gpulap shaders, --shaders and checks of outputs, from the packed tarball.
 import assert from 'node:assert/strict';
+import {once} from 'node:events';
 import {cpSync, existsSync, readdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {createServer} from 'node:http';
 import {test} from 'node:test';
 import {fileURLToPath} from 'node:url';
 import {buildSync} from 'esbuild';
@@ -131,6 +133,26 @@ test('a page with no end of its own is checked on each canvas, however it draws'
   assert.match(stderr, /paint\/\S+\.wgsl: the edit does not fit its pipeline: .*(format|type)/i);
   assert.doesNotMatch(stderr, /threw/);
   assert.ok(!existsSync(inProject('none.json')));
+});
+
+test('a checking run is not taken to have ended while its frames wait for a file', async context => {
+  let delayMs = 6000;
+  const server = createServer((_, response) => {
+    setTimeout(() => response.end(), delayMs);
+    delayMs = 0;
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  context.after(() => (server.closeAllConnections(), server.close()));
+  bundle('work.js');
+  writeFiles({
+    'slow.html': pageWith(`import {animate, makeCanvas, requestDevice} from './work.js';
+      const draw = makeCanvas(await requestDevice());
+      await animate(2, draw);
+      fetch('http://127.0.0.1:${server.address().port}', {mode: 'no-cors'});
+      await animate(Infinity, draw);`)
+  });
+  const found = await bench(0, '--check-outputs', '--frames=4', 'slow.html', 'slow.html?again');
+  assert.equal(found.output_check.compared, 4, reasonOf(found));
 });
 
 writeFiles({

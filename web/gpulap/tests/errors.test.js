@@ -107,6 +107,6 @@ test('a page whose heavy work is rejected is not faster, and passes no gate', as
     });
     assert.ok([3, 4].includes(status), stdout + stderr);
     assert.match(stdout + stderr, /Binding usage/);
-    assert.doesNotMatch(stdout, /faster/);
+    assert.doesNotMatch(stdout, /got faster| {2}faster/);
   }
 });

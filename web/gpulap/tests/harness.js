@@ -167,13 +167,13 @@ export function loadedSizes() {
   return {first, lazy: sizeOf(Object.keys(inputs)) - first};
 }
 
-/** What the native command prints for a recording's text. */
+/** What the native command prints for a recording's text, with its hints as npm has them. */
 export const nativeReport = (recording, ...flags) =>
   execFileSync(process.env.GPULAP, ['report', ...flags, '-'], {
     input: recording,
     encoding: 'utf8',
     maxBuffer: 1 << 28
-  });
+  }).replace(/^gpulap report --/gm, 'npx $&');
 
 export const scopeNamed = (summary, name) => summary.scopes.find(scope => scope.name === name);
 export const finding = (summary, id) => summary.findings.find(found => found.id === id);

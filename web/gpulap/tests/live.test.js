@@ -117,6 +117,8 @@ describe('over an animation, under a strict content policy', () => {
           return [x, y, width, height, ...[...style].map(name => style.getPropertyValue(name))].join();
         })
       );
+    // The page's styles would take a hover away.
+    await page.mouse.move(0, 0);
     const plain = await looks();
     await page.evaluate(() => {
       const sheet = new CSSStyleSheet();

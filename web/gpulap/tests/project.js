@@ -3,6 +3,7 @@ import {execFile, execFileSync} from 'node:child_process';
 import {mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import path from 'node:path';
+import {gunzipSync} from 'node:zlib';
 import {OFFLINE, packageFolder} from './harness.js';
 
 export const project = realpathSync(mkdtempSync(path.join(tmpdir(), 'gpulap-project-')));
@@ -58,3 +59,7 @@ export function start(program, args, env = {}, cwd = project) {
   });
   return Object.assign(ended, {child});
 }
+
+/** A page's text, with its packed data in the clear. */
+export const unpacked = text =>
+  text.replace(/H4sI[\w+/=]{16,}/g, packed => gunzipSync(Buffer.from(packed, 'base64')).toString());

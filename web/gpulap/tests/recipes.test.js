@@ -5,7 +5,7 @@ import {mkdtempSync, readFileSync} from 'node:fs';
 import path from 'node:path';
 import {test} from 'node:test';
 import {block} from '../../tests/manual.js';
-import {inProject, project, QUIET, start, writeFiles} from './project.js';
+import {inProject, project, QUIET, start, unpacked, writeFiles} from './project.js';
 
 const SHADER_TEXT = '1664525u';
 const ENVIRONMENT = {npm_config_prefer_offline: 'true', npm_config_audit: 'false'};
@@ -61,8 +61,7 @@ async function follow(name, more) {
 }
 
 function assertNoSource(...texts) {
-  // What a page packs would hide its source from this search.
-  for (const text of texts) assert.ok(!text.includes(SHADER_TEXT) && !text.includes('H4sI'));
+  for (const text of texts) assert.ok(!unpacked(text).includes(SHADER_TEXT));
 }
 
 const manifest = JSON.parse(readFileSync(inProject('package.json')));
@@ -88,6 +87,6 @@ test('the gate on counts fails a pull request that adds a pass', async () => {
 test('the gate on times judges the pull request against its base', async () => {
   const {status, stderr, summary, artifacts} = await follow('ci.yaml.3', '--rounds 1 --frames 3');
   assert.equal(status, 4, stderr);
-  assert.match(summary, /^\|.*blur[^]*bloom/m);
+  assert.match(summary, /^\| bloom .* added[^]*^\| blur /m);
   assertNoSource(summary, ...artifacts);
 });

@@ -5,7 +5,7 @@ import {test} from 'node:test';
 import {fileURLToPath} from 'node:url';
 import {buildSync} from 'esbuild';
 import {block} from '../../tests/manual.js';
-import {inProject, installRuntimes, QUIET, start, writeFiles} from './project.js';
+import {inProject, installRuntimes, QUIET, start, unpacked, writeFiles} from './project.js';
 
 const fog = options =>
   `<!doctype html><body><script type="module">import {show} from './fog.js'; await show(${options});</script>`;
@@ -38,7 +38,7 @@ test('a three.js scene is faster at half its resolution', async () => {
   let found = await bench(4);
   if (/inconclusive/.test(found.stdout)) found = await bench(16);
   assert.match(found.stdout, /interleaved rounds[^]*\nframe .* faster/);
-  assert.match(readFileSync(inProject('verdicts.html'), 'utf8'), /half\.html/);
+  assert.match(unpacked(readFileSync(inProject('verdicts.html'), 'utf8')), /half\.html/);
   const again = await npx(0, ['gpulap', 'compare', 'both.json', '--only=frame']);
   assert.match(again.stdout, /\nframe .* faster/);
 });
