@@ -174,10 +174,12 @@ static bool write_manifest(const exporter *all) {
 
 static bool keep_original(const char *folder, const lap_entry *shader) {
     lap_shader_path path = lap_original_path_in(folder, shader->id);
-    if (shader->replaces || !*lap_spirv_hex_of(shader) ||
+    bool is_spirv = *lap_spirv_hex_of(shader);
+    if (shader->replaces || !(is_spirv || *shader->code) ||
         lap_facts_of_path(path.text).type != LAP_FILE_ABSENT)
         return true;
-    lap_content module = lap_module_of(shader);
+    lap_content module = is_spirv ? lap_module_of(shader)
+                                  : (lap_content){strdup(shader->code), strlen(shader->code)};
     bool kept = (module.bytes || lap_complain(false, "out of memory")) &&
                 create_folder(lap_shader_path_in(folder, LAP_ORIGINALS_NAME).text) &&
                 lap_create_content(path.text, module);

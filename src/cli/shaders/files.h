@@ -13,7 +13,8 @@ typedef struct lap_shader_path {
 
 lap_shader_path lap_shader_path_in(const char *folder, const char *name);
 
-/* The untouched copy of a SPIR-V module. */
+/* The untouched copy of a shader. A SPIR-V edit is checked against it, and a page finds a three.js
+ * shader by it when the names in the code have changed. */
 #define LAP_ORIGINALS_NAME ".originals"
 lap_shader_path lap_original_path_in(const char *folder, uint64_t id);
 
