@@ -68,7 +68,7 @@ web() {
     follow_block guide-web.console.4
     printed 'shaders edit' '(output|presented) is the same'
     apply guide-web.diff.3 edit/marble.fragment.wgsl
-    follow_block guide-web.console.5
+    may_exit=3 follow_block guide-web.console.5
     printed 'shaders edit' 'output differs'
 }
 
