@@ -33,7 +33,7 @@ holds '[.old, .new, .others[].old, .others[].new] | map(.label[:1] + .label[-1:]
 
 # A baseline, and a gate on counts against it.
 exits 0 bench --rounds 2 --save base.json --html page.html 'bench-pass 1 5'
-shows '^churn +[0-9.]+ .s +.* to '
+shows '^churn +[0-9.]+ [^ ]+s +.* to '
 shows 'all the rounds are done'
 unpack page.html
 holds '.views[0].rows[1].spread | .old == null and (.new.run_means_ns | length) == 2' page.data

@@ -24,7 +24,7 @@ holds '[.old.label, .new.label] == ["./app 60000", "./app 1"] and .others == []'
 # Its baseline gives the ranking again, as one table.
 exits 0 compare sweep.json
 shows '^n=1 (is the fastest|has the lowest time), at '
-shows '^n=60000 +2 +[0-9.]+ .s +\+[0-9]+%'
+shows '^n=60000 +2 +[0-9.]+ [^ ]+s +\+[0-9]+%'
 [[ $(grep -c '^GPU time per frame' out) == 1 ]] || fail "there is not one table"
 exits 0 compare --markdown sweep.json
 shows '^\| n=1 \| 2 \|.*\*\*best\*\*'
