@@ -201,7 +201,7 @@ cp mine edit/faster.wgsl
 fails 'edit/faster.wgsl is not one of the files' record --shaders edit -- true
 fails 'edit/faster.wgsl was not written by gpulap shaders' shaders -o edit
 rm edit/faster.wgsl
-iconv -t UTF-16 mine >edit/advance.wgsl
+iconv -f UTF-8 -t UTF-16 mine >edit/advance.wgsl
 fails 'edit/advance.wgsl is not UTF-8' record --shaders edit -- true
 sed -i 's|"advance.wgsl"|"../mine"|' edit/gpulap-shaders.json
 fails 'edit/gpulap-shaders.json: the "file" of shader 2' record --shaders edit -- true
