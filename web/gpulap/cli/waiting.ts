@@ -38,8 +38,6 @@ export function callTime(recording: Recording, signal: AbortSignal): Promise<voi
   const ms = Math.min(QUIET_MS + 2 * recording.longestGapMs, STILL_MS);
   const hasWaited = passing(ms);
   const isQuiet = (): boolean => hasWaited() && recording.quietMs >= ms;
-  return until(
-    () => !recording.hasDevices || recording.isOver || recording.isCut || isQuiet(),
-    signal
-  );
+  // It waits even with no device, since news of one may not have come yet.
+  return until(() => recording.isOver || recording.isCut || isQuiet(), signal);
 }

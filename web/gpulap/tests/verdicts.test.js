@@ -96,7 +96,11 @@ test("--show-output has only the page's console, and names a file that is missin
 });
 
 test('a page that is stopped at its work says so, and --no-source leaves its shader out', async () => {
-  const {status, stderr} = await gpulap('record', 'spin.html', '--script=spun.js', '--no-source');
+  // The script ends before the page has sent its first batch.
+  writeFiles({
+    'eager.html': withKernel("animate(Infinity, () => kernel.run(void (globalThis.spun = 9)));")
+  });
+  const {status, stderr} = await gpulap('record', 'eager.html', '--script=spun.js', '--no-source');
   assert.equal(status, 0, stderr);
   const recording = readFileSync(inProject('gpulap.json'), 'utf8');
   assert.match(recording, /"window_ended":true/);
