@@ -2,6 +2,7 @@
 # Arguments: the frame loop example, and the gpulap command.
 # shellcheck source-path=SCRIPTDIR
 source "$(dirname "$0")/common.sh"
+export LSAN_OPTIONS=detect_leaks=0 # The driver is unloaded before its globals are looked for.
 
 "$1" 10
 "$2" report --json gpulap.json >report.json
