@@ -12,11 +12,8 @@
 enum {
     /* Each run goes on for this many frames more than are compared, since a program reads a frame's
      * results while later frames are in flight. */
-    SPARE_FRAMES = 4,
-    TICK_NS = 100 * GPULAP_MILLISECOND
+    SPARE_FRAMES = 4
 };
-/* Even a short --max-time leaves each run this long. */
-static const int64_t least_limit_ns = 10 * GPULAP_SECOND;
 
 typedef struct checker {
     lap_bench *bench;
@@ -30,27 +27,18 @@ typedef struct checker {
     lap_window window;
 } checker;
 
-static int64_t unfrozen_now(void) {
-    return lap_now() - gpulap_frozen_ns();
-}
-
 static bool must_stop(const checker *state) {
     return state->failed || lap_trials_interruption(state->trials);
 }
 
-static int64_t limit_of_run(const lap_bench *bench) {
-    int64_t share_ns = bench->options->max_time_ns / (int64_t)LAP_MAX(bench->contenders.count, 1);
-    return LAP_MAX(share_ns, least_limit_ns);
-}
-
 /* Returns whether the run ended by itself. */
 static bool await_trial(checker *state) {
-    int64_t deadline_ns = unfrozen_now() + limit_of_run(state->bench);
+    int64_t deadline_ns = lap_unfrozen_now() + lap_share_of_max_time(state->bench);
     lap_words doing =
         lap_say("checking outputs, run %zu of %zu", ++state->runs_begun, state->run_count);
     lap_show_progress(&state->progress, 0, doing.text);
-    while (!lap_trial_ended(state->trials, TICK_NS)) {
-        if (must_stop(state) || unfrozen_now() >= deadline_ns) {
+    while (!lap_trial_ended(state->trials, LAP_TRIAL_TICK_NS)) {
+        if (must_stop(state) || lap_unfrozen_now() >= deadline_ns) {
             lap_end_trial(state->trials);
             return false;
         }
@@ -72,7 +60,7 @@ static bool run(checker *state, size_t index, lap_output_run *outputs, lap_outpu
     }
     if (!ended && !state->failed)
         how = lap_say("was stopped by gpulap after %s; " LAP_LONG_RUN_ADVICE,
-                      lap_duration(limit_of_run(state->bench)).text);
+                      lap_duration(lap_share_of_max_time(state->bench)).text);
     *failure = (lap_output_result){.verdict = LAP_OUTPUTS_UNCHECKED,
                                    .cause = LAP_CHECK_RUN_FAILED,
                                    .tolerance = state->bench->options->output_rules.tolerance};
@@ -181,7 +169,7 @@ bool lap_check_outputs(lap_bench *bench) {
         state.run_count += count_new_sides(bench, group) ? count_new_sides(bench, group) + 2 : 0;
     if (!lap_wants_output_check(bench->options) || state.run_count == 0)
         return true;
-    int64_t began_ns = unfrozen_now();
+    int64_t began_ns = lap_unfrozen_now();
     options = *bench->options;
     options.recording.settings.checks_outputs = true;
     state.trials = lap_open_trials(&options, &state.progress);
@@ -191,7 +179,7 @@ bool lap_check_outputs(lap_bench *bench) {
         if (count_new_sides(bench, group) > 0)
             check_group(&state, group);
     lap_clear_progress(&state.progress);
-    bench->checking_ns = unfrozen_now() - began_ns;
+    bench->checking_ns = lap_unfrozen_now() - began_ns;
     bench->interruption = lap_trials_interruption(state.trials);
     lap_close_trials(state.trials);
     if (bench->interruption)

@@ -16,12 +16,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    TICK_NS = 100 * GPULAP_MILLISECOND
-};
-/* Even a short --max-time leaves each command this long for its first run. */
-static const int64_t first_run_ns = 10 * GPULAP_SECOND;
-
 typedef struct contest {
     lap_bench *bench;
     lap_trials *trials;
@@ -35,12 +29,17 @@ typedef struct contest {
     bool failed;
 } contest;
 
-static int64_t unfrozen_now(void) {
+int64_t lap_unfrozen_now(void) {
     return lap_now() - gpulap_frozen_ns();
 }
 
+int64_t lap_share_of_max_time(const lap_bench *bench) {
+    int64_t share_ns = bench->options->max_time_ns / (int64_t)LAP_MAX(bench->contenders.count, 1);
+    return LAP_MAX(share_ns, 10 * GPULAP_SECOND);
+}
+
 static int64_t elapsed(const contest *state) {
-    return unfrozen_now() - state->began_ns;
+    return lap_unfrozen_now() - state->began_ns;
 }
 
 static lap_side *side_of(const lap_bench *bench, size_t contender) {
@@ -141,14 +140,13 @@ static bool run_once(contest *state, size_t contender, size_t place) {
     int64_t limit_ns = bench->options->max_time_ns;
     bool first = bench->rounds == 0;
     if (first)
-        limit_ns =
-            elapsed(state) + LAP_MAX(limit_ns / (int64_t)bench->contenders.count, first_run_ns);
+        limit_ns = elapsed(state) + lap_share_of_max_time(bench);
     state->failed = !lap_start_trial(state->trials, &bench->contenders.items[contender]);
     if (state->failed)
         return false;
     int64_t began_ns = elapsed(state), stopped_ns = 0;
     bool cut = false;
-    for (show_progress(state, place); !lap_trial_ended(state->trials, TICK_NS);) {
+    for (show_progress(state, place); !lap_trial_ended(state->trials, LAP_TRIAL_TICK_NS);) {
         if ((cut = lap_trials_interruption(state->trials) || elapsed(state) >= limit_ns)) {
             stopped_ns = LAP_MAX(elapsed(state) - began_ns, 1);
             lap_end_trial(state->trials);
@@ -266,7 +264,7 @@ bool lap_run_rounds(lap_bench *bench) {
     static contest state;
     state = (contest){.bench = bench,
                       .progress.wanted = !options->shows_output,
-                      .began_ns = unfrozen_now(),
+                      .began_ns = lap_unfrozen_now(),
                       .warm_up_left = options->warm_up_rounds};
     memcpy(state.seed, &state.began_ns, sizeof state.seed);
     state.trials = lap_open_trials(options, &state.progress);

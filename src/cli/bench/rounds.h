@@ -19,6 +19,17 @@ typedef struct lap_bench {
     int interruption; /* A signal, or 0. */
 } lap_bench;
 
+enum {
+    LAP_TRIAL_TICK_NS = 100 * GPULAP_MILLISECOND /* Between looks at a run. */
+};
+
+/* A bench's clock, in nanoseconds. It stands still while the queue has the job frozen. */
+int64_t lap_unfrozen_now(void);
+
+/* How long a contender's first run, or a checking run, may take. Even a short --max-time leaves it
+ * 10 s. */
+int64_t lap_share_of_max_time(const lap_bench *bench);
+
 /* Blocks, and fills in the second group of fields. Complains on failure. */
 bool lap_run_rounds(lap_bench *bench);
 

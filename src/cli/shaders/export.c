@@ -83,6 +83,10 @@ static bool add_file(exporter *all, lap_exported_file file) {
     return true;
 }
 
+static lap_content copy_of_source(const lap_entry *shader) {
+    return (lap_content){strdup(shader->code), strlen(shader->code)};
+}
+
 /* Returns the ending of the shader's file, or NULL if it has nothing that can be edited. */
 static const char *content_of(exporter *all, lap_exported_file *file) {
     const lap_entry *shader = file->cost->shader;
@@ -90,7 +94,7 @@ static const char *content_of(exporter *all, lap_exported_file *file) {
         return lap_export_spirv(shader, &file->listed, &file->content, &all->done->note);
     if (!*shader->code || strcmp(shader->type, "wgsl") != 0)
         return NULL;
-    file->content = (lap_content){strdup(shader->code), strlen(shader->code)};
+    file->content = copy_of_source(shader);
     return ".wgsl";
 }
 
@@ -178,8 +182,7 @@ static bool keep_original(const char *folder, const lap_entry *shader) {
     if (shader->replaces || !(is_spirv || *shader->code) ||
         lap_facts_of_path(path.text).type != LAP_FILE_ABSENT)
         return true;
-    lap_content module = is_spirv ? lap_module_of(shader)
-                                  : (lap_content){strdup(shader->code), strlen(shader->code)};
+    lap_content module = is_spirv ? lap_module_of(shader) : copy_of_source(shader);
     bool kept = (module.bytes || lap_complain(false, "out of memory")) &&
                 create_folder(lap_shader_path_in(folder, LAP_ORIGINALS_NAME).text) &&
                 lap_create_content(path.text, module);
